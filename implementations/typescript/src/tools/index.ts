@@ -1,0 +1,20 @@
+import type { Tool } from "../tool.ts";
+import { bash } from "./bash.ts";
+import { addNumbers, countTo, echoText } from "./basic.ts";
+import { editFile, listFiles, readFile, writeFile } from "./files.ts";
+import { grep } from "./grep.ts";
+import { previewImage } from "./image.ts";
+
+/** All but `ask_name`, whose way of asking depends on the SDK. */
+export const TOOLS: Tool[] = [
+  echoText,
+  addNumbers,
+  countTo,
+  readFile,
+  writeFile,
+  listFiles,
+  previewImage,
+  editFile,
+  grep,
+  bash,
+];
