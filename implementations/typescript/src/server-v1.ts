@@ -27,8 +27,9 @@ function createServer(root: string): McpServer {
   server.registerResource(about.name, about.uri, about.config, about.read);
   const template = new ResourceTemplate(greeting.template, { list: undefined });
   server.registerResource(greeting.name, template, greeting.config, greeting.read);
-  // Version 1 looks for the completer outside `optional`, and version 2 inside it.
-  const argsSchema = { path: z.string(), focus: completable(z.string().optional(), reviewFile.completeFocus) };
+  // Version 1 offers completion only if the completer is inside `optional`, but calls only one that is outside it.
+  const focus = completable(completable(z.string(), reviewFile.completeFocus).optional(), reviewFile.completeFocus);
+  const argsSchema = { path: z.string(), focus };
   server.registerPrompt(reviewFile.name, { description: reviewFile.description, argsSchema }, reviewFile.get);
   return server;
 }
