@@ -1,0 +1,96 @@
+import { parseJson } from "./parse.ts";
+import type { Json } from "./value.ts";
+
+export type PathKey = string | number;
+
+export type Selector =
+  | { kind: "key"; key: PathKey }
+  | { kind: "wildcard" }
+  | { kind: "filter"; keys: string[]; negated: boolean; value: Json };
+
+export interface Segment {
+  selector: Selector;
+  /** Written with `..`: it matches at any depth. */
+  anyDepth: boolean;
+}
+
+/** `$` is a step's result, `error` its JSON-RPC error, `asked` what the server asked for, `files` the sandbox. */
+export const PATH_ROOTS = ["$", "error", "asked", "files"] as const;
+export type PathRoot = (typeof PATH_ROOTS)[number];
+
+export interface JsonPath {
+  root: PathRoot;
+  segments: Segment[];
+}
+
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
+const DOTTED = /(\.\.?)(\*|[^.[\]\s*'"()]+)/y;
+const BRACKETED = new RegExp(String.raw`(\.\.|\.)?\[\s*(\*|-?\d+|${QUOTED})\s*\]`, "y");
+const FILTER = new RegExp(
+  String.raw`(\.\.)?\[\?\s*\(?\s*@((?:\.[\w$-]+)*)\s*([=!])=\s*(${QUOTED}|[\w.+-]+)\s*\)?\s*\]`,
+  "y",
+);
+
+const parsed = new Map<string, JsonPath>();
+
+/** Throws a `SyntaxError` whose message says what can be written. */
+export function parsePath(text: string): JsonPath {
+  let path = parsed.get(text);
+  if (!path) {
+    path = readPath(text);
+    parsed.set(text, path);
+  }
+  return path;
+}
+
+function readPath(text: string): JsonPath {
+  const root = PATH_ROOTS.find((name) => text.startsWith(name));
+  if (!root) throw new SyntaxError("a path starts with $, as in $.content[0].text");
+  const segments: Segment[] = [];
+  for (let at: number = root.length; at < text.length; ) {
+    const match = matchAt(DOTTED, text, at) ?? matchAt(BRACKETED, text, at) ?? matchAt(FILTER, text, at);
+    if (!match) {
+      throw new SyntaxError(
+        `cannot read ${text.slice(at)}; a path has .name, ["name"], [0], [-1], [*], ..name and [?(@.name == "x")]`,
+      );
+    }
+    segments.push({ selector: selectorOf(match), anyDepth: match[1] === ".." });
+    at += match[0].length;
+  }
+  return { root, segments };
+}
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+function selectorOf([whole, , body = "", operator, operand = ""]: RegExpExecArray): Selector {
+  if (operator) {
+    return { kind: "filter", keys: body.split(".").slice(1), negated: operator === "!", value: literal(operand) };
+  }
+  if (body === "*") return { kind: "wildcard" };
+  if (!whole.endsWith("]")) return { kind: "key", key: body };
+  return { kind: "key", key: /^-?\d/.test(body) ? Number(body) : (literal(body) as string) };
+}
+
+function literal(text: string): Json {
+  if (!text.startsWith("'")) return parseJson(text);
+  const requote = (part: string): string => (part === "\\'" ? "'" : part === '"' ? '\\"' : part);
+  return parseJson(`"${text.slice(1, -1).replace(/\\.|"/g, requote)}"`);
+}
+
+export function formatPath(root: PathRoot, keys: readonly PathKey[]): string {
+  return keys.reduce<string>((path, key) => {
+    if (typeof key === "number") return `${path}[${key}]`;
+    return path !== "files" && /^[A-Za-z_][\w]*$/.test(key) ? `${path}.${key}` : `${path}[${JSON.stringify(key)}]`;
+  }, root);
+}
+
+/** The keys of a path that names exactly one place, else undefined. */
+export function definiteKeys({ segments }: JsonPath): PathKey[] | undefined {
+  const keys = segments.flatMap(({ selector, anyDepth }) =>
+    selector.kind === "key" && !anyDepth ? [selector.key] : [],
+  );
+  return keys.length === segments.length ? keys : undefined;
+}

@@ -1,0 +1,57 @@
+import { stringifyJson } from "./stringify.ts";
+import { type Json, mapStrings } from "./value.ts";
+
+/** Gives the value of `${name}`, or undefined for a name that it does not know. */
+export type Lookup = (name: string) => Json | undefined;
+
+export class UnknownPlaceholderError extends Error {
+  constructor(name: string) {
+    super(`\${${name}} has no value; write $\${ for a literal \${`);
+  }
+}
+
+const PLACEHOLDER = /\$\$\{|\$\{([^{}]*)\}/g;
+const WHOLE = /^\$\{([^{}]*)\}$/;
+
+export function placeholderNames(value: Json): string[] {
+  const names: string[] = [];
+  const note = (text: string): string =>
+    expandText(text, (name) => {
+      names.push(name);
+      return "";
+    });
+  mapStrings(value, note, note);
+  return names;
+}
+
+/** Makes text safe from expansion. */
+export function escapePlaceholders(text: string): string {
+  return text.replaceAll("${", () => "$${");
+}
+
+/** `quote` is applied to each value put in, for text with a syntax of its own. */
+export function expandText(text: string, lookup: Lookup, quote?: (value: string) => string): string {
+  if (!text.includes("${")) return text;
+  return text.replace(PLACEHOLDER, (_, name: string | undefined) => {
+    if (name === undefined) return "${";
+    const value = resolve(name, lookup);
+    const spelled = typeof value === "string" ? value : stringifyJson(value);
+    return quote ? quote(spelled) : spelled;
+  });
+}
+
+/** A placeholder that is a whole value keeps its JSON type. */
+export function expandJson(value: Json, lookup: Lookup): Json {
+  const expandKey = (key: string): string => expandText(key, lookup);
+  const expandValue = (text: string): Json => {
+    const name = text.startsWith("${") ? WHOLE.exec(text)?.[1] : undefined;
+    return name === undefined ? expandText(text, lookup) : resolve(name, lookup);
+  };
+  return mapStrings(value, expandValue, expandKey);
+}
+
+function resolve(name: string, lookup: Lookup): Json {
+  const value = lookup(name);
+  if (value === undefined) throw new UnknownPlaceholderError(name);
+  return value;
+}

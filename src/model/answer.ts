@@ -1,0 +1,49 @@
+import type { PathKey } from "../json/path.ts";
+import type { Json, JsonObject } from "../json/value.ts";
+import type { Revision } from "./revision.ts";
+
+export type Outcome =
+  "success" | "tool-error" | "protocol-error" | "http-error" | "input-required" | "cancelled" | "unknown";
+
+export type StepAnswer = {
+  /** The method that was called or awaited. */
+  method: string;
+  outcome: Outcome;
+  result?: Json;
+  /** The JSON-RPC error, or `{ code, message }` made of an HTTP status. */
+  error?: Json;
+  asked?: JsonObject[];
+};
+
+export type FileState = {
+  kind: "file" | "directory" | "symlink" | "other";
+  executable?: boolean;
+  /** Of a UTF-8 file. */
+  text?: string;
+  /** Of a file that is not text, or is too large to read as text. */
+  bytes?: number;
+  digest?: string;
+  target?: string;
+};
+
+/** What a cell got back, with its sandbox's path and its opaque captures put back as placeholders. */
+export type Answer = {
+  /** Kept only where it changes how an error code reads. */
+  revision?: Revision;
+  /** Null for a step that did not run. */
+  steps: (StepAnswer | null)[];
+  /** By relative path with `/`. */
+  files?: Record<string, FileState>;
+  cuts?: Cut[];
+};
+
+/** A place in a stored answer where only the start of the value's text is left. */
+export type Cut = {
+  /** From the answer, such as `["steps", 0, "result", "content", 0, "text"]`. */
+  at: PathKey[];
+  length: number;
+  /** Of the whole value, as comparison reads it. */
+  digest: string;
+  /** A digest of the `compare` rules that reached into the value when `digest` was taken. */
+  rules: string;
+};

@@ -1,0 +1,35 @@
+/** Lines and columns count from 1. `file` is relative to the working folder, with `/`. */
+export interface SourcePlace {
+  file: string;
+  line: number;
+  column: number;
+}
+
+/** One thing wrong with what the user wrote. */
+export interface Diagnostic {
+  message: string;
+  fix?: string;
+  place?: SourcePlace;
+  /** The user's own line at `place`. */
+  sourceLine?: string;
+}
+
+/** Bad usage, registry, spec or stored result: exit code 2. It holds every problem found, not only the first. */
+export class UsageError extends Error {
+  override readonly name = "UsageError";
+  readonly diagnostics: Diagnostic[];
+
+  constructor(diagnostics: Diagnostic | Diagnostic[]) {
+    const all = [diagnostics].flat();
+    super(all.map(describe).join("\n"));
+    this.diagnostics = all;
+  }
+}
+
+export function formatPlace({ file, line, column }: SourcePlace): string {
+  return `${file}:${line}:${column}`;
+}
+
+function describe({ message, fix, place }: Diagnostic): string {
+  return [place && `${formatPlace(place)}:`, message, fix].filter(Boolean).join(" ");
+}

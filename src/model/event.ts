@@ -1,0 +1,19 @@
+import type { Redacted } from "./redacted.ts";
+import type { CaseResult, CellStatus, RunResult } from "./result.ts";
+
+export type ImplementationPhase = "building" | "starting" | "running" | "done" | "skipped" | "error";
+
+export type RunEvent =
+  /** `cells` is 0 where the command runs no cases, or cannot know how many. */
+  | { type: "run-started"; implementations: { id: string; cells: number }[] }
+  | { type: "implementation-changed"; implementation: string; phase: ImplementationPhase }
+  | { type: "cell-finished"; implementation: string; case: string; status: CellStatus }
+  | { type: "case-finished"; case: CaseResult }
+  /** One line on work that has no cells, such as exploring a tool. */
+  | { type: "progress"; message: string }
+  | { type: "run-finished"; result: Redacted<RunResult> };
+
+export interface Reporter {
+  /** Only what it returns for `run-finished` is awaited. */
+  onEvent(event: Redacted<RunEvent>): void | Promise<void>;
+}

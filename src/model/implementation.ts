@@ -1,0 +1,78 @@
+import type { JsonObject } from "../json/value.ts";
+import type { SourcePlace } from "./diagnostic.ts";
+import type { Limits } from "./limits.ts";
+import type { Revision } from "./revision.ts";
+import type { CompareRules } from "./rules.ts";
+
+export type Transport = "stdio" | "streamable-http" | "sse";
+
+export interface BuildStep {
+  command: string;
+  args: string[];
+  /** Absolute. */
+  cwd: string;
+  env: Record<string, string>;
+  timeoutMs: number;
+}
+
+export interface OAuthSettings {
+  grant: "authorization-code" | "client-credentials";
+  clientId?: string;
+  clientSecret?: string;
+  scope?: string;
+}
+
+/**
+ * One column of the matrix. Commands, arguments, `env`, `url`, `headers` and `oauth` still hold their
+ * `${env.NAME}`, `${sandbox}` and `${port}`, which are filled in at each start.
+ */
+export interface Implementation {
+  /** The entry's id, or `ID@REVISION` where `protocol` lists several. */
+  id: string;
+  entryId: string;
+  name?: string;
+  language?: string;
+  role: "server" | "client";
+  enabled: boolean;
+  optional: boolean;
+  /** Absolute. */
+  cwd: string;
+  build?: BuildStep;
+  command?: string;
+  args: string[];
+  env: Record<string, string>;
+  inheritEnv: boolean | string[];
+  url?: string;
+  headers: Record<string, string>;
+  oauth?: OAuthSettings;
+  transport: Transport;
+  framing: "newline" | "content-length";
+  protocol: Revision | "auto";
+  startupTimeoutMs: number;
+  expectedCategories?: string[];
+  expectedToolCount?: number;
+  /** From the name in the specs to this server's name. */
+  toolNames: Record<string, string>;
+  /** Globs under `cwd` that `--watch` follows. */
+  watch?: string[];
+  source?: SourcePlace;
+}
+
+/** For `explore`: tool, then argument, then a JSON Schema that narrows it. A pinned value is `{ const }`. */
+export type ArgumentHints = Record<string, Record<string, JsonObject>>;
+
+export interface Registry {
+  /** As it is shown to the user. Absent where nothing was read from a file. */
+  file?: string;
+  implementations: Implementation[];
+  reference?: string;
+  /** Absolute files, folders or globs. */
+  specs?: string[];
+  /** Absolute. */
+  baseline?: string;
+  compare?: CompareRules;
+  limits: Partial<Limits>;
+  /** More secrets: texts (which may hold `${env.NAME}`) and patterns. */
+  redact: (string | { pattern: string })[];
+  explore: ArgumentHints;
+}

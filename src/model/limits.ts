@@ -1,0 +1,53 @@
+import { DEFAULT_NESTING } from "../json/parse.ts";
+
+export interface Limits {
+  /** One message from a server. */
+  messageBytes: number;
+  /** Depth of one JSON message. */
+  nesting: number;
+  /** The tail of a server's stderr that is kept. */
+  stderrBytes: number;
+  /** Pages of one list. */
+  pages: number;
+  /** Notifications that one session holds for later steps. */
+  notifications: number;
+  /** Times that one request may come back for more input. */
+  inputRounds: number;
+  /** Crashes or hangs in a row before a server is given up. */
+  restarts: number;
+  /** One registry, spec or baseline file. */
+  specBytes: number;
+  /** Values in one YAML file once its aliases are expanded. */
+  yamlValues: number;
+  /** Entries that one cell may leave in its sandbox. */
+  sandboxFiles: number;
+  /** A longer value is cut in `results.json`, and keeps its digest. */
+  storedValueBytes: number;
+  /** One `results.json`, written or read. */
+  reportBytes: number;
+  /** One pattern or schema check. */
+  checkMs: number;
+}
+
+const MIB = 1024 * 1024;
+
+export const DEFAULT_LIMITS: Readonly<Limits> = {
+  messageBytes: 64 * MIB,
+  nesting: DEFAULT_NESTING,
+  stderrBytes: 16 * 1024,
+  pages: 1000,
+  notifications: 10_000,
+  inputRounds: 20,
+  restarts: 5,
+  specBytes: 64 * MIB,
+  yamlValues: 5_000_000,
+  sandboxFiles: 20_000,
+  storedValueBytes: 16 * 1024,
+  reportBytes: 400 * MIB,
+  checkMs: 2000,
+};
+
+/** The sentence that every refusal at a limit ends with. */
+export function limitAdvice(name: keyof Limits, limits: Limits): string {
+  return `The limit is limits.${name} (${limits[name]}); raise it in the registry or with --limit ${name}=N.`;
+}

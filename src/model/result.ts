@@ -1,0 +1,334 @@
+import type { Json, JsonObject } from "../json/value.ts";
+import type { Answer } from "./answer.ts";
+import type { Baseline } from "./baseline.ts";
+import type { Step } from "./case.ts";
+import type { SourcePlace } from "./diagnostic.ts";
+import type { Transport } from "./implementation.ts";
+import type { Revision } from "./revision.ts";
+import type { CompareRules } from "./rules.ts";
+import type { Diagnosis, Frame, Warning } from "./session.ts";
+import type { Surface, SurfaceKind } from "./surface.ts";
+
+export const RESULT_SCHEMA_VERSION = 1;
+
+export type CellStatus = "passed" | "failed" | "error" | "skipped";
+export type Parity = "agree" | "diverge" | "not-compared";
+
+export type CellReason =
+  // failed
+  | "expectation"
+  | "missing-tool"
+  | "shape"
+  | "output-schema"
+  | "input-required"
+  | "teardown"
+  // error
+  | "crash"
+  | "lost"
+  | "timeout"
+  | "connection"
+  | "limit"
+  | "protocol"
+  | "sandbox"
+  | "not-started"
+  | "given-up"
+  // skipped
+  | "skip"
+  | "not-for-implementation"
+  | "category"
+  | "requires"
+  | "toolchain-missing"
+  | "not-recorded"
+  | "bail"
+  | "interrupted";
+
+/** One expectation that did not hold. */
+export interface Mismatch {
+  message: string;
+  /** JSON text, cut for display. */
+  expected?: string;
+  actual?: string;
+  /** Lines that begin with `-` (expected), `+` (actual), a space or `@@`. */
+  diff?: string;
+  source?: SourcePlace;
+}
+
+export interface StepResult {
+  status: CellStatus;
+  durationMs: number;
+  mismatches?: Mismatch[];
+}
+
+export interface CellResult {
+  status: CellStatus;
+  reason?: CellReason;
+  message?: string;
+  known?: true;
+  /** It passed only on a retry, or its repeats disagree. */
+  flaky?: true;
+  /** The sum of its steps, without start-up. */
+  durationMs: number;
+  /** In the order of the case's steps. Empty where the cell did not run. */
+  steps: StepResult[];
+  /** A key of `RunResult.answers`. */
+  answer?: string;
+  /** Where `--repeat` found the server to disagree with itself. */
+  noise?: { step?: number; path: string; values: string[]; rule?: CompareRules }[];
+  /** Kept where the cell did not pass or its case diverges. */
+  stderr?: string;
+  /** The file that `--trace` wrote, relative to the output folder. */
+  trace?: string;
+}
+
+export type DifferenceKind =
+  /** Success against an error, or one kind or code of error against another. */
+  | "outcome"
+  | "presence"
+  | "type"
+  | "value"
+  | "length"
+  | "order"
+  | "key-order"
+  /** A server disagrees with itself here. */
+  | "noise"
+  /** Stands for the differences past the most that one case lists. */
+  | "more"
+  /** Comparing needs a value that was cut or redacted. */
+  | "undecided"
+  // Only in surfaces and the results of list methods:
+  | "required"
+  | "enum"
+  | "default"
+  | "constraint"
+  | "metadata";
+
+export interface Side {
+  implementations: string[];
+  /** One line: JSON text, `(absent)`, or words such as `error -32602`. A long one is cut and ends with its digest. */
+  value: string;
+}
+
+export interface Difference {
+  /** From 1. Absent for files and surfaces. */
+  step?: number;
+  path: string;
+  kind: DifferenceKind;
+  severity?: "minor";
+  /** One sentence, such as "go: `limit` is required, elsewhere optional". */
+  message: string;
+  sides: Side[];
+  /** Whom it counts against. */
+  against: string[];
+  known?: true;
+  /** What the eye would miss: code points that look alike, or where two long texts part. */
+  hint?: string;
+  /** A text diff from the first side to the second, in the form of `Mismatch.diff`. */
+  diff?: string;
+  /** A `compare` block that would settle it. It is proposed, never applied. */
+  rule?: CompareRules;
+}
+
+/** The baseline entries, by index, that something used, and those that it shows to apply no longer. */
+export interface BaselineUse {
+  used: number[];
+  unused: number[];
+}
+
+export interface StepSummary {
+  name?: string;
+  phase?: Exclude<Step["phase"], "test">;
+  method: string;
+  /** As the spec has them, with placeholders. Long values are cut. */
+  params?: Json;
+  compare?: CompareRules;
+}
+
+export interface CaseResult {
+  id: string;
+  name: string;
+  tool?: string;
+  suite?: string;
+  category?: string;
+  source?: SourcePlace;
+  steps: StepSummary[];
+  compare?: CompareRules;
+  /** Of everything that is sent or put in the sandbox. `--against` compares only where it is unchanged. */
+  inputDigest: string;
+  parity: Parity;
+  /** Every difference is in the baseline. */
+  known?: true;
+  flaky?: true;
+  /** The reference's group first, else the largest. */
+  groups: string[][];
+  differences: Difference[];
+  /** The rules that hid or changed something, such as `ignore $.a` or `mask uuid`. */
+  masked?: string[];
+  /** A case with its own `target` has no cell in other columns. */
+  cells: Record<string, CellResult>;
+  baseline?: BaselineUse;
+}
+
+export interface SurfaceResult {
+  kind: SurfaceKind;
+  name: string;
+  parity: Parity;
+  known?: true;
+  /** A breaking difference here fails the run. Others fail only `--strict`. */
+  underTest?: true;
+  groups: string[][];
+  differences: Difference[];
+  baseline?: BaselineUse;
+}
+
+export interface CheckResult {
+  implementation: string;
+  id: string;
+  level: "must" | "should";
+  status: "pass" | "fail" | "capability-skipped" | "not-applicable" | "inconclusive";
+  known?: true;
+  title?: string;
+  /** Such as `2026-07-28/tools`. */
+  profile?: string;
+  /** The name and version of the outside suite that it comes from. */
+  suite?: string;
+  /** The section of the specification. */
+  url?: string;
+  message?: string;
+  evidence?: Frame[];
+  baseline?: BaselineUse;
+}
+
+export interface ImplementationResult {
+  id: string;
+  name?: string;
+  language?: string;
+  /** `recorded` is a column that `--against` read from a stored run. */
+  status: "ran" | "recorded" | "skipped" | "error";
+  /** Why it was skipped, or could not be built, started, reached or kept running. */
+  diagnosis?: Diagnosis;
+  protocolVersion?: Revision;
+  transport: Transport;
+  serverInfo?: JsonObject;
+  buildMs?: number;
+  /** Of its first session. */
+  startupMs?: number;
+  warnings: Warning[];
+  expectedCategories?: string[];
+  surface?: Surface;
+  /** Cases that pass and that no difference counts against, of those that ran. Rounded down; known ones are not at parity. */
+  parityPercent?: number;
+}
+
+/** Divergences with the same split and the same kind of difference. */
+export interface Cause {
+  /** Such as "python adds `structuredContent.result`". */
+  summary: string;
+  kind: DifferenceKind;
+  /** With `[*]` for indexes that vary. */
+  path: string;
+  against: string[];
+  /** Case ids, in spec order. */
+  cases: string[];
+  /** The id of the smallest case, and the index of this cause's difference in it. */
+  example: { case: string; difference: number };
+  rule?: CompareRules;
+  known?: true;
+}
+
+export type ToolState = "parity" | "known" | "differs" | "missing" | "untested";
+
+/** A row of the parity table: a tool, or a suite of tests. */
+export interface ToolResult {
+  name: string;
+  kind: "tool" | "suite";
+  category?: string;
+  /** Zero for a tool that a server lists and no spec covers. */
+  cases: number;
+  parity: Parity;
+  known?: true;
+  /** Cases that diverge, known ones included. */
+  diverging: number;
+  implementations: Record<string, Record<CellStatus, number> & { state: ToolState; differing: number }>;
+}
+
+export interface Summary {
+  cases: number;
+  cells: number;
+  passed: number;
+  failed: number;
+  errors: number;
+  skipped: number;
+  agree: number;
+  diverge: number;
+  notCompared: number;
+  /** Of the failed or erring cells, and of the diverging cases, those that the baseline excuses. */
+  knownFailures: number;
+  knownDivergences: number;
+  flaky: number;
+  warnings: number;
+}
+
+/** What `explore` did with one tool. */
+export interface ExploredTool {
+  name: string;
+  /** Why it was not called. */
+  leftOut?: string;
+  validInputs: number;
+  invalidInputs: number;
+  /** By implementation: the valid inputs that it answered with success. */
+  accepted: Record<string, number>;
+  /** Parts of its schema that no input could be made for. */
+  ungenerated?: string[];
+}
+
+/** What a run found out. Every verdict in `RunResult` follows from it. */
+export interface RunRecord {
+  command: "test" | "diff" | "validate" | "explore" | "conformance" | "merge";
+  startedAt: string;
+  durationMs: number;
+  strict: boolean;
+  reference?: string;
+  /** The signal's name, or `abort`. */
+  interrupted?: string;
+  /** The start of a command that runs these specs again; `--case ID` completes it. */
+  rerun?: string[];
+  selection?: {
+    /** Of every selected case, before sharding. Jobs can be merged only where it is equal. */
+    digest: string;
+    cases: number;
+    /** A filter left some of the specs' cases out. */
+    filtered: boolean;
+    /** `positions` are the places of this shard's cases among all selected ones. */
+    shard?: { index: number; count: number; positions: number[] };
+    /** The tools that the selected cases call, and all that the specs name. */
+    toolsUnderTest: string[];
+    toolsInSpecs: string[];
+    /** The registry's columns in its order, selected or not. */
+    columns: string[];
+  };
+  implementations: ImplementationResult[];
+  cases: CaseResult[];
+  surface: SurfaceResult[];
+  checks: CheckResult[];
+  /** Each distinct answer once. */
+  answers: Record<string, Answer>;
+  baseline?: Baseline;
+  exploration?: { seed: number; tools: ExploredTool[] };
+  /** Advice for the reader. It changes no verdict. */
+  notes: string[];
+}
+
+export interface RunResult extends RunRecord {
+  schemaVersion: typeof RESULT_SCHEMA_VERSION;
+  runner: { name: string; version: string };
+  status: "passed" | "failed" | "error" | "interrupted";
+  exitCode: number;
+  /** Each reason that the run is not green, as a short sentence. Empty exactly when `exitCode` is 0. */
+  problems: string[];
+  summary: Summary;
+  tools: ToolResult[];
+  /** New ones first, then the largest first. */
+  causes: Cause[];
+  /** Indexes into `baseline.entries`. */
+  stale: number[];
+}

@@ -1,0 +1,87 @@
+import { createContext, Script } from "node:vm";
+
+export class TimeLimitError extends Error {
+  constructor(what: string, limitMs: number) {
+    super(`${what} took more than ${limitMs} ms. Simplify it, or raise limits.checkMs.`);
+  }
+}
+
+const CALL = new Script("work()");
+let context: { work?: () => unknown } | undefined;
+
+/** Runs synchronous work that may never end, such as a user's or a server's pattern. Costs about 0.1 ms. */
+export function withTimeLimit<T>(what: string, limitMs: number, work: () => T): T {
+  context ??= createContext({});
+  context.work = work;
+  try {
+    return CALL.runInContext(context, { timeout: limitMs });
+  } catch (error) {
+    if ((error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") throw new TimeLimitError(what, limitMs);
+    throw error;
+  } finally {
+    context.work = undefined;
+  }
+}
+
+const STEPS_NOT_WORTH_TIMING = 1e7;
+
+/** A JavaScript regular expression, case-sensitive unless it begins with `(?i)`. */
+export class Pattern {
+  readonly #source: string;
+  readonly #expression: RegExp;
+  readonly #loops: number;
+  readonly #branches: number;
+
+  /** Throws a `SyntaxError` for a bad pattern. */
+  constructor(source: string) {
+    const [prefix = "", flags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
+    const body = source.slice(prefix.length);
+    this.#source = source;
+    this.#expression = compile(body, `g${flags}`);
+    const syntax = body.replace(/\\[^1-9k]|\[(?:[^\]\\]|\\.)*\]/gs, "x");
+    const exponential = /\)[*+{]|\\/.test(syntax);
+    this.#loops = exponential ? Number.POSITIVE_INFINITY : syntax.replace(/[^*+{]/g, "").length;
+    this.#branches = syntax.replace(/[^|?]/g, "").length;
+  }
+
+  test(text: string, limitMs: number): boolean {
+    return this.#bounded(text, limitMs, () => text.search(this.#expression) !== -1);
+  }
+
+  /** Replaces every match that is not empty. */
+  replace(text: string, replacement: string, limitMs: number): string {
+    return this.#bounded(text, limitMs, () => text.replace(this.#expression, (match) => match && replacement));
+  }
+
+  // Backtracking tries at most length^loops × 2^branches ways from each start, so most calls need no timer.
+  #bounded<T>(text: string, limitMs: number, work: () => T): T {
+    const steps = (text.length + 2) ** (this.#loops + 1) * 2 ** this.#branches;
+    return steps < STEPS_NOT_WORTH_TIMING ? work() : withTimeLimit(`The pattern ${this.#source}`, limitMs, work);
+  }
+}
+
+// Unicode mode makes `.` match a whole emoji, but refuses harmless escapes such as `\-`.
+function compile(body: string, flags: string): RegExp {
+  try {
+    return new RegExp(body, `${flags}u`);
+  } catch {
+    return new RegExp(body, flags);
+  }
+}
+
+const MOST_CACHED = 1000;
+const cache = new Map<string, Pattern>();
+
+export function patternOf(source: string): Pattern {
+  let pattern = cache.get(source);
+  if (!pattern) {
+    if (cache.size >= MOST_CACHED) cache.clear();
+    pattern = new Pattern(source);
+    cache.set(source, pattern);
+  }
+  return pattern;
+}
+
+export function escapePattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+}
