@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const (
+	greetingPrefix = "workspace://greeting/"
+	textPlain      = "text/plain"
+)
+
+var focuses = []string{"bugs", "security", "speed", "style"}
+
+func newServer(r root) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "workspace", Version: "1.0.0"}, &mcp.ServerOptions{
+		// Empty, so that logging is not advertised. The SDK adds what is registered.
+		Capabilities:      &mcp.ServerCapabilities{},
+		CompletionHandler: complete,
+	})
+	server.AddReceivingMiddleware(exactFields)
+	addTools(server, r)
+	server.AddResource(&mcp.Resource{
+		URI:         "workspace://about",
+		Name:        "about",
+		Description: "What this server is.",
+		MIMEType:    textPlain,
+	}, readAbout)
+	server.AddResourceTemplate(&mcp.ResourceTemplate{
+		URITemplate: greetingPrefix + "{name}",
+		Name:        "greeting",
+		Description: "Greets someone by name.",
+		MIMEType:    textPlain,
+	}, readGreeting)
+	server.AddPrompt(&mcp.Prompt{
+		Name:        "review_file",
+		Description: "Asks for a review of a file.",
+		Arguments:   []*mcp.PromptArgument{{Name: "path", Required: true}, {Name: "focus"}},
+	}, reviewFile)
+	return server
+}
+
+func readAbout(_ context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+	return textResource(req.Params.URI, "A small workspace server."), nil
+}
+
+func readGreeting(_ context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+	uri := req.Params.URI
+	name, err := url.PathUnescape(strings.TrimPrefix(uri, greetingPrefix))
+	if err != nil || name == "" {
+		return nil, mcp.ResourceNotFoundError(uri)
+	}
+	return textResource(uri, "Hello, "+name+"!"), nil
+}
+
+func textResource(uri, text string) *mcp.ReadResourceResult {
+	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{URI: uri, MIMEType: textPlain, Text: text}}}
+}
+
+func reviewFile(_ context.Context, req *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+	focus, given := req.Params.Arguments["focus"]
+	if !given {
+		focus = "bugs"
+	}
+	content := &mcp.TextContent{Text: fmt.Sprintf("Review %s for %s.", req.Params.Arguments["path"], focus)}
+	return &mcp.GetPromptResult{Messages: []*mcp.PromptMessage{{Role: "user", Content: content}}}, nil
+}
+
+func completesFocus(params *mcp.CompleteParams) bool {
+	return params.Ref != nil && params.Ref.Name == "review_file" && params.Argument.Name == "focus"
+}
+
+func complete(_ context.Context, req *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
+	values := []string{}
+	for _, focus := range focuses {
+		if completesFocus(req.Params) && strings.HasPrefix(focus, req.Params.Argument.Value) {
+			values = append(values, focus)
+		}
+	}
+	return &mcp.CompleteResult{Completion: mcp.CompletionResultDetails{Values: values, Total: len(values)}}, nil
+}
