@@ -44,7 +44,8 @@ const WIDEST_EXPONENT_GAP = 2000n;
 /** Decided in decimal, so that neither rounding nor a 64-bit id can slip inside a tolerance. */
 export function withinTolerance(a: JsonNumber, b: JsonNumber, tolerance: number): boolean {
   const parts = [decimal(a), decimal(b), decimal(tolerance)];
-  const lowest = parts.reduce((low, { exponent }) => (exponent < low ? exponent : low), 0n);
+  let lowest = 0n;
+  for (const { exponent } of parts) if (exponent < lowest) lowest = exponent;
   if (parts.some(({ exponent }) => exponent - lowest > WIDEST_EXPONENT_GAP)) {
     return canonicalNumber(a) === canonicalNumber(b);
   }

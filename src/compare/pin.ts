@@ -1,0 +1,14 @@
+import { clip } from "../text/clip.ts";
+import { digestOf } from "../text/digest.ts";
+
+export const ABSENT = "(absent)";
+export const LONGEST_PIN = 160;
+
+/** How a value is printed in a difference and pinned in a baseline: whole, or cut and followed by its digest. */
+export function pinOf(text: string): string {
+  return text.length <= LONGEST_PIN ? text : longPin(text, digestOf(text));
+}
+
+export function longPin(start: string, digest: string): string {
+  return `${clip(start, 100)} #${digest.slice(0, 16)}`;
+}

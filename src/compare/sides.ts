@@ -1,0 +1,26 @@
+/** Gathers the items that have the same key, keeping their order. */
+export function splitOf<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
+  const parts = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const part = parts.get(key);
+    if (part) part.push(item);
+    else parts.set(key, [item]);
+  }
+  return [...parts.values()];
+}
+
+/** Orders groups of ids: the reference's first, then the larger, then as given. */
+export function byStanding(reference: string | undefined): (a: readonly string[], b: readonly string[]) => number {
+  const holdsReference = (group: readonly string[]): number =>
+    Number(reference !== undefined && group.includes(reference));
+  return (a, b) => holdsReference(b) - holdsReference(a) || b.length - a.length;
+}
+
+/** Whom a split counts against: those outside the reference's group, else outside the largest, and all in a tie. */
+export function blame(groups: readonly (readonly string[])[], reference: string | undefined): string[] {
+  const standing = byStanding(reference);
+  const [first, second] = groups.toSorted(standing);
+  if (!first || !second) return [];
+  return (standing(first, second) === 0 ? groups : groups.filter((group) => group !== first)).flat();
+}
