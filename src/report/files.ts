@@ -1,0 +1,44 @@
+import { unlink } from "node:fs/promises";
+import { digestOf } from "../text/digest.ts";
+import { writeAtomically } from "./atomic.ts";
+import { ReportError, type WriteFailure } from "./error.ts";
+
+export interface Output {
+  file: string;
+  content: () => Iterable<string> | Promise<Iterable<string>>;
+  /** Whether the file that is there now still tells the truth, and so stays when the write fails. */
+  isCurrent?: () => Promise<boolean>;
+}
+
+/** Tries every file. Where one fails, an earlier run's is removed, since it might be green. */
+export async function writeAll(outputs: Output[]): Promise<string[]> {
+  const failures: WriteFailure[] = [];
+  for (const { file, content, isCurrent } of outputs) {
+    try {
+      await writeAtomically(file, await content());
+    } catch (cause) {
+      failures.push({ file, cause, stale: !(await isCurrent?.()) && !(await remove(file)) });
+    }
+  }
+  if (failures.length > 0) throw new ReportError(failures);
+  return outputs.map(({ file }) => file);
+}
+
+function remove(file: string): Promise<boolean> {
+  return unlink(file).then(
+    () => true,
+    ({ code }: NodeJS.ErrnoException) => code === "ENOENT" || code === "ENOTDIR" || code === "EISDIR",
+  );
+}
+
+const PORTABLE = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))[a-z0-9][a-z0-9@._-]{0,59}(?<!\.)$/;
+
+/** A name that every file system takes. Different texts get different names, also where case is ignored. */
+export function safeName(text: string): string {
+  return PORTABLE.test(text) ? text : nameWithDigest(text);
+}
+
+export function nameWithDigest(text: string): string {
+  const words = text.toLowerCase().match(/[a-z0-9_@]+/g) ?? ["x"];
+  return `${words.join("-").slice(0, 60)}+${digestOf(JSON.stringify(text)).slice(0, 12)}`;
+}

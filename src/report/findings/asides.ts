@@ -1,0 +1,67 @@
+import type { RunResult } from "../../model/result.ts";
+import { plural } from "../../text/words.ts";
+import { prose, some, verbatim } from "../lines.ts";
+import { caseLabel, rerunLines, ruleLines } from "./evidence.ts";
+import { cellsWhere } from "./failures.ts";
+import { distinct, type Finding, gather, type Room, type Section, sectionOf } from "./finding.ts";
+
+const note = (title: string): Finding => ({ title, level: "note", lines: [] });
+
+export function noiseSection(result: RunResult, room: Room): Section {
+  const noisy = [...cellsWhere(result, (cell) => cell.noise?.length)].flatMap((placed) =>
+    (placed.cell.noise ?? []).map((noise) => ({ ...placed, noise })),
+  );
+  const groups = gather(noisy, ({ noise }) => JSON.stringify(noise.rule ?? noise.path));
+  return sectionOf("Noise", groups, room(10), (group) => {
+    const { caseResult, noise } = group[0];
+    const ids = distinct(group.map(({ implementation }) => implementation));
+    const cases = distinct(group.map((placed) => placed.caseResult.id));
+    return {
+      title: `${noise.path} changes between repeats on ${some(ids, room(5))}: ${plural(cases.length, "case")}`,
+      level: "warning",
+      place: caseResult.source,
+      lines: [
+        ...prose("case", caseLabel(caseResult)),
+        ...noise.values.slice(0, room(3)).flatMap((value, index) => verbatim(index === 0 ? "values" : "", value)),
+        ...ruleLines(noise.rule),
+        ...rerunLines(result, caseResult),
+      ],
+    };
+  });
+}
+
+export function flakySection(result: RunResult, room: Room): Section {
+  const flaky = cellsWhere(result, (cell) => cell.flaky && !cell.noise?.length);
+  const groups = gather(flaky, ({ caseResult }) => caseResult.id);
+  return sectionOf("Flaky", groups, room(10), (group) => {
+    const ids = group.map(({ implementation }) => implementation);
+    const { caseResult } = group[0];
+    return { ...note(`${caseResult.id} on ${some(ids, room(5))}`), level: "warning", place: caseResult.source };
+  });
+}
+
+export function maskedSection(result: RunResult, room: Room): Section {
+  const counts = new Map<string, number>();
+  for (const { masked = [] } of result.cases) for (const rule of masked) counts.set(rule, (counts.get(rule) ?? 0) + 1);
+  const rules = [...counts].sort((a, b) => b[1] - a[1]);
+  return sectionOf("Masked", rules, room(8), ([rule, count]) => note(`${rule}: ${plural(count, "case")}`));
+}
+
+export function unexploredSection(result: RunResult, room: Room): Section {
+  const tools = result.exploration?.tools ?? [];
+  const leftOut = gather(
+    tools.filter((tool) => tool.leftOut),
+    (tool) => tool.leftOut ?? "",
+  ).map((group) => `${group.map(({ name }) => name).join(", ")}: ${group[0].leftOut}`);
+  const partial = tools.flatMap(({ name, ungenerated = [] }) =>
+    ungenerated.length > 0 ? `${name}: no input could be made for ${some(ungenerated, room(5))}` : [],
+  );
+  return sectionOf("Left out", [...leftOut, ...partial], room(20), note);
+}
+
+export function noteSection(result: RunResult, room: Room): Section {
+  const uncovered = result.tools.filter(({ cases }) => cases === 0).map(({ name }) => name);
+  const listsTools = result.cases.length > 0 && !result.exploration && uncovered.length > 0;
+  const notes = listsTools ? [`No spec covers ${some(uncovered, room(20))}.`, ...result.notes] : result.notes;
+  return sectionOf("Notes", notes, room(20), note);
+}

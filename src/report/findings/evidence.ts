@@ -1,0 +1,101 @@
+import { stringifyJson } from "../../json/stringify.ts";
+import { member } from "../../json/value.ts";
+import { formatPlace } from "../../model/diagnostic.ts";
+import type { CaseResult, CellResult, Difference, Mismatch, RunResult, StepSummary } from "../../model/result.ts";
+import type { CompareRules } from "../../model/rules.ts";
+import { clip } from "../../text/clip.ts";
+import { plural } from "../../text/words.ts";
+import { diffLines, type Line, prose, some, verbatim } from "../lines.ts";
+import { rerunCommand } from "../rerun.ts";
+import type { Room } from "./finding.ts";
+
+const WIDEST_NAMES = 32;
+
+/** What was sent, up to the step in question (from 1). */
+export function inputLines({ steps }: CaseResult, step: number | undefined, room: Room): Line[] {
+  const sent = steps.slice(0, step).map((summary, index) => {
+    const label = steps.length === 1 ? "input" : `step ${index + 1}`;
+    return verbatim(label, clip(requestText(summary), room(300)));
+  });
+  return sent.slice(-room(3)).flat();
+}
+
+function requestText({ method, params }: StepSummary): string {
+  const tool = method === "tools/call" ? member(params, "name") : undefined;
+  const [name, input] = typeof tool === "string" ? [tool, member(params, "arguments")] : [method, params];
+  return input === undefined ? name : `${name} ${stringifyJson(input)}`;
+}
+
+/** Who answered what, and where. */
+export function differenceLines(difference: Difference, manySteps: boolean, room: Room): Line[] {
+  const { step, path, hint, diff } = difference;
+  return [
+    ...verbatim("at", manySteps && step !== undefined ? `${path} of step ${step}` : path),
+    ...sideLines(difference, room),
+    ...prose("hint", hint, "warn"),
+    ...diffLines(diff, room(16)),
+  ];
+}
+
+export function sideLines({ sides, against }: Difference, room: Room): Line[] {
+  const names = sides.map(({ implementations }) => `${some(implementations, room(5))}:`);
+  const width = Math.max(...names.map((name) => name.length));
+  return sides.flatMap(({ implementations, value }, index): Line[] => {
+    const tone = implementations.some((id) => against.includes(id)) ? "bad" : "good";
+    const name = names[index] ?? "";
+    if (width <= WIDEST_NAMES) return verbatim("", `${name.padEnd(width)} ${value}`, tone);
+    return [...prose("", name, tone), ...verbatim("", `  ${value}`, tone)];
+  });
+}
+
+/** Flow style, so that it can be pasted at any indentation. */
+export function ruleLines(rule: CompareRules | undefined): Line[] {
+  if (!rule) return [];
+  const settings = Object.entries(rule)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
+  return verbatim("to allow", `compare: { ${settings.join(", ")} }`);
+}
+
+export function rerunLines(result: RunResult, caseResult: CaseResult): Line[] {
+  return verbatim("rerun", rerunCommand(result, caseResult), "dim");
+}
+
+export function caseLabel({ id, source }: CaseResult): string {
+  return source ? `${id} (${formatPlace(source)})` : id;
+}
+
+export function mismatchesOf(cell: CellResult): Mismatch[] {
+  return cell.steps.flatMap((step) => step.mismatches ?? []);
+}
+
+export function failureMessage(cell: CellResult): string {
+  return cell.message ?? mismatchesOf(cell)[0]?.message ?? cell.reason ?? cell.status;
+}
+
+/** Why a cell did not pass: the input, then each expectation that did not hold. */
+export function failureLines(caseResult: CaseResult, cell: CellResult, room: Room): Line[] {
+  const failedStep = cell.steps.findIndex(({ status }) => status === "failed" || status === "error") + 1;
+  const mismatches = mismatchesOf(cell);
+  const repeatsMismatch = mismatches.some(({ message }) => cell.message?.includes(message));
+  const shown = mismatches.slice(0, room(3));
+  const left = mismatches.length - shown.length;
+  const place = shown.some(({ source }) => source) ? undefined : caseResult.source;
+  return [
+    ...inputLines(caseResult, failedStep || undefined, room),
+    ...prose("why", repeatsMismatch ? undefined : cell.message && clip(cell.message, room(1000))),
+    ...shown.flatMap((mismatch) => mismatchLines(mismatch, room)),
+    ...prose("", left > 0 ? `and ${plural(left, "more mismatch", "more mismatches")}` : undefined, "dim"),
+    ...verbatim("spec", place && formatPlace(place), "dim"),
+  ];
+}
+
+function mismatchLines({ message, expected, actual, diff, source }: Mismatch, room: Room): Line[] {
+  return [
+    ...prose("why", clip(message, room(1000))),
+    ...verbatim("expected", expected && clip(expected, room(300)), "good"),
+    ...verbatim("actual", actual && clip(actual, room(300)), "bad"),
+    ...diffLines(diff, room(16)),
+    ...verbatim("spec", source && formatPlace(source), "dim"),
+  ];
+}

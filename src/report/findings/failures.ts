@@ -1,0 +1,92 @@
+import type { CaseResult, CellResult, RunResult } from "../../model/result.ts";
+import { type Line, prose, some, tailLines, verbatim } from "../lines.ts";
+import { failureLines, mismatchesOf, rerunLines } from "./evidence.ts";
+import { distinct, type Finding, gather, type Room, type Section, sectionOf } from "./finding.ts";
+
+export interface PlacedCell {
+  caseResult: CaseResult;
+  implementation: string;
+  cell: CellResult;
+}
+
+export function* cellsWhere(result: RunResult, wanted: (cell: CellResult) => unknown): Generator<PlacedCell> {
+  for (const caseResult of result.cases) {
+    for (const { id } of result.implementations) {
+      const cell = caseResult.cells[id];
+      if (cell && wanted(cell)) yield { caseResult, implementation: id, cell };
+    }
+  }
+}
+
+export function isFailure({ status }: CellResult): boolean {
+  return status === "failed" || status === "error";
+}
+
+export function failureSection(result: RunResult, room: Room): Section {
+  const diagnosed = new Set(result.implementations.filter(({ diagnosis }) => diagnosis).map(({ id }) => id));
+  const failures = [...cellsWhere(result, (cell) => isFailure(cell) && !cell.known)].filter(
+    ({ implementation, cell }) =>
+      !(diagnosed.has(implementation) && (cell.reason === "not-started" || cell.reason === "given-up")),
+  );
+  const groups = mostVariedFirst(gather(failures, sameFailure), room(10));
+  return sectionOf("Failures", groups, room(10), (group) => describe(result, group, room));
+}
+
+// A fault with no mismatch, such as a missing tool or a timeout, reads the same in every case of its tool.
+function sameFailure({ caseResult, cell }: PlacedCell): string {
+  const mismatches = mismatchesOf(cell);
+  const scope = mismatches.length > 0 ? caseResult.id : (caseResult.tool ?? caseResult.suite);
+  return JSON.stringify([scope, cell.reason, cell.message, mismatches]);
+}
+
+/** Where not all fit, fifty failures of one tool must not push out the only crash of another. */
+function mostVariedFirst<T extends [PlacedCell, ...PlacedCell[]]>(groups: T[], most: number): T[] {
+  if (groups.length <= most) return groups;
+  const kinds = gather(groups, ([{ caseResult, implementation, cell }]) =>
+    JSON.stringify([caseResult.tool ?? caseResult.suite, implementation, cell.reason]),
+  );
+  return kinds
+    .flatMap((kind) => kind.map((group, rank) => ({ group, rank })))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ group }) => group);
+}
+
+function describe(result: RunResult, group: [PlacedCell, ...PlacedCell[]], room: Room): Finding {
+  const { caseResult, cell } = group[0];
+  const here = group.filter((failure) => failure.caseResult === caseResult);
+  const ids = here.map(({ implementation }) => implementation);
+  const others = gather(group, (failure) => failure.caseResult.id)
+    .slice(1)
+    .map((cells) => {
+      const theirs = cells.map(({ implementation }) => implementation);
+      return cells[0].caseResult.id + (theirs.join() === ids.join() ? "" : ` on ${some(theirs, room(5))}`);
+    });
+  const reason = cell.reason && cell.reason !== "expectation" ? ` (${cell.reason})` : "";
+  return {
+    title: `${caseResult.id} on ${some(ids, room(5))}${reason}`,
+    level: "error",
+    place: mismatchesOf(cell)[0]?.source ?? caseResult.source,
+    lines: [
+      ...failureLines(caseResult, cell, room),
+      ...stderrLines(here, room),
+      ...distinct(here.flatMap((failure) => failure.cell.trace ?? [])).flatMap((file) =>
+        verbatim("trace", file, "dim"),
+      ),
+      ...rerunLines(result, caseResult),
+      ...prose("also", some(others, room(3)), "dim"),
+    ],
+  };
+}
+
+function stderrLines(cells: PlacedCell[], room: Room): Line[] {
+  const talkative = cells.filter(({ cell }) => cell.stderr?.trim());
+  return gather(talkative, ({ cell }) => cell.stderr ?? "")
+    .slice(0, room(2))
+    .flatMap((same) => {
+      const { cell } = same[0];
+      const most = room(cell.status === "error" ? 12 : 4);
+      if (same.length === cells.length) return tailLines("stderr", cell.stderr, most);
+      const ids = same.map(({ implementation }) => implementation);
+      return [...prose("stderr", `of ${some(ids, room(5))}:`, "dim"), ...tailLines("", cell.stderr, most)];
+    });
+}

@@ -1,0 +1,64 @@
+import type { Difference, RunResult, SurfaceResult } from "../../model/result.ts";
+import { plural } from "../../text/words.ts";
+import { type Line, prose, some } from "../lines.ts";
+import { differenceLines } from "./evidence.ts";
+import { distinct, gather, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
+
+interface PlacedDifference {
+  item: SurfaceResult;
+  difference: Difference;
+}
+
+export function surfaceName({ kind, name }: SurfaceResult): string {
+  return `${kind} ${name}`;
+}
+
+export function surfaceFails(result: RunResult, item: SurfaceResult): boolean {
+  return item.parity === "diverge" && !item.known && (item.underTest === true || result.strict);
+}
+
+export function surfaceDifferences(result: RunResult, wanted: (difference: Difference) => unknown): PlacedDifference[] {
+  return result.surface.flatMap((item) => item.differences.filter(wanted).map((difference) => ({ item, difference })));
+}
+
+export function breakingSection(result: RunResult, room: Room): Section {
+  const breaking = surfaceDifferences(result, ({ known, severity }) => !known && !severity);
+  const groups = gather(breaking, ({ item, difference }) => `${surfaceFails(result, item)} ${difference.message}`);
+  groups.sort(([a], [b]) => Number(surfaceFails(result, b.item)) - Number(surfaceFails(result, a.item)));
+  return sectionOf("Surface", groups, room(20), (group) => {
+    const { item, difference } = group[0];
+    const fails = surfaceFails(result, item);
+    const names = distinct(group.map((placed) => surfaceName(placed.item)));
+    // The sentence says all there is to say of something that is only there or not.
+    const saysAll = difference.kind === "presence" || difference.kind === "required";
+    return {
+      title: `${some(names, room(3))}: ${difference.message}${fails ? "" : " (not under test)"}`,
+      level: fails ? "error" : "warning",
+      lines: saysAll && room !== WHOLE ? [] : differenceLines(difference, false, room),
+    };
+  });
+}
+
+/** Every port words its descriptions and titles its own way, so these get a line for each kind. */
+export function minorSection(result: RunResult, room: Room): Section {
+  const minor = surfaceDifferences(result, ({ known, severity }) => !known && severity);
+  const groups = gather(minor, ({ difference }) => topicOf(difference)).sort((a, b) => b.length - a.length);
+  return sectionOf("Minor surface differences", groups, room(8), (group) => {
+    const who = distinct(group.flatMap(({ difference }) => difference.against));
+    const where = distinct(group.map(({ item }) => surfaceName(item)));
+    const detail = ({ item, difference }: PlacedDifference): Line[] => [
+      ...prose(undefined, `${surfaceName(item)}: ${difference.message}`),
+      ...differenceLines(difference, false, room),
+    ];
+    const place = where.length === 1 ? where[0] : plural(where.length, "item");
+    return {
+      title: `${topicOf(group[0].difference)}: ${group.length} in ${place}${who.length > 0 ? ` (${some(who, 5)})` : ""}`,
+      level: "note",
+      lines: room === WHOLE ? group.flatMap(detail) : [],
+    };
+  });
+}
+
+function topicOf({ kind, path }: Difference): string {
+  return (kind === "metadata" && /\.(\w+)$/.exec(path)?.[1]) || kind;
+}

@@ -1,0 +1,66 @@
+import type { CheckResult, RunResult } from "../model/result.ts";
+import { plural } from "../text/words.ts";
+
+export const STATUS_WORDS: Record<RunResult["status"], string> = {
+  passed: "Passed",
+  failed: "Failed",
+  error: "Error",
+  interrupted: "Interrupted",
+};
+
+/** The run's counts as one sentence. */
+export function headline(result: RunResult): string {
+  const { summary, checks, surface, durationMs } = result;
+  const parts: string[] = [];
+  if (summary.cases > 0) {
+    const cases = tally(
+      [summary.agree, "agree"],
+      [summary.diverge, `diverge${known(summary.knownDivergences)}`],
+      [summary.notCompared, "not compared"],
+    );
+    const cells = tally(
+      [summary.passed, "passed"],
+      [summary.failed, "failed"],
+      [summary.errors, summary.errors === 1 ? "error" : "errors"],
+      [summary.skipped, "skipped"],
+      [summary.knownFailures, "known"],
+      [summary.flaky, "flaky"],
+    );
+    parts.push(`${plural(summary.cases, "case")}: ${cases}`, `${plural(summary.cells, "cell")}: ${cells}`);
+  } else if (result.exploration) {
+    const inputs = result.exploration.tools.reduce((sum, tool) => sum + tool.validInputs + tool.invalidInputs, 0);
+    parts.push(`${plural(inputs, "input")}, no findings`);
+  } else if (surface.length > 0 && checks.length === 0) {
+    const count = (parity: string): number => surface.filter((item) => item.parity === parity).length;
+    const items = tally(
+      [count("agree"), "agree"],
+      [count("diverge"), `diverge${known(surface.filter((item) => item.known && item.parity === "diverge").length)}`],
+      [count("not-compared"), "not compared"],
+    );
+    parts.push(`${plural(surface.length, "surface item")}: ${items}`);
+  }
+  if (checks.length > 0) parts.push(`${plural(checks.length, "check")}: ${checkTally(checks)}`);
+  if (summary.warnings > 0) parts.push(plural(summary.warnings, "warning"));
+  if (result.exploration) parts.push(`seed ${result.exploration.seed}`);
+  return [...parts, durationMs < 1000 ? `${Math.round(durationMs)} ms` : `${(durationMs / 1000).toFixed(1)} s`].join(
+    "; ",
+  );
+}
+
+function checkTally(checks: CheckResult[]): string {
+  const count = (...statuses: string[]): number => checks.filter(({ status }) => statuses.includes(status)).length;
+  return tally(
+    [count("pass"), "passed"],
+    [count("fail"), `failed${known(checks.filter((check) => check.known && check.status === "fail").length)}`],
+    [count("inconclusive"), "inconclusive"],
+    [count("capability-skipped", "not-applicable"), "do not apply"],
+  );
+}
+
+function known(count: number): string {
+  return count > 0 ? ` (${count} known)` : "";
+}
+
+function tally(...counts: [number, string][]): string {
+  return counts.flatMap(([count, word]) => (count > 0 ? `${count} ${word}` : [])).join(", ") || "none";
+}

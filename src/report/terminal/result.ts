@@ -1,0 +1,66 @@
+import type { Redacted } from "../../model/redacted.ts";
+import type { RunResult } from "../../model/result.ts";
+import { caseSection } from "../findings/cases.ts";
+import { BRIEF, type Finding, type Section, WHOLE } from "../findings/finding.ts";
+import { sectionsOf } from "../findings/sections.ts";
+import { gridsOf } from "../grids.ts";
+import { headline, STATUS_WORDS } from "../headline.ts";
+import type { Tone } from "../lines.ts";
+import { drawGrid } from "./grid.ts";
+import { layOut } from "./layout.ts";
+import { type Look, lookOf } from "./style.ts";
+
+export interface TerminalOptions {
+  columns?: number;
+  color: boolean;
+  verbose?: boolean;
+}
+
+const BULLETS: Record<Finding["level"], [string, Tone]> = {
+  error: ["✗", "bad"],
+  warning: ["!", "warn"],
+  note: ["·", "dim"],
+};
+
+/** The whole report of a run, ending with a newline. */
+export function renderResult(result: Redacted<RunResult>, options: TerminalOptions): string {
+  const look = lookOf(options);
+  const room = options.verbose ? WHOLE : BRIEF;
+  const blocks = [
+    options.verbose && result.cases.length > 0 ? drawSection(caseSection(result), look) : [],
+    ...gridsOf(result, room).map((grid) => drawGrid(grid, look)),
+    ...sectionsOf(result, room).map((section) => drawSection(section, look)),
+    drawVerdict(result, look),
+  ];
+  return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
+}
+
+function drawSection({ title, findings, more }: Section, look: Look): string[] {
+  const isLong = (finding: Finding | undefined): boolean => (finding?.lines.length ?? 0) > 1;
+  const body = findings.flatMap((finding, index) => [
+    ...(isLong(findings[index - 1]) ? [""] : []),
+    ...drawFinding(finding, look),
+  ]);
+  const rest = `and ${more} more: see --verbose, report.html or results.json`;
+  return [look.paint(title, "strong")].concat(
+    body,
+    more > 0 && isLong(findings.at(-1)) ? [""] : [],
+    more > 0 ? layOut({ text: rest, tone: "dim" }, "  ", look) : [],
+  );
+}
+
+function drawFinding({ title, level, lines }: Finding, look: Look): string[] {
+  const [bullet, tone] = BULLETS[level];
+  const heading = { text: title, tone: lines.length > 0 ? ("strong" as const) : undefined };
+  return layOut(heading, `${bullet} `, look, `${look.paint(bullet, tone)} `).concat(
+    lines.flatMap((line) => layOut(line, "  ", look)),
+  );
+}
+
+function drawVerdict(result: RunResult, look: Look): string[] {
+  const status = look.paint(`${STATUS_WORDS[result.status]}.`, result.exitCode === 0 ? "good" : "bad");
+  return [
+    ...result.problems.flatMap((text) => layOut({ text }, "✗ ", look, `${look.paint("✗", "bad")} `)),
+    `${look.paint(status, "strong")} ${headline(result)}`,
+  ];
+}
