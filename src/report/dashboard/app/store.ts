@@ -1,0 +1,68 @@
+import { parseJson } from "../../../json/parse.ts";
+import type { Answer } from "../../../model/answer.ts";
+import { BLOCK_LINES, type CaseEvidence, type CaseRow, type Cell, type Mark, type Overview } from "../data.ts";
+
+export interface CaseEntry {
+  line: number;
+  id: string;
+  /** An index into `run.tools`. */
+  tool: number;
+  category?: string;
+  marks: string;
+  flags: number;
+  alone?: number[];
+  groups?: number[];
+}
+
+export type Evidence = Omit<CaseEvidence, "cells"> &
+  Required<Pick<CaseEvidence, "groups" | "differences">> & { cells: Map<string, Cell> };
+
+function lineOf(name: string, line: number): string {
+  const block = document.getElementById(`${name}-${Math.floor(line / BLOCK_LINES)}`);
+  return block?.textContent?.split("\n")[line % BLOCK_LINES] ?? "null";
+}
+
+function exactLine<T>(name: string, line: number): T {
+  return parseJson(lineOf(name, line), Number.POSITIVE_INFINITY) as T;
+}
+
+export const overview: Overview = JSON.parse(lineOf("overview", 0));
+export const { run } = overview;
+export const columns: string[] = run.implementations.map(({ id }) => id);
+
+export const cases: CaseEntry[] = (JSON.parse(lineOf("rows", 0)) as CaseRow[]).map(
+  ([id, tool, category, marks, flags, alone, groups], line) => ({
+    line,
+    id,
+    tool,
+    category: overview.categories[category],
+    marks,
+    flags,
+    alone,
+    groups,
+  }),
+);
+
+export function markAt(entry: CaseEntry, column: number): Mark {
+  return Number(entry.marks[column]) as Mark;
+}
+
+export function evidenceOf(entry: CaseEntry): Evidence {
+  const stored = exactLine<CaseEvidence>("cases", entry.line);
+  const cells = new Map<string, Cell>();
+  columns.forEach((column, index) => {
+    const cell = stored.cells[index];
+    if (Array.isArray(cell)) {
+      const [answer, ...stepMs] = cell;
+      const steps = stepMs.map((durationMs) => ({ status: "passed" as const, durationMs }));
+      cells.set(column, { status: "passed", answer, steps, durationMs: stepMs.reduce((sum, ms) => sum + ms, 0) });
+    } else if (cell) {
+      cells.set(column, cell);
+    }
+  });
+  return { groups: [columns], differences: [], ...stored, cells };
+}
+
+export function answerOf(cell: Cell | undefined): Answer | undefined {
+  return cell?.answer === undefined ? undefined : (exactLine<Answer | null>("answers", cell.answer) ?? undefined);
+}

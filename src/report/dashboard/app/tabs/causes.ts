@@ -1,0 +1,39 @@
+import type { Overview } from "../../data.ts";
+import { type Child, h } from "../dom.ts";
+import { count } from "../format.ts";
+import { chip, DIFFERS, KNOWN } from "../looks.ts";
+import { overview } from "../store.ts";
+import { NO_FILTER, view } from "../view.ts";
+import { link, paged, panel, prose, ruleBlock } from "../widgets.ts";
+
+const CAUSES_AT_FIRST = 8;
+
+export function causesPanel(): Child {
+  const { causes } = overview;
+  if (causes.length === 0) return undefined;
+  const size = Math.max(CAUSES_AT_FIRST, Number(view.cause) || 0);
+  return panel(
+    ["Causes ", h("span", { class: "count" }, count(causes.length))],
+    paged(h("ol", { class: "list causes" }), [...causes.entries()], size, ([index, cause]) =>
+      causeItem(cause, String(index + 1)),
+    ),
+  );
+}
+
+function causeItem(cause: Overview["causes"][number], number: string): HTMLElement {
+  const look = cause.known ? KNOWN : DIFFERS;
+  const size = count(cause.cases.length, "case");
+  const example = { case: cause.example.case, column: cause.against[0] ?? "" };
+  return h(
+    "li",
+    { "aria-current": view.cause === number || undefined },
+    h("p", { class: "summary", title: cause.summary }, prose(cause.summary)),
+    h(
+      "p",
+      { class: "actions" },
+      link({ ...NO_FILTER, cause: number }, `cause ${number}`, chip(look, cause.known ? `${size}, known` : size)),
+      link(example, `example ${number}`, cause.example.case),
+    ),
+    cause.rule && ruleBlock(cause.rule),
+  );
+}

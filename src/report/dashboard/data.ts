@@ -1,0 +1,88 @@
+// What the page holds: written by page.ts, read by app/store.ts.
+import type { BaselineEntry } from "../../model/baseline.ts";
+import type { CaseResult, Cause, CellResult, RunResult, Summary } from "../../model/result.ts";
+
+/** Cases and answers stand one to a line, in blocks of this many. A line is parsed only when its case is opened. */
+export const BLOCK_LINES = 500;
+
+/** How a cell is drawn, from the least to the most urgent. */
+export const Mark = {
+  none: 0,
+  skipped: 1,
+  passed: 2,
+  knownDifference: 3,
+  knownFailure: 4,
+  differs: 5,
+  failed: 6,
+  error: 7,
+} as const;
+export type Mark = (typeof Mark)[keyof typeof Mark];
+
+export const Flag = { diverging: 1, failing: 2, known: 4, flaky: 8 } as const;
+
+/** What the grid and its filters need of a case. Marks are a digit for each column. */
+export type CaseRow = [
+  id: string,
+  /** An index into `Overview.run.tools`. */
+  tool: number,
+  /** An index into `Overview.categories`, or -1. */
+  category: number,
+  marks: string,
+  flags: number,
+  /** The columns that stand alone against all the others. */
+  alone?: number[],
+  /** Each column's index into the case's `groups`, or -1. Only where the case diverges. */
+  groups?: number[],
+];
+
+/** A cell that passed and has nothing else to say. */
+export type PlainCell = [answer: number, ...stepMs: number[]];
+
+/** Answers are named by their line. */
+export type Cell = Omit<CellResult, "answer"> & { answer?: number };
+
+export type CaseEvidence = Partial<
+  Pick<CaseResult, "source" | "compare" | "known" | "flaky" | "groups" | "differences" | "masked">
+> &
+  Pick<CaseResult, "steps" | "parity"> & { cells: (Cell | PlainCell | null)[] };
+
+export type Percentiles = { p50: number; p95: number; count: number };
+
+/** By column, null where nothing ran. */
+export interface Timing {
+  all: (Percentiles | null)[];
+  tools: (Percentiles | null)[][];
+}
+
+export interface TrendPoint {
+  startedAt: string;
+  status: RunResult["status"];
+  summary: Summary;
+  percents: (number | null)[];
+}
+
+export interface Change {
+  kind: "case" | "surface" | "check";
+  id: string;
+  implementations: string[];
+  /** The run before did not have it. */
+  added?: true;
+}
+
+export interface History {
+  trend: TrendPoint[];
+  broke: Change[];
+  mended: Change[];
+}
+
+export interface Overview {
+  /** Without its cases, answers, causes, baseline and the servers' lists. */
+  run: RunResult;
+  /** Cases are named by their line. */
+  causes: (Omit<Cause, "cases"> & { cases: number[] })[];
+  categories: string[];
+  stale: BaselineEntry[];
+  baselineFile?: string;
+  timing: Timing;
+  history?: History;
+}

@@ -1,0 +1,46 @@
+import type { CaseResult, CheckResult, Difference } from "../../model/result.ts";
+import { Flag, Mark } from "./data.ts";
+
+/** Reads the stored verdicts on one cell as one mark. */
+export function markOf(result: CaseResult, column: string): Mark {
+  const cell = Object.hasOwn(result.cells, column) ? result.cells[column] : undefined;
+  if (!cell) return Mark.none;
+  if (cell.status === "skipped") return Mark.skipped;
+  if (cell.status !== "passed" && !cell.known) return Mark[cell.status];
+  const difference = result.parity === "diverge" ? differenceMark(result.differences, column) : Mark.passed;
+  return cell.status === "passed" || difference === Mark.differs ? difference : Mark.knownFailure;
+}
+
+export function differenceMark(differences: readonly Difference[], column: string): Mark {
+  const against = differences.filter((each) => each.severity !== "minor" && each.against.includes(column));
+  if (against.length === 0) return Mark.passed;
+  return against.every((each) => each.known) ? Mark.knownDifference : Mark.differs;
+}
+
+export function checkMark(check: CheckResult | undefined): Mark {
+  if (!check) return Mark.none;
+  if (check.status === "fail") return check.known ? Mark.knownFailure : Mark.failed;
+  return check.status === "pass" ? Mark.passed : Mark.skipped;
+}
+
+export function flagsOf(result: CaseResult): number {
+  let flags = result.parity === "diverge" ? Flag.diverging : 0;
+  if (result.known || result.differences.some((each) => each.known)) flags |= Flag.known;
+  if (result.flaky) flags |= Flag.flaky;
+  for (const cell of Object.values(result.cells)) {
+    if (cell.status === "failed" || cell.status === "error") flags |= Flag.failing;
+    if (cell.known) flags |= Flag.known;
+    if (cell.flaky) flags |= Flag.flaky;
+  }
+  return flags;
+}
+
+/** Those that differ from all the others, who agree; or, where no answers differ, the only one that did not pass. */
+export function aloneIn(result: CaseResult): string[] {
+  if (result.parity === "diverge") {
+    return result.groups.length === 2 ? result.groups.filter((group) => group.length === 1).flat() : [];
+  }
+  const ran = Object.entries(result.cells).filter(([, cell]) => cell.status !== "skipped");
+  const failing = ran.filter(([, cell]) => cell.status !== "passed").map(([column]) => column);
+  return failing.length === 1 && ran.length > 1 ? failing : [];
+}

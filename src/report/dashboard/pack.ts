@@ -1,0 +1,100 @@
+import { stringifyJson } from "../../json/stringify.ts";
+import type { CaseResult, CellResult, RunResult } from "../../model/result.ts";
+import { type CaseEvidence, type CaseRow, type Cell, Flag, type Overview, type PlainCell } from "./data.ts";
+import { historyOf } from "./history.ts";
+import { aloneIn, flagsOf, markOf } from "./marks.ts";
+import { timingOf } from "./timing.ts";
+
+/** Turns one run into the compact forms of data.ts. */
+export class Packer {
+  readonly #run: RunResult;
+  readonly #columns: string[];
+  readonly #toolOf: number[];
+  readonly #categories = new Map<string, number>();
+  readonly #answers = new Map<string, number>();
+
+  constructor(run: RunResult) {
+    this.#run = run;
+    this.#columns = run.implementations.map(({ id }) => id);
+    const rows = { tool: new Map<string | undefined, number>(), suite: new Map<string | undefined, number>() };
+    for (const [index, { kind, name }] of run.tools.entries()) rows[kind].set(name, index);
+    this.#toolOf = run.cases.map(({ tool, suite }) => rows.tool.get(tool) ?? rows.suite.get(suite) ?? -1);
+  }
+
+  row(result: CaseResult, index: number): CaseRow {
+    const columns = this.#columns;
+    const flags = flagsOf(result);
+    const category = result.category === undefined ? -1 : numbered(this.#categories, result.category);
+    let marks = "";
+    for (const column of columns) marks += markOf(result, column);
+    const row: CaseRow = [result.id, this.#toolOf[index] ?? -1, category, marks, flags];
+    if (flags) row[5] = aloneIn(result).map((column) => columns.indexOf(column));
+    if (flags & Flag.diverging) row[6] = columns.map((id) => result.groups.findIndex((group) => group.includes(id)));
+    return row;
+  }
+
+  /** The JSON text of a `CaseEvidence`. Only the steps hold exact numbers, so the rest takes the faster way. */
+  evidence(result: CaseResult): string {
+    const { source, compare, parity, known, flaky, groups, differences, masked, cells } = result;
+    const rest: Omit<CaseEvidence, "steps"> = {
+      source,
+      compare,
+      parity,
+      known,
+      flaky,
+      masked,
+      groups: groups.length === 1 && groups[0]?.length === this.#columns.length ? undefined : groups,
+      differences: differences.length > 0 ? differences : undefined,
+      cells: this.#columns.map((column) => (Object.hasOwn(cells, column) ? this.#cell(cells[column]) : null)),
+    };
+    return `{"steps":${stringifyJson(result.steps)},${JSON.stringify(rest).slice(1)}`;
+  }
+
+  /** The keys of the answers that `evidence` has named so far, in the order of their lines. */
+  answerKeys(): string[] {
+    return [...this.#answers.keys()];
+  }
+
+  /** Call it once every `row` is made. */
+  overview(earlier: readonly RunResult[]): Overview {
+    const run = this.#run;
+    const lines = new Map(run.causes.length > 0 ? run.cases.map(({ id }, line) => [id, line]) : []);
+    return {
+      run: {
+        ...run,
+        implementations: run.implementations.map((each) => ({ ...each, surface: undefined })),
+        selection: run.selection && {
+          ...run.selection,
+          shard: run.selection.shard && { ...run.selection.shard, positions: [] },
+        },
+        cases: [],
+        answers: {},
+        causes: [],
+        baseline: undefined,
+      },
+      causes: run.causes.map((cause) => ({ ...cause, cases: cause.cases.flatMap((id) => lines.get(id) ?? []) })),
+      categories: [...this.#categories.keys()],
+      stale: run.stale.flatMap((index) => run.baseline?.entries[index] ?? []),
+      baselineFile: run.baseline?.file,
+      timing: timingOf(run, this.#toolOf),
+      history: historyOf(earlier, run),
+    };
+  }
+
+  #cell(cell: CellResult | undefined): Cell | PlainCell | null {
+    if (!cell) return null;
+    const answer = cell.answer === undefined ? undefined : numbered(this.#answers, cell.answer);
+    const hasMore = cell.message || cell.known || cell.flaky || cell.noise || cell.stderr || cell.trace;
+    if (answer === undefined || cell.status !== "passed" || hasMore) return { ...cell, answer };
+    const plain: PlainCell = [answer];
+    for (const step of cell.steps) plain.push(Math.round(step.durationMs * 100) / 100);
+    return plain;
+  }
+}
+
+function numbered(numbers: Map<string, number>, key: string): number {
+  const known = numbers.get(key);
+  if (known !== undefined) return known;
+  numbers.set(key, numbers.size);
+  return numbers.size - 1;
+}
