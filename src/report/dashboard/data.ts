@@ -36,15 +36,24 @@ export type CaseRow = [
 ];
 
 /** A cell that passed and has nothing else to say. */
-export type PlainCell = [answer: number, ...stepMs: number[]];
+export type PlainCell = [answer: number, microseconds: number];
 
 /** Answers are named by their line. */
 export type Cell = Omit<CellResult, "answer"> & { answer?: number };
 
-export type CaseEvidence = Partial<
-  Pick<CaseResult, "source" | "compare" | "known" | "flaky" | "groups" | "differences" | "masked">
-> &
-  Pick<CaseResult, "steps" | "parity"> & { cells: (Cell | PlainCell | null)[] };
+export type CaseVerdict = Pick<
+  CaseResult,
+  "parity" | "groups" | "differences" | "known" | "flaky" | "masked" | "compare"
+>;
+
+export type CaseEvidence = [
+  steps: CaseResult["steps"],
+  /** `FILE:LINE:COLUMN`, or empty. */
+  source: string,
+  cells: (Cell | PlainCell | null)[],
+  /** Absent where every column agrees and there is no more to say. */
+  verdict?: CaseVerdict,
+];
 
 export type Percentiles = { p50: number; p95: number; count: number };
 

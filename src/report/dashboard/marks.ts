@@ -1,4 +1,4 @@
-import type { CaseResult, CheckResult, Difference } from "../../model/result.ts";
+import type { CaseResult, CellResult, CheckResult, Difference } from "../../model/result.ts";
 import { Flag, Mark } from "./data.ts";
 
 /** Reads the stored verdicts on one cell as one mark. */
@@ -27,7 +27,8 @@ export function flagsOf(result: CaseResult): number {
   let flags = result.parity === "diverge" ? Flag.diverging : 0;
   if (result.known || result.differences.some((each) => each.known)) flags |= Flag.known;
   if (result.flaky) flags |= Flag.flaky;
-  for (const cell of Object.values(result.cells)) {
+  for (const column in result.cells) {
+    const cell = result.cells[column] as CellResult;
     if (cell.status === "failed" || cell.status === "error") flags |= Flag.failing;
     if (cell.known) flags |= Flag.known;
     if (cell.flaky) flags |= Flag.flaky;

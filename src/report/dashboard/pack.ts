@@ -1,4 +1,4 @@
-import { stringifyJson } from "../../json/stringify.ts";
+import { formatPlace } from "../../model/diagnostic.ts";
 import type { CaseResult, CellResult, RunResult } from "../../model/result.ts";
 import { type CaseEvidence, type CaseRow, type Cell, Flag, type Overview, type PlainCell } from "./data.ts";
 import { historyOf } from "./history.ts";
@@ -33,21 +33,18 @@ export class Packer {
     return row;
   }
 
-  /** The JSON text of a `CaseEvidence`. Only the steps hold exact numbers, so the rest takes the faster way. */
-  evidence(result: CaseResult): string {
-    const { source, compare, parity, known, flaky, groups, differences, masked, cells } = result;
-    const rest: Omit<CaseEvidence, "steps"> = {
-      source,
-      compare,
-      parity,
-      known,
-      flaky,
-      masked,
-      groups: groups.length === 1 && groups[0]?.length === this.#columns.length ? undefined : groups,
-      differences: differences.length > 0 ? differences : undefined,
-      cells: this.#columns.map((column) => (Object.hasOwn(cells, column) ? this.#cell(cells[column]) : null)),
-    };
-    return `{"steps":${stringifyJson(result.steps)},${JSON.stringify(rest).slice(1)}`;
+  evidence(result: CaseResult): CaseEvidence {
+    const { steps, source, compare, parity, known, flaky, groups, differences, masked, cells } = result;
+    const evidence: CaseEvidence = [
+      steps,
+      source ? formatPlace(source) : "",
+      this.#columns.map((column) => (Object.hasOwn(cells, column) ? this.#cell(cells[column]) : null)),
+    ];
+    const unanimous = parity === "agree" && groups[0]?.length === this.#columns.length;
+    if (!unanimous || differences.length > 0 || compare || flaky || masked) {
+      evidence[3] = { parity, groups, differences, known, flaky, masked, compare };
+    }
+    return evidence;
   }
 
   /** The keys of the answers that `evidence` has named so far, in the order of their lines. */
@@ -86,9 +83,7 @@ export class Packer {
     const answer = cell.answer === undefined ? undefined : numbered(this.#answers, cell.answer);
     const hasMore = cell.message || cell.known || cell.flaky || cell.noise || cell.stderr || cell.trace;
     if (answer === undefined || cell.status !== "passed" || hasMore) return { ...cell, answer };
-    const plain: PlainCell = [answer];
-    for (const step of cell.steps) plain.push(Math.round(step.durationMs * 100) / 100);
-    return plain;
+    return [answer, Math.round(cell.durationMs * 1000)];
   }
 }
 

@@ -21,7 +21,7 @@ function card(implementation: ImplementationResult, column: number): HTMLElement
     id === run.reference && "reference",
     status === "recorded" && "recorded",
     language !== id && language,
-    protocolVersion,
+    !id.endsWith(`@${protocolVersion}`) && protocolVersion,
   ]);
   const toRun = (look: Look, text: string): HTMLElement =>
     link({ ...NO_FILTER, tab: "run" }, `card ${column} ${look.word}`, chip(look, text));

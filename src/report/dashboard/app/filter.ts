@@ -1,5 +1,5 @@
 import { Flag } from "../data.ts";
-import { type CaseEntry, cases, columns, markAt, overview } from "./store.ts";
+import { type CaseEntry, cases, columns, markAt, overview, run } from "./store.ts";
 import { view } from "./view.ts";
 
 export const SHOWN = Object.entries(Flag);
@@ -18,17 +18,28 @@ export function chosenCause(): (typeof overview.causes)[number] | undefined {
   return overview.causes[Number(view.cause) - 1];
 }
 
-export function worstMark(entry: CaseEntry): number {
+function worstMark(entry: CaseEntry): number {
   return Math.max(...columns.map((_, column) => markAt(entry, column)));
 }
+
+/** Indexes into `run.tools`: those with something new to look at, then the others, each in spec order. */
+export const toolOrder: number[] = run.tools
+  .map(({ implementations }, index) => ({
+    index,
+    troubled: Object.values(implementations).some(({ state }) => state === "differs" || state === "missing"),
+  }))
+  .sort((a, b) => Number(b.troubled) - Number(a.troubled))
+  .map(({ index }) => index);
+
+const toolPlaces = new Map(toolOrder.map((tool, place) => [tool, place]));
 
 let ordered: CaseEntry[] | undefined;
 
 /** The cases that the filters let through, in the grid's order: by tool, then the most urgent first. */
 export function matchingCases(): CaseEntry[] {
   ordered ??= cases
-    .map((entry) => ({ entry, worst: worstMark(entry) }))
-    .sort((a, b) => a.entry.tool - b.entry.tool || b.worst - a.worst)
+    .map((entry) => ({ entry, place: toolPlaces.get(entry.tool) ?? 0, worst: worstMark(entry) }))
+    .sort((a, b) => a.place - b.place || b.worst - a.worst)
     .map(({ entry }) => entry);
   const flag = SHOWN.find(([name]) => name === view.show)?.[1];
   const alone = columns.indexOf(view.only);

@@ -5,7 +5,12 @@ import { columns, run } from "./store.ts";
 /** A table with a column for each implementation. It is one stop for Tab, and the arrow keys move inside it. */
 export function grid(label: string, corner: string, body: HTMLElement): HTMLElement {
   const heads = columns.map((id) =>
-    h("th", { scope: "col", title: id }, h("span", {}, id), id === run.reference && h("small", {}, "reference")),
+    h(
+      "th",
+      { scope: "col", title: id },
+      id.split(/(?=@)/).map((part, at) => h(at === 0 ? "span" : "small", {}, part)),
+      id === run.reference && h("small", {}, "reference"),
+    ),
   );
   const table = h(
     "table",

@@ -1,6 +1,14 @@
 import { parseJson } from "../../../json/parse.ts";
 import type { Answer } from "../../../model/answer.ts";
-import { BLOCK_LINES, type CaseEvidence, type CaseRow, type Cell, type Mark, type Overview } from "../data.ts";
+import {
+  BLOCK_LINES,
+  type CaseEvidence,
+  type CaseRow,
+  type CaseVerdict,
+  type Cell,
+  type Mark,
+  type Overview,
+} from "../data.ts";
 
 export interface CaseEntry {
   line: number;
@@ -14,8 +22,7 @@ export interface CaseEntry {
   groups?: number[];
 }
 
-export type Evidence = Omit<CaseEvidence, "cells"> &
-  Required<Pick<CaseEvidence, "groups" | "differences">> & { cells: Map<string, Cell> };
+export type Evidence = CaseVerdict & { steps: CaseEvidence[0]; source: string; cells: Map<string, Cell> };
 
 function lineOf(name: string, line: number): string {
   const block = document.getElementById(`${name}-${Math.floor(line / BLOCK_LINES)}`);
@@ -48,19 +55,15 @@ export function markAt(entry: CaseEntry, column: number): Mark {
 }
 
 export function evidenceOf(entry: CaseEntry): Evidence {
-  const stored = exactLine<CaseEvidence>("cases", entry.line);
+  const [steps, source, stored, verdict] = exactLine<CaseEvidence>("cases", entry.line);
   const cells = new Map<string, Cell>();
   columns.forEach((column, index) => {
-    const cell = stored.cells[index];
-    if (Array.isArray(cell)) {
-      const [answer, ...stepMs] = cell;
-      const steps = stepMs.map((durationMs) => ({ status: "passed" as const, durationMs }));
-      cells.set(column, { status: "passed", answer, steps, durationMs: stepMs.reduce((sum, ms) => sum + ms, 0) });
-    } else if (cell) {
-      cells.set(column, cell);
-    }
+    const cell = stored[index];
+    if (Array.isArray(cell))
+      cells.set(column, { status: "passed", answer: cell[0], durationMs: cell[1] / 1000, steps: [] });
+    else if (cell) cells.set(column, cell);
   });
-  return { groups: [columns], differences: [], ...stored, cells };
+  return { steps, source, cells, ...(verdict ?? { parity: "agree", groups: [columns], differences: [] }) };
 }
 
 export function answerOf(cell: Cell | undefined): Answer | undefined {

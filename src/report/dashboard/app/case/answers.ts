@@ -11,8 +11,14 @@ import { note, paged } from "../widgets.ts";
 import { jsonLines, type Line } from "./json-lines.ts";
 import { listing } from "./listing.ts";
 
+// As compare/pin.ts has it, which needs Node's crypto and cannot be bundled here.
+const ABSENT = "(absent)";
+
+const LONGEST_ONE_LINE_INPUT = 140;
+
 /** A group of equal answers, shown by the answer of one member. */
 interface Voice {
+  speaker: string;
   title: Child;
   answer: Answer;
 }
@@ -22,12 +28,12 @@ export function answerSections(evidence: Evidence): Child {
   const { steps, differences, masked = [] } = evidence;
   const voices = voicesOf(evidence);
   const ignored = masked.flatMap((rule) => (rule.startsWith("ignore ") ? [rule.slice("ignore ".length)] : []));
-  const sideBySide = (draw: (answer: Answer) => Child): Child =>
+  const sideBySide = (draw: (voice: Voice) => Child): Child =>
     voices.length > 0 &&
     h(
       "div",
       { class: "answers" },
-      voices.map(({ title, answer }) => h("section", {}, h("h4", {}, title), draw(answer))),
+      voices.map((voice) => h("section", {}, h("h4", {}, voice.title), draw(voice))),
     );
   const fileDifferences = differences.filter(({ path }) => path.startsWith("files"));
   return [
@@ -37,13 +43,13 @@ export function answerSections(evidence: Evidence): Child {
       const hidden = ignored.filter((path) => (step.compare ?? evidence.compare)?.ignore?.includes(path) ?? true);
       return [
         h("h3", {}, steps.length > 1 ? `Step ${index + 1}` : "Input and answers", " ", h("small", {}, stepTitle(step))),
-        step.params !== undefined && h("div", { class: "input" }, listing(jsonLines(inputOf(step)))),
-        sideBySide((answer) => stepAnswer(answer, index, own, hidden)),
+        step.params !== undefined && h("div", { class: "input" }, listing(inputLines(step))),
+        sideBySide((voice) => stepAnswer(voice, index, own, hidden)),
       ];
     }),
     voices.some(({ answer }) => Object.keys(answer.files ?? {}).length > 0) && [
       h("h3", {}, "Files left in the sandbox"),
-      sideBySide((answer) => [fileList(answer, fileDifferences), cutNotes(answer, ["files"])]),
+      sideBySide(({ answer }) => [fileList(answer, fileDifferences), cutNotes(answer, ["files"])]),
     ],
   ];
 }
@@ -60,7 +66,7 @@ function voicesOf({ groups, cells }: Evidence): Voice[] {
       group.join(", "),
       !identical && h("small", {}, ` as ${speaker} wrote it`),
     ];
-    return answer ? [{ title, answer }] : [];
+    return answer ? [{ speaker, title, answer }] : [];
   });
 }
 
@@ -73,27 +79,30 @@ function stepTitle(step: StepSummary): string {
   return joined([step.phase, step.name, step.method, toolOf(step)]);
 }
 
-function inputOf(step: StepSummary): Json {
+function inputLines(step: StepSummary): Line[] {
   const { params = null } = step;
   const onlyArguments = toolOf(step) !== undefined && isObject(params) && Object.keys(params).length === 2;
-  return (onlyArguments ? member(params, "arguments") : undefined) ?? params;
+  const lines = jsonLines((onlyArguments ? member(params, "arguments") : undefined) ?? params);
+  const text = lines.map((line) => line.text).join(" ");
+  return text.length <= LONGEST_ONE_LINE_INPUT ? [{ depth: 0, text }] : lines;
 }
 
-function stepAnswer(answer: Answer, index: number, differences: Difference[], ignored: string[]): Child {
+function stepAnswer({ speaker, answer }: Voice, index: number, differences: Difference[], ignored: string[]): Child {
   const step = answer.steps[index];
   if (!step) return note("This step did not run.");
-  const outcomeDiffers = differences.some(({ kind }) => kind === "outcome");
-  const places = differences.filter(({ kind, path }) => kind !== "more" && !(kind === "outcome" && path === "$"));
+  const differs: string[] = [];
+  const absent: string[] = [];
+  let outcomeDiffers = false;
+  for (const { kind, path, sides } of differences) {
+    const side = sides.find(({ implementations }) => implementations.includes(speaker));
+    if (!side || kind === "more") continue;
+    if (kind === "outcome") outcomeDiffers = true;
+    else (kind === "presence" && side.value === ABSENT ? absent : differs).push(path);
+  }
   const part = (root: PathRoot, value: Json | undefined): Child => {
     if (value === undefined) return undefined;
-    const differs = below(
-      root,
-      places.map(({ path }) => path),
-    );
-    return [
-      root === "asked" && note("It asked for:"),
-      listing(jsonLines(value, { differs, masked: below(root, ignored) })),
-    ];
+    const paths = { differs: below(root, differs), absent: below(root, absent), masked: below(root, ignored) };
+    return [root === "asked" && note("It asked for:"), listing(jsonLines(value, paths))];
   };
   return [
     note(outcomeDiffers ? h("mark", {}, `≠ ${step.outcome}`) : step.outcome),

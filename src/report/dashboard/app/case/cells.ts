@@ -24,7 +24,7 @@ export function cellChips(entry: CaseEntry, { cells }: Evidence): HTMLElement {
         onclick: () => go({ column: id }, "replace"),
       },
       signed(look, id),
-      h("small", {}, joined([look.word, cell.flaky && "flaky", cell.steps.length > 0 && duration(cell.durationMs)])),
+      h("small", {}, joined([look.word, cell.flaky && "flaky", cell.durationMs > 0 && duration(cell.durationMs)])),
     );
   });
   return h("div", { class: "actions", role: "group", "aria-label": "Cells" }, chips);

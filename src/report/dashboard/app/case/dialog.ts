@@ -1,4 +1,3 @@
-import { formatPlace } from "../../../../model/diagnostic.ts";
 import { rerunCommand } from "../../../rerun.ts";
 import { type Child, focusedKey, focusKey, h, replace } from "../dom.ts";
 import { matchingCases } from "../filter.ts";
@@ -83,7 +82,7 @@ function caseBody(entry: CaseEntry): Child {
       { class: "actions" },
       chip(known ? { ...KNOWN, word: "known to diverge" } : PARITIES[parity]),
       flaky && chip(WARNING, "flaky"),
-      h("small", {}, joined([entry.category, source && formatPlace(source)])),
+      h("small", {}, joined([entry.category, source])),
     ),
     cellChips(entry, evidence),
     differences.length > 0 && [h("h3", {}, "Differences"), differenceList(differences, evidence.steps.length > 1)],

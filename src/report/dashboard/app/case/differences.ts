@@ -18,10 +18,10 @@ export function differenceList(differences: Difference[], severalSteps = false):
         "p",
         { class: "actions" },
         chip(look, joined([look !== DIFFERS && look.word, kind])),
-        h("code", { class: "path" }, path),
+        h("span", {}, prose(message)),
+        !message.includes(path.replace(/^\$\.?/, "")) && h("code", { class: "path" }, path),
         severalSteps && step !== undefined && h("small", {}, `step ${step}`),
       ),
-      h("p", {}, prose(message)),
       h(
         "dl",
         { class: "facts" },

@@ -11,64 +11,76 @@ export interface Line {
   remark?: string;
 }
 
-/** The paths that still lead below some value. */
+/** The paths that still lead to or below some value. */
 export interface Paths {
   differs: Remainder[];
+  /** Differences at which this answer has nothing. */
+  absent: Remainder[];
   masked: Remainder[];
 }
 
-/** A value as indented lines, with those marked that a path arrives at. */
-export function jsonLines(value: Json, paths: Paths = { differs: [], masked: [] }): Line[] {
+interface Place {
+  depth: number;
+  key?: PathKey;
+  comma: string;
+  state?: Line["state"];
+  paths: Paths;
+  /** Here a string is only a string, as it is for comparison, unless a path leads into it. */
+  inData: boolean;
+}
+
+/** A value as indented lines. Those that a path arrives at are marked; without `paths` it is shown as written. */
+export function jsonLines(value: Json, paths?: Paths): Line[] {
   const lines: Line[] = [];
-  write(lines, value, "", "", { depth: 0, text: "" }, paths);
+  write(lines, value, { depth: 0, comma: "", paths: paths ?? { differs: [], absent: [], masked: [] }, inData: !paths });
   return lines;
 }
 
-function write(lines: Line[], value: Json, label: string, comma: string, outer: Line, paths: Paths): void {
+function write(lines: Line[], value: Json, place: Place): void {
+  const { depth, key, comma, paths } = place;
   const arrived = (list: Remainder[]): boolean => list.some(({ length }) => length === 0);
-  const state = arrived(paths.masked) ? "masked" : arrived(paths.differs) ? "differs" : outer.state;
-  const { depth } = outer;
-  // Where the text itself differs, its spelling is the evidence, so it is not unfolded.
-  const embedded = typeof value === "string" && !arrived(paths.differs) ? embeddedJson(value) : undefined;
-  const shown = embedded ?? value;
-  const children: [PathKey, Json][] = Array.isArray(shown)
-    ? [...shown.entries()]
-    : isObject(shown)
-      ? entriesOf(shown)
-      : [];
-  const absent = typeof shown === "object" ? absentKeys(paths.differs, children) : [];
+  const state = arrived(paths.masked) ? "masked" : arrived(paths.differs) ? "differs" : place.state;
+  const label = typeof key === "string" ? `${JSON.stringify(key)}: ` : "";
+  const aimedAt = [...paths.differs, ...paths.absent, ...paths.masked].some(([next]) => next && !next.anyDepth);
+  const unfolds = typeof value === "string" && (aimedAt || (key === "text" && !place.inData));
+  const held = unfolds ? embeddedJson(value) : undefined;
+  const shown = held ?? value;
+  const children = Array.isArray(shown) ? [...shown.entries()] : isObject(shown) ? entriesOf(shown) : [];
+  const follow = (list: Remainder[], [name, child]: [PathKey, Json]): Remainder[] =>
+    list.flatMap((path) => descend(path, name, child, children.length));
+  const endsHere = (path: Remainder): boolean =>
+    path.length > 0 && children.every((child) => follow([path], child).length === 0);
+
+  const absent = [...new Set(paths.absent.filter(endsHere).flatMap(lastKeyOf))];
+  // A path into a schema or a cut value may name what is not spelled out, so the nearest line stands for it.
+  const nearest = [...paths.differs, ...paths.absent.filter((path) => lastKeyOf(path).length === 0)].some(endsHere);
+  const firstState = state ?? (nearest ? "differs" : undefined);
   if (children.length + absent.length === 0) {
-    const unreached = paths.differs.some(([next]) => next && !next.anyDepth);
-    lines.push({
-      depth,
-      text: label + stringifyJson(value) + comma,
-      state: state ?? (unreached ? "differs" : undefined),
-    });
+    lines.push({ depth, text: label + stringifyJson(value) + comma, state: firstState });
     return;
   }
   const [open, close] = Array.isArray(shown) ? "[]" : "{}";
-  lines.push({ depth, text: label + open, state, remark: embedded === undefined ? undefined : "JSON in text" });
-  children.forEach(([key, child], index) => {
-    const follow = (list: Remainder[]): Remainder[] =>
-      list.flatMap((path) => descend(path, key, child, children.length));
-    const below = { differs: follow(paths.differs), masked: follow(paths.masked) };
-    const inner: Line = { depth: depth + 1, text: "", state };
-    write(lines, child, labelOf(key), index < children.length - 1 ? "," : "", inner, below);
+  lines.push({ depth, text: label + open, state: firstState, remark: held ? "JSON in text" : undefined });
+  children.forEach((child, index) => {
+    write(lines, child[1], {
+      depth: depth + 1,
+      key: child[0],
+      comma: index < children.length - 1 ? "," : "",
+      state,
+      paths: {
+        differs: follow(paths.differs, child),
+        absent: follow(paths.absent, child),
+        masked: follow(paths.masked, child),
+      },
+      inData: place.inData || held !== undefined || key === "structuredContent",
+    });
   });
-  for (const key of absent) {
-    const text = typeof key === "number" ? `[${key}]` : labelOf(key).trim();
-    lines.push({ depth: depth + 1, text, state: "differs", remark: "absent" });
+  for (const name of absent) {
+    lines.push({ depth: depth + 1, text: JSON.stringify(name), state: "differs", remark: "is absent" });
   }
   lines.push({ depth, text: close + comma, state });
 }
 
-function labelOf(key: PathKey): string {
-  return typeof key === "number" ? "" : `${JSON.stringify(key)}: `;
-}
-
-function absentKeys(paths: Remainder[], children: [PathKey, Json][]): PathKey[] {
-  const wanted = paths.flatMap(([next]) =>
-    next?.selector.kind === "key" && !next.anyDepth ? [next.selector.key] : [],
-  );
-  return [...new Set(wanted)].filter((key) => !children.some(([present]) => present === key));
+function lastKeyOf([only, ...rest]: Remainder): PathKey[] {
+  return only?.selector.kind === "key" && rest.length === 0 ? [only.selector.key] : [];
 }

@@ -6,12 +6,10 @@ import { overview } from "../store.ts";
 import { NO_FILTER, view } from "../view.ts";
 import { link, paged, panel, prose, ruleBlock } from "../widgets.ts";
 
-const CAUSES_AT_FIRST = 8;
-
-export function causesPanel(): Child {
+export function causesPanel(atFirst: number): Child {
   const { causes } = overview;
   if (causes.length === 0) return undefined;
-  const size = Math.max(CAUSES_AT_FIRST, Number(view.cause) || 0);
+  const size = Math.max(atFirst, Number(view.cause) || 0);
   return panel(
     ["Causes ", h("span", { class: "count" }, count(causes.length))],
     paged(h("ol", { class: "list causes" }), [...causes.entries()], size, ([index, cause]) =>

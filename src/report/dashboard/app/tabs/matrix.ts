@@ -2,7 +2,7 @@ import type { ToolResult } from "../../../../model/result.ts";
 import { Flag, Mark } from "../../data.ts";
 import { dropdown, showButtons } from "../controls.ts";
 import { type Child, h } from "../dom.ts";
-import { chosenCause, isFiltered, matchingCases, SHOWN } from "../filter.ts";
+import { chosenCause, isFiltered, matchingCases, SHOWN, toolOrder } from "../filter.ts";
 import { count, groupLetter, joined } from "../format.ts";
 import { grid, gridCell, wideRow } from "../grid.ts";
 import { chip, DIFFERS, ERROR, KNOWN, MARKS, TOOL_STATES } from "../looks.ts";
@@ -35,8 +35,8 @@ export function matrixTab(): Child {
   const matching = matchingCases();
   const byTool = run.tools.map((): CaseEntry[] => []);
   for (const entry of matching) byTool[entry.tool]?.push(entry);
-  const rows = run.tools
-    .map((tool, index) => ({ tool, index, entries: byTool[index] ?? [] }))
+  const rows = toolOrder
+    .map((index) => ({ tool: run.tools[index] as ToolResult, index, entries: byTool[index] ?? [] }))
     .filter(({ entries }) => entries.length > 0 || !isFiltered());
   const unfolded = isFiltered() && rows.length <= MOST_TOOLS_UNFOLDED;
   const keyOf = (tool: ToolResult): string => `${tool.kind}/${tool.name}`;
@@ -51,7 +51,8 @@ export function matrixTab(): Child {
     isFiltered() && filterStatus(matching.length),
     rows.length > 0 && [grid("Tools by implementation", "Tool", body), legend()],
   );
-  return h("div", { class: columns.length > 6 ? "matrix stacked" : "matrix" }, table, causesPanel());
+  // A wide grid leaves no room beside it, so the main causes stand above.
+  return columns.length > 6 ? [causesPanel(3), table] : h("div", { class: "matrix" }, table, causesPanel(8));
 }
 
 function filterStatus(matches: number): HTMLElement {
