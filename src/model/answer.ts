@@ -42,6 +42,8 @@ export type Cut = {
   /** From the answer, such as `["steps", 0, "result", "content", 0, "text"]`. */
   at: PathKey[];
   length: number;
+  /** What the value was, such as `string` or `object in text`. */
+  type: string;
   /** Of the whole value, as comparison reads it. */
   digest: string;
   /** A digest of the `compare` rules that reached into the value when `digest` was taken. */

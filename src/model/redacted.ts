@@ -2,3 +2,6 @@ declare const redacted: unique symbol;
 
 /** Only `redact/` makes one, and everything that prints or writes asks for one. */
 export type Redacted<T> = T & { readonly [redacted]: true };
+
+/** A secret is replaced by this, its name and `]`. */
+export const REDACTION_MARK = "[redacted:";

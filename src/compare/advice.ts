@@ -1,0 +1,62 @@
+import { isNumberText, toDouble } from "../json/number.ts";
+import { isNumber } from "../json/value.ts";
+import type { Difference, DifferenceKind } from "../model/result.ts";
+import type { CompareRules } from "../model/rules.ts";
+import { textDiff } from "../text/diff.ts";
+import { lookAlikeHint } from "../text/look-alike.ts";
+import { applyMask, NAMED_MASKS } from "./masks.ts";
+import { type Container, type Node, pinOfNode } from "./node.ts";
+import { generalPath } from "./paths.ts";
+
+type Advice = Pick<Difference, "hint" | "diff" | "rule">;
+
+/** What helps a reader with one difference. `nodes` has the value of each side. */
+export function adviceFor(path: string, kind: DifferenceKind, nodes: (Node | undefined)[]): Advice {
+  const [a, b] = nodes;
+  if (kind === "order")
+    return {
+      hint: "The items are the same; `unordered` would make them agree.",
+      rule: { unordered: [generalPath(path)] },
+    };
+  if (kind === "presence") return path === "asked" ? {} : { rule: { ignore: [generalPath(path)] } };
+  if (a?.kind === "array" && b?.kind === "array") return { hint: oddItems(a, b) };
+  if (a && a.key === b?.key) return { hint: "They differ inside a secret." };
+
+  const values = nodes.map((node) => (node?.kind === "leaf" ? node.value : undefined));
+  if (values.every(isNumber)) return { rule: toleranceFor(path, values.map(toDouble)) };
+  if (!values.every((value) => typeof value === "string")) return {};
+  const [first = "", second = ""] = values;
+  if (first === second) return {};
+  const rule = values.every(isNumberText) ? toleranceFor(path, values.map(Number)) : maskFor(values);
+  const multiline = path.startsWith("files") || first.includes("\n") || second.includes("\n");
+  return { hint: lookAlikeHint(first, second), diff: multiline ? textDiff(first, second) : undefined, rule };
+}
+
+function oddItems(a: Container, b: Container): string | undefined {
+  const onlyIn = (one: Container, other: Container): Node | undefined => {
+    const keys = new Set([...other.children.values()].map((node) => node.key));
+    return [...one.children.values()].find((node) => !keys.has(node.key));
+  };
+  const describe = (node: Node | undefined, side: string): string[] =>
+    node ? [`Only the ${side} has ${pinOfNode(node)}.`] : [];
+  const counts = a.children.size === b.children.size ? [] : [`${a.children.size} against ${b.children.size} items.`];
+  return [...counts, ...describe(onlyIn(a, b), "first"), ...describe(onlyIn(b, a), "second")].join(" ") || undefined;
+}
+
+const ROUNDING_ERROR = 1e-6;
+
+/** Proposed only for rounding in fractions: a gap between integers is a wrong answer, not noise. */
+function toleranceFor(path: string, numbers: number[]): CompareRules | undefined {
+  const gap = Math.max(...numbers) - Math.min(...numbers);
+  const scale = Math.max(1, ...numbers.map(Math.abs));
+  if (gap === 0 || !(gap / scale < ROUNDING_ERROR) || numbers.every(Number.isInteger)) return undefined;
+  return { tolerance: { [generalPath(path)]: Number(`1e${Math.floor(Math.log10(gap)) + 2}`) } };
+}
+
+function maskFor(texts: string[]): CompareRules | undefined {
+  const choices = [...NAMED_MASKS.map((mask) => [mask]), NAMED_MASKS];
+  const mask = choices.find(
+    (masks) => new Set(texts.map((text) => masks.reduce((rest, one) => applyMask(rest, one, 0), text))).size === 1,
+  );
+  return mask && { mask };
+}

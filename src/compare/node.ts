@@ -1,0 +1,98 @@
+import type { PathKey } from "../json/path.ts";
+import { stringifyJson } from "../json/stringify.ts";
+import { type Json, type JsonNumber, objectFrom } from "../json/value.ts";
+import { digestOf } from "../text/digest.ts";
+import { ABSENT, LONGEST_PIN, longPin } from "./pin.ts";
+import type { Reach } from "./reach.ts";
+
+interface Common {
+  /** Equal exactly where two nodes are the same under the rules: their canonical text, or `#digest` if that is long. */
+  key: string;
+  /** Nodes of different types are not compared further. */
+  type: string;
+  reach: Reach;
+}
+
+export interface Leaf extends Common {
+  kind: "leaf";
+  value: Json;
+  near?: { number: JsonNumber; tolerance: number };
+}
+
+export interface Container extends Common {
+  kind: "array" | "object";
+  /** By the index or key that each had in the answer. */
+  children: Map<PathKey, Node>;
+  /** Whether the order of the children counts. */
+  ordered: boolean;
+  /** It was read from JSON held in text. */
+  inText: boolean;
+}
+
+/** What is left of a large value in a stored answer. */
+export interface Remnant extends Common {
+  kind: "remnant";
+  start: string;
+  /** Other rules reach it than those that its key was made under. */
+  outdated: boolean;
+}
+
+/** A value as comparison reads it, with the rules already applied. */
+export type Node = Leaf | Container | Remnant;
+
+export function leaf(type: string, value: Json, text: string, reach: Reach): Leaf {
+  return { kind: "leaf", type, value, key: keyOf(text, false), reach };
+}
+
+export function container(shape: Omit<Container, "key" | "type">): Container {
+  let holdsDigest = false;
+  const text = layOut(shape, (child) => {
+    holdsDigest ||= isDigest(child.key);
+    return child.key;
+  });
+  return { ...shape, type: shape.inText ? `${shape.kind} in text` : shape.kind, key: keyOf(text, holdsDigest) };
+}
+
+function keyOf(text: string, holdsDigest: boolean): string {
+  return holdsDigest || text.length > LONGEST_PIN ? `#${digestOf(text)}` : text;
+}
+
+function isDigest(key: string): boolean {
+  return key.startsWith("#");
+}
+
+function layOut(
+  { kind, children, ordered, inText }: Omit<Container, "key" | "type">,
+  show: (child: Node) => string,
+): string {
+  const parts: string[] = [];
+  for (const [key, child] of children)
+    parts.push(kind === "array" ? show(child) : `${JSON.stringify(key)}:${show(child)}`);
+  if (!ordered) parts.sort();
+  const text = kind === "array" ? `[${parts.join(",")}]` : `{${parts.join(",")}}`;
+  return inText ? `text(${text})` : text;
+}
+
+export function pinOfNode(node: Node | undefined): string {
+  if (!node) return ABSENT;
+  return isDigest(node.key) ? longPin(startOf(node), node.key.slice(1)) : node.key;
+}
+
+function startOf(node: Node): string {
+  if (!isDigest(node.key)) return node.key;
+  if (node.kind === "remnant") return node.type === "string" ? JSON.stringify(node.start) : node.start;
+  if (node.kind === "leaf")
+    return stringifyJson(typeof node.value === "string" ? node.value.slice(0, LONGEST_PIN) : node.value);
+  return layOut(node, startOf).slice(0, LONGEST_PIN);
+}
+
+export function childOf(node: Node | undefined, key: PathKey): Node | undefined {
+  return node?.kind === "array" || node?.kind === "object" ? node.children.get(key) : undefined;
+}
+
+export function jsonOf(node: Node): Json {
+  if (node.kind === "leaf") return node.value;
+  if (node.kind === "remnant") return node.start;
+  if (node.kind === "array") return [...node.children.values()].map(jsonOf);
+  return objectFrom([...node.children].map(([key, child]) => [String(key), jsonOf(child)]));
+}
