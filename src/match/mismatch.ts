@@ -1,0 +1,48 @@
+import type { Lookup } from "../json/placeholders.ts";
+import { stringifyJson } from "../json/stringify.ts";
+import type { Json } from "../json/value.ts";
+import type { SourcePlace } from "../model/diagnostic.ts";
+import type { Limits } from "../model/limits.ts";
+import type { Mismatch } from "../model/result.ts";
+import { clip } from "../text/clip.ts";
+import { textDiff } from "../text/diff.ts";
+import { lookAlikeHint } from "../text/look-alike.ts";
+
+export interface MatchContext {
+  lookup: Lookup;
+  limits: Limits;
+  /** Makes a value fit to print: secrets are redacted, and the sandbox's path is `${sandbox}` again. */
+  present(value: Json): Json;
+}
+
+const LONGEST_SHOWN = 400;
+
+/** `message` names no actual value, so that a baseline can pin it. */
+export function mismatch(
+  context: MatchContext,
+  message: string,
+  values: { expected?: Json; actual: Json | undefined },
+  source: SourcePlace | undefined,
+): Mismatch {
+  const expected = values.expected === undefined ? undefined : context.present(values.expected);
+  const actual = values.actual === undefined ? undefined : context.present(values.actual);
+  const show = (value: Json): string => clip(stringifyJson(value), LONGEST_SHOWN);
+  return {
+    message,
+    expected: expected === undefined ? undefined : show(expected),
+    actual: actual === undefined ? "(absent)" : show(actual),
+    diff: expected === undefined || actual === undefined ? undefined : diffOf(expected, actual),
+    source,
+  };
+}
+
+function diffOf(expected: Json, actual: Json): string | undefined {
+  if (typeof expected === "string" && typeof actual === "string") {
+    if (expected === actual) return undefined;
+    const hint = lookAlikeHint(expected, actual);
+    const lines = expected.includes("\n") || actual.includes("\n") ? textDiff(expected, actual) : undefined;
+    return [lines, hint && `@@ ${hint} @@`].filter(Boolean).join("\n") || undefined;
+  }
+  const [before, after] = [stringifyJson(expected, 2), stringifyJson(actual, 2)];
+  return before.includes("\n") && after.includes("\n") ? textDiff(`${before}\n`, `${after}\n`) : undefined;
+}
