@@ -1,0 +1,58 @@
+import { expandText, type Lookup } from "../json/placeholders.ts";
+import type { BuildStep } from "../model/implementation.ts";
+import type { Limits } from "../model/limits.ts";
+import { StartError } from "../model/session.ts";
+import { messageOf, shellLine } from "../text/words.ts";
+import { describeExit, startChild } from "./child.ts";
+import type { Command } from "./command.ts";
+import { environmentOf } from "./environment.ts";
+import { onAbort, within } from "./wait.ts";
+
+export interface BuildContext {
+  lookup: Lookup;
+  limits: Limits;
+  signal: AbortSignal;
+}
+
+const COMMAND_NOT_FOUND = 127;
+const INTERRUPTED = "The build was interrupted.";
+
+/** Rejects with a `StartError`, and leaves nothing running either way. */
+export async function runBuild(step: BuildStep, { lookup, limits, signal }: BuildContext): Promise<void> {
+  if (signal.aborted) throw new StartError({ stage: "build", message: INTERRUPTED });
+  const child = await startChild(commandOf(step, lookup), limits.stderrBytes);
+  child.tailStdout();
+  child.stdin.end();
+  const forget = onAbort(signal, () => void child.stop(false));
+  const exit = signal.aborted ? undefined : await within(step.timeoutMs, child.exited);
+  const evidence = child.evidence();
+  forget();
+  await child.stop(false);
+  if (signal.aborted) throw new StartError({ ...evidence, message: INTERRUPTED });
+  if (!exit) {
+    const message = `The build did not finish in ${step.timeoutMs} ms.`;
+    throw new StartError({ ...evidence, message, fix: "Raise the build's timeout, or build it beforehand." });
+  }
+  if (exit.exitCode === 0) return;
+  const missing = exit.exitCode === COMMAND_NOT_FOUND;
+  throw new StartError({
+    ...evidence,
+    message: `The build ${describeExit(exit)}.`,
+    fix: missing ? "Install the program that it could not find." : "Run the command in that folder to see all of it.",
+    ...(missing && { toolchainMissing: true }),
+  });
+}
+
+function commandOf({ command, args, cwd, env }: BuildStep, lookup: Lookup): Command {
+  try {
+    return {
+      stage: "build",
+      file: expandText(command, lookup),
+      args: args.map((arg) => expandText(arg, lookup)),
+      cwd,
+      env: environmentOf(env, true, lookup),
+    };
+  } catch (error) {
+    throw new StartError({ stage: "build", message: messageOf(error), command: shellLine([command, ...args]), cwd });
+  }
+}

@@ -1,0 +1,74 @@
+import { statSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
+import { type Diagnosis, StartError } from "../model/session.ts";
+import { messageOf, shellLine } from "../text/words.ts";
+import { IS_WINDOWS } from "./environment.ts";
+
+/** What to run, with every placeholder filled in. */
+export interface Command {
+  stage: "build" | "start";
+  file: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+}
+
+export function placeOf({ stage, file, args, cwd }: Command): Pick<Diagnosis, "stage" | "command" | "cwd"> {
+  return { stage, command: shellLine([file, ...args]), cwd };
+}
+
+export function isInstalled({ file, cwd, env }: Command): boolean {
+  const folders = isPath(file) ? [""] : [...(IS_WINDOWS ? [""] : []), ...(env.PATH ?? "").split(delimiter)];
+  const endings = IS_WINDOWS ? ["", ...(env.PATHEXT ?? ".COM;.EXE;.BAT;.CMD").split(";")] : [""];
+  return folders.some((folder) =>
+    endings.some((ending) => kindAt(resolve(cwd, folder.replaceAll('"', ""), file + ending)) === "file"),
+  );
+}
+
+/** Says why the system would not run a command. */
+export function spawnError(command: Command, cause: unknown): StartError {
+  return new StartError({ ...placeOf(command), ...explain(command, cause) });
+}
+
+function explain(command: Command, cause: unknown): Pick<Diagnosis, "message" | "fix" | "toolchainMissing"> {
+  const { file, cwd } = command;
+  const code = (cause as NodeJS.ErrnoException | undefined)?.code;
+  if (kindAt(cwd) !== "directory") {
+    return { message: `The folder ${cwd} does not exist.`, fix: "Correct `cwd`; it starts at the registry's folder." };
+  }
+  if (code === "EACCES") {
+    return { message: `${file} is not an executable file.`, fix: "Run chmod +x on it, or name its interpreter." };
+  }
+  if (code !== "ENOENT" && code !== "ENOTDIR") return { message: `Could not run ${file}: ${messageOf(cause)}` };
+  if (isInstalled(command)) {
+    return { message: `The interpreter of ${file} does not exist.`, fix: "Check its #! line, and its line ends." };
+  }
+  if (/\s/.test(file) && isInstalled({ ...command, file: file.split(/\s/)[0] ?? "" })) {
+    return {
+      message: `There is no program named "${file}".`,
+      fix: "No shell is used: put the program in `command` and the rest in `args`.",
+    };
+  }
+  if (isPath(file)) {
+    return {
+      message: `${resolve(cwd, file)} does not exist.`,
+      fix: "Build it first (see `build`), or correct `command`; it starts at `cwd`.",
+    };
+  }
+  if (kindAt(resolve(cwd, file)) === "file") {
+    return { message: `${file} is not on PATH.`, fix: `Write ./${file} for the file in ${cwd}.` };
+  }
+  return { message: `${file} is not on PATH.`, fix: "Install it, or give its path.", toolchainMissing: true };
+}
+
+function isPath(file: string): boolean {
+  return file.includes("/") || (IS_WINDOWS && file.includes("\\"));
+}
+
+function kindAt(path: string): "file" | "directory" | undefined {
+  try {
+    return statSync(path).isDirectory() ? "directory" : "file";
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,30 @@
+import { expandText, type Lookup } from "../json/placeholders.ts";
+
+export const IS_WINDOWS = process.platform === "win32";
+
+const POSIX_BASICS = ["PATH", "HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "LANG", "LC_ALL", "LC_CTYPE", "TZ"];
+const WINDOWS_BASICS = [
+  ...["PATH", "PATHEXT", "COMSPEC", "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "TEMP", "TMP", "PROCESSOR_ARCHITECTURE"],
+  ...["USERNAME", "USERPROFILE", "HOMEDRIVE", "HOMEPATH", "APPDATA", "LOCALAPPDATA", "PROGRAMFILES", "PROGRAMDATA"],
+];
+
+/** A child's whole environment: its own variables, over those of ours that it may see. */
+export function environmentOf(
+  own: Record<string, string>,
+  inherit: boolean | string[],
+  lookup: Lookup,
+): Record<string, string> {
+  const basics = IS_WINDOWS ? WINDOWS_BASICS : POSIX_BASICS;
+  const environment: Record<string, string> = {};
+  for (const name of inherit === true ? Object.keys(process.env) : [...basics, ...(inherit || [])]) {
+    const value = process.env[name];
+    if (value !== undefined) environment[foldCase(name)] = value;
+  }
+  for (const [name, value] of Object.entries(own)) environment[foldCase(name)] = expandText(value, lookup);
+  return environment;
+}
+
+// On Windows, `Path` and `PATH` are one variable.
+function foldCase(name: string): string {
+  return IS_WINDOWS ? name.toUpperCase() : name;
+}

@@ -1,0 +1,30 @@
+import { clipStart } from "../text/clip.ts";
+
+/** The end of a stream of any length. */
+export class Tail {
+  readonly #limit: number;
+  readonly #chunks: Buffer[] = [];
+  #bytes = 0;
+
+  constructor(limitBytes: number) {
+    this.#limit = limitBytes;
+  }
+
+  push(chunk: Buffer): void {
+    this.#chunks.push(chunk);
+    this.#bytes += chunk.length;
+    if (this.#bytes <= 2 * this.#limit) return;
+    // One byte more than the limit stays, to show that something was cut.
+    const kept = Buffer.from(Buffer.concat(this.#chunks.splice(0)).subarray(-this.#limit - 1));
+    this.#chunks.push(kept);
+    this.#bytes = kept.length;
+  }
+
+  text(): string {
+    const bytes = Buffer.concat(this.#chunks);
+    if (bytes.length <= this.#limit) return bytes.toString();
+    let start = bytes.length - this.#limit;
+    while (((bytes[start] ?? 0) & 0xc0) === 0x80) start++;
+    return clipStart(bytes.toString(), bytes.toString("utf8", start).length);
+  }
+}

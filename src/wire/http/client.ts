@@ -1,0 +1,143 @@
+import http from "node:http";
+import { unescape as percentDecode } from "node:querystring";
+import { RUNNER } from "../../model/package.ts";
+import { onAbort } from "../../process/wait.ts";
+import type { Target } from "../target.ts";
+import { fault, type HeaderChanges, type WireContext } from "../transport.ts";
+import { ExchangeError, networkError } from "./failure.ts";
+import { HttpResponse } from "./response.ts";
+
+export interface HttpRequest {
+  method: string;
+  /** By default the target's. */
+  url?: URL;
+  /** Over the target's own. */
+  headers?: HeaderChanges;
+  body?: string | Uint8Array;
+  /** Ends the exchange at any point. It is the caller's deadline: there is no other. */
+  signal?: AbortSignal;
+  /** It may be sent again if a kept connection turns out to be closed. */
+  repeatable?: boolean;
+  note?: (text: string) => void;
+}
+
+type Headers = Map<string, string>;
+
+export const SESSION_HEADER = "mcp-session-id";
+
+const MOST_REDIRECTS = 5;
+const MOST_CHALLENGES = 2;
+// Shorter than servers keep an idle connection, so that a call is not written to one that is closing.
+const IDLE_MS = 1500;
+const PUBLIC_HEADER = /^(accept|content-type|user-agent|last-event-id|mcp-(protocol-version|method|name|param-.*))$/;
+
+/** Makes exchanges with one target, over connections that it keeps. */
+export class HttpClient {
+  readonly url: URL;
+  readonly #headers: Headers = new Map([["user-agent", `${RUNNER.name}/${RUNNER.version}`]]);
+  readonly #context: WireContext;
+  readonly #agents = new Map<string, http.Agent>();
+  #sessionOrigin: string | undefined;
+  #closed = false;
+
+  constructor({ url, headers }: Target, context: WireContext) {
+    this.url = new URL(url as URL);
+    this.#context = context;
+    if (this.url.username || this.url.password) {
+      const credentials = Buffer.from(percentDecode(`${this.url.username}:${this.url.password}`));
+      this.#headers.set("authorization", `Basic ${credentials.toString("base64")}`);
+      this.url.username = this.url.password = "";
+    }
+    change(this.#headers, headers);
+  }
+
+  /** Gives the response once its headers are in. It follows redirects. Rejects with an `ExchangeError`. */
+  async exchange(request: HttpRequest): Promise<HttpResponse> {
+    const chosen = Object.keys(request.headers ?? {}).some((name) => name.toLowerCase() === "authorization");
+    const authorization = chosen ? undefined : this.#context.authorization;
+    for (let challenges = 0; ; challenges++) {
+      const token = await authorization?.token();
+      const headers = change(new Map(this.#headers), token ? { authorization: `Bearer ${token}` } : {});
+      const response = await this.#follow(request, change(headers, request.headers ?? {}));
+      const { status } = response;
+      if ((status !== 401 && status !== 403) || challenges === MOST_CHALLENGES) return response;
+      if (!(await authorization?.challenged({ status, headers: response.headers }))) return response;
+      response.discard();
+    }
+  }
+
+  /** Ends every exchange and connection. */
+  close(): void {
+    this.#closed = true;
+    for (const agent of this.#agents.values()) agent.destroy();
+  }
+
+  async #follow(request: HttpRequest, headers: Headers): Promise<HttpResponse> {
+    let url = request.url ?? this.url;
+    for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+      const response = await this.#send(request, url, this.#headersFor(url, headers));
+      if (response.headers[SESSION_HEADER]) this.#sessionOrigin ??= url.origin;
+      const next = redirection(request.method, response, url);
+      if (!next) return response;
+      response.discard();
+      url = next;
+    }
+    throw new ExchangeError(fault("connection", `The server redirected more than ${MOST_REDIRECTS} times.`));
+  }
+
+  // Any header that the user gave may be a credential, so another origin gets only the protocol's own.
+  #headersFor({ origin }: URL, headers: Headers): Headers {
+    if (origin === this.url.origin) return headers;
+    const allowed = (name: string): boolean =>
+      PUBLIC_HEADER.test(name) || (name === SESSION_HEADER && origin === this.#sessionOrigin);
+    return new Map([...headers].filter(([name]) => allowed(name)));
+  }
+
+  async #send(request: HttpRequest, url: URL, headers: Headers): Promise<HttpResponse> {
+    const { method, body, signal, note } = request;
+    const library = url.protocol === "https:" ? (await import("node:https")).default : http;
+    if (this.#closed || signal?.aborted) throw new ExchangeError(fault("cancelled", "The exchange was cancelled."));
+    const agent = this.#agents.get(url.protocol) ?? new library.Agent({ keepAlive: true, timeout: IDLE_MS });
+    this.#agents.set(url.protocol, agent);
+    note?.(describe(method, url, headers));
+    let outgoing: http.ClientRequest | undefined;
+    try {
+      const response = await new Promise<HttpResponse>((resolve, reject) => {
+        outgoing = library.request(url, { method, agent, headers: Object.fromEntries(headers) });
+        outgoing.on("response", (incoming) => resolve(new HttpResponse(incoming, this.#context.limits)));
+        if (signal) {
+          const forget = onAbort(signal, () => outgoing?.destroy());
+          outgoing.once("close", forget);
+        }
+        outgoing.on("error", reject).end(body);
+      });
+      note?.(`HTTP ${response.status} ${response.mediaType}`.trim());
+      return response;
+    } catch (error) {
+      const stale = outgoing?.reusedSocket && /^(ECONNRESET|EPIPE)$/.test((error as NodeJS.ErrnoException).code ?? "");
+      if (stale && request.repeatable) return this.#send(request, url, headers);
+      throw networkError(error, url);
+    }
+  }
+}
+
+function change(headers: Headers, changes: HeaderChanges): Headers {
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) headers.delete(name.toLowerCase());
+    else headers.set(name.toLowerCase(), value);
+  }
+  return headers;
+}
+
+// After 301, 302 or 303 a host would turn a POST into a GET and lose the message, so those are reported instead.
+function redirection(method: string, { status, headers: { location } }: HttpResponse, from: URL): URL | undefined {
+  const followed = status === 307 || status === 308 || (method === "GET" && status >= 301 && status <= 303);
+  if (!followed || !location || !URL.canParse(location, from.href)) return undefined;
+  const url = new URL(location, from);
+  return /^https?:$/.test(url.protocol) ? url : undefined;
+}
+
+function describe(method: string, url: URL, headers: Headers): string {
+  const shown = [...headers].filter(([name]) => /^(mcp-(protocol-version|method|name)|last-event-id)$/.test(name));
+  return [`${method} ${url.origin}${url.pathname}`, ...shown.map(([name, value]) => `${name}: ${value}`)].join("; ");
+}

@@ -1,0 +1,50 @@
+import { createParser, type EventSourceParser } from "eventsource-parser";
+import { decode } from "../framing.ts";
+import type { Flaw } from "../transport.ts";
+
+export interface ServerEvent {
+  type: string;
+  id?: string;
+  data: string;
+  flaw?: Flaw;
+}
+
+export interface EventSink {
+  event(event: ServerEvent): void;
+  retry?(ms: number): void;
+}
+
+const FIELD_NAME_BYTES = "data: ".length;
+
+/** Cuts a byte stream into server-sent events. */
+export class EventReader {
+  readonly #parser: EventSourceParser;
+  #afterCarriageReturn = false;
+  #overflowed = false;
+
+  constructor(limitBytes: number, sink: EventSink) {
+    this.#parser = createParser({
+      maxBufferSize: limitBytes + FIELD_NAME_BYTES,
+      onEvent: ({ event: type = "message", id, data }) => {
+        this.#overflowed ||= data.length > limitBytes;
+        if (!this.#overflowed)
+          decode(Buffer.from(data, "latin1"), (data, flaw) => sink.event({ type, id, data, flaw }));
+      },
+      onRetry: (ms) => sink.retry?.(ms),
+      onError: ({ type }) => {
+        this.#overflowed ||= type === "max-buffer-size-exceeded";
+      },
+    });
+  }
+
+  /** False once an event is past the limit. */
+  push(chunk: Buffer): boolean {
+    if (this.#overflowed || chunk.length === 0) return !this.#overflowed;
+    // A character for each byte: sizes are then in bytes, and each event's UTF-8 can be checked on its own.
+    const text = chunk.toString("latin1", this.#afterCarriageReturn && chunk[0] === 0x0a ? 1 : 0);
+    // The parser would hold back a line that ends in CR until more came.
+    this.#afterCarriageReturn = text.endsWith("\r");
+    this.#parser.feed(text.replace(/\r\n?/g, "\n"));
+    return !this.#overflowed;
+  }
+}
