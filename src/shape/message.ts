@@ -46,10 +46,11 @@ const failedId = either(
 
 const messageRule = perRevision((revision): Rule => {
   const failure = object({ jsonrpc, [revision >= "2025-11-25" ? "id?" : "id"]: failedId, error: errorObject });
-  const notification = call({}, notificationRules(revision));
+  const paramsWith = (meta: Fields): Fields => ({ "params?": revision < "2025-11-25" ? object(meta) : anyObject });
+  const notification = call(paramsWith({ "_meta?": anyObject }), notificationRules(revision));
   const request = isStateless(revision)
     ? refuse(`is a request, which a server may not send in ${revision}`)
-    : call({ id: identifier }, requestRules(revision));
+    : call({ id: identifier, ...paramsWith(requestMetaField) }, requestRules(revision));
   const single = depending(({ id, method, result, error }) => {
     if (method !== undefined) return id === undefined ? notification : request;
     if (result !== undefined) return error === undefined ? success : ambiguous;
@@ -61,7 +62,7 @@ const messageRule = perRevision((revision): Rule => {
 function call(envelope: Fields, byMethod: Fields): Rule {
   const rules = new Map<Json | undefined, Rule | false>(Object.entries(byMethod));
   return both(
-    object({ jsonrpc, ...envelope, method: string, "params?": anyObject }),
+    object({ jsonrpc, method: string, ...envelope }),
     depending(({ method }) => rules.get(method) || anything),
   );
 }

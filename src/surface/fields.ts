@@ -52,7 +52,11 @@ export function settingFacts(holders: readonly Held[], keys: PathKey[], defaults
   return [
     fieldFact(malformed, keys, "minor"),
     ...keysIn(holders).map((key) =>
-      fieldFact(withoutDefault(fieldOf(holders, key), member(defaults, key)), [...keys, key], "minor"),
+      fieldFact(
+        fieldOf(holders, key).map(({ value = member(defaults, key), ...holder }) => ({ ...holder, value })),
+        [...keys, key],
+        "minor",
+      ),
     ),
   ];
 }

@@ -1,6 +1,6 @@
 import { ABSENT } from "../compare/pin.ts";
 import type { PathKey } from "../json/path.ts";
-import type { Json } from "../json/value.ts";
+import { isObject, type Json, omit } from "../json/value.ts";
 import type { Revision } from "../model/revision.ts";
 import type { List } from "../model/surface.ts";
 import { byName, entryFacts } from "./entries.ts";
@@ -55,23 +55,16 @@ const RESOURCE: Fields = {
   annotations: { compare: settings({}) },
 };
 
-const ARGUMENT: Fields = {
-  ...DESCRIBED,
-  required: {
-    compare(holders, keys) {
-      const word = (value: Json = false): string => (value === true ? "required" : value ? textOf(value) : "optional");
-      const statements = holders.map(({ id, value }) => ({ id, value: word(value) }));
-      return [
-        {
-          keys: keys.slice(0, -1),
-          kind: "required",
-          subject: quoted(String(keys.findLast((key, at) => at < keys.length - 1 && typeof key === "string"))),
-          statements,
-        },
-      ];
-    },
-  },
-};
+function argumentFacts(name: string, holders: Held[], keys: PathKey[]): Fact[] {
+  const word = (value: Json | undefined): string =>
+    value === true ? "required" : (value ?? false) === false ? "optional" : textOf(value);
+  const statements = fieldOf(holders, "required").map(({ id, value }) => ({ id, value: word(value) }));
+  const rest = holders.map(({ value, ...holder }) => ({
+    ...holder,
+    value: isObject(value) ? omit(value, "required") : value,
+  }));
+  return [{ keys, kind: "required", subject: quoted(name), statements }, ...objectFacts(DESCRIBED, rest, keys)];
+}
 
 /** A prompt's arguments are known by name, in any order. */
 function promptArguments(holders: Held[], keys: PathKey[]): Fact[] {
@@ -88,7 +81,7 @@ function promptArguments(holders: Held[], keys: PathKey[]): Fact[] {
       malformed.some(({ value }) => value !== undefined && value !== null) ? "breaking" : "minor",
     ),
     ...byName(lists, "name").flatMap(([name, listed]) =>
-      entryFacts(listed, [...keys, name], quoted(name), (copies, at) => objectFacts(ARGUMENT, copies, at)),
+      entryFacts(listed, [...keys, name], quoted(name), (copies, at) => argumentFacts(name, copies, at)),
     ),
   ];
 }

@@ -65,11 +65,12 @@ function walk(start: Place, anything: SchemaNode, reach: "every path" | "nearest
   const entered = new Set<string>();
   const queue: Visit[] = [{ place: start }];
   for (const visit of queue) {
-    facts.push(...factsAt(visit.place).filter(isDisputed));
+    for (const fact of factsAt(visit.place)) if (isDisputed(fact)) facts.push(fact);
     visit.contents = contentsOf(visit.place);
     if (reach === "every path" ? repeatsAncestor(visit) : entered.has(visit.contents)) continue;
     entered.add(visit.contents);
     for (const branch of branchesOf(visit.place, anything)) {
+      spend(0.1);
       facts.push(...branch.facts.filter(isDisputed));
       for (const place of branch.places.filter(({ holders }) =>
         holders.some(({ node }) => node.rank !== holders[0]?.node.rank),

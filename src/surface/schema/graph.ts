@@ -1,6 +1,7 @@
 import { ABSENT } from "../../compare/pin.ts";
+import { toDouble } from "../../json/number.ts";
 import { canonicalJson } from "../../json/stringify.ts";
-import type { Json } from "../../json/value.ts";
+import type { Json, JsonNumber } from "../../json/value.ts";
 import type { DifferenceKind } from "../../model/result.ts";
 import { byText, MINOR, type Statement } from "../fact.ts";
 import { spellsWidth, tightConstraints } from "./bounds.ts";
@@ -31,6 +32,8 @@ export interface SchemaNode {
 }
 
 const ADDITIONAL = slotOf("additionalProperties");
+const ITEMS = slotOf("items");
+const MAX_ITEMS = slotOf("maxItems");
 
 /** All the nodes of one schema, the root first. */
 export function nodesOf(reader: SchemaReader): [SchemaNode, ...SchemaNode[]] {
@@ -45,16 +48,9 @@ export function nodesOf(reader: SchemaReader): [SchemaNode, ...SchemaNode[]] {
   for (const [meaning, node] of nodes) {
     for (const [slot, schema] of sorted(meaning.children)) {
       const child = reader.read(schema);
-      if (isIdle(slot, child)) continue;
-      const refusesAll = slot === ADDITIONAL && child.values.size === 0;
-      if (slot === ADDITIONAL) {
-        addTrait(node, {
-          slot,
-          kind: "constraint",
-          ...(refusesAll ? { value: "false", essence: ABSENT } : { value: "a schema" }),
-        });
-      }
-      if (!refusesAll) node.children.set(slot, nodeFor(child));
+      if (isIdle(slot, child) || (slot === ITEMS && endsWithTuple(node, meaning, child))) continue;
+      if (slot === ADDITIONAL) addTrait(node, { slot, kind: "constraint", ...additionalStatement(child) });
+      if (slot !== ADDITIONAL || child.values.size > 0) node.children.set(slot, nodeFor(child));
     }
     for (const [keyword, parts] of sorted(meaning.parts)) {
       if (CHOICES.includes(keyword)) node.choices.set(keyword, parts.map(nodeFor));
@@ -72,6 +68,22 @@ function isIdle(slot: string, child: Meaning): boolean {
   const [keyword] = keysOfSlot(slot);
   if (keyword === "propertyNames") return allowsEvery(child, "string");
   return (keyword === "items" || keyword === "additionalProperties") && allowsAnything(child);
+}
+
+function additionalStatement(child: Meaning): Statement {
+  if (child.values.size === 0) return { value: "false", essence: ABSENT };
+  return allowsAnything({ ...child, notes: new Map() })
+    ? { value: "any value", essence: ABSENT }
+    : { value: "a schema" };
+}
+
+/** zod closes a tuple with `items: false`, pydantic and schemars with `maxItems`. Both become the latter. */
+function endsWithTuple(node: SchemaNode, { children, constraints }: Meaning, rest: Meaning): boolean {
+  const length = [...children.keys()].filter((slot) => keysOfSlot(slot)[0] === "prefixItems").length;
+  const most = constraints.get(MAX_ITEMS) as JsonNumber | undefined;
+  if (most !== undefined && toDouble(most) <= length) return true;
+  if (rest.values.size === 0) addTrait(node, { slot: MAX_ITEMS, kind: "constraint", value: String(length) });
+  return rest.values.size === 0;
 }
 
 function addTrait(node: SchemaNode, trait: Trait): void {
