@@ -133,6 +133,8 @@ export interface OpenOptions {
   /** The value of `${sandbox}` in the registry. */
   sandbox: string;
   clientCapabilities: JsonObject;
+  /** The result of a `roots/list` that belongs to no request, as at start-up. By default there are no roots. */
+  roots?: JsonObject;
   /** The frames of the start-up. */
   onFrame?: (frame: Frame) => void;
 }

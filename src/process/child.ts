@@ -1,13 +1,14 @@
-import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
-import { execa } from "execa";
 import type { Diagnosis } from "../model/session.ts";
-import { type Command, isInstalled, placeOf, spawnError } from "./command.ts";
+import { type Command, placeOf, spawnError } from "./command.ts";
 import { IS_WINDOWS } from "./environment.ts";
 import { Tail } from "./tail.ts";
 import { ProcessTree } from "./tree.ts";
 import { pause, within } from "./wait.ts";
 import { guard, startWatchdog } from "./watchdog.ts";
+import { windowsLauncher } from "./windows.ts";
 
 export type Exit = Pick<Diagnosis, "exitCode" | "signal">;
 
@@ -26,22 +27,13 @@ export function describeExit({ exitCode, signal }: Exit): string {
 /** Runs a command without a shell, as the leader of a new process group. Rejects with a `StartError`. */
 export async function startChild(command: Command, tailBytes: number): Promise<Child> {
   try {
-    // execa hands what it cannot find to cmd.exe, as it does .cmd shims, and that hides the cause.
-    if (IS_WINDOWS && !isInstalled(command)) throw Object.assign(new Error("not found"), { code: "ENOENT" });
+    const { file, args, cwd, env } = command;
+    const launcher = IS_WINDOWS ? await windowsLauncher(command) : undefined;
     startWatchdog();
     const startedAt = performance.now();
-    const subprocess = execa(command.file, command.args, {
-      cwd: command.cwd,
-      env: command.env,
-      extendEnv: false,
-      // Windows has no groups to signal, and would open a console.
-      detached: !IS_WINDOWS,
-      cleanup: false,
-      buffer: false,
-      reject: false,
-    });
-    if (subprocess.pid === undefined) throw (await subprocess).cause;
-    return new Child(command, subprocess as unknown as ChildProcessWithoutNullStreams, startedAt, tailBytes);
+    const subprocess = launcher?.() ?? spawn(file, args, { cwd, env, detached: true });
+    if (subprocess.pid !== undefined) return new Child(command, subprocess, startedAt, tailBytes);
+    throw launcher ? new Error("Windows did not start it.") : (await once(subprocess, "error"))[0];
   } catch (cause) {
     throw spawnError(command, cause);
   }

@@ -2,6 +2,7 @@ import { type Json, type JsonObject, member } from "../json/value.ts";
 import type { Message, Reply, RequestOptions, ServerDescription, Session, Subscription } from "../model/session.ts";
 import { ERROR_CODES } from "./envelope.ts";
 import type { Peer } from "./peer.ts";
+import { Turns } from "./turns.ts";
 
 /** For the session's own small requests, which a live server answers at once. */
 export const HOUSEKEEPING: RequestOptions = { timeoutMs: 2000 };
@@ -10,6 +11,7 @@ export const HOUSEKEEPING: RequestOptions = { timeoutMs: 2000 };
 export abstract class BaseSession implements Session {
   readonly server: ServerDescription;
   protected readonly peer: Peer;
+  readonly #turns = new Turns();
   #progressTokens = 0;
 
   constructor(peer: Peer, server: ServerDescription) {
@@ -17,14 +19,20 @@ export abstract class BaseSession implements Session {
     this.server = server;
   }
 
-  abstract request(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply>;
   abstract notify(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply>;
   abstract subscribe(subscription: Subscription, options: RequestOptions): Promise<Reply>;
+  protected abstract perform(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply>;
+  /** Whether what the request listens for could be taken for another's. */
+  protected abstract mustRunAlone(options: RequestOptions): boolean;
   protected abstract unsubscribeAll(): Promise<void>;
   protected abstract readonly cheapestMethod: string;
 
   get alive(): boolean {
     return !this.peer.lost && !this.peer.target.child?.exit;
+  }
+
+  request(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply> {
+    return this.#turns.take(this.mustRunAlone(options), () => this.perform(method, params, options));
   }
 
   async waitFor(accepts: (notification: Message) => boolean, options: RequestOptions): Promise<Reply> {
@@ -40,7 +48,7 @@ export abstract class BaseSession implements Session {
   }
 
   async responds(): Promise<boolean> {
-    return (await this.request(this.cheapestMethod, undefined, HOUSEKEEPING)).kind !== "fault" && this.alive;
+    return (await this.perform(this.cheapestMethod, undefined, HOUSEKEEPING)).kind !== "fault" && this.alive;
   }
 
   stderr(): string {

@@ -29,35 +29,48 @@ export class Dispatcher implements Receiver {
   }
 
   frame(text: string, flaw?: Flaw, delivery?: Delivery): void {
-    const peer = this.#peer;
     const origin = delivery as Call | undefined;
     // Whatever a server says once we have hung up is no fault of its own.
-    if (peer.lost) return;
-    if (flaw === "size") return this.#unreadable(text, tooLarge(peer.context.limits), origin, false);
-    if (flaw === "unframed") return this.#stray(text, origin);
+    if (this.#peer.lost) return;
+    if (flaw === "size") this.#unreadable(text, tooLarge(this.#peer.context.limits), origin, false);
+    else if (flaw === "unframed") this.#stray(text, origin);
+    else this.#read(text, flaw, origin);
+  }
+
+  #read(text: string, flaw: Flaw | undefined, origin: Call | undefined): void {
+    const peer = this.#peer;
     const marked = text.charCodeAt(0) === BOM;
     let value: Json;
     try {
       value = parseJson(marked ? text.slice(1) : text, peer.context.limits.nesting);
     } catch (error) {
-      return this.#unparsed(text, error, origin);
+      this.#unparsed(text, error, origin);
+      return;
     }
     if (marked) peer.warn("byte-order-mark", "The server began a message with a byte order mark.");
-    if (isEnvelope(value)) return this.#message(value, text, flaw, origin);
-    if (!Array.isArray(value) || value.length === 0 || !value.every(isEnvelope)) return this.#stray(text, origin);
-    if (peer.etiquette?.allowsBatches !== true)
-      peer.warn("batch", "The server sent a batch, which its revision lacks.");
-    for (const message of value) this.#message(message, stringifyJson(message), flaw, origin);
+    if (isEnvelope(value)) this.#message(value, text, flaw, origin);
+    else if (Array.isArray(value) && value.length > 0 && value.every(isEnvelope)) {
+      if (!peer.etiquette?.allowsBatches) peer.warn("batch", "The server sent a batch, which its revision lacks.");
+      for (const message of value) this.#message(message, stringifyJson(message), flaw, origin);
+    } else this.#stray(text, origin);
   }
 
   #message(message: JsonObject, text: string, flaw: Flaw | undefined, origin: Call | undefined): void {
     const { id, method, params } = message;
-    if (typeof method !== "string") return this.#response(message, text, flaw, origin);
+    if (typeof method !== "string") {
+      this.#response(message, text, flaw, origin);
+      return;
+    }
     if (flaw) this.#peer.warn("invalid-utf8", `${NOT_UTF8} ${excerpt(text)}`);
-    if (id === undefined || id === null) return this.#notification(messageFrom(method, params), text, origin);
-    this.#peer.trace("received", text, origin);
-    if (this.#peer.etiquette) this.#peer.etiquette.asked(id, messageFrom(method, params), origin);
-    else if (method === "ping") this.#peer.respond(id, { result: {} });
+    if (id === undefined || id === null) this.#notification(messageFrom(method, params), text, origin);
+    else this.#request(id, messageFrom(method, params), text, origin);
+  }
+
+  #request(id: Json, request: Message, text: string, origin: Call | undefined): void {
+    const peer = this.#peer;
+    peer.trace("received", text, origin);
+    if (peer.etiquette) peer.etiquette.asked(id, request, origin);
+    else if (request.method === "ping") peer.respond(id, { result: {} });
   }
 
   #response(response: JsonObject, text: string, flaw: Flaw | undefined, origin: Call | undefined): void {
@@ -67,7 +80,10 @@ export class Dispatcher implements Receiver {
     const id = anonymous ? origin?.id : ownId(response.id);
     const call = id === undefined || (origin && origin.id !== id) ? undefined : peer.pending.get(id);
     peer.trace("received", text, call ?? origin);
-    if (!call) return this.#unmatched(id, anonymous, text, origin);
+    if (!call) {
+      this.#unmatched(id, anonymous, text, origin);
+      return;
+    }
     const reply = flaw ? fault("protocol", NOT_UTF8) : replyOf(response);
     const blemish = reply.kind === "fault" ? undefined : blemishOf(response);
     if (blemish) peer.warn("bad-envelope", `The server's response to ${call.method} ${blemish}.`);
@@ -91,7 +107,7 @@ export class Dispatcher implements Receiver {
     const tracked = token === undefined ? undefined : calls.find((call) => jsonEquals(call.progressToken, token));
     const owner = tracked ?? (origin && calls.includes(origin) ? origin : undefined);
     peer.trace("received", text, owner);
-    peer.inbox.add(notification);
+    peer.inbox.add(notification, text.length);
     tracked?.options.onProgress?.(params);
     if (method === "notifications/message") for (const call of owner ? [owner] : calls) call.options.onLog?.(params);
     const flooded = owner ?? (calls.length === 1 ? calls[0] : undefined);

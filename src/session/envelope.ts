@@ -7,6 +7,7 @@ export const ERROR_CODES = {
   invalidRequest: -32600,
   methodNotFound: -32601,
   invalidParams: -32602,
+  headerMismatch: -32020,
   unsupportedVersion: -32022,
 } as const;
 

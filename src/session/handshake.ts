@@ -12,9 +12,9 @@ export class HandshakeSession extends BaseSession {
   protected readonly cheapestMethod = "ping";
   readonly #subscribed = new Set<string>();
 
-  constructor(peer: Peer, server: ServerDescription) {
+  constructor(peer: Peer, server: ServerDescription, roots: JsonObject | undefined) {
     super(peer, server);
-    const questions = new Questions(peer);
+    const questions = new Questions(peer, roots);
     peer.etiquette = {
       asked: (id, question, origin) => questions.asked(id, question, origin),
       callEnded: () => questions.attribute(),
@@ -23,7 +23,11 @@ export class HandshakeSession extends BaseSession {
     };
   }
 
-  request(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply> {
+  protected mustRunAlone({ respond, onLog, logLevel }: RequestOptions): boolean {
+    return (respond ?? onLog ?? logLevel) !== undefined;
+  }
+
+  protected perform(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply> {
     if (options.logLevel === undefined || !this.server.capabilities.logging) return this.#call(method, params, options);
     return this.#callWithLogs(method, params, options, options.logLevel);
   }

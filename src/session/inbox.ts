@@ -16,7 +16,8 @@ const WAIT_CANCELLED = fault("cancelled", "The wait was cancelled.");
 export class Inbox {
   readonly #context: WireContext;
   readonly #waiters = new Set<Waiter>();
-  #queue: Message[] = [];
+  #queue: { notification: Message; length: number }[] = [];
+  #heldLength = 0;
   #overflow: Fault | undefined;
   #lost: Fault | undefined;
 
@@ -24,20 +25,28 @@ export class Inbox {
     this.#context = context;
   }
 
-  add(notification: Message): void {
+  /** `length` is that of its text. Together they may be as long as one message. */
+  add(notification: Message, length: number): void {
     for (const waiter of this.#waiters) if (offer(waiter, notification)) return;
     const { limits } = this.#context;
-    if (this.#queue.length < limits.notifications) this.#queue.push(notification);
-    else if (!this.#overflow) {
-      this.#overflow = limitFault("The server sent more notifications than can be held.", "notifications", limits);
+    const tooMany = this.#queue.length >= limits.notifications;
+    if (!tooMany && this.#heldLength + length <= limits.messageBytes) {
+      this.#queue.push({ notification, length });
+      this.#heldLength += length;
+    } else if (!this.#overflow) {
+      const limit = tooMany ? "notifications" : "messageBytes";
+      this.#overflow = limitFault("The server sent more notifications than can be held.", limit, limits);
       for (const waiter of this.#waiters) waiter.end(this.#overflow);
     }
   }
 
   take(accepts: Accepts, { timeoutMs, signal }: RequestOptions): Promise<Reply> {
     return new Promise((resolve) => {
-      const index = this.#queue.findIndex((notification) => offer({ accepts, end: resolve }, notification));
-      if (index !== -1) return void this.#queue.splice(index, 1);
+      const index = this.#queue.findIndex(({ notification }) => offer({ accepts, end: resolve }, notification));
+      if (index !== -1) {
+        this.#heldLength -= this.#queue.splice(index, 1)[0]?.length ?? 0;
+        return;
+      }
       const hopeless = this.#lost ?? this.#overflow ?? (signal?.aborted ? WAIT_CANCELLED : undefined);
       if (hopeless) return resolve(hopeless);
       const end = (reply: Reply): void => {
@@ -55,6 +64,7 @@ export class Inbox {
 
   clear(): void {
     this.#queue = [];
+    this.#heldLength = 0;
     this.#overflow = undefined;
   }
 
@@ -64,7 +74,7 @@ export class Inbox {
   }
 
   #timeout(ms: number): Fault {
-    const others = [...new Set(this.#queue.map(({ method }) => method))].slice(0, 5);
+    const others = [...new Set(this.#queue.map(({ notification }) => notification.method))].slice(0, 5);
     const clue = others.length > 0 ? ` Others came: ${others.join(", ")}.` : "";
     return fault("timeout", `No such notification within ${ms} ms.${clue}`);
   }

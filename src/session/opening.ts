@@ -4,6 +4,7 @@ import type { Implementation } from "../model/implementation.ts";
 import { RUNNER } from "../model/package.ts";
 import { FIRST_STATELESS_REVISION, isRevision, isStateless, type Revision } from "../model/revision.ts";
 import type { OpenOptions, Reply, RequestOptions, ServerDescription, Session, StartError } from "../model/session.ts";
+import { within } from "../process/wait.ts";
 import { clip } from "../text/clip.ts";
 import { openTransport } from "../wire/open.ts";
 import { abandon, launch, type Problem } from "../wire/target.ts";
@@ -18,6 +19,8 @@ import type { MirroredHeaders } from "./headers.ts";
 import { META, statelessMeta } from "./meta.ts";
 import { Peer } from "./peer.ts";
 import { StatelessSession } from "./stateless.ts";
+
+const STREAM_HEADERS_MS = 25;
 
 /** Everything that one `open` needs. */
 export interface Plan {
@@ -110,13 +113,24 @@ export class Opening {
     const { peer } = this;
     peer.intercept = undefined;
     peer.transport.agreed?.(revision);
-    const session = new HandshakeSession(peer, describe(revision, reply.result, member(reply.result, "serverInfo")));
+    const { clientCapabilities, roots = { roots: [] } } = this.#plan.options;
+    const server = describe(revision, reply.result, member(reply.result, "serverInfo"));
+    const session = new HandshakeSession(peer, server, clientCapabilities.roots ? roots : undefined);
     const method = "notifications/initialized";
     const told = await peer.notify({ method }, this.#options);
     if (told.kind === "fault") throw await this.fail(this.#explain(method, told));
     if (told.kind !== "result") peer.warn("initialized-refused", this.#explain(method, told).message);
-    await peer.transport.listen?.();
+    await this.#settle(session);
     return session;
+  }
+
+  /** Lets the server finish what the handshake set off, so that the first request does not overtake it. */
+  async #settle(session: Session): Promise<void> {
+    const listening = this.peer.transport.listen?.().then(() => true);
+    // Some servers send a stream's headers only with its first event. A round trip then shows that they have the GET.
+    if (listening && !(await within(STREAM_HEADERS_MS, listening))) await Promise.race([listening, session.responds()]);
+    // Many ask for roots at once, and that question belongs to no request.
+    if (this.#plan.options.clientCapabilities.roots) await session.responds();
   }
 
   /** Looks for the two usual mistakes of a stateless server, after it has refused `server/discover`. */

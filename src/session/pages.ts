@@ -7,7 +7,7 @@ import { fault, limitFault } from "../wire/transport.ts";
 
 /** Follows `nextCursor`, all within one time limit. The result is the first page's, with the items of every page. */
 export async function requestAllPages(
-  session: Session,
+  session: Pick<Session, "request">,
   method: string,
   params: JsonObject | undefined,
   options: RequestOptions,

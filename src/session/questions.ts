@@ -1,4 +1,4 @@
-import type { Json } from "../json/value.ts";
+import type { Json, JsonObject } from "../json/value.ts";
 import type { Message } from "../model/session.ts";
 import type { Call } from "./call.ts";
 import { ERROR_CODES } from "./envelope.ts";
@@ -17,10 +17,13 @@ const MAY_ASK = new Set(["tools/call", "prompts/get", "resources/read"]);
 /** Serves the requests that a server sends before 2026-07-28. */
 export class Questions {
   readonly #peer: Peer;
+  readonly #roots: JsonObject | undefined;
   #open: OpenQuestion[] = [];
 
-  constructor(peer: Peer) {
+  /** `roots` answers a `roots/list` that belongs to no request. */
+  constructor(peer: Peer, roots: JsonObject | undefined) {
     this.#peer = peer;
+    this.#roots = roots;
   }
 
   asked(id: Json, question: Message, origin: Call | undefined): void {
@@ -33,8 +36,8 @@ export class Questions {
   }
 
   /**
-   * On stdio, nothing says which request a question belongs to. Left unanswered, it holds up only that one, so the
-   * others clear themselves by finishing.
+   * On stdio, nothing says which request a question belongs to. A request with a script runs alone. Among the others,
+   * a question left unanswered holds up only its own, and the rest clear themselves by finishing.
    */
   attribute(): void {
     while (this.#open.length > 0) {
@@ -47,9 +50,7 @@ export class Questions {
   }
 
   #suspects(): Call[] {
-    const calls = [...this.#peer.pending.values()];
-    const scripted = calls.filter((call) => call.options.respond);
-    return scripted.length > 0 ? scripted : calls.filter((call) => MAY_ASK.has(call.method));
+    return [...this.#peer.pending.values()].filter((call) => call.options.respond || MAY_ASK.has(call.method));
   }
 
   // With as many questions as suspects, each has asked one. They are paired in order.
@@ -71,6 +72,9 @@ export class Questions {
         return;
       }
       peer.cancel(call, result ? tooManyRounds(limits) : { kind: "input-required" });
+    } else if (question.method === "roots/list" && this.#roots) {
+      peer.respond(id, { result: this.#roots });
+      return;
     }
     this.#refuse(id, `The test has no answer to ${question.method}`, call);
   }

@@ -1,13 +1,14 @@
-import { stringifyJson } from "../json/stringify.ts";
+import { jsonEquals, stringifyJson } from "../json/stringify.ts";
 import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom, omit } from "../json/value.ts";
 import type { Message, Reply, RequestOptions, ServerDescription, Subscription } from "../model/session.ts";
 import { DELIVERED, fault, type HeaderChanges } from "../wire/transport.ts";
 import { BaseSession, notSubscribed } from "./base.ts";
 import type { Call } from "./call.ts";
 import { BARE_VERSION_FIX, describeReply, missesVersion } from "./diagnosis.ts";
-import { messageFrom, ownId } from "./envelope.ts";
+import { ERROR_CODES, errorCodeOf, messageFrom, ownId } from "./envelope.ts";
 import type { MirroredHeaders } from "./headers.ts";
 import { META, paramsText, statelessMeta, withMeta } from "./meta.ts";
+import { requestAllPages } from "./pages.ts";
 import { CANCELLED, type Peer } from "./peer.ts";
 import { recorded, scriptedAnswer, tooManyRounds } from "./script.ts";
 
@@ -36,12 +37,20 @@ export class StatelessSession extends BaseSession {
     };
   }
 
-  async request(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply> {
+  // Over HTTP a log comes on its request's own stream.
+  protected mustRunAlone({ onLog, logLevel }: RequestOptions): boolean {
+    return (onLog ?? logLevel) !== undefined && !this.peer.target.url;
+  }
+
+  protected async perform(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply> {
     const { limits } = this.peer.context;
     const deadline = performance.now() + options.timeoutMs;
     const progressToken = this.progressToken(params, options);
     const asked: Message[] = [];
     let reply = await this.#call(method, params, options, progressToken).reply;
+    if (errorCodeOf(reply) === ERROR_CODES.headerMismatch && (await this.#relearn(method, params, options, deadline))) {
+      reply = await this.#call(method, params, options, progressToken, deadline).reply;
+    }
     for (let round = 0; reply.kind === "result" && member(reply.result, "resultType") === "input_required"; round++) {
       const input = inputFor(reply.result, options, asked);
       if (!input) reply = { ...reply, kind: "input-required" };
@@ -96,6 +105,22 @@ export class StatelessSession extends BaseSession {
     for (const call of this.#subscriptions.splice(0)) this.peer.cancel(call, CANCELLED);
     // A round trip lets what was already sent for them arrive before the queue is emptied.
     await this.responds();
+  }
+
+  /** Lists the tools again, and says whether that changes the headers of a call that was refused for them. */
+  async #relearn(
+    method: string,
+    params: JsonObject | undefined,
+    options: RequestOptions,
+    deadline: number,
+  ): Promise<boolean> {
+    if (!this.#mirrored || method !== "tools/call" || options.headers) return false;
+    const before = this.#headers(method, params, options);
+    const { signal, onFrame } = options;
+    const listing = { timeoutMs: Math.max(1, Math.ceil(deadline - performance.now())), signal, onFrame };
+    const direct = { request: this.perform.bind(this) };
+    await requestAllPages(direct, "tools/list", undefined, listing, this.peer.context.limits);
+    return !jsonEquals(before, this.#headers(method, params, options));
   }
 
   async #acknowledgement(call: Call, options: RequestOptions): Promise<Reply> {

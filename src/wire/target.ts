@@ -20,7 +20,7 @@ export interface Target {
 export const EXIT_FOLLOWS_MS = 500;
 export const INTERRUPTED = "The start was interrupted.";
 
-const KNOCK_EVERY_MS = 15;
+const LONGEST_KNOCK_GAP_MS = 25;
 const PORT_TRIES = 3;
 const PORT_TAKEN = /EADDRINUSE|AddrInUse|(address|port \d*) ?(is )?(already )?in use|only one usage of each socket/i;
 
@@ -112,21 +112,23 @@ function httpUrl(text: string): URL {
 }
 
 async function untilListening(child: Child, url: URL, ms: number, signal: AbortSignal): Promise<Problem | undefined> {
-  const deadline = performance.now() + ms;
+  const startedAt = performance.now();
   while (!(await isListening(url))) {
     if (signal.aborted) return { message: INTERRUPTED };
     if (child.exit) {
       const message = `The server ${describeExit(await child.exited)} before it listened on ${url.host}.`;
       return { message, fix: "Read its output. It must stay in the foreground and serve HTTP at `url`." };
     }
-    if (performance.now() > deadline) {
+    const waitedMs = performance.now() - startedAt;
+    if (waitedMs > ms) {
       const message = `The server did not listen on ${url.host} within ${ms} ms.`;
       return {
         message,
         fix: "Pass it ${port} in `args` or `env`, check the host in `url`, or raise `startupTimeout`.",
       };
     }
-    await pause(KNOCK_EVERY_MS, signal);
+    // A quick server is found at once, and a slow one is not crowded.
+    await pause(Math.min(waitedMs / 10, LONGEST_KNOCK_GAP_MS), signal);
   }
   return undefined;
 }

@@ -15,7 +15,6 @@ interface StreamPosition {
 
 const DEFAULT_RETRY_MS = 250;
 const LEAST_RETRY_MS = 10;
-// Some servers send a stream's headers only with its first event.
 const STREAM_HEADERS_MS = 500;
 const LINGER_MS = 1000;
 const METHOD_NOT_FOUND = -32601;
