@@ -1,10 +1,11 @@
 import { isNumberText, toDouble } from "../json/number.ts";
 import { isNumber } from "../json/value.ts";
+import { REDACTION_MARK } from "../model/redacted.ts";
 import type { Difference, DifferenceKind } from "../model/result.ts";
 import type { CompareRules } from "../model/rules.ts";
 import { textDiff } from "../text/diff.ts";
 import { lookAlikeHint } from "../text/look-alike.ts";
-import { applyMask, NAMED_MASKS } from "./masks.ts";
+import { applyMasks, holdsStandIn, NAMED_MASKS } from "./masks.ts";
 import { type Container, type Node, pinOfNode } from "./node.ts";
 import { generalPath } from "./paths.ts";
 
@@ -12,6 +13,14 @@ type Advice = Pick<Difference, "hint" | "diff" | "rule">;
 
 /** What helps a reader with one difference. `nodes` has the value of each side. */
 export function adviceFor(path: string, kind: DifferenceKind, nodes: (Node | undefined)[]): Advice {
+  if (kind === "undecided") return {};
+  const advice = adviceAt(path, kind, nodes);
+  // A rule's path is matched against the real keys, which this one no longer spells.
+  const isRespelled = holdsStandIn(path) || path.includes(REDACTION_MARK);
+  return isRespelled && !advice.rule?.mask ? { ...advice, rule: undefined } : advice;
+}
+
+function adviceAt(path: string, kind: DifferenceKind, nodes: (Node | undefined)[]): Advice {
   const [a, b] = nodes;
   if (kind === "order")
     return {
@@ -27,8 +36,9 @@ export function adviceFor(path: string, kind: DifferenceKind, nodes: (Node | und
   if (!values.every((value) => typeof value === "string")) return {};
   const [first = "", second = ""] = values;
   if (first === second) return {};
-  const rule = values.every(isNumberText) ? toleranceFor(path, values.map(Number)) : maskFor(values);
-  const multiline = path.startsWith("files") || first.includes("\n") || second.includes("\n");
+  const isFile = path.startsWith("files");
+  const rule = !isFile && values.every(isNumberText) ? toleranceFor(path, values.map(Number)) : maskFor(values);
+  const multiline = isFile || first.includes("\n") || second.includes("\n");
   return { hint: lookAlikeHint(first, second), diff: multiline ? textDiff(first, second) : undefined, rule };
 }
 
@@ -55,8 +65,6 @@ function toleranceFor(path: string, numbers: number[]): CompareRules | undefined
 
 function maskFor(texts: string[]): CompareRules | undefined {
   const choices = [...NAMED_MASKS.map((mask) => [mask]), NAMED_MASKS];
-  const mask = choices.find(
-    (masks) => new Set(texts.map((text) => masks.reduce((rest, one) => applyMask(rest, one, 0), text))).size === 1,
-  );
+  const mask = choices.find((masks) => new Set(texts.map((text) => applyMasks(text, masks, 0))).size === 1);
   return mask && { mask };
 }

@@ -4,7 +4,7 @@ import { describeClashes } from "./describe.ts";
 import { diffAnswers, type PairDifference, pathOf } from "./pair.ts";
 import { comparableTrees, type Entrant, type Party, partiesOf } from "./party.ts";
 import { isWithin } from "./paths.ts";
-import { byStanding } from "./sides.ts";
+import { blame, byStanding } from "./sides.ts";
 import type { CaseRules } from "./tree.ts";
 
 export interface CompareOptions {
@@ -22,6 +22,8 @@ export interface Clash extends PairDifference {
 export interface Comparison {
   parity: Parity;
   groups: string[][];
+  /** Whom the case counts against. A single difference may count against fewer. */
+  against: string[];
   parties: Party[];
   /** Each difference, with the clashes that it stands for. */
   findings: { difference: Difference; clashes: Clash[] }[];
@@ -44,9 +46,12 @@ export function compareAnswers(entrants: readonly Entrant[], options: CompareOpt
       }
     }
   }
+  const groups = groupsOf(parties, rivals, order, options.reference);
+  const blamed = blame(groups, options.reference);
   return {
     parity: entrants.length < 2 ? "not-compared" : clashes.length > 0 ? "diverge" : "agree",
-    groups: groupsOf(parties, rivals, order, options.reference),
+    groups,
+    against: order.filter((id) => blamed.includes(id)),
     parties,
     findings: describeClashes(clashes, order, options.reference),
     masked: [...new Set(parties.flatMap((party) => [...(party.real ?? party.shown).masked]))].sort(),
@@ -56,6 +61,10 @@ export function compareAnswers(entrants: readonly Entrant[], options: CompareOpt
 function clashesBetween(a: Party, b: Party, { rules, redact }: CompareOptions): Clash[] {
   return diffAnswers(...comparableTrees(a, b)).map((difference) => {
     const clash: Clash = { ...difference, path: redact(pathOf(difference)), parties: [a, b] };
+    if (clash.listed) {
+      const [left, right] = clash.listed.values;
+      clash.listed = { path: clash.path, values: [redact(left), redact(right)] };
+    }
     const stepRules = difference.step === undefined ? rules.files : rules.steps[difference.step - 1];
     // A mask might have hidden the secret that redaction took out of a stored answer.
     const lostToRedaction = (party: Party): boolean => !party.real && party.pinAt(clash).includes(REDACTION_MARK);

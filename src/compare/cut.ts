@@ -4,6 +4,7 @@ import { entriesOf, isObject, type Json, objectFrom } from "../json/value.ts";
 import type { Answer, Cut, StepAnswer } from "../model/answer.ts";
 import { listOf } from "../model/surface.ts";
 import { clip } from "../text/clip.ts";
+import { digestOf } from "../text/digest.ts";
 import { fingerprint } from "./normalize.ts";
 import { type AnswerTree, type CaseRules, nodeAt, type Place } from "./tree.ts";
 
@@ -13,6 +14,8 @@ const CONTAINER_ALLOWANCE = 4;
 
 /** Cuts the large values of an answer. Each keeps the digest by which it still compares exactly. */
 export function cutAnswer(answer: Answer, tree: AnswerTree, rules: CaseRules, limit: number): Answer {
+  // The start of a value that is cut already would pass for a whole one.
+  if (answer.cuts) return answer;
   const cuts: Cut[] = [];
   const cutAt = (at: PathKey[], place: Place, text: string): string => {
     const node = nodeAt(tree, place);
@@ -21,8 +24,8 @@ export function cutAnswer(answer: Answer, tree: AnswerTree, rules: CaseRules, li
       at,
       length: text.length,
       type: node?.type ?? "string",
-      digest: node?.key ?? "",
-      rules: node ? fingerprint(stepRules, node.reach) : "",
+      digest: node?.key ?? `#${digestOf(text)}`,
+      rules: node && !node.doubtful ? fingerprint(stepRules, node.reach) : "",
     });
     return clip(text, Math.min(limit, KEPT_OF_A_CUT_VALUE));
   };

@@ -1,3 +1,4 @@
+import type { PathKey } from "../json/path.ts";
 import type { Json } from "../json/value.ts";
 import type { List } from "../model/surface.ts";
 import { compareLists } from "../surface/compare.ts";
@@ -7,7 +8,7 @@ import { ABSENT } from "./pin.ts";
 import type { AnswerTree } from "./tree.ts";
 
 interface ListComparison {
-  differences: Pick<PairDifference, "kind" | "listed">[];
+  differences: (Pick<PairDifference, "kind" | "listed"> & { keys?: PathKey[] })[];
   /** Each result without its items. */
   rest: (Node | undefined)[];
 }
@@ -38,5 +39,8 @@ export function diffLists(
     result?.kind === "object"
       ? container({ ...result, children: new Map([...result.children].filter(([key]) => key !== list.key)) })
       : result;
+  if (differences.length === 0 && items.some((node) => node?.doubtful)) {
+    return { differences: [{ kind: "undecided", keys: [list.key] }], rest: results.map(withoutItems) };
+  }
   return { differences, rest: results.map(withoutItems) };
 }

@@ -8,9 +8,30 @@ const NAMED = {
 
 export const NAMED_MASKS = Object.keys(NAMED) as (keyof typeof NAMED)[];
 
-export function applyMask(text: string, mask: Mask, limitMs: number): string {
-  if (typeof mask === "string") return text.replace(NAMED[mask], `<${mask}>`);
-  return patternOf(mask.pattern).replace(text, "<masked>", limitMs);
+const STAND_IN = /<(uuid|timestamp|masked\+*)>/g;
+
+/** Each mask has a stand-in of its own, which is not the same as a server writing those very characters. */
+export function applyMasks(
+  text: string,
+  masks: readonly Mask[],
+  limitMs: number,
+  onUse?: (mask: Mask) => void,
+): string {
+  let masked = masks.length > 0 && text.includes("<") ? text.replace(STAND_IN, "<literal $1>") : text;
+  let patterns = 0;
+  for (const mask of masks) {
+    const next =
+      typeof mask === "string"
+        ? masked.replace(NAMED[mask], `<${mask}>`)
+        : patternOf(mask.pattern).replace(masked, `<masked${"+".repeat(patterns++)}>`, limitMs);
+    if (next !== masked) onUse?.(mask);
+    masked = next;
+  }
+  return masked;
+}
+
+export function holdsStandIn(text: string): boolean {
+  return text.search(STAND_IN) !== -1;
 }
 
 export function nameOfMask(mask: Mask): string {

@@ -1,6 +1,7 @@
 import type { PathKey } from "../json/path.ts";
-import { stringifyJson } from "../json/stringify.ts";
+import { canonicalJson, stringifyJson } from "../json/stringify.ts";
 import { type Json, type JsonNumber, objectFrom } from "../json/value.ts";
+import { NAMELESS_REDACTION } from "../model/redacted.ts";
 import { digestOf } from "../text/digest.ts";
 import { ABSENT, LONGEST_PIN, longPin } from "./pin.ts";
 import type { Reach } from "./reach.ts";
@@ -11,6 +12,8 @@ interface Common {
   /** Nodes of different types are not compared further. */
   type: string;
   reach: Reach;
+  /** Equal keys prove nothing here, because something in it was cut under other rules or redacted without a name. */
+  doubtful: boolean;
 }
 
 export interface Leaf extends Common {
@@ -23,6 +26,8 @@ export interface Container extends Common {
   kind: "array" | "object";
   /** By the index or key that each had in the answer. */
   children: Map<PathKey, Node>;
+  /** From each key that a mask changed to its key in `children`. */
+  renamed?: Map<PathKey, PathKey>;
   /** Whether the order of the children counts. */
   ordered: boolean;
   /** It was read from JSON held in text. */
@@ -33,24 +38,28 @@ export interface Container extends Common {
 export interface Remnant extends Common {
   kind: "remnant";
   start: string;
-  /** Other rules reach it than those that its key was made under. */
-  outdated: boolean;
 }
 
 /** A value as comparison reads it, with the rules already applied. */
 export type Node = Leaf | Container | Remnant;
 
 export function leaf(type: string, value: Json, text: string, reach: Reach): Leaf {
-  return { kind: "leaf", type, value, key: keyOf(text, false), reach };
+  return { kind: "leaf", type, value, key: keyOf(text, false), reach, doubtful: text.includes(NAMELESS_REDACTION) };
 }
 
-export function container(shape: Omit<Container, "key" | "type">): Container {
+type Shape = Omit<Container, "key" | "type" | "doubtful">;
+
+export function container(shape: Shape): Container {
   let holdsDigest = false;
+  let doubtful = false;
   const text = layOut(shape, (child) => {
     holdsDigest ||= isDigest(child.key);
+    doubtful ||= child.doubtful;
     return child.key;
   });
-  return { ...shape, type: shape.inText ? `${shape.kind} in text` : shape.kind, key: keyOf(text, holdsDigest) };
+  doubtful ||= text.includes(NAMELESS_REDACTION);
+  const type = shape.inText ? `${shape.kind} in text` : shape.kind;
+  return { ...shape, type, key: keyOf(text, holdsDigest), doubtful };
 }
 
 function keyOf(text: string, holdsDigest: boolean): string {
@@ -61,10 +70,7 @@ function isDigest(key: string): boolean {
   return key.startsWith("#");
 }
 
-function layOut(
-  { kind, children, ordered, inText }: Omit<Container, "key" | "type">,
-  show: (child: Node) => string,
-): string {
+function layOut({ kind, children, ordered, inText }: Shape, show: (child: Node) => string): string {
   const parts: string[] = [];
   for (const [key, child] of children)
     parts.push(kind === "array" ? show(child) : `${JSON.stringify(key)}:${show(child)}`);
@@ -87,12 +93,23 @@ function startOf(node: Node): string {
 }
 
 export function childOf(node: Node | undefined, key: PathKey): Node | undefined {
-  return node?.kind === "array" || node?.kind === "object" ? node.children.get(key) : undefined;
+  return node && "children" in node ? node.children.get(node.renamed?.get(key) ?? key) : undefined;
+}
+
+/** The keys of the innermost doubtful places. */
+export function doubtsIn(node: Node | undefined): PathKey[][] {
+  if (!node?.doubtful) return [];
+  const children = "children" in node ? [...node.children] : [];
+  const below = children.flatMap(([key, child]) => doubtsIn(child).map((keys) => [key, ...keys]));
+  return below.length > 0 ? below : [[]];
 }
 
 export function jsonOf(node: Node): Json {
   if (node.kind === "leaf") return node.value;
   if (node.kind === "remnant") return node.start;
-  if (node.kind === "array") return [...node.children.values()].map(jsonOf);
-  return objectFrom([...node.children].map(([key, child]) => [String(key), jsonOf(child)]));
+  const value =
+    node.kind === "array"
+      ? [...node.children.values()].map(jsonOf)
+      : objectFrom([...node.children].map(([key, child]) => [String(key), jsonOf(child)]));
+  return node.inText ? canonicalJson(value) : value;
 }

@@ -2,13 +2,14 @@ import { canonicalNumber, isNumberText, numberFrom, spelling } from "../json/num
 import { embeddedJson } from "../json/parse.ts";
 import type { PathKey } from "../json/path.ts";
 import { canonicalJson } from "../json/stringify.ts";
-import { isNumber, type Json, type JsonObject, keysOf, typeOf } from "../json/value.ts";
+import { entriesOf, isNumber, type Json, type JsonObject, member, typeOf } from "../json/value.ts";
 import type { Cut } from "../model/answer.ts";
 import type { CompareRules } from "../model/rules.ts";
 import { digestOf } from "../text/digest.ts";
-import { applyMask, nameOfMask } from "./masks.ts";
-import { container, leaf, type Node } from "./node.ts";
+import { applyMasks, nameOfMask } from "./masks.ts";
+import { type Container, container, leaf, type Node } from "./node.ts";
 import { arrived, type PathRule, type Reach, reachBelow } from "./reach.ts";
+import { byText, splitOf } from "./sides.ts";
 
 /** Stands in a stored answer, while it is normalized, for a value that was cut. */
 export class CutValue {
@@ -24,6 +25,15 @@ export class CutValue {
 /** Tells whether a cut value's digest was taken under the rules that reach it now. */
 export function fingerprint(rules: CompareRules, reach: Reach): string {
   return digestOf(canonicalJson([rules.mode === "exact", rules.mask ?? [], reach])).slice(0, 8);
+}
+
+/** An item that a filter may or may not select. */
+const UNKNOWN: Node = { kind: "remnant", type: "unknown", key: "(cut)", start: "", reach: [], doubtful: true };
+
+function filterNeedsCut(reach: Reach, item: Json): boolean {
+  const holdsCut = (value: unknown, [key, ...rest]: string[]): boolean =>
+    value instanceof CutValue || (key !== undefined && holdsCut(member(value as Json, key), rest));
+  return reach.some(({ remainder: [next] }) => next?.selector.kind === "filter" && holdsCut(item, next.selector.keys));
 }
 
 /** Applies one set of `compare` rules to values. */
@@ -53,18 +63,34 @@ export class Normalizer {
   }
 
   remnant({ start, cut }: CutValue, reach: Reach): Node {
-    const outdated = cut.rules !== fingerprint(this.#rules, reach);
-    return { kind: "remnant", type: cut.type, key: cut.digest, start, reach, outdated };
+    const doubtful = cut.rules !== fingerprint(this.#rules, reach);
+    return { kind: "remnant", type: cut.type, key: cut.digest, start, reach, doubtful };
   }
 
   mask(text: string): string {
-    let masked = text;
-    for (const mask of this.#rules.mask ?? []) {
-      const next = applyMask(masked, mask, this.#limitMs);
-      if (next !== masked) this.#masked.add(`mask ${nameOfMask(mask)}`);
-      masked = next;
+    const masks = this.#rules.mask;
+    return masks
+      ? applyMasks(text, masks, this.#limitMs, (mask) => this.#masked.add(`mask ${nameOfMask(mask)}`))
+      : text;
+  }
+
+  /** Masks the keys of an object. Those that come out the same are numbered in the order of their values. */
+  members(entries: [string, Node][]): Pick<Container, "children" | "renamed"> {
+    if (!this.#rules.mask?.length) return { children: new Map(entries) };
+    const children = new Map<PathKey, Node>();
+    const renamed = new Map<PathKey, PathKey>();
+    const labelled = entries.map(([key, node]) => ({ key, node, label: this.mask(key) }));
+    const taken = new Set(labelled.map(({ label }) => label));
+    for (const alike of splitOf(labelled, ({ label }) => label)) {
+      for (const [at, { key, node, label }] of alike.sort((a, b) => byText(a.node.key, b.node.key)).entries()) {
+        let name = at === 0 ? label : `${label} #${at + 1}`;
+        while (at > 0 && taken.has(name)) name += "'";
+        taken.add(name);
+        children.set(name, node);
+        if (name !== key) renamed.set(key, name);
+      }
     }
-    return masked;
+    return { children, renamed };
   }
 
   #text(text: string, reach: Reach, isTextField: boolean): Node {
@@ -79,21 +105,22 @@ export class Normalizer {
   }
 
   #container(value: Json[] | JsonObject, reach: Reach, mayHoldJson: boolean, inText: boolean): Node {
-    const children = new Map<PathKey, Node>();
-    const add = (key: PathKey, child: Json, siblings: number): void => {
-      const node = this.node(child, reachBelow(reach, key, child, siblings), mayHoldJson, key);
-      if (!node) return;
-      let label = typeof key === "string" ? this.mask(key) : key;
-      // Two keys can mask to the same text, and neither may be lost.
-      if (children.has(label)) label = `${label} ${children.size}`;
-      children.set(label, node);
+    const kept = <Key extends PathKey>(entries: Iterable<[Key, Json]>, siblings: number): [Key, Node][] => {
+      const nodes: [Key, Node][] = [];
+      for (const [key, child] of entries) {
+        const node = filterNeedsCut(reach, child)
+          ? UNKNOWN
+          : this.node(child, reachBelow(reach, key, child, siblings), mayHoldJson, key);
+        if (node) nodes.push([key, node]);
+      }
+      return nodes;
     };
     if (Array.isArray(value)) {
-      for (const [index, item] of value.entries()) add(index, item, value.length);
+      const children = new Map<PathKey, Node>(kept(value.entries(), value.length));
       return container({ kind: "array", children, ordered: !this.#use(arrived(reach, "unordered")), inText, reach });
     }
-    for (const key of keysOf(value)) add(key, value[key] as Json, 0);
-    return container({ kind: "object", children, ordered: this.#rules.mode === "exact", inText, reach });
+    const members = this.members(kept(entriesOf(value), 0));
+    return container({ kind: "object", ...members, ordered: this.#rules.mode === "exact", inText, reach });
   }
 
   #withTolerance(node: Node & { kind: "leaf" }, number: Json): Node {

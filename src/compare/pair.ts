@@ -4,7 +4,7 @@ import type { DifferenceKind } from "../model/result.ts";
 import { isStateless } from "../model/revision.ts";
 import { diffLists } from "./lists.ts";
 import { pairUp } from "./matching.ts";
-import type { Container, Node } from "./node.ts";
+import { type Container, doubtsIn, type Node } from "./node.ts";
 import type { AnswerTree, Place, StepTree } from "./tree.ts";
 
 /** One place at which two answers part. */
@@ -23,31 +23,48 @@ type Report = (keys: PathKey[], kind: DifferenceKind) => void;
 /** Empty exactly where the two answers agree. It is symmetric. */
 export function diffAnswers(a: AnswerTree, b: AnswerTree): PairDifference[] {
   const found: PairDifference[] = [];
-  const reporter =
-    (root: PathRoot, step?: number): Report =>
-    (keys, kind) =>
+  const diffPart = (
+    root: PathRoot,
+    step: number | undefined,
+    left?: Node,
+    right?: Node,
+    start: PathKey[] = [],
+  ): void => {
+    const reported = new Set<string>();
+    const report: Report = (keys, kind) => {
       found.push({ step, root, keys, kind });
+      if (left?.doubtful || right?.doubtful) reported.add(JSON.stringify(keys));
+    };
+    diffNodes(left, right, start, report);
+    for (const doubt of [...doubtsIn(left), ...doubtsIn(right)].sort((x, y) => x.length - y.length)) {
+      const keys = [...start, ...doubt];
+      const ancestry = [...keys.map((_, depth) => keys.slice(0, depth)), keys];
+      if (!ancestry.some((place) => reported.has(JSON.stringify(place)))) report(keys, "undecided");
+    }
+  };
 
-  for (const [index, left] of a.steps.entries()) {
-    const right = b.steps[index];
-    // A step is missing only after one that failed, and that failure is the finding.
-    if (!left || !right) continue;
-    const step = index + 1;
-    diffNodes(left.roots.asked, right.roots.asked, [], reporter("asked", step));
+  for (let step = 1; step <= Math.max(a.steps.length, b.steps.length); step++) {
+    const [left, right] = [a.steps[step - 1], b.steps[step - 1]];
+    if (!left || !right) {
+      // Where an earlier difference is why one side stopped, that is the finding.
+      if ((left || right) && found.length === 0) found.push({ step, root: "$", keys: [], kind: "outcome" });
+      continue;
+    }
+    diffPart("asked", step, left.roots.asked, right.roots.asked);
     if (left.outcome !== right.outcome && !isSameMissingResource([a, left], [b, right])) {
       found.push({ step, root: "$", keys: [], kind: "outcome" });
       continue;
     }
-    diffNodes(left.roots.error, right.roots.error, [], reporter("error", step));
+    diffPart("error", step, left.roots.error, right.roots.error);
     const lists = left.list && diffLists(left.list, [a, b], [left.roots.$, right.roots.$]);
     const [leftResult, rightResult] = lists?.rest ?? [left.roots.$, right.roots.$];
     for (const difference of lists?.differences ?? []) found.push({ step, root: "$", keys: [], ...difference });
-    diffNodes(leftResult, rightResult, [], reporter("$", step));
+    diffPart("$", step, leftResult, rightResult);
     for (const [name, node] of left.cacheFields) {
-      if (right.cacheFields.has(name)) diffNodes(node, right.cacheFields.get(name), [name], reporter("$", step));
+      if (right.cacheFields.has(name)) diffPart("$", step, node, right.cacheFields.get(name), [name]);
     }
   }
-  diffNodes(a.files, b.files, [], reporter("files"));
+  diffPart("files", undefined, a.files, b.files);
   return found;
 }
 
@@ -76,7 +93,7 @@ function kindOf(a: Node, b: Node): DifferenceKind {
 
 /** A digest says only that two values are not the same, which is not enough under a tolerance or changed rules. */
 function needsWhole(node: Node): boolean {
-  return node.kind === "remnant" && (node.outdated || isTolerant(node));
+  return node.kind === "remnant" && (node.doubtful || isTolerant(node));
 }
 
 function isTolerant(node: Node): boolean {

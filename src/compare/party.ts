@@ -33,7 +33,7 @@ export class Party {
   }
 
   outcomeAt(step: number | undefined): string | undefined {
-    return step === undefined ? undefined : this.shown.steps[step - 1]?.outcome;
+    return step === undefined ? undefined : (this.shown.steps[step - 1]?.outcome ?? "no answer");
   }
 
   pinAt(place: Place): string {
@@ -55,7 +55,7 @@ export function partiesOf(entrants: readonly Entrant[], rules: CaseRules, redact
   for (const entrant of entrants) {
     const real = entrant.real && tree(entrant.real);
     const shown = tree(entrant.shown);
-    const key = real ? `real ${real.key}` : `stored ${shown.key}`;
+    const key = (real ?? shown).doubtful ? `only ${entrant.id}` : real ? `real ${real.key}` : `stored ${shown.key}`;
     const party = parties.get(key) ?? new Party(real, shown, redact);
     party.ids.push(entrant.id);
     parties.set(key, party);

@@ -31,14 +31,20 @@ export function reachAt(root: PathRoot, rules: CompareRules, ignoredByDefault: r
 
 export function reachBelow(reach: Reach, key: PathKey, child: Json, siblings: number): Reach {
   if (reach.length === 0) return reach;
-  return reach.flatMap((rule) => {
-    // A tolerance on an array or object holds for every number in it.
-    if (rule.effect === "tolerance" && rule.remainder.length === 0) return [rule];
-    return descend(rule.remainder, key, child, siblings).map((remainder) => ({ ...rule, remainder }));
-  });
+  const below = reach.flatMap((rule) =>
+    descend(rule.remainder, key, child, siblings).map((remainder) => ({ ...rule, remainder })),
+  );
+  // A tolerance on an array or object holds for every number in it that has no nearer one.
+  const inherited = arrived(reach, "tolerance");
+  return inherited && !arrived(below, "tolerance") ? [...below, inherited] : below;
 }
 
-/** The last rule with this effect whose path ends here, since inner blocks come last. */
+/** A rule with this effect whose path ends here: of tolerances the smallest, else the last. */
 export function arrived(reach: Reach, effect: PathRule["effect"]): PathRule | undefined {
-  return reach.findLast((rule) => rule.effect === effect && rule.remainder.length === 0);
+  let found: PathRule | undefined;
+  for (const rule of reach) {
+    if (rule.effect !== effect || rule.remainder.length > 0) continue;
+    if (!found || (rule.tolerance ?? 0) <= (found.tolerance ?? 0)) found = rule;
+  }
+  return found;
 }

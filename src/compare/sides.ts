@@ -10,6 +10,10 @@ export function splitOf<T>(items: readonly T[], keyOf: (item: T) => string): T[]
   return [...parts.values()];
 }
 
+export function byText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
 /** Orders groups of ids: the reference's first, then the larger, then as given. */
 export function byStanding(reference: string | undefined): (a: readonly string[], b: readonly string[]) => number {
   const holdsReference = (group: readonly string[]): number =>

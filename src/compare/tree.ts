@@ -1,11 +1,12 @@
-import picomatch from "picomatch";
-import { type PathKey, type PathRoot, parsePath } from "../json/path.ts";
+import type { PathKey, PathRoot } from "../json/path.ts";
+import { canonicalJson } from "../json/stringify.ts";
 import { isObject, type Json, type JsonObject, member, omit } from "../json/value.ts";
-import type { Answer, FileState, StepAnswer } from "../model/answer.ts";
+import type { Answer, StepAnswer } from "../model/answer.ts";
 import type { Revision } from "../model/revision.ts";
 import type { CompareRules } from "../model/rules.ts";
 import { type List, listOf } from "../model/surface.ts";
-import { childOf, container, leaf, type Node } from "./node.ts";
+import { filesTree } from "./files.ts";
+import { childOf, type Node } from "./node.ts";
 import { CutValue, Normalizer } from "./normalize.ts";
 import { reachAt } from "./reach.ts";
 
@@ -28,8 +29,9 @@ export interface StepTree {
 
 /** An answer as comparison reads it. */
 export interface AnswerTree {
-  /** Equal keys mean equal answers. Answers whose keys differ may still agree. */
+  /** Equal keys mean equal answers, unless one is doubtful. Answers whose keys differ may still agree. */
   key: string;
+  doubtful: boolean;
   revision?: Revision;
   steps: (StepTree | null)[];
   files: Node;
@@ -54,9 +56,10 @@ export function treeOf(stored: Answer, rules: CaseRules): AnswerTree {
   const steps = answer.steps.map(
     (step, index) => step && stepTree(step, rules.steps[index] ?? {}, rules.limitMs, masked),
   );
-  const files = filesTree(answer.files ?? {}, rules, masked);
+  const files = filesTree(answer.files ?? {}, rules.files, rules.limitMs, masked);
   return {
     key: `${answer.revision}\n${steps.map(stepKey).join("\n")}\n${files.key}`,
+    doubtful: files.doubtful || steps.some((step) => Object.values(step?.roots ?? {}).some((root) => root?.doubtful)),
     revision: answer.revision,
     steps,
     files,
@@ -84,7 +87,7 @@ function stepTree(step: StepAnswer, rules: CompareRules, limitMs: number, masked
     return tree;
   }
   const normalizer = new Normalizer(rules, limitMs, masked);
-  const wording = step.outcome === "success" || rules.errorText ? [] : ERROR_WORDING;
+  const wording = step.outcome.endsWith("-error") && !rules.errorText ? ERROR_WORDING : [];
   const plant = (root: PathRoot, value: Json, defaults: string[]): Node | undefined =>
     normalizer.node(value, reachAt(root, rules, defaults));
 
@@ -98,8 +101,10 @@ function stepTree(step: StepAnswer, rules: CompareRules, limitMs: number, masked
     return tree;
   }
   tree.list = listOf(step.method);
-  const result = withoutRevisionParts(step.result);
-  tree.roots.$ = plant("$", omit(result, ...CACHE_FIELDS, ...(tree.list ? ["nextCursor"] : [])), wording);
+  const result = withoutRevisionParts(step.result, step.outcome === "tool-error");
+  // A cursor's text is the server's own business, but that there is another page is part of the answer.
+  const paged = tree.list && typeof result.nextCursor === "string" ? { ...result, nextCursor: "(a cursor)" } : result;
+  tree.roots.$ = plant("$", omit(paged, ...CACHE_FIELDS), wording);
   for (const name of CACHE_FIELDS) {
     const value = member(result, name);
     const node = value === undefined ? undefined : childOf(plant("$", { [name]: value }, []), name);
@@ -112,12 +117,12 @@ function outcomeOf({ outcome, error }: StepAnswer, rules: CompareRules): string 
   if (!outcome.endsWith("-error")) return outcome;
   if (rules.mode === "outcome") return "error";
   if (outcome === "tool-error") return "isError";
-  return `${outcome === "http-error" ? "HTTP" : "error"} ${JSON.stringify(member(error, "code") ?? null)}`;
+  return `${outcome === "http-error" ? "HTTP" : "error"} ${canonicalJson(member(error, "code"))}`;
 }
 
-function withoutRevisionParts(result: JsonObject): JsonObject {
+function withoutRevisionParts(result: JsonObject, isToolError: boolean): JsonObject {
   const dropped: string[] = [];
-  if (typeof result.isError === "boolean") dropped.push("isError");
+  if (result.isError === isToolError) dropped.push("isError");
   if (result.resultType === "complete") dropped.push("resultType");
   if (!isObject(result._meta)) return omit(result, ...dropped);
   const meta = omit(result._meta, ...REVISION_META);
@@ -133,47 +138,6 @@ function withoutEmptyParts(question: JsonObject): JsonObject {
   const dropped = params.mode === "form" ? ["mode"] : [];
   if (isObject(meta) && Object.keys(meta).every((key) => key === "progressToken")) dropped.push("_meta");
   return { method: question.method ?? null, params: omit(params, ...dropped) };
-}
-
-function filesTree(files: Record<string, FileState>, { files: rules, limitMs }: CaseRules, masked: Set<string>): Node {
-  const children = new Map<PathKey, Node>();
-  const entries = rules.mode === "outcome" ? [] : Object.entries(files);
-  const globs = entries.length > 0 ? ignoredGlobs(rules) : [];
-  const normalizer = new Normalizer(rules, limitMs, masked);
-  for (const [path, file] of entries) {
-    const glob = globs.find(
-      (candidate) => candidate === path || picomatch.isMatch(path, [candidate, `${candidate}/**`], { dot: true }),
-    );
-    if (glob !== undefined) {
-      masked.add(`ignoreFiles ${glob}`);
-      continue;
-    }
-    const label = normalizer.mask(path);
-    children.set(children.has(label) ? `${label} ${children.size}` : label, fileNode(file, normalizer));
-  }
-  return container({ kind: "object", children, ordered: false, inText: false, reach: [] });
-}
-
-function ignoredGlobs({ ignore = [], ignoreFiles = [] }: CompareRules): string[] {
-  const fromPaths = ignore.map(parsePath).flatMap(({ root, segments }) => {
-    const selector = segments[0]?.selector;
-    if (root !== "files" || segments.length > 1) return [];
-    return [selector?.kind === "key" ? String(selector.key) : "**"];
-  });
-  return [...ignoreFiles, ...fromPaths];
-}
-
-function fileNode(file: FileState, normalizer: Normalizer): Node {
-  const type = file.executable ? "executable file" : file.kind;
-  const text: unknown = file.text;
-  if (text instanceof CutValue) return normalizer.remnant(text, []);
-  const label = file.executable ? "executable " : "";
-  if (typeof text === "string") {
-    const masked = normalizer.mask(text);
-    return leaf(type, masked, label + JSON.stringify(masked), []);
-  }
-  if (file.kind === "file") return leaf(type, null, `${label}${file.bytes} bytes, digest ${file.digest}`, []);
-  return leaf(type, null, file.kind === "symlink" ? `link to ${JSON.stringify(file.target)}` : file.kind, []);
 }
 
 function withCutValues(answer: Answer): Answer {

@@ -24,14 +24,29 @@ export function parseJson(text: string, maxNesting: number = DEFAULT_NESTING): J
   }
 }
 
-/** The object or array that a text holds, if it holds one. */
+/** The object or array that a text holds, if it holds one. With a key twice, it says more than any one value does. */
 export function embeddedJson(text: string): Json | undefined {
   if (!/^[ \t\r\n]*[[{]/.test(text)) return undefined;
   try {
-    return parseJson(text);
+    const value = parseJson(text);
+    return keysWritten(text) === keysHeld(value) ? value : undefined;
   } catch {
     return undefined;
   }
+}
+
+function keysWritten(json: string): number {
+  let count = 0;
+  for (let at = json.indexOf('"'); at !== -1; at = json.indexOf('"', at + 1)) {
+    at = endOfString(json, at);
+    if (colonFollows(json, at + 1)) count++;
+  }
+  return count;
+}
+
+function keysHeld(value: Json): number {
+  const children = Array.isArray(value) ? value : isObject(value) ? Object.values(value) : [];
+  return children.reduce<number>((count, child) => count + keysHeld(child), isObject(value) ? children.length : 0);
 }
 
 function markFragileTokens(text: string, maxNesting: number): string | undefined {
@@ -43,7 +58,8 @@ function markFragileTokens(text: string, maxNesting: number): string | undefined
     if (code === 0x22) {
       const end = endOfString(text, at);
       const first = text.charCodeAt(at + 1);
-      if ((isDigit(first) || first === 0x5c) && colonFollows(text, end + 1)) {
+      const startsWithDigit = isDigit(first) || (first === 0x5c && /^u003\d/.test(text.slice(at + 2, at + 7)));
+      if (startsWithDigit && colonFollows(text, end + 1)) {
         marked += text.slice(copied, at + 1) + MARK;
         copied = at + 1;
       }

@@ -5,3 +5,6 @@ export type Redacted<T> = T & { readonly [redacted]: true };
 
 /** A secret is replaced by this, its name and `]`. */
 export const REDACTION_MARK = "[redacted:";
+
+/** What a `redact` pattern leaves. It names no variable, so two of them may stand for different values. */
+export const NAMELESS_REDACTION = `${REDACTION_MARK}pattern]`;

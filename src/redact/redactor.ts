@@ -1,7 +1,7 @@
 import { spelling } from "../json/number.ts";
 import { entriesOf, isNumber, isObject, type Json, mapStrings, objectFrom } from "../json/value.ts";
 import type { Answer, StepAnswer } from "../model/answer.ts";
-import { REDACTION_MARK, type Redacted } from "../model/redacted.ts";
+import { NAMELESS_REDACTION, REDACTION_MARK, type Redacted } from "../model/redacted.ts";
 import { ELLIPSIS } from "../text/clip.ts";
 import { escapePattern, patternOf } from "../text/pattern.ts";
 import type { Secret } from "./secrets.ts";
@@ -49,8 +49,7 @@ export class Redactor {
       safe = safe.replace(this.#expression, (found) => (this.#names.has(found) ? this.#marker(found) : found));
       if (safe.includes(ELLIPSIS)) safe = this.#withoutCutSecrets(safe);
     }
-    for (const pattern of this.#patterns)
-      safe = patternOf(pattern).replace(safe, `${REDACTION_MARK}pattern]`, this.#limitMs);
+    for (const pattern of this.#patterns) safe = patternOf(pattern).replace(safe, NAMELESS_REDACTION, this.#limitMs);
     return safe;
   };
 

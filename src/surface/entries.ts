@@ -1,9 +1,9 @@
 import { ABSENT, pinOf } from "../compare/pin.ts";
-import { splitOf } from "../compare/sides.ts";
+import { byText, splitOf } from "../compare/sides.ts";
 import type { PathKey } from "../json/path.ts";
 import { canonicalJson } from "../json/stringify.ts";
 import { type Json, member } from "../json/value.ts";
-import { byText, type Fact } from "./fact.ts";
+import type { Fact } from "./fact.ts";
 import type { Held } from "./fields.ts";
 
 /** An implementation's list, or those entries of it that have one name. */

@@ -1,5 +1,5 @@
 import { ABSENT, pinOf } from "../compare/pin.ts";
-import { blame, byStanding, splitOf } from "../compare/sides.ts";
+import { blame, byStanding, byText, splitOf } from "../compare/sides.ts";
 import { formatPath, type PathKey } from "../json/path.ts";
 import { canonicalJson } from "../json/stringify.ts";
 import type { Json } from "../json/value.ts";
@@ -79,10 +79,6 @@ export function verdictOf(
     groups: splitOf(ids, (id) => String(campsOf.get(id))).sort(byStanding(reference)),
     differences: [...breaking.sort(byPlace), ...minor.sort(byPlace)],
   };
-}
-
-export function byText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }
 
 function byPlace(a: Difference, b: Difference): number {
