@@ -1,0 +1,31 @@
+import pLimit from "p-limit";
+import { splitOf } from "../compare/sides.ts";
+import type { BuildStep } from "../model/implementation.ts";
+import { StartError } from "../model/session.ts";
+import { runBuild } from "../process/build.ts";
+import type { Column } from "./column.ts";
+
+/** Runs each distinct build once. Builds in one folder take turns, since they may write the same files. */
+export async function buildColumns(columns: readonly Column[], atOnce = Number.POSITIVE_INFINITY): Promise<void> {
+  const stepOf = (column: Column | undefined): BuildStep => column?.implementation.build as BuildStep;
+  const builds = splitOf(columns.filter(stepOf), (column) => JSON.stringify(stepOf(column)));
+  await pLimit(atOnce).map(
+    splitOf(builds, ([column]) => stepOf(column).cwd),
+    async (inFolder) => {
+      for (const sharers of inFolder) await build(stepOf(sharers[0]), sharers);
+    },
+  );
+}
+
+async function build(step: BuildStep, columns: Column[]): Promise<void> {
+  const { context } = columns[0] as Column;
+  for (const { id } of columns) context.emit({ type: "implementation-changed", implementation: id, phase: "building" });
+  const startedAt = performance.now();
+  try {
+    await runBuild(step, context);
+  } catch (error) {
+    if (!(error instanceof StartError)) throw error;
+    for (const column of columns) column.fail(error.diagnosis);
+  }
+  for (const { result } of columns) result.buildMs = Math.round(performance.now() - startedAt);
+}

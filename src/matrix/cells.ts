@@ -1,0 +1,105 @@
+import type { Answer } from "../model/answer.ts";
+import type { Case } from "../model/case.ts";
+import type { Frame } from "../model/session.ts";
+import type { Job } from "./attempts.ts";
+import { type Attempt, INTERRUPTED, unrun } from "./cell.ts";
+import type { Column } from "./column.ts";
+import type { CellSettings } from "./context.ts";
+import { exclusionOf, missingTool, type Needs, NO_CAPABILITIES, needsOf, unmetRequirement, type Verdict } from "./needs.ts";
+import { roomFor, type Turn, takeTurns } from "./schedule.ts";
+
+/** A cell, after all its repeats and retries. */
+export interface FinishedCell extends Attempt {
+  /** The answer of every repeat, where there were several. */
+  repeats?: Answer[];
+}
+
+export interface CellSink {
+  /** True once `--bail` has seen enough. */
+  readonly stopped: boolean;
+  add(testCase: Case, implementation: string, finished: FinishedCell): void;
+}
+
+const NEVER_RETRIED = ["missing-tool", "given-up", "not-started"];
+const knownNeeds = new WeakMap<Case, Needs>();
+
+export function runsOn({ target }: Case, column: Column, targets: ReadonlySet<string>): boolean {
+  return target === undefined ? !targets.has(column.id) : target === column.id;
+}
+
+export function isShared(testCase: Case, { isolation }: Pick<CellSettings, "isolation">): boolean {
+  return (isolation ?? testCase.isolation) === "shared";
+}
+
+/** Runs cases on a column that has been started, or has failed to. Every case gets a cell. */
+export function runCells(column: Column, cases: readonly Case[], settings: CellSettings, sink: CellSink): Promise<void> {
+  function* turns(): Generator<Turn> {
+    for (const testCase of cases) {
+      const needs = knownNeeds.get(testCase) ?? needsOf(testCase);
+      knownNeeds.set(testCase, needs);
+      const job: Job = { testCase, needs, shared: isShared(testCase, settings), timeoutMs: settings.timeoutMs };
+      const run = async (): Promise<void> => {
+        const verdict = verdictWithoutRunning(column, job, sink);
+        const finished = verdict ? unrun(verdict) : await runCell(column, job, settings);
+        const { status } = finished.cell;
+        column.context.emit({ type: "cell-finished", implementation: column.id, case: testCase.id, status });
+        sink.add(testCase, column.id, finished);
+      };
+      yield { shared: job.shared, solitude: needs.solitude, run };
+    }
+  }
+  return takeTurns(turns(), roomFor(settings.parallelTests, column.implementation.command === undefined));
+}
+
+function verdictWithoutRunning(column: Column, { testCase, needs }: Job, sink: CellSink): Verdict | undefined {
+  const { implementation, server, result } = column;
+  const excluded = exclusionOf(testCase, implementation);
+  if (excluded) return excluded;
+  if (result.status === "skipped") return { status: "skipped", reason: "toolchain-missing" };
+  if (!server && result.status === "error") return { status: "error", reason: "not-started" };
+  if (!server || column.context.signal.aborted) return INTERRUPTED;
+  if (sink.stopped) return { status: "skipped", reason: "bail" };
+  const unmet = unmetRequirement(testCase, implementation, server);
+  if (unmet) return unmet;
+  const { tool, steps } = testCase;
+  // An earlier step, or a capability of the client, can make a server list more tools.
+  if (tool !== undefined && steps.length === 1 && needs.clientCapabilities === NO_CAPABILITIES && !column.listedTool(tool)) {
+    return missingTool(tool, testCase, implementation);
+  }
+  const message = column.patience.refusalOf(testCase);
+  if (message === undefined) return undefined;
+  result.diagnosis ??= { stage: "run", message };
+  return { status: "error", reason: "given-up", message };
+}
+
+async function runCell(column: Column, job: Job, { repeat, retries, trace }: CellSettings): Promise<FinishedCell> {
+  const frames: Frame[] = [];
+  if (trace) job.onFrame = (frame) => frames.push(frame);
+  const runs: Attempt[] = [];
+  do {
+    let attempt = await column.attempts.run(job);
+    for (let retry = 0; retry < retries && isWorthRetrying(attempt); retry++) {
+      job.onFrame?.({ atMs: performance.now(), direction: "note", text: `retry ${retry + 1}` });
+      const next = await column.attempts.run(job);
+      if (next.cell.status === "passed") next.cell.flaky = true;
+      if (next.cell.status !== "skipped") attempt = next;
+    }
+    runs.push(attempt);
+  } while (runs.length < repeat && runs.at(-1)?.answer);
+  const finished = runs.length === 1 ? (runs[0] as Attempt) : foldRepeats(runs);
+  column.patience.note(job.testCase, finished);
+  if (trace && frames.length > 0) finished.cell.trace = await trace(column.id, job.testCase.id, frames);
+  return finished;
+}
+
+function isWorthRetrying({ cell }: Attempt): boolean {
+  return (cell.status === "failed" || cell.status === "error") && !NEVER_RETRIED.includes(cell.reason ?? "");
+}
+
+/** The first run that did not pass stands for all. */
+function foldRepeats(runs: Attempt[]): FinishedCell {
+  const worst = runs.find(({ cell }) => cell.status !== "passed") ?? (runs[0] as Attempt);
+  const wavers = runs.some(({ cell }) => cell.flaky || cell.status !== worst.cell.status);
+  if (wavers && worst.cell.status !== "skipped") worst.cell.flaky = true;
+  return { ...worst, repeats: runs.flatMap(({ answer }) => answer ?? []) };
+}
