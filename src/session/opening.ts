@@ -71,7 +71,7 @@ export class Opening {
       }
       if (code !== STRAY_OUTPUT || peer.target.url || !/message: content-length: *\d+$/i.test(message)) return false;
       this.wrongFraming = true;
-      for (const call of [...peer.pending.values()]) call.end(fault("protocol", WRONG_FRAMING.message));
+      peer.lose(fault("protocol", WRONG_FRAMING.message));
       return true;
     };
   }
