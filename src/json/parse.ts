@@ -82,7 +82,7 @@ function markFragileTokens(text: string, maxNesting: number): string | undefined
   return copied === 0 ? undefined : marked + text.slice(copied);
 }
 
-function endOfString(text: string, start: number): number {
+export function endOfString(text: string, start: number): number {
   for (let end = text.indexOf('"', start + 1); end !== -1; end = text.indexOf('"', end + 1)) {
     let backslashes = 0;
     while (text.charCodeAt(end - 1 - backslashes) === 0x5c) backslashes++;

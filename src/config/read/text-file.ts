@@ -1,0 +1,99 @@
+import { isUtf8 } from "node:buffer";
+import { createReadStream } from "node:fs";
+import { relative, resolve, sep } from "node:path";
+import { type Diagnostic, type SourcePlace, UsageError } from "../../model/diagnostic.ts";
+import { DEFAULT_LIMITS, type Limits, limitAdvice } from "../../model/limits.ts";
+import { messageOf } from "../../text/words.ts";
+
+export interface LoadOptions {
+  cwd: string;
+  limits?: Partial<Limits>;
+}
+
+export function limitsOf({ limits }: LoadOptions): Limits {
+  return { ...DEFAULT_LIMITS, ...limits };
+}
+
+export function shownPath(path: string, cwd: string): string {
+  return relative(cwd, path).split(sep).join("/") || ".";
+}
+
+/** A file's text, with no BOM and with `\n` for every line end. */
+export class TextFile {
+  /** As it is shown to the user. */
+  readonly file: string;
+  readonly text: string;
+  #lineStarts: number[] | undefined;
+
+  constructor(file: string, text: string) {
+    this.file = file;
+    this.text = text.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
+  }
+
+  placeAt(offset: number): SourcePlace {
+    this.#lineStarts ??= lineStartsOf(this.text);
+    let [low, high] = [0, this.#lineStarts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((this.#lineStarts[middle] as number) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { file: this.file, line: low + 1, column: offset - (this.#lineStarts[low] as number) + 1 };
+  }
+
+  problemAt(offset: number, message: string, fix: string): Diagnostic & { place: SourcePlace; sourceLine: string } {
+    const place = this.placeAt(offset);
+    const end = this.text.indexOf("\n", offset);
+    return { message, fix, place, sourceLine: this.text.slice(offset - place.column + 1, end < 0 ? undefined : end) };
+  }
+}
+
+function lineStartsOf(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return starts;
+}
+
+/** Reads UTF-8 or UTF-16. Rejects with a `UsageError`. */
+export async function readTextFile(path: string, options: LoadOptions): Promise<TextFile> {
+  const absolute = resolve(options.cwd, path);
+  const file = shownPath(absolute, options.cwd);
+  const limits = limitsOf(options);
+  const chunks: Buffer[] = [];
+  try {
+    // A pipe has no size to ask for, so the read itself stops one byte past the limit.
+    for await (const chunk of createReadStream(absolute, { end: limits.specBytes, highWaterMark: 1 << 20 })) {
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw new UsageError(unreadable(file, error));
+  }
+  const bytes = Buffer.concat(chunks);
+  if (bytes.length > limits.specBytes) {
+    throw new UsageError({ message: `${file} is too large.`, fix: limitAdvice("specBytes", limits) });
+  }
+  return decode(file, bytes);
+}
+
+function unreadable(file: string, error: unknown): Diagnostic {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === "ENOENT" || code === "ENOTDIR") return { message: `${file} does not exist.`, fix: "Correct the path." };
+  if (code === "EISDIR") return { message: `${file} is a folder.`, fix: "Name a file." };
+  return { message: `${file} cannot be read: ${messageOf(error)}`, fix: "Check its permissions." };
+}
+
+function decode(file: string, bytes: Buffer): TextFile {
+  const encoding = encodingOf(bytes);
+  const decoded = new TextFile(file, new TextDecoder(encoding).decode(bytes));
+  const broken = encoding === "utf-8" ? !isUtf8(bytes) : bytes.length % 2 === 1;
+  const at = decoded.text.indexOf(broken ? "\uFFFD" : "\0");
+  if (at === -1) return decoded;
+  throw new UsageError(decoded.problemAt(at, "The file is not UTF-8 or UTF-16 text.", "Save it as UTF-8."));
+}
+
+// Without a BOM, UTF-16 shows in the zero half of the first character, which is ASCII.
+function encodingOf([first, second]: Buffer): string {
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
+  return "utf-8";
+}

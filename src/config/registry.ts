@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Implementation, Registry } from "../model/implementation.ts";
+import { suggest } from "../text/words.ts";
+import { checkFormat } from "./format/check.ts";
+import { hostColumns, hostServers } from "./host-file.ts";
+import { columnsOf, ENVIRONMENT_ONLY, pathAt } from "./implementation.ts";
+import type { RegistryInput } from "./input.ts";
+import { type Document, throwProblems } from "./read/document.ts";
+import { openDocument } from "./read/open.ts";
+import type { LoadOptions } from "./read/text-file.ts";
+import { findPack, PACK } from "./spec/packs.ts";
+import { addHints, checkPattern, checkPlaceholders, present, rulesOf, withoutExtensions } from "./values.ts";
+
+type Input = Partial<RegistryInput>;
+
+const DEFAULT_FILES = ["mcp-rigor", "configs/implementations"].flatMap((name) =>
+  ["yaml", "yml", "json"].map((ending) => `${name}.${ending}`),
+);
+
+/** The absolute path of the folder's registry. A module is never found, as it would be run. */
+export function findRegistry(cwd: string): string | undefined {
+  return DEFAULT_FILES.map((file) => resolve(cwd, file)).find((path) => existsSync(path));
+}
+
+export function emptyRegistry(): Registry {
+  return { implementations: [], limits: {}, redact: [], explore: {} };
+}
+
+/** Reads a registry, a host's file, a module or an object. Rejects with one `UsageError` for all its problems. */
+export async function loadRegistry(source: string | RegistryInput, options: LoadOptions): Promise<Registry> {
+  const document = await openDocument(source, options);
+  const servers = hostServers(document);
+  const registry = servers
+    ? { ...emptyRegistry(), implementations: await hostColumns(document, servers, options) }
+    : registryOf(document, checkFormat<RegistryInput>(document, "registry"));
+  throwProblems(document.problems);
+  return present({ file: document.origin.text?.file, ...registry });
+}
+
+function registryOf(document: Document, input: Input): Registry {
+  const implementations = implementationsOf(document, input);
+  const { redact = [] } = input;
+  redact.forEach((secret, index) => {
+    if (typeof secret === "string") checkPlaceholders(document, redact, index, ENVIRONMENT_ONLY);
+    else checkPattern(document, secret, "pattern", secret.pattern ?? "");
+  });
+  checkPlaceholders(document, input, "explore", { known: ["sandbox"] });
+  return {
+    implementations,
+    reference: referenceOf(document, input, implementations),
+    specs: specsOf(document, input),
+    baseline: pathAt(document, input, "baseline"),
+    compare: rulesOf(document, input.compare),
+    limits: withoutExtensions(input.limits ?? {}),
+    redact,
+    explore: addHints({}, input.explore),
+  };
+}
+
+function implementationsOf(document: Document, { implementations = [] }: Input): Implementation[] {
+  const ids = new Set<string>();
+  return implementations.flatMap((entry) => {
+    const { id = "" } = entry;
+    if (id && ids.has(id)) document.report(entry, "id", `Duplicate id "${id}".`, "Give each entry an id of its own.");
+    ids.add(id);
+    return columnsOf(document, entry, id);
+  });
+}
+
+function referenceOf(document: Document, input: Input, columns: Implementation[]): string | undefined {
+  const { reference } = input;
+  if (reference === undefined) return undefined;
+  const ids = columns.filter(({ id, entryId }) => id === reference || entryId === reference).map(({ id }) => id);
+  if (ids.length === 0) {
+    const all = columns.map(({ id }) => id);
+    document.report(input, "reference", `The reference "${reference}" is not an id.`, suggest(reference, all));
+  } else if (new Set(ids).size > 1) {
+    document.report(input, "reference", `"${reference}" has several revisions.`, `Choose from: ${ids.join(", ")}.`);
+  }
+  return ids[0];
+}
+
+function specsOf(document: Document, input: Input): string[] | undefined {
+  const { specs } = input;
+  const sourceAt = (holder: object, key: string | number, source: string): string => {
+    if (!source.startsWith(PACK)) return pathAt(document, holder, key) as string;
+    // A pack that is not installed is a problem only for a command that reads specs.
+    return findPack(source, document.folder) ?? source;
+  };
+  if (typeof specs === "string") return [sourceAt(input, "specs", specs)];
+  return specs?.map((source, index) => sourceAt(specs, index, source));
+}

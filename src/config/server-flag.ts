@@ -1,0 +1,38 @@
+import { UsageError } from "../model/diagnostic.ts";
+import type { Implementation } from "../model/implementation.ts";
+import { messageOf } from "../text/words.ts";
+import { COMMAND_LINE_FIX, splitCommandLine } from "./command-line.ts";
+import { transportAt } from "./host-file.ts";
+import { columnsOf } from "./implementation.ts";
+import type { TargetInput } from "./input.ts";
+import { Document } from "./read/document.ts";
+
+/** Reads `--server ID=COMMAND_OR_URL`. Throws a `UsageError`. */
+export function implementationFromFlag(text: string, cwd: string): Implementation {
+  const [, id, line] = /^\s*([^\s=:/]+)=\s*(\S.*)$/s.exec(text) ?? [];
+  if (id === undefined || line === undefined) {
+    const fix = 'Write it as in --server "go=./server --stdio" or --server live=https://example.com/mcp';
+    throw new UsageError({ message: "--server takes ID=COMMAND or ID=URL.", fix });
+  }
+  const url = /^[a-z][a-z\d+]*:\/\//i.test(line) ? line.trim() : undefined;
+  const document = new Document({ value: null }, { cwd });
+  const [column] = columnsOf(
+    document,
+    { id, ...(url ? { url, transport: transportAt(url) } : commandIn(id, line)) },
+    id,
+  );
+  if (document.problems.length === 0) return column as Implementation;
+  throw new UsageError(document.problems.map(({ message, fix }) => ({ message: `--server ${id}: ${message}`, fix })));
+}
+
+function commandIn(id: string, line: string): TargetInput {
+  try {
+    const words = splitCommandLine(line);
+    const start = words.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
+    if (start === -1 || words[start] === "") throw new SyntaxError("it names no program");
+    const env = Object.fromEntries(words.slice(0, start).map((word) => word.split(/=(.*)/s)));
+    return { command: words[start], args: words.slice(start + 1), env };
+  } catch (error) {
+    throw new UsageError({ message: `--server ${id} cannot be run: ${messageOf(error)}.`, fix: COMMAND_LINE_FIX });
+  }
+}

@@ -1,0 +1,121 @@
+import { existsSync, lstatSync, statSync } from "node:fs";
+import { join, posix, resolve } from "node:path";
+import { expandText, placeholderNames } from "../../json/placeholders.ts";
+import { type JsonObject, member } from "../../json/value.ts";
+import type { SandboxEntry } from "../../model/case.ts";
+import { type Limits, limitAdvice } from "../../model/limits.ts";
+import type { CaseInput, FileInput } from "../input.ts";
+import type { Document, Holder } from "../read/document.ts";
+import { checkPlaceholders, type Names, present } from "../values.ts";
+
+export interface FilesContext {
+  document: Document;
+  limits: Limits;
+  names: Names;
+  row?: JsonObject;
+  fixture?: string;
+}
+
+export function fixtureOf(document: Document, input: CaseInput): string | undefined {
+  if (input.fixture === undefined) return undefined;
+  const path = resolve(document.folder, input.fixture);
+  if (existsSync(path) && statSync(path).isDirectory()) return path;
+  const fix = "Name a folder, from the folder of this file.";
+  document.report(input, "fixture", `The fixture "${input.fixture}" is not a folder.`, fix);
+  return undefined;
+}
+
+/** The plain form of a path inside the sandbox. Anything else is reported. */
+export function sandboxPath(document: Document, files: Holder, key: string, written = key): string | undefined {
+  const path = posix.normalize(written).replace(/\/$/, "");
+  // A backslash and a drive would lead out on Windows.
+  const leaves = /^(?:[/\\]|[a-z]:[/\\]|\$\{sandbox\})/i.test(written) || path.split(/[/\\]/).includes("..");
+  if (!leaves && path !== "." && !path.includes("\0")) return path;
+  const fix = "Write a path from the sandbox, such as notes/a.txt.";
+  document.report(files, key, `"${written}" is not a relative path inside the sandbox.`, fix, "key");
+  return undefined;
+}
+
+export function checkBase64(document: Document, holder: { base64?: string }): void {
+  const digits = holder.base64?.replace(/\s/g, "").replace(/={1,2}$/, "") ?? "";
+  if (digits.length % 4 === 1 || /[^\w+/-]/.test(digits)) {
+    document.report(holder, "base64", "This is not base64.", 'Encode the bytes, or use "text".');
+  }
+}
+
+export function filesOf(files: NonNullable<CaseInput["files"]>, context: FilesContext): Record<string, SandboxEntry> {
+  const { document, names, row, fixture } = context;
+  const entries = new Map<string, SandboxEntry>();
+  const keys = new Map<string, string>();
+  for (const [key, written] of Object.entries(files)) {
+    checkPlaceholders(document, files, key, names);
+    const path = sandboxPath(document, files, key, nameIn(key, row));
+    const entry = entryOf(written, context);
+    if (path === undefined || !entry) continue;
+    if (placeholderNames(path).some((name) => name.startsWith("env.") || names.known.includes(name))) {
+      document.report(files, key, "A file's name takes only plain values from each.", "Write the name itself.", "key");
+    }
+    if (entries.has(path)) document.report(files, key, `"${path}" is written twice.`, "Keep one of the two.", "key");
+    entries.set(path, entry);
+    keys.set(path, key);
+  }
+  // Names are folded because some file systems fold them.
+  const fold = (path: string): string => path.normalize().toLowerCase();
+  const links = new Set([...entries].filter(([, { kind }]) => kind === "symlink").map(([path]) => fold(path)));
+  for (const [path, key] of keys) {
+    const parts = path.split("/");
+    const obstacle = parts
+      .map((_, index) => parts.slice(0, index + 1).join("/"))
+      .find((above) => {
+        if (fixture !== undefined && isLink(join(fixture, above))) return true;
+        return above !== path && (links.has(fold(above)) || (entries.get(above)?.kind ?? "directory") !== "directory");
+      });
+    if (obstacle === undefined) continue;
+    const message = `"${path}" would be written through "${obstacle}", which is a link or a file.`;
+    document.report(files, key, message, "Write it into a real folder of the sandbox.", "key");
+  }
+  return Object.fromEntries(entries);
+}
+
+// A row's values go into a name now, so that the name that is checked is the one that is written.
+function nameIn(key: string, row: JsonObject | undefined): string {
+  const lookup = (name: string) => member(row, name) ?? `\${${name}}`;
+  return key
+    .split("$${")
+    .map((part) => expandText(part, lookup))
+    .join("$${");
+}
+
+function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
+const OPTIONS_OF = { text: ["repeat", "executable"], base64: ["executable"], symlink: [], directory: [] };
+const FORMS = Object.keys(OPTIONS_OF) as (keyof typeof OPTIONS_OF)[];
+
+function entryOf(written: string | FileInput, { document, limits }: FilesContext): SandboxEntry | undefined {
+  if (typeof written === "string") return { kind: "text", text: written };
+  const form = FORMS.find((key) => written[key] !== undefined);
+  if (form === undefined) {
+    document.reportLack(written, "This file has no content.", `Add one of ${FORMS.join(", ")}.`);
+    return undefined;
+  }
+  const allowed: string[] = [form, ...OPTIONS_OF[form]];
+  for (const key of Object.keys(written).filter((key) => !allowed.includes(key) && !key.startsWith("x-"))) {
+    document.report(written, key, `"${key}" does not go with "${form}".`, "Remove one of the two.", "key");
+  }
+  const { text, repeat, base64, executable, symlink } = written;
+  if (text !== undefined) {
+    if (Buffer.byteLength(text) * (repeat ?? 1) > limits.specBytes) {
+      document.report(written, "repeat", "This file would be too large.", limitAdvice("specBytes", limits));
+    }
+    return present({ kind: "text", text, repeat, executable });
+  }
+  checkBase64(document, written);
+  if (base64 !== undefined) return present({ kind: "bytes", base64, executable });
+  return symlink === undefined ? { kind: "directory" } : { kind: "symlink", target: symlink };
+}

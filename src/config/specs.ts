@@ -1,0 +1,96 @@
+import { realpathSync } from "node:fs";
+import { dirname, resolve, sep } from "node:path";
+import { type Json, member } from "../json/value.ts";
+import type { Specs } from "../model/case.ts";
+import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
+import type { SpecInput } from "./input.ts";
+import { type Document, throwProblems } from "./read/document.ts";
+import { openDocuments } from "./read/open.ts";
+import { type LoadOptions, limitsOf, shownPath } from "./read/text-file.ts";
+import { SpecCollection } from "./spec/collection.ts";
+import { filesOf, type SpecFile } from "./spec/sources.ts";
+
+interface Opened extends Partial<SpecFile> {
+  documents: Document[];
+  problems: Diagnostic[];
+}
+
+/** Reads files, folders, globs, packs and objects, in order. Rejects with one `UsageError` for all their problems. */
+export async function loadSpecs(sources: (string | SpecInput)[], options: LoadOptions): Promise<Specs> {
+  const seen = new Set<string>();
+  const opened: Opened[] = [];
+  for (const source of sources) {
+    if (typeof source === "string") opened.push(...(await openFiles(source, seen, options)));
+    else opened.push(await open(source, options));
+  }
+  const collection = new SpecCollection(limitsOf(options));
+  for (const document of opened.flatMap(({ documents }) => documents)) await collection.add(document);
+  throwProblems(
+    opened.flatMap(({ problems, documents }) => [problems, ...documents.map((one) => one.problems)].flat()),
+  );
+  return collection.specs(opened.flatMap(({ path }) => path ?? []));
+}
+
+async function open(source: string | SpecInput, options: LoadOptions): Promise<Opened> {
+  try {
+    return { documents: await openDocuments(source, options), problems: [] };
+  } catch (error) {
+    return failed(error);
+  }
+}
+
+function failed(error: unknown): Opened {
+  if (!(error instanceof UsageError)) throw error;
+  return { documents: [], problems: error.diagnostics };
+}
+
+/** A file that several sources reach is read once. */
+async function openFiles(source: string, seen: Set<string>, options: LoadOptions): Promise<Opened[]> {
+  const opened: (Opened & SpecFile)[] = [];
+  try {
+    for (const file of await filesOf(source, options.cwd))
+      opened.push({ ...file, ...(await open(file.path, options)) });
+  } catch (error) {
+    return [failed(error)];
+  }
+  const fixtures = opened.length > 1 ? opened.flatMap(fixturesOf) : [];
+  const specs = opened.filter(
+    ({ path, found, documents }) =>
+      !found || !(fixtures.some((folder) => path.startsWith(folder)) || documents.some(isOtherFormat)),
+  );
+  if (specs.length === 0) {
+    const message = `No spec files are found in ${shownPath(resolve(options.cwd, source), options.cwd)}.`;
+    return [{ documents: [], problems: [{ message, fix: 'A spec holds "tools" or "tests".' }] }];
+  }
+  return specs.filter(({ path }) => seen.size < seen.add(realPathOf(path)).size);
+}
+
+function realPathOf(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
+  }
+}
+
+/** A registry or a baseline may lie beside the specs. */
+function isOtherFormat({ parsed: { value } }: Document): boolean {
+  const has = (key: string): boolean => member(value, key) !== undefined;
+  return (has("implementations") || has("entries")) && !has("tools") && !has("tests");
+}
+
+/** The folders that a file's cases copy. What lies in them is data, even where it is YAML or JSON. */
+function fixturesOf({ path, documents }: Opened & SpecFile): string[] {
+  const listAt = (value: Json, key: string): Json[] => [member(value, key) ?? []].flat();
+  const named = documents
+    .flatMap(({ parsed: { value } }) => [
+      ...listAt(value, "tests"),
+      ...listAt(value, "tools").flatMap((tool) => listAt(tool, "testCases")),
+    ])
+    .map((written) => member(written, "fixture"))
+    .filter((fixture) => typeof fixture === "string");
+  // A fixture that holds its own spec hides nothing, or the specs beside it would be dropped.
+  return [...new Set(named)]
+    .map((fixture) => resolve(dirname(path), fixture) + sep)
+    .filter((folder) => !path.startsWith(folder));
+}
