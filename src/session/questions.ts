@@ -29,6 +29,7 @@ export class Questions {
   asked(id: Json, question: Message, origin: Call | undefined): void {
     if (question.method === "ping") this.#peer.respond(id, { result: {} });
     else if (!isQuestion(question.method)) this.#refuse(id, "Method not found");
+    else if (this.#roots && !origin && this.#isUnprompted(question)) this.#peer.respond(id, { result: this.#roots });
     else {
       this.#open.push({ id, question: recorded(question), suspects: origin ? [origin] : this.#suspects() });
       this.attribute();
@@ -47,6 +48,11 @@ export class Questions {
       this.#open = this.#open.filter((open) => open !== next);
       this.#answer(next, next.suspects[0]);
     }
+  }
+
+  // Servers ask for roots on a timer of their own, and must not fail whichever request is then in flight.
+  #isUnprompted({ method }: Message): boolean {
+    return method === "roots/list" && !this.#suspects().some((call) => call.options.respond?.roots);
   }
 
   #suspects(): Call[] {
@@ -72,9 +78,6 @@ export class Questions {
         return;
       }
       peer.cancel(call, result ? tooManyRounds(limits) : { kind: "input-required" });
-    } else if (question.method === "roots/list" && this.#roots) {
-      peer.respond(id, { result: this.#roots });
-      return;
     }
     this.#refuse(id, `The test has no answer to ${question.method}`, call);
   }

@@ -113,11 +113,11 @@ describe.concurrent.for(WAYS)("on $transport in $protocol", (way) => {
   });
 });
 
-test("roots that are asked for at start-up belong to no request", async (t) => {
+test("roots that are asked for unprompted fail no request", async (t) => {
   const roots = { roots: [{ uri: "file:///a" }] };
   const session = await fixture(t, "early-roots").open({ clientCapabilities: { roots: {} }, roots });
   expect(await call(session, "roots")).toEqual({
     kind: "result",
-    result: { content: [{ type: "text", text: JSON.stringify(roots) }] },
+    result: { content: [{ type: "text", text: JSON.stringify([roots, roots]) }] },
   });
 });

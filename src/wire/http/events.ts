@@ -15,10 +15,13 @@ export interface EventSink {
 }
 
 const FIELD_NAME_BYTES = "data: ".length;
+const BOM = "\xef\xbb\xbf";
 
 /** Cuts a byte stream into server-sent events. */
 export class EventReader {
   readonly #parser: EventSourceParser;
+  /** The first bytes, for as long as they may be a byte order mark. */
+  #start: string | undefined = "";
   #afterCarriageReturn = false;
   #overflowed = false;
 
@@ -41,10 +44,18 @@ export class EventReader {
   push(chunk: Buffer): boolean {
     if (this.#overflowed || chunk.length === 0) return !this.#overflowed;
     // A character for each byte: sizes are then in bytes, and each event's UTF-8 can be checked on its own.
-    const text = chunk.toString("latin1", this.#afterCarriageReturn && chunk[0] === 0x0a ? 1 : 0);
+    const text = this.#withoutMark(chunk.toString("latin1", this.#afterCarriageReturn && chunk[0] === 0x0a ? 1 : 0));
     // The parser would hold back a line that ends in CR until more came.
     this.#afterCarriageReturn = text.endsWith("\r");
     this.#parser.feed(text.replace(/\r\n?/g, "\n"));
     return !this.#overflowed;
+  }
+
+  #withoutMark(text: string): string {
+    if (this.#start === undefined) return text;
+    const start = this.#start + text;
+    this.#start = BOM.startsWith(start) ? start : undefined;
+    if (this.#start !== undefined) return "";
+    return start.startsWith(BOM) ? start.slice(BOM.length) : start;
   }
 }
