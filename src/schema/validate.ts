@@ -3,7 +3,7 @@ import { canonicalJson, stringifyJson } from "../json/stringify.ts";
 import { type Json, member } from "../json/value.ts";
 import type { Limits } from "../model/limits.ts";
 import { clip } from "../text/clip.ts";
-import { withTimeLimit } from "../text/pattern.ts";
+import { TimeLimitError, withTimeLimit } from "../text/pattern.ts";
 import { messageOf } from "../text/words.ts";
 import { DIALECTS, type Dialect, dialectOf } from "./dialect.ts";
 import { newEngine, prepare } from "./engine.ts";
@@ -30,7 +30,8 @@ export async function compileSchema(schema: Json, limits: Pick<Limits, "checkMs"
       return valid ? [] : sentencesOf(validate.errors ?? [], value);
     } catch (error) {
       if (error instanceof RangeError) return ["$ cannot be checked: the schema refers to itself without end"];
-      throw error;
+      if (error instanceof TimeLimitError) throw error;
+      return [`$ cannot be checked: the validator failed on this schema (${clip(messageOf(error), 200)})`];
     }
   };
 }
@@ -68,6 +69,8 @@ async function compile(written: Json, mayRunLong: boolean): Promise<Compiled> {
   const isSchema = await metaSchemaOf(dialect);
   if (!isSchema(...valueForAjv(schema))) return { problems: sentencesOf(isSchema.errors ?? [], schema) };
   const engine = await newEngine(dialect);
+  // Ajv's code for tracking evaluated members can throw, so it is left out where no keyword reads it.
+  engine.opts.unevaluated &&= /"unevaluated(?:Properties|Items)":/.test(canonicalJson(schema));
   const forAjv = schemaForAjv(schema);
   try {
     return { validate: engine.compile(forAjv), mayRunLong };

@@ -61,6 +61,7 @@ describe("a schema accepts one value and refuses another", () => {
       "[1,2]",
     ],
     ['{"$schema":"https://json-schema.org/draft-07/schema","type":"null"}', "null", "1"],
+    ['{"anyOf":[{"properties":{"a":false}},{}],"patternProperties":{"a":{"type":"null"}}}', '{"a":null}', '{"a":1}'],
     ['{"$id":"urn:example:same","type":"string"}', '"a"', "1"],
     ['{"$id":"urn:example:same","type":"number"}', "1", '"a"'],
     ['{"properties":{"a":{"$id":"Id","type":"string"},"b":{"$id":"Id","type":"string"}}}', '{"b":"x"}', '{"b":1}'],

@@ -79,6 +79,7 @@ function choiceBranch(parent: Place, keyword: string): Branch {
     places: labels.map((label) => ({
       ...parent,
       keys: [...keys, label],
+      inCondition: parent.inCondition || keyword === "oneOf",
       name: `${parent.name}(${label.replaceAll('"', "'")})`,
       holders: lists.flatMap(({ id, choices }) => {
         const node = choices.get(label);

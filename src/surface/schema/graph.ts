@@ -108,8 +108,10 @@ function leafOf(meaning: Meaning): SchemaNode {
     addTrait(node, { slot, kind: "constraint", value: canonicalJson(operand), essence });
   }
   for (const [keyword, note] of notes) {
-    if (keyword !== "default")
-      addTrait(node, { slot: slotOf(keyword), kind: "metadata", value: canonicalJson(note), essence: MINOR });
+    const said = { slot: slotOf(keyword), value: canonicalJson(note) };
+    // The defaults of several choices are gathered under a longer name.
+    if (keyword.startsWith("default ")) addTrait(node, { ...said, kind: "default" });
+    else if (keyword !== "default") addTrait(node, { ...said, kind: "metadata", essence: MINOR });
   }
   for (const [keyword, operand] of written)
     addTrait(node, { slot: slotOf(keyword), kind: "value", value: canonicalJson(operand) });

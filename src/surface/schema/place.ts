@@ -20,7 +20,7 @@ export interface Place {
   role: "input" | "output";
   /** As a caller would write it, such as `filter.tags[]`. Empty at the root. */
   name: string;
-  /** Inside `not` or `if`, a keyword that refuses a little can change much. */
+  /** Inside `not`, `if` or a `oneOf` whose choices overlap, a keyword that refuses a little can change much. */
   inCondition: boolean;
 }
 

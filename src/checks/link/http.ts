@@ -1,0 +1,43 @@
+import type { HttpClient, HttpRequest } from "../../wire/http/client.ts";
+import { faultOf } from "../../wire/http/failure.ts";
+import type { Flaw } from "../../wire/transport.ts";
+import type { Exchange, HttpFacts } from "./exchange.ts";
+
+export interface HttpListener {
+  frame(text: string, flaw?: Flaw): void;
+  changed(): void;
+}
+
+/** Makes one HTTP exchange and keeps what a transport would hide: its status, headers, body and event ids. */
+export async function carry(
+  client: HttpClient,
+  request: HttpRequest,
+  exchange: Exchange,
+  listener: HttpListener,
+): Promise<void> {
+  try {
+    const note = (text: string): void => exchange.record("note", text);
+    const repeatable = exchange.label !== "tools/call";
+    const response = await client.exchange({ ...request, signal: exchange.aborter.signal, repeatable, note });
+    const { status, headers, mediaType } = response;
+    const http: HttpFacts = { status, headers, mediaType, body: "", eventIds: [] };
+    exchange.http = http;
+    listener.changed();
+    if (response.isEventStream) {
+      await response.events({
+        event: ({ type, id, data, flaw }) => {
+          if (id) http.eventIds.push(id);
+          if (type === "message" && data !== "") listener.frame(data, flaw);
+        },
+      });
+    } else {
+      const { text, flaw } = await response.text();
+      http.body = text;
+      if (text.trim() !== "") listener.frame(text, flaw);
+    }
+  } catch (error) {
+    const { reason, message } = faultOf(error);
+    exchange.failure ??= message;
+    exchange.excused ||= reason === "limit";
+  }
+}

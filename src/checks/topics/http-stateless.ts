@@ -1,0 +1,121 @@
+import { ERROR_CODES } from "../../session/envelope.ts";
+import { META } from "../../session/meta.ts";
+import { SESSION_HEADER } from "../../wire/http/client.ts";
+import type { HeaderChanges } from "../../wire/transport.ts";
+import { type Check, STATELESS } from "../check.ts";
+import { expectError, expectResponse, expectStatus } from "../expect.ts";
+import type { Exchange } from "../link/exchange.ts";
+import type { Subject } from "../subject.ts";
+import { unknownMethod } from "../survey.ts";
+import { fail, notApplicable, undeclared, type Verdict } from "../verdict.ts";
+import { STATELESS_PAGE, STREAMABLE } from "./http.ts";
+import { NO_SUCH_VERSION } from "./lifecycle.ts";
+import { HEADER_MISMATCH, speaksBothEras } from "./stateless.ts";
+
+const MODERN = { ...STREAMABLE, ...STATELESS, phase: "rude" } as const;
+const VALIDATION = { ...MODERN, level: "must", section: `${STATELESS_PAGE}#server-validation` } as const;
+const OLDER_TRAFFIC = {
+  ...MODERN,
+  level: "should",
+  phase: "apart",
+  section: `${STATELESS_PAGE}#earlier-streamable-http-revisions`,
+} as const;
+
+const MISMATCH = { code: HEADER_MISMATCH, status: 400 };
+const NO_SUCH_NAME = "mcp-rigor-no-such-name";
+const BOTH_ERAS = notApplicable("The server also has a handshake.");
+
+async function refusesHeaders(subject: Subject, what: string, headers: HeaderChanges): Promise<Verdict> {
+  return expectError(await (await subject.caller()).plain({ headers }), what, MISMATCH);
+}
+
+/** Asks for something that does not exist, so that nothing runs whichever of header and body the server believes. */
+function requestNamed(subject: Subject, header: (name: string) => string): Promise<Exchange> {
+  const named = (method: string, key: string, name: string): Promise<Exchange> =>
+    subject.request(method, { [key]: name }, { headers: { "mcp-name": header(name) } });
+  if (subject.declares("tools")) return named("tools/call", "name", NO_SUCH_NAME);
+  if (subject.declares("prompts")) return named("prompts/get", "name", NO_SUCH_NAME);
+  if (subject.declares("resources")) return named("resources/read", "uri", `mcp-rigor://${NO_SUCH_NAME}`);
+  throw undeclared("tools, prompts or resources");
+}
+
+export const httpStatelessChecks: Check[] = [
+  {
+    id: "http/unknown-method-status",
+    level: "must",
+    title: "An unknown method gets 404 with -32601",
+    section: `${STATELESS_PAGE}#protocol-version-header`,
+    ...MODERN,
+    phase: "polite",
+    run: async (subject) =>
+      expectError(await unknownMethod(subject), "An unknown method", { code: ERROR_CODES.methodNotFound, status: 404 }),
+  },
+  {
+    id: "http/version-mismatch",
+    title: "An `MCP-Protocol-Version` that differs from the body gets 400 with -32020",
+    ...VALIDATION,
+    async run(subject) {
+      const headers = { "mcp-protocol-version": subject.revision };
+      const _meta = { [META.protocolVersion]: NO_SUCH_VERSION };
+      const exchange = await (await subject.caller()).plain({ headers }, { _meta });
+      return expectError(exchange, "A version header that differs from the body", MISMATCH);
+    },
+  },
+  {
+    id: "http/method-mismatch",
+    title: "An `Mcp-Method` that differs from the body gets 400 with -32020",
+    ...VALIDATION,
+    run: (subject) =>
+      refusesHeaders(subject, "An Mcp-Method that differs from the body", { "mcp-method": "resources/templates/list" }),
+  },
+  {
+    id: "http/method-required",
+    title: "A request without `Mcp-Method` gets 400 with -32020",
+    ...VALIDATION,
+    run: (subject) => refusesHeaders(subject, "A request without Mcp-Method", { "mcp-method": null }),
+  },
+  {
+    id: "http/name-mismatch",
+    title: "An `Mcp-Name` that differs from the body gets 400 with -32020",
+    ...VALIDATION,
+    run: async (subject) =>
+      expectError(
+        await requestNamed(subject, (name) => `${name}-2`),
+        "An Mcp-Name that differs from the body",
+        MISMATCH,
+      ),
+  },
+  {
+    id: "http/encoded-name",
+    title: "An `Mcp-Name` in Base64 is decoded before it is compared",
+    ...VALIDATION,
+    async run(subject) {
+      const exchange = await requestNamed(subject, (name) => `=?base64?${Buffer.from(name).toString("base64")}?=`);
+      if (exchange.code === HEADER_MISMATCH)
+        return fail("The body's own name in Base64 got the error -32020.", exchange);
+      return expectResponse(exchange, "A request with its name in Base64");
+    },
+  },
+  {
+    id: "http/get-refused",
+    title: "A server without a handshake answers GET with 405",
+    ...OLDER_TRAFFIC,
+    async run(subject) {
+      if (await speaksBothEras(subject)) return BOTH_ERAS;
+      const exchange = await (await subject.caller()).http("GET");
+      exchange.aborter.abort();
+      return expectStatus(exchange, "GET", 405);
+    },
+  },
+  {
+    id: "http/session-ignored",
+    title: "A server without a handshake ignores `Mcp-Session-Id`, and sends none",
+    ...OLDER_TRAFFIC,
+    async run(subject) {
+      if (await speaksBothEras(subject)) return BOTH_ERAS;
+      const exchange = await (await subject.caller()).plain({ headers: { [SESSION_HEADER]: "mcp-rigor" } });
+      if (exchange.http?.headers[SESSION_HEADER]) return fail("The response has an Mcp-Session-Id.", exchange);
+      return expectStatus(exchange, "A request with a session id", 200);
+    },
+  },
+];

@@ -1,0 +1,172 @@
+import type { Json } from "../../json/value.ts";
+import { ERROR_CODES } from "../../session/envelope.ts";
+import type { Check } from "../check.ts";
+import { expectError, expectResponse, isExcused, unexpected } from "../expect.ts";
+import { GRACE_MS } from "../link/caller.ts";
+import { excerpt } from "../link/exchange.ts";
+import { isOpen } from "../link/link.ts";
+import { type Subject, shared } from "../subject.ts";
+import { unknownMethod } from "../survey.ts";
+import { fail, inconclusive, judgeEach, pass, type Verdict } from "../verdict.ts";
+
+export const MESSAGES = { "2024-11-05": "basic/messages", "2025-03-26": "basic#messages" };
+export const RESPONSES = { "2024-11-05": "basic/messages#responses", "2025-03-26": "basic#responses" };
+export const NOTIFICATIONS = { "2024-11-05": "basic/messages#notifications", "2025-03-26": "basic#notifications" };
+
+const PARSE_ERROR = -32700;
+const AT_ONCE = 8;
+
+async function echoes(subject: Subject, ids: Json[]): Promise<Verdict> {
+  let verdict = pass();
+  for (const id of ids) {
+    const exchange = await (await subject.caller()).plain({ id });
+    const other = exchange.frames.some(({ direction }) => direction === "received") ? " with that id" : "";
+    if (!exchange.response && other && !isExcused(exchange)) {
+      return fail(`The request with the id ${excerpt(id)} got no response${other}.`, exchange);
+    }
+    verdict = expectResponse(exchange, `The request with the id ${excerpt(id)}`);
+    if (verdict.status !== "pass") break;
+  }
+  return verdict;
+}
+
+function badInput(label: string, text: string, id?: Json) {
+  return shared(async (subject) => {
+    const caller = await subject.caller();
+    return caller.draw(() => caller.write(caller.link.begin(label, id), text));
+  });
+}
+
+const notJson = badInput("Text that is not JSON", '{"jsonrpc":"2.0","method":');
+const notARequest = badInput("A request whose method is a number", '{"jsonrpc":"2.0","id":9,"method":42}', 9);
+
+async function refuses(subject: Subject, input: typeof notJson, code: number): Promise<Verdict> {
+  const { sent, next } = await input(subject);
+  // Over HTTP an error status is a refusal, and a body is optional.
+  if (sent.refusedByStatus && (sent.http?.status ?? 0) < 500 && !isExcused(sent)) return pass(sent);
+  if (sent.response) return expectError(sent, sent.label, { code });
+  if (sent.http) return unexpected(sent, sent.label, "a refusal");
+  return fail(`${sent.label} got no response, where the error ${code} is due.`, sent, ...(next.response ? [] : [next]));
+}
+
+export const jsonRpcChecks: Check[] = [
+  {
+    id: "jsonrpc/string-id",
+    level: "must",
+    title: "A string id comes back unchanged",
+    section: RESPONSES,
+    run: (subject) => echoes(subject, ["7", "é-😀"]),
+  },
+  {
+    id: "jsonrpc/integer-id",
+    level: "must",
+    title: "The ids 0 and 2^40 come back unchanged",
+    section: RESPONSES,
+    run: (subject) => echoes(subject, [0, 2 ** 40]),
+  },
+  {
+    id: "jsonrpc/concurrent-requests",
+    level: "must",
+    title: "Requests that are sent together are all answered",
+    section: RESPONSES,
+    async run(subject) {
+      const caller = await subject.caller();
+      const exchanges = Array.from({ length: AT_ONCE }, () => caller.start(subject.manners.plainMethod));
+      await Promise.all(exchanges.map((exchange) => caller.finish(exchange)));
+      const lost = exchanges.find((exchange) => !exchange.response);
+      return lost ? unexpected(lost, `One of ${AT_ONCE} requests sent together`) : pass(...exchanges.slice(0, 1));
+    },
+  },
+  {
+    id: "jsonrpc/notification-silence",
+    level: "must",
+    title: "An unknown notification gets no response, and does no harm",
+    section: NOTIFICATIONS,
+    phase: "rude",
+    async run(subject) {
+      const caller = await subject.caller();
+      const { sent, drawn, next } = await caller.draw(() => caller.notify("notifications/mcp-rigor/no-such-event"));
+      if (drawn && !sent.refusedByStatus) return fail(`The notification got ${sent.outcome}.`, sent);
+      return next.response ? pass(sent) : unexpected(next, `After the notification, ${next.label}`);
+    },
+  },
+  {
+    id: "jsonrpc/unknown-method",
+    level: "must",
+    title: "An unknown method gets an error",
+    section: MESSAGES,
+    async run(subject) {
+      const exchange = await unknownMethod(subject);
+      // Over HTTP, a server that cannot accept its input may say so with a status alone.
+      if (exchange.refusedByStatus && !isExcused(exchange)) return pass(exchange);
+      return expectError(exchange, "An unknown method");
+    },
+  },
+  {
+    id: "jsonrpc/unknown-method-code",
+    level: "should",
+    title: "The error for an unknown method is -32601",
+    section: MESSAGES,
+    async run(subject) {
+      const exchange = await unknownMethod(subject);
+      const refused = exchange.error !== undefined || exchange.refusedByStatus;
+      if (!refused) return inconclusive("An unknown method got no error.", exchange);
+      return expectError(exchange, "An unknown method", { code: ERROR_CODES.methodNotFound });
+    },
+  },
+  {
+    id: "jsonrpc/parse-error",
+    level: "should",
+    title: "Text that is not JSON gets -32700, or an HTTP 4xx",
+    section: MESSAGES,
+    transports: ["stdio", "streamable-http"],
+    phase: "rude",
+    run: (subject) => refuses(subject, notJson, PARSE_ERROR),
+  },
+  {
+    id: "jsonrpc/invalid-request",
+    level: "should",
+    title: "JSON that is not a request gets -32600, or an HTTP 4xx",
+    section: MESSAGES,
+    transports: ["stdio", "streamable-http"],
+    phase: "rude",
+    run: (subject) => refuses(subject, notARequest, ERROR_CODES.invalidRequest),
+  },
+  {
+    id: "jsonrpc/survives-bad-input",
+    level: "should",
+    title: "The server goes on answering after a malformed message",
+    section: MESSAGES,
+    phase: "rude",
+    async run(subject) {
+      const tries = [await notJson(subject), await notARequest(subject)];
+      return judgeEach(
+        tries.map(({ sent, next }) => ({ sent, next, frames: [...sent.frames, ...next.frames] })),
+        pass(),
+        ({ sent, next }) => !next.response && `${sent.label} was sent, and then ${next.label} got ${next.outcome}`,
+      );
+    },
+  },
+  {
+    id: "jsonrpc/batch",
+    level: "must",
+    title: "A batch of requests is answered",
+    section: "basic#batching",
+    since: "2025-03-26",
+    until: "2025-03-26",
+    phase: "rude",
+    async run(subject) {
+      const caller = await subject.caller();
+      const parts = [1, 2].map(() => caller.prepare(subject.manners.plainMethod));
+      const text = `[${parts.map((part) => part.text).join(",")}]`;
+      const { sent, drawn, next } = await caller.draw(() => caller.write(caller.link.begin("A batch"), text));
+      const open = (): boolean => parts.some(({ exchange }) => isOpen(exchange));
+      const refused = drawn || sent.refusedByStatus || !next.response;
+      await caller.link.until(() => !open(), refused ? 0 : Math.min(subject.options.timeoutMs, 6 * GRACE_MS));
+      const answered = parts.filter(({ exchange }) => exchange.response);
+      if (answered.length === parts.length) return pass(sent, ...answered.map(({ exchange }) => exchange));
+      if (drawn || sent.refusedByStatus) return unexpected(sent, "A batch of two requests");
+      return fail(`A batch of two requests got ${answered.length === 0 ? "no response" : "one response"}.`, sent);
+    },
+  },
+];

@@ -1,0 +1,108 @@
+import { jsonEquals } from "../../json/stringify.ts";
+import { errorProblems } from "../../shape/error.ts";
+import { messageProblems } from "../../shape/message.ts";
+import type { Check } from "../check.ts";
+import { isExcused } from "../expect.ts";
+import { excerpt, type Heard } from "../link/exchange.ts";
+import type { Subject } from "../subject.ts";
+import { textAt, traffic } from "../survey.ts";
+import { inconclusive, judgeEach, notApplicable } from "../verdict.ts";
+import { MESSAGES, NOTIFICATIONS, RESPONSES } from "./jsonrpc.ts";
+
+const NO_RESPONSE = inconclusive("The server gave no response.");
+
+/** The body of an HTTP refusal is the transport's, and may be anything. */
+async function responses(subject: Subject): Promise<Heard[]> {
+  const { heard } = await traffic(subject);
+  return heard.filter(({ message, exchange }) => message && message.method === undefined && !exchange?.refusedByStatus);
+}
+
+/** The checks of every message that well-behaved requests drew. */
+export const messageChecks: Check[] = [
+  {
+    id: "jsonrpc/requests-answered",
+    level: "must",
+    title: "No well-formed request is left without a response",
+    section: RESPONSES,
+    phase: "review",
+    async run(subject) {
+      const requests = (await traffic(subject)).exchanges.filter((each) => each.id !== undefined && !isExcused(each));
+      return judgeEach(requests, NO_RESPONSE, (each) => {
+        const name = textAt(each.params, "name") ?? textAt(each.params, "uri");
+        const unanswered = !each.response && !each.refusedByStatus;
+        return unanswered && `${each.label}${name === undefined ? "" : ` of ${name}`} got ${each.outcome}`;
+      });
+    },
+  },
+  {
+    id: "jsonrpc/one-response",
+    level: "must",
+    title: "Each response answers a request, and no request is answered twice",
+    section: RESPONSES,
+    phase: "review",
+    run: async (subject) =>
+      judgeEach(await responses(subject), NO_RESPONSE, ({ message, exchange }) => {
+        if (exchange?.id === undefined || !jsonEquals(exchange.id, message?.id)) {
+          return `A response has the id ${excerpt(message?.id)}, which no request had`;
+        }
+        return exchange.response !== message && `${exchange.label} was answered twice`;
+      }),
+  },
+  {
+    id: "jsonrpc/response-shape",
+    level: "must",
+    title: 'Each response has `"jsonrpc": "2.0"`, and a result object or an error but not both',
+    section: RESPONSES,
+    phase: "review",
+    run: async (subject) =>
+      judgeEach(await responses(subject), NO_RESPONSE, ({ message = {}, exchange }) =>
+        messageProblems(message, subject.revision)
+          .filter((problem) => !/^\$\.error\b/.test(problem))
+          .map((problem) => `${exchange?.label ?? "A response"}: ${problem}`),
+      ),
+  },
+  {
+    id: "jsonrpc/error-shape",
+    level: "must",
+    title: "Each error has an integer `code` and a `message`",
+    section: RESPONSES,
+    phase: "review",
+    run: async (subject) =>
+      judgeEach(
+        (await traffic(subject)).exchanges.filter(({ error }) => error !== undefined),
+        inconclusive("The server gave no error."),
+        ({ label, error = null }) => errorProblems(error).map((problem) => `${label}: ${problem}`),
+      ),
+  },
+  {
+    id: "jsonrpc/notification-shape",
+    level: "must",
+    title: "The server's notifications have their revision's shape",
+    section: NOTIFICATIONS,
+    phase: "review",
+    async run(subject) {
+      const { heard } = await traffic(subject);
+      return judgeEach(
+        heard.filter(({ message }) => textAt(message, "method")?.startsWith("notifications/")),
+        notApplicable("The server sent no notification."),
+        ({ message = {} }) =>
+          (message.id === undefined ? messageProblems(message, subject.revision) : ["it has an id"]).map(
+            (problem) => `${message.method}: ${problem}`,
+          ),
+      );
+    },
+  },
+  {
+    id: "jsonrpc/utf-8",
+    level: "must",
+    title: "Every message is UTF-8",
+    section: { ...MESSAGES, "2025-03-26": "basic/transports" },
+    phase: "review",
+    run: async (subject) =>
+      judgeEach(
+        (await traffic(subject)).heard.filter(({ message }) => message),
+        NO_RESPONSE,
+        ({ flaw }) => flaw === "encoding" && "A message holds bytes that are not UTF-8",
+      ),
+  },
+];
