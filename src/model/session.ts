@@ -27,6 +27,8 @@ export interface Diagnosis {
   exitCode?: number;
   signal?: string;
   stderr?: string;
+  /** The system would not run the command at all. */
+  notRun?: boolean;
   /** The program that would build or run it is not installed, so an `optional` entry may be skipped. */
   toolchainMissing?: boolean;
 }

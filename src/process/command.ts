@@ -27,7 +27,7 @@ export function isInstalled({ file, cwd, env }: Command): boolean {
 
 /** Says why the system would not run a command. */
 export function spawnError(command: Command, cause: unknown): StartError {
-  return new StartError({ ...placeOf(command), ...explain(command, cause) });
+  return new StartError({ ...placeOf(command), ...explain(command, cause), notRun: true });
 }
 
 function explain(command: Command, cause: unknown): Pick<Diagnosis, "message" | "fix" | "toolchainMissing"> {
