@@ -20,6 +20,8 @@ export interface OAuthSettings {
   clientId?: string;
   clientSecret?: string;
   scope?: string;
+  /** The only authorization server that may be used. */
+  issuer?: string;
 }
 
 /**

@@ -78,7 +78,7 @@ export type Reply = (
   | { kind: "http"; httpStatus: number; message: string }
   /** The server asked for something that `respond` has no answer to, in either era. */
   | { kind: "input-required"; result?: Json }
-  | { kind: "fault"; reason: FaultReason; message: string }
+  | { kind: "fault"; reason: FaultReason; message: string; fix?: string }
 ) & {
   httpStatus?: number;
   /** What the server asked for on the way, in order, in either era. */

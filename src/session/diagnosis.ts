@@ -51,7 +51,9 @@ export function explain(method: string, reply: Reply, implementation: Implementa
   if (status === 401) {
     return {
       message: `The server wants credentials, or other ones. It answered ${method} with ${describeReply(reply)}`,
-      fix: 'Give them in `headers`, such as Authorization: "Bearer ${env.TOKEN}".',
+      fix: implementation.oauth
+        ? "It refused a new token. Check `oauth`, and the issuer and audience that the server accepts."
+        : `Give them in \`headers\`, such as Authorization: "Bearer \${env.TOKEN}". For OAuth, run: mcp-rigor login ${implementation.entryId}`,
     };
   }
   if (status === 403) return { message, fix: "Check what the credentials in `headers` allow, and the host in `url`." };
@@ -68,6 +70,7 @@ export function explain(method: string, reply: Reply, implementation: Implementa
 
 function explainFault(method: string, why: Fault, { transport, framing }: Implementation, stderr: string): Problem {
   const { reason, message } = why;
+  if (why.fix) return { message, fix: why.fix };
   if (reason === "cancelled") return { message: INTERRUPTED };
   const byLines = transport === "stdio" && framing === "newline";
   if (byLines && /content-length/i.test(stderr)) return { message, fix: WRONG_FRAMING.fix };

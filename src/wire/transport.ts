@@ -2,10 +2,19 @@ import type { Lookup } from "../json/placeholders.ts";
 import { type Limits, limitAdvice } from "../model/limits.ts";
 import type { FaultReason, Reply, Warning } from "../model/session.ts";
 
+/** A 401 or a 403. */
+export interface Challenge {
+  status: number;
+  headers: Record<string, string>;
+  /** The token that the refused request carried. */
+  token?: string;
+}
+
+/** Either method rejects with an `ExchangeError` where a token is needed and none can be had. */
 export interface Authorization {
-  token(): Promise<string | undefined>;
-  /** Told of a 401 or a 403. True sends the request again. */
-  challenged(response: { status: number; headers: Record<string, string> }): Promise<boolean>;
+  token(server: URL): Promise<string | undefined>;
+  /** True sends the request again. */
+  challenged(challenge: Challenge, server: URL): Promise<boolean>;
 }
 
 export interface WireContext {

@@ -26,7 +26,7 @@ export async function transportFor(
     );
   }
   url.username = url.password = "";
-  const token = await subject.options.authorization?.token();
+  const token = await subject.options.authorization?.token(url);
   if (token) headers.set("authorization", `Bearer ${token}`);
   const Transport = await host.httpTransport(kind);
   const transport = new Transport(url, { fetch: fetchWith(headers, url.origin, frames) }) as HostTransport;

@@ -56,12 +56,17 @@ export class HttpClient {
     const chosen = Object.keys(request.headers ?? {}).some((name) => name.toLowerCase() === "authorization");
     const authorization = chosen ? undefined : this.#context.authorization;
     for (let challenges = 0; ; challenges++) {
-      const token = await authorization?.token();
+      const token = await authorization?.token(this.url);
       const headers = change(new Map(this.#headers), token ? { authorization: `Bearer ${token}` } : {});
       const response = await this.#follow(request, change(headers, request.headers ?? {}));
       const { status } = response;
       if ((status !== 401 && status !== 403) || challenges === MOST_CHALLENGES) return response;
-      if (!(await authorization?.challenged({ status, headers: response.headers }))) return response;
+      const challenge = { status, headers: response.headers, token };
+      const again = await authorization?.challenged(challenge, this.url).catch((error: unknown) => {
+        response.discard();
+        throw error;
+      });
+      if (!again) return response;
       response.discard();
     }
   }
