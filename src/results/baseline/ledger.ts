@@ -1,0 +1,94 @@
+import type { Baseline, BaselineEntry } from "../../model/baseline.ts";
+import type { BaselineUse } from "../../model/result.ts";
+import { isAbout, isFor, literalGlob, partsOf, SUBJECT_KEYS, type Subject } from "./patterns.ts";
+
+export interface LedgerOptions {
+  /** Every column of the registry, selected or not. */
+  columns: readonly string[];
+  /** Whatever is not excused gets an entry. */
+  updating?: boolean;
+  /** The side of a difference that gets no entry, where there is no reference. */
+  leader?: string;
+}
+
+/** A baseline while it is applied. Entries are known by their index. */
+export class Ledger {
+  readonly entries: BaselineEntry[] = [];
+  readonly options: LedgerOptions;
+  readonly #bySubject = new Map<string, number[]>();
+  readonly #globs: number[] = [];
+
+  constructor(baseline: Baseline | undefined, options: LedgerOptions) {
+    this.options = options;
+    for (const entry of baseline?.entries ?? []) this.add(entry);
+  }
+
+  add(entry: BaselineEntry): number {
+    const index = this.entries.push(entry) - 1;
+    const key = SUBJECT_KEYS.find((name) => entry[name] !== undefined) ?? "case";
+    const parts = partsOf(entry[key] ?? "");
+    const name = `${key} ${parts[0]}`;
+    if (parts.length > 1) this.#globs.push(index);
+    else if (this.#bySubject.has(name)) this.#bySubject.get(name)?.push(index);
+    else this.#bySubject.set(name, [index]);
+    return index;
+  }
+
+  /** Undefined where the baseline has nothing to say of the subject, and is not being updated. */
+  pageOf(subject: Subject): Page | undefined {
+    if (this.entries.length === 0 && !this.options.updating) return undefined;
+    const indexes = [
+      ...SUBJECT_KEYS.flatMap((key) => (subject[key] ? (this.#bySubject.get(`${key} ${subject[key]}`) ?? []) : [])),
+      ...this.#globs.filter((index) => isAbout(this.entries[index] as BaselineEntry, subject)),
+    ];
+    return indexes.length > 0 || this.options.updating ? new Page(this, subject, indexes) : undefined;
+  }
+}
+
+/** The entries about one case, surface item or check, and which of them it has needed. */
+export class Page {
+  readonly ledger: Ledger;
+  readonly subject: Subject;
+  readonly #indexes: Map<BaselineEntry, number>;
+  readonly #used = new Set<BaselineEntry>();
+
+  constructor(ledger: Ledger, subject: Subject, indexes: number[]) {
+    this.ledger = ledger;
+    this.subject = subject;
+    this.#indexes = new Map(indexes.map((index) => [ledger.entries[index] as BaselineEntry, index]));
+  }
+
+  entriesFor(id: string): BaselineEntry[] {
+    return [...this.#indexes.keys()].filter((entry) => isFor(entry, id));
+  }
+
+  /** Marks the entries as needed. False where there are none. */
+  use(entries: readonly BaselineEntry[]): boolean {
+    for (const entry of entries) this.#used.add(entry);
+    return entries.length > 0;
+  }
+
+  /** Adds an entry, where the baseline is being updated. */
+  propose(id: string, key: keyof Subject, details: Omit<BaselineEntry, "implementation">): boolean {
+    if (!this.ledger.options.updating) return false;
+    const entry = { implementation: literalGlob(id), [key]: literalGlob(this.subject[key] ?? ""), ...details };
+    this.#indexes.set(entry, this.ledger.add(entry));
+    return this.use([entry]);
+  }
+
+  /** `isDecided` tells whether this run saw enough to know that an entry was not needed. */
+  close(isDecided: (entry: BaselineEntry) => boolean): BaselineUse | undefined {
+    const use: BaselineUse = { used: [], unused: [] };
+    for (const [entry, index] of this.#indexes) {
+      if (this.#used.has(entry)) use.used.push(index);
+      else if (isDecided(entry)) use.unused.push(index);
+    }
+    return use.used.length + use.unused.length > 0 ? use : undefined;
+  }
+
+  /** Whether every column that the entry is for is among `ids`. */
+  isWhollyAmong(entry: BaselineEntry, ids: readonly string[]): boolean {
+    const isPresent = (id: string): boolean => ids.includes(id) || !isFor(entry, id);
+    return ids.some((id) => isFor(entry, id)) && this.ledger.options.columns.every(isPresent);
+  }
+}

@@ -1,0 +1,89 @@
+import { generalPath } from "../compare/paths.ts";
+import { splitOf } from "../compare/sides.ts";
+import type { CaseResult, Cause, Difference } from "../model/result.ts";
+import { addRules, type CompareRules } from "../model/rules.ts";
+
+interface Member {
+  owner: CaseResult;
+  difference: Difference;
+  index: number;
+}
+
+/** Gathers the divergences that have the same split and the same kind of difference. */
+export function causesOf(cases: readonly CaseResult[]): Cause[] {
+  const members = cases.flatMap((owner) =>
+    owner.differences.flatMap((difference, index): Member[] =>
+      difference.kind === "more" || isMirror(difference, owner) ? [] : [{ owner, difference, index }],
+    ),
+  );
+  return splitOf(members, keyOf)
+    .map(causeOf)
+    .sort((a, b) => Number(a.known ?? false) - Number(b.known ?? false) || b.cases.length - a.cases.length);
+}
+
+function keyOf({ owner, difference }: Member): string {
+  const { kind, path, message, against, known } = difference;
+  return JSON.stringify([kind, generalPath(path), generalPath(message), against, known, scopeOf(owner, difference)]);
+}
+
+/** Two tools that give wrong values rarely share a bug, unless one rule would settle both. */
+function scopeOf({ tool, suite }: CaseResult, { kind, rule }: Difference): string | undefined {
+  return (kind === "value" || kind === "length") && !rule ? (tool ?? suite) : undefined;
+}
+
+/** A server that returns its `structuredContent` as text too would show each difference twice. */
+function isMirror(difference: Difference, { differences }: CaseResult): boolean {
+  return differences.some((other) => mirrors(difference, other));
+}
+
+function mirrors(copy: Difference, original: Difference): boolean {
+  return (
+    original.path.startsWith("$.structuredContent") &&
+    copy.path === original.path.replace("$.structuredContent", "$.content[0].text") &&
+    copy.step === original.step &&
+    copy.kind === original.kind &&
+    copy.known === original.known &&
+    copy.against.join() === original.against.join()
+  );
+}
+
+function causeOf(members: Member[]): Cause {
+  const sizes = new Map(members.map(({ owner }) => [owner, 0]));
+  for (const owner of sizes.keys()) sizes.set(owner, sizeOf(owner));
+  const example = members.reduce((a, b) => ((sizes.get(b.owner) ?? 0) < (sizes.get(a.owner) ?? 0) ? b : a));
+  const { kind, against, known, path, message } = example.difference;
+  const varies = members.some(({ difference }) => difference.path !== path);
+  const scope = scopeOf(example.owner, example.difference);
+  return {
+    summary: (varies ? generalPath(message) : message) + (scope === undefined ? "" : ` in ${scope}`),
+    kind,
+    path: varies ? generalPath(path) : path,
+    against,
+    cases: [...sizes.keys()].map(({ id }) => id),
+    example: { case: example.owner.id, difference: example.index },
+    rule: ruleFor(members),
+    known,
+  };
+}
+
+function sizeOf({ steps, differences }: CaseResult): number {
+  return JSON.stringify(steps).length + differences.length * 20;
+}
+
+/** One block that settles every member, and the copy of each in text. */
+function ruleFor(members: Member[]): CompareRules | undefined {
+  // Only the first differences of a case come with advice, and their paths stand for the rest.
+  const firsts = splitOf(members, ({ owner }) => owner.id).map(([first]) => first as Member);
+  const rules = firsts.flatMap(({ owner, difference }) =>
+    [difference, ...owner.differences.filter((copy) => mirrors(copy, difference))].map(({ rule }) => rule),
+  );
+  if (rules.includes(undefined)) return undefined;
+  const distinct = splitOf(rules as CompareRules[], (rule) => JSON.stringify(rule)).map(([rule]) => rule as CompareRules);
+  const widestLast = distinct.sort((a, b) => toleranceOf(a) - toleranceOf(b));
+  const sum = widestLast.reduce<CompareRules | undefined>(addRules, undefined);
+  return sum?.mask ? { ...sum, mask: [...new Set(sum.mask)] } : sum;
+}
+
+function toleranceOf({ tolerance = {} }: CompareRules): number {
+  return Math.max(0, ...Object.values(tolerance));
+}

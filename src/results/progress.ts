@@ -1,0 +1,88 @@
+import { blame, splitOf } from "../compare/sides.ts";
+import type { CaseResult, ImplementationResult, RunRecord, SurfaceResult, ToolResult, ToolState } from "../model/result.ts";
+
+type Counts = ToolResult["implementations"][string];
+
+/** How one implementation stands in one case or surface item. */
+type Standing = "parity" | "known" | "differs";
+
+/** A row for each tool or suite with cases, in spec order, and then one for each listed tool that no spec covers. */
+export function toolsOf(record: RunRecord): ToolResult[] {
+  const listed = new Map(record.surface.flatMap((item) => (item.kind === "tool" ? [[item.name, item] as const] : [])));
+  const rows = splitOf(record.cases, ({ tool, suite }) => (tool === undefined ? `suite ${suite}` : `tool ${tool}`)).map(
+    (cases) => rowOf(record, cases, listed.get(cases[0]?.tool as string)),
+  );
+  const covered = new Set([...record.cases.map(({ tool }) => tool), ...(record.selection?.toolsInSpecs ?? [])]);
+  const uncovered = [...listed.values()].filter(({ name }) => !covered.has(name));
+  return [...rows, ...uncovered.map((item) => uncoveredRow(record, item))];
+}
+
+function rowOf({ implementations, reference }: RunRecord, cases: CaseResult[], item: SurfaceResult | undefined): ToolResult {
+  const { tool, suite = "", category } = cases[0] as CaseResult;
+  const diverging = cases.filter(({ parity }) => parity === "diverge");
+  const divergences = [...diverging, ...(item?.underTest && item.parity === "diverge" ? [item] : [])];
+  return {
+    name: tool ?? suite,
+    kind: tool === undefined ? "suite" : "tool",
+    category,
+    cases: cases.length,
+    parity: divergences.length > 0 ? "diverge" : cases.some(({ parity }) => parity === "agree") ? "agree" : "not-compared",
+    known: (divergences.length > 0 && divergences.every(({ known }) => known)) || undefined,
+    diverging: diverging.length,
+    implementations: Object.fromEntries(implementations.map(({ id }) => [id, countsOf(id, cases, item, reference)])),
+  };
+}
+
+function countsOf(id: string, cases: CaseResult[], item: SurfaceResult | undefined, reference: string | undefined): Counts {
+  const counts: Counts = { state: "untested", passed: 0, failed: 0, error: 0, skipped: 0, differing: 0 };
+  const standings = new Set<Standing>();
+  let missing = 0;
+  for (const one of cases) {
+    const cell = one.cells[id];
+    if (!cell) continue;
+    counts[cell.status]++;
+    if (cell.status === "skipped") continue;
+    if (cell.reason === "missing-tool") missing++;
+    if (cell.status !== "passed") standings.add(cell.known ? "known" : "differs");
+    const standing = standingIn(one, id, reference);
+    if (standing !== "parity") counts.differing++;
+    standings.add(standing);
+  }
+  if (standings.size === 0) return counts;
+  if (item?.underTest) standings.add(standingIn(item, id, reference));
+  const worst = (["differs", "known", "parity"] as const).find((standing) => standings.has(standing)) as ToolState;
+  return { ...counts, state: missing === counts.passed + counts.failed + counts.error ? "missing" : worst };
+}
+
+function standingIn(subject: CaseResult | SurfaceResult, id: string, reference: string | undefined): Standing {
+  if (subject.parity !== "diverge") return "parity";
+  const own = subject.differences.filter(({ against, severity }) => !severity && against.includes(id));
+  const isNoisy = own.some(({ kind }) => kind === "noise");
+  if (!isNoisy && !blame(subject.groups, reference).includes(id)) return "parity";
+  return subject.known || (own.length > 0 && own.every(({ known }) => known)) ? "known" : "differs";
+}
+
+function uncoveredRow({ implementations }: RunRecord, { name }: SurfaceResult): ToolResult {
+  const countsFor = ({ surface }: ImplementationResult): Counts => {
+    const state = surface && !surface.tools.some((tool) => tool.name === name) ? "missing" : "untested";
+    return { state, passed: 0, failed: 0, error: 0, skipped: 0, differing: 0 };
+  };
+  const columns = Object.fromEntries(implementations.map((column) => [column.id, countsFor(column)]));
+  return { name, kind: "tool", cases: 0, parity: "not-compared", diverging: 0, implementations: columns };
+}
+
+/** A breaking difference in the surface under test counts as one more case that is not at parity. */
+export function parityPercentOf(record: RunRecord, { id, surface }: ImplementationResult): number | undefined {
+  if (!surface || record.exploration) return undefined;
+  const isAtParity = (subject: CaseResult | SurfaceResult): boolean => standingIn(subject, id, record.reference) === "parity";
+  const items = record.surface.filter(({ underTest, groups }) => underTest && groups.some((group) => group.includes(id)));
+  if (record.command === "diff") return percent(items.filter(isAtParity).length, items.length);
+  const ran = record.cases.filter(({ cells }) => cells[id] && cells[id].status !== "skipped");
+  const good = ran.filter((one) => one.cells[id]?.status === "passed" && isAtParity(one));
+  const lists = ({ kind, name }: SurfaceResult): boolean => kind !== "tool" || surface.tools.some((tool) => tool.name === name);
+  return percent(good.length, ran.length + items.filter((item) => lists(item) && !isAtParity(item)).length);
+}
+
+function percent(part: number, whole: number): number | undefined {
+  return whole === 0 ? undefined : Math.floor((part * 100) / whole);
+}
