@@ -28,6 +28,16 @@ export function splitCommandLine(line: string): string[] {
   return words;
 }
 
+/** A line such as `NAME=value program argument`, in its parts. Throws a `SyntaxError`. */
+export function parseCommandLine(line: string): { command: string; args: string[]; env: Record<string, string> } {
+  const words = splitCommandLine(line);
+  const start = words.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
+  const command = words[start];
+  if (!command) throw new SyntaxError("it names no program");
+  const env = Object.fromEntries(words.slice(0, start).map((word) => word.split(/=(.*)/s)));
+  return { command, args: words.slice(start + 1), env };
+}
+
 export const COMMAND_LINE_FIX = "Quote it as for a shell. For pipes and the like, write sh -c '…'.";
 
 /** Whether a `command` with spaces is a program and its arguments, rather than a path that may not be built yet. */

@@ -96,11 +96,11 @@ class HostServer {
 
   async entry(): Promise<Entry> {
     const server = this.#server;
-    const enabled = server.disabled !== true && server.enabled !== false;
+    const enabled = String(server.disabled) !== "true" && String(server.enabled) !== "false";
     const seconds = Number(this.#text(server, "startup_timeout_sec"));
     const startupTimeout = seconds * 1000 || Number(this.#text(server, "startup_timeout_ms")) || undefined;
     const url = this.#text(server, "url") ?? this.#text(server, "serverUrl") ?? this.#text(server, "httpUrl");
-    const transport = this.#transport() ?? (url === undefined ? "stdio" : transportAt(url));
+    const transport = this.#transport() ?? (url === undefined || server.command ? "stdio" : transportAt(url));
     const connection = transport === "stdio" ? await this.#process() : { url, headers: this.#headers() };
     return present({ enabled, startupTimeout, transport, ...connection });
   }

@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import { expandText, placeholderNames } from "../json/placeholders.ts";
 import type { BuildStep, Implementation, OAuthSettings } from "../model/implementation.ts";
 import { messageOf } from "../text/words.ts";
-import { COMMAND_LINE_FIX, isWholeCommandLine, splitCommandLine } from "./command-line.ts";
+import { COMMAND_LINE_FIX, isWholeCommandLine, parseCommandLine } from "./command-line.ts";
 import type { BuildInput, ImplementationInput } from "./input.ts";
 import type { Document, Holder } from "./read/document.ts";
-import { checkPlaceholders, durationAt, type Names, present, timeoutOf, withStandIns } from "./values.ts";
+import { checkPlaceholders, durationAt, type Names, present, timeoutOf, valueAt, withStandIns } from "./values.ts";
 
 type Entry = Partial<ImplementationInput>;
 
@@ -80,12 +80,20 @@ export function pathAt(document: Document, holder: Holder, key: string | number)
       if (process.env[name] === undefined) document.report(holder, key, `${name} is not set.`, "Set that variable.");
     },
   });
+  checkTilde(document, holder, key);
   const path = expandText(written, (name) => process.env[name.slice("env.".length)] ?? "");
   return resolve(document.folder, path);
 }
 
+function checkTilde(document: Document, holder: Holder, key: string | number): void {
+  if (!String(valueAt(holder, key)).startsWith("~/")) return;
+  document.report(holder, key, "~ needs a shell, and none is used.", "Write ${env.HOME} in its place.");
+}
+
 function checkCommand(document: Document, holder: Partial<BuildInput>, cwd: string): void {
   const { command = "", env = {} } = holder;
+  if (holder.command?.trim() === "") document.report(holder, "command", '"command" is empty.', "Name the program.");
+  checkTilde(document, holder, "command");
   if (isWholeCommandLine(command, cwd)) {
     const message = '"command" holds a whole command line, but no shell is used.';
     const fix = 'Put the program in "command" and the rest in "args". Begin a path that has spaces with ./';
@@ -152,8 +160,7 @@ function buildOf(document: Document, entry: Entry, cwd: string): BuildStep | und
   if (build === undefined) return undefined;
   if (typeof build === "string") {
     try {
-      const [command = "", ...args] = splitCommandLine(build);
-      return { command, args, cwd, env: {}, timeoutMs: BUILD_TIMEOUT_MS };
+      return { ...parseCommandLine(build), cwd, timeoutMs: BUILD_TIMEOUT_MS };
     } catch (error) {
       document.report(entry, "build", `The build cannot be run: ${messageOf(error)}.`, COMMAND_LINE_FIX);
       return undefined;

@@ -1,7 +1,7 @@
 import { UsageError } from "../model/diagnostic.ts";
 import type { Implementation } from "../model/implementation.ts";
 import { messageOf } from "../text/words.ts";
-import { COMMAND_LINE_FIX, splitCommandLine } from "./command-line.ts";
+import { COMMAND_LINE_FIX, parseCommandLine } from "./command-line.ts";
 import { transportAt } from "./host-file.ts";
 import { columnsOf } from "./implementation.ts";
 import type { TargetInput } from "./input.ts";
@@ -27,11 +27,7 @@ export function implementationFromFlag(text: string, cwd: string): Implementatio
 
 function commandIn(id: string, line: string): TargetInput {
   try {
-    const words = splitCommandLine(line);
-    const start = words.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
-    if (start === -1 || words[start] === "") throw new SyntaxError("it names no program");
-    const env = Object.fromEntries(words.slice(0, start).map((word) => word.split(/=(.*)/s)));
-    return { command: words[start], args: words.slice(start + 1), env };
+    return parseCommandLine(line);
   } catch (error) {
     throw new UsageError({ message: `--server ${id} cannot be run: ${messageOf(error)}.`, fix: COMMAND_LINE_FIX });
   }

@@ -5,6 +5,7 @@ import type { ArgumentHints } from "../model/implementation.ts";
 import type { CompareRules } from "../model/rules.ts";
 import { patternOf } from "../text/pattern.ts";
 import { closest, messageOf } from "../text/words.ts";
+import { DURATION_FIX } from "./format/explain.ts";
 import type { DataInput, Duration, TimeoutInput } from "./input.ts";
 import type { Document, Holder } from "./read/document.ts";
 
@@ -29,7 +30,7 @@ export function durationAt(document: Document, holder: Holder, key: string, leas
   const ms = typeof written === "number" ? written : millisecondsIn(written);
   if (ms >= least && ms <= LONGEST_MS) return Math.round(ms);
   const message = `"${key}" must be a time from ${least} ms to 24 days, but is ${JSON.stringify(written)}.`;
-  document.report(holder, key, message, "Write milliseconds, or a time such as 500ms, 5s or 2m.");
+  document.report(holder, key, message, DURATION_FIX);
   return undefined;
 }
 

@@ -17,7 +17,7 @@ export interface Limits {
   restarts: number;
   /** One registry, spec or baseline file. */
   specBytes: number;
-  /** Values in one YAML file once its aliases are expanded. */
+  /** Values in one file once its YAML aliases, rows of `each` and inherited steps are expanded. */
   yamlValues: number;
   /** Entries that one cell may leave in its sandbox. */
   sandboxFiles: number;
@@ -40,7 +40,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   inputRounds: 20,
   restarts: 5,
   specBytes: 64 * MIB,
-  yamlValues: 5_000_000,
+  yamlValues: 2_000_000,
   sandboxFiles: 20_000,
   storedValueBytes: 16 * 1024,
   reportBytes: 400 * MIB,

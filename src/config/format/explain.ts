@@ -26,7 +26,6 @@ const LOOK_ALIKES = [
 export function explainKey(key: string, { properties = {} }: Rule): Explanation {
   const message = `Unknown key "${clip(key, 80)}".`;
   const known = Object.keys(properties).filter((name) => name !== "$schema");
-  if (/^\s/.test(key)) return [message, "It begins with a special space. Indent with ordinary ones."];
   if (key === "disabled" && known.includes("enabled")) return [message, "Write enabled: false."];
   const meant = LOOK_ALIKES.find((keys) => keys.includes(key))?.find((other) => known.includes(other));
   if (meant) return [message, `Did you mean "${meant}"?`];
@@ -56,6 +55,7 @@ export function explainValue(name: string, { keyword, params, data, parentSchema
   if (keyword === "type") return explainType(name, data as Json, rule);
   if (keyword === "enum") {
     const choices = (rule.enum ?? []).map(String);
+    if (data === "http" && choices.includes("sse")) return [`${name} cannot be ${shown}.`, "Write streamable-http."];
     // One revision is always a near miss of another.
     const misspelt = typeof data === "string" && !/^\d/.test(data);
     return [`${name} cannot be ${shown}.`, misspelt ? suggest(data, choices) : `Choose from: ${choices.join(", ")}.`];
@@ -66,12 +66,19 @@ export function explainValue(name: string, { keyword, params, data, parentSchema
   return [`${name} is empty.`, `Fill it in. ${rule.description ?? ""}`.trim()];
 }
 
+export const DURATION_FIX = "Write milliseconds, or a time such as 500ms, 5s or 2m.";
+
+function isDuration({ type }: Rule): boolean {
+  return String(type) === "number,string";
+}
+
 function explainType(name: string, value: Json, rule: Rule): Explanation {
   const unnamed = isText(rule) ? ["null", "number", "boolean"] : ["null"];
   const types = [rule.type ?? []].flat().filter((type) => !unnamed.includes(type));
   const wanted = types.map((type) => TYPE_NAMES[type]).join(" or ");
   const found = typeof value === "object" ? TYPE_NAMES[typeOf(value)] : clip(stringifyJson(value), 60);
   const message = `${name} must be ${wanted}, but is ${found}.`;
+  if (isDuration(rule)) return [`${name} must be a time, but is ${found}.`, DURATION_FIX];
   if (value === null) return [message, types.includes("string") ? 'Fill it in; "" is empty text.' : "Fill it in."];
   if (name === '"command"') return [message, 'Put the program in "command" and the rest in "args".'];
   if (types.includes("array")) return [message, 'Write [a, b], or begin each item with "- ".'];

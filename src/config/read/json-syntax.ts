@@ -2,6 +2,7 @@ import { printParseErrorCode, visit } from "jsonc-parser";
 import { NestingError } from "../../json/parse.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
+import { slipAt } from "./slips.ts";
 import type { TextFile } from "./text-file.ts";
 
 const QUOTES = "Put keys and texts in straight double quotes.";
@@ -61,6 +62,10 @@ export function strictJson(file: TextFile, limits: Limits): string {
 }
 
 function syntaxProblem(file: TextFile, code: string, offset: number): Diagnostic {
+  const word = /^(?:-?Infinity|NaN|None|True|False|undefined)\b/.exec(file.text.slice(offset, offset + 10))?.[0];
+  if (word) return file.problemAt(offset, `JSON has no ${word}.`, "Write a number, true, false, null or a text.");
+  const slip = slipAt(file, offset);
+  if (slip) return slip;
   const cause = code.replace(/\B[A-Z]/g, " $&").toLowerCase();
   return file.problemAt(
     offset,

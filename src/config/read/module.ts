@@ -17,7 +17,9 @@ export async function defaultExportOf(path: string, source: string, file: string
   try {
     // Node would keep the first version of a module that it can run itself, and --watch needs the newest.
     const exports = await jiti.evalModule(source, { filename: path, async: true, forceTranspile: true });
-    exported = await (exports as { default?: unknown }).default;
+    const { default: named, __esModule } = exports as { default?: unknown; __esModule?: boolean };
+    const isCommonJs = !__esModule && Object.keys(exports as object).length > 0;
+    exported = await (named ?? (isCommonJs ? exports : undefined));
   } catch (error) {
     throw new UsageError({ message: `${file} could not be run: ${messageOf(error)}`, fix: "Correct the module." });
   }

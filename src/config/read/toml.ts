@@ -5,11 +5,12 @@ import type { Limits } from "../../model/limits.ts";
 import { escapePattern } from "../../text/pattern.ts";
 import type { Holder, Parsed } from "./document.ts";
 import { jsonFrom } from "./object.ts";
+import { slipAt } from "./slips.ts";
 import type { TextFile } from "./text-file.ts";
 
 /** The parser keeps no places, so only the table of each server gets one. Throws a `UsageError`. */
 export function parseTomlFile(file: TextFile, limits: Limits): Parsed {
-  const value = jsonFrom({ mcp_servers: tablesOf(file).mcp_servers }, limits);
+  const value = jsonFrom({ mcp_servers: tablesOf(file).mcp_servers }, limits, `${file.file}: `);
   const servers = member(value, "mcp_servers");
   const starts = new Map<Holder, number>();
   for (const [name, server] of isObject(servers) ? Object.entries(servers) : []) {
@@ -26,6 +27,7 @@ function tablesOf(file: TextFile): Record<string, unknown> {
     if (!(error instanceof TomlError)) throw error;
     const linesBefore = file.text.split("\n", error.line - 1);
     const offset = linesBefore.reduce((sum, line) => sum + line.length + 1, error.column - 1);
-    throw new UsageError(file.problemAt(offset, `${error.message.split("\n")[0]}.`, "Correct the TOML here."));
+    const cause = `${error.message.split("\n")[0]}.`;
+    throw new UsageError(slipAt(file, offset) ?? file.problemAt(offset, cause, "Correct the TOML here."));
   }
 }

@@ -1,4 +1,4 @@
-import { type Alias, isAlias, isMap, isScalar, type ParsedNode } from "yaml";
+import { type Alias, CST, isAlias, isMap, isScalar, Lexer, type ParsedNode } from "yaml";
 import { UsageError } from "../../model/diagnostic.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
 import { suggest } from "../../text/words.ts";
@@ -6,6 +6,21 @@ import type { TextFile } from "./text-file.ts";
 
 // A long text counts as many values, or a few aliases of it would be as costly as any expansion.
 const CHARACTERS_PER_VALUE = 64;
+
+/** The parser needs up to a kilobyte for each value, so a long file's are counted first. Throws a `UsageError`. */
+export function checkWrittenValues(file: TextFile, limits: Limits): void {
+  if (file.text.length <= limits.yamlValues) return;
+  let values = 0;
+  let isText = false;
+  for (const token of new Lexer().lex(file.text)) {
+    // This mark is followed by the text itself.
+    const begins: boolean = !isText && (token === CST.SCALAR || /^["'[{*]/.test(token));
+    isText = begins && token === CST.SCALAR;
+    if (begins && ++values > limits.yamlValues) {
+      throw new UsageError(file.problemAt(0, "The file holds too many values.", limitAdvice("yamlValues", limits)));
+    }
+  }
+}
 
 /** Finds each alias's node, and measures the expansion before anything is expanded. Throws a `UsageError`. */
 export function resolveAliases(roots: ParsedNode[], file: TextFile, limits: Limits): Map<Alias, ParsedNode> {

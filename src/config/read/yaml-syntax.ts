@@ -1,5 +1,6 @@
 import type { YAMLError } from "yaml";
 import type { Diagnostic } from "../../model/diagnostic.ts";
+import { type Slip, slipAt } from "./slips.ts";
 import type { TextFile } from "./text-file.ts";
 
 const QUOTE = "Put the value in quotes.";
@@ -10,20 +11,31 @@ const FIXES: Partial<Record<YAMLError["code"], string>> = {
   BAD_SCALAR_START: QUOTE,
   BLOCK_AS_IMPLICIT_KEY: INDENT,
   MULTILINE_IMPLICIT_KEY: INDENT,
+  TAB_AS_INDENT: "Write spaces, not tabs.",
   TAG_RESOLVE_FAILED: "Remove the tag. A text that begins with ! needs quotes.",
   RESOURCE_EXHAUSTION: "Nest it less deeply; see limits.nesting.",
 };
 
-/** Slips that the parser reports only by their effects, each found by the look of its line. */
-const CAUSES: [look: RegExp, message: string, fix: string][] = [
-  [/(?<=^ *)\t/, "A tab cannot indent YAML.", "Indent with spaces, not tabs."],
-  [/(?<=^ *)[\u00a0\u2000-\u200a\u3000]/, "A special space cannot indent YAML.", "Indent with ordinary spaces."],
-  [/^(?:<{7}|={7}|>{7})/, "This is a merge conflict.", "Resolve it."],
-  [/\$\{/, "An unquoted ${…} cannot stand inside { } or [ ].", 'Put the value in quotes, as in "${sandbox}/a.txt".'],
-  [/\$[\w.*]*\[/, "An unquoted path with [ ] cannot stand inside { } or [ ].", 'Quote it, as in "$.content[0].text".'],
-];
-const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
-const LONGEST_LINE_READ = 2000;
+const TAB: Slip = [/(?<=^[ -]*)\t/, "A tab cannot indent YAML.", "Indent with spaces, not tabs."];
+
+/** Outside brackets these are sound, so they are blamed only after one, or where the parser stumbled on a token. */
+function unquotedSlips(after: string): Slip[] {
+  return [
+    [
+      new RegExp(String.raw`${after}\$\{`),
+      "An unquoted ${…} cannot stand inside { } or [ ].",
+      'Put the value in quotes, as in "${sandbox}/a.txt".',
+    ],
+    [
+      new RegExp(String.raw`${after}\$[\w.*]*\[`),
+      "An unquoted path with [ ] cannot stand inside { } or [ ].",
+      'Quote it, as in "$.content[0].text".',
+    ],
+  ];
+}
+
+const AT_A_TOKEN = [TAB, ...unquotedSlips("")];
+const ELSEWHERE = [TAB, ...unquotedSlips("(?<=(?:\\[|(?<!\\$)\\{).*)")];
 
 /** At most one problem for each line, and one for a run of lines: the rest follow from it. */
 export function syntaxProblems(file: TextFile, errors: YAMLError[]): Diagnostic[] {
@@ -33,20 +45,11 @@ export function syntaxProblems(file: TextFile, errors: YAMLError[]): Diagnostic[
     const offset = Math.min(pos[0], file.text.length);
     const cause = `This is not YAML: ${message.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}.`;
     const plain = file.problemAt(offset, cause, FIXES[code] ?? "Check the quotes, brackets and indentation here.");
-    const { line, column } = plain.place;
-    const known = line === lastLine ? undefined : knownCause(file, offset - column + 1, plain.sourceLine, code);
+    const { line } = plain.place;
+    const slips = code === "UNEXPECTED_TOKEN" ? AT_A_TOKEN : ELSEWHERE;
+    const known = line === lastLine ? undefined : slipAt(file, offset, slips);
     if (known || line > lastLine + 1) problems.push(known ?? plain);
     lastLine = line;
   }
   return problems;
-}
-
-function knownCause(file: TextFile, start: number, line: string, code: YAMLError["code"]): Diagnostic | undefined {
-  const unquoted = line.slice(0, LONGEST_LINE_READ).replace(QUOTED, (quoted) => "x".repeat(quoted.length));
-  for (const [look, message, fix] of CAUSES) {
-    const at = unquoted.search(look);
-    const outsideBrackets = unquoted[at] === "$" && code !== "UNEXPECTED_TOKEN" && !/[[{]/.test(unquoted.slice(0, at));
-    if (at !== -1 && !outsideBrackets) return file.problemAt(start + at, message, fix);
-  }
-  return undefined;
 }

@@ -6,8 +6,9 @@ import { entriesOf, isObject, type Json, type JsonObject, objectFrom } from "../
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
 import type { Holder, Parsed } from "./document.ts";
+import { SPECIAL_SPACE, SPECIAL_SPACE_FIX } from "./slips.ts";
 import type { TextFile } from "./text-file.ts";
-import { resolveAliases } from "./yaml-aliases.ts";
+import { checkWrittenValues, resolveAliases } from "./yaml-aliases.ts";
 import { syntaxProblems } from "./yaml-syntax.ts";
 
 type Collection = YAMLMap.Parsed | YAMLSeq.Parsed;
@@ -18,6 +19,7 @@ const OPTIONS = { schema: "core", merge: false, uniqueKeys: false, resolveKnownT
 
 /** Each document of a YAML file that is not empty. Throws a `UsageError`. */
 export function parseYamlFile(file: TextFile, limits: Limits): Parsed[] {
+  checkWrittenValues(file, limits);
   const documents = parseAllDocuments(file.text, OPTIONS);
   const errors = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
   const problems = syntaxProblems(file, errors);
@@ -103,6 +105,8 @@ class YamlValue implements Parsed {
       const name = this.#keyText(key);
       if (name === undefined) {
         this.#report(key, "A key must be text.", "Put the value in quotes if it begins with { or [.");
+      } else if (SPECIAL_SPACE.test(name.charAt(0)) && isScalar(key) && key.type === "PLAIN") {
+        this.#report(key, "This is a special space.", SPECIAL_SPACE_FIX);
       } else if (isMergeKey(key)) {
         merged ??= new Set();
         for (const source of [this.#convert(value, depth + 1)].flat()) {

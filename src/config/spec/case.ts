@@ -5,6 +5,7 @@ import type { Case, Step } from "../../model/case.ts";
 import type { Limits } from "../../model/limits.ts";
 import type { CaseInput, TestInput, ToolCaseInput } from "../input.ts";
 import { checkPlaceholders, type Names } from "../values.ts";
+import type { Expansion } from "./expansion.ts";
 import type { ExpectationContext } from "./expectation.ts";
 import { filesOf, fixtureOf } from "./sandbox-files.ts";
 import { type Settings, settingsOf } from "./settings.ts";
@@ -12,6 +13,7 @@ import { checkName, type StepContext, stepOf, toolCaseStep } from "./step.ts";
 
 export interface CaseContext extends ExpectationContext {
   limits: Limits;
+  expansion: Expansion;
   onEnvironment: Names["onEnvironment"];
 }
 
@@ -24,6 +26,7 @@ const LONGEST_ROW_LABEL = 60;
 export function casesOf(input: ToolCaseInput | TestInput, owner: Owner, outer: Settings, context: CaseContext): Case[] {
   const { document, onEnvironment } = context;
   const settings = settingsOf(document, outer, input, input);
+  if (!context.expansion.admits(input, settings)) return [];
   if (!input.each) return [caseOf(input, owner, settings, context)];
   checkPlaceholders(document, input, "each", { known: ["sandbox"], onEnvironment });
   return (input.each as JsonObject[]).flatMap((row, index) => {

@@ -11,6 +11,7 @@ import type { SpecInput, TargetInput, TestInput, ToolCaseInput, ToolInput } from
 import type { Document } from "../read/document.ts";
 import { addHints, checkPlaceholders, present } from "../values.ts";
 import { type CaseContext, casesOf, type Owner } from "./case.ts";
+import { Expansion } from "./expansion.ts";
 import { type Settings, settingsOf } from "./settings.ts";
 
 /** Gathers the documents of a run, and reports to each what is wrong with it or clashes with an earlier one. */
@@ -45,6 +46,7 @@ export class SpecCollection {
     const context: CaseContext = {
       document,
       limits: this.#limits,
+      expansion: new Expansion(document, this.#limits),
       schemas: new Set(),
       onEnvironment: (name, holder, key) => {
         if (!this.#environment.has(name)) this.#environment.set(name, { name, source: document.place(holder, key) });

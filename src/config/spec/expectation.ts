@@ -1,7 +1,16 @@
 import type { BlockExpectation, Expectation, FileExpectation, Matcher } from "../../model/case.ts";
 import type { ExpectationInput, MatcherInput } from "../input.ts";
 import type { Document, Holder } from "../read/document.ts";
-import { checkPath, checkPattern, checkPlaceholders, type Names, present, valueAt, withStandIns } from "../values.ts";
+import {
+  checkPath,
+  checkPattern,
+  checkPlaceholders,
+  type Names,
+  present,
+  valueAt,
+  withoutExtensions,
+  withStandIns,
+} from "../values.ts";
 import { checkBase64, sandboxPath } from "./sandbox-files.ts";
 
 const MATCHED = ["json", "asked", "progress", "logs"] as const;
@@ -68,26 +77,37 @@ function blockOf(document: Document, block: BlockExpectation): BlockExpectation 
 function matcherOf(input: MatcherInput, names: Names, { document, schemas }: ExpectationContext): Matcher {
   const checks = CHECKS.filter((key) => input[key] !== undefined);
   if (checks.length === 0) document.reportLack(input, "This checks nothing.", `Add one of ${CHECKS.join(", ")}.`);
-  if (input.exists === false && checks.length > 1) {
-    document.report(input, "exists", "What does not exist cannot be checked further.", "Keep exists or the rest.");
-  }
+  if (input.exists === false && checks.length > 1) refuseMore(document, input);
   // A schema is used as it stands.
   for (const key of ["path", ...checks]) if (key !== "schema") checkPlaceholders(document, input, key, names);
   checkResultPath(document, input, "path");
   checkPatternAt(document, input, "matches");
-  if (typeof input.length === "object") checkRange(document, input.length, "min", "max");
+  if (typeof input.length === "object") {
+    checkRange(document, input.length, "min", "max");
+    if (input.length.min === undefined && input.length.max === undefined) {
+      document.reportLack(input.length, "This checks no length.", 'Add "min" or "max".');
+    }
+  }
   if (input.schema !== undefined) schemas.add(input);
   return { path: "$", ...input, source: document.place(input) } as Matcher;
 }
 
 function expectedFiles(document: Document, files: NonNullable<ExpectationInput["files"]>): Expectation["files"] {
-  const entries = Object.entries(files).map(([key, written]): [string, FileExpectation] => {
+  const entries = new Map<string, FileExpectation>();
+  for (const [key, written] of Object.entries(files)) {
     const checks = typeof written === "string" ? { text: written } : written;
     checkPatternAt(document, checks, "matches");
     checkBase64(document, checks);
-    return [sandboxPath(document, files, key) ?? key, { ...checks, source: document.place(files, key) }];
-  });
+    if (checks.exists === false && Object.keys(withoutExtensions(checks)).length > 1) refuseMore(document, checks);
+    const path = sandboxPath(document, files, key) ?? key;
+    if (entries.has(path)) document.report(files, key, `"${path}" is named twice.`, "Join the two.", "key");
+    entries.set(path, { ...checks, source: document.place(files, key) });
+  }
   return Object.fromEntries(entries);
+}
+
+function refuseMore(document: Document, holder: Holder): void {
+  document.report(holder, "exists", "What does not exist cannot be checked further.", "Keep exists or the rest.");
 }
 
 /** Only `compare` has other roots than `$`. */

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { foldersUpFrom, packageRoot } from "../package-root.ts";
+import { isModule } from "../read/open.ts";
 
 export const PACK = "pack:";
 
@@ -11,18 +12,25 @@ export const PACK = "pack:";
 export function findPack(source: string, from: string): string | undefined {
   const [, name, inside = ""] = /^((?:@[\w.-]+\/)?\w[\w.-]*)(?:\/(.*))?$/.exec(source.slice(PACK.length)) ?? [];
   if (name === undefined) return undefined;
-  if (name === "core") return join(packageRoot(), "specs", "core", inside);
+  if (name === "core") return within(join(packageRoot(), "specs", "core"), inside);
   // Node's resolver would refuse a package that exports no code.
   const root = foldersUpFrom(from)
     .map((folder) => join(folder, "node_modules", name))
     .find((folder) => existsSync(join(folder, "package.json")));
-  return root && join(root, specsFolderOf(root), inside);
+  return root && within(join(root, specsFolderOf(root)), inside);
+}
+
+/** A file is found without its ending too, as in `pack:core/files`. */
+function within(folder: string, inside: string): string {
+  const path = join(folder, inside);
+  return ["", ".yaml", ".yml", ".json"].map((ending) => path + ending).find((file) => existsSync(file)) ?? path;
 }
 
 function specsFolderOf(root: string): string {
   try {
     const named: unknown = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))["mcp-rigor"]?.specs;
-    return typeof named === "string" ? named : "specs";
+    // Only the user can name a module, since it is run.
+    return typeof named === "string" && !isModule(named) ? named : "specs";
   } catch {
     return "specs";
   }

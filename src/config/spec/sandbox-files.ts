@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, statSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { expandText, placeholderNames } from "../../json/placeholders.ts";
 import { type JsonObject, member } from "../../json/value.ts";
@@ -19,7 +19,7 @@ export interface FilesContext {
 export function fixtureOf(document: Document, input: CaseInput): string | undefined {
   if (input.fixture === undefined) return undefined;
   const path = resolve(document.folder, input.fixture);
-  if (existsSync(path) && statSync(path).isDirectory()) return path;
+  if (existsSync(path) && statSync(path).isDirectory()) return realpathSync(path);
   const fix = "Name a folder, from the folder of this file.";
   document.report(input, "fixture", `The fixture "${input.fixture}" is not a folder.`, fix);
   return undefined;

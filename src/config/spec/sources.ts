@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { extname, relative, resolve, sep } from "node:path";
 import { UsageError } from "../../model/diagnostic.ts";
 import { foldersUpFrom } from "../package-root.ts";
 import { isModule } from "../read/open.ts";
@@ -33,10 +33,13 @@ export async function filesOf(source: string, cwd: string): Promise<SpecFile[]> 
     throw new UsageError({ message: `${shown} does not exist.`, fix: "Name a spec file, a folder or a glob." });
   }
   const all = await glob(pattern, { cwd: base, absolute: true, ignore: ["**/node_modules/**"] });
-  const files = all.filter((file) => DATA_FILE.test(file)).sort();
+  // A glob such as specs/*.ts names modules. One that only happens to match them does not.
+  const endings: string[] = /\.\{?([\w,]+)\}?$/.exec(pattern)?.[1]?.split(",") ?? [];
+  const isNamedModule = (file: string): boolean => isModule(file) && endings.includes(extname(file).slice(1));
+  const files = all.filter((file) => DATA_FILE.test(file) || isNamedModule(file)).sort();
   if (files.length > 0) return files.map((file) => ({ path: resolve(file), found: true }));
   const fix = all.some(isModule)
-    ? "A module is run only when it is named, never through a folder or a glob."
+    ? "A module is run only when it is named, as in specs/*.ts, and never through its folder."
     : "Spec files end in .yaml, .yml or .json.";
   throw new UsageError({ message: `No spec files are found in ${shown}.`, fix });
 }
