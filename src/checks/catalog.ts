@@ -1,4 +1,5 @@
 import type { Check, CheckInfo } from "./check.ts";
+import { discoveryChecks } from "./topics/discovery.ts";
 import { entryChecks, START_CHECKS } from "./topics/entry.ts";
 import { hostChecks } from "./topics/hosts.ts";
 import { httpChecks } from "./topics/http.ts";
@@ -14,6 +15,7 @@ import { statelessChecks } from "./topics/stateless.ts";
 import { stdioChecks } from "./topics/stdio.ts";
 import { subscriptionChecks } from "./topics/subscriptions.ts";
 import { toolCallChecks } from "./topics/tool-calls.ts";
+import { toolInputChecks } from "./topics/tool-inputs.ts";
 import { toolChecks } from "./topics/tools.ts";
 import { utilityChecks } from "./topics/utilities.ts";
 
@@ -21,6 +23,7 @@ import { utilityChecks } from "./topics/utilities.ts";
 export const CHECKS: Check[] = [
   ...entryChecks,
   ...lifecycleChecks,
+  ...discoveryChecks,
   ...statelessChecks,
   ...jsonRpcChecks,
   ...messageChecks,
@@ -29,6 +32,7 @@ export const CHECKS: Check[] = [
   ...httpSessionChecks,
   ...httpStatelessChecks,
   ...toolChecks,
+  ...toolInputChecks,
   ...toolCallChecks,
   ...resourceChecks,
   ...promptChecks,

@@ -11,6 +11,11 @@ export function isExcused({ excused, response, http }: Exchange): boolean {
   return (excused && !response) || NOT_LET_IN.includes(http?.status ?? 0);
 }
 
+/** Whether the server owes it a response, and gave neither that nor an HTTP refusal. */
+export function isUnanswered(exchange: Exchange): boolean {
+  return !exchange.response && !exchange.refusedByStatus && !isExcused(exchange);
+}
+
 /** Says what an exchange got in place of what was due. */
 export function unexpected(exchange: Exchange, what: string, due?: string): Verdict {
   const got = `${what} got ${exchange.outcome}`;

@@ -1,10 +1,9 @@
-import { type Json, type JsonObject, member, objectFrom } from "../json/value.ts";
+import { type Json, type JsonObject, member } from "../json/value.ts";
 import { limitAdvice } from "../model/limits.ts";
 import type { Frame } from "../model/session.ts";
 import { LISTS, type List } from "../model/surface.ts";
-import { EXAMPLE_TEXT, exampleArguments } from "./example.ts";
-import type { Exchange, Heard } from "./link/exchange.ts";
-import { isOpen } from "./link/link.ts";
+import { EXAMPLE_TEXT } from "./example.ts";
+import type { Exchange } from "./link/exchange.ts";
 import { type Subject, shared } from "./subject.ts";
 import { inconclusive, notApplicable, type Verdict } from "./verdict.ts";
 
@@ -21,7 +20,7 @@ export interface Listing {
   list: List;
   pages: Exchange[];
   items: Listed[];
-  /** A cursor came twice. */
+  /** The same page came twice, with the same cursor. */
   loops: boolean;
   /** Why `items` may not be all. */
   doubt?: string;
@@ -30,7 +29,7 @@ export interface Listing {
 async function walk(subject: Subject, list: List): Promise<Listing> {
   const listing: Listing = { list, pages: [], items: [], loops: false };
   if (!subject.declares(list.capability)) return listing;
-  const cursors = new Set<string>();
+  const seen = new Set<string>();
   for (let params: JsonObject | undefined; ; ) {
     const page = await subject.request(list.method, params);
     listing.pages.push(page);
@@ -38,7 +37,9 @@ async function walk(subject: Subject, list: List): Promise<Listing> {
     if (!Array.isArray(values)) return { ...listing, doubt: `${list.method} gave no list.` };
     if (list.kind === "tool") subject.manners.mirrored.learn(page.result ?? null, () => {});
     const cursor = member(page.result, "nextCursor");
-    if (typeof cursor === "string" && cursors.has(cursor)) {
+    // A cursor alone may repeat, where the server keeps the position.
+    const mark = JSON.stringify([cursor, values.map((value) => textAt(value, list.identity))]);
+    if (typeof cursor === "string" && seen.has(mark)) {
       return { ...listing, loops: true, doubt: `The pages of ${list.method} never end.` };
     }
     for (const value of values) {
@@ -50,7 +51,7 @@ async function walk(subject: Subject, list: List): Promise<Listing> {
     if (listing.pages.length >= limits.pages) {
       return { ...listing, doubt: `${list.method} has too many pages. ${limitAdvice("pages", limits)}` };
     }
-    cursors.add(cursor);
+    seen.add(mark);
     params = { cursor };
   }
 }
@@ -112,82 +113,7 @@ export const promptGets = shared(async (subject): Promise<Exchange[]> => {
   return exchanges;
 });
 
-const MOST_READ_ONLY_TOOLS = 20;
-/** How long a tool that nobody named may keep the run waiting, once another has answered. */
-const PATIENCE_MS = 700;
-
-export const NO_TOOL_TO_RUN = "No tool is marked readOnlyHint. Name one that is safe to run with --tools.";
-
-function isNamed({ options, implementation }: Subject, name: string): boolean {
-  return (options.tools ?? []).some((named) => named === name || implementation.toolNames[named] === name);
-}
-
-/** The only tools that any check runs: those that the user named, then those marked read-only. */
-export async function runnableTools(subject: Subject): Promise<Listed[]> {
-  const { items } = await listed(subject, "tool");
-  const isReadOnly = ({ value }: Listed): boolean => member(member(value, "annotations"), "readOnlyHint") === true;
-  // Where two tools share a name, the call could reach either.
-  const unsafe = new Set(items.filter((tool) => !isReadOnly(tool)).map(({ name }) => name));
-  const readOnly = items.filter(({ name }) => !unsafe.has(name) && !isNamed(subject, name));
-  return [...items.filter(({ name }) => isNamed(subject, name)), ...readOnly.slice(0, MOST_READ_ONLY_TOOLS)];
-}
-
-export interface ToolCall {
-  tool: Listed;
-  exchange: Exchange;
-  frames: Frame[];
-}
-
-/** Calls every tool that may be run, all at once and each with a progress token. */
-export const toolCalls = shared(async (subject): Promise<ToolCall[]> => {
-  const tools = await runnableTools(subject);
-  if (tools.length === 0) return [];
-  const caller = await subject.caller();
-  const calls = tools.map((tool, index) => {
-    const input = exampleArguments(member(tool.value, "inputSchema"));
-    const _meta = objectFrom([["progressToken", `progress-${index}`]]);
-    const exchange = caller.start("tools/call", { name: tool.name, arguments: input, _meta });
-    return { tool, exchange, frames: exchange.frames };
-  });
-  const open = (): ToolCall[] => calls.filter(({ exchange }) => isOpen(exchange));
-  const awaited = (): boolean =>
-    open().length === calls.length || open().some(({ tool }) => isNamed(subject, tool.name));
-  await caller.link.until(() => !awaited(), subject.options.timeoutMs);
-  await caller.link.until(() => open().length === 0, PATIENCE_MS);
-  // A tool may take as long as it likes, but no later check should wait behind it.
-  for (const { exchange } of open()) {
-    await caller.cancel(exchange);
-    caller.link.stalled = true;
-  }
-  for (const { exchange } of calls) if (!exchange.excused) await caller.finish(exchange);
-  // One more round trip lets progress that comes too late be heard.
-  if (!caller.link.stalled && !caller.link.lost) await caller.plain();
-  return calls;
-});
-
 export const unknownMethod = shared((subject) => subject.request("mcp-rigor/no-such-method"));
-
-export interface Traffic {
-  exchanges: Exchange[];
-  heard: Heard[];
-}
-
-/** All that well-behaved requests have drawn, once a host's usual ones have been made. */
-export async function traffic(subject: Subject): Promise<Traffic> {
-  for (const step of [allListed, reads, promptGets, unknownMethod, toolCalls]) await step(subject);
-  return {
-    exchanges: subject.links.flatMap(({ exchanges }) => exchanges).filter(({ provoked }) => !provoked),
-    heard: subject.links.flatMap(({ heard }) => heard).filter(({ provoked }) => !provoked),
-  };
-}
-
-export async function results(subject: Subject): Promise<Exchange[]> {
-  return (await traffic(subject)).exchanges.filter(({ result }) => result !== undefined);
-}
-
-export async function notifications(subject: Subject, method: RegExp): Promise<Heard[]> {
-  return (await traffic(subject)).heard.filter(({ message }) => method.test(textAt(message, "method") ?? ""));
-}
 
 /** The server's answer to `initialize` or `server/discover`. */
 export async function greeting(subject: Subject): Promise<Exchange> {

@@ -1,4 +1,5 @@
 import type { Json } from "../../json/value.ts";
+import type { Revision } from "../../model/revision.ts";
 import type { Frame } from "../../model/session.ts";
 import { within } from "../../process/wait.ts";
 import { clip } from "../../text/clip.ts";
@@ -14,14 +15,17 @@ const FAREWELL_MS = 400;
 const LOCAL_CODES = [-32000, -32001];
 
 /** Does what a host does when it meets a server, with an official client, and fails at the first step that it rejects. */
-export async function walkAsHost(subject: Subject, host: Host): Promise<Verdict> {
-  const { client } = host;
+export async function walkAsHost(subject: Subject, load: (revision: Revision) => Promise<Host>): Promise<Verdict> {
   const { implementation, options } = subject;
   if (implementation.transport === "stdio" && implementation.framing !== "newline") {
     return fail("The client reads one message on each line, and has no Content-Length framing.");
   }
   const frames: Frame[] = [];
-  const transport = await transportFor(host, subject, await subject.restart(), frames);
+  // The client loads while the server starts.
+  const target = await subject.restart();
+  const host = await load(subject.revision);
+  const { client } = host;
+  const transport = await transportFor(host, subject, target, frames);
   let complaint: unknown;
   client.onerror = (error) => {
     complaint = error;

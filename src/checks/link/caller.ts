@@ -6,7 +6,7 @@ import type { MirroredHeaders } from "../../session/headers.ts";
 import { statelessMeta, withMeta } from "../../session/meta.ts";
 import { SESSION_HEADER } from "../../wire/http/client.ts";
 import type { HeaderChanges } from "../../wire/transport.ts";
-import type { Exchange, Heard } from "./exchange.ts";
+import { type Exchange, type Heard, isResponse } from "./exchange.ts";
 import { isOpen, type Link } from "./link.ts";
 
 export interface CallOptions {
@@ -57,7 +57,7 @@ export class Caller {
 
   async finish(exchange: Exchange, timeoutMs = this.#manners.timeoutMs): Promise<Exchange> {
     if (!(await this.link.until(() => !isOpen(exchange), timeoutMs))) {
-      exchange.failure ??= `None came within ${timeoutMs} ms.`;
+      exchange.failure ??= `None came within ${Math.max(timeoutMs, this.#manners.timeoutMs)} ms.`;
       this.link.stalled = true;
     }
     // A server may end a stream early for the client to resume it, which the checks do not do.
@@ -102,8 +102,7 @@ export class Caller {
     const from = this.link.heard.length;
     const sent = await send();
     const next = await this.plain();
-    const isDrawn = ({ message, exchange }: Heard): boolean =>
-      message !== undefined && message.method === undefined && (exchange ?? sent) === sent;
+    const isDrawn = (heard: Heard): boolean => isResponse(heard) && (heard.exchange ?? sent) === sent;
     const drawn = (): Heard | undefined => this.link.heard.slice(from).find(isDrawn);
     if (!this.link.isStreamableHttp) await this.link.until(() => drawn() !== undefined, GRACE_MS);
     sent.response ??= drawn()?.message;

@@ -18,6 +18,10 @@ export interface Heard {
   provoked: boolean;
 }
 
+export function isResponse({ message }: Heard): boolean {
+  return message !== undefined && message.method === undefined;
+}
+
 export interface HttpFacts {
   status: number;
   headers: Record<string, string>;
@@ -80,6 +84,8 @@ export class Exchange {
     this.frames.push(frameOf(direction, text));
   }
 }
+
+export const BYTE_ORDER_MARK = /^\uFEFF/;
 
 const FRAME_LENGTH = 1000;
 

@@ -1,6 +1,6 @@
 import type { HttpClient, HttpRequest } from "../../wire/http/client.ts";
 import { faultOf } from "../../wire/http/failure.ts";
-import type { Flaw } from "../../wire/transport.ts";
+import type { Fault, Flaw } from "../../wire/transport.ts";
 import type { Exchange, HttpFacts } from "./exchange.ts";
 
 export interface HttpListener {
@@ -8,13 +8,16 @@ export interface HttpListener {
   changed(): void;
 }
 
-/** Makes one HTTP exchange and keeps what a transport would hide: its status, headers, body and event ids. */
+/**
+ * Makes one HTTP exchange and keeps what a transport would hide: its status, headers, body and event ids. Gives the
+ * fault of a connection that broke before the response.
+ */
 export async function carry(
   client: HttpClient,
   request: HttpRequest,
   exchange: Exchange,
   listener: HttpListener,
-): Promise<void> {
+): Promise<Fault | undefined> {
   try {
     const note = (text: string): void => exchange.record("note", text);
     const repeatable = exchange.label !== "tools/call";
@@ -36,8 +39,10 @@ export async function carry(
       if (text.trim() !== "") listener.frame(text, flaw);
     }
   } catch (error) {
-    const { reason, message } = faultOf(error);
-    exchange.failure ??= message;
-    exchange.excused ||= reason === "limit";
+    const fault = faultOf(error);
+    exchange.failure ??= fault.message;
+    exchange.excused ||= fault.reason === "limit";
+    if (fault.reason === "connection" && !exchange.response && !exchange.aborter.signal.aborted) return fault;
   }
+  return undefined;
 }

@@ -1,16 +1,25 @@
-import { NestingError, parseJson } from "../../json/parse.ts";
 import { jsonEquals, stringifyJson } from "../../json/stringify.ts";
 import type { Json, JsonObject } from "../../json/value.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { onAbort, setDeadline } from "../../process/wait.ts";
-import { ERROR_CODES, isEnvelope } from "../../session/envelope.ts";
+import { ERROR_CODES } from "../../session/envelope.ts";
+import { clipStart } from "../../text/clip.ts";
 import { HttpClient, type HttpRequest } from "../../wire/http/client.ts";
 import { openTransport } from "../../wire/open.ts";
-import type { Target } from "../../wire/target.ts";
-import { type Flaw, type HeaderChanges, limitFault, type Transport, type WireContext } from "../../wire/transport.ts";
+import { blameExit, type Target } from "../../wire/target.ts";
+import {
+  type Fault,
+  type Flaw,
+  type HeaderChanges,
+  limitFault,
+  type Transport,
+  type WireContext,
+} from "../../wire/transport.ts";
 import { Exchange, frameOf, type Heard } from "./exchange.ts";
 import { carry } from "./http.ts";
+import { messagesIn } from "./read.ts";
 
+const LAST_WORDS_LENGTH = 600;
 const POST_HEADERS = { accept: "application/json, text/event-stream", "content-type": "application/json" };
 
 /** A connection that sends any text and forgives nothing: it keeps all that it hears, for the checks to judge. */
@@ -80,7 +89,10 @@ export class Link {
     this.#client ??= new HttpClient(this.target, this.#context);
     const headers = { ...this.headers, ...request.headers };
     const listener = { frame: (text: string, flaw?: Flaw) => this.#hear(text, flaw, exchange), changed: this.#changed };
-    void carry(this.#client, { ...request, headers }, exchange, listener).then(() => this.#end(exchange));
+    void carry(this.#client, { ...request, headers }, exchange, listener).then(async (broken) => {
+      if (broken && !this.lost) await this.#broke(broken);
+      this.#end(exchange);
+    });
     return exchange;
   }
 
@@ -112,17 +124,15 @@ export class Link {
 
   #hear(text: string, flaw?: Flaw, origin?: Exchange): void {
     if (this.lost) return;
-    if (flaw === "size") return this.#pastLimit("messageBytes");
-    if (this.heard.length >= this.#context.limits.notifications) return this.#pastLimit("notifications");
-    let value: Json = null;
-    try {
-      if (flaw !== "unframed") value = parseJson(text, this.#context.limits.nesting);
-    } catch (error) {
-      if (error instanceof NestingError) return this.#pastLimit("nesting");
+    const { limits } = this.#context;
+    const messages = this.heard.length >= limits.notifications ? "notifications" : messagesIn(text, flaw, limits);
+    if (typeof messages === "string") {
+      for (const exchange of this.exchanges.filter(isOpen)) exchange.excused = true;
+      this.#lose(limitFault("The server sent more than the runner reads.", messages, limits).message);
+      return;
     }
-    const messages = [value].flat();
     const frame = frameOf("received", text);
-    for (const message of messages.length > 0 && messages.every(isEnvelope) ? messages : [undefined]) {
+    for (const message of messages) {
       const exchange = message && message.method === undefined ? this.#answer(message, origin) : origin;
       // What belongs to no exchange may be why an open one gets no response.
       const open = exchange ? [exchange] : this.exchanges.filter((each) => each.id !== undefined && isOpen(each));
@@ -151,15 +161,23 @@ export class Link {
     this.send(this.begin("a response"), stringifyJson({ jsonrpc: "2.0", id, ...body }));
   }
 
-  #pastLimit(name: "messageBytes" | "nesting" | "notifications"): void {
-    for (const exchange of this.exchanges.filter(isOpen)) exchange.excused = true;
-    this.#lose(limitFault("The server sent more than the runner reads.", name, this.#context.limits).message);
+  /** The server may have died of this exchange, which must not be held against the next one. */
+  async #broke(fault: Fault): Promise<void> {
+    this.stalled = true;
+    const { reason, message } = await blameExit(this.target, fault);
+    if (reason === "crash") this.#lose(message);
   }
 
   #lose(why: string): void {
     if (this.lost) return;
     this.lost = why;
-    for (const exchange of this.exchanges.filter(isOpen)) this.#end(exchange, why);
+    const { child } = this.target;
+    const lastWords = child?.exit && clipStart(child.tail().trim(), LAST_WORDS_LENGTH);
+    for (const exchange of this.exchanges.filter(isOpen)) {
+      if (lastWords) exchange.record("note", `stderr: ${lastWords}`);
+      exchange.failure = why;
+      this.#end(exchange);
+    }
     this.#changed();
   }
 

@@ -2,7 +2,7 @@ import type { Check } from "../check.ts";
 import { currentClient, olderClient } from "../hosts/clients.ts";
 import { walkAsHost } from "../hosts/walk.ts";
 import { notApplicable } from "../verdict.ts";
-import { speaksBothEras } from "./stateless.ts";
+import { speaksBothEras } from "./discovery.ts";
 
 export const hostChecks: Check[] = [
   {
@@ -16,7 +16,7 @@ export const hostChecks: Check[] = [
           `This client has no revision in common with the server, which has only ${subject.revision}.`,
         );
       }
-      return walkAsHost(subject, await olderClient());
+      return walkAsHost(subject, olderClient);
     },
   },
   {
@@ -24,6 +24,6 @@ export const hostChecks: Check[] = [
     level: "must",
     title: "A host on `@modelcontextprotocol/client` 2 accepts the server",
     phase: "apart",
-    run: async (subject) => walkAsHost(subject, await currentClient(subject.revision)),
+    run: (subject) => walkAsHost(subject, currentClient),
   },
 ];

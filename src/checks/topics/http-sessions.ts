@@ -3,7 +3,7 @@ import { type Check, HANDSHAKE } from "../check.ts";
 import { expectStatus, unexpected } from "../expect.ts";
 import { type Caller, GRACE_MS } from "../link/caller.ts";
 import type { Subject } from "../subject.ts";
-import { traffic } from "../survey.ts";
+import { traffic } from "../traffic.ts";
 import { fail, inconclusive, judgeEach, notApplicable, pass } from "../verdict.ts";
 import { STREAMABLE } from "./http.ts";
 import { NO_SUCH_VERSION } from "./lifecycle.ts";

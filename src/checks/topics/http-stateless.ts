@@ -1,16 +1,20 @@
+import { type Json, member } from "../../json/value.ts";
 import { ERROR_CODES } from "../../session/envelope.ts";
+import { readAnnotations } from "../../session/headers.ts";
 import { META } from "../../session/meta.ts";
 import { SESSION_HEADER } from "../../wire/http/client.ts";
 import type { HeaderChanges } from "../../wire/transport.ts";
+import { noCall, runnableTools } from "../calls.ts";
 import { type Check, STATELESS } from "../check.ts";
+import { EXAMPLE_TEXT, exampleArguments } from "../example.ts";
 import { expectError, expectResponse, expectStatus } from "../expect.ts";
 import type { Exchange } from "../link/exchange.ts";
 import type { Subject } from "../subject.ts";
-import { unknownMethod } from "../survey.ts";
+import { listed, noneIn, unknownMethod } from "../survey.ts";
 import { fail, notApplicable, undeclared, type Verdict } from "../verdict.ts";
+import { speaksBothEras } from "./discovery.ts";
 import { STATELESS_PAGE, STREAMABLE } from "./http.ts";
 import { NO_SUCH_VERSION } from "./lifecycle.ts";
-import { HEADER_MISMATCH, speaksBothEras } from "./stateless.ts";
 
 const MODERN = { ...STREAMABLE, ...STATELESS, phase: "rude" } as const;
 const VALIDATION = { ...MODERN, level: "must", section: `${STATELESS_PAGE}#server-validation` } as const;
@@ -21,7 +25,7 @@ const OLDER_TRAFFIC = {
   section: `${STATELESS_PAGE}#earlier-streamable-http-revisions`,
 } as const;
 
-const MISMATCH = { code: HEADER_MISMATCH, status: 400 };
+const MISMATCH = { code: ERROR_CODES.headerMismatch, status: 400 };
 const NO_SUCH_NAME = "mcp-rigor-no-such-name";
 const BOTH_ERAS = notApplicable("The server also has a handshake.");
 
@@ -37,6 +41,16 @@ function requestNamed(subject: Subject, header: (name: string) => string): Promi
   if (subject.declares("prompts")) return named("prompts/get", "name", NO_SUCH_NAME);
   if (subject.declares("resources")) return named("resources/read", "uri", `mcp-rigor://${NO_SUCH_NAME}`);
   throw undeclared("tools, prompts or resources");
+}
+
+/** A tool's first string argument that goes in a header too. */
+function mirroredText(tool: Json): { header: string; argument?: string } | undefined {
+  const schema = member(tool, "inputSchema");
+  const { mirrored, problem } = readAnnotations(schema);
+  const found = mirrored.find(({ path }) => {
+    return path.length === 1 && member(member(member(schema, "properties"), `${path[0]}`), "type") === "string";
+  });
+  return found && !problem ? { header: found.header, argument: found.path[0] } : undefined;
 }
 
 export const httpStatelessChecks: Check[] = [
@@ -91,9 +105,28 @@ export const httpStatelessChecks: Check[] = [
     ...VALIDATION,
     async run(subject) {
       const exchange = await requestNamed(subject, (name) => `=?base64?${Buffer.from(name).toString("base64")}?=`);
-      if (exchange.code === HEADER_MISMATCH)
+      if (exchange.code === ERROR_CODES.headerMismatch)
         return fail("The body's own name in Base64 got the error -32020.", exchange);
       return expectResponse(exchange, "A request with its name in Base64");
+    },
+  },
+  {
+    id: "http/param-mismatch",
+    title: "An `Mcp-Param-*` that differs from its argument gets 400 with -32020",
+    ...VALIDATION,
+    capability: "tools",
+    async run(subject) {
+      for (const { name, value } of await runnableTools(subject)) {
+        const { header, argument } = mirroredText(value) ?? {};
+        if (!header || !argument) continue;
+        const input = { ...exampleArguments(member(value, "inputSchema")), [argument]: EXAMPLE_TEXT };
+        const headers = { [header]: `${EXAMPLE_TEXT}-2` };
+        const exchange = await subject.request("tools/call", { name, arguments: input }, { headers });
+        return expectError(exchange, `${name} with an ${header} that differs from "${argument}"`, MISMATCH);
+      }
+      const listing = await listed(subject, "tool");
+      if (!listing.items.some(({ value }) => mirroredText(value))) return noneIn(listing, "string with x-mcp-header");
+      return noCall(subject, "No tool with x-mcp-header may be run. Name one that is safe with --tools.");
     },
   },
   {

@@ -1,8 +1,10 @@
 import { isLoopback } from "../../wire/port.ts";
 import type { Check } from "../check.ts";
 import { isExcused, unexpected } from "../expect.ts";
-import { traffic } from "../survey.ts";
+import { excerpt } from "../link/exchange.ts";
+import { traffic } from "../traffic.ts";
 import { fail, inconclusive, judgeEach, notApplicable, pass } from "../verdict.ts";
+import { MESSAGES } from "./jsonrpc.ts";
 
 export const STREAMABLE: Pick<Check, "transports" | "since"> = { transports: ["streamable-http"], since: "2025-03-26" };
 export const STATELESS_PAGE = "basic/transports/streamable-http";
@@ -31,6 +33,22 @@ export const httpChecks: Check[] = [
         ({ label, http }) =>
           !/^(application\/json|text\/event-stream)$/.test(http?.mediaType ?? "") &&
           `${label} got ${http?.mediaType || "no Content-Type"}`,
+      ),
+  },
+  {
+    id: "http/stream-purity",
+    level: "must",
+    title: "Each `message` event, and each body that accepts a request, is a JSON-RPC message",
+    section: MESSAGES,
+    transports: ["streamable-http", "sse"],
+    phase: "review",
+    run: async (subject) =>
+      judgeEach(
+        (await traffic(subject)).heard.filter(
+          ({ exchange }) => !exchange || (exchange.id !== undefined && (exchange.http?.status ?? 0) < 300),
+        ),
+        inconclusive("No request was accepted."),
+        ({ message, text }) => !message && `The server sent ${excerpt(text)}`,
       ),
   },
   {

@@ -1,9 +1,10 @@
+import { jsonEquals } from "../../json/stringify.ts";
 import type { Json } from "../../json/value.ts";
 import { ERROR_CODES } from "../../session/envelope.ts";
 import type { Check } from "../check.ts";
 import { expectError, expectResponse, isExcused, unexpected } from "../expect.ts";
 import { GRACE_MS } from "../link/caller.ts";
-import { excerpt } from "../link/exchange.ts";
+import { excerpt, type Heard, isResponse } from "../link/exchange.ts";
 import { isOpen } from "../link/link.ts";
 import { type Subject, shared } from "../subject.ts";
 import { unknownMethod } from "../survey.ts";
@@ -19,12 +20,20 @@ const AT_ONCE = 8;
 async function echoes(subject: Subject, ids: Json[]): Promise<Verdict> {
   let verdict = pass();
   for (const id of ids) {
-    const exchange = await (await subject.caller()).plain({ id });
-    const other = exchange.frames.some(({ direction }) => direction === "received") ? " with that id" : "";
-    if (!exchange.response && other && !isExcused(exchange)) {
-      return fail(`The request with the id ${excerpt(id)} got no response${other}.`, exchange);
+    const caller = await subject.caller();
+    const { link } = caller;
+    const from = link.heard.length;
+    const exchange = caller.start(subject.manners.plainMethod, undefined, { id });
+    const stray = (): Heard | undefined =>
+      link.heard.slice(from).find((heard) => isResponse(heard) && (heard.exchange ?? exchange) === exchange);
+    await link.until(() => !isOpen(exchange) || stray() !== undefined, subject.options.timeoutMs);
+    await caller.finish(exchange, stray() ? GRACE_MS : 0);
+    const what = `The request with the id ${excerpt(id)}`;
+    const answer = exchange.response ?? stray()?.message;
+    if (answer && !jsonEquals(answer.id, id) && !isExcused(exchange)) {
+      return fail(`${what} was answered with ${answer.id === undefined ? "none" : excerpt(answer.id)}.`, exchange);
     }
-    verdict = expectResponse(exchange, `The request with the id ${excerpt(id)}`);
+    verdict = expectResponse(exchange, what);
     if (verdict.status !== "pass") break;
   }
   return verdict;
@@ -37,7 +46,8 @@ function badInput(label: string, text: string, id?: Json) {
   });
 }
 
-const notJson = badInput("Text that is not JSON", '{"jsonrpc":"2.0","method":');
+// Not a message cut short, for whose end a streaming parser would wait.
+const notJson = badInput("Text that is not JSON", '{"jsonrpc":"2.0","method":?}');
 const notARequest = badInput("A request whose method is a number", '{"jsonrpc":"2.0","id":9,"method":42}', 9);
 
 async function refuses(subject: Subject, input: typeof notJson, code: number): Promise<Verdict> {
@@ -46,7 +56,8 @@ async function refuses(subject: Subject, input: typeof notJson, code: number): P
   if (sent.refusedByStatus && (sent.http?.status ?? 0) < 500 && !isExcused(sent)) return pass(sent);
   if (sent.response) return expectError(sent, sent.label, { code });
   if (sent.http) return unexpected(sent, sent.label, "a refusal");
-  return fail(`${sent.label} got no response, where the error ${code} is due.`, sent, ...(next.response ? [] : [next]));
+  const why = `${sent.label} got ${sent.outcome}, not the error ${code}.`;
+  return next.response ? fail(why, sent) : fail(why, sent, next);
 }
 
 export const jsonRpcChecks: Check[] = [

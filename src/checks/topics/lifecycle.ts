@@ -6,7 +6,8 @@ import { GRACE_MS } from "../link/caller.ts";
 import { excerpt } from "../link/exchange.ts";
 import { isOpen } from "../link/link.ts";
 import { shared } from "../subject.ts";
-import { arrayAt, greeting, textAt, traffic } from "../survey.ts";
+import { arrayAt, greeting, textAt } from "../survey.ts";
+import { traffic } from "../traffic.ts";
 import { fail, inconclusive, judgeEach, notApplicable, pass } from "../verdict.ts";
 
 export const NO_SUCH_VERSION = "1999-01-01";

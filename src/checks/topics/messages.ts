@@ -2,10 +2,11 @@ import { jsonEquals } from "../../json/stringify.ts";
 import { errorProblems } from "../../shape/error.ts";
 import { messageProblems } from "../../shape/message.ts";
 import type { Check } from "../check.ts";
-import { isExcused } from "../expect.ts";
-import { excerpt, type Heard } from "../link/exchange.ts";
+import { isExcused, isUnanswered } from "../expect.ts";
+import { BYTE_ORDER_MARK, excerpt, type Heard, isResponse } from "../link/exchange.ts";
 import type { Subject } from "../subject.ts";
-import { textAt, traffic } from "../survey.ts";
+import { textAt } from "../survey.ts";
+import { traffic } from "../traffic.ts";
 import { inconclusive, judgeEach, notApplicable } from "../verdict.ts";
 import { MESSAGES, NOTIFICATIONS, RESPONSES } from "./jsonrpc.ts";
 
@@ -14,7 +15,7 @@ const NO_RESPONSE = inconclusive("The server gave no response.");
 /** The body of an HTTP refusal is the transport's, and may be anything. */
 async function responses(subject: Subject): Promise<Heard[]> {
   const { heard } = await traffic(subject);
-  return heard.filter(({ message, exchange }) => message && message.method === undefined && !exchange?.refusedByStatus);
+  return heard.filter((each) => isResponse(each) && !each.exchange?.refusedByStatus);
 }
 
 /** The checks of every message that well-behaved requests drew. */
@@ -29,8 +30,7 @@ export const messageChecks: Check[] = [
       const requests = (await traffic(subject)).exchanges.filter((each) => each.id !== undefined && !isExcused(each));
       return judgeEach(requests, NO_RESPONSE, (each) => {
         const name = textAt(each.params, "name") ?? textAt(each.params, "uri");
-        const unanswered = !each.response && !each.refusedByStatus;
-        return unanswered && `${each.label}${name === undefined ? "" : ` of ${name}`} got ${each.outcome}`;
+        return isUnanswered(each) && `${each.label}${name === undefined ? "" : ` of ${name}`} got ${each.outcome}`;
       });
     },
   },
@@ -55,8 +55,11 @@ export const messageChecks: Check[] = [
     section: RESPONSES,
     phase: "review",
     run: async (subject) =>
-      judgeEach(await responses(subject), NO_RESPONSE, ({ message = {}, exchange }) =>
-        messageProblems(message, subject.revision)
+      judgeEach(await responses(subject), NO_RESPONSE, ({ message = {}, exchange, text }) =>
+        [
+          ...messageProblems(message, subject.revision),
+          ...(subject.revision !== "2025-03-26" && /^\s*\[/.test(text) ? ["it came in a batch"] : []),
+        ]
           .filter((problem) => !/^\$\.error\b/.test(problem))
           .map((problem) => `${exchange?.label ?? "A response"}: ${problem}`),
       ),
@@ -95,14 +98,17 @@ export const messageChecks: Check[] = [
   {
     id: "jsonrpc/utf-8",
     level: "must",
-    title: "Every message is UTF-8",
+    title: "Every message is UTF-8, without a byte order mark",
     section: { ...MESSAGES, "2025-03-26": "basic/transports" },
     phase: "review",
     run: async (subject) =>
       judgeEach(
         (await traffic(subject)).heard.filter(({ message }) => message),
         NO_RESPONSE,
-        ({ flaw }) => flaw === "encoding" && "A message holds bytes that are not UTF-8",
+        ({ flaw, text }) =>
+          flaw === "encoding"
+            ? "A message holds bytes that are not UTF-8"
+            : BYTE_ORDER_MARK.test(text) && "A message begins with a byte order mark, which JSON forbids",
       ),
   },
 ];

@@ -25,7 +25,8 @@ export const paginationChecks: Check[] = [
     async run(subject) {
       const listings = await pagedLists(subject);
       const endless = listings.find(({ loops }) => loops);
-      if (endless) return fail(`${endless.list.method} repeats a cursor, so its pages never end.`, ...endless.pages);
+      if (endless)
+        return fail(`${endless.list.method} repeats a page and its cursor, so its pages never end.`, ...endless.pages);
       const doubt = listings.find((listing) => listing.doubt)?.doubt;
       return doubt ? inconclusive(doubt) : pass(...listings[0].pages);
     },

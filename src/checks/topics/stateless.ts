@@ -1,31 +1,15 @@
-import { stringifyJson } from "../../json/stringify.ts";
 import { member, omit } from "../../json/value.ts";
-import { LAST_HANDSHAKE_REVISION } from "../../model/revision.ts";
 import { BARE_VERSION, missesVersion } from "../../session/diagnosis.ts";
 import { ERROR_CODES } from "../../session/envelope.ts";
 import { META, statelessMeta } from "../../session/meta.ts";
 import { type Check, STATELESS } from "../check.ts";
-import { CACHE_HINTS, expectError, expectShape, RESULT_TYPE, resultOf, resultProblems } from "../expect.ts";
+import { CACHE_HINTS, expectError, RESULT_TYPE, resultProblems } from "../expect.ts";
 import type { Exchange } from "../link/exchange.ts";
-import { type Subject, shared } from "../subject.ts";
-import { arrayAt, greeting, results, textAt, traffic } from "../survey.ts";
-import { fail, inconclusive, judgeEach, notApplicable, pass } from "../verdict.ts";
-import { NO_SUCH_VERSION } from "./lifecycle.ts";
-
-export const HEADER_MISMATCH = -32020;
-
-/** What a client from before 2026-07-28 gets. A result means that the server speaks both eras. */
-export const olderGreeting = shared(async (subject) => {
-  const caller = await subject.fresh();
-  caller.link.provoked = true;
-  // A server without a handshake may stay silent, which is not worth a whole start-up deadline.
-  const { timeoutMs } = subject.options;
-  return caller.initialize(LAST_HANDSHAKE_REVISION, Math.min(subject.implementation.startupTimeoutMs, 2 * timeoutMs));
-});
-
-export async function speaksBothEras(subject: Subject): Promise<boolean> {
-  return (await olderGreeting(subject)).result !== undefined;
-}
+import type { Subject } from "../subject.ts";
+import { textAt } from "../survey.ts";
+import { results, traffic } from "../traffic.ts";
+import { fail, inconclusive, judgeEach, pass } from "../verdict.ts";
+import { servedAsUsual, speaksBothEras } from "./discovery.ts";
 
 async function requestWithout(subject: Subject, key: string): Promise<Exchange> {
   const _meta = omit(statelessMeta(subject.revision, {}), key);
@@ -40,61 +24,6 @@ function isReserved(code: number): boolean {
 }
 
 export const statelessChecks: Check[] = [
-  {
-    id: "lifecycle/discover-result",
-    level: "must",
-    title: "`server/discover` gives versions and capabilities",
-    section: "server/discover#discoverresult",
-    ...STATELESS,
-    run: async (subject) => expectShape(await greeting(subject), subject.revision),
-  },
-  {
-    id: "lifecycle/discover-optional",
-    level: "must",
-    title: "A request is served without `server/discover` before it",
-    section: "basic#statelessness",
-    ...STATELESS,
-    phase: "apart",
-    async run(subject) {
-      const usual = await (await subject.caller()).plain();
-      if (usual.result === undefined) return inconclusive(`${usual.label} gets ${usual.outcome} in any case.`, usual);
-      const first = await (await subject.fresh()).plain({ timeoutMs: subject.implementation.startupTimeoutMs });
-      resultOf(first, `As the first request, ${first.label}`);
-      return pass(first);
-    },
-  },
-  {
-    id: "lifecycle/unsupported-version",
-    level: "must",
-    title: "An unknown version gets -32022 with the supported ones (HTTP 400)",
-    section: "basic/versioning#protocol-version-negotiation",
-    ...STATELESS,
-    phase: "rude",
-    async run(subject) {
-      const exchange = await (await subject.caller()).plain({}, { _meta: { [META.protocolVersion]: NO_SUCH_VERSION } });
-      const what = `${exchange.label} for ${NO_SUCH_VERSION}`;
-      const verdict = expectError(exchange, what, { code: ERROR_CODES.unsupportedVersion, status: 400 });
-      const data = member(exchange.error, "data");
-      if (verdict.status !== "pass" || (arrayAt(data, "supported").length > 0 && textAt(data, "requested")))
-        return verdict;
-      return fail("The error needs data.supported, a list of versions, and data.requested.", exchange);
-    },
-  },
-  {
-    id: "lifecycle/initialize-refusal",
-    level: "should",
-    title: "A server without a handshake names its versions when it refuses `initialize`",
-    section: "basic/versioning#backward-compatibility-with-initialization-based-versions",
-    ...STATELESS,
-    phase: "apart",
-    async run(subject) {
-      if (await speaksBothEras(subject)) return notApplicable("The server also has a handshake.");
-      const exchange = await olderGreeting(subject);
-      if (exchange.error === undefined) return inconclusive(`initialize got ${exchange.outcome}.`, exchange);
-      if (stringifyJson(exchange.error).includes(subject.revision)) return pass(exchange);
-      return fail(`The error for initialize does not name ${subject.revision}.`, exchange);
-    },
-  },
   {
     id: "stateless/version-key",
     level: "must",
@@ -122,7 +51,7 @@ export const statelessChecks: Check[] = [
     async run(subject) {
       const exchange = await requestWithout(subject, META.protocolVersion);
       // The header then has nothing to match, which is as good a reason to refuse.
-      if (exchange.http?.status === 400 && exchange.code === HEADER_MISMATCH) return pass(exchange);
+      if (exchange.http?.status === 400 && exchange.code === ERROR_CODES.headerMismatch) return pass(exchange);
       const verdict = expectError(exchange, `${exchange.label} without a version`, MALFORMED);
       if (verdict.status !== "fail" || exchange.http || !(await speaksBothEras(subject))) return verdict;
       return inconclusive("The server has a handshake too, and may take the request for an older client's.", exchange);
@@ -148,10 +77,7 @@ export const statelessChecks: Check[] = [
     ...STATELESS,
     async run(subject) {
       const exchange = await requestWithout(subject, META.clientInfo);
-      if (exchange.result !== undefined) return pass(exchange);
-      const usual = await (await subject.caller()).plain();
-      if (usual.result === undefined) return inconclusive(`${usual.label} gets ${usual.outcome} in any case.`, usual);
-      return fail(`${exchange.label} without clientInfo, which is optional, got ${exchange.outcome}.`, exchange);
+      return servedAsUsual(subject, exchange, `${exchange.label} without clientInfo, which is optional,`);
     },
   },
   {

@@ -4,7 +4,8 @@ import { frame } from "../../wire/framing.ts";
 import type { Check } from "../check.ts";
 import { expectResponse } from "../expect.ts";
 import { frameOf } from "../link/exchange.ts";
-import { greeting, traffic } from "../survey.ts";
+import { greeting } from "../survey.ts";
+import { traffic } from "../traffic.ts";
 import { fail, inconclusive, judgeEach, pass } from "../verdict.ts";
 
 const STDIO = { "2024-11-05": "basic/transports#stdio", "2026-07-28": "basic/transports/stdio" };

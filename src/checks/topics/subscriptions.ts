@@ -6,8 +6,8 @@ import { unexpected } from "../expect.ts";
 import { excerpt, type Heard } from "../link/exchange.ts";
 import { isOpen } from "../link/link.ts";
 import { shared } from "../subject.ts";
-import { notifications } from "../survey.ts";
-import { fail, inconclusive, judgeEach, pass, undeclared } from "../verdict.ts";
+import { notifications } from "../traffic.ts";
+import { fail, inconclusive, judgeEach, notApplicable, pass, undeclared } from "../verdict.ts";
 
 const PAGE = "basic/patterns/subscriptions";
 const ACKNOWLEDGED = "notifications/subscriptions/acknowledged";
@@ -75,10 +75,10 @@ export const subscriptionChecks: Check[] = [
     ...STATELESS,
     phase: "review",
     async run(subject) {
-      const { exchange } = await subscription(subject);
+      await subscription(subject);
       return judgeEach(
         await notifications(subject, /\/list_changed$|^notifications\/resources\/updated$/),
-        pass(exchange),
+        notApplicable("The server announced no change."),
         (heard) => subscriptionOf(heard) === undefined && `${heard.message?.method} has no subscriptionId`,
       );
     },

@@ -3,13 +3,13 @@ import { jsonEquals } from "../../json/stringify.ts";
 import { isNumber, type Json, type JsonObject, member } from "../../json/value.ts";
 import { ERROR_CODES } from "../../session/envelope.ts";
 import { META } from "../../session/meta.ts";
+import { noCall, toolCalls } from "../calls.ts";
 import { type Check, HANDSHAKE, STATELESS } from "../check.ts";
 import { expectError, expectShape, unexpected } from "../expect.ts";
 import { excerpt, type Heard } from "../link/exchange.ts";
 import type { Subject } from "../subject.ts";
-import { notifications, toolCalls, traffic } from "../survey.ts";
+import { notifications, traffic } from "../traffic.ts";
 import { fail, judgeEach, notApplicable, pass, undeclared, type Verdict } from "../verdict.ts";
-import { noCall } from "./tool-calls.ts";
 
 const moved = (page: string, heading: string): Check["section"] => ({
   "2024-11-05": `basic/utilities/${page}#${heading}`,
