@@ -84,7 +84,7 @@ function brokenRule(name: Json, schema: JsonObject, path: string[] | undefined, 
   if (!path?.length) return `${subject} is not reached through "properties" alone`;
   if (repeated) return `${subject} is used twice`;
   const types = (Array.isArray(schema.type) ? schema.type : [schema.type ?? null]).filter((type) => type !== "null");
-  if (types.every((type) => MIRRORED_TYPES.includes(type))) return undefined;
+  if (types.length > 0 && types.every((type) => MIRRORED_TYPES.includes(type))) return undefined;
   return `${subject} is not on a string, an integer or a boolean`;
 }
 

@@ -45,6 +45,7 @@ test.for([
   [{ a: annotated("A b") }, /not a header name/],
   [{ a: annotated("A"), b: annotated("a") }, /used twice/],
   [{ a: annotated("A", "number") }, /not on a string/],
+  [{ a: annotated("A", "null") }, /not on a string/],
   [{ a: { type: "array", items: annotated("A") } }, /"properties" alone/],
 ])("the annotations in %j are a warning, and mirror nothing", ([properties, message]) => {
   const headers = new MirroredHeaders();
