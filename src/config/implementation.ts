@@ -175,11 +175,11 @@ function buildOf(document: Document, entry: Entry, cwd: string): BuildStep | und
 function oauthOf(document: Document, { oauth }: Entry): OAuthSettings | undefined {
   if (!oauth) return undefined;
   if (oauth === true) return { grant: "authorization-code" };
-  const { clientId, clientSecret, scope } = oauth;
+  const { clientId, clientSecret, scope, issuer } = oauth;
   const grant = oauth.grant ?? (clientSecret === undefined ? "authorization-code" : "client-credentials");
   if (grant === "client-credentials" && (clientId === undefined || clientSecret === undefined)) {
     const fix = 'Add both, the secret as "${env.NAME}".';
     document.reportLack(oauth, 'The grant client-credentials needs "clientId" and "clientSecret".', fix);
   }
-  return present({ grant, clientId, clientSecret, scope });
+  return present({ grant, clientId, clientSecret, scope, issuer });
 }
