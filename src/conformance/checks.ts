@@ -12,8 +12,8 @@ export type Finding = Omit<CheckResult, "implementation" | "profile" | "suite">;
 /** Says why a failure of the suite's is not the implementation's, where that is so. */
 export type Excuse = (check: JsonObject) => Pick<Finding, "status" | "message"> | undefined;
 
-/** The id of a finding of ours, about a scenario as a whole. */
-export const WHOLE = "scenario";
+/** The one finding that is ours. */
+export const WHOLE = { id: "scenario", level: "must", title: "The scenario runs to its end" } as const;
 
 const EXCERPT_LENGTH = 2000;
 // The gravest first. A repeated id counts once, as it does in the suite's own baselines.
@@ -24,6 +24,7 @@ const VERDICTS = new Map<Json | undefined, Pick<Finding, "status" | "level">>([
   ["SKIPPED", { status: "not-applicable", level: "must" }],
 ]);
 const GRAVITY = [...VERDICTS.keys()];
+const VERDICT_MARK = "Test Results:";
 const CLIENT_FAULT = /CLIENT (?:TIMED OUT|EXITED WITH ERROR \(code (-?\d+)\))/;
 
 export function resultsOf(implementation: string, scenario: Scenario, findings: Finding[]): CheckResult[] {
@@ -46,12 +47,25 @@ export function findingsOf(outcome: Outcome, excuse?: Excuse): Finding[] {
     const earlier = gravest.get(String(check.id));
     if (!earlier || byGravity(check, earlier) < 0) gravest.set(String(check.id), check);
   }
-  const own = [...gravest].map(([id, check]) => findingOf(id, check, excuse));
-  const findings = [...own, ...clientExit(outcome, own)];
-  const explained = [...gravest.values(), ...findings].some(({ status }) => /^(fail|WARNING)/i.test(String(status)));
-  if (outcome.exit?.exitCode !== 0 && !explained) return [...findings, broken(outcome, "though no check failed")];
-  if (findings.length > 0) return findings;
-  return [{ id: WHOLE, level: "must", status: "inconclusive", message: "The scenario gave no verdict." }];
+  const findings = [...gravest].map(([id, check]) => findingOf(id, check, excuse));
+  const explained = [...gravest.values()].some(({ status }) => status === "FAILURE" || status === "WARNING");
+  return [...findings, ...endingOf(outcome, findings, explained)];
+}
+
+/** The suite judges a client's exit too, but only in what it prints. */
+function endingOf(outcome: Outcome, findings: Finding[], explained: boolean): Finding[] {
+  const { exit, output, clientOutput } = outcome;
+  if (exit?.exitCode !== 0) {
+    const fault = clientOutput === undefined ? null : CLIENT_FAULT.exec(output.slice(output.lastIndexOf(VERDICT_MARK)));
+    if (fault) {
+      const message = fault[1] ? `The client exited with code ${fault[1]}.` : "The client did not end in time.";
+      return [{ ...WHOLE, status: "fail", message, evidence: lastLines(clientOutput ?? "") }];
+    }
+    if (!explained) return [broken(outcome, "though no check failed")];
+  }
+  // A pass is given so that a baseline entry for it can go stale, but never as the only one.
+  if (findings.some(({ status }) => status === "pass")) return [{ ...WHOLE, status: "pass" }];
+  return findings.length > 0 ? [] : [{ ...WHOLE, status: "inconclusive", message: "The scenario gave no verdict." }];
 }
 
 function checksIn(text: string | undefined): JsonObject[] | undefined {
@@ -80,19 +94,9 @@ function findingOf(id: string, check: JsonObject, excuse: Excuse | undefined): F
   return { ...finding, ...(excuse?.(check) ?? { evidence }) };
 }
 
-/** The suite judges a client's exit too, but only in what it prints. */
-function clientExit({ output, clientOutput, exit }: Outcome, others: Finding[]): Finding[] {
-  if (clientOutput === undefined) return [];
-  const finding = { id: "client-exit", level: "must", title: "The client ends as the scenario expects" } as const;
-  const fault = exit?.exitCode === 0 ? null : CLIENT_FAULT.exec(output.slice(output.lastIndexOf("Test Results:")));
-  if (!fault) return others.some(({ status }) => status === "pass") ? [{ ...finding, status: "pass" }] : [];
-  const message = fault[1] ? `The client exited with code ${fault[1]}.` : "The client did not end in time.";
-  return [{ ...finding, status: "fail", message, evidence: lastLines(clientOutput) }];
-}
-
 function broken({ exit, output }: Outcome, detail: string): Finding {
   const message = `The suite ${exit ? describeExit(exit) : "did not end, and was stopped"} ${detail}.`;
-  return { id: WHOLE, level: "must", status: "fail", message, evidence: lastLines(output) };
+  return { ...WHOLE, status: "fail", message, evidence: lastLines(output) };
 }
 
 export function lastLines(text: string): Frame[] {

@@ -62,20 +62,19 @@ const CACHING_CHECK = /^sep-2549-(tools|prompts|resources)-/;
 
 /** What stands in a scenario's place where it cannot say anything true of this server. */
 export function unmetNeed(scenario: string, offer: Offer): Finding | undefined {
-  const whole = { id: WHOLE, level: "must" } as const;
   if (scenario === "dns-rebinding-protection" && !isLoopback(offer.url)) {
-    return { ...whole, status: "not-applicable", message: "The scenario is for a server on this machine." };
+    return { ...WHOLE, status: "not-applicable", message: "The scenario is for a server on this machine." };
   }
   if (scenario.startsWith("tasks-") && !member(offer.capabilities.extensions, TASKS)) {
-    return { ...whole, ...undeclared(TASKS) };
+    return { ...WHOLE, ...undeclared(TASKS) };
   }
   const [capability, name] = FIXTURES[scenario] ?? [];
-  if (capability && !declares(offer, capability)) return { ...whole, ...undeclared(capability) };
+  if (capability && !declares(offer, capability)) return { ...WHOLE, ...undeclared(capability) };
   if (!name || !offer.names || lists(offer, name)) return undefined;
   // Some servers that are written for the suite serve a fixture that they do not list, so the suite decides.
   if (hasFixtures(offer) && capability !== "tools") return undefined;
-  if (hasFixtures(offer)) return { ...whole, status: "fail", message: `It has the suite's fixtures, but not ${name}.` };
-  return { ...whole, status: "inconclusive", message: "The server has none of the suite's test tools." };
+  if (hasFixtures(offer)) return { ...WHOLE, status: "fail", message: `It has the suite's fixtures, but not ${name}.` };
+  return { ...WHOLE, status: "inconclusive", message: "The server has none of the suite's test tools." };
 }
 
 export function excuseFor(offer: Offer): Excuse {

@@ -1,14 +1,31 @@
 // Two small programs that run beside the suite. They are text here, so that a bundle needs no files of its own.
 
+export const HEADERS_VARIABLE = "MCP_RIGOR_HEADERS";
+
 /**
- * Loaded into the suite, whose mock servers would otherwise listen on every interface. `listen` itself cannot be given
- * the address: it would then bind later, and the suite reads the port at once.
+ * Loaded into the suite. Its mock servers would listen on every interface; `listen` itself cannot be given an address,
+ * since it would then bind later, and the suite reads the port at once. And it has no option for a server's headers,
+ * which go to that server's origin alone and never replace one of the suite's own.
  */
-export const LOOPBACK_ONLY = `
+export const PRELOAD = `
 const { prototype } = require("node:net").Server;
 const listen = prototype._listen2;
 prototype._listen2 = function (address, port, family, ...rest) {
   return address || port < 0 ? listen.call(this, address, port, family, ...rest) : listen.call(this, "127.0.0.1", port, 4, ...rest);
+};
+
+const { origin, headers = {} } = JSON.parse(process.env.${HEADERS_VARIABLE} ?? "{}");
+const lacking = (names) => Object.entries(headers).filter(([name]) => !names.some((own) => own.toLowerCase() === name.toLowerCase()));
+require("node:diagnostics_channel").subscribe("undici:request:create", ({ request }) => {
+  if (new URL(request.origin).origin !== origin) return;
+  for (const [name, value] of lacking(request.headers.filter((_, at) => at % 2 === 0))) request.addHeader(name, value);
+});
+const http = require("node:http");
+const send = http.request;
+http.request = (options, ...rest) => {
+  const ours = options.hostname && new URL("http://" + options.hostname + ":" + options.port).origin === origin;
+  const added = Object.fromEntries(lacking(Object.keys(options.headers ?? {})));
+  return send(ours ? { ...options, headers: { ...options.headers, ...added } } : options, ...rest);
 };
 `;
 

@@ -8,7 +8,7 @@ import type { Command } from "../process/command.ts";
 import { environmentOf, IS_WINDOWS } from "../process/environment.ts";
 import { onAbort, within } from "../process/wait.ts";
 import { messageOf } from "../text/words.ts";
-import { LAUNCH_VARIABLE, LAUNCHER, LOOPBACK_ONLY } from "./programs.ts";
+import { HEADERS_VARIABLE, LAUNCH_VARIABLE, LAUNCHER, PRELOAD } from "./programs.ts";
 
 export interface SuiteSettings {
   node: string;
@@ -43,7 +43,7 @@ export class Suite {
   constructor(settings: SuiteSettings) {
     this.settings = settings;
     this.#home = settings.newFolder();
-    writeFileSync(join(this.#home, "loopback.cjs"), LOOPBACK_ONLY);
+    writeFileSync(join(this.#home, "preload.cjs"), PRELOAD);
     writeFileSync(join(this.#home, "launch.cjs"), LAUNCHER);
   }
 
@@ -64,8 +64,9 @@ export class Suite {
     throw new UsageError({ message: `The suite ${how}: ${listing.output.trim()}`, fix: "Install it again." });
   }
 
-  testServer(url: URL, scenario: string, revision: Revision): Promise<Outcome> {
-    return this.#scenario(["server", "--url", url.href], scenario, revision);
+  testServer(url: URL, headers: Record<string, string>, scenario: string, revision: Revision): Promise<Outcome> {
+    const env = { [HEADERS_VARIABLE]: JSON.stringify({ origin: url.origin, headers }) };
+    return this.#scenario(["server", "--url", url.href], scenario, revision, env);
   }
 
   testClient(client: Command, scenario: string, revision: Revision): Promise<Outcome> {
@@ -89,7 +90,7 @@ export class Suite {
   #suite(args: string[], env?: Command["env"]): Promise<Outcome> {
     const program = join(this.settings.folder, "dist", "index.js");
     const cache = { NODE_COMPILE_CACHE: join(this.#home, "cache") };
-    return this.#node(["--require", "./loopback.cjs", program, ...args], { ...env, ...cache });
+    return this.#node(["--require", "./preload.cjs", program, ...args], { ...env, ...cache });
   }
 
   async #node(args: string[], own?: Command["env"]): Promise<Outcome> {

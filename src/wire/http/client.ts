@@ -40,14 +40,10 @@ export class HttpClient {
   #sessionOrigin: string | undefined;
   #closed = false;
 
-  constructor({ url, headers }: Target, context: WireContext) {
-    this.url = new URL(url as URL);
+  constructor(target: Target, context: WireContext) {
+    const { url, headers } = addressOf(target);
+    this.url = url;
     this.#context = context;
-    if (this.url.username || this.url.password) {
-      const credentials = Buffer.from(percentDecode(`${this.url.username}:${this.url.password}`));
-      this.#headers.set("authorization", `Basic ${credentials.toString("base64")}`);
-      this.url.username = this.url.password = "";
-    }
     change(this.#headers, headers);
   }
 
@@ -124,6 +120,18 @@ export class HttpClient {
       throw networkError(error, url);
     }
   }
+}
+
+/** A target's URL and headers, with any credentials moved from the one to the other. Names are in lower case. */
+export function addressOf(target: Target): { url: URL; headers: Record<string, string> } {
+  const url = new URL(target.url as URL);
+  const headers: Headers = new Map();
+  if (url.username || url.password) {
+    const credentials = Buffer.from(percentDecode(`${url.username}:${url.password}`));
+    headers.set("authorization", `Basic ${credentials.toString("base64")}`);
+    url.username = url.password = "";
+  }
+  return { url, headers: Object.fromEntries(change(headers, target.headers)) };
 }
 
 function change(headers: Headers, changes: HeaderChanges): Headers {
