@@ -1,0 +1,32 @@
+import type { Conjunction } from "./alternatives.ts";
+
+/** What a string points at outside the server, which is why it may not be just any string. */
+export type Role = "path" | "url" | "host";
+
+const BY_LAST_WORD: [Role, RegExp][] = [
+  ["url", /^(url|uri|href|endpoint|webhook)s?$/],
+  ["host", /^(host|hostname|domain|ip)s?$/],
+  ["path", /^(\w*path|pathname|(in|out|log)?file|filename|(work|out|sub)?dir|dirname|folder|cwd|root)s?$/],
+  ["path", /^(directory|directories|sources?|src|destination|dest|dst)$/],
+];
+const BY_FORMAT: [Role, RegExp][] = [
+  ["url", /^(uri|iri|url)(-reference|-template)?$/],
+  ["host", /^(idn-)?hostname$|^ipv[46]$/],
+  ["path", /path$/],
+];
+const BY_DESCRIPTION: [Role, RegExp][] = [
+  ["path", /\b(file ?|directory |folder |absolute |relative )path|^(the |an? )?(path|file|directory|folder) (to|of|where)\b/i],
+  ["url", /^(the |an? )?(\w+ )?(url|uri)\b/i],
+];
+
+export function roleOf(name: string, parts: Conjunction): Role | undefined {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .match(/[a-z]+/g);
+  const last = words?.join("").endsWith("filename") ? "filename" : words?.at(-1);
+  const find = (table: [Role, RegExp][], texts: unknown[]): Role | undefined =>
+    table.find(([, pattern]) => texts.some((text) => typeof text === "string" && pattern.test(text)))?.[0];
+  const [formats, descriptions] = [parts.map((part) => part.format), parts.map((part) => part.description)];
+  return find(BY_FORMAT, formats) ?? find(BY_LAST_WORD, [last]) ?? find(BY_DESCRIPTION, descriptions);
+}
