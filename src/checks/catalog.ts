@@ -7,6 +7,7 @@ import { httpSessionChecks } from "./topics/http-sessions.ts";
 import { httpStatelessChecks } from "./topics/http-stateless.ts";
 import { jsonRpcChecks } from "./topics/jsonrpc.ts";
 import { lifecycleChecks } from "./topics/lifecycle.ts";
+import { malformedChecks } from "./topics/malformed.ts";
 import { messageChecks } from "./topics/messages.ts";
 import { paginationChecks } from "./topics/pagination.ts";
 import { promptChecks } from "./topics/prompts.ts";
@@ -26,6 +27,7 @@ export const CHECKS: Check[] = [
   ...discoveryChecks,
   ...statelessChecks,
   ...jsonRpcChecks,
+  ...malformedChecks,
   ...messageChecks,
   ...stdioChecks,
   ...httpChecks,

@@ -42,6 +42,9 @@ export function expectError(exchange: Exchange, what: string, due: { code?: numb
     (!status || exchange.http?.status === status);
   if (holds && !isExcused(exchange)) return pass(exchange);
   const error = due.code === undefined ? "a JSON-RPC error" : `the error ${due.code}`;
+  if (status && exchange.http?.status === status && !exchange.response) {
+    return fail(`${what} got HTTP ${status}, but its body is not ${error}.`, exchange);
+  }
   return unexpected(exchange, what, status ? `HTTP ${status} with ${error}` : error);
 }
 

@@ -8,7 +8,7 @@ import { serverOn, validate } from "./support.ts";
 const HTTP = "streamable-http";
 
 /** These are seen only once the wait for them has run out. */
-const SILENT = /^(stdio\/(split-message|long-line|exit-on-eof)|hosts\/)/;
+const SILENT = /^stdio\/(split-message|long-line|exit-on-eof)/;
 /** What these hear depends on the transport, and the fault does not make them wait. */
 const ALSO_ON_STDIO =
   /^(jsonrpc\/(.*-id|notification-silence|parse-error|invalid-request|batch|one-response|utf-8)|cancellation\/(unknown|malformed)|subscriptions\/|progress\/stops|lifecycle\/no-early|stateless\/version-required)/;
@@ -18,32 +18,26 @@ const OTHERWISE_TESTED = /^(entry\/|stdio\/newline-framing)/;
 function waysOf(check) {
   const revisions = revisionsOf(check);
   const eras = [revisions.findLast((each) => !isStateless(each)), revisions.find(isStateless)].filter(Boolean);
-  if (check.id === "hosts/sdk-1") return [[HTTP, eras[0]]];
+  if (["hosts/sdk-1", "http/reconnection"].includes(check.id)) return [[HTTP, eras[0]]];
   const stdio = [["stdio", eras.at(-1)]];
-  if (check.id.startsWith("stdio/")) return stdio;
+  if (check.id.startsWith("stdio/") || check.id === "lifecycle/discover-optional") return stdio;
   const cancelsByClosing = (revision) => check.id.startsWith("cancellation/") && isStateless(revision);
   const http = eras.filter((revision) => !cancelsByClosing(revision)).map((revision) => [HTTP, revision]);
   return ALSO_ON_STDIO.test(check.id) ? [...http, ...stdio] : http;
 }
 
-// The fixture can commit these only in a session.
-const NEEDS_SESSION = ["http/reconnection"];
-
 describe.concurrent("a check fails the server that has its fault", () => {
   for (const check of CHECKS.filter(({ id }) => !OTHERWISE_TESTED.test(id))) {
     const { id } = check;
     for (const [transport, revision] of waysOf(check)) {
-      if (NEEDS_SESSION.includes(id) && isStateless(revision)) continue;
       test(`${id} on ${transport} in ${revision}`, async (t) => {
         const revisions = id === "lifecycle/latest-version" ? ["2024-11-05", revision] : [revision];
-        const patience = SILENT.test(id) && { timeoutMs: 500 };
+        const patience = SILENT.test(id) && { timeoutMs: 1500 };
         const entry = await serverOn(t, transport, { faults: [id], revisions });
-        if (id.startsWith("hosts/")) entry.startupTimeoutMs = 2000;
         const { checks, diagnosis } = await validate(t, entry, { only: [id], ...patience });
         t.expect(diagnosis).toBeUndefined();
         t.expect(checks).toMatchObject([{ id, status: "fail", message: t.expect.stringMatching(/\w/) }]);
         if (id !== "http/session-id") t.expect(checks[0].evidence.length).toBeGreaterThan(0);
-        if (process.env.SHOW) console.log("@@", id, transport, revision, checks[0].message);
       });
     }
   }

@@ -25,9 +25,9 @@ export async function validate(test, entry, { only = [], limits, ...options } = 
 }
 
 /** The entry of the fixture as a process of its own. */
-export function started({ faults = [], revisions, transport = "stdio", flags = [], ...entry } = {}) {
+export function started({ faults = [], revisions, transport = "stdio", ...entry } = {}) {
   const own = [...faults.flatMap((fault) => ["--fault", fault]), ...(revisions ? ["--revisions", `${revisions}`] : [])];
-  return entryFor(SERVER.replace(/\.mjs$/, ""), { flags: [...own, ...flags], transport, ...entry });
+  return entryFor(SERVER.replace(/\.mjs$/, ""), { flags: own, transport, ...entry });
 }
 
 /** The entry of the fixture at a URL that this process serves, which saves its start-ups. */

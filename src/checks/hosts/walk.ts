@@ -2,17 +2,14 @@ import type { Json } from "../../json/value.ts";
 import type { Revision } from "../../model/revision.ts";
 import type { Frame } from "../../model/session.ts";
 import { within } from "../../process/wait.ts";
-import { clip } from "../../text/clip.ts";
-import { messageOf } from "../../text/words.ts";
 import type { Subject } from "../subject.ts";
 import { requiredArguments } from "../survey.ts";
 import { fail, pass, type Verdict } from "../verdict.ts";
 import type { Host } from "./clients.ts";
+import { describe, isServersError } from "./errors.ts";
 import { transportFor } from "./transport.ts";
 
 const FAREWELL_MS = 400;
-// The codes that sdk 1.x gives to its own timeouts and lost connections.
-const LOCAL_CODES = [-32000, -32001];
 
 /** Does what a host does when it meets a server, with an official client, and fails at the first step that it rejects. */
 export async function walkAsHost(subject: Subject, load: (revision: Revision) => Promise<Host>): Promise<Verdict> {
@@ -80,18 +77,4 @@ export async function walkAsHost(subject: Subject, load: (revision: Revision) =>
     await client.close().catch(() => {});
     await subject.close();
   }
-}
-
-function isServersError(error: unknown): boolean {
-  const { code, message = "" } = error as { code?: unknown; message?: string };
-  return typeof code === "number" && !(LOCAL_CODES.includes(code) && /timed out|connection closed/i.test(message));
-}
-
-/** A schema's refusal is pages of JSON, of which the first paths and messages say enough. */
-function describe(error: unknown): string {
-  const { issues } = error as { issues?: { path?: unknown[]; message?: string }[] };
-  const text = Array.isArray(issues)
-    ? issues.map(({ path = [], message }) => `${path.join(".") || "the message"}: ${message}`).join("; ")
-    : messageOf(error).replace(/\s+/g, " ");
-  return clip(text, 400).replace(/(?<![.…])$/, ".");
 }

@@ -58,12 +58,13 @@ export class Caller {
   async finish(exchange: Exchange, timeoutMs = this.#manners.timeoutMs): Promise<Exchange> {
     if (!(await this.link.until(() => !isOpen(exchange), timeoutMs))) {
       exchange.failure ??= `None came within ${Math.max(timeoutMs, this.#manners.timeoutMs)} ms.`;
-      this.link.stalled = true;
     }
     // A server may end a stream early for the client to resume it, which the checks do not do.
     if (!exchange.response && exchange.ended && exchange.http?.eventIds.length) {
-      exchange.excused ||= !isStateless(this.#manners.revision);
+      const misaddressed = this.link.heard.some((heard) => heard.exchange === exchange && isResponse(heard));
+      exchange.excused ||= !isStateless(this.#manners.revision) && !misaddressed;
     }
+    if (!exchange.response && !exchange.excused && !exchange.refusedByStatus) this.link.stalled = true;
     return exchange;
   }
 

@@ -12,7 +12,7 @@ import type { Exchange } from "../link/exchange.ts";
 import type { Subject } from "../subject.ts";
 import { listed, noneIn, unknownMethod } from "../survey.ts";
 import { fail, notApplicable, undeclared, type Verdict } from "../verdict.ts";
-import { speaksBothEras } from "./discovery.ts";
+import { servedAsUsual, speaksBothEras } from "./discovery.ts";
 import { STATELESS_PAGE, STREAMABLE } from "./http.ts";
 import { NO_SUCH_VERSION } from "./lifecycle.ts";
 
@@ -148,7 +148,7 @@ export const httpStatelessChecks: Check[] = [
       if (await speaksBothEras(subject)) return BOTH_ERAS;
       const exchange = await (await subject.caller()).plain({ headers: { [SESSION_HEADER]: "mcp-rigor" } });
       if (exchange.http?.headers[SESSION_HEADER]) return fail("The response has an Mcp-Session-Id.", exchange);
-      return expectStatus(exchange, "A request with a session id", 200);
+      return servedAsUsual(subject, exchange, "A request with a session id");
     },
   },
 ];

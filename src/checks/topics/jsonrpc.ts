@@ -6,15 +6,14 @@ import { expectError, expectResponse, isExcused, unexpected } from "../expect.ts
 import { GRACE_MS } from "../link/caller.ts";
 import { excerpt, type Heard, isResponse } from "../link/exchange.ts";
 import { isOpen } from "../link/link.ts";
-import { type Subject, shared } from "../subject.ts";
+import type { Subject } from "../subject.ts";
 import { unknownMethod } from "../survey.ts";
-import { fail, inconclusive, judgeEach, pass, type Verdict } from "../verdict.ts";
+import { fail, inconclusive, pass, type Verdict } from "../verdict.ts";
 
 export const MESSAGES = { "2024-11-05": "basic/messages", "2025-03-26": "basic#messages" };
 export const RESPONSES = { "2024-11-05": "basic/messages#responses", "2025-03-26": "basic#responses" };
 export const NOTIFICATIONS = { "2024-11-05": "basic/messages#notifications", "2025-03-26": "basic#notifications" };
 
-const PARSE_ERROR = -32700;
 const AT_ONCE = 8;
 
 async function echoes(subject: Subject, ids: Json[]): Promise<Verdict> {
@@ -39,27 +38,6 @@ async function echoes(subject: Subject, ids: Json[]): Promise<Verdict> {
   return verdict;
 }
 
-function badInput(label: string, text: string, id?: Json) {
-  return shared(async (subject) => {
-    const caller = await subject.caller();
-    return caller.draw(() => caller.write(caller.link.begin(label, id), text));
-  });
-}
-
-// Not a message cut short, for whose end a streaming parser would wait.
-const notJson = badInput("Text that is not JSON", '{"jsonrpc":"2.0","method":?}');
-const notARequest = badInput("A request whose method is a number", '{"jsonrpc":"2.0","id":9,"method":42}', 9);
-
-async function refuses(subject: Subject, input: typeof notJson, code: number): Promise<Verdict> {
-  const { sent, next } = await input(subject);
-  // Over HTTP an error status is a refusal, and a body is optional.
-  if (sent.refusedByStatus && (sent.http?.status ?? 0) < 500 && !isExcused(sent)) return pass(sent);
-  if (sent.response) return expectError(sent, sent.label, { code });
-  if (sent.http) return unexpected(sent, sent.label, "a refusal");
-  const why = `${sent.label} got ${sent.outcome}, not the error ${code}.`;
-  return next.response ? fail(why, sent) : fail(why, sent, next);
-}
-
 export const jsonRpcChecks: Check[] = [
   {
     id: "jsonrpc/string-id",
@@ -71,9 +49,9 @@ export const jsonRpcChecks: Check[] = [
   {
     id: "jsonrpc/integer-id",
     level: "must",
-    title: "The ids 0 and 2^40 come back unchanged",
+    title: "The id 0, and one above 2^32, come back unchanged",
     section: RESPONSES,
-    run: (subject) => echoes(subject, [0, 2 ** 40]),
+    run: (subject) => echoes(subject, [0, 2 ** 40 + 5]),
   },
   {
     id: "jsonrpc/concurrent-requests",
@@ -123,39 +101,6 @@ export const jsonRpcChecks: Check[] = [
       const refused = exchange.error !== undefined || exchange.refusedByStatus;
       if (!refused) return inconclusive("An unknown method got no error.", exchange);
       return expectError(exchange, "An unknown method", { code: ERROR_CODES.methodNotFound });
-    },
-  },
-  {
-    id: "jsonrpc/parse-error",
-    level: "should",
-    title: "Text that is not JSON gets -32700, or an HTTP 4xx",
-    section: MESSAGES,
-    transports: ["stdio", "streamable-http"],
-    phase: "rude",
-    run: (subject) => refuses(subject, notJson, PARSE_ERROR),
-  },
-  {
-    id: "jsonrpc/invalid-request",
-    level: "should",
-    title: "JSON that is not a request gets -32600, or an HTTP 4xx",
-    section: MESSAGES,
-    transports: ["stdio", "streamable-http"],
-    phase: "rude",
-    run: (subject) => refuses(subject, notARequest, ERROR_CODES.invalidRequest),
-  },
-  {
-    id: "jsonrpc/survives-bad-input",
-    level: "should",
-    title: "The server goes on answering after a malformed message",
-    section: MESSAGES,
-    phase: "rude",
-    async run(subject) {
-      const tries = [await notJson(subject), await notARequest(subject)];
-      return judgeEach(
-        tries.map(({ sent, next }) => ({ sent, next, frames: [...sent.frames, ...next.frames] })),
-        pass(),
-        ({ sent, next }) => !next.response && `${sent.label} was sent, and then ${next.label} got ${next.outcome}`,
-      );
     },
   },
   {

@@ -5,7 +5,7 @@ import { type Check, STATELESS } from "../check.ts";
 import { expectError } from "../expect.ts";
 import { type Exchange, excerpt } from "../link/exchange.ts";
 import type { Subject } from "../subject.ts";
-import { allListed, arrayAt, type Listing, textAt } from "../survey.ts";
+import { allListed, arrayAt, type Listing, listed, textAt } from "../survey.ts";
 import { fail, inconclusive, judgeEach, notApplicable, pass, undeclared } from "../verdict.ts";
 
 const PAGE = "server/utilities/pagination";
@@ -55,6 +55,8 @@ export const paginationChecks: Check[] = [
     async run(subject) {
       const list = LISTS.find(({ capability }) => subject.declares(capability));
       if (!list) return undeclared("tools, resources or prompts");
+      const { pages, doubt = "" } = await listed(subject, list.kind);
+      if (pages[0]?.result === undefined) return inconclusive(doubt);
       const exchange = await subject.request(list.method, { cursor: "mcp-rigor-no-such-cursor" });
       return expectError(exchange, `${list.method} with a made-up cursor`, { code: ERROR_CODES.invalidParams });
     },

@@ -1,4 +1,3 @@
-import { stringifyJson } from "../../json/stringify.ts";
 import { type Json, type JsonObject, member, omit } from "../../json/value.ts";
 import { ERROR_CODES } from "../../session/envelope.ts";
 import { callAll, isToolError, noCall, runnableTools, succeeded, type ToolCall, toolCalls } from "../calls.ts";
@@ -6,6 +5,7 @@ import type { Check } from "../check.ts";
 import { exampleArguments, requiredOf } from "../example.ts";
 import { expectError, isUnanswered } from "../expect.ts";
 import { type Subject, shared } from "../subject.ts";
+import { arrayAt, textAt } from "../survey.ts";
 import { fail, inconclusive, judgeEach, pass, type Verdict } from "../verdict.ts";
 
 const ERRORS = { capability: "tools", section: "server/tools#error-handling" };
@@ -48,7 +48,8 @@ async function refusalsIn(subject: Subject, calls: SpoiltCall[]): Promise<Spoilt
   const working = (await toolCalls(subject)).filter(({ exchange }) => succeeded(exchange)).map(({ tool }) => tool);
   return calls.filter(({ tool, argument, exchange }) => {
     if (exchange.error === undefined && !isToolError(exchange)) return false;
-    const words = stringifyJson(member(exchange.result, "content") ?? exchange.error ?? null).split(/[^\w-]+/);
+    const texts = arrayAt(exchange.result, "content").map((block) => textAt(block, "text"));
+    const words = [textAt(exchange.error, "message"), ...texts].join(" ").split(/[^\w-]+/);
     return working.includes(tool) || exchange.code === ERROR_CODES.invalidParams || words.includes(argument);
   });
 }

@@ -9,7 +9,7 @@ import { expectError, expectShape, unexpected } from "../expect.ts";
 import { excerpt, type Heard } from "../link/exchange.ts";
 import type { Subject } from "../subject.ts";
 import { notifications, traffic } from "../traffic.ts";
-import { fail, judgeEach, notApplicable, pass, undeclared, type Verdict } from "../verdict.ts";
+import { fail, inconclusive, judgeEach, notApplicable, pass, undeclared, type Verdict } from "../verdict.ts";
 
 const moved = (page: string, heading: string): Check["section"] => ({
   "2024-11-05": `basic/utilities/${page}#${heading}`,
@@ -151,6 +151,8 @@ export const utilityChecks: Check[] = [
       const exchange = await (subject.stateless
         ? caller.plain({}, { _meta: { [META.logLevel]: "loud" } })
         : caller.request("logging/setLevel", { level: "loud" }));
+      if (exchange.code === ERROR_CODES.methodNotFound)
+        return inconclusive(`${exchange.label} is not served.`, exchange);
       return expectError(exchange, 'The log level "loud"', { code: ERROR_CODES.invalidParams });
     },
   },
