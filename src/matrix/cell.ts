@@ -104,7 +104,9 @@ export class Cell {
         ? INTERRUPTED
         : await this.#step(step, session).catch((error) => this.#trouble(error, step));
       const durationMs = skips ? 0 : Math.round((performance.now() - startedAt) * 100) / 100;
-      this.#steps.push(mismatches ? { status: verdict.status, durationMs, mismatches } : { status: verdict.status, durationMs });
+      this.#steps.push(
+        mismatches ? { status: verdict.status, durationMs, mismatches } : { status: verdict.status, durationMs },
+      );
       if (verdict.status !== "passed") this.#record(verdict, tearingDown);
     }
   }
@@ -160,24 +162,41 @@ export class Cell {
     return this.#judge(step, answer, performed, revision, tool);
   }
 
-  async #judge(step: Step, answer: StepAnswer, performed: Performance, revision: Revision, tool?: JsonObject): Promise<StepVerdict> {
+  async #judge(
+    step: Step,
+    answer: StepAnswer,
+    performed: Performance,
+    revision: Revision,
+    tool?: JsonObject,
+  ): Promise<StepVerdict> {
     const { action, expect } = step;
     const { limits } = this.#host.context;
     const { outcome, result, error } = answer;
     const failed = (reason: CellReason, problems: string[]): StepVerdict => ({
       status: "failed",
       reason,
-      mismatches: problems.slice(0, 5).map((problem) => mismatch(this.#matching, problem, { actual: result ?? error }, step.source)),
+      mismatches: problems
+        .slice(0, 5)
+        .map((problem) => mismatch(this.#matching, problem, { actual: result ?? error }, step.source)),
     });
     const uncaptured = this.#capture(step, result ?? error);
     if (action.kind === "request") {
       const completed = result !== undefined && (outcome === "success" || outcome === "tool-error");
-      const flaws = completed ? shapeProblems(action.method, result, revision) : error === undefined ? [] : errorProblems(error);
+      const flaws = completed
+        ? shapeProblems(action.method, result, revision)
+        : error === undefined
+          ? []
+          : errorProblems(error);
       if (flaws.length > 0) return failed("shape", flaws);
     }
     const { reply, progress, logs } = performed;
-    const mismatches = await checkExpectation(expect, { answer, httpStatus: reply.httpStatus, progress, logs }, this.#matching);
-    if (expect.files) mismatches.push(...checkFiles(expect.files, snapshot(this.#setting.sandbox(), limits), this.#matching));
+    const mismatches = await checkExpectation(
+      expect,
+      { answer, httpStatus: reply.httpStatus, progress, logs },
+      this.#matching,
+    );
+    if (expect.files)
+      mismatches.push(...checkFiles(expect.files, snapshot(this.#setting.sandbox(), limits), this.#matching));
     if (mismatches.length === 0) mismatches.push(...uncaptured);
     if (mismatches.length > 0) {
       const unprovided = outcome === "input-required" && expect.status !== "input_required";
@@ -230,5 +249,9 @@ function faultVerdict({ reason, message }: Fault): Verdict {
 export function troubleVerdict(error: unknown): Verdict {
   const fromFiles = error instanceof Error && "syscall" in error;
   const message = messageOf(error);
-  return { status: "error", reason: fromFiles ? "sandbox" : message.includes("limits.") ? "limit" : "protocol", message };
+  return {
+    status: "error",
+    reason: fromFiles ? "sandbox" : message.includes("limits.") ? "limit" : "protocol",
+    message,
+  };
 }

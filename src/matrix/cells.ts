@@ -5,7 +5,15 @@ import type { Job } from "./attempts.ts";
 import { type Attempt, INTERRUPTED, unrun } from "./cell.ts";
 import type { Column } from "./column.ts";
 import type { CellSettings } from "./context.ts";
-import { exclusionOf, missingTool, type Needs, NO_CAPABILITIES, needsOf, unmetRequirement, type Verdict } from "./needs.ts";
+import {
+  exclusionOf,
+  missingTool,
+  type Needs,
+  NO_CAPABILITIES,
+  needsOf,
+  unmetRequirement,
+  type Verdict,
+} from "./needs.ts";
 import { roomFor, type Turn, takeTurns } from "./schedule.ts";
 
 /** A cell, after all its repeats and retries. */
@@ -32,7 +40,12 @@ export function isShared(testCase: Case, { isolation }: Pick<CellSettings, "isol
 }
 
 /** Runs cases on a column that has been started, or has failed to. Every case gets a cell. */
-export function runCells(column: Column, cases: readonly Case[], settings: CellSettings, sink: CellSink): Promise<void> {
+export function runCells(
+  column: Column,
+  cases: readonly Case[],
+  settings: CellSettings,
+  sink: CellSink,
+): Promise<void> {
   function* turns(): Generator<Turn> {
     for (const testCase of cases) {
       const needs = knownNeeds.get(testCase) ?? needsOf(testCase);
@@ -63,7 +76,12 @@ function verdictWithoutRunning(column: Column, { testCase, needs }: Job, sink: C
   if (unmet) return unmet;
   const { tool, steps } = testCase;
   // An earlier step, or a capability of the client, can make a server list more tools.
-  if (tool !== undefined && steps.length === 1 && needs.clientCapabilities === NO_CAPABILITIES && !column.listedTool(tool)) {
+  if (
+    tool !== undefined &&
+    steps.length === 1 &&
+    needs.clientCapabilities === NO_CAPABILITIES &&
+    !column.listedTool(tool)
+  ) {
     return missingTool(tool, testCase, implementation);
   }
   const message = column.patience.refusalOf(testCase);

@@ -35,7 +35,9 @@ export class Identities {
       respond,
       captures?.map(({ name, path, opaque }) => [name, path, opaque]),
     ]);
-    const digest = digestOf(stringifyJson([sent, files, fixture && this.#fixture(fixture), variables, clientCapabilities]));
+    const digest = digestOf(
+      stringifyJson([sent, files, fixture && this.#fixture(fixture), variables, clientCapabilities]),
+    );
     this.#inputs.set(testCase, digest);
     return digest;
   }

@@ -40,7 +40,11 @@ export class Incident {
       const rerun = reruns[at];
       if (rerun && cleared) settle(rerun);
       else if (!rerun && !proven && suspects.length === 1) settle(attempt);
-      else settle({ ...lost(attempt, casualties.length), fatal: !proven && casualties[at] === (suspects[0] ?? casualties[0]) });
+      else
+        settle({
+          ...lost(attempt, casualties.length),
+          fatal: !proven && casualties[at] === (suspects[0] ?? casualties[0]),
+        });
     }
   }
 }

@@ -29,5 +29,7 @@ export async function outputProblems(
         return undefined;
       });
   checkers.set(tool, checker);
-  return ((await checker)?.(structured) ?? []).map((problem) => `structuredContent breaks the outputSchema: ${problem}`);
+  return ((await checker)?.(structured) ?? []).map(
+    (problem) => `structuredContent breaks the outputSchema: ${problem}`,
+  );
 }

@@ -81,7 +81,10 @@ function withServerName(params: JsonObject | undefined, { toolNames }: Implement
   return name === undefined ? params : { ...params, name };
 }
 
-function cancelWhen(afterMs: number | undefined, outer: AbortSignal): { signal: AbortSignal; cancel(): void; forget(): void } {
+function cancelWhen(
+  afterMs: number | undefined,
+  outer: AbortSignal,
+): { signal: AbortSignal; cancel(): void; forget(): void } {
   const controller = new AbortController();
   const cancel = (): void => controller.abort();
   const undo = [onAbort(outer, cancel), afterMs === undefined ? undefined : setDeadline(afterMs, cancel)];

@@ -40,12 +40,20 @@ function placeInside(sandbox: string, name: string): string {
 }
 
 function write(path: string, entry: SandboxEntry, lookup: Lookup): void {
-  if (entry.kind === "directory") return void mkdirSync(path, { recursive: true });
+  if (entry.kind === "directory") {
+    mkdirSync(path, { recursive: true });
+    return;
+  }
   // What the fixture has here may be a link, and writing would follow it.
   rmSync(path, { force: true });
-  if (entry.kind === "symlink") return symlinkSync(expandText(entry.target, lookup), path);
+  if (entry.kind === "symlink") {
+    symlinkSync(expandText(entry.target, lookup), path);
+    return;
+  }
   const content =
-    entry.kind === "text" ? expandText(entry.text, lookup).repeat(entry.repeat ?? 1) : Buffer.from(entry.base64, "base64");
+    entry.kind === "text"
+      ? expandText(entry.text, lookup).repeat(entry.repeat ?? 1)
+      : Buffer.from(entry.base64, "base64");
   writeFileSync(path, content, { flag: "wx" });
   if (entry.executable) chmodSync(path, 0o755);
 }

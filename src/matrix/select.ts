@@ -22,7 +22,9 @@ export function toolsCalledBy({ tool, steps }: Case): string[] {
 
 export function selectCases(specs: Specs, { categories, tools, grep, cases }: CaseFilter): Case[] {
   const problems = [
-    ...unknown("category", categories, () => [...specs.cases, ...specs.tools].flatMap(({ category }) => category ?? [])),
+    ...unknown("category", categories, () =>
+      [...specs.cases, ...specs.tools].flatMap(({ category }) => category ?? []),
+    ),
     ...unknown("tool", tools, () => [...specs.tools.map(({ name }) => name), ...specs.cases.flatMap(toolsCalledBy)]),
     ...unknown("case", cases, () => specs.cases.map(({ id }) => id)),
   ];

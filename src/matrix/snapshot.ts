@@ -34,7 +34,10 @@ export function snapshot(root: string, limits: Limits): Record<string, FileState
       const body = text === undefined ? { bytes: stats.size, digest: digestOfFile(path) } : { text };
       found.push([name || ".", { kind: "file", ...((stats.mode & 0o100) !== 0 && { executable: true }), ...body }]);
     } else {
-      found.push([name || ".", stats.isSymbolicLink() ? { kind: "symlink", target: readlinkSync(path) } : { kind: "other" }]);
+      found.push([
+        name || ".",
+        stats.isSymbolicLink() ? { kind: "symlink", target: readlinkSync(path) } : { kind: "other" },
+      ]);
     }
   };
 

@@ -62,11 +62,16 @@ export class StandIns {
   };
 
   #opaqueInText(text: string): string {
-    return this.#opaque.reduce((rest, { inText, standIn }) => (inText ? rest.replace(inText, () => standIn) : rest), text);
+    return this.#opaque.reduce(
+      (rest, { inText, standIn }) => (inText ? rest.replace(inText, () => standIn) : rest),
+      text,
+    );
   }
 
   #withoutOpaque(value: Json): Json {
-    const whole = this.#opaque.find((opaque) => typeof opaque.value === typeof value && jsonEquals(opaque.value, value));
+    const whole = this.#opaque.find(
+      (opaque) => typeof opaque.value === typeof value && jsonEquals(opaque.value, value),
+    );
     if (whole) return whole.standIn;
     if (Array.isArray(value)) return value.map((item) => this.#withoutOpaque(item));
     if (isObject(value)) {

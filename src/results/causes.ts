@@ -78,7 +78,9 @@ function ruleFor(members: Member[]): CompareRules | undefined {
     [difference, ...owner.differences.filter((copy) => mirrors(copy, difference))].map(({ rule }) => rule),
   );
   if (rules.includes(undefined)) return undefined;
-  const distinct = splitOf(rules as CompareRules[], (rule) => JSON.stringify(rule)).map(([rule]) => rule as CompareRules);
+  const distinct = splitOf(rules as CompareRules[], (rule) => JSON.stringify(rule)).map(
+    ([rule]) => rule as CompareRules,
+  );
   const widestLast = distinct.sort((a, b) => toleranceOf(a) - toleranceOf(b));
   const sum = widestLast.reduce<CompareRules | undefined>(addRules, undefined);
   return sum?.mask ? { ...sum, mask: [...new Set(sum.mask)] } : sum;

@@ -1,5 +1,11 @@
 import { RUNNER } from "../model/package.ts";
-import { type CellResult, RESULT_SCHEMA_VERSION, type RunRecord, type RunResult, type Summary } from "../model/result.ts";
+import {
+  type CellResult,
+  RESULT_SCHEMA_VERSION,
+  type RunRecord,
+  type RunResult,
+  type Summary,
+} from "../model/result.ts";
 import { staleEntries } from "./baseline/stale.ts";
 import { causesOf } from "./causes.ts";
 import { EXIT, problemsOf } from "./problems.ts";

@@ -4,7 +4,7 @@ import type { Entrant } from "../compare/party.ts";
 import { type CaseRules, treeOf } from "../compare/tree.ts";
 import { parseJson } from "../json/parse.ts";
 import type { Answer } from "../model/answer.ts";
-import { type Limits, limitAdvice } from "../model/limits.ts";
+import type { Limits } from "../model/limits.ts";
 import { NAMELESS_REDACTION } from "../model/redacted.ts";
 import type { CaseResult, CellResult, Difference } from "../model/result.ts";
 import type { CompareRules } from "../model/rules.ts";
@@ -68,7 +68,7 @@ export class Judge {
       comparison = withNoise(plain, cells, reference);
     } catch (error) {
       if (!(error instanceof TimeLimitError)) throw error;
-      comparison = refusal(entrants, `${error.message} ${limitAdvice("checkMs", limits)}`);
+      comparison = refusal(entrants, error.message);
     }
     const keys = new Map<Answer, string>();
     for (const { id, shown } of entrants) {
@@ -157,7 +157,9 @@ function refusal(entrants: Entrant[], cause: string): Comparison {
   if (entrants.length < 2) return agreement(entrants);
   const against = entrants.map(({ id }) => id);
   const message = `the answers cannot be compared: ${cause}`;
-  const findings = [{ difference: { path: "$", kind: "undecided" as const, message, sides: [], against }, clashes: [] }];
+  const findings = [
+    { difference: { path: "$", kind: "undecided" as const, message, sides: [], against }, clashes: [] },
+  ];
   return { parity: "diverge", groups: against.map((id) => [id]), against, parties: [], findings, masked: [] };
 }
 

@@ -29,7 +29,12 @@ export function withNoise(
     difference: differenceOf(same),
     clashes: [],
   }));
-  return { ...comparison, parity: "diverge", groups, findings: [...describeClashes(steady, order, reference), ...found] };
+  return {
+    ...comparison,
+    parity: "diverge",
+    groups,
+    findings: [...describeClashes(steady, order, reference), ...found],
+  };
 }
 
 function differenceOf(same: Noise[]): Difference {

@@ -55,9 +55,17 @@ function failuresOf(record: RunRecord, summary: Summary, stale: number[]): (stri
     count(differing.length, "item of the surface differs.", "items of the surface differ."),
     count(failed("must"), "MUST check failed.", "MUST checks failed."),
     count(strict ? failed("should") : 0, "SHOULD check failed under --strict.", "SHOULD checks failed under --strict."),
-    count(strict ? noisy : 0, "cell disagrees with itself under --strict.", "cells disagree with themselves under --strict."),
+    count(
+      strict ? noisy : 0,
+      "cell disagrees with itself under --strict.",
+      "cells disagree with themselves under --strict.",
+    ),
     count(strict || command === "validate" ? summary.warnings : 0, `warning fails ${why}.`, `warnings fail ${why}.`),
-    count(stale.length, "baseline entry is stale: remove it, or run with --update-baseline.", "baseline entries are stale: remove them, or run with --update-baseline."),
+    count(
+      stale.length,
+      "baseline entry is stale: remove it, or run with --update-baseline.",
+      "baseline entries are stale: remove them, or run with --update-baseline.",
+    ),
   ];
 }
 
@@ -82,6 +90,7 @@ function emptinessOf(record: RunRecord, summary: Summary): string | undefined {
   }
   const recorded = implementations.filter(({ status }) => status === "recorded").map(({ id }) => id);
   if (recorded.length === 0) return summary.cells > summary.skipped ? undefined : "Everything was skipped.";
-  const meets = (ids: string[]): boolean => ids.some((id) => recorded.includes(id)) && ids.some((id) => !recorded.includes(id));
+  const meets = (ids: string[]): boolean =>
+    ids.some((id) => recorded.includes(id)) && ids.some((id) => !recorded.includes(id));
   return cases.some(({ groups }) => meets(groups.flat())) ? undefined : "No case was compared with the recorded run.";
 }

@@ -1,5 +1,12 @@
 import { blame, splitOf } from "../compare/sides.ts";
-import type { CaseResult, ImplementationResult, RunRecord, SurfaceResult, ToolResult, ToolState } from "../model/result.ts";
+import type {
+  CaseResult,
+  ImplementationResult,
+  RunRecord,
+  SurfaceResult,
+  ToolResult,
+  ToolState,
+} from "../model/result.ts";
 
 type Counts = ToolResult["implementations"][string];
 
@@ -17,7 +24,11 @@ export function toolsOf(record: RunRecord): ToolResult[] {
   return [...rows, ...uncovered.map((item) => uncoveredRow(record, item))];
 }
 
-function rowOf({ implementations, reference }: RunRecord, cases: CaseResult[], item: SurfaceResult | undefined): ToolResult {
+function rowOf(
+  { implementations, reference }: RunRecord,
+  cases: CaseResult[],
+  item: SurfaceResult | undefined,
+): ToolResult {
   const { tool, suite = "", category } = cases[0] as CaseResult;
   const diverging = cases.filter(({ parity }) => parity === "diverge");
   const divergences = [...diverging, ...(item?.underTest && item.parity === "diverge" ? [item] : [])];
@@ -26,14 +37,20 @@ function rowOf({ implementations, reference }: RunRecord, cases: CaseResult[], i
     kind: tool === undefined ? "suite" : "tool",
     category,
     cases: cases.length,
-    parity: divergences.length > 0 ? "diverge" : cases.some(({ parity }) => parity === "agree") ? "agree" : "not-compared",
+    parity:
+      divergences.length > 0 ? "diverge" : cases.some(({ parity }) => parity === "agree") ? "agree" : "not-compared",
     known: (divergences.length > 0 && divergences.every(({ known }) => known)) || undefined,
     diverging: diverging.length,
     implementations: Object.fromEntries(implementations.map(({ id }) => [id, countsOf(id, cases, item, reference)])),
   };
 }
 
-function countsOf(id: string, cases: CaseResult[], item: SurfaceResult | undefined, reference: string | undefined): Counts {
+function countsOf(
+  id: string,
+  cases: CaseResult[],
+  item: SurfaceResult | undefined,
+  reference: string | undefined,
+): Counts {
   const counts: Counts = { state: "untested", passed: 0, failed: 0, error: 0, skipped: 0, differing: 0 };
   const standings = new Set<Standing>();
   let missing = 0;
@@ -74,12 +91,16 @@ function uncoveredRow({ implementations }: RunRecord, { name }: SurfaceResult): 
 /** A breaking difference in the surface under test counts as one more case that is not at parity. */
 export function parityPercentOf(record: RunRecord, { id, surface }: ImplementationResult): number | undefined {
   if (!surface || record.exploration) return undefined;
-  const isAtParity = (subject: CaseResult | SurfaceResult): boolean => standingIn(subject, id, record.reference) === "parity";
-  const items = record.surface.filter(({ underTest, groups }) => underTest && groups.some((group) => group.includes(id)));
+  const isAtParity = (subject: CaseResult | SurfaceResult): boolean =>
+    standingIn(subject, id, record.reference) === "parity";
+  const items = record.surface.filter(
+    ({ underTest, groups }) => underTest && groups.some((group) => group.includes(id)),
+  );
   if (record.command === "diff") return percent(items.filter(isAtParity).length, items.length);
   const ran = record.cases.filter(({ cells }) => cells[id] && cells[id].status !== "skipped");
   const good = ran.filter((one) => one.cells[id]?.status === "passed" && isAtParity(one));
-  const lists = ({ kind, name }: SurfaceResult): boolean => kind !== "tool" || surface.tools.some((tool) => tool.name === name);
+  const lists = ({ kind, name }: SurfaceResult): boolean =>
+    kind !== "tool" || surface.tools.some((tool) => tool.name === name);
   return percent(good.length, ran.length + items.filter((item) => lists(item) && !isAtParity(item)).length);
 }
 

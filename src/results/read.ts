@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { readTextFile } from "../config/read/text-file.ts";
 import { parseJson } from "../json/parse.ts";
@@ -5,7 +6,6 @@ import { isObject, type Json } from "../json/value.ts";
 import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
 import { type Limits, limitAdvice } from "../model/limits.ts";
 import { RESULT_SCHEMA_VERSION, type RunResult } from "../model/result.ts";
-import { statSync } from "node:fs";
 
 /** A `results.json`, and its name as it is shown to the user. */
 export interface StoredRun {
@@ -56,6 +56,26 @@ async function problemIn(value: Json, file: string): Promise<Diagnostic | undefi
     return { message: `${file} is damaged: ${instancePath || "its top level"} ${message}.`, fix: RUN_AGAIN };
   }
   const { cases, answers } = value as unknown as RunResult;
-  const orphan = cases.find(({ cells }) => Object.values(cells).some(({ answer }) => answer && !Object.hasOwn(answers, answer)));
+  const orphan = cases.find(({ cells }) =>
+    Object.values(cells).some(({ answer }) => answer && !Object.hasOwn(answers, answer)),
+  );
   return orphan && { message: `${file} is damaged: an answer to "${orphan.id}" is missing.`, fix: RUN_AGAIN };
+}
+
+/** Rejects with one `UsageError` for all the files that cannot be read. */
+export async function readAllResults(paths: readonly string[], cwd: string, limits: Limits): Promise<StoredRun[]> {
+  if (paths.length === 0)
+    throw new UsageError({ message: "No results file is named.", fix: "Name at least one results.json." });
+  const runs: StoredRun[] = [];
+  const problems: Diagnostic[] = [];
+  for (const path of paths) {
+    try {
+      runs.push(await readResults(path, cwd, limits));
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      problems.push(...error.diagnostics);
+    }
+  }
+  if (problems.length > 0) throw new UsageError(problems);
+  return runs;
 }

@@ -43,7 +43,11 @@ export class Recording {
     return [...this.#storedIds].map(([id, storedId]) => {
       const cell = isCurrent ? stored.cells[storedId] : undefined;
       if (cell?.answer) return storedEntry(id, { ...cell, trace: undefined }, this.#run);
-      const message = !stored ? "It is not in the recorded run." : isCurrent ? "No answer was recorded." : "Its input has changed since it was recorded.";
+      const message = !stored
+        ? "It is not in the recorded run."
+        : isCurrent
+          ? "No answer was recorded."
+          : "Its input has changed since it was recorded.";
       return { id, cell: { status: "skipped", reason: "not-recorded", message, durationMs: 0, steps: [] } };
     });
   }

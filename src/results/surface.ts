@@ -1,5 +1,12 @@
 import { type Json, member } from "../json/value.ts";
-import type { CaseResult, Difference, ImplementationResult, RunRecord, StepSummary, SurfaceResult } from "../model/result.ts";
+import type {
+  CaseResult,
+  Difference,
+  ImplementationResult,
+  RunRecord,
+  StepSummary,
+  SurfaceResult,
+} from "../model/result.ts";
 import { LISTS, type Surface } from "../model/surface.ts";
 import type { Redactor } from "../redact/redactor.ts";
 import { compareLists, compareSurfaces } from "../surface/compare.ts";

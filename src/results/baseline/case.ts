@@ -1,4 +1,4 @@
-import { type Clash, type Comparison } from "../../compare/answers.ts";
+import type { Clash, Comparison } from "../../compare/answers.ts";
 import { pinIn } from "../../compare/describe.ts";
 import type { Party } from "../../compare/party.ts";
 import { pinOf } from "../../compare/pin.ts";
@@ -30,7 +30,8 @@ export function excuseCase(ledger: Ledger, result: CaseResult, findings: Compari
   const tried = cells.flatMap(([id, { status, reason, flaky }]) =>
     status === "skipped" || flaky || SET_UP_FAULTS.includes(reason) ? [] : id,
   );
-  const isSettled = (id: string): boolean => answered.includes(id) || SKIPPED_BY_SPEC.includes(result.cells[id]?.reason);
+  const isSettled = (id: string): boolean =>
+    answered.includes(id) || SKIPPED_BY_SPEC.includes(result.cells[id]?.reason);
   const isClear = findings.every(({ difference: { kind } }) => kind !== "undecided" && kind !== "noise");
   result.baseline = page.close((entry) => {
     if (entry.failure !== undefined) return page.isWhollyAmong(entry, tried);

@@ -21,7 +21,12 @@ export interface Dispute {
 }
 
 /** Marks the differences of which every dispute is excused. `ranking` has the ids, the best standing first. */
-export function settle(page: Page, disputes: Dispute[], ranking: string[], mayPropose?: (one: Difference) => boolean): void {
+export function settle(
+  page: Page,
+  disputes: Dispute[],
+  ranking: string[],
+  mayPropose?: (one: Difference) => boolean,
+): void {
   const { leader } = page.ledger.options;
   const unexcused = new Map<Difference, Set<string>>();
   const oriented = disputes.map(({ difference, stands }) => {
@@ -82,7 +87,8 @@ function holds(pin: string | undefined, entry: BaselineEntry, stand: Stand, { st
 
 /** Whether one of the two places is the other, or lies below it. */
 function isNear(entry: BaselineEntry, { step, path }: { step?: number; path?: string }): boolean {
-  if (entry.failure !== undefined || (entry.step !== undefined && step !== undefined && entry.step !== step)) return false;
+  if (entry.failure !== undefined || (entry.step !== undefined && step !== undefined && entry.step !== step))
+    return false;
   return entry.path === undefined || path === undefined || coversPath(entry.path, path) || coversPath(path, entry.path);
 }
 

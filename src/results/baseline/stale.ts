@@ -23,7 +23,9 @@ function isUnusedEverywhere(record: RunRecord, entry: BaselineEntry, index: numb
   const isGlob = SUBJECT_KEYS.some((key) => partsOf(entry[key] ?? "").length > 1);
   const isPartial = selection?.filtered === true || selection?.shard !== undefined;
   if (entry.check !== undefined) {
-    const covered = checks.filter(({ id, implementation }) => isAbout(entry, { check: id }) && isFor(entry, implementation));
+    const covered = checks.filter(
+      ({ id, implementation }) => isAbout(entry, { check: id }) && isFor(entry, implementation),
+    );
     return !(isGlob && isPartial) && covered.every(isUnused);
   }
   if (entry.surface !== undefined) {
@@ -32,6 +34,11 @@ function isUnusedEverywhere(record: RunRecord, entry: BaselineEntry, index: numb
   // One case shows that a tool is listed.
   if (!isGlob && (entry.case !== undefined || entry.failure === "missing-tool")) return true;
   const ranThere = ({ cells }: (typeof cases)[number]): boolean =>
-    Object.entries(cells).some(([id, { reason }]) => isFor(entry, id) && reason !== "skip" && reason !== "not-for-implementation");
-  return !isPartial && cases.filter((one) => isAbout(entry, { case: one.id, tool: one.tool }) && ranThere(one)).every(isUnused);
+    Object.entries(cells).some(
+      ([id, { reason }]) => isFor(entry, id) && reason !== "skip" && reason !== "not-for-implementation",
+    );
+  return (
+    !isPartial &&
+    cases.filter((one) => isAbout(entry, { case: one.id, tool: one.tool }) && ranThere(one)).every(isUnused)
+  );
 }

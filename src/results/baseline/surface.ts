@@ -17,7 +17,9 @@ export function excuseSurface(ledger: Ledger, item: SurfaceResult, fails: (diffe
     const complete = ledger.options.columns.every((id) => present.includes(id));
     // An entry for something that one side does not list at all cannot be judged below that.
     const listing = present.filter((id) => sideOf(item.differences.find(isAboutListing), id)?.value !== ABSENT);
-    item.baseline = page.close((entry) => isSeenToBeGone(page, entry, entry.path === "$" ? present : listing, complete));
+    item.baseline = page.close((entry) =>
+      isSeenToBeGone(page, entry, entry.path === "$" ? present : listing, complete),
+    );
   }
   const counted = item.differences.filter(({ severity }) => item.parity !== "diverge" || !severity);
   if (counted.length > 0 && counted.every(({ known }) => known)) item.known = true;
@@ -42,11 +44,21 @@ function disputesOf({ differences }: SurfaceResult, difference: Difference): Dis
   const sides = difference.sides.map(({ implementations, value }) =>
     implementations.map((id): Stand => {
       const valueAt = (path: string): string | undefined =>
-        sideOf(differences.find((other) => other.path === path), id)?.value;
+        sideOf(
+          differences.find((other) => other.path === path),
+          id,
+        )?.value;
       return { id, value, valueAt };
     }),
   );
   return sides
-    .flatMap((side, at) => side.flatMap((a) => sides.slice(at + 1).flat().map((b): Dispute => ({ difference, stands: [a, b] }))))
+    .flatMap((side, at) =>
+      side.flatMap((a) =>
+        sides
+          .slice(at + 1)
+          .flat()
+          .map((b): Dispute => ({ difference, stands: [a, b] })),
+      ),
+    )
     .filter(({ stands }) => stands.some(({ id }) => difference.against.includes(id)));
 }

@@ -27,7 +27,12 @@ const PINS = ["failure", "kind", "value", "others"] as const;
  * Rewrites a baseline's text. `entries` are those that the text holds, in its order, and then the new ones. A new entry
  * at the place of a stale one takes over its reason and its comments.
  */
-export function updateBaseline(file: string, text: string | undefined, entries: BaselineEntry[], stale: number[]): BaselineUpdate {
+export function updateBaseline(
+  file: string,
+  text: string | undefined,
+  entries: BaselineEntry[],
+  stale: number[],
+): BaselineUpdate {
   const document = documentOf(text);
   const list = listIn(document, file);
   const written = list.items as YAMLMap[];
@@ -46,7 +51,9 @@ export function updateBaseline(file: string, text: string | undefined, entries: 
       fresh.push({ index, entry, node: document.createNode(entry) as YAMLMap });
     }
   }
-  const kept = [...rows.filter((row) => !gone.has(row)), ...fresh].sort((a, b) => byText(orderOf(a.entry), orderOf(b.entry)));
+  const kept = [...rows.filter((row) => !gone.has(row)), ...fresh].sort((a, b) =>
+    byText(orderOf(a.entry), orderOf(b.entry)),
+  );
   list.items = kept.map(({ node }) => node);
   list.flow = kept.length === 0;
   return {
@@ -69,7 +76,8 @@ function documentOf(text: string | undefined): Document {
 
 function listIn(document: Document, file: string): YAMLSeq {
   const list = document.get("entries", true);
-  if (document.errors.length > 0 || (isSeq(list) ? !list.items.every(isMap) : document.get("entries"))) throw unwritable(file);
+  if (document.errors.length > 0 || (isSeq(list) ? !list.items.every(isMap) : document.get("entries")))
+    throw unwritable(file);
   if (!isSeq(list)) {
     document.set("entries", new YAMLSeq());
     return document.get("entries", true) as YAMLSeq;

@@ -1,0 +1,54 @@
+// Bundles the command and the library into dist/. With --release it starts afresh, and adds types and licences.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { replaceFile } from "./replace-file.mjs";
+
+const root = fileURLToPath(new URL("../", import.meta.url));
+const isRelease = process.argv.includes("--release");
+// Few runs need these, so they gain nothing from being bundled.
+const LOADED_ON_DEMAND = ["@modelcontextprotocol/*", "fast-check", "jiti", "listr2"];
+
+await import("./generate-validators.mjs");
+await import("./generate-dashboard.mjs");
+const { outputFiles, metafile } = await build({
+  absWorkingDir: root,
+  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
+  outdir: "dist",
+  chunkNames: "chunks/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  external: LOADED_ON_DEMAND,
+  // Bundled CommonJS packages call `require` for Node's own modules.
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
+  metafile: true,
+  write: false,
+});
+
+if (isRelease) rmSync(join(root, "dist"), { recursive: true, force: true });
+const chunksFirst = outputFiles.toSorted((a, b) => b.path.length - a.path.length);
+for (const { path, contents } of chunksFirst) replaceFile(path, contents, path.endsWith("cli.js") ? 0o755 : 0o644);
+if (isRelease) {
+  const tsc = join(root, "node_modules/typescript/bin/tsc");
+  execFileSync(process.execPath, [tsc, "-p", join(root, "scripts/tsconfig.types.json")], { stdio: "inherit" });
+  replaceFile(join(root, "dist/LICENSES.txt"), licences());
+}
+
+function licences() {
+  const folders = Object.keys(metafile.inputs).flatMap(
+    (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
+  );
+  const notices = [...new Set(folders)].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
+    const file = readdirSync(join(root, folder)).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), "utf8").trim() : ""}\n`;
+  });
+  return ["These packages are bundled here.\n", ...notices].join("\n----\n\n");
+}

@@ -1,0 +1,58 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { MatrixOptions } from "../../run/options.ts";
+import {
+  examples,
+  list,
+  milliseconds,
+  optionsOf,
+  repeatable,
+  type SharedFlags,
+  sharedFlags,
+  wholeNumber,
+} from "../flags.ts";
+
+interface TestFlags extends SharedFlags, Omit<MatrixOptions, keyof SharedFlags> {
+  case?: string[];
+  timeout?: number;
+}
+
+export function addTest(program: Command): void {
+  const command = program
+    .command("test")
+    .description("run the specs on every implementation, and compare the answers")
+    .argument("[specs...]", "files, folders, globs or pack:NAME (default: the registry's specs, else specs/)");
+  sharedFlags(command)
+    .option("-c, --categories <names...>", "only these categories", list)
+    .option("-t, --tools <names...>", "only the cases that call these tools", list)
+    .option("--grep <text>", "only the cases whose id holds this text")
+    .option("--case <id>", "only this case; repeatable", repeatable)
+    .option("--timeout <ms>", "for steps that set no limit of their own (default: 30s)", milliseconds)
+    .option("--parallel-impls <n>", "implementations at once (default: all)", wholeNumber(1))
+    .option("--parallel-tests <n>", "cells at once on each implementation", wholeNumber(1))
+    .addOption(new Option("--isolation <kind>", "a session for each cell, or one for all").choices(["test", "shared"]))
+    .option("--shard <k/n>", "the k-th of n equal parts of the cases", shard)
+    .option("--against <results.json>", "compare with a stored run too")
+    .option("--repeat <n>", "run each cell n times, to tell noise from differences", wholeNumber(1))
+    .option("--retries <n>", "try a failed cell again; one that then passes is flaky", wholeNumber(0))
+    .option("--trace", "write each cell's frames to traces/ in the output folder")
+    .option("--bail", "stop at the first failure or divergence")
+    .addHelpText(
+      "after",
+      examples(
+        "mcp-rigor test -i rust python",
+        "mcp-rigor test specs/files.yaml -t read_file --trace",
+        "mcp-rigor test -i new --against recorded.json",
+      ),
+    )
+    .action(async (specs: string[], { case: cases, timeout: timeoutMs, ...flags }: TestFlags) => {
+      const options = { ...optionsOf(flags), specs, cases, timeoutMs };
+      const [{ present }, { runMatrix }] = await Promise.all([import("../present.ts"), import("../../run/matrix.ts")]);
+      await present(flags, (hooks) => runMatrix({ ...options, ...hooks }));
+    });
+}
+
+function shard(text: string): MatrixOptions["shard"] {
+  const [, index = 0, count = 0] = (/^(\d{1,6})\/(\d{1,6})$/.exec(text) ?? []).map(Number);
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError("Write K/N, with K from 1 to N, such as 2/4.");
+}

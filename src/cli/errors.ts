@@ -1,0 +1,36 @@
+import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
+import { Redactor } from "../redact/redactor.ts";
+import { isCredentialName, SecretFinder } from "../redact/secrets.ts";
+import { renderDiagnostics } from "../report/terminal/diagnostics.ts";
+import { wantsColor } from "../report/terminal/style.ts";
+import { EXIT } from "../results/problems.ts";
+
+/** Prints what stopped a command, and gives the exit code. */
+export function printError(error: unknown): number {
+  const diagnostics: Diagnostic[] =
+    error instanceof UsageError
+      ? error.diagnostics
+      : [
+          {
+            message: (error instanceof Error && error.stack) || String(error),
+            fix: "This is a fault of mcp-rigor. Please report it.",
+          },
+        ];
+  const color = wantsColor(process.stderr, process.env);
+  process.stderr.write(renderDiagnostics(redactorFor(diagnostics).seal(diagnostics), { color }));
+  return error instanceof UsageError ? EXIT.usage : EXIT.error;
+}
+
+/** The registry may be what could not be read, so secrets are looked for in whatever is at hand. */
+function redactorFor(diagnostics: Diagnostic[]): Redactor {
+  const finder = new SecretFinder(process.env);
+  for (const name of Object.keys(process.env)) if (isCredentialName(name) && name !== "PWD") finder.variable(name);
+  const search = (text: string): void => {
+    for (const [, name = "", value = ""] of text.matchAll(/([\w-]+)["']?\s*[:=]\s*["']?((?:\w+ )?[^\s"',{}$]+)/g))
+      finder.named(name, value);
+    finder.commandLine(text.split(/[\s"',[\]]+/).filter((word) => !word.includes("${")));
+  };
+  for (const word of process.argv.slice(2)) search(word);
+  for (const { sourceLine } of diagnostics) search(sourceLine?.slice(0, 2000) ?? "");
+  return new Redactor(finder.secrets);
+}

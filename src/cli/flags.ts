@@ -1,0 +1,95 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
+import type { ProjectOptions } from "../run/options.ts";
+
+/** The flags that several commands share, as commander gives them. */
+export interface SharedFlags
+  extends Pick<
+    ProjectOptions,
+    "implementations" | "strict" | "verbose" | "reference" | "baseline" | "updateBaseline" | "parallelImpls"
+  > {
+  config?: string;
+  server?: string[];
+  outputDir: string;
+  limit?: Partial<Limits>;
+}
+
+export function examples(...lines: string[]): string {
+  return `\n${lines.length === 1 ? "Example" : "Examples"}:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+}
+
+/** A list takes spaces or commas, and the flag may be given again. */
+export function list(text: string, earlier: string[] = []): string[] {
+  const items = text.split(",").flatMap((item) => item.trim() || []);
+  if (items.length === 0) throw new InvalidArgumentError("It is empty.");
+  return [...earlier, ...items];
+}
+
+export function repeatable(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+  };
+}
+
+const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000 };
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export function milliseconds(text: string): number {
+  const [, amount, unit = "ms"] = /^(\d+(?:\.\d+)?)(ms|s|m)?$/.exec(text) ?? [];
+  const value = Math.round(Number(amount) * (UNITS[unit] ?? 1));
+  if (value >= 1 && value <= LONGEST_TIMER_MS) return value;
+  throw new InvalidArgumentError("Give milliseconds, or a time such as 5s or 2m.");
+}
+
+function limit(text: string, earlier: Partial<Limits> = {}): Partial<Limits> {
+  const [name = "", value = ""] = text.split("=");
+  if (Object.hasOwn(DEFAULT_LIMITS, name))
+    return { ...earlier, [name]: wholeNumber(name === "restarts" ? 0 : 1)(value) };
+  throw new InvalidArgumentError(`Write NAME=N, where NAME is one of ${Object.keys(DEFAULT_LIMITS).join(", ")}.`);
+}
+
+export function registryFlags(command: Command): Command {
+  return command
+    .option(
+      "--config <file>",
+      "the registry, or a host's file (default: mcp-rigor.yaml, then configs/implementations.yaml)",
+    )
+    .option("--server <id=command|url>", "a server that needs no registry; repeatable", repeatable)
+    .option("-i, --implementations <ids...>", "only these implementations", list);
+}
+
+export function outputFlags(command: Command): Command {
+  return command
+    .option("--output-dir <dir>", "where the reports go", "test-results")
+    .option("-v, --verbose", "show whole answers and stderr")
+    .option("--limit <name=n>", "change a limit; repeatable", limit);
+}
+
+export function verdictFlags(command: Command): Command {
+  return command
+    .option("--strict", "fail on warnings, minor differences and skipped implementations too")
+    .option("--reference <id>", "the implementation that defines what is right")
+    .option("--baseline <file>", "known failures and accepted differences")
+    .option("--update-baseline", "write what fails or differs now to the baseline");
+}
+
+/** Every flag of a command that starts servers and gives a verdict. */
+export function sharedFlags(command: Command): Command {
+  return outputFlags(verdictFlags(registryFlags(command)));
+}
+
+/** The flags under the library's names. */
+export function optionsOf<T extends SharedFlags>({
+  server,
+  limit: limits,
+  ...flags
+}: T): Omit<T, "server" | "limit"> & ProjectOptions {
+  // Under npm, the command may be only in the project's own node_modules.
+  const program = process.env.npm_command ? ["npx", "mcp-rigor"] : ["mcp-rigor"];
+  return { ...flags, servers: server, limits, program };
+}

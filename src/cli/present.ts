@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Reporter } from "../model/event.ts";
+import type { RunResult } from "../model/result.ts";
+import { renderAnnotations } from "../report/github.ts";
+import { createProgress } from "../report/terminal/progress.ts";
+import { renderResult } from "../report/terminal/result.ts";
+import { wantsColor } from "../report/terminal/style.ts";
+import { visible } from "../report/visible.ts";
+import type { SharedFlags } from "./flags.ts";
+import { interruption } from "./signals.ts";
+
+export interface Hooks {
+  signal: AbortSignal;
+  reporters: Reporter[];
+}
+
+type Flags = Pick<SharedFlags, "outputDir" | "verbose">;
+
+/** Runs a command with progress on stderr and its report on stdout, and sets the exit code. */
+export async function present(
+  flags: Flags,
+  run: (hooks: Hooks) => Promise<RunResult>,
+  signal = interruption(),
+): Promise<RunResult> {
+  const { stderr, env } = process;
+  const tty = stderr.isTTY === true && !env.CI && env.TERM !== "dumb";
+  const progress = createProgress({ stream: stderr, tty, color: wantsColor(stderr, env) });
+  try {
+    const result = await run({ signal, reporters: [progress, printer(flags)] });
+    process.exitCode = result.exitCode;
+    return result;
+  } finally {
+    await progress.stop();
+  }
+}
+
+function printer({ outputDir, verbose }: Flags): Reporter {
+  const { stdout, env } = process;
+  return {
+    onEvent(event) {
+      if (event.type !== "run-finished") return;
+      const columns = stdout.columns ?? (Number(env.COLUMNS) || undefined);
+      const page = join(outputDir, "report.html");
+      if (env.GITHUB_ACTIONS === "true") stdout.write(renderAnnotations(event.result));
+      stdout.write(`\n${renderResult(event.result, { columns, color: wantsColor(stdout, env), verbose })}`);
+      if (existsSync(page)) stdout.write(`Dashboard: ${visible(page)}\n`);
+    },
+  };
+}

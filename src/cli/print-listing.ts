@@ -1,0 +1,53 @@
+import { splitOf } from "../compare/sides.ts";
+import { renderListing } from "../report/terminal/listing.ts";
+import { wantsColor } from "../report/terminal/style.ts";
+import type { ListedImplementation, ListedTool } from "../run/listings.ts";
+
+export function json(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value)}\n`);
+}
+
+export function implementations(listed: ListedImplementation[]): void {
+  const notesOf = ({ reference, enabled, optional, role }: ListedImplementation): string =>
+    [reference && "reference", !enabled && "disabled", optional && "optional", role === "client" && role]
+      .filter(Boolean)
+      .join(", ");
+  table(
+    ["id", "language", "transport", "protocol", "notes", "start"],
+    listed.map((one) => [one.id, one.language ?? "", one.transport, one.protocol, notesOf(one), one.start]),
+  );
+}
+
+export function tools(listed: ListedTool[], withStats: boolean): void {
+  if (!withStats) {
+    table(
+      ["tool", "category", "description"],
+      listed.map(({ name, category = "", description = "" }) => [name, category, description]),
+    );
+    return;
+  }
+  table(
+    ["tool", "category", "cases", "in tests"],
+    listed.map(({ name, category = "", cases, tests }) => [name, category, `${cases}`, `${tests}`]),
+  );
+  const totals = (name: string, same: ListedTool[]): string[] => [
+    name,
+    `${same.length}`,
+    `${same.reduce((sum, { cases }) => sum + cases, 0)}`,
+  ];
+  const categories = splitOf(listed, ({ category = "" }) => category).map((same) =>
+    totals(same[0]?.category ?? "(none)", same),
+  );
+  process.stdout.write("\n");
+  table(["category", "tools", "cases"], [...categories, totals("all", listed)]);
+}
+
+function table(head: string[], rows: string[][]): void {
+  const { stdout, env } = process;
+  stdout.write(
+    renderListing(head, rows, {
+      columns: stdout.columns ?? (Number(env.COLUMNS) || undefined),
+      color: wantsColor(stdout, env),
+    }),
+  );
+}

@@ -1,0 +1,31 @@
+import { Command } from "commander";
+import { RUNNER } from "../model/package.ts";
+import { addDiff } from "./commands/diff.ts";
+import { addListings } from "./commands/listings.ts";
+import { addMerge } from "./commands/merge.ts";
+import { addReport } from "./commands/report.ts";
+import { addTest } from "./commands/test.ts";
+import { examples } from "./flags.ts";
+
+/** A command imports its work only when it runs, so that `--help` is quick. */
+export function createProgram(): Command {
+  const program = new Command(RUNNER.name)
+    .description("Runs shared specs against several MCP servers, and shows where they differ.")
+    .version(RUNNER.version)
+    .showHelpAfterError("See --help for the flags and an example.")
+    .addHelpText(
+      "after",
+      examples(
+        "mcp-rigor init",
+        "mcp-rigor test -i rust python",
+        'mcp-rigor diff --server "old=node old.js" --server "new=./server"',
+      ),
+    )
+    .exitOverride();
+  addTest(program);
+  addDiff(program);
+  addMerge(program);
+  addReport(program);
+  addListings(program);
+  return program;
+}

@@ -1,0 +1,44 @@
+import pLimit from "p-limit";
+import { buildColumns } from "../matrix/builds.ts";
+import { Column, type Connect } from "../matrix/column.ts";
+import type { Implementation } from "../model/implementation.ts";
+import { createConnector } from "../session/connector.ts";
+import type { ProjectOptions } from "./options.ts";
+import type { Run } from "./run.ts";
+
+/** The one place where a run's connectors are made. */
+export function connectorsOf({ context }: Run, { connect }: ProjectOptions): Connect {
+  const { limits, lookup, signal } = context;
+  return (implementation, warn) =>
+    connect?.(implementation, warn) ?? createConnector(implementation, { limits, lookup, signal, warn });
+}
+
+/** Announces the columns, and builds them. None has been started. */
+export async function builtColumns(
+  run: Run,
+  implementations: readonly Implementation[],
+  options: ProjectOptions,
+  cellsOf: (id: string) => number = () => 0,
+): Promise<Column[]> {
+  const connect = connectorsOf(run, options);
+  const columns = implementations.map((implementation) => {
+    const optional = implementation.optional && !run.strict && implementation.id !== run.reference;
+    return new Column({ ...implementation, optional }, run.context, connect);
+  });
+  run.context.emit({ type: "run-started", implementations: columns.map(({ id }) => ({ id, cells: cellsOf(id) })) });
+  await buildColumns(columns, options.parallelImpls);
+  return columns;
+}
+
+/** Works on each column, and closes it. Should one throw, the others are still closed first. */
+export async function forEachColumn(
+  columns: readonly Column[],
+  { parallelImpls }: ProjectOptions,
+  work: (column: Column) => Promise<void>,
+): Promise<void> {
+  const limit = pLimit(parallelImpls ?? Number.POSITIVE_INFINITY);
+  const outcomes = await Promise.allSettled(
+    columns.map((column) => limit(() => work(column).finally(() => column.close()))),
+  );
+  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+}

@@ -1,0 +1,140 @@
+import { resolve } from "node:path";
+import { isShared, runCells } from "../matrix/cells.ts";
+import type { Column } from "../matrix/column.ts";
+import { type CellSettings, DEFAULT_TIMEOUT_MS } from "../matrix/context.ts";
+import { checkEntry } from "../matrix/entry.ts";
+import { Identities, summarizeSteps } from "../matrix/identity.ts";
+import { toolsCalledBy } from "../matrix/select.ts";
+import type { Case } from "../model/case.ts";
+import type { CaseResult, RunRecord, RunResult } from "../model/result.ts";
+import { addRules } from "../model/rules.ts";
+import { clearTraces, writeTrace } from "../report/trace.ts";
+import { Board } from "../results/board.ts";
+import type { CaseHead } from "../results/judge.ts";
+import { refuseSkips } from "../results/skips.ts";
+import { judgeSurface } from "../results/surface.ts";
+import { messageOf } from "../text/words.ts";
+import { builtColumns, forEachColumn } from "./columns.ts";
+import type { MatrixOptions } from "./options.ts";
+import { type Plan, planMatrix } from "./plan.ts";
+import { rerunOf } from "./rerun.ts";
+import { type Findings, perform, type Run } from "./run.ts";
+import { setUp } from "./setup.ts";
+
+/** Runs the specs on every implementation and compares the answers. Rejects only with a `UsageError`. */
+export async function runMatrix(options: MatrixOptions = {}): Promise<RunResult> {
+  const plan = await planMatrix(options);
+  const { project, selected, specs, recording } = plan;
+  const recorded = recording?.columns.map(({ id }) => id);
+  const setup = await setUp("test", project, options, { selected, specs, recorded });
+  return perform(setup, options, (run) => runPlan(run, plan, options));
+}
+
+async function runPlan(run: Run, plan: Plan, options: MatrixOptions): Promise<Findings> {
+  const { project, specs, cases, selected, columnsOf, recording } = plan;
+  const identities = new Identities(run.limits);
+  const casesOf = new Map(selected.map(({ id }) => [id, cases.filter((testCase) => columnsOf(testCase).includes(id))]));
+  const settings = await settingsOf(run, options);
+  const results = new Map<Case, CaseResult>();
+  const headOf = (testCase: Case): CaseHead => caseHead(testCase, identities, project.registry.compare);
+  const board = new Board({
+    judge: run.judge,
+    scratch: run.context.scratch,
+    columnsOf,
+    headOf,
+    recorded: recording && ((head) => recording.entriesOf(head)),
+    onCase(result, testCase) {
+      results.set(testCase, result);
+      run.context.emit({ type: "case-finished", case: result });
+    },
+    bail: options.bail,
+    verbose: options.verbose,
+  });
+
+  const columns = await builtColumns(run, selected, options, (id) => casesOf.get(id)?.length ?? 0);
+  const startedAt = performance.now();
+  await forEachColumn(columns, options, async (column) => {
+    const own = casesOf.get(column.id) ?? [];
+    await column.start(own[0] !== undefined && isShared(own[0], settings));
+    checkEntry(column, specs.tools);
+    await runCells(column, own, settings, board);
+  });
+  recording?.close();
+  const found = {
+    ...run,
+    implementations: [...columns.map(({ result }) => result), ...(recording?.columns ?? [])],
+    cases: cases.map((testCase) => results.get(testCase) ?? run.judge.judge(headOf(testCase), [])),
+  };
+  refuseSkips(found);
+  const fresh = cases.filter((testCase) => !isShared(testCase, settings)).map((testCase) => results.get(testCase));
+  run.notes.push(...plan.notes, ...startUpNote(columns, fresh, performance.now() - startedAt));
+  return {
+    implementations: found.implementations,
+    cases: found.cases,
+    surface: judgeSurface(found, false, run.ledger, run.redactor),
+    selection: selectionOf(plan, identities, run.columns, options),
+    rerun: rerunOf(options),
+  };
+}
+
+/** `rules` are the registry's. */
+export function caseHead(testCase: Case, identities: Identities, rules: Case["compare"]): CaseHead {
+  const { id, name, tool, suite, category, source } = testCase;
+  const [steps, compare] = [summarizeSteps(testCase, rules), addRules(rules, testCase.compare)];
+  return { id, name, tool, suite, category, source, steps, compare, inputDigest: identities.inputOf(testCase) };
+}
+
+async function settingsOf({ cwd, redactor, errors }: Run, options: MatrixOptions): Promise<CellSettings> {
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, isolation, parallelTests, repeat = 1, retries = 0 } = options;
+  const settings = { timeoutMs, isolation, parallelTests, repeat, retries };
+  if (!options.trace || options.outputDir === undefined) return settings;
+  const outputDir = resolve(cwd, options.outputDir);
+  const fail = (error: unknown): undefined => {
+    if (errors.length === 0) errors.push(messageOf(error));
+  };
+  await clearTraces(outputDir).catch(fail);
+  return {
+    ...settings,
+    trace: (implementation, id, frames) =>
+      writeTrace(outputDir, implementation, redactor.text(id), redactor.seal(frames)).catch(fail),
+  };
+}
+
+function selectionOf(
+  plan: Plan,
+  identities: Identities,
+  columns: string[],
+  options: MatrixOptions,
+): RunRecord["selection"] {
+  const { project, specs, chosen, positions } = plan;
+  const { shard } = options;
+  // Specs that are named may be only some of those that the registry's baseline was written for.
+  const namesOwnSpecs = Boolean(options.specs?.length && project.registry.specs);
+  return {
+    digest: identities.of(chosen, project.registry.compare),
+    cases: chosen.length,
+    filtered: chosen.length < specs.cases.length || namesOwnSpecs,
+    shard: shard && positions && { ...shard, positions },
+    toolsUnderTest: [...new Set(chosen.flatMap(toolsCalledBy))],
+    toolsInSpecs: [...new Set(specs.cases.flatMap(toolsCalledBy))],
+    columns,
+  };
+}
+
+const WORTH_SPEEDING_UP_MS = 5000;
+
+function startUpNote(columns: Column[], fresh: (CaseResult | undefined)[], durationMs: number): string[] {
+  let [starting, working] = [0, 0];
+  for (const { id, result } of columns) {
+    for (const one of fresh) {
+      const cell = one?.cells[id];
+      if (!cell?.steps.length) continue;
+      starting += result.startupMs ?? 0;
+      working += cell.durationMs;
+    }
+  }
+  if (durationMs < WORTH_SPEEDING_UP_MS || starting < durationMs / 2 || starting < 4 * working) return [];
+  return [
+    "Most of this run went into starting servers. Where cases leave no state behind, `isolation: shared` starts each once.",
+  ];
+}
