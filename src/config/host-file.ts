@@ -1,20 +1,11 @@
-import { resolve } from "node:path";
-import util from "node:util";
-import { spelling } from "../json/number.ts";
-import { escapePlaceholders, expandText } from "../json/placeholders.ts";
-import { entriesOf, isNumber, isObject, type Json, type JsonObject, member } from "../json/value.ts";
-import { UsageError } from "../model/diagnostic.ts";
-import type { Implementation, Transport } from "../model/implementation.ts";
-import { messageOf } from "../text/words.ts";
-import { COMMAND_LINE_FIX, isWholeCommandLine, splitCommandLine } from "./command-line.ts";
-import { translateVariables } from "./host-variables.ts";
+import { entriesOf, isObject, type Json, type JsonObject, member } from "../json/value.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import type { Implementation } from "../model/implementation.ts";
+import { HostServer } from "./host-server.ts";
 import { columnsOf, idFrom } from "./implementation.ts";
-import type { ImplementationInput } from "./input.ts";
 import { Document } from "./read/document.ts";
-import { type LoadOptions, readTextFile } from "./read/text-file.ts";
-import { present } from "./values.ts";
-
-type Entry = Partial<ImplementationInput>;
+import { openDocument } from "./read/open.ts";
+import type { LoadOptions } from "./read/text-file.ts";
 
 /** Where hosts keep their servers, from a project's folder. */
 export const HOST_FILES = [
@@ -25,14 +16,6 @@ export const HOST_FILES = [
   ".codex/config.toml",
 ];
 
-const TRANSPORTS = new Map<string, Transport>([
-  ["stdio", "stdio"],
-  ["local", "stdio"],
-  ["http", "streamable-http"],
-  ["streamablehttp", "streamable-http"],
-  ["sse", "sse"],
-]);
-
 /** The servers by name, if this is a host's file. */
 export function hostServers({ parsed: { value } }: Document): JsonObject | undefined {
   if (member(value, "implementations") !== undefined) return undefined;
@@ -40,18 +23,14 @@ export function hostServers({ parsed: { value } }: Document): JsonObject | undef
   return places.map((keys) => keys.reduce<Json | undefined>(member, value)).find(isObject);
 }
 
-/** Where nothing names the transport, only the customary path tells the old one from the new. */
-export function transportAt(url: string): Transport {
-  return /\/sse\/?(?:\?|$)/.test(url) ? "sse" : "streamable-http";
+export interface HostEntry {
+  column: Implementation;
+  problems: Diagnostic[];
 }
 
-/** Keys that mean something only to the host are passed over. */
-export async function hostColumns(
-  document: Document,
-  servers: JsonObject,
-  options: LoadOptions,
-): Promise<Implementation[]> {
-  const columns: Implementation[] = [];
+/** Keys that mean something only to the host are passed over. Each server has its own problems. */
+export async function hostEntries(document: Document, servers: JsonObject, options: LoadOptions): Promise<HostEntry[]> {
+  const entries: HostEntry[] = [];
   if (Object.keys(servers).length === 0) document.report(servers, undefined, "The file lists no servers.", "Add one.");
   for (const [name, server] of entriesOf(servers)) {
     if (!isObject(server)) {
@@ -60,7 +39,7 @@ export async function hostColumns(
     }
     let id = idFrom(name);
     const isTaken = (): boolean =>
-      columns.some((other) => other.id === id) || (id !== name && Object.hasOwn(servers, id));
+      entries.some(({ column }) => column.id === id) || (id !== name && Object.hasOwn(servers, id));
     for (let count = 2; isTaken(); count++) id = `${idFrom(name)}-${count}`;
     // The entry is checked as a registry's would be, and its problems are shown at the host's own keys.
     const view = new Document(
@@ -68,116 +47,19 @@ export async function hostColumns(
       { cwd: options.cwd, text: document.origin.text },
     );
     const entry = await new HostServer(view, server, document, options).entry();
-    columns.push(...columnsOf(view, { ...entry, name: id === name ? undefined : name }, id));
-    // What the host would never start need not be sound.
-    if (entry.enabled) document.problems.push(...view.problems);
+    const [column] = columnsOf(view, { ...entry, name: id === name ? undefined : name }, id);
+    entries.push({ column: column as Implementation, problems: view.problems });
   }
-  return columns;
+  return entries;
+}
+
+/** Undefined where the file is not a host's. Rejects with a `UsageError` where it cannot be read. */
+export async function readHostFile(path: string, options: LoadOptions): Promise<HostEntry[] | undefined> {
+  const document = await openDocument(path, options);
+  const servers = hostServers(document);
+  return servers && hostEntries(document, servers, options);
 }
 
 function offsetIn({ parsed }: Document, server: JsonObject, holder: object, key?: string | number): number | undefined {
   return parsed.offsetOf?.(holder, key) ?? parsed.offsetOf?.(server, key);
-}
-
-class HostServer {
-  readonly #view: Document;
-  readonly #server: JsonObject;
-  readonly #file: Json;
-  readonly #options: LoadOptions;
-  readonly #path: string | undefined;
-
-  constructor(view: Document, server: JsonObject, document: Document, options: LoadOptions) {
-    this.#view = view;
-    this.#server = server;
-    this.#file = document.parsed.value;
-    this.#path = document.origin.path;
-    this.#options = options;
-  }
-
-  async entry(): Promise<Entry> {
-    const server = this.#server;
-    const enabled = String(server.disabled) !== "true" && String(server.enabled) !== "false";
-    const seconds = Number(this.#text(server, "startup_timeout_sec"));
-    const startupTimeout = seconds * 1000 || Number(this.#text(server, "startup_timeout_ms")) || undefined;
-    const url = this.#text(server, "url") ?? this.#text(server, "serverUrl") ?? this.#text(server, "httpUrl");
-    const transport = this.#transport() ?? (url === undefined || server.command ? "stdio" : transportAt(url));
-    const connection = transport === "stdio" ? await this.#process() : { url, headers: this.#headers() };
-    return present({ enabled, startupTimeout, transport, ...connection });
-  }
-
-  #transport(): Transport | undefined {
-    const key = ["type", "transport", "transportType"].find((name) => typeof this.#server[name] === "string");
-    if (key === undefined) return undefined;
-    const written = this.#server[key] as string;
-    const transport = TRANSPORTS.get(written.toLowerCase().replace(/[-_]/g, ""));
-    if (!transport) this.#view.report(this.#server, key, `Unknown transport "${written}".`, "Use stdio, http or sse.");
-    return transport;
-  }
-
-  async #process(): Promise<Entry> {
-    const server = this.#server;
-    const cwd = this.#text(server, "cwd");
-    const line = this.#text(server, "command");
-    let words = line === undefined ? [] : [line];
-    try {
-      if (line && isWholeCommandLine(line, resolve(this.#options.cwd, cwd ?? "."))) words = splitCommandLine(line);
-    } catch (error) {
-      this.#view.report(server, "command", `The command cannot be run: ${messageOf(error)}.`, COMMAND_LINE_FIX);
-    }
-    const [command, ...args] = [...words, ...this.#list("args")];
-    const inherited = this.#list("env_vars");
-    const env = { ...(await this.#envFile()), ...this.#map("env") };
-    return { cwd, command: line && command, args, env, inheritEnv: inherited.length > 0 && inherited };
-  }
-
-  async #envFile(): Promise<Record<string, string>> {
-    const path = this.#text(this.#server, "envFile");
-    if (path === undefined) return {};
-    try {
-      const filled = expandText(path, (name) => process.env[name.slice("env.".length)] ?? "");
-      const variables = Object.entries(util.parseEnv((await readTextFile(filled, this.#options)).text));
-      return Object.fromEntries(variables.map(([name, value = ""]) => [name, escapePlaceholders(value)]));
-    } catch (error) {
-      if (!(error instanceof UsageError)) throw error;
-      for (const { message, fix = "" } of error.diagnostics) this.#view.report(this.#server, "envFile", message, fix);
-      return {};
-    }
-  }
-
-  #headers(): Record<string, string> {
-    const headers = { ...this.#map("headers"), ...this.#map("http_headers") };
-    for (const [name, variable] of Object.entries(this.#map("env_http_headers"))) headers[name] = `\${env.${variable}}`;
-    const token = this.#text(this.#server, "bearer_token_env_var");
-    return token === undefined ? headers : { ...headers, Authorization: `Bearer \${env.${token}}` };
-  }
-
-  #list(key: string): string[] {
-    const list = this.#server[key] ?? [];
-    if (Array.isArray(list)) return list.flatMap((_, index) => this.#text(list, index) ?? []);
-    this.#view.report(this.#server, key, `"${key}" must be a list.`, 'Write ["a", "b"].');
-    return [];
-  }
-
-  #map(key: string): Record<string, string> {
-    const map = this.#server[key] ?? {};
-    if (isObject(map))
-      return present(Object.fromEntries(Object.keys(map).map((name) => [name, this.#text(map, name) as string])));
-    this.#view.report(this.#server, key, `"${key}" must be a map.`, "Write it as names and values.");
-    return {};
-  }
-
-  #text(holder: JsonObject | Json[], key: string | number): string | undefined {
-    const value = (holder as JsonObject)[key];
-    if (value === undefined || value === null) return undefined;
-    if (isNumber(value)) return spelling(value);
-    if (typeof value === "object") {
-      this.#view.report(holder, key, `"${key}" must be text.`, "Put it in quotes.");
-      return undefined;
-    }
-    const onUnknown = (variable: string): void => {
-      const fix = "Write its value, or ${env:NAME} to take it from the environment.";
-      this.#view.report(holder, key, `Only the host can resolve ${variable}.`, fix);
-    };
-    return translateVariables(String(value), { file: this.#file, path: this.#path, cwd: this.#options.cwd, onUnknown });
-  }
 }

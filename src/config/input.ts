@@ -52,6 +52,7 @@ export interface ImplementationInput extends TargetInput {
   expectedCategories?: string[];
   expectedToolCount?: number;
   watch?: string[];
+  secretsFrom?: string;
 }
 
 export interface RegistryInput {

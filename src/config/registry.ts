@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { escapePlaceholders } from "../json/placeholders.ts";
 import type { Implementation, Registry } from "../model/implementation.ts";
 import { suggest } from "../text/words.ts";
 import { checkFormat } from "./format/check.ts";
-import { hostColumns, hostServers } from "./host-file.ts";
+import { type HostEntry, hostEntries, hostServers, readHostFile } from "./host-file.ts";
+import { restoreSecrets, separateSecrets } from "./host-secrets.ts";
 import { columnsOf, ENVIRONMENT_ONLY, pathAt } from "./implementation.ts";
-import type { RegistryInput } from "./input.ts";
+import type { ImplementationInput, RegistryInput } from "./input.ts";
 import { type Document, throwProblems } from "./read/document.ts";
 import { openDocument } from "./read/open.ts";
 import type { LoadOptions } from "./read/text-file.ts";
@@ -32,14 +34,20 @@ export async function loadRegistry(source: string | RegistryInput, options: Load
   const document = await openDocument(source, options);
   const servers = hostServers(document);
   const registry = servers
-    ? { ...emptyRegistry(), implementations: await hostColumns(document, servers, options) }
-    : registryOf(document, checkFormat<RegistryInput>(document, "registry"));
+    ? hostRegistry(document, await hostEntries(document, servers, options))
+    : await registryOf(document, checkFormat<RegistryInput>(document, "registry"), options);
   throwProblems(document.problems);
   return present({ file: document.origin.text?.file, ...registry });
 }
 
-function registryOf(document: Document, input: Input): Registry {
-  const implementations = implementationsOf(document, input);
+function hostRegistry(document: Document, entries: HostEntry[]): Registry {
+  // What the host would never start need not be sound.
+  document.problems.push(...entries.flatMap(({ column, problems }) => (column.enabled ? problems : [])));
+  return { ...emptyRegistry(), implementations: entries.map(({ column }) => column) };
+}
+
+async function registryOf(document: Document, input: Input, options: LoadOptions): Promise<Registry> {
+  const { implementations, secrets } = await implementationsOf(document, input, options);
   const { redact = [] } = input;
   redact.forEach((secret, index) => {
     if (typeof secret === "string") checkPlaceholders(document, redact, index, ENVIRONMENT_ONLY);
@@ -53,19 +61,41 @@ function registryOf(document: Document, input: Input): Registry {
     baseline: pathAt(document, input, "baseline"),
     compare: rulesOf(document, input.compare),
     limits: withoutExtensions(input.limits ?? {}),
-    redact,
+    redact: [...redact, ...secrets.map(escapePlaceholders)],
     explore: addHints({}, input.explore),
   };
 }
 
-function implementationsOf(document: Document, { implementations = [] }: Input): Implementation[] {
-  const ids = new Set<string>();
-  return implementations.flatMap((entry) => {
+async function implementationsOf(
+  document: Document,
+  input: Input,
+  options: LoadOptions,
+): Promise<{ implementations: Implementation[]; secrets: string[] }> {
+  const implementations: Implementation[] = [];
+  const secrets: string[] = [];
+  for (const entry of (input.implementations ?? []).filter(Boolean)) {
     const { id = "" } = entry;
-    if (id && ids.has(id)) document.report(entry, "id", `Duplicate id "${id}".`, "Give each entry an id of its own.");
-    ids.add(id);
-    return columnsOf(document, entry, id);
-  });
+    if (id && implementations.some(({ entryId }) => entryId === id)) {
+      document.report(entry, "id", `Duplicate id "${id}".`, "Give each entry an id of its own.");
+    }
+    const values = await secretsOf(document, entry, options);
+    secrets.push(...values.values());
+    implementations.push(...columnsOf(document, entry, id).map((column) => restoreSecrets(column, values)));
+  }
+  return { implementations, secrets };
+}
+
+/** A host file that holds secrets is seldom committed, so it may be absent. Then the environment has to give them. */
+async function secretsOf(
+  document: Document,
+  entry: ImplementationInput,
+  options: LoadOptions,
+): Promise<Map<string, string>> {
+  const path = pathAt(document, entry, "secretsFrom");
+  if (path === undefined || !existsSync(path)) return new Map();
+  const servers = ((await readHostFile(path, options)) ?? []).map(({ column }) => column);
+  const server = servers.find(({ id, name = id }) => id === entry.id || name === entry.name);
+  return server ? separateSecrets(server, servers).values : new Map();
 }
 
 function referenceOf(document: Document, input: Input, columns: Implementation[]): string | undefined {

@@ -2,7 +2,7 @@ import { UsageError } from "../model/diagnostic.ts";
 import type { Implementation } from "../model/implementation.ts";
 import { messageOf } from "../text/words.ts";
 import { COMMAND_LINE_FIX, parseCommandLine } from "./command-line.ts";
-import { transportAt } from "./host-file.ts";
+import { transportAt } from "./host-server.ts";
 import { columnsOf } from "./implementation.ts";
 import type { TargetInput } from "./input.ts";
 import { Document } from "./read/document.ts";
