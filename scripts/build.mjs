@@ -9,7 +9,7 @@ import { replaceFile } from "./replace-file.mjs";
 const root = fileURLToPath(new URL("../", import.meta.url));
 const isRelease = process.argv.includes("--release");
 // Few runs need these, so they gain nothing from being bundled.
-const LOADED_ON_DEMAND = ["@modelcontextprotocol/*", "fast-check", "jiti", "listr2"];
+const LOADED_ON_DEMAND = ["@modelcontextprotocol/*", "ajv", "fast-check", "jiti", "listr2"];
 
 await import("./generate-validators.mjs");
 await import("./generate-dashboard.mjs");

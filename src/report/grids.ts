@@ -78,13 +78,15 @@ function toolMark(tool: ToolResult, { id, diagnosis }: ImplementationResult): Ma
   const ran = counts.passed + failing;
   if (diagnosis && diagnosis.stage !== "run" && counts.error === ran) return UNTESTED;
   const kind = counts.state === "known" ? KNOWN : failing > 0 && failing >= counts.differing ? FAILED : DIFFERS;
-  return { ...kind, count: `${Math.max(failing, counts.differing)}/${ran}` };
+  const odd = Math.max(failing, counts.differing);
+  return { ...kind, count: odd > 0 ? `${odd}/${ran}` : "schema" };
 }
 
 function toolParity({ parity, known, diverging }: ToolResult): { text: string; tone: Tone } {
   if (parity === "agree") return { text: "agree", tone: "good" };
   if (parity === "not-compared") return { text: "-", tone: "dim" };
-  return known ? { text: `${diverging} known`, tone: "warn" } : { text: `${diverging} diverge`, tone: "bad" };
+  if (known) return { text: diverging > 0 ? `${diverging} known` : "known", tone: "warn" };
+  return { text: diverging > 0 ? `${diverging} diverge` : "diverge", tone: "bad" };
 }
 
 function surfaceGrid(columns: string[], surface: RunResult["surface"], room: Room): Grid {
@@ -96,7 +98,7 @@ function surfaceGrid(columns: string[], surface: RunResult["surface"], room: Roo
     };
     const tone: Tone = parity === "agree" ? "good" : parity === "not-compared" ? "dim" : known ? "warn" : "bad";
     const text = parity === "not-compared" ? "-" : parity === "diverge" && known ? "known" : parity;
-    return { name: `${kind} ${name}`, marks: columns.map(markOf), last: { text, tone } };
+    return { name: kind === "server" ? kind : `${kind} ${name}`, marks: columns.map(markOf), last: { text, tone } };
   });
   return foldQuietRows({ corner: "surface", columns, last: "parity", rows }, room);
 }

@@ -1,3 +1,4 @@
+import { ABSENT } from "../../compare/pin.ts";
 import type { Difference, RunResult, SurfaceResult } from "../../model/result.ts";
 import { plural } from "../../text/words.ts";
 import { type Line, prose, some } from "../lines.ts";
@@ -10,7 +11,7 @@ interface PlacedDifference {
 }
 
 export function surfaceName({ kind, name }: SurfaceResult): string {
-  return `${kind} ${name}`;
+  return kind === "server" ? "the server" : `${kind} ${name}`;
 }
 
 export function surfaceFails(result: RunResult, item: SurfaceResult): boolean {
@@ -23,7 +24,10 @@ export function surfaceDifferences(result: RunResult, wanted: (difference: Diffe
 
 export function breakingSection(result: RunResult, room: Room): Section {
   const breaking = surfaceDifferences(result, ({ known, severity }) => !known && !severity);
-  const groups = gather(breaking, ({ item, difference }) => `${surfaceFails(result, item)} ${difference.message}`);
+  const groups = gather(
+    breaking,
+    ({ item, difference }) => `${surfaceFails(result, item)} ${lackers(difference) ?? difference.message}`,
+  );
   groups.sort(([a], [b]) => Number(surfaceFails(result, b.item)) - Number(surfaceFails(result, a.item)));
   return sectionOf("Surface", groups, room(20), (group) => {
     const { item, difference } = group[0];
@@ -31,12 +35,22 @@ export function breakingSection(result: RunResult, room: Room): Section {
     const names = distinct(group.map((placed) => surfaceName(placed.item)));
     // The sentence says all there is to say of something that is only there or not.
     const saysAll = difference.kind === "presence" || difference.kind === "required";
+    const who = lackers(difference);
+    const title = who
+      ? `Not listed by ${who}: ${some(names, room(8))}`
+      : `${some(names, room(3))}: ${difference.message}`;
     return {
-      title: `${some(names, room(3))}: ${difference.message}${fails ? "" : " (not under test)"}`,
+      title: `${title}${fails ? "" : " (not under test)"}`,
       level: fails ? "error" : "warning",
       lines: saysAll && room !== WHOLE ? [] : differenceLines(difference, false, room),
     };
   });
+}
+
+/** Who does not list an item at all. A port in progress lacks many, and they make one finding. */
+function lackers({ path, kind, sides }: Difference): string | undefined {
+  if (path !== "$" || kind !== "presence" || sides.length !== 2) return undefined;
+  return sides.find(({ value }) => value === ABSENT)?.implementations.join(", ");
 }
 
 /** Every port words its descriptions and titles its own way, so these get a line for each kind. */
