@@ -14,6 +14,7 @@ export type { CompareRules, Mask } from "./model/rules.ts";
 export type * from "./model/session.ts";
 export { StartError } from "./model/session.ts";
 export type { Surface } from "./model/surface.ts";
+export { type ConformanceOptions, runConformance } from "./run/conformance.ts";
 export { runDiff } from "./run/diff.ts";
 export { type ListedImplementation, type ListedTool, listImplementations, listTools } from "./run/listings.ts";
 export { runMatrix } from "./run/matrix.ts";

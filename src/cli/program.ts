@@ -1,7 +1,9 @@
 import { Command } from "commander";
 import { RUNNER } from "../model/package.ts";
+import { addConformance } from "./commands/conformance.ts";
 import { addDiff } from "./commands/diff.ts";
 import { addListings } from "./commands/listings.ts";
+import { addLogin } from "./commands/login.ts";
 import { addMerge } from "./commands/merge.ts";
 import { addReport } from "./commands/report.ts";
 import { addTest } from "./commands/test.ts";
@@ -26,6 +28,8 @@ export function createProgram(): Command {
   addDiff(program);
   addMerge(program);
   addReport(program);
+  addConformance(program);
+  addLogin(program);
   addListings(program);
   return program;
 }

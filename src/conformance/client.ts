@@ -1,5 +1,6 @@
 import { expandText, type Lookup } from "../json/placeholders.ts";
 import type { Column } from "../matrix/column.ts";
+import type { ImplementationPhase } from "../model/event.ts";
 import type { Implementation } from "../model/implementation.ts";
 import { FIRST_STATELESS_REVISION, LAST_HANDSHAKE_REVISION, type Revision } from "../model/revision.ts";
 import { StartError } from "../model/session.ts";
@@ -18,15 +19,19 @@ export function withRevisions(implementation: Implementation): Implementation[] 
   });
 }
 
-export function clientSubject(column: Column, suite: Suite): Subject {
+export async function clientSubject(column: Column, suite: Suite): Promise<Subject> {
   const revision = column.implementation.protocol as Revision;
   const first = commandOf(column);
   if (!isInstalled(first)) throw spawnError(first, { code: "ENOENT" });
   Object.assign(column.result, { protocolVersion: revision, transport: "streamable-http" });
+  const announce = (phase: ImplementationPhase): void =>
+    column.context.emit({ type: "implementation-changed", implementation: column.id, phase });
+  announce("running");
   return {
     revision,
     concurrent: true,
     run: async (scenario) => findingsOf(await suite.testClient(commandOf(column), scenario, revision)),
+    close: async () => announce("done"),
   };
 }
 

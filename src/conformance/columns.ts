@@ -10,39 +10,35 @@ import { serverSubject } from "./server.ts";
 import type { Subject } from "./subject.ts";
 import type { Suite } from "./suite.ts";
 
-/** Runs each column's scenarios, one process of the suite to a core. The checks are in the order of the columns. */
-export async function checkColumns(columns: readonly Column[], suite: Suite, all: Scenarios): Promise<CheckResult[]> {
+/** Gives what runs one column's scenarios. All columns together have one process of the suite to a core. */
+export function columnChecker(suite: Suite, scenarios: Scenarios): (column: Column) => Promise<CheckResult[]> {
   const onCore = pLimit(availableParallelism());
-
-  async function check(column: Column, subject: Subject, scenario: Scenario): Promise<CheckResult[]> {
-    const { signal, emit } = column.context;
-    if (signal.aborted || column.result.status !== "ran") return [];
-    emit({ type: "progress", message: `${column.id}: ${scenario.name}` });
-    const findings = await subject.run(scenario.name).catch((error: unknown) => fail(column, error) ?? []);
-    // What an interrupted scenario found says nothing of the implementation.
-    return signal.aborted ? [] : resultsOf(column.id, scenario, findings);
-  }
-
-  async function checkColumn(column: Column): Promise<CheckResult[]> {
-    const { id, implementation, context } = column;
-    if (column.result.status !== "ran" || context.signal.aborted) return [];
-    const make = async (): Promise<Subject | undefined> =>
-      implementation.role === "client" ? clientSubject(column, suite) : serverSubject(column, suite);
-    const subject = await make().catch((error: unknown) => fail(column, error));
+  return async (column) => {
+    if (!goesOn(column)) return [];
+    const { role } = column.implementation;
+    const subjectOf = role === "client" ? clientSubject : serverSubject;
+    const subject = await subjectOf(column, suite).catch((error: unknown) => fail(column, error));
     if (!subject) return [];
-    context.emit({ type: "implementation-changed", implementation: id, phase: "running" });
+    const inTurn = pLimit(subject.concurrent ? Number.POSITIVE_INFINITY : 1);
     try {
-      const inTurn = pLimit(subject.concurrent ? Number.POSITIVE_INFINITY : 1);
-      const scenarios = all.of(implementation.role, subject.revision);
-      return (await inTurn.map(scenarios, (scenario) => onCore(check, column, subject, scenario))).flat();
+      const chosen = scenarios.of(role, subject.revision);
+      return (await inTurn.map(chosen, (scenario) => onCore(check, column, subject, scenario))).flat();
     } finally {
-      await subject.close?.();
-      const phase = column.result.status === "ran" ? "done" : "error";
-      context.emit({ type: "implementation-changed", implementation: id, phase });
+      await subject.close();
     }
-  }
+  };
+}
 
-  return (await Promise.all(columns.map(checkColumn))).flat();
+async function check(column: Column, subject: Subject, scenario: Scenario): Promise<CheckResult[]> {
+  if (!goesOn(column)) return [];
+  column.context.emit({ type: "progress", message: `${column.id}: ${scenario.name}` });
+  const findings = await subject.run(scenario.name).catch((error: unknown) => fail(column, error));
+  // What an interrupted scenario found says nothing of the implementation.
+  return findings && goesOn(column) ? resultsOf(column.id, scenario, findings) : [];
+}
+
+function goesOn({ result, context }: Column): boolean {
+  return result.status === "ran" && !context.signal.aborted;
 }
 
 function fail(column: Column, error: unknown): undefined {

@@ -11,9 +11,7 @@ export const SUITE_NAME = `${SUITE_PACKAGE} ${SUITE_VERSION}`;
 /** The suite's own folder. `named` is that, or a folder where it was installed. Without it, `nearby` are searched upwards. */
 export function findSuite(named: string | undefined, nearby: readonly string[]): string {
   const installedIn = (folder: string): string => join(folder, "node_modules", SUITE_PACKAGE);
-  const folders = named
-    ? [resolve(named), installedIn(resolve(named))]
-    : nearby.flatMap(foldersUpFrom).map(installedIn);
+  const folders = named ? [named, installedIn(named)] : nearby.flatMap(foldersUpFrom).map(installedIn);
   const pinned = folders.find((folder) => versionAt(folder) === SUITE_VERSION);
   if (pinned) return pinned;
   const other = folders.find(versionAt);
@@ -26,9 +24,9 @@ export function findSuite(named: string | undefined, nearby: readonly string[]):
 }
 
 /** The Node to run it with. A bare name is looked up on PATH. */
-export function nodeFrom(named: string | undefined): string {
+export function nodeFrom(named: string | undefined, cwd: string): string {
   if (!named) return process.execPath;
-  return basename(named) === named ? named : resolve(named);
+  return basename(named) === named ? named : resolve(cwd, named);
 }
 
 function versionAt(folder: string): string | undefined {

@@ -7,5 +7,5 @@ export interface Subject {
   /** Whether its scenarios may run side by side. */
   concurrent: boolean;
   run(scenario: string): Promise<Finding[]>;
-  close?(): Promise<void>;
+  close(): Promise<void>;
 }

@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { createAuthorization } from "../auth/authorization.ts";
 import { buildColumns } from "../matrix/builds.ts";
 import { Column, type Connect } from "../matrix/column.ts";
 import type { Implementation } from "../model/implementation.ts";
@@ -9,8 +10,11 @@ import type { Run } from "./run.ts";
 /** The one place where a run's connectors are made. */
 export function connectorsOf({ context }: Run, { connect }: ProjectOptions): Connect {
   const { limits, lookup, signal } = context;
-  return (implementation, warn) =>
-    connect?.(implementation, warn) ?? createConnector(implementation, { limits, lookup, signal, warn });
+  return (implementation, warn) => {
+    const authorization = createAuthorization(implementation, { ...context, warn });
+    const wire = { limits, lookup, signal, warn, authorization };
+    return connect?.(implementation, warn) ?? createConnector(implementation, wire);
+  };
 }
 
 /** Announces the columns, and builds them. None has been started. */
