@@ -21,3 +21,4 @@ export { runMatrix } from "./run/matrix.ts";
 export { runMerge } from "./run/merge.ts";
 export type * from "./run/options.ts";
 export { runReport } from "./run/report.ts";
+export { runValidate, type ValidateOptions } from "./run/validate.ts";

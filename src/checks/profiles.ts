@@ -1,4 +1,5 @@
 import { UsageError } from "../model/diagnostic.ts";
+import type { Implementation } from "../model/implementation.ts";
 import { isRevision, REVISIONS, type Revision } from "../model/revision.ts";
 import { suggest } from "../text/words.ts";
 import { CATALOG } from "./catalog.ts";
@@ -21,6 +22,20 @@ export function parseProfile(text: string): Profile {
   if (/^\d/.test(profile.part ?? "")) throw new UsageError({ message, fix: `Revisions are ${REVISIONS.join(", ")}.` });
   const parts = offered.map(profile.part?.includes("/") ? ({ id }) => id : topicOf);
   throw new UsageError({ message, fix: suggest(profile.part ?? "", parts) });
+}
+
+/** A profile that names a revision checks each entry in it, in a column `ID@REVISION` unless one is in it already. */
+export function columnsFor(profiles: Profile[], selected: Implementation[]): Implementation[] {
+  const pinned = REVISIONS.filter((revision) => profiles.some((profile) => profile.revision === revision));
+  if (pinned.length === 0) return selected;
+  const keepsOwn = profiles.some(({ revision }) => !revision);
+  return [...new Set(selected.map(({ entryId }) => entryId))].flatMap((entryId) => {
+    const own = selected.filter((column) => column.entryId === entryId);
+    const added = pinned
+      .filter((revision) => !own.some(({ protocol }) => protocol === revision))
+      .map((protocol) => ({ ...(own[0] as Implementation), id: `${entryId}@${protocol}`, protocol }));
+    return [...own.filter(({ protocol }) => keepsOwn || pinned.some((revision) => revision === protocol)), ...added];
+  });
 }
 
 export function selects(profiles: Profile[], check: CheckInfo, revision: Revision): boolean {

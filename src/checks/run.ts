@@ -2,8 +2,7 @@ import type { Implementation } from "../model/implementation.ts";
 import { limitAdvice } from "../model/limits.ts";
 import type { CheckResult } from "../model/result.ts";
 import type { Revision } from "../model/revision.ts";
-import { type Diagnosis, type ServerDescription, StartError } from "../model/session.ts";
-import { createConnector } from "../session/connector.ts";
+import { type Connector, type Diagnosis, type ServerDescription, StartError } from "../model/session.ts";
 import { CHECKS } from "./catalog.ts";
 import { type Check, type CheckInfo, PHASES, topicOf, urlOf, valueAt } from "./check.ts";
 import { type Profile, selects } from "./profiles.ts";
@@ -15,12 +14,14 @@ import { inconclusive, notApplicable, undeclared, Verdict } from "./verdict.ts";
 export interface CheckOptions extends SubjectOptions {
   /** None selects every check of the server's revision. */
   profiles?: Profile[];
+  /** Makes the first connection, as `test` does, so that both give one diagnosis. */
+  connector: Connector;
+  onStarted?(server: ServerDescription, startupMs: number): void;
 }
 
 export interface CheckRun {
   checks: CheckResult[];
   server?: ServerDescription;
-  startupMs?: number;
   /** Why the server could not be started, or kept running. */
   diagnosis?: Diagnosis;
   /** The names of its tools, where `tools` named any. */
@@ -33,11 +34,10 @@ const MOST_FRAMES = { pass: 2, other: 12 };
 export async function runChecks(implementation: Implementation, options: CheckOptions): Promise<CheckRun> {
   const startedAt = performance.now();
   const { sandbox, profiles = [] } = options;
-  const session = await createConnector(implementation, options)
-    .open({ sandbox, clientCapabilities: {} })
-    .catch(diagnosisOf);
+  const session = await options.connector.open({ sandbox, clientCapabilities: {} }).catch(diagnosisOf);
   if (!("server" in session)) return { checks: failedStart(implementation, session), diagnosis: session };
   const startupMs = Math.round(performance.now() - startedAt);
+  options.onStarted?.(session.server, startupMs);
   await session.close();
 
   const { server } = session;
@@ -46,9 +46,10 @@ export async function runChecks(implementation: Implementation, options: CheckOp
   const verdicts = new Map<CheckInfo, Verdict | undefined>(judgeStart(implementation, { startupMs }));
   const selected = CHECKS.filter((check) => selects(profiles, check, revision));
   for (const check of selected) verdicts.set(check, undefined);
-  const run: CheckRun = { checks: [], server, startupMs };
+  const run: CheckRun = { checks: [], server };
   try {
-    if (options.tools?.length) run.toolNames = (await listed(subject, "tool")).items.map(({ name }) => name);
+    const tools = options.tools?.length ? await listed(subject, "tool") : undefined;
+    if (tools && !tools.doubt) run.toolNames = tools.items.map(({ name }) => name);
     await runInPhases(subject, selected, verdicts);
   } catch (error) {
     run.diagnosis = diagnosisOf(error);

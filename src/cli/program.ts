@@ -7,6 +7,7 @@ import { addLogin } from "./commands/login.ts";
 import { addMerge } from "./commands/merge.ts";
 import { addReport } from "./commands/report.ts";
 import { addTest } from "./commands/test.ts";
+import { addValidate } from "./commands/validate.ts";
 import { examples } from "./flags.ts";
 
 /** A command imports its work only when it runs, so that `--help` is quick. */
@@ -25,6 +26,7 @@ export function createProgram(): Command {
     )
     .exitOverride();
   addTest(program);
+  addValidate(program);
   addDiff(program);
   addMerge(program);
   addReport(program);

@@ -73,6 +73,8 @@ export const discoveryChecks: Check[] = [
     ...STATELESS,
     phase: "rude",
     async run(subject) {
+      // Some servers look at the version of the first request alone.
+      await (await subject.caller()).plain();
       const later = await refusesVersion(await subject.caller(), FUTURE_VERSION);
       if (later.status === "pass") return refusesVersion(await subject.caller(), NO_SUCH_VERSION);
       if (later.status !== "fail" || subject.implementation.transport !== "stdio") return later;

@@ -49,6 +49,8 @@ export const statelessChecks: Check[] = [
     ...STATELESS,
     phase: "rude",
     async run(subject) {
+      // A server of both eras may choose one at the first request.
+      await (await subject.caller()).plain();
       const exchange = await requestWithout(subject, META.protocolVersion);
       // The header then has nothing to match, which is as good a reason to refuse.
       if (exchange.http?.status === 400 && exchange.code === ERROR_CODES.headerMismatch) return pass(exchange);
