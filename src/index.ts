@@ -16,6 +16,7 @@ export { StartError } from "./model/session.ts";
 export type { Surface } from "./model/surface.ts";
 export { type ConformanceOptions, runConformance } from "./run/conformance.ts";
 export { runDiff } from "./run/diff.ts";
+export { runExplore } from "./run/explore.ts";
 export { type ListedImplementation, type ListedTool, listImplementations, listTools } from "./run/listings.ts";
 export { runMatrix } from "./run/matrix.ts";
 export { runMerge } from "./run/merge.ts";

@@ -1,7 +1,10 @@
 import { Command } from "commander";
 import { RUNNER } from "../model/package.ts";
 import { addConformance } from "./commands/conformance.ts";
+import { addDev } from "./commands/dev.ts";
 import { addDiff } from "./commands/diff.ts";
+import { addExplore } from "./commands/explore.ts";
+import { addInit } from "./commands/init.ts";
 import { addListings } from "./commands/listings.ts";
 import { addLogin } from "./commands/login.ts";
 import { addMerge } from "./commands/merge.ts";
@@ -28,10 +31,13 @@ export function createProgram(): Command {
   addTest(program);
   addValidate(program);
   addDiff(program);
+  addExplore(program);
   addMerge(program);
   addReport(program);
   addConformance(program);
   addLogin(program);
+  addInit(program);
   addListings(program);
+  addDev(program);
   return program;
 }

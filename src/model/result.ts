@@ -154,6 +154,8 @@ export interface CaseResult {
   compare?: CompareRules;
   /** Of everything that is sent or put in the sandbox. `--against` compares only where it is unchanged. */
   inputDigest: string;
+  /** `explore` made its input to break the tool's schema. */
+  invalidInput?: true;
   parity: Parity;
   /** Every difference is in the baseline. */
   known?: true;

@@ -67,6 +67,21 @@ export interface MatrixOptions extends ProjectOptions {
   bail?: boolean;
 }
 
+export interface ExploreOptions extends ProjectOptions, Pick<MatrixOptions, "specs"> {
+  /** These are called whether or not they are read-only. By default, every read-only tool is. */
+  tools?: string[];
+  /** The same seed gives the same inputs. By default it is random. */
+  seed?: number;
+  /** Inputs for each tool, without those that shrinking and confirming add. */
+  runs?: number;
+  /** For the whole search. Starting the servers and confirming the findings come on top. */
+  budgetMs?: number;
+  /** For one call. */
+  timeoutMs?: number;
+  /** A spec file to add the findings to. */
+  save?: string;
+}
+
 export interface MergeOptions extends RunOptions {
   files: string[];
   /** A registry whose reference and baseline count in place of those that the jobs stored. */

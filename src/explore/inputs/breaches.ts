@@ -45,7 +45,9 @@ function* breachesAt(shape: Shape, value: Json | undefined, at: PathKey[], isReq
   if (!form) return;
   const wrongTypes = WRONG_TYPES[form.type]
     .filter((wrong) => !shape.forms.some((other) => hasType(other, wrong)))
-    .map((wrong): Breach => ({ at, kind: wrong === null ? "null" : `${typeOf(wrong)} for ${form.type}`, value: wrong }));
+    .map(
+      (wrong): Breach => ({ at, kind: wrong === null ? "null" : `${typeOf(wrong)} for ${form.type}`, value: wrong }),
+    );
   const outside = outOfBounds(form).flatMap(([kind, wrong]): Breach[] =>
     wrong === undefined || (kind !== "repeated items" && fits(form, wrong)) ? [] : [{ at, kind, value: wrong }],
   );

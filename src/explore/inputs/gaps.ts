@@ -1,5 +1,5 @@
-import { isObject, type Json, member } from "../../json/value.ts";
 import { formatPath, type PathKey } from "../../json/path.ts";
+import { isObject, type Json, member } from "../../json/value.ts";
 import type { Shape } from "../schema/form.ts";
 import { edgesOf, withMember } from "../values/edges.ts";
 import { DEEPEST, ordinary } from "../values/ordinary.ts";

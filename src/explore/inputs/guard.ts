@@ -22,7 +22,8 @@ export function isSafe(value: Json, shapes: readonly Shape[], guard: Guard): boo
   if (isObject(value)) return isSafeObject(value, forms, shapes, guard);
   const roles = forms.flatMap(({ role }) => role ?? []);
   if (typeof value !== "string") return !shapes.some(pointsOutside);
-  if (roles.length > 0) return roles.every((role) => isConfined(role, value) || (role !== "path" && guard.trusted.has(value)));
+  if (roles.length > 0)
+    return roles.every((role) => isConfined(role, value) || (role !== "path" && guard.trusted.has(value)));
   const isFree = forms.every(({ members, format, patterns }) => !members && !format && patterns.length === 0);
   return !(guard.writes && isFree && LEADS_OUT.test(value));
 }

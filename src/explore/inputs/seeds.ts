@@ -58,7 +58,8 @@ export function commonRules(cases: readonly Case[]): CompareRules | undefined {
   const shared = (block: JsonObject, rest: (Json | undefined)[]): [string, Json][] =>
     Object.entries(block).flatMap(([key, value]): [string, Json][] => {
       const theirs = rest.map((other) => member(other, key));
-      if (!Array.isArray(value) && !isObject(value)) return theirs.every((one) => same(one, value)) ? [[key, value]] : [];
+      if (!Array.isArray(value) && !isObject(value))
+        return theirs.every((one) => same(one, value)) ? [[key, value]] : [];
       const kept = Array.isArray(value)
         ? value.filter((item) => theirs.every((list) => Array.isArray(list) && list.some((one) => same(one, item))))
         : Object.fromEntries(shared(value, theirs));

@@ -58,7 +58,8 @@ export async function spaceOf(options: SpaceOptions): Promise<Space> {
   function admits(input: Input): boolean {
     const { breach } = input;
     const sent = sentArguments(input);
-    if (!isObject(sent) || ![sent, input.arguments].every((one) => isSafe(one, [shape], { writes, trusted }))) return false;
+    if (!isObject(sent) || ![sent, input.arguments].every((one) => isSafe(one, [shape], { writes, trusted })))
+      return false;
     const [plain, plainSent] = [expanded(input.arguments, lookup), expanded(sent, lookup)];
     if (plain === undefined || plainSent === undefined || !keepsHints(plainSent) || !isValid(plain)) return false;
     // Validators pass over formats, and most schemas leave unknown members open.

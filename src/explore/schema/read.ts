@@ -33,7 +33,9 @@ export function readShape(inputSchema: Json, hints: Record<string, JsonObject> =
   }
 
   function formsOf(parts: Conjunction, name: string): Form[] {
-    const lists = parts.flatMap((part) => ("const" in part ? [[part.const]] : Array.isArray(part.enum) ? [part.enum] : []));
+    const lists = parts.flatMap((part) =>
+      "const" in part ? [[part.const]] : Array.isArray(part.enum) ? [part.enum] : [],
+    );
     const members = lists[0]?.filter((one) => lists.every((list) => list.some((other) => jsonEquals(one, other))));
     const role = members || parts.some((part) => hinted.has(part)) ? undefined : roleOf(name, parts);
     const types = typesOf(parts, members !== undefined);
@@ -70,7 +72,8 @@ export function readShape(inputSchema: Json, hints: Record<string, JsonObject> =
     };
     if (type === "array") {
       const tupleOf = (part: JsonObject): Json[] => [part.prefixItems, part.items].find(Array.isArray) ?? [];
-      const restOf = (part: JsonObject): Json => (Array.isArray(part.items) ? part.additionalItems : part.items) ?? true;
+      const restOf = (part: JsonObject): Json =>
+        (Array.isArray(part.items) ? part.additionalItems : part.items) ?? true;
       const length = Math.max(0, ...parts.map((part) => tupleOf(part).length));
       const itemAt = (at: number): Json[] => parts.map((part) => tupleOf(part)[at] ?? restOf(part));
       form.prefix = Array.from({ length }, (_, at) => shapeOf(itemAt(at), name));

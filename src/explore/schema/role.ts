@@ -15,7 +15,10 @@ const BY_FORMAT: [Role, RegExp][] = [
   ["path", /path$/],
 ];
 const BY_DESCRIPTION: [Role, RegExp][] = [
-  ["path", /\b(file ?|directory |folder |absolute |relative )path|^(the |an? )?(path|file|directory|folder) (to|of|where)\b/i],
+  [
+    "path",
+    /\b(file ?|directory |folder |absolute |relative )path|^(the |an? )?(path|file|directory|folder) (to|of|where)\b/i,
+  ],
   ["url", /^(the |an? )?(\w+ )?(url|uri)\b/i],
 ];
 

@@ -76,7 +76,9 @@ function* changedEverywhere(root: Json, rootShape: Shape): Generator<Json> {
   const texts = leaves.filter((leaf) => typeof leaf === "string");
 
   for (const text of repeated(texts)) {
-    yield* mapped(smallerTexts(text), (plainer) => rewrite(root, rootShape, (leaf) => (leaf === text ? plainer : leaf)));
+    yield* mapped(smallerTexts(text), (plainer) =>
+      rewrite(root, rootShape, (leaf) => (leaf === text ? plainer : leaf)),
+    );
   }
   for (const piece of repeated(texts.flatMap((text) => piecesOf(text.slice(0, 200)))).slice(0, 8)) {
     for (const plainer of ["", ...plainerCharacters(piece)]) {

@@ -53,5 +53,9 @@ export function smallerNumbers(value: JsonNumber): JsonNumber[] {
   const rounded = [1, 2, 4].map((digits) => Number(number.toPrecision(digits)));
   const isShorter = (one: number): boolean => String(one).length < spelling(value).length;
   const nearer = Number.isInteger(number) && Math.abs(number) <= 1000 ? [number >> 1, number - Math.sign(number)] : [];
-  return [...ladder, ...[Math.abs(number), Math.trunc(number), ...rounded, tidy(number % 1)].filter(isShorter), ...nearer];
+  return [
+    ...ladder,
+    ...[Math.abs(number), Math.trunc(number), ...rounded, tidy(number % 1)].filter(isShorter),
+    ...nearer,
+  ];
 }

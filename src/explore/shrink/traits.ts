@@ -54,13 +54,16 @@ export function traitsOf(input: Input, root: Shape): Traits {
       note([value !== (form?.members?.[0] ?? false) && stringifyJson(value)]);
     } else if (Array.isArray(value)) {
       note([value.length === 0 && "empty", value.length > 1 && "several", value.length > 8 && "long"]);
-      for (const [at, item] of value.entries()) visit(item, form ? childShape(form, at) : shape, `${exact}[]`, `${broad}[]`);
+      for (const [at, item] of value.entries())
+        visit(item, form ? childShape(form, at) : shape, `${exact}[]`, `${broad}[]`);
     } else if (isObject(value) && form) {
       for (const [key, item] of Object.entries(value)) {
         const child = childShape(form, key);
         const name = form.properties.has(key) ? `.${key}` : ".*";
-        const isPlain = isAlwaysSent(form, key) && !child.forms.some(({ members, type }) => members || type === "boolean");
-        if (!isAlwaysSent(form, key)) note(["given", ...(name === ".*" ? textTraits(key).map((t) => `key ${t}`) : [])], name);
+        const isPlain =
+          isAlwaysSent(form, key) && !child.forms.some(({ members, type }) => members || type === "boolean");
+        if (!isAlwaysSent(form, key))
+          note(["given", ...(name === ".*" ? textTraits(key).map((t) => `key ${t}`) : [])], name);
         visit(item, child, exact + name, broad + (isPlain ? `.(${typeOf(item)})` : name));
       }
     } else if (isNumber(value)) note(numberTraits(value));

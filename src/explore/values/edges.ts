@@ -66,7 +66,9 @@ function scalarEdges(form: Form, files: readonly string[]): Json[] {
 function* listEdges(form: Form, start: Json[], files: readonly string[], depth: number): Generator<Json> {
   const suits = (item: Json): boolean => form.rest.forms.some((itemForm) => fits(itemForm, item));
   const ofLength = (length: number): Json[] | undefined => ordinaryList(form, length, 0, depth);
-  const telling = TELLING_LISTS.map((list) => (form.unique ? [...new Set(list)] : list).filter(suits).slice(0, form.max));
+  const telling = TELLING_LISTS.map((list) =>
+    (form.unique ? [...new Set(list)] : list).filter(suits).slice(0, form.max),
+  );
   const lists = [
     [],
     ...telling,
@@ -80,7 +82,9 @@ function* listEdges(form: Form, start: Json[], files: readonly string[], depth: 
   const filled = start.length > 0 ? start : (ofLength(1) ?? []);
   const places = form.prefix.length > 0 ? [...filled.keys()] : [...filled.keys()].slice(-1);
   yield* interleave(
-    places.map((at) => mapped(edgesOf(childShape(form, at), filled[at], files, depth + 1), (item) => filled.with(at, item))),
+    places.map((at) =>
+      mapped(edgesOf(childShape(form, at), filled[at], files, depth + 1), (item) => filled.with(at, item)),
+    ),
   );
 }
 
@@ -95,7 +99,12 @@ function* objectEdges(form: Form, start: JsonObject, files: readonly string[], d
   const names = new Set([...form.properties.keys(), ...Object.keys(start).slice(-1)]);
   yield* interleave(
     [...names].map((name) => {
-      const values = edgesOf(childShape(form, name), Object.hasOwn(start, name) ? start[name] : undefined, files, depth + 1);
+      const values = edgesOf(
+        childShape(form, name),
+        Object.hasOwn(start, name) ? start[name] : undefined,
+        files,
+        depth + 1,
+      );
       return mapped(values, (value) => withMember(start, name, value));
     }),
   );

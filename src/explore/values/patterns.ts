@@ -26,5 +26,5 @@ export function samplesMatching(pattern: string): string[] {
   const arbitrary = textsMatching(pattern);
   const texts = arbitrary ? fc.sample(arbitrary, { seed: 1, numRuns: SAMPLES }) : [];
   const cost = (text: string): number => (text.length || SAMPLES) + 4 * text.replace(/\w/g, "").length;
-  return [...new Set(texts)].filter((text) => text.isWellFormed()).sort((a, b) => cost(a) - cost(b));
+  return [...new Set(texts)].filter((text) => !/\p{Cs}/u.test(text)).sort((a, b) => cost(a) - cost(b));
 }

@@ -18,7 +18,18 @@ export const SEED_FILES: Record<string, SandboxEntry> = {
 
 const ODD_PATHS = [
   ...["dir", "none", "none/new.txt", "a.txt/", "a.txt/x", "dir/", "./a.txt", "dir//.hidden", "dir/../a.txt", "."],
-  ...["none/../a.txt", "a.txt/..", "A.TXT", "a.txt ", "a.txt\0", "*.txt", "a%2Etxt", "~", "dir\\.hidden", "n".repeat(300)],
+  ...[
+    "none/../a.txt",
+    "a.txt/..",
+    "A.TXT",
+    "a.txt ",
+    "a.txt\0",
+    "*.txt",
+    "a%2Etxt",
+    "~",
+    "dir\\.hidden",
+    "n".repeat(300),
+  ],
 ];
 
 // Names under .invalid resolve nowhere (RFC 6761), and these addresses are kept for documentation (RFC 5737, RFC 3849).

@@ -24,7 +24,9 @@ const NUMBER_KINDS: fc.Arbitrary<Json>[] = [
   fc.oneof(small, fc.integer(), fc.double({ noNaN: true, noDefaultInfinity: true }).map(tidy)),
 ];
 
-const pieces = fc.constantFrom(...ALPHABETS).chain((all) => fc.array(fc.constantFrom(...all), { minLength: 1, maxLength: 3 }));
+const pieces = fc
+  .constantFrom(...ALPHABETS)
+  .chain((all) => fc.array(fc.constantFrom(...all), { minLength: 1, maxLength: 3 }));
 const themes: fc.Arbitrary<Theme> = fc
   .tuple(pieces, pieces, fc.constantFrom(...NUMBER_KINDS))
   .map(([some, more, numbers]) => ({ pieces: ["a", ...some, ...more.slice(0, 1)], numbers }));
@@ -59,7 +61,7 @@ function textsOf({ min, max, patterns }: Form, theme: Theme): fc.Arbitrary<Json>
     .chain((most) => fc.array(fc.constantFrom(...theme.pieces), { minLength: 1, maxLength: most, size: "max" }))
     .map((parts) => sized(parts.join(""), min, max));
   const matching = patterns.flatMap((pattern) => textsMatching(pattern) ?? []);
-  return [themed, ...matching.map((texts) => texts.map((text) => text.toWellFormed()))];
+  return [themed, ...matching.map((texts) => texts.map((text) => text.replace(/\p{Cs}/gu, "a")))];
 }
 
 function numbersOf(form: Form, theme: Theme): fc.Arbitrary<Json>[] {
@@ -67,7 +69,9 @@ function numbersOf(form: Form, theme: Theme): fc.Arbitrary<Json>[] {
   const [low = 0] = numbersAtBounds(form);
   const steps = Math.max(0, Math.min(Math.floor((form.max - form.min) / unit) || 0, 100_000));
   const inward = Number.isFinite(form.min) ? unit : -unit;
-  const rounded = theme.numbers.map((value) => (typeof value === "number" ? tidy(Math.round(value / unit) * unit) : value));
+  const rounded = theme.numbers.map((value) =>
+    typeof value === "number" ? tidy(Math.round(value / unit) * unit) : value,
+  );
   return [theme.numbers, rounded, fc.nat(steps).map((count) => tidy(low + count * inward))];
 }
 
@@ -87,7 +91,9 @@ function objectsOf(form: Form, theme: Theme, depth: number): fc.Arbitrary<Json> 
   const declared = [...form.properties].map(([name, shape]) => {
     const one = entry(fc.constant(name), shape).map((pair) => [pair]);
     if (isAlwaysSent(form, name)) return one;
-    return depth >= DEEPEST || ordinary(shape, 0, depth + 1) === undefined ? fc.constant([]) : fc.oneof(one, fc.constant([]));
+    return depth >= DEEPEST || ordinary(shape, 0, depth + 1) === undefined
+      ? fc.constant([])
+      : fc.oneof(one, fc.constant([]));
   });
   const others = form.keys ? [fc.array(entry(valuesOf(form.keys, theme, 0), form.rest), { maxLength: 3 })] : [];
   return fc.tuple(...others, ...declared).map((groups) => objectFrom(groups.flat()));

@@ -1,0 +1,37 @@
+import type { Command } from "commander";
+import type { ExploreOptions } from "../../run/options.ts";
+import { examples, list, milliseconds, optionsOf, type SharedFlags, sharedFlags, wholeNumber } from "../flags.ts";
+
+interface ExploreFlags extends SharedFlags, Pick<ExploreOptions, "tools" | "seed" | "runs" | "save"> {
+  budget?: number;
+  timeout?: number;
+}
+
+export function addExplore(program: Command): void {
+  const command = program
+    .command("explore")
+    .description("generate inputs from the tools' schemas, and report each disagreement as a case")
+    .argument("[specs...]", "specs whose inputs to vary first (default: the registry's specs, else specs/, else none)");
+  sharedFlags(command)
+    .option("-t, --tools <names...>", "only these tools, read-only or not (default: the read-only ones)", list)
+    .option("--seed <n>", "the same seed gives the same inputs (default: a random one)", wholeNumber(0))
+    .option("--runs <n>", "inputs for each tool (default: 200)", wholeNumber(1))
+    .option("--budget <time>", "for the whole search, such as 90s or 5m (default: 60s)", milliseconds)
+    .option("--timeout <ms>", "for one call (default: 3s, or the longest in the tool's specs)", milliseconds)
+    .option("--save <file>", "add the findings to this spec")
+    .addHelpText(
+      "after",
+      examples(
+        "mcp-rigor explore -i python rust",
+        "mcp-rigor explore -t write_file --runs 1000 --save specs/explored.yaml",
+      ),
+    )
+    .action(async (specs: string[], { budget: budgetMs, timeout: timeoutMs, ...flags }: ExploreFlags) => {
+      const options = { ...optionsOf(flags), specs, budgetMs, timeoutMs };
+      const [{ present }, { runExplore }] = await Promise.all([
+        import("../present.ts"),
+        import("../../run/explore.ts"),
+      ]);
+      await present(flags, (hooks) => runExplore({ ...options, ...hooks }));
+    });
+}

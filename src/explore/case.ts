@@ -1,0 +1,45 @@
+import { stringifyJson } from "../json/stringify.ts";
+import type { Case } from "../model/case.ts";
+import { clip } from "../text/clip.ts";
+import { digestOf } from "../text/digest.ts";
+import { type Input, keyOf, sentArguments } from "./inputs/input.ts";
+import { SANDBOX } from "./values/places.ts";
+
+const LONGEST_NAME = 90;
+const INVALID = "invalid input";
+
+/** JSON text, with an escape for each character that the eye would miss. */
+export function legibleJson(value: unknown): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return stringifyJson(value).replace(/(?! )[\p{C}\p{Z}\p{M}\uFFFD]/gu, (one) =>
+    one.length === 1 ? escaped(one) : one,
+  );
+}
+
+/** The name follows from the input alone, so that a baseline entry or a saved case finds it again in any run. */
+function nameOf(input: Input): string {
+  const text = legibleJson(sentArguments(input)).replaceAll(`${SANDBOX}/`, "");
+  const isWhole = text.length <= LONGEST_NAME && !input.files && input.fixture === undefined;
+  const label = isWhole ? text : `${clip(text, LONGEST_NAME)} ${digestOf(keyOf(input)).slice(0, 6)}`;
+  return input.breach ? `${INVALID} (${input.breach.kind}) ${label}` : label;
+}
+
+/** An input as an ordinary case that expects nothing but an answer. */
+export function caseOf(input: Input, { tool, category }: { tool: string; category?: string }): Case {
+  const { files, fixture, compare } = input;
+  const name = nameOf(input);
+  const params = { name: tool, arguments: sentArguments(input) ?? {} };
+  return {
+    id: `${tool}/${name}`,
+    name,
+    tool,
+    category,
+    isolation: "shared",
+    steps: [
+      { phase: "test", action: { kind: "request", method: "tools/call", params }, expect: { status: "any" }, compare },
+    ],
+    files,
+    fixture,
+    compare,
+  };
+}

@@ -1,0 +1,43 @@
+import { type Input, keyOf } from "../inputs/input.ts";
+import { covers, type Traits } from "../shrink/traits.ts";
+import type { Symptom } from "./symptoms.ts";
+import type { Trial } from "./trial.ts";
+
+/** One cause, by its smallest known input. */
+export interface Finding {
+  input: Input;
+  traits: Traits;
+  /** All that this input shows. */
+  symptoms: Symptom[];
+  /** Every run of this input so far. */
+  trials: Trial[];
+  /** The input before shrinking, in case the small one does not hold up. */
+  origin?: Pick<Finding, "input" | "trials">;
+}
+
+type Sighting = Pick<Finding, "input" | "traits">;
+
+/** Whether a finding accounts for a symptom of another input: it shows the same, with nothing that the other lacks. */
+export function explains(finding: Finding, symptom: Symptom, { input, traits }: Sighting): boolean {
+  const own = finding.input.breach;
+  const isSameBreach = !own || (input.breach && (symptom.bothRefuse || own.kind === input.breach.kind));
+  return (
+    Boolean(isSameBreach) && shows(finding, symptom) && (Boolean(own) || covers(traits.broad, finding.traits.broad))
+  );
+}
+
+export function shows({ symptoms }: Pick<Finding, "symptoms">, { key }: Symptom): boolean {
+  return symptoms.some((symptom) => symptom.key === key);
+}
+
+/** Without each finding that the others account for. Of two that account for each other, the smaller stays. */
+export function distinct(findings: readonly Finding[]): Finding[] {
+  const kept = new Set(findings);
+  const size = (finding: Finding): number => keyOf(finding.input).length;
+  for (const finding of findings.toReversed().sort((a, b) => size(b) - size(a))) {
+    const others = [...kept].filter((other) => other !== finding);
+    if (finding.symptoms.every((symptom) => others.some((other) => explains(other, symptom, finding))))
+      kept.delete(finding);
+  }
+  return [...kept];
+}
