@@ -2,7 +2,8 @@ import type { Implementation } from "../model/implementation.ts";
 import { limitAdvice } from "../model/limits.ts";
 import type { CheckResult } from "../model/result.ts";
 import type { Revision } from "../model/revision.ts";
-import { type Connector, type Diagnosis, type ServerDescription, StartError } from "../model/session.ts";
+import { type Diagnosis, type ServerDescription, StartError } from "../model/session.ts";
+import { createConnector } from "../session/connector.ts";
 import { CHECKS } from "./catalog.ts";
 import { type Check, type CheckInfo, PHASES, topicOf, urlOf, valueAt } from "./check.ts";
 import { type Profile, selects } from "./profiles.ts";
@@ -14,8 +15,6 @@ import { inconclusive, notApplicable, undeclared, Verdict } from "./verdict.ts";
 export interface CheckOptions extends SubjectOptions {
   /** None selects every check of the server's revision. */
   profiles?: Profile[];
-  /** Makes the first connection, as `test` does, so that both give one diagnosis. */
-  connector: Connector;
   onStarted?(server: ServerDescription, startupMs: number): void;
 }
 
@@ -34,7 +33,10 @@ const MOST_FRAMES = { pass: 2, other: 12 };
 export async function runChecks(implementation: Implementation, options: CheckOptions): Promise<CheckRun> {
   const startedAt = performance.now();
   const { sandbox, profiles = [] } = options;
-  const session = await options.connector.open({ sandbox, clientCapabilities: {} }).catch(diagnosisOf);
+  // The first connection is the one that `test` makes, so that both give one diagnosis.
+  const session = await createConnector(implementation, options)
+    .open({ sandbox, clientCapabilities: {} })
+    .catch(diagnosisOf);
   if (!("server" in session)) return { checks: failedStart(implementation, session), diagnosis: session };
   const startupMs = Math.round(performance.now() - startedAt);
   options.onStarted?.(session.server, startupMs);

@@ -4,6 +4,9 @@ import type { Warning } from "../model/session.ts";
 /** The checks that look for what a session warns of. */
 const CHECKS_FOR: Record<string, string[]> = {
   "stray-output": ["stdio/stdout-purity", "http/stream-purity"],
+  "unreadable-message": ["stdio/stdout-purity", "http/stream-purity"],
+  "server-request": ["stateless/no-server-requests"],
+  "bare-version": ["stateless/version-key"],
   "byte-order-mark": ["jsonrpc/utf-8"],
   "invalid-utf8": ["jsonrpc/utf-8"],
   "null-id": ["jsonrpc/one-response"],

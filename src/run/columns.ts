@@ -2,19 +2,23 @@ import pLimit from "p-limit";
 import { createAuthorization } from "../auth/authorization.ts";
 import { buildColumns } from "../matrix/builds.ts";
 import { Column, type Connect } from "../matrix/column.ts";
+import type { RunContext } from "../matrix/context.ts";
 import type { Implementation } from "../model/implementation.ts";
 import { createConnector } from "../session/connector.ts";
+import type { WireContext } from "../wire/transport.ts";
 import type { ProjectOptions } from "./options.ts";
 import type { Run } from "./run.ts";
 
-/** The one place where a run's connectors are made. */
-export function connectorsOf({ context }: Run, { connect }: ProjectOptions): Connect {
+/** What every connection to one implementation shares, its tokens included. */
+export function wireOf(context: RunContext, implementation: Implementation, warn: WireContext["warn"]): WireContext {
   const { limits, lookup, signal } = context;
-  return (implementation, warn) => {
-    const authorization = createAuthorization(implementation, { ...context, warn });
-    const wire = { limits, lookup, signal, warn, authorization };
-    return connect?.(implementation, warn) ?? createConnector(implementation, wire);
-  };
+  return { limits, lookup, signal, warn, authorization: createAuthorization(implementation, { ...context, warn }) };
+}
+
+/** The connectors of a run's columns. */
+export function connectorsOf({ context }: Run, { connect }: ProjectOptions): Connect {
+  return (implementation, warn) =>
+    connect?.(implementation, warn) ?? createConnector(implementation, wireOf(context, implementation, warn));
 }
 
 /** Announces the columns, and builds them. None has been started. */

@@ -107,7 +107,9 @@ export async function perform(
     notes: run.notes,
   };
   const selected = record.implementations.map(({ id }) => id);
-  for (const check of record.checks) excuseCheck(ledger, check, selected);
+  // No baseline excuses a server that could not be run.
+  const broken = record.implementations.filter(({ status }) => status === "error").map(({ id }) => id);
+  for (const check of record.checks) if (!broken.includes(check.implementation)) excuseCheck(ledger, check, selected);
   if (options.updateBaseline && record.interrupted) {
     record.notes.push("The baseline was not updated, since the run was interrupted.");
   } else if (options.updateBaseline) {

@@ -3,13 +3,14 @@ import { columnsFor, type Profile, parseProfile } from "../checks/profiles.ts";
 import { type CheckRun, failedStart, runChecks } from "../checks/run.ts";
 import { unreported } from "../checks/warnings.ts";
 import type { Column } from "../matrix/column.ts";
+import { exclusionOf } from "../matrix/needs.ts";
 import type { Specs } from "../model/case.ts";
 import { UsageError } from "../model/diagnostic.ts";
 import type { Implementation } from "../model/implementation.ts";
 import type { RunResult } from "../model/result.ts";
 import { refuseSkips } from "../results/skips.ts";
 import { suggest } from "../text/words.ts";
-import { builtColumns, forEachColumn } from "./columns.ts";
+import { builtColumns, forEachColumn, wireOf } from "./columns.ts";
 import type { ProjectOptions } from "./options.ts";
 import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf } from "./project.ts";
 import { perform } from "./run.ts";
@@ -64,12 +65,13 @@ async function check(
   specs: Specs | undefined,
   { tools, timeoutMs = TIMEOUT_MS }: ValidateOptions,
 ): Promise<CheckRun> {
-  const { id, implementation, context, result, connector } = column;
-  const { limits, lookup, signal } = context;
+  const { id, implementation, context, result } = column;
   context.emit({ type: "implementation-changed", implementation: id, phase: "starting" });
   const found = await runChecks(implementation, {
-    ...{ limits, lookup, signal, connector, profiles, tools, timeoutMs },
-    warn: (warning) => column.warn(warning),
+    ...wireOf(context, implementation, (warning) => column.warn(warning)),
+    profiles,
+    tools,
+    timeoutMs,
     sandbox: context.scratch.folder(),
     categories: specs && categoriesOf(specs, implementation),
     onStarted(server, startupMs) {
@@ -93,14 +95,13 @@ async function specsFor(project: Project, selected: Implementation[], notes: str
   });
 }
 
-/** Leaves out a tool whose cases are all for other implementations. */
-function categoriesOf({ cases, tools }: Specs, { id, entryId }: Implementation): Map<string, string[]> {
-  const names = (ids: string[]): boolean => ids.includes(id) || ids.includes(entryId);
+/** Leaves out a tool whose cases are all skipped for this implementation. */
+function categoriesOf({ cases, tools }: Specs, implementation: Implementation): Map<string, string[]> {
   const categories = new Map<string, string[]>(cases.flatMap(({ category }) => (category ? [[category, []]] : [])));
   for (const { name, category } of tools) {
     if (category === undefined) continue;
     const own = cases.filter(({ tool }) => tool === name);
-    const isDue = own.length === 0 || own.some(({ skipFor = [], onlyFor = [id] }) => names(onlyFor) && !names(skipFor));
+    const isDue = own.length === 0 || own.some((each) => !exclusionOf(each, implementation));
     categories.set(category, [...(categories.get(category) ?? []), ...(isDue ? [name] : [])]);
   }
   return categories;

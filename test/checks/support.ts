@@ -4,14 +4,13 @@ import { serveHttp } from "../../fixtures/checks/http.mjs";
 import { parseProfile } from "../../src/checks/profiles.ts";
 import { runChecks } from "../../src/checks/run.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
-import { createConnector } from "../../src/session/connector.ts";
 import { entryFor, temporaryFolder } from "../session/servers.ts";
 
 export const SERVER = fileURLToPath(new URL("../../fixtures/checks/server.mjs", import.meta.url));
 
 /** Runs the checks, and gives the run with its checks by id. */
 export async function validate(test, entry, { only = [], limits, ...options } = {}) {
-  const context = {
+  const run = await runChecks(entry, {
     limits: { ...DEFAULT_LIMITS, ...limits },
     lookup: () => undefined,
     signal: new AbortController().signal,
@@ -20,8 +19,7 @@ export async function validate(test, entry, { only = [], limits, ...options } = 
     timeoutMs: 30_000,
     profiles: only.map(parseProfile),
     ...options,
-  };
-  const run = await runChecks(entry, { ...context, connector: createConnector(entry, context) });
+  });
   const having = (status) => run.checks.filter((check) => check.status === status).map(({ id }) => id);
   return { ...run, having, byId: Object.fromEntries(run.checks.map((check) => [check.id, check])) };
 }

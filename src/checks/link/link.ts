@@ -173,8 +173,9 @@ export class Link {
     this.lost = why;
     const { child } = this.target;
     const lastWords = child?.exit && clipStart(child.tail().trim(), LAST_WORDS_LENGTH);
+    const note = lastWords ? [frameOf("note", `stderr: ${lastWords}`)] : [];
     for (const exchange of this.exchanges.filter(isOpen)) {
-      if (lastWords) exchange.record("note", `stderr: ${lastWords}`);
+      exchange.frames.push(...note);
       exchange.failure = why;
       this.#end(exchange);
     }
