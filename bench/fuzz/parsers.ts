@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { splitCommandLine } from "../../src/config/command-line.ts";
+import { loadRegistry } from "../../src/config/registry.ts";
+import { loadSpecs } from "../../src/config/specs.ts";
+import { embeddedJson, NestingError, parseJson } from "../../src/json/parse.ts";
+import { definiteKeys, formatPath, parsePath } from "../../src/json/path.ts";
+import { escapePlaceholders, expandText } from "../../src/json/placeholders.ts";
+import { select } from "../../src/json/select.ts";
+import { canonicalJson, stringifyJson } from "../../src/json/stringify.ts";
+import { toPlain } from "../../src/json/value.ts";
+import { UsageError } from "../../src/model/diagnostic.ts";
+import { shellLine } from "../../src/text/words.ts";
+import { FrameReader, frame } from "../../src/wire/framing.ts";
+import { EventReader } from "../../src/wire/http/events.ts";
+import { JSON_FILES, MESSAGES, REGISTRY, SPEC } from "./samples.ts";
+
+interface Parser {
+  samples: string[];
+  /** What mutation likes to put in. */
+  words: string[];
+  /** Throws where the parser is at fault. */
+  check(input: Buffer, folder: string): void | Promise<void>;
+}
+
+const JSON_WORDS = '{ } [ ] , : " \\ \\u0031 \\ud800 - 0 1.0 e9 . null true [] {} "" "1": 1e999'.split(" ");
+const REFUSED = Symbol("refused");
+
+function orRefused<T>(parse: () => T): T | typeof REFUSED {
+  try {
+    return parse();
+  } catch (error) {
+    if (error instanceof SyntaxError || error instanceof NestingError) return REFUSED;
+    throw error;
+  }
+}
+
+function checkJson(input: Buffer): void {
+  const text = input.toString();
+  embeddedJson(text);
+  const [ours, theirs] = [orRefused(() => parseJson(text)), orRefused(() => JSON.parse(text))];
+  if (ours === REFUSED) {
+    assert(theirs === REFUSED || text.split(/[[{]/).length > 256, "refuses what JSON.parse reads");
+    return;
+  }
+  assert.deepEqual(toPlain(ours), theirs, "differs from JSON.parse");
+  const written = stringifyJson(ours);
+  assert.equal(stringifyJson(parseJson(written)), written, "changes when it is read again");
+  assert.equal(canonicalJson(parseJson(canonicalJson(ours))), canonicalJson(ours), "has two canonical forms");
+}
+
+function checkFraming(input: Buffer): void {
+  const read = (size: number): unknown[][] =>
+    (["newline", "content-length", "events"] as const).map((framing) => {
+      const found: unknown[] = [];
+      const reader =
+        framing === "events"
+          ? new EventReader(1_000_000, { event: (event) => found.push(event), retry: (ms) => found.push(ms) })
+          : new FrameReader(framing, 150, (text, flaw) => found.push([text, flaw]));
+      for (let at = 0; at < input.length; at += size) reader.push(input.subarray(at, at + size));
+      if (reader instanceof FrameReader) reader.end();
+      return found;
+    });
+  assert.deepEqual(read(1 + (input.length % 7)), read(input.length), "depends on how the bytes are split");
+}
+
+function checkPath(input: Buffer): void {
+  const path = orRefused(() => parsePath(input.toString()));
+  if (path === REFUSED) return;
+  select(parseJson(MESSAGES[0] as string), path);
+  const keys = definiteKeys(path);
+  if (!keys?.every((key) => typeof key === "string" || (Number.isSafeInteger(key) && !Object.is(key, -0)))) return;
+  assert.deepEqual(definiteKeys(parsePath(formatPath(path.root, keys))), keys, "changes when it is written and read");
+}
+
+function checkLine(input: Buffer): void {
+  const text = input.toString();
+  const escaped = expandText(escapePlaceholders(text), () => undefined);
+  assert.equal(escaped, text, "escaped text is expanded");
+  const words = orRefused(() => splitCommandLine(text));
+  // A control character is written in a form that only a shell reads.
+  if (words === REFUSED || /\p{Cc}/u.test(words.join(""))) return;
+  assert.deepEqual(splitCommandLine(shellLine(words)), words, "changes when it is written and read");
+}
+
+/** A file loads, or is refused with a `UsageError`. Nothing that it names is run. */
+function checkFile(name: string): Parser["check"] {
+  return async (input, cwd) => {
+    writeFileSync(join(cwd, name), input);
+    const isRegistry = /implementations|mcpServers/.test(input.toString());
+    await (isRegistry ? loadRegistry(name, { cwd }) : loadSpecs([name], { cwd })).catch((error) => {
+      if (!(error instanceof UsageError)) throw error;
+      assert(error.diagnostics.length > 0, "is refused without a reason");
+      for (const { place } of error.diagnostics) assert(!place || place.line * place.column >= 1, "has a bad place");
+    });
+  };
+}
+
+export const parsers: Record<string, Parser> = {
+  yaml: {
+    samples: [SPEC, REGISTRY],
+    words: [...JSON_WORDS, ..."*base *a &a <<: ~ !!str ? | > # ${ ${x} .inf 0o7 --- x-".split(" "), "\n  - ", ": "],
+    check: checkFile("fuzz.yaml"),
+  },
+  jsonc: { samples: JSON_FILES, words: [...JSON_WORDS, "//", "/*", "*/", "${"], check: checkFile("fuzz.json") },
+  json: { samples: MESSAGES, words: JSON_WORDS, check: checkJson },
+  framing: {
+    samples: [
+      `${MESSAGES.join("\r\n")}\n`,
+      MESSAGES.map((text) => frame(text, "content-length")).join(""),
+      MESSAGES.map((text, id) => `: hi\r\nid: ${id}\nretry: 5\rdata: ${text}\r\n\r\n`).join(""),
+    ],
+    words: ["\r\n", "\n", "\r", "Content-Length: ", "0", "9", "data:", "event: ", "\uFEFF"],
+    check: checkFraming,
+  },
+  path: {
+    samples: [
+      "$.result.content[0].text.a[-1]",
+      "$..content[?(@.type == 'te\\'xt')].*",
+      'files["a b"][*]',
+      "error.code",
+    ],
+    words: [...JSON_WORDS, "..", "*", "[?(@", ")]", "==", "!=", "'", "$"],
+    check: checkPath,
+  },
+  line: {
+    samples: [`K=v node "a \\" b" 'c d' e\\ f --x=\${env.A}/$\${y}`],
+    words: ["'", '"', "\\", " ", "$", "${", "}", "$(", "|", "''"],
+    check: checkLine,
+  },
+};
