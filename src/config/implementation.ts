@@ -9,7 +9,7 @@ import { checkPlaceholders, durationAt, type Names, present, timeoutOf, valueAt,
 
 type Entry = Partial<ImplementationInput>;
 
-const STARTUP_TIMEOUT_MS = 20_000;
+export const STARTUP_TIMEOUT_MS = 20_000;
 const BUILD_TIMEOUT_MS = 600_000;
 const AT_START: Names = { known: ["sandbox", "port"] };
 export const ENVIRONMENT_ONLY: Names = {

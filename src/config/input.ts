@@ -111,7 +111,7 @@ export interface CallInput extends TimeoutInput {
 /** It has one of `tool`, `request`, `notify`, `subscribe` and `wait`. */
 export interface StepInput extends CallInput {
   name?: string;
-  tool?: { name: string; arguments?: DataInput };
+  tool?: { name: string; arguments?: DataInput | string };
   request?: { method: string; params?: DataInput; allPages?: boolean };
   notify?: { method: string; params?: DataInput };
   subscribe?: Subscription;
@@ -154,7 +154,7 @@ export interface CaseInput extends SettingsInput, TimeoutInput {
 }
 
 export interface ToolCaseInput extends CaseInput, CallInput {
-  input?: DataInput;
+  input?: DataInput | string;
   expect?: ExpectationInput;
 }
 

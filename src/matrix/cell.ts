@@ -1,5 +1,5 @@
 import { parsePath } from "../json/path.ts";
-import { expandJson, type Lookup, UnknownPlaceholderError } from "../json/placeholders.ts";
+import { expandJson, expandText, type Lookup, UnknownPlaceholderError } from "../json/placeholders.ts";
 import { select } from "../json/select.ts";
 import { type Json, type JsonObject, member } from "../json/value.ts";
 import { checkExpectation } from "../match/expectation.ts";
@@ -213,7 +213,7 @@ export class Cell {
   /** Gives a mismatch for each capture that finds nothing. */
   #capture({ captures = [], source }: Step, body: Json | undefined): Mismatch[] {
     return captures.flatMap(({ name, path, opaque }) => {
-      const value = body === undefined ? undefined : select(body, parsePath(path));
+      const value = body === undefined ? undefined : select(body, parsePath(expandText(path, this.lookup)));
       if (value === undefined) {
         return mismatch(this.#matching, `there is nothing at ${path} to capture as ${name}`, { actual: body }, source);
       }

@@ -52,7 +52,7 @@ const TYPE_NAMES: Record<string, string> = {
 export function explainValue(name: string, { keyword, params, data, parentSchema }: ErrorObject): Explanation {
   const rule = parentSchema as Rule;
   const shown = clip(stringifyJson(data), 60);
-  if (keyword === "type") return explainType(name, data as Json, rule);
+  if (keyword === "type" || keyword === "pattern") return explainType(name, data as Json, rule);
   if (keyword === "enum") {
     const choices = (rule.enum ?? []).map(String);
     if (data === "http" && choices.includes("sse")) return [`${name} cannot be ${shown}.`, "Write streamable-http."];
@@ -73,7 +73,7 @@ function isDuration({ type }: Rule): boolean {
 }
 
 function explainType(name: string, value: Json, rule: Rule): Explanation {
-  const unnamed = isText(rule) ? ["null", "number", "boolean"] : ["null"];
+  const unnamed = isText(rule) ? ["null", "number", "boolean"] : rule.pattern ? ["null", "string"] : ["null"];
   const types = [rule.type ?? []].flat().filter((type) => !unnamed.includes(type));
   const wanted = types.map((type) => TYPE_NAMES[type]).join(" or ");
   const found = typeof value === "object" ? TYPE_NAMES[typeOf(value)] : clip(stringifyJson(value), 60);

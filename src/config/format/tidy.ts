@@ -11,6 +11,8 @@ export interface Rule {
   $ref?: string;
   type?: string | string[];
   enum?: Json[];
+  /** Only on a map for which one placeholder may stand. */
+  pattern?: string;
   if?: { type: string };
   then?: Rule;
   else?: Rule;

@@ -42,7 +42,7 @@ export function stepOf(input: StepInput, phase: Step["phase"], context: StepCont
   return step;
 }
 
-function toolCall(name: string, args: DataInput = {}): Action {
+function toolCall(name: string, args: DataInput | string = {}): Action {
   return { kind: "request", method: "tools/call", params: { name, arguments: args as JsonObject } };
 }
 
