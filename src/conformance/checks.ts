@@ -24,6 +24,7 @@ const VERDICTS = new Map<Json | undefined, Pick<Finding, "status" | "level">>([
   ["SKIPPED", { status: "not-applicable", level: "must" }],
 ]);
 const GRAVITY = [...VERDICTS.keys()];
+const SHAPE_CHECK = "wire-schema-valid";
 const VERDICT_MARK = "Test Results:";
 const CLIENT_FAULT = /CLIENT (?:TIMED OUT|EXITED WITH ERROR \(code (-?\d+)\))/;
 
@@ -47,7 +48,10 @@ export function findingsOf(outcome: Outcome, excuse?: Excuse): Finding[] {
     const earlier = gravest.get(String(check.id));
     if (!earlier || byGravity(check, earlier) < 0) gravest.set(String(check.id), check);
   }
-  const findings = [...gravest].map(([id, check]) => findingOf(id, check, excuse));
+  const all = [...gravest].map(([id, check]) => findingOf(id, check, excuse));
+  // That the messages had the right shape does not make a pass of a scenario which tested nothing else.
+  const tested = all.some(({ id, status }) => id !== SHAPE_CHECK && (status === "pass" || status === "fail"));
+  const findings = all.filter(({ status }) => tested || status !== "pass");
   const explained = [...gravest.values()].some(({ status }) => status === "FAILURE" || status === "WARNING");
   return [...findings, ...endingOf(outcome, findings, explained)];
 }
@@ -90,7 +94,8 @@ function findingOf(id: string, check: JsonObject, excuse: Excuse | undefined): F
     ...(verdict.status !== "pass" && typeof message === "string" && { message: clip(message, EXCERPT_LENGTH) }),
   };
   if (verdict.status !== "fail") return finding;
-  const evidence = details === undefined ? [] : [note(clip(JSON.stringify(details), EXCERPT_LENGTH))];
+  const shown = JSON.stringify(details ?? {});
+  const evidence = shown === "{}" ? [] : [note(clip(shown, EXCERPT_LENGTH))];
   return { ...finding, ...(excuse?.(check) ?? { evidence }) };
 }
 

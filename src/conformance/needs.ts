@@ -59,6 +59,9 @@ const FIXTURES: Record<string, [capability: string, name?: string]> = {
 };
 const TASKS = "io.modelcontextprotocol/tasks";
 const CACHING_CHECK = /^sep-2549-(tools|prompts|resources)-/;
+// The suite calls a tool of its own to change the list, and takes the change for made whatever the answer.
+const TRIGGERED_CHECK = /^sep-2575-server-sends-\w+-list-changed-on-subscription$/;
+const NO_FIXTURES = { status: "inconclusive", message: "The server has none of the suite's test tools." } as const;
 
 /** What stands in a scenario's place where it cannot say anything true of this server. */
 export function unmetNeed(scenario: string, offer: Offer): Finding | undefined {
@@ -74,15 +77,16 @@ export function unmetNeed(scenario: string, offer: Offer): Finding | undefined {
   // Some servers that are written for the suite serve a fixture that they do not list, so the suite decides.
   if (hasFixtures(offer) && capability !== "tools") return undefined;
   if (hasFixtures(offer)) return { ...WHOLE, status: "fail", message: `It has the suite's fixtures, but not ${name}.` };
-  return { ...WHOLE, status: "inconclusive", message: "The server has none of the suite's test tools." };
+  return { ...WHOLE, ...NO_FIXTURES };
 }
 
 export function excuseFor(offer: Offer): Excuse {
   return ({ id, details }) => {
     const capability = CACHING_CHECK.exec(String(id))?.[1];
     if (capability && !declares(offer, capability)) return undeclared(capability);
-    const untestable = member(details, "untestable") === true && offer.names && !hasFixtures(offer);
-    return untestable ? { status: "inconclusive" } : undefined;
+    if (!offer.names || hasFixtures(offer)) return undefined;
+    if (TRIGGERED_CHECK.test(String(id))) return NO_FIXTURES;
+    return member(details, "untestable") === true ? { status: "inconclusive" } : undefined;
   };
 }
 

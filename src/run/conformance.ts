@@ -14,7 +14,7 @@ import { perform } from "./run.ts";
 import { checkEnvironment } from "./secrets.ts";
 import { setUp } from "./setup.ts";
 
-export interface ConformanceOptions extends ProjectOptions, Choice {
+export interface ConformanceOptions extends Omit<ProjectOptions, "connect">, Choice {
   /** The Node 22 or later that runs the suite. By default `MCP_RIGOR_NODE`, else this process's. */
   node?: string;
   /** Where the suite is installed. By default `MCP_RIGOR_SUITE_DIR`, else it is looked for in `node_modules`. */

@@ -48,7 +48,11 @@ describe("checks.json", () => {
 
   test("a scenario without a verdict does not pass", () => {
     expect(verdicts(findingsOf(outcome([{ id: "a", status: "INFO" }])))).toEqual(["scenario must inconclusive"]);
-    expect(verdicts(findingsOf(outcome([{ id: "a", status: "SKIPPED" }])))).toEqual(["a must not-applicable"]);
+    const onlyShape = [
+      { id: "a", status: "SKIPPED" },
+      { id: "wire-schema-valid", status: "SUCCESS" },
+    ];
+    expect(verdicts(findingsOf(outcome(onlyShape)))).toEqual(["a must not-applicable"]);
   });
 });
 
@@ -69,8 +73,11 @@ describe("what a server needs", () => {
     expect(unmetNeed(scenario, server)?.status).toBe(status);
   });
 
-  test("a check that lacks its tool fails only a server that is written for the suite", () => {
-    const untestable = outcome([{ id: "a", status: "FAILURE", details: { untestable: true } }], 1);
+  test.for([
+    { id: "a", status: "FAILURE", details: { untestable: true } },
+    { id: "sep-2575-server-sends-tools-list-changed-on-subscription", status: "WARNING" },
+  ])("$id lacks its tool, which fails only a server that is written for the suite", (check) => {
+    const untestable = outcome([check], 1);
     expect(findingsOf(untestable, excuseFor(offer({}, ["echo"])))[0].status).toBe("inconclusive");
     expect(findingsOf(untestable, excuseFor(offer({}, ["test_simple_text"])))[0].status).toBe("fail");
   });
