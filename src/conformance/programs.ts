@@ -36,12 +36,13 @@ export const LAUNCH_VARIABLE = "MCP_RIGOR_LAUNCH";
  * for exit code 0, and waits for as long as anything holds the client's pipes.
  */
 export const LAUNCHER = `
+const { stderr, exit } = process;
 const { file, args, cwd, env } = JSON.parse(process.env.${LAUNCH_VARIABLE});
 for (const [name, value] of Object.entries(process.env)) if (name.startsWith("MCP_CONFORMANCE_")) env[name] = value;
 const client = require("node:child_process").spawn(file, [...args, process.argv[2]], { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
-client.stdout.pipe(process.stderr, { end: false });
-client.stderr.pipe(process.stderr, { end: false });
-const end = (code, words) => process.stderr.write(words, () => process.exit(code));
+client.stdout.pipe(stderr, { end: false });
+client.stderr.pipe(stderr, { end: false });
+const end = (code, words) => stderr.write(words, () => exit(code));
 client.on("error", (error) => end(1, error.message));
 client.on("exit", (code, signal) => {
   const report = () => end(code ?? 1, signal ? "\\nThe client was ended by " + signal + "." : "");
@@ -50,6 +51,6 @@ client.on("exit", (code, signal) => {
 });
 process.on("SIGTERM", () => {
   client.kill("SIGKILL");
-  process.exit(1);
+  exit(1);
 });
 `;
