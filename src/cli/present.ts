@@ -42,7 +42,7 @@ function printer({ outputDir, verbose }: Flags): Reporter {
       if (event.type !== "run-finished") return;
       const columns = stdout.columns ?? (Number(env.COLUMNS) || undefined);
       const page = join(outputDir, "report.html");
-      if (env.GITHUB_ACTIONS === "true") stdout.write(renderAnnotations(event.result));
+      if (env.GITHUB_ACTIONS === "true") stdout.write(renderAnnotations(event.result, env.GITHUB_WORKSPACE));
       stdout.write(`\n${renderResult(event.result, { columns, color: wantsColor(stdout, env), verbose })}`);
       if (existsSync(page)) stdout.write(`Dashboard: ${visible(page)}\n`);
     },

@@ -1,3 +1,5 @@
+import { isAbsolute, relative, sep } from "node:path";
+import type { SourcePlace } from "../model/diagnostic.ts";
 import type { Redacted } from "../model/redacted.ts";
 import type { RunResult } from "../model/result.ts";
 import { clip } from "../text/clip.ts";
@@ -10,8 +12,8 @@ import { defuse, visible } from "./visible.ts";
 const MOST_PER_LEVEL = 10;
 const LONGEST_MESSAGE = 4000;
 
-/** Workflow commands that put findings on the spec's line. Empty where there is nothing to say. */
-export function renderAnnotations(result: Redacted<RunResult>): string {
+/** Workflow commands that put findings on the spec's line. `workspace` is the repository's folder. */
+export function renderAnnotations(result: Redacted<RunResult>, workspace = "."): string {
   const sections = sectionsOf(result, BRIEF);
   const findingsAt = (level: Finding["level"]): Finding[] =>
     sections
@@ -29,8 +31,15 @@ export function renderAnnotations(result: Redacted<RunResult>): string {
     errors.push({ title: `mcp-rigor ${result.command} did not pass`, level: "error", lines });
   }
   return [...(result.exitCode === 0 ? [] : errors), ...findingsAt("warning").slice(0, MOST_PER_LEVEL)]
-    .map(command)
+    .map((finding) => command({ ...finding, place: finding.place && inRepository(finding.place, workspace) }))
     .join("");
+}
+
+// Places start at the current folder, and GitHub's paths at the repository.
+function inRepository(place: SourcePlace, workspace: string): SourcePlace | undefined {
+  const path = relative(workspace, place.file);
+  const parts = path.split(sep);
+  return parts[0] === ".." || isAbsolute(path) ? undefined : { ...place, file: parts.join("/") };
 }
 
 function command({ level, title, place, lines }: Finding): string {

@@ -7,20 +7,33 @@ const inputSchema = { type: "object" };
 const tools = [
   { name: "say", inputSchema },
   { name: "save", inputSchema },
-  { name: "page", inputSchema: { type: "object", properties: { limit: { type: "integer" } }, required: name === "odd" ? ["limit"] : [] } },
+  {
+    name: "page",
+    inputSchema: {
+      type: "object",
+      properties: { limit: { type: "integer" } },
+      required: name === "odd" ? ["limit"] : [],
+    },
+  },
 ];
 
 /** The JSON text of the result, so that a number keeps its digits. */
 function call({ path, ...byName }) {
-  const { raw, text = "done", stderr, write, crash } = byName[name] ?? byName["*"] ?? {};
+  const { raw, text = "done", stderr, write, crash, hang } = byName[name] ?? byName["*"] ?? {};
   if (stderr) writeFileSync(2, stderr);
   if (crash) process.exit(1);
   if (write) writeFileSync(path, write);
+  if (hang) return undefined;
   return raw ?? JSON.stringify({ content: [{ type: "text", text }] });
 }
 
 const results = {
-  initialize: () => JSON.stringify({ protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name, version: "1.0.0" } }),
+  initialize: () =>
+    JSON.stringify({
+      protocolVersion: "2025-11-25",
+      capabilities: { tools: {} },
+      serverInfo: { name, version: "1.0.0" },
+    }),
   ping: () => "{}",
   "tools/list": () => JSON.stringify({ tools }),
   "tools/call": (params) => call(params?.arguments ?? {}),
@@ -29,6 +42,8 @@ const results = {
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
   if (id === undefined) continue;
-  const body = results[method] ? `"result":${results[method](params)}` : '"error":{"code":-32601,"message":"Unknown method"}';
+  const result = results[method]?.(params);
+  if (results[method] && result === undefined) continue;
+  const body = result ? `"result":${result}` : '"error":{"code":-32601,"message":"Unknown method"}';
   process.stdout.write(`{"jsonrpc":"2.0","id":${JSON.stringify(id)},${body}}\n`);
 }
