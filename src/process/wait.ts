@@ -42,15 +42,19 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
 
 const abortListeners = new WeakMap<AbortSignal, Set<() => void>>();
 
+function tellListeners(this: AbortSignal): void {
+  for (const each of abortListeners.get(this) ?? []) each();
+}
+
 /** Any number of waits share one listener, which is faster and stays under Node's listener warning. */
 export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   const listeners = abortListeners.get(signal) ?? new Set();
-  if (!abortListeners.has(signal)) {
+  if (listeners.size === 0) {
     abortListeners.set(signal, listeners);
-    signal.addEventListener("abort", () => {
-      for (const each of listeners) each();
-    });
+    signal.addEventListener("abort", tellListeners);
   }
   listeners.add(listener);
-  return () => listeners.delete(listener);
+  return () => {
+    if (listeners.delete(listener) && listeners.size === 0) signal.removeEventListener("abort", tellListeners);
+  };
 }

@@ -1,6 +1,9 @@
 import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { IS_WINDOWS } from "./environment.ts";
+import { within } from "./wait.ts";
+
+const LEAVING_MS = 1000;
 
 // Each line of input lists the leaders that are running. Input ends when the runner does, however it dies.
 const POSIX_SCRIPT = `
@@ -32,6 +35,7 @@ require("readline").createInterface({ input: process.stdin })
 
 const leaders = new Set<number>();
 let pipe: Socket | undefined;
+let gone: Promise<unknown> | undefined;
 
 /** Starts the one process that ends our children if we are killed. Call it before starting a child. */
 export function startWatchdog(): void {
@@ -46,6 +50,15 @@ export function startWatchdog(): void {
   // Without a watchdog, every orderly end still cleans up.
   watchdog.on("error", () => {}).unref();
   pipe = (watchdog.stdin as Socket | undefined)?.on("error", () => {}).unref();
+  gone = new Promise((resolve) => watchdog.once("close", resolve));
+}
+
+/** Ends the watchdog, unless it still guards the children of another run. */
+export async function stopWatchdog(): Promise<void> {
+  if (leaders.size > 0) return;
+  pipe?.end();
+  pipe = undefined;
+  if (gone) await within(LEAVING_MS, gone);
 }
 
 /** Has the watchdog guard a tree until the returned function is called. */

@@ -16,9 +16,12 @@ export function wireOf(context: RunContext, implementation: Implementation, warn
 }
 
 /** The connectors of a run's columns. */
-export function connectorsOf({ context }: Run, { connect }: ProjectOptions): Connect {
-  return (implementation, warn) =>
-    connect?.(implementation, warn) ?? createConnector(implementation, wireOf(context, implementation, warn));
+export function connectorsOf({ context }: Run, { connect = {} }: ProjectOptions): Connect {
+  const serves = new Map(Object.entries(connect));
+  return (implementation, warn) => {
+    const serve = serves.get(implementation.entryId);
+    return createConnector(implementation, { ...wireOf(context, implementation, warn), serve });
+  };
 }
 
 /** Announces the columns, and builds them. None has been started. */

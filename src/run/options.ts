@@ -1,9 +1,8 @@
 import type { RegistryInput, SpecInput } from "../config/input.ts";
 import type { Isolation } from "../model/case.ts";
 import type { Reporter, RunEvent } from "../model/event.ts";
-import type { Implementation } from "../model/implementation.ts";
 import type { Limits } from "../model/limits.ts";
-import type { Connector, Warning } from "../model/session.ts";
+import type { Serve } from "../model/serve.ts";
 
 /** What every command that gives a result takes. */
 export interface RunOptions {
@@ -35,8 +34,8 @@ export interface ProjectOptions extends RunOptions {
   implementations?: string[];
   /** How many implementations are built or run at once. By default, all. */
   parallelImpls?: number;
-  /** Opens sessions in a way of your own. Where it gives nothing, the entry is started as usual. */
-  connect?: (implementation: Implementation, warn: (warning: Warning) => void) => Connector | undefined;
+  /** By id, servers that your own code runs or reaches. An id that the registry lacks is one more column. */
+  connect?: Record<string, Serve>;
   /** How the rerun commands in the reports begin. By default `["mcp-rigor"]`. */
   program?: string[];
 }

@@ -7,6 +7,8 @@ import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
 import type { Implementation, Registry } from "../model/implementation.ts";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
 import { suggest } from "../text/words.ts";
+import { checkOptions } from "./check-options.ts";
+import { withConnected } from "./connected.ts";
 import type { MatrixOptions, ProjectOptions } from "./options.ts";
 
 /** The registry of a run, with what the options add to it. */
@@ -22,16 +24,20 @@ export const NO_REGISTRY: Diagnostic = {
 };
 
 export async function loadProject(options: ProjectOptions): Promise<Project> {
+  checkOptions(options);
   const cwd = resolve(options.cwd ?? ".");
   const flagged = (options.servers ?? []).map((text) => implementationFromFlag(text, cwd));
   const twice = flagged.find(({ id }, at) => flagged.findIndex((other) => other.id === id) < at);
   if (twice)
     throw new UsageError({ message: `--server names "${twice.id}" twice.`, fix: "Give each an id of its own." });
   const isFlagged = (id: string): boolean => flagged.some((one) => one.id === id);
-  const standsAlone = flagged.length > 0 && (options.implementations ?? []).every(isFlagged);
+  const connected = Object.keys(options.connect ?? {});
+  const isGiven = (id: string): boolean => isFlagged(id) || connected.includes(id);
+  const standsAlone = flagged.length > 0 && (options.implementations ?? []).every(isGiven);
   const source = options.config ?? (standsAlone ? undefined : findRegistry(cwd));
   const loaded = source === undefined ? emptyRegistry() : await loadRegistry(source, { cwd, limits: options.limits });
-  const implementations = [...loaded.implementations.filter(({ entryId }) => !isFlagged(entryId)), ...flagged];
+  const entries = [...loaded.implementations.filter(({ entryId }) => !isFlagged(entryId)), ...flagged];
+  const implementations = withConnected(entries, connected, cwd);
   const limits = { ...DEFAULT_LIMITS, ...loaded.limits, ...options.limits };
   return { cwd, registry: { ...loaded, implementations }, limits };
 }

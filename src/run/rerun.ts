@@ -3,7 +3,7 @@ import type { MatrixOptions } from "./options.ts";
 /** The command that runs these specs again, without what selects cases. There is none for objects. */
 export function rerunOf(options: MatrixOptions): string[] | undefined {
   const { program = ["mcp-rigor"], specs = [], config, servers = [], limits = {} } = options;
-  if (typeof config === "object" || specs.some((spec) => typeof spec !== "string")) return undefined;
+  if (options.connect || typeof config === "object" || specs.some((spec) => typeof spec !== "string")) return undefined;
   const flags: [string, string | number | undefined][] = [
     ["--config", config],
     ...servers.map((server): [string, string] => ["--server", server]),

@@ -9,6 +9,7 @@ import type { Limits } from "../model/limits.ts";
 import type { Redacted } from "../model/redacted.ts";
 import type { RunRecord, RunResult } from "../model/result.ts";
 import { onAbort } from "../process/wait.ts";
+import { stopWatchdog } from "../process/watchdog.ts";
 import type { Redactor } from "../redact/redactor.ts";
 import { writeReports } from "../report/write.ts";
 import { excuseCheck } from "../results/baseline/check.ts";
@@ -90,6 +91,7 @@ export async function perform(
     forget?.();
     stop.abort();
     scratch.remove();
+    await stopWatchdog();
   }
   const record: RunRecord = {
     command,

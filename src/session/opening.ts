@@ -6,6 +6,7 @@ import { FIRST_STATELESS_REVISION, isRevision, isStateless, type Revision } from
 import type { OpenOptions, Reply, RequestOptions, ServerDescription, Session, StartError } from "../model/session.ts";
 import { within } from "../process/wait.ts";
 import { clip } from "../text/clip.ts";
+import { InProcessTransport } from "../wire/in-process.ts";
 import { openTransport } from "../wire/open.ts";
 import { abandon, launch, type Problem } from "../wire/target.ts";
 import { fault, type WireContext } from "../wire/transport.ts";
@@ -55,7 +56,9 @@ export class Opening {
     const deadline = performance.now() + timeoutMs;
     const peer = new Peer(await launch(implementation, context, options.sandbox), context);
     const opening = new Opening(plan, peer, timeoutMs, deadline);
-    peer.transport = await openTransport(implementation, peer.target, context, new Dispatcher(peer));
+    peer.transport = context.serve
+      ? new InProcessTransport(context.serve, options.sandbox, new Dispatcher(peer))
+      : await openTransport(implementation, peer.target, context, new Dispatcher(peer));
     return opening;
   }
 
@@ -174,7 +177,8 @@ export class Opening {
 
   #explain(method: string, reply: Reply): Problem {
     if (this.wrongFraming) return WRONG_FRAMING;
-    return explain(method, reply, this.#plan.implementation, this.peer.target.child?.tail() ?? "");
+    const problem = explain(method, reply, this.#plan.implementation, this.peer.target.child?.tail() ?? "");
+    return this.#plan.context.serve ? { ...problem, fix: "Check its function in the `connect` option." } : problem;
   }
 
   #meta(): JsonObject {

@@ -27,6 +27,7 @@ const PORT_TAKEN = /EADDRINUSE|AddrInUse|(address|port \d*) ?(is )?(already )?in
 /** Starts the command, if there is one, and waits until its URL, if any, takes connections. Rejects with a `StartError`. */
 export async function launch(implementation: Implementation, context: WireContext, sandbox: string): Promise<Target> {
   if (context.signal.aborted) throw new StartError({ stage: "start", message: INTERRUPTED });
+  if (context.serve) return { headers: {} };
   const { command, url, headers } = await fillIn(implementation, context.lookup, sandbox);
   if (!command) return { url, headers };
   if (url && !usesPort(implementation) && isLoopback(url) && (await isListening(url))) {

@@ -1,5 +1,6 @@
 import type { Lookup } from "../json/placeholders.ts";
 import { type Limits, limitAdvice } from "../model/limits.ts";
+import type { Serve } from "../model/serve.ts";
 import type { FaultReason, Reply, Warning } from "../model/session.ts";
 
 /** A 401 or a 403. */
@@ -25,6 +26,8 @@ export interface WireContext {
   signal: AbortSignal;
   warn(warning: Warning): void;
   authorization?: Authorization;
+  /** Takes the place of the entry's command and URL. */
+  serve?: Serve;
 }
 
 /** Null removes a header. */
