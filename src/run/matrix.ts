@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { isShared, runCells } from "../matrix/cells.ts";
+import { type CellSink, isShared, runCells } from "../matrix/cells.ts";
 import type { Column } from "../matrix/column.ts";
 import { type CellSettings, DEFAULT_TIMEOUT_MS } from "../matrix/context.ts";
 import { checkEntry } from "../matrix/entry.ts";
@@ -21,20 +21,37 @@ import { rerunOf } from "./rerun.ts";
 import { type Findings, perform, type Run } from "./run.ts";
 import { setUp } from "./setup.ts";
 
+/** The work on one column. */
+export interface ColumnSteps {
+  start(cases: readonly Case[]): Promise<void>;
+  run(cases: readonly Case[], sink: CellSink): Promise<void>;
+}
+
+/** How `--watch` spares a run the cells that no change touched. */
+export interface Shortcut {
+  /** Gives `sink` a cell for every case: one that it kept, or one from `steps`. */
+  work(column: Column, cases: readonly Case[], sink: CellSink, steps: ColumnSteps): Promise<void>;
+  notes(): string[];
+  keepsTraces: boolean;
+}
+
 /** Runs the specs on every implementation and compares the answers. Rejects only with a `UsageError`. */
 export async function runMatrix(options: MatrixOptions = {}): Promise<RunResult> {
-  const plan = await planMatrix(options);
+  return runPlanned(await planMatrix(options), options);
+}
+
+export async function runPlanned(plan: Plan, options: MatrixOptions, shortcut?: Shortcut): Promise<RunResult> {
   const { project, selected, specs, recording } = plan;
   const recorded = recording?.columns.map(({ id }) => id);
   const setup = await setUp("test", project, options, { selected, specs, recorded });
-  return perform(setup, options, (run) => runPlan(run, plan, options));
+  return perform(setup, options, (run) => runPlan(run, plan, options, shortcut));
 }
 
-async function runPlan(run: Run, plan: Plan, options: MatrixOptions): Promise<Findings> {
+async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: Shortcut): Promise<Findings> {
   const { project, specs, cases, selected, columnsOf, recording } = plan;
   const identities = new Identities(run.limits);
   const casesOf = new Map(selected.map(({ id }) => [id, cases.filter((testCase) => columnsOf(testCase).includes(id))]));
-  const settings = await settingsOf(run, options);
+  const settings = await settingsOf(run, options, shortcut);
   const results = new Map<Case, CaseResult>();
   const headOf = (testCase: Case): CaseHead => caseHead(testCase, identities, project.registry.compare);
   const board = new Board({
@@ -55,9 +72,16 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions): Promise<Fi
   const startedAt = performance.now();
   await forEachColumn(columns, options, async (column) => {
     const own = casesOf.get(column.id) ?? [];
-    await column.start(own[0] !== undefined && isShared(own[0], settings));
-    checkEntry(column, specs.tools);
-    await runCells(column, own, settings, board);
+    const steps: ColumnSteps = {
+      async start([first]) {
+        await column.start(first !== undefined && isShared(first, settings));
+        checkEntry(column, specs.tools);
+      },
+      run: (due, sink) => runCells(column, due, settings, sink),
+    };
+    if (shortcut) return shortcut.work(column, own, board, steps);
+    await steps.start(own);
+    await steps.run(own, board);
   });
   recording?.close();
   const found = {
@@ -67,7 +91,11 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions): Promise<Fi
   };
   refuseSkips(found);
   const fresh = cases.filter((testCase) => !isShared(testCase, settings)).map((testCase) => results.get(testCase));
-  run.notes.push(...plan.notes, ...startUpNote(columns, fresh, performance.now() - startedAt));
+  run.notes.push(
+    ...(shortcut?.notes() ?? []),
+    ...plan.notes,
+    ...startUpNote(columns, fresh, performance.now() - startedAt),
+  );
   return {
     implementations: found.implementations,
     cases: found.cases,
@@ -84,7 +112,11 @@ export function caseHead(testCase: Case, identities: Identities, rules: Case["co
   return { id, name, tool, suite, category, source, steps, compare, inputDigest: identities.inputOf(testCase) };
 }
 
-async function settingsOf({ cwd, redactor, errors }: Run, options: MatrixOptions): Promise<CellSettings> {
+async function settingsOf(
+  { cwd, redactor, errors }: Run,
+  options: MatrixOptions,
+  shortcut?: Shortcut,
+): Promise<CellSettings> {
   const { timeoutMs = DEFAULT_TIMEOUT_MS, isolation, parallelTests, repeat = 1, retries = 0 } = options;
   const settings = { timeoutMs, isolation, parallelTests, repeat, retries };
   if (!options.trace || options.outputDir === undefined) return settings;
@@ -92,7 +124,7 @@ async function settingsOf({ cwd, redactor, errors }: Run, options: MatrixOptions
   const fail = (error: unknown): undefined => {
     if (errors.length === 0) errors.push(messageOf(error));
   };
-  await clearTraces(outputDir).catch(fail);
+  if (!shortcut?.keepsTraces) await clearTraces(outputDir).catch(fail);
   return {
     ...settings,
     trace: (implementation, id, frames) =>

@@ -14,6 +14,7 @@ import {
 interface TestFlags extends SharedFlags, Omit<MatrixOptions, keyof SharedFlags> {
   case?: string[];
   timeout?: number;
+  watch?: boolean;
 }
 
 export function addTest(program: Command): void {
@@ -36,16 +37,19 @@ export function addTest(program: Command): void {
     .option("--retries <n>", "try a failed cell again; one that then passes is flaky", wholeNumber(0))
     .option("--trace", "write each cell's frames to traces/ in the output folder")
     .option("--bail", "stop at the first failure or divergence")
+    .option("--watch", "run again what a change to a spec or a server's sources touches")
     .addHelpText(
       "after",
       examples(
         "mcp-rigor test -i rust python",
         "mcp-rigor test specs/files.yaml -t read_file --trace",
         "mcp-rigor test -i new --against recorded.json",
+        "mcp-rigor test -t read_file --watch",
       ),
     )
-    .action(async (specs: string[], { case: cases, timeout: timeoutMs, ...flags }: TestFlags) => {
+    .action(async (specs: string[], { case: cases, timeout: timeoutMs, watch, ...flags }: TestFlags) => {
       const options = { ...optionsOf(flags), specs, cases, timeoutMs };
+      if (watch) return (await import("../watch.ts")).watch(flags, options);
       const [{ present }, { runMatrix }] = await Promise.all([import("../present.ts"), import("../../run/matrix.ts")]);
       await present(flags, (hooks) => runMatrix({ ...options, ...hooks }));
     });
