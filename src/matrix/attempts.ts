@@ -38,7 +38,7 @@ export class Attempts {
     this.#ownRoot = host.context.scratch.folder();
     this.#startsInSandbox = startsInSandbox(host.implementation);
     this.pool = new SessionPool(
-      (clientCapabilities) => host.open({ sandbox: this.sharedRoot, clientCapabilities }),
+      (client) => host.open({ sandbox: this.sharedRoot, ...client }),
       (warning) => host.warn(warning),
     );
   }
@@ -53,15 +53,16 @@ export class Attempts {
     const folders: [string, string][] = sandbox ? [[sandbox, "${sandbox}"]] : [];
     const standIns = new StandIns([...folders, [root, "${sandbox}/.."]]);
     const cell = new Cell(testCase, this.#host, { sandbox: path, standIns, timeoutMs, onFrame });
+    const client = { clientCapabilities: needs.clientCapabilities, roots: cell.roots };
     const openOwn = (): Promise<Session> =>
-      this.#host.open({ sandbox: (!shared && sandbox) || root, clientCapabilities: needs.clientCapabilities, onFrame });
+      this.#host.open({ sandbox: (!shared && sandbox) || root, ...client, onFrame });
 
     let seat: SharedSession | undefined;
     let attempt: Attempt;
     let ending: Ending | undefined;
     try {
       if (sandbox) seed(sandbox, testCase, cell);
-      seat = alone ? undefined : await this.pool.enter(needs.clientCapabilities);
+      seat = alone ? undefined : await this.pool.enter(client);
       ending = await drive(cell, job, seat?.session ?? (await openOwn()), seat, openOwn);
       attempt = cell.finish(sandbox && cell.verdict.status !== "error" ? snapshot(sandbox, limits) : undefined);
       if (ending.stderr) attempt.cell.stderr = standIns.text(ending.stderr);

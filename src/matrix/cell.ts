@@ -1,5 +1,11 @@
 import { parsePath } from "../json/path.ts";
-import { expandJson, expandText, type Lookup, UnknownPlaceholderError } from "../json/placeholders.ts";
+import {
+  expandJson,
+  expandText,
+  type Lookup,
+  placeholderNames,
+  UnknownPlaceholderError,
+} from "../json/placeholders.ts";
 import { select } from "../json/select.ts";
 import { type Json, type JsonObject, member } from "../json/value.ts";
 import { checkExpectation } from "../match/expectation.ts";
@@ -88,6 +94,15 @@ export class Cell {
   readonly #surroundings: Lookup = (name) =>
     name === "sandbox" ? this.#setting.sandbox() : this.#host.context.lookup(name);
 
+  /** The first roots that a step scripts. They also answer a server that asks at a time of its own. */
+  get roots(): JsonObject | undefined {
+    const written = this.#case.steps.find(({ respond }) => respond?.roots)?.respond?.roots?.[0];
+    const isKnown = (name: string): boolean => this.lookup(name) !== undefined;
+    return written && placeholderNames(written).every(isKnown)
+      ? (expandJson(written, this.lookup) as JsonObject)
+      : undefined;
+  }
+
   get hasTeardownLeft(): boolean {
     return this.#steps.length < this.#case.steps.length;
   }
@@ -147,7 +162,8 @@ export class Cell {
     if (action.kind === "request" && action.method === "tools/call") {
       tool = await this.#host.findTool(params?.name, session);
       // A test may call an unknown tool on purpose.
-      const mustExist = this.#case.tool === params?.name || (expect.status !== "error" && expect.status !== "any");
+      const isSubject = this.#case.tool !== undefined && this.#case.tool === params?.name;
+      const mustExist = isSubject || (expect.status !== "error" && expect.status !== "any");
       if (!tool && mustExist) return missingTool(params?.name, this.#case, implementation);
     }
     const options = { timeoutMs: this.#setting.timeoutMs, signal: context.signal, onFrame: this.#setting.onFrame };

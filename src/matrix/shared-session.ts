@@ -1,5 +1,4 @@
-import type { JsonObject } from "../json/value.ts";
-import type { Session, Warning } from "../model/session.ts";
+import type { OpenOptions, Session, Warning } from "../model/session.ts";
 import type { Attempt } from "./cell.ts";
 import { type Casualty, Incident } from "./incident.ts";
 
@@ -53,25 +52,27 @@ export class SharedSession {
   }
 }
 
-/** One shared session for each set of client capabilities, replaced when it goes down. */
+type Client = Pick<OpenOptions, "clientCapabilities" | "roots">;
+
+/** One shared session for each set of client capabilities and roots, replaced when it goes down. */
 export class SessionPool {
   readonly #sessions = new Map<string, SharedSession | Promise<SharedSession>>();
-  readonly #open: (clientCapabilities: JsonObject) => Promise<Session>;
+  readonly #open: (client: Client) => Promise<Session>;
   readonly #warn: (warning: Warning) => void;
 
-  constructor(open: (clientCapabilities: JsonObject) => Promise<Session>, warn: (warning: Warning) => void) {
+  constructor(open: (client: Client) => Promise<Session>, warn: (warning: Warning) => void) {
     this.#open = open;
     this.#warn = warn;
   }
 
   /** Takes a session that was opened with no capabilities. */
   adopt(session: Session): void {
-    this.#sessions.set("{}", new SharedSession(session));
+    this.#sessions.set(keyOf({ clientCapabilities: {} }), new SharedSession(session));
   }
 
   /** The caller must `leave` or `fall`. Rejects with a `StartError`. */
-  async enter(clientCapabilities: JsonObject): Promise<SharedSession> {
-    const key = JSON.stringify(clientCapabilities);
+  async enter(client: Client): Promise<SharedSession> {
+    const key = keyOf(client);
     let shared = this.#sessions.get(key);
     while (shared instanceof SharedSession && shared.probe) {
       const responds = await shared.probe;
@@ -79,7 +80,7 @@ export class SessionPool {
       shared = this.#sessions.get(key);
     }
     if (!shared || (shared instanceof SharedSession && !shared.isUsable)) {
-      shared = this.#replace(key, clientCapabilities, shared);
+      shared = this.#replace(key, client, shared);
       this.#sessions.set(key, shared);
     }
     const ready = shared instanceof SharedSession ? shared : await shared;
@@ -93,10 +94,10 @@ export class SessionPool {
     await Promise.all(all.map((each) => each.status === "fulfilled" && this.#retire(each.value)));
   }
 
-  async #replace(key: string, clientCapabilities: JsonObject, old?: SharedSession): Promise<SharedSession> {
+  async #replace(key: string, client: Client, old?: SharedSession): Promise<SharedSession> {
     try {
       await this.#retire(old);
-      const shared = new SharedSession(await this.#open(clientCapabilities));
+      const shared = new SharedSession(await this.#open(client));
       this.#sessions.set(key, shared);
       return shared;
     } catch (error) {
@@ -112,4 +113,8 @@ export class SessionPool {
     }
     await shared?.session.close();
   }
+}
+
+function keyOf({ clientCapabilities, roots }: Client): string {
+  return JSON.stringify([clientCapabilities, roots]);
 }

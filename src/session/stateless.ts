@@ -7,7 +7,7 @@ import type { Call } from "./call.ts";
 import { BARE_VERSION_FIX, describeReply, missesVersion } from "./diagnosis.ts";
 import { ERROR_CODES, errorCodeOf, messageFrom, ownId } from "./envelope.ts";
 import type { MirroredHeaders } from "./headers.ts";
-import { META, paramsText, statelessMeta, withMeta } from "./meta.ts";
+import { META, statelessMeta, withMeta } from "./meta.ts";
 import { requestAllPages } from "./pages.ts";
 import { CANCELLED, type Peer } from "./peer.ts";
 import { recorded, scriptedAnswer, tooManyRounds } from "./script.ts";
@@ -70,7 +70,8 @@ export class StatelessSession extends BaseSession {
 
   notify(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply> {
     const headers = this.#headers(method, params, options);
-    return this.peer.notify({ method, params: paramsText(params), headers }, options);
+    // A server of both eras takes a first message without the version for one of the older era.
+    return this.peer.notify({ method, params: this.#paramsText(params, undefined, undefined), headers }, options);
   }
 
   async subscribe({ resources = [], listChanged = [] }: Subscription, options: RequestOptions): Promise<Reply> {
