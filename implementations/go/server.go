@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -21,6 +22,8 @@ func newServer(r root) *mcp.Server {
 		// Empty, so that logging is not advertised. The SDK adds what is registered.
 		Capabilities:      &mcp.ServerCapabilities{},
 		CompletionHandler: complete,
+		// The SDK's default is "public", which would let a shared cache serve what is behind the token.
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
 	server.AddReceivingMiddleware(exactFields)
 	addTools(server, r)
@@ -75,6 +78,9 @@ func completesFocus(params *mcp.CompleteParams) bool {
 }
 
 func complete(_ context.Context, req *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
+	if ref := req.Params.Ref; ref != nil && ref.Type == "ref/prompt" && ref.Name != "review_file" {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "Unknown prompt: " + ref.Name}
+	}
 	values := []string{}
 	for _, focus := range focuses {
 		if completesFocus(req.Params) && strings.HasPrefix(focus, req.Params.Argument.Value) {

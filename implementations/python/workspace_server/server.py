@@ -2,7 +2,15 @@
 
 from mcp.server.mcpserver import ResourceSecurity
 from mcp.server.mcpserver.exceptions import ResourceNotFoundError
-from mcp_types import Completion, CompletionArgument, CompletionContext, PromptReference, ResourceTemplateReference
+from mcp.shared.exceptions import MCPError
+from mcp_types import (
+    INVALID_PARAMS,
+    Completion,
+    CompletionArgument,
+    CompletionContext,
+    PromptReference,
+    ResourceTemplateReference,
+)
 
 from . import ask, bash, basics, files, search
 from .root import Root
@@ -46,7 +54,9 @@ def create_server(root: Root) -> Workspace:
 async def complete(
     ref: PromptReference | ResourceTemplateReference, argument: CompletionArgument, _: CompletionContext | None
 ) -> Completion:
-    if not (isinstance(ref, PromptReference) and ref.name == "review_file" and argument.name == "focus"):
+    if isinstance(ref, PromptReference) and ref.name != "review_file":
+        raise MCPError(INVALID_PARAMS, f"Unknown prompt: {ref.name}")
+    if not (isinstance(ref, PromptReference) and argument.name == "focus"):
         return Completion(values=[], has_more=False)
     values = [focus for focus in FOCUSES if focus.startswith(argument.value)]
     return Completion(values=values, total=len(values), has_more=False)

@@ -107,7 +107,12 @@ impl ServerHandler for Workspace {
         _: RequestContext<RoleServer>,
     ) -> Result<CompleteResult, ErrorData> {
         let argument = request.argument;
-        if request.r#ref.as_prompt_name() != Some("review_file") || argument.name != "focus" {
+        let prompt = request.r#ref.as_prompt_name();
+        if let Some(unknown) = prompt.filter(|name| *name != "review_file") {
+            let message = format!("Unknown prompt: {unknown}");
+            return Err(ErrorData::invalid_params(message, None));
+        }
+        if prompt.is_none() || argument.name != "focus" {
             let mut nothing = CompleteResult::default();
             nothing.completion.has_more = Some(false);
             return Ok(nothing);

@@ -7,6 +7,9 @@ import { Place } from "../place.ts";
 import { decodeUtf8 } from "../text.ts";
 import { defineTool, integer, Refusal, structuredResult } from "../tool.ts";
 
+// Node gives a child sockets, which Linux cannot open as /dev/stdout or /dev/stderr. Each `cat` puts a pipe between.
+const THROUGH_PIPES = 'exec > >(exec cat) 2> >(exec cat >&2); exec bash -c "$1"';
+
 const running = new Set<ChildProcess>();
 
 export const bash = defineTool({
@@ -22,7 +25,7 @@ export const bash = defineTool({
   async run({ command, cwd, timeout_ms }, { root, signal }) {
     if (command.includes("\0")) throw new Refusal("Invalid command");
     signal.throwIfAborted();
-    const child = spawn("bash", ["-c", command], {
+    const child = spawn("bash", ["-c", THROUGH_PIPES, "bash", command], {
       cwd: Place.inside(root, cwd).directory(),
       env: { ...process.env, [TOKEN_VARIABLE]: undefined },
       stdio: ["ignore", "pipe", "pipe"],
