@@ -2,6 +2,7 @@
 version: 1
 reference: typescript
 specs: [../specs]
+baseline: baseline.yaml
 
 x-workspace: &workspace
   expectedCategories: [basic, files, edit, search, shell, protocol]
