@@ -18,8 +18,14 @@ export function legibleJson(value: unknown): string {
 
 /** The name follows from the input alone, so that a baseline entry or a saved case finds it again in any run. */
 function nameOf(input: Input): string {
-  const text = legibleJson(sentArguments(input)).replaceAll(`${SANDBOX}/`, "");
-  const isWhole = text.length <= LONGEST_NAME && !input.files && input.fixture === undefined;
+  const whole = legibleJson(sentArguments(input)).replaceAll(`${SANDBOX}/`, "");
+  const text = whole
+    .replace(/(.)\1{16,}/gu, (run, one: string) => `${one}×${run.length / one.length}`)
+    .replace(
+      /(?<=[[,])("[^"]{0,8}"|\d)(?:,\1(?=[,\]])){5,}/g,
+      (run, one: string) => `${one}×${(run.length + 1) / (one.length + 1)}`,
+    );
+  const isWhole = text === whole && text.length <= LONGEST_NAME && !input.files && input.fixture === undefined;
   const label = isWhole ? text : `${clip(text, LONGEST_NAME)} ${digestOf(keyOf(input)).slice(0, 6)}`;
   return input.breach ? `${INVALID} (${input.breach.kind}) ${label}` : label;
 }

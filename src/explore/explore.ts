@@ -7,7 +7,7 @@ import type { CompareRules } from "../model/rules.ts";
 import { plural, suggest } from "../text/words.ts";
 import { commonRules } from "./inputs/seeds.ts";
 import { spaceOf } from "./inputs/space.ts";
-import { confirmed } from "./search/confirm.ts";
+import { type Confirmation, confirm } from "./search/confirm.ts";
 import { Search } from "./search/search.ts";
 import { Subject } from "./search/subject.ts";
 import type { Trial } from "./search/trial.ts";
@@ -48,11 +48,11 @@ export async function explore(expedition: Expedition): Promise<Exploration> {
   await searchInTurns([...searches.values()], expedition);
 
   // What is reported has to show on a server that has seen nothing else, as it will under `test`.
-  const findings: Trial[] = [];
+  const confirmations: Confirmation[] = [];
   if ([...searches.values()].some(({ triage }) => triage.findings.length + triage.noisy.length > 0)) {
     context.emit({ type: "progress", message: "Confirming the findings on fresh sessions" });
     await Promise.all(columns.map((column) => column.attempts.pool.close()));
-    for (const search of searches.values()) findings.push(...(await confirmed(search, context.signal)));
+    for (const search of searches.values()) confirmations.push(await confirm(search, context.signal));
   }
 
   const ends = choices.map((choice) => {
@@ -60,10 +60,11 @@ export async function explore(expedition: Expedition): Promise<Exploration> {
     return searches.get(choice)?.finish() ?? { counts, notes: [] };
   });
   const cut = [...searches.values()].filter(({ isDone }) => !isDone).map(({ counts }) => counts.name);
-  const notes = [...ends.flatMap((end) => end.notes), ...strayHints(expedition)];
+  const notes = [...[...ends, ...confirmations].flatMap((one) => one.notes), ...strayHints(expedition)];
   if (cut.length > 0 && !context.signal.aborted) {
     notes.push(`The budget of ${budgetMs / 1000} s ended before the inputs of ${cut.join(", ")} did. Raise --budget.`);
   }
+  const findings = confirmations.flatMap(({ standing }) => standing);
   findings.sort((a, b) => Number(a.isInvalid) - Number(b.isInvalid));
   return { tools: ends.map(({ counts }) => counts), findings, notes };
 }

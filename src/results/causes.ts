@@ -10,15 +10,42 @@ interface Member {
 }
 
 /** Gathers the divergences that have the same split and the same kind of difference. */
-export function causesOf(cases: readonly CaseResult[]): Cause[] {
+export function causesOf(cases: readonly CaseResult[], explored = false): Cause[] {
   const members = cases.flatMap((owner) =>
     owner.differences.flatMap((difference, index): Member[] =>
       difference.kind === "more" || isMirror(difference, owner) ? [] : [{ owner, difference, index }],
     ),
   );
+  if (explored) return exploredCauses(members);
   return splitOf(members, keyOf)
-    .map(causeOf)
+    .map((same) => causeOf(same))
     .sort((a, b) => Number(a.known ?? false) - Number(b.known ?? false) || b.cases.length - a.cases.length);
+}
+
+/** `explore` has told causes apart already, so each of its cases on valid input leads one. Invalid input comes last. */
+function exploredCauses(members: Member[]): Cause[] {
+  const keys = new Map<Member, string>();
+  const seen = new Set<string>();
+  for (const own of splitOf(members, ({ owner }) => owner.id)) {
+    const { id, tool, invalidInput } = (own[0] as Member).owner;
+    const inTool = (member: Member): string => `${tool} ${keyOf(member)}`;
+    const count = (member: Member): number => members.filter((other) => inTool(other) === inTool(member)).length;
+    const isLookAlike = own.every((member) => seen.has(inTool(member)));
+    const lead = isLookAlike && !invalidInput ? own.toSorted((a, b) => count(a) - count(b))[0] : undefined;
+    for (const member of own) {
+      const scope = member === lead ? id : member.difference.kind === "outcome" ? tool : "";
+      // A difference that valid input shows too is not one of invalid input.
+      const isApart = invalidInput && !(seen.has(inTool(member)) && member.difference.kind !== "outcome");
+      keys.set(member, `${keyOf(member)} ${isApart ? "invalid input" : scope}`);
+    }
+    if (!invalidInput) for (const member of own) seen.add(inTool(member));
+  }
+  return splitOf(members, (member) => keys.get(member) as string)
+    .map((same) => {
+      const cause = causeOf(same, same[0]);
+      return same[0]?.owner.invalidInput ? { ...cause, summary: `on invalid input, ${cause.summary}` } : cause;
+    })
+    .sort((a, b) => Number(a.known ?? false) - Number(b.known ?? false));
 }
 
 function keyOf({ owner, difference }: Member): string {
@@ -47,10 +74,10 @@ function mirrors(copy: Difference, original: Difference): boolean {
   );
 }
 
-function causeOf(members: Member[]): Cause {
+function causeOf(members: Member[], lead?: Member): Cause {
   const sizes = new Map(members.map(({ owner }) => [owner, 0]));
   for (const owner of sizes.keys()) sizes.set(owner, sizeOf(owner));
-  const example = members.reduce((a, b) => ((sizes.get(b.owner) ?? 0) < (sizes.get(a.owner) ?? 0) ? b : a));
+  const example = lead ?? members.reduce((a, b) => ((sizes.get(b.owner) ?? 0) < (sizes.get(a.owner) ?? 0) ? b : a));
   const { kind, against, known, path, message } = example.difference;
   const varies = members.some(({ difference }) => difference.path !== path);
   const scope = scopeOf(example.owner, example.difference);

@@ -27,7 +27,7 @@ export function fold(record: RunRecord): RunResult {
     ...record,
     implementations: record.implementations.map((one) => ({ ...one, parityPercent: parityPercentOf(record, one) })),
     tools: toolsOf(record),
-    causes: causesOf(record.cases),
+    causes: causesOf(record.cases, record.exploration !== undefined),
     stale,
   };
 }

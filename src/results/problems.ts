@@ -78,7 +78,9 @@ function emptinessOf(record: RunRecord, summary: Summary): string | undefined {
   const { command, implementations, cases, surface, checks, exploration, selection } = record;
   if (exploration) {
     const called = exploration.tools.some(({ validInputs, invalidInputs }) => validInputs + invalidInputs > 0);
-    return called ? undefined : "No tool was called, so nothing was checked.";
+    if (!called) return "No tool was called, so nothing was checked.";
+    const accepted = exploration.tools.some((tool) => Object.values(tool.accepted).some((count) => count > 0));
+    return accepted ? undefined : "Every input was refused, so no answer was compared.";
   }
   if (command === "validate" || command === "conformance" || (cases.length === 0 && checks.length > 0)) {
     const judged = checks.some(({ status }) => status === "pass" || status === "fail");

@@ -55,7 +55,10 @@ export async function spaceOf(options: SpaceOptions): Promise<Space> {
   const seeds = seedsOf(cases, shape).map((seed) => ({ ...seed, arguments: pinned(seed.arguments, hints, shape) }));
   for (const seed of seeds) mapStrings(seed.arguments, (text) => trusted.add(text) && text);
 
-  function admits(input: Input): boolean {
+  const cleared = new WeakSet<Input>();
+  const admits = (input: Input): boolean => cleared.has(input) || (isAdmissible(input) && Boolean(cleared.add(input)));
+
+  function isAdmissible(input: Input): boolean {
     const { breach } = input;
     const sent = sentArguments(input);
     if (!isObject(sent) || ![sent, input.arguments].every((one) => isSafe(one, [shape], { writes, trusted })))

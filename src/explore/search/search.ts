@@ -5,7 +5,7 @@ import { gapsOf } from "../inputs/gaps.ts";
 import type { Input } from "../inputs/input.ts";
 import { planOf } from "../inputs/plan.ts";
 import { covers, traitsOf } from "../shrink/traits.ts";
-import type { Finding } from "./findings.ts";
+import { distinct, type Finding } from "./findings.ts";
 import type { Subject } from "./subject.ts";
 import { Triage } from "./triage.ts";
 import { isAccepted } from "./trial.ts";
@@ -18,6 +18,7 @@ export interface Clock {
 }
 
 const PROBED_INPUTS = 3;
+const MOST_FINDINGS = 40;
 /** Times in a row that a known crash or hang comes as foreseen, before its server is spared such inputs. */
 const FORESEEN_FALLS = { crash: 4, timeout: 2 };
 
@@ -50,11 +51,15 @@ export class Search {
     return this.counts.validInputs + this.counts.invalidInputs;
   }
 
+  get #isSwamped(): boolean {
+    return this.triage.findings.length >= MOST_FINDINGS && distinct(this.triage.findings).length >= MOST_FINDINGS;
+  }
+
   /** Tries at least one input, if there is one left. */
   async advance(clock: Clock, onInput: () => void): Promise<void> {
     do {
       const { done, value: input } = this.#plan.next();
-      this.isDone = done === true || this.subject.columns.length === 0;
+      this.isDone = done === true || this.subject.columns.length === 0 || this.#isSwamped;
       if (this.isDone) return;
       await this.#try(input, clock);
       onInput();
@@ -103,6 +108,7 @@ export class Search {
     const notes = [...this.#spared].map(
       ([id, count]) => `${tool}: ${id} was spared ${plural(count, "input")} like one that crashes or hangs it.`,
     );
+    if (this.#isSwamped) notes.push(`${tool} was explored no further after ${MOST_FINDINGS} findings.`);
     if (space.unchecked) notes.push(`${tool}: inputs were not checked against its inputSchema. ${space.unchecked}`);
     if (this.inputs > 0 && Object.values(counts.accepted).every((count) => count === 0)) {
       notes.push(

@@ -120,7 +120,7 @@ function insertionBetween(a: string, b: string, expected?: string): string | und
 /** Where each implementation disagrees with itself over several trials of one case. */
 export function noiseIn(trials: readonly Trial[], setting: Setting): { id: string; path: string }[] {
   const [first] = trials;
-  return [...(first?.cells.keys() ?? [])].flatMap((id) => {
+  return [...new Set(trials.flatMap(({ cells }) => [...cells.keys()]))].flatMap((id) => {
     const answers = trials.flatMap(({ cells }) => cells.get(id)?.answer ?? []);
     if (!first || new Set(answers.map((answer) => stringifyJson(answer))).size < 2) return [];
     const repeats = answers.map((answer, at) => entrant(`${at}`, answer));

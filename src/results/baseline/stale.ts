@@ -21,7 +21,8 @@ function isUnusedEverywhere(record: RunRecord, entry: BaselineEntry, index: numb
   const { cases, surface, checks, selection } = record;
   const isUnused = ({ baseline }: { baseline?: BaselineUse }): boolean => baseline?.unused.includes(index) ?? false;
   const isGlob = SUBJECT_KEYS.some((key) => partsOf(entry[key] ?? "").length > 1);
-  const isPartial = selection?.filtered === true || selection?.shard !== undefined;
+  // An exploration runs none of the specs' cases, for which most entries were written.
+  const isPartial = selection?.filtered === true || selection?.shard !== undefined || record.exploration !== undefined;
   if (entry.check !== undefined) {
     const covered = checks.filter(
       ({ id, implementation }) => isAbout(entry, { check: id }) && isFor(entry, implementation),
