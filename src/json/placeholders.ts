@@ -1,5 +1,5 @@
 import { stringifyJson } from "./stringify.ts";
-import { type Json, mapStrings } from "./value.ts";
+import { type Json, type JsonObject, mapStrings } from "./value.ts";
 
 /** Gives the value of `${name}`, or undefined for a name that it does not know. */
 export type Lookup = (name: string) => Json | undefined;
@@ -48,6 +48,16 @@ export function expandJson(value: Json, lookup: Lookup): Json {
     return name === undefined ? expandText(text, lookup) : resolve(name, lookup);
   };
   return mapStrings(value, expandValue, expandKey);
+}
+
+/** Fills in a row of `each`, and leaves every other placeholder and escape as it is written. */
+export function withRow(value: Json, row: JsonObject): Json {
+  const lookup = (name: string): Json => (Object.hasOwn(row, name) ? (row[name] as Json) : `\${${name}}`);
+  return mapStrings(value, (text) => {
+    if (!placeholderNames(text).some((name) => Object.hasOwn(row, name))) return text;
+    const parts = text.split("$${").map((part) => expandJson(part, lookup));
+    return parts.length === 1 ? (parts[0] as Json) : parts.join("$${");
+  });
 }
 
 function resolve(name: string, lookup: Lookup): Json {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { withRow } from "../json/placeholders.ts";
 import { stringifyJson } from "../json/stringify.ts";
 import { type Json, mapStrings } from "../json/value.ts";
 import type { Case, Expectation } from "../model/case.ts";
@@ -69,9 +70,10 @@ function withoutPlaces(expect: Expectation): unknown[] {
   return [status, error, httpStatus, files && Object.keys(files), ...lists.map((list) => list?.map(plain))];
 }
 
-export function summarizeSteps({ steps }: Case, outer: CompareRules | undefined): StepSummary[] {
+export function summarizeSteps({ steps, variables }: Case, outer: CompareRules | undefined): StepSummary[] {
   return steps.map(({ name, phase, action, compare }) => {
-    const params: Json | undefined = paramsOf(action);
+    const written: Json | undefined = paramsOf(action);
+    const params = written && variables ? withRow(written, variables) : written;
     return {
       name,
       phase: phase === "test" ? undefined : phase,

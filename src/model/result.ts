@@ -138,7 +138,7 @@ export interface StepSummary {
   name?: string;
   phase?: Exclude<Step["phase"], "test">;
   method: string;
-  /** As the spec has them, with placeholders. Long values are cut. */
+  /** As the spec has them, with placeholders other than those of `each`. Long values are cut. */
   params?: Json;
   compare?: CompareRules;
 }

@@ -2,7 +2,7 @@ import { isAbsolute, relative, sep } from "node:path";
 import type { SourcePlace } from "../model/diagnostic.ts";
 import type { Redacted } from "../model/redacted.ts";
 import type { RunResult } from "../model/result.ts";
-import { clip } from "../text/clip.ts";
+import { clip, ELLIPSIS } from "../text/clip.ts";
 import { BRIEF, type Finding } from "./findings/finding.ts";
 import { sectionsOf } from "./findings/sections.ts";
 import { plainText } from "./lines.ts";
@@ -47,7 +47,7 @@ function command({ level, title, place, lines }: Finding): string {
     ...(place && { file: place.file, line: place.line, col: place.column }),
     title: clip(title, 200),
   }).map(([name, value]) => `${name}=${encode(defuse(visible(String(value))), /[%:,]/g)}`);
-  const message = clip(plainText([{ text: title }, ...lines]), LONGEST_MESSAGE);
+  const message = clip(plainText([{ text: title }, ...lines]), LONGEST_MESSAGE - ELLIPSIS.length);
   return `::${level} ${properties.join(",")}::${encode(message, /[%\n]/g)}\n`;
 }
 

@@ -56,17 +56,19 @@ export function gridsOf(result: RunResult, room: Room): Grid[] {
 function toolGrid({ implementations, tools, surface, cases, checks }: RunResult, room: Room): Grid {
   const columns = implementations.map(({ id }) => id);
   if (cases.length === 0) return surfaceGrid(columns, checks.length > 0 ? [] : surface, room);
+  // A job of one implementation compares nothing, and so has no parity to speak of.
+  const compares = columns.length > 1;
   const rows = tools
     .filter((tool) => tool.cases > 0)
     .map((tool) => ({
       name: tool.name,
       marks: implementations.map((implementation) => toolMark(tool, implementation)),
-      last: toolParity(tool),
+      last: compares ? toolParity(tool) : undefined,
     }));
   const percent = ({ status, parityPercent }: ImplementationResult): string =>
     parityPercent !== undefined ? `${parityPercent}%` : status === "skipped" || status === "error" ? status : "-";
-  const footer = { name: "at parity", texts: implementations.map(percent) };
-  return foldQuietRows({ corner: "tool", columns, last: "parity", rows, footer }, room);
+  const footer = { name: compares ? "at parity" : "passed", texts: implementations.map(percent) };
+  return foldQuietRows({ corner: "tool", columns, last: compares ? "parity" : undefined, rows, footer }, room);
 }
 
 function toolMark(tool: ToolResult, { id, diagnosis }: ImplementationResult): Mark {

@@ -37,7 +37,12 @@ function sectionText({ title, findings, more }: Section, mostBytes: number): str
   const shown = fitting(findings.map(findingText), mostBytes);
   const left = more + findings.length - shown.length;
   const rest = left > 0 ? `\n${left} more in \`report.html\` and \`results.json\`.\n` : "";
-  return `\n### ${title}\n\n${shown.join("")}${rest}`.replace(/\n\n$/, "\n");
+  const body = `${shown.join("")}${rest}`;
+  // What asks for no action is folded, so that a comment on a green run stays short.
+  if (findings.every(({ level }) => level === "note")) {
+    return `\n<details><summary>${title} (${findings.length + more})</summary>\n\n${body}\n</details>\n`;
+  }
+  return `\n### ${title}\n\n${body}`.replace(/\n\n$/, "\n");
 }
 
 function findingText({ title, lines }: Finding): string {

@@ -12,7 +12,22 @@ import { renderResult } from "../../src/report/terminal/result.ts";
 import { diverge, failedCell, greenRun, red, runFullOf } from "./sample.ts";
 
 const PIECES = [
-  ...["\x1b[2J", "\x9b", "\0", "\r", "\n", "\t", "\u202e", "\u2028", "\ud800", "\uffff", "😀", "日本", " ", "x".repeat(70)],
+  ...[
+    "\x1b[2J",
+    "\x9b",
+    "\0",
+    "\r",
+    "\n",
+    "\t",
+    "\u202e",
+    "\u2028",
+    "\ud800",
+    "\uffff",
+    "😀",
+    "日本",
+    " ",
+    "x".repeat(70),
+  ],
   ...["::error::", "##[error]", "##vso[", "%0A", ",", "]]>", "</script>", "<img>", "&", '"', "'"],
   ...["`", "```", "|", "\\", "@team", "#12", "[a](b)", "# ", "- ", "*"],
 ];
@@ -76,8 +91,9 @@ it("writes JSON that reads back the same", () => {
 it("keeps text inert in Markdown", () => {
   forAnyText((text) => {
     const markdown = summaryMarkdown(runFullOf(text));
-    const unfenced = markdown.replace(/^ {2}(`{3,})text\n(?: {2}.*\n)*? {2}\1$/gm, "");
-    const live = unfenced.replace(/\\[^\w\n]|(`+)(?!`).*?(?<!`)\1(?!`)|[@#]&#8203;/g, "").replace(/^#+ /gm, "");
+    const ours = /^<details><summary>[\w ,]+ \(\d+\)<\/summary>$|^<\/details>$/gm;
+    const unfenced = markdown.replace(/^ {2}(`{3,})text\n(?: {2}.*\n)*? {2}\1$/gm, "").replace(ours, "");
+    const live = unfenced.replace(/\\?[@#]&#8203;|\\[^\w\n]|(`+)(?!`).*?(?<!`)\1(?!`)/g, "").replace(/^#+ /gm, "");
     expect(live).not.toMatch(/[<>[\]`@#]/);
     const rows = unfenced.split("\n\n").find((block) => block.startsWith("| tool"));
     for (const row of rows.split("\n")) expect(row.split("|")).toHaveLength(7);
@@ -91,8 +107,8 @@ it.each(["@`", "😀", "\0"])("fits a comment however much %j there is, and stil
   run.problems = Array(100).fill(run.problems[0]);
   run.tools = Array(500).fill(run.tools[1]);
   const markdown = summaryMarkdown(run);
-  expect(markdown.length).toBeLessThanOrEqual(65_536);
-  expect(markdown).toContain("### Notes");
+  expect(Buffer.byteLength(markdown)).toBeLessThanOrEqual(65_536);
+  expect(markdown).toContain("<summary>Notes (");
 });
 
 it("annotates the spec's line, within the ten errors that GitHub shows", () => {
@@ -104,4 +120,19 @@ it("annotates the spec's line, within the ten errors that GitHub shows", () => {
   expect(lines[1]).toContain("line=40,col=11");
   expect(lines[9]).toContain("50 cells failed.");
   expect(renderAnnotations(greenRun())).toBe("");
+});
+
+it("annotates no file outside the repository", () => {
+  const run = red(diverge(greenRun()));
+  run.cases[1].source.file = "../packs/add.yaml";
+  expect(renderAnnotations(run)).toMatch(/^::error title=python differs/);
+});
+
+it("keeps each annotation within 4,000 characters of message, and warnings to ten", () => {
+  const run = runFullOf("é%\n".repeat(5000));
+  run.implementations[2].warnings = Array.from({ length: 30 }, (_, at) => ({ code: `code-${at}`, message: "Stray." }));
+  const lines = renderAnnotations(run).trimEnd().split("\n");
+  expect(lines.filter((line) => line.startsWith("::warning"))).toHaveLength(10);
+  for (const line of lines)
+    expect(decodeURIComponent(line.split("::").slice(2).join("::")).length).toBeLessThanOrEqual(4000);
 });

@@ -1,12 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { junitXml } from "../../src/report/junit/xml.ts";
+import { testNeeding } from "../support/needs.ts";
 import { check, difference, diverge, failedCell, greenRun, red, runFullOf, scratch } from "./sample.ts";
 
 const xmlOf = (run) => [...junitXml(run)].join("");
-const redNames = (run) => [...xmlOf(run).matchAll(/ name="([^"]*)" time="[^"]*"><(?:failure|error) /g)].map((m) => m[1]);
+const redNames = (run) =>
+  [...xmlOf(run).matchAll(/ name="([^"]*)" time="[^"]*"><(?:failure|error) /g)].map((m) => m[1]);
 const VERDICT = "mcp-rigor test [run]";
 const warning = { code: "stray-output", message: "printed a banner" };
 const surface = { kind: "tool", name: "add", parity: "diverge", groups: [], differences: [difference()] };
@@ -52,14 +54,20 @@ it("has unique names, true counts, a body in each failure and one dot in each cl
   expect(xml).toMatch(/<failure [^>]*>[^<]*python: +&quot;5.0&quot;[^<]*--case 'add\/case 0'<\/failure>/);
 });
 
-const XSD = "../shared/reference/junit-10.xsd";
+it("does not show a difference of surface as passed where it is not under test", () => {
+  const run = greenRun();
+  run.surface.push(surface);
+  expect(xmlOf(run)).toMatch(/name="tool add \[surface\]" time="0"><skipped [^>]*message="Not under test: python/);
+});
 
-it.skipIf(!existsSync(XSD) || spawnSync("xmllint", ["--version"]).error)("is valid against the JUnit schema", () => {
-  const folder = scratch();
-  const runs = [greenRun(), { ...greenRun([], 0), durationMs: 1e8 / 3 }, runFullOf("\0]]>&<\"\ud800\uffff\x1b\r\n")];
+// JUNIT_XSD may name a schema to check against too.
+testNeeding("xmllint", !spawnSync("xmllint", ["--version"]).error)("is read by an XML parser", () => {
+  const file = join(scratch(), "junit.xml");
+  const schema = process.env.JUNIT_XSD ? ["--schema", process.env.JUNIT_XSD] : [];
+  const runs = [greenRun(), { ...greenRun([], 0), durationMs: 1e8 / 3 }, runFullOf('\0]]>&<"\ud800\uffff\x1b\r\n')];
   for (const run of runs) {
-    writeFileSync(join(folder, "junit.xml"), xmlOf(run));
-    const { status, stderr } = spawnSync("xmllint", ["--noout", "--schema", XSD, join(folder, "junit.xml")]);
+    writeFileSync(file, xmlOf(run));
+    const { status, stderr } = spawnSync("xmllint", ["--noout", ...schema, file]);
     expect(status, String(stderr)).toBe(0);
   }
 });

@@ -81,7 +81,16 @@ export function diverge(run, more = {}) {
   const { message, kind, path, against, rule } = difference(more);
   for (const one of run.cases) Object.assign(one, { parity: "diverge", known, differences: [difference(more)] });
   const cases = run.cases.map(({ id }) => id);
-  run.causes.push({ summary: message, kind, path, against, cases, rule, known, example: { case: cases[1], difference: 0 } });
+  run.causes.push({
+    summary: message,
+    kind,
+    path,
+    against,
+    cases,
+    rule,
+    known,
+    example: { case: cases[1], difference: 0 },
+  });
   Object.assign(run.tools[0], { parity: "diverge", diverging: cases.length, known });
   Object.assign(run.tools[0].implementations.python, { state: known ? "known" : "differs", differing: cases.length });
   return run;
@@ -122,6 +131,9 @@ export function runFullOf(text) {
   const said = { title: text, message: text, url: text, suite: text, profile: text, evidence };
   run.checks = [check(text, text, "fail", said), check("python", text, "inconclusive", said)];
   run.answers.a.files = { [text]: { kind: "file", text } };
-  run.baseline = { file: text, entries: [{ implementation: text, case: text, value: text, reason: text, source: place }] };
+  run.baseline = {
+    file: text,
+    entries: [{ implementation: text, case: text, value: text, reason: text, source: place }],
+  };
   return Object.assign(run, { stale: [0], notes: [text], rerun: ["mcp-rigor", text] });
 }

@@ -19,8 +19,13 @@ it("refuses an unknown status deep inside", () => {
 });
 
 it.each(["result", "answer", "baseline", "rules"])("names every key and word of model/%s.ts", (file) => {
-  const types = readFileSync(`src/model/${file}.ts`, "utf8").replace(/^import .*|\/\*[\s\S]*?\*\/|^export function[\s\S]*/gm, "");
-  const names = [...types.matchAll(/(\w+)\??:|"([\w-]+)"/g)].map((match) => match[1] ?? match[2]);
+  const types = readFileSync(`src/model/${file}.ts`, "utf8").replace(
+    /^import .*|\/\*[\s\S]*?\*\/|^export function[\s\S]*/gm,
+    "",
+  );
+  const names = [...types.replace(/\/\/.*/g, "").matchAll(/(\w+)\??:|"([\w-]+)"/g)].map(
+    (match) => match[1] ?? match[2],
+  );
   expect(names.length).toBeGreaterThan(5);
   expect(names.filter((name) => !text.includes(`"${name}"`))).toEqual([]);
 });

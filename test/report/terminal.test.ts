@@ -42,6 +42,11 @@ describe("the table", () => {
     expect(render(run, { verbose: true })).toMatch(/^t999 /m);
   });
 
+  it("speaks of no parity where there is one implementation", () => {
+    expect(render(greenRun(["go"]))).toMatch(/^passed +100%$/m);
+    expect(render(greenRun(["go"]))).not.toContain("parity");
+  });
+
   it("lists the tools that no spec covers", () => {
     const run = greenRun();
     run.tools.push({ ...run.tools[0], name: "preview", cases: 0 });
@@ -91,7 +96,13 @@ describe("findings", () => {
   it("bounds failures without losing the odd one out", () => {
     const run = red(greenRun(undefined, 200));
     for (const one of run.cases) one.cells.go = failedCell();
-    run.cases[199].cells.rust = { status: "error", reason: "crash", message: "exited with 101", durationMs: 1, steps: [] };
+    run.cases[199].cells.rust = {
+      status: "error",
+      reason: "crash",
+      message: "exited with 101",
+      durationMs: 1,
+      steps: [],
+    };
     expect(render(run)).toContain("exited with 101");
     expect(render(run)).toContain("and 191 more: see --verbose");
   });
@@ -114,7 +125,7 @@ describe("findings", () => {
     run.surface = Array.from({ length: 30 }, (_, index) => item(`t${index}`, minor));
     run.surface.push({ ...item("grep", { message: "go: `limit` is required" }), parity: "diverge", underTest: true });
     expect(render(run)).toContain("✗ tool grep: go: `limit` is required");
-    expect(render(run)).toContain("description: 30 in 30 items");
+    expect(render(run)).toContain("`description` differs in 30 items");
     expect(render(run)).not.toContain("worded differently");
     expect(occurrences(render(run, { verbose: true }), "worded differently")).toBe(30);
   });
@@ -132,7 +143,9 @@ describe("findings", () => {
     const run = Object.assign(greenRun(["go", "rust"], 0), { command: "validate", tools: [] });
     const evidence = [{ atMs: 0, direction: "received", text: '{"id":2}' }];
     run.checks = ["go", "rust"].flatMap((id) => [check(id, "tools/unique", "pass"), check(id, "tools/named", "pass")]);
-    run.checks.push(check("go", "jsonrpc/id-echo", "fail", { message: "id 1 came back as 2", url: "https://x/y", evidence }));
+    run.checks.push(
+      check("go", "jsonrpc/id-echo", "fail", { message: "id 1 came back as 2", url: "https://x/y", evidence }),
+    );
     const text = render(red(run));
     expect(text).toMatch(/^tools +✓ 2 +✓ 2$/m);
     expect(text).not.toContain("tools/unique");

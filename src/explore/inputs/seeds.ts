@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { expandJson, placeholderNames } from "../../json/placeholders.ts";
-import { entriesOf, isObject, type Json, type JsonObject, mapStrings, member, objectFrom } from "../../json/value.ts";
+import { withRow } from "../../json/placeholders.ts";
+import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom } from "../../json/value.ts";
 import type { Case, SandboxEntry } from "../../model/case.ts";
 import type { CompareRules } from "../../model/rules.ts";
 import { childShape, formOf, type Shape } from "../schema/form.ts";
@@ -27,16 +27,6 @@ export function seedsOf(cases: readonly Case[], shape: Shape): Input[] {
 function isTame(entry: SandboxEntry): boolean {
   if (entry.kind === "symlink") return !/^[/\\]|^[a-z]:|\.\.|\$\{/i.test(entry.target);
   return entry.kind !== "text" || entry.text.length * (entry.repeat ?? 1) <= LARGEST_FILE;
-}
-
-/** Fills in a row of `each`, and leaves every other placeholder and escape as it is written. */
-function withRow(value: Json, row: JsonObject): Json {
-  const lookup = (name: string): Json => (Object.hasOwn(row, name) ? (row[name] as Json) : `\${${name}}`);
-  return mapStrings(value, (text) => {
-    if (!placeholderNames(text).some((name) => Object.hasOwn(row, name))) return text;
-    const parts = text.split("$${").map((part) => expandJson(part, lookup));
-    return parts.length === 1 ? (parts[0] as Json) : parts.join("$${");
-  });
 }
 
 /** A relative path starts wherever the server chooses, so it is moved into the sandbox. */

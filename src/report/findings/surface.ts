@@ -66,7 +66,7 @@ export function minorSection(result: RunResult, room: Room): Section {
     ];
     const place = where.length === 1 ? where[0] : plural(where.length, "item");
     return {
-      title: `${topicOf(group[0].difference)}: ${group.length} in ${place}${who.length > 0 ? ` (${some(who, 5)})` : ""}`,
+      title: `${topicOf(group[0].difference)} differs in ${place}${who.length > 0 ? ` (${some(who, 5)})` : ""}`,
       level: "note",
       lines: room === WHOLE ? group.flatMap(detail) : [],
     };
@@ -74,5 +74,6 @@ export function minorSection(result: RunResult, room: Room): Section {
 }
 
 function topicOf({ kind, path }: Difference): string {
-  return (kind === "metadata" && /\.(\w+)$/.exec(path)?.[1]) || kind;
+  const key = kind === "metadata" && /\.(\w+)$/.exec(path)?.[1];
+  return key ? `\`${key}\`` : kind;
 }

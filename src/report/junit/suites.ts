@@ -127,8 +127,9 @@ function* surfaceCases(result: RunResult): Generator<TestCase> {
         ...prose("why", difference.message),
         ...differenceLines(difference, false, BRIEF),
       ]);
-    const outcome = surfaceFails(result, item) ? "failure" : "note";
-    yield excuse({ ...test, outcome, type: "diverge", message: breaking[0]?.message, details }, item.known);
+    const diverging = { ...test, type: "diverge", message: breaking[0]?.message, details };
+    if (item.known || surfaceFails(result, item)) yield excuse({ ...diverging, outcome: "failure" }, item.known);
+    else yield { ...diverging, outcome: "skipped", message: `Not under test: ${diverging.message}` };
   }
 }
 

@@ -6,7 +6,7 @@ import { wrapHard } from "./wrap.ts";
 
 const WIDEST_NAME = 44;
 const NARROWEST_NAME = 18;
-const NARROW_HEADING = 10;
+const NARROW_HEADING = "@2026-07-28".length;
 
 /** One table where it fits: with whole ids, else with ids on several lines, else with numbers and a key. */
 export function drawGrid(grid: Grid, look: Look): string[] {
