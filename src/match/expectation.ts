@@ -15,7 +15,7 @@ export interface Observation {
   logs: JsonObject[];
 }
 
-const ERRORS: Outcome[] = ["tool-error", "protocol-error", "http-error"];
+const ERRORS: Outcome[] = ["tool-error", "protocol-error"];
 const SATISFIED_BY: Record<Expectation["status"], Outcome[]> = {
   success: ["success"],
   error: ERRORS,
@@ -34,7 +34,7 @@ const GOT: Record<Outcome, string> = {
   success: "success",
   "tool-error": "a result with isError",
   "protocol-error": "a JSON-RPC error",
-  "http-error": "an HTTP error",
+  "http-error": "an HTTP error that `httpStatus` does not name",
   "input-required": "a request for input that `respond` does not answer",
   cancelled: "no answer before the cancellation",
   unknown: "an unknown resultType",
@@ -48,7 +48,9 @@ export async function checkExpectation(
 ): Promise<Mismatch[]> {
   const { outcome, result, error, asked = [] } = seen.answer;
   const body = result ?? error;
-  if (!SATISFIED_BY[expect.status].includes(outcome)) {
+  // A gateway's 502 is not the server's refusal, so an HTTP error counts only where the spec asks for one.
+  const counted = outcome === "http-error" && expect.httpStatus !== undefined ? "protocol-error" : outcome;
+  if (!SATISFIED_BY[expect.status].includes(counted)) {
     const actual = outcome === "input-required" ? asked : body;
     return [mismatch(context, `expected ${EXPECTED[expect.status]}, got ${GOT[outcome]}`, { actual }, expect.source)];
   }

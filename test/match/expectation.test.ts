@@ -12,7 +12,7 @@ const rpcError = (code, message = "no") => ({ outcome: "protocol-error", error: 
 const check = (wanted, { httpStatus, progress = [], logs = [], ...answer }) =>
   checkExpectation({ status: "success", ...wanted }, { answer: { method: "tools/call", ...answer }, httpStatus, progress, logs }, context);
 
-const ERRORS = ["tool-error", "protocol-error", "http-error"];
+const ERRORS = ["tool-error", "protocol-error"];
 
 it.each([
   ["success", ["success"]],
@@ -21,7 +21,7 @@ it.each([
   ["input_required", ["input-required"]],
   ["cancelled", ["cancelled"]],
 ])("the status %s is met by %j alone", async (status, meeting) => {
-  for (const outcome of ["success", ...ERRORS, "input-required", "cancelled", "unknown"]) {
+  for (const outcome of ["success", ...ERRORS, "http-error", "input-required", "cancelled", "unknown"]) {
     expect(await check({ status }, { outcome })).toHaveLength(meeting.includes(outcome) ? 0 : 1);
   }
 });
