@@ -23,6 +23,8 @@ export interface Job {
   onFrame?: (frame: Frame) => void;
 }
 
+const AFTER_OTHERS = "It had served earlier cases; --isolation test shows whether one of them is at fault.";
+
 /** Gives each run of a cell its sandbox and its session, and takes them away again. */
 export class Attempts {
   readonly pool: SessionPool;
@@ -72,6 +74,7 @@ export class Attempts {
     }
     if (sandbox) removeTree(sandbox);
     if (seat && ending?.fatal) {
+      if (seat.hasServed && attempt.cell.reason === "crash") attempt.cell.message += ` ${AFTER_OTHERS}`;
       return seat.fall({ attempt, rerun: this.#isHarmless(testCase) ? () => this.run(job, true) : undefined });
     }
     seat?.leave();

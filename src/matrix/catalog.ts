@@ -7,6 +7,7 @@ import { LISTS, type List, type Surface } from "../model/surface.ts";
 import { requestAllPages } from "../session/pages.ts";
 import { itemProblems } from "../shape/list-item.ts";
 import { clip } from "../text/clip.ts";
+import type { Fault } from "../wire/transport.ts";
 
 const METHOD_NOT_FOUND = -32601;
 
@@ -18,7 +19,15 @@ export interface ListingContext {
 }
 
 /** A list could not be read, so nothing can be said of what the server has. */
-export class ListError extends Error {}
+export class ListError extends Error {
+  /** Set where no answer came. */
+  readonly fault: Fault | undefined;
+
+  constructor(message: string, reply: Reply) {
+    super(message);
+    this.fault = reply.kind === "fault" ? { ...reply, message } : undefined;
+  }
+}
 
 /** Everything that a server lists. Rejects with a `ListError`. */
 export async function readSurface(session: Session, context: ListingContext): Promise<Surface> {
@@ -39,7 +48,7 @@ export async function readList(session: Session, list: List, context: ListingCon
     const unknownMethod = reply.kind === "error" && member(reply.error, "code") === METHOD_NOT_FOUND;
     if (session.alive && (!declared || (unknownMethod && list.kind === "template"))) return [];
     const message = `${list.method} failed: ${describeFailure(reply, list)}`;
-    if (list.kind === "tool" || reply.kind === "fault") throw new ListError(message);
+    if (list.kind === "tool" || reply.kind === "fault") throw new ListError(message, reply);
     warn({ code: `list-failed/${list.kind}`, message });
     return [];
   }

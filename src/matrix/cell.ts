@@ -22,6 +22,7 @@ import { errorProblems } from "../shape/error.ts";
 import { shapeProblems } from "../shape/result.ts";
 import { messageOf } from "../text/words.ts";
 import type { Fault } from "../wire/transport.ts";
+import { ListError } from "./catalog.ts";
 import type { RunContext } from "./context.ts";
 import { missingTool, type Verdict } from "./needs.ts";
 import { outputProblems } from "./output-schema.ts";
@@ -172,6 +173,9 @@ export class Cell {
     const answer = answerOf(action, performed.reply);
     if (context.signal.aborted) return INTERRUPTED;
     if (!answer) return faultVerdict(performed.reply as Fault);
+    if (performed.reply.kind === "http" && !session.alive && expect.httpStatus === undefined) {
+      return { status: "error", reason: "connection", message: `The session has ended: ${performed.reply.message}` };
+    }
     this.#answers[this.#answers.length - 1] = answer;
     const revision = session.server.protocolVersion;
     if (listOf(answer.method) || (answer.method === "resources/read" && answer.error)) this.#revision = revision;
@@ -245,7 +249,8 @@ export class Cell {
       if (step.phase === "teardown" && this.verdict !== PASSED) return { status: "skipped" };
       return { status: "failed", reason: "expectation", message: error.message };
     }
-    return troubleVerdict(error);
+    if (this.#host.context.signal.aborted) return INTERRUPTED;
+    return error instanceof ListError && error.fault ? faultVerdict(error.fault) : troubleVerdict(error);
   }
 }
 

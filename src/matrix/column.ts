@@ -117,7 +117,7 @@ export class Column implements AttemptHost {
       this.#tools.get(name) ??
       readList(session, LISTS[0], { ...this.#listing(), warn: () => {} }).then(
         (tools) => tools.find((tool) => member(tool, "name") === name),
-        () => undefined,
+        (error) => (error instanceof ListError && !error.fault ? undefined : Promise.reject(error)),
       )
     );
   }

@@ -5,6 +5,8 @@ import { type Casualty, Incident } from "./incident.ts";
 /** A session that several cells use, one after another or at once. */
 export class SharedSession {
   readonly session: Session;
+  /** Whether a cell has left it in working order. */
+  hasServed = false;
   #cells = 0;
   #probe: Promise<boolean> | undefined;
   #incident: Incident | undefined;
@@ -39,6 +41,7 @@ export class SharedSession {
   }
 
   leave(): void {
+    this.hasServed = true;
     this.#cells--;
     this.#incident?.survived();
   }
