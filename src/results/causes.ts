@@ -13,7 +13,7 @@ interface Member {
 export function causesOf(cases: readonly CaseResult[], explored = false): Cause[] {
   const members = cases.flatMap((owner) =>
     owner.differences.flatMap((difference, index): Member[] =>
-      difference.kind === "more" || isMirror(difference, owner) ? [] : [{ owner, difference, index }],
+      difference.kind === "more" || isEcho(difference, owner) ? [] : [{ owner, difference, index }],
     ),
   );
   if (explored) return exploredCauses(members);
@@ -58,20 +58,29 @@ function scopeOf({ tool, suite }: CaseResult, { kind, rule }: Difference): strin
   return (kind === "value" || kind === "length") && !rule ? (tool ?? suite) : undefined;
 }
 
-/** A server that returns its `structuredContent` as text too would show each difference twice. */
-function isMirror(difference: Difference, { differences }: CaseResult): boolean {
-  return differences.some((other) => mirrors(difference, other));
+/** Whether another difference of the same case, with the same split, tells this one's story already. */
+function isEcho(difference: Difference, { differences }: CaseResult): boolean {
+  return differences.some((other) => mirrors(difference, other) || follows(difference, other));
 }
 
+/** A server that refused a call has not written the files that the others have. */
+function follows(effect: Difference, cause: Difference): boolean {
+  return cause.kind === "outcome" && effect.step === undefined && hasSameSplit(effect, cause);
+}
+
+/** A server that returns its `structuredContent` as text too shows each difference twice. */
 function mirrors(copy: Difference, original: Difference): boolean {
   return (
     original.path.startsWith("$.structuredContent") &&
     copy.path === original.path.replace("$.structuredContent", "$.content[0].text") &&
     copy.step === original.step &&
     copy.kind === original.kind &&
-    copy.known === original.known &&
-    copy.against.join() === original.against.join()
+    hasSameSplit(copy, original)
   );
+}
+
+function hasSameSplit(a: Difference, b: Difference): boolean {
+  return a.known === b.known && a.against.join() === b.against.join();
 }
 
 function causeOf(members: Member[], lead?: Member): Cause {

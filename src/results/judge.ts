@@ -15,6 +15,7 @@ import { textOfAnswer } from "./answer-text.ts";
 import { excuseCase, excuseFailure } from "./baseline/case.ts";
 import type { Ledger } from "./baseline/ledger.ts";
 import { withNoise } from "./noise.ts";
+import { addWording } from "./wording.ts";
 
 /** What is known of a case before it runs. */
 export type CaseHead = Pick<
@@ -78,6 +79,7 @@ export class Judge {
 
     const { parity, groups, findings } = comparison;
     const differences = findings.map(({ difference }) => difference);
+    for (const difference of differences) addWording(difference, entrants);
     const result: CaseResult = { ...head, parity, groups, differences, cells };
     const masked = [...comparison.masked, ...entries.flatMap((entry) => entry.masked ?? [])];
     if (masked.length > 0) result.masked = [...new Set(masked)].sort();

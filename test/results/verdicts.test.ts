@@ -94,6 +94,16 @@ describe("causes", () => {
     ]);
   });
 
+  test("a refusal is one cause, with its wording, although the files differ too", async () => {
+    const cases = [caseOf("w", { input: { key: "w", dir: "${sandbox}" } })];
+    const result = await scripted(
+      { a: { w: { files: { f: "1" } } }, b: { w: refusal("read-only") } },
+      { cases },
+    ).test();
+    expect(result.cases[0].differences).toMatchObject([{ hint: 'b says "read-only"' }, { path: 'files["f"]' }]);
+    expect(result.causes).toMatchObject([{ kind: "outcome" }]);
+  });
+
   test("a proposed rule settles its cause, also where the value comes as text too", async () => {
     const both = (value) => ({
       result: JSON.stringify({ content: [{ type: "text", text: JSON.stringify(value) }], structuredContent: value }),
