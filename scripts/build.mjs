@@ -23,6 +23,8 @@ const { outputFiles, metafile } = await build({
   format: "esm",
   platform: "node",
   target: "node20",
+  // The `main` of jsonc-parser loads its parts in a way that no bundler can follow.
+  mainFields: ["module", "main"],
   external: LOADED_ON_DEMAND,
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
