@@ -1,6 +1,6 @@
 import { digestOf } from "../../text/digest.ts";
 import { edgesOf, interleave, mapped } from "../values/edges.ts";
-import { randomValues } from "../values/random.ts";
+import { RANDOM_FILE, randomValues } from "../values/random.ts";
 import { boundariesOf, take } from "./boundaries.ts";
 import { breachesOf } from "./breaches.ts";
 import { type Input, keyOf } from "./input.ts";
@@ -33,7 +33,10 @@ export function* planOf(space: Space, tool: string, { seed, runs }: { seed: numb
   const ownSeed = seed ^ Number.parseInt(digestOf(tool).slice(0, 8), 16);
   const varied = variations(space);
   const boundaries = mapped(boundariesOf(space.shape), (value) => space.inputOf(value));
-  const random = mapped(randomValues(space.shape, ownSeed), (value) => space.inputOf(value));
+  const random = mapped(randomValues(space.shape, ownSeed), ([value, text]): Input => {
+    const input = space.inputOf(value);
+    return input.files ? { ...input, files: { ...input.files, [RANDOM_FILE]: { kind: "text", text } } } : input;
+  });
   yield* phase(varied, UNTIL.seeds);
   yield* phase(boundaries, UNTIL.boundaries);
   if (!base) yield* take(phase(random, 1), 1);

@@ -61,8 +61,10 @@ export async function spaceOf(options: SpaceOptions): Promise<Space> {
   function isAdmissible(input: Input): boolean {
     const { breach } = input;
     const sent = sentArguments(input);
-    if (!isObject(sent) || ![sent, input.arguments].every((one) => isSafe(one, [shape], { writes, trusted })))
-      return false;
+    if (!isObject(sent)) return false;
+    // Null is refused wherever some schema reads a path, so this keeps a breach away from every such place.
+    const nulled = breach ? [sent, sentArguments({ ...input, breach: { ...breach, value: null } }) ?? sent] : [];
+    if (![input.arguments, ...nulled].every((one) => isSafe(one, [shape], { writes, trusted }))) return false;
     const [plain, plainSent] = [expanded(input.arguments, lookup), expanded(sent, lookup)];
     if (plain === undefined || plainSent === undefined || !keepsHints(plainSent) || !isValid(plain)) return false;
     // Validators pass over formats, and most schemas leave unknown members open.

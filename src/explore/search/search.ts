@@ -4,6 +4,7 @@ import { plural } from "../../text/words.ts";
 import { gapsOf } from "../inputs/gaps.ts";
 import type { Input } from "../inputs/input.ts";
 import { planOf } from "../inputs/plan.ts";
+import { guessedPlaces } from "../schema/form.ts";
 import { covers, traitsOf } from "../shrink/traits.ts";
 import { distinct, type Finding } from "./findings.ts";
 import type { Subject } from "./subject.ts";
@@ -109,6 +110,11 @@ export class Search {
       ([id, count]) => `${tool}: ${id} was spared ${plural(count, "input")} like one that crashes or hangs it.`,
     );
     if (this.#isSwamped) notes.push(`${tool} was explored no further after ${MOST_FINDINGS} findings.`);
+    for (const name of guessedPlaces(space.shape)) {
+      notes.push(
+        `${tool}: "${name}" was taken for a path or an address. If it is free text, give it the hint { pattern: "" }.`,
+      );
+    }
     if (space.unchecked) notes.push(`${tool}: inputs were not checked against its inputSchema. ${space.unchecked}`);
     if (this.inputs > 0 && Object.values(counts.accepted).every((count) => count === 0)) {
       notes.push(

@@ -14,6 +14,11 @@ export const SEED_FILES: Record<string, SandboxEntry> = {
   "dir/.hidden": text('{"a":1}\n'),
   "bytes.bin": { kind: "bytes", base64: "Yf/+AIAK" },
   empty: { kind: "directory" },
+  // Making a link takes a privilege on Windows.
+  ...(process.platform !== "win32" && {
+    link: { kind: "symlink", target: "dir" },
+    dangling: { kind: "symlink", target: "none" },
+  }),
 };
 
 const ODD_PATHS = [

@@ -1,10 +1,12 @@
 import fc from "fast-check";
+import { escapePlaceholders } from "../../json/placeholders.ts";
 import { type Json, objectFrom } from "../../json/value.ts";
 import { childShape, type Form, fits, isAlwaysSent, type Shape } from "../schema/form.ts";
 import { formatNamed } from "./formats.ts";
 import { EDGE_NUMBERS, numbersAtBounds, tidy } from "./numbers.ts";
 import { DEEPEST, MOST_ITEMS, ordinary, ordinaryOf, ordinaryScalars } from "./ordinary.ts";
 import { textsMatching } from "./patterns.ts";
+import { SANDBOX, SEED_FILES } from "./places.ts";
 import { ALPHABETS, sized } from "./text.ts";
 
 /** What all the values of one input draw on. A needle is only found in a haystack of the same few pieces. */
@@ -12,6 +14,10 @@ interface Theme {
   pieces: string[];
   numbers: fc.Arbitrary<Json>;
 }
+
+/** Stands where no value can be made. It names no placeholder, so its input is never admitted. */
+const UNMADE = "${}";
+export const RANDOM_FILE = "a.txt";
 
 const small = fc.integer({ min: -3, max: 12 });
 const NUMBER_KINDS: fc.Arbitrary<Json>[] = [
@@ -31,16 +37,22 @@ const themes: fc.Arbitrary<Theme> = fc
   .tuple(pieces, pieces, fc.constantFrom(...NUMBER_KINDS))
   .map(([some, more, numbers]) => ({ pieces: ["a", ...some, ...more.slice(0, 1)], numbers }));
 
-/** Endless random values of a shape. Most of them are valid. */
-export function* randomValues(shape: Shape, seed: number): Generator<Json> {
-  const arbitrary = themes.chain((theme) => valuesOf(shape, theme, 0));
+/** Endless random values of a shape, most of them valid, each with a text of its theme for `RANDOM_FILE`. */
+export function* randomValues(shape: Shape, seed: number): Generator<[value: Json, text: string]> {
+  const arbitrary = themes.chain((theme) => {
+    const text = fc.array(fc.constantFrom(...theme.pieces, "\n"), { maxLength: 24, size: "max" });
+    return fc.tuple(
+      valuesOf(shape, theme, 0),
+      text.map((parts) => escapePlaceholders(parts.join(""))),
+    );
+  });
   for (let round = 0; ; round++) {
     yield* fc.sample(arbitrary, { seed: (seed + round * 7919) | 0, numRuns: 20, unbiased: true });
   }
 }
 
 function valuesOf(shape: Shape, theme: Theme, depth: number): fc.Arbitrary<Json> {
-  if (shape.forms.length === 0 || depth > DEEPEST) return fc.constant(ordinary(shape, 0, depth) ?? null);
+  if (shape.forms.length === 0 || depth > DEEPEST) return fc.constant(ordinary(shape, 0, depth) ?? UNMADE);
   const weighted = shape.forms.flatMap((form) => (form.type === "null" ? [form] : [form, form, form, form]));
   return fc.constantFrom(...weighted).chain((form) => valuesOfForm(form, theme, depth));
 }
@@ -49,10 +61,21 @@ function valuesOfForm(form: Form, theme: Theme, depth: number): fc.Arbitrary<Jso
   if (!form.members && form.type === "array") return listsOf(form, theme, depth);
   if (!form.members && form.type === "object") return objectsOf(form, theme, depth);
   const usual = ordinaryScalars(form);
-  const fallback = usual.length > 0 ? fc.constantFrom(...usual) : fc.constant(null);
+  const fallback = usual.length > 0 ? fc.constantFrom(...usual) : fc.constant(UNMADE);
+  if (form.role === "path") return firstFitting(form, pathsOf(theme), fallback);
   if (form.members || form.role || formatNamed(form.format) || ["null", "boolean"].includes(form.type)) return fallback;
-  const tries = form.type === "string" ? textsOf(form, theme) : numbersOf(form, theme);
-  return fc.tuple(...tries, fallback).map((values) => values.find((value) => fits(form, value)) ?? null);
+  return firstFitting(form, form.type === "string" ? textsOf(form, theme) : numbersOf(form, theme), fallback);
+}
+
+function firstFitting(form: Form, tries: fc.Arbitrary<Json>[], last: fc.Arbitrary<Json>): fc.Arbitrary<Json> {
+  return fc.tuple(...tries, last).map((values) => values.find((value) => fits(form, value)) ?? UNMADE);
+}
+
+function pathsOf(theme: Theme): fc.Arbitrary<Json>[] {
+  const known = fc.constantFrom(...Object.keys(SEED_FILES), "dir", "dir", "none", ".", "..", "");
+  const name = fc.oneof({ arbitrary: known, weight: 4 }, fc.constantFrom(...theme.pieces));
+  const wandering = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join("/"));
+  return [fc.oneof(fc.constant(RANDOM_FILE), wandering).map((path) => `${SANDBOX}/${path}`)];
 }
 
 function textsOf({ min, max, patterns }: Form, theme: Theme): fc.Arbitrary<Json>[] {
@@ -65,7 +88,7 @@ function textsOf({ min, max, patterns }: Form, theme: Theme): fc.Arbitrary<Json>
 }
 
 function numbersOf(form: Form, theme: Theme): fc.Arbitrary<Json>[] {
-  const unit = form.step ?? (form.type === "integer" ? 1 : 0.001);
+  const unit = form.step ?? (form.type === "integer" ? 1 : Math.min(1, form.max - form.min || 1) / 1000);
   const [low = 0] = numbersAtBounds(form);
   const steps = Math.max(0, Math.min(Math.floor((form.max - form.min) / unit) || 0, 100_000));
   const inward = Number.isFinite(form.min) ? unit : -unit;
@@ -78,7 +101,7 @@ function numbersOf(form: Form, theme: Theme): fc.Arbitrary<Json>[] {
 function listsOf(form: Form, theme: Theme, depth: number): fc.Arbitrary<Json> {
   const least = Math.max(form.min, form.prefix.length);
   const most = Math.min(form.max, form.rest.forms.length > 0 ? least + (depth < 2 ? 8 : 2) : least);
-  if (least > most || least > MOST_ITEMS) return fc.constant(ordinaryOf(form, 0, depth) ?? []);
+  if (least > most || least > MOST_ITEMS) return fc.constant(ordinaryOf(form, 0, depth) ?? UNMADE);
   return fc
     .integer({ min: least, max: most })
     .chain((length) => fc.tuple(...Array.from({ length }, (_, at) => valuesOf(childShape(form, at), theme, depth + 1))))
