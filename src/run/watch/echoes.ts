@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { isWithin } from "./areas.ts";
+import type { Builds } from "./builds.ts";
 
 /** Runs in a row that set off another, before a loop is assumed: for a file seen edited, and for any other. */
 const LONGEST_CHAIN = { edited: 10, unknown: 3 };
@@ -19,7 +20,8 @@ export interface Sorted {
 
 /**
  * Tells an edit that was made during a run from what that run's builds and servers wrote. No system says who wrote a
- * file, so it counts as an edit unless git ignores it, or it changes again in the run that it set off.
+ * file, so it counts as an edit unless git ignores it, it appeared or is started after a build, or it changes again
+ * in the run that it set off.
  */
 export class Echoes {
   readonly #edited = new Set<string>();
@@ -44,15 +46,21 @@ export class Echoes {
     }
   }
 
-  async duringRun(files: readonly string[], cwd: string): Promise<Sorted> {
+  async duringRun(
+    files: readonly string[],
+    created: ReadonlySet<string>,
+    builds: Builds,
+    cwd: string,
+  ): Promise<Sorted> {
     const unknown = files.filter((file) => !this.#edited.has(file) && !this.#ignored.has(file));
     const sorted: Sorted = { edits: [], guessed: [], doubtful: await ignoredByGit(unknown, cwd) };
     for (const file of sorted.doubtful) this.#ignored.add(file);
     for (const file of files.filter((each) => !this.#ignored.has(each))) {
       const [wasOutput, edited] = [this.#outputs.has(file), this.#edited.has(file)];
       const loops = this.#chain >= LONGEST_CHAIN[edited ? "edited" : "unknown"];
-      if (!edited && (loops || this.#setOff.has(file))) this.#outputs.add(file);
-      if (await this.#isRewritten(file)) continue;
+      const isBuilt = builds.mayHaveWritten(file);
+      if (!edited && (loops || this.#setOff.has(file) || (isBuilt && created.has(file)))) this.#outputs.add(file);
+      if ((await this.#isRewritten(file)) || (isBuilt && !edited && builds.isStarted(file))) continue;
       const isOutput = loops || this.#outputs.has(file);
       sorted[isOutput ? "guessed" : "edits"].push(file);
       if (isOutput && !wasOutput) sorted.doubtful.push(file);

@@ -10,6 +10,7 @@ import { runPlanned } from "../matrix.ts";
 import type { MatrixOptions, RunOptions } from "../options.ts";
 import { type Plan, planMatrix } from "../plan.ts";
 import { redactorFor } from "../secrets.ts";
+import { Builds } from "./builds.ts";
 import { Echoes } from "./echoes.ts";
 import { Memory } from "./memory.ts";
 import { Scope } from "./scope.ts";
@@ -37,6 +38,7 @@ export class Watch {
   readonly #echoes = new Echoes();
   readonly #memory = new Memory();
   #redactor = new Redactor();
+  #builds = new Builds([]);
   /** The files that changed since the last run began. */
   #pending: string[] = [];
   #everything = false;
@@ -79,6 +81,8 @@ export class Watch {
   }
 
   async #runOnce(): Promise<void> {
+    this.#watcher.created.clear();
+    this.#builds = new Builds([]);
     const planned = await this.#plan();
     const [files, everything] = [this.#pending, this.#everything || this.#watcher.trouble !== undefined];
     this.#everything = false;
@@ -88,7 +92,10 @@ export class Watch {
       const isTouched = (column: Plan["selected"][number]): boolean => everything || this.#scope.touches(files, column);
       const [plan, shortcut] = this.#memory.recall(planned, this.#options, isTouched);
       this.#pending = [];
-      const result = await this.#host.present((hooks) => runPlanned(plan, { ...this.#options, ...hooks }, shortcut));
+      this.#builds = new Builds(plan.selected);
+      const result = await this.#host.present(({ signal, reporters = [] }) =>
+        runPlanned(plan, { ...this.#options, signal, reporters: [this.#builds, ...reporters] }, shortcut),
+      );
       this.#latest = standingOf(result, this.#latest);
       if (this.#atRest) this.#tell({ type: "compared", changes: changesBetween(this.#atRest, this.#latest) });
       this.#atRest ??= this.#latest;
@@ -111,7 +118,12 @@ export class Watch {
     const files = await this.#watcher.take();
     const inputs = files.filter((file) => this.#scope.isInput(file));
     const others = files.filter((file) => !this.#scope.isInput(file));
-    const { edits, guessed, doubtful } = await this.#echoes.duringRun(others, this.#cwd);
+    const { edits, guessed, doubtful } = await this.#echoes.duringRun(
+      others,
+      this.#watcher.created,
+      this.#builds,
+      this.#cwd,
+    );
     this.#pending.push(...doubtful);
     if (guessed.length > 0) this.#tell({ type: "passed-over", files: this.#shown(guessed) });
     return [...inputs, ...edits];

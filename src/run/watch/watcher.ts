@@ -15,6 +15,8 @@ const SCAN_MS = 60_000;
 export class Watcher {
   /** Why a change may go unseen. */
   trouble: string | undefined;
+  /** The files that have appeared, until whoever reads this clears it. */
+  readonly created = new Set<string>();
   readonly #scope: Scope;
   readonly #signal: AbortSignal;
   readonly #changed = new Set<string>();
@@ -88,6 +90,7 @@ export class Watcher {
       // A folder that comes back is a new one to the system.
       if (event === "unlinkDir" && folders.includes(path)) this.#followed = undefined;
       if (event.endsWith("Dir") || !this.#scope.follows(path)) return;
+      if (event === "add") this.created.add(path);
       this.#changed.add(path);
       this.#events++;
       this.#wake();
