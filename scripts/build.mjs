@@ -1,10 +1,10 @@
 // Bundles the command and the library into dist/. With --release it starts afresh, and adds types and licences.
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { replaceFile } from "./replace-file.mjs";
+import { writeTypes } from "./write-types.mjs";
 
 const root = fileURLToPath(new URL("../", import.meta.url));
 const isRelease = process.argv.includes("--release");
@@ -38,8 +38,7 @@ if (isRelease) rmSync(join(root, "dist"), { recursive: true, force: true });
 const chunksFirst = outputFiles.toSorted((a, b) => b.path.length - a.path.length);
 for (const { path, contents } of chunksFirst) replaceFile(path, contents, path.endsWith("cli.js") ? 0o755 : 0o644);
 if (isRelease) {
-  const tsc = join(root, "node_modules/typescript/bin/tsc");
-  execFileSync(process.execPath, [tsc, "-p", join(root, "scripts/tsconfig.types.json")], { stdio: "inherit" });
+  writeTypes(root);
   replaceFile(join(root, "dist/LICENSES.txt"), licences());
 }
 

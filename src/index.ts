@@ -1,25 +1,35 @@
-export type * from "./config/input.ts";
+// Every name here is a promise to users. test/library/exports.test.ts pins them, and docs/library.md explains them.
+export type {
+  ImplementationInput,
+  RegistryInput,
+  SpecInput,
+  StepInput,
+  TestInput,
+  ToolCaseInput,
+  ToolInput,
+} from "./config/input.ts";
 export { defineConfig, defineSpecs } from "./config/input.ts";
-export type { Json, JsonObject } from "./json/value.ts";
-export { ExactNumber } from "./json/value.ts";
-export type * from "./model/answer.ts";
-export type * from "./model/baseline.ts";
-export { type Diagnostic, type SourcePlace, UsageError } from "./model/diagnostic.ts";
-export type * from "./model/event.ts";
-export type { Implementation, Transport } from "./model/implementation.ts";
-export { DEFAULT_LIMITS, type Limits } from "./model/limits.ts";
-export type * from "./model/result.ts";
-export { REVISIONS, type Revision } from "./model/revision.ts";
-export type { CompareRules, Mask } from "./model/rules.ts";
-export type * from "./model/session.ts";
-export { StartError } from "./model/session.ts";
-export type { Surface } from "./model/surface.ts";
+export { ExactNumber, type Json } from "./json/value.ts";
+export type { Answer } from "./model/answer.ts";
+export { type Diagnostic, UsageError } from "./model/diagnostic.ts";
+export type { Reporter, RunEvent } from "./model/event.ts";
+export type {
+  CaseResult,
+  CellResult,
+  CheckResult,
+  Difference,
+  ImplementationResult,
+  RunResult,
+  SurfaceResult,
+} from "./model/result.ts";
+export type { CompareRules } from "./model/rules.ts";
+export type { RpcMessage, Serve, ServerTransport } from "./model/serve.ts";
 export { type ConformanceOptions, runConformance } from "./run/conformance.ts";
 export { runDiff } from "./run/diff.ts";
 export { runExplore } from "./run/explore.ts";
 export { type ListedImplementation, type ListedTool, listImplementations, listTools } from "./run/listings.ts";
 export { runMatrix } from "./run/matrix.ts";
 export { runMerge } from "./run/merge.ts";
-export type * from "./run/options.ts";
+export type { ExploreOptions, MatrixOptions, MergeOptions, ProjectOptions, ReportOptions } from "./run/options.ts";
 export { runReport } from "./run/report.ts";
 export { runValidate, type ValidateOptions } from "./run/validate.ts";

@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import type { Choice } from "../conformance/scenarios.ts";
 import { DEFAULT_TIMEOUT_MS } from "../matrix/context.ts";
 import { UsageError } from "../model/diagnostic.ts";
 import type { Implementation } from "../model/implementation.ts";
@@ -14,7 +13,11 @@ import { perform } from "./run.ts";
 import { checkEnvironment } from "./secrets.ts";
 import { setUp } from "./setup.ts";
 
-export interface ConformanceOptions extends Omit<ProjectOptions, "connect">, Choice {
+export interface ConformanceOptions extends Omit<ProjectOptions, "connect"> {
+  /** Names, in which `*` is any text. One that begins with `!` leaves scenarios out. */
+  scenarios?: readonly string[];
+  /** Also the scenarios that the revision does not require. */
+  all?: boolean;
   /** The Node 22 or later that runs the suite. By default `MCP_RIGOR_NODE`, else this process's. */
   node?: string;
   /** Where the suite is installed. By default `MCP_RIGOR_SUITE_DIR`, else it is looked for in `node_modules`. */

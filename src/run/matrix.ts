@@ -21,13 +21,13 @@ import { rerunOf } from "./rerun.ts";
 import { type Findings, perform, type Run } from "./run.ts";
 import { setUp } from "./setup.ts";
 
-/** The work on one column. */
+/** @internal The work on one column. */
 export interface ColumnSteps {
   start(cases: readonly Case[]): Promise<void>;
   run(cases: readonly Case[], sink: CellSink): Promise<void>;
 }
 
-/** How `--watch` spares a run the cells that no change touched. */
+/** @internal How `--watch` spares a run the cells that no change touched. */
 export interface Shortcut {
   /** Gives `sink` a cell for every case: one that it kept, or one from `steps`. */
   work(column: Column, cases: readonly Case[], sink: CellSink, steps: ColumnSteps): Promise<void>;
@@ -40,6 +40,7 @@ export async function runMatrix(options: MatrixOptions = {}): Promise<RunResult>
   return runPlanned(await planMatrix(options), options);
 }
 
+/** @internal */
 export async function runPlanned(plan: Plan, options: MatrixOptions, shortcut?: Shortcut): Promise<RunResult> {
   const { project, selected, specs, recording } = plan;
   const recorded = recording?.columns.map(({ id }) => id);
@@ -105,7 +106,7 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
   };
 }
 
-/** `rules` are the registry's. */
+/** @internal `rules` are the registry's. */
 export function caseHead(testCase: Case, identities: Identities, rules: Case["compare"]): CaseHead {
   const { id, name, tool, suite, category, source } = testCase;
   const [steps, compare] = [summarizeSteps(testCase, rules), addRules(rules, testCase.compare)];
