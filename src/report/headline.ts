@@ -18,12 +18,13 @@ export function headline(result: RunResult): string {
       [summary.diverge, `diverge${known(summary.knownDivergences)}`],
       [summary.notCompared, "not compared"],
     );
+    const { failed, errors, knownFailures } = summary;
+    const excused = known(knownFailures, failed > 0 && errors > 0 ? ` of these ${failed + errors}` : "");
     const cells = tally(
       [summary.passed, "passed"],
-      [summary.failed, "failed"],
-      [summary.errors, summary.errors === 1 ? "error" : "errors"],
+      [failed, `failed${errors === 0 ? excused : ""}`],
+      [errors, `${errors === 1 ? "error" : "errors"}${excused}`],
       [summary.skipped, "skipped"],
-      [summary.knownFailures, "known"],
       [summary.flaky, "flaky"],
     );
     parts.push(`${plural(summary.cases, "case")}: ${cases}`, `${plural(summary.cells, "cell")}: ${cells}`);
@@ -57,8 +58,8 @@ function checkTally(checks: CheckResult[]): string {
   );
 }
 
-function known(count: number): string {
-  return count > 0 ? ` (${count} known)` : "";
+function known(count: number, among = ""): string {
+  return count > 0 ? ` (${count}${among} known)` : "";
 }
 
 function tally(...counts: [number, string][]): string {

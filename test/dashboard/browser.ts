@@ -11,10 +11,8 @@ export const chromiumPath =
     .flatMap((folder) => NAMES.map((name) => join(folder, name)))
     .find((path) => existsSync(path));
 
-export const withoutChromium = !chromiumPath && process.env.MCP_RIGOR_FULL !== "1";
-
 export function launch() {
   if (!chromiumPath) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM_PATH.");
-  // Playwright passes --no-sandbox unless it is told otherwise; only root needs that.
-  return chromium.launch({ executablePath: chromiumPath, chromiumSandbox: process.getuid?.() !== 0 });
+  // Playwright passes --no-sandbox, which root and most containers need. Only our own pages are opened.
+  return chromium.launch({ executablePath: chromiumPath });
 }

@@ -2,11 +2,12 @@
 import { writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
-const name = process.argv[2];
+const [name, moreTools = 0] = process.argv.slice(2);
 const inputSchema = { type: "object" };
 const tools = [
   { name: "say", inputSchema },
   { name: "save", inputSchema },
+  ...Array.from({ length: Number(moreTools) }, (_, at) => ({ name: `tool_${at}`, inputSchema })),
   {
     name: "page",
     inputSchema: {

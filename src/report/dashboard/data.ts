@@ -44,7 +44,10 @@ export type Cell = Omit<CellResult, "answer"> & { answer?: number };
 export type CaseVerdict = Pick<
   CaseResult,
   "parity" | "groups" | "differences" | "known" | "flaky" | "masked" | "compare"
->;
+> & {
+  /** The baseline's entries that excuse something here. */
+  excuses?: BaselineEntry[];
+};
 
 export type CaseEvidence = [
   steps: CaseResult["steps"],

@@ -41,8 +41,9 @@ export class Packer {
       this.#columns.map((column) => (Object.hasOwn(cells, column) ? this.#cell(cells[column]) : null)),
     ];
     const unanimous = parity === "agree" && groups[0]?.length === this.#columns.length;
-    if (!unanimous || differences.length > 0 || compare || flaky || masked) {
-      evidence[3] = { parity, groups, differences, known, flaky, masked, compare };
+    const excuses = result.baseline?.used.flatMap((index) => this.#run.baseline?.entries[index] ?? []);
+    if (!unanimous || differences.length > 0 || compare || flaky || masked || excuses?.length) {
+      evidence[3] = { parity, groups, differences, known, flaky, masked, compare, excuses };
     }
     return evidence;
   }

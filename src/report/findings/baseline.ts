@@ -13,7 +13,7 @@ export function knownSection(result: RunResult, room: Room): Section {
   const surface = surfaceDifferences(result, ({ known }) => known);
   const checks = result.checks.filter(({ known, status }) => known && status === "fail");
   const titles = [
-    ...result.causes.filter(({ known }) => known).map(causeTitle),
+    ...result.causes.filter(({ known }) => known).map((cause) => `${causeTitle(cause)}, as in ${cause.example.case}`),
     ...gather(cells, ({ implementation, cell }) => `${implementation} ${cell.reason}`).map((group) => {
       const ids = group.map(({ caseResult }) => caseResult.id);
       const { implementation, cell } = group[0];

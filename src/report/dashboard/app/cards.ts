@@ -44,12 +44,18 @@ function card(implementation: ImplementationResult, column: number): HTMLElement
       { class: "tally" },
       status === "error" && toRun(ERROR, `could not ${diagnosis?.stage ?? "run"}`),
       status === "skipped" && toRun(SKIPPED, "skipped"),
-      figure &&
-        parts.map(([look, size]) => h("span", { class: look.tone }, `${look.sign} ${count(size)} ${look.word}`)),
+      figure && parts.map(([look, size]) => tallyItem(look, size, id)),
       warnings.length > 0 && toRun(WARNING, count(warnings.length, "warning")),
     ),
     !started && diagnosis && h("small", { class: "why", title: diagnosis.message }, diagnosis.message),
   );
+}
+
+function tallyItem(look: Look, size: number, id: string): HTMLElement {
+  const text = `${look.sign} ${count(size)} ${look.word}`;
+  const opens = cases.length > 0 && look.tone !== "good" && look !== SKIPPED;
+  const change = { ...NO_FILTER, tab: "matrix", against: id };
+  return h("span", { class: look.tone }, opens ? link(change, `card ${id} ${look.word}`, text) : text);
 }
 
 /** Counts what this run is about: its cases, else its checks, else its surface. The good ones come first. */

@@ -1,11 +1,12 @@
-import { Flag } from "../data.ts";
+import type { ToolState } from "../../../model/result.ts";
+import { Flag, Mark } from "../data.ts";
 import { type CaseEntry, cases, columns, markAt, overview, run } from "./store.ts";
 import { view } from "./view.ts";
 
 export const SHOWN = Object.entries(Flag);
 
 export function isFiltered(): boolean {
-  return Boolean(view.show || view.only || view.category || view.q.trim() || view.cause);
+  return Boolean(view.show || view.only || view.against || view.category || view.q.trim() || view.cause);
 }
 
 /** Whether a text holds every word of the search. */
@@ -22,13 +23,15 @@ function worstMark(entry: CaseEntry): number {
   return Math.max(...columns.map((_, column) => markAt(entry, column)));
 }
 
-/** Indexes into `run.tools`: those with something new to look at, then the others, each in spec order. */
+const URGENCY: Record<ToolState, number> = { differs: 4, missing: 4, known: 3, parity: 2, untested: 1 };
+
+/** Indexes into `run.tools`: the most urgent first, and last those that no spec covers. Equals keep spec order. */
 export const toolOrder: number[] = run.tools
-  .map(({ implementations }, index) => ({
+  .map(({ cases: size, implementations }, index) => ({
     index,
-    troubled: Object.values(implementations).some(({ state }) => state === "differs" || state === "missing"),
+    urgency: size === 0 ? 0 : Math.max(0, ...Object.values(implementations).map(({ state }) => URGENCY[state])),
   }))
-  .sort((a, b) => Number(b.troubled) - Number(a.troubled))
+  .sort((a, b) => b.urgency - a.urgency)
   .map(({ index }) => index);
 
 const toolPlaces = new Map(toolOrder.map((tool, place) => [tool, place]));
@@ -43,12 +46,14 @@ export function matchingCases(): CaseEntry[] {
     .map(({ entry }) => entry);
   const flag = SHOWN.find(([name]) => name === view.show)?.[1];
   const alone = columns.indexOf(view.only);
+  const against = columns.indexOf(view.against);
   const cause = view.cause ? new Set(chosenCause()?.cases) : undefined;
   const found = searcher();
   return ordered.filter(
     (entry) =>
       (!flag || entry.flags & flag) &&
       (!view.only || entry.alone?.includes(alone)) &&
+      (!view.against || markAt(entry, against) > Mark.passed) &&
       (!view.category || entry.category === view.category) &&
       (!cause || cause.has(entry.line)) &&
       found(entry.id),

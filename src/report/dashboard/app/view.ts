@@ -4,9 +4,17 @@ export type View = Record<(typeof KEYS)[number], string> & {
   toggled: string[];
 };
 
-const KEYS = ["tab", "show", "only", "category", "q", "cause", "case", "column", "check", "theme"] as const;
+const KEYS = ["tab", "show", "only", "against", "category", "q", "cause", "case", "column", "check", "theme"] as const;
 
-export const NO_FILTER: Partial<View> = { show: "", only: "", category: "", q: "", cause: "", toggled: [] };
+export const NO_FILTER: Partial<View> = {
+  show: "",
+  only: "",
+  against: "",
+  category: "",
+  q: "",
+  cause: "",
+  toggled: [],
+};
 
 function readView(): View {
   const parameters = new URLSearchParams(location.hash.slice(1));

@@ -19,7 +19,8 @@ const LONGEST_ONE_LINE_INPUT = 140;
 /** A group of equal answers, shown by the answer of one member. */
 interface Voice {
   speaker: string;
-  title: Child;
+  /** It makes new nodes each time, since a node can stand in only one place. */
+  title(): Child;
   answer: Answer;
 }
 
@@ -33,7 +34,7 @@ export function answerSections(evidence: Evidence): Child {
     h(
       "div",
       { class: "answers" },
-      voices.map((voice) => h("section", {}, h("h4", {}, voice.title), draw(voice))),
+      voices.map((voice) => h("section", {}, h("h4", {}, voice.title()), draw(voice))),
     );
   const fileDifferences = differences.filter(({ path }) => path.startsWith("files"));
   return [
@@ -47,6 +48,10 @@ export function answerSections(evidence: Evidence): Child {
         sideBySide((voice) => stepAnswer(voice, index, own, hidden)),
       ];
     }),
+    voices.length > 1 &&
+      differences.length > 0 &&
+      !differences.some(({ kind }) => kind === "more" || kind === "undecided" || kind === "outcome") &&
+      note("Lines with ≠ differ. Whatever else varies is equal under the compare rules."),
     voices.some(({ answer }) => Object.keys(answer.files ?? {}).length > 0) && [
       h("h3", {}, "Files left in the sandbox"),
       sideBySide(({ answer }) => [fileList(answer, fileDifferences), cutNotes(answer, ["files"])]),
@@ -61,7 +66,7 @@ function voicesOf({ groups, cells }: Evidence): Voice[] {
     const speaker = group.includes(view.column) ? view.column : (group[0] ?? "");
     const answer = answerOf(cells.get(speaker));
     const identical = group.every((id) => cells.get(id)?.answer === cells.get(speaker)?.answer);
-    const title = [
+    const title = (): Child => [
       groups.length > 1 && index < groups.length && h("b", { class: "letter" }, groupLetter(index)),
       group.join(", "),
       !identical && h("small", {}, ` as ${speaker} wrote it`),

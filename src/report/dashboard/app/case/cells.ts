@@ -1,3 +1,4 @@
+import type { BaselineEntry } from "../../../../model/baseline.ts";
 import { formatPlace } from "../../../../model/diagnostic.ts";
 import type { Mismatch } from "../../../../model/result.ts";
 import type { Cell } from "../../data.ts";
@@ -80,6 +81,21 @@ function mismatch({ message, expected, actual, diff, source }: Mismatch, prefix:
           ["Actual", actual && h("code", {}, actual)],
         ]),
   ];
+}
+
+/** Why the baseline accepts them. Entries with one reason are shown once. */
+export function excuseList(entries: BaselineEntry[]): Child {
+  return [...new Set(entries.map(({ reason }) => reason))].map((reason) => {
+    const same = entries.filter((entry) => entry.reason === reason);
+    const ids = new Set(same.map(({ implementation }) => implementation));
+    const source = same[0]?.source;
+    return h(
+      "p",
+      { class: "finding" },
+      h("span", {}, h("b", {}, [...ids].join(", ")), " ", h("small", {}, source && formatPlace(source))),
+      h("span", {}, prose(reason ?? "No reason is given.")),
+    );
+  });
 }
 
 export function cellOutput({ cells }: Evidence): Child {

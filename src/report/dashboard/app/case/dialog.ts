@@ -7,7 +7,7 @@ import { type CaseEntry, cases, type Evidence, evidenceOf, run } from "../store.
 import { go, view } from "../view.ts";
 import { copyable, note } from "../widgets.ts";
 import { answerSections } from "./answers.ts";
-import { cellChips, cellFindings, cellOutput } from "./cells.ts";
+import { cellChips, cellFindings, cellOutput, excuseList } from "./cells.ts";
 import { differenceList } from "./differences.ts";
 
 const PARITIES: Record<Evidence["parity"], Look> = {
@@ -74,7 +74,7 @@ function titleBar(): HTMLElement {
 
 function caseBody(entry: CaseEntry): Child {
   const evidence = evidenceOf(entry);
-  const { parity, known, flaky, source, differences, masked = [] } = evidence;
+  const { parity, known, flaky, source, differences, masked = [], excuses = [] } = evidence;
   const rerun = rerunCommand(run, entry);
   return [
     h(
@@ -87,6 +87,7 @@ function caseBody(entry: CaseEntry): Child {
     cellChips(entry, evidence),
     differences.length > 0 && [h("h3", {}, "Differences"), differenceList(differences, evidence.steps.length > 1)],
     cellFindings(evidence),
+    excuses.length > 0 && [h("h3", {}, "Known in the baseline"), excuseList(excuses)],
     answerSections(evidence),
     masked.length > 0 && [
       h("h3", {}, "Masked"),

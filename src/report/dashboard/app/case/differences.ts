@@ -8,9 +8,8 @@ export const MINOR: Look = { tone: "quiet", sign: "~", word: "minor" };
 
 export function differenceList(differences: Difference[], severalSteps = false): HTMLElement {
   return paged(h("ul", { class: "differences" }), differences, 5, (difference) => {
-    const { step, path, kind, severity, known, message, sides, hint, diff, rule } = difference;
+    const { step, path, kind, severity, known, message, hint, diff, rule } = difference;
     const look = known ? KNOWN : severity === "minor" ? MINOR : DIFFERS;
-    const values = sides.map(({ value }) => value);
     return h(
       "li",
       { class: "finding" },
@@ -22,19 +21,25 @@ export function differenceList(differences: Difference[], severalSteps = false):
         !message.includes(path.replace(/^\$\.?/, "")) && h("code", { class: "path" }, path),
         severalSteps && step !== undefined && h("small", {}, `step ${step}`),
       ),
-      h(
-        "dl",
-        { class: "facts" },
-        sides.map(({ implementations, value }) => [
-          h("dt", {}, implementations.join(", ")),
-          h("dd", { class: "value" }, withUnsharedMarked(value, values)),
-        ]),
-      ),
+      sideList(difference),
       hint && note(prose(hint)),
       diff && diffBlock(diff),
       rule && ruleBlock(rule),
     );
   });
+}
+
+/** Who answered what. */
+export function sideList({ sides }: Difference): HTMLElement {
+  const values = sides.map(({ value }) => value);
+  return h(
+    "dl",
+    { class: "facts" },
+    sides.map(({ implementations, value }) => [
+      h("dt", {}, implementations.join(", ")),
+      h("dd", { class: "value" }, withUnsharedMarked(value, values)),
+    ]),
+  );
 }
 
 /** Marks what lies between the start and the end that all the values share. */

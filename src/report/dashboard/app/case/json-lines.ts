@@ -29,6 +29,9 @@ interface Place {
   inData: boolean;
 }
 
+// Every answer of a recent revision repeats it, so it gets one line.
+const SERVER_INFO = "io.modelcontextprotocol/serverInfo";
+
 /** A value as indented lines. Those that a path arrives at are marked; without `paths` it is shown as written. */
 export function jsonLines(value: Json, paths?: Paths): Line[] {
   const lines: Line[] = [];
@@ -55,7 +58,7 @@ function write(lines: Line[], value: Json, place: Place): void {
   // A path into a schema or a cut value may name what is not spelled out, so the nearest line stands for it.
   const nearest = [...paths.differs, ...paths.absent.filter((path) => lastKeyOf(path).length === 0)].some(endsHere);
   const firstState = state ?? (nearest ? "differs" : undefined);
-  if (children.length + absent.length === 0) {
+  if (children.length + absent.length === 0 || (key === SERVER_INFO && !aimedAt)) {
     lines.push({ depth, text: label + stringifyJson(value) + comma, state: firstState });
     return;
   }

@@ -1,8 +1,9 @@
 import type { Overview } from "../../data.ts";
+import { sideList } from "../case/differences.ts";
 import { type Child, h } from "../dom.ts";
 import { count } from "../format.ts";
 import { chip, DIFFERS, KNOWN } from "../looks.ts";
-import { overview } from "../store.ts";
+import { cases, evidenceOf, overview } from "../store.ts";
 import { NO_FILTER, view } from "../view.ts";
 import { link, paged, panel, prose, ruleBlock } from "../widgets.ts";
 
@@ -18,6 +19,14 @@ export function causesPanel(atFirst: number): Child {
   );
 }
 
+function exampleSides({ kind, cases: lines, example }: Overview["causes"][number]): Child {
+  // The summary of an outcome names its sides already.
+  if (kind === "outcome") return undefined;
+  const entry = lines.map((line) => cases[line]).find((each) => each?.id === example.case);
+  const difference = entry && evidenceOf(entry).differences[example.difference];
+  return difference && sideList(difference);
+}
+
 function causeItem(cause: Overview["causes"][number], number: string): HTMLElement {
   const look = cause.known ? KNOWN : DIFFERS;
   const size = count(cause.cases.length, "case");
@@ -26,6 +35,7 @@ function causeItem(cause: Overview["causes"][number], number: string): HTMLEleme
     "li",
     { "aria-current": view.cause === number || undefined },
     h("p", { class: "summary", title: cause.summary }, prose(cause.summary)),
+    exampleSides(cause),
     h(
       "p",
       { class: "actions" },

@@ -5,11 +5,12 @@ import { type Child, h } from "../dom.ts";
 import { chosenCause, isFiltered, matchingCases, SHOWN, toolOrder } from "../filter.ts";
 import { count, groupLetter, joined } from "../format.ts";
 import { grid, gridCell, wideRow } from "../grid.ts";
-import { chip, DIFFERS, ERROR, KNOWN, MARKS, TOOL_STATES } from "../looks.ts";
+import { chip, DIFFERS, ERROR, KNOWN, type Look, MARKS, TOOL_STATES } from "../looks.ts";
 import { type CaseEntry, cases, columns, markAt, overview, run } from "../store.ts";
 import { go, NO_FILTER, view } from "../view.ts";
 import { link, note, paged, prose } from "../widgets.ts";
 import { causesPanel } from "./causes.ts";
+import { failuresPanel } from "./failures.ts";
 
 const TOOLS_AT_FIRST = 100;
 const CASES_AT_FIRST = 25;
@@ -52,7 +53,9 @@ export function matrixTab(): Child {
     rows.length > 0 && [grid("Tools by implementation", "Tool", body), legend()],
   );
   // A wide grid leaves no room beside it, so the main causes stand above.
-  return columns.length > 6 ? [causesPanel(3), table] : h("div", { class: "matrix" }, table, causesPanel(8));
+  if (columns.length > 6) return [failuresPanel(3), causesPanel(3), table];
+  const panels = [failuresPanel(4), causesPanel(6)].filter(Boolean);
+  return h("div", { class: "matrix" }, table, panels.length > 0 && h("aside", {}, panels));
 }
 
 function filterStatus(matches: number): HTMLElement {
@@ -61,6 +64,7 @@ function filterStatus(matches: number): HTMLElement {
     "p",
     { class: "status", role: "status" },
     `${count(matches)} of ${count(cases.length, "case")}`,
+    view.against && `: those in which ${view.against} is not at parity`,
     cause && [": ", prose(cause.summary)],
     ". ",
     link(NO_FILTER, "clear", "Clear filters"),
@@ -96,12 +100,14 @@ function toolCell(tool: ToolResult, key: string, entries: CaseEntry[], column: n
   );
   const marks = (casesByTool().get(tool) ?? []).map((entry) => markAt(entry, column));
   const worst = marks.reduce((a, b) => Math.max(a, b) as Mark, Mark.none);
-  const look = state === "differs" && worst >= Mark.failed ? MARKS[worst] : TOOL_STATES[state];
+  const usual = state === "differs" && worst >= Mark.failed ? MARKS[worst] : TOOL_STATES[state];
+  // What no spec covers must not draw the eye from what fails the run.
+  const look: Look = tool.cases === 0 && !run.strict ? { ...usual, tone: "quiet" } : usual;
   const ran = passed + failed + error;
   const off = marks.filter((mark) => (state === "known" ? mark > Mark.passed : mark >= Mark.differs)).length;
   const texts = {
     parity: count(ran),
-    known: `${count(off)} of ${count(ran)}`,
+    known: off > 0 ? `${count(off)} of ${count(ran)}` : "schema",
     missing: "missing",
     untested: "untested",
   };

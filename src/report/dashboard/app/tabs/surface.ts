@@ -42,7 +42,7 @@ function surfaceRows(item: SurfaceResult): Child {
   const size = item.differences.length;
   const name = [
     h("span", { class: "name" }, item.name),
-    h("small", {}, joined([item.kind, size > 0 && count(size, "difference")])),
+    h("small", {}, joined([item.kind !== item.name && item.kind, size > 0 && count(size, "difference")])),
   ];
   const head =
     size === 0

@@ -1,0 +1,45 @@
+import { pathToFileURL } from "node:url";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { testNeeding } from "../support/needs.ts";
+import { chromiumPath, launch } from "./browser.ts";
+
+export const testInChromium = testNeeding("Chromium", chromiumPath);
+
+let browser = null;
+afterAll(async () => (await browser)?.close());
+
+/** Opens a report from disk. The test fails if the page errs, logs, opens a prompt or asks for anything else. */
+export async function open(file, hash = "", options = {}) {
+  browser ??= launch();
+  const page = await (await browser).newPage({ viewport: { width: 1280, height: 800 }, ...options });
+  const url = pathToFileURL(file).href;
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  onTestFinished(async () => {
+    await page.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(`${url}#${hash}`);
+  return page;
+}
+
+/** Each element's text as it is drawn, on one line. */
+export async function texts(page, selector) {
+  return (await page.locator(selector).allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+}
+
+export function focused(page) {
+  return page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
+}
+
+/** Starts `work` for the first test that needs it, so that nothing runs where the tests skip. */
+export function once(work) {
+  let result = null;
+  return () => {
+    result ??= work();
+    return result;
+  };
+}
