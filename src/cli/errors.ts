@@ -1,4 +1,4 @@
-import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
+import { type Diagnostic, MachineError, UsageError } from "../model/diagnostic.ts";
 import { Redactor } from "../redact/redactor.ts";
 import { isCredentialName, SecretFinder } from "../redact/secrets.ts";
 import { renderDiagnostics } from "../report/terminal/diagnostics.ts";
@@ -8,7 +8,7 @@ import { EXIT } from "../results/problems.ts";
 /** Prints what stopped a command, and gives the exit code. */
 export function printError(error: unknown): number {
   const diagnostics: Diagnostic[] =
-    error instanceof UsageError
+    error instanceof UsageError || error instanceof MachineError
       ? error.diagnostics
       : [
           {
@@ -21,6 +21,11 @@ export function printError(error: unknown): number {
   return error instanceof UsageError ? EXIT.usage : EXIT.error;
 }
 
+/** For what the parser of flags has to say, which quotes them. */
+export function printComplaint(text: string): void {
+  process.stderr.write(redactorFor([]).text(text));
+}
+
 /** The registry may be what could not be read, so secrets are looked for in whatever is at hand. */
 function redactorFor(diagnostics: Diagnostic[]): Redactor {
   const finder = new SecretFinder(process.env);
@@ -31,6 +36,7 @@ function redactorFor(diagnostics: Diagnostic[]): Redactor {
     finder.commandLine(text.split(/[\s"',[\]]+/).filter((word) => !word.includes("${")));
   };
   for (const word of process.argv.slice(2)) search(word);
+  finder.commandLine(process.argv.slice(2).filter((word) => !word.includes("${")));
   for (const { sourceLine } of diagnostics) search(sourceLine?.slice(0, 2000) ?? "");
   return new Redactor(finder.secrets);
 }

@@ -14,7 +14,7 @@ import { addValidate } from "./commands/validate.ts";
 import { examples } from "./flags.ts";
 
 /** A command imports its work only when it runs, so that `--help` is quick. */
-export function createProgram(): Command {
+export function createProgram(writeErr: (text: string) => void): Command {
   const program = new Command(RUNNER.name)
     .description("Runs shared specs against several MCP servers, and shows where they differ.")
     .version(RUNNER.version)
@@ -27,6 +27,7 @@ export function createProgram(): Command {
         'mcp-rigor diff --server "old=node old.js" --server "new=./server"',
       ),
     )
+    .configureOutput({ writeErr })
     .exitOverride();
   addTest(program);
   addValidate(program);

@@ -2,6 +2,7 @@ import { isNumberText } from "./number.ts";
 import { ExactNumber, isObject, type Json, objectFrom } from "./value.ts";
 
 export const DEFAULT_NESTING = 256;
+export const DEFAULT_VALUES = 2_000_000;
 
 export class NestingError extends Error {
   constructor(limit: number) {
@@ -24,9 +25,22 @@ export function parseJson(text: string, maxNesting: number = DEFAULT_NESTING): J
   }
 }
 
+/** Counted without parsing, since a value of three characters can take hundreds of bytes to compare. */
+export function holdsMoreValues(text: string, most: number): boolean {
+  if (text.length <= 2 * most) return false;
+  let values = 1;
+  for (let at = 0; at < text.length && values <= most; at++) {
+    const code = text.charCodeAt(at);
+    if (code === 0x22) at = endOfString(text, at);
+    // A comma or an opening bracket is followed by a value, unless the bracket closes at once.
+    else if (code === 0x2c || ((code === 0x5b || code === 0x7b) && text.charCodeAt(at + 1) !== code + 2)) values++;
+  }
+  return values > most;
+}
+
 /** The object or array that a text holds, if it holds one. With a key twice, it says more than any one value does. */
 export function embeddedJson(text: string): Json | undefined {
-  if (!/^[ \t\r\n]*[[{]/.test(text)) return undefined;
+  if (!/^[ \t\r\n]*[[{]/.test(text) || holdsMoreValues(text, DEFAULT_VALUES)) return undefined;
   try {
     const value = parseJson(text);
     return keysWritten(text) === keysHeld(value) ? value : undefined;

@@ -1,10 +1,10 @@
 import type { Answer } from "../model/answer.ts";
 import type { Case } from "../model/case.ts";
-import type { Frame } from "../model/session.ts";
 import type { Job } from "./attempts.ts";
 import { type Attempt, INTERRUPTED, unrun } from "./cell.ts";
 import type { Column } from "./column.ts";
 import type { CellSettings } from "./context.ts";
+import { FrameLog } from "./frame-log.ts";
 import {
   exclusionOf,
   missingTool,
@@ -91,8 +91,8 @@ function verdictWithoutRunning(column: Column, { testCase, needs }: Job, sink: C
 }
 
 async function runCell(column: Column, job: Job, { repeat, retries, trace }: CellSettings): Promise<FinishedCell> {
-  const frames: Frame[] = [];
-  if (trace) job.onFrame = (frame) => frames.push(frame);
+  const log = trace && new FrameLog(column.context.limits);
+  if (log) job.onFrame = log.add;
   const runs: Attempt[] = [];
   do {
     let attempt = await column.attempts.run(job);
@@ -106,7 +106,7 @@ async function runCell(column: Column, job: Job, { repeat, retries, trace }: Cel
   } while (runs.length < repeat && runs.at(-1)?.answer);
   const finished = runs.length === 1 ? (runs[0] as Attempt) : foldRepeats(runs);
   column.patience.note(job.testCase, finished);
-  if (trace && frames.length > 0) finished.cell.trace = await trace(column.id, job.testCase.id, frames);
+  if (log?.frames.length) finished.cell.trace = await trace?.(column.id, job.testCase.id, log.frames);
   return finished;
 }
 

@@ -1,6 +1,8 @@
 import { chmodSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { MachineError } from "../model/diagnostic.ts";
+import { messageOf } from "../text/words.ts";
 
 const open = new Set<Scratch>();
 const removeAll = (): void => {
@@ -14,6 +16,15 @@ export class Scratch {
 
   /** A new folder. All have paths of one length, so that a size which includes one is the same in every column. */
   folder(): string {
+    try {
+      return this.#newFolder();
+    } catch (error) {
+      const message = `Could not make a temporary folder in ${tmpdir()}: ${messageOf(error)}`;
+      throw new MachineError({ message, fix: "Free some space there, or set TMPDIR (TEMP on Windows) to another." });
+    }
+  }
+
+  #newFolder(): string {
     if (!this.#root) {
       this.#root = mkdtempSync(join(realpathSync.native(tmpdir()), "mcp-rigor-"));
       if (open.add(this).size === 1) process.on("exit", removeAll);

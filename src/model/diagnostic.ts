@@ -26,6 +26,17 @@ export class UsageError extends Error {
   }
 }
 
+/** The machine lacks something that a run needs: exit code 3. */
+export class MachineError extends Error {
+  override readonly name = "MachineError";
+  readonly diagnostics: Diagnostic[];
+
+  constructor(diagnostic: Diagnostic) {
+    super(describe(diagnostic));
+    this.diagnostics = [diagnostic];
+  }
+}
+
 export function formatPlace({ file, line, column }: SourcePlace): string {
   return `${file}:${line}:${column}`;
 }

@@ -1,8 +1,10 @@
-import { DEFAULT_NESTING } from "../json/parse.ts";
+import { DEFAULT_NESTING, DEFAULT_VALUES } from "../json/parse.ts";
 
 export interface Limits {
   /** One message from a server. */
   messageBytes: number;
+  /** JSON values in one message. */
+  messageValues: number;
   /** Depth of one JSON message. */
   nesting: number;
   /** The tail of a server's stderr that is kept. */
@@ -33,6 +35,7 @@ const MIB = 1024 * 1024;
 
 export const DEFAULT_LIMITS: Readonly<Limits> = {
   messageBytes: 64 * MIB,
+  messageValues: DEFAULT_VALUES,
   nesting: DEFAULT_NESTING,
   stderrBytes: 16 * 1024,
   pages: 1000,

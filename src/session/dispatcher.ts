@@ -1,4 +1,4 @@
-import { NestingError, parseJson } from "../json/parse.ts";
+import { holdsMoreValues, NestingError, parseJson } from "../json/parse.ts";
 import { jsonEquals, stringifyJson } from "../json/stringify.ts";
 import type { Json, JsonObject } from "../json/value.ts";
 import type { Message } from "../model/session.ts";
@@ -13,6 +13,8 @@ export const STRAY_OUTPUT = "stray-output";
 export const NULL_ID = "null-id";
 
 const BOM = 0xfeff;
+// Failing to parse is slow, and a server that logs without end would hold up the others.
+const MAY_BE_A_MESSAGE = /^\s*(?:\{|\[\s*[[{])/;
 const EXCERPT_LENGTH = 200;
 const NOT_UTF8 = "The server sent a message that is not valid UTF-8.";
 
@@ -32,9 +34,13 @@ export class Dispatcher implements Receiver {
     const origin = delivery as Call | undefined;
     // Whatever a server says once we have hung up is no fault of its own.
     if (this.#peer.lost) return;
-    if (flaw === "size") this.#unreadable(text, tooLarge(this.#peer.context.limits), origin, false);
-    else if (flaw === "unframed") this.#stray(text, origin);
-    else this.#read(text, flaw, origin);
+    const { limits } = this.#peer.context;
+    if (flaw === "size") this.#unreadable(text, tooLarge(limits), origin, false);
+    else if (flaw === "unframed" || !MAY_BE_A_MESSAGE.test(text)) this.#stray(text, origin);
+    else if (holdsMoreValues(text, limits.messageValues)) {
+      const why = limitFault("The server sent a message with too many values.", "messageValues", limits);
+      this.#unreadable(text, why, origin, true);
+    } else this.#read(text, flaw, origin);
   }
 
   #read(text: string, flaw: Flaw | undefined, origin: Call | undefined): void {

@@ -1,3 +1,4 @@
+import { stringifyJson } from "../json/stringify.ts";
 import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom, omit } from "../json/value.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Reply, RequestOptions, Session } from "../model/session.ts";
@@ -19,12 +20,17 @@ export async function requestAllPages(
   if (!key || first.kind !== "result" || !isObject(first.result) || !Array.isArray(first.result[key])) return first;
   const pages: Json[][] = [first.result[key]];
   const cursors = new Set<string>();
+  let length = 0;
   for (let cursor = first.result.nextCursor; cursor !== undefined && cursor !== null; ) {
     if (typeof cursor !== "string") return fault("protocol", `The nextCursor of ${method} is not a string.`);
     if (cursors.has(cursor)) {
       return fault("protocol", `${method} repeats the cursor "${clip(cursor, 100)}", so its pages never end.`);
     }
     if (pages.length >= limits.pages) return limitFault(`${method} has too many pages.`, "pages", limits);
+    length += stringifyJson(pages.at(-1)).length + cursor.length;
+    if (length > limits.messageBytes) {
+      return limitFault(`The pages of ${method} are too large together.`, "messageBytes", limits);
+    }
     cursors.add(cursor);
     const timeoutMs = Math.max(1, Math.ceil(deadline - performance.now()));
     const reply = await session.request(method, { ...params, cursor }, { ...options, timeoutMs });
