@@ -25,6 +25,8 @@ const { outputFiles, metafile } = await build({
   target: "node20",
   // The `main` of jsonc-parser loads its parts in a way that no bundler can follow.
   mainFields: ["module", "main"],
+  // Where node_modules is a link, its target would be written into the bundle.
+  preserveSymlinks: true,
   external: LOADED_ON_DEMAND,
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
