@@ -22,19 +22,23 @@ export interface Input extends Pick<Case, "files" | "fixture" | "compare"> {
 
 /** The arguments that go on the wire. Undefined where the breach has no place in them. */
 export function sentArguments({ arguments: valid, breach }: Input): JsonObject | undefined {
-  return breach ? (changed(valid, breach.at, breach.value) as JsonObject | undefined) : valid;
+  return breach ? (withValueAt(valid, breach.at, breach.value) as JsonObject | undefined) : valid;
 }
 
-function changed(holder: Json | undefined, [key, ...below]: PathKey[], value: Json | undefined): Json | undefined {
+export function withValueAt(
+  holder: Json | undefined,
+  [key, ...below]: PathKey[],
+  value: Json | undefined,
+): Json | undefined {
   const isLast = below.length === 0;
   if (typeof key === "number") {
     if (!Array.isArray(holder) || key >= holder.length) return undefined;
-    const item = isLast ? value : changed(holder[key], below, value);
+    const item = isLast ? value : withValueAt(holder[key], below, value);
     return item === undefined ? undefined : holder.with(key, item);
   }
   if (!isObject(holder) || key === undefined) return undefined;
   if (isLast && value === undefined) return Object.hasOwn(holder, key) ? omit(holder, key) : undefined;
-  const item = isLast ? value : changed(member(holder, key), below, value);
+  const item = isLast ? value : withValueAt(member(holder, key), below, value);
   return item === undefined ? undefined : withMember(holder, key, item);
 }
 

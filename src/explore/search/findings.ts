@@ -7,6 +7,8 @@ import type { Trial } from "./trial.ts";
 export interface Finding {
   input: Input;
   traits: Traits;
+  /** Those of `traits.plain` without which it does not show. */
+  needed?: Set<string>;
   /** All that this input shows. */
   symptoms: Symptom[];
   /** Every run of this input so far. */
@@ -20,10 +22,9 @@ type Sighting = Pick<Finding, "input" | "traits">;
 /** Whether a finding accounts for a symptom of another input: it shows the same, with nothing that the other lacks. */
 export function explains(finding: Finding, symptom: Symptom, { input, traits }: Sighting): boolean {
   const own = finding.input.breach;
-  const isSameBreach = !own || (input.breach && (symptom.bothRefuse || own.kind === input.breach.kind));
-  return (
-    Boolean(isSameBreach) && shows(finding, symptom) && (Boolean(own) || covers(traits.broad, finding.traits.broad))
-  );
+  if (!shows(finding, symptom)) return false;
+  if (own) return input.breach !== undefined && (symptom.bothRefuse === true || own.kind === input.breach.kind);
+  return covers(traits.broad, finding.traits.broad) && covers(traits.plain, finding.needed ?? new Set());
 }
 
 export function shows({ symptoms }: Pick<Finding, "symptoms">, { key }: Symptom): boolean {

@@ -94,9 +94,11 @@ export class Search {
       finding.symptoms.flatMap(({ fall, ids: [id = ""] }) => (fall ? { finding, id, fall } : [])),
     );
     if (falls.length === 0) return [];
-    const { exact } = traitsOf(input, this.subject.options.space.shape);
+    const { exact, plain } = traitsOf(input, this.subject.options.space.shape);
     return falls.filter(({ finding }) =>
-      finding.input.breach ? finding.input.breach.kind === input.breach?.kind : covers(exact, finding.traits.exact),
+      finding.input.breach
+        ? finding.input.breach.kind === input.breach?.kind
+        : covers(exact, finding.traits.exact) && covers(plain, finding.needed ?? new Set()),
     );
   }
 

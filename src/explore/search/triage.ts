@@ -1,6 +1,6 @@
 import { generalPath, isWithin } from "../../compare/paths.ts";
 import type { Input } from "../inputs/input.ts";
-import { shrink } from "../shrink/shrink.ts";
+import { neededSwitches, shrink } from "../shrink/shrink.ts";
 import { traitsOf } from "../shrink/traits.ts";
 import { explains, type Finding, shows } from "./findings.ts";
 import type { Subject } from "./subject.ts";
@@ -89,9 +89,10 @@ export class Triage {
     const stillShows = async (input: Input): Promise<boolean> =>
       shows({ symptoms: subject.symptomsOf(await subject.call(input, { columns, hurried })) }, symptom);
     const input = await shrink(seen.input, subject.options.space, stillShows, isOver);
-    if (input === seen.input) return seen;
-    const trial = await subject.call(input, { hurried });
-    const small = this.#finding(input, [trial], subject.symptomsOf(trial));
-    return shows(small, symptom) ? { ...small, origin: seen } : seen;
+    const trial = input === seen.input ? undefined : await subject.call(input, { hurried });
+    const small = trial && this.#finding(input, [trial], subject.symptomsOf(trial));
+    const finding = small && shows(small, symptom) ? { ...small, origin: seen } : seen;
+    finding.needed = await neededSwitches(finding.input, subject.options.space, stillShows, isOver);
+    return finding;
   }
 }

@@ -1,10 +1,14 @@
+import type { JsonObject } from "../../json/value.ts";
 import { digestOf } from "../../text/digest.ts";
-import { type Input, keyOf } from "../inputs/input.ts";
+import { type Input, keyOf, withValueAt } from "../inputs/input.ts";
 import type { Space } from "../inputs/space.ts";
 import { smallerInputs } from "./candidates.ts";
+import { switchesOf } from "./switches.ts";
 import { covers, traitsOf } from "./traits.ts";
 
 const MOST_CALLS = 500;
+const MOST_SWITCHES = 12;
+const MOST_SETTINGS = 6;
 
 /** Takes the first smaller input that still shows the finding, again and again, until none does or time is up. */
 export async function shrink(
@@ -16,10 +20,17 @@ export async function shrink(
   const tried = new Set([digestOf(keyOf(start))]);
   let calls = 0;
 
-  async function step(current: Input): Promise<Input | undefined> {
+  const turnedIn = (input: Input): string =>
+    switchesOf(input.arguments, space.shape)
+      .flatMap(({ name, isPlain, others }) => (isPlain ? [] : `${name} ${others}`))
+      .join();
+
+  async function step(current: Input, keepsSwitches: boolean): Promise<Input | undefined> {
+    const turned = turnedIn(current);
     const { broad } = traitsOf(current, space.shape);
     for (const candidate of smallerInputs(current, space.shape)) {
       if (calls >= MOST_CALLS || isOver()) return undefined;
+      if (keepsSwitches && turned !== "" && turnedIn(candidate) !== turned) continue;
       const key = digestOf(keyOf(candidate));
       if (tried.has(key) || !covers(broad, traitsOf(candidate, space.shape).broad)) continue;
       tried.add(key);
@@ -31,6 +42,28 @@ export async function shrink(
   }
 
   let smallest = start;
-  for (let next = await step(start); next; next = await step(next)) smallest = next;
+  // Enums and flags go last: in another mode, a large input may well meet another bug.
+  for (const keepsSwitches of [true, false]) {
+    for (let next = await step(smallest, keepsSwitches); next; next = await step(next, keepsSwitches)) smallest = next;
+  }
   return smallest;
+}
+
+/** The enums and flags that must keep their plain setting for a finding to show. */
+export async function neededSwitches(
+  input: Input,
+  space: Pick<Space, "shape" | "admits">,
+  stillShows: (input: Input) => Promise<boolean>,
+  isOver: () => boolean,
+): Promise<Set<string>> {
+  const needed = new Set<string>();
+  for (const { at, name, isPlain, others } of switchesOf(input.arguments, space.shape).slice(0, MOST_SWITCHES)) {
+    let isNeeded = isPlain;
+    for (const other of others.slice(-MOST_SETTINGS)) {
+      const turned = { ...input, arguments: withValueAt(input.arguments, at, other) as JsonObject };
+      if (isNeeded && space.admits(turned) && (isOver() || (await stillShows(turned)))) isNeeded = false;
+    }
+    if (isNeeded) needed.add(name);
+  }
+  return needed;
 }

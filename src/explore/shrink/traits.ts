@@ -7,6 +7,7 @@ import { childShape, type Form, formOf, isAlwaysSent, type Shape } from "../sche
 import { formatNamed } from "../values/formats.ts";
 import { ordinaryScalars } from "../values/ordinary.ts";
 import { SANDBOX } from "../values/places.ts";
+import { switchesOf } from "./switches.ts";
 
 /**
  * What sets an input apart from the plainest one, such as "`limit` is zero". Shrinking only takes traits away, so it
@@ -17,6 +18,8 @@ export interface Traits {
   exact: Set<string>;
   /** With one name for all required arguments of a type: an overflow in `a` is the overflow in `b`. */
   broad: Set<string>;
+  /** The enums and flags that are at their plain setting. A finding keeps only those that it needs there. */
+  plain: Set<string>;
 }
 
 const TEXT_TRAITS: [string, RegExp][] = [
@@ -39,7 +42,8 @@ export function covers(all: ReadonlySet<string>, some: ReadonlySet<string>): boo
 }
 
 export function traitsOf(input: Input, root: Shape): Traits {
-  const traits: Traits = { exact: new Set(), broad: new Set() };
+  const plain = switchesOf(input.arguments, root).flatMap(({ name, isPlain }) => (isPlain ? name : []));
+  const traits: Traits = { exact: new Set(), broad: new Set(), plain: new Set(plain) };
 
   function visit(value: Json, shape: Shape, exact: string, broad: string): void {
     const form = formOf(shape, value);
