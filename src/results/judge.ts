@@ -84,7 +84,7 @@ export class Judge {
     const masked = [...comparison.masked, ...entries.flatMap((entry) => entry.masked ?? [])];
     if (masked.length > 0) result.masked = [...new Set(masked)].sort();
     if (entries.some(({ cell }) => cell.flaky)) result.flaky = true;
-    excuseCase(ledger, result, findings, redactor.text);
+    excuseCase(ledger, result, comparison, redactor.text);
     if (differences.length > MOST_DIFFERENCES) result.differences = shortened(differences);
     return result;
   }

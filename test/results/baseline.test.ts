@@ -155,6 +155,20 @@ describe("a stale entry", () => {
     expect((await folder.test()).stale).toEqual([]);
   });
 
+  test("is not told from a side that agrees only because it lacks a cache field", async () => {
+    const scoped = (cacheScope) => ({ x: { result: JSON.stringify({ content: [], cacheScope }) } });
+    const folder = await accepted({
+      a: scoped("private"),
+      b: scoped("public"),
+      c: scoped(undefined),
+      d: scoped("private"),
+    });
+    expect(folder.entries()).toMatchObject([{ implementation: "b", path: "$.cacheScope" }]);
+    expect(await folder.test({ implementations: ["b", "c"] })).toMatchObject({ exitCode: 0, stale: [] });
+    folder.script("a", scoped("public"));
+    expect((await folder.test({ implementations: ["a", "b"] })).stale).toEqual([0]);
+  });
+
   test("is not told from a part of what a glob covers", async () => {
     const folder = written({ a: { x: "1", y: "1" }, b: { x: "2", y: "1" } }, [
       { implementation: "b", tool: "say", kind: "value" },

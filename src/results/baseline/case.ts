@@ -16,7 +16,8 @@ const SET_UP_FAULTS: (CellReason | undefined)[] = ["not-started", "given-up", "l
 const SKIPPED_BY_SPEC: (CellReason | undefined)[] = ["skip", "not-for-implementation", "category", "requires"];
 
 /** Marks the failures and differences of a case that the baseline knows. */
-export function excuseCase(ledger: Ledger, result: CaseResult, findings: Comparison["findings"], redact: Redact): void {
+export function excuseCase(ledger: Ledger, result: CaseResult, comparison: Comparison, redact: Redact): void {
+  const { findings, parties } = comparison;
   const page = ledger.pageOf({ case: redact(result.id), tool: result.tool });
   if (!page) return;
   const cells = Object.entries(result.cells);
@@ -37,7 +38,12 @@ export function excuseCase(ledger: Ledger, result: CaseResult, findings: Compari
     if (entry.failure !== undefined) return page.isWhollyAmong(entry, tried);
     // Noise shows only in a run with repeats, and not in every one.
     if (entry.kind === "noise" || !isClear) return false;
-    return isSeenToBeGone(page, entry, answered, ledger.options.columns.every(isSettled));
+    const { value, path, step } = entry;
+    const givesPinned = (id: string): boolean =>
+      value !== undefined &&
+      path !== undefined &&
+      parties.some((party) => party.ids.includes(id) && valueAt(party, path, step) === value);
+    return isSeenToBeGone(page, entry, answered, ledger.options.columns.every(isSettled), givesPinned);
   });
 }
 

@@ -96,9 +96,17 @@ function isNear(entry: BaselineEntry, { step, path }: { step?: number; path?: st
  * Whether a run can tell that a difference is gone. Two exceptions may well agree with each other, so it takes a side
  * that has no entry there, or every column. `complete` says that no column is missing.
  */
-export function isSeenToBeGone(page: Page, entry: BaselineEntry, answered: string[], complete: boolean): boolean {
+export function isSeenToBeGone(
+  page: Page,
+  entry: BaselineEntry,
+  answered: string[],
+  complete: boolean,
+  givesPinned: (id: string) => boolean = () => false,
+): boolean {
   if (answered.length < 2 || !page.isWhollyAmong(entry, answered)) return false;
+  // A side of another era may agree with the pinned value without giving it, which says nothing of those left out.
+  const stillGiven = answered.some((id) => isFor(entry, id) && givesPinned(id));
   const isWitness = (id: string): boolean =>
-    !isFor(entry, id) && !page.entriesFor(id).some((other) => isNear(other, entry));
+    !isFor(entry, id) && (!stillGiven || givesPinned(id)) && !page.entriesFor(id).some((other) => isNear(other, entry));
   return complete || answered.some(isWitness);
 }
