@@ -1,5 +1,7 @@
-import type { CheckResult, ImplementationResult, RunResult, ToolResult } from "../model/result.ts";
+import type { CaseResult, CheckResult, ImplementationResult, RunResult, ToolResult } from "../model/result.ts";
 import { plural } from "../text/words.ts";
+import { Mark as CellMark } from "./dashboard/data.ts";
+import { markOf as cellMarkOf } from "./dashboard/marks.ts";
 import { gather, type Room, WHOLE } from "./findings/finding.ts";
 import type { Tone } from "./lines.ts";
 
@@ -56,13 +58,15 @@ export function gridsOf(result: RunResult, room: Room): Grid[] {
 function toolGrid({ implementations, tools, surface, cases, checks }: RunResult, room: Room): Grid {
   const columns = implementations.map(({ id }) => id);
   if (cases.length === 0) return surfaceGrid(columns, checks.length > 0 ? [] : surface, room);
+  const byRow = new Map(gather(cases, rowKey).map((group) => [rowKey(group[0]), group]));
+  const casesOf = ({ kind, name }: ToolResult): CaseResult[] => byRow.get(`${kind} ${name}`) ?? [];
   // A job of one implementation compares nothing, and so has no parity to speak of.
   const compares = columns.length > 1;
   const rows = tools
     .filter((tool) => tool.cases > 0)
     .map((tool) => ({
       name: tool.name,
-      marks: implementations.map((implementation) => toolMark(tool, implementation)),
+      marks: implementations.map((implementation) => toolMark(tool, implementation, casesOf(tool))),
       last: compares ? toolParity(tool) : undefined,
     }));
   const percent = ({ status, parityPercent }: ImplementationResult): string =>
@@ -71,7 +75,11 @@ function toolGrid({ implementations, tools, surface, cases, checks }: RunResult,
   return foldQuietRows({ corner: "tool", columns, last: compares ? "parity" : undefined, rows, footer }, room);
 }
 
-function toolMark(tool: ToolResult, { id, diagnosis }: ImplementationResult): Mark {
+function rowKey({ tool, suite }: CaseResult): string {
+  return tool === undefined ? `suite ${suite}` : `tool ${tool}`;
+}
+
+function toolMark(tool: ToolResult, { id, diagnosis }: ImplementationResult, cases: CaseResult[]): Mark {
   const counts = tool.implementations[id];
   if (!counts || counts.state === "untested") return UNTESTED;
   if (counts.state === "missing") return MISSING;
@@ -80,7 +88,9 @@ function toolMark(tool: ToolResult, { id, diagnosis }: ImplementationResult): Ma
   const ran = counts.passed + failing;
   if (diagnosis && diagnosis.stage !== "run" && counts.error === ran) return UNTESTED;
   const kind = counts.state === "known" ? KNOWN : failing > 0 && failing >= counts.differing ? FAILED : DIFFERS;
-  const odd = Math.max(failing, counts.differing);
+  // One case may fail, differ or do both. Beside new ones, known ones are not counted.
+  const least = counts.state === "known" ? CellMark.knownDifference : CellMark.differs;
+  const odd = cases.filter((one) => cellMarkOf(one, id) >= least).length;
   return { ...kind, count: odd > 0 ? `${odd}/${ran}` : "schema" };
 }
 

@@ -19,6 +19,7 @@ testInChromium("the first screen has each percentage, the grid, the failures and
     "say talk ✕ 2 of 6 ! 3 of 6 ✕ 3 of 6",
     "save files ≠ 1 of 1 ✓ 1 ✓ 1",
   ]);
+  expect((await texts(page, ".tally")).at(-1)).toBe("✓ 5 ok ≠ 2 differing ✕ 1 failed ≠ 1 schema");
   const panels = (await texts(page, "aside")).join();
   expect(panels).toMatch(/^Failures 2 go, rust, odd: .*say\/all fail rust: .*say\/rust crashes Causes 4/);
   expect(panels).toContain("go, rust 9007199254740993 odd 9007199254740992");

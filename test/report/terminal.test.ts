@@ -42,6 +42,14 @@ describe("the table", () => {
     expect(render(run, { verbose: true })).toMatch(/^t999 /m);
   });
 
+  it("counts a case that fails and another that differs as two", () => {
+    const run = diverge(greenRun());
+    for (const one of run.cases.slice(1)) Object.assign(one, { parity: "agree", differences: [] });
+    run.cases[1].cells.python = failedCell();
+    Object.assign(run.tools[0].implementations.python, { passed: 2, failed: 1, differing: 1 });
+    expect(render(run)).toMatch(/^add .*✗ 2\/3/m);
+  });
+
   it("speaks of no parity where there is one implementation", () => {
     expect(render(greenRun(["go"]))).toMatch(/^passed +100%$/m);
     expect(render(greenRun(["go"]))).not.toContain("parity");

@@ -45,6 +45,7 @@ function card(implementation: ImplementationResult, column: number): HTMLElement
       status === "error" && toRun(ERROR, `could not ${diagnosis?.stage ?? "run"}`),
       status === "skipped" && toRun(SKIPPED, "skipped"),
       figure && parts.map(([look, size]) => tallyItem(look, size, id)),
+      figure && cases.length > 0 && schemaItem(id),
       warnings.length > 0 && toRun(WARNING, count(warnings.length, "warning")),
     ),
     !started && diagnosis && h("small", { class: "why", title: diagnosis.message }, diagnosis.message),
@@ -56,6 +57,23 @@ function tallyItem(look: Look, size: number, id: string): HTMLElement {
   const opens = cases.length > 0 && look.tone !== "good" && look !== SKIPPED;
   const change = { ...NO_FILTER, tab: "matrix", against: id };
   return h("span", { class: look.tone }, opens ? link(change, `card ${id} ${look.word}`, text) : text);
+}
+
+// These lower the percentage too, though they are no cases.
+function schemaItem(id: string): Child {
+  const marks = run.surface.flatMap(({ underTest, differences }) =>
+    underTest
+      ? differenceMark(
+          differences.filter(({ path }) => path !== "$"),
+          id,
+        )
+      : [],
+  );
+  const size = marks.filter((mark) => mark > Mark.passed).length;
+  const look = marks.includes(Mark.differs) ? DIFFERS : KNOWN;
+  const change = { ...NO_FILTER, tab: "surface", show: "diverging" };
+  const text = `${look.sign} ${count(size, "schema")}`;
+  return size > 0 && h("span", { class: look.tone }, link(change, `card ${id} schema`, text));
 }
 
 /** Counts what this run is about: its cases, else its checks, else its surface. The good ones come first. */

@@ -104,13 +104,15 @@ function stepAnswer({ speaker, answer }: Voice, index: number, differences: Diff
     if (kind === "outcome") outcomeDiffers = true;
     else (kind === "presence" && side.value === ABSENT ? absent : differs).push(path);
   }
+  const code = member(step.error, "code");
+  const outcome = typeof code === "number" ? `${step.outcome} ${code}` : step.outcome;
   const part = (root: PathRoot, value: Json | undefined): Child => {
     if (value === undefined) return undefined;
     const paths = { differs: below(root, differs), absent: below(root, absent), masked: below(root, ignored) };
     return [root === "asked" && note("It asked for:"), listing(jsonLines(value, paths))];
   };
   return [
-    note(outcomeDiffers ? h("mark", {}, `≠ ${step.outcome}`) : step.outcome),
+    note(outcomeDiffers ? h("mark", {}, `≠ ${outcome}`) : outcome),
     part("$", step.result),
     part("error", step.error),
     part("asked", step.asked),

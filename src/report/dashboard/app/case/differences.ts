@@ -29,21 +29,21 @@ export function differenceList(differences: Difference[], severalSteps = false):
   });
 }
 
-/** Who answered what. */
-export function sideList({ sides }: Difference): HTMLElement {
+/** Who answered what. `lead` is how many characters to keep of the start that all the values share. */
+export function sideList({ sides }: Difference, lead = Number.POSITIVE_INFINITY): HTMLElement {
   const values = sides.map(({ value }) => value);
   return h(
     "dl",
     { class: "facts" },
     sides.map(({ implementations, value }) => [
       h("dt", {}, implementations.join(", ")),
-      h("dd", { class: "value" }, withUnsharedMarked(value, values)),
+      h("dd", { class: "value" }, withUnsharedMarked(value, values, lead)),
     ]),
   );
 }
 
 /** Marks what lies between the start and the end that all the values share. */
-function withUnsharedMarked(value: string, all: string[]): Child {
+function withUnsharedMarked(value: string, all: string[], lead: number): Child {
   const own = [...value];
   const others = all.map((each) => [...each]);
   const shortest = Math.min(...others.map(({ length }) => length));
@@ -51,9 +51,10 @@ function withUnsharedMarked(value: string, all: string[]): Child {
   let end = 0;
   while (start < shortest && others.every((other) => other[start] === own[start])) start++;
   while (start + end < shortest && others.every((other) => other.at(-1 - end) === own.at(-1 - end))) end++;
-  if (start + end <= 2 || start + end === own.length) return value;
+  if (start + end <= 2) return value;
   const part = (from: number, to?: number): string => own.slice(from, to).join("");
-  return [part(0, start), h("mark", {}, part(start, own.length - end)), part(own.length - end)];
+  const shared = start > lead ? `…${part(start - lead, start)}` : part(0, start);
+  return [shared, start + end < own.length && h("mark", {}, part(start, own.length - end)), part(own.length - end)];
 }
 
 export function diffBlock(diff: string): HTMLElement {

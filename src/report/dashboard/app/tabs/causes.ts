@@ -7,6 +7,9 @@ import { cases, evidenceOf, overview } from "../store.ts";
 import { NO_FILTER, view } from "../view.ts";
 import { link, paged, panel, prose, ruleBlock } from "../widgets.ts";
 
+// A long value is cut after two lines, and where it parts from the others must be in them.
+const LEAD = 20;
+
 export function causesPanel(atFirst: number): Child {
   const { causes } = overview;
   if (causes.length === 0) return undefined;
@@ -24,7 +27,7 @@ function exampleSides({ kind, cases: lines, example }: Overview["causes"][number
   if (kind === "outcome") return undefined;
   const entry = lines.map((line) => cases[line]).find((each) => each?.id === example.case);
   const difference = entry && evidenceOf(entry).differences[example.difference];
-  return difference && sideList(difference);
+  return difference && sideList(difference, LEAD);
 }
 
 function causeItem(cause: Overview["causes"][number], number: string): HTMLElement {

@@ -1,4 +1,5 @@
 import type { CheckResult } from "../../../../model/result.ts";
+import { gather } from "../../../findings/finding.ts";
 import { showButtons } from "../controls.ts";
 import { type Child, h } from "../dom.ts";
 import { searcher } from "../filter.ts";
@@ -21,13 +22,7 @@ const SHOWN: [string, string, (check: CheckResult) => boolean][] = [
 const ARROWS = { sent: "→", received: "←", note: "·" };
 
 function checkRows(): Row[] {
-  const rows = new Map<string, Row>();
-  for (const check of run.checks) {
-    const row = rows.get(check.id);
-    if (row) row.push(check);
-    else rows.set(check.id, [check]);
-  }
-  return [...rows.values()];
+  return gather(run.checks, ({ id }) => id);
 }
 
 export function checksFilters(): Child {
@@ -74,14 +69,17 @@ function drawRow(row: Row): Child {
   const opened = row.filter((check) =>
     view.check === id && view.column ? check.implementation === view.column : check.status === "fail" && !check.known,
   );
+  // Frames are each implementation's own, but one message is shown once.
+  const alike: Row[] = gather(opened, (check) => (view.check === id ? `${row.indexOf(check)}` : `${check.message}`));
   const about = h("small", {}, joined([level.toUpperCase(), title, suite]));
   return [
     h("tr", { class: "check" }, h("th", { scope: "row" }, h("span", { class: "name" }, id), about), cells),
-    opened.length > 0 && wideRow(opened.map((check) => checkDetail(check, view.check === id))),
+    opened.length > 0 && wideRow(alike.map((same) => checkDetail(same, view.check === id))),
   ];
 }
 
-function checkDetail(check: CheckResult, withEvidence: boolean): HTMLElement {
+function checkDetail(same: Row, withEvidence: boolean): HTMLElement {
+  const [check] = same;
   const frames = check.evidence?.map(({ direction, text }) => `${ARROWS[direction]} ${text}`) ?? [];
   const source =
     /^https?:\/\//.test(check.url ?? "") && h("a", { href: check.url, rel: "noreferrer" }, "Specification");
@@ -91,7 +89,7 @@ function checkDetail(check: CheckResult, withEvidence: boolean): HTMLElement {
     h(
       "p",
       {},
-      chip(lookOf(check), check.implementation),
+      chip(lookOf(check), same.map(({ implementation }) => implementation).join(", ")),
       " ",
       prose(check.message ?? lookOf(check).word),
       withEvidence && [" ", h("small", {}, check.profile), " ", source],
