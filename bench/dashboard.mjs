@@ -58,9 +58,15 @@ function drawnAfter(page, selector, start) {
 
 async function measure(browser) {
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
+  // Unlike the clock, this changes little with the machine's load.
+  const busyMs = async () =>
+    1000 * (await devTools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
   await page.goto(pathToFileURL(report).href);
   const times = {
     "open, to the drawn grid": await drawnAfter(page, ".grid .cell", 0),
+    "  its main thread's CPU": await busyMs(),
     "filter for diverging": await drawnAfter(page, "[data-key='show diverging']"),
     "open a cell": await drawnAfter(page, "button.cell.differs"),
   };

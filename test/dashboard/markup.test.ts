@@ -64,3 +64,12 @@ testInChromium("the last of 3,000 cases has its own evidence, and few are drawn 
   await page.getByRole("link", { name: "case 2999" }).click();
   expect(await texts(page, ".input")).toEqual(['{ "a": 2999, "b": 3 }']);
 });
+
+testInChromium("a grid with more tools than it draws at once keeps its columns", async () => {
+  const run = greenRun();
+  run.tools.push(...Array.from({ length: 120 }, (_, at) => ({ ...run.tools[0], name: `tool_${at}`, cases: 0 })));
+  const page = await open(pageOf("tall.html", run));
+  expect((await page.locator(".cell").first().boundingBox()).width).toBeGreaterThan(100);
+  await page.getByRole("button", { name: "Show more (21 left)" }).click();
+  expect(await page.locator("tr.tool").count()).toBe(121);
+});

@@ -1,6 +1,7 @@
 import type { CompareRules } from "../../../model/rules.ts";
 import { type Child, fill, h } from "./dom.ts";
 import { count } from "./format.ts";
+import { wideRow } from "./grid.ts";
 import { go, hrefOf, type View } from "./view.ts";
 
 /** Messages put names between backticks. */
@@ -81,7 +82,7 @@ export function paged<T>(
       last?.nextElementSibling?.querySelector<HTMLElement>("a, button")?.focus();
     };
     const button = h("button", { class: "more", onclick }, `Show more (${count(items.length - end)} left)`);
-    const more = parent.tagName === "TBODY" ? h("tr", {}, h("td", { colspan: 1000 }, button)) : h("li", {}, button);
+    const more = parent.tagName === "TBODY" ? wideRow(button) : h("li", {}, button);
     parent.append(more);
   };
   drawFrom(0, size);
