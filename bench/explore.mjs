@@ -1,5 +1,5 @@
 // Measures `explore` with its default settings on fixtures/explore. Build first. See docs/explore.md.
-//   node bench/explore.mjs [together] [apart] [copies] [--seed N] [--bugs A,B] [--quiet]
+//   node bench/explore.mjs [ports] [apart] [copies] [--seed N] [--quiet]
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,22 +12,22 @@ const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const SERVER = fileURLToPath(new URL("../fixtures/explore/server.mjs", import.meta.url));
 const COPY_SEEDS = 20;
 const AT_A_GLANCE = 80;
+// A bug in the check of arguments, whose lines speak of `value`, shows in all of these.
+const TOOLS_WITH_INTEGERS = ["calculate", "page", "schedule"];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seed: { type: "string", default: "1" }, bugs: { type: "string" }, quiet: { type: "boolean" } },
+  options: { seed: { type: "string", default: "1" }, quiet: { type: "boolean" } },
 });
-const names = values.bugs?.split(",") ?? Object.keys(bugs);
+const names = Object.keys(bugs);
 
-/** Runs the built command on the right server and the given variants, each by its id. */
-async function explore(variants, seed) {
+/** Runs the built command on the right server and a port with these bugs. */
+async function explore(withBugs, seed) {
   const cwd = mkdtempSync(join(tmpdir(), "rigor-bench-"));
-  const servers = Object.entries({ right: "", ...variants }).flatMap(([id, bug]) => [
-    "--server",
-    `${id}="${process.execPath}" "${SERVER}"${bug && ` --mode ${bug}`}`,
-  ]);
+  const right = `"${process.execPath}" "${SERVER}"`;
+  const port = withBugs.length > 0 ? `${right} --mode ${withBugs}` : right;
   try {
-    const args = [CLI, "explore", ...servers, "--reference", "right", "--seed", `${seed}`];
+    const args = [CLI, "explore", "--server", `right=${right}`, "--server", `port=${port}`, "--seed", `${seed}`];
     const { exitCode, stderr, durationMs } = await execa(process.execPath, args, { cwd, reject: false });
     if (exitCode > 1) throw new Error(`explore exited with ${exitCode}:\n${stderr}`);
     return { ...JSON.parse(readFileSync(join(cwd, "test-results/results.json"), "utf8")), seconds: durationMs / 1000 };
@@ -36,55 +36,51 @@ async function explore(variants, seed) {
   }
 }
 
-/** The inputs on which a variant fails or differs from the right server, the shortest first. */
-function findingsOf({ cases }, id) {
-  const isWrong = ({ cells, groups }) =>
-    cells[id] && (cells[id].status !== "passed" || !groups.some((ids) => ids.includes(id) && ids.includes("right")));
-  return cases.filter(isWrong).toSorted((a, b) => a.name.length - b.name.length);
+/** The fewest ports in which no tool has two bugs, so that a finding can only be its own bug's. */
+function ports() {
+  const toolsOf = (name) => (bugs[name][1].includes("value") ? TOOLS_WITH_INTEGERS : [bugs[name][0]]);
+  const all = [];
+  for (const name of names) {
+    const free = all.find((port) => !port.flatMap(toolsOf).some((tool) => toolsOf(name).includes(tool)));
+    if (free) free.push(name);
+    else all.push([name]);
+  }
+  return all;
 }
 
-function report(title, found, seconds) {
-  const hits = names.filter((name) => found[name].length > 0);
-  const isShort = (name) => JSON.stringify(found[name][0].steps[0].params.arguments).length <= AT_A_GLANCE;
-  if (!values.quiet) {
-    for (const name of names)
-      console.log(`  ${name.padEnd(24)} ${found[name].map(({ id }) => id).join("  |  ") || "MISSED"}`);
+async function measure(title, variants) {
+  const found = {};
+  let seconds = 0;
+  for (const variant of variants) {
+    const run = await explore(variant, values.seed);
+    for (const name of variant) found[name] = run.cases.filter(({ tool }) => tool === bugs[name][0]);
+    seconds += run.seconds;
   }
-  const list = (some) => some.join(", ") || "none";
-  console.log(`${title}: ${hits.length} of ${names.length} found in ${seconds.toFixed(1)} s`);
+  const hits = names.filter((name) => found[name].length > 0);
+  const list = (some) => `${some.length}${some.length > 0 ? ` (${some.join(", ")})` : ""}`;
+  const isLong = (name) =>
+    found[name].every(({ steps }) => JSON.stringify(steps[0].params.arguments).length > AT_A_GLANCE);
+  for (const name of values.quiet ? [] : hits)
+    console.log(name.padEnd(24), found[name].map(({ id }) => id).join("  |  "));
+  console.log(
+    `${title}: ${hits.length} of ${names.length} bugs found by ${variants.length} runs in ${seconds.toFixed(1)} s`,
+  );
   console.log(`  missed: ${list(names.filter((name) => !hits.includes(name)))}`);
-  console.log(`  smallest input over ${AT_A_GLANCE} characters: ${list(hits.filter((name) => !isShort(name)))}`);
+  console.log(`  no input within ${AT_A_GLANCE} characters: ${list(hits.filter(isLong))}`);
+  console.log(`  more than one case: ${list(hits.filter((name) => found[name].length > 1))}`);
 }
 
 const measurements = {
-  async together() {
-    const run = await explore(Object.fromEntries(names.map((name) => [name, name])), values.seed);
-    report(
-      "One run, every variant a column",
-      Object.fromEntries(names.map((name) => [name, findingsOf(run, name).slice(0, 1)])),
-      run.seconds,
-    );
-  },
-
-  async apart() {
-    const found = {};
-    let seconds = 0;
-    for (const name of names) {
-      const run = await explore({ port: name }, values.seed);
-      found[name] = findingsOf(run, "port");
-      seconds += run.seconds;
-    }
-    report("One run for each variant", found, seconds);
-    const inOwnTool = (name) => found[name].filter(({ tool }) => tool === found[name][0].tool);
-    console.log(
-      `  more than one case in a tool: ${names.filter((name) => inOwnTool(name).length > 1).join(", ") || "none"}`,
-    );
-  },
-
+  ports: () => measure("One bug in each tool of a port", ports()),
+  apart: () =>
+    measure(
+      "One bug in a port",
+      names.map((name) => [name]),
+    ),
   async copies() {
     let findings = 0;
     for (let seed = 1; seed <= COPY_SEEDS; seed++) {
-      const { cases, exitCode } = await explore({ copy: "" }, seed);
+      const { cases, exitCode } = await explore([], seed);
       findings += Math.max(cases.length, exitCode);
     }
     console.log(`Two copies of the right server, ${COPY_SEEDS} seeds: ${findings} findings`);

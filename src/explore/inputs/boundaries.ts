@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject, member } from "../../json/value.t
 import type { Form, Shape } from "../schema/form.ts";
 import { edgesOf, interleave, mapped, withMember } from "../values/edges.ts";
 import { isTwin, ordinary, ordinaryOf, ordinaryScalars } from "../values/ordinary.ts";
+import { RICH_PATHS } from "../values/places.ts";
 
 const EDGES_PER_ARGUMENT = 9;
 
@@ -31,14 +32,20 @@ function* boundariesOfForm(form: Form): Generator<Json> {
   yield* interleave([edgesFrom(base), ...seats, twinned(form, base)]);
 }
 
-/** The base with each other member of each enum, and each flag turned on. A mode often has code of its own. */
+/** The base with each other member of each enum, each flag turned, and each rich path. A mode often has code of its own. */
 function modesOf({ properties }: Form, base: JsonObject): JsonObject[] {
   return [...properties].flatMap(([name, { forms }]) =>
     forms
-      .flatMap((form) => (form.members ? ordinaryScalars(form) : form.type === "boolean" ? [!form.suggestions[0]] : []))
+      .flatMap(settingsOf)
       .filter((value) => value !== null && value !== member(base, name))
       .map((value) => withMember(base, name, value)),
   );
+}
+
+function settingsOf(form: Form): Json[] {
+  if (form.members) return ordinaryScalars(form);
+  if (form.role === "path") return RICH_PATHS;
+  return form.type === "boolean" ? [!form.suggestions.at(-1)] : [];
 }
 
 function withEverything({ properties }: Form, base: JsonObject): JsonObject {

@@ -1,6 +1,7 @@
 import { digestOf } from "../../text/digest.ts";
 import { edgesOf, interleave, mapped } from "../values/edges.ts";
-import { RANDOM_FILE, randomValues } from "../values/random.ts";
+import { PLAIN_FILE } from "../values/places.ts";
+import { randomValues } from "../values/random.ts";
 import { boundariesOf, take } from "./boundaries.ts";
 import { breachesOf } from "./breaches.ts";
 import { type Input, keyOf } from "./input.ts";
@@ -35,7 +36,7 @@ export function* planOf(space: Space, tool: string, { seed, runs }: { seed: numb
   const boundaries = mapped(boundariesOf(space.shape), (value) => space.inputOf(value));
   const random = mapped(randomValues(space.shape, ownSeed), ([value, text]): Input => {
     const input = space.inputOf(value);
-    return input.files ? { ...input, files: { ...input.files, [RANDOM_FILE]: { kind: "text", text } } } : input;
+    return input.files ? { ...input, files: { ...input.files, [PLAIN_FILE]: { kind: "text", text } } } : input;
   });
   yield* phase(varied, UNTIL.seeds);
   yield* phase(boundaries, UNTIL.boundaries);

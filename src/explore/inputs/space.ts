@@ -1,5 +1,5 @@
-import { expandJson, type Lookup, placeholderNames, UnknownPlaceholderError } from "../../json/placeholders.ts";
-import { canonicalJson } from "../../json/stringify.ts";
+import { expandJson, type Lookup, UnknownPlaceholderError } from "../../json/placeholders.ts";
+import { canonicalJson, stringifyJson } from "../../json/stringify.ts";
 import { isObject, type Json, type JsonObject, mapStrings } from "../../json/value.ts";
 import type { Case } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
@@ -10,7 +10,7 @@ import type { Shape } from "../schema/form.ts";
 import { readShape } from "../schema/read.ts";
 import { withMember } from "../values/edges.ts";
 import { ordinary } from "../values/ordinary.ts";
-import { SEED_FILES } from "../values/places.ts";
+import { filesFor } from "../values/places.ts";
 import { MALFORMED, UNKNOWN_MEMBER } from "./breaches.ts";
 import { isSafe } from "./guard.ts";
 import { type Input, sentArguments } from "./input.ts";
@@ -74,7 +74,7 @@ export async function spaceOf(options: SpaceOptions): Promise<Space> {
   function inputOf(value: Json, from?: Input): Input {
     const input: Input = { ...from, arguments: value as JsonObject };
     const isBare = !input.files && input.fixture === undefined;
-    return isBare && placeholderNames(value).includes("sandbox") ? { ...input, files: SEED_FILES } : input;
+    return isBare ? { ...input, files: filesFor(stringifyJson(value)) } : input;
   }
 
   const admitted = seeds.map((seed) => inputOf(seed.arguments, seed)).filter(admits);

@@ -28,6 +28,8 @@ export interface Form {
   patterns: string[];
   format?: string;
   role?: Role;
+  /** A path that is more likely a folder than a file. */
+  isFolder?: boolean;
   unique: boolean;
   /** The first items of an array, where they have schemas of their own. */
   prefix: Shape[];

@@ -44,6 +44,7 @@ export function readShape(inputSchema: Json, hints: Record<string, JsonObject> =
       const form = formOf(type, parts, name);
       if (members) form.members = members.filter((one) => hasType(form, one));
       if (type === "string") form.role = role;
+      if (form.role === "path") form.isFolder = form.suggestions.includes(".") || /dir|folder|cwd|root/i.test(name);
       return form.members?.length === 0 ? [] : form;
     });
   }

@@ -4,7 +4,7 @@ import { childShape, type Form, fits, isAlwaysSent, type Shape } from "../schema
 import { formatNamed } from "./formats.ts";
 import { numbersAtBounds } from "./numbers.ts";
 import { samplesMatching } from "./patterns.ts";
-import { placesFor, SEED_FILES } from "./places.ts";
+import { placesFor, SANDBOX, SEED_FILES } from "./places.ts";
 import { sized } from "./text.ts";
 
 /** How far down inputs go where nothing requires more. */
@@ -28,7 +28,7 @@ function candidates(form: Form): Json[] {
   if (type === "null") return [null];
   if (type === "boolean") return [false, true];
   if (type !== "string") return [3, 2, 7, 5, 1, ...suggestions, ...numbersAtBounds(form)];
-  if (role) return placesFor(role, format, Object.keys(SEED_FILES));
+  if (role) return [...(form.isFolder ? [SANDBOX] : []), ...placesFor(role, format, Object.keys(SEED_FILES))];
   const words = WORDS.map((word) => sized(word, min, max));
   const hinted = suggestions.filter((value) => value !== "");
   return [...(formatNamed(format)?.samples ?? []), ...hinted, ...words, ...form.patterns.flatMap(samplesMatching), ""];

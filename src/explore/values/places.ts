@@ -5,12 +5,16 @@ export const SANDBOX = "${sandbox}";
 
 const text = (content: string): SandboxEntry => ({ kind: "text", text: content });
 
+/** The file that most inputs name. Random inputs fill it with texts of their own. */
+export const PLAIN_FILE = "a.txt";
+const RICH_FILE = "dir/é 😀.md";
+
 /** What the sandbox holds where a tool takes a path. No two names differ only in case or normal form. */
 export const SEED_FILES: Record<string, SandboxEntry> = {
-  "a.txt": text("a\nabc\nHello, World\n\n  a a  \n"),
+  [PLAIN_FILE]: text("a\nabc\nHello, World\n\n  a a  \n"),
   "B.txt": text("\uFEFFa\r\nb\rA\r\n\r\nabc"),
   "dir.txt": text(""),
-  "dir/é 😀.md": text("é É ß İ ı ſ \u212A Σ ς e\u0301 😀 a.b a*\ta\0a\va\fa\u0085a\u00A0a\u2028a\n"),
+  [RICH_FILE]: text("é É ß İ ı ſ \u212A Σ ς e\u0301 😀 a.b a*\ta\0a\va\fa\u0085a\u00A0a\u2028a\n"),
   "dir/.hidden": text('{"a":1}\n'),
   "bytes.bin": { kind: "bytes", base64: "Yf/+AIAK" },
   empty: { kind: "directory" },
@@ -20,6 +24,17 @@ export const SEED_FILES: Record<string, SandboxEntry> = {
     dangling: { kind: "symlink", target: "none" },
   }),
 };
+
+/** Paths with much behind them, for the other arguments to work on. */
+export const RICH_PATHS = [SANDBOX, `${SANDBOX}/${RICH_FILE}`];
+const PLAIN_FILES = { [PLAIN_FILE]: SEED_FILES[PLAIN_FILE] as SandboxEntry };
+
+/** The files for arguments, which are given as JSON text. Writing them all is most of what a call costs. */
+export function filesFor(json: string): Record<string, SandboxEntry> | undefined {
+  const mentions = json.match(/(?<!\$)\$\{sandbox\}[^"]*/g);
+  if (!mentions) return undefined;
+  return mentions.every((path) => path === `${SANDBOX}/${PLAIN_FILE}`) ? PLAIN_FILES : SEED_FILES;
+}
 
 const ODD_PATHS = [
   ...["dir", "none", "none/new.txt", "a.txt/", "a.txt/x", "dir/", "./a.txt", "dir//.hidden", "dir/../a.txt", "."],

@@ -6,7 +6,7 @@ import { formatNamed } from "./formats.ts";
 import { EDGE_NUMBERS, numbersAtBounds, tidy } from "./numbers.ts";
 import { DEEPEST, MOST_ITEMS, ordinary, ordinaryOf, ordinaryScalars } from "./ordinary.ts";
 import { textsMatching } from "./patterns.ts";
-import { SANDBOX, SEED_FILES } from "./places.ts";
+import { PLAIN_FILE, SANDBOX, SEED_FILES } from "./places.ts";
 import { ALPHABETS, sized } from "./text.ts";
 
 /** What all the values of one input draw on. A needle is only found in a haystack of the same few pieces. */
@@ -17,7 +17,6 @@ interface Theme {
 
 /** Stands where no value can be made. It names no placeholder, so its input is never admitted. */
 const UNMADE = "${}";
-export const RANDOM_FILE = "a.txt";
 
 const small = fc.integer({ min: -3, max: 12 });
 const NUMBER_KINDS: fc.Arbitrary<Json>[] = [
@@ -37,7 +36,7 @@ const themes: fc.Arbitrary<Theme> = fc
   .tuple(pieces, pieces, fc.constantFrom(...NUMBER_KINDS))
   .map(([some, more, numbers]) => ({ pieces: ["a", ...some, ...more.slice(0, 1)], numbers }));
 
-/** Endless random values of a shape, most of them valid, each with a text of its theme for `RANDOM_FILE`. */
+/** Endless random values of a shape, most of them valid, each with a text of its theme for `PLAIN_FILE`. */
 export function* randomValues(shape: Shape, seed: number): Generator<[value: Json, text: string]> {
   const arbitrary = themes.chain((theme) => {
     const text = fc.array(fc.constantFrom(...theme.pieces, "\n"), { maxLength: 24, size: "max" });
@@ -75,7 +74,7 @@ function pathsOf(theme: Theme): fc.Arbitrary<Json>[] {
   const known = fc.constantFrom(...Object.keys(SEED_FILES), "dir", "dir", "none", ".", "..", "");
   const name = fc.oneof({ arbitrary: known, weight: 4 }, fc.constantFrom(...theme.pieces));
   const wandering = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join("/"));
-  return [fc.oneof(fc.constant(RANDOM_FILE), wandering).map((path) => `${SANDBOX}/${path}`)];
+  return [fc.oneof(fc.constant(PLAIN_FILE), wandering).map((path) => `${SANDBOX}/${path}`)];
 }
 
 function textsOf({ min, max, patterns }: Form, theme: Theme): fc.Arbitrary<Json>[] {
