@@ -1,11 +1,11 @@
 import { stringifyJson } from "../json/stringify.ts";
-import type { Case } from "../model/case.ts";
+import type { Case, SandboxEntry } from "../model/case.ts";
 import { clip } from "../text/clip.ts";
 import { digestOf } from "../text/digest.ts";
 import { type Input, keyOf, sentArguments } from "./inputs/input.ts";
 import { SANDBOX } from "./values/places.ts";
 
-const LONGEST_NAME = 90;
+const LONGEST_NAME = 110;
 const INVALID = "invalid input";
 
 /** JSON text, with an escape for each character that the eye would miss. */
@@ -16,16 +16,26 @@ export function legibleJson(value: unknown): string {
   );
 }
 
+/** A file as a spec writes it. */
+export function fileInput(entry: SandboxEntry): unknown {
+  if (entry.kind === "directory") return { directory: true };
+  if (entry.kind === "symlink") return { symlink: entry.target };
+  const { kind: _, ...rest } = entry;
+  return entry.kind === "text" && !entry.repeat && !entry.executable ? entry.text : rest;
+}
+
 /** The name follows from the input alone, so that a baseline entry or a saved case finds it again in any run. */
 function nameOf(input: Input): string {
-  const whole = legibleJson(sentArguments(input)).replaceAll(`${SANDBOX}/`, "");
+  const files = Object.entries(input.files ?? {}).map(([path, entry]) => [path, fileInput(entry)]);
+  const sandbox = files.length > 0 ? ` with ${legibleJson(Object.fromEntries(files))}` : "";
+  const whole = legibleJson(sentArguments(input)).replaceAll(`${SANDBOX}/`, "") + sandbox;
   const text = whole
     .replace(/(.)\1{16,}/gu, (run, one: string) => `${one}×${run.length / one.length}`)
     .replace(
       /(?<=[[,])("[^"]{0,8}"|\d)(?:,\1(?=[,\]])){5,}/g,
       (run, one: string) => `${one}×${(run.length + 1) / (one.length + 1)}`,
     );
-  const isWhole = text === whole && text.length <= LONGEST_NAME && !input.files && input.fixture === undefined;
+  const isWhole = text === whole && text.length <= LONGEST_NAME && input.fixture === undefined;
   const label = isWhole ? text : `${clip(text, LONGEST_NAME)} ${digestOf(keyOf(input)).slice(0, 6)}`;
   return input.breach ? `${INVALID} (${input.breach.kind}) ${label}` : label;
 }

@@ -8,6 +8,7 @@ import { plural, suggest } from "../text/words.ts";
 import { commonRules } from "./inputs/seeds.ts";
 import { spaceOf } from "./inputs/space.ts";
 import { type Confirmation, confirm } from "./search/confirm.ts";
+import { distinct } from "./search/findings.ts";
 import { Search } from "./search/search.ts";
 import { Subject } from "./search/subject.ts";
 import type { Trial } from "./search/trial.ts";
@@ -106,7 +107,7 @@ async function searchInTurns(searches: Search[], { context, budgetMs, runs }: Ex
         if (performance.now() - shownAt < PROGRESS_MS) return;
         shownAt = performance.now();
         const found = plural(
-          searches.reduce((sum, { triage }) => sum + triage.findings.length, 0),
+          searches.reduce((sum, { triage }) => sum + distinct(triage.findings).length, 0),
           "finding",
         );
         const place = `tool ${searches.indexOf(search) + 1} of ${searches.length}`;

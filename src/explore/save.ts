@@ -3,21 +3,15 @@ import { isMap, isSeq, parseDocument } from "yaml";
 import { parseJson } from "../json/parse.ts";
 import { stringifyJson } from "../json/stringify.ts";
 import { isObject, type Json, type JsonObject } from "../json/value.ts";
-import type { Case, SandboxEntry } from "../model/case.ts";
-import { legibleJson } from "./case.ts";
-
-export interface SavedCase {
-  testCase: Case;
-  /** Set where the finding is a timeout, which `test` would otherwise wait longer for. */
-  timeoutMs?: number;
-}
+import { fileInput, legibleJson } from "./case.ts";
+import type { Trial } from "./search/trial.ts";
 
 const HEADER = "# Written by `mcp-rigor explore`. Each case expects only that the servers answer, and agree.\n";
 
 /** Findings as the `tools` of a spec in `folder`. */
-export function toolsOf(cases: readonly SavedCase[], folder: string): JsonObject[] {
+export function toolsOf(cases: readonly Trial[], folder: string): JsonObject[] {
   const tools = new Map<string | undefined, JsonObject & { testCases: Json[] }>();
-  for (const { testCase, timeoutMs } of cases) {
+  for (const { testCase, cells, timeoutMs } of cases) {
     const { tool, category, name, steps, files, fixture, compare } = testCase;
     const entry = tools.get(tool) ?? ({ name: tool, category, testCases: [] } as JsonObject & { testCases: Json[] });
     tools.set(tool, entry);
@@ -26,20 +20,14 @@ export function toolsOf(cases: readonly SavedCase[], folder: string): JsonObject
       fixture: fixture && (relative(folder, fixture).split(sep).join("/") || "."),
       files: files && Object.fromEntries(Object.entries(files).map(([path, file]) => [path, fileInput(file)])),
       input: steps[0]?.action.kind === "request" ? steps[0].action.params?.arguments : undefined,
-      timeoutMs,
+      // `test` would wait longer, and a slow call might then pass.
+      timeoutMs: [...cells.values()].some(({ cell }) => cell.reason === "timeout") ? timeoutMs : undefined,
       compare,
       expect: { success: "any" },
     };
     entry.testCases.push(written as unknown as Json);
   }
   return [...tools.values()];
-}
-
-function fileInput(entry: SandboxEntry): unknown {
-  if (entry.kind === "directory") return { directory: true };
-  if (entry.kind === "symlink") return { symlink: entry.target };
-  const { kind: _, ...rest } = entry;
-  return entry.kind === "text" && !entry.repeat && !entry.executable ? entry.text : rest;
 }
 
 /** A spec's text with more tools. What was there stays, comments included. Undefined where they cannot be added. */

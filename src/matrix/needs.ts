@@ -71,7 +71,11 @@ export function unmetRequirement(
 }
 
 /** A tool that is not listed fails its cell, unless the entry expects nothing of its category. */
-export function missingTool(name: Json | undefined, { category }: Case, implementation: Implementation): Verdict {
+export function missingTool(
+  name: Json | undefined,
+  { category }: Pick<Case, "category">,
+  implementation: Implementation,
+): Verdict {
   const { expectedCategories, toolNames } = implementation;
   if (category !== undefined && expectedCategories?.includes(category) === false) {
     return { status: "skipped", reason: "category", message: `${category} is not among its expectedCategories.` };

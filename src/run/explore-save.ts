@@ -2,7 +2,8 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { readTextFile, shownPath } from "../config/read/text-file.ts";
 import { loadSpecs } from "../config/specs.ts";
-import { type SavedCase, toolsOf, withTools } from "../explore/save.ts";
+import { toolsOf, withTools } from "../explore/save.ts";
+import type { Trial } from "../explore/search/trial.ts";
 import { UsageError } from "../model/diagnostic.ts";
 import type { Redactor } from "../redact/redactor.ts";
 import { writeAtomically } from "../report/atomic.ts";
@@ -10,7 +11,7 @@ import { plural } from "../text/words.ts";
 import type { Project } from "./project.ts";
 
 /** Writes findings, and gives a sentence on what it did. */
-export type Save = (findings: SavedCase[], redactor: Redactor) => Promise<string>;
+export type Save = (findings: Trial[], redactor: Redactor) => Promise<string>;
 
 /** Refuses now, before any server starts, a file that findings could not be added to. */
 export async function openSaveFile(file: string, { cwd, limits }: Project): Promise<Save> {
