@@ -1,6 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
-import { expect, test } from "vitest";
-import { caseOf, registryOf, serverSource, specOf, twoServers, watching } from "./support.ts";
+import { execa } from "execa";
+import { expect, onTestFinished, test } from "vitest";
+import { freePort, isListening } from "../../src/wire/port.ts";
+import { caseOf, registryOf, serverSource, specOf, twoServers, until, watching } from "./support.ts";
 
 const verdictsOf = ({ exitCode, problems, summary, answers, surface, cases }) => ({
   ...{ exitCode, problems, summary, answers, surface },
@@ -109,6 +111,30 @@ test("kept cells are errors once their server no longer starts, and keep their t
   rmSync(folder.path("b/built.mjs"));
   const lost = await watch.edit("specs/say.json", specOf([caseOf("word"), caseOf("new")]));
   expect(lost.results.cases.map(({ cells }) => cells.b.reason)).toEqual(["not-started", "not-started"]);
+});
+
+test("a deployment, which can change unseen, is asked again in every run", async () => {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}/mcp`;
+  const folder = twoServers({ "mcp-rigor.yaml": registryOf({ a: { url, command: undefined, args: undefined } }) });
+  const server = execa(process.execPath, ["source.mjs", "--http", `${port}`], { cwd: folder.path("a"), reject: false });
+  onTestFinished(async () => void (server.kill() && (await server)));
+  await until(async () => expect(await isListening(new URL(url))).toBe(true));
+  const watch = watching(folder, ["--grep", "word"]);
+  await watch.rest();
+  expect((await watch.edit("b/source.mjs", serverSource("b", "wrong"))).ran).toEqual(["a word", "b build", "b word"]);
+});
+
+test("cells that --bail skipped are run once the failure is mended", async () => {
+  const word = caseOf("word", { expect: { content: [{ text: "right" }] } });
+  const folder = twoServers({
+    "specs/say.json": specOf([word, caseOf("plain")]),
+    "a/source.mjs": serverSource("a", "wrong"),
+  });
+  const watch = watching(folder, ["--bail", "--parallel-impls", "1", "--parallel-tests", "1"]);
+  expect((await watch.rest()).results.summary.skipped).toBe(3);
+  const { results } = await watch.edit("a/source.mjs", serverSource("a", "right"));
+  expect(results.summary).toMatchObject({ passed: 4, skipped: 0 });
 });
 
 test.for([
