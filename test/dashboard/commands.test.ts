@@ -46,10 +46,18 @@ testInChromium("`diff` opens on the surface", async () => {
   expect(await texts(page, "h1, [aria-selected=true]")).toEqual(["Surface parity", "Surface 1"]);
 });
 
+testInChromium("`explore` shows its findings, and calls no explored tool untested", async () => {
+  writeSpec({ one: { odd: { text: "other" } } });
+  const page = await open(await folder.run("explored", "explore", "-t", "say", "page", "--runs", "2", "--seed", "1"));
+  expect(await texts(page, "tr.tool .name")).toEqual(["say"]);
+  await page.getByRole("tab", { name: "Exploration" }).click();
+  expect(await texts(page, "tbody .name")).toEqual(expect.arrayContaining(["say", "page"]));
+});
+
 testInChromium("a server that cannot start says why, once", async () => {
   writeSpec({ one: {}, two: {} });
   const page = await open(await folder.run("broken", "test", "--server", "zig=./no-such-program"));
-  expect(await page.locator("aside").count()).toBe(0);
-  await page.getByRole("link", { name: "could not start" }).click();
   expect((await texts(page, ".pair .panel"))[0]).toMatch(/^zig ! error .*no-such-program/);
+  await page.getByRole("tab", { name: "Matrix" }).click();
+  expect(await texts(page, ".card .tally, tr.tool, aside")).toEqual(["! could not start", "say ! 2 of 2"]);
 });

@@ -51,7 +51,7 @@ export function answerSections(evidence: Evidence): Child {
     voices.length > 1 &&
       differences.length > 0 &&
       !differences.some(({ kind }) => kind === "more" || kind === "undecided" || kind === "outcome") &&
-      note("Lines with ≠ differ. Whatever else varies is equal under the compare rules."),
+      note("What varies but is not among the differences is equal under the compare rules."),
     voices.some(({ answer }) => Object.keys(answer.files ?? {}).length > 0) && [
       h("h3", {}, "Files left in the sandbox"),
       sideBySide(({ answer }) => [fileList(answer, fileDifferences), cutNotes(answer, ["files"])]),

@@ -58,14 +58,7 @@ const TABS: Tab[] = [
 
 export function currentTab(): Tab {
   const nothingStarted = run.implementations.every(({ status }) => status === "error" || status === "skipped");
-  const wanted = [
-    view.tab,
-    nothingStarted && cases.length === 0 && "run",
-    "matrix",
-    "exploration",
-    "checks",
-    "surface",
-  ];
+  const wanted = [view.tab, nothingStarted && "run", "matrix", "exploration", "checks", "surface"];
   return wanted.map((id) => TABS.find((tab) => tab.id === id)).find(Boolean) ?? RUN;
 }
 

@@ -38,7 +38,8 @@ export function matrixTab(): Child {
   for (const entry of matching) byTool[entry.tool]?.push(entry);
   const rows = toolOrder
     .map((index) => ({ tool: run.tools[index] as ToolResult, index, entries: byTool[index] ?? [] }))
-    .filter(({ entries }) => entries.length > 0 || !isFiltered());
+    // An exploration's cases are only its findings, so a tool without any is not untested.
+    .filter(({ entries }) => entries.length > 0 || !(isFiltered() || run.exploration));
   const unfolded = isFiltered() && rows.length <= MOST_TOOLS_UNFOLDED;
   const keyOf = (tool: ToolResult): string => `${tool.kind}/${tool.name}`;
   const lastToggled = rows.findLastIndex(({ tool }) => view.toggled.includes(keyOf(tool)));
