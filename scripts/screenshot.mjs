@@ -1,5 +1,5 @@
 // Remakes docs/dashboard.png from a real run. It needs Chromium.
-//   node dist/cli.js test && node scripts/screenshot.mjs [REPORT_HTML]
+//   .ci/split-and-merge && node scripts/screenshot.mjs [REPORT_HTML]
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { createJiti } from "jiti";
