@@ -33,6 +33,8 @@ function redactorFor(diagnostics: Diagnostic[]): Redactor {
   const search = (text: string): void => {
     for (const [, name = "", value = ""] of text.matchAll(/([\w-]+)["']?\s*[:=]\s*["']?((?:\w+ )?[^\s"',{}$]+)/g))
       finder.named(name, value);
+    const listed = /\bredact["']?\s*:\s*\[([^\]{]*)/.exec(text)?.[1] ?? "";
+    for (const item of listed.match(/[^\s"',$]+/g) ?? []) finder.named("secret", item);
     finder.commandLine(text.split(/[\s"',[\]]+/).filter((word) => !word.includes("${")));
   };
   for (const word of process.argv.slice(2)) search(word);

@@ -1,57 +1,38 @@
 import { spelling } from "../json/number.ts";
+import { endOfString } from "../json/parse.ts";
 import { entriesOf, isNumber, isObject, type Json, mapStrings, objectFrom } from "../json/value.ts";
 import type { Answer, StepAnswer } from "../model/answer.ts";
-import { NAMELESS_REDACTION, REDACTION_MARK, type Redacted } from "../model/redacted.ts";
-import { ELLIPSIS } from "../text/clip.ts";
-import { escapePattern, patternOf } from "../text/pattern.ts";
+import type { Redacted } from "../model/redacted.ts";
+import { markOf, Scrubber } from "./scrubber.ts";
 import type { Secret } from "./secrets.ts";
-import { spellingsOf } from "./spellings.ts";
 
 // These hold our own words, or ids that other fields point to. A secret that spells one must not break the result.
 const STRUCTURAL = new Set(
   `type status parity kind phase severity level state command transport protocolVersion revision direction stage startedAt
    answer answers digest inputDigest groups against implementation reference columns runner`.split(/\s+/),
 );
-const SHORTEST_PART = 4;
 
 /** The one step between what a run saw and what is printed or written. */
 export class Redactor {
-  readonly #names = new Map<string, string>();
-  readonly #patterns: string[];
-  readonly #limitMs: number;
-  #expression: RegExp | undefined;
+  readonly #scrubber: Scrubber;
   #hasNumericSecret = false;
 
   constructor(secrets: readonly Secret[] = [], patterns: readonly string[] = [], limitMs = 1000) {
-    this.#patterns = [...patterns];
-    this.#limitMs = limitMs;
+    this.#scrubber = new Scrubber(patterns, limitMs);
     for (const secret of secrets) this.add(secret);
   }
 
   /** For a secret that appears during the run, such as an access token. */
-  add({ name, value }: Secret): void {
-    for (const text of spellingsOf(value)) if (!this.#names.has(text)) this.#names.set(text, name);
-    this.#hasNumericSecret ||= /^\d+$/.test(value);
-    const longestFirst = [...this.#names.keys()].sort((a, b) => b.length - a.length);
-    this.#expression = new RegExp(
-      [`${escapePattern(REDACTION_MARK)}[\\w.-]+\\]`, ...longestFirst.map(escapePattern)].join("|"),
-      "g",
-    );
+  add(secret: Secret): void {
+    this.#scrubber.add(secret);
+    this.#hasNumericSecret ||= /^\d+$/.test(secret.value);
   }
 
   get #idle(): boolean {
-    return !this.#expression && this.#patterns.length === 0;
+    return this.#scrubber.dictionary.isEmpty && this.#scrubber.patterns.length === 0;
   }
 
-  readonly text = (text: string): string => {
-    let safe = text;
-    if (this.#expression) {
-      safe = safe.replace(this.#expression, (found) => (this.#names.has(found) ? this.#marker(found) : found));
-      if (safe.includes(ELLIPSIS)) safe = this.#withoutCutSecrets(safe);
-    }
-    for (const pattern of this.#patterns) safe = patternOf(pattern).replace(safe, NAMELESS_REDACTION, this.#limitMs);
-    return safe;
-  };
+  readonly text = (text: string): string => (this.#idle ? text : this.#scrubber.scrub(text));
 
   /** Keys are redacted too. The same object comes back where it holds no secret. */
   json<T extends Json>(value: T): T {
@@ -99,6 +80,7 @@ export class Redactor {
     if (Array.isArray(value)) return value.map((item) => this.#structure(item, key));
     if (!isObject(value)) return value;
     if (key === "params" || key === "serverInfo" || (key === "surface" && "tools" in value)) return this.json(value);
+    if ("direction" in value && typeof value.text === "string") return { ...value, text: this.#frame(value.text) };
     const keeps = (name: string, part: unknown): boolean =>
       STRUCTURAL.has(name) && !(name === "command" && "stage" in value) && (key !== "cells" || !isObject(part));
     return Object.fromEntries(
@@ -106,32 +88,37 @@ export class Redactor {
     );
   }
 
-  #marker(found: string): string {
-    return `${REDACTION_MARK}${this.#names.get(found)?.replace(/[^\w.-]/g, "_")}]`;
+  /** Each string of a frame is searched as it reads, however it was escaped. All else stays as it was sent. */
+  #frame(text: string): string {
+    if (!/^\s*[[{]/.test(text)) return this.text(text);
+    let [safe, copied] = ["", 0];
+    for (let at = text.indexOf('"'); at !== -1; at = text.indexOf('"', copied)) {
+      const end = endOfString(text, at) + 1;
+      safe += text.slice(copied, at) + this.#quoted(text.slice(at, end));
+      copied = end;
+    }
+    return this.text(safe + text.slice(copied));
+  }
+
+  #quoted(token: string): string {
+    if (this.#scrubber.patterns.length === 0 && !token.includes("\\")) return token;
+    try {
+      const text: string = JSON.parse(token);
+      const safe = this.text(text);
+      return safe === text ? token : JSON.stringify(safe);
+    } catch {
+      return token;
+    }
   }
 
   #withoutNumbers(value: Json): Json {
-    if (isNumber(value)) return this.#names.has(spelling(value)) ? this.#marker(spelling(value)) : value;
+    if (isNumber(value)) {
+      const name = this.#scrubber.dictionary.nameOf(spelling(value));
+      return name === undefined ? value : markOf(`${name}.number`);
+    }
     const entries = Array.isArray(value) ? [...value.entries()] : isObject(value) ? entriesOf(value) : [];
     const mapped = entries.map(([key, child]) => [String(key), this.#withoutNumbers(child)] as const);
     if (mapped.every(([, child], at) => child === entries[at]?.[1])) return value;
     return Array.isArray(value) ? mapped.map(([, child]) => child) : objectFrom(mapped);
-  }
-
-  /** Text that was cut before it came here may end, or begin, inside a secret. */
-  #withoutCutSecrets(text: string): string {
-    const pieces = text.split(ELLIPSIS);
-    const clean = (whole: string, at: number): string => {
-      let piece = whole;
-      for (const secret of this.#names.keys()) {
-        for (let length = Math.min(secret.length - 1, piece.length); length >= SHORTEST_PART; length--) {
-          if (at < pieces.length - 1 && piece.endsWith(secret.slice(0, length)))
-            piece = piece.slice(0, -length) + this.#marker(secret);
-          if (at > 0 && piece.startsWith(secret.slice(-length))) piece = this.#marker(secret) + piece.slice(length);
-        }
-      }
-      return piece;
-    };
-    return pieces.map(clean).join(ELLIPSIS);
   }
 }

@@ -10,17 +10,24 @@ export interface Secret {
 const CREDENTIAL_NAME =
   /secret|token|passw|passphrase|credential|authoriz|cookie|signature|(?:^|[^a-z])(?:auth|key|pass|pin|pwd|pat|sig|dsn)(?:$|[^a-z])|(?:api|access|private)key/;
 // Names that hold a credential word and no credential.
-const ABOUT_A_CREDENTIAL =
-  /(?:^|[^a-z])(?:max|min|num|file|path|dir|url|uri|type|mode|method|sock|tokens|tokenizer)(?:$|[^a-z])/;
+const ABOUT_A_CREDENTIAL = [
+  /(?:^|[^a-z])(?:max|min|num|tokens|tokenizer)(?:$|[^a-z])/,
+  /[^a-z](?:file|path|dir|url|uri|type|mode|method|sock|ttl|timeout|expiry|length|limit|count|name)$/,
+  /(?:^|[^a-z])(?:(?:sort|partition|cache|public)[^a-z]key|(?:page|next|continuation|progress)[^a-z]token)$/,
+];
 const PLAIN_HEADER = /^(?:accept|content-|user-agent|origin|host|referer|mcp-|cache-control)/i;
 const HARMLESS =
-  /^(?:true|false|null|none|yes|error|warn|warning|info|debug|trace|test|development|production|staging|localhost|default|bearer|basic)$/i;
+  /^(?:true|false|null|none|yes|error|warn|warning|info|debug|trace|test|development|production|staging|localhost|default|bearer|basic|authorization)$/i;
 const SHORTEST_CREDENTIAL = 4;
 const SHORTEST_OTHER_VALUE = 8;
 
+export function wordsOf(name: string): string {
+  return name.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase();
+}
+
 export function isCredentialName(name: string): boolean {
-  const words = name.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase();
-  return CREDENTIAL_NAME.test(words) && !ABOUT_A_CREDENTIAL.test(words);
+  const words = wordsOf(name);
+  return CREDENTIAL_NAME.test(words) && !ABOUT_A_CREDENTIAL.some((about) => about.test(words));
 }
 
 /** Gathers the secrets of a run. The first name given to a value is the one that it keeps. */
@@ -28,6 +35,8 @@ export class SecretFinder {
   readonly secrets: Secret[] = [];
   readonly #environment: Readonly<Record<string, string | undefined>>;
   readonly #lookup: Lookup;
+  readonly #values = new Set<string>();
+  readonly #timesNamed = new Map<string, number>();
 
   constructor(environment: Readonly<Record<string, string | undefined>>) {
     this.#environment = environment;
@@ -39,7 +48,8 @@ export class SecretFinder {
   }
 
   registry({ redact }: Registry): void {
-    for (const entry of redact) if (typeof entry === "string") this.#credential("listed", entry);
+    for (const [at, entry] of redact.entries())
+      if (typeof entry === "string") this.#credential(`listed-${at + 1}`, entry);
   }
 
   implementation({ command = "", args, env, inheritEnv, url = "", headers, oauth, build }: Implementation): void {
@@ -118,8 +128,11 @@ export class SecretFinder {
   #add(name: string, value: string | undefined, isCredential: boolean): void {
     if (value === undefined || value.trim().length < (isCredential ? SHORTEST_CREDENTIAL : SHORTEST_OTHER_VALUE))
       return;
-    if (HARMLESS.test(value) || /^\$\{\w+\}$/.test(value) || this.secrets.some((secret) => secret.value === value))
-      return;
-    this.secrets.push({ name, value });
+    if (HARMLESS.test(value) || /^\$\{\w+\}$/.test(value) || this.#values.has(value)) return;
+    // Stored answers compare secrets by name, so no two values share one.
+    const times = (this.#timesNamed.get(name) ?? 0) + 1;
+    this.#timesNamed.set(name, times);
+    this.#values.add(value);
+    this.secrets.push({ name: times === 1 ? name : `${name}-${times}`, value });
   }
 }

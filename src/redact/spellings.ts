@@ -1,21 +1,29 @@
 const SHORTEST_FRAGMENT = 8;
 
-/** The ways in which a secret comes back from a server. */
-export function spellingsOf(secret: string): string[] {
-  const wholes = [
-    secret,
-    secret.trim(),
-    ...secret.split(/\r?\n/).filter((line) => line.length >= 2 * SHORTEST_FRAGMENT),
+type Spelling = [text: string, suffix: string];
+
+/**
+ * The ways in which a secret comes back from a server. Each has a suffix for the secret's name, so that a stored answer
+ * that encodes it never agrees with one that does not. JSON's escapes have none, since they read as the same text.
+ */
+export function spellingsOf(secret: string): Spelling[] {
+  const lines = secret.split(/\r?\n/).filter((line) => line.length >= 2 * SHORTEST_FRAGMENT);
+  const parts: Spelling[] = [[secret, ""], [secret.trim(), ".trimmed"], ...numbered(".line", lines)];
+  const distinct = parts.filter(([text], at) => at === 0 || text !== secret);
+  return [
+    ...distinct.flatMap(([text, part]): Spelling[] => [
+      ...[text, ...jsonSpellings(text)].map((same): Spelling => [same, part]),
+      ...numbered(`${part}.url`, urlSpellings(text)),
+      ...numbered(`${part}.base64`, base64Spellings(text)),
+    ]),
+    // JSON held in text is escaped twice, and a shell line quotes in its own way.
+    ...jsonSpellings(secret).map((text): Spelling => [jsonEscape(text), ".json"]),
+    [secret.replaceAll("'", "'\\''"), ".shell"],
   ];
-  const spellings = wholes.flatMap((text) => [
-    text,
-    ...jsonSpellings(text),
-    ...urlSpellings(text),
-    ...base64Spellings(text),
-  ]);
-  // JSON held in text is escaped twice, and a shell line quotes in its own way.
-  spellings.push(...jsonSpellings(secret).map(jsonEscape), secret.replaceAll("'", "'\\''"));
-  return [...new Set(spellings)].filter((spelling) => spelling !== "");
+}
+
+function numbered(suffix: string, texts: string[]): Spelling[] {
+  return texts.map((text, at) => [text, at === 0 ? suffix : `${suffix}-${at + 1}`]);
 }
 
 function jsonEscape(text: string): string {
@@ -26,8 +34,11 @@ function jsonSpellings(text: string): string[] {
   const plain = jsonEscape(text);
   const escapeAll = (characters: RegExp): string =>
     plain.replace(characters, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  // Python escapes what is not ASCII, Go what is markup, PHP the slash.
-  return [plain, escapeAll(/[^ -~]/g), escapeAll(/[<>&]/g), plain.replaceAll("/", "\\/")];
+  const dotNet = escapeAll(/[^ -~]|[<>&'+`]/g)
+    .replaceAll('\\"', "\\u0022")
+    .replace(/(?<=\\u)[\da-f]{4}/g, (code) => code.toUpperCase());
+  // Python escapes what is not ASCII, Go what is markup, PHP the slash, and .NET nearly all of these, in capitals.
+  return [plain, escapeAll(/[^ -~]/g), escapeAll(/[<>&]/g), plain.replaceAll("/", "\\/"), dotNet];
 }
 
 function urlSpellings(text: string): string[] {

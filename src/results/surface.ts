@@ -12,6 +12,7 @@ import type { Redactor } from "../redact/redactor.ts";
 import { compareLists, compareSurfaces } from "../surface/compare.ts";
 import type { Ledger } from "./baseline/ledger.ts";
 import { excuseSurface } from "./baseline/surface.ts";
+import { disguiser, refuseHidden } from "./disguise.ts";
 
 type Run = Pick<RunRecord, "implementations" | "cases" | "reference" | "strict">;
 
@@ -26,14 +27,13 @@ export function judgeSurface(run: Run, everything: boolean, ledger: Ledger, reda
   const columns = run.implementations.filter(
     ({ id, status, surface }) => surface && (status === "recorded" || ledger.options.columns.includes(id)),
   );
-  // Against a stored surface, a secret compares by its name.
-  const isMixed = columns.some(({ status }) => status === "recorded");
+  const disguise = disguiser(redactor);
   const surfaces = columns.map(({ id, surface, protocolVersion }: ImplementationResult) => ({
     id,
     revision: protocolVersion,
-    surface: (isMixed ? redactor.json(surface as Json) : surface) as Surface,
+    surface: disguise(surface as Json, id) as Surface,
   }));
-  const users = usersOf(run.cases);
+  const users = usersOf(run.cases, redactor);
   return compareSurfaces(surfaces, run.reference).map((whole) => {
     const { ran, skipped } = users.get(`${whole.kind}/${whole.name}`) ?? {};
     const list = LISTS.find(({ kind }) => kind === whole.kind);
@@ -47,6 +47,7 @@ export function judgeSurface(run: Run, everything: boolean, ledger: Ledger, reda
         .filter(({ id, items }) => items.length > 0 || ran?.has(id) || !skipped.has(id));
       found = compareLists(list, lists, run.reference)[0] ?? whole;
     }
+    found = { ...found, differences: found.differences.map((one) => refuseHidden(whole.name, one)) };
     const item: SurfaceResult = redactor.seal(everything || ran?.size ? { ...found, underTest: true } : found);
     excuseSurface(ledger, item, (difference) => failsRun(item, difference, run.strict));
     return item;
@@ -59,12 +60,13 @@ export function failsRun({ underTest }: SurfaceResult, { severity }: Difference,
 }
 
 /** By `KIND/NAME`: the columns that ran a case which uses the item, and those that skipped one. */
-function usersOf(cases: CaseResult[]): Map<string, { ran: Set<string>; skipped: Set<string> }> {
+function usersOf(cases: CaseResult[], redactor: Redactor): Map<string, { ran: Set<string>; skipped: Set<string> }> {
   const users = new Map<string, { ran: Set<string>; skipped: Set<string> }>();
   for (const { steps, cells } of cases) {
     for (const step of steps) {
-      const name = usedBy(step);
-      if (name === undefined) continue;
+      const used = usedBy(step);
+      if (used === undefined) continue;
+      const name = redactor.text(used);
       const user = users.get(name) ?? { ran: new Set(), skipped: new Set() };
       users.set(name, user);
       for (const id in cells) (cells[id]?.status === "skipped" ? user.skipped : user.ran).add(id);

@@ -10,6 +10,7 @@ import { suggest } from "../text/words.ts";
 import { checkOptions } from "./check-options.ts";
 import { withConnected } from "./connected.ts";
 import type { MatrixOptions, ProjectOptions } from "./options.ts";
+import { redactorFor } from "./secrets.ts";
 
 /** The registry of a run, with what the options add to it. */
 export interface Project {
@@ -42,8 +43,12 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   return { cwd, registry: { ...loaded, implementations }, limits };
 }
 
-export function loadProjectSpecs({ cwd, registry, limits }: Project, sources: MatrixOptions["specs"]): Promise<Specs> {
-  return loadSpecs(sources?.length ? sources : (registry.specs ?? ["specs"]), { cwd, limits });
+export function loadProjectSpecs(project: Project, sources: MatrixOptions["specs"]): Promise<Specs> {
+  const { cwd, registry, limits } = project;
+  return loadSpecs(sources?.length ? sources : (registry.specs ?? ["specs"]), { cwd, limits }).catch((error) => {
+    // It quotes the spec's lines, which may hold what the registry calls secret.
+    throw error instanceof UsageError ? new UsageError(redactorFor(project).seal(error.diagnostics)) : error;
+  });
 }
 
 /** The columns that `wanted` names, even disabled ones, or else every enabled one. One that is named is not optional. */

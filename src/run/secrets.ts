@@ -3,6 +3,7 @@ import type { Json } from "../json/value.ts";
 import type { Case, Specs } from "../model/case.ts";
 import { type Diagnostic, type SourcePlace, UsageError } from "../model/diagnostic.ts";
 import type { Implementation } from "../model/implementation.ts";
+import { findInCase } from "../redact/inputs.ts";
 import { Redactor } from "../redact/redactor.ts";
 import { SecretFinder } from "../redact/secrets.ts";
 import type { Project } from "./project.ts";
@@ -16,7 +17,7 @@ export function redactorFor({ registry, limits }: Project, specs?: Specs): Redac
     finder.implementation(implementation);
   finder.registry(registry);
   for (const { name } of specs?.environment ?? []) finder.variable(name);
-  for (const { steps } of specs?.cases ?? []) for (const { headers } of steps) if (headers) finder.headers(headers);
+  for (const testCase of specs?.cases ?? []) findInCase(finder, testCase);
   const patterns = registry.redact.flatMap((entry) => (typeof entry === "string" ? [] : entry.pattern));
   return new Redactor(finder.secrets, patterns, limits.checkMs);
 }

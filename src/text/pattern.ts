@@ -53,6 +53,12 @@ export class Pattern {
     return this.#bounded(text, limitMs, () => text.replace(this.#expression, (match) => match && replacement));
   }
 
+  /** Where each match that is not empty starts and ends. */
+  spans(text: string, limitMs: number): [start: number, end: number][] {
+    const matches = this.#bounded(text, limitMs, () => [...text.matchAll(this.#expression)]);
+    return matches.filter(([match]) => match).map(({ index, 0: match }) => [index, index + match.length]);
+  }
+
   // Backtracking tries at most length^loops × 2^branches ways from each start, so most calls need no timer.
   #bounded<T>(text: string, limitMs: number, work: () => T): T {
     const steps = (text.length + 2) ** (this.#loops + 1) * 2 ** this.#branches;

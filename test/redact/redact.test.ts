@@ -25,13 +25,16 @@ describe("what is a secret", () => {
     ["MY_TOKEN", { inheritEnv: true }],
     ["MY_TOKEN", { inheritEnv: ["MY_TOKEN"] }],
     ["MY_TOKEN", { build: { args: [], env: {} } }],
-    ...["API_KEY", "apiKey", "DB_PASSWORD", "GITHUB_PAT", "CLIENT_SECRET"].map((name) => [name, { env: { [name]: SECRET } }]),
+    ...["API_KEY", "apiKey", "DB_PASSWORD", "GITHUB_PAT", "CLIENT_SECRET"].map((name) => [
+      name,
+      { env: { [name]: SECRET } },
+    ]),
     ["token", { args: ["--token", SECRET] }],
     ["api-key", { args: [`--api-key=${SECRET}`] }],
     ["Authorization", { args: ["--header", `Authorization: Bearer ${SECRET}`] }],
-    ["Authorization", { headers: { Authorization: `Basic ${base64(`me:${SECRET}`)}` } }],
+    ["Authorization-2", { headers: { Authorization: `Basic ${base64(`me:${SECRET}`)}` } }],
     ["X-Tenant", { headers: { "X-Tenant": SECRET } }],
-    ["Cookie", { headers: { Cookie: `a=1; session=${SECRET}` } }],
+    ["Cookie-2", { headers: { Cookie: `a=1; session=${SECRET}` } }],
     ["url-credential", { url: `http://me:${SECRET}@127.0.0.1/mcp` }],
     ["url-credential", { env: { DATABASE_URL: `postgres://me:${SECRET}@127.0.0.1/db` } }],
     ["access_token", { url: `http://127.0.0.1/mcp?v=1&access_token=${SECRET}` }],
@@ -71,22 +74,23 @@ describe("the spellings of a secret", () => {
   it.each([
     ["plain", secret],
     ["JSON", escaped],
-    ["JSON in JSON", JSON.stringify(escaped).slice(1, -1)],
+    ["JSON in JSON", JSON.stringify(escaped).slice(1, -1), ".json"],
     ["Python's JSON", escaped.replace("ä", "\\u00e4")],
     ["Go's JSON", escaped.replace("<&>", "\\u003c\\u0026\\u003e")],
-    ["a URL's part", encodeURIComponent(secret)],
-    ["a form", new URLSearchParams({ v: secret }).toString().slice(2)],
-    ["base64", base64(secret)],
-    ["base64url", base64(secret, "base64url")],
-  ])("%s", (_, spelled) => {
-    expect(redactor.text(`(${spelled})`)).toBe("([redacted:KEY])");
+    [".NET's JSON", String.raw`p\u00E4 ss/\u0022w\u002Brd\u0022\u003C\u0026\u003E\\9`],
+    ["a URL's part", encodeURIComponent(secret), ".url"],
+    ["a form", new URLSearchParams({ v: secret }).toString().slice(2), ".url-3"],
+    ["base64", base64(secret), ".base64"],
+    ["base64url", base64(secret, "base64url"), ".base64"],
+  ])("%s", (_, spelled, suffix = "") => {
+    expect(redactor.text(`(${spelled})`)).toBe(`([redacted:KEY${suffix}])`);
   });
 
   it("inside a longer base64 text, at any offset", () => {
     fc.assert(
       fc.property(fc.string(), fc.string({ minLength: 8 }), fc.string(), (before, value, after) => {
         const safe = new Redactor([{ name: "K", value }]).text(base64(before + value + after));
-        expect(safe).toContain("[redacted:K]");
+        expect(safe).toContain("[redacted:K.base64");
       }),
       { seed: 20260728, numRuns: 200 },
     );
@@ -94,7 +98,7 @@ describe("the spellings of a secret", () => {
 
   it("one line of a key that has several", () => {
     const key = new Redactor([{ name: "PEM", value: "-----BEGIN-----\nMADEUPMADEUPMADEUP\n-----END-----" }]);
-    expect(key.text("bad line MADEUPMADEUPMADEUP")).toBe("bad line [redacted:PEM]");
+    expect(key.text("bad line MADEUPMADEUPMADEUP")).toBe("bad line [redacted:PEM.line]");
   });
 
   it("the part that is left where text was cut", () => {
@@ -105,7 +109,10 @@ describe("the spellings of a secret", () => {
 
 describe("a redactor", () => {
   const secrets = { KEY: SECRET, LONGER: `${SECRET}-more`, PIN: "73519", WORD: "redacted", STATUS: "passed" };
-  const redactor = new Redactor(Object.entries(secrets).map(([name, value]) => ({ name, value })), ["sk-\\w+", "[a-z]{7}\\]"]);
+  const redactor = new Redactor(
+    Object.entries(secrets).map(([name, value]) => ({ name, value })),
+    ["sk-\\w+", "[a-z]{7}\\]"],
+  );
 
   it("takes the longest secret, and leaves its own marks alone", () => {
     const once = redactor.text(`${SECRET}-more sk-abc`);
@@ -114,16 +121,21 @@ describe("a redactor", () => {
   });
 
   it("lets a pattern cover a secret and what is around it", () => {
-    expect(new Redactor([{ name: "K", value: SECRET }], ["id=\\S+"]).text(`id=a${SECRET}b c`)).toBe("[redacted:pattern] c");
+    expect(new Redactor([{ name: "K", value: SECRET }], ["id=\\S+"]).text(`id=a${SECRET}b c`)).toBe(
+      "[redacted:pattern] c",
+    );
   });
 
   it("redacts keys and numbers", () => {
-    expect(redactor.json({ [SECRET]: [73519, 7] })).toEqual({ "[redacted:KEY]": ["[redacted:PIN]", 7] });
+    expect(redactor.json({ [SECRET]: [73519, 7] })).toEqual({ "[redacted:KEY]": ["[redacted:PIN.number]", 7] });
   });
 
   it("redacts every part of an answer, and returns a clean one itself", () => {
     const answerWith = (word) => ({
-      steps: [null, { method: "m", outcome: "success", result: { type: word }, error: { message: word }, asked: [{ word }] }],
+      steps: [
+        null,
+        { method: "m", outcome: "success", result: { type: word }, error: { message: word }, asked: [{ word }] },
+      ],
       files: { [word]: { kind: "file", text: word }, link: { kind: "symlink", target: word } },
     });
     expect(redactor.answer(answerWith(SECRET))).toEqual(answerWith("[redacted:KEY]"));
@@ -136,7 +148,11 @@ describe("a redactor", () => {
       status: "passed",
       rerun: ["--server", `a=x ${word}`],
       implementations: [
-        { serverInfo: { type: word }, surface: { tools: [{ state: word }] }, diagnosis: { stage: "start", command: word } },
+        {
+          serverInfo: { type: word },
+          surface: { tools: [{ state: word }] },
+          diagnosis: { stage: "start", command: word },
+        },
       ],
       cases: [
         { steps: [{ params: { command: word, [word]: 1 } }], cells: { reference: { status: "passed", stderr: word } } },

@@ -104,7 +104,8 @@ describe("a file past a default limit is a usage error, by the limit's name", ()
     ["specBytes", () => Buffer.alloc(64 * 2 ** 20 + 1, "#")],
     ["yamlValues", () => ["x-0: &a0 ha", ...laughs].join("\n")],
     ["nesting", () => `x-deep: ${"[".repeat(100_000)}${"]".repeat(100_000)}`],
-  ])("%s", async ([limit, content]) => {
+    ["nesting", () => `${": ".repeat(20_000)}\na: 1`],
+  ])("%s (row %#)", async ([limit, content]) => {
     const { exitCode, stderr } = await project({ "s.yaml": content() }).run(
       ["test", "s.yaml", "--server=a=none"],
       CAPPED,

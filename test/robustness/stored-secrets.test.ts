@@ -1,0 +1,73 @@
+import { expect, test } from "vitest";
+import { caseOf, scripted, structured } from "../support/scripted.ts";
+
+const [ONE, TWO] = ["sk-Wd8mQa4zXe7r+1", "sk-Jk9sRe3vLp6x+2"];
+const BY_PATTERN = { registry: { redact: [{ pattern: "sk-[\\w+]+" }] } };
+const BY_NAME = { registry: { redact: [ONE, TWO, "739158"] } };
+const long = (end) => `${"x".repeat(40_000)}${end}`;
+const listing = (value) => [
+  { name: "say", inputSchema: { type: "object", properties: { key: { enum: ["x", value] } } } },
+];
+
+/** Runs a and b together, in two jobs that are merged, and b against a's job. */
+async function eachWay(folder) {
+  const live = await folder.run(["test"]);
+  await folder.run(["test", "-i", "a", "--output-dir", "a"]);
+  await folder.run(["test", "-i", "b", "--output-dir", "b"]);
+  const runs = [live, await folder.run(["merge", "a", "b"]), await folder.run(["test", "-i", "b", "--against", "a"])];
+  for (const { stdout, results } of runs) expect(stdout + JSON.stringify(results)).not.toMatch(/Wd8mQ|Jk9sR|739158/);
+  return runs.map(({ results }) => results);
+}
+
+const kindsOf = ({ cases }) => Object.fromEntries(cases.map(({ name, differences }) => [name, differences[0]?.kind]));
+
+test("answers that differ only in what a pattern hides never agree", async () => {
+  const answersWith = (secret) => ({
+    text: secret,
+    key: structured({ [secret]: 1 }),
+    cut: long(secret),
+    same: "plain",
+  });
+  const [live, ...later] = await eachWay(scripted({ a: answersWith(ONE), b: answersWith(TWO) }, BY_PATTERN));
+  expect(live.cases.map(({ parity }) => parity)).toEqual(["diverge", "diverge", "diverge", "agree"]);
+  for (const results of later) {
+    expect(kindsOf(results)).toEqual({ text: "undecided", key: "undecided", cut: "undecided", same: undefined });
+    expect(results.exitCode).toBe(1);
+  }
+});
+
+test("a named secret agrees with itself, and with no other secret or spelling", async () => {
+  const rows = {
+    same: [ONE, ONE],
+    "same, cut": [long(ONE), long(ONE)],
+    other: [ONE, TWO],
+    "other, cut": [long(ONE), long(TWO)],
+    "only cut": [long("1"), long("2")],
+    base64: [ONE, Buffer.from(ONE).toString("base64")],
+    url: [ONE, encodeURIComponent(ONE)],
+    number: [structured({ pin: 739158 }), structured({ pin: "739158" })],
+  };
+  const column = (at) => Object.fromEntries(Object.entries(rows).map(([name, row]) => [name, row[at]]));
+  for (const { cases } of await eachWay(scripted({ a: column(0), b: column(1) }, BY_NAME))) {
+    expect(cases.map(({ parity }) => parity)).toEqual(["agree", "agree", ...Array(6).fill("diverge")]);
+  }
+});
+
+test("two passwords of a spec are two secrets", async () => {
+  const cases = [caseOf("x", { input: { key: "x", old: { password: ONE }, new: { password: TWO } } })];
+  const runs = await eachWay(scripted({ a: { x: ONE }, b: { x: TWO } }, { cases }));
+  expect(runs.map(({ cases }) => cases[0].parity)).toEqual(Array(3).fill("diverge"));
+});
+
+test("surfaces that differ only in what a pattern hides never agree, and show no part of it", async () => {
+  // The second is cut for display inside the secret, where the pattern no longer matches.
+  const tools = { a: listing(`${"y".repeat(62)} ${ONE}`), b: listing(`${"y".repeat(62)} ${TWO}`) };
+  const registry = { redact: [{ pattern: "sk-\\w{12}\\+\\d" }] };
+  const runs = await eachWay(scripted({ a: { x: "1" }, b: { x: "1" } }, { registry, tools }));
+  const verdicts = runs.map(({ exitCode, surface }) => [
+    exitCode,
+    surface.at(-1).parity,
+    surface.at(-1).differences[0].kind,
+  ]);
+  expect(verdicts).toEqual([[1, "diverge", "enum"], ...Array(2).fill([1, "diverge", "undecided"])]);
+});
