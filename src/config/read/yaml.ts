@@ -1,4 +1,4 @@
-import type { YAMLMap, YAMLSeq } from "yaml";
+import type { Document, YAMLMap, YAMLSeq } from "yaml";
 import { type Alias, isAlias, isMap, isScalar, isSeq, type ParsedNode, parseAllDocuments, type Scalar } from "yaml";
 import { isNumberText, numberFrom } from "../../json/number.ts";
 import type { PathKey } from "../../json/path.ts";
@@ -20,7 +20,7 @@ const OPTIONS = { schema: "core", merge: false, uniqueKeys: false, resolveKnownT
 /** Each document of a YAML file that is not empty. Throws a `UsageError`. */
 export function parseYamlFile(file: TextFile, limits: Limits): Parsed[] {
   checkWrittenValues(file, limits);
-  const documents = parseAllDocuments(file.text, OPTIONS);
+  const documents = documentsOf(file, limits);
   const errors = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
   const problems = syntaxProblems(file, errors);
   if (problems.length > 0) throw new UsageError(problems);
@@ -29,6 +29,16 @@ export function parseYamlFile(file: TextFile, limits: Limits): Parsed[] {
   const all = roots.map((root) => new YamlValue(root, { file, limits, aliases, problems }));
   if (problems.length > 0) throw new UsageError(problems);
   return all.filter(({ value }) => value !== null);
+}
+
+function documentsOf(file: TextFile, limits: Limits): Document.Parsed[] {
+  try {
+    return parseAllDocuments(file.text, OPTIONS);
+  } catch (error) {
+    // The parser recurses to close blocks, and runs out of stack before their depth can be checked.
+    if (!(error instanceof RangeError)) throw error;
+    throw new UsageError(file.problemAt(0, "The file is nested too deeply.", limitAdvice("nesting", limits)));
+  }
 }
 
 interface Context {
