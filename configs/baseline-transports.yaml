@@ -29,7 +29,7 @@ entries:
   - implementation: go-http@2025-11-25
     case: Unknown/method
     failure: expectation
-    value: the error code is not the expected one
+    value: expected an error, got an HTTP error that `httpStatus` does not name
     reason: In a session, the SDK's HTTP handler refuses an unknown method with a plain 400 and no JSON-RPC error.
   - implementation: go-http@2025-11-25
     case: Unknown/method
