@@ -31,6 +31,9 @@ const MOST_CHALLENGES = 2;
 const IDLE_MS = 1500;
 const PUBLIC_HEADER = /^(accept|content-type|user-agent|last-event-id|mcp-(protocol-version|method|name|param-.*))$/;
 
+const RESTED = new Error("The connection was given up before anything was written to it.");
+const lastUses = new WeakMap<object, number>();
+
 /** Makes exchanges with one target, over connections that it keeps. */
 export class HttpClient {
   readonly url: URL;
@@ -105,6 +108,9 @@ export class HttpClient {
     try {
       const response = await new Promise<HttpResponse>((resolve, reject) => {
         outgoing = library.request(url, { method, agent, headers: Object.fromEntries(headers) });
+        outgoing.once("socket", (socket) => {
+          if (hasRested(socket)) outgoing?.destroy(RESTED);
+        });
         outgoing.on("response", (incoming) => resolve(new HttpResponse(incoming, this.#context.limits)));
         if (signal) {
           const forget = onAbort(signal, () => outgoing?.destroy());
@@ -116,7 +122,7 @@ export class HttpClient {
       return response;
     } catch (error) {
       const stale = outgoing?.reusedSocket && /^(ECONNRESET|EPIPE)$/.test((error as NodeJS.ErrnoException).code ?? "");
-      if (stale && request.repeatable) return this.#send(request, url, headers);
+      if (error === RESTED || (stale && request.repeatable)) return this.#send(request, url, headers);
       throw networkError(error, url);
     }
   }
@@ -132,6 +138,14 @@ export function addressOf(target: Target): { url: URL; headers: Record<string, s
     url.username = url.password = "";
   }
   return { url, headers: Object.fromEntries(change(headers, target.headers)) };
+}
+
+// The agent's idle timer is late when the runner has been kept busy, and by then the server may have closed its end.
+function hasRested(socket: object): boolean {
+  const now = performance.now();
+  const lastUse = lastUses.get(socket) ?? now;
+  lastUses.set(socket, now);
+  return now - lastUse > IDLE_MS;
 }
 
 function change(headers: Headers, changes: HeaderChanges): Headers {
