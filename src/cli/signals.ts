@@ -1,4 +1,4 @@
-const EXIT_CODES = { SIGINT: 130, SIGTERM: 143, SIGHUP: 130 } as const;
+const EXIT_CODES = { SIGINT: 130, SIGTERM: 143, SIGHUP: 130, SIGBREAK: 130 } as const;
 // A terminal and the npm or npx above us each pass on one Ctrl-C.
 const ECHO_MS = 1000;
 

@@ -52,12 +52,14 @@ export class Child {
   readonly #tree: ProcessTree;
   readonly #leaderExited: Promise<Exit>;
   readonly #unguard: () => void;
+  readonly #killLeader: () => void;
   #exit: Exit | undefined;
   #stopped: Promise<void> | undefined;
 
   constructor(command: Command, subprocess: ChildProcessWithoutNullStreams, startedAt: number, tailBytes: number) {
     this.pid = subprocess.pid as number;
     this.#unguard = guard(this.pid);
+    this.#killLeader = () => subprocess.on("error", () => {}).kill("SIGKILL");
     this.#command = command;
     this.#tree = new ProcessTree(this.pid, startedAt);
     this.#tail = new Tail(tailBytes);
@@ -110,6 +112,8 @@ export class Child {
       await this.#tree.signal(signal);
       running = await this.#outlives(graceMs);
     }
+    // Where the tree could not be ended, as without taskkill, a leader that lives on would keep us from exiting.
+    if (!this.#exit) this.#killLeader();
     this.#unguard();
     if (this.#exit) await this.exited;
     for (const stream of [this.stdin, this.stdout, this.#stderr]) stream.destroy();

@@ -2,6 +2,9 @@ import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { IS_WINDOWS } from "./environment.ts";
 
+// It has to finish, since a tree whose leader has gone can no longer be found.
+const TASKKILL_MS = 10_000;
+
 interface ProcessEntry {
   pid: number;
   parent: number;
@@ -43,7 +46,7 @@ export class ProcessTree {
   }
 
   async signal(signal: "SIGTERM" | "SIGKILL"): Promise<void> {
-    if (IS_WINDOWS) await outputOf("taskkill", ["/pid", String(this.#leader), "/T", "/F"]);
+    if (IS_WINDOWS) await outputOf("taskkill", ["/pid", String(this.#leader), "/T", "/F"], TASKKILL_MS);
     else for (const group of this.#groups) signalGroup(group, signal);
   }
 }
@@ -90,10 +93,8 @@ function readStat(pid: string): ProcessEntry[] {
   }
 }
 
-function outputOf(command: string, args: string[]): Promise<string | undefined> {
+function outputOf(command: string, args: string[], timeout = 1000): Promise<string | undefined> {
   return new Promise((resolve) => {
-    execFile(command, args, { timeout: 1000, windowsHide: true }, (error, stdout) =>
-      resolve(error ? undefined : stdout),
-    );
+    execFile(command, args, { timeout, windowsHide: true }, (error, stdout) => resolve(error ? undefined : stdout));
   });
 }
