@@ -25,6 +25,7 @@ test.each([
   ],
   ["the plainest of its kind", { text: "x日本" }, ({ text = "" }) => /[^ -~]/.test(text), { text: "é" }],
   ["a length", { text: "xyz ".repeat(99) }, ({ text }) => text?.length > 20, { text: "a".repeat(21) }],
+  ["a threshold", { n: 987654 }, ({ n }) => n > 5000, { n: 5001 }],
   ["a sign", { n: -1234.5 }, ({ n }) => n < 0, { n: -1 }],
   ["the least that is allowed", { big: 987 }, ({ big }) => big > 0, { big: 50 }],
   ["a repeated item", { list: [5, 77, 8, 77] }, ({ list = [] }) => new Set(list).size < list.length, { list: [1, 1] }],

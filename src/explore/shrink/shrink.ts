@@ -1,4 +1,5 @@
-import type { JsonObject } from "../../json/value.ts";
+import type { PathKey } from "../../json/path.ts";
+import { isObject, type Json, type JsonObject } from "../../json/value.ts";
 import { digestOf } from "../../text/digest.ts";
 import { type Input, keyOf, withValueAt } from "../inputs/input.ts";
 import type { Space } from "../inputs/space.ts";
@@ -46,7 +47,35 @@ export async function shrink(
   for (const keepsSwitches of [true, false]) {
     for (let next = await step(smallest, keepsSwitches); next; next = await step(next, keepsSwitches)) smallest = next;
   }
+  for (const [at, number] of integersIn(smallest.arguments)) {
+    const withSize = (size: number): Input => ({
+      ...smallest,
+      arguments: withValueAt(smallest.arguments, at, size * Math.sign(number)) as JsonObject,
+    });
+    const holds = async (size: number): Promise<boolean> =>
+      calls++ < MOST_CALLS && !isOver() && space.admits(withSize(size)) && (await stillShows(withSize(size)));
+    const least = await threshold(Math.abs(number), holds);
+    if (least < Math.abs(number)) smallest = withSize(least);
+  }
   return smallest;
+}
+
+function integersIn(value: Json, at: PathKey[] = []): [PathKey[], number][] {
+  if (typeof value === "number") return Number.isSafeInteger(value) && Math.abs(value) > 3 ? [[at, value]] : [];
+  const members = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : [];
+  return members.flatMap(([key, item]) => integersIn(item, [...at, key]));
+}
+
+/** Where a bug begins says most about it. `holds` is true of `size`. */
+async function threshold(size: number, holds: (size: number) => Promise<boolean>): Promise<number> {
+  if (!(await holds(size - 1))) return size;
+  let [low, high] = [1, size - 1];
+  while (high - low > 1) {
+    const middle = low + Math.floor((high - low) / 2);
+    if (await holds(middle)) high = middle;
+    else low = middle;
+  }
+  return high;
 }
 
 /** The enums and flags that must keep their plain setting for a finding to show. */

@@ -16,7 +16,10 @@ export const SEED_FILES: Record<string, SandboxEntry> = {
   "dir.txt": text(""),
   [RICH_FILE]: text("é É ß İ ı ſ \u212A Σ ς e\u0301 😀 a.b a*\ta\0a\va\fa\u0085a\u00A0a\u2028a\n"),
   "dir/.hidden": text('{"a":1}\n'),
-  "bytes.bin": { kind: "bytes", base64: "Yf/+AIAK" },
+  "pixel.png": {
+    kind: "bytes",
+    base64: "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==",
+  },
   empty: { kind: "directory" },
   // Making a link takes a privilege on Windows.
   ...(process.platform !== "win32" && {
