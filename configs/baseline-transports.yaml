@@ -29,7 +29,7 @@ entries:
   - implementation: go-http@2025-11-25
     case: Unknown/method
     failure: expectation
-    value: expected an error, got an HTTP error that `httpStatus` does not name
+    value: status http-error
     reason: In a session, the SDK's HTTP handler refuses an unknown method with a plain 400 and no JSON-RPC error.
   - implementation: go-http@2025-11-25
     case: Unknown/method
@@ -50,7 +50,7 @@ entries:
   - implementation: python*
     case: Arguments/refuses a boolean for a number
     failure: expectation
-    value: expected an error, got success
+    value: status success
     reason: The SDK checks arguments with pydantic in its lax mode, which converts the value.
   - implementation: python*
     case: Arguments/refuses a boolean for a number
@@ -63,7 +63,7 @@ entries:
   - implementation: python*
     case: Arguments/refuses a string for a boolean
     failure: expectation
-    value: expected an error, got success
+    value: status success
     reason: The SDK checks arguments with pydantic in its lax mode, which converts the value.
   - implementation: python*
     case: Arguments/refuses a string for a boolean
@@ -76,7 +76,7 @@ entries:
   - implementation: python*
     case: Arguments/refuses a string for a number
     failure: expectation
-    value: expected an error, got success
+    value: status success
     reason: The SDK checks arguments with pydantic in its lax mode, which converts the value.
   - implementation: python*
     case: Arguments/refuses a string for a number

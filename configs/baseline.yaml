@@ -29,7 +29,7 @@ entries:
   - implementation: python
     case: Arguments/refuses a boolean for a number
     failure: expectation
-    value: expected an error, got success
+    value: status success
     reason: The SDK checks arguments with pydantic in its lax mode, which converts the value.
   - implementation: python
     case: Arguments/refuses a boolean for a number
@@ -42,7 +42,7 @@ entries:
   - implementation: python
     case: Arguments/refuses a string for a boolean
     failure: expectation
-    value: expected an error, got success
+    value: status success
     reason: The SDK checks arguments with pydantic in its lax mode, which converts the value.
   - implementation: python
     case: Arguments/refuses a string for a boolean
@@ -55,7 +55,7 @@ entries:
   - implementation: python
     case: Arguments/refuses a string for a number
     failure: expectation
-    value: expected an error, got success
+    value: status success
     reason: The SDK checks arguments with pydantic in its lax mode, which converts the value.
   - implementation: python
     case: Arguments/refuses a string for a number

@@ -1,4 +1,5 @@
 import { expandText } from "../json/placeholders.ts";
+import { jsonEquals } from "../json/stringify.ts";
 import { type Json, type JsonObject, member } from "../json/value.ts";
 import type { Outcome, StepAnswer } from "../model/answer.ts";
 import type { BlockExpectation, Expectation } from "../model/case.ts";
@@ -52,7 +53,14 @@ export async function checkExpectation(
   const counted = outcome === "http-error" && expect.httpStatus !== undefined ? "protocol-error" : outcome;
   if (!SATISFIED_BY[expect.status].includes(counted)) {
     const actual = outcome === "input-required" ? asked : body;
-    return [mismatch(context, `expected ${EXPECTED[expect.status]}, got ${GOT[outcome]}`, { actual }, expect.source)];
+    return [
+      mismatch(
+        context,
+        `expected ${EXPECTED[expect.status]}, got ${GOT[outcome]}`,
+        { subject: `status ${outcome}`, actual },
+        expect.source,
+      ),
+    ];
   }
   const found = expect.content ? checkContent(expect, member(result, "content"), context) : [];
   if (expect.error && (expect.status !== "any" || outcome !== "success"))
@@ -62,7 +70,7 @@ export async function checkExpectation(
       mismatch(
         context,
         "the HTTP status is not the expected one",
-        { expected: expect.httpStatus, actual: seen.httpStatus },
+        { subject: "httpStatus", expected: expect.httpStatus, actual: seen.httpStatus },
         expect.source,
       ),
     );
@@ -86,12 +94,12 @@ function checkError(
   const found: Mismatch[] = [];
   const code = member(error, "code");
   const text = error === undefined ? textOf(member(result, "content")) : member(error, "message");
-  if (wanted.code !== undefined && code !== wanted.code) {
+  if (wanted.code !== undefined && !jsonEquals(code, wanted.code)) {
     found.push(
       mismatch(
         context,
         "the error code is not the expected one",
-        { expected: wanted.code, actual: code ?? result },
+        { subject: "error.code", expected: wanted.code, actual: code ?? result },
         source,
       ),
     );
@@ -99,11 +107,23 @@ function checkError(
   const message = wanted.message === undefined ? undefined : expandText(wanted.message, context.lookup);
   if (message !== undefined && text !== message) {
     found.push(
-      mismatch(context, "the error message is not the expected one", { expected: message, actual: text }, source),
+      mismatch(
+        context,
+        "the error message is not the expected one",
+        { subject: "error.message", expected: message, actual: text },
+        source,
+      ),
     );
   }
   if (wanted.matches !== undefined && !matchesPattern(text, wanted.matches, context)) {
-    found.push(mismatch(context, `the error message does not match /${wanted.matches}/`, { actual: text }, source));
+    found.push(
+      mismatch(
+        context,
+        `the error message does not match /${wanted.matches}/`,
+        { subject: "error.message", actual: text },
+        source,
+      ),
+    );
   }
   return found;
 }
@@ -123,7 +143,7 @@ function checkContent(
       mismatch(
         context,
         `$.content does not have exactly ${plural(wanted.length, "block")}`,
-        { actual: content },
+        { subject: "$.content", actual: content },
         source,
       ),
     ];
@@ -138,24 +158,25 @@ function checkBlock(
   context: MatchContext,
 ): Mismatch[] {
   const found: Mismatch[] = [];
-  const fail = (problem: string, actual: Json | undefined, expected?: Json): void => {
-    found.push(mismatch(context, `${path}.${problem}`, { expected, actual }, wanted.source));
+  const fail = (name: string, problem: string, actual: Json | undefined, expected?: Json): void => {
+    const subject = `${path}.${name}`;
+    found.push(mismatch(context, `${subject} ${problem}`, { subject, expected, actual }, wanted.source));
   };
   // An embedded resource keeps its text and type one level down.
   const field = (name: string): Json | undefined => member(block, name) ?? member(member(block, "resource"), name);
   for (const name of ["type", "mimeType", "text"] as const) {
     const expected = wanted[name] === undefined ? undefined : expandText(wanted[name], context.lookup);
     if (expected !== undefined && field(name) !== expected)
-      fail(`${name} is not the expected value`, field(name), expected);
+      fail(name, "is not the expected value", field(name), expected);
   }
   if (wanted.textPattern !== undefined && !matchesPattern(field("text"), wanted.textPattern, context)) {
-    fail(`text does not match /${wanted.textPattern}/`, field("text"));
+    fail("text", `does not match /${wanted.textPattern}/`, field("text"));
   }
   const measured = field("text") === undefined ? "data" : "text";
   const { minLength: min, maxLength: max } = wanted;
   if (min !== undefined && !hasLength(field(measured), { min }))
-    fail(`${measured} is shorter than ${min}`, field(measured));
+    fail(measured, `is shorter than ${min}`, field(measured));
   if (max !== undefined && !hasLength(field(measured), { max }))
-    fail(`${measured} is longer than ${max}`, field(measured));
+    fail(measured, `is longer than ${max}`, field(measured));
   return found;
 }

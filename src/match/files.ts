@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { expandText } from "../json/placeholders.ts";
 import type { Json } from "../json/value.ts";
 import type { FileState } from "../model/answer.ts";
@@ -13,7 +14,7 @@ export function checkFiles(
   context: MatchContext,
 ): Mismatch[] {
   return Object.entries(expected).flatMap(([name, wanted]) => {
-    const path = expandText(name, context.lookup).replace(/^\.\/|\/$/g, "");
+    const path = posix.normalize(expandText(name.replace(/^\$\{sandbox\}\//, ""), context.lookup)).replace(/\/$/, "");
     // A snapshot lists a folder only when it is empty.
     const isFolder = Object.keys(files).some((other) => other.startsWith(`${path}/`));
     const file: FileState | undefined = Object.hasOwn(files, path)
@@ -33,7 +34,7 @@ function checkFile(
 ): Mismatch[] {
   const found: Mismatch[] = [];
   const fail = (problem: string, actual: Json | undefined, expected?: Json): void => {
-    found.push(mismatch(context, `${label} ${problem}`, { expected, actual }, wanted.source));
+    found.push(mismatch(context, `${label} ${problem}`, { subject: label, expected, actual }, wanted.source));
   };
   if (!file || wanted.exists === false) {
     if (file) fail("should not exist", file.text ?? file.kind);

@@ -1,6 +1,6 @@
 import { isInteger } from "../json/number.ts";
 import { embeddedJson } from "../json/parse.ts";
-import { parsePath } from "../json/path.ts";
+import { definiteKeys, parsePath } from "../json/path.ts";
 import { expandJson, expandText } from "../json/placeholders.ts";
 import { select } from "../json/select.ts";
 import { jsonEquals, stringifyJson } from "../json/stringify.ts";
@@ -19,13 +19,12 @@ export async function checkMatcher(
   context: MatchContext,
   label = "$",
 ): Promise<Mismatch[]> {
-  const actual =
-    subject === undefined ? undefined : select(subject, parsePath(expandText(matcher.path, context.lookup)));
+  const parsed = parsePath(expandText(matcher.path, context.lookup));
+  const actual = subject === undefined ? undefined : select(subject, parsed);
   const found: Mismatch[] = [];
   const fail = (problem: string, expected?: Json): void => {
-    found.push(
-      mismatch(context, `${matcher.path.replace(/^\$/, () => label)} ${problem}`, { expected, actual }, matcher.source),
-    );
+    const path = matcher.path.replace(/^\$/, () => label);
+    found.push(mismatch(context, `${path} ${problem}`, { subject: path, expected, actual }, matcher.source));
   };
   const expand = (value: Json): Json => expandJson(value, context.lookup);
 
@@ -37,8 +36,12 @@ export async function checkMatcher(
   if (matcher.exists === false) fail("should not exist");
   if (matcher.equals !== undefined && !jsonEquals(actual, expand(matcher.equals)))
     fail("is not the expected value", expand(matcher.equals));
-  if (matcher.notEquals !== undefined && jsonEquals(actual, expand(matcher.notEquals)))
-    fail("is the value that it should not be");
+  if (matcher.notEquals !== undefined) {
+    // The array of a wildcard's matches never equals one value, so each match is held to it too.
+    const candidates = definiteKeys(parsed) ? [actual] : [actual, ...(actual as Json[])];
+    const unwanted = expand(matcher.notEquals);
+    if (candidates.some((value) => jsonEquals(value, unwanted))) fail("is the value that it should not be");
+  }
   if (matcher.type && !hasType(actual, matcher.type)) fail(`is not of type ${matcher.type}`);
   if (matcher.contains !== undefined && !contains(actual, expand(matcher.contains)))
     fail("does not contain the expected value", expand(matcher.contains));

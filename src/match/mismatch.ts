@@ -1,6 +1,6 @@
 import type { Lookup } from "../json/placeholders.ts";
 import { stringifyJson } from "../json/stringify.ts";
-import type { Json } from "../json/value.ts";
+import { isObject, type Json, objectFrom } from "../json/value.ts";
 import type { SourcePlace } from "../model/diagnostic.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Mismatch } from "../model/result.ts";
@@ -17,17 +17,17 @@ export interface MatchContext {
 
 const LONGEST_SHOWN = 400;
 
-/** `message` names no actual value, so that a baseline can pin it. */
 export function mismatch(
   context: MatchContext,
   message: string,
-  values: { expected?: Json; actual: Json | undefined },
+  values: { subject: string; expected?: Json; actual: Json | undefined },
   source: SourcePlace | undefined,
 ): Mismatch {
   const expected = values.expected === undefined ? undefined : context.present(values.expected);
   const actual = values.actual === undefined ? undefined : context.present(values.actual);
   const show = (value: Json): string => clip(stringifyJson(value), LONGEST_SHOWN);
   return {
+    subject: values.subject,
     message,
     expected: expected === undefined ? undefined : show(expected),
     actual: actual === undefined ? "(absent)" : show(actual),
@@ -43,6 +43,21 @@ function diffOf(expected: Json, actual: Json): string | undefined {
     const lines = expected.includes("\n") || actual.includes("\n") ? textDiff(expected, actual) : undefined;
     return [lines, hint && `@@ ${hint} @@`].filter(Boolean).join("\n") || undefined;
   }
-  const [before, after] = [stringifyJson(expected, 2), stringifyJson(actual, 2)];
+  const [before, after] = [sortedText(expected), sortedText(actual)];
   return before.includes("\n") && after.includes("\n") ? textDiff(`${before}\n`, `${after}\n`) : undefined;
+}
+
+/** Key order never fails a matcher, so it stays out of the diff. */
+function sortedText(value: Json): string {
+  return stringifyJson(sorted(value), 2);
+}
+
+function sorted(value: Json): Json {
+  if (Array.isArray(value)) return value.map(sorted);
+  if (!isObject(value)) return value;
+  return objectFrom(
+    Object.keys(value)
+      .sort()
+      .map((key) => [key, sorted(value[key] as Json)]),
+  );
 }

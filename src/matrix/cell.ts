@@ -63,7 +63,7 @@ const PASSED: StepVerdict = { status: "passed" };
 export const INTERRUPTED: Verdict = { status: "skipped", reason: "interrupted" };
 
 export function unrun(verdict: Verdict): Attempt {
-  return { cell: { ...verdict, durationMs: 0, steps: [] } };
+  return { cell: Object.assign({}, verdict, { durationMs: 0, steps: [] }) };
 }
 
 /** Takes one case through its steps on one implementation. */
@@ -116,14 +116,15 @@ export class Cell {
       const skips = this.#host.context.signal.aborted || (this.verdict !== PASSED && !tearingDown);
       this.#answers.push(null);
       const startedAt = performance.now();
-      const { mismatches, ...verdict }: StepVerdict = skips
+      const outcome: StepVerdict = skips
         ? INTERRUPTED
         : await this.#step(step, session).catch((error) => this.#trouble(error, step));
       const durationMs = skips ? 0 : Math.round((performance.now() - startedAt) * 100) / 100;
-      this.#steps.push(
-        mismatches ? { status: verdict.status, durationMs, mismatches } : { status: verdict.status, durationMs },
-      );
-      if (verdict.status !== "passed") this.#record(verdict, tearingDown);
+      const { status, mismatches } = outcome;
+      this.#steps.push(mismatches ? { status, durationMs, mismatches } : { status, durationMs });
+      if (status === "passed") continue;
+      const { mismatches: _, ...verdict } = outcome;
+      this.#record(verdict, tearingDown);
     }
   }
 
@@ -132,7 +133,8 @@ export class Cell {
     const { standIns } = this.#setting;
     const { status } = this.verdict;
     const durationMs = Math.round(this.#steps.reduce((sum, step) => sum + step.durationMs, 0) * 100) / 100;
-    const cell: CellResult = { ...this.verdict, durationMs, steps: this.#steps };
+    // Keys added after a leading spread give each object a hidden class of its own. A copied list has no spare room.
+    const cell: CellResult = Object.assign({}, this.verdict, { durationMs, steps: this.#steps.slice() });
     if (cell.message) cell.message = standIns.text(cell.message);
     if (status === "error" || status === "skipped" || cell.reason === "missing-tool") return { cell };
     const answer: Answer = { steps: this.#answers.map((step) => step && withStandIns(step, standIns)) };
@@ -197,7 +199,9 @@ export class Cell {
       reason,
       mismatches: problems
         .slice(0, 5)
-        .map((problem) => mismatch(this.#matching, problem, { actual: result ?? error }, step.source)),
+        .map((problem) =>
+          mismatch(this.#matching, problem, { subject: pathIn(problem), actual: result ?? error }, step.source),
+        ),
     });
     const uncaptured = this.#capture(step, result ?? error);
     if (action.kind === "request") {
@@ -235,7 +239,12 @@ export class Cell {
     return captures.flatMap(({ name, path, opaque }) => {
       const value = body === undefined ? undefined : select(body, parsePath(expandText(path, this.lookup)));
       if (value === undefined) {
-        return mismatch(this.#matching, `there is nothing at ${path} to capture as ${name}`, { actual: body }, source);
+        return mismatch(
+          this.#matching,
+          `there is nothing at ${path} to capture as ${name}`,
+          { subject: path, actual: body },
+          source,
+        );
       }
       this.#captures = (this.#captures ?? new Map()).set(name, value);
       if (opaque) this.#setting.standIns.addOpaque(name, value);
@@ -252,6 +261,11 @@ export class Cell {
     if (this.#host.context.signal.aborted) return INTERRUPTED;
     return error instanceof ListError && error.fault ? faultVerdict(error.fault) : troubleVerdict(error);
   }
+}
+
+/** A problem of shape or schema begins with its place. */
+function pathIn(problem: string): string {
+  return /^(?:\$|error)[^\s:]*/.exec(problem)?.[0] ?? "$";
 }
 
 function withStandIns(step: StepAnswer, { json }: StandIns): StepAnswer {

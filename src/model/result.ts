@@ -44,6 +44,8 @@ export type CellReason =
 
 /** One expectation that did not hold. */
 export interface Mismatch {
+  /** What was checked, such as `$.content[0].text`. A baseline pins it, so unlike `message` its spelling never changes. */
+  subject: string;
   message: string;
   /** JSON text, cut for display. */
   expected?: string;

@@ -10,7 +10,11 @@ const text = (value) => blocks({ type: "text", text: value });
 const toolError = (value) => ({ ...text(value), outcome: "tool-error" });
 const rpcError = (code, message = "no") => ({ outcome: "protocol-error", error: { code, message } });
 const check = (wanted, { httpStatus, progress = [], logs = [], ...answer }) =>
-  checkExpectation({ status: "success", ...wanted }, { answer: { method: "tools/call", ...answer }, httpStatus, progress, logs }, context);
+  checkExpectation(
+    { status: "success", ...wanted },
+    { answer: { method: "tools/call", ...answer }, httpStatus, progress, logs },
+    context,
+  );
 
 const ERRORS = ["tool-error", "protocol-error"];
 
@@ -32,12 +36,32 @@ const one = (block) => ({ content: [block] });
 // Each row: an expectation, what meets it, what does not, and why.
 it.each([
   [{}, text(""), toolError(""), "expected success, got a result with isError"],
-  [failing({ code: -32602 }), rpcError(parseJson("-32602.0")), rpcError(-32601), "the error code is not the expected one"],
+  [
+    failing({ code: -32602 }),
+    rpcError(parseJson("-32602.0")),
+    rpcError(-32601),
+    "the error code is not the expected one",
+  ],
   [failing({ code: -32602 }), rpcError(-32602), toolError("-32602"), "the error code is not the expected one"],
-  [failing({ message: "no ${sandbox}" }), toolError("no /tmp/a.b"), rpcError(1), "the error message is not the expected one"],
-  [failing({ matches: "(?i)not found" }), rpcError(1, "Not Found"), toolError("gone"), "the error message does not match /(?i)not found/"],
+  [
+    failing({ message: "no ${sandbox}" }),
+    toolError("no /tmp/a.b"),
+    rpcError(1),
+    "the error message is not the expected one",
+  ],
+  [
+    failing({ matches: "(?i)not found" }),
+    rpcError(1, "Not Found"),
+    toolError("gone"),
+    "the error message does not match /(?i)not found/",
+  ],
   [{ ...failing({ code: 1 }), status: "any" }, text(""), rpcError(2), "the error code is not the expected one"],
-  [{ status: "error", json: [{ path: "$.code", equals: 1 }] }, rpcError(1), rpcError(2), "$.code is not the expected value"],
+  [
+    { status: "error", json: [{ path: "$.code", equals: 1 }] },
+    rpcError(1),
+    rpcError(2),
+    "$.code is not the expected value",
+  ],
   [{ content: [] }, blocks(), text(""), "$.content does not have exactly 0 blocks"],
   [one({}), text(""), blocks({}, {}), "$.content does not have exactly 1 block"],
   [one({ type: "text" }), text(""), blocks({ type: "image" }), "$.content[0].type is not the expected value"],
@@ -45,7 +69,12 @@ it.each([
   [one({ textPattern: "^\\d+$" }), text("5"), text(5), "$.content[0].text does not match /^\\d+$/"],
   [one({ minLength: 2 }), text("ab"), text("😀"), "$.content[0].text is shorter than 2"],
   [one({ maxLength: 4 }), blocks({ data: "AAAA" }), blocks({ data: "AAAAAAAA" }), "$.content[0].data is longer than 4"],
-  [one({ mimeType: "a/b" }), blocks({ resource: { mimeType: "a/b" } }), text(""), "$.content[0].mimeType is not the expected value"],
+  [
+    one({ mimeType: "a/b" }),
+    blocks({ resource: { mimeType: "a/b" } }),
+    text(""),
+    "$.content[0].mimeType is not the expected value",
+  ],
   [{ httpStatus: 200 }, { ...text(""), httpStatus: 200 }, text(""), "the HTTP status is not the expected one"],
   ...["asked", "progress", "logs"].map((part) => [
     { [part]: [{ path: "$", length: 1 }] },

@@ -3,7 +3,8 @@ import { parseJson } from "../../src/json/parse.ts";
 import { checkMatcher } from "../../src/match/matcher.ts";
 import { context, messages } from "./support.ts";
 
-const check = (matcher, value) => checkMatcher({ path: "$.v", ...matcher }, value === undefined ? {} : { v: value }, context);
+const check = (matcher, value) =>
+  checkMatcher({ path: "$.v", ...matcher }, value === undefined ? {} : { v: value }, context);
 const big = parseJson("9007199254740993");
 
 // Each row: a matcher, a value that meets it, and values that do not.

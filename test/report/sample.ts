@@ -98,7 +98,16 @@ export function diverge(run, more = {}) {
 
 export function failedCell(mismatch = {}, more = {}) {
   const source = { file: "specs/add.yaml", line: 40, column: 11 };
-  const mismatches = [{ message: "the text is wrong", expected: '"five"', actual: '"six"', source, ...mismatch }];
+  const mismatches = [
+    {
+      subject: "$.content[0].text",
+      message: "the text is wrong",
+      expected: '"five"',
+      actual: '"six"',
+      source,
+      ...mismatch,
+    },
+  ];
   const steps = [{ status: "failed", durationMs: 2, mismatches }];
   return { status: "failed", reason: "expectation", durationMs: 2, steps, ...more };
 }

@@ -59,10 +59,10 @@ export function excuseFailure(page: Page, id: string, cell: CellResult, redact: 
 
 /** Which expectations failed, so that one more failing is news. */
 function pinOfFailure({ steps }: CellResult, redact: Redact): string | undefined {
-  const messages = steps.flatMap(({ mismatches = [] }, at) =>
-    mismatches.map(({ message }) => (steps.length > 1 ? `step ${at + 1}: ${message}` : message)),
+  const subjects = steps.flatMap(({ mismatches = [] }, at) =>
+    mismatches.map(({ subject }) => (steps.length > 1 ? `step ${at + 1}: ${subject}` : subject)),
   );
-  return messages.length > 0 ? pinOf(redact(messages.join("; "))) : undefined;
+  return subjects.length > 0 ? pinOf(redact(subjects.join("; "))) : undefined;
 }
 
 function excuseNoise(page: Page, difference: Difference): void {
