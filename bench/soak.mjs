@@ -20,17 +20,17 @@ const [runs, load] = [Number(positionals[0] ?? 100), Number(values.load)];
 if (!(runs >= 2 && load >= 0)) throw new Error("Give two or more runs, and a number of busy threads for --load.");
 
 /** One line for each thing that a run decides. */
-function verdictsOf({ exitCode, implementations, cases, surface }) {
+function verdictsOf({ exitCode, problems, implementations, cases, surface }) {
   const placesOf = (differences) => differences.map(({ path, kind }) => `${kind} ${path}`);
   return [
-    ["exit", exitCode],
+    ["exit", exitCode, problems],
     ...implementations.map(({ id, status, protocolVersion, warnings }) => [
       [id, status, protocolVersion],
       warnings.map(({ code }) => code).sort(),
     ]),
-    ...cases.flatMap(({ id, parity, groups, differences, cells }) => [
-      [id, parity, groups, placesOf(differences)],
-      ...Object.entries(cells).map(([column, { status, reason }]) => [id, column, status, reason]),
+    ...cases.flatMap(({ id, parity, known, groups, differences, cells }) => [
+      [id, parity, known, groups, placesOf(differences)],
+      ...Object.entries(cells).map(([column, cell]) => [id, column, cell.status, cell.reason, cell.known]),
     ]),
     ...surface.map(({ kind, name, parity, differences }) => [kind, name, parity, placesOf(differences)]),
   ].map((verdict) => JSON.stringify(verdict));

@@ -23,7 +23,11 @@ describe.each([
 
   test("names every key of its schema", () => {
     const code = [
-      ...(read("docs/registry.md") + read("docs/specs.md")).replace(/```.*?```/gs, "").matchAll(/`([^`]+)`/g),
+      ...["registry", "specs", "limits"]
+        .map((name) => read(`docs/${name}.md`))
+        .join("")
+        .replace(/```.*?```/gs, "")
+        .matchAll(/`([^`]+)`/g),
     ];
     const words = new Set(code.flatMap(([, text]) => text.split(/[^\w$]+/)));
     expect(keysOf(JSON.parse(read(`schemas/${format}.schema.json`))).filter((key) => !words.has(key))).toEqual([]);
@@ -31,6 +35,6 @@ describe.each([
 });
 
 test.each(Object.entries(DEFAULT_LIMITS))("the default of %s is documented", (name, value) => {
-  const [, amount, unit] = new RegExp(`\\| \`${name}\` \\| ([\\d,]+) (KiB|MiB)?`).exec(read("docs/registry.md"));
+  const [, amount, unit] = new RegExp(`\\| \`${name}\` \\| ([\\d,]+) (KiB|MiB)?`).exec(read("docs/limits.md"));
   expect(Number(amount.replaceAll(",", "")) * ({ KiB: 2 ** 10, MiB: 2 ** 20 }[unit] ?? 1)).toBe(value);
 });
