@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { SandboxEntry } from "../../model/case.ts";
 import type { Role } from "../schema/role.ts";
 
@@ -30,13 +31,18 @@ export const SEED_FILES: Record<string, SandboxEntry> = {
 
 /** Paths with much behind them, for the other arguments to work on. */
 export const RICH_PATHS = [SANDBOX, `${SANDBOX}/${RICH_FILE}`];
-const PLAIN_FILES = { [PLAIN_FILE]: SEED_FILES[PLAIN_FILE] as SandboxEntry };
 
-/** The files for arguments, which are given as JSON text. Writing them all is most of what a call costs. */
+/** The files that arguments, given as JSON text, can reach. Writing them is most of what a call costs. */
 export function filesFor(json: string): Record<string, SandboxEntry> | undefined {
-  const mentions = json.match(/(?<!\$)\$\{sandbox\}[^"]*/g);
-  if (!mentions) return undefined;
-  return mentions.every((path) => path === `${SANDBOX}/${PLAIN_FILE}`) ? PLAIN_FILES : SEED_FILES;
+  const paths = json.match(/(?<=(?<!\$)\$\{sandbox\})[^"]*/g);
+  if (!paths) return undefined;
+  if (paths.some((path) => posix.normalize(`/${path}`) === "/")) return SEED_FILES;
+  const names = new Set(paths.flatMap((path) => path.split(/[/\\]/)));
+  for (const [name, entry] of Object.entries(SEED_FILES)) {
+    if (entry.kind === "symlink" && names.has(name)) names.add(entry.target);
+  }
+  const isReached = (name: string): boolean => name === PLAIN_FILE || names.has(name.replace(/\/.*/, ""));
+  return Object.fromEntries(Object.entries(SEED_FILES).filter(([name]) => isReached(name)));
 }
 
 const ODD_PATHS = [
