@@ -1,9 +1,21 @@
 import { canonicalNumber } from "./number.ts";
-import { ExactNumber, type Json, type JsonObject, keysOf } from "./value.ts";
+import { ExactNumber, isObject, type Json, type JsonObject, keysOf } from "./value.ts";
 
 /** Like `JSON.stringify`, but keeps the digits of exact numbers and the written order of keys. */
 export function stringifyJson(value: unknown, indent = 0): string {
+  if (indent === 0 && !isFragile(value)) return JSON.stringify(value ?? null);
   return write(value, false, " ".repeat(indent), indent > 0 ? "\n" : "");
+}
+
+// The native writer is several times quicker, but would round an exact number and move a key that begins with a digit.
+function isFragile(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return typeof value === "function";
+  if (Array.isArray(value)) return value.some(isFragile);
+  if ("toJSON" in value) return true;
+  for (const key in value) {
+    if (key.charCodeAt(0) <= 0x39 || isFragile((value as JsonObject)[key])) return true;
+  }
+  return false;
 }
 
 /** The same text for values that differ only in key order or the spelling of numbers. */
@@ -13,6 +25,19 @@ export function canonicalJson(value: unknown): string {
 
 export function jsonEquals(a: Json | undefined, b: Json | undefined): boolean {
   return a === b || (a !== undefined && b !== undefined && canonicalJson(a) === canonicalJson(b));
+}
+
+/** True only where `stringifyJson` would give both one text. It writes neither, so long strings cost little. */
+export function isWrittenAlike(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) {
+    return Array.isArray(b) && a.length === b.length && a.every((item, at) => isWrittenAlike(item, b[at]));
+  }
+  if (a instanceof ExactNumber) return b instanceof ExactNumber && a.text === b.text;
+  if (!isObject(a) || !isObject(b)) return false;
+  const keys = keysOf(a);
+  const others = keysOf(b);
+  return keys.length === others.length && keys.every((key, at) => key === others[at] && isWrittenAlike(a[key], b[key]));
 }
 
 function write(value: unknown, canonical: boolean, step: string, newline: string): string {

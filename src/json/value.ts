@@ -72,18 +72,31 @@ function startsWithDigit(key: string): boolean {
 /** Rewrites every string, and every key if `mapKey` is given. Parts that do not change are shared, not copied. */
 export function mapStrings(value: Json, mapText: (text: string) => Json, mapKey?: (key: string) => string): Json {
   if (typeof value === "string") return mapText(value);
-  if (Array.isArray(value)) {
-    const items = value.map((item) => mapStrings(item, mapText, mapKey));
-    return items.some((item, index) => item !== value[index]) ? items : value;
-  }
+  if (Array.isArray(value)) return mapItems(value, (item) => mapStrings(item, mapText, mapKey));
   if (!isObject(value)) return value;
-  let changed = false;
-  const entries = keysOf(value).map((key): [string, Json] => {
-    const entry: [string, Json] = [mapKey ? mapKey(key) : key, mapStrings(value[key] as Json, mapText, mapKey)];
-    changed ||= entry[0] !== key || entry[1] !== value[key];
-    return entry;
-  });
-  return changed ? objectFrom(entries) : value;
+  const keys = keysOf(value);
+  let entries: [string, Json][] | undefined;
+  for (let at = 0; at < keys.length; at++) {
+    const key = keys[at] as string;
+    const newKey = mapKey ? mapKey(key) : key;
+    const item = mapStrings(value[key] as Json, mapText, mapKey);
+    if (newKey === key && item === value[key]) continue;
+    entries ??= entriesOf(value);
+    entries[at] = [newKey, item];
+  }
+  return entries ? objectFrom(entries) : value;
+}
+
+/** Like `map`, but gives the list itself where no item changes. */
+export function mapItems<T>(items: T[], map: (item: T) => T): T[] {
+  let mapped = items;
+  for (let at = 0; at < items.length; at++) {
+    const item = map(items[at] as T);
+    if (item === items[at]) continue;
+    if (mapped === items) mapped = [...items];
+    mapped[at] = item;
+  }
+  return mapped;
 }
 
 /** The value with doubles in place of exact numbers, for libraries that know only `JSON.parse`. */

@@ -1,6 +1,6 @@
 import { spelling } from "../json/number.ts";
 import { endOfString } from "../json/parse.ts";
-import { entriesOf, isNumber, isObject, type Json, mapStrings, objectFrom } from "../json/value.ts";
+import { entriesOf, isNumber, isObject, type Json, mapItems, mapStrings, objectFrom } from "../json/value.ts";
 import type { Answer, StepAnswer } from "../model/answer.ts";
 import type { Redacted } from "../model/redacted.ts";
 import { markOf, Scrubber } from "./scrubber.ts";
@@ -77,15 +77,20 @@ export class Redactor {
 
   #structure(value: unknown, key = ""): unknown {
     if (typeof value === "string") return this.text(value);
-    if (Array.isArray(value)) return value.map((item) => this.#structure(item, key));
+    if (Array.isArray(value)) return mapItems(value, (item) => this.#structure(item, key));
     if (!isObject(value)) return value;
     if (key === "params" || key === "serverInfo" || (key === "surface" && "tools" in value)) return this.json(value);
     if ("direction" in value && typeof value.text === "string") return { ...value, text: this.#frame(value.text) };
-    const keeps = (name: string, part: unknown): boolean =>
-      STRUCTURAL.has(name) && !(name === "command" && "stage" in value) && (key !== "cells" || !isObject(part));
-    return Object.fromEntries(
-      Object.entries(value).map(([name, part]) => [name, keeps(name, part) ? part : this.#structure(part, name)]),
-    );
+    // What holds no secret is shared, since a copy of a large result would double its memory.
+    let safe: object = value;
+    for (const name in value) {
+      const part = value[name];
+      const isKept =
+        STRUCTURAL.has(name) && !(name === "command" && "stage" in value) && (key !== "cells" || !isObject(part));
+      const safePart = isKept ? part : this.#structure(part, name);
+      if (safePart !== part) safe = { ...safe, [name]: safePart };
+    }
+    return safe;
   }
 
   /** Each string of a frame is searched as it reads, however it was escaped. All else stays as it was sent. */

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseJson } from "../json/parse.ts";
+import { isWrittenAlike } from "../json/stringify.ts";
 import type { Answer } from "../model/answer.ts";
 import { digestOf } from "../text/digest.ts";
 import { textOfAnswer } from "./answer-text.ts";
@@ -30,6 +31,8 @@ export class HeldAnswers {
 
   /** `others` are those already held for the same case. */
   hold(answer: Answer, others: Held[]): Held {
+    const twin = others.find((other) => isWrittenAlike(other.answer, answer));
+    if (twin) return twin;
     const text = textOfAnswer(answer);
     const identity = text.length > LONG ? digestOf(text) : text;
     const same = others.find((other) => other.identity === identity);

@@ -80,7 +80,8 @@ export class Judge {
     const { parity, groups, findings } = comparison;
     const differences = findings.map(({ difference }) => difference);
     for (const difference of differences) addWording(difference, entrants);
-    const result: CaseResult = { ...head, parity, groups, differences, cells };
+    // Keys added after a leading spread give each object a hidden class of its own, and every later pass is slow.
+    const result: CaseResult = Object.assign({}, head, { parity, groups, differences, cells });
     const masked = [...comparison.masked, ...entries.flatMap((entry) => entry.masked ?? [])];
     if (masked.length > 0) result.masked = [...new Set(masked)].sort();
     if (entries.some(({ cell }) => cell.flaky)) result.flaky = true;

@@ -24,6 +24,7 @@ export function withTimeLimit<T>(what: string, limitMs: number, work: () => T): 
 }
 
 const STEPS_NOT_WORTH_TIMING = 1e7;
+const LONGEST_REMEMBERED = 500;
 
 /** A JavaScript regular expression, case-sensitive unless it begins with `(?i)`. */
 export class Pattern {
@@ -31,6 +32,8 @@ export class Pattern {
   readonly #expression: RegExp;
   readonly #loops: number;
   readonly #branches: number;
+  #lastText: string | undefined;
+  #lastMatched = false;
 
   /** Throws a `SyntaxError` for a bad pattern. */
   constructor(source: string) {
@@ -45,7 +48,14 @@ export class Pattern {
   }
 
   test(text: string, limitMs: number): boolean {
-    return this.#bounded(text, limitMs, () => text.search(this.#expression) !== -1);
+    // Columns mostly agree, and a second use would have the engine compile the pattern again, to machine code.
+    if (text === this.#lastText) return this.#lastMatched;
+    const matched = this.#bounded(text, limitMs, () => text.search(this.#expression) !== -1);
+    if (text.length <= LONGEST_REMEMBERED) {
+      this.#lastText = text;
+      this.#lastMatched = matched;
+    }
+    return matched;
   }
 
   /** Replaces every match that is not empty. */
@@ -75,7 +85,7 @@ function compile(body: string, flags: string): RegExp {
   }
 }
 
-const MOST_CACHED = 1000;
+const MOST_CACHED = 10_000;
 const cache = new Map<string, Pattern>();
 
 export function patternOf(source: string): Pattern {

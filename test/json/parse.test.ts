@@ -2,12 +2,17 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { canonicalNumber, isInteger, numberFrom, withinTolerance } from "../../src/json/number.ts";
 import { embeddedJson, NestingError, parseJson } from "../../src/json/parse.ts";
-import { canonicalJson, stringifyJson } from "../../src/json/stringify.ts";
+import { canonicalJson, isWrittenAlike, stringifyJson } from "../../src/json/stringify.ts";
 import { toPlain } from "../../src/json/value.ts";
 
 const RUNS = { seed: 20260728, numRuns: Number(process.env.PROPERTY_RUNS ?? 1000) };
 
-const scalar = fc.constantFrom(..."0 -0 1 1.0 1e2 1E+2 -1.50 9007199254740993 1e400 0.1 true null".split(" "), '"1.0"', '"\\\\"', '"\\":"');
+const scalar = fc.constantFrom(
+  ..."0 -0 1 1.0 1e2 1E+2 -1.50 9007199254740993 1e400 0.1 true null".split(" "),
+  '"1.0"',
+  '"\\\\"',
+  '"\\":"',
+);
 const key = fc.constantFrom(...'"a" "\\u0061" "1" "\\u0031" "0" "1.0" "__proto__" "\\"" ""'.split(" "));
 const { json } = fc.letrec((tie) => ({
   json: fc.oneof(
@@ -19,7 +24,9 @@ const { json } = fc.letrec((tie) => ({
 }));
 const damaged = fc
   .tuple(json, fc.nat(), fc.nat(2), fc.constantFrom("", ...'"\\:,[]{}.e-+01 \0'))
-  .map(([text, pick, lost, added]) => text.slice(0, pick % text.length) + added + text.slice((pick % text.length) + lost));
+  .map(
+    ([text, pick, lost, added]) => text.slice(0, pick % text.length) + added + text.slice((pick % text.length) + lost),
+  );
 
 function outcomeOf(read) {
   try {
@@ -49,9 +56,12 @@ describe("the reader", () => {
     );
   });
 
-  it.each(['[30.0,9007199254740993,-0,1E+2,1e400,"01"]', '{"b":1,"2":2,"1":{"__proto__":1.0}}'])("keeps %s as written", (text) => {
-    expect(stringifyJson(parseJson(text))).toBe(text);
-  });
+  it.each(['[30.0,9007199254740993,-0,1E+2,1e400,"01"]', '{"b":1,"2":2,"1":{"__proto__":1.0}}'])(
+    "keeps %s as written",
+    (text) => {
+      expect(stringifyJson(parseJson(text))).toBe(text);
+    },
+  );
 
   it("takes the last of a repeated key, however it is spelled", () => {
     expect(parseJson('{"\\u0061":1,"a":2,"\\u0061":3}')).toEqual({ a: 3 });
@@ -87,7 +97,12 @@ describe("numbers", () => {
   });
 
   it("knows integers by their value", () => {
-    expect(["1.0", "1e400", "1.5e1", "1.0000000000000000001"].map((text) => isInteger(numberFrom(text)))).toEqual([true, true, true, false]);
+    expect(["1.0", "1e400", "1.5e1", "1.0000000000000000001"].map((text) => isInteger(numberFrom(text)))).toEqual([
+      true,
+      true,
+      true,
+      false,
+    ]);
   });
 
   it.each([
@@ -98,4 +113,13 @@ describe("numbers", () => {
   ])("%s and %s within %s: %s", (a, b, tolerance, expected) => {
     expect(withinTolerance(numberFrom(a), numberFrom(b), tolerance)).toBe(expected);
   });
+});
+
+it("values are written alike only where their texts are the same", () => {
+  const texts = ['{"a":1,"b":[2]}', '{"b":[2],"a":1}', '{"a":1.0,"b":[2]}', '{"a":1.00,"b":[2]}', '{"a":1,"b":[2,2]}'];
+  texts.push('{"a":1}', '{"2":0,"1":0}', '{"1":0,"2":0}', '{"0":2}', "[2]", '"2"', "null", "{}", "[]", '{"toJSON":1}');
+  for (const a of texts) {
+    expect(stringifyJson(parseJson(a))).toBe(a);
+    for (const b of texts) expect(isWrittenAlike(parseJson(a), parseJson(b)), `${a} ${b}`).toBe(a === b);
+  }
 });

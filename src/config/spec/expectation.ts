@@ -71,7 +71,7 @@ function errorOf(document: Document, input: ExpectationInput): Expectation["erro
 function blockOf(document: Document, block: BlockExpectation): BlockExpectation {
   checkPatternAt(document, block, "textPattern");
   checkRange(document, block, "minLength", "maxLength");
-  return { ...block, source: document.place(block) };
+  return Object.assign({}, block, { source: document.place(block) });
 }
 
 function matcherOf(input: MatcherInput, names: Names, { document, schemas }: ExpectationContext): Matcher {

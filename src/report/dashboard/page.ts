@@ -1,8 +1,8 @@
+import { stringifyJson } from "../../json/stringify.ts";
 import type { Redacted } from "../../model/redacted.ts";
 import type { RunResult } from "../../model/result.ts";
 import { BLOCK_LINES } from "./data.ts";
 import { SCRIPT, STYLE } from "./generated/assets.ts";
-import { jsonText } from "./json-text.ts";
 import { Packer } from "./pack.ts";
 
 const POLICY = [
@@ -39,8 +39,8 @@ export function* dashboardHtml(runs: Redacted<RunResult>[]): Iterable<string> {
   yield HEAD;
   yield* blocks("rows", [run.cases], (cases) => JSON.stringify(cases.map((each, index) => packer.row(each, index))));
   yield* blocks("overview", [packer.overview(runs.slice(0, -1))], (overview) => JSON.stringify(overview));
-  yield* blocks("cases", run.cases, (each) => jsonText(packer.evidence(each)));
-  yield* blocks("answers", packer.answerKeys(), (key) => jsonText(run.answers[key]));
+  yield* blocks("cases", run.cases, (each) => stringifyJson(packer.evidence(each)));
+  yield* blocks("answers", packer.answerKeys(), (key) => stringifyJson(run.answers[key]));
   yield `<script>${SCRIPT.text}</script>\n</body>\n</html>\n`;
 }
 
