@@ -75,9 +75,12 @@ function selectorOf([whole, , body = "", operator, operand = ""]: RegExpExecArra
 }
 
 function literal(text: string): Json {
-  if (!text.startsWith("'")) return parseJson(text);
   const requote = (part: string): string => (part === "\\'" ? "'" : part === '"' ? '\\"' : part);
-  return parseJson(`"${text.slice(1, -1).replace(/\\.|"/g, requote)}"`);
+  try {
+    return parseJson(text.startsWith("'") ? `"${text.slice(1, -1).replace(/\\.|"/g, requote)}"` : text);
+  } catch {
+    throw new SyntaxError(`cannot read ${text}; put text in quotes, with JSON's escapes`);
+  }
 }
 
 export function formatPath(root: PathRoot, keys: readonly PathKey[]): string {

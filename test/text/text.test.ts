@@ -22,12 +22,14 @@ describe("a pattern", () => {
   it.each([
     ["^(a+)+$", `${"a".repeat(64)}!`],
     ["^(a|a)*$", `${"a".repeat(64)}!`],
-    ["^(?:a?){60}a{60}$", "a".repeat(60)],
-    [`^${"a?".repeat(60)}${"a".repeat(60)}$`, "a".repeat(60)],
+    ["^(?:a?){60}a{60}$", `${"a".repeat(119)}!`],
+    [`^${"a?".repeat(60)}${"a".repeat(60)}$`, `${"a".repeat(119)}!`],
     [`${"a*".repeat(12)}b`, "a".repeat(200)],
     ["\\s+$", `${" ".repeat(2_000_000)}!`],
   ])("that would not end is stopped at limits.checkMs (row %#)", (source, text) => {
-    expect(() => patternOf(source).test(text, 30)).toThrow("took more than 30 ms. Simplify it, or raise limits.checkMs.");
+    expect(() => patternOf(source).test(text, 30)).toThrow(
+      "took more than 30 ms. Simplify it, or raise limits.checkMs.",
+    );
     expect(() => patternOf(source).replace(text, "", 30)).toThrow("limits.checkMs");
     expect(patternOf("(a+)+").test("a", 5000)).toBe(true);
   });
@@ -69,5 +71,7 @@ it("suggests a name", () => {
 
 it.skipIf(process.platform === "win32")("writes words that a shell reads back", () => {
   const words = ["plain", "a b", "it's", "$HOME `x` *", "", "é\\"];
-  expect(execFileSync("sh", ["-c", shellLine(["printf", "%s|", ...words])], { encoding: "utf8" })).toBe(`${words.join("|")}|`);
+  expect(execFileSync("sh", ["-c", shellLine(["printf", "%s|", ...words])], { encoding: "utf8" })).toBe(
+    `${words.join("|")}|`,
+  );
 });
