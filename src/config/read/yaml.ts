@@ -17,18 +17,27 @@ type Member = { key?: ParsedNode; value: ParsedNode | null };
 // The library's own check of keys takes quadratic time, and its merge knows nothing of places.
 const OPTIONS = { schema: "core", merge: false, uniqueKeys: false, resolveKnownTags: false, prettyErrors: false };
 
-/** Each document of a YAML file that is not empty. Throws a `UsageError`. */
-export function parseYamlFile(file: TextFile, limits: Limits): Parsed[] {
+// Below this length, loading the quicker parser saves next to nothing.
+const LONG = 32 * 1024;
+
+/** Each document of a YAML file that is not empty. Rejects with a `UsageError`. */
+export async function parseYamlFile(file: TextFile, limits: Limits): Promise<Parsed[]> {
   checkWrittenValues(file, limits);
-  const documents = documentsOf(file, limits);
-  const errors = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
-  const problems = syntaxProblems(file, errors);
-  if (problems.length > 0) throw new UsageError(problems);
-  const roots = documents.flatMap(({ contents }) => contents ?? []);
+  const quick = file.text.length > LONG && (await import("./yaml-quick.ts")).quickRoot(file.text);
+  const roots = quick ? [quick] : rootsOf(file, limits);
+  const problems: Diagnostic[] = [];
   const aliases = resolveAliases(roots, file, limits);
   const all = roots.map((root) => new YamlValue(root, { file, limits, aliases, problems }));
   if (problems.length > 0) throw new UsageError(problems);
   return all.filter(({ value }) => value !== null);
+}
+
+function rootsOf(file: TextFile, limits: Limits): ParsedNode[] {
+  const documents = documentsOf(file, limits);
+  const errors = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
+  const problems = syntaxProblems(file, errors);
+  if (problems.length > 0) throw new UsageError(problems);
+  return documents.flatMap(({ contents }) => contents ?? []);
 }
 
 function documentsOf(file: TextFile, limits: Limits): Document.Parsed[] {
