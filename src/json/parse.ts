@@ -1,5 +1,5 @@
 import { isNumberText } from "./number.ts";
-import { ExactNumber, isObject, type Json, objectFrom } from "./value.ts";
+import { ExactNumber, isObject, type Json, mapItems, objectFrom } from "./value.ts";
 
 export const DEFAULT_NESTING = 256;
 export const DEFAULT_VALUES = 2_000_000;
@@ -12,6 +12,9 @@ export class NestingError extends Error {
 
 // Stands before a token that JSON.parse would change. It is random so that no input can contain it.
 const MARK = `\uE000${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}`;
+
+// JavaScript moves only the keys that could be an array's index.
+const INDEX = /^(?:\d|\\u003\d){1,16}$/;
 
 /** Like `JSON.parse`, but keeps the digits of numbers and the order of keys. Throws `SyntaxError` or `NestingError`. */
 export function parseJson(text: string, maxNesting: number = DEFAULT_NESTING): Json {
@@ -72,8 +75,7 @@ function markFragileTokens(text: string, maxNesting: number): string | undefined
     if (code === 0x22) {
       const end = endOfString(text, at);
       const first = text.charCodeAt(at + 1);
-      const startsWithDigit = isDigit(first) || (first === 0x5c && /^u003\d/.test(text.slice(at + 2, at + 7)));
-      if (startsWithDigit && colonFollows(text, end + 1)) {
+      if ((isDigit(first) || first === 0x5c) && colonFollows(text, end + 1) && INDEX.test(text.slice(at + 1, end))) {
         marked += text.slice(copied, at + 1) + MARK;
         copied = at + 1;
       }
@@ -121,8 +123,15 @@ function isNumberPart(code: number): boolean {
 
 function restore(value: Json): Json {
   if (typeof value === "string") return value.startsWith(MARK) ? new ExactNumber(value.slice(MARK.length)) : value;
-  if (Array.isArray(value)) return value.map(restore);
+  if (Array.isArray(value)) return mapItems(value, restore);
   if (!isObject(value)) return value;
+  let hasMarkedKey = false;
+  for (const key in value) {
+    const item = restore(value[key] as Json);
+    if (item !== value[key]) value[key] = item;
+    hasMarkedKey ||= key.startsWith(MARK);
+  }
+  if (!hasMarkedKey) return value;
   const unmark = (key: string): string => (key.startsWith(MARK) ? key.slice(MARK.length) : key);
-  return objectFrom(Object.entries(value).map(([key, item]) => [unmark(key), restore(item)]));
+  return objectFrom(Object.entries(value).map(([key, item]) => [unmark(key), item]));
 }

@@ -3,6 +3,7 @@ import { cutAnswer } from "../compare/cut.ts";
 import type { Entrant } from "../compare/party.ts";
 import { type CaseRules, treeOf } from "../compare/tree.ts";
 import { parseJson } from "../json/parse.ts";
+import { isWrittenAlike } from "../json/stringify.ts";
 import type { Answer } from "../model/answer.ts";
 import type { Limits } from "../model/limits.ts";
 import { NAMELESS_REDACTION } from "../model/redacted.ts";
@@ -71,10 +72,12 @@ export class Judge {
       if (!(error instanceof TimeLimitError)) throw error;
       comparison = refusal(entrants, error.message);
     }
-    const keys = new Map<Answer, string>();
+    const stored: { answer: Answer; key: string }[] = [];
     for (const { id, shown } of entrants) {
-      if (!keys.has(shown)) keys.set(shown, this.#store(shown, rules));
-      (cells[id] as CellResult).answer = keys.get(shown);
+      const twin = stored.find(({ answer }) => isWrittenAlike(answer, shown));
+      const key = twin?.key ?? this.#store(shown, rules);
+      if (!twin) stored.push({ answer: shown, key });
+      (cells[id] as CellResult).answer = key;
     }
 
     const { parity, groups, findings } = comparison;
@@ -147,7 +150,7 @@ function isPlainAgreement(entrants: Entrant[], rules: CaseRules): boolean {
   if (entrants.some(({ real, shown }) => real && real !== shown)) return false;
   const text = textOfAnswer(first.shown);
   const isWhole = !first.shown.cuts && !text.includes(NAMELESS_REDACTION);
-  return isWhole && entrants.every(({ shown }) => textOfAnswer(shown) === text);
+  return isWhole && entrants.every(({ shown }) => isWrittenAlike(shown, first.shown) || textOfAnswer(shown) === text);
 }
 
 function agreement(entrants: Entrant[]): Comparison {

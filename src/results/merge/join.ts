@@ -63,7 +63,7 @@ export function joinCases(
     const entries = order.flatMap((id): Entry[] => {
       const part = same.find((one) => one.stored.cells[id] && counted.get(one.run)?.has(id));
       const cell = part?.stored.cells[id];
-      return cell ? [{ ...storedEntry(id, cell, part.run), masked: part.stored.masked }] : [];
+      return cell ? [Object.assign(storedEntry(id, cell, part.run), { masked: part.stored.masked })] : [];
     });
     const { id, name, tool, suite, category, source, steps, compare, inputDigest } = stored;
     return judge.judge({ id, name, tool, suite, category, source, steps, compare, inputDigest }, entries);
