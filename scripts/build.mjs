@@ -1,6 +1,6 @@
 // Bundles the command and the library into dist/. With --release it starts afresh, and adds types and licences.
 import { readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { replaceFile } from "./replace-file.mjs";
@@ -10,6 +10,21 @@ const root = fileURLToPath(new URL("../", import.meta.url));
 const isRelease = process.argv.includes("--release");
 // Few runs need these, so they gain nothing from being bundled.
 const LOADED_ON_DEMAND = ["@modelcontextprotocol/*", "ajv", "fast-check", "jiti", "listr2"];
+
+// esbuild makes a chunk for each set of lazy modules that share code: 80 files for one run, at a millisecond each.
+// Where every lazy module seems to need the whole runner, which is loaded by then anyway, the runner stays one chunk.
+const oneRunnerChunk = {
+  name: "one-runner-chunk",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) =>
+      kind === "dynamic-import" ? { namespace: "lazy", path: relative(root, join(resolveDir, path)) } : undefined,
+    );
+    onLoad({ namespace: "lazy", filter: /./ }, ({ path }) => ({
+      contents: `import "./src/run/matrix.ts"; export * from ${JSON.stringify(join(root, path))};`,
+      resolveDir: root,
+    }));
+  },
+};
 
 await import("./generate-validators.mjs");
 await import("./generate-dashboard.mjs");
@@ -28,6 +43,7 @@ const { outputFiles, metafile } = await build({
   // Where node_modules is a link, its target would be written into the bundle.
   preserveSymlinks: true,
   external: LOADED_ON_DEMAND,
+  plugins: [oneRunnerChunk],
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
