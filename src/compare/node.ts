@@ -58,8 +58,10 @@ export function container(shape: Shape): Container {
     return child.key;
   });
   doubtful ||= text.includes(NAMELESS_REDACTION);
-  const type = shape.inText ? `${shape.kind} in text` : shape.kind;
-  return { ...shape, type, key: keyOf(text, holdsDigest), doubtful };
+  // Spreading `shape` would take several times the time and memory, for each object of a large answer.
+  const { kind, children, renamed, ordered, inText, reach } = shape;
+  const type = inText ? `${kind} in text` : kind;
+  return { kind, children, renamed, ordered, inText, reach, type, key: keyOf(text, holdsDigest), doubtful };
 }
 
 function keyOf(text: string, holdsDigest: boolean): string {

@@ -119,8 +119,8 @@ export class Normalizer {
       const children = new Map<PathKey, Node>(kept(value.entries(), value.length));
       return container({ kind: "array", children, ordered: !this.#use(arrived(reach, "unordered")), inText, reach });
     }
-    const members = this.members(kept(entriesOf(value), 0));
-    return container({ kind: "object", ...members, ordered: this.#rules.mode === "exact", inText, reach });
+    const { children, renamed } = this.members(kept(entriesOf(value), 0));
+    return container({ kind: "object", children, renamed, ordered: this.#rules.mode === "exact", inText, reach });
   }
 
   #withTolerance(node: Node & { kind: "leaf" }, number: Json): Node {
