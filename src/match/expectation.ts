@@ -76,6 +76,7 @@ export async function checkExpectation(
     );
   }
   for (const matcher of expect.json ?? []) found.push(...(await checkMatcher(matcher, body, context)));
+  if (!expect.asked && !expect.progress && !expect.logs) return found;
   for (const [label, subject] of [
     ["asked", asked],
     ["progress", seen.progress],
@@ -148,18 +149,20 @@ function checkContent(
       ),
     ];
   }
-  return wanted.flatMap((block, index) => checkBlock(block, content[index], `$.content[${index}]`, context));
+  const found: Mismatch[] = [];
+  wanted.forEach((block, index) => void found.push(...checkBlock(block, content[index], index, context)));
+  return found;
 }
 
 function checkBlock(
   wanted: BlockExpectation,
   block: Json | undefined,
-  path: string,
+  index: number,
   context: MatchContext,
 ): Mismatch[] {
   const found: Mismatch[] = [];
   const fail = (name: string, problem: string, actual: Json | undefined, expected?: Json): void => {
-    const subject = `${path}.${name}`;
+    const subject = `$.content[${index}].${name}`;
     found.push(mismatch(context, `${subject} ${problem}`, { subject, expected, actual }, wanted.source));
   };
   // An embedded resource keeps its text and type one level down.

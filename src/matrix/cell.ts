@@ -116,9 +116,12 @@ export class Cell {
       const skips = this.#host.context.signal.aborted || (this.verdict !== PASSED && !tearingDown);
       this.#answers.push(null);
       const startedAt = performance.now();
-      const outcome: StepVerdict = skips
-        ? INTERRUPTED
-        : await this.#step(step, session).catch((error) => this.#trouble(error, step));
+      let outcome: StepVerdict = INTERRUPTED;
+      try {
+        if (!skips) outcome = await this.#step(step, session);
+      } catch (error) {
+        outcome = this.#trouble(error, step);
+      }
       const durationMs = skips ? 0 : Math.round((performance.now() - startedAt) * 100) / 100;
       const { status, mismatches } = outcome;
       this.#steps.push(mismatches ? { status, durationMs, mismatches } : { status, durationMs });
@@ -163,7 +166,8 @@ export class Cell {
     const params = written && (expandJson(written, this.lookup) as JsonObject);
     let tool: JsonObject | undefined;
     if (action.kind === "request" && action.method === "tools/call") {
-      tool = await this.#host.findTool(params?.name, session);
+      const found = this.#host.findTool(params?.name, session);
+      tool = found instanceof Promise ? await found : found;
       // A test may call an unknown tool on purpose.
       const isSubject = this.#case.tool !== undefined && this.#case.tool === params?.name;
       const mustExist = isSubject || (expect.status !== "error" && expect.status !== "any");
@@ -181,7 +185,7 @@ export class Cell {
     this.#answers[this.#answers.length - 1] = answer;
     const revision = session.server.protocolVersion;
     if (listOf(answer.method) || (answer.method === "resources/read" && answer.error)) this.#revision = revision;
-    return this.#judge(step, answer, performed, revision, tool);
+    return await this.#judge(step, answer, performed, revision, tool);
   }
 
   async #judge(
@@ -235,7 +239,8 @@ export class Cell {
   }
 
   /** Gives a mismatch for each capture that finds nothing. */
-  #capture({ captures = [], source }: Step, body: Json | undefined): Mismatch[] {
+  #capture({ captures, source }: Step, body: Json | undefined): Mismatch[] {
+    if (!captures) return [];
     return captures.flatMap(({ name, path, opaque }) => {
       const value = body === undefined ? undefined : select(body, parsePath(expandText(path, this.lookup)));
       if (value === undefined) {

@@ -48,8 +48,8 @@ export function runCells(
 ): Promise<void> {
   function* turns(): Generator<Turn> {
     for (const testCase of cases) {
-      const needs = knownNeeds.get(testCase) ?? needsOf(testCase);
-      knownNeeds.set(testCase, needs);
+      if (!knownNeeds.has(testCase)) knownNeeds.set(testCase, needsOf(testCase));
+      const needs = knownNeeds.get(testCase) as Needs;
       const job: Job = { testCase, needs, shared: isShared(testCase, settings), timeoutMs: settings.timeoutMs };
       const run = async (): Promise<void> => {
         const verdict = verdictWithoutRunning(column, job, sink);

@@ -49,8 +49,8 @@ export class Identities {
     for (const testCase of cases) {
       const { id, category, isolation, skip, skipFor, onlyFor, requires, compare, steps } = testCase;
       const checks = steps.map((step) => [step.phase, withoutPlaces(step.expect), step.compare]);
-      hash.update(this.inputOf(testCase));
-      hash.update(stringifyJson([id, category, isolation, skip, skipFor, onlyFor, requires, compare, checks]));
+      const meaning = stringifyJson([id, category, isolation, skip, skipFor, onlyFor, requires, compare, checks]);
+      hash.update(this.inputOf(testCase) + meaning);
     }
     return hash.digest("hex").slice(0, 32);
   }
@@ -64,8 +64,11 @@ export class Identities {
 
 function withoutPlaces(expect: Expectation): unknown[] {
   const { status, error, httpStatus, content, json, asked, progress, logs, files } = expect;
-  const plain = (part: object): unknown[] =>
-    Object.keys(part).flatMap((key) => (key === "source" ? [] : [key, part[key as keyof object]]));
+  const plain = (part: object): unknown[] => {
+    const members: unknown[] = [];
+    for (const key of Object.keys(part)) if (key !== "source") members.push(key, part[key as keyof object]);
+    return members;
+  };
   const lists = [content, json, asked, progress, logs, files && Object.values(files)];
   return [status, error, httpStatus, files && Object.keys(files), ...lists.map((list) => list?.map(plain))];
 }

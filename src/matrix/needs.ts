@@ -18,7 +18,7 @@ export const NO_CAPABILITIES: JsonObject = {};
 export function needsOf(testCase: Case): Needs {
   const { steps, files, fixture, variables } = testCase;
   const sent = (step: Step): Json => [step.action, step.respond ?? null, step.headers ?? null] as Json;
-  const asked = steps.flatMap(({ respond = {} }) => Object.keys(respond));
+  const asked = steps.filter(({ respond }) => respond).flatMap(({ respond = {} }) => Object.keys(respond));
   const declared = { ...Object.fromEntries(asked.sort().map((name) => [name, {}])), ...testCase.clientCapabilities };
   return {
     sandbox:

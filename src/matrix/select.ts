@@ -13,11 +13,11 @@ export interface CaseFilter {
 
 /** The tools that a case calls by a name which is known before it runs. */
 export function toolsCalledBy({ tool, steps }: Case): string[] {
-  const called = steps.flatMap(({ action }) => {
+  if (tool !== undefined) return [tool];
+  return steps.flatMap(({ action }) => {
     const name = action.kind === "request" && action.method === "tools/call" ? action.params?.name : undefined;
     return typeof name === "string" && !name.includes("${") ? name : [];
   });
-  return tool === undefined ? called : [tool];
 }
 
 export function selectCases(specs: Specs, { categories, tools, grep, cases }: CaseFilter): Case[] {

@@ -119,5 +119,6 @@ export class SessionPool {
 }
 
 function keyOf({ clientCapabilities, roots }: Client): string {
-  return JSON.stringify([clientCapabilities, roots]);
+  const isBare = !roots && Object.keys(clientCapabilities).length === 0;
+  return isBare ? "" : JSON.stringify([clientCapabilities, roots]);
 }

@@ -5,12 +5,15 @@ export class Tail {
   readonly #limit: number;
   readonly #chunks: Buffer[] = [];
   #bytes = 0;
+  /** It is asked for before and after every cell. */
+  #text: string | undefined;
 
   constructor(limitBytes: number) {
     this.#limit = limitBytes;
   }
 
   push(chunk: Buffer): void {
+    this.#text = undefined;
     this.#chunks.push(chunk);
     this.#bytes += chunk.length;
     if (this.#bytes <= 2 * this.#limit) return;
@@ -21,6 +24,11 @@ export class Tail {
   }
 
   text(): string {
+    this.#text ??= this.#decode();
+    return this.#text;
+  }
+
+  #decode(): string {
     const bytes = Buffer.concat(this.#chunks);
     if (bytes.length <= this.#limit) return bytes.toString();
     let start = bytes.length - this.#limit;

@@ -59,12 +59,12 @@ export class Board implements CellSink {
   #complete(testCase: Case, columns: readonly string[], { cells, held }: Waiting): void {
     const { judge, headOf, recorded, onCase, bail, verbose } = this.#options;
     this.#answers.release(held);
-    const entries = columns.flatMap((id): Entry[] => {
+    const entries: Entry[] = [];
+    for (const id of columns) {
       const found = cells.get(id);
-      if (!found) return [];
-      const repeats = found.repeats?.flatMap(({ answer }) => answer ?? []);
-      return [{ id, cell: found.cell, masked: found.masked, answer: found.held?.answer, repeats }];
-    });
+      const repeats = found?.repeats?.flatMap(({ answer }) => answer ?? []);
+      if (found) entries.push({ id, cell: found.cell, masked: found.masked, answer: found.held?.answer, repeats });
+    }
     const head = headOf(testCase);
     const result = judge.judge(head, recorded && !testCase.target ? [...entries, ...recorded(head)] : entries);
     if (result.parity !== "diverge" && !verbose) {

@@ -85,7 +85,8 @@ export class Judge {
     for (const difference of differences) addWording(difference, entrants);
     // Keys added after a leading spread give each object a hidden class of its own, and every later pass is slow.
     const result: CaseResult = Object.assign({}, head, { parity, groups, differences, cells });
-    const masked = [...comparison.masked, ...entries.flatMap((entry) => entry.masked ?? [])];
+    const masked = [...comparison.masked];
+    for (const entry of entries) if (entry.masked) masked.push(...entry.masked);
     if (masked.length > 0) result.masked = [...new Set(masked)].sort();
     if (entries.some(({ cell }) => cell.flaky)) result.flaky = true;
     excuseCase(ledger, result, comparison, redactor.text);

@@ -60,11 +60,12 @@ export function joinCases(
       }
       return stored;
     }
-    const entries = order.flatMap((id): Entry[] => {
+    const entries: Entry[] = [];
+    for (const id of order) {
       const part = same.find((one) => one.stored.cells[id] && counted.get(one.run)?.has(id));
       const cell = part?.stored.cells[id];
-      return cell ? [Object.assign(storedEntry(id, cell, part.run), { masked: part.stored.masked })] : [];
-    });
+      if (cell) entries.push(Object.assign(storedEntry(id, cell, part.run), { masked: part.stored.masked }));
+    }
     const { id, name, tool, suite, category, source, steps, compare, inputDigest } = stored;
     return judge.judge({ id, name, tool, suite, category, source, steps, compare, inputDigest }, entries);
   });
