@@ -1,5 +1,5 @@
 // Runs the bundled matrix many times with every core busy. Build first. See docs/limits.md.
-//   node bench/soak.mjs [RUNS] [--load N] [-- FLAGS FOR test]
+//   node bench/soak.mjs [RUNS] [--load N] [--at-once N] [-- FLAGS FOR test]
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
@@ -8,16 +8,20 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { Worker } from "node:worker_threads";
+import pLimit from "p-limit";
 
 const ROOT = fileURLToPath(new URL("../", import.meta.url));
 const end = process.argv.includes("--") ? process.argv.indexOf("--") : process.argv.length;
 const { values, positionals } = parseArgs({
   args: process.argv.slice(2, end),
   allowPositionals: true,
-  options: { load: { type: "string", default: `${availableParallelism()}` } },
+  options: {
+    load: { type: "string", default: `${availableParallelism()}` },
+    "at-once": { type: "string", default: "1" },
+  },
 });
-const [runs, load] = [Number(positionals[0] ?? 100), Number(values.load)];
-if (!(runs >= 2 && load >= 0)) throw new Error("Give two or more runs, and a number of busy threads for --load.");
+const [runs, load, atOnce] = [positionals[0] ?? 100, values.load, values["at-once"]].map(Number);
+if (!(runs >= 2 && load >= 0 && atOnce >= 1)) throw new Error("Give two or more runs, and numbers for the flags.");
 
 /** One line for each thing that a run decides. */
 function verdictsOf({ exitCode, problems, implementations, cases, surface }) {
@@ -69,11 +73,13 @@ for (let thread = 0; thread < load; thread++) new Worker("for (;;);", { eval: tr
 const seconds = [];
 let first;
 let [differing, untidy] = [0, 0];
-for (let run = 1; run <= runs; run++) {
+await pLimit(atOnce).map(Array(runs), (_, index) => judgeRun(index + 1));
+
+async function judgeRun(run) {
   const folder = join(root, `${run}`);
   const { results, left } = await runOnce(folder);
   const verdicts = verdictsOf(results);
-  first ??= { results, verdicts };
+  first ??= { run, results, verdicts };
   const changed = [
     ...first.verdicts.filter((line) => !verdicts.includes(line)).map((line) => `- ${line}`),
     ...verdicts.filter((line) => !first.verdicts.includes(line)).map((line) => `+ ${line}`),
@@ -83,13 +89,13 @@ for (let run = 1; run <= runs; run++) {
   console.log([`run ${run}: exit ${results.exitCode}, ${seconds.at(-1)} s`, ...faults.slice(0, 20)].join("\n  "));
   differing += Number(changed.length > 0);
   untidy += Number(left.length > 0);
-  if (faults.length === 0 && run > 1) rmSync(folder, { recursive: true });
+  if (faults.length === 0 && run !== first.run) rmSync(folder, { recursive: true });
 }
 
 const { implementations, summary, exitCode } = first.results;
 const ran = implementations.filter(({ status }) => status === "ran").map(({ id }) => id);
 console.log(
-  `${runs} runs of ${summary.cells} cells on ${ran.join(", ")}, beside ${load} busy threads, ` +
+  `${runs} runs of ${summary.cells} cells on ${ran.join(", ")}, ${atOnce} at once beside ${load} busy threads, ` +
     `in ${Math.min(...seconds)} to ${Math.max(...seconds)} s each: ` +
     `the first exited with ${exitCode}, ${differing} had other verdicts, and ${untidy} left something behind.`,
 );
