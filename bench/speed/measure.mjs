@@ -7,7 +7,7 @@ const USAGE = fileURLToPath(new URL("usage.cjs", import.meta.url));
 const LONGEST_MS = 600_000;
 
 /** Runs Node once, from spawn to exit. `check` throws unless the work was really done. `bare` preloads nothing. */
-export async function measure({ args, cwd, bare, check, exitCodes = [0] }) {
+export async function measure({ args, cwd, bare, check }) {
   const startedAt = performance.now();
   const child = spawn(process.execPath, bare ? args : ["--require", USAGE, ...args], {
     cwd,
@@ -18,7 +18,7 @@ export async function measure({ args, cwd, bare, check, exitCodes = [0] }) {
   const [exitCode] = await once(child, "exit");
   const ms = performance.now() - startedAt;
   const [stdout, stderr, usage] = await output;
-  if (!exitCodes.includes(exitCode)) throw new Error(`${args.join(" ")} exited with ${exitCode}:\n${stdout}${stderr}`);
+  if (exitCode !== 0) throw new Error(`${args.join(" ")} exited with ${exitCode}:\n${stdout}${stderr}`);
   check?.();
   return { ms, ...(usage && JSON.parse(usage)) };
 }
@@ -30,7 +30,7 @@ export async function race(contenders, rounds) {
   for (let round = 0; round < rounds; round++) {
     for (const at of names.keys()) {
       const name = names[(at + round) % names.length];
-      if (round < (contenders[name].rounds ?? rounds)) samples[name].push(await measure(contenders[name]));
+      samples[name].push(await measure(contenders[name]));
     }
   }
   return samples;

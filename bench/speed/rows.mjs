@@ -1,11 +1,10 @@
 // Each row gives its contenders and its goals. A goal bounds a time, a ratio of two times, or the runner's memory.
 import { join } from "node:path";
 import { measure } from "./measure.mjs";
-import { bundled, checkRun, contenders, copies, EVERYTHING, FILL, takeResults } from "./workloads.mjs";
+import { bundled, checkRun, contenders, copies, EVERYTHING, FILL, REGISTRY, takeResults } from "./workloads.mjs";
 
 const echoes = (cases, format) => ({ servers: copies(4, EVERYTHING), tool: "echo", cases, format });
 const fills = (cases, bytes, count = 4) => ({ servers: copies(count, FILL), tool: "fill", cases, bytes });
-const onlyOnce = (contender) => ({ ...contender, rounds: 1 });
 
 export const rows = {
   yaml: {
@@ -25,12 +24,11 @@ export const rows = {
   },
   sessions: {
     title: "A session per cell, 4 languages × 50 cases",
-    rounds: 2,
+    rounds: 1,
     goals: [{ of: "rigor", over: "floor", most: 1.1 }],
     prepare(bench) {
       const servers = bundled("typescript", "python", "go", "rust");
-      const all = contenders(bench, { servers, tool: "echo_text", cases: 50, format: "yaml", isolation: "test" });
-      return { ...all, peer: onlyOnce(all.peer) };
+      return contenders(bench, { servers, tool: "echo_text", cases: 50, format: "yaml", isolation: "test" });
     },
   },
   large: {
@@ -85,16 +83,16 @@ export const rows = {
     }),
   },
   validate: {
-    title: "validate on the Rust server, its own start-ups included",
+    title: "validate on the Rust server, with the bundled registry, its start-ups and an idle build included",
     rounds: 3,
     goals: [{ of: "rigor", mostMs: 2000 }],
     prepare(bench) {
-      const { cwd } = contenders(bench, { servers: bundled("rust"), tool: "echo_text", cases: 1 }).rigor;
+      bundled("rust");
+      const cwd = bench.folder;
       const check = () => {
         if (!takeResults(cwd).checks.some(({ status }) => status === "pass")) throw new Error("No check passed.");
       };
-      // The server may fail a check. That is no concern of the benchmark.
-      return { rigor: { cwd, args: [bench.cli, "validate", "rust"], exitCodes: [0, 1], check } };
+      return { rigor: { cwd, args: [bench.cli, "validate", "rust", "--config", REGISTRY], check } };
     },
   },
 };

@@ -11,6 +11,7 @@ const at = (path) => fileURLToPath(new URL(path, import.meta.url));
 const REPORTS = ["results.json", "junit.xml", "summary.md", "report.html"];
 
 export const EVERYTHING = [at("../../node_modules/@modelcontextprotocol/server-everything/dist/index.js"), "stdio"];
+export const REGISTRY = at("../../configs/implementations.yaml");
 export const FILL = [at("fill-server.mjs")];
 
 export function copies(count, args) {
@@ -21,10 +22,10 @@ export class MissingToolchain extends Error {}
 
 /** Builds servers of the bundled registry, and gives their entries without the build. */
 export function bundled(...ids) {
-  const { implementations } = parse(readFileSync(at("../../configs/implementations.yaml"), "utf8"));
+  const { implementations } = parse(readFileSync(REGISTRY, "utf8"));
   return ids.map((id) => {
     const { build, command, args, ...entry } = implementations.find((one) => one.id === id);
-    const cwd = join(at("../../configs"), entry.cwd);
+    const cwd = join(REGISTRY, "..", entry.cwd);
     try {
       execFileSync(build.command, build.args, { cwd, stdio: "pipe" });
     } catch (error) {

@@ -1,4 +1,4 @@
-import { splitOf } from "../compare/sides.ts";
+import { splitOf } from "../model/sides.ts";
 import { renderListing } from "../report/terminal/listing.ts";
 import { wantsColor } from "../report/terminal/style.ts";
 import type { ListedImplementation, ListedTool } from "../run/listings.ts";

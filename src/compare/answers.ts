@@ -1,10 +1,10 @@
 import { REDACTION_MARK } from "../model/redacted.ts";
 import type { CellResult, Difference, Parity } from "../model/result.ts";
+import { blame, byStanding } from "../model/sides.ts";
 import { describeClashes } from "./describe.ts";
 import { diffAnswers, type PairDifference, pathOf } from "./pair.ts";
 import { comparableTrees, type Entrant, type Party, partiesOf } from "./party.ts";
 import { isWithin } from "./paths.ts";
-import { blame, byStanding } from "./sides.ts";
 import type { CaseRules } from "./tree.ts";
 
 export interface CompareOptions {

@@ -1,10 +1,10 @@
+import { ABSENT } from "../model/pin.ts";
 import type { Difference, Side } from "../model/result.ts";
+import { blame, byStanding, splitOf } from "../model/sides.ts";
 import { adviceFor } from "./advice.ts";
 import type { Clash, Comparison } from "./answers.ts";
 import type { Node } from "./node.ts";
 import type { Party } from "./party.ts";
-import { ABSENT } from "./pin.ts";
-import { blame, byStanding, splitOf } from "./sides.ts";
 
 interface Stance {
   party: Party;

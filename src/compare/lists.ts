@@ -1,10 +1,10 @@
 import type { PathKey } from "../json/path.ts";
 import type { Json } from "../json/value.ts";
+import { ABSENT } from "../model/pin.ts";
 import type { List } from "../model/surface.ts";
 import { compareLists } from "../surface/compare.ts";
 import { childOf, container, jsonOf, type Node } from "./node.ts";
 import type { PairDifference } from "./pair.ts";
-import { ABSENT } from "./pin.ts";
 import type { AnswerTree } from "./tree.ts";
 
 interface ListComparison {

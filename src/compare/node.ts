@@ -1,9 +1,9 @@
 import type { PathKey } from "../json/path.ts";
 import { canonicalJson, stringifyJson } from "../json/stringify.ts";
 import { type Json, type JsonNumber, objectFrom } from "../json/value.ts";
+import { ABSENT, LONGEST_PIN, longPin } from "../model/pin.ts";
 import { NAMELESS_REDACTION } from "../model/redacted.ts";
 import { digestOf } from "../text/digest.ts";
-import { ABSENT, LONGEST_PIN, longPin } from "./pin.ts";
 import type { Reach } from "./reach.ts";
 
 interface Common {

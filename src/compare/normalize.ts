@@ -5,11 +5,11 @@ import { canonicalJson } from "../json/stringify.ts";
 import { entriesOf, isNumber, type Json, type JsonObject, member, typeOf } from "../json/value.ts";
 import type { Cut } from "../model/answer.ts";
 import type { CompareRules } from "../model/rules.ts";
+import { byText, splitOf } from "../model/sides.ts";
 import { digestOf } from "../text/digest.ts";
 import { applyMasks, nameOfMask } from "./masks.ts";
 import { type Container, container, leaf, type Node } from "./node.ts";
 import { arrived, type PathRule, type Reach, reachBelow } from "./reach.ts";
-import { byText, splitOf } from "./sides.ts";
 
 /** Stands in a stored answer, while it is normalized, for a value that was cut. */
 export class CutValue {

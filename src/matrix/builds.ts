@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
-import { splitOf } from "../compare/sides.ts";
 import type { BuildStep } from "../model/implementation.ts";
 import { StartError } from "../model/session.ts";
+import { splitOf } from "../model/sides.ts";
 import { runBuild } from "../process/build.ts";
 import type { Column } from "./column.ts";
 

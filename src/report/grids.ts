@@ -1,8 +1,9 @@
 import type { CaseResult, CheckResult, ImplementationResult, RunResult, ToolResult } from "../model/result.ts";
+import { splitOf } from "../model/sides.ts";
 import { plural } from "../text/words.ts";
 import { Mark as CellMark } from "./dashboard/data.ts";
 import { markOf as cellMarkOf } from "./dashboard/marks.ts";
-import { gather, type Room, WHOLE } from "./findings/finding.ts";
+import { type Room, WHOLE } from "./findings/finding.ts";
 import type { Tone } from "./lines.ts";
 
 /** A symbol carries the meaning, so that it survives without colour and in a column two characters wide. */
@@ -58,7 +59,7 @@ export function gridsOf(result: RunResult, room: Room): Grid[] {
 function toolGrid({ implementations, tools, surface, cases, checks }: RunResult, room: Room): Grid {
   const columns = implementations.map(({ id }) => id);
   if (cases.length === 0) return surfaceGrid(columns, checks.length > 0 ? [] : surface, room);
-  const byRow = new Map(gather(cases, rowKey).map((group) => [rowKey(group[0]), group]));
+  const byRow = new Map(splitOf(cases, rowKey).map((group) => [rowKey(group[0]), group]));
   const casesOf = ({ kind, name }: ToolResult): CaseResult[] => byRow.get(`${kind} ${name}`) ?? [];
   // A job of one implementation compares nothing, and so has no parity to speak of.
   const compares = columns.length > 1;
@@ -163,9 +164,9 @@ function checkGrid({ implementations, checks }: RunResult, room: Room): Grid {
   // Implementations on different revisions share a row.
   const topicOf = ({ profile, suite, id }: CheckResult): string =>
     profile?.replace(/^\d{4}-\d\d-\d\d\//, "") ?? (id.includes("/") ? id.slice(0, id.lastIndexOf("/")) : (suite ?? id));
-  const rows = gather(checks, topicOf).flatMap((profile) => [
+  const rows = splitOf(checks, topicOf).flatMap((profile) => [
     { name: topicOf(profile[0]), marks: marksOf(profile, profileMark) },
-    ...gather(profile, ({ id }) => id)
+    ...splitOf(profile, ({ id }) => id)
       .filter((group) => room === WHOLE || group.some(({ status }) => status === "fail"))
       .map((group) => ({ name: `  ${group[0].id}`, marks: marksOf(group, worstMark) })),
   ]);

@@ -1,7 +1,7 @@
 import { generalPath } from "../compare/paths.ts";
-import { splitOf } from "../compare/sides.ts";
 import type { CaseResult, Cause, Difference } from "../model/result.ts";
 import { addRules, type CompareRules } from "../model/rules.ts";
+import { splitOf } from "../model/sides.ts";
 
 interface Member {
   owner: CaseResult;

@@ -1,8 +1,8 @@
 import type { Clash, Comparison } from "../compare/answers.ts";
 import { describeClashes } from "../compare/describe.ts";
 import { isWithin } from "../compare/paths.ts";
-import { byStanding, splitOf } from "../compare/sides.ts";
 import type { CellResult, Difference } from "../model/result.ts";
+import { byStanding, splitOf } from "../model/sides.ts";
 
 type Noise = NonNullable<CellResult["noise"]>[number] & { id: string };
 

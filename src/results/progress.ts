@@ -1,4 +1,3 @@
-import { blame, splitOf } from "../compare/sides.ts";
 import type {
   CaseResult,
   ImplementationResult,
@@ -7,6 +6,7 @@ import type {
   ToolResult,
   ToolState,
 } from "../model/result.ts";
+import { blame, splitOf } from "../model/sides.ts";
 
 type Counts = ToolResult["implementations"][string];
 

@@ -1,7 +1,7 @@
-import { splitOf } from "../compare/sides.ts";
 import { toolsCalledBy } from "../matrix/select.ts";
 import { UsageError } from "../model/diagnostic.ts";
 import type { Implementation } from "../model/implementation.ts";
+import { splitOf } from "../model/sides.ts";
 import { shellLine, suggest } from "../text/words.ts";
 import type { MatrixOptions, ProjectOptions } from "./options.ts";
 import { loadProject, loadProjectSpecs, NO_REGISTRY, selectColumns } from "./project.ts";

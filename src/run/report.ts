@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { byText } from "../compare/sides.ts";
 import { UsageError } from "../model/diagnostic.ts";
 import { DEFAULT_LIMITS } from "../model/limits.ts";
 import type { Redacted } from "../model/redacted.ts";
 import type { RunResult } from "../model/result.ts";
+import { byText } from "../model/sides.ts";
 import { Redactor } from "../redact/redactor.ts";
 import { writeBadges } from "../report/badge.ts";
 import { writeReports } from "../report/write.ts";

@@ -1,8 +1,8 @@
-import { ABSENT, pinOf } from "../compare/pin.ts";
-import { byText, splitOf } from "../compare/sides.ts";
 import type { PathKey } from "../json/path.ts";
 import { canonicalJson } from "../json/stringify.ts";
 import { type Json, member } from "../json/value.ts";
+import { ABSENT, pinOf } from "../model/pin.ts";
+import { byText, splitOf } from "../model/sides.ts";
 import type { Fact } from "./fact.ts";
 import type { Held } from "./fields.ts";
 

@@ -1,9 +1,9 @@
-import { ABSENT, pinOf } from "../compare/pin.ts";
-import { blame, byStanding, byText, splitOf } from "../compare/sides.ts";
 import { formatPath, type PathKey } from "../json/path.ts";
 import { canonicalJson } from "../json/stringify.ts";
 import type { Json } from "../json/value.ts";
+import { ABSENT, pinOf } from "../model/pin.ts";
 import type { Difference, DifferenceKind, Side, SurfaceResult } from "../model/result.ts";
+import { blame, byStanding, byText, splitOf } from "../model/sides.ts";
 import { clip } from "../text/clip.ts";
 
 /** What one implementation says at one place. */

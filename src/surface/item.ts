@@ -1,6 +1,6 @@
-import { ABSENT } from "../compare/pin.ts";
 import type { PathKey } from "../json/path.ts";
 import { isObject, type Json, omit } from "../json/value.ts";
+import { ABSENT } from "../model/pin.ts";
 import type { Revision } from "../model/revision.ts";
 import type { List } from "../model/surface.ts";
 import { byName, entryFacts } from "./entries.ts";

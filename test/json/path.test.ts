@@ -44,7 +44,9 @@ it.each([
 });
 
 it("reads back every path that it prints", () => {
-  const keys = fc.array(fc.oneof(fc.nat(), fc.string(), fc.string({ unit: "binary" }), fc.constantFrom("*", "0", "\u2028")));
+  const keys = fc.array(
+    fc.oneof(fc.nat(), fc.string(), fc.string({ unit: "binary" }), fc.constantFrom("*", "0", "\u2028")),
+  );
   fc.assert(
     fc.property(fc.constantFrom(...PATH_ROOTS), keys, (root, written) => {
       const path = parsePath(formatPath(root, written));

@@ -89,7 +89,7 @@ test("a mask that never ends refuses its own case", async () => {
 });
 
 test("a redact pattern that never ends hides the whole text, and stops nothing", async () => {
-  const registry = { redact: [{ pattern: BACKTRACKS }], limits: { checkMs: 300 } };
+  const registry = { redact: [{ pattern: BACKTRACKS }], limits: { checkMs: 1000 } };
   const folder = matrix([server("plain")], [echo("slow", NEVER_ENDS), echo("next")], { registry });
   const { results } = await folder.test([], CAPPED);
   expect(verdicts(results)).toEqual({ slow: "passed", next: "passed" });

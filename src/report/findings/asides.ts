@@ -1,9 +1,10 @@
 import type { RunResult } from "../../model/result.ts";
+import { splitOf } from "../../model/sides.ts";
 import { plural } from "../../text/words.ts";
 import { prose, some, verbatim } from "../lines.ts";
 import { caseLabel, rerunLines, ruleLines } from "./evidence.ts";
 import { cellsWhere } from "./failures.ts";
-import { distinct, type Finding, gather, type Room, type Section, sectionOf } from "./finding.ts";
+import { distinct, type Finding, type Room, type Section, sectionOf } from "./finding.ts";
 
 const note = (title: string): Finding => ({ title, level: "note", lines: [] });
 
@@ -11,7 +12,7 @@ export function noiseSection(result: RunResult, room: Room): Section {
   const noisy = [...cellsWhere(result, (cell) => cell.noise?.length)].flatMap((placed) =>
     (placed.cell.noise ?? []).map((noise) => ({ ...placed, noise })),
   );
-  const groups = gather(noisy, ({ noise }) => JSON.stringify(noise.rule ?? noise.path));
+  const groups = splitOf(noisy, ({ noise }) => JSON.stringify(noise.rule ?? noise.path));
   return sectionOf("Noise", groups, room(10), (group) => {
     const { caseResult, noise } = group[0];
     const ids = distinct(group.map(({ implementation }) => implementation));
@@ -32,7 +33,7 @@ export function noiseSection(result: RunResult, room: Room): Section {
 
 export function flakySection(result: RunResult, room: Room): Section {
   const flaky = cellsWhere(result, (cell) => cell.flaky && !cell.noise?.length);
-  const groups = gather(flaky, ({ caseResult }) => caseResult.id);
+  const groups = splitOf(flaky, ({ caseResult }) => caseResult.id);
   return sectionOf("Flaky", groups, room(10), (group) => {
     const ids = group.map(({ implementation }) => implementation);
     const { caseResult } = group[0];
@@ -49,7 +50,7 @@ export function maskedSection(result: RunResult, room: Room): Section {
 
 export function unexploredSection(result: RunResult, room: Room): Section {
   const tools = result.exploration?.tools ?? [];
-  const leftOut = gather(
+  const leftOut = splitOf(
     tools.filter((tool) => tool.leftOut),
     (tool) => tool.leftOut ?? "",
   ).map((group) => `${group.map(({ name }) => name).join(", ")}: ${group[0].leftOut}`);

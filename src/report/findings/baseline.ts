@@ -1,11 +1,12 @@
 import type { BaselineEntry } from "../../model/baseline.ts";
 import { formatPlace } from "../../model/diagnostic.ts";
 import type { RunResult } from "../../model/result.ts";
+import { splitOf } from "../../model/sides.ts";
 import { plural } from "../../text/words.ts";
 import { type Line, prose, some, verbatim } from "../lines.ts";
 import { causeTitle } from "./causes.ts";
 import { cellsWhere, isFailure } from "./failures.ts";
-import { distinct, gather, type Room, type Section, sectionOf } from "./finding.ts";
+import { distinct, type Room, type Section, sectionOf } from "./finding.ts";
 import { surfaceDifferences, surfaceName } from "./surface.ts";
 
 export function knownSection(result: RunResult, room: Room): Section {
@@ -14,16 +15,16 @@ export function knownSection(result: RunResult, room: Room): Section {
   const checks = result.checks.filter(({ known, status }) => known && status === "fail");
   const titles = [
     ...result.causes.filter(({ known }) => known).map((cause) => `${causeTitle(cause)}, as in ${cause.example.case}`),
-    ...gather(cells, ({ implementation, cell }) => `${implementation} ${cell.reason}`).map((group) => {
+    ...splitOf(cells, ({ implementation, cell }) => `${implementation} ${cell.reason}`).map((group) => {
       const ids = group.map(({ caseResult }) => caseResult.id);
       const { implementation, cell } = group[0];
       return `${implementation} fails ${plural(ids.length, "case")} (${cell.reason}): ${some(ids, room(2))}`;
     }),
-    ...gather(surface, ({ difference }) => difference.message).map((group) => {
+    ...splitOf(surface, ({ difference }) => difference.message).map((group) => {
       const names = distinct(group.map(({ item }) => surfaceName(item)));
       return `${some(names, room(2))}: ${group[0].difference.message}`;
     }),
-    ...gather(checks, ({ implementation }) => implementation).map((group) => {
+    ...splitOf(checks, ({ implementation }) => implementation).map((group) => {
       const ids = group.map(({ id }) => id);
       return `${group[0].implementation} fails ${plural(ids.length, "check")}: ${some(ids, room(3))}`;
     }),

@@ -1,10 +1,11 @@
 import { stringifyJson } from "../../json/stringify.ts";
 import type { Answer } from "../../model/answer.ts";
 import type { CaseResult, RunResult } from "../../model/result.ts";
+import { splitOf } from "../../model/sides.ts";
 import { plural } from "../../text/words.ts";
 import { type Line, prose, tailLines, verbatim } from "../lines.ts";
 import { caseLabel, differenceLines, inputLines } from "./evidence.ts";
-import { type Finding, gather, type Section, WHOLE } from "./finding.ts";
+import { type Finding, type Section, WHOLE } from "./finding.ts";
 
 /** Every case with its whole answers and stderr, for `--verbose`. */
 export function caseSection(result: RunResult): Section {
@@ -17,7 +18,7 @@ function describe(result: RunResult, caseResult: CaseResult): Finding {
     const cell = caseResult.cells[id];
     return cell ? { id, ...cell } : [];
   });
-  const alike = gather(cells, (cell) =>
+  const alike = splitOf(cells, (cell) =>
     JSON.stringify([cell.status, cell.reason, cell.message, cell.known, cell.flaky, cell.answer, cell.stderr]),
   );
   const answers = alike.flatMap((group) => {

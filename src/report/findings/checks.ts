@@ -1,9 +1,10 @@
 import type { CheckResult, RunResult } from "../../model/result.ts";
 import type { Frame } from "../../model/session.ts";
+import { splitOf } from "../../model/sides.ts";
 import { clip } from "../../text/clip.ts";
 import { plural } from "../../text/words.ts";
 import { type Line, prose, some, verbatim } from "../lines.ts";
-import { distinct, gather, type Room, type Section, sectionOf } from "./finding.ts";
+import { distinct, type Room, type Section, sectionOf } from "./finding.ts";
 
 const ARROWS: Record<Frame["direction"], string> = { sent: "→", received: "←", note: "·" };
 
@@ -25,7 +26,7 @@ export function checkLines({ title, message, url, suite, evidence = [] }: CheckR
 
 export function checkSection(result: RunResult, room: Room): Section {
   const failed = result.checks.filter(({ status, known }) => status === "fail" && !known);
-  const groups = gather(failed, ({ id, level, message }) => JSON.stringify([id, level, message]));
+  const groups = splitOf(failed, ({ id, level, message }) => JSON.stringify([id, level, message]));
   groups.sort(([a], [b]) => Number(b.level === "must") - Number(a.level === "must"));
   return sectionOf("Failed checks", groups, room(40), (group) => ({
     title: `${group[0].level.toUpperCase()} ${group[0].id} on ${whoOf(group, room)}`,
@@ -36,7 +37,7 @@ export function checkSection(result: RunResult, room: Room): Section {
 
 export function inconclusiveSection(result: RunResult, room: Room): Section {
   const open = result.checks.filter(({ status }) => status === "inconclusive");
-  const byReason = gather(open, ({ message = "" }) => message);
+  const byReason = splitOf(open, ({ message = "" }) => message);
   return sectionOf("Inconclusive checks", byReason, room(8), (group) => {
     const checks = distinct(group.map(({ id }) => id));
     const why = group[0].message ? `: ${clip(group[0].message, room(300))}` : "";

@@ -1,7 +1,8 @@
 import type { CaseResult, CellResult, RunResult } from "../../model/result.ts";
+import { splitOf } from "../../model/sides.ts";
 import { type Line, prose, some, tailLines, verbatim } from "../lines.ts";
 import { failureLines, mismatchesOf, rerunLines } from "./evidence.ts";
-import { distinct, type Finding, gather, type Room, type Section, sectionOf } from "./finding.ts";
+import { distinct, type Finding, type Room, type Section, sectionOf } from "./finding.ts";
 
 export interface PlacedCell {
   caseResult: CaseResult;
@@ -28,7 +29,7 @@ export function failureSection(result: RunResult, room: Room): Section {
     ({ implementation, cell }) =>
       !(diagnosed.has(implementation) && (cell.reason === "not-started" || cell.reason === "given-up")),
   );
-  const groups = mostVariedFirst(gather(failures, sameFailure), room(10));
+  const groups = mostVariedFirst(splitOf(failures, sameFailure), room(10));
   return sectionOf("Failures", groups, room(10), (group) => describe(result, group, room));
 }
 
@@ -42,7 +43,7 @@ function sameFailure({ caseResult, cell }: PlacedCell): string {
 /** Where not all fit, fifty failures of one tool must not push out the only crash of another. */
 function mostVariedFirst<T extends [PlacedCell, ...PlacedCell[]]>(groups: T[], most: number): T[] {
   if (groups.length <= most) return groups;
-  const kinds = gather(groups, ([{ caseResult, implementation, cell }]) =>
+  const kinds = splitOf(groups, ([{ caseResult, implementation, cell }]) =>
     JSON.stringify([caseResult.tool ?? caseResult.suite, implementation, cell.reason]),
   );
   return kinds
@@ -55,7 +56,7 @@ function describe(result: RunResult, group: [PlacedCell, ...PlacedCell[]], room:
   const { caseResult, cell } = group[0];
   const here = group.filter((failure) => failure.caseResult === caseResult);
   const ids = here.map(({ implementation }) => implementation);
-  const others = gather(group, (failure) => failure.caseResult.id)
+  const others = splitOf(group, (failure) => failure.caseResult.id)
     .slice(1)
     .map((cells) => {
       const theirs = cells.map(({ implementation }) => implementation);
@@ -80,7 +81,7 @@ function describe(result: RunResult, group: [PlacedCell, ...PlacedCell[]], room:
 
 function stderrLines(cells: PlacedCell[], room: Room): Line[] {
   const talkative = cells.filter(({ cell }) => cell.stderr?.trim());
-  return gather(talkative, ({ cell }) => cell.stderr ?? "")
+  return splitOf(talkative, ({ cell }) => cell.stderr ?? "")
     .slice(0, room(2))
     .flatMap((same) => {
       const { cell } = same[0];

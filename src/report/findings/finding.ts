@@ -31,18 +31,6 @@ export function sectionOf<T>(
   return { title, findings: items.slice(0, most).map(describe), more: Math.max(0, items.length - most) };
 }
 
-/** Gathers the items that have the same key, keeping their order. */
-export function gather<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
 export function distinct(items: readonly string[]): string[] {
   return [...new Set(items)];
 }

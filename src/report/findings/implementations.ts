@@ -1,8 +1,9 @@
 import type { ImplementationResult, RunResult } from "../../model/result.ts";
 import type { Diagnosis, Warning } from "../../model/session.ts";
+import { splitOf } from "../../model/sides.ts";
 import { clip } from "../../text/clip.ts";
 import { type Line, prose, some, tailLines, verbatim } from "../lines.ts";
-import { gather, type Room, type Section, sectionOf } from "./finding.ts";
+import { type Room, type Section, sectionOf } from "./finding.ts";
 
 const TROUBLE: Record<Diagnosis["stage"], string> = {
   build: "could not be built",
@@ -33,7 +34,7 @@ export function implementationSection(result: RunResult, room: Room): Section {
   const troubled = result.implementations.filter(
     ({ status, diagnosis }) => diagnosis || status === "skipped" || status === "error",
   );
-  const groups = gather(troubled, ({ status, diagnosis }) => JSON.stringify([status, diagnosis]));
+  const groups = splitOf(troubled, ({ status, diagnosis }) => JSON.stringify([status, diagnosis]));
   return sectionOf("Implementations", groups, Number.POSITIVE_INFINITY, (group) => ({
     title: `${group.map(({ id }) => id).join(", ")}: ${troubleOf(group[0])}`,
     level: group[0].status === "skipped" ? "warning" : "error",
@@ -53,7 +54,7 @@ export function warningSection(result: RunResult, room: Room): Section {
   const all = result.implementations.flatMap(({ id, warnings }) =>
     warnings.map((warning) => ({ id, text: warningText({ ...warning, message: clip(warning.message, room(500)) }) })),
   );
-  const groups = gather(all, ({ text }) => text);
+  const groups = splitOf(all, ({ text }) => text);
   return sectionOf("Warnings", groups, room(20), (group) => {
     const ids = group.map(({ id }) => id);
     return {

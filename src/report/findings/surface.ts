@@ -1,9 +1,10 @@
-import { ABSENT } from "../../compare/pin.ts";
+import { ABSENT } from "../../model/pin.ts";
 import type { Difference, RunResult, SurfaceResult } from "../../model/result.ts";
+import { splitOf } from "../../model/sides.ts";
 import { plural } from "../../text/words.ts";
 import { type Line, prose, some } from "../lines.ts";
 import { differenceLines } from "./evidence.ts";
-import { distinct, gather, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
+import { distinct, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
 
 interface PlacedDifference {
   item: SurfaceResult;
@@ -24,7 +25,7 @@ export function surfaceDifferences(result: RunResult, wanted: (difference: Diffe
 
 export function breakingSection(result: RunResult, room: Room): Section {
   const breaking = surfaceDifferences(result, ({ known, severity }) => !known && !severity);
-  const groups = gather(
+  const groups = splitOf(
     breaking,
     ({ item, difference }) => `${surfaceFails(result, item)} ${lackers(difference) ?? difference.message}`,
   );
@@ -56,7 +57,7 @@ function lackers({ path, kind, sides }: Difference): string | undefined {
 /** Every port words its descriptions and titles its own way, so these get a line for each kind. */
 export function minorSection(result: RunResult, room: Room): Section {
   const minor = surfaceDifferences(result, ({ known, severity }) => !known && severity);
-  const groups = gather(minor, ({ difference }) => topicOf(difference)).sort((a, b) => b.length - a.length);
+  const groups = splitOf(minor, ({ difference }) => topicOf(difference)).sort((a, b) => b.length - a.length);
   return sectionOf("Minor surface differences", groups, room(8), (group) => {
     const who = distinct(group.flatMap(({ difference }) => difference.against));
     const where = distinct(group.map(({ item }) => surfaceName(item)));

@@ -1,9 +1,9 @@
 import type { Clash, Comparison } from "../../compare/answers.ts";
 import { pinIn } from "../../compare/describe.ts";
 import type { Party } from "../../compare/party.ts";
-import { pinOf } from "../../compare/pin.ts";
 import { definiteKeys, parsePath } from "../../json/path.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
+import { pinOf } from "../../model/pin.ts";
 import type { CaseResult, CellReason, CellResult, Difference } from "../../model/result.ts";
 import { covers, type Dispute, isSeenToBeGone, type Stand, settle } from "./disputes.ts";
 import type { Ledger, Page } from "./ledger.ts";

@@ -1,4 +1,4 @@
-import { ABSENT } from "../../compare/pin.ts";
+import { ABSENT } from "../../model/pin.ts";
 import type { Difference, Side, SurfaceResult } from "../../model/result.ts";
 import { type Dispute, isSeenToBeGone, type Stand, settle } from "./disputes.ts";
 import type { Ledger } from "./ledger.ts";

@@ -1,7 +1,7 @@
 import { Document, isMap, isSeq, parseDocument, type YAMLMap, YAMLSeq } from "yaml";
-import { byText } from "../../compare/sides.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
 import { UsageError } from "../../model/diagnostic.ts";
+import { byText } from "../../model/sides.ts";
 import { SUBJECT_KEYS } from "./patterns.ts";
 
 export interface BaselineUpdate {

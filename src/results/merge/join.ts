@@ -1,7 +1,7 @@
-import { splitOf } from "../../compare/sides.ts";
 import { canonicalJson } from "../../json/stringify.ts";
 import type { CaseResult, CheckResult, ImplementationResult } from "../../model/result.ts";
 import type { Warning } from "../../model/session.ts";
+import { splitOf } from "../../model/sides.ts";
 import type { Entry, Judge } from "../judge.ts";
 import type { StoredRun } from "../read.ts";
 import { storedEntry } from "../recorded.ts";

@@ -1,6 +1,6 @@
-import { splitOf } from "../../compare/sides.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { ImplementationResult } from "../../model/result.ts";
+import { splitOf } from "../../model/sides.ts";
 import { suggest } from "../../text/words.ts";
 import type { StoredRun } from "../read.ts";
 

@@ -1,6 +1,6 @@
-import { ABSENT } from "../../compare/pin.ts";
-import { splitOf } from "../../compare/sides.ts";
 import type { PathKey } from "../../json/path.ts";
+import { ABSENT } from "../../model/pin.ts";
+import { splitOf } from "../../model/sides.ts";
 import { clip } from "../../text/clip.ts";
 import { type Fact, quoted } from "../fact.ts";
 import type { SchemaNode } from "./graph.ts";

@@ -1,9 +1,9 @@
-import { ABSENT } from "../../compare/pin.ts";
-import { byText } from "../../compare/sides.ts";
 import { toDouble } from "../../json/number.ts";
 import { canonicalJson } from "../../json/stringify.ts";
 import type { Json, JsonNumber } from "../../json/value.ts";
+import { ABSENT } from "../../model/pin.ts";
 import type { DifferenceKind } from "../../model/result.ts";
+import { byText } from "../../model/sides.ts";
 import { MINOR, type Statement } from "../fact.ts";
 import { spellsWidth, tightConstraints } from "./bounds.ts";
 import { budgetOf } from "./budget.ts";

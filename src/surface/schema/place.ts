@@ -1,5 +1,5 @@
-import { ABSENT } from "../../compare/pin.ts";
 import type { PathKey } from "../../json/path.ts";
+import { ABSENT } from "../../model/pin.ts";
 import type { DifferenceKind } from "../../model/result.ts";
 import { type Fact, MINOR, quoted, type Statement, textOf } from "../fact.ts";
 import type { SchemaNode } from "./graph.ts";

@@ -1,6 +1,6 @@
-import { splitOf } from "../../compare/sides.ts";
 import { canonicalJson } from "../../json/stringify.ts";
 import type { Json, JsonType } from "../../json/value.ts";
+import { splitOf } from "../../model/sides.ts";
 import { type Meaning, meaningOf, restricts, sameValues, slotOf } from "./meaning.ts";
 import { joinedValues, TYPES, type Values, widened, withNull } from "./values.ts";
 

@@ -11,7 +11,7 @@ import { note, paged } from "../widgets.ts";
 import { jsonLines, type Line } from "./json-lines.ts";
 import { listing } from "./listing.ts";
 
-// As compare/pin.ts has it, which needs Node's crypto and cannot be bundled here.
+// As model/pin.ts has it, which needs Node's crypto and cannot be bundled here.
 const ABSENT = "(absent)";
 
 const LONGEST_ONE_LINE_INPUT = 140;

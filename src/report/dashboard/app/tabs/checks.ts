@@ -1,5 +1,5 @@
 import type { CheckResult } from "../../../../model/result.ts";
-import { gather } from "../../../findings/finding.ts";
+import { splitOf } from "../../../../model/sides.ts";
 import { showButtons } from "../controls.ts";
 import { type Child, h } from "../dom.ts";
 import { searcher } from "../filter.ts";
@@ -22,7 +22,7 @@ const SHOWN: [string, string, (check: CheckResult) => boolean][] = [
 const ARROWS = { sent: "→", received: "←", note: "·" };
 
 function checkRows(): Row[] {
-  return gather(run.checks, ({ id }) => id);
+  return splitOf(run.checks, ({ id }) => id);
 }
 
 export function checksFilters(): Child {
@@ -70,7 +70,7 @@ function drawRow(row: Row): Child {
     view.check === id && view.column ? check.implementation === view.column : check.status === "fail" && !check.known,
   );
   // Frames are each implementation's own, but one message is shown once.
-  const alike: Row[] = gather(opened, (check) => (view.check === id ? `${row.indexOf(check)}` : `${check.message}`));
+  const alike: Row[] = splitOf(opened, (check) => (view.check === id ? `${row.indexOf(check)}` : `${check.message}`));
   const about = h("small", {}, joined([level.toUpperCase(), title, suite]));
   return [
     h("tr", { class: "check" }, h("th", { scope: "row" }, h("span", { class: "name" }, id), about), cells),

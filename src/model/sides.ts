@@ -1,6 +1,6 @@
 /** Gathers the items that have the same key, keeping their order. */
-export function splitOf<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
-  const parts = new Map<string, T[]>();
+export function splitOf<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
+  const parts = new Map<string, [T, ...T[]]>();
   for (const item of items) {
     const key = keyOf(item);
     const part = parts.get(key);
