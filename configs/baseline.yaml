@@ -97,6 +97,9 @@ entries:
     value: error -32602
     others: 'success {"prompts":[{"arguments":[{"name":"path","required":true},{"name":"focus","required":false}],"descri… #340583a334225cfe'
     reason: The SDK refuses a cursor that it never gave, as the specification advises. The reference ignores it.
+  - implementation: typescript
+    check: lifecycle/unsupported-version
+    reason: On stdio, the SDK checks the protocol version of a process's first request only.
   - implementation: typescript-v1
     case: Requests/refuses a call without a name
     step: 1
