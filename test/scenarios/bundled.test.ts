@@ -7,6 +7,14 @@ import { project, ROOT } from "../support/cli.ts";
 const config = (name) => join(ROOT, `configs/${name}.yaml`);
 const protocolCases = (registry, ...more) => ["test", "--config", config(registry), "-c", "protocol", ...more];
 
+test("the core specs pass and agree on the two TypeScript SDKs", async () => {
+  const args = ["test", "pack:core", "--config", config("implementations"), "-i", "typescript", "typescript-v1"];
+  const { exitCode, stdout, results } = await project().run(args);
+  expect(exitCode, stdout).toBe(0);
+  expect(results.summary.agree).toBeGreaterThanOrEqual(100);
+  expect(results.summary).toMatchObject({ diverge: 0, failed: 0, skipped: 0 });
+});
+
 test("the two TypeScript SDKs, run apart and merged, differ only where the baseline says", async () => {
   const folder = project();
   const ids = ["typescript", "typescript-v1"];
@@ -32,7 +40,7 @@ test.for(["baseline", "baseline-transports"])("each entry of %s has a reason and
   const { entries } = parse(readFileSync(config(name), "utf8"));
   expect(entries.length).toBeGreaterThan(0);
   for (const entry of entries) {
-    expect(entry).toMatchObject({ reason: expect.any(String), value: expect.any(String) });
+    expect(entry).toMatchObject({ reason: expect.any(String), ...(!entry.check && { value: expect.any(String) }) });
     if (entry.case) expect(page).toContain(`\`${entry.case}\``);
   }
 });
