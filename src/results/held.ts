@@ -16,7 +16,8 @@ export interface Held {
 }
 
 const LONG = 4096;
-const MOST_IN_MEMORY = 16 * 1024 * 1024;
+// Each is held as a value and as text, and the heap grows to four times what is alive.
+const MOST_IN_MEMORY = 4 * 1024 * 1024;
 
 /** Keeps each distinct answer of a case once, and on disk when one server is far ahead of another. */
 export class HeldAnswers {
