@@ -5,7 +5,7 @@ import type { Difference, DifferenceKind } from "../model/result.ts";
 import type { CompareRules } from "../model/rules.ts";
 import { textDiff } from "../text/diff.ts";
 import { lookAlikeHint } from "../text/look-alike.ts";
-import { applyMasks, holdsStandIn, NAMED_MASKS } from "./masks.ts";
+import { applyMasks, holdsStandIn, NAMED_MASKS, offsetsIn } from "./masks.ts";
 import { type Container, type Node, pinOfNode } from "./node.ts";
 import { generalPath } from "./paths.ts";
 
@@ -39,7 +39,11 @@ function adviceAt(path: string, kind: DifferenceKind, nodes: (Node | undefined)[
   const isFile = path.startsWith("files");
   const rule = !isFile && values.every(isNumberText) ? toleranceFor(path, values.map(Number)) : maskFor(values);
   const multiline = isFile || first.includes("\n") || second.includes("\n");
-  return { hint: lookAlikeHint(first, second), diff: multiline ? textDiff(first, second) : undefined, rule };
+  const diff = multiline ? textDiff(first, second) : undefined;
+  // A running clock does not change an offset, so a mask would hide a mistake.
+  if (rule?.mask?.includes("timestamp") && new Set(values.map((text) => offsetsIn(text).join())).size > 1)
+    return { hint: "The timestamps' offsets differ, which the time of the call does not explain.", diff };
+  return { hint: lookAlikeHint(first, second), diff, rule };
 }
 
 function oddItems(a: Container, b: Container): string | undefined {

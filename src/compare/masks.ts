@@ -30,6 +30,11 @@ export function applyMasks(
   return masked;
 }
 
+/** How each timestamp in the text writes its offset, such as `Z` or `+09:00`; empty where it has none. */
+export function offsetsIn(text: string): string[] {
+  return (text.match(NAMED.timestamp) ?? []).map((stamp) => /(?:Z|[+-][\d:]+)?$/.exec(stamp.slice(11))?.[0] ?? "");
+}
+
 export function holdsStandIn(text: string): boolean {
   return text.search(STAND_IN) !== -1;
 }
