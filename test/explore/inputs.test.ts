@@ -148,3 +148,12 @@ test("generated inputs get only the rules that all of a tool's cases share", () 
   expect(commonRules(cases)).toEqual({ ignore: ["$.a"], tolerance: { "$.x": 1 } });
   expect(commonRules([...cases, {}])).toBeUndefined();
 });
+
+test("invalid inputs are made from a case that expects success, not from an earlier guess", async () => {
+  const caseOf = (zone, status) => ({
+    steps: [{ action: { kind: "request", params: { arguments: { zone } } }, expect: { status } }],
+  });
+  const cases = [caseOf("guess", "any"), caseOf("UTC", "success")];
+  const { invalid } = await inputsFor(object({ zone: STRING }), { cases });
+  expect(invalid.map(sentArguments)).toContainEqual({ zone: "UTC", unexpected: 1 });
+});

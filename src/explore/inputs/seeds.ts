@@ -12,7 +12,10 @@ const LARGEST_FILE = 64 * 1024;
 
 /** The inputs of a tool's own cases. One with other steps is passed over, since those may call any tool. */
 export function seedsOf(cases: readonly Case[], shape: Shape): Input[] {
-  return cases.flatMap(({ steps, skip, files, fixture, variables = {} }): Input[] => {
+  // Invalid inputs are made from the first, and show little if it is refused anyway.
+  const isUnsure = ({ steps }: Case): number => Number(steps[0]?.expect.status === "any");
+  const surestFirst = cases.toSorted((a, b) => isUnsure(a) - isUnsure(b));
+  return surestFirst.flatMap(({ steps, skip, files, fixture, variables = {} }): Input[] => {
     const [step, ...others] = steps;
     if (step?.action.kind !== "request" || others.length > 0 || skip !== undefined) return [];
     if (step.expect.status === "error" || !Object.values(files ?? {}).every(isTame)) return [];
