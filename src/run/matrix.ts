@@ -11,6 +11,7 @@ import { addRules } from "../model/rules.ts";
 import { clearTraces, writeTrace } from "../report/trace.ts";
 import { Board } from "../results/board.ts";
 import type { CaseHead } from "../results/judge.ts";
+import { refusalNotes } from "../results/refusals.ts";
 import { refuseSkips } from "../results/skips.ts";
 import { judgeSurface } from "../results/surface.ts";
 import { messageOf } from "../text/words.ts";
@@ -95,6 +96,7 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
   run.notes.push(
     ...(shortcut?.notes() ?? []),
     ...plan.notes,
+    ...refusalNotes(cases, found.cases, run.judge.answers),
     ...startUpNote(columns, fresh, performance.now() - startedAt),
   );
   return {

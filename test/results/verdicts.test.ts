@@ -21,6 +21,13 @@ describe("parity", () => {
     expect(percents(await folder.test({ reference: "a" }))).toEqual({ a: 100, b: 50, c: 50 });
   });
 
+  test("a tool that only ever refused gets a note", async () => {
+    const folder = scripted({ a: { x: refusal("one") }, b: { x: refusal("two") } });
+    expect((await folder.test()).notes.join()).toContain("Every call of say was refused");
+    folder.script("a", { x: "fine" });
+    expect((await folder.test()).notes.join()).not.toContain("refused");
+  });
+
   test("errors that agree still fail where success is expected", async () => {
     const cases = [caseOf("x", { expect: {} })];
     const result = await scripted({ a: { x: refusal("one") }, b: { x: refusal("two") } }, { cases }).test();
