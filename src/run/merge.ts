@@ -56,6 +56,9 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
     const kept = new Set(runs.filter(keeps));
     const found = { ...run, implementations, cases: joinCases(runs, ids, run.judge, (one) => kept.has(one)) };
     refuseSkips(found);
+    const absent = columns.filter((id) => !ids.includes(id));
+    if (absent.length > 0)
+      run.notes.push(`No file has results of ${absent.join(", ")}. Name with -i those that must be there.`);
     const [start, end] = spanOf(results);
     return {
       implementations,

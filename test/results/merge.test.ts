@@ -94,6 +94,7 @@ describe("merge", () => {
     await byImplementation(folder, "abc");
     const first = await folder.run(["merge", "a", "b/results.json", "--output-dir", "ab"]);
     expect(first).toMatchObject({ exitCode: 0, results: { command: "merge" } });
+    expect(first.stdout).toContain("No file has results of c.");
     for (const name of ["junit.xml", "summary.md", "report.html"]) expect(folder.read(`ab/${name}`)).toContain("say");
     const second = await folder.run(["merge", "ab", "c"]);
     expect(second).toMatchObject({
