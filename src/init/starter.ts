@@ -27,7 +27,8 @@ export function starterSpec(family: Member[], isAlone: boolean): Starter {
   const tests = (lists.length > 0 ? lists : [LISTS[0]]).map((list) =>
     listTest(list, [...itemsOf(family, list).keys()]),
   );
-  const spec: SpecInput = { version: 1, name: suite };
+  // The suite is a row of the table, where a bare id would read as the server itself.
+  const spec: SpecInput = { version: 1, name: `lists of ${suite}` };
   const comments: [string[], string][] = [];
   if (!isAlone) {
     spec.onlyFor = family.map(({ id }) => id);

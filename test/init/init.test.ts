@@ -32,6 +32,7 @@ describe("what init writes", () => {
     const init = await app.run(["init", ...flag("old"), ...flag("new", "port.json")]);
     expect(init).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Next: mcp-rigor test") });
     expect(filesIn(app).sort()).toEqual(["mcp-rigor.yaml", "port.json", join("specs", "old.yaml"), "tools.json"]);
+    expect(app.read("specs/old.yaml")).toContain("name: lists of old");
 
     const { results } = await app.run(["test", "-t", "read", "erase", "unmarked", "disputed"]);
     expect(results.exitCode).toBe(0);
