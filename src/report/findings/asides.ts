@@ -8,9 +8,10 @@ import { distinct, type Finding, type Room, type Section, sectionOf } from "./fi
 
 const note = (title: string): Finding => ({ title, level: "note", lines: [] });
 
+/** Where a case diverges, its noise is among the causes already. */
 export function noiseSection(result: RunResult, room: Room): Section {
   const noisy = [...cellsWhere(result, (cell) => cell.noise?.length)].flatMap((placed) =>
-    (placed.cell.noise ?? []).map((noise) => ({ ...placed, noise })),
+    placed.caseResult.parity === "diverge" ? [] : (placed.cell.noise ?? []).map((noise) => ({ ...placed, noise })),
   );
   const groups = splitOf(noisy, ({ noise }) => JSON.stringify(noise.rule ?? noise.path));
   return sectionOf("Noise", groups, room(10), (group) => {
