@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type JsonObject, member } from "../json/value.ts";
 import type { Case } from "../model/case.ts";
 import { type Frame, type OpenOptions, type Session, StartError } from "../model/session.ts";
@@ -19,6 +20,8 @@ export interface Job {
   testCase: Case;
   needs: Needs;
   shared: boolean;
+  /** Other cells may be running on its session, so stderr cannot be told apart. */
+  crowded: boolean;
   timeoutMs: number;
   onFrame?: (frame: Frame) => void;
 }
@@ -99,7 +102,7 @@ interface Ending {
 /** Runs every step. A session of the cell's own is closed, so that what it writes on its way out is seen. */
 async function drive(
   cell: Cell,
-  { needs }: Job,
+  { needs, crowded }: Job,
   session: Session,
   seat: SharedSession | undefined,
   openOwn: () => Promise<Session>,
@@ -113,6 +116,8 @@ async function drive(
     const fatal =
       status === "error" && (!session.alive || (reason === "timeout" && !(await (seat ?? session).responds())));
     if (cell.hasTeardownLeft && !fatal) await cell.run(session, true);
+    // Stderr has a pipe of its own, which may be read a turn of the event loop after the answer's.
+    if (!crowded) await nextTurn().then(() => nextTurn());
     const stderr = session.stderr();
     if (cell.hasTeardownLeft) {
       await session.close();

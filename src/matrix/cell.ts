@@ -8,27 +8,22 @@ import {
 } from "../json/placeholders.ts";
 import { select } from "../json/select.ts";
 import { type Json, type JsonObject, member } from "../json/value.ts";
-import { checkExpectation } from "../match/expectation.ts";
-import { checkFiles } from "../match/files.ts";
-import { type MatchContext, mismatch } from "../match/mismatch.ts";
+import { mismatch } from "../match/mismatch.ts";
 import type { Answer, FileState, StepAnswer } from "../model/answer.ts";
 import type { Case, Step } from "../model/case.ts";
 import type { Implementation } from "../model/implementation.ts";
-import type { CellReason, CellResult, Mismatch, StepResult } from "../model/result.ts";
+import type { CellResult, Mismatch, StepResult } from "../model/result.ts";
 import type { Revision } from "../model/revision.ts";
 import type { Frame, Session, Warning } from "../model/session.ts";
 import { listOf } from "../model/surface.ts";
-import { errorProblems } from "../shape/error.ts";
-import { shapeProblems } from "../shape/result.ts";
 import { messageOf } from "../text/words.ts";
 import type { Fault } from "../wire/transport.ts";
 import { ListError } from "./catalog.ts";
 import type { RunContext } from "./context.ts";
 import { missingTool, type Verdict } from "./needs.ts";
-import { outputProblems } from "./output-schema.ts";
-import { answerOf, type Performance, paramsOf, perform } from "./perform.ts";
-import { snapshot } from "./snapshot.ts";
+import { answerOf, paramsOf, perform } from "./perform.ts";
 import type { StandIns } from "./stand-ins.ts";
+import { judgeStep, PASSED, type StepSetting, type StepVerdict } from "./step-verdict.ts";
 
 /** What a cell needs to know of its column. */
 export interface CellHost {
@@ -57,9 +52,6 @@ export interface Attempt {
   fatal?: boolean;
 }
 
-type StepVerdict = Verdict & { mismatches?: Mismatch[] };
-
-const PASSED: StepVerdict = { status: "passed" };
 export const INTERRUPTED: Verdict = { status: "skipped", reason: "interrupted" };
 
 export function unrun(verdict: Verdict): Attempt {
@@ -71,7 +63,7 @@ export class Cell {
   readonly #case: Case;
   readonly #host: CellHost;
   readonly #setting: CellSetting;
-  readonly #matching: MatchContext;
+  readonly #matching: StepSetting;
   readonly #steps: StepResult[] = [];
   readonly #answers: (StepAnswer | null)[] = [];
   #captures: Map<string, Json> | undefined;
@@ -83,7 +75,13 @@ export class Cell {
     this.#host = host;
     this.#setting = setting;
     const { limits, redactor } = host.context;
-    this.#matching = { lookup: this.lookup, limits, present: (value) => redactor.json(setting.standIns.json(value)) };
+    this.#matching = {
+      lookup: this.lookup,
+      limits,
+      present: (value) => redactor.json(setting.standIns.json(value)),
+      sandbox: setting.sandbox,
+      warn: (warning) => host.warn(warning),
+    };
   }
 
   readonly lookup: Lookup = (name) => {
@@ -185,57 +183,8 @@ export class Cell {
     this.#answers[this.#answers.length - 1] = answer;
     const revision = session.server.protocolVersion;
     if (listOf(answer.method) || (answer.method === "resources/read" && answer.error)) this.#revision = revision;
-    return await this.#judge(step, answer, performed, revision, tool);
-  }
-
-  async #judge(
-    step: Step,
-    answer: StepAnswer,
-    performed: Performance,
-    revision: Revision,
-    tool?: JsonObject,
-  ): Promise<StepVerdict> {
-    const { action, expect } = step;
-    const { limits } = this.#host.context;
-    const { outcome, result, error } = answer;
-    const failed = (reason: CellReason, problems: string[]): StepVerdict => ({
-      status: "failed",
-      reason,
-      mismatches: problems
-        .slice(0, 5)
-        .map((problem) =>
-          mismatch(this.#matching, problem, { subject: pathIn(problem), actual: result ?? error }, step.source),
-        ),
-    });
-    const uncaptured = this.#capture(step, result ?? error);
-    if (action.kind === "request") {
-      const completed = result !== undefined && (outcome === "success" || outcome === "tool-error");
-      const flaws = completed
-        ? shapeProblems(action.method, result, revision)
-        : error === undefined
-          ? []
-          : errorProblems(error);
-      if (flaws.length > 0) return failed("shape", flaws);
-    }
-    const { reply, progress, logs } = performed;
-    const mismatches = await checkExpectation(
-      expect,
-      { answer, httpStatus: reply.httpStatus, progress, logs },
-      this.#matching,
-    );
-    if (expect.files)
-      mismatches.push(...checkFiles(expect.files, snapshot(this.#setting.sandbox(), limits), this.#matching));
-    if (mismatches.length === 0) mismatches.push(...uncaptured);
-    if (mismatches.length > 0) {
-      const unprovided = outcome === "input-required" && expect.status !== "input_required";
-      return { status: "failed", reason: unprovided ? "input-required" : "expectation", mismatches };
-    }
-    if (tool?.outputSchema && outcome === "success" && result !== undefined) {
-      const warn = (warning: Warning): void => this.#host.warn(warning);
-      const flaws = await outputProblems(tool, result, { revision, limits, warn });
-      if (flaws.length > 0) return failed("output-schema", flaws);
-    }
-    return PASSED;
+    const uncaptured = this.#capture(step, answer.result ?? answer.error);
+    return await judgeStep({ step, answer, performed, revision, tool, uncaptured }, this.#matching);
   }
 
   /** Gives a mismatch for each capture that finds nothing. */
@@ -266,11 +215,6 @@ export class Cell {
     if (this.#host.context.signal.aborted) return INTERRUPTED;
     return error instanceof ListError && error.fault ? faultVerdict(error.fault) : troubleVerdict(error);
   }
-}
-
-/** A problem of shape or schema begins with its place. */
-function pathIn(problem: string): string {
-  return /^(?:\$|error)[^\s:]*/.exec(problem)?.[0] ?? "$";
 }
 
 function withStandIns(step: StepAnswer, { json }: StandIns): StepAnswer {

@@ -50,7 +50,9 @@ export function runCells(
     for (const testCase of cases) {
       if (!knownNeeds.has(testCase)) knownNeeds.set(testCase, needsOf(testCase));
       const needs = knownNeeds.get(testCase) as Needs;
-      const job: Job = { testCase, needs, shared: isShared(testCase, settings), timeoutMs: settings.timeoutMs };
+      const shared = isShared(testCase, settings);
+      const crowded = shared && (settings.parallelTests ?? 1) > 1;
+      const job: Job = { testCase, needs, shared, crowded, timeoutMs: settings.timeoutMs };
       const run = async (): Promise<void> => {
         const verdict = verdictWithoutRunning(column, job, sink);
         const finished = verdict ? unrun(verdict) : await runCell(column, job, settings);
@@ -58,7 +60,7 @@ export function runCells(
         column.context.emit({ type: "cell-finished", implementation: column.id, case: testCase.id, status });
         sink.add(testCase, column.id, finished);
       };
-      yield { shared: job.shared, solitude: needs.solitude, run };
+      yield { shared, solitude: needs.solitude, run };
     }
   }
   return takeTurns(turns(), roomFor(settings.parallelTests, column.implementation.command === undefined));
