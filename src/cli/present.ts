@@ -8,6 +8,7 @@ import { renderResult } from "../report/terminal/result.ts";
 import { wantsColor } from "../report/terminal/style.ts";
 import { visible } from "../report/visible.ts";
 import type { SharedFlags } from "./flags.ts";
+import { stdoutLook } from "./look.ts";
 import { interruption } from "./signals.ts";
 
 export interface Hooks {
@@ -40,10 +41,9 @@ function printer({ outputDir, verbose }: Flags): Reporter {
   return {
     onEvent(event) {
       if (event.type !== "run-finished") return;
-      const columns = stdout.columns ?? (Number(env.COLUMNS) || undefined);
       const page = join(outputDir, "report.html");
       if (env.GITHUB_ACTIONS === "true") stdout.write(renderAnnotations(event.result, env.GITHUB_WORKSPACE));
-      stdout.write(`\n${renderResult(event.result, { columns, color: wantsColor(stdout, env), verbose })}`);
+      stdout.write(`\n${renderResult(event.result, { ...stdoutLook(), verbose })}`);
       if (existsSync(page)) stdout.write(`Dashboard: ${visible(page)}\n`);
     },
   };

@@ -1,7 +1,7 @@
 import { splitOf } from "../model/sides.ts";
 import { renderListing } from "../report/terminal/listing.ts";
-import { wantsColor } from "../report/terminal/style.ts";
 import type { ListedImplementation, ListedTool } from "../run/listings.ts";
+import { stdoutLook } from "./look.ts";
 
 export function json(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value)}\n`);
@@ -43,11 +43,5 @@ export function tools(listed: ListedTool[], withStats: boolean): void {
 }
 
 function table(head: string[], rows: string[][]): void {
-  const { stdout, env } = process;
-  stdout.write(
-    renderListing(head, rows, {
-      columns: stdout.columns ?? (Number(env.COLUMNS) || undefined),
-      color: wantsColor(stdout, env),
-    }),
-  );
+  process.stdout.write(renderListing(head, rows, stdoutLook()));
 }

@@ -1,30 +1,29 @@
 import { renderWatchEvent } from "../report/terminal/changes.ts";
-import { wantsColor } from "../report/terminal/style.ts";
 import { EXIT } from "../results/problems.ts";
 import type { MatrixOptions } from "../run/options.ts";
 import { Watch } from "../run/watch/watch.ts";
 import { printError } from "./errors.ts";
+import { stdoutLook } from "./look.ts";
 import { present } from "./present.ts";
 import { interruption } from "./signals.ts";
 
 /** `test --watch`. Only a signal ends it. */
 export async function watch(flags: Parameters<typeof present>[0], options: MatrixOptions): Promise<void> {
-  const { stdin, stdout, env } = process;
+  const { stdin, stdout } = process;
   const signal = interruption();
-  const look = { color: wantsColor(stdout, env), verbose: flags.verbose, interactive: stdin.isTTY === true };
+  const manner = { verbose: flags.verbose, interactive: stdin.isTTY === true };
   const watching = new Watch(options, {
     signal,
     present: (run) => present(flags, run, signal),
     onError: printError,
-    onEvent: (event) =>
-      stdout.write(renderWatchEvent(event, { ...look, columns: stdout.columns ?? (Number(env.COLUMNS) || undefined) })),
+    onEvent: (event) => stdout.write(renderWatchEvent(event, { ...manner, ...stdoutLook() })),
   });
   // The terminal stays in line mode, so there is nothing to restore however we end.
-  if (look.interactive) stdin.on("data", () => watching.runEverything()).on("error", () => {});
+  if (manner.interactive) stdin.on("data", () => watching.runEverything()).on("error", () => {});
   try {
     await watching.run();
   } finally {
-    if (look.interactive) stdin.destroy();
+    if (manner.interactive) stdin.destroy();
   }
   process.exitCode = signal.reason === "SIGTERM" ? EXIT.terminated : EXIT.interrupted;
 }

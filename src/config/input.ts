@@ -1,4 +1,4 @@
-import type { Isolation, Matcher } from "../model/case.ts";
+import type { BlockExpectation, Isolation, Matcher } from "../model/case.ts";
 import type { OAuthSettings, Transport } from "../model/implementation.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Revision } from "../model/revision.ts";
@@ -81,14 +81,7 @@ export interface ExpectationInput {
   status?: "success" | "error" | "any" | "input_required" | "cancelled";
   error?: { code?: number; message?: string; matches?: string };
   errorPattern?: string;
-  content?: {
-    type?: string;
-    text?: string;
-    textPattern?: string;
-    minLength?: number;
-    maxLength?: number;
-    mimeType?: string;
-  }[];
+  content?: Omit<BlockExpectation, "source">[];
   json?: OneOrMany<MatcherInput>;
   asked?: OneOrMany<MatcherInput>;
   progress?: OneOrMany<MatcherInput>;

@@ -31,10 +31,6 @@ export interface CellSink {
 const NEVER_RETRIED = ["missing-tool", "given-up", "not-started"];
 const knownNeeds = new WeakMap<Case, Needs>();
 
-export function runsOn({ target }: Case, column: Column, targets: ReadonlySet<string>): boolean {
-  return target === undefined ? !targets.has(column.id) : target === column.id;
-}
-
 export function isShared(testCase: Case, { isolation }: Pick<CellSettings, "isolation">): boolean {
   return (isolation ?? testCase.isolation) === "shared";
 }

@@ -27,7 +27,7 @@ function exploredCauses(members: Member[]): Cause[] {
   const keys = new Map<Member, string>();
   const seen = new Set<string>();
   for (const own of splitOf(members, ({ owner }) => owner.id)) {
-    const { id, tool, invalidInput } = (own[0] as Member).owner;
+    const { id, tool, invalidInput } = own[0].owner;
     const inTool = (member: Member): string => `${tool} ${keyOf(member)}`;
     const count = (member: Member): number => members.filter((other) => inTool(other) === inTool(member)).length;
     const isLookAlike = own.every((member) => seen.has(inTool(member)));
@@ -84,8 +84,8 @@ function hasSameSplit(a: Difference, b: Difference): boolean {
 }
 
 function causeOf(members: Member[], lead?: Member): Cause {
-  const sizes = new Map(members.map(({ owner }) => [owner, 0]));
-  for (const owner of sizes.keys()) sizes.set(owner, sizeOf(owner));
+  const owners = [...new Set(members.map(({ owner }) => owner))];
+  const sizes = new Map(owners.map((owner) => [owner, sizeOf(owner)]));
   const example = lead ?? members.reduce((a, b) => ((sizes.get(b.owner) ?? 0) < (sizes.get(a.owner) ?? 0) ? b : a));
   const { kind, against, known, path, message } = example.difference;
   const varies = members.some(({ difference }) => difference.path !== path);
@@ -95,7 +95,7 @@ function causeOf(members: Member[], lead?: Member): Cause {
     kind,
     path: varies ? generalPath(path) : path,
     against,
-    cases: [...sizes.keys()].map(({ id }) => id),
+    cases: owners.map(({ id }) => id),
     example: { case: example.owner.id, difference: example.index },
     rule: ruleFor(members),
     known,
@@ -109,14 +109,12 @@ function sizeOf({ steps, differences }: CaseResult): number {
 /** One block that settles every member, and the copy of each in text. */
 function ruleFor(members: Member[]): CompareRules | undefined {
   // Only the first differences of a case come with advice, and their paths stand for the rest.
-  const firsts = splitOf(members, ({ owner }) => owner.id).map(([first]) => first as Member);
+  const firsts = splitOf(members, ({ owner }) => owner.id).map(([first]) => first);
   const rules = firsts.flatMap(({ owner, difference }) =>
     [difference, ...owner.differences.filter((copy) => mirrors(copy, difference))].map(({ rule }) => rule),
   );
   if (rules.includes(undefined)) return undefined;
-  const distinct = splitOf(rules as CompareRules[], (rule) => JSON.stringify(rule)).map(
-    ([rule]) => rule as CompareRules,
-  );
+  const distinct = splitOf(rules as CompareRules[], (rule) => JSON.stringify(rule)).map(([rule]) => rule);
   const widestLast = distinct.sort((a, b) => toleranceOf(a) - toleranceOf(b));
   const sum = widestLast.reduce<CompareRules | undefined>(addRules, undefined);
   return sum?.mask ? { ...sum, mask: [...new Set(sum.mask)] } : sum;

@@ -26,7 +26,7 @@ function joinShares(shares: Share[]): ImplementationResult {
     ({ code }) => code,
   ).map((same): Warning => {
     const count = same.reduce((sum, warning) => sum + (warning.count ?? 1), 0);
-    return { ...(same[0] as Warning), ...(same.some((warning) => warning.count) && { count }) };
+    return { ...same[0], ...(same.some((warning) => warning.count) && { count }) };
   });
   if (listing.length > 1 && new Set(listing.map(({ surface }) => canonicalJson(surface))).size > 1) {
     warnings.push({ code: "surface-varies", message: "It does not list the same things in every job." });
