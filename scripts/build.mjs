@@ -20,7 +20,7 @@ const oneRunnerChunk = {
       kind === "dynamic-import" ? { namespace: "lazy", path: relative(root, join(resolveDir, path)) } : undefined,
     );
     onLoad({ namespace: "lazy", filter: /./ }, ({ path }) => ({
-      contents: `import "./src/run/matrix.ts"; export * from ${JSON.stringify(join(root, path))};`,
+      contents: `import "./src/commands/test/test.ts"; export * from ${JSON.stringify(join(root, path))};`,
       resolveDir: root,
     }));
   },

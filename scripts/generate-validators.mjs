@@ -32,7 +32,7 @@ const forResults = new Ajv2020({
   code: { source: true, esm: true },
 });
 forResults.addSchema(schemaOf("results"), "results");
-write("results/generated/validator.ts", forResults, { results: "results" });
+write("verdict/generated/validator.ts", forResults, { results: "results" });
 
 function schemaOf(format) {
   return JSON.parse(readFileSync(new URL(`../schemas/${fileOf(format)}`, import.meta.url), "utf8"));

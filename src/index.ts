@@ -1,4 +1,21 @@
-// Every name here is a promise to users. test/library/exports.test.ts pins them, and docs/library.md explains them.
+// Every name here is a promise to users. test/package/library/exports.test.ts pins them, and docs/library.md explains them.
+
+export { ExactNumber, type Json } from "./base/json/value.ts";
+export type {
+  ExploreOptions,
+  MatrixOptions,
+  MergeOptions,
+  ProjectOptions,
+  ReportOptions,
+} from "./commands/common/options.ts";
+export { type ConformanceOptions, runConformance } from "./commands/conformance/conformance.ts";
+export { runDiff } from "./commands/diff/diff.ts";
+export { runExplore } from "./commands/explore/explore.ts";
+export { type ListedImplementation, type ListedTool, listImplementations, listTools } from "./commands/list/list.ts";
+export { runMerge } from "./commands/merge/merge.ts";
+export { runReport } from "./commands/report/report.ts";
+export { runMatrix } from "./commands/test/test.ts";
+export { runValidate, type ValidateOptions } from "./commands/validate/validate.ts";
 export type {
   ImplementationInput,
   RegistryInput,
@@ -9,7 +26,6 @@ export type {
   ToolInput,
 } from "./config/input.ts";
 export { defineConfig, defineSpecs } from "./config/input.ts";
-export { ExactNumber, type Json } from "./json/value.ts";
 export type { Answer } from "./model/answer.ts";
 export { type Diagnostic, UsageError } from "./model/diagnostic.ts";
 export type { Reporter, RunEvent } from "./model/event.ts";
@@ -24,12 +40,3 @@ export type {
 } from "./model/result.ts";
 export type { CompareRules } from "./model/rules.ts";
 export type { RpcMessage, Serve, ServerTransport } from "./model/serve.ts";
-export { type ConformanceOptions, runConformance } from "./run/conformance.ts";
-export { runDiff } from "./run/diff.ts";
-export { runExplore } from "./run/explore.ts";
-export { type ListedImplementation, type ListedTool, listImplementations, listTools } from "./run/listings.ts";
-export { runMatrix } from "./run/matrix.ts";
-export { runMerge } from "./run/merge.ts";
-export type { ExploreOptions, MatrixOptions, MergeOptions, ProjectOptions, ReportOptions } from "./run/options.ts";
-export { runReport } from "./run/report.ts";
-export { runValidate, type ValidateOptions } from "./run/validate.ts";

@@ -1,19 +1,19 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { embeddedJson, NestingError, parseJson } from "../../src/base/json/parse.ts";
+import { definiteKeys, formatPath, parsePath } from "../../src/base/json/path.ts";
+import { escapePlaceholders, expandText } from "../../src/base/json/placeholders.ts";
+import { select } from "../../src/base/json/select.ts";
+import { canonicalJson, stringifyJson } from "../../src/base/json/stringify.ts";
+import { toPlain } from "../../src/base/json/value.ts";
+import { shellLine } from "../../src/base/text/words.ts";
 import { splitCommandLine } from "../../src/config/command-line.ts";
 import { loadRegistry } from "../../src/config/registry.ts";
 import { loadSpecs } from "../../src/config/specs.ts";
-import { embeddedJson, NestingError, parseJson } from "../../src/json/parse.ts";
-import { definiteKeys, formatPath, parsePath } from "../../src/json/path.ts";
-import { escapePlaceholders, expandText } from "../../src/json/placeholders.ts";
-import { select } from "../../src/json/select.ts";
-import { canonicalJson, stringifyJson } from "../../src/json/stringify.ts";
-import { toPlain } from "../../src/json/value.ts";
 import { UsageError } from "../../src/model/diagnostic.ts";
-import { shellLine } from "../../src/text/words.ts";
-import { FrameReader, frame } from "../../src/wire/framing.ts";
-import { EventReader } from "../../src/wire/http/events.ts";
+import { FrameReader, frame } from "../../src/protocol/wire/framing.ts";
+import { EventReader } from "../../src/protocol/wire/http/events.ts";
 import { JSON_FILES, MESSAGES, REGISTRY, SPEC } from "./samples.ts";
 
 interface Parser {

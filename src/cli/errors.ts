@@ -1,9 +1,9 @@
 import { type Diagnostic, MachineError, UsageError } from "../model/diagnostic.ts";
-import { Redactor } from "../redact/redactor.ts";
-import { isCredentialName, SecretFinder } from "../redact/secrets.ts";
 import { renderDiagnostics } from "../report/terminal/diagnostics.ts";
 import { wantsColor } from "../report/terminal/style.ts";
-import { EXIT } from "../results/problems.ts";
+import { Redactor } from "../secrets/redactor.ts";
+import { isCredentialName, SecretFinder } from "../secrets/secrets.ts";
+import { EXIT } from "../verdict/problems.ts";
 
 /** Prints what stopped a command, and gives the exit code. */
 export function printError(error: unknown): number {

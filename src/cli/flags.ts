@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { ProjectOptions } from "../commands/common/options.ts";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
-import type { ProjectOptions } from "../run/options.ts";
 
 /** The flags that several commands share, as commander gives them. */
 export interface SharedFlags

@@ -1,11 +1,11 @@
-import type { InitResult } from "../init/init.ts";
+import { shellLine } from "../base/text/words.ts";
+import type { InitResult } from "../commands/init/init.ts";
 import type { Redacted } from "../model/redacted.ts";
 import { BRIEF } from "../report/findings/finding.ts";
 import { diagnosisLines, troubleOf } from "../report/findings/implementations.ts";
 import { plainText } from "../report/lines.ts";
 import { renderDiagnostics } from "../report/terminal/diagnostics.ts";
 import { wantsColor } from "../report/terminal/style.ts";
-import { shellLine } from "../text/words.ts";
 
 export function printInit(result: Redacted<InitResult>, program: string[]): void {
   const { stdout, stderr, env } = process;

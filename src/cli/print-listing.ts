@@ -1,6 +1,6 @@
+import type { ListedImplementation, ListedTool } from "../commands/list/list.ts";
 import { splitOf } from "../model/sides.ts";
 import { renderListing } from "../report/terminal/listing.ts";
-import type { ListedImplementation, ListedTool } from "../run/listings.ts";
 import { stdoutLook } from "./look.ts";
 
 export function json(value: unknown): void {

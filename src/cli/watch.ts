@@ -1,7 +1,7 @@
+import type { MatrixOptions } from "../commands/common/options.ts";
+import { Watch } from "../commands/watch/watch.ts";
 import { renderWatchEvent } from "../report/terminal/changes.ts";
-import { EXIT } from "../results/problems.ts";
-import type { MatrixOptions } from "../run/options.ts";
-import { Watch } from "../run/watch/watch.ts";
+import { EXIT } from "../verdict/problems.ts";
 import { printError } from "./errors.ts";
 import { stdoutLook } from "./look.ts";
 import { present } from "./present.ts";

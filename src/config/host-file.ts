@@ -1,4 +1,4 @@
-import { entriesOf, isObject, type Json, type JsonObject, member } from "../json/value.ts";
+import { entriesOf, isObject, type Json, type JsonObject, member } from "../base/json/value.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Implementation } from "../model/implementation.ts";
 import { HostServer } from "./host-server.ts";

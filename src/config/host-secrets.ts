@@ -1,8 +1,8 @@
-import { escapePlaceholders, expandText, placeholderNames } from "../json/placeholders.ts";
-import { mapStrings } from "../json/value.ts";
+import { escapePlaceholders, expandText, placeholderNames } from "../base/json/placeholders.ts";
+import { mapStrings } from "../base/json/value.ts";
+import { escapePattern } from "../base/text/pattern.ts";
 import type { Implementation } from "../model/implementation.ts";
-import { isCredentialName, SecretFinder } from "../redact/secrets.ts";
-import { escapePattern } from "../text/pattern.ts";
+import { isCredentialName, SecretFinder } from "../secrets/secrets.ts";
 
 export interface Separated {
   /** With `${env.NAME}` in each secret's place. */

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import util from "node:util";
-import { spelling } from "../json/number.ts";
-import { escapePlaceholders, expandText } from "../json/placeholders.ts";
-import { isNumber, isObject, type Json, type JsonObject } from "../json/value.ts";
+import { spelling } from "../base/json/number.ts";
+import { escapePlaceholders, expandText } from "../base/json/placeholders.ts";
+import { isNumber, isObject, type Json, type JsonObject } from "../base/json/value.ts";
+import { messageOf } from "../base/text/words.ts";
 import { UsageError } from "../model/diagnostic.ts";
 import type { Transport } from "../model/implementation.ts";
-import { messageOf } from "../text/words.ts";
 import { COMMAND_LINE_FIX, isWholeCommandLine, splitCommandLine } from "./command-line.ts";
 import { translateVariables } from "./host-variables.ts";
 import type { ImplementationInput } from "./input.ts";

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { basename, dirname, sep } from "node:path";
-import { escapePlaceholders } from "../json/placeholders.ts";
-import { type Json, member } from "../json/value.ts";
+import { escapePlaceholders } from "../base/json/placeholders.ts";
+import { type Json, member } from "../base/json/value.ts";
 
 export interface HostContext {
   /** The whole of the host's file, and its absolute path. */

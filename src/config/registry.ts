@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { escapePlaceholders } from "../json/placeholders.ts";
+import { escapePlaceholders } from "../base/json/placeholders.ts";
+import { suggest } from "../base/text/words.ts";
 import type { Implementation, Registry } from "../model/implementation.ts";
-import { suggest } from "../text/words.ts";
 import { checkFormat } from "./format/check.ts";
 import { type HostEntry, hostEntries, hostServers, readHostFile } from "./host-file.ts";
 import { restoreSecrets, separateSecrets } from "./host-secrets.ts";

@@ -1,6 +1,6 @@
+import { messageOf } from "../base/text/words.ts";
 import { UsageError } from "../model/diagnostic.ts";
 import type { Implementation } from "../model/implementation.ts";
-import { messageOf } from "../text/words.ts";
 import { COMMAND_LINE_FIX, parseCommandLine } from "./command-line.ts";
 import { transportAt } from "./host-server.ts";
 import { columnsOf } from "./implementation.ts";

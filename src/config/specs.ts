@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
-import { type Json, member } from "../json/value.ts";
+import { type Json, member } from "../base/json/value.ts";
 import type { Specs } from "../model/case.ts";
 import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
 import type { SpecInput } from "./input.ts";

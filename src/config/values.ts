@@ -1,10 +1,10 @@
-import { type PathKey, parsePath } from "../json/path.ts";
-import { expandText, placeholderNames } from "../json/placeholders.ts";
-import { entriesOf, isObject, type Json, type JsonObject } from "../json/value.ts";
+import { type PathKey, parsePath } from "../base/json/path.ts";
+import { expandText, placeholderNames } from "../base/json/placeholders.ts";
+import { entriesOf, isObject, type Json, type JsonObject } from "../base/json/value.ts";
+import { patternOf } from "../base/text/pattern.ts";
+import { closest, messageOf } from "../base/text/words.ts";
 import type { ArgumentHints } from "../model/implementation.ts";
 import type { CompareRules } from "../model/rules.ts";
-import { patternOf } from "../text/pattern.ts";
-import { closest, messageOf } from "../text/words.ts";
 import { DURATION_FIX } from "./format/explain.ts";
 import type { DataInput, Duration, TimeoutInput } from "./input.ts";
 import type { Document, Holder } from "./read/document.ts";

@@ -1,5 +1,5 @@
-import type { PathKey } from "../json/path.ts";
-import type { Json, JsonObject } from "../json/value.ts";
+import type { PathKey } from "../base/json/path.ts";
+import type { Json, JsonObject } from "../base/json/value.ts";
 import type { Revision } from "./revision.ts";
 
 export type Outcome =

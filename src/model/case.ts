@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../json/value.ts";
+import type { Json, JsonObject } from "../base/json/value.ts";
 import type { SourcePlace } from "./diagnostic.ts";
 import type { ArgumentHints, Implementation } from "./implementation.ts";
 import type { Revision } from "./revision.ts";

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../json/value.ts";
+import type { JsonObject } from "../base/json/value.ts";
 import type { SourcePlace } from "./diagnostic.ts";
 import type { Limits } from "./limits.ts";
 import type { Revision } from "./revision.ts";

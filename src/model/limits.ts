@@ -1,4 +1,4 @@
-import { DEFAULT_NESTING, DEFAULT_VALUES } from "../json/parse.ts";
+import { DEFAULT_NESTING, DEFAULT_VALUES } from "../base/json/parse.ts";
 
 export interface Limits {
   /** One message from a server. */

@@ -1,5 +1,5 @@
-import { clip } from "../text/clip.ts";
-import { digestOf } from "../text/digest.ts";
+import { clip } from "../base/text/clip.ts";
+import { digestOf } from "../base/text/digest.ts";
 
 export const ABSENT = "(absent)";
 export const LONGEST_PIN = 160;

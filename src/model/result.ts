@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../json/value.ts";
+import type { Json, JsonObject } from "../base/json/value.ts";
 import type { Answer } from "./answer.ts";
 import type { Baseline } from "./baseline.ts";
 import type { Step } from "./case.ts";

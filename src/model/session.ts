@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../json/value.ts";
+import type { Json, JsonObject } from "../base/json/value.ts";
 import type { Revision } from "./revision.ts";
 
 /** One message as it crossed the wire, or a line of context such as an HTTP status or a process exit. */

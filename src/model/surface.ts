@@ -1,4 +1,4 @@
-import type { JsonObject } from "../json/value.ts";
+import type { JsonObject } from "../base/json/value.ts";
 
 /** The four lists: the method, the key of its items, and the key that names an item. */
 export const LISTS = [

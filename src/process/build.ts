@@ -1,8 +1,8 @@
-import { expandText, type Lookup } from "../json/placeholders.ts";
+import { expandText, type Lookup } from "../base/json/placeholders.ts";
+import { messageOf, shellLine } from "../base/text/words.ts";
 import type { BuildStep } from "../model/implementation.ts";
 import type { Limits } from "../model/limits.ts";
 import { StartError } from "../model/session.ts";
-import { messageOf, shellLine } from "../text/words.ts";
 import { describeExit, startChild } from "./child.ts";
 import type { Command } from "./command.ts";
 import { environmentOf } from "./environment.ts";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
+import { messageOf, shellLine } from "../base/text/words.ts";
 import { type Diagnosis, StartError } from "../model/session.ts";
-import { messageOf, shellLine } from "../text/words.ts";
 import { IS_WINDOWS } from "./environment.ts";
 
 /** What to run, with every placeholder filled in. */

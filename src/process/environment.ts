@@ -1,4 +1,4 @@
-import { expandText, type Lookup } from "../json/placeholders.ts";
+import { expandText, type Lookup } from "../base/json/placeholders.ts";
 
 export const IS_WINDOWS = process.platform === "win32";
 

@@ -1,4 +1,4 @@
-import { clipStart } from "../text/clip.ts";
+import { clipStart } from "../base/text/clip.ts";
 
 /** The end of a stream of any length. */
 export class Tail {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { clip } from "../base/text/clip.ts";
 import type { Redacted } from "../model/redacted.ts";
 import type { ImplementationResult, RunResult } from "../model/result.ts";
-import { clip } from "../text/clip.ts";
 import { safeName, writeAll } from "./files.ts";
 import { visible } from "./visible.ts";
 import { xmlLine } from "./xml.ts";

@@ -1,4 +1,4 @@
-import { messageOf } from "../text/words.ts";
+import { messageOf } from "../base/text/words.ts";
 
 const NO_ROOM = "Free some space, or choose another folder with --output-dir.";
 const NO_RIGHT = "Choose a folder that you may write to with --output-dir.";

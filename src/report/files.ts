@@ -1,5 +1,5 @@
 import { unlink } from "node:fs/promises";
-import { digestOf } from "../text/digest.ts";
+import { digestOf } from "../base/text/digest.ts";
 import { writeAtomically } from "./atomic.ts";
 import { ReportError, type WriteFailure } from "./error.ts";
 

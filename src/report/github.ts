@@ -1,8 +1,8 @@
 import { isAbsolute, relative, sep } from "node:path";
+import { clip, ELLIPSIS } from "../base/text/clip.ts";
 import type { SourcePlace } from "../model/diagnostic.ts";
 import type { Redacted } from "../model/redacted.ts";
 import type { RunResult } from "../model/result.ts";
-import { clip, ELLIPSIS } from "../text/clip.ts";
 import { BRIEF, type Finding } from "./findings/finding.ts";
 import { sectionsOf } from "./findings/sections.ts";
 import { plainText } from "./lines.ts";

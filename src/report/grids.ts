@@ -1,6 +1,6 @@
+import { plural } from "../base/text/words.ts";
 import type { CaseResult, CheckResult, ImplementationResult, RunResult, ToolResult } from "../model/result.ts";
 import { splitOf } from "../model/sides.ts";
-import { plural } from "../text/words.ts";
 import { Mark as CellMark } from "./dashboard/data.ts";
 import { markOf as cellMarkOf } from "./dashboard/marks.ts";
 import { type Room, WHOLE } from "./findings/finding.ts";

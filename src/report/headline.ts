@@ -1,5 +1,5 @@
+import { plural } from "../base/text/words.ts";
 import type { CheckResult, RunResult } from "../model/result.ts";
-import { plural } from "../text/words.ts";
 
 export const STATUS_WORDS: Record<RunResult["status"], string> = {
   passed: "Passed",

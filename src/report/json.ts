@@ -1,4 +1,4 @@
-import { stringifyJson } from "../json/stringify.ts";
+import { stringifyJson } from "../base/json/stringify.ts";
 import { type Limits, limitAdvice } from "../model/limits.ts";
 import type { CaseResult, RunResult } from "../model/result.ts";
 

@@ -1,5 +1,5 @@
-import { clip } from "../text/clip.ts";
-import { plural } from "../text/words.ts";
+import { clip } from "../base/text/clip.ts";
+import { plural } from "../base/text/words.ts";
 import { defuse, visible } from "./visible.ts";
 
 export type Tone = "good" | "bad" | "warn" | "dim" | "strong";

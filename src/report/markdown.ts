@@ -1,6 +1,6 @@
+import { clip } from "../base/text/clip.ts";
+import { plural } from "../base/text/words.ts";
 import type { RunResult } from "../model/result.ts";
-import { clip } from "../text/clip.ts";
-import { plural } from "../text/words.ts";
 import { BRIEF, type Finding, type Section } from "./findings/finding.ts";
 import { sectionsOf } from "./findings/sections.ts";
 import { type Grid, gridsOf, legendOf, markText } from "./grids.ts";

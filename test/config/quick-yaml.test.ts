@@ -3,10 +3,10 @@ import fc from "fast-check";
 import { globSync } from "tinyglobby";
 import { expect, it } from "vitest";
 import { isAlias, isMap, isScalar, parseAllDocuments, stringify } from "yaml";
+import { stringifyJson } from "../../src/base/json/stringify.ts";
 import { TextFile } from "../../src/config/read/text-file.ts";
 import { parseYamlFile } from "../../src/config/read/yaml.ts";
 import { quickRoot } from "../../src/config/read/yaml-quick.ts";
-import { stringifyJson } from "../../src/json/stringify.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 
 const RUNS = { seed: Number(process.env.PROPERTY_SEED ?? 1), numRuns: Number(process.env.PROPERTY_RUNS ?? 1000) };

@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { stringifyJson } from "../../src/base/json/stringify.ts";
 import { loadRegistry } from "../../src/config/registry.ts";
 import { loadSpecs } from "../../src/config/specs.ts";
-import { stringifyJson } from "../../src/json/stringify.ts";
 import { formatPlace, UsageError } from "../../src/model/diagnostic.ts";
 
 /** A folder of files that lasts for one test. Its name has a space, an accent and the marks of a glob. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 import { runBuild } from "../../src/process/build.ts";
-import { isRunning, temporaryFolder } from "../session/servers.ts";
+import { isRunning, temporaryFolder } from "../protocol/session/servers.ts";
 
 function build(t, script, { signal = new AbortController().signal, ...step } = {}) {
   const cwd = temporaryFolder(t);

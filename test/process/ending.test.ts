@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { describe, expect, test } from "vitest";
-import { connect, entryFor, isRunning, temporaryFolder, textOf } from "../session/servers.ts";
+import { connect, entryFor, isRunning, temporaryFolder, textOf } from "../protocol/session/servers.ts";
 
 // The command after the server keeps the shell from handing its process over.
 const underShell = (flags = "") => ({

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { connect, textOf } from "../session/servers.ts";
+import { connect, textOf } from "../protocol/session/servers.ts";
 
 beforeEach(() => {
   vi.stubEnv("RUNNER_ONE", "1");

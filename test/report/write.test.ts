@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, it } from "vitest";
-import { parseJson } from "../../src/json/parse.ts";
+import { parseJson } from "../../src/base/json/parse.ts";
 import { DEFAULT_LIMITS as limits } from "../../src/model/limits.ts";
 import { writeAtomically } from "../../src/report/atomic.ts";
 import { writeBadges } from "../../src/report/badge.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ConformanceOptions } from "../../run/conformance.ts";
+import type { ConformanceOptions } from "../../commands/conformance/conformance.ts";
 import { examples, list, milliseconds, optionsOf, type SharedFlags, sharedFlags } from "../flags.ts";
 
 interface ConformanceFlags extends SharedFlags, Pick<ConformanceOptions, "all" | "node" | "suiteDir"> {
@@ -24,7 +24,7 @@ export function addConformance(program: Command): void {
     .action(async ({ scenario: scenarios, timeout: timeoutMs, ...flags }: ConformanceFlags) => {
       const [{ present }, { runConformance }] = await Promise.all([
         import("../present.ts"),
-        import("../../run/conformance.ts"),
+        import("../../commands/conformance/conformance.ts"),
       ]);
       await present(flags, (hooks) => runConformance({ ...optionsOf(flags), scenarios, timeoutMs, ...hooks }));
     });

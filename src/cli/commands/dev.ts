@@ -17,7 +17,7 @@ export function addDev(program: Command): void {
     .addHelpText("after", example)
     .action(async (id: string, language: string, { dir, config }: { dir?: string; config?: string }) => {
       const [{ generateEntry }, { findRegistry }] = await Promise.all([
-        import("../../init/languages.ts"),
+        import("../../commands/init/languages.ts"),
         import("../../config/registry.ts"),
       ]);
       const from = dirname(resolve(config ?? findRegistry(".") ?? "mcp-rigor.yaml"));

@@ -8,7 +8,10 @@ export function addDiff(program: Command): void {
       examples("mcp-rigor diff -i go rust", 'mcp-rigor diff --server "old=node old.js" --server "new=./server"'),
     )
     .action(async (flags: SharedFlags) => {
-      const [{ present }, { runDiff }] = await Promise.all([import("../present.ts"), import("../../run/diff.ts")]);
+      const [{ present }, { runDiff }] = await Promise.all([
+        import("../present.ts"),
+        import("../../commands/diff/diff.ts"),
+      ]);
       await present(flags, (hooks) => runDiff({ ...optionsOf(flags), ...hooks }));
     });
 }

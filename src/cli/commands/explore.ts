@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ExploreOptions } from "../../run/options.ts";
+import type { ExploreOptions } from "../../commands/common/options.ts";
 import { examples, list, milliseconds, optionsOf, type SharedFlags, sharedFlags, wholeNumber } from "../flags.ts";
 
 interface ExploreFlags extends SharedFlags, Pick<ExploreOptions, "tools" | "seed" | "runs" | "save"> {
@@ -30,7 +30,7 @@ export function addExplore(program: Command): void {
       const options = { ...optionsOf(flags), specs, budgetMs, timeoutMs };
       const [{ present }, { runExplore }] = await Promise.all([
         import("../present.ts"),
-        import("../../run/explore.ts"),
+        import("../../commands/explore/explore.ts"),
       ]);
       await present(flags, (hooks) => runExplore({ ...options, ...hooks }));
     });

@@ -15,7 +15,7 @@ export function addInit(program: Command): void {
     )
     .action(async (flags: SharedFlags & { ci?: boolean }) => {
       const [{ runInit }, { printInit }, { interruption }] = await Promise.all([
-        import("../../init/init.ts"),
+        import("../../commands/init/init.ts"),
         import("../print-init.ts"),
         import("../signals.ts"),
       ]);

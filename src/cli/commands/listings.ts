@@ -15,7 +15,7 @@ export function addListings(program: Command): void {
     .addHelpText("after", examples("mcp-rigor list-implementations --enabled-only --json"))
     .action(async (flags: ListingFlags) => {
       const [{ listImplementations }, print] = await Promise.all([
-        import("../../run/listings.ts"),
+        import("../../commands/list/list.ts"),
         import("../print-listing.ts"),
       ]);
       const listed = await listImplementations(optionsOf(flags));
@@ -31,7 +31,7 @@ export function addListings(program: Command): void {
     .addHelpText("after", examples("mcp-rigor list-tools --category files --stats"))
     .action(async (specs: string[], flags: ListingFlags) => {
       const [{ listTools }, print] = await Promise.all([
-        import("../../run/listings.ts"),
+        import("../../commands/list/list.ts"),
         import("../print-listing.ts"),
       ]);
       const listed = await listTools({ ...optionsOf(flags), specs, categories: flags.category });

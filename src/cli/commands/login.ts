@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import type { LoginOutcome } from "../../commands/login/login.ts";
 import { visible } from "../../report/visible.ts";
-import type { LoginOutcome } from "../../run/login.ts";
 import { examples, milliseconds, repeatable, wholeNumber } from "../flags.ts";
 import { interruption } from "../signals.ts";
 
@@ -36,9 +36,9 @@ async function login(id: string, flags: LoginFlags): Promise<void> {
   const { server: servers, port = 0, timeout: timeoutMs = PATIENCE_MS, browser, ...rest } = flags;
   const signal = interruption();
   const [{ runLogin }, { openBrowser }, { EXIT }] = await Promise.all([
-    import("../../run/login.ts"),
-    import("../../auth/browser.ts"),
-    import("../../results/problems.ts"),
+    import("../../commands/login/login.ts"),
+    import("../../protocol/auth/browser.ts"),
+    import("../../verdict/problems.ts"),
   ]);
   const show = (page: URL, printable: string): void => {
     process.stderr.write(`To log in to ${visible(id)}, open:\n${printable}\n`);

@@ -11,7 +11,10 @@ export function addMerge(program: Command): void {
   outputFlags(verdictFlags(command))
     .addHelpText("after", examples("mcp-rigor merge jobs/*/results.json -i typescript python go rust"))
     .action(async (files: string[], flags: SharedFlags) => {
-      const [{ present }, { runMerge }] = await Promise.all([import("../present.ts"), import("../../run/merge.ts")]);
+      const [{ present }, { runMerge }] = await Promise.all([
+        import("../present.ts"),
+        import("../../commands/merge/merge.ts"),
+      ]);
       await present(flags, (hooks) => runMerge({ ...optionsOf(flags), ...hooks, files }));
     });
 }

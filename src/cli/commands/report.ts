@@ -9,7 +9,10 @@ export function addReport(program: Command): void {
   outputFlags(command)
     .addHelpText("after", examples("mcp-rigor report history/*.json --output-dir site"))
     .action(async (files: string[], flags: SharedFlags) => {
-      const [{ present }, { runReport }] = await Promise.all([import("../present.ts"), import("../../run/report.ts")]);
+      const [{ present }, { runReport }] = await Promise.all([
+        import("../present.ts"),
+        import("../../commands/report/report.ts"),
+      ]);
       await present(flags, ({ reporters }) =>
         runReport({ files, outputDir: flags.outputDir, limits: flags.limit, reporters }),
       );

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { MatrixOptions } from "../../run/options.ts";
+import type { MatrixOptions } from "../../commands/common/options.ts";
 import {
   examples,
   list,
@@ -50,7 +50,10 @@ export function addTest(program: Command): void {
     .action(async (specs: string[], { case: cases, timeout: timeoutMs, watch, ...flags }: TestFlags) => {
       const options = { ...optionsOf(flags), specs, cases, timeoutMs };
       if (watch) return (await import("../watch.ts")).watch(flags, options);
-      const [{ present }, { runMatrix }] = await Promise.all([import("../present.ts"), import("../../run/matrix.ts")]);
+      const [{ present }, { runMatrix }] = await Promise.all([
+        import("../present.ts"),
+        import("../../commands/test/test.ts"),
+      ]);
       await present(flags, (hooks) => runMatrix({ ...options, ...hooks }));
     });
 }

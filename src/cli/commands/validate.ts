@@ -31,7 +31,7 @@ export function addValidate(program: Command): void {
       const options = { ...optionsOf(flags), implementations, profiles, timeoutMs };
       const [{ present }, { runValidate }] = await Promise.all([
         import("../present.ts"),
-        import("../../run/validate.ts"),
+        import("../../commands/validate/validate.ts"),
       ]);
       await present(flags, (hooks) => runValidate({ ...options, ...hooks }));
     });

@@ -1,6 +1,6 @@
 import type { ErrorObject } from "ajv";
-import type { PathKey } from "../../json/path.ts";
-import { isObject, type Json } from "../../json/value.ts";
+import type { PathKey } from "../../base/json/path.ts";
+import { isObject, type Json } from "../../base/json/value.ts";
 import { baseline, registry, spec } from "../generated/validators.ts";
 import type { Document } from "../read/document.ts";
 import { explainKey, explainMissing, explainValue } from "./explain.ts";

@@ -1,8 +1,8 @@
 import type { ErrorObject } from "ajv";
-import { stringifyJson } from "../../json/stringify.ts";
-import { type Json, typeOf } from "../../json/value.ts";
-import { clip } from "../../text/clip.ts";
-import { closest, suggest } from "../../text/words.ts";
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { type Json, typeOf } from "../../base/json/value.ts";
+import { clip } from "../../base/text/clip.ts";
+import { closest, suggest } from "../../base/text/words.ts";
 import { isText, type Rule, resolved } from "./tidy.ts";
 
 type Explanation = [message: string, fix: string];

@@ -1,9 +1,9 @@
 import baseline from "../../../schemas/baseline.schema.json" with { type: "json" };
 import registry from "../../../schemas/registry.schema.json" with { type: "json" };
 import spec from "../../../schemas/spec.schema.json" with { type: "json" };
-import { spelling, toDouble } from "../../json/number.ts";
-import type { PathKey } from "../../json/path.ts";
-import { isNumber, isObject, type Json, typeOf } from "../../json/value.ts";
+import { spelling, toDouble } from "../../base/json/number.ts";
+import type { PathKey } from "../../base/json/path.ts";
+import { isNumber, isObject, type Json, typeOf } from "../../base/json/value.ts";
 import type { Document } from "../read/document.ts";
 
 /** The keywords that our own schemas use. */

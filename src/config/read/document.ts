@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { formatPath, type PathKey } from "../../json/path.ts";
-import { isObject, type Json } from "../../json/value.ts";
+import { formatPath, type PathKey } from "../../base/json/path.ts";
+import { isObject, type Json } from "../../base/json/value.ts";
 import { type Diagnostic, type SourcePlace, UsageError } from "../../model/diagnostic.ts";
 import type { TextFile } from "./text-file.ts";
 

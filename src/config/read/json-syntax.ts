@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { NestingError } from "../../json/parse.ts";
+import { NestingError } from "../../base/json/parse.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
 import { slipAt } from "./slips.ts";

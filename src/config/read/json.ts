@@ -1,6 +1,6 @@
-import { endOfString, NestingError, parseJson } from "../../json/parse.ts";
-import type { PathKey } from "../../json/path.ts";
-import { isObject, type Json, keysOf } from "../../json/value.ts";
+import { endOfString, NestingError, parseJson } from "../../base/json/parse.ts";
+import type { PathKey } from "../../base/json/path.ts";
+import { isObject, type Json, keysOf } from "../../base/json/value.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
 import type { Holder, Parsed } from "./document.ts";

@@ -1,7 +1,7 @@
 import { createJiti } from "jiti";
+import { messageOf } from "../../base/text/words.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import { RUNNER } from "../../model/package.ts";
-import { messageOf } from "../../text/words.ts";
 import { defineConfig, defineSpecs } from "../input.ts";
 
 /** Runs a module, afresh each time, and gives its default export. Rejects with a `UsageError`. */

@@ -1,6 +1,6 @@
-import { numberFrom } from "../../json/number.ts";
-import { formatPath, type PathKey } from "../../json/path.ts";
-import { ExactNumber, type Json, type JsonObject, keysOf, objectFrom } from "../../json/value.ts";
+import { numberFrom } from "../../base/json/number.ts";
+import { formatPath, type PathKey } from "../../base/json/path.ts";
+import { ExactNumber, type Json, type JsonObject, keysOf, objectFrom } from "../../base/json/value.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
 

@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { relative, resolve, sep } from "node:path";
+import { messageOf } from "../../base/text/words.ts";
 import { type Diagnostic, type SourcePlace, UsageError } from "../../model/diagnostic.ts";
 import { DEFAULT_LIMITS, type Limits, limitAdvice } from "../../model/limits.ts";
-import { messageOf } from "../../text/words.ts";
 
 export interface LoadOptions {
   cwd: string;

@@ -1,8 +1,8 @@
 import { parse, TomlError } from "smol-toml";
-import { isObject, member } from "../../json/value.ts";
+import { isObject, member } from "../../base/json/value.ts";
+import { escapePattern } from "../../base/text/pattern.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
-import { escapePattern } from "../../text/pattern.ts";
 import type { Holder, Parsed } from "./document.ts";
 import { jsonFrom } from "./object.ts";
 import { slipAt } from "./slips.ts";

@@ -1,7 +1,7 @@
 import { type Alias, CST, isAlias, isMap, isScalar, Lexer, type ParsedNode } from "yaml";
+import { suggest } from "../../base/text/words.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
-import { suggest } from "../../text/words.ts";
 import type { TextFile } from "./text-file.ts";
 
 // A long text counts as many values, or a few aliases of it would be as costly as any expansion.

@@ -1,8 +1,8 @@
 import type { Document, YAMLMap, YAMLSeq } from "yaml";
 import { type Alias, isAlias, isMap, isScalar, isSeq, type ParsedNode, parseAllDocuments, type Scalar } from "yaml";
-import { isNumberText, numberFrom } from "../../json/number.ts";
-import type { PathKey } from "../../json/path.ts";
-import { entriesOf, isObject, type Json, type JsonObject, objectFrom } from "../../json/value.ts";
+import { isNumberText, numberFrom } from "../../base/json/number.ts";
+import type { PathKey } from "../../base/json/path.ts";
+import { entriesOf, isObject, type Json, type JsonObject, objectFrom } from "../../base/json/value.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
 import type { Holder, Parsed } from "./document.ts";

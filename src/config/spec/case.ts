@@ -1,6 +1,6 @@
-import { expandText, placeholderNames } from "../../json/placeholders.ts";
-import { stringifyJson } from "../../json/stringify.ts";
-import { entriesOf, type JsonObject, member } from "../../json/value.ts";
+import { expandText, placeholderNames } from "../../base/json/placeholders.ts";
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { entriesOf, type JsonObject, member } from "../../base/json/value.ts";
 import type { Case, Step } from "../../model/case.ts";
 import type { Limits } from "../../model/limits.ts";
 import type { CaseInput, TestInput, ToolCaseInput } from "../input.ts";

@@ -1,6 +1,6 @@
 import { parse } from "node:path";
-import { canonicalJson } from "../../json/stringify.ts";
-import type { Json } from "../../json/value.ts";
+import { canonicalJson } from "../../base/json/stringify.ts";
+import type { Json } from "../../base/json/value.ts";
 import type { Case, Specs } from "../../model/case.ts";
 import { formatPlace } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
@@ -122,7 +122,7 @@ export class SpecCollection {
 
 async function checkSchemas({ document, schemas, limits }: CaseContext): Promise<void> {
   if (schemas.size === 0) return;
-  const { schemaProblems } = await import("../../schema/validate.ts");
+  const { schemaProblems } = await import("../../json-schema/check/validate.ts");
   for (const matcher of schemas) {
     const [problem] = await schemaProblems(matcher.schema as Json, limits);
     if (problem) document.report(matcher, "schema", `This is not a JSON Schema: ${problem}.`, "Correct the schema.");

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
-import { expandText, placeholderNames } from "../../json/placeholders.ts";
-import { type JsonObject, member } from "../../json/value.ts";
+import { expandText, placeholderNames } from "../../base/json/placeholders.ts";
+import { type JsonObject, member } from "../../base/json/value.ts";
 import type { SandboxEntry } from "../../model/case.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
 import type { CaseInput, FileInput } from "../input.ts";

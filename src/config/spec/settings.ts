@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../json/value.ts";
+import type { JsonObject } from "../../base/json/value.ts";
 import type { Case } from "../../model/case.ts";
 import { addRules } from "../../model/rules.ts";
 import type { SettingsInput, StepInput, TimeoutInput } from "../input.ts";

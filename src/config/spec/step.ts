@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../json/value.ts";
+import type { JsonObject } from "../../base/json/value.ts";
 import type { Action, Capture, Step } from "../../model/case.ts";
 import { addRules, type CompareRules } from "../../model/rules.ts";
 import type { ScriptedInput } from "../../model/session.ts";

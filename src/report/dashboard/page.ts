@@ -1,4 +1,4 @@
-import { stringifyJson } from "../../json/stringify.ts";
+import { stringifyJson } from "../../base/json/stringify.ts";
 import type { Redacted } from "../../model/redacted.ts";
 import type { RunResult } from "../../model/result.ts";
 import { BLOCK_LINES } from "./data.ts";

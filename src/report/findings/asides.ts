@@ -1,6 +1,6 @@
+import { plural } from "../../base/text/words.ts";
 import type { RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
-import { plural } from "../../text/words.ts";
 import { prose, some, verbatim } from "../lines.ts";
 import { caseLabel, rerunLines, ruleLines } from "./evidence.ts";
 import { cellsWhere } from "./failures.ts";

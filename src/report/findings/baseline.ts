@@ -1,8 +1,8 @@
+import { plural } from "../../base/text/words.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
 import { formatPlace } from "../../model/diagnostic.ts";
 import type { RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
-import { plural } from "../../text/words.ts";
 import { type Line, prose, some, verbatim } from "../lines.ts";
 import { causeTitle } from "./causes.ts";
 import { cellsWhere, isFailure } from "./failures.ts";

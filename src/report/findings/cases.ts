@@ -1,8 +1,8 @@
-import { stringifyJson } from "../../json/stringify.ts";
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { plural } from "../../base/text/words.ts";
 import type { Answer } from "../../model/answer.ts";
 import type { CaseResult, RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
-import { plural } from "../../text/words.ts";
 import { type Line, prose, tailLines, verbatim } from "../lines.ts";
 import { caseLabel, differenceLines, inputLines } from "./evidence.ts";
 import { type Finding, type Section, WHOLE } from "./finding.ts";

@@ -1,5 +1,5 @@
+import { plural } from "../../base/text/words.ts";
 import type { Cause, RunResult } from "../../model/result.ts";
-import { plural } from "../../text/words.ts";
 import { type Line, prose, some } from "../lines.ts";
 import { caseLabel, differenceLines, inputLines, rerunLines, ruleLines } from "./evidence.ts";
 import { type Finding, type Room, type Section, sectionOf } from "./finding.ts";

@@ -1,8 +1,8 @@
+import { clip } from "../../base/text/clip.ts";
+import { plural } from "../../base/text/words.ts";
 import type { CheckResult, RunResult } from "../../model/result.ts";
 import type { Frame } from "../../model/session.ts";
 import { splitOf } from "../../model/sides.ts";
-import { clip } from "../../text/clip.ts";
-import { plural } from "../../text/words.ts";
 import { type Line, prose, some, verbatim } from "../lines.ts";
 import { distinct, type Room, type Section, sectionOf } from "./finding.ts";
 

@@ -1,7 +1,7 @@
+import { clip } from "../../base/text/clip.ts";
 import type { ImplementationResult, RunResult } from "../../model/result.ts";
 import type { Diagnosis, Warning } from "../../model/session.ts";
 import { splitOf } from "../../model/sides.ts";
-import { clip } from "../../text/clip.ts";
 import { type Line, prose, some, tailLines, verbatim } from "../lines.ts";
 import { type Room, type Section, sectionOf } from "./finding.ts";
 

@@ -1,7 +1,7 @@
+import { plural } from "../../base/text/words.ts";
 import { ABSENT } from "../../model/pin.ts";
 import type { Difference, RunResult, SurfaceResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
-import { plural } from "../../text/words.ts";
 import { type Line, prose, some } from "../lines.ts";
 import { differenceLines } from "./evidence.ts";
 import { distinct, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";

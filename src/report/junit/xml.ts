@@ -1,5 +1,5 @@
+import { clip } from "../../base/text/clip.ts";
 import type { RunResult } from "../../model/result.ts";
-import { clip } from "../../text/clip.ts";
 import { plainText } from "../lines.ts";
 import { xmlLine, xmlLines } from "../xml.ts";
 import { type Suite, suitesOf, type TestCase } from "./suites.ts";

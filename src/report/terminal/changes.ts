@@ -1,5 +1,5 @@
 import type { Redacted } from "../../model/redacted.ts";
-import type { Change, ChangeKind } from "../../results/changes.ts";
+import type { Change, ChangeKind } from "../../verdict/changes.ts";
 import { some, type Tone } from "../lines.ts";
 import { layOut } from "./layout.ts";
 import { type Look, lookOf } from "./style.ts";

@@ -1,6 +1,6 @@
+import { clip, clipStart } from "../../base/text/clip.ts";
 import { type Diagnostic, formatPlace } from "../../model/diagnostic.ts";
 import type { Redacted } from "../../model/redacted.ts";
-import { clip, clipStart } from "../../text/clip.ts";
 import { defuse, visible } from "../visible.ts";
 import { type Paint, painter } from "./style.ts";
 import { widthOf } from "./wrap.ts";

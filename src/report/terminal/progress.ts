@@ -1,5 +1,5 @@
+import { plural } from "../../base/text/words.ts";
 import type { Reporter, RunEvent } from "../../model/event.ts";
-import { plural } from "../../text/words.ts";
 import { some } from "../lines.ts";
 import { defuse, visible } from "../visible.ts";
 import { Tally } from "./tally.ts";

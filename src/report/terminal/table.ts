@@ -1,5 +1,5 @@
 import Table from "cli-table3";
-import { clip } from "../../text/clip.ts";
+import { clip } from "../../base/text/clip.ts";
 import type { Tone } from "../lines.ts";
 import { defuse, visible } from "../visible.ts";
 import type { Paint } from "./style.ts";

@@ -1,0 +1,55 @@
+import pLimit from "p-limit";
+import { buildColumns } from "../../engine/builds.ts";
+import { Column, type Connect } from "../../engine/column.ts";
+import type { RunContext } from "../../engine/context.ts";
+import type { Implementation } from "../../model/implementation.ts";
+import { createAuthorization } from "../../protocol/auth/authorization.ts";
+import { createConnector } from "../../protocol/session/connector.ts";
+import type { WireContext } from "../../protocol/wire/transport.ts";
+import type { ProjectOptions } from "./options.ts";
+import type { Run } from "./run.ts";
+
+/** What every connection to one implementation shares, its tokens included. */
+export function wireOf(context: RunContext, implementation: Implementation, warn: WireContext["warn"]): WireContext {
+  const { limits, lookup, signal } = context;
+  return { limits, lookup, signal, warn, authorization: createAuthorization(implementation, { ...context, warn }) };
+}
+
+/** The connectors of a run's columns. */
+export function connectorsOf({ context }: Run, { connect = {} }: ProjectOptions): Connect {
+  const serves = new Map(Object.entries(connect));
+  return (implementation, warn) => {
+    const serve = serves.get(implementation.entryId);
+    return createConnector(implementation, { ...wireOf(context, implementation, warn), serve });
+  };
+}
+
+/** Announces the columns, and builds them. None has been started. */
+export async function builtColumns(
+  run: Run,
+  implementations: readonly Implementation[],
+  options: ProjectOptions,
+  cellsOf: (id: string) => number = () => 0,
+): Promise<Column[]> {
+  const connect = connectorsOf(run, options);
+  const columns = implementations.map((implementation) => {
+    const optional = implementation.optional && !run.strict && implementation.id !== run.reference;
+    return new Column({ ...implementation, optional }, run.context, connect);
+  });
+  run.context.emit({ type: "run-started", implementations: columns.map(({ id }) => ({ id, cells: cellsOf(id) })) });
+  await buildColumns(columns, options.parallelImpls);
+  return columns;
+}
+
+/** Works on each column, and closes it. Should one throw, the others are still closed first. */
+export async function forEachColumn(
+  columns: readonly Column[],
+  { parallelImpls }: ProjectOptions,
+  work: (column: Column) => Promise<void>,
+): Promise<void> {
+  const limit = pLimit(parallelImpls ?? Number.POSITIVE_INFINITY);
+  const outcomes = await Promise.allSettled(
+    columns.map((column) => limit(() => work(column).finally(() => column.close()))),
+  );
+  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+}

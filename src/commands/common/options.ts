@@ -1,0 +1,96 @@
+import type { RegistryInput, SpecInput } from "../../config/input.ts";
+import type { Isolation } from "../../model/case.ts";
+import type { Reporter, RunEvent } from "../../model/event.ts";
+import type { Limits } from "../../model/limits.ts";
+import type { Serve } from "../../model/serve.ts";
+
+/** What every command that gives a result takes. */
+export interface RunOptions {
+  /** Where relative paths start. By default the current folder. */
+  cwd?: string;
+  /** Where the four reports go. Without it, nothing is written. */
+  outputDir?: string;
+  strict?: boolean;
+  /** Keeps the stderr of every cell. */
+  verbose?: boolean;
+  /** The implementation that defines "right". */
+  reference?: string;
+  baseline?: string;
+  updateBaseline?: boolean;
+  limits?: Partial<Limits>;
+  /** Aborting ends every server. The result is then `interrupted`, with what had finished. */
+  signal?: AbortSignal;
+  onEvent?: (event: RunEvent) => void;
+  reporters?: Reporter[];
+}
+
+/** What every command that starts servers takes. */
+export interface ProjectOptions extends RunOptions {
+  /** A registry, or the path of one or of a host's file. By default it is looked for in `cwd`. */
+  config?: string | RegistryInput;
+  /** Each is `ID=COMMAND_OR_URL`. */
+  servers?: string[];
+  /** The ids to run. By default, every enabled one. */
+  implementations?: string[];
+  /** How many implementations are built or run at once. By default, all. */
+  parallelImpls?: number;
+  /** By id, servers that your own code runs or reaches. An id that the registry lacks is one more column. */
+  connect?: Record<string, Serve>;
+  /** How the rerun commands in the reports begin. By default `["mcp-rigor"]`. */
+  program?: string[];
+}
+
+export interface MatrixOptions extends ProjectOptions {
+  /** Files, folders, globs, packs or objects. By default the registry's `specs`, else `specs/`. */
+  specs?: (string | SpecInput)[];
+  categories?: string[];
+  tools?: string[];
+  /** Text that a case's id must hold. */
+  grep?: string;
+  /** Whole ids of cases. */
+  cases?: string[];
+  /** For steps that set no limit of their own. */
+  timeoutMs?: number;
+  /** How many cells of one implementation run at once. */
+  parallelTests?: number;
+  isolation?: Isolation;
+  /** `index` counts from 1. */
+  shard?: { index: number; count: number };
+  /** A stored `results.json`, whose implementations become more columns. */
+  against?: string;
+  repeat?: number;
+  retries?: number;
+  /** Writes each cell's frames under `outputDir`. */
+  trace?: boolean;
+  /** Skips what has not started once something is red. */
+  bail?: boolean;
+}
+
+export interface ExploreOptions extends ProjectOptions, Pick<MatrixOptions, "specs"> {
+  /** These are called whether or not they are read-only. By default, every read-only tool is. */
+  tools?: string[];
+  /** The same seed gives the same inputs. By default it is random. */
+  seed?: number;
+  /** Inputs for each tool, without those that shrinking and confirming add. */
+  runs?: number;
+  /** For the whole search. Starting the servers and confirming the findings come on top. */
+  budgetMs?: number;
+  /** For one call. */
+  timeoutMs?: number;
+  /** A spec file to add the findings to. */
+  save?: string;
+}
+
+export interface MergeOptions extends RunOptions {
+  files: string[];
+  /** A registry whose reference and baseline count in place of those that the jobs stored. */
+  config?: string | RegistryInput;
+  /** The ids that must be there. */
+  implementations?: string[];
+}
+
+export interface ReportOptions extends Pick<RunOptions, "cwd" | "limits" | "onEvent" | "reporters"> {
+  /** The latest run is reported, and the others are its history. */
+  files: string[];
+  outputDir: string;
+}

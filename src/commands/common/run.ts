@@ -1,0 +1,138 @@
+import { setMaxListeners } from "node:events";
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
+import pLimit from "p-limit";
+import { messageOf } from "../../base/text/words.ts";
+import type { RunContext } from "../../engine/context.ts";
+import { Scratch } from "../../engine/scratch.ts";
+import type { Baseline } from "../../model/baseline.ts";
+import type { Limits } from "../../model/limits.ts";
+import type { Redacted } from "../../model/redacted.ts";
+import type { RunRecord, RunResult } from "../../model/result.ts";
+import { onAbort } from "../../process/wait.ts";
+import { stopWatchdog } from "../../process/watchdog.ts";
+import { writeReports } from "../../report/write.ts";
+import type { Redactor } from "../../secrets/redactor.ts";
+import { Ledger } from "../../verdict/baseline/applied.ts";
+import { excuseCheck } from "../../verdict/baseline/check.ts";
+import { fold, withError } from "../../verdict/fold.ts";
+import { Judge } from "../../verdict/judge.ts";
+import { saveBaseline } from "./baseline-file.ts";
+import type { RunOptions } from "./options.ts";
+import { Audience } from "./reporters.ts";
+import { lookupEnvironment } from "./secrets.ts";
+
+/** What is settled before a run begins. */
+export interface Setup {
+  command: RunRecord["command"];
+  cwd: string;
+  limits: Limits;
+  redactor: Redactor;
+  strict: boolean;
+  reference?: string;
+  baseline?: Baseline;
+  /** The registry's enabled columns, selected or not. */
+  columns: string[];
+  /** The side of a difference that gets no baseline entry, where there is no reference. */
+  leader?: string;
+  notes?: string[];
+}
+
+/** What a command finds out. Its checks are put to the baseline here; its cases and surface have been already. */
+export type Findings = Pick<RunRecord, "implementations"> &
+  Partial<
+    Pick<RunRecord, "cases" | "surface" | "checks" | "selection" | "exploration" | "rerun" | "startedAt" | "durationMs">
+  >;
+
+/** What every command shares while it runs. */
+export interface Run extends Setup {
+  context: RunContext;
+  ledger: Ledger;
+  judge: Judge;
+  notes: string[];
+  /** Faults of our own that make the result an error. */
+  errors: string[];
+}
+
+const START_UPS_PER_CORE = 2;
+
+/** Does a command's work, then folds it, writes the baseline and the reports, and tells the reporters. */
+export async function perform(
+  setup: Setup,
+  options: RunOptions,
+  work: (run: Run) => Promise<Findings>,
+): Promise<RunResult> {
+  const { command, cwd, limits, redactor, strict, reference, baseline, columns, leader } = setup;
+  const [startedAt, start] = [new Date().toISOString(), performance.now()];
+  const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
+  if (options.signal?.aborted) stop.abort();
+  const forget = options.signal && onAbort(options.signal, () => stop.abort());
+  const audience = new Audience(options, redactor);
+  const scratch = new Scratch();
+  const starting = pLimit(availableParallelism() * START_UPS_PER_CORE);
+  const context = {
+    limits,
+    lookup: lookupEnvironment,
+    signal: stop.signal,
+    redactor,
+    scratch,
+    emit: audience.emit,
+    starting,
+  };
+  const ledger = new Ledger(baseline, { columns, updating: options.updateBaseline, leader: reference ?? leader });
+  const judge = new Judge({ reference, limits, redactor, ledger });
+  const run: Run = { ...setup, context, ledger, judge, notes: [...(setup.notes ?? [])], errors: [] };
+
+  let findings: Findings;
+  try {
+    findings = await work(run);
+  } finally {
+    forget?.();
+    stop.abort();
+    scratch.remove();
+    await stopWatchdog();
+  }
+  const record: RunRecord = {
+    command,
+    startedAt,
+    durationMs: Math.round(performance.now() - start),
+    strict,
+    reference,
+    interrupted: interruptionOf(options.signal),
+    cases: [],
+    surface: [],
+    checks: [],
+    ...findings,
+    answers: judge.answers,
+    baseline: baseline && { file: baseline.file, entries: ledger.entries },
+    notes: run.notes,
+  };
+  const selected = record.implementations.map(({ id }) => id);
+  // No baseline excuses a server that could not be run.
+  const broken = record.implementations.filter(({ status }) => status === "error").map(({ id }) => id);
+  for (const check of record.checks) if (!broken.includes(check.implementation)) excuseCheck(ledger, check, selected);
+  if (options.updateBaseline && record.interrupted) {
+    record.notes.push("The baseline was not updated, since the run was interrupted.");
+  } else if (options.updateBaseline) {
+    await saveBaseline(record, ledger.entries, setup).catch((error) => {
+      run.errors.push(`Could not update ${baseline?.file}: ${messageOf(error)}`);
+    });
+  }
+  const result = redactor.seal(run.errors.reduce(withError, fold(record)));
+  const outputDir = options.outputDir === undefined ? undefined : resolve(cwd, options.outputDir);
+  return audience.finish(outputDir ? await written(result, () => writeReports(result, { outputDir, limits })) : result);
+}
+
+/** The result, made an error if its reports cannot be written. */
+export function written(result: Redacted<RunResult>, write: () => Promise<unknown>): Promise<Redacted<RunResult>> {
+  return write().then(
+    () => result,
+    (error) => withError(result, messageOf(error)),
+  );
+}
+
+function interruptionOf(signal: AbortSignal | undefined): string | undefined {
+  if (!signal?.aborted) return undefined;
+  return typeof signal.reason === "string" && /^SIG[A-Z]+$/.test(signal.reason) ? signal.reason : "abort";
+}

@@ -1,0 +1,49 @@
+import type { Specs } from "../../model/case.ts";
+import type { Implementation } from "../../model/implementation.ts";
+import type { RunRecord } from "../../model/result.ts";
+import { openBaseline } from "./baseline-file.ts";
+import type { ProjectOptions } from "./options.ts";
+import { defaultBaselineOf, type Project, referenceOf } from "./project.ts";
+import type { Setup } from "./run.ts";
+import { redactorFor } from "./secrets.ts";
+
+export interface Selection {
+  /** The columns that will be started. */
+  selected: readonly Implementation[];
+  specs?: Specs;
+  /** The ids of columns that were recorded earlier. */
+  recorded?: string[];
+}
+
+/** Settles the reference, the baseline and the secrets of a command that starts a project's servers. */
+export async function setUp(
+  command: RunRecord["command"],
+  project: Project,
+  options: ProjectOptions,
+  selection: Selection,
+): Promise<Setup> {
+  const { cwd, limits, registry } = project;
+  const { selected, specs, recorded = [] } = selection;
+  const ids = selected.map(({ id }) => id);
+  const named = options.baseline ?? registry.baseline;
+  const path = named ?? (options.updateBaseline ? defaultBaselineOf(project) : undefined);
+  const baseline = path === undefined ? undefined : await openBaseline(path, options.updateBaseline === true, project);
+  const isColumn = ({ id, enabled, role }: Implementation): boolean =>
+    ids.includes(id) || (enabled && role === "server");
+  const columns = registry.implementations.filter(isColumn).map(({ id }) => id);
+  return {
+    command,
+    cwd,
+    limits,
+    redactor: redactorFor(project, specs),
+    strict: options.strict === true,
+    reference: referenceOf(options.reference, registry.reference, [...columns, ...ids, ...recorded]),
+    baseline,
+    columns,
+    leader: recorded[0],
+    notes:
+      baseline && !named
+        ? [`Name ${baseline.file} as \`baseline\` in the registry, or with --baseline, to use it.`]
+        : [],
+  };
+}

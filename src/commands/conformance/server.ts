@@ -1,0 +1,70 @@
+import type { Column } from "../../engine/column.ts";
+import { StartError } from "../../model/session.ts";
+import { LISTS } from "../../model/surface.ts";
+import { describeExit } from "../../process/child.ts";
+import { createAuthorization } from "../../protocol/auth/authorization.ts";
+import { knock } from "../../protocol/auth/probe.ts";
+import { addressOf } from "../../protocol/wire/http/client.ts";
+import { faultOf } from "../../protocol/wire/http/failure.ts";
+import { launch, retryingTakenPorts, type Target } from "../../protocol/wire/target.ts";
+import { findingsOf, lastLines, WHOLE } from "./checks.ts";
+import { excuseFor, type Offer, unmetNeed } from "./needs.ts";
+import type { Suite } from "./suite.ts";
+import type { Subject } from "./target.ts";
+
+/** Learns the server's revision and lists, then keeps one running for the suite. Undefined where the column has failed. */
+export async function serverSubject(column: Column, suite: Suite): Promise<Subject | undefined> {
+  await column.start(false);
+  const { implementation, server } = column;
+  if (!server) return undefined;
+  const own = { ...column.context, warn: column.warn.bind(column) };
+  const context = { ...own, authorization: createAuthorization(implementation, own) };
+  const start = (): Promise<Target> =>
+    retryingTakenPorts(implementation, () => launch(implementation, context, context.scratch.folder()));
+  let target = await start();
+  const offer: Offer = { url: target.url as URL, capabilities: server.capabilities, names: namesOf(column) };
+
+  // The suite cannot answer a challenge, and would hold a refusal against the server.
+  async function address(): Promise<ReturnType<typeof addressOf>> {
+    const { url, headers } = addressOf(target);
+    try {
+      if ((await context.authorization?.token(url)) ?? implementation.oauth)
+        await knock(implementation, target, context);
+      const token = await context.authorization?.token(url);
+      return { url, headers: token ? { ...headers, authorization: `Bearer ${token}` } : headers };
+    } catch (error) {
+      const { message, fix } = faultOf(error);
+      throw new StartError({ stage: "connect", command: url.href, message, fix });
+    }
+  }
+
+  return {
+    revision: server.protocolVersion,
+    concurrent: false,
+    async run(scenario) {
+      const unmet = unmetNeed(scenario, offer);
+      if (unmet) return [unmet];
+      if (target.child?.exit) {
+        await target.child.stop(false);
+        target = await start();
+      }
+      const { url, headers } = await address();
+      const outcome = await suite.testServer(url, headers, scenario, server.protocolVersion);
+      const findings = findingsOf(outcome, excuseFor(offer));
+      const { child } = target;
+      if (!child?.exit) return findings;
+      const message = `The server ${describeExit(await child.exited)}.`;
+      const crash = { ...WHOLE, status: "fail", message, evidence: lastLines(child.tail()) } as const;
+      return [...findings.filter(({ id }) => id !== WHOLE.id), crash];
+    },
+    close: async () => target.child?.stop(false),
+  };
+}
+
+function namesOf({ result, implementation: { toolNames } }: Column): string[] | undefined {
+  if (result.warnings.some(({ code }) => code.startsWith("list-failed/"))) return undefined;
+  const renamed = new Map(Object.entries(toolNames));
+  return LISTS.flatMap(({ key, identity }) => result.surface?.[key].map((item) => String(item[identity])) ?? []).map(
+    (name) => renamed.get(name) ?? name,
+  );
+}

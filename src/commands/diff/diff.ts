@@ -1,0 +1,27 @@
+import { checkEntry } from "../../engine/entry.ts";
+import type { RunResult } from "../../model/result.ts";
+import { refuseSkips } from "../../verdict/skips.ts";
+import { judgeSurface } from "../../verdict/surface.ts";
+import { builtColumns, forEachColumn } from "../common/columns.ts";
+import type { ProjectOptions } from "../common/options.ts";
+import { loadProject, selectColumns, serversOf } from "../common/project.ts";
+import { perform } from "../common/run.ts";
+import { checkEnvironment } from "../common/secrets.ts";
+import { setUp } from "../common/setup.ts";
+
+/** Compares what the servers list. It needs no specs, and calls no tool. */
+export async function runDiff(options: ProjectOptions = {}): Promise<RunResult> {
+  const project = await loadProject(options);
+  const selected = selectColumns(serversOf(project), options.implementations);
+  checkEnvironment(selected);
+  return perform(await setUp("diff", project, options, { selected }), options, async (run) => {
+    const columns = await builtColumns(run, selected, options);
+    await forEachColumn(columns, options, async (column) => {
+      await column.start(false);
+      checkEntry(column, []);
+    });
+    const found = { ...run, implementations: columns.map(({ result }) => result), cases: [] };
+    refuseSkips(found);
+    return { implementations: found.implementations, surface: judgeSurface(found, true, run.ledger, run.redactor) };
+  });
+}

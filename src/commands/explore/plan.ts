@@ -1,0 +1,66 @@
+import { randomInt } from "node:crypto";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Specs } from "../../model/case.ts";
+import { UsageError } from "../../model/diagnostic.ts";
+import type { ArgumentHints, Implementation } from "../../model/implementation.ts";
+import type { ExploreOptions } from "../common/options.ts";
+import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf } from "../common/project.ts";
+import { checkEnvironment } from "../common/secrets.ts";
+import type { Save } from "./save-file.ts";
+import type { Expedition } from "./search/tools.ts";
+
+export interface ExplorePlan extends Omit<Expedition, "columns" | "context"> {
+  project: Project;
+  selected: Implementation[];
+  specs: Specs;
+  save?: Save;
+}
+
+const DEFAULT_RUNS = 200;
+const DEFAULT_BUDGET_MS = 60_000;
+const NO_SPECS: Specs = { cases: [], targets: [], tools: [], explore: {}, files: [], environment: [] };
+
+/** Reads everything that `explore` needs, and starts nothing. Rejects with a `UsageError`. */
+export async function planExplore(options: ExploreOptions): Promise<ExplorePlan> {
+  const { seed = randomInt(1_000_000), runs = DEFAULT_RUNS, budgetMs = DEFAULT_BUDGET_MS, tools, timeoutMs } = options;
+  checkNumbers({ seed: [seed, 0], runs: [runs, 1], budgetMs: [budgetMs, 1] });
+  const project = await loadProject(options);
+  const { compare } = project.registry;
+  const selected = selectColumns(serversOf(project), options.implementations);
+  const specs = await specsOf(project, options.specs);
+  checkEnvironment(selected);
+  const save =
+    options.save === undefined ? undefined : await (await import("./save-file.ts")).openSaveFile(options.save, project);
+  const hints = addedHints(specs.explore, project.registry.explore);
+  return { project, selected, specs, save, hints, compare, tools, seed, runs, budgetMs, timeoutMs };
+}
+
+function checkNumbers(settings: Record<string, [value: number, least: number]>): void {
+  for (const [name, [value, least]] of Object.entries(settings)) {
+    if (Number.isSafeInteger(value) && value >= least) continue;
+    throw new UsageError({ message: `"${name}" cannot be ${value}.`, fix: `Give a whole number, ${least} or more.` });
+  }
+}
+
+/** Specs are optional here, so a default folder that is missing or empty is no error. */
+async function specsOf(project: Project, named: ExploreOptions["specs"]): Promise<Specs> {
+  const isBare = (source: string): boolean => {
+    const path = resolve(project.cwd, source);
+    if (!existsSync(path)) return !/[*?{[]|^pack:/.test(source);
+    return (
+      statSync(path).isDirectory() &&
+      !readdirSync(path, { recursive: true }).some((name) => /\.(ya?ml|json)$/.test(`${name}`))
+    );
+  };
+  const sources = named?.length ? named : (project.registry.specs ?? ["specs"]).filter((source) => !isBare(source));
+  return sources.length > 0 ? loadProjectSpecs(project, sources) : NO_SPECS;
+}
+
+/** The registry knows the deployment, so its hint for an argument wins. */
+function addedHints(specs: ArgumentHints, registry: ArgumentHints): ArgumentHints {
+  return {
+    ...specs,
+    ...Object.fromEntries(Object.entries(registry).map(([tool, own]) => [tool, { ...specs[tool], ...own }])),
+  };
+}

@@ -1,0 +1,104 @@
+import { resolve } from "node:path";
+import { placeholderNames } from "../../base/json/placeholders.ts";
+import { plural } from "../../base/text/words.ts";
+import { findRegistry } from "../../config/registry.ts";
+import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
+import type { Implementation } from "../../model/implementation.ts";
+import type { Redacted } from "../../model/redacted.ts";
+import type { ImplementationResult } from "../../model/result.ts";
+import { Redactor } from "../../secrets/redactor.ts";
+import { EXIT } from "../../verdict/problems.ts";
+import { runDiff } from "../diff/diff.ts";
+import { familiesOf, type Member, toolNamesOf, withToolNames } from "./families.ts";
+import { isTaken, type NewFile, writeNewFiles } from "./files.ts";
+import { type InitOptions, type Start, startOf } from "./project.ts";
+import { registryText } from "./registry.ts";
+import { starterSpec } from "./starter.ts";
+import { dependsOnRunner, SOURCE_VARIABLE, WORKFLOW_FILE, workflowText } from "./workflow.ts";
+import { schemaComment } from "./yaml.ts";
+
+export interface InitResult {
+  exitCode: number;
+  written: Omit<NewFile, "text">[];
+  /** The servers that could not be built, started or reached. */
+  unreached: ImplementationResult[];
+  /** Why some were not even tried. */
+  problems: Diagnostic[];
+  notes: string[];
+  /** The arguments that run what was written. */
+  next: string[];
+}
+
+const REGISTRY_FILE = "mcp-rigor.yaml";
+
+/** Writes what the project lacks of a registry, specs and a workflow. It calls no tool. Rejects with a `UsageError`. */
+export async function runInit(options: InitOptions): Promise<Redacted<InitResult>> {
+  const cwd = resolve(options.cwd ?? ".");
+  const start = await startOf(options, cwd);
+  const { existing, found, specsFolder = "", problems } = start;
+  const { limits, signal } = options;
+  const listed = start.connect && (await runDiff({ ...start.connect, cwd, limits, signal }));
+  const columns = listed?.implementations ?? [];
+  const members = columns.flatMap(({ id, status, surface }) => (surface && status === "ran" ? { id, surface } : []));
+  const unreached = columns.filter(({ status }) => status === "error");
+  // What the servers said has been redacted by the run, and the rest holds no value of theirs.
+  const redactor = new Redactor();
+  const next = existing && resolve(cwd, existing) !== findRegistry(cwd) ? ["--config", existing] : [];
+  if (listed && (listed.interrupted || members.length === 0)) {
+    const exitCode = listed.interrupted ? listed.exitCode : EXIT.error;
+    return redactor.seal({ exitCode, written: [], unreached, problems, notes: ["Nothing was written."], next });
+  }
+
+  // A registry that someone wrote lists what they want compared.
+  const families = existing === undefined ? familiesOf(members) : members.length > 0 ? [members] : [];
+  const toolNames = toolNamesOf(families);
+  const reached = members.map(({ id }) => id);
+  const files = families
+    .map((family) => family.map((member) => withToolNames(member, toolNames.get(member.id))))
+    .map((family) => specFile(family, families.length === 1, specsFolder, cwd));
+  const notes = [...start.notes, ...notesOn(start, families)];
+  if (existing === undefined) {
+    const text =
+      schemaComment("registry", REGISTRY_FILE, cwd) + registryText(found, { reached, toolNames, specsFolder }, cwd);
+    const summary = found.map(({ column: { id } }) => (reached.includes(id) ? id : `${id} (disabled)`)).join(", ");
+    files.unshift({ file: REGISTRY_FILE, text, summary });
+  }
+  if (options.ci && isTaken(resolve(cwd, WORKFLOW_FILE))) notes.push(`${WORKFLOW_FILE} exists, and is kept.`);
+  else if (options.ci) {
+    const enabled = start.columns.filter(({ id }) => existing !== undefined || reached.includes(id));
+    const text = workflowText(cwd, [...new Set(enabled.flatMap(variablesOf))], next);
+    files.push({ file: WORKFLOW_FILE, text, summary: "runs the specs on each push and pull request" });
+    if (!dependsOnRunner(cwd)) notes.push(`Set the repository variable ${SOURCE_VARIABLE} to this runner's git URL.`);
+  }
+  if (files.length === 0) {
+    const message = `${existing} and its specs exist, and init overwrites nothing.`;
+    throw new UsageError({ message, fix: "Run `mcp-rigor test`, or run init in another folder." });
+  }
+  writeNewFiles(files, cwd);
+  const exitCode = unreached.length + problems.length > 0 ? EXIT.error : EXIT.passed;
+  const written = files.map(({ file, summary }) => ({ file, summary }));
+  return redactor.seal({ exitCode, written, unreached, problems, notes, next });
+}
+
+function specFile(family: Member[], isAlone: boolean, folder: string, cwd: string): NewFile {
+  const file = `${folder}/${(family[0] as Member).id}.yaml`;
+  const { text, cases, skipped } = starterSpec(family, isAlone);
+  const summary = plural(cases, "case") + (skipped > 0 ? `; ${skipped} skipped, for tools not marked read-only` : "");
+  return { file, text: schemaComment("spec", file, cwd) + text, summary };
+}
+
+function notesOn({ found }: Start, families: Member[][]): string[] {
+  const notes = found.flatMap(({ column: { id }, secrets, hostFile }) => {
+    if (secrets.size === 0) return [];
+    const source = hostFile ? `Where a variable is not set, ${hostFile} gives its value.` : "Set that before a run.";
+    return `No secret was copied: ${id} takes ${[...secrets.keys()].join(", ")} from the environment. ${source}`;
+  });
+  if (families.length < 2) return notes;
+  const groups = families.map((family) => family.map(({ id }) => id).join(" + ")).join("; ");
+  return [...notes, `These share few tools, so they have a spec each and are not compared: ${groups}.`];
+}
+
+function variablesOf({ command = "", args, env, url = "", headers, oauth, build }: Implementation): string[] {
+  const names = placeholderNames(JSON.parse(JSON.stringify([command, args, env, url, headers, oauth, build])));
+  return names.flatMap((name) => (name.startsWith("env.") ? name.slice("env.".length) : []));
+}

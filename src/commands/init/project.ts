@@ -1,0 +1,99 @@
+import { resolve } from "node:path";
+import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import { HOST_FILES, readHostFile } from "../../config/host-file.ts";
+import type { RegistryInput } from "../../config/input.ts";
+import { shownPath } from "../../config/read/text-file.ts";
+import { findRegistry } from "../../config/registry.ts";
+import { PACK } from "../../config/spec/packs.ts";
+import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
+import type { Implementation } from "../../model/implementation.ts";
+import type { ProjectOptions } from "../common/options.ts";
+import { loadProject, selectColumns, serversOf } from "../common/project.ts";
+import { checkEnvironment } from "../common/secrets.ts";
+import { freeSpecsFolder, isFreeFolder } from "./files.ts";
+import { entryOf } from "./registry.ts";
+import { type Found, fromFlags, fromHostFiles, hostFilesIn, type Search } from "./servers.ts";
+
+export interface InitOptions extends Pick<ProjectOptions, "cwd" | "servers" | "implementations" | "limits" | "signal"> {
+  /** A host's file to take the servers from, or the registry that there is already. */
+  config?: string;
+  /** Writes a GitHub Actions workflow too. */
+  ci?: boolean;
+}
+
+/** Where `init` starts from. */
+export interface Start extends Search {
+  /** The registry that there is already. `found` is then empty. */
+  existing?: string;
+  /** As they are, or will be, written. */
+  columns: Implementation[];
+  /** Absent where the project has its specs. */
+  specsFolder?: string;
+  /** The servers to read the starter specs from. */
+  connect?: { config: string | RegistryInput; implementations?: string[] };
+}
+
+/** Reads, and starts nothing. Rejects with a `UsageError`. */
+export async function startOf(options: InitOptions, cwd: string): Promise<Start> {
+  const { config, servers, limits, implementations } = options;
+  const isHost = config !== undefined && (await readHostFile(config, { cwd, limits })) !== undefined;
+  const existing = (isHost ? undefined : config) ?? findRegistry(cwd);
+  if (existing !== undefined && (isHost || servers)) {
+    const message = `${shownPath(resolve(cwd, existing), cwd)} exists, and init overwrites nothing.`;
+    throw new UsageError({ message, fix: "Add the servers to it, or run init in another folder." });
+  }
+  if (existing !== undefined) return fromRegistry(existing, options, cwd);
+
+  const flagged = fromFlags(serversOf(await loadProject({ cwd, servers, limits })));
+  const search = await fromHostFiles(config ? [config] : servers ? [] : hostFilesIn(cwd), { cwd, limits });
+  const isFlagged = ({ server }: Found): boolean => flagged.found.some((other) => other.server.id === server.id);
+  let found = [...search.found.filter((one) => !isFlagged(one)), ...flagged.found];
+  if (found.length === 0) throw new UsageError(search.problems.length > 0 ? search.problems : NO_SERVERS);
+  const selected = selectColumns(
+    found.map(({ server }) => server),
+    implementations,
+  );
+  if (implementations) found = found.filter(({ server }) => selected.some(({ id }) => id === server.id));
+  const problems = [...(implementations ? [] : search.problems), ...selected.flatMap(unsetVariables)];
+  const ready = selected.filter((server) => unsetVariables(server).length === 0);
+  if (ready.length === 0) throw new UsageError(problems);
+  const redact = found.flatMap(({ secrets }) => [...secrets.values()].map(escapePlaceholders));
+  return {
+    found,
+    problems,
+    notes: search.notes,
+    columns: found.map(({ column }) => column),
+    specsFolder: freeSpecsFolder(cwd),
+    connect: { config: { implementations: ready.map((server) => entryOf(server, cwd)), redact } },
+  };
+}
+
+const NO_SERVERS: Diagnostic = {
+  message: `No servers are found. These were looked for: ${HOST_FILES.join(", ")}.`,
+  fix: 'Name one with --server "ID=COMMAND", or a host\'s file with --config FILE.',
+};
+
+async function fromRegistry(config: string, { limits, implementations }: InitOptions, cwd: string): Promise<Start> {
+  const project = await loadProject({ cwd, config, limits });
+  const [folder = resolve(cwd, "specs"), ...more] = project.registry.specs ?? [];
+  const isPlainFolder = !folder.startsWith(PACK) && !/[*?{]|\.\w+$/.test(shownPath(folder, cwd));
+  const lacksSpecs = more.length === 0 && isPlainFolder && isFreeFolder(folder);
+  return {
+    found: [],
+    problems: [],
+    notes: [],
+    existing: project.registry.file,
+    columns: serversOf(project).filter(({ enabled }) => enabled),
+    ...(lacksSpecs && { specsFolder: shownPath(folder, cwd), connect: { config, implementations } }),
+  };
+}
+
+function unsetVariables(server: Implementation): Diagnostic[] {
+  try {
+    checkEnvironment([server]);
+    return [];
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return error.diagnostics;
+  }
+}

@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { canonicalJson } from "../../base/json/stringify.ts";
+import { HOST_FILES, readHostFile } from "../../config/host-file.ts";
+import { separateSecrets } from "../../config/host-secrets.ts";
+import { type LoadOptions, shownPath } from "../../config/read/text-file.ts";
+import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
+import type { Implementation } from "../../model/implementation.ts";
+
+/** A server that the new registry will hold. */
+export interface Found {
+  /** As it is started now. */
+  server: Implementation;
+  /** As it is written. */
+  column: Implementation;
+  secrets: Map<string, string>;
+  hostFile?: string;
+}
+
+export interface Search {
+  found: Found[];
+  problems: Diagnostic[];
+  notes: string[];
+}
+
+export function fromFlags(servers: Implementation[]): Search {
+  return { found: servers.map((server) => foundOf(server)), problems: [], notes: [] };
+}
+
+/** The servers of these host files. One that cannot be read costs itself and no other. */
+export async function fromHostFiles(files: string[], options: LoadOptions): Promise<Search> {
+  const search: Search = { found: [], problems: [], notes: [] };
+  for (const file of files) {
+    const hostFile = shownPath(resolve(options.cwd, file), options.cwd);
+    const entries = await readHostFile(file, options).catch((error) => {
+      if (!(error instanceof UsageError)) throw error;
+      search.problems.push(...error.diagnostics);
+    });
+    const siblings = (entries ?? []).map(({ column }) => column);
+    for (const { column: server, problems } of entries ?? []) {
+      const earlier = search.found.find((other) => other.server.id === server.id);
+      if (earlier) {
+        if (startOf(earlier.server) === startOf(server)) continue;
+        search.notes.push(`${hostFile} has another "${server.id}". The one in ${earlier.hostFile} is used.`);
+      } else if (problems.length === 0) search.found.push({ ...foundOf(server, siblings), hostFile });
+      else if (server.enabled) search.problems.push(...problems);
+    }
+  }
+  // A line of a host's file may hold a secret.
+  return { ...search, problems: search.problems.map(({ sourceLine: _, ...problem }) => problem) };
+}
+
+export function hostFilesIn(cwd: string): string[] {
+  return HOST_FILES.filter((file) => existsSync(resolve(cwd, file)));
+}
+
+function foundOf(server: Implementation, siblings?: Implementation[]): Found {
+  const { column, values } = separateSecrets(server, siblings);
+  return { server, column, secrets: values };
+}
+
+function startOf({ command = "", args, url = "" }: Implementation): string {
+  return canonicalJson([command, args, url]);
+}

@@ -1,0 +1,112 @@
+import { resolve } from "node:path";
+import type { Baseline } from "../../model/baseline.ts";
+import { UsageError } from "../../model/diagnostic.ts";
+import { DEFAULT_LIMITS, type Limits } from "../../model/limits.ts";
+import type { RunResult } from "../../model/result.ts";
+import { Redactor } from "../../secrets/redactor.ts";
+import { joinCases, joinChecks, joinColumns } from "../../verdict/merge/join.ts";
+import { hasCases, refusalsOf } from "../../verdict/merge/refusals.ts";
+import { readAllResults, type StoredRun } from "../../verdict/read.ts";
+import { refuseSkips } from "../../verdict/skips.ts";
+import { judgeSurface } from "../../verdict/surface.ts";
+import { openBaseline } from "../common/baseline-file.ts";
+import type { MergeOptions } from "../common/options.ts";
+import { loadProject, referenceOf } from "../common/project.ts";
+import { rerunOn } from "../common/rerun.ts";
+import { perform, type Setup } from "../common/run.ts";
+
+/** Joins the results of several jobs, and gives the verdicts that one run would have given. */
+export async function runMerge(given: MergeOptions): Promise<RunResult> {
+  const cwd = resolve(given.cwd ?? ".");
+  const registry = given.config === undefined ? undefined : (await loadProject(given)).registry;
+  const options = { ...given, baseline: given.baseline ?? registry?.baseline };
+  const limits = { ...DEFAULT_LIMITS, ...registry?.limits, ...options.limits };
+  const runs = await readAllResults(options.files, cwd, limits);
+  const refusals = refusalsOf(runs, options.implementations ?? []);
+  if (refusals.length > 0) throw new UsageError(refusals);
+  const results = runs.map(({ result }) => result);
+  const lead = (runs.find(hasCases) ?? (runs[0] as StoredRun)).result;
+  const columns = [
+    ...new Set(results.flatMap((one) => one.selection?.columns ?? one.implementations.map(({ id }) => id))),
+  ];
+  const implementations = joinColumns(runs, columns);
+  const ids = implementations.map(({ id }) => id);
+  const isMixed = results.some(({ command }) => command !== lead.command);
+  const setup: Setup = {
+    command: isMixed || lead.command === "test" ? "merge" : lead.command,
+    cwd,
+    limits,
+    redactor: new Redactor(),
+    strict: options.strict === true || results.some(({ strict }) => strict),
+    reference: referenceOf(
+      options.reference,
+      options.reference ?? registry?.reference ?? agreed(runs, "reference", (one) => one.reference),
+      ids,
+    ),
+    baseline: await baselineOf(runs, options, { cwd, limits }),
+    columns,
+    leader: implementations.find(({ status }) => status === "recorded")?.id,
+  };
+  const keeps = ({ result }: StoredRun): boolean =>
+    !options.updateBaseline &&
+    result.reference === setup.reference &&
+    entriesOf(result.baseline) === entriesOf(setup.baseline);
+
+  return perform(setup, options, async (run) => {
+    const kept = new Set(runs.filter(keeps));
+    const found = { ...run, implementations, cases: joinCases(runs, ids, run.judge, (one) => kept.has(one)) };
+    refuseSkips(found);
+    const absent = columns.filter((id) => !ids.includes(id));
+    if (absent.length > 0)
+      run.notes.push(`No file has results of ${absent.join(", ")}. Name with -i those that must be there.`);
+    const [start, end] = spanOf(results);
+    return {
+      implementations,
+      cases: found.cases,
+      surface: judgeSurface(
+        found,
+        results.some(({ command }) => command === "diff"),
+        run.ledger,
+        run.redactor,
+      ),
+      checks: joinChecks(runs, isMixed),
+      selection: lead.selection && { ...lead.selection, shard: undefined, columns },
+      rerun: rerunOn(
+        lead.rerun,
+        implementations.flatMap(({ id, status }) => (status === "ran" ? id : [])),
+      ),
+      startedAt: new Date(start).toISOString(),
+      durationMs: end - start,
+    };
+  });
+}
+
+function spanOf(results: RunResult[]): [number, number] {
+  const starts = results.map(({ startedAt }) => Date.parse(startedAt) || 0);
+  return [Math.min(...starts), Math.max(...results.map(({ durationMs }, at) => (starts[at] ?? 0) + durationMs))];
+}
+
+/** The baseline that the option names, else the one that the jobs stored. */
+async function baselineOf(
+  runs: StoredRun[],
+  options: MergeOptions,
+  where: { cwd: string; limits: Limits },
+): Promise<Baseline | undefined> {
+  const stored = runs[0]?.result.baseline;
+  const path = options.baseline ?? (options.updateBaseline ? (stored?.file ?? "baseline.yaml") : undefined);
+  if (path !== undefined) return openBaseline(path, options.updateBaseline === true, where);
+  agreed(runs, "baseline", (result) => entriesOf(result.baseline));
+  return stored;
+}
+
+function entriesOf(baseline: Baseline | undefined): string {
+  return JSON.stringify(baseline?.entries.map((entry) => ({ ...entry, source: undefined })) ?? []);
+}
+
+function agreed<T>([first, ...others]: StoredRun[], setting: string, read: (result: RunResult) => T): T | undefined {
+  const value = first && read(first.result);
+  const odd = others.find(({ result }) => read(result) !== value);
+  if (!odd) return value;
+  const message = `The ${setting} of ${odd.file} differs from that of ${first?.file}.`;
+  throw new UsageError({ message, fix: `Run every job on one commit, or choose with --${setting}.` });
+}

@@ -1,0 +1,36 @@
+import { resolve } from "node:path";
+import { UsageError } from "../../model/diagnostic.ts";
+import { DEFAULT_LIMITS } from "../../model/limits.ts";
+import type { Redacted } from "../../model/redacted.ts";
+import type { RunResult } from "../../model/result.ts";
+import { byText } from "../../model/sides.ts";
+import { writeBadges } from "../../report/badge.ts";
+import { writeReports } from "../../report/write.ts";
+import { Redactor } from "../../secrets/redactor.ts";
+import { readAllResults } from "../../verdict/read.ts";
+import type { ReportOptions } from "../common/options.ts";
+import { Audience } from "../common/reporters.ts";
+import { written } from "../common/run.ts";
+
+/** Renders the latest of the stored runs again, with the others as its history, and writes a badge per implementation. */
+export async function runReport(options: ReportOptions): Promise<RunResult> {
+  const cwd = resolve(options.cwd ?? ".");
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const outputDir = resolve(cwd, options.outputDir);
+  const runs = await readAllResults(options.files, cwd, limits);
+  runs.sort((a, b) => byText(a.result.startedAt, b.result.startedAt));
+  const isOutput = runs.map(({ file }) => resolve(cwd, file) === resolve(outputDir, "results.json"));
+  if (isOutput.includes(true) && !isOutput.at(-1)) {
+    const message = `The report would overwrite ${runs[isOutput.indexOf(true)]?.file}, which is part of its history.`;
+    throw new UsageError({ message, fix: "Choose another --output-dir." });
+  }
+  // They were redacted before they were stored.
+  const redactor = new Redactor();
+  const history = runs.map(({ result }) => redactor.seal(result));
+  const latest = history.pop() as Redacted<RunResult>;
+  const result = await written(latest, async () => {
+    await writeReports(latest, { outputDir, limits, history });
+    await writeBadges(latest, outputDir);
+  });
+  return new Audience(options, redactor).finish(result);
+}

@@ -1,0 +1,102 @@
+import { resolve } from "node:path";
+import { plural, suggest } from "../../base/text/words.ts";
+import { selectCases, shardPositions } from "../../engine/select.ts";
+import type { Case, Specs } from "../../model/case.ts";
+import { UsageError } from "../../model/diagnostic.ts";
+import type { Implementation } from "../../model/implementation.ts";
+import { readResults } from "../../verdict/read.ts";
+import { Recording } from "../../verdict/recorded.ts";
+import type { MatrixOptions } from "../common/options.ts";
+import {
+  loadProject,
+  loadProjectSpecs,
+  NO_REGISTRY,
+  type Project,
+  selectColumns,
+  serversOf,
+} from "../common/project.ts";
+import { checkEnvironment } from "../common/secrets.ts";
+
+/** Which cases run on which columns. */
+export interface Plan {
+  project: Project;
+  specs: Specs;
+  /** What the filters select, before sharding. */
+  chosen: Case[];
+  /** This shard's part of `chosen`, and its places there. */
+  cases: Case[];
+  positions?: number[];
+  selected: Implementation[];
+  /** The ids that a case runs on. */
+  columnsOf(testCase: Case): string[];
+  recording?: Recording;
+  notes: string[];
+}
+
+/** Reads everything that `test` needs, and starts nothing. Rejects with a `UsageError`. */
+export async function planMatrix(options: MatrixOptions): Promise<Plan> {
+  const project = await loadProject(options);
+  const servers = serversOf(project);
+  const specs = await loadProjectSpecs(project, options.specs).catch((error) => {
+    throw servers.length === 0 && !options.specs?.length ? new UsageError(NO_REGISTRY) : error;
+  });
+  const chosen = selectCases(specs, options);
+  const needsRegistry = chosen.some(({ target }) => target === undefined);
+  if (needsRegistry && servers.length === 0) throw new UsageError(NO_REGISTRY);
+  const clash = specs.targets.find(({ id }) => servers.some((server) => server.id === id));
+  if (clash) {
+    const message = `The target "${clash.id}" has the id of a registry entry.`;
+    throw new UsageError({ message, fix: "Rename the spec or the entry.", place: clash.source });
+  }
+
+  const candidates = selectColumns([...servers, ...specs.targets], options.implementations);
+  const isTarget = (id: string): boolean => specs.targets.some((target) => target.id === id);
+  const shared = needsRegistry ? candidates.map(({ id }) => id).filter((id) => !isTarget(id)) : [];
+  const columnsOf = ({ target }: Case): string[] =>
+    target === undefined ? shared : candidates.some(({ id }) => id === target) ? [target] : [];
+  const selected = candidates.filter(({ id }) => shared.includes(id) || chosen.some(({ target }) => target === id));
+  if (selected.length === 0) {
+    throw new UsageError({ message: "No selected case runs on a selected implementation.", fix: "Leave out -i." });
+  }
+  const positions = options.shard && shardOf(chosen, options.shard);
+  const cases = positions?.map((position) => chosen[position] as Case) ?? chosen;
+  checkEnvironment(selected, specs, cases);
+  const recording = await recordingFor(project, options, selected);
+  const notes = servers.length > 0 && project.registry.file ? unknownIds(cases, servers) : [];
+  return { project, specs, chosen, cases, positions, selected, columnsOf, recording, notes };
+}
+
+function shardOf(cases: Case[], shard: { index: number; count: number }): number[] {
+  const positions = shardPositions(cases, shard);
+  if (positions.length > 0) return positions;
+  const message = `Shard ${shard.index}/${shard.count} of ${plural(cases.length, "case")} is empty.`;
+  throw new UsageError({ message, fix: "Use fewer shards." });
+}
+
+async function recordingFor(
+  { cwd, limits }: Project,
+  options: MatrixOptions,
+  selected: Implementation[],
+): Promise<Recording | undefined> {
+  if (options.against === undefined) return undefined;
+  const run = await readResults(options.against, cwd, limits);
+  if (options.outputDir !== undefined && resolve(cwd, run.file) === resolve(cwd, options.outputDir, "results.json")) {
+    const fix = "Copy it out of the output folder first, or choose another --output-dir.";
+    throw new UsageError({ message: `This run would overwrite ${run.file}, which it is compared with.`, fix });
+  }
+  return new Recording(
+    run,
+    selected.map(({ id }) => id),
+  );
+}
+
+/** A misspelt `onlyFor` skips a case everywhere. It is no error, since specs may serve several registries. */
+function unknownIds(cases: Case[], servers: Implementation[]): string[] {
+  const known = servers.flatMap(({ id, entryId }) => [entryId, id]);
+  const named = new Set(
+    cases.flatMap(({ skipFor, onlyFor }) => (skipFor || onlyFor ? [...(skipFor ?? []), ...(onlyFor ?? [])] : [])),
+  );
+  return [...named]
+    .filter((id) => !known.includes(id))
+    .map((id) => `A spec's skipFor or onlyFor names "${id}", which the registry lacks. ${suggest(id, known)}`);
+}

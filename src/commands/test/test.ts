@@ -1,0 +1,175 @@
+import { resolve } from "node:path";
+import { messageOf } from "../../base/text/words.ts";
+import { type CellSink, isShared, runCells } from "../../engine/cells.ts";
+import type { Column } from "../../engine/column.ts";
+import { type CellSettings, DEFAULT_TIMEOUT_MS } from "../../engine/context.ts";
+import { checkEntry } from "../../engine/entry.ts";
+import { Identities, summarizeSteps } from "../../engine/identity.ts";
+import { toolsCalledBy } from "../../engine/select.ts";
+import type { Case } from "../../model/case.ts";
+import type { CaseResult, RunRecord, RunResult } from "../../model/result.ts";
+import { addRules } from "../../model/rules.ts";
+import { clearTraces, writeTrace } from "../../report/trace.ts";
+import { Board } from "../../verdict/case-collector.ts";
+import type { CaseHead } from "../../verdict/judge.ts";
+import { refusalNotes } from "../../verdict/refusals.ts";
+import { refuseSkips } from "../../verdict/skips.ts";
+import { judgeSurface } from "../../verdict/surface.ts";
+import { builtColumns, forEachColumn } from "../common/columns.ts";
+import type { MatrixOptions } from "../common/options.ts";
+import { rerunOf } from "../common/rerun.ts";
+import { type Findings, perform, type Run } from "../common/run.ts";
+import { setUp } from "../common/setup.ts";
+import { type Plan, planMatrix } from "./plan.ts";
+
+/** @internal The work on one column. */
+export interface ColumnSteps {
+  start(cases: readonly Case[]): Promise<void>;
+  run(cases: readonly Case[], sink: CellSink): Promise<void>;
+}
+
+/** @internal How `--watch` spares a run the cells that no change touched. */
+export interface Shortcut {
+  /** Gives `sink` a cell for every case: one that it kept, or one from `steps`. */
+  work(column: Column, cases: readonly Case[], sink: CellSink, steps: ColumnSteps): Promise<void>;
+  notes(): string[];
+  keepsTraces: boolean;
+}
+
+/** Runs the specs on every implementation and compares the answers. Rejects only with a `UsageError`. */
+export async function runMatrix(options: MatrixOptions = {}): Promise<RunResult> {
+  return runPlanned(await planMatrix(options), options);
+}
+
+/** @internal */
+export async function runPlanned(plan: Plan, options: MatrixOptions, shortcut?: Shortcut): Promise<RunResult> {
+  const { project, selected, specs, recording } = plan;
+  const recorded = recording?.columns.map(({ id }) => id);
+  const setup = await setUp("test", project, options, { selected, specs, recorded });
+  return perform(setup, options, (run) => runPlan(run, plan, options, shortcut));
+}
+
+async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: Shortcut): Promise<Findings> {
+  const { project, specs, cases, selected, columnsOf, recording } = plan;
+  const identities = new Identities(run.limits);
+  const casesOf = new Map(selected.map(({ id }) => [id, cases.filter((testCase) => columnsOf(testCase).includes(id))]));
+  const settings = await settingsOf(run, options, shortcut);
+  const results = new Map<Case, CaseResult>();
+  const headOf = (testCase: Case): CaseHead => caseHead(testCase, identities, project.registry.compare);
+  const board = new Board({
+    judge: run.judge,
+    scratch: run.context.scratch,
+    columnsOf,
+    headOf,
+    recorded: recording && ((head) => recording.entriesOf(head)),
+    onCase(result, testCase) {
+      results.set(testCase, result);
+      run.context.emit({ type: "case-finished", case: result });
+    },
+    bail: options.bail,
+    verbose: options.verbose,
+  });
+
+  const columns = await builtColumns(run, selected, options, (id) => casesOf.get(id)?.length ?? 0);
+  const startedAt = performance.now();
+  await forEachColumn(columns, options, async (column) => {
+    const own = casesOf.get(column.id) ?? [];
+    const steps: ColumnSteps = {
+      async start([first]) {
+        await column.start(first !== undefined && isShared(first, settings));
+        checkEntry(column, specs.tools);
+      },
+      run: (due, sink) => runCells(column, due, settings, sink),
+    };
+    if (shortcut) return shortcut.work(column, own, board, steps);
+    await steps.start(own);
+    await steps.run(own, board);
+  });
+  recording?.close();
+  const found = {
+    ...run,
+    implementations: [...columns.map(({ result }) => result), ...(recording?.columns ?? [])],
+    cases: cases.map((testCase) => results.get(testCase) ?? run.judge.judge(headOf(testCase), [])),
+  };
+  refuseSkips(found);
+  const fresh = cases.filter((testCase) => !isShared(testCase, settings)).map((testCase) => results.get(testCase));
+  run.notes.push(
+    ...(shortcut?.notes() ?? []),
+    ...plan.notes,
+    ...refusalNotes(cases, found.cases, run.judge.answers),
+    ...startUpNote(columns, fresh, performance.now() - startedAt),
+  );
+  return {
+    implementations: found.implementations,
+    cases: found.cases,
+    surface: judgeSurface(found, false, run.ledger, run.redactor),
+    selection: selectionOf(plan, identities, run.columns, options),
+    rerun: rerunOf(options),
+  };
+}
+
+/** @internal `rules` are the registry's. */
+export function caseHead(testCase: Case, identities: Identities, rules: Case["compare"]): CaseHead {
+  const { id, name, tool, suite, category, source } = testCase;
+  const [steps, compare] = [summarizeSteps(testCase, rules), addRules(rules, testCase.compare)];
+  return { id, name, tool, suite, category, source, steps, compare, inputDigest: identities.inputOf(testCase) };
+}
+
+async function settingsOf(
+  { cwd, redactor, errors }: Run,
+  options: MatrixOptions,
+  shortcut?: Shortcut,
+): Promise<CellSettings> {
+  const { timeoutMs = DEFAULT_TIMEOUT_MS, isolation, parallelTests, repeat = 1, retries = 0 } = options;
+  const settings = { timeoutMs, isolation, parallelTests, repeat, retries };
+  if (!options.trace || options.outputDir === undefined) return settings;
+  const outputDir = resolve(cwd, options.outputDir);
+  const fail = (error: unknown): undefined => {
+    if (errors.length === 0) errors.push(messageOf(error));
+  };
+  if (!shortcut?.keepsTraces) await clearTraces(outputDir).catch(fail);
+  return {
+    ...settings,
+    trace: (implementation, id, frames) =>
+      writeTrace(outputDir, implementation, redactor.text(id), redactor.seal(frames)).catch(fail),
+  };
+}
+
+function selectionOf(
+  plan: Plan,
+  identities: Identities,
+  columns: string[],
+  options: MatrixOptions,
+): RunRecord["selection"] {
+  const { project, specs, chosen, positions } = plan;
+  const { shard } = options;
+  // Specs that are named may be only some of those that the registry's baseline was written for.
+  const namesOwnSpecs = Boolean(options.specs?.length && project.registry.specs);
+  return {
+    digest: identities.of(chosen, project.registry.compare),
+    cases: chosen.length,
+    filtered: chosen.length < specs.cases.length || namesOwnSpecs,
+    shard: shard && positions && { ...shard, positions },
+    toolsUnderTest: [...new Set(chosen.flatMap(toolsCalledBy))],
+    toolsInSpecs: [...new Set(specs.cases.flatMap(toolsCalledBy))],
+    columns,
+  };
+}
+
+const WORTH_SPEEDING_UP_MS = 5000;
+
+function startUpNote(columns: Column[], fresh: (CaseResult | undefined)[], durationMs: number): string[] {
+  let [starting, working] = [0, 0];
+  for (const { id, result } of columns) {
+    for (const one of fresh) {
+      const cell = one?.cells[id];
+      if (!cell?.steps.length) continue;
+      starting += result.startupMs ?? 0;
+      working += cell.durationMs;
+    }
+  }
+  if (durationMs < WORTH_SPEEDING_UP_MS || starting < durationMs / 2 || starting < 4 * working) return [];
+  return [
+    "Most of this run went into starting servers. Where cases leave no state behind, `isolation: shared` starts each once.",
+  ];
+}

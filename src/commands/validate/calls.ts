@@ -1,0 +1,91 @@
+import { type JsonObject, member } from "../../base/json/value.ts";
+import { exampleArguments } from "../../json-schema/values/example.ts";
+import { type Subject, shared } from "./checked-server.ts";
+import { isUnanswered } from "./expect.ts";
+import type { Exchange } from "./link/exchange.ts";
+import { isOpen } from "./link/link.ts";
+import { type Listed, listed, noneIn } from "./survey.ts";
+import { type Evidence, inconclusive, type Verdict } from "./verdict.ts";
+
+const MOST_READ_ONLY_TOOLS = 20;
+/** How long a tool that nobody named may keep the run waiting, once another has answered. */
+const PATIENCE_MS = 700;
+
+function isNamed({ options, implementation }: Subject, name: string): boolean {
+  return (options.tools ?? []).some((named) => named === name || implementation.toolNames[named] === name);
+}
+
+/** The only tools that any check runs: those that the user named, then those marked read-only. */
+export async function runnableTools(subject: Subject): Promise<Listed[]> {
+  const { items } = await listed(subject, "tool");
+  const isReadOnly = ({ value }: Listed): boolean => member(member(value, "annotations"), "readOnlyHint") === true;
+  // Where two tools share a name, the call could reach either.
+  const unsafe = new Set(items.filter((tool) => !isReadOnly(tool)).map(({ name }) => name));
+  const readOnly = items.filter(({ name }) => !unsafe.has(name) && !isNamed(subject, name));
+  return [...items.filter(({ name }) => isNamed(subject, name)), ...readOnly.slice(0, MOST_READ_ONLY_TOOLS)];
+}
+
+/** The verdict of a check that found no call to judge. */
+export async function noCall(subject: Subject, why: string): Promise<Verdict> {
+  const listing = await listed(subject, "tool");
+  if (listing.items.length === 0) return noneIn(listing);
+  if ((await runnableTools(subject)).length > 0) return inconclusive(why);
+  return inconclusive("No tool is marked readOnlyHint. Name one that is safe to run with --tools.");
+}
+
+export interface PlannedCall {
+  tool: Listed;
+  params: JsonObject;
+}
+
+export interface ToolCall extends PlannedCall, Evidence {
+  exchange: Exchange;
+}
+
+/** Makes the calls all at once. Those that a crash takes with it are made again alone, to find the one to blame. */
+export async function callAll<T extends PlannedCall>(subject: Subject, planned: T[]): Promise<(T & ToolCall)[]> {
+  if (planned.length === 0) return [];
+  const caller = await subject.caller();
+  const { link } = caller;
+  const calls = planned.map((call) => {
+    const exchange = caller.start("tools/call", { name: call.tool.name, ...call.params });
+    return { ...call, exchange, frames: exchange.frames };
+  });
+  const open = (): ToolCall[] => calls.filter(({ exchange }) => isOpen(exchange));
+  const awaited = (): boolean =>
+    open().length === calls.length || open().some(({ tool }) => isNamed(subject, tool.name));
+  await link.until(() => !awaited(), subject.options.timeoutMs);
+  await link.until(() => open().length === 0, PATIENCE_MS);
+  // A tool may take as long as it likes, but no later check should wait behind it.
+  for (const { exchange } of open()) {
+    await caller.cancel(exchange);
+    link.stalled = true;
+  }
+  for (const { exchange } of calls) if (!exchange.excused) await caller.finish(exchange);
+  // One more round trip lets progress that comes too late be heard.
+  if (!link.stalled && !link.lost) await caller.plain();
+  const lost = calls.filter(({ exchange }) => isUnanswered(exchange));
+  for (const call of lost.length > 1 ? lost : []) {
+    call.exchange.excused = true;
+    Object.assign(call, ...(await callAll(subject, [call])));
+  }
+  return calls;
+}
+
+/** A call of every tool that may be run, each with a progress token. */
+export const toolCalls = shared(async (subject): Promise<ToolCall[]> => {
+  const planned = (await runnableTools(subject)).map((tool, index) => {
+    const input = exampleArguments(member(tool.value, "inputSchema"));
+    return { tool, params: { arguments: input, _meta: { progressToken: `progress-${index}` } } };
+  });
+  return callAll(subject, planned);
+});
+
+export function isToolError({ result }: Exchange): boolean {
+  return member(result, "isError") === true;
+}
+
+export function succeeded(exchange: Exchange): boolean {
+  const complete = (member(exchange.result, "resultType") ?? "complete") === "complete";
+  return exchange.result !== undefined && complete && !isToolError(exchange);
+}

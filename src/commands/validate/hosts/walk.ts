@@ -1,0 +1,80 @@
+import type { Json } from "../../../base/json/value.ts";
+import type { Revision } from "../../../model/revision.ts";
+import type { Frame } from "../../../model/session.ts";
+import { within } from "../../../process/wait.ts";
+import type { Subject } from "../checked-server.ts";
+import { requiredArguments } from "../survey.ts";
+import { fail, pass, type Verdict } from "../verdict.ts";
+import type { Host } from "./clients.ts";
+import { describe, isServersError } from "./errors.ts";
+import { transportFor } from "./transport.ts";
+
+const FAREWELL_MS = 400;
+
+/** Does what a host does when it meets a server, with an official client, and fails at the first step that it rejects. */
+export async function walkAsHost(subject: Subject, load: (revision: Revision) => Promise<Host>): Promise<Verdict> {
+  const { implementation, options } = subject;
+  if (implementation.transport === "stdio" && implementation.framing !== "newline") {
+    return fail("The client reads one message on each line, and has no Content-Length framing.");
+  }
+  const frames: Frame[] = [];
+  // The client loads while the server starts.
+  const target = await subject.restart();
+  const host = await load(subject.revision);
+  const { client } = host;
+  const transport = await transportFor(host, subject, target, frames);
+  let complaint: unknown;
+  client.onerror = (error) => {
+    complaint = error;
+  };
+
+  /** With `mayRefuse`, an error from the server is an answer that a host takes. */
+  async function step<T>(
+    name: string,
+    ask: (options: { timeout: number; signal: AbortSignal }) => Promise<T>,
+    { mayRefuse = false, timeout = options.timeoutMs } = {},
+  ): Promise<T | undefined> {
+    const from = frames.length;
+    complaint = undefined;
+    try {
+      // The client's own deadline does not cover the opening of a transport.
+      const answer = await within(
+        timeout + FAREWELL_MS,
+        ask({ timeout, signal: AbortSignal.any([options.signal]) }).then((value) => ({ value })),
+      );
+      if (!answer) throw new Error(`No answer within ${timeout} ms.`);
+      return answer.value;
+    } catch (error) {
+      if (mayRefuse && isServersError(error)) return undefined;
+      const cause = complaint && complaint !== error ? ` Before that: ${describe(complaint)}` : "";
+      throw fail(`The client failed at ${name}: ${describe(error)}${cause}`, { frames: frames.slice(from) });
+    }
+  }
+
+  try {
+    await step("connecting", (given) => client.connect(transport, given), { timeout: implementation.startupTimeoutMs });
+    if (host.hasPing) await step("ping", (given) => client.ping(given));
+    const { tools, resources, prompts } = client.getServerCapabilities() ?? {};
+    const lenient = { mayRefuse: true };
+    if (tools) await step("tools/list", (given) => client.listTools(undefined, given));
+    if (resources) {
+      const listed = await step("resources/list", (given) => client.listResources(undefined, given));
+      await step("resources/templates/list", (given) => client.listResourceTemplates(undefined, given), lenient);
+      const uri = listed?.resources.find((resource) => !/^https?:/.test(resource.uri))?.uri;
+      if (uri) await step("resources/read", (given) => client.readResource({ uri }, given), lenient);
+    }
+    const prompt = prompts
+      ? (await step("prompts/list", (given) => client.listPrompts(undefined, given)))?.prompts[0]
+      : undefined;
+    if (prompt) {
+      const params = { name: prompt.name, arguments: requiredArguments(prompt as Json) };
+      await step("prompts/get", (given) => client.getPrompt(params, given), lenient);
+    }
+    return pass({ frames });
+  } finally {
+    if (!implementation.command)
+      await within(FAREWELL_MS, Promise.resolve(transport.terminateSession?.())).catch(() => {});
+    await client.close().catch(() => {});
+    await subject.close();
+  }
+}

@@ -1,0 +1,139 @@
+import type { Implementation } from "../../model/implementation.ts";
+import { limitAdvice } from "../../model/limits.ts";
+import type { CheckResult } from "../../model/result.ts";
+import type { Revision } from "../../model/revision.ts";
+import { type Diagnosis, type ServerDescription, StartError } from "../../model/session.ts";
+import { createConnector } from "../../protocol/session/connector.ts";
+import { CHECKS } from "./catalog.ts";
+import { type Check, type CheckInfo, PHASES, topicOf, urlOf, valueAt } from "./check.ts";
+import { Subject, type SubjectOptions } from "./checked-server.ts";
+import { type Profile, selects } from "./profiles.ts";
+import { listed } from "./survey.ts";
+import { judgeStart } from "./topics/entry.ts";
+import { inconclusive, notApplicable, undeclared, Verdict } from "./verdict.ts";
+
+export interface CheckOptions extends SubjectOptions {
+  /** None selects every check of the server's revision. */
+  profiles?: Profile[];
+  onStarted?(server: ServerDescription, startupMs: number): void;
+}
+
+export interface CheckRun {
+  checks: CheckResult[];
+  server?: ServerDescription;
+  /** Why the server could not be started, or kept running. */
+  diagnosis?: Diagnosis;
+  /** The names of its tools, where `tools` named any. */
+  toolNames?: string[];
+}
+
+const MOST_FRAMES = { pass: 2, other: 12 };
+
+/** Checks one implementation that has been built, and leaves nothing running. */
+export async function runChecks(implementation: Implementation, options: CheckOptions): Promise<CheckRun> {
+  const startedAt = performance.now();
+  const { sandbox, profiles = [] } = options;
+  // The first connection is the one that `test` makes, so that both give one diagnosis.
+  const session = await createConnector(implementation, options)
+    .open({ sandbox, clientCapabilities: {} })
+    .catch(diagnosisOf);
+  if (!("server" in session)) return { checks: failedStart(implementation, session), diagnosis: session };
+  const startupMs = Math.round(performance.now() - startedAt);
+  options.onStarted?.(session.server, startupMs);
+  await session.close();
+
+  const { server } = session;
+  const revision = server.protocolVersion;
+  const subject = new Subject(implementation, server, options);
+  const verdicts = new Map<CheckInfo, Verdict | undefined>(judgeStart(implementation, { startupMs }));
+  const selected = CHECKS.filter((check) => selects(profiles, check, revision));
+  for (const check of selected) verdicts.set(check, undefined);
+  const run: CheckRun = { checks: [], server };
+  try {
+    const tools = options.tools?.length ? await listed(subject, "tool") : undefined;
+    if (tools && !tools.doubt) run.toolNames = tools.items.map(({ name }) => name);
+    await runInPhases(subject, selected, verdicts);
+  } catch (error) {
+    run.diagnosis = diagnosisOf(error);
+  } finally {
+    await subject.close();
+  }
+  const unfinished = inconclusive(options.signal.aborted ? "The run was interrupted." : "The server was given up.");
+  run.checks = [...verdicts]
+    .filter(([check]) => selects(profiles, check, revision))
+    .map(([check, verdict]) => resultOf(implementation, check, verdict ?? unfinished, revision));
+  return run;
+}
+
+/** The checks of an entry that could not be built or started. */
+export function failedStart(implementation: Implementation, diagnosis: Diagnosis): CheckResult[] {
+  return judgeStart(implementation, { diagnosis }).map(([check, verdict]) => resultOf(implementation, check, verdict));
+}
+
+async function runInPhases(
+  subject: Subject,
+  checks: Check[],
+  into: Map<CheckInfo, Verdict | undefined>,
+): Promise<void> {
+  const { signal, limits } = subject.options;
+  let hangsInARow = 0;
+  for (const check of PHASES.flatMap((phase) => checks.filter((each) => (each.phase ?? "polite") === phase))) {
+    const sentBefore = sentBy(subject);
+    subject.rude = check.phase === "rude";
+    const verdict = await verdictOf(subject, check);
+    // An interrupted wait looks like silence, which is not the server's.
+    if (signal.aborted) return;
+    into.set(check, verdict);
+    if (subject.rude || sentBy(subject) === sentBefore) continue;
+    hangsInARow = subject.links.at(-1)?.stalled ? hangsInARow + 1 : 0;
+    if (hangsInARow > limits.restarts) {
+      const message = `The server left ${hangsInARow} checks in a row without an answer, and was given up.`;
+      throw new StartError({ stage: "run", message, fix: limitAdvice("restarts", limits) });
+    }
+  }
+}
+
+function sentBy({ links }: Subject): number {
+  return links.reduce((sum, { exchanges }) => sum + exchanges.length, 0);
+}
+
+async function verdictOf(subject: Subject, check: Check): Promise<Verdict> {
+  const { transports, capability } = check;
+  if (transports && !transports.includes(subject.implementation.transport)) {
+    return notApplicable(`It is for ${transports.join(" and ")}.`);
+  }
+  if (capability && !subject.declares(capability)) return undeclared(capability);
+  try {
+    return await check.run(subject);
+  } catch (thrown) {
+    if (thrown instanceof Verdict) return thrown;
+    throw thrown;
+  }
+}
+
+function resultOf({ id }: Implementation, check: CheckInfo, verdict: Verdict, revision?: Revision): CheckResult {
+  const { status, message, frames } = verdict;
+  const url = revision && urlOf(check, revision);
+  const evidence = frames.length > 0 && excerptOf(frames, MOST_FRAMES[status === "pass" ? "pass" : "other"]);
+  return {
+    implementation: id,
+    id: check.id,
+    level: valueAt(check.level, revision ?? "2024-11-05"),
+    status,
+    title: check.title,
+    profile: revision ? `${revision}/${topicOf(check)}` : topicOf(check),
+    ...(url && { url }),
+    ...(message && { message }),
+    ...(evidence && { evidence }),
+  };
+}
+
+/** What began it, and how it ended. */
+function excerptOf<T>(frames: T[], most: number): T[] {
+  return frames.length <= most ? frames : [...frames.slice(0, 1), ...frames.slice(1 - most)];
+}
+
+function diagnosisOf(error: unknown): Diagnosis {
+  if (error instanceof StartError) return error.diagnosis;
+  throw error;
+}

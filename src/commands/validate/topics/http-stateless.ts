@@ -1,0 +1,154 @@
+import { type Json, member } from "../../../base/json/value.ts";
+import { EXAMPLE_TEXT, exampleArguments } from "../../../json-schema/values/example.ts";
+import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
+import { readAnnotations } from "../../../protocol/session/headers.ts";
+import { META } from "../../../protocol/session/meta.ts";
+import { SESSION_HEADER } from "../../../protocol/wire/http/client.ts";
+import type { HeaderChanges } from "../../../protocol/wire/transport.ts";
+import { noCall, runnableTools } from "../calls.ts";
+import { type Check, STATELESS } from "../check.ts";
+import type { Subject } from "../checked-server.ts";
+import { expectError, expectResponse, expectStatus } from "../expect.ts";
+import type { Exchange } from "../link/exchange.ts";
+import { listed, noneIn, unknownMethod } from "../survey.ts";
+import { fail, notApplicable, undeclared, type Verdict } from "../verdict.ts";
+import { servedAsUsual, speaksBothEras } from "./discovery.ts";
+import { STATELESS_PAGE, STREAMABLE } from "./http.ts";
+import { NO_SUCH_VERSION } from "./lifecycle.ts";
+
+const MODERN = { ...STREAMABLE, ...STATELESS, phase: "rude" } as const;
+const VALIDATION = { ...MODERN, level: "must", section: `${STATELESS_PAGE}#server-validation` } as const;
+const OLDER_TRAFFIC = {
+  ...MODERN,
+  level: "should",
+  phase: "apart",
+  section: `${STATELESS_PAGE}#earlier-streamable-http-revisions`,
+} as const;
+
+const MISMATCH = { code: ERROR_CODES.headerMismatch, status: 400 };
+const NO_SUCH_NAME = "mcp-rigor-no-such-name";
+const BOTH_ERAS = notApplicable("The server also has a handshake.");
+
+async function refusesHeaders(subject: Subject, what: string, headers: HeaderChanges): Promise<Verdict> {
+  return expectError(await (await subject.caller()).plain({ headers }), what, MISMATCH);
+}
+
+/** Asks for something that does not exist, so that nothing runs whichever of header and body the server believes. */
+function requestNamed(subject: Subject, header: (name: string) => string): Promise<Exchange> {
+  const named = (method: string, key: string, name: string): Promise<Exchange> =>
+    subject.request(method, { [key]: name }, { headers: { "mcp-name": header(name) } });
+  if (subject.declares("tools")) return named("tools/call", "name", NO_SUCH_NAME);
+  if (subject.declares("prompts")) return named("prompts/get", "name", NO_SUCH_NAME);
+  if (subject.declares("resources")) return named("resources/read", "uri", `mcp-rigor://${NO_SUCH_NAME}`);
+  throw undeclared("tools, prompts or resources");
+}
+
+/** A tool's first string argument that goes in a header too. */
+function mirroredText(tool: Json): { header: string; argument?: string } | undefined {
+  const schema = member(tool, "inputSchema");
+  const { mirrored, problem } = readAnnotations(schema);
+  const found = mirrored.find(({ path }) => {
+    return path.length === 1 && member(member(member(schema, "properties"), `${path[0]}`), "type") === "string";
+  });
+  return found && !problem ? { header: found.header, argument: found.path[0] } : undefined;
+}
+
+export const httpStatelessChecks: Check[] = [
+  {
+    id: "http/unknown-method-status",
+    level: "must",
+    title: "An unknown method gets 404 with -32601",
+    section: `${STATELESS_PAGE}#protocol-version-header`,
+    ...MODERN,
+    phase: "polite",
+    run: async (subject) =>
+      expectError(await unknownMethod(subject), "An unknown method", { code: ERROR_CODES.methodNotFound, status: 404 }),
+  },
+  {
+    id: "http/version-mismatch",
+    title: "An `MCP-Protocol-Version` that differs from the body gets 400 with -32020",
+    ...VALIDATION,
+    async run(subject) {
+      const headers = { "mcp-protocol-version": subject.revision };
+      const _meta = { [META.protocolVersion]: NO_SUCH_VERSION };
+      const exchange = await (await subject.caller()).plain({ headers }, { _meta });
+      return expectError(exchange, "A version header that differs from the body", MISMATCH);
+    },
+  },
+  {
+    id: "http/method-mismatch",
+    title: "An `Mcp-Method` that differs from the body gets 400 with -32020",
+    ...VALIDATION,
+    run: (subject) =>
+      refusesHeaders(subject, "An Mcp-Method that differs from the body", { "mcp-method": "resources/templates/list" }),
+  },
+  {
+    id: "http/method-required",
+    title: "A request without `Mcp-Method` gets 400 with -32020",
+    ...VALIDATION,
+    run: (subject) => refusesHeaders(subject, "A request without Mcp-Method", { "mcp-method": null }),
+  },
+  {
+    id: "http/name-mismatch",
+    title: "An `Mcp-Name` that differs from the body gets 400 with -32020",
+    ...VALIDATION,
+    run: async (subject) =>
+      expectError(
+        await requestNamed(subject, (name) => `${name}-2`),
+        "An Mcp-Name that differs from the body",
+        MISMATCH,
+      ),
+  },
+  {
+    id: "http/encoded-name",
+    title: "An `Mcp-Name` in Base64 is decoded before it is compared",
+    ...VALIDATION,
+    async run(subject) {
+      const exchange = await requestNamed(subject, (name) => `=?base64?${Buffer.from(name).toString("base64")}?=`);
+      if (exchange.code === ERROR_CODES.headerMismatch)
+        return fail("The body's own name in Base64 got the error -32020.", exchange);
+      return expectResponse(exchange, "A request with its name in Base64");
+    },
+  },
+  {
+    id: "http/param-mismatch",
+    title: "An `Mcp-Param-*` that differs from its argument gets 400 with -32020",
+    ...VALIDATION,
+    capability: "tools",
+    async run(subject) {
+      for (const { name, value } of await runnableTools(subject)) {
+        const { header, argument } = mirroredText(value) ?? {};
+        if (!header || !argument) continue;
+        const input = { ...exampleArguments(member(value, "inputSchema")), [argument]: EXAMPLE_TEXT };
+        const headers = { [header]: `${EXAMPLE_TEXT}-2` };
+        const exchange = await subject.request("tools/call", { name, arguments: input }, { headers });
+        return expectError(exchange, `${name} with an ${header} that differs from "${argument}"`, MISMATCH);
+      }
+      const listing = await listed(subject, "tool");
+      if (!listing.items.some(({ value }) => mirroredText(value))) return noneIn(listing, "string with x-mcp-header");
+      return noCall(subject, "No tool with x-mcp-header may be run. Name one that is safe with --tools.");
+    },
+  },
+  {
+    id: "http/get-refused",
+    title: "A server without a handshake answers GET with 405",
+    ...OLDER_TRAFFIC,
+    async run(subject) {
+      if (await speaksBothEras(subject)) return BOTH_ERAS;
+      const exchange = await (await subject.caller()).http("GET");
+      exchange.aborter.abort();
+      return expectStatus(exchange, "GET", 405);
+    },
+  },
+  {
+    id: "http/session-ignored",
+    title: "A server without a handshake ignores `Mcp-Session-Id`, and sends none",
+    ...OLDER_TRAFFIC,
+    async run(subject) {
+      if (await speaksBothEras(subject)) return BOTH_ERAS;
+      const exchange = await (await subject.caller()).plain({ headers: { [SESSION_HEADER]: "mcp-rigor" } });
+      if (exchange.http?.headers[SESSION_HEADER]) return fail("The response has an Mcp-Session-Id.", exchange);
+      return servedAsUsual(subject, exchange, "A request with a session id");
+    },
+  },
+];

@@ -1,0 +1,114 @@
+import { jsonEquals } from "../../../base/json/stringify.ts";
+import { errorProblems } from "../../../protocol/shape/error.ts";
+import { messageProblems } from "../../../protocol/shape/message.ts";
+import type { Check } from "../check.ts";
+import type { Subject } from "../checked-server.ts";
+import { isExcused, isUnanswered } from "../expect.ts";
+import { BYTE_ORDER_MARK, excerpt, type Heard, isResponse } from "../link/exchange.ts";
+import { textAt } from "../survey.ts";
+import { traffic } from "../traffic.ts";
+import { inconclusive, judgeEach, notApplicable } from "../verdict.ts";
+import { MESSAGES, NOTIFICATIONS, RESPONSES } from "./jsonrpc.ts";
+
+const NO_RESPONSE = inconclusive("The server gave no response.");
+
+/** The body of an HTTP refusal is the transport's, and may be anything. */
+async function responses(subject: Subject): Promise<Heard[]> {
+  const { heard } = await traffic(subject);
+  return heard.filter((each) => isResponse(each) && !each.exchange?.refusedByStatus);
+}
+
+/** The checks of every message that well-behaved requests drew. */
+export const messageChecks: Check[] = [
+  {
+    id: "jsonrpc/requests-answered",
+    level: "must",
+    title: "No well-formed request is left without a response",
+    section: RESPONSES,
+    phase: "review",
+    async run(subject) {
+      const requests = (await traffic(subject)).exchanges.filter((each) => each.id !== undefined && !isExcused(each));
+      return judgeEach(requests, NO_RESPONSE, (each) => {
+        const name = textAt(each.params, "name") ?? textAt(each.params, "uri");
+        return isUnanswered(each) && `${each.label}${name === undefined ? "" : ` of ${name}`} got ${each.outcome}`;
+      });
+    },
+  },
+  {
+    id: "jsonrpc/one-response",
+    level: "must",
+    title: "Each response answers a request, and no request is answered twice",
+    section: RESPONSES,
+    phase: "review",
+    run: async (subject) =>
+      judgeEach(await responses(subject), NO_RESPONSE, ({ message, exchange }) => {
+        if (exchange?.id === undefined || !jsonEquals(exchange.id, message?.id)) {
+          return `A response has the id ${excerpt(message?.id)}, which no request had`;
+        }
+        return exchange.response !== message && `${exchange.label} was answered twice`;
+      }),
+  },
+  {
+    id: "jsonrpc/response-shape",
+    level: "must",
+    title: 'Each response has `"jsonrpc": "2.0"`, and a result object or an error but not both',
+    section: RESPONSES,
+    phase: "review",
+    run: async (subject) =>
+      judgeEach(await responses(subject), NO_RESPONSE, ({ message = {}, exchange, text }) =>
+        [
+          ...messageProblems(message, subject.revision),
+          ...(subject.revision !== "2025-03-26" && /^\s*\[/.test(text) ? ["it came in a batch"] : []),
+        ]
+          .filter((problem) => !/^\$\.error\b/.test(problem))
+          .map((problem) => `${exchange?.label ?? "A response"}: ${problem}`),
+      ),
+  },
+  {
+    id: "jsonrpc/error-shape",
+    level: "must",
+    title: "Each error has an integer `code` and a `message`",
+    section: RESPONSES,
+    phase: "review",
+    run: async (subject) =>
+      judgeEach(
+        (await traffic(subject)).exchanges.filter(({ error }) => error !== undefined),
+        inconclusive("The server gave no error."),
+        ({ label, error = null }) => errorProblems(error).map((problem) => `${label}: ${problem}`),
+      ),
+  },
+  {
+    id: "jsonrpc/notification-shape",
+    level: "must",
+    title: "The server's notifications have their revision's shape",
+    section: NOTIFICATIONS,
+    phase: "review",
+    async run(subject) {
+      const { heard } = await traffic(subject);
+      return judgeEach(
+        heard.filter(({ message }) => textAt(message, "method")?.startsWith("notifications/")),
+        notApplicable("The server sent no notification."),
+        ({ message = {} }) =>
+          (message.id === undefined ? messageProblems(message, subject.revision) : ["it has an id"]).map(
+            (problem) => `${message.method}: ${problem}`,
+          ),
+      );
+    },
+  },
+  {
+    id: "jsonrpc/utf-8",
+    level: "must",
+    title: "Every message is UTF-8, without a byte order mark",
+    section: { ...MESSAGES, "2025-03-26": "basic/transports" },
+    phase: "review",
+    run: async (subject) =>
+      judgeEach(
+        (await traffic(subject)).heard.filter(({ message }) => message),
+        NO_RESPONSE,
+        ({ flaw, text }) =>
+          flaw === "encoding"
+            ? "A message holds bytes that are not UTF-8"
+            : BYTE_ORDER_MARK.test(text) && "A message begins with a byte order mark, which JSON forbids",
+      ),
+  },
+];

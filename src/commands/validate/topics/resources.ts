@@ -1,0 +1,147 @@
+import { member } from "../../../base/json/value.ts";
+import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
+import { type Check, HANDSHAKE } from "../check.ts";
+import { shared } from "../checked-server.ts";
+import { expectError, unexpected } from "../expect.ts";
+import { excerpt } from "../link/exchange.ts";
+import { arrayAt, listed, noneIn, reads, textAt } from "../survey.ts";
+import { inconclusive, judgeEach, notApplicable, pass } from "../verdict.ts";
+import { areWellFormed, haveShape, isServed } from "./lists.ts";
+
+const RESOURCES = { capability: "resources" };
+const NOT_FOUND = {
+  ...RESOURCES,
+  level: { "2024-11-05": "should", "2026-07-28": "must" },
+  section: "server/resources#error-handling",
+} as const;
+
+const OLDER_NOT_FOUND = -32002;
+const MISSING_URIS = ["file:///mcp-rigor/no-such-resource", "mcp-rigor://no-such-resource"];
+
+/** Reads a URI that none of the server's templates could match. */
+const missingRead = shared(async (subject) => {
+  const starts = (await listed(subject, "template")).items.map(({ name }) => name.replace(/\{.*/s, ""));
+  const uri = MISSING_URIS.find((each) => !starts.some((start) => each.startsWith(start)));
+  if (!uri) throw inconclusive("A template of the server's may match any URI.");
+  return subject.request("resources/read", { uri });
+});
+
+function isBase64(text: string): boolean {
+  return /^[A-Za-z0-9+/]*={0,2}$/.test(text.replace(/\r?\n/g, ""));
+}
+
+export const resourceChecks: Check[] = [
+  {
+    id: "resources/list",
+    level: "must",
+    title: "A server that declares resources serves `resources/list`",
+    section: { "2024-11-05": "server/resources#listing-resources", "2026-07-28": "server/resources#capabilities" },
+    ...RESOURCES,
+    run: (subject) => isServed(subject, "resource"),
+  },
+  {
+    id: "resources/definitions",
+    level: "must",
+    title: "Each resource has a `uri`, a name, and fields of the right types",
+    section: "server/resources#resource",
+    ...RESOURCES,
+    run: (subject) => areWellFormed(subject, "resource"),
+  },
+  {
+    id: "resources/uris",
+    level: "must",
+    title: "Each resource's `uri` is a URI, with a scheme",
+    section: "server/resources#resource",
+    ...RESOURCES,
+    async run(subject) {
+      const listing = await listed(subject, "resource");
+      return judgeEach(listing.items, noneIn(listing), ({ value }) => {
+        const uri = textAt(value, "uri");
+        return uri !== undefined && !/^[a-z][a-z\d+.-]*:/i.test(uri) && `${excerpt(uri)} has no scheme`;
+      });
+    },
+  },
+  {
+    id: "resources/templates-list",
+    level: "should",
+    title: "A server that declares resources serves `resources/templates/list`",
+    section: "server/resources#resource-templates",
+    ...RESOURCES,
+    run: (subject) => isServed(subject, "template"),
+  },
+  {
+    id: "resources/template-definitions",
+    level: "must",
+    title: "Each template has a `uriTemplate`, a name, and fields of the right types",
+    section: "server/resources#resource-templates",
+    ...RESOURCES,
+    run: (subject) => areWellFormed(subject, "template"),
+  },
+  {
+    id: "resources/read",
+    level: "must",
+    title: "A listed resource is read as contents of the right shape",
+    section: "server/resources#reading-resources",
+    ...RESOURCES,
+    async run(subject) {
+      const exchanges = await reads(subject);
+      const unserved = exchanges.find(({ code }) => code === ERROR_CODES.methodNotFound);
+      if (unserved) return unexpected(unserved, "The server lists resources, but resources/read");
+      return haveShape(subject, "resource", exchanges);
+    },
+  },
+  {
+    id: "resources/blob-encoding",
+    level: "must",
+    title: "A `blob` is Base64",
+    section: "server/resources#security-considerations",
+    ...RESOURCES,
+    async run(subject) {
+      const blobs = (await reads(subject)).flatMap(({ result, params, frames }) =>
+        arrayAt(result, "contents").flatMap((contents) => {
+          const blob = textAt(contents, "blob");
+          return blob === undefined ? [] : [{ blob, uri: member(params, "uri"), frames }];
+        }),
+      );
+      const none = notApplicable("No resource that was read is binary.");
+      return judgeEach(blobs, none, ({ blob, uri }) => !isBase64(blob) && `The blob of ${excerpt(uri)} is not Base64`);
+    },
+  },
+  {
+    id: "resources/not-found",
+    title: "A missing resource gets an error",
+    ...NOT_FOUND,
+    run: async (subject) => expectError(await missingRead(subject), "A missing resource"),
+  },
+  {
+    id: "resources/not-found-code",
+    title: "The error for a missing resource is -32002, or -32602 from 2026-07-28 on",
+    ...NOT_FOUND,
+    async run(subject) {
+      const exchange = await missingRead(subject);
+      if (exchange.error === undefined) return inconclusive("A missing resource got no error.", exchange);
+      const code = subject.stateless ? ERROR_CODES.invalidParams : OLDER_NOT_FOUND;
+      return expectError(exchange, "A missing resource", { code });
+    },
+  },
+  {
+    id: "resources/subscribe",
+    level: "must",
+    title: "A server that declares `subscribe` serves `resources/subscribe`",
+    section: "server/resources#subscriptions",
+    ...HANDSHAKE,
+    capability: "resources.subscribe",
+    async run(subject) {
+      const listing = await listed(subject, "resource");
+      const uri = listing.items[0]?.name;
+      if (uri === undefined) return noneIn(listing);
+      const exchange = await subject.request("resources/subscribe", { uri });
+      if (exchange.result !== undefined) return pass(exchange, await subject.request("resources/unsubscribe", { uri }));
+      // It may refuse this one resource.
+      if (exchange.response && exchange.code !== ERROR_CODES.methodNotFound) {
+        return inconclusive(`resources/subscribe got ${exchange.outcome}.`, exchange);
+      }
+      return unexpected(exchange, "The server declares subscribe, but resources/subscribe");
+    },
+  },
+];

@@ -1,0 +1,119 @@
+import { type Json, type JsonObject, member, omit } from "../../../base/json/value.ts";
+import { exampleArguments, requiredOf } from "../../../json-schema/values/example.ts";
+import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
+import { callAll, isToolError, noCall, runnableTools, succeeded, type ToolCall, toolCalls } from "../calls.ts";
+import type { Check } from "../check.ts";
+import { type Subject, shared } from "../checked-server.ts";
+import { expectError, isUnanswered } from "../expect.ts";
+import { arrayAt, textAt } from "../survey.ts";
+import { fail, inconclusive, judgeEach, pass, type Verdict } from "../verdict.ts";
+
+const ERRORS = { capability: "tools", section: "server/tools#error-handling" };
+const INPUTS = { capability: "tools", level: "must", section: "server/tools#security-considerations" } as const;
+const PLAIN_TYPES: (Json | undefined)[] = ["string", "number", "integer", "boolean"];
+const UNCLEAR = "No tool was seen to refuse a call because of the argument that was spoilt.";
+
+interface SpoiltCall extends ToolCall {
+  argument: string;
+  what: string;
+}
+
+/** Calls each tool that may be run and requires a plain argument, with that argument spoilt. */
+function spoiltCalls(how: string, spoil: (input: JsonObject, argument: string) => JsonObject) {
+  return shared(async (subject): Promise<SpoiltCall[]> => {
+    const planned = (await runnableTools(subject)).flatMap((tool) => {
+      const schema = member(tool.value, "inputSchema");
+      const argument = requiredOf(schema).find((key) => {
+        const property = member(member(schema, "properties"), key);
+        const special = member(property, "default") !== undefined || member(property, "x-mcp-header") !== undefined;
+        return PLAIN_TYPES.includes(member(property, "type")) && !special;
+      });
+      if (argument === undefined) return [];
+      const params = { arguments: spoil(exampleArguments(schema), argument) };
+      return [{ tool, params, argument, what: `${tool.name} ${how} "${argument}"` }];
+    });
+    if (planned.length > 0) return callAll(subject, planned);
+    throw await noCall(subject, "No tool that may be run requires a string, a number or a boolean.");
+  });
+}
+
+const withoutArgument = spoiltCalls("without its required", omit);
+const withWrongType = spoiltCalls("with an object for", (input, argument) => ({
+  ...input,
+  [argument]: { wrong: true },
+}));
+
+/** A tool that refuses our made-up arguments anyway shows nothing, unless its refusal points at the spoilt one. */
+async function refusalsIn(subject: Subject, calls: SpoiltCall[]): Promise<SpoiltCall[]> {
+  const working = (await toolCalls(subject)).filter(({ exchange }) => succeeded(exchange)).map(({ tool }) => tool);
+  return calls.filter(({ tool, argument, exchange }) => {
+    if (exchange.error === undefined && !isToolError(exchange)) return false;
+    const texts = arrayAt(exchange.result, "content").map((block) => textAt(block, "text"));
+    const words = [textAt(exchange.error, "message"), ...texts].join(" ").split(/[^\w-]+/);
+    return working.includes(tool) || exchange.code === ERROR_CODES.invalidParams || words.includes(argument);
+  });
+}
+
+function isMishandled({ exchange }: SpoiltCall): boolean {
+  return succeeded(exchange) || isUnanswered(exchange);
+}
+
+async function areRefused(subject: Subject, calls: SpoiltCall[]): Promise<Verdict> {
+  return judgeEach(
+    [...(await refusalsIn(subject, calls)), ...calls.filter(isMishandled)],
+    inconclusive(UNCLEAR, ...calls.slice(0, 1)),
+    (call) =>
+      isMishandled(call) && `${call.what} ${call.exchange.response ? "succeeded" : `got ${call.exchange.outcome}`}`,
+  );
+}
+
+export const toolInputChecks: Check[] = [
+  {
+    id: "tools/unknown-tool",
+    level: "should",
+    title: "An unknown tool gets a JSON-RPC error, not a result",
+    ...ERRORS,
+    async run(subject) {
+      const exchange = await subject.request("tools/call", { name: "mcp-rigor-no-such-tool", arguments: {} });
+      if (isToolError(exchange))
+        return fail("An unknown tool got a result with isError, not a JSON-RPC error.", exchange);
+      return expectError(exchange, "An unknown tool");
+    },
+  },
+  {
+    id: "tools/malformed-call",
+    level: "should",
+    title: "`tools/call` without a name gets a JSON-RPC error",
+    ...ERRORS,
+    phase: "rude",
+    async run(subject) {
+      const exchange = await subject.request("tools/call", { arguments: {} });
+      return exchange.http?.status === 400 ? pass(exchange) : expectError(exchange, "tools/call without a name");
+    },
+  },
+  {
+    id: "tools/missing-argument",
+    title: "A call without a required argument is refused",
+    ...INPUTS,
+    run: async (subject) => areRefused(subject, await withoutArgument(subject)),
+  },
+  {
+    id: "tools/argument-type",
+    title: "A call with an argument of the wrong type is refused",
+    ...INPUTS,
+    run: async (subject) => areRefused(subject, await withWrongType(subject)),
+  },
+  {
+    id: "tools/input-error-kind",
+    level: "should",
+    title: "Invalid arguments get a result with `isError`, which a model can read",
+    ...ERRORS,
+    since: "2025-11-25",
+    run: async (subject) =>
+      judgeEach(
+        await refusalsIn(subject, await withWrongType(subject)),
+        inconclusive(UNCLEAR),
+        ({ exchange, what }) => !isToolError(exchange) && `${what} got ${exchange.outcome}`,
+      ),
+  },
+];

@@ -1,0 +1,120 @@
+import { availableParallelism } from "node:os";
+import { suggest } from "../../base/text/words.ts";
+import type { Column } from "../../engine/column.ts";
+import { exclusionOf } from "../../engine/needs.ts";
+import type { Specs } from "../../model/case.ts";
+import { UsageError } from "../../model/diagnostic.ts";
+import type { Implementation } from "../../model/implementation.ts";
+import type { RunResult } from "../../model/result.ts";
+import { refuseSkips } from "../../verdict/skips.ts";
+import { builtColumns, forEachColumn, wireOf } from "../common/columns.ts";
+import type { ProjectOptions } from "../common/options.ts";
+import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf } from "../common/project.ts";
+import { perform } from "../common/run.ts";
+import { checkEnvironment } from "../common/secrets.ts";
+import { setUp } from "../common/setup.ts";
+import { columnsFor, type Profile, parseProfile } from "./profiles.ts";
+import { type CheckRun, failedStart, runChecks } from "./run.ts";
+import { unreported } from "./warnings.ts";
+
+/** The checks send what no session would, so they take no `connect`. */
+export interface ValidateOptions extends Omit<ProjectOptions, "connect"> {
+  /** Each is `REVISION`, `REVISION/TOPIC`, `TOPIC` or a check's id. By default, all of each server's own revision. */
+  profiles?: string[];
+  /** Tools that may be run although they are not marked `readOnlyHint`. */
+  tools?: string[];
+  /** For each request. */
+  timeoutMs?: number;
+}
+
+const TIMEOUT_MS = 10_000;
+const SERVERS_PER_CORE = 2;
+
+/** Checks servers against their registry entry and their protocol revision. It needs no specs. */
+export async function runValidate(options: ValidateOptions = {}): Promise<RunResult> {
+  const profiles = (options.profiles ?? []).map(parseProfile);
+  const project = await loadProject(options);
+  const selected = columnsFor(profiles, selectColumns(serversOf(project), options.implementations));
+  checkEnvironment(selected);
+  const setup = await setUp("validate", project, options, { selected });
+  return perform(setup, options, async (run) => {
+    const specs = await specsFor(project, selected, run.notes);
+    const columns = await builtColumns(run, selected, options);
+    const runs = new Map<Column, CheckRun>();
+    const parallelImpls = options.parallelImpls ?? availableParallelism() * SERVERS_PER_CORE;
+    await forEachColumn(columns, { parallelImpls }, async (column) => {
+      if (column.result.status === "ran") runs.set(column, await check(column, profiles, specs, options));
+    });
+    refuseUnknownTools(options.tools ?? [], runs);
+    const implementations = columns.map(({ result }) => result);
+    refuseSkips({ ...run, implementations, cases: [] }, true);
+    const checks = columns.flatMap((column) => {
+      const { status, diagnosis, protocolVersion } = column.result;
+      if (!protocolVersion) return status === "error" && diagnosis ? failedStart(column.implementation, diagnosis) : [];
+      const own = runs.get(column)?.checks ?? [];
+      if (own.length === 0) run.notes.push(`${column.id} speaks ${protocolVersion}, which has no selected check.`);
+      return own;
+    });
+    return { implementations, checks };
+  });
+}
+
+async function check(
+  column: Column,
+  profiles: Profile[],
+  specs: Specs | undefined,
+  { tools, timeoutMs = TIMEOUT_MS }: ValidateOptions,
+): Promise<CheckRun> {
+  const { id, implementation, context, result } = column;
+  context.emit({ type: "implementation-changed", implementation: id, phase: "starting" });
+  const found = await runChecks(implementation, {
+    ...wireOf(context, implementation, (warning) => column.warn(warning)),
+    profiles,
+    tools,
+    timeoutMs,
+    sandbox: context.scratch.folder(),
+    categories: specs && categoriesOf(specs, implementation),
+    onStarted(server, startupMs) {
+      column.server = server;
+      Object.assign(result, { protocolVersion: server.protocolVersion, serverInfo: server.serverInfo, startupMs });
+      context.emit({ type: "implementation-changed", implementation: id, phase: "running" });
+    },
+  });
+  if (found.diagnosis) column.fail(found.diagnosis);
+  result.warnings = unreported(result.warnings, found.checks);
+  return found;
+}
+
+/** Only `expectedCategories` needs the specs, so a run goes on without them. */
+async function specsFor(project: Project, selected: Implementation[], notes: string[]): Promise<Specs | undefined> {
+  if (!selected.some(({ expectedCategories }) => expectedCategories?.length)) return undefined;
+  return loadProjectSpecs(project, undefined).catch((error) => {
+    if (!(error instanceof UsageError)) throw error;
+    notes.push(`expectedCategories cannot be checked without the specs: ${error.message.split("\n")[0]}`);
+    return undefined;
+  });
+}
+
+/** Leaves out a tool whose cases are all skipped for this implementation. */
+function categoriesOf({ cases, tools }: Specs, implementation: Implementation): Map<string, string[]> {
+  const categories = new Map<string, string[]>(cases.flatMap(({ category }) => (category ? [[category, []]] : [])));
+  for (const { name, category } of tools) {
+    if (category === undefined) continue;
+    const own = cases.filter(({ tool }) => tool === name);
+    const isDue = own.length === 0 || own.some((each) => !exclusionOf(each, implementation));
+    categories.set(category, [...(categories.get(category) ?? []), ...(isDue ? [name] : [])]);
+  }
+  return categories;
+}
+
+function refuseUnknownTools(wanted: string[], runs: Map<Column, CheckRun>): void {
+  if (runs.size === 0 || [...runs.values()].some(({ toolNames }) => !toolNames)) return;
+  const known = [...runs].flatMap(([{ implementation }, { toolNames = [] }]) => [
+    ...toolNames,
+    ...Object.keys(implementation.toolNames),
+  ]);
+  const problems = wanted
+    .filter((name) => !known.includes(name))
+    .map((name) => ({ message: `No selected server lists the tool "${name}".`, fix: suggest(name, known) }));
+  if (problems.length > 0) throw new UsageError(problems);
+}

@@ -1,0 +1,110 @@
+import { ABSENT } from "../../model/pin.ts";
+import type { Difference, Side } from "../../model/result.ts";
+import { blame, byStanding, splitOf } from "../../model/sides.ts";
+import { adviceFor } from "./advice.ts";
+import type { Clash, Comparison } from "./compare.ts";
+import type { Node } from "./node.ts";
+import type { Party } from "./variant.ts";
+
+interface Stance {
+  party: Party;
+  pin: string;
+  node: Node | undefined;
+  /** What sets the sides of this kind of difference apart, such as the type, where `pin` says more. */
+  trait: string;
+}
+
+const ADVISED_DIFFERENCES = 20;
+
+/** Turns the clashes of every pair into one difference for each place and kind, with all who take part. */
+export function describeClashes(clashes: Clash[], order: string[], reference?: string): Comparison["findings"] {
+  const place = ({ step, path, kind }: Clash): string => `${step} ${kind} ${path}`;
+  return splitOf(clashes, place)
+    .sort(([a], [b]) => comparePlaces(a as Clash, b as Clash))
+    .map((same, at) => ({ clashes: same, difference: describe(same, order, reference, at < ADVISED_DIFFERENCES) }));
+}
+
+function comparePlaces(a: Clash, b: Clash): number {
+  const padded = ({ path, kind }: Clash): string =>
+    `${path.replace(/\[(\d+)\]/g, (_, index) => `[${index.padStart(9)}]`)} ${kind}`;
+  return (a.step ?? Number.MAX_SAFE_INTEGER) - (b.step ?? Number.MAX_SAFE_INTEGER) || (padded(a) < padded(b) ? -1 : 1);
+}
+
+export function pinIn(clash: Clash, party: Party): string {
+  return clash.listed?.values[clash.parties.indexOf(party)] ?? party.pinAt(clash);
+}
+
+function describe(clashes: Clash[], order: string[], reference: string | undefined, advise: boolean): Difference {
+  const { step, path, kind } = clashes[0] as Clash;
+  const stances = new Map<Party, Stance>();
+  for (const clash of clashes) {
+    for (const party of clash.parties) if (!stances.has(party)) stances.set(party, stanceOf(clash, party));
+  }
+  const idsOf = (same: Stance[]): string[] => order.filter((id) => same.some(({ party }) => party.ids.includes(id)));
+  const ranked = (keyOf: (stance: Stance) => string): Stance[][] =>
+    splitOf([...stances.values()], keyOf).sort((a, b) => byStanding(reference)(idsOf(a), idsOf(b)));
+
+  const camps = ranked(({ trait }) => trait);
+  const blamed = blame(camps.map(idsOf), reference);
+  const against = order.filter((id) => blamed.includes(id));
+  const sides = ranked(({ trait, pin }) => `${trait}\n${pin}`).map(
+    (same): Side => ({ implementations: idsOf(same), value: same[0]?.pin ?? "" }),
+  );
+  const phrases = camps.map((same) => ({
+    who: idsOf(same).join(", "),
+    trait: same[0]?.trait ?? "",
+    blamed: against.includes(idsOf(same)[0] ?? ""),
+  }));
+  const nodes = camps.map((same) => same[0]?.node);
+  return {
+    step,
+    path,
+    kind,
+    message: sentence(clashes[0] as Clash, phrases),
+    sides,
+    against,
+    ...(advise && !clashes[0]?.listed && adviceFor(path, kind, nodes)),
+  };
+}
+
+function stanceOf(clash: Clash, party: Party): Stance {
+  const node = clash.listed ? undefined : party.nodeAt(clash);
+  const pin = pinIn(clash, party);
+  const traits: Partial<Record<Clash["kind"], string | undefined>> = {
+    presence: pin === ABSENT ? "lacks" : "has",
+    outcome: party.outcomeAt(clash.step),
+    type: node?.type,
+    length: node && "children" in node ? String(node.children.size) : undefined,
+  };
+  // Two secrets print alike, and are still two sides.
+  const secret =
+    party.real && party.real !== party.shown && clash.parties.every((other) => pinIn(clash, other) === pin);
+  return { party, pin, node, trait: secret ? party.ids.join() : (traits[clash.kind] ?? pin) };
+}
+
+/** It names no values, so that cases with one cause share it. */
+function sentence({ path, kind, listed }: Clash, camps: { who: string; trait: string; blamed: boolean }[]): string {
+  const what = `\`${path.replace(/^\$\./, "")}\``;
+  const blamed = camps.filter((camp) => camp.blamed);
+  const others = camps.find((camp) => !camp.blamed);
+  const who = blamed.map((camp) => camp.who).join(", ");
+  const verb = (one: string, many: string, subject = who): string =>
+    `${subject} ${subject.includes(", ") ? many : one}`;
+  const listing = (): string =>
+    blamed.map((camp) => `${camp.who}: ${camp.trait}`).join("; ") + (others ? `; elsewhere ${others.trait}` : "");
+
+  if (kind === "outcome") return `the outcome differs (${listing()})`;
+  if (kind === "undecided") {
+    return `${what} cannot be compared: a rule needs what was cut or redacted. Raise limits.storedValueBytes, or ignore the path, and record again`;
+  }
+  if (kind === "presence") {
+    const holder = camps.find((camp) => camp.trait === "has")?.who ?? who;
+    if (!others) return `only ${verb("has", "have", holder)} ${what}`;
+    return others.trait === "has" ? `${verb("lacks", "lack")} ${what}` : `${verb("adds", "add")} ${what}`;
+  }
+  if (kind === "type" && !listed) return `the type of ${what} differs (${listing()})`;
+  if (kind === "length") return `${verb("has", "have")} another number of items in ${what}`;
+  if (kind === "order") return `${verb("orders", "order")} ${what} differently`;
+  if (kind === "key-order") return `${verb("orders", "order")} the keys of ${what} differently`;
+  return `${verb("differs", "differ")} at ${what}`;
+}

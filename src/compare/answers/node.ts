@@ -1,0 +1,117 @@
+import type { PathKey } from "../../base/json/path.ts";
+import { canonicalJson, stringifyJson } from "../../base/json/stringify.ts";
+import { type Json, type JsonNumber, objectFrom } from "../../base/json/value.ts";
+import { digestOf } from "../../base/text/digest.ts";
+import { ABSENT, LONGEST_PIN, longPin } from "../../model/pin.ts";
+import { NAMELESS_REDACTION } from "../../model/redacted.ts";
+import type { Reach } from "./reach.ts";
+
+interface Common {
+  /** Equal exactly where two nodes are the same under the rules: their canonical text, or `#digest` if that is long. */
+  key: string;
+  /** Nodes of different types are not compared further. */
+  type: string;
+  reach: Reach;
+  /** Equal keys prove nothing here, because something in it was cut under other rules or redacted without a name. */
+  doubtful: boolean;
+}
+
+export interface Leaf extends Common {
+  kind: "leaf";
+  value: Json;
+  near?: { number: JsonNumber; tolerance: number };
+}
+
+export interface Container extends Common {
+  kind: "array" | "object";
+  /** By the index or key that each had in the answer. */
+  children: Map<PathKey, Node>;
+  /** From each key that a mask changed to its key in `children`. */
+  renamed?: Map<PathKey, PathKey>;
+  /** Whether the order of the children counts. */
+  ordered: boolean;
+  /** It was read from JSON held in text. */
+  inText: boolean;
+}
+
+/** What is left of a large value in a stored answer. */
+export interface Remnant extends Common {
+  kind: "remnant";
+  start: string;
+}
+
+/** A value as comparison reads it, with the rules already applied. */
+export type Node = Leaf | Container | Remnant;
+
+export function leaf(type: string, value: Json, text: string, reach: Reach): Leaf {
+  return { kind: "leaf", type, value, key: keyOf(text, false), reach, doubtful: text.includes(NAMELESS_REDACTION) };
+}
+
+type Shape = Omit<Container, "key" | "type" | "doubtful">;
+
+export function container(shape: Shape): Container {
+  let holdsDigest = false;
+  let doubtful = false;
+  const text = layOut(shape, (child) => {
+    holdsDigest ||= isDigest(child.key);
+    doubtful ||= child.doubtful;
+    return child.key;
+  });
+  doubtful ||= text.includes(NAMELESS_REDACTION);
+  // Spreading `shape` would take several times the time and memory, for each object of a large answer.
+  const { kind, children, renamed, ordered, inText, reach } = shape;
+  const type = inText ? `${kind} in text` : kind;
+  return { kind, children, renamed, ordered, inText, reach, type, key: keyOf(text, holdsDigest), doubtful };
+}
+
+function keyOf(text: string, holdsDigest: boolean): string {
+  return holdsDigest || text.length > LONGEST_PIN ? `#${digestOf(text)}` : text;
+}
+
+function isDigest(key: string): boolean {
+  return key.startsWith("#");
+}
+
+function layOut({ kind, children, ordered, inText }: Shape, show: (child: Node) => string): string {
+  const parts: string[] = [];
+  for (const [key, child] of children)
+    parts.push(kind === "array" ? show(child) : `${JSON.stringify(key)}:${show(child)}`);
+  if (!ordered) parts.sort();
+  const text = kind === "array" ? `[${parts.join(",")}]` : `{${parts.join(",")}}`;
+  return inText ? `text(${text})` : text;
+}
+
+export function pinOfNode(node: Node | undefined): string {
+  if (!node) return ABSENT;
+  return isDigest(node.key) ? longPin(startOf(node), node.key.slice(1)) : node.key;
+}
+
+function startOf(node: Node): string {
+  if (!isDigest(node.key)) return node.key;
+  if (node.kind === "remnant") return node.type === "string" ? JSON.stringify(node.start) : node.start;
+  if (node.kind === "leaf")
+    return stringifyJson(typeof node.value === "string" ? node.value.slice(0, LONGEST_PIN) : node.value);
+  return layOut(node, startOf).slice(0, LONGEST_PIN);
+}
+
+export function childOf(node: Node | undefined, key: PathKey): Node | undefined {
+  return node && "children" in node ? node.children.get(node.renamed?.get(key) ?? key) : undefined;
+}
+
+/** The keys of the innermost doubtful places. */
+export function doubtsIn(node: Node | undefined): PathKey[][] {
+  if (!node?.doubtful) return [];
+  const children = "children" in node ? [...node.children] : [];
+  const below = children.flatMap(([key, child]) => doubtsIn(child).map((keys) => [key, ...keys]));
+  return below.length > 0 ? below : [[]];
+}
+
+export function jsonOf(node: Node): Json {
+  if (node.kind === "leaf") return node.value;
+  if (node.kind === "remnant") return node.start;
+  const value =
+    node.kind === "array"
+      ? [...node.children.values()].map(jsonOf)
+      : objectFrom([...node.children].map(([key, child]) => [String(key), jsonOf(child)]));
+  return node.inText ? canonicalJson(value) : value;
+}

@@ -1,0 +1,69 @@
+import type { Answer } from "../../model/answer.ts";
+import { type Node, pinOfNode } from "./node.ts";
+import { type AnswerTree, type CaseRules, nodeAt, type Place, treeOf } from "./tree.ts";
+
+/** One implementation's answer to a case. */
+export interface Entrant {
+  id: string;
+  /** Absent where the answer was read from a stored run. */
+  real?: Answer;
+  /** With its secrets redacted. It is the same object as `real` where it has none. */
+  shown: Answer;
+}
+
+/** The implementations whose answers are the same in every way that comparison could notice. */
+export class Party {
+  readonly ids: string[] = [];
+  readonly real: AnswerTree | undefined;
+  readonly shown: AnswerTree;
+  readonly #redact: (text: string) => string;
+
+  constructor(real: AnswerTree | undefined, shown: AnswerTree, redact: (text: string) => string) {
+    this.real = real;
+    this.shown = shown;
+    this.#redact = redact;
+  }
+
+  /** What may be printed of the value at a place. */
+  nodeAt(place: Place): Node | undefined {
+    return nodeAt(this.shown, {
+      ...place,
+      keys: place.keys.map((key) => (typeof key === "string" ? this.#redact(key) : key)),
+    });
+  }
+
+  outcomeAt(step: number | undefined): string | undefined {
+    return step === undefined ? undefined : (this.shown.steps[step - 1]?.outcome ?? "no answer");
+  }
+
+  pinAt(place: Place): string {
+    const outcome = place.root === "$" && place.keys.length === 0 ? this.outcomeAt(place.step) : undefined;
+    if (outcome === undefined) return pinOfNode(this.nodeAt(place));
+    const body = pinOfNode(this.nodeAt(place) ?? this.nodeAt({ ...place, root: "error" }));
+    return ["(absent)", "{}", '{"content":[]}'].includes(body) ? outcome : `${outcome} ${body}`;
+  }
+}
+
+export function partiesOf(entrants: readonly Entrant[], rules: CaseRules, redact: (text: string) => string): Party[] {
+  const trees = new Map<Answer, AnswerTree>();
+  const tree = (answer: Answer): AnswerTree => {
+    const known = trees.get(answer) ?? treeOf(answer, rules);
+    trees.set(answer, known);
+    return known;
+  };
+  const parties = new Map<string, Party>();
+  for (const entrant of entrants) {
+    const real = entrant.real && tree(entrant.real);
+    const shown = tree(entrant.shown);
+    const key = (real ?? shown).doubtful ? `only ${entrant.id}` : real ? `real ${real.key}` : `stored ${shown.key}`;
+    const party = parties.get(key) ?? new Party(real, shown, redact);
+    party.ids.push(entrant.id);
+    parties.set(key, party);
+  }
+  return [...parties.values()];
+}
+
+/** Real values where both sides have them. Against a stored answer, a secret compares by its name. */
+export function comparableTrees(a: Party, b: Party): [AnswerTree, AnswerTree] {
+  return a.real && b.real ? [a.real, b.real] : [a.shown, b.shown];
+}

@@ -1,0 +1,175 @@
+import { formatPath, type JsonPath, type PathRoot, parsePath } from "../../base/json/path.ts";
+import type { Remainder } from "../../base/json/select.ts";
+import { isObject, type Json, member } from "../../base/json/value.ts";
+import type { Answer, FileState } from "../../model/answer.ts";
+import type { Difference, StepSummary } from "../../model/result.ts";
+import { type Child, h } from "../dom.ts";
+import { count, groupLetter, joined } from "../format.ts";
+import { answerOf, type Evidence } from "../store.ts";
+import { view } from "../view.ts";
+import { note, paged } from "../widgets.ts";
+import { jsonLines, type Line } from "./json-lines.ts";
+import { listing } from "./listing.ts";
+
+// As model/pin.ts has it, which needs Node's crypto and cannot be bundled here.
+const ABSENT = "(absent)";
+
+const LONGEST_ONE_LINE_INPUT = 140;
+
+/** A group of equal answers, shown by the answer of one member. */
+interface Voice {
+  speaker: string;
+  /** It makes new nodes each time, since a node can stand in only one place. */
+  title(): Child;
+  answer: Answer;
+}
+
+/** Each step's input with the answers to it side by side, then the files. */
+export function answerSections(evidence: Evidence): Child {
+  const { steps, differences, masked = [] } = evidence;
+  const voices = voicesOf(evidence);
+  const ignored = masked.flatMap((rule) => (rule.startsWith("ignore ") ? [rule.slice("ignore ".length)] : []));
+  const sideBySide = (draw: (voice: Voice) => Child): Child =>
+    voices.length > 0 &&
+    h(
+      "div",
+      { class: "answers" },
+      voices.map((voice) => h("section", {}, h("h4", {}, voice.title()), draw(voice))),
+    );
+  const fileDifferences = differences.filter(({ path }) => path.startsWith("files"));
+  return [
+    steps.map((step, index) => {
+      const own = differences.filter((difference) => difference.step === index + 1);
+      // A rule is drawn only in the steps that it governs.
+      const hidden = ignored.filter((path) => (step.compare ?? evidence.compare)?.ignore?.includes(path) ?? true);
+      return [
+        h("h3", {}, steps.length > 1 ? `Step ${index + 1}` : "Input and answers", " ", h("small", {}, stepTitle(step))),
+        step.params !== undefined && h("div", { class: "input" }, listing(inputLines(step))),
+        sideBySide((voice) => stepAnswer(voice, index, own, hidden)),
+      ];
+    }),
+    voices.length > 1 &&
+      differences.length > 0 &&
+      !differences.some(({ kind }) => kind === "more" || kind === "undecided" || kind === "outcome") &&
+      note("What varies but is not among the differences is equal under the compare rules."),
+    voices.some(({ answer }) => Object.keys(answer.files ?? {}).length > 0) && [
+      h("h3", {}, "Files left in the sandbox"),
+      sideBySide(({ answer }) => [fileList(answer, fileDifferences), cutNotes(answer, ["files"])]),
+    ],
+  ];
+}
+
+function voicesOf({ groups, cells }: Evidence): Voice[] {
+  const grouped = new Set(groups.flat());
+  const ungrouped = [...cells.keys()].filter((id) => !grouped.has(id)).map((id) => [id]);
+  return [...groups, ...ungrouped].flatMap((group, index) => {
+    const speaker = group.includes(view.column) ? view.column : (group[0] ?? "");
+    const answer = answerOf(cells.get(speaker));
+    const identical = group.every((id) => cells.get(id)?.answer === cells.get(speaker)?.answer);
+    const title = (): Child => [
+      groups.length > 1 && index < groups.length && h("b", { class: "letter" }, groupLetter(index)),
+      group.join(", "),
+      !identical && h("small", {}, ` as ${speaker} wrote it`),
+    ];
+    return answer ? [{ speaker, title, answer }] : [];
+  });
+}
+
+function toolOf({ method, params }: StepSummary): string | undefined {
+  const name = member(params, "name");
+  return method === "tools/call" && typeof name === "string" ? name : undefined;
+}
+
+function stepTitle(step: StepSummary): string {
+  return joined([step.phase, step.name, step.method, toolOf(step)]);
+}
+
+function inputLines(step: StepSummary): Line[] {
+  const { params = null } = step;
+  const onlyArguments = toolOf(step) !== undefined && isObject(params) && Object.keys(params).length === 2;
+  const lines = jsonLines((onlyArguments ? member(params, "arguments") : undefined) ?? params);
+  const text = lines.map((line) => line.text).join(" ");
+  return text.length <= LONGEST_ONE_LINE_INPUT ? [{ depth: 0, text }] : lines;
+}
+
+function stepAnswer({ speaker, answer }: Voice, index: number, differences: Difference[], ignored: string[]): Child {
+  const step = answer.steps[index];
+  if (!step) return note("This step did not run.");
+  const differs: string[] = [];
+  const absent: string[] = [];
+  let outcomeDiffers = false;
+  for (const { kind, path, sides } of differences) {
+    const side = sides.find(({ implementations }) => implementations.includes(speaker));
+    if (!side || kind === "more") continue;
+    if (kind === "outcome") outcomeDiffers = true;
+    else (kind === "presence" && side.value === ABSENT ? absent : differs).push(path);
+  }
+  const code = member(step.error, "code");
+  const outcome = typeof code === "number" ? `${step.outcome} ${code}` : step.outcome;
+  const part = (root: PathRoot, value: Json | undefined): Child => {
+    if (value === undefined) return undefined;
+    const paths = { differs: below(root, differs), absent: below(root, absent), masked: below(root, ignored) };
+    return [root === "asked" && note("It asked for:"), listing(jsonLines(value, paths))];
+  };
+  return [
+    note(outcomeDiffers ? h("mark", {}, `≠ ${outcome}`) : outcome),
+    part("$", step.result),
+    part("error", step.error),
+    part("asked", step.asked),
+    cutNotes(answer, ["steps", index]),
+  ];
+}
+
+function below(root: PathRoot, paths: string[]): Remainder[] {
+  return paths.flatMap((text) => {
+    const path = readable(text);
+    return path?.root === root ? [path.segments] : [];
+  });
+}
+
+// A path that was cut or redacted marks nothing; its difference is still listed.
+function readable(text: string): JsonPath | undefined {
+  try {
+    return parsePath(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function cutNotes({ cuts = [] }: Answer, prefix: (string | number)[]): Child {
+  return cuts
+    .filter(({ at }) => prefix.every((key, index) => at[index] === key))
+    .map(({ at, length }) => {
+      const [root, ...keys] = at[0] === "steps" ? at.slice(2) : at;
+      const path = formatPath(root === "result" || root === undefined ? "$" : (root as PathRoot), keys);
+      return note(h("code", {}, path), ` is cut for display; its full length is ${count(length)}.`);
+    });
+}
+
+function fileList({ files = {} }: Answer, differences: Difference[]): Child {
+  const named = below(
+    "files",
+    differences.map(({ path }) => path),
+  ).flatMap(([first]) => (first?.selector.kind === "key" ? [String(first.selector.key)] : []));
+  const names = [...new Set([...named, ...Object.keys(files)])];
+  if (names.length === 0) return note("None.");
+  return paged(h("ul", { class: "files" }), names, 20, (name) => {
+    const file = Object.hasOwn(files, name) ? files[name] : undefined;
+    const differs = named.includes(name);
+    const title = [differs ? h("mark", {}, `≠ ${name}`) : name, " ", h("small", {}, file ? describe(file) : "absent")];
+    if (!file?.text) return h("li", {}, title);
+    const lines = file.text.split("\n").map((text): Line => ({ depth: 0, text }));
+    return h("li", {}, h("details", { open: differs }, h("summary", {}, title), listing(lines)));
+  });
+}
+
+function describe({ kind, executable, text, bytes, digest, target }: FileState): string {
+  return joined([
+    kind !== "file" && kind,
+    executable && "executable",
+    text === "" && "empty",
+    bytes !== undefined && count(bytes, "byte"),
+    digest && `#${digest.slice(0, 16)}`,
+    target && `→ ${target}`,
+  ]);
+}

@@ -1,0 +1,114 @@
+import type { BaselineEntry } from "../../model/baseline.ts";
+import { formatPlace } from "../../model/diagnostic.ts";
+import type { Mismatch } from "../../model/result.ts";
+import type { Cell } from "../../report/dashboard/data.ts";
+import { type Child, h } from "../dom.ts";
+import { duration, joined } from "../format.ts";
+import { MARKS, signed } from "../looks.ts";
+import { type CaseEntry, columns, type Evidence, markAt } from "../store.ts";
+import { go, view } from "../view.ts";
+import { block, facts, prose, ruleBlock } from "../widgets.ts";
+import { diffBlock } from "./differences.ts";
+
+/** Choosing one shows its own answer for its group, and opens its stderr. */
+export function cellChips(entry: CaseEntry, { cells }: Evidence): HTMLElement {
+  const chips = columns.map((id, column) => {
+    const cell = cells.get(id);
+    if (!cell) return undefined;
+    const look = MARKS[markAt(entry, column)];
+    return h(
+      "button",
+      {
+        class: `chip ${look.tone}`,
+        "aria-pressed": id === view.column,
+        "data-key": `column ${column}`,
+        onclick: () => go({ column: id }, "replace"),
+      },
+      signed(look, id),
+      h("small", {}, joined([look.word, cell.flaky && "flaky", cell.durationMs > 0 && duration(cell.durationMs)])),
+    );
+  });
+  return h("div", { class: "actions", role: "group", "aria-label": "Cells" }, chips);
+}
+
+/** Why cells did not pass, and what else they have to say. Cells that say the same are shown once. */
+export function cellFindings({ cells, steps }: Evidence): Child {
+  const alike = new Map<string, { ids: string[]; cell: Cell }>();
+  for (const [id, cell] of cells) {
+    if (cell.status === "passed" && !cell.message && !cell.noise) continue;
+    const { status, reason, message, known, noise } = cell;
+    const key = JSON.stringify([status, reason, message, known, noise, cell.steps.map((step) => step.mismatches)]);
+    alike.set(key, { ids: [...(alike.get(key)?.ids ?? []), id], cell });
+  }
+  return (
+    alike.size > 0 && [
+      h("h3", {}, "Cells"),
+      [...alike.values()].map(({ ids, cell }) => finding(ids, cell, steps.length > 1)),
+    ]
+  );
+}
+
+function finding(ids: string[], cell: Cell, severalSteps: boolean): HTMLElement {
+  const mismatches = cell.steps.flatMap(({ mismatches = [] }, step) => mismatches.map((each) => ({ step, each })));
+  const saidBelow = mismatches.some(({ each }) => cell.message?.includes(each.message));
+  return h(
+    "div",
+    { class: "finding" },
+    h(
+      "p",
+      {},
+      h("b", {}, ids.join(", ")),
+      " ",
+      h("small", {}, joined([cell.status, cell.reason, cell.known && "known"])),
+    ),
+    cell.message && !saidBelow && h("p", {}, prose(cell.message)),
+    mismatches.map(({ step, each }) => mismatch(each, severalSteps ? `Step ${step + 1}: ` : "")),
+    cell.noise?.map(({ path, values, rule }) => [
+      h("p", {}, "Disagrees with itself at ", h("code", {}, path)),
+      block(values.join("\n")),
+      rule && ruleBlock(rule),
+    ]),
+  );
+}
+
+function mismatch({ message, expected, actual, diff, source }: Mismatch, prefix: string): Child {
+  return [
+    h("p", {}, prefix, prose(message), source && [" ", h("small", {}, formatPlace(source))]),
+    diff
+      ? diffBlock(diff)
+      : facts([
+          ["Expected", expected && h("code", {}, expected)],
+          ["Actual", actual && h("code", {}, actual)],
+        ]),
+  ];
+}
+
+/** Why the baseline accepts them. Entries with one reason are shown once. */
+export function excuseList(entries: BaselineEntry[]): Child {
+  return [...new Set(entries.map(({ reason }) => reason))].map((reason) => {
+    const same = entries.filter((entry) => entry.reason === reason);
+    const ids = new Set(same.map(({ implementation }) => implementation));
+    const source = same[0]?.source;
+    return h(
+      "p",
+      { class: "finding" },
+      h("span", {}, h("b", {}, [...ids].join(", ")), " ", h("small", {}, source && formatPlace(source))),
+      h("span", {}, prose(reason ?? "No reason is given.")),
+    );
+  });
+}
+
+export function cellOutput({ cells }: Evidence): Child {
+  const items = [...cells]
+    .filter(([, { stderr, trace }]) => stderr || trace)
+    .map(([id, { stderr, trace }]) =>
+      h(
+        "details",
+        { open: id === view.column },
+        h("summary", {}, id),
+        stderr && block(stderr),
+        facts([["Trace", trace && h("code", {}, trace)]]),
+      ),
+    );
+  return items.length > 0 && [h("h3", {}, "stderr and traces"), items];
+}

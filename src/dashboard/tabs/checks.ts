@@ -1,0 +1,99 @@
+import type { CheckResult } from "../../model/result.ts";
+import { splitOf } from "../../model/sides.ts";
+import { showButtons } from "../controls.ts";
+import { type Child, h } from "../dom.ts";
+import { searcher } from "../filter.ts";
+import { joined } from "../format.ts";
+import { grid, gridCell, wideRow } from "../grid.ts";
+import { CHECK_STATUSES, chip, KNOWN, type Look, SKIPPED, WARNING } from "../looks.ts";
+import { columns, run } from "../store.ts";
+import { go, view } from "../view.ts";
+import { block, note, paged, prose } from "../widgets.ts";
+
+type Row = [CheckResult, ...CheckResult[]];
+
+const SHOWN: [string, string, (check: CheckResult) => boolean][] = [
+  ["", "All", () => true],
+  ["failing", "Failing", (check) => check.status === "fail"],
+  ["known", "Known", (check) => check.known === true],
+  ["inconclusive", "Inconclusive", (check) => check.status === "inconclusive"],
+];
+
+const ARROWS = { sent: "→", received: "←", note: "·" };
+
+function checkRows(): Row[] {
+  return splitOf(run.checks, ({ id }) => id);
+}
+
+export function checksFilters(): Child {
+  const rows = checkRows();
+  return showButtons(SHOWN.map(([value, label, test]) => [value, label, rows.filter((row) => row.some(test)).length]));
+}
+
+export function checksTab(): Child {
+  const shown = SHOWN.find(([value]) => value === view.show)?.[2] ?? (() => true);
+  const found = searcher();
+  const rows = checkRows()
+    .filter((row) => row.some(shown) && found(`${row[0].id} ${row[0].title ?? ""}`))
+    .sort((a, b) => urgencyOf(b) - urgencyOf(a));
+  const content = grid("Protocol checks by implementation", "Check", paged(h("tbody"), rows, 400, drawRow));
+  return h("section", { class: "panel" }, rows.length > 0 ? content : note("Nothing matches the filters."));
+}
+
+function urgencyOf(row: Row): number {
+  return Math.max(
+    ...row.map(({ status, known, level }) => (status !== "fail" ? 0 : known ? 1 : level === "must" ? 3 : 2)),
+  );
+}
+
+function lookOf({ status, known, level }: CheckResult): Look {
+  if (status !== "fail") return CHECK_STATUSES[status];
+  return known ? KNOWN : level === "must" ? CHECK_STATUSES.fail : { ...WARNING, word: "fail (should)" };
+}
+
+function drawRow(row: Row): Child {
+  const [{ id, title, level, suite }] = row;
+  const cells = columns.map((column) => {
+    // A suite may report one id several times; the cell shows a failure before anything else.
+    const own = row.filter((check) => check.implementation === column);
+    const check = own.find(({ status }) => status === "fail") ?? own[0];
+    if (!check) return gridCell({ look: SKIPPED, text: "not run", label: `${id} on ${column}: not run` });
+    const isOpen = view.check === id && view.column === column;
+    return gridCell({
+      look: lookOf(check),
+      label: `${id} on ${column}: ${lookOf(check).word}`,
+      key: `check ${id} ${column}`,
+      open: () => go(isOpen ? { check: "", column: "" } : { check: id, column }, "replace"),
+    });
+  });
+  const opened = row.filter((check) =>
+    view.check === id && view.column ? check.implementation === view.column : check.status === "fail" && !check.known,
+  );
+  // Frames are each implementation's own, but one message is shown once.
+  const alike: Row[] = splitOf(opened, (check) => (view.check === id ? `${row.indexOf(check)}` : `${check.message}`));
+  const about = h("small", {}, joined([level.toUpperCase(), title, suite]));
+  return [
+    h("tr", { class: "check" }, h("th", { scope: "row" }, h("span", { class: "name" }, id), about), cells),
+    opened.length > 0 && wideRow(alike.map((same) => checkDetail(same, view.check === id))),
+  ];
+}
+
+function checkDetail(same: Row, withEvidence: boolean): HTMLElement {
+  const [check] = same;
+  const frames = check.evidence?.map(({ direction, text }) => `${ARROWS[direction]} ${text}`) ?? [];
+  const source =
+    /^https?:\/\//.test(check.url ?? "") && h("a", { href: check.url, rel: "noreferrer" }, "Specification");
+  return h(
+    "div",
+    { class: "finding" },
+    h(
+      "p",
+      {},
+      chip(lookOf(check), same.map(({ implementation }) => implementation).join(", ")),
+      " ",
+      prose(check.message ?? lookOf(check).word),
+      withEvidence && [" ", h("small", {}, check.profile), " ", source],
+    ),
+    withEvidence && frames.length > 0 && block(frames.join("\n")),
+  );
+}

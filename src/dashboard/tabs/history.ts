@@ -1,0 +1,61 @@
+import { type Change, type History, Mark } from "../../report/dashboard/data.ts";
+import { type Child, h } from "../dom.ts";
+import { count, joined, moment } from "../format.ts";
+import { grid } from "../grid.ts";
+import { chip, type Look, MARKS, RUN_STATUSES } from "../looks.ts";
+import { overview } from "../store.ts";
+import { NO_FILTER, type View } from "../view.ts";
+import { link, note, paged, panel } from "../widgets.ts";
+
+export function historyTab(): Child {
+  const { history } = overview;
+  if (!history) return undefined;
+  return [
+    h(
+      "div",
+      { class: "pair" },
+      changes("Broke", history.broke, MARKS[Mark.failed]),
+      changes("Mended", history.mended, MARKS[Mark.passed]),
+    ),
+    panel("Parity by run", trendTable(history)),
+  ];
+}
+
+function changes(title: string, list: Change[], look: Look): HTMLElement {
+  const item = ({ kind, id, implementations, added }: Change): HTMLElement => {
+    const targets: Record<Change["kind"], Partial<View>> = {
+      case: { case: id, column: implementations[0] ?? "" },
+      surface: { ...NO_FILTER, tab: "surface", q: id },
+      check: { ...NO_FILTER, tab: "checks", q: id },
+    };
+    return h(
+      "li",
+      { class: "actions" },
+      link(targets[kind], `${title} ${kind} ${id}`, id),
+      h("small", {}, joined([kind !== "case" && kind, added && "new in this run"])),
+      implementations.map((column) => chip(look, column)),
+    );
+  };
+  return panel(
+    [`${title} since the run before `, h("span", { class: "count" }, count(list.length))],
+    list.length > 0 ? paged(h("ul", { class: "list" }), list, 15, item) : note("Nothing."),
+  );
+}
+
+function trendTable({ trend }: History): HTMLElement {
+  const body = paged(h("tbody"), trend.toReversed(), 50, ({ startedAt, status, summary, percents }) =>
+    h(
+      "tr",
+      {},
+      h(
+        "th",
+        { scope: "row" },
+        chip(RUN_STATUSES[status]),
+        ` ${moment(startedAt)} `,
+        h("small", {}, joined([count(summary.cases, "case"), `${count(summary.diverge)} diverging`])),
+      ),
+      percents.map((percent) => h("td", { class: "figure" }, percent === null ? "–" : `${percent}%`)),
+    ),
+  );
+  return grid("Parity by run and implementation", "Run", body);
+}

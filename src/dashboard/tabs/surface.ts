@@ -1,0 +1,71 @@
+import type { SurfaceResult } from "../../model/result.ts";
+import { Mark } from "../../report/dashboard/data.ts";
+import { differenceMark } from "../../report/dashboard/marks.ts";
+import { differenceList, MINOR } from "../case/differences.ts";
+import { showButtons } from "../controls.ts";
+import { type Child, h } from "../dom.ts";
+import { searcher } from "../filter.ts";
+import { count, joined } from "../format.ts";
+import { grid, gridCell, wideRow } from "../grid.ts";
+import { type Look, MARKS, TOOL_STATES } from "../looks.ts";
+import { columns, run } from "../store.ts";
+import { go, view } from "../view.ts";
+import { note, paged } from "../widgets.ts";
+
+const SHOWN: [string, string, (item: SurfaceResult) => boolean][] = [
+  ["", "All", () => true],
+  ["diverging", "Diverging", (item) => item.parity === "diverge"],
+  ["minor", "Minor", (item) => item.differences.some(({ severity }) => severity === "minor")],
+  ["known", "Known", (item) => item.differences.some(({ known }) => known)],
+];
+
+export function surfaceFilters(): Child {
+  return showButtons(SHOWN.map(([value, label, test]) => [value, label, run.surface.filter(test).length]));
+}
+
+export function surfaceTab(): Child {
+  const shown = SHOWN.find(([value]) => value === view.show)?.[2] ?? (() => true);
+  const found = searcher();
+  const urgency = (item: SurfaceResult): number =>
+    item.parity === "diverge" ? (item.known ? 2 : 3) : Math.min(1, item.differences.length);
+  const items = run.surface
+    .filter((item) => shown(item) && found(`${item.kind}/${item.name}`))
+    .sort((a, b) => urgency(b) - urgency(a));
+  const content = grid("Surface by implementation", "Listed", paged(h("tbody"), items, 200, surfaceRows));
+  return h("section", { class: "panel" }, items.length > 0 ? content : note("Nothing matches the filters."));
+}
+
+function surfaceRows(item: SurfaceResult): Child {
+  const key = `${item.kind}/${item.name}`;
+  const open = (item.parity === "diverge" && !item.known) !== view.toggled.includes(key);
+  const toggled = view.toggled.includes(key) ? view.toggled.filter((each) => each !== key) : [...view.toggled, key];
+  const size = item.differences.length;
+  const name = [
+    h("span", { class: "name" }, item.name),
+    h("small", {}, joined([item.kind !== item.name && item.kind, size > 0 && count(size, "difference")])),
+  ];
+  const head =
+    size === 0
+      ? h("span", { class: "row-name" }, name)
+      : h(
+          "button",
+          { class: "row-name", "aria-expanded": open, "data-key": key, onclick: () => go({ toggled }, "replace") },
+          name,
+        );
+  const cells = columns.map((id) => {
+    const look = lookOf(item, id);
+    return gridCell({ look, label: `${key} on ${id}: ${look.word}` });
+  });
+  return [
+    h("tr", { class: "tool" }, h("th", { scope: "row" }, head), cells),
+    open && size > 0 && wideRow(differenceList(item.differences)),
+  ];
+}
+
+function lookOf(item: SurfaceResult, id: string): Look {
+  const mark = differenceMark(item.differences, id);
+  if (mark !== Mark.passed) return MARKS[mark];
+  if (item.differences.some(({ against }) => against.includes(id))) return MINOR;
+  if (!item.groups.some((group) => group.includes(id))) return { ...TOOL_STATES.untested, word: "not listed" };
+  return { ...TOOL_STATES.parity, word: item.parity === "not-compared" ? "listed" : "agrees" };
+}

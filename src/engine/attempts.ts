@@ -1,0 +1,150 @@
+import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type JsonObject, member } from "../base/json/value.ts";
+import type { Case } from "../model/case.ts";
+import { type Frame, type OpenOptions, type Session, StartError } from "../model/session.ts";
+import { type Attempt, Cell, type CellHost, INTERRUPTED, troubleVerdict, unrun } from "./cell.ts";
+import { type Needs, startsInSandbox } from "./needs.ts";
+import { sandboxName, seedSandbox } from "./sandbox.ts";
+import { removeTree } from "./scratch.ts";
+import { SessionPool, type SharedSession } from "./shared-session.ts";
+import { snapshot } from "./snapshot.ts";
+import { StandIns } from "./stand-ins.ts";
+
+export interface AttemptHost extends CellHost {
+  open(options: OpenOptions): Promise<Session>;
+  listedTool(name: string): JsonObject | undefined;
+}
+
+export interface Job {
+  testCase: Case;
+  needs: Needs;
+  shared: boolean;
+  /** Other cells may be running on its session, so stderr cannot be told apart. */
+  crowded: boolean;
+  timeoutMs: number;
+  onFrame?: (frame: Frame) => void;
+}
+
+const AFTER_OTHERS = "It had served earlier cases; --isolation test shows whether one of them is at fault.";
+
+/** Gives each run of a cell its sandbox and its session, and takes them away again. */
+export class Attempts {
+  readonly pool: SessionPool;
+  /** The registry's `${sandbox}` for a shared session. */
+  readonly sharedRoot: string;
+  readonly #ownRoot: string;
+  readonly #host: AttemptHost;
+  readonly #startsInSandbox: boolean;
+
+  constructor(host: AttemptHost) {
+    this.#host = host;
+    this.sharedRoot = host.context.scratch.folder();
+    this.#ownRoot = host.context.scratch.folder();
+    this.#startsInSandbox = startsInSandbox(host.implementation);
+    this.pool = new SessionPool(
+      (client) => host.open({ sandbox: this.sharedRoot, ...client }),
+      (warning) => host.warn(warning),
+    );
+  }
+
+  /** `alone` gives a cell of a shared session a server of its own, started in the same way. Never rejects. */
+  async run(job: Job, alone = !job.shared): Promise<Attempt> {
+    const { testCase, needs, shared, timeoutMs, onFrame } = job;
+    const { limits, signal } = this.#host.context;
+    const root = shared ? this.sharedRoot : this.#ownRoot;
+    const path = (): string => join(root, sandboxName(testCase.id));
+    const sandbox = needs.sandbox || (!shared && this.#startsInSandbox) ? path() : undefined;
+    const folders: [string, string][] = sandbox ? [[sandbox, "${sandbox}"]] : [];
+    const standIns = new StandIns([...folders, [root, "${sandbox}/.."]]);
+    const cell = new Cell(testCase, this.#host, { sandbox: path, standIns, timeoutMs, onFrame });
+    const client = { clientCapabilities: needs.clientCapabilities, roots: cell.roots };
+    const openOwn = (): Promise<Session> =>
+      this.#host.open({ sandbox: (!shared && sandbox) || root, ...client, onFrame });
+
+    let seat: SharedSession | undefined;
+    let attempt: Attempt;
+    let ending: Ending | undefined;
+    try {
+      if (sandbox) seed(sandbox, testCase, cell);
+      seat = alone ? undefined : await this.pool.enter(client);
+      ending = await drive(cell, job, seat?.session ?? (await openOwn()), seat, openOwn);
+      attempt = cell.finish(sandbox && cell.verdict.status !== "error" ? snapshot(sandbox, limits) : undefined);
+      if (ending.stderr) attempt.cell.stderr = standIns.text(ending.stderr);
+      attempt.fatal = ending.fatal;
+    } catch (error) {
+      attempt = signal.aborted ? unrun(INTERRUPTED) : failedToRun(error);
+    }
+    if (sandbox) removeTree(sandbox);
+    if (seat && ending?.fatal) {
+      if (seat.hasServed && attempt.cell.reason === "crash") attempt.cell.message += ` ${AFTER_OTHERS}`;
+      return seat.fall({ attempt, rerun: this.#isHarmless(testCase) ? () => this.run(job, true) : undefined });
+    }
+    seat?.leave();
+    return attempt;
+  }
+
+  #isHarmless({ steps }: Case): boolean {
+    return steps.every(({ action }) => {
+      if (action.kind !== "request") return action.kind !== "notify";
+      if (action.method !== "tools/call") return /\/(list|read|get|complete)$|^ping$/.test(action.method);
+      const annotations = this.#host.listedTool(String(action.params?.name))?.annotations;
+      return member(annotations, "readOnlyHint") === true || member(annotations, "idempotentHint") === true;
+    });
+  }
+}
+
+interface Ending {
+  fatal: boolean;
+  stderr: string;
+}
+
+/** Runs every step. A session of the cell's own is closed, so that what it writes on its way out is seen. */
+async function drive(
+  cell: Cell,
+  { needs, crowded }: Job,
+  session: Session,
+  seat: SharedSession | undefined,
+  openOwn: () => Promise<Session>,
+): Promise<Ending> {
+  const earlier = seat ? session.stderr() : "";
+  const resets = seat && needs.solitude;
+  try {
+    if (resets) await session.reset();
+    await cell.run(session);
+    const { status, reason } = cell.verdict;
+    const fatal =
+      status === "error" && (!session.alive || (reason === "timeout" && !(await (seat ?? session).responds())));
+    if (cell.hasTeardownLeft && !fatal) await cell.run(session, true);
+    // Stderr has a pipe of its own, which may be read a turn of the event loop after the answer's.
+    if (!crowded) await nextTurn().then(() => nextTurn());
+    const stderr = session.stderr();
+    if (cell.hasTeardownLeft) {
+      await session.close();
+      const fresh = await openOwn().catch(() => session);
+      await cell.run(fresh, true).finally(() => fresh.close());
+    }
+    if (resets && session.alive && !fatal) await session.reset();
+    // A crash is told with all that the server said; anything else, with what it said during this cell.
+    return { fatal, stderr: !fatal && stderr.startsWith(earlier) ? stderr.slice(earlier.length) : stderr };
+  } finally {
+    if (!seat) await session.close();
+  }
+}
+
+class SeedError extends Error {}
+
+function seed(sandbox: string, testCase: Case, cell: Cell): void {
+  try {
+    seedSandbox(sandbox, testCase, cell.lookup);
+  } catch (error) {
+    throw new SeedError(`The sandbox could not be prepared: ${(error as Error).message}`);
+  }
+}
+
+function failedToRun(error: unknown): Attempt {
+  if (error instanceof SeedError) return unrun({ status: "error", reason: "sandbox", message: error.message });
+  if (!(error instanceof StartError)) return unrun(troubleVerdict(error));
+  const { cell } = unrun({ status: "error", reason: "not-started", message: error.message });
+  return { cell: { ...cell, stderr: error.diagnosis.stderr }, fatal: true };
+}

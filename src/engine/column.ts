@@ -1,0 +1,141 @@
+import { type Json, type JsonObject, member } from "../base/json/value.ts";
+import { shellLine } from "../base/text/words.ts";
+import type { Implementation } from "../model/implementation.ts";
+import type { ImplementationResult } from "../model/result.ts";
+import {
+  type Connector,
+  type Diagnosis,
+  type OpenOptions,
+  type ServerDescription,
+  type Session,
+  StartError,
+  type Warning,
+} from "../model/session.ts";
+import { LISTS, type Surface } from "../model/surface.ts";
+import { type AttemptHost, Attempts } from "./attempts.ts";
+import { ListError, type ListingContext, readList, readSurface, toolsByName } from "./catalog.ts";
+import type { RunContext } from "./context.ts";
+import { NO_CAPABILITIES } from "./needs.ts";
+import { Patience } from "./restart-limit.ts";
+import { StandIns } from "./stand-ins.ts";
+
+export type Connect = (implementation: Implementation, warn: (warning: Warning) => void) => Connector;
+
+/** One implementation during a run: its sessions, its surface and what is known of its health. */
+export class Column implements AttemptHost {
+  readonly implementation: Implementation;
+  readonly context: RunContext;
+  readonly result: ImplementationResult;
+  readonly connector: Connector;
+  readonly attempts: Attempts;
+  readonly patience: Patience;
+  /** Set once it has started. */
+  server: ServerDescription | undefined;
+  #tools = toolsByName([]);
+  #closing: Promise<void> | undefined;
+
+  constructor(implementation: Implementation, context: RunContext, connect: Connect) {
+    const { id, name, language, transport, expectedCategories } = implementation;
+    this.implementation = implementation;
+    this.context = context;
+    this.result = { id, name, language, status: "ran", transport, warnings: [], expectedCategories };
+    this.connector = connect(implementation, (warning) => this.warn(warning));
+    this.attempts = new Attempts(this);
+    this.patience = new Patience(context.limits);
+  }
+
+  get id(): string {
+    return this.implementation.id;
+  }
+
+  /** Opens the first session and reads the surface. `keep` leaves that session for shared cells. Never rejects. */
+  async start(keep: boolean): Promise<void> {
+    if (this.result.status !== "ran" || this.context.signal.aborted) return;
+    this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "starting" });
+    const { sharedRoot, pool } = this.attempts;
+    let session: Session | undefined;
+    try {
+      session = await this.open({ sandbox: sharedRoot, clientCapabilities: NO_CAPABILITIES });
+      const { protocolVersion, serverInfo } = session.server;
+      Object.assign(this.result, { protocolVersion, serverInfo });
+      const surface = await readSurface(session, this.#listing());
+      this.result.surface = new StandIns([[sharedRoot, "${sandbox}"]]).json(surface as Json) as Surface;
+      this.#tools = toolsByName(surface.tools);
+      this.server = session.server;
+      this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "running" });
+    } catch (error) {
+      if (!(error instanceof StartError || error instanceof ListError)) throw error;
+      this.fail(error instanceof StartError ? error.diagnosis : this.#diagnose(error, session));
+    } finally {
+      if (session && keep && this.server) pool.adopt(session);
+      else this.#closing = session?.close();
+    }
+    // A server that holds a lock or a port cannot run twice at once.
+    await this.#closing;
+  }
+
+  /** Records that it could not be built, started or reached. An optional entry with no toolchain is skipped. */
+  fail(diagnosis: Diagnosis): void {
+    if (this.context.signal.aborted) return;
+    const status = this.implementation.optional && diagnosis.toolchainMissing && !this.server ? "skipped" : "error";
+    if (this.result.status !== status) this.result.diagnosis = diagnosis;
+    this.result.status = status;
+    if (!this.server) this.context.emit({ type: "implementation-changed", implementation: this.id, phase: status });
+  }
+
+  async close(): Promise<void> {
+    await this.attempts.pool.close();
+    if (this.server) this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "done" });
+  }
+
+  open(options: OpenOptions): Promise<Session> {
+    return this.context.starting(async () => {
+      const startedAt = performance.now();
+      try {
+        const session = await this.connector.open(options);
+        this.result.startupMs ??= Math.round(performance.now() - startedAt);
+        return session;
+      } catch (error) {
+        if (this.server && error instanceof StartError) this.fail(error.diagnosis);
+        throw error;
+      }
+    });
+  }
+
+  warn(warning: Warning): void {
+    const known = this.result.warnings.find(({ code }) => code === warning.code);
+    if (known) known.count = (known.count ?? 1) + (warning.count ?? 1);
+    else this.result.warnings.push({ ...warning });
+  }
+
+  listedTool(name: Json | undefined): JsonObject | undefined {
+    return this.#tools.get(name);
+  }
+
+  findTool(name: Json | undefined, session: Session): JsonObject | Promise<JsonObject | undefined> {
+    return (
+      this.#tools.get(name) ??
+      readList(session, LISTS[0], { ...this.#listing(), warn: () => {} }).then(
+        (tools) => tools.find((tool) => member(tool, "name") === name),
+        (error) => (error instanceof ListError && !error.fault ? undefined : Promise.reject(error)),
+      )
+    );
+  }
+
+  #listing(): ListingContext {
+    const { implementation, context } = this;
+    const options = { timeoutMs: implementation.startupTimeoutMs, signal: context.signal };
+    return { implementation, limits: context.limits, options, warn: (warning) => this.warn(warning) };
+  }
+
+  #diagnose({ message }: ListError, session: Session | undefined): Diagnosis {
+    const { command, args, url, cwd } = this.implementation;
+    return {
+      stage: "connect",
+      message,
+      fix: `Mend the list; \`mcp-rigor validate ${shellLine([this.id])}\` shows the frames.`,
+      ...(command === undefined ? { command: url } : { command: shellLine([command, ...args]), cwd }),
+      stderr: session?.stderr() || undefined,
+    };
+  }
+}

@@ -1,0 +1,22 @@
+import { plural } from "../base/text/words.ts";
+import type { Specs } from "../model/case.ts";
+import type { Column } from "./column.ts";
+
+/** Warns where a server is not what its registry entry promises. `tools` are those that the specs name. */
+export function checkEntry(column: Column, tools: Specs["tools"]): void {
+  const { expectedToolCount, expectedCategories = [] } = column.implementation;
+  const listed = column.result.surface?.tools;
+  if (!listed) return;
+  if (expectedToolCount !== undefined && listed.length !== expectedToolCount) {
+    const message = `It lists ${plural(listed.length, "tool")}, but expectedToolCount is ${expectedToolCount}.`;
+    column.warn({ code: "tool-count", message });
+  }
+  const lacking = expectedCategories.filter((category) => {
+    const members = tools.filter((tool) => tool.category === category);
+    return members.length > 0 && !members.some(({ name }) => column.listedTool(name));
+  });
+  if (lacking.length > 0) {
+    const message = `It lists no tool of ${lacking.join(", ")}, which its expectedCategories promise.`;
+    column.warn({ code: "missing-category", message });
+  }
+}

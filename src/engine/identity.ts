@@ -1,0 +1,88 @@
+import { createHash } from "node:crypto";
+import { withRow } from "../base/json/placeholders.ts";
+import { stringifyJson } from "../base/json/stringify.ts";
+import { type Json, mapStrings } from "../base/json/value.ts";
+import { clip } from "../base/text/clip.ts";
+import { digestOf } from "../base/text/digest.ts";
+import type { Case, Expectation } from "../model/case.ts";
+import type { Limits } from "../model/limits.ts";
+import type { StepSummary } from "../model/result.ts";
+import { addRules, type CompareRules } from "../model/rules.ts";
+import { methodOf, paramsOf } from "./perform.ts";
+import { snapshot } from "./snapshot.ts";
+
+const LONGEST_SHOWN_INPUT = 1000;
+
+/** Tells cases apart across runs and machines. */
+export class Identities {
+  readonly #inputs = new Map<Case, string>();
+  readonly #fixtures = new Map<string, string>();
+  readonly #limits: Limits;
+
+  constructor(limits: Limits) {
+    this.#limits = limits;
+  }
+
+  /** A digest of everything that is sent or put in the sandbox. */
+  inputOf(testCase: Case): string {
+    const known = this.#inputs.get(testCase);
+    if (known) return known;
+    const { steps, files, fixture, variables, clientCapabilities } = testCase;
+    const sent = steps.map(({ action, headers, respond, captures }) => [
+      methodOf(action),
+      paramsOf(action),
+      action.kind === "request" ? [action.allPages, action.logLevel, action.cancel] : action.kind,
+      headers,
+      respond,
+      captures?.map(({ name, path, opaque }) => [name, path, opaque]),
+    ]);
+    const digest = digestOf(
+      stringifyJson([sent, files, fixture && this.#fixture(fixture), variables, clientCapabilities]),
+    );
+    this.#inputs.set(testCase, digest);
+    return digest;
+  }
+
+  /** A digest of everything that decides these cases' verdicts. */
+  of(cases: readonly Case[], rules: CompareRules | undefined): string {
+    const hash = createHash("sha256").update(stringifyJson(rules ?? null));
+    for (const testCase of cases) {
+      const { id, category, isolation, skip, skipFor, onlyFor, requires, compare, steps } = testCase;
+      const checks = steps.map((step) => [step.phase, withoutPlaces(step.expect), step.compare]);
+      const meaning = stringifyJson([id, category, isolation, skip, skipFor, onlyFor, requires, compare, checks]);
+      hash.update(this.inputOf(testCase) + meaning);
+    }
+    return hash.digest("hex").slice(0, 32);
+  }
+
+  #fixture(folder: string): string {
+    const digest = this.#fixtures.get(folder) ?? digestOf(stringifyJson(snapshot(folder, this.#limits)));
+    this.#fixtures.set(folder, digest);
+    return digest;
+  }
+}
+
+function withoutPlaces(expect: Expectation): unknown[] {
+  const { status, error, httpStatus, content, json, asked, progress, logs, files } = expect;
+  const plain = (part: object): unknown[] => {
+    const members: unknown[] = [];
+    for (const key of Object.keys(part)) if (key !== "source") members.push(key, part[key as keyof object]);
+    return members;
+  };
+  const lists = [content, json, asked, progress, logs, files && Object.values(files)];
+  return [status, error, httpStatus, files && Object.keys(files), ...lists.map((list) => list?.map(plain))];
+}
+
+export function summarizeSteps({ steps, variables }: Case, outer: CompareRules | undefined): StepSummary[] {
+  return steps.map(({ name, phase, action, compare }) => {
+    const written: Json | undefined = paramsOf(action);
+    const params = written && variables ? withRow(written, variables) : written;
+    return {
+      name,
+      phase: phase === "test" ? undefined : phase,
+      method: methodOf(action),
+      params: params && mapStrings(params, (text) => clip(text, LONGEST_SHOWN_INPUT)),
+      compare: addRules(outer, compare),
+    };
+  });
+}

@@ -1,0 +1,85 @@
+import { placeholderNames } from "../base/json/placeholders.ts";
+import { type Json, type JsonObject, member } from "../base/json/value.ts";
+import type { Case, Step } from "../model/case.ts";
+import type { Implementation } from "../model/implementation.ts";
+import type { CellResult } from "../model/result.ts";
+import type { ServerDescription } from "../model/session.ts";
+
+/** What a case asks of the session and the machine that run it. */
+export interface Needs {
+  sandbox: boolean;
+  /** It listens for things that name no request, so no other cell may share its session meanwhile. */
+  solitude: boolean;
+  clientCapabilities: JsonObject;
+}
+
+export const NO_CAPABILITIES: JsonObject = {};
+
+export function needsOf(testCase: Case): Needs {
+  const { steps, files, fixture, variables } = testCase;
+  const sent = (step: Step): Json => [step.action, step.respond ?? null, step.headers ?? null] as Json;
+  const asked = steps.filter(({ respond }) => respond).flatMap(({ respond = {} }) => Object.keys(respond));
+  const declared = { ...Object.fromEntries(asked.sort().map((name) => [name, {}])), ...testCase.clientCapabilities };
+  return {
+    sandbox:
+      files !== undefined ||
+      fixture !== undefined ||
+      steps.some((step) => step.expect.files) ||
+      mentionsSandbox([variables ?? null, steps.map(sent)]),
+    solitude: steps.some(
+      ({ action, respond, expect }) =>
+        action.kind !== "request" || action.logLevel || respond || expect.logs || expect.status === "input_required",
+    ),
+    clientCapabilities: Object.keys(declared).length > 0 ? declared : NO_CAPABILITIES,
+  };
+}
+
+export function startsInSandbox({ command = "", args, env, url = "", headers }: Implementation): boolean {
+  return mentionsSandbox([command, args, env, url, headers]);
+}
+
+function mentionsSandbox(value: Json): boolean {
+  return placeholderNames(value).includes("sandbox");
+}
+
+export type Verdict = Pick<CellResult, "status" | "reason" | "message">;
+
+/** Why the spec keeps a case from an implementation, if it does. */
+export function exclusionOf({ skip, skipFor, onlyFor }: Case, { id, entryId }: Implementation): Verdict | undefined {
+  if (skip !== undefined) return { status: "skipped", reason: "skip", message: skip };
+  const names = (ids: string[]): boolean => ids.includes(id) || ids.includes(entryId);
+  if ((skipFor && names(skipFor)) || (onlyFor && !names(onlyFor))) {
+    return { status: "skipped", reason: "not-for-implementation" };
+  }
+  return undefined;
+}
+
+export function unmetRequirement(
+  { requires }: Case,
+  { transport }: Implementation,
+  { capabilities, protocolVersion }: ServerDescription,
+): Verdict | undefined {
+  if (!requires) return undefined;
+  const has = (name: string): boolean =>
+    Boolean(member(capabilities, name) ?? name.split(".").reduce<Json | undefined>(member, capabilities));
+  const lacking = requires.capabilities?.find((name) => !has(name));
+  const need =
+    (lacking && `the capability ${lacking}`) ||
+    (requires.protocolVersions?.includes(protocolVersion) === false && requires.protocolVersions.join(" or ")) ||
+    (requires.transports?.includes(transport) === false && requires.transports.join(" or "));
+  return need ? { status: "skipped", reason: "requires", message: `It needs ${need}.` } : undefined;
+}
+
+/** A tool that is not listed fails its cell, unless the entry expects nothing of its category. */
+export function missingTool(
+  name: Json | undefined,
+  { category }: Pick<Case, "category">,
+  implementation: Implementation,
+): Verdict {
+  const { expectedCategories, toolNames } = implementation;
+  if (category !== undefined && expectedCategories?.includes(category) === false) {
+    return { status: "skipped", reason: "category", message: `${category} is not among its expectedCategories.` };
+  }
+  const sought = member(toolNames, String(name)) ?? name;
+  return { status: "failed", reason: "missing-tool", message: `The server does not list the tool "${sought}".` };
+}

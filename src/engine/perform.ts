@@ -1,0 +1,125 @@
+import { expandJson, type Lookup } from "../base/json/placeholders.ts";
+import { type Json, type JsonObject, member, omit } from "../base/json/value.ts";
+import { isSubset } from "../compare/expectations/matcher.ts";
+import type { StepAnswer } from "../model/answer.ts";
+import type { Action, Step } from "../model/case.ts";
+import type { Implementation } from "../model/implementation.ts";
+import type { Limits } from "../model/limits.ts";
+import type { Reply, RequestOptions, Session } from "../model/session.ts";
+import { onAbort, setDeadline } from "../process/wait.ts";
+import { requestAllPages } from "../protocol/session/pages.ts";
+import { withSpecNames } from "./catalog.ts";
+
+export interface Performer {
+  session: Session;
+  implementation: Implementation;
+  limits: Limits;
+  lookup: Lookup;
+  options: RequestOptions & { signal: AbortSignal };
+}
+
+export interface Performance {
+  reply: Reply;
+  progress: JsonObject[];
+  logs: JsonObject[];
+}
+
+export function methodOf(action: Action): string {
+  return action.kind === "subscribe" ? "subscribe" : action.method;
+}
+
+export function paramsOf(action: Action): JsonObject | undefined {
+  return action.kind === "subscribe" ? (action.subscription as JsonObject) : action.params;
+}
+
+/** Does what one step says. `params` have their placeholders filled in. */
+export async function perform(step: Step, params: JsonObject | undefined, performer: Performer): Promise<Performance> {
+  const { action, expect, headers, respond } = step;
+  const { session, lookup, limits } = performer;
+  const progress: JsonObject[] = [];
+  const logs: JsonObject[] = [];
+  const options = { ...performer.options, timeoutMs: step.timeoutMs ?? performer.options.timeoutMs };
+  if (headers) options.headers = headerTexts(expandJson(headers, lookup) as JsonObject);
+  if (respond && expect.status !== "input_required") options.respond = expandJson(respond as Json, lookup) as object;
+  if (expect.logs || (action.kind === "request" && action.logLevel)) {
+    options.logLevel = (action.kind === "request" && action.logLevel) || "debug";
+    options.onLog = (log) => logs.length < limits.notifications && logs.push(log);
+  }
+  if (action.kind === "notify") return { reply: await session.notify(action.method, params, options), progress, logs };
+  if (action.kind === "subscribe") return { reply: await session.subscribe(params ?? {}, options), progress, logs };
+  if (action.kind === "wait") {
+    const reply = await session.waitFor(
+      (notification) => notification.method === action.method && isSubset(params ?? {}, notification.params ?? {}),
+      options,
+    );
+    return { reply, progress, logs };
+  }
+
+  const canceller = action.cancel && cancelWhen(action.cancel.afterMs, options.signal);
+  if (canceller) options.signal = canceller.signal;
+  if (expect.progress || action.cancel?.afterProgress !== undefined) {
+    options.onProgress = (report) => {
+      if (options.signal.aborted || progress.length >= limits.notifications) return;
+      if (progress.push(report) === action.cancel?.afterProgress) canceller?.cancel();
+    };
+  }
+  const sent = action.method === "tools/call" ? withServerName(params, performer.implementation) : params;
+  const reply = await (action.allPages
+    ? requestAllPages(session, action.method, sent, options, limits)
+    : session.request(action.method, sent, options));
+  canceller?.forget();
+  if (reply.kind !== "result" || action.method !== "tools/list") return { reply, progress, logs };
+  return { reply: { ...reply, result: withSpecNames(reply.result, performer.implementation) }, progress, logs };
+}
+
+function headerTexts(headers: JsonObject): Record<string, string | null> {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, value === null ? null : `${value}`]));
+}
+
+function withServerName(params: JsonObject | undefined, { toolNames }: Implementation): JsonObject | undefined {
+  const name = typeof params?.name === "string" ? member(toolNames, params.name) : undefined;
+  return name === undefined ? params : { ...params, name };
+}
+
+function cancelWhen(
+  afterMs: number | undefined,
+  outer: AbortSignal,
+): { signal: AbortSignal; cancel(): void; forget(): void } {
+  const controller = new AbortController();
+  const cancel = (): void => controller.abort();
+  const undo = [onAbort(outer, cancel), afterMs === undefined ? undefined : setDeadline(afterMs, cancel)];
+  return {
+    signal: controller.signal,
+    cancel,
+    forget() {
+      for (const each of undo) each?.();
+    },
+  };
+}
+
+/** Undefined for a fault, which is no answer. */
+export function answerOf(action: Action, reply: Reply): StepAnswer | undefined {
+  const answer: StepAnswer = { method: methodOf(action), outcome: "success" };
+  if (reply.kind === "fault") {
+    if (reply.reason !== "cancelled" || action.kind !== "request" || !action.cancel) return undefined;
+    answer.outcome = "cancelled";
+  } else if (reply.kind === "error") {
+    answer.outcome = "protocol-error";
+    answer.error = reply.error;
+  } else if (reply.kind === "http") {
+    answer.outcome = "http-error";
+    answer.error = { code: reply.httpStatus, message: reply.message };
+  } else if (reply.kind === "input-required") {
+    answer.outcome = "input-required";
+    if (reply.result !== undefined) answer.result = reply.result;
+  } else if (action.kind === "wait") {
+    answer.result = omit(reply.result as JsonObject, "progressToken");
+  } else {
+    const type = member(reply.result, "resultType") ?? "complete";
+    if (type !== "complete") answer.outcome = "unknown";
+    else if (member(reply.result, "isError") === true) answer.outcome = "tool-error";
+    answer.result = reply.result;
+  }
+  if (reply.asked?.length) answer.asked = reply.asked as unknown as JsonObject[];
+  return answer;
+}

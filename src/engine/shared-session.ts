@@ -1,0 +1,124 @@
+import type { OpenOptions, Session, Warning } from "../model/session.ts";
+import type { Attempt } from "./cell.ts";
+import { type Casualty, Incident } from "./shared-crash.ts";
+
+/** A session that several cells use, one after another or at once. */
+export class SharedSession {
+  readonly session: Session;
+  /** Whether a cell has left it in working order. */
+  hasServed = false;
+  #cells = 0;
+  #probe: Promise<boolean> | undefined;
+  #incident: Incident | undefined;
+
+  constructor(session: Session) {
+    this.session = session;
+  }
+
+  /** While the server's health is in doubt, this is the answer to wait for. */
+  get probe(): Promise<boolean> | undefined {
+    return this.#probe;
+  }
+
+  get isUsable(): boolean {
+    return !this.#incident && this.session.alive;
+  }
+
+  /** It ended with no cell to answer for that. */
+  get endedUnseen(): boolean {
+    return !this.#incident && !this.session.alive && this.#cells === 0;
+  }
+
+  enter(): void {
+    this.#cells++;
+  }
+
+  responds(): Promise<boolean> {
+    this.#probe ??= this.session.responds().finally(() => {
+      this.#probe = undefined;
+    });
+    return this.#probe;
+  }
+
+  leave(): void {
+    this.hasServed = true;
+    this.#cells--;
+    this.#incident?.survived();
+  }
+
+  /** Leaves a server that has gone down. The verdict waits for the other cells that were in flight. */
+  async fall(casualty: Casualty): Promise<Attempt> {
+    this.#incident ??= new Incident(this.#cells);
+    this.#cells--;
+    await this.session.close();
+    return this.#incident.report(casualty);
+  }
+}
+
+type Client = Pick<OpenOptions, "clientCapabilities" | "roots">;
+
+/** One shared session for each set of client capabilities and roots, replaced when it goes down. */
+export class SessionPool {
+  readonly #sessions = new Map<string, SharedSession | Promise<SharedSession>>();
+  readonly #open: (client: Client) => Promise<Session>;
+  readonly #warn: (warning: Warning) => void;
+
+  constructor(open: (client: Client) => Promise<Session>, warn: (warning: Warning) => void) {
+    this.#open = open;
+    this.#warn = warn;
+  }
+
+  /** Takes a session that was opened with no capabilities. */
+  adopt(session: Session): void {
+    this.#sessions.set(keyOf({ clientCapabilities: {} }), new SharedSession(session));
+  }
+
+  /** The caller must `leave` or `fall`. Rejects with a `StartError`. */
+  async enter(client: Client): Promise<SharedSession> {
+    const key = keyOf(client);
+    let shared = this.#sessions.get(key);
+    while (shared instanceof SharedSession && shared.probe) {
+      const responds = await shared.probe;
+      if (!responds && this.#sessions.get(key) === shared) this.#sessions.delete(key);
+      shared = this.#sessions.get(key);
+    }
+    if (!shared || (shared instanceof SharedSession && !shared.isUsable)) {
+      shared = this.#replace(key, client, shared);
+      this.#sessions.set(key, shared);
+    }
+    const ready = shared instanceof SharedSession ? shared : await shared;
+    ready.enter();
+    return ready;
+  }
+
+  async close(): Promise<void> {
+    const all = await Promise.allSettled(this.#sessions.values());
+    this.#sessions.clear();
+    await Promise.all(all.map((each) => each.status === "fulfilled" && this.#retire(each.value)));
+  }
+
+  async #replace(key: string, client: Client, old?: SharedSession): Promise<SharedSession> {
+    try {
+      await this.#retire(old);
+      const shared = new SharedSession(await this.#open(client));
+      this.#sessions.set(key, shared);
+      return shared;
+    } catch (error) {
+      this.#sessions.delete(key);
+      throw error;
+    }
+  }
+
+  async #retire(shared: SharedSession | undefined): Promise<void> {
+    if (shared?.endedUnseen) {
+      const lastWords = shared.session.stderr().trim().split("\n").at(-1);
+      this.#warn({ code: "exited", message: `It exited between calls.${lastWords ? ` stderr: ${lastWords}` : ""}` });
+    }
+    await shared?.session.close();
+  }
+}
+
+function keyOf({ clientCapabilities, roots }: Client): string {
+  const isBare = !roots && Object.keys(clientCapabilities).length === 0;
+  return isBare ? "" : JSON.stringify([clientCapabilities, roots]);
+}

@@ -1,0 +1,80 @@
+import type { JsonObject } from "../base/json/value.ts";
+import { checkExpectation } from "../compare/expectations/expectation.ts";
+import { checkFiles } from "../compare/expectations/files.ts";
+import { type MatchContext, mismatch } from "../compare/expectations/mismatch.ts";
+import type { StepAnswer } from "../model/answer.ts";
+import type { Step } from "../model/case.ts";
+import type { CellReason, Mismatch } from "../model/result.ts";
+import type { Revision } from "../model/revision.ts";
+import type { Warning } from "../model/session.ts";
+import { errorProblems } from "../protocol/shape/error.ts";
+import { shapeProblems } from "../protocol/shape/result.ts";
+import type { Verdict } from "./needs.ts";
+import { outputProblems } from "./output-schema.ts";
+import type { Performance } from "./perform.ts";
+import { snapshot } from "./snapshot.ts";
+
+export type StepVerdict = Verdict & { mismatches?: Mismatch[] };
+
+export const PASSED: StepVerdict = { status: "passed" };
+
+/** A step that got an answer. */
+export interface Answered {
+  step: Step;
+  answer: StepAnswer;
+  performed: Performance;
+  revision: Revision;
+  /** The called tool's entry in the list. */
+  tool?: JsonObject;
+  /** One for each capture that found nothing. */
+  uncaptured: Mismatch[];
+}
+
+export interface StepSetting extends MatchContext {
+  sandbox(): string;
+  warn(warning: Warning): void;
+}
+
+const MOST_PROBLEMS = 5;
+
+/** Holds an answer to its revision's shape, then to the spec, then to its tool's `outputSchema`. */
+export async function judgeStep(answered: Answered, setting: StepSetting): Promise<StepVerdict> {
+  const { step, answer, performed, revision, tool, uncaptured } = answered;
+  const { action, expect } = step;
+  const { outcome, result } = answer;
+  const { limits, warn } = setting;
+  const misshapen = action.kind === "request" ? shapeProblemsOf(answer, revision) : [];
+  if (misshapen.length > 0) return failed("shape", misshapen, answered, setting);
+
+  const { reply, progress, logs } = performed;
+  const mismatches = await checkExpectation(expect, { answer, httpStatus: reply.httpStatus, progress, logs }, setting);
+  if (expect.files) mismatches.push(...checkFiles(expect.files, snapshot(setting.sandbox(), limits), setting));
+  if (mismatches.length === 0) mismatches.push(...uncaptured);
+  if (mismatches.length > 0) {
+    const unprovided = outcome === "input-required" && expect.status !== "input_required";
+    return { status: "failed", reason: unprovided ? "input-required" : "expectation", mismatches };
+  }
+  if (!tool?.outputSchema || outcome !== "success" || result === undefined) return PASSED;
+  const unfit = await outputProblems(tool, result, { revision, limits, warn });
+  return unfit.length > 0 ? failed("output-schema", unfit, answered, setting) : PASSED;
+}
+
+function shapeProblemsOf({ method, outcome, result, error }: StepAnswer, revision: Revision): string[] {
+  const completed = result !== undefined && (outcome === "success" || outcome === "tool-error");
+  if (completed) return shapeProblems(method, result, revision);
+  return error === undefined ? [] : errorProblems(error);
+}
+
+function failed(
+  reason: CellReason,
+  problems: string[],
+  { step, answer }: Answered,
+  context: MatchContext,
+): StepVerdict {
+  const mismatches = problems.slice(0, MOST_PROBLEMS).map((problem) => {
+    // A problem of shape or schema begins with its place.
+    const subject = /^(?:\$|error)[^\s:]*/.exec(problem)?.[0] ?? "$";
+    return mismatch(context, problem, { subject, actual: answer.result ?? answer.error }, step.source);
+  });
+  return { status: "failed", reason, mismatches };
+}

@@ -1,0 +1,95 @@
+import type { ValidateFunction } from "ajv";
+import { canonicalJson, stringifyJson } from "../../base/json/stringify.ts";
+import { type Json, member } from "../../base/json/value.ts";
+import { clip } from "../../base/text/clip.ts";
+import { TimeLimitError, withTimeLimit } from "../../base/text/pattern.ts";
+import { messageOf } from "../../base/text/words.ts";
+import type { Limits } from "../../model/limits.ts";
+import { DIALECTS, type Dialect, dialectOf } from "./dialect.ts";
+import { newEngine, prepare } from "./engine.ts";
+import { schemaForAjv, valueForAjv } from "./exact.ts";
+import { sentencesOf } from "./sentences.ts";
+
+export type SchemaChecker = (value: Json) => string[];
+
+type Compiled =
+  | { validate: ValidateFunction; mayRunLong: boolean }
+  /** `valid` is a schema that breaks no rule, yet cannot be used. */
+  | { problems: string[]; valid?: true };
+
+/** Rejects where the schema is invalid or cannot be used. The checker throws `TimeLimitError` past `limits.checkMs`. */
+export async function compileSchema(schema: Json, limits: Pick<Limits, "checkMs">): Promise<SchemaChecker> {
+  const compiled = await compileOnce(schema);
+  if ("problems" in compiled) throw new Error(`The schema cannot be used: ${compiled.problems.join("; ")}.`);
+  const { validate, mayRunLong } = compiled;
+  return (value) => {
+    const data = valueForAjv(value);
+    const run = (): boolean => validate(...data);
+    try {
+      const valid = mayRunLong ? withTimeLimit("Checking against the schema", limits.checkMs, run) : run();
+      return valid ? [] : sentencesOf(validate.errors ?? [], value);
+    } catch (error) {
+      if (error instanceof RangeError) return ["$ cannot be checked: the schema refers to itself without end"];
+      if (error instanceof TimeLimitError) throw error;
+      return [`$ cannot be checked: the validator failed on this schema (${clip(messageOf(error), 200)})`];
+    }
+  };
+}
+
+/** Why this is not a valid schema of its dialect. A `$ref` to another document is valid, though it is never fetched. */
+export async function schemaProblems(schema: Json, _limits: Pick<Limits, "checkMs">): Promise<string[]> {
+  const compiled = await compileOnce(schema);
+  return "problems" in compiled && !compiled.valid ? [...compiled.problems] : [];
+}
+
+const MOST_CACHED = 1000;
+const cache = new Map<string, Promise<Compiled>>();
+
+// Without patterns or references, a check takes time in proportion to the sizes of schema and value.
+const MAY_RUN_LONG = /"(?:pattern|\$ref|\$dynamicRef|\$recursiveRef)":"|"patternProperties":/;
+
+function compileOnce(schema: Json): Promise<Compiled> {
+  const text = canonicalJson(schema);
+  let compiled = cache.get(text);
+  if (!compiled) {
+    if (cache.size >= MOST_CACHED) cache.clear();
+    compiled = compile(schema, MAY_RUN_LONG.test(text));
+    cache.set(text, compiled);
+  }
+  return compiled;
+}
+
+async function compile(written: Json, mayRunLong: boolean): Promise<Compiled> {
+  const dialect = dialectOf(written);
+  if (!dialect) {
+    const named = clip(stringifyJson(member(written, "$schema")), 100);
+    return { problems: [`$["$schema"] is ${named}, which is not one of the dialects ${DIALECTS.join(", ")}`] };
+  }
+  const schema = prepare(written, dialect);
+  const isSchema = await metaSchemaOf(dialect);
+  if (!isSchema(...valueForAjv(schema))) return { problems: sentencesOf(isSchema.errors ?? [], schema) };
+  const engine = await newEngine(dialect);
+  // Ajv's code for tracking evaluated members can throw, so it is left out where no keyword reads it.
+  engine.opts.unevaluated &&= /"unevaluated(?:Properties|Items)":/.test(canonicalJson(schema));
+  const forAjv = schemaForAjv(schema);
+  try {
+    return { validate: engine.compile(forAjv), mayRunLong };
+  } catch (error) {
+    const { missingRef, missingSchema } = error as { missingRef?: string; missingSchema?: string };
+    if (missingRef === undefined) return { problems: [`$ cannot be compiled (${clip(messageOf(error), 200)})`] };
+    const reference = `$ refers to ${clip(missingRef, 200)}`;
+    return missingSchema && !Object.hasOwn(engine.refs, missingSchema)
+      ? { problems: [`${reference} in another document, which is never fetched`], valid: true }
+      : { problems: [`${reference}, which it does not define`] };
+  }
+}
+
+const metaSchemas: Partial<Record<Dialect, Promise<ValidateFunction>>> = {};
+
+// Once prepared, a draft-04 or draft-06 schema is one of draft-07.
+function metaSchemaOf(dialect: Dialect): Promise<ValidateFunction> {
+  metaSchemas[dialect] ??= newEngine(dialect).then(
+    (engine) => engine.getSchema(engine.defaultMeta() as string) as ValidateFunction,
+  );
+  return metaSchemas[dialect];
+}

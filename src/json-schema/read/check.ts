@@ -1,0 +1,38 @@
+import { isObject, type Json, omit } from "../../base/json/value.ts";
+import { patternOf, TimeLimitError } from "../../base/text/pattern.ts";
+import type { Limits } from "../../model/limits.ts";
+import { compileSchema } from "../check/validate.ts";
+import { mapSchemas } from "../check/walk.ts";
+import { referent } from "./alternatives.ts";
+
+export type Check = (value: Json) => boolean;
+
+/** Rejects where the schema is invalid. */
+export async function checkFor(schema: Json, limits: Pick<Limits, "checkMs">): Promise<Check> {
+  const problemsOf = await compileSchema(schema, limits);
+  return (value) => {
+    try {
+      return problemsOf(value).length === 0;
+    } catch (error) {
+      if (error instanceof TimeLimitError) return false;
+      throw error;
+    }
+  };
+}
+
+/** The schema without the parts that no validator here could read, so that they cost only their own arguments. */
+export function readablePart(root: Json): Json {
+  return mapSchemas(root, (schema) => {
+    const isDangling = typeof schema.$ref === "string" && !isObject(referent(schema.$ref, root));
+    const isForeign = typeof schema.pattern === "string" && !compiles(schema.pattern);
+    return omit(schema, ...(isDangling ? ["$ref"] : []), ...(isForeign ? ["pattern"] : []));
+  });
+}
+
+function compiles(pattern: string): boolean {
+  try {
+    return Boolean(patternOf(pattern));
+  } catch {
+    return false;
+  }
+}

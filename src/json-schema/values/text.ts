@@ -1,0 +1,60 @@
+import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import type { Form } from "../read/form.ts";
+
+const WHITE_SPACE = [
+  ..."\t\n\v\f\r \x1C\x1D\x1E\x1F\x85\xA0\u1680\u180E\u2000\u2003\u2007\u200A\u200B\u2028\u2029\u202F\u205F\u3000\uFEFF",
+];
+const SPECIAL_CASING = [..."ßİıſǅﬁΣς\u212A"];
+const PUNCTUATION = [..."!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"];
+const BEYOND_ASCII = ["é", "É", "e\u0301", "日", "😀", "𐐨", "\uFF5E", "\uFFFD", "٣", "👩‍👧", "🇩🇪"];
+
+/** The pieces that random texts are made of. Each text draws on a few, so that its arguments have some in common. */
+export const ALPHABETS: string[][] = [
+  [..."abAB"],
+  [..."abzZ019_-"],
+  [" ", "\n", "\t", "\r\n", "  "],
+  WHITE_SPACE,
+  SPECIAL_CASING,
+  BEYOND_ASCII,
+  PUNCTUATION,
+  ["\0", "\x1B", "\x7F", "$&", "$1", "$$", "\\1", "\\n", "%s", "%20", "{0}", "&amp;", ".*"],
+];
+
+/** Each holds many hard characters at once. Shrinking finds the one that matters. */
+export const DENSE_TEXTS = [
+  "",
+  " Hello,  wORLD a-b_c it's 42\n",
+  `a${BEYOND_ASCII.join("")}`,
+  `${SPECIAL_CASING.join("")} aΣ`,
+  `\xA0\u3000a${WHITE_SPACE.join("a")}a\u2003\uFEFF`,
+  `a${PUNCTUATION.join("")}$&$1\\1%s`,
+  "\x85\x1Fa\0b\x1B\x7F\r\nc\r",
+  "abc ".repeat(80),
+];
+
+const TEXTS = [
+  ...["a", " ", "aaa", "abab", "A", "a b", "a\n", "\n", "a\r\nb", "a\n\nb", ".", "0", "null", "a,b,,", "fooBarBAZ"],
+  ...["-1", "007", "1.0", "1e3", "0x1F", "1_000", " 1 ", "NaN", "true", "[]", '{"a":1}', "__proto__", "constructor"],
+  ...["a*", "[a]", "(", "\\", "$&", "%", "<a>&amp;", "'\"", "${a}", "\0"],
+  ...BEYOND_ASCII,
+  ...SPECIAL_CASING,
+  ...WHITE_SPACE.map((space) => `${space}a${space}b${space}`),
+];
+
+// Past what 16 bits count, and past a pipe's buffer.
+const HUGE = 70_000;
+
+/** Texts at the edges of what a form allows and of what languages agree on, the most telling first. */
+export function edgeTexts({ min, max }: Form): string[] {
+  const lengths = [min, max].filter((length) => length > 0 && length <= HUGE);
+  const atBounds = lengths.flatMap((length) => ["a", "é", "😀"].map((character) => character.repeat(length)));
+  const huge = max > HUGE ? ["a".repeat(HUGE)] : [];
+  return [...DENSE_TEXTS, ...atBounds, ...huge, ...TEXTS].map((text) => sized(text, min, max));
+}
+
+/** Pads or cuts a text to its bounds, and makes it safe from expansion. An empty one is left to be refused. */
+export function sized(text: string, min: number, max: number): string {
+  if (text === "" || min > HUGE || (min === 0 && max >= text.length)) return escapePlaceholders(text);
+  const characters = [...text].slice(0, max);
+  return escapePlaceholders(characters.join("") + "a".repeat(Math.max(0, min - characters.length)));
+}

@@ -1,0 +1,23 @@
+import type { Implementation } from "../../model/implementation.ts";
+import { HttpClient } from "../wire/http/client.ts";
+import type { Target } from "../wire/target.ts";
+import type { Challenge, WireContext } from "../wire/transport.ts";
+
+/** One harmless request, to learn whether a server lets us in. Rejects with an `ExchangeError`. */
+export async function knock(
+  { transport, startupTimeoutMs }: Implementation,
+  target: Target,
+  context: WireContext,
+): Promise<Challenge> {
+  const client = new HttpClient(target, context);
+  const signal = AbortSignal.any([context.signal, AbortSignal.timeout(startupTimeoutMs)]);
+  const headers = { accept: "application/json, text/event-stream", "content-type": "application/json" };
+  const body = '{"jsonrpc":"2.0","id":0,"method":"tools/list"}';
+  try {
+    const request = transport === "sse" ? { method: "GET" } : { method: "POST", body };
+    const response = await client.exchange({ ...request, headers, signal });
+    return { status: response.status, headers: response.headers };
+  } finally {
+    client.close();
+  }
+}

@@ -1,0 +1,47 @@
+import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom } from "../../base/json/value.ts";
+import type { Limits } from "../../model/limits.ts";
+import type { Message, ScriptedInput } from "../../model/session.ts";
+import { type Fault, limitFault } from "../wire/transport.ts";
+
+const KINDS = new Map<string, keyof ScriptedInput>([
+  ["elicitation/create", "elicitation"],
+  ["sampling/createMessage", "sampling"],
+  ["roots/list", "roots"],
+]);
+
+export function isQuestion(method: string): boolean {
+  return KINDS.has(method);
+}
+
+/** A question as it is recorded. Empty `params` and none are the same. */
+export function recorded({ method, params }: Message): Message {
+  return params && Object.keys(params).length > 0 ? { method, params } : { method };
+}
+
+/** The script's result for a question, given the ones that came before it. */
+export function scriptedAnswer(
+  script: ScriptedInput | undefined,
+  { method, params }: Message,
+  earlier: readonly Message[],
+): JsonObject | undefined {
+  const kind = KINDS.get(method);
+  const answers = (kind && script?.[kind]) || [];
+  const turn = earlier.filter((question) => question.method === method).length;
+  const answer = answers[Math.min(turn, answers.length - 1)];
+  return kind === "elicitation" && answer?.action === "accept" ? withDefaults(answer, params) : answer;
+}
+
+export function tooManyRounds(limits: Limits): Fault {
+  return limitFault("The server kept asking for more input.", "inputRounds", limits);
+}
+
+function withDefaults(answer: JsonObject, params: JsonObject | undefined): JsonObject {
+  const fields = member(member(params, "requestedSchema"), "properties");
+  const { content = {} } = answer;
+  if (!isObject(fields) || !isObject(content)) return answer;
+  const defaults = entriesOf(fields).flatMap(([name, schema]): [string, Json][] => {
+    const value = member(schema, "default");
+    return value === undefined || Object.hasOwn(content, name) ? [] : [[name, value]];
+  });
+  return { ...answer, content: objectFrom([...entriesOf(content), ...defaults]) };
+}

@@ -1,0 +1,143 @@
+import { member } from "../../../base/json/value.ts";
+import { clip } from "../../../base/text/clip.ts";
+import { pause, within } from "../../../process/wait.ts";
+import { DELIVERED, type Delivery, fault, type HeaderChanges } from "../transport.ts";
+import { FAREWELL_MS, HttpTransport } from "./base.ts";
+import { SESSION_HEADER } from "./client.ts";
+import { DROPPED, ExchangeError, faultOf } from "./failure.ts";
+import type { HttpResponse } from "./response.ts";
+
+/** Where a stream got to, and how long the server wants us to wait before asking for the rest. */
+interface StreamPosition {
+  lastEventId?: string;
+  retryMs: number;
+}
+
+const DEFAULT_RETRY_MS = 250;
+const LEAST_RETRY_MS = 10;
+const STREAM_HEADERS_MS = 500;
+const LINGER_MS = 1000;
+const METHOD_NOT_FOUND = -32601;
+
+export class StreamableTransport extends HttpTransport {
+  /** The session's id and revision. It stays empty in 2026-07-28, which has no sessions and no resumption. */
+  readonly #session: HeaderChanges = {};
+
+  agreed(revision: string): void {
+    this.#session["mcp-protocol-version"] = revision;
+  }
+
+  async listen(): Promise<void> {
+    await within(STREAM_HEADERS_MS, new Promise<void>((opened) => void this.#keepListening(opened)));
+  }
+
+  protected async post(body: string, delivery: Delivery, controller: AbortController): Promise<void> {
+    const { note, repeatable } = delivery;
+    const accept = "application/json, text/event-stream";
+    const headers = { accept, "content-type": "application/json", ...this.#session, ...delivery.headers };
+    const { signal } = controller;
+    const response = await this.client.exchange({ method: "POST", headers, body, signal, repeatable, note });
+    delivery.httpStatus = response.status;
+    if (!response.ok) return this.#refuse(response, delivery);
+    const sessionId = response.headers[SESSION_HEADER];
+    if (sessionId && delivery.opensSession) this.#session[SESSION_HEADER] ??= sessionId;
+    if (!delivery.awaitsReply) {
+      response.discard();
+      return delivery.end(DELIVERED);
+    }
+    return response.isEventStream ? this.#readStream(response, delivery, controller) : this.#read(response, delivery);
+  }
+
+  protected override async farewell(): Promise<void> {
+    if (!this.#session[SESSION_HEADER]) return;
+    const deleted = this.client.exchange({ method: "DELETE", headers: this.#session, repeatable: true });
+    await within(this.target.child ? FAREWELL_MS : 5 * FAREWELL_MS, deleted).catch(() => {});
+  }
+
+  async #refuse(response: HttpResponse, delivery: Delivery): Promise<void> {
+    const reply = await this.refused(response, delivery);
+    const unknownMethod = reply.kind === "error" && member(reply.error, "code") === METHOD_NOT_FOUND;
+    delivery.end(reply);
+    // With headers of its own, a step may have asked for this 404.
+    if (response.status === 404 && this.#session[SESSION_HEADER] && !delivery.headers && !unknownMethod) {
+      this.lose(fault("connection", "The server has ended the session (HTTP 404)."));
+    }
+  }
+
+  async #read(response: HttpResponse, delivery: Delivery): Promise<void> {
+    const { text, flaw } = await response.text();
+    const { status, mediaType } = response;
+    if (text.trim() !== "") this.receiver.frame(text, flaw, delivery);
+    if (!delivery.settled) {
+      const body = text.trim() === "" ? "an empty body" : `${mediaType || "a body"}: ${clip(text, 200)}`;
+      delivery.end(fault("protocol", `The server sent no response to the request, but HTTP ${status} with ${body}`));
+    } else if (mediaType !== "application/json") {
+      const message = `The server sent a response as "${mediaType}", not as application/json or text/event-stream.`;
+      this.context.warn({ code: "media-type", message });
+    }
+  }
+
+  async #readStream(first: HttpResponse, delivery: Delivery, controller: AbortController): Promise<void> {
+    const position: StreamPosition = { retryMs: DEFAULT_RETRY_MS };
+    let linger: NodeJS.Timeout | undefined;
+    // A stream that ends by itself leaves its connection for the next request. One that does not is closed.
+    const afterEvent = (): void => {
+      if (delivery.settled) linger ??= setTimeout(() => controller.abort(), LINGER_MS).unref();
+    };
+    for (let response = first; ; ) {
+      await this.#readEvents(response, position, delivery, afterEvent).finally(() => clearTimeout(linger));
+      if (delivery.settled) return;
+      const resumable = position.lastEventId && (delivery.opensSession || this.#session["mcp-protocol-version"]);
+      if (!resumable) throw new ExchangeError(fault("connection", DROPPED));
+      await pause(position.retryMs, controller.signal);
+      response = await this.#get(position, controller.signal, delivery);
+      if (!response.ok || !response.isEventStream) {
+        response.discard();
+        throw new ExchangeError(fault("connection", `${DROPPED} Resuming it got HTTP ${response.status}.`));
+      }
+    }
+  }
+
+  async #keepListening(opened: () => void): Promise<void> {
+    const position: StreamPosition = { retryMs: DEFAULT_RETRY_MS };
+    const { signal } = this.closing;
+    try {
+      while (!signal.aborted) {
+        const response = await this.#get(position, signal);
+        opened();
+        if (!response.ok || !response.isEventStream) return response.discard();
+        await this.#readEvents(response, position);
+        await pause(position.retryMs, signal);
+      }
+    } catch (error) {
+      const why = faultOf(error);
+      if (why.reason === "limit") this.lose(why);
+    } finally {
+      opened();
+    }
+  }
+
+  #get({ lastEventId }: StreamPosition, signal: AbortSignal, delivery?: Delivery): Promise<HttpResponse> {
+    const resume = { "last-event-id": lastEventId || null };
+    const headers = { ...this.#session, ...delivery?.headers, accept: "text/event-stream", ...resume };
+    return this.client.exchange({ method: "GET", headers, signal, repeatable: true, note: delivery?.note });
+  }
+
+  /** Returns when the stream ends or breaks, since either may be resumed. */
+  async #readEvents(response: HttpResponse, at: StreamPosition, delivery?: Delivery, then?: () => void): Promise<void> {
+    try {
+      await response.events({
+        event: ({ type, id, data, flaw }) => {
+          at.lastEventId = id ?? at.lastEventId;
+          if (type === "message" && data !== "") this.receiver.frame(data, flaw, delivery);
+          then?.();
+        },
+        retry: (ms) => {
+          at.retryMs = Math.max(ms, LEAST_RETRY_MS);
+        },
+      });
+    } catch (error) {
+      if (faultOf(error).reason !== "connection") throw error;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import { spelling } from "../base/json/number.ts";
+import { expandText, placeholderNames } from "../base/json/placeholders.ts";
+import { isNumber, isObject, type Json, member } from "../base/json/value.ts";
+import type { Case } from "../model/case.ts";
+import { isCredentialName, type SecretFinder, wordsOf } from "./secrets.ts";
+
+// Among a tool's arguments these mostly name data, as in `key`, `issueKey` or a function's `signature`.
+const DATA_NAME =
+  /(?:^|[^a-z])(?:(?<!(?:api|access|private|secret|signing|encryption|license)[^a-z])key|sig|signature)$/;
+// Such as the `wrong` of a login that must fail. Taking it out of every text would shred the report.
+const PLAIN_WORD = /^(?:(?:bearer|basic|token) +)?(?:[a-z]{1,7}|password|incorrect)$/i;
+
+/** Finds the credentials that are written in a case's headers and inputs. */
+export function findInCase(finder: SecretFinder, { id, steps, variables }: Case): void {
+  const written = (template: string): string | undefined => {
+    const lookup = (name: string): Json => member(variables, name) ?? `\${${name}}`;
+    const text = variables ? expandText(template, lookup) : template;
+    // An id has to stay whole, and what a case is named after is no secret.
+    if (PLAIN_WORD.test(text) || id.includes(text)) return undefined;
+    return placeholderNames(text).every((name) => name.startsWith("env.")) ? text : undefined;
+  };
+  const visit = (value: unknown, key: string): void => {
+    if (Array.isArray(value)) for (const item of value) visit(item, key);
+    else if (isObject(value)) for (const inner in value) visit(value[inner], inner);
+    else if (typeof value === "string" || isNumber(value)) {
+      const isCredential = isCredentialName(key) && !DATA_NAME.test(wordsOf(key));
+      const template = typeof value === "string" ? value : spelling(value);
+      const text = isCredential || /:\/\/|\$\{/.test(template) ? written(template) : undefined;
+      if (text !== undefined) finder.named(isCredential ? key : "", text);
+    }
+  };
+  for (const { action, respond, headers = {} } of steps) {
+    visit(["params" in action && action.params, respond], "");
+    for (const [name, template] of Object.entries(headers)) {
+      finder.headers({ [name]: (template && written(template)) ?? null });
+    }
+  }
+}

@@ -1,0 +1,138 @@
+import { expandText, type Lookup, placeholderNames } from "../base/json/placeholders.ts";
+import type { Implementation, Registry } from "../model/implementation.ts";
+
+export interface Secret {
+  /** What stands in its place, and what it compares by once it is stored. */
+  name: string;
+  value: string;
+}
+
+const CREDENTIAL_NAME =
+  /secret|token|passw|passphrase|credential|authoriz|cookie|signature|(?:^|[^a-z])(?:auth|key|pass|pin|pwd|pat|sig|dsn)(?:$|[^a-z])|(?:api|access|private)key/;
+// Names that hold a credential word and no credential.
+const ABOUT_A_CREDENTIAL = [
+  /(?:^|[^a-z])(?:max|min|num|tokens|tokenizer)(?:$|[^a-z])/,
+  /[^a-z](?:file|path|dir|url|uri|type|mode|method|sock|ttl|timeout|expiry|length|limit|count|name)$/,
+  /(?:^|[^a-z])(?:(?:sort|partition|cache|public)[^a-z]key|(?:page|next|continuation|progress)[^a-z]token)$/,
+];
+const PLAIN_HEADER = /^(?:accept|content-|user-agent|origin|host|referer|mcp-|cache-control)/i;
+const HARMLESS =
+  /^(?:true|false|null|none|yes|error|warn|warning|info|debug|trace|test|development|production|staging|localhost|default|bearer|basic|authorization)$/i;
+const SHORTEST_CREDENTIAL = 4;
+const SHORTEST_OTHER_VALUE = 8;
+
+export function wordsOf(name: string): string {
+  return name.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase();
+}
+
+export function isCredentialName(name: string): boolean {
+  const words = wordsOf(name);
+  return CREDENTIAL_NAME.test(words) && !ABOUT_A_CREDENTIAL.some((about) => about.test(words));
+}
+
+/** Gathers the secrets of a run. The first name given to a value is the one that it keeps. */
+export class SecretFinder {
+  readonly secrets: Secret[] = [];
+  readonly #environment: Readonly<Record<string, string | undefined>>;
+  readonly #lookup: Lookup;
+  readonly #values = new Set<string>();
+  readonly #timesNamed = new Map<string, number>();
+
+  constructor(environment: Readonly<Record<string, string | undefined>>) {
+    this.#environment = environment;
+    this.#lookup = (name) => (name.startsWith("env.") ? (environment[name.slice(4)] ?? "") : `\${${name}}`);
+  }
+
+  variable(name: string): void {
+    this.#add(name, this.#environment[name], isCredentialName(name));
+  }
+
+  registry({ redact }: Registry): void {
+    for (const [at, entry] of redact.entries())
+      if (typeof entry === "string") this.#credential(`listed-${at + 1}`, entry);
+  }
+
+  implementation({ command = "", args, env, inheritEnv, url = "", headers, oauth, build }: Implementation): void {
+    const everything = [
+      command,
+      args,
+      env,
+      url,
+      headers,
+      oauth?.clientSecret ?? "",
+      build?.args ?? [],
+      build?.env ?? {},
+    ];
+    for (const name of placeholderNames(everything)) if (name.startsWith("env.")) this.variable(name.slice(4));
+    for (const [name, value] of Object.entries({ ...build?.env, ...env })) this.named(name, value);
+    // A build sees the whole environment, and its output is shown when it fails.
+    const inherited = inheritEnv === true || build ? Object.keys(this.#environment) : inheritEnv || [];
+    for (const name of inherited) if (isCredentialName(name) && name !== "PWD") this.variable(name);
+    this.headers(headers);
+    if (oauth?.clientSecret) this.#credential("clientSecret", oauth.clientSecret);
+    this.#urls(url);
+    this.commandLine([...args, ...(build?.args ?? [])]);
+  }
+
+  headers(headers: Readonly<Record<string, string | null>>): void {
+    for (const [name, value] of Object.entries(headers)) {
+      if (value === null || PLAIN_HEADER.test(name)) continue;
+      if (isCredentialName(name)) this.#credential(name, value);
+      else this.#add(name, this.#expand(value), false);
+    }
+  }
+
+  named(name: string, value: string): void {
+    if (isCredentialName(name)) this.#credential(name, value);
+    this.#urls(value);
+  }
+
+  commandLine(words: readonly string[]): void {
+    for (const [at, word] of words.entries()) {
+      const [, name, value] = /^-{0,2}([\w-]+)(?:=|: *)(.*)$/s.exec(word) ?? [];
+      if (name && value) this.named(name, value);
+      const flag = /^--?([\w-]+)$/.exec(words[at - 1] ?? "")?.[1];
+      if (flag && !word.startsWith("-")) this.named(flag, word);
+      this.#urls(word);
+    }
+  }
+
+  #credential(name: string, template: string): void {
+    const value = this.#expand(template);
+    const variable = /^(?:\w+ )?\$\{env\.([^}]+)\}$/.exec(template)?.[1];
+    const [, scheme, token] = /^(bearer|basic|token) +(\S+)$/i.exec(value) ?? [];
+    this.#add(variable ?? name, token ?? value, true);
+    if (scheme?.toLowerCase() === "basic") {
+      this.#add(name, /:(.*)/s.exec(Buffer.from(token ?? "", "base64").toString())?.[1], true);
+    }
+    if (/cookie/i.test(name)) for (const [, part] of value.matchAll(/=([^;]+)/g)) this.#add(name, part, false);
+  }
+
+  #urls(template: string): void {
+    const text = this.#expand(template);
+    if (!text.includes("://")) return;
+    const userInfo = /:\/\/(?:[^/:@\s]*:([^/\s]+)|([^/:@\s]+))@/.exec(text);
+    const found: [string, string | undefined][] = [["url-credential", userInfo?.[1] ?? userInfo?.[2]]];
+    for (const [, name = "", value] of text.matchAll(/[?&]([^=&#]+)=([^&#]*)/g))
+      if (isCredentialName(name)) found.push([name, value]);
+    for (const [name, value] of found) {
+      this.#add(name, value, true);
+      this.#add(name, new URLSearchParams(`value=${value ?? ""}`).get("value") ?? "", true);
+    }
+  }
+
+  #expand(template: string): string {
+    return expandText(template, this.#lookup);
+  }
+
+  #add(name: string, value: string | undefined, isCredential: boolean): void {
+    if (value === undefined || value.trim().length < (isCredential ? SHORTEST_CREDENTIAL : SHORTEST_OTHER_VALUE))
+      return;
+    if (HARMLESS.test(value) || /^\$\{\w+\}$/.test(value) || this.#values.has(value)) return;
+    // Stored answers compare secrets by name, so no two values share one.
+    const times = (this.#timesNamed.get(name) ?? 0) + 1;
+    this.#timesNamed.set(name, times);
+    this.#values.add(value);
+    this.secrets.push({ name: times === 1 ? name : `${name}-${times}`, value });
+  }
+}

@@ -1,0 +1,14 @@
+import { stringifyJson } from "../base/json/stringify.ts";
+import type { Answer } from "../model/answer.ts";
+
+const texts = new WeakMap<Answer, string>();
+
+/** Answers with one text are the same under every rule, so most cases need no deeper comparison. */
+export function textOfAnswer(answer: Answer): string {
+  let text = texts.get(answer);
+  if (text === undefined) {
+    text = stringifyJson(answer);
+    texts.set(answer, text);
+  }
+  return text;
+}

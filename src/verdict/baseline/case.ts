@@ -1,0 +1,94 @@
+import { definiteKeys, parsePath } from "../../base/json/path.ts";
+import type { Clash, Comparison } from "../../compare/answers/compare.ts";
+import { pinIn } from "../../compare/answers/describe.ts";
+import type { Party } from "../../compare/answers/variant.ts";
+import type { BaselineEntry } from "../../model/baseline.ts";
+import { pinOf } from "../../model/pin.ts";
+import type { CaseResult, CellReason, CellResult, Difference } from "../../model/result.ts";
+import type { Ledger, Page } from "./applied.ts";
+import { covers, type Dispute, isSeenToBeGone, type Stand, settle } from "./disputes.ts";
+import { matchesGlob } from "./patterns.ts";
+
+type Redact = (text: string) => string;
+
+// These say nothing of the case itself, so no entry excuses them, and they make none stale.
+const SET_UP_FAULTS: (CellReason | undefined)[] = ["not-started", "given-up", "lost", "sandbox"];
+const SKIPPED_BY_SPEC: (CellReason | undefined)[] = ["skip", "not-for-implementation", "category", "requires"];
+
+/** Marks the failures and differences of a case that the baseline knows. */
+export function excuseCase(ledger: Ledger, result: CaseResult, comparison: Comparison, redact: Redact): void {
+  const { findings, parties } = comparison;
+  const page = ledger.pageOf({ case: redact(result.id), tool: result.tool });
+  if (!page) return;
+  const cells = Object.entries(result.cells);
+  for (const [id, cell] of cells) if (excuseFailure(page, id, cell, redact)) cell.known = true;
+  const disputes = findings.flatMap(({ difference, clashes }) => clashes.flatMap((one) => disputesOf(difference, one)));
+  const answered = result.groups.flat();
+  settle(page, disputes, answered);
+  for (const { difference } of findings) if (difference.kind === "noise") excuseNoise(page, difference);
+  if (result.parity === "diverge" && result.differences.every(({ known }) => known)) result.known = true;
+
+  const tried = cells.flatMap(([id, { status, reason, flaky }]) =>
+    status === "skipped" || flaky || SET_UP_FAULTS.includes(reason) ? [] : id,
+  );
+  const isSettled = (id: string): boolean =>
+    answered.includes(id) || SKIPPED_BY_SPEC.includes(result.cells[id]?.reason);
+  const isClear = findings.every(({ difference: { kind } }) => kind !== "undecided" && kind !== "noise");
+  result.baseline = page.close((entry) => {
+    if (entry.failure !== undefined) return page.isWhollyAmong(entry, tried);
+    // Noise shows only in a run with repeats, and not in every one.
+    if (entry.kind === "noise" || !isClear) return false;
+    const { value, path, step } = entry;
+    const givesPinned = (id: string): boolean =>
+      value !== undefined &&
+      path !== undefined &&
+      parties.some((party) => party.ids.includes(id) && valueAt(party, path, step) === value);
+    return isSeenToBeGone(page, entry, answered, ledger.options.columns.every(isSettled), givesPinned);
+  });
+}
+
+export function excuseFailure(page: Page, id: string, cell: CellResult, redact: Redact): boolean {
+  const { status, reason = "" } = cell;
+  if (status === "passed" || status === "skipped" || SET_UP_FAULTS.includes(cell.reason)) return false;
+  const value = pinOfFailure(cell, redact);
+  const fits = (entry: BaselineEntry): boolean =>
+    entry.failure !== undefined && matchesGlob(entry.failure, reason) && (entry.value ?? value) === value;
+  const key = reason === "missing-tool" && page.subject.tool !== undefined ? "tool" : "case";
+  return page.use(page.entriesFor(id).filter(fits)) || page.propose(id, key, { failure: reason, value });
+}
+
+/** Which expectations failed, so that one more failing is news. */
+function pinOfFailure({ steps }: CellResult, redact: Redact): string | undefined {
+  const subjects = steps.flatMap(({ mismatches = [] }, at) =>
+    mismatches.map(({ subject }) => (steps.length > 1 ? `step ${at + 1}: ${subject}` : subject)),
+  );
+  return subjects.length > 0 ? pinOf(redact(subjects.join("; "))) : undefined;
+}
+
+function excuseNoise(page: Page, difference: Difference): void {
+  const { step, path, kind } = difference;
+  const excused = difference.against.map(
+    (id) =>
+      page.use(page.entriesFor(id).filter((entry) => entry.value === undefined && covers(entry, difference))) ||
+      page.propose(id, "case", { step, path, kind }),
+  );
+  if (excused.every(Boolean)) difference.known = true;
+}
+
+function disputesOf(difference: Difference, clash: Clash): Dispute[] {
+  const [left = [], right = []] = clash.parties.map((party) => {
+    const value = pinIn(clash, party);
+    return party.ids.map((id): Stand => ({ id, value, valueAt: (path, step) => valueAt(party, path, step) }));
+  });
+  return left.flatMap((a) => right.map((b): Dispute => ({ difference, stands: [a, b] })));
+}
+
+function valueAt(party: Party, text: string, step: number | undefined): string | undefined {
+  try {
+    const path = parsePath(text);
+    const keys = definiteKeys(path);
+    return keys && party.pinAt({ step: path.root === "files" ? undefined : step, root: path.root, keys });
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,112 @@
+import type { BaselineEntry } from "../../model/baseline.ts";
+import type { Difference } from "../../model/result.ts";
+import type { Page } from "./applied.ts";
+import { coversPath, hasWildcard, isFor } from "./patterns.ts";
+
+/** What one implementation says where it differs from another. */
+export interface Stand {
+  id: string;
+  value: string;
+  /** What it says at another place, where that can be told. */
+  valueAt(path: string, step: number | undefined): string | undefined;
+}
+
+/**
+ * A difference between two implementations. The baseline is applied pair by pair, and not to whoever is outvoted, so
+ * that an entry means the same whichever implementations a run selects.
+ */
+export interface Dispute {
+  difference: Difference;
+  stands: [Stand, Stand];
+}
+
+/** Marks the differences of which every dispute is excused. `ranking` has the ids, the best standing first. */
+export function settle(
+  page: Page,
+  disputes: Dispute[],
+  ranking: string[],
+  mayPropose?: (one: Difference) => boolean,
+): void {
+  const { leader } = page.ledger.options;
+  const unexcused = new Map<Difference, Set<string>>();
+  const oriented = disputes.map(({ difference, stands }) => {
+    const weight = ({ id }: Stand): number =>
+      id === leader ? -1 : Number(difference.against.includes(id)) * ranking.length + ranking.indexOf(id);
+    const [right, wrong] = stands.toSorted((a, b) => weight(a) - weight(b)) as [Stand, Stand];
+    return { difference, right, wrong, order: weight(right) };
+  });
+  // Entries against the leading side come first, since they also settle the disputes among the others.
+  for (const { difference, right, wrong } of oriented.sort((a, b) => a.order - b.order)) {
+    const open = unexcused.get(difference) ?? new Set();
+    unexcused.set(difference, open);
+    const { step, path, kind } = difference;
+    if (kind !== "undecided") {
+      if (page.use([...excuses(page, difference, wrong, right), ...excuses(page, difference, right, wrong)])) continue;
+      const details = { step, path, kind, value: wrong.value, others: right.value };
+      const key = page.subject.case === undefined ? "surface" : "case";
+      if (mayPropose?.(difference) !== false && page.propose(wrong.id, key, details)) continue;
+    }
+    open.add(wrong.id);
+  }
+  for (const [difference, open] of unexcused) {
+    const fresh = difference.against.filter((id) => open.has(id));
+    if (open.size === 0) difference.known = true;
+    else if (fresh.length > 0 && fresh.length < difference.against.length) {
+      difference.message += ` (new for ${fresh.join(", ")})`;
+    }
+  }
+}
+
+/** The entries by which one side's stand is excused. */
+function excuses(page: Page, difference: Difference, own: Stand, other: Stand): BaselineEntry[] {
+  return page.entriesFor(own.id).flatMap((entry) => {
+    if (!covers(entry, difference) || !holds(entry.value, entry, own, difference)) return [];
+    if (holds(entry.others, entry, other, difference)) return entry;
+    // The other side is not what the entry was written against, which is no news where it is a known exception too.
+    const exceptions = page
+      .entriesFor(other.id)
+      .filter((one) => one !== entry && isNear(one, difference) && holds(one.value, one, other, difference));
+    return exceptions.length > 0 ? [entry, ...exceptions] : [];
+  });
+}
+
+export function covers(entry: BaselineEntry, { step, path, kind }: Difference): boolean {
+  return (
+    entry.failure === undefined &&
+    (entry.step === undefined || entry.step === step) &&
+    (entry.kind === undefined || entry.kind === kind) &&
+    (entry.path === undefined || coversPath(entry.path, path))
+  );
+}
+
+function holds(pin: string | undefined, entry: BaselineEntry, stand: Stand, { step, path }: Difference): boolean {
+  if (pin === undefined) return true;
+  const isHere = entry.path === undefined || entry.path === path || hasWildcard(entry.path);
+  return pin === (isHere ? stand.value : stand.valueAt(entry.path as string, step));
+}
+
+/** Whether one of the two places is the other, or lies below it. */
+function isNear(entry: BaselineEntry, { step, path }: { step?: number; path?: string }): boolean {
+  if (entry.failure !== undefined || (entry.step !== undefined && step !== undefined && entry.step !== step))
+    return false;
+  return entry.path === undefined || path === undefined || coversPath(entry.path, path) || coversPath(path, entry.path);
+}
+
+/**
+ * Whether a run can tell that a difference is gone. Two exceptions may well agree with each other, so it takes a side
+ * that has no entry there, or every column. `complete` says that no column is missing.
+ */
+export function isSeenToBeGone(
+  page: Page,
+  entry: BaselineEntry,
+  answered: string[],
+  complete: boolean,
+  givesPinned: (id: string) => boolean = () => false,
+): boolean {
+  if (answered.length < 2 || !page.isWhollyAmong(entry, answered)) return false;
+  // A side of another era may agree with the pinned value without giving it, which says nothing of those left out.
+  const stillGiven = answered.some((id) => isFor(entry, id) && givesPinned(id));
+  const isWitness = (id: string): boolean =>
+    !isFor(entry, id) && (!stillGiven || givesPinned(id)) && !page.entriesFor(id).some((other) => isNear(other, entry));
+  return complete || answered.some(isWitness);
+}

@@ -1,0 +1,64 @@
+import { ABSENT } from "../../model/pin.ts";
+import type { Difference, Side, SurfaceResult } from "../../model/result.ts";
+import type { Ledger } from "./applied.ts";
+import { type Dispute, isSeenToBeGone, type Stand, settle } from "./disputes.ts";
+
+/** Marks the differences of a surface item that the baseline knows. An update adds entries only for those that `fail`. */
+export function excuseSurface(ledger: Ledger, item: SurfaceResult, fails: (difference: Difference) => boolean): void {
+  const page = ledger.pageOf({ surface: `${item.kind}/${item.name}` });
+  const disputes = item.differences.flatMap((difference) => disputesOf(item, difference));
+  const open = disputes.filter((dispute) => !isKnownToBeMissing(ledger, item, dispute));
+  for (const difference of new Set(disputes.map(({ difference }) => difference))) {
+    if (!open.some((dispute) => dispute.difference === difference)) difference.known = true;
+  }
+  if (page) {
+    const present = item.groups.flat();
+    settle(page, open, present, fails);
+    const complete = ledger.options.columns.every((id) => present.includes(id));
+    // An entry for something that one side does not list at all cannot be judged below that.
+    const listing = present.filter((id) => sideOf(item.differences.find(isAboutListing), id)?.value !== ABSENT);
+    item.baseline = page.close((entry) =>
+      isSeenToBeGone(page, entry, entry.path === "$" ? present : listing, complete),
+    );
+  }
+  const counted = item.differences.filter(({ severity }) => item.parity !== "diverge" || !severity);
+  if (counted.length > 0 && counted.every(({ known }) => known)) item.known = true;
+}
+
+function isAboutListing({ path, kind }: Difference): boolean {
+  return path === "$" && kind === "presence";
+}
+
+/** One `missing-tool` entry stands for the tool's cases and for its place in the list. */
+function isKnownToBeMissing(ledger: Ledger, { kind, name }: SurfaceResult, { difference, stands }: Dispute): boolean {
+  const lacking = kind === "tool" && isAboutListing(difference) && stands.find(({ value }) => value === ABSENT);
+  const entries = lacking ? ledger.pageOf({ tool: name })?.entriesFor(lacking.id) : undefined;
+  return entries?.some(({ failure }) => failure === "missing-tool") ?? false;
+}
+
+function sideOf(difference: Difference | undefined, id: string): Side | undefined {
+  return difference?.sides.find(({ implementations }) => implementations.includes(id));
+}
+
+function disputesOf({ differences }: SurfaceResult, difference: Difference): Dispute[] {
+  const sides = difference.sides.map(({ implementations, value }) =>
+    implementations.map((id): Stand => {
+      const valueAt = (path: string): string | undefined =>
+        sideOf(
+          differences.find((other) => other.path === path),
+          id,
+        )?.value;
+      return { id, value, valueAt };
+    }),
+  );
+  return sides
+    .flatMap((side, at) =>
+      side.flatMap((a) =>
+        sides
+          .slice(at + 1)
+          .flat()
+          .map((b): Dispute => ({ difference, stands: [a, b] })),
+      ),
+    )
+    .filter(({ stands }) => stands.some(({ id }) => difference.against.includes(id)));
+}

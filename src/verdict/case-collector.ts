@@ -1,0 +1,76 @@
+import type { CellSink, FinishedCell } from "../engine/cells.ts";
+import type { Scratch } from "../engine/scratch.ts";
+import type { Case } from "../model/case.ts";
+import type { CaseResult } from "../model/result.ts";
+import { type Held, HeldAnswers } from "./held.ts";
+import type { CaseHead, Entry, Judge } from "./judge.ts";
+import { isNewFailure } from "./problems.ts";
+
+export interface BoardOptions {
+  judge: Judge;
+  scratch: Scratch;
+  /** The ids that a case runs on, in the order of the columns. */
+  columnsOf(testCase: Case): readonly string[];
+  headOf(testCase: Case): CaseHead;
+  /** The case's entries in columns that were recorded earlier. */
+  recorded?(head: CaseHead): Entry[];
+  onCase(result: CaseResult, testCase: Case): void;
+  bail?: boolean;
+  /** Keeps the stderr of cells that pass and agree. */
+  verbose?: boolean;
+}
+
+interface Waiting {
+  cells: Map<string, Omit<FinishedCell, "answer" | "repeats"> & { held?: Held; repeats?: Held[] }>;
+  held: Held[];
+}
+
+/** Collects cells as they finish, and has each case judged as soon as its last cell is in. */
+export class Board implements CellSink {
+  stopped = false;
+  readonly #options: BoardOptions;
+  readonly #waiting = new Map<Case, Waiting>();
+  readonly #answers: HeldAnswers;
+
+  constructor(options: BoardOptions) {
+    this.#options = options;
+    this.#answers = new HeldAnswers(() => options.scratch.folder());
+  }
+
+  add(testCase: Case, implementation: string, { cell, answer, masked, repeats }: FinishedCell): void {
+    const waiting: Waiting = this.#waiting.get(testCase) ?? { cells: new Map(), held: [] };
+    waiting.cells.set(implementation, {
+      cell,
+      masked,
+      held: answer && this.#answers.hold(answer, waiting.held),
+      repeats: repeats?.map((repeat) => this.#answers.hold(repeat, waiting.held)),
+    });
+    const { bail, judge, columnsOf } = this.#options;
+    if (bail && isNewFailure(cell) && !judge.mayExcuse(testCase, implementation, cell)) this.stopped = true;
+    const columns = columnsOf(testCase);
+    if (waiting.cells.size < columns.length) {
+      this.#waiting.set(testCase, waiting);
+    } else {
+      this.#waiting.delete(testCase);
+      this.#complete(testCase, columns, waiting);
+    }
+  }
+
+  #complete(testCase: Case, columns: readonly string[], { cells, held }: Waiting): void {
+    const { judge, headOf, recorded, onCase, bail, verbose } = this.#options;
+    this.#answers.release(held);
+    const entries: Entry[] = [];
+    for (const id of columns) {
+      const found = cells.get(id);
+      const repeats = found?.repeats?.flatMap(({ answer }) => answer ?? []);
+      if (found) entries.push({ id, cell: found.cell, masked: found.masked, answer: found.held?.answer, repeats });
+    }
+    const head = headOf(testCase);
+    const result = judge.judge(head, recorded && !testCase.target ? [...entries, ...recorded(head)] : entries);
+    if (result.parity !== "diverge" && !verbose) {
+      for (const { cell } of entries) if (cell.status === "passed" && cell.stderr) cell.stderr = undefined;
+    }
+    if (bail && result.parity === "diverge" && !result.known) this.stopped = true;
+    onCase(result, testCase);
+  }
+}

@@ -1,0 +1,35 @@
+import { type Json, mapStrings } from "../base/json/value.ts";
+import { NAMELESS_REDACTION } from "../model/redacted.ts";
+import type { Difference } from "../model/result.ts";
+import type { Redactor } from "../secrets/redactor.ts";
+
+const STORED = `${NAMELESS_REDACTION.slice(0, -1)}.stored-`;
+
+/**
+ * Redacts surfaces before they are compared, and so before their values are cut for display. Texts that differ still
+ * differ afterwards. What a pattern took out of a stored surface is unknown, and equals nothing in another column.
+ */
+export function disguiser(redactor: Redactor): (surface: Json, id: string) => Json {
+  const originals = new Map<string, string[]>();
+  const disguise = (text: string): string => {
+    const safe = redactor.text(text);
+    if (safe === text) return text;
+    const alike = originals.get(safe) ?? [];
+    originals.set(safe, alike);
+    const rank = alike.indexOf(text) + 1 || alike.push(text);
+    return rank === 1 ? safe : `${safe} (${rank})`;
+  };
+  return (surface, id) => {
+    const unknown = `${STORED}${id.replace(/[^\w.-]/g, (character) => `_${character.charCodeAt(0)}`)}]`;
+    const change = (text: string): string => disguise(text.replaceAll(NAMELESS_REDACTION, unknown));
+    return mapStrings(surface, change, change);
+  };
+}
+
+/** A difference in what is unknown is a refusal, which no baseline excuses. */
+export function refuseHidden(item: string, difference: Difference): Difference {
+  const { path, sides } = difference;
+  if (![item, path, ...sides.map(({ value }) => value)].some((text) => text.includes(STORED))) return difference;
+  const message = `\`${path}\` cannot be compared: a redact pattern hid part of it. Name the secret in \`redact\`, and record again`;
+  return { ...difference, kind: "undecided", message };
+}

@@ -1,0 +1,186 @@
+import { parseJson } from "../base/json/parse.ts";
+import { isWrittenAlike } from "../base/json/stringify.ts";
+import { digestOf } from "../base/text/digest.ts";
+import { TimeLimitError } from "../base/text/pattern.ts";
+import { type CompareOptions, type Comparison, compareAnswers, noiseAmong } from "../compare/answers/compare.ts";
+import { cutAnswer } from "../compare/answers/cut.ts";
+import { type CaseRules, treeOf } from "../compare/answers/tree.ts";
+import type { Entrant } from "../compare/answers/variant.ts";
+import type { Answer } from "../model/answer.ts";
+import type { Limits } from "../model/limits.ts";
+import { NAMELESS_REDACTION } from "../model/redacted.ts";
+import type { CaseResult, CellResult, Difference } from "../model/result.ts";
+import type { CompareRules } from "../model/rules.ts";
+import type { Redactor } from "../secrets/redactor.ts";
+import { textOfAnswer } from "./answer-text.ts";
+import type { Ledger } from "./baseline/applied.ts";
+import { excuseCase, excuseFailure } from "./baseline/case.ts";
+import { withNoise } from "./noise.ts";
+import { addWording } from "./wording.ts";
+
+/** What is known of a case before it runs. */
+export type CaseHead = Pick<
+  CaseResult,
+  "id" | "name" | "tool" | "suite" | "category" | "source" | "steps" | "compare" | "inputDigest"
+>;
+
+/** One implementation's part in a case. */
+export interface Entry {
+  id: string;
+  cell: CellResult;
+  answer?: Answer;
+  /** The answer was read from a stored run, so it is redacted and cut already. */
+  stored?: boolean;
+  repeats?: Answer[];
+  masked?: string[];
+}
+
+export interface JudgeOptions {
+  reference?: string;
+  limits: Limits;
+  redactor: Redactor;
+  ledger: Ledger;
+}
+
+const NO_RULES: CompareRules = {};
+const MOST_DIFFERENCES = 100;
+
+/** Gives each case its parity and its baseline verdict, and stores its answers. */
+export class Judge {
+  /** Each distinct answer once, redacted and cut. */
+  readonly answers: Record<string, Answer> = {};
+  readonly #options: JudgeOptions;
+
+  constructor(options: JudgeOptions) {
+    this.#options = options;
+  }
+
+  /** `entries` are in the order of the columns. Their cells become the result's. */
+  judge(head: CaseHead, entries: readonly Entry[]): CaseResult {
+    const { reference, limits, redactor, ledger } = this.#options;
+    const steps = head.steps.map(({ compare }) => compare ?? NO_RULES);
+    const rules: CaseRules = { steps, files: head.compare ?? NO_RULES, limitMs: limits.checkMs };
+    const options = { rules, reference, redact: redactor.text };
+    const entrants = this.#entrantsOf(entries);
+    const cells: Record<string, CellResult> = Object.fromEntries(entries.map(({ id, cell }) => [id, cell]));
+    let comparison: Comparison;
+    try {
+      for (const entry of entries) this.#findNoise(entry, options);
+      const plain = isPlainAgreement(entrants, rules) ? agreement(entrants) : compareAnswers(entrants, options);
+      comparison = withNoise(plain, cells, reference);
+    } catch (error) {
+      if (!(error instanceof TimeLimitError)) throw error;
+      comparison = refusal(entrants, error.message);
+    }
+    const stored: { answer: Answer; key: string }[] = [];
+    for (const { id, shown } of entrants) {
+      const twin = stored.find(({ answer }) => isWrittenAlike(answer, shown));
+      const key = twin?.key ?? this.#store(shown, rules);
+      if (!twin) stored.push({ answer: shown, key });
+      (cells[id] as CellResult).answer = key;
+    }
+
+    const { parity, groups, findings } = comparison;
+    const differences = findings.map(({ difference }) => difference);
+    for (const difference of differences) addWording(difference, entrants);
+    // Keys added after a leading spread give each object a hidden class of its own, and every later pass is slow.
+    const result: CaseResult = Object.assign({}, head, { parity, groups, differences, cells });
+    const masked = [...comparison.masked];
+    for (const entry of entries) if (entry.masked) masked.push(...entry.masked);
+    if (masked.length > 0) result.masked = [...new Set(masked)].sort();
+    if (entries.some(({ cell }) => cell.flaky)) result.flaky = true;
+    excuseCase(ledger, result, comparison, redactor.text);
+    if (differences.length > MOST_DIFFERENCES) result.differences = shortened(differences);
+    return result;
+  }
+
+  /** Whether the baseline will excuse a failed cell, asked before its case is complete. */
+  mayExcuse({ id, tool }: Pick<CaseHead, "id" | "tool">, implementation: string, cell: CellResult): boolean {
+    const { ledger, redactor } = this.#options;
+    const page = ledger.pageOf({ case: id, tool });
+    return page !== undefined && excuseFailure(page, implementation, cell, redactor.text);
+  }
+
+  #entrantsOf(entries: readonly Entry[]): Entrant[] {
+    const entrants: Entrant[] = [];
+    for (const { id, answer, stored } of entries) {
+      if (!answer) continue;
+      const shown = entrants.find(({ real }) => real === answer)?.shown;
+      entrants.push(
+        stored ? { id, shown: answer } : { id, real: answer, shown: shown ?? this.#options.redactor.answer(answer) },
+      );
+    }
+    return entrants;
+  }
+
+  #findNoise({ cell, repeats = [] }: Entry, options: CompareOptions): void {
+    if (repeats.length < 2 || new Set(repeats.map(textOfAnswer)).size === 1) return;
+    const noise = noiseAmong(this.#entrantsOf(repeats.map((answer, at) => ({ id: `${at}`, cell, answer }))), options);
+    if (noise) Object.assign(cell, { noise, flaky: true });
+  }
+
+  #store(shown: Answer, rules: CaseRules): string {
+    const limit = this.#options.limits.storedValueBytes;
+    const answer = textOfAnswer(shown).length > limit ? cut(shown, rules, limit) : shown;
+    const key = digestOf(textOfAnswer(answer));
+    // A cut string is a slice, which would keep the whole of its original alive.
+    this.answers[key] ??= answer === shown ? answer : detached(answer);
+    return key;
+  }
+}
+
+function cut(answer: Answer, rules: CaseRules, limit: number): Answer {
+  try {
+    return cutAnswer(answer, treeOf(answer, rules), rules, limit);
+  } catch (error) {
+    if (!(error instanceof TimeLimitError)) throw error;
+    const none = { ...rules, steps: [], files: NO_RULES };
+    return cutAnswer(answer, treeOf(answer, none), none, limit);
+  }
+}
+
+function detached(answer: Answer): Answer {
+  return parseJson(textOfAnswer(answer), Number.POSITIVE_INFINITY) as Answer;
+}
+
+function isPlainAgreement(entrants: Entrant[], rules: CaseRules): boolean {
+  const [first] = entrants;
+  if (!first) return true;
+  if (rules.files !== NO_RULES || rules.steps.some((step) => step !== NO_RULES)) return false;
+  if (entrants.every(({ real }) => real && real === first.real)) return true;
+  if (entrants.some(({ real, shown }) => real && real !== shown)) return false;
+  const text = textOfAnswer(first.shown);
+  const isWhole = !first.shown.cuts && !text.includes(NAMELESS_REDACTION);
+  return isWhole && entrants.every(({ shown }) => isWrittenAlike(shown, first.shown) || textOfAnswer(shown) === text);
+}
+
+function agreement(entrants: Entrant[]): Comparison {
+  const groups = entrants.length > 0 ? [entrants.map(({ id }) => id)] : [];
+  const parity = entrants.length < 2 ? "not-compared" : "agree";
+  return { parity, groups, against: [], parties: [], findings: [], masked: [] };
+}
+
+function refusal(entrants: Entrant[], cause: string): Comparison {
+  if (entrants.length < 2) return agreement(entrants);
+  const against = entrants.map(({ id }) => id);
+  const message = `the answers cannot be compared: ${cause}`;
+  const findings = [
+    { difference: { path: "$", kind: "undecided" as const, message, sides: [], against }, clashes: [] },
+  ];
+  return { parity: "diverge", groups: against.map((id) => [id]), against, parties: [], findings, masked: [] };
+}
+
+/** New differences are kept before known ones. */
+function shortened(differences: Difference[]): Difference[] {
+  const ordered = differences.toSorted((a, b) => Number(a.known ?? false) - Number(b.known ?? false));
+  const rest = ordered.slice(MOST_DIFFERENCES);
+  const more: Difference = {
+    path: "$",
+    kind: "more",
+    message: `${rest.length} more differences`,
+    sides: [],
+    against: [...new Set(rest.flatMap(({ against }) => against))],
+    known: rest.every(({ known }) => known) || undefined,
+  };
+  return [...ordered.slice(0, MOST_DIFFERENCES), more];
+}

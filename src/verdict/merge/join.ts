@@ -1,0 +1,90 @@
+import { canonicalJson } from "../../base/json/stringify.ts";
+import type { CaseResult, CheckResult, ImplementationResult } from "../../model/result.ts";
+import type { Warning } from "../../model/session.ts";
+import { splitOf } from "../../model/sides.ts";
+import type { Entry, Judge } from "../judge.ts";
+import type { StoredRun } from "../read.ts";
+import { storedEntry } from "../recorded.ts";
+import { hasCases, type Share, sharesOf } from "./refusals.ts";
+
+/** One column for each implementation: those of the registry in its order, then the others, then recordings. */
+export function joinColumns(runs: readonly StoredRun[], order: readonly string[]): ImplementationResult[] {
+  const rank = ({ id, status }: ImplementationResult): number =>
+    status === "recorded" ? order.length + 1 : order.includes(id) ? order.indexOf(id) : order.length;
+  return sharesOf(runs)
+    .map(joinShares)
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+function joinShares(shares: Share[]): ImplementationResult {
+  const columns = shares.map(({ column }) => column);
+  const listing = columns.filter(({ surface }) => surface);
+  const first = listing[0] ?? (columns[0] as ImplementationResult);
+  const troubled = columns.find(({ status }) => status === "error") ?? columns.find(({ diagnosis }) => diagnosis);
+  const warnings = splitOf(
+    columns.flatMap((column) => column.warnings),
+    ({ code }) => code,
+  ).map((same): Warning => {
+    const count = same.reduce((sum, warning) => sum + (warning.count ?? 1), 0);
+    return { ...same[0], ...(same.some((warning) => warning.count) && { count }) };
+  });
+  if (listing.length > 1 && new Set(listing.map(({ surface }) => canonicalJson(surface))).size > 1) {
+    warnings.push({ code: "surface-varies", message: "It does not list the same things in every job." });
+  }
+  return { ...first, status: troubled?.status ?? first.status, diagnosis: troubled?.diagnosis, warnings };
+}
+
+/** `keeps` says whether a job's own verdicts hold, which were drawn from whole and unredacted answers. */
+export function joinCases(
+  runs: readonly StoredRun[],
+  order: readonly string[],
+  judge: Judge,
+  keeps: (run: StoredRun) => boolean,
+): CaseResult[] {
+  const counted = new Map(runs.map((run) => [run, new Set<string>()]));
+  for (const { run, column } of sharesOf(runs.filter(hasCases)).flat()) counted.get(run)?.add(column.id);
+  const parts: { run: StoredRun; stored: CaseResult }[][] = [];
+  for (const run of runs) {
+    for (const [at, stored] of run.result.cases.entries()) {
+      const position = run.result.selection?.shard?.positions[at] ?? at;
+      parts[position] ??= [];
+      parts[position].push({ run, stored });
+    }
+  }
+  return parts.flatMap((same) => {
+    const { run, stored } = same[0] as (typeof same)[number];
+    if (same.length === 1 && keeps(run)) {
+      for (const { answer: key } of Object.values(stored.cells)) {
+        const answer = key && run.result.answers[key];
+        if (answer) judge.answers[key] = answer;
+      }
+      return stored;
+    }
+    const entries: Entry[] = [];
+    for (const id of order) {
+      const part = same.find((one) => one.stored.cells[id] && counted.get(one.run)?.has(id));
+      const cell = part?.stored.cells[id];
+      if (cell) entries.push(Object.assign(storedEntry(id, cell, part.run), { masked: part.stored.masked }));
+    }
+    const { id, name, tool, suite, category, source, steps, compare, inputDigest } = stored;
+    return judge.judge({ id, name, tool, suite, category, source, steps, compare, inputDigest }, entries);
+  });
+}
+
+/** Beside the cases of other jobs, a warning of `validate` still fails, as a check. */
+export function joinChecks(runs: readonly StoredRun[], isMixed: boolean): CheckResult[] {
+  return runs.flatMap(({ result: { command, checks, implementations } }) => [
+    ...checks.map(({ known: _, baseline: __, ...check }) => check),
+    ...(isMixed && command === "validate" ? implementations : []).flatMap(({ id, warnings }) =>
+      warnings.map(
+        ({ code, message }): CheckResult => ({
+          implementation: id,
+          id: `warning/${code}`,
+          level: "must",
+          status: "fail",
+          message,
+        }),
+      ),
+    ),
+  ]);
+}

@@ -1,0 +1,98 @@
+import { plural } from "../base/text/words.ts";
+import type { CellResult, RunRecord, Summary } from "../model/result.ts";
+import { failsRun } from "./surface.ts";
+
+export const EXIT = { passed: 0, failed: 1, usage: 2, error: 3, interrupted: 130, terminated: 143 } as const;
+
+export interface Problem {
+  exitCode: number;
+  text: string;
+}
+
+export function isNewFailure({ status, known }: CellResult): boolean {
+  return (status === "failed" || status === "error") && !known;
+}
+
+/** Every reason that a run is not green. The first decides the exit code. */
+export function problemsOf(record: RunRecord, summary: Summary, stale: number[]): Problem[] {
+  const { interrupted, implementations } = record;
+  const broken = implementations.filter(({ status }) => status === "error").map(({ id }) => id);
+  const at = (exitCode: number, ...texts: (string | false | undefined)[]): Problem[] =>
+    texts.flatMap((text) => (text ? { exitCode, text } : []));
+  const problems = [
+    ...at(
+      interrupted === "SIGTERM" ? EXIT.terminated : EXIT.interrupted,
+      interrupted && `The run was interrupted (${interrupted}).`,
+    ),
+    ...at(EXIT.error, broken.length > 0 && `${broken.join(", ")} could not be built, started or reached.`),
+    ...at(EXIT.failed, ...failuresOf(record, summary, stale)),
+  ];
+  return problems.length > 0 ? problems : at(EXIT.failed, emptinessOf(record, summary));
+}
+
+function failuresOf(record: RunRecord, summary: Summary, stale: number[]): (string | undefined)[] {
+  const { strict, command, cases, surface, checks } = record;
+  const count = (number: number, one: string, many: string): string | undefined =>
+    number > 0 ? plural(number, one, many) : undefined;
+  let failing = 0;
+  let noisy = 0;
+  for (const { cells, parity } of cases) {
+    for (const id in cells) {
+      const cell = cells[id] as CellResult;
+      // Its implementation is named as broken already.
+      if (isNewFailure(cell) && (cell.reason !== "not-started" || !isBroken(record, id))) failing++;
+      if (cell.noise && parity !== "diverge") noisy++;
+    }
+  }
+  const differing = surface.filter((item) => item.differences.some((one) => !one.known && failsRun(item, one, strict)));
+  const failed = (level: string): number =>
+    checks.filter((check) => check.status === "fail" && !check.known && check.level === level).length;
+  const unknown = summary.diverge - summary.knownDivergences;
+  const why = strict ? "--strict" : "validate";
+  return [
+    count(failing, "cell did not pass.", "cells did not pass."),
+    count(unknown, "case diverges.", "cases diverge."),
+    count(differing.length, "item of the surface differs.", "items of the surface differ."),
+    count(failed("must"), "MUST check failed.", "MUST checks failed."),
+    count(strict ? failed("should") : 0, "SHOULD check failed under --strict.", "SHOULD checks failed under --strict."),
+    count(
+      strict ? noisy : 0,
+      "cell disagrees with itself under --strict.",
+      "cells disagree with themselves under --strict.",
+    ),
+    count(strict || command === "validate" ? summary.warnings : 0, `warning fails ${why}.`, `warnings fail ${why}.`),
+    count(
+      stale.length,
+      "baseline entry is stale: remove it, or run with --update-baseline.",
+      "baseline entries are stale: remove them, or run with --update-baseline.",
+    ),
+  ];
+}
+
+function isBroken({ implementations }: RunRecord, id: string): boolean {
+  return implementations.some((column) => column.id === id && column.status === "error");
+}
+
+/** A run that checked nothing is not green. */
+function emptinessOf(record: RunRecord, summary: Summary): string | undefined {
+  const { command, implementations, cases, surface, checks, exploration, selection } = record;
+  if (exploration) {
+    const called = exploration.tools.some(({ validInputs, invalidInputs }) => validInputs + invalidInputs > 0);
+    if (!called) return "No tool was called, so nothing was checked.";
+    const accepted = exploration.tools.some((tool) => Object.values(tool.accepted).some((count) => count > 0));
+    return accepted ? undefined : "Every input was refused, so no answer was compared.";
+  }
+  if (command === "validate" || command === "conformance" || (cases.length === 0 && checks.length > 0)) {
+    const judged = checks.some(({ status }) => status === "pass" || status === "fail");
+    return judged ? undefined : "No check could be made.";
+  }
+  if (!selection) {
+    const compared = surface.some(({ parity }) => parity !== "not-compared");
+    return compared ? undefined : "Fewer than two surfaces were read, so nothing was compared.";
+  }
+  const recorded = implementations.filter(({ status }) => status === "recorded").map(({ id }) => id);
+  if (recorded.length === 0) return summary.cells > summary.skipped ? undefined : "Everything was skipped.";
+  const meets = (ids: string[]): boolean =>
+    ids.some((id) => recorded.includes(id)) && ids.some((id) => !recorded.includes(id));
+  return cases.some(({ groups }) => meets(groups.flat())) ? undefined : "No case was compared with the recorded run.";
+}

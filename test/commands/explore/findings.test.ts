@@ -1,0 +1,140 @@
+import { expect, test } from "vitest";
+import { project } from "../../support/cli.ts";
+import { INTEGER, idsOf, object, STRING, servers, variant } from "./support.ts";
+
+const explorePort = (bugs, ...args) =>
+  project({ "mcp-rigor.yaml": { version: 1, implementations: [variant("right"), variant("port", ...bugs)] } }).run([
+    ...["explore", "--seed", "1", "--timeout", "30s"],
+    ...args,
+  ]);
+const ofText = (run) => ({ say: { input: object({ text: STRING }), run } });
+const ofNumber = (run, more) => ({ f: { input: object({ n: INTEGER }), run, ...more } });
+
+test("two copies of one server give no finding, and the counts of what they accepted", async () => {
+  const { exitCode, results, stdout } = await explorePort([], "--runs", "30");
+  expect([exitCode, results.cases]).toEqual([0, []]);
+  const { validInputs, invalidInputs, accepted } = results.exploration.tools.find(({ name }) => name === "measure");
+  expect([validInputs + invalidInputs, accepted]).toEqual([30, { right: validInputs, port: validInputs }]);
+  expect(stdout).toContain("no findings; seed 1");
+});
+
+test("bugs that look alike in one tool are each shrunk, and each reported", async () => {
+  const bugs = ["simple-case-mapping", "ascii-trim", "reverses-units", "plus-for-space"];
+  const run = await explorePort(bugs, "-t", "transform");
+  expect(run.exitCode).toBe(1);
+  expect(idsOf(run).sort()).toEqual([
+    'transform/{"text":" ","mode":"quote"}',
+    'transform/{"text":"\\u00a0","mode":"trim"}',
+    'transform/{"text":"ß","mode":"upper"}',
+    'transform/{"text":"😀","mode":"reverse"}',
+  ]);
+  expect(run.results.causes.map(({ example }) => example.case)).toEqual(idsOf(run));
+});
+
+test("one bug that many inputs show is one case", async () => {
+  expect(idsOf(await explorePort(["latin1-bytes"], "-t", "measure"))).toEqual(['measure/{"text":"é"}']);
+});
+
+test("invalid input is reported apart, after valid input", async () => {
+  const { results, stdout } = await explorePort(["unchecked-minimum", "zero-is-absent"], "-t", "page");
+  expect(results.cases.map(({ name, invalidInput }) => [name, invalidInput])).toEqual([
+    ['{"items":["a"],"limit":0}', undefined],
+    ['invalid input (below the minimum) {"items":["a"],"offset":-1}', true],
+  ]);
+  expect(stdout).toContain("on invalid input, the outcome differs");
+});
+
+test.each([
+  ["a field", "({ n }) => json({ n })", "({ n }) => json({ n: n < 0 ? 0 : n, extra: 1 })"],
+  ["words in the same text", "({ n }) => `${n}`", "({ n }) => `Result: ${n < 0 ? 0 : n}`"],
+  ["noise", "({ n }) => json({ n, at: 0 })", "({ n }) => json({ n: n < 0 ? 0 : n, at: ++calls })"],
+])("%s added to every answer does not hide a rare bug", async (_, right, port) => {
+  const guarded = (run) => ofNumber(`(input) => Number.isInteger(input.n) ? (${run})(input) : refusal`);
+  const run = await servers({ a: guarded(right), b: guarded(port) }).explore();
+  expect(idsOf(run)).toHaveLength(2);
+  expect(idsOf(run)).toContain('f/{"n":-1}');
+});
+
+test("a server that disagrees with itself is told as noise, with the rule that settles it", async () => {
+  const byId = { a: ofText("() => json({ at: 0 })"), b: ofText("() => json({ at: ++calls })") };
+  const { exitCode, results } = await servers(byId).explore();
+  const rule = { ignore: ["$.structuredContent.at"] };
+  expect(exitCode).toBe(1);
+  expect(results.cases.flatMap(({ differences }) => differences)).toMatchObject([
+    { kind: "noise", against: ["b"], rule },
+  ]);
+  expect((await servers(byId, { compare: rule }).explore()).exitCode).toBe(0);
+  const files = {
+    "specs/say.yaml": { tools: [{ name: "say", compare: rule, testCases: [{ name: "x", input: { text: "x" } }] }] },
+  };
+  expect((await servers(byId, { files }).explore()).exitCode).toBe(0);
+});
+
+test("a difference that only earlier calls bring about is noise, since a fresh server does not show it", async () => {
+  const { results } = await servers({
+    a: ofText('() => "same"'),
+    b: ofText('() => (++calls > 20 ? "worn" : "same")'),
+  }).explore();
+  expect(results.cases.flatMap(({ differences }) => differences.map(({ kind }) => kind))).toEqual(["noise"]);
+});
+
+test("a crash is a finding with one implementation, and the search goes on after it", async () => {
+  const outputSchema = object({ n: { minimum: -1e300 } });
+  const run = "({ n }) => (n < 0 ? process.exit(1) : n === 2 ** 31 ? json({}) : json({ n: 1 }))";
+  const { exitCode, results } = await servers({ a: ofNumber(run, { outputSchema }) }).explore();
+  expect(exitCode).toBe(1);
+  expect(results.cases.map(({ id, cells }) => [id, cells.a.reason])).toEqual([
+    ['f/{"n":-1}', "crash"],
+    ['f/{"n":2147483648}', "output-schema"],
+  ]);
+  expect(results.notes.join()).toMatch(/a was spared \d+ inputs like one that crashes/);
+});
+
+test("a hang is a finding, and a timeout that does not come again is a note", async () => {
+  const args = ["--timeout", "1s", "--runs", "6"];
+  const hung = await servers({ a: ofText('({ text }) => (text === "" ? undefined : "ok")') }).explore(...args);
+  expect(hung.results.cases.map(({ id, cells }) => [id, cells.a.reason])).toEqual([['say/{"text":""}', "timeout"]]);
+  const late = await servers({ a: ofText('({ text }) => (++calls > 1 && text === "" ? undefined : "ok")') }).explore(
+    ...args,
+  );
+  expect(late.results.cases).toEqual([]);
+  expect(late.results.notes.join()).toContain('say/{"text":""} timed out once');
+});
+
+test("refusing everything does not pass for parity", async () => {
+  const { exitCode, stdout } = await servers({ a: ofText("() => refusal"), b: ofText("() => refusal") }).explore();
+  expect(exitCode).toBe(1);
+  expect(stdout).toContain("say accepted no input");
+  expect(stdout).toContain("Every input was refused");
+});
+
+test("a tool that one implementation lacks fails the run", async () => {
+  const { exitCode, results } = await servers({
+    a: { ...ofText('() => "ok"'), ...ofNumber('() => "ok"') },
+    b: ofText('() => "ok"'),
+  }).explore("--runs", "5");
+  expect(exitCode).toBe(1);
+  expect(results.surface.find(({ name }) => name === "f")).toMatchObject({ parity: "diverge", underTest: true });
+});
+
+test("a baseline excuses the same findings under another seed, and no new one", async () => {
+  const port = (test) => ofNumber(`({ n }) => (Number.isInteger(n) && (${test}) ? "odd" : "ok")`);
+  const folder = servers({ a: port("false"), b: port("n < 0") });
+  expect((await folder.explore("--baseline", "known.yaml", "--update-baseline")).exitCode).toBe(0);
+  expect((await folder.explore("--baseline", "known.yaml", "--seed", "2")).exitCode).toBe(0);
+  const worse = servers(
+    { a: port("false"), b: port("n < 0 || n === 2 ** 31") },
+    { files: { "known.yaml": folder.read("known.yaml") } },
+  );
+  const { exitCode, results } = await worse.explore("--baseline", "known.yaml");
+  expect([exitCode, results.cases.map(({ known }) => known)]).toEqual([1, [true, undefined]]);
+});
+
+test("a baseline entry written for the specs is not stale here", async () => {
+  const files = {
+    "known.yaml": { version: 1, entries: [{ implementation: "b", tool: "f", path: "$.content[0].type" }] },
+  };
+  const folder = servers({ a: ofNumber('() => "x"'), b: ofNumber('() => "y"') }, { files, baseline: "known.yaml" });
+  const { results } = await folder.explore("--runs", "3");
+  expect([results.cases.length, results.stale]).toEqual([1, []]);
+});

@@ -1,0 +1,75 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { sentArguments } from "../../../src/commands/explore/inputs/input.ts";
+import { planOf } from "../../../src/commands/explore/inputs/plan.ts";
+import { spaceOf } from "../../../src/commands/explore/inputs/space.ts";
+import { DEFAULT_LIMITS } from "../../../src/model/limits.ts";
+import { project, ROOT } from "../../support/cli.ts";
+
+export const object = (required, optional = {}) => ({
+  type: "object",
+  properties: { ...required, ...optional },
+  required: Object.keys(required),
+});
+export const [STRING, INTEGER, NUMBER, BOOLEAN] = ["string", "integer", "number", "boolean"].map((type) => ({ type }));
+
+export function spaceFor(schema, options = {}) {
+  return spaceOf({ tool: "t", schemas: [schema], lookup: () => undefined, limits: DEFAULT_LIMITS, ...options });
+}
+
+export async function inputsFor(schema, { seed = 1, runs = 200, ...options } = {}) {
+  const space = await spaceFor(schema, options);
+  const all = [...planOf(space, "t", { seed, runs })];
+  const valid = all.filter(({ breach }) => !breach).map(sentArguments);
+  return { space, all, valid, sent: all.map(sentArguments), invalid: all.filter(({ breach }) => breach) };
+}
+
+/** A registry entry for the porting fixture with these bugs in it. */
+export function variant(id, ...bugs) {
+  const mode = bugs.length > 0 ? ["--mode", bugs.join()] : [];
+  return { id, command: process.execPath, args: [join(ROOT, "fixtures/explore/server.mjs"), ...mode] };
+}
+
+/**
+ * A folder with a registry of small servers. Each is `{ TOOL: { input, run, ...listing } }`, where `run` is source
+ * text, and writes what it receives to ID.log.
+ */
+export function servers(byId, { files = {}, ...registry } = {}) {
+  const library = pathToFileURL(join(ROOT, "fixtures/servers/lib/serve.mjs"));
+  const sourceOf = (tools) => {
+    const listing = Object.entries(tools).map(([name, { input, run: _, ...rest }]) => ({
+      name,
+      inputSchema: input,
+      annotations: { readOnlyHint: true },
+      ...rest,
+    }));
+    return `import { serve } from "${library}";
+      let calls = 0;
+      const json = (value) => ({ content: [], structuredContent: value });
+      const refusal = { content: [], isError: true };
+      serve({
+        tools: { ${Object.entries(tools).map(([name, { run }]) => `${name}: ${run}`)} },
+        methods: { "tools/list": () => ({ tools: ${JSON.stringify(listing)} }) },
+      });`;
+  };
+  const ids = Object.keys(byId);
+  const implementations = ids.map((id) => ({
+    id,
+    command: process.execPath,
+    args: [`${id}.mjs`, "--journal", `${id}.log`],
+  }));
+  const folder = project({
+    "mcp-rigor.yaml": { version: 1, implementations, ...registry },
+    ...Object.fromEntries(ids.map((id) => [`${id}.mjs`, sourceOf(byId[id])])),
+    ...files,
+  });
+  const calls = (id) =>
+    folder
+      .read(`${id}.log`)
+      .split("\n")
+      .flatMap((line) => (line.includes('"tools/call"') ? JSON.parse(line).params : []));
+  const explore = (...args) => folder.run(["explore", "--seed", "1", "--runs", "60", "--timeout", "30s", ...args]);
+  return { ...folder, calls, explore };
+}
+
+export const idsOf = ({ results }) => results.cases.map(({ id }) => id);
