@@ -108,7 +108,7 @@ async function drive(
   openOwn: () => Promise<Session>,
 ): Promise<Ending> {
   const earlier = seat ? session.stderr() : "";
-  const resets = seat && needs.solitude;
+  const resets = seat && needs.reasonToRunAlone;
   try {
     if (resets) await session.reset();
     await cell.run(session);

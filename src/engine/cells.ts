@@ -56,7 +56,7 @@ export function runCells(
         column.context.emit({ type: "cell-finished", implementation: column.id, case: testCase.id, status });
         sink.add(testCase, column.id, finished);
       };
-      yield { shared, solitude: needs.solitude, run };
+      yield { shared, reasonToRunAlone: needs.reasonToRunAlone, run };
     }
   }
   return takeTurns(turns(), roomFor(settings.parallelTests, column.implementation.command === undefined));
@@ -82,7 +82,7 @@ function verdictWithoutRunning(column: Column, { testCase, needs }: Job, sink: C
   ) {
     return missingTool(tool, testCase, implementation);
   }
-  const message = column.patience.refusalOf(testCase);
+  const message = column.restartLimit.refusalOf(testCase);
   if (message === undefined) return undefined;
   result.diagnosis ??= { stage: "run", message };
   return { status: "error", reason: "given-up", message };
@@ -103,7 +103,7 @@ async function runCell(column: Column, job: Job, { repeat, retries, trace }: Cel
     runs.push(attempt);
   } while (runs.length < repeat && runs.at(-1)?.answer);
   const finished = runs.length === 1 ? (runs[0] as Attempt) : foldRepeats(runs);
-  column.patience.note(job.testCase, finished);
+  column.restartLimit.note(job.testCase, finished);
   if (log?.frames.length) finished.cell.trace = await trace?.(column.id, job.testCase.id, log.frames);
   return finished;
 }

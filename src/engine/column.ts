@@ -16,7 +16,7 @@ import { type AttemptHost, Attempts } from "./attempts.ts";
 import { ListError, type ListingContext, readList, readSurface, toolsByName } from "./catalog.ts";
 import type { RunContext } from "./context.ts";
 import { NO_CAPABILITIES } from "./needs.ts";
-import { Patience } from "./restart-limit.ts";
+import { RestartLimit } from "./restart-limit.ts";
 import { StandIns } from "./stand-ins.ts";
 
 export type Connect = (implementation: Implementation, warn: (warning: Warning) => void) => Connector;
@@ -28,7 +28,7 @@ export class Column implements AttemptHost {
   readonly result: ImplementationResult;
   readonly connector: Connector;
   readonly attempts: Attempts;
-  readonly patience: Patience;
+  readonly restartLimit: RestartLimit;
   /** Set once it has started. */
   server: ServerDescription | undefined;
   #tools = toolsByName([]);
@@ -41,7 +41,7 @@ export class Column implements AttemptHost {
     this.result = { id, name, language, status: "ran", transport, warnings: [], expectedCategories };
     this.connector = connect(implementation, (warning) => this.warn(warning));
     this.attempts = new Attempts(this);
-    this.patience = new Patience(context.limits);
+    this.restartLimit = new RestartLimit(context.limits);
   }
 
   get id(): string {

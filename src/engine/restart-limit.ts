@@ -6,7 +6,7 @@ import type { Attempt } from "./cell.ts";
 const TOOLS_BEFORE_ALL = 3;
 
 /** Decides when to stop restarting a server: first for one tool or suite, then for all. */
-export class Patience {
+export class RestartLimit {
   readonly #limits: Limits;
   readonly #inARow = new Map<string | undefined, number>();
   readonly #refusals = new Map<string | undefined, string>();

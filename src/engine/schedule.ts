@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 export interface Turn {
   shared: boolean;
   /** No other cell may use the shared session meanwhile. */
-  solitude: boolean;
+  reasonToRunAlone: boolean;
   run(): Promise<void>;
 }
 
@@ -31,12 +31,12 @@ export async function takeTurns(turns: Iterable<Turn>, room: Room): Promise<void
     new Promise((resolve) => {
       wake = resolve;
     });
-  const admits = ({ shared, solitude }: Turn): boolean =>
-    cells < room.cells && (!shared || (!solitary && sharedCells < (solitude ? 1 : room.sharedCells)));
+  const admits = ({ shared, reasonToRunAlone }: Turn): boolean =>
+    cells < room.cells && (!shared || (!solitary && sharedCells < (reasonToRunAlone ? 1 : room.sharedCells)));
 
   async function take(turn: Turn): Promise<void> {
     cells++;
-    if (turn.shared) [sharedCells, solitary] = [sharedCells + 1, turn.solitude];
+    if (turn.shared) [sharedCells, solitary] = [sharedCells + 1, turn.reasonToRunAlone];
     try {
       await turn.run();
     } catch (error) {

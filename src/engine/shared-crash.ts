@@ -1,15 +1,15 @@
 import type { Attempt } from "./cell.ts";
 
 /** A cell that was in flight when its shared server crashed or hung. */
-export interface Casualty {
+export interface InterruptedCell {
   attempt: Attempt;
   /** Runs it again on a server of its own. Absent where a second run could do harm. */
   rerun?: () => Promise<Attempt>;
 }
 
 /** Finds out which of several calls brought a server down. */
-export class Incident {
-  readonly #casualties: (Casualty & { settle(attempt: Attempt): void })[] = [];
+export class SharedCrash {
+  readonly #interruptedCells: (InterruptedCell & { settle(attempt: Attempt): void })[] = [];
   #unaccounted: number;
 
   constructor(cellsInFlight: number) {
@@ -21,29 +21,29 @@ export class Incident {
     if (--this.#unaccounted === 0) void this.#investigate();
   }
 
-  report(casualty: Casualty): Promise<Attempt> {
+  report(interrupted: InterruptedCell): Promise<Attempt> {
     return new Promise((settle) => {
-      this.#casualties.push({ ...casualty, settle });
+      this.#interruptedCells.push({ ...interrupted, settle });
       this.survived();
     });
   }
 
   async #investigate(): Promise<void> {
-    const casualties = this.#casualties;
+    const interruptedCells = this.#interruptedCells;
     const reruns: (Attempt | undefined)[] = [];
-    for (const { rerun } of casualties) reruns.push(casualties.length > 1 ? await rerun?.() : undefined);
-    const suspects = casualties.filter((_, at) => !reruns[at]);
+    for (const { rerun } of interruptedCells) reruns.push(interruptedCells.length > 1 ? await rerun?.() : undefined);
+    const suspects = interruptedCells.filter((_, at) => !reruns[at]);
     const proven = reruns.some((attempt) => attempt?.fatal);
     // Where each call does well alone, the server fails under load, and none of them may pass.
     const cleared = proven || suspects.length > 0;
-    for (const [at, { attempt, settle }] of casualties.entries()) {
+    for (const [at, { attempt, settle }] of interruptedCells.entries()) {
       const rerun = reruns[at];
       if (rerun && cleared) settle(rerun);
       else if (!rerun && !proven && suspects.length === 1) settle(attempt);
       else
         settle({
-          ...lost(attempt, casualties.length),
-          fatal: !proven && casualties[at] === (suspects[0] ?? casualties[0]),
+          ...lost(attempt, interruptedCells.length),
+          fatal: !proven && interruptedCells[at] === (suspects[0] ?? interruptedCells[0]),
         });
     }
   }

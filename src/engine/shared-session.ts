@@ -1,6 +1,6 @@
 import type { OpenOptions, Session, Warning } from "../model/session.ts";
 import type { Attempt } from "./cell.ts";
-import { type Casualty, Incident } from "./shared-crash.ts";
+import { type InterruptedCell, SharedCrash } from "./shared-crash.ts";
 
 /** A session that several cells use, one after another or at once. */
 export class SharedSession {
@@ -9,7 +9,7 @@ export class SharedSession {
   hasServed = false;
   #cells = 0;
   #probe: Promise<boolean> | undefined;
-  #incident: Incident | undefined;
+  #sharedCrash: SharedCrash | undefined;
 
   constructor(session: Session) {
     this.session = session;
@@ -21,12 +21,12 @@ export class SharedSession {
   }
 
   get isUsable(): boolean {
-    return !this.#incident && this.session.alive;
+    return !this.#sharedCrash && this.session.alive;
   }
 
   /** It ended with no cell to answer for that. */
   get endedUnseen(): boolean {
-    return !this.#incident && !this.session.alive && this.#cells === 0;
+    return !this.#sharedCrash && !this.session.alive && this.#cells === 0;
   }
 
   enter(): void {
@@ -43,15 +43,15 @@ export class SharedSession {
   leave(): void {
     this.hasServed = true;
     this.#cells--;
-    this.#incident?.survived();
+    this.#sharedCrash?.survived();
   }
 
   /** Leaves a server that has gone down. The verdict waits for the other cells that were in flight. */
-  async fall(casualty: Casualty): Promise<Attempt> {
-    this.#incident ??= new Incident(this.#cells);
+  async fall(interrupted: InterruptedCell): Promise<Attempt> {
+    this.#sharedCrash ??= new SharedCrash(this.#cells);
     this.#cells--;
     await this.session.close();
-    return this.#incident.report(casualty);
+    return this.#sharedCrash.report(interrupted);
   }
 }
 

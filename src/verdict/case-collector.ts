@@ -6,7 +6,7 @@ import { type Held, HeldAnswers } from "./held.ts";
 import type { CaseHead, Entry, Judge } from "./judge.ts";
 import { isNewFailure } from "./problems.ts";
 
-export interface BoardOptions {
+export interface CaseCollectorOptions {
   judge: Judge;
   scratch: Scratch;
   /** The ids that a case runs on, in the order of the columns. */
@@ -26,13 +26,13 @@ interface Waiting {
 }
 
 /** Collects cells as they finish, and has each case judged as soon as its last cell is in. */
-export class Board implements CellSink {
+export class CaseCollector implements CellSink {
   stopped = false;
-  readonly #options: BoardOptions;
+  readonly #options: CaseCollectorOptions;
   readonly #waiting = new Map<Case, Waiting>();
   readonly #answers: HeldAnswers;
 
-  constructor(options: BoardOptions) {
+  constructor(options: CaseCollectorOptions) {
     this.#options = options;
     this.#answers = new HeldAnswers(() => options.scratch.folder());
   }

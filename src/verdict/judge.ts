@@ -5,7 +5,7 @@ import { TimeLimitError } from "../base/text/pattern.ts";
 import { type CompareOptions, type Comparison, compareAnswers, noiseAmong } from "../compare/answers/compare.ts";
 import { cutAnswer } from "../compare/answers/cut.ts";
 import { type CaseRules, treeOf } from "../compare/answers/tree.ts";
-import type { Entrant } from "../compare/answers/variant.ts";
+import type { ColumnAnswer } from "../compare/answers/variant.ts";
 import type { Answer } from "../model/answer.ts";
 import type { Limits } from "../model/limits.ts";
 import { NAMELESS_REDACTION } from "../model/redacted.ts";
@@ -13,7 +13,7 @@ import type { CaseResult, CellResult, Difference } from "../model/result.ts";
 import type { CompareRules } from "../model/rules.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import { textOfAnswer } from "./answer-text.ts";
-import type { Ledger } from "./baseline/applied.ts";
+import type { AppliedBaseline } from "./baseline/applied.ts";
 import { excuseCase, excuseFailure } from "./baseline/case.ts";
 import { withNoise } from "./noise.ts";
 import { addWording } from "./wording.ts";
@@ -39,7 +39,7 @@ export interface JudgeOptions {
   reference?: string;
   limits: Limits;
   redactor: Redactor;
-  ledger: Ledger;
+  appliedBaseline: AppliedBaseline;
 }
 
 const NO_RULES: CompareRules = {};
@@ -57,23 +57,25 @@ export class Judge {
 
   /** `entries` are in the order of the columns. Their cells become the result's. */
   judge(head: CaseHead, entries: readonly Entry[]): CaseResult {
-    const { reference, limits, redactor, ledger } = this.#options;
+    const { reference, limits, redactor, appliedBaseline } = this.#options;
     const steps = head.steps.map(({ compare }) => compare ?? NO_RULES);
     const rules: CaseRules = { steps, files: head.compare ?? NO_RULES, limitMs: limits.checkMs };
     const options = { rules, reference, redact: redactor.text };
-    const entrants = this.#entrantsOf(entries);
+    const columnAnswers = this.#columnAnswersOf(entries);
     const cells: Record<string, CellResult> = Object.fromEntries(entries.map(({ id, cell }) => [id, cell]));
     let comparison: Comparison;
     try {
       for (const entry of entries) this.#findNoise(entry, options);
-      const plain = isPlainAgreement(entrants, rules) ? agreement(entrants) : compareAnswers(entrants, options);
+      const plain = isPlainAgreement(columnAnswers, rules)
+        ? agreement(columnAnswers)
+        : compareAnswers(columnAnswers, options);
       comparison = withNoise(plain, cells, reference);
     } catch (error) {
       if (!(error instanceof TimeLimitError)) throw error;
-      comparison = refusal(entrants, error.message);
+      comparison = refusal(columnAnswers, error.message);
     }
     const stored: { answer: Answer; key: string }[] = [];
-    for (const { id, shown } of entrants) {
+    for (const { id, shown } of columnAnswers) {
       const twin = stored.find(({ answer }) => isWrittenAlike(answer, shown));
       const key = twin?.key ?? this.#store(shown, rules);
       if (!twin) stored.push({ answer: shown, key });
@@ -82,40 +84,43 @@ export class Judge {
 
     const { parity, groups, findings } = comparison;
     const differences = findings.map(({ difference }) => difference);
-    for (const difference of differences) addWording(difference, entrants);
+    for (const difference of differences) addWording(difference, columnAnswers);
     // Keys added after a leading spread give each object a hidden class of its own, and every later pass is slow.
     const result: CaseResult = Object.assign({}, head, { parity, groups, differences, cells });
     const masked = [...comparison.masked];
     for (const entry of entries) if (entry.masked) masked.push(...entry.masked);
     if (masked.length > 0) result.masked = [...new Set(masked)].sort();
     if (entries.some(({ cell }) => cell.flaky)) result.flaky = true;
-    excuseCase(ledger, result, comparison, redactor.text);
+    excuseCase(appliedBaseline, result, comparison, redactor.text);
     if (differences.length > MOST_DIFFERENCES) result.differences = shortened(differences);
     return result;
   }
 
   /** Whether the baseline will excuse a failed cell, asked before its case is complete. */
   mayExcuse({ id, tool }: Pick<CaseHead, "id" | "tool">, implementation: string, cell: CellResult): boolean {
-    const { ledger, redactor } = this.#options;
-    const page = ledger.pageOf({ case: id, tool });
+    const { appliedBaseline, redactor } = this.#options;
+    const page = appliedBaseline.pageOf({ case: id, tool });
     return page !== undefined && excuseFailure(page, implementation, cell, redactor.text);
   }
 
-  #entrantsOf(entries: readonly Entry[]): Entrant[] {
-    const entrants: Entrant[] = [];
+  #columnAnswersOf(entries: readonly Entry[]): ColumnAnswer[] {
+    const columnAnswers: ColumnAnswer[] = [];
     for (const { id, answer, stored } of entries) {
       if (!answer) continue;
-      const shown = entrants.find(({ real }) => real === answer)?.shown;
-      entrants.push(
+      const shown = columnAnswers.find(({ real }) => real === answer)?.shown;
+      columnAnswers.push(
         stored ? { id, shown: answer } : { id, real: answer, shown: shown ?? this.#options.redactor.answer(answer) },
       );
     }
-    return entrants;
+    return columnAnswers;
   }
 
   #findNoise({ cell, repeats = [] }: Entry, options: CompareOptions): void {
     if (repeats.length < 2 || new Set(repeats.map(textOfAnswer)).size === 1) return;
-    const noise = noiseAmong(this.#entrantsOf(repeats.map((answer, at) => ({ id: `${at}`, cell, answer }))), options);
+    const noise = noiseAmong(
+      this.#columnAnswersOf(repeats.map((answer, at) => ({ id: `${at}`, cell, answer }))),
+      options,
+    );
     if (noise) Object.assign(cell, { noise, flaky: true });
   }
 
@@ -143,31 +148,33 @@ function detached(answer: Answer): Answer {
   return parseJson(textOfAnswer(answer), Number.POSITIVE_INFINITY) as Answer;
 }
 
-function isPlainAgreement(entrants: Entrant[], rules: CaseRules): boolean {
-  const [first] = entrants;
+function isPlainAgreement(columnAnswers: ColumnAnswer[], rules: CaseRules): boolean {
+  const [first] = columnAnswers;
   if (!first) return true;
   if (rules.files !== NO_RULES || rules.steps.some((step) => step !== NO_RULES)) return false;
-  if (entrants.every(({ real }) => real && real === first.real)) return true;
-  if (entrants.some(({ real, shown }) => real && real !== shown)) return false;
+  if (columnAnswers.every(({ real }) => real && real === first.real)) return true;
+  if (columnAnswers.some(({ real, shown }) => real && real !== shown)) return false;
   const text = textOfAnswer(first.shown);
   const isWhole = !first.shown.cuts && !text.includes(NAMELESS_REDACTION);
-  return isWhole && entrants.every(({ shown }) => isWrittenAlike(shown, first.shown) || textOfAnswer(shown) === text);
+  return (
+    isWhole && columnAnswers.every(({ shown }) => isWrittenAlike(shown, first.shown) || textOfAnswer(shown) === text)
+  );
 }
 
-function agreement(entrants: Entrant[]): Comparison {
-  const groups = entrants.length > 0 ? [entrants.map(({ id }) => id)] : [];
-  const parity = entrants.length < 2 ? "not-compared" : "agree";
-  return { parity, groups, against: [], parties: [], findings: [], masked: [] };
+function agreement(columnAnswers: ColumnAnswer[]): Comparison {
+  const groups = columnAnswers.length > 0 ? [columnAnswers.map(({ id }) => id)] : [];
+  const parity = columnAnswers.length < 2 ? "not-compared" : "agree";
+  return { parity, groups, against: [], variants: [], findings: [], masked: [] };
 }
 
-function refusal(entrants: Entrant[], cause: string): Comparison {
-  if (entrants.length < 2) return agreement(entrants);
-  const against = entrants.map(({ id }) => id);
+function refusal(columnAnswers: ColumnAnswer[], cause: string): Comparison {
+  if (columnAnswers.length < 2) return agreement(columnAnswers);
+  const against = columnAnswers.map(({ id }) => id);
   const message = `the answers cannot be compared: ${cause}`;
   const findings = [
-    { difference: { path: "$", kind: "undecided" as const, message, sides: [], against }, clashes: [] },
+    { difference: { path: "$", kind: "undecided" as const, message, sides: [], against }, disagreements: [] },
   ];
-  return { parity: "diverge", groups: against.map((id) => [id]), against, parties: [], findings, masked: [] };
+  return { parity: "diverge", groups: against.map((id) => [id]), against, variants: [], findings, masked: [] };
 }
 
 /** New differences are kept before known ones. */

@@ -1,5 +1,5 @@
-import type { Clash, Comparison } from "../compare/answers/compare.ts";
-import { describeClashes } from "../compare/answers/describe.ts";
+import type { Comparison, Disagreement } from "../compare/answers/compare.ts";
+import { describeDisagreements } from "../compare/answers/describe.ts";
 import { isWithin } from "../compare/answers/paths.ts";
 import type { CellResult, Difference } from "../model/result.ts";
 import { byStanding, splitOf } from "../model/sides.ts";
@@ -16,11 +16,11 @@ export function withNoise(
   const order = Object.keys(cells).filter((id) => comparison.groups.some((group) => group.includes(id)));
   const noises = order.flatMap((id) => (cells[id]?.noise ?? []).map((noise): Noise => ({ ...noise, id })));
   if (noises.length === 0 || order.length < 2) return comparison;
-  const isSteady = (id: string, { step, path }: Clash): boolean =>
+  const isSteady = (id: string, { step, path }: Disagreement): boolean =>
     !noises.some((noise) => noise.id === id && noise.step === step && isWithin(path, noise.path));
   const steady = comparison.findings
-    .flatMap(({ clashes }) => clashes)
-    .filter((clash) => clash.parties.every(({ ids }) => ids.some((id) => isSteady(id, clash))));
+    .flatMap(({ disagreements }) => disagreements)
+    .filter((disagreement) => disagreement.variants.every(({ ids }) => ids.some((id) => isSteady(id, disagreement))));
   const noisy = new Set(noises.map(({ id }) => id));
   const groups = [
     ...comparison.groups.map((group) => group.filter((id) => !noisy.has(id))).filter((group) => group.length > 0),
@@ -28,13 +28,13 @@ export function withNoise(
   ].sort(byStanding(reference));
   const found = splitOf(noises, ({ step, path }) => `${step} ${path}`).map((same) => ({
     difference: differenceOf(same),
-    clashes: [],
+    disagreements: [],
   }));
   return {
     ...comparison,
     parity: "diverge",
     groups,
-    findings: [...describeClashes(steady, order, reference), ...found],
+    findings: [...describeDisagreements(steady, order, reference), ...found],
   };
 }
 

@@ -10,9 +10,9 @@ import type {
 } from "../model/result.ts";
 import { LISTS, type Surface } from "../model/surface.ts";
 import type { Redactor } from "../secrets/redactor.ts";
-import type { Ledger } from "./baseline/applied.ts";
+import type { AppliedBaseline } from "./baseline/applied.ts";
 import { excuseSurface } from "./baseline/surface.ts";
-import { disguiser, refuseHidden } from "./disguise.ts";
+import { refuseHidden, surfaceRedactor } from "./redacted-surface.ts";
 
 type Run = Pick<RunRecord, "implementations" | "cases" | "reference" | "strict">;
 
@@ -23,15 +23,20 @@ const USES: Record<string, [kind: string, key: string]> = {
 };
 
 /** Compares what the columns list. `everything` puts every item under test, and not only those that the cases use. */
-export function judgeSurface(run: Run, everything: boolean, ledger: Ledger, redactor: Redactor): SurfaceResult[] {
+export function judgeSurface(
+  run: Run,
+  everything: boolean,
+  appliedBaseline: AppliedBaseline,
+  redactor: Redactor,
+): SurfaceResult[] {
   const columns = run.implementations.filter(
-    ({ id, status, surface }) => surface && (status === "recorded" || ledger.options.columns.includes(id)),
+    ({ id, status, surface }) => surface && (status === "recorded" || appliedBaseline.options.columns.includes(id)),
   );
-  const disguise = disguiser(redactor);
+  const redactDistinctly = surfaceRedactor(redactor);
   const surfaces = columns.map(({ id, surface, protocolVersion }: ImplementationResult) => ({
     id,
     revision: protocolVersion,
-    surface: disguise(surface as Json, id) as Surface,
+    surface: redactDistinctly(surface as Json, id) as Surface,
   }));
   const users = usersOf(run.cases, redactor);
   return compareSurfaces(surfaces, run.reference).map((whole) => {
@@ -49,7 +54,7 @@ export function judgeSurface(run: Run, everything: boolean, ledger: Ledger, reda
     }
     found = { ...found, differences: found.differences.map((one) => refuseHidden(whole.name, one)) };
     const item: SurfaceResult = redactor.seal(everything || ran?.size ? { ...found, underTest: true } : found);
-    excuseSurface(ledger, item, (difference) => failsRun(item, difference, run.strict));
+    excuseSurface(appliedBaseline, item, (difference) => failsRun(item, difference, run.strict));
     return item;
   });
 }

@@ -14,7 +14,7 @@ interface LoginFlags {
   forget?: boolean;
 }
 
-const PATIENCE_MS = 300_000;
+const WAIT_MS = 300_000;
 
 export function addLogin(program: Command): void {
   program
@@ -33,7 +33,7 @@ export function addLogin(program: Command): void {
 }
 
 async function login(id: string, flags: LoginFlags): Promise<void> {
-  const { server: servers, port = 0, timeout: timeoutMs = PATIENCE_MS, browser, ...rest } = flags;
+  const { server: servers, port = 0, timeout: timeoutMs = WAIT_MS, browser, ...rest } = flags;
   const signal = interruption();
   const [{ runLogin }, { openBrowser }, { EXIT }] = await Promise.all([
     import("../../commands/login/login.ts"),

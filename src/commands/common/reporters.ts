@@ -7,7 +7,7 @@ import { withError } from "../../verdict/fold.ts";
 import type { RunOptions } from "./options.ts";
 
 /** Those who listen to a run. One that throws makes the result an error, and stops nothing. */
-export class Audience {
+export class ReporterGroup {
   readonly #reporters: Reporter[];
   readonly #redactor: Redactor;
   #failure: string | undefined;

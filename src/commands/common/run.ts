@@ -13,13 +13,13 @@ import { onAbort } from "../../process/wait.ts";
 import { stopWatchdog } from "../../process/watchdog.ts";
 import { writeReports } from "../../report/write.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
-import { Ledger } from "../../verdict/baseline/applied.ts";
+import { AppliedBaseline } from "../../verdict/baseline/applied.ts";
 import { excuseCheck } from "../../verdict/baseline/check.ts";
 import { fold, withError } from "../../verdict/fold.ts";
 import { Judge } from "../../verdict/judge.ts";
 import { saveBaseline } from "./baseline-file.ts";
 import type { RunOptions } from "./options.ts";
-import { Audience } from "./reporters.ts";
+import { ReporterGroup } from "./reporters.ts";
 import { lookupEnvironment } from "./secrets.ts";
 
 /** What is settled before a run begins. */
@@ -47,7 +47,7 @@ export type Findings = Pick<RunRecord, "implementations"> &
 /** What every command shares while it runs. */
 export interface Run extends Setup {
   context: RunContext;
-  ledger: Ledger;
+  appliedBaseline: AppliedBaseline;
   judge: Judge;
   notes: string[];
   /** Faults of our own that make the result an error. */
@@ -68,7 +68,7 @@ export async function perform(
   setMaxListeners(0, stop.signal);
   if (options.signal?.aborted) stop.abort();
   const forget = options.signal && onAbort(options.signal, () => stop.abort());
-  const audience = new Audience(options, redactor);
+  const reporters = new ReporterGroup(options, redactor);
   const scratch = new Scratch();
   const starting = pLimit(availableParallelism() * START_UPS_PER_CORE);
   const context = {
@@ -77,12 +77,16 @@ export async function perform(
     signal: stop.signal,
     redactor,
     scratch,
-    emit: audience.emit,
+    emit: reporters.emit,
     starting,
   };
-  const ledger = new Ledger(baseline, { columns, updating: options.updateBaseline, leader: reference ?? leader });
-  const judge = new Judge({ reference, limits, redactor, ledger });
-  const run: Run = { ...setup, context, ledger, judge, notes: [...(setup.notes ?? [])], errors: [] };
+  const appliedBaseline = new AppliedBaseline(baseline, {
+    columns,
+    updating: options.updateBaseline,
+    leader: reference ?? leader,
+  });
+  const judge = new Judge({ reference, limits, redactor, appliedBaseline });
+  const run: Run = { ...setup, context, appliedBaseline, judge, notes: [...(setup.notes ?? [])], errors: [] };
 
   let findings: Findings;
   try {
@@ -105,23 +109,26 @@ export async function perform(
     checks: [],
     ...findings,
     answers: judge.answers,
-    baseline: baseline && { file: baseline.file, entries: ledger.entries },
+    baseline: baseline && { file: baseline.file, entries: appliedBaseline.entries },
     notes: run.notes,
   };
   const selected = record.implementations.map(({ id }) => id);
   // No baseline excuses a server that could not be run.
   const broken = record.implementations.filter(({ status }) => status === "error").map(({ id }) => id);
-  for (const check of record.checks) if (!broken.includes(check.implementation)) excuseCheck(ledger, check, selected);
+  for (const check of record.checks)
+    if (!broken.includes(check.implementation)) excuseCheck(appliedBaseline, check, selected);
   if (options.updateBaseline && record.interrupted) {
     record.notes.push("The baseline was not updated, since the run was interrupted.");
   } else if (options.updateBaseline) {
-    await saveBaseline(record, ledger.entries, setup).catch((error) => {
+    await saveBaseline(record, appliedBaseline.entries, setup).catch((error) => {
       run.errors.push(`Could not update ${baseline?.file}: ${messageOf(error)}`);
     });
   }
   const result = redactor.seal(run.errors.reduce(withError, fold(record)));
   const outputDir = options.outputDir === undefined ? undefined : resolve(cwd, options.outputDir);
-  return audience.finish(outputDir ? await written(result, () => writeReports(result, { outputDir, limits })) : result);
+  return reporters.finish(
+    outputDir ? await written(result, () => writeReports(result, { outputDir, limits })) : result,
+  );
 }
 
 /** The result, made an error if its reports cannot be written. */

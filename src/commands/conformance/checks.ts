@@ -8,16 +8,16 @@ import type { Scenario } from "./scenarios.ts";
 import type { Outcome } from "./suite.ts";
 
 /** A check of a scenario, before it is given its place. */
-export type Finding = Omit<CheckResult, "implementation" | "profile" | "suite">;
+export type ScenarioCheck = Omit<CheckResult, "implementation" | "profile" | "suite">;
 /** Says why a failure of the suite's is not the implementation's, where that is so. */
-export type Excuse = (check: JsonObject) => Pick<Finding, "status" | "message"> | undefined;
+export type Excuse = (check: JsonObject) => Pick<ScenarioCheck, "status" | "message"> | undefined;
 
 /** The one finding that is ours. */
 export const WHOLE = { id: "scenario", level: "must", title: "The scenario runs to its end" } as const;
 
 const EXCERPT_LENGTH = 2000;
 // The gravest first. A repeated id counts once, as it does in the suite's own baselines.
-const VERDICTS = new Map<Json | undefined, Pick<Finding, "status" | "level">>([
+const VERDICTS = new Map<Json | undefined, Pick<ScenarioCheck, "status" | "level">>([
   ["FAILURE", { status: "fail", level: "must" }],
   ["WARNING", { status: "fail", level: "should" }],
   ["SUCCESS", { status: "pass", level: "must" }],
@@ -28,7 +28,7 @@ const SHAPE_CHECK = "wire-schema-valid";
 const VERDICT_MARK = "Test Results:";
 const CLIENT_FAULT = /CLIENT (?:TIMED OUT|EXITED WITH ERROR \(code (-?\d+)\))/;
 
-export function resultsOf(implementation: string, scenario: Scenario, findings: Finding[]): CheckResult[] {
+export function resultsOf(implementation: string, scenario: Scenario, findings: ScenarioCheck[]): CheckResult[] {
   return findings.map((finding) => ({
     implementation,
     ...finding,
@@ -39,7 +39,7 @@ export function resultsOf(implementation: string, scenario: Scenario, findings: 
   }));
 }
 
-export function findingsOf(outcome: Outcome, excuse?: Excuse): Finding[] {
+export function findingsOf(outcome: Outcome, excuse?: Excuse): ScenarioCheck[] {
   const checks = checksIn(outcome.checks);
   if (!checks) return [broken(outcome, "without a checks.json that can be read")];
   const gravest = new Map<string, JsonObject>();
@@ -57,7 +57,7 @@ export function findingsOf(outcome: Outcome, excuse?: Excuse): Finding[] {
 }
 
 /** The suite judges a client's exit too, but only in what it prints. */
-function endingOf(outcome: Outcome, findings: Finding[], explained: boolean): Finding[] {
+function endingOf(outcome: Outcome, findings: ScenarioCheck[], explained: boolean): ScenarioCheck[] {
   const { exit, output, clientOutput } = outcome;
   if (exit?.exitCode !== 0) {
     const fault = clientOutput === undefined ? null : CLIENT_FAULT.exec(output.slice(output.lastIndexOf(VERDICT_MARK)));
@@ -81,12 +81,12 @@ function checksIn(text: string | undefined): JsonObject[] | undefined {
   }
 }
 
-function findingOf(id: string, check: JsonObject, excuse: Excuse | undefined): Finding {
+function findingOf(id: string, check: JsonObject, excuse: Excuse | undefined): ScenarioCheck {
   const { description, errorMessage, details, specReferences } = check;
   const verdict = VERDICTS.get(check.status) ?? { status: "fail", level: "must" };
   const url = Array.isArray(specReferences) ? member(specReferences[0], "url") : undefined;
   const message = errorMessage ?? member(details, "message") ?? member(details, "reason") ?? member(details, "note");
-  const finding: Finding = {
+  const finding: ScenarioCheck = {
     id,
     ...verdict,
     ...(typeof description === "string" && { title: clip(description, EXCERPT_LENGTH) }),
@@ -99,7 +99,7 @@ function findingOf(id: string, check: JsonObject, excuse: Excuse | undefined): F
   return { ...finding, ...(excuse?.(check) ?? { evidence }) };
 }
 
-function broken({ exit, output }: Outcome, detail: string): Finding {
+function broken({ exit, output }: Outcome, detail: string): ScenarioCheck {
   const message = `The suite ${exit ? describeExit(exit) : "did not end, and was stopped"} ${detail}.`;
   return { ...WHOLE, status: "fail", message, evidence: lastLines(output) };
 }

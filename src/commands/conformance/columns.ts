@@ -4,11 +4,11 @@ import type { Column } from "../../engine/column.ts";
 import type { CheckResult } from "../../model/result.ts";
 import { StartError } from "../../model/session.ts";
 import { resultsOf } from "./checks.ts";
-import { clientSubject } from "./client.ts";
+import { clientTarget } from "./client.ts";
 import type { Scenario, Scenarios } from "./scenarios.ts";
-import { serverSubject } from "./server.ts";
+import { serverTarget } from "./server.ts";
 import type { Suite } from "./suite.ts";
-import type { Subject } from "./target.ts";
+import type { SuiteTarget } from "./target.ts";
 
 /** Gives what runs one column's scenarios. All columns together have one process of the suite to a core. */
 export function columnChecker(suite: Suite, scenarios: Scenarios): (column: Column) => Promise<CheckResult[]> {
@@ -16,7 +16,7 @@ export function columnChecker(suite: Suite, scenarios: Scenarios): (column: Colu
   return async (column) => {
     if (!goesOn(column)) return [];
     const { role } = column.implementation;
-    const subjectOf = role === "client" ? clientSubject : serverSubject;
+    const subjectOf = role === "client" ? clientTarget : serverTarget;
     const subject = await subjectOf(column, suite).catch((error: unknown) => fail(column, error));
     if (!subject) return [];
     const inTurn = pLimit(subject.concurrent ? Number.POSITIVE_INFINITY : 1);
@@ -29,7 +29,7 @@ export function columnChecker(suite: Suite, scenarios: Scenarios): (column: Colu
   };
 }
 
-async function check(column: Column, subject: Subject, scenario: Scenario): Promise<CheckResult[]> {
+async function check(column: Column, subject: SuiteTarget, scenario: Scenario): Promise<CheckResult[]> {
   if (!goesOn(column)) return [];
   column.context.emit({ type: "progress", message: `${column.id}: ${scenario.name}` });
   const findings = await subject.run(scenario.name).catch((error: unknown) => fail(column, error));

@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, member } from "../../base/json/value.ts";
 import { isLoopback } from "../../protocol/wire/port.ts";
-import { type Excuse, type Finding, WHOLE } from "./checks.ts";
+import { type Excuse, type ScenarioCheck, WHOLE } from "./checks.ts";
 
 /** What a server says that it has. */
 export interface Offer {
@@ -64,7 +64,7 @@ const TRIGGERED_CHECK = /^sep-2575-server-sends-\w+-list-changed-on-subscription
 const NO_FIXTURES = { status: "inconclusive", message: "The server has none of the suite's test tools." } as const;
 
 /** What stands in a scenario's place where it cannot say anything true of this server. */
-export function unmetNeed(scenario: string, offer: Offer): Finding | undefined {
+export function unmetNeed(scenario: string, offer: Offer): ScenarioCheck | undefined {
   if (scenario === "dns-rebinding-protection" && !isLoopback(offer.url)) {
     return { ...WHOLE, status: "not-applicable", message: "The scenario is for a server on this machine." };
   }
@@ -102,6 +102,6 @@ function hasFixtures(offer: Offer): boolean {
   return Object.values(FIXTURES).some(([, name]) => name && lists(offer, name));
 }
 
-function undeclared(capability: string): Pick<Finding, "status" | "message"> {
+function undeclared(capability: string): Pick<ScenarioCheck, "status" | "message"> {
   return { status: "capability-skipped", message: `The server does not declare ${capability}.` };
 }

@@ -3,17 +3,17 @@ import { StartError } from "../../model/session.ts";
 import { LISTS } from "../../model/surface.ts";
 import { describeExit } from "../../process/child.ts";
 import { createAuthorization } from "../../protocol/auth/authorization.ts";
-import { knock } from "../../protocol/auth/probe.ts";
+import { probeAccess } from "../../protocol/auth/probe.ts";
 import { addressOf } from "../../protocol/wire/http/client.ts";
 import { faultOf } from "../../protocol/wire/http/failure.ts";
 import { launch, retryingTakenPorts, type Target } from "../../protocol/wire/target.ts";
 import { findingsOf, lastLines, WHOLE } from "./checks.ts";
 import { excuseFor, type Offer, unmetNeed } from "./needs.ts";
 import type { Suite } from "./suite.ts";
-import type { Subject } from "./target.ts";
+import type { SuiteTarget } from "./target.ts";
 
 /** Learns the server's revision and lists, then keeps one running for the suite. Undefined where the column has failed. */
-export async function serverSubject(column: Column, suite: Suite): Promise<Subject | undefined> {
+export async function serverTarget(column: Column, suite: Suite): Promise<SuiteTarget | undefined> {
   await column.start(false);
   const { implementation, server } = column;
   if (!server) return undefined;
@@ -29,7 +29,7 @@ export async function serverSubject(column: Column, suite: Suite): Promise<Subje
     const { url, headers } = addressOf(target);
     try {
       if ((await context.authorization?.token(url)) ?? implementation.oauth)
-        await knock(implementation, target, context);
+        await probeAccess(implementation, target, context);
       const token = await context.authorization?.token(url);
       return { url, headers: token ? { ...headers, authorization: `Bearer ${token}` } : headers };
     } catch (error) {

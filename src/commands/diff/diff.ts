@@ -22,6 +22,9 @@ export async function runDiff(options: ProjectOptions = {}): Promise<RunResult> 
     });
     const found = { ...run, implementations: columns.map(({ result }) => result), cases: [] };
     refuseSkips(found);
-    return { implementations: found.implementations, surface: judgeSurface(found, true, run.ledger, run.redactor) };
+    return {
+      implementations: found.implementations,
+      surface: judgeSurface(found, true, run.appliedBaseline, run.redactor),
+    };
   });
 }

@@ -36,7 +36,7 @@ export async function runExplore(options: ExploreOptions = {}): Promise<RunResul
     return {
       implementations,
       cases,
-      surface: judgeSurface({ ...run, implementations, cases: uses }, false, run.ledger, run.redactor),
+      surface: judgeSurface({ ...run, implementations, cases: uses }, false, run.appliedBaseline, run.redactor),
       exploration: { seed, tools },
       rerun: options.save === undefined ? undefined : rerunOf({ ...options, specs: [options.save] }),
     };

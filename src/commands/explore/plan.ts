@@ -8,9 +8,9 @@ import type { ExploreOptions } from "../common/options.ts";
 import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf } from "../common/project.ts";
 import { checkEnvironment } from "../common/secrets.ts";
 import type { Save } from "./save-file.ts";
-import type { Expedition } from "./search/tools.ts";
+import type { ExploreSetup } from "./search/tools.ts";
 
-export interface ExplorePlan extends Omit<Expedition, "columns" | "context"> {
+export interface ExplorePlan extends Omit<ExploreSetup, "columns" | "context"> {
   project: Project;
   selected: Implementation[];
   specs: Specs;

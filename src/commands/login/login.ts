@@ -9,7 +9,7 @@ import { createAuthorization } from "../../protocol/auth/authorization.ts";
 import { clientOf, noToken, type OAuthClient } from "../../protocol/auth/client.ts";
 import { concealGrant, type Grant } from "../../protocol/auth/grant.ts";
 import { type LoopbackOptions, listenForRedirect } from "../../protocol/auth/loopback.ts";
-import { knock } from "../../protocol/auth/probe.ts";
+import { probeAccess } from "../../protocol/auth/probe.ts";
 import { loginFile, removeLogin, writeLogin } from "../../protocol/auth/store.ts";
 import { addressOf } from "../../protocol/wire/http/client.ts";
 import { launch, type Target } from "../../protocol/wire/target.ts";
@@ -73,13 +73,13 @@ async function acceptedGrant(
   options: LoopbackOptions & Pick<LoginOptions, "scope">,
 ): Promise<Grant> {
   const { demandOf, withBrowser } = await import("../../protocol/auth/flows.ts");
-  const demand = demandOf((await knock(entry, target, context)).headers);
+  const demand = demandOf((await probeAccess(entry, target, context)).headers);
   const scope = options.scope ?? client.scope ?? demand.scope;
   const approver = await listenForRedirect(options);
   const grant = await withBrowser(client, { ...demand, scope }, approver).finally(approver.close);
   concealGrant(client, grant);
   const authorization = { token: async () => grant.accessToken, challenged: async () => false };
-  if ((await knock(entry, target, { ...context, authorization })).status !== 401) return grant;
+  if ((await probeAccess(entry, target, { ...context, authorization })).status !== 401) return grant;
   throw new Error(`${client.server.host} refuses the token that ${grant.source?.issuer} gave`);
 }
 

@@ -66,7 +66,7 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
       surface: judgeSurface(
         found,
         results.some(({ command }) => command === "diff"),
-        run.ledger,
+        run.appliedBaseline,
         run.redactor,
       ),
       checks: joinChecks(runs, isMixed),

@@ -9,7 +9,7 @@ import { writeReports } from "../../report/write.ts";
 import { Redactor } from "../../secrets/redactor.ts";
 import { readAllResults } from "../../verdict/read.ts";
 import type { ReportOptions } from "../common/options.ts";
-import { Audience } from "../common/reporters.ts";
+import { ReporterGroup } from "../common/reporters.ts";
 import { written } from "../common/run.ts";
 
 /** Renders the latest of the stored runs again, with the others as its history, and writes a badge per implementation. */
@@ -32,5 +32,5 @@ export async function runReport(options: ReportOptions): Promise<RunResult> {
     await writeReports(latest, { outputDir, limits, history });
     await writeBadges(latest, outputDir);
   });
-  return new Audience(options, redactor).finish(result);
+  return new ReporterGroup(options, redactor).finish(result);
 }

@@ -10,7 +10,7 @@ import type { Case } from "../../model/case.ts";
 import type { CaseResult, RunRecord, RunResult } from "../../model/result.ts";
 import { addRules } from "../../model/rules.ts";
 import { clearTraces, writeTrace } from "../../report/trace.ts";
-import { Board } from "../../verdict/case-collector.ts";
+import { CaseCollector } from "../../verdict/case-collector.ts";
 import type { CaseHead } from "../../verdict/judge.ts";
 import { refusalNotes } from "../../verdict/refusals.ts";
 import { refuseSkips } from "../../verdict/skips.ts";
@@ -56,7 +56,7 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
   const settings = await settingsOf(run, options, shortcut);
   const results = new Map<Case, CaseResult>();
   const headOf = (testCase: Case): CaseHead => caseHead(testCase, identities, project.registry.compare);
-  const board = new Board({
+  const collector = new CaseCollector({
     judge: run.judge,
     scratch: run.context.scratch,
     columnsOf,
@@ -81,9 +81,9 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
       },
       run: (due, sink) => runCells(column, due, settings, sink),
     };
-    if (shortcut) return shortcut.work(column, own, board, steps);
+    if (shortcut) return shortcut.work(column, own, collector, steps);
     await steps.start(own);
-    await steps.run(own, board);
+    await steps.run(own, collector);
   });
   recording?.close();
   const found = {
@@ -102,7 +102,7 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
   return {
     implementations: found.implementations,
     cases: found.cases,
-    surface: judgeSurface(found, false, run.ledger, run.redactor),
+    surface: judgeSurface(found, false, run.appliedBaseline, run.redactor),
     selection: selectionOf(plan, identities, run.columns, options),
     rerun: rerunOf(options),
   };

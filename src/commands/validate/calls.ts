@@ -1,6 +1,6 @@
 import { type JsonObject, member } from "../../base/json/value.ts";
 import { exampleArguments } from "../../json-schema/values/example.ts";
-import { type Subject, shared } from "./checked-server.ts";
+import { type CheckedServer, shared } from "./checked-server.ts";
 import { isUnanswered } from "./expect.ts";
 import type { Exchange } from "./link/exchange.ts";
 import { isOpen } from "./link/link.ts";
@@ -9,14 +9,14 @@ import { type Evidence, inconclusive, type Verdict } from "./verdict.ts";
 
 const MOST_READ_ONLY_TOOLS = 20;
 /** How long a tool that nobody named may keep the run waiting, once another has answered. */
-const PATIENCE_MS = 700;
+const WAIT_MS = 700;
 
-function isNamed({ options, implementation }: Subject, name: string): boolean {
+function isNamed({ options, implementation }: CheckedServer, name: string): boolean {
   return (options.tools ?? []).some((named) => named === name || implementation.toolNames[named] === name);
 }
 
 /** The only tools that any check runs: those that the user named, then those marked read-only. */
-export async function runnableTools(subject: Subject): Promise<Listed[]> {
+export async function runnableTools(subject: CheckedServer): Promise<Listed[]> {
   const { items } = await listed(subject, "tool");
   const isReadOnly = ({ value }: Listed): boolean => member(member(value, "annotations"), "readOnlyHint") === true;
   // Where two tools share a name, the call could reach either.
@@ -26,7 +26,7 @@ export async function runnableTools(subject: Subject): Promise<Listed[]> {
 }
 
 /** The verdict of a check that found no call to judge. */
-export async function noCall(subject: Subject, why: string): Promise<Verdict> {
+export async function noCall(subject: CheckedServer, why: string): Promise<Verdict> {
   const listing = await listed(subject, "tool");
   if (listing.items.length === 0) return noneIn(listing);
   if ((await runnableTools(subject)).length > 0) return inconclusive(why);
@@ -43,7 +43,7 @@ export interface ToolCall extends PlannedCall, Evidence {
 }
 
 /** Makes the calls all at once. Those that a crash takes with it are made again alone, to find the one to blame. */
-export async function callAll<T extends PlannedCall>(subject: Subject, planned: T[]): Promise<(T & ToolCall)[]> {
+export async function callAll<T extends PlannedCall>(subject: CheckedServer, planned: T[]): Promise<(T & ToolCall)[]> {
   if (planned.length === 0) return [];
   const caller = await subject.caller();
   const { link } = caller;
@@ -55,7 +55,7 @@ export async function callAll<T extends PlannedCall>(subject: Subject, planned: 
   const awaited = (): boolean =>
     open().length === calls.length || open().some(({ tool }) => isNamed(subject, tool.name));
   await link.until(() => !awaited(), subject.options.timeoutMs);
-  await link.until(() => open().length === 0, PATIENCE_MS);
+  await link.until(() => open().length === 0, WAIT_MS);
   // A tool may take as long as it likes, but no later check should wait behind it.
   for (const { exchange } of open()) {
     await caller.cancel(exchange);

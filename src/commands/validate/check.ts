@@ -1,7 +1,7 @@
 import type { Transport } from "../../model/implementation.ts";
 import type { CheckResult } from "../../model/result.ts";
 import { LAST_HANDSHAKE_REVISION, REVISIONS, type Revision } from "../../model/revision.ts";
-import type { Subject } from "./checked-server.ts";
+import type { CheckedServer } from "./checked-server.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** One value for every revision, or the values that hold from given revisions on. */
@@ -32,7 +32,7 @@ export interface Check extends CheckInfo {
   /** A server that does not declare it is not checked. It may name a flag, as in `resources.subscribe`. */
   capability?: string;
   /** It may also throw its verdict. */
-  run(subject: Subject): Promise<Verdict>;
+  run(subject: CheckedServer): Promise<Verdict>;
 }
 
 export const HANDSHAKE = { until: LAST_HANDSHAKE_REVISION } as const;

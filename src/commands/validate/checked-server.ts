@@ -7,11 +7,11 @@ import { MirroredHeaders } from "../../protocol/session/headers.ts";
 import { SESSION_HEADER } from "../../protocol/wire/http/client.ts";
 import { abandon, launch, retryingTakenPorts, type Target } from "../../protocol/wire/target.ts";
 import type { WireContext } from "../../protocol/wire/transport.ts";
-import { Caller, type CallOptions, type Manners } from "./link/caller.ts";
+import { Caller, type CallOptions, type CallSettings } from "./link/caller.ts";
 import type { Exchange } from "./link/exchange.ts";
 import { Link } from "./link/link.ts";
 
-export interface SubjectOptions extends WireContext {
+export interface CheckedServerOptions extends WireContext {
   /** The value of `${sandbox}` in the registry. */
   sandbox: string;
   /** For each request. */
@@ -28,12 +28,12 @@ const FAREWELL_MS = 400;
  * The server under check. It is started again whenever a check has killed or stalled it, and never runs twice at once,
  * since a server may hold a lock or a port.
  */
-export class Subject {
+export class CheckedServer {
   readonly implementation: Implementation;
-  readonly options: SubjectOptions;
+  readonly options: CheckedServerOptions;
   readonly server: ServerDescription;
   readonly revision: Revision;
-  readonly manners: Manners;
+  readonly callSettings: CallSettings;
   /** Every connection so far. */
   readonly links: Link[] = [];
   /** Whether the running check sends what a client should not. */
@@ -42,7 +42,7 @@ export class Subject {
   #caller: Caller | undefined;
   #greeted = false;
 
-  constructor(implementation: Implementation, server: ServerDescription, options: SubjectOptions) {
+  constructor(implementation: Implementation, server: ServerDescription, options: CheckedServerOptions) {
     this.implementation = implementation;
     this.options = options;
     this.server = server;
@@ -50,7 +50,7 @@ export class Subject {
     const list = LISTS.find(({ capability }) => this.declares(capability));
     const plainMethod = list?.method ?? (this.stateless ? "server/discover" : "ping");
     const { timeoutMs } = options;
-    this.manners = { revision: this.revision, timeoutMs, plainMethod, mirrored: new MirroredHeaders() };
+    this.callSettings = { revision: this.revision, timeoutMs, plainMethod, mirrored: new MirroredHeaders() };
   }
 
   get stateless(): boolean {
@@ -78,7 +78,7 @@ export class Subject {
   async fresh(): Promise<Caller> {
     const link = await Link.open(this.implementation, await this.restart(), this.options);
     this.links.push(link);
-    this.#caller = new Caller(link, this.manners);
+    this.#caller = new Caller(link, this.callSettings);
     return this.#caller;
   }
 
@@ -116,8 +116,8 @@ export class Subject {
 }
 
 /** Makes a step run once for each subject, however many checks judge what it found. */
-export function shared<T>(step: (subject: Subject) => Promise<T>): (subject: Subject) => Promise<T> {
-  const found = new WeakMap<Subject, Promise<T>>();
+export function shared<T>(step: (subject: CheckedServer) => Promise<T>): (subject: CheckedServer) => Promise<T> {
+  const found = new WeakMap<CheckedServer, Promise<T>>();
   return (subject) => {
     if (!found.has(subject)) found.set(subject, step(subject));
     return found.get(subject) as Promise<T>;

@@ -6,13 +6,13 @@ import { type Diagnosis, type ServerDescription, StartError } from "../../model/
 import { createConnector } from "../../protocol/session/connector.ts";
 import { CHECKS } from "./catalog.ts";
 import { type Check, type CheckInfo, PHASES, topicOf, urlOf, valueAt } from "./check.ts";
-import { Subject, type SubjectOptions } from "./checked-server.ts";
+import { CheckedServer, type CheckedServerOptions } from "./checked-server.ts";
 import { type Profile, selects } from "./profiles.ts";
 import { listed } from "./survey.ts";
 import { judgeStart } from "./topics/entry.ts";
 import { inconclusive, notApplicable, undeclared, Verdict } from "./verdict.ts";
 
-export interface CheckOptions extends SubjectOptions {
+export interface CheckOptions extends CheckedServerOptions {
   /** None selects every check of the server's revision. */
   profiles?: Profile[];
   onStarted?(server: ServerDescription, startupMs: number): void;
@@ -44,7 +44,7 @@ export async function runChecks(implementation: Implementation, options: CheckOp
 
   const { server } = session;
   const revision = server.protocolVersion;
-  const subject = new Subject(implementation, server, options);
+  const subject = new CheckedServer(implementation, server, options);
   const verdicts = new Map<CheckInfo, Verdict | undefined>(judgeStart(implementation, { startupMs }));
   const selected = CHECKS.filter((check) => selects(profiles, check, revision));
   for (const check of selected) verdicts.set(check, undefined);
@@ -71,7 +71,7 @@ export function failedStart(implementation: Implementation, diagnosis: Diagnosis
 }
 
 async function runInPhases(
-  subject: Subject,
+  subject: CheckedServer,
   checks: Check[],
   into: Map<CheckInfo, Verdict | undefined>,
 ): Promise<void> {
@@ -93,11 +93,11 @@ async function runInPhases(
   }
 }
 
-function sentBy({ links }: Subject): number {
+function sentBy({ links }: CheckedServer): number {
   return links.reduce((sum, { exchanges }) => sum + exchanges.length, 0);
 }
 
-async function verdictOf(subject: Subject, check: Check): Promise<Verdict> {
+async function verdictOf(subject: CheckedServer, check: Check): Promise<Verdict> {
   const { transports, capability } = check;
   if (transports && !transports.includes(subject.implementation.transport)) {
     return notApplicable(`It is for ${transports.join(" and ")}.`);

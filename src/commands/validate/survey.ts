@@ -3,7 +3,7 @@ import { EXAMPLE_TEXT } from "../../json-schema/values/example.ts";
 import { limitAdvice } from "../../model/limits.ts";
 import type { Frame } from "../../model/session.ts";
 import { LISTS, type List } from "../../model/surface.ts";
-import { type Subject, shared } from "./checked-server.ts";
+import { type CheckedServer, shared } from "./checked-server.ts";
 import type { Exchange } from "./link/exchange.ts";
 import { inconclusive, notApplicable, type Verdict } from "./verdict.ts";
 
@@ -26,7 +26,7 @@ export interface Listing {
   doubt?: string;
 }
 
-async function walk(subject: Subject, list: List): Promise<Listing> {
+async function walk(subject: CheckedServer, list: List): Promise<Listing> {
   const listing: Listing = { list, pages: [], items: [], loops: false };
   if (!subject.declares(list.capability)) return listing;
   const seen = new Set<string>();
@@ -35,7 +35,7 @@ async function walk(subject: Subject, list: List): Promise<Listing> {
     listing.pages.push(page);
     const values = member(page.result, list.key);
     if (!Array.isArray(values)) return { ...listing, doubt: `${list.method} gave no list.` };
-    if (list.kind === "tool") subject.manners.mirrored.learn(page.result ?? null, () => {});
+    if (list.kind === "tool") subject.callSettings.mirrored.learn(page.result ?? null, () => {});
     const cursor = member(page.result, "nextCursor");
     // A cursor alone may repeat, where the server keeps the position.
     const mark = JSON.stringify([cursor, values.map((value) => textAt(value, list.identity))]);
@@ -59,11 +59,11 @@ async function walk(subject: Subject, list: List): Promise<Listing> {
 const walks = new Map(LISTS.map((list) => [list.kind, shared((subject) => walk(subject, list))]));
 
 /** Every page of a list, or none where the server does not declare it. */
-export function listed(subject: Subject, kind: List["kind"]): Promise<Listing> {
+export function listed(subject: CheckedServer, kind: List["kind"]): Promise<Listing> {
   return walks.get(kind)?.(subject) as Promise<Listing>;
 }
 
-export async function allListed(subject: Subject): Promise<Listing[]> {
+export async function allListed(subject: CheckedServer): Promise<Listing[]> {
   const listings: Listing[] = [];
   for (const { kind } of LISTS) listings.push(await listed(subject, kind));
   return listings;
@@ -116,6 +116,6 @@ export const promptGets = shared(async (subject): Promise<Exchange[]> => {
 export const unknownMethod = shared((subject) => subject.request("mcp-rigor/no-such-method"));
 
 /** The server's answer to `initialize` or `server/discover`. */
-export async function greeting(subject: Subject): Promise<Exchange> {
+export async function greeting(subject: CheckedServer): Promise<Exchange> {
   return (await subject.caller()).link.exchanges[0] as Exchange;
 }

@@ -11,7 +11,7 @@ import { redactorFor } from "../common/secrets.ts";
 import { type Plan, planMatrix } from "../test/plan.ts";
 import { runPlanned } from "../test/test.ts";
 import { Builds } from "./builds.ts";
-import { Echoes } from "./echoes.ts";
+import { EditDetector } from "./edit-detector.ts";
 import { Memory } from "./memory.ts";
 import { Scope } from "./scope.ts";
 import { Watcher } from "./watcher.ts";
@@ -35,7 +35,7 @@ export class Watch {
   readonly #cwd: string;
   readonly #scope: Scope;
   readonly #watcher: Watcher;
-  readonly #echoes = new Echoes();
+  readonly #editDetector = new EditDetector();
   readonly #memory = new Memory();
   #redactor = new Redactor();
   #builds = new Builds([]);
@@ -118,7 +118,7 @@ export class Watch {
     const files = await this.#watcher.take();
     const inputs = files.filter((file) => this.#scope.isInput(file));
     const others = files.filter((file) => !this.#scope.isInput(file));
-    const { edits, guessed, doubtful } = await this.#echoes.duringRun(
+    const { edits, guessed, doubtful } = await this.#editDetector.duringRun(
       others,
       this.#watcher.created,
       this.#builds,
@@ -136,8 +136,8 @@ export class Watch {
     for (;;) {
       await this.#watcher.next();
       const isAfterglow = performance.now() - restedAt < AFTERGLOW_MS;
-      const files = (await this.#watcher.take()).filter((file) => !(isAfterglow && this.#echoes.isOutput(file)));
-      await this.#echoes.betweenRuns(files);
+      const files = (await this.#watcher.take()).filter((file) => !(isAfterglow && this.#editDetector.isOutput(file)));
+      await this.#editDetector.betweenRuns(files);
       if (files.length > 0 || this.#everything || this.#host.signal.aborted) return files;
     }
   }

@@ -1,11 +1,11 @@
 import { REDACTION_MARK } from "../../model/redacted.ts";
 import type { CellResult, Difference, Parity } from "../../model/result.ts";
 import { blame, byStanding } from "../../model/sides.ts";
-import { describeClashes } from "./describe.ts";
+import { describeDisagreements } from "./describe.ts";
 import { diffAnswers, type PairDifference, pathOf } from "./pair.ts";
 import { isWithin } from "./paths.ts";
 import type { CaseRules } from "./tree.ts";
-import { comparableTrees, type Entrant, type Party, partiesOf } from "./variant.ts";
+import { type ColumnAnswer, comparableTrees, partiesOf, type Variant } from "./variant.ts";
 
 export interface CompareOptions {
   rules: CaseRules;
@@ -13,10 +13,10 @@ export interface CompareOptions {
   redact: (text: string) => string;
 }
 
-/** A difference between two parties. Every verdict on a case's parity follows from these. */
-export interface Clash extends PairDifference {
+/** A difference between two variants. Every verdict on a case's parity follows from these. */
+export interface Disagreement extends PairDifference {
   path: string;
-  parties: [Party, Party];
+  variants: [Variant, Variant];
 }
 
 export interface Comparison {
@@ -24,73 +24,79 @@ export interface Comparison {
   groups: string[][];
   /** Whom the case counts against. A single difference may count against fewer. */
   against: string[];
-  parties: Party[];
-  /** Each difference, with the clashes that it stands for. */
-  findings: { difference: Difference; clashes: Clash[] }[];
+  variants: Variant[];
+  /** Each difference, with the disagreements that it stands for. */
+  findings: { difference: Difference; disagreements: Disagreement[] }[];
   masked: string[];
 }
 
-/** Compares any number of answers. The order of `entrants` decides only the order in which ids are listed. */
-export function compareAnswers(entrants: readonly Entrant[], options: CompareOptions): Comparison {
-  const parties = partiesOf(entrants, options.rules, options.redact);
-  const order = entrants.map(({ id }) => id);
-  const clashes: Clash[] = [];
-  const rivals = new Map(parties.map((party) => [party, new Set<Party>()]));
-  for (const [at, a] of parties.entries()) {
-    for (const b of parties.slice(at + 1)) {
-      const found = clashesBetween(a, b, options);
-      for (const clash of found) clashes.push(clash);
+/** Compares any number of answers. The order of `columnAnswers` decides only the order in which ids are listed. */
+export function compareAnswers(columnAnswers: readonly ColumnAnswer[], options: CompareOptions): Comparison {
+  const variants = partiesOf(columnAnswers, options.rules, options.redact);
+  const order = columnAnswers.map(({ id }) => id);
+  const disagreements: Disagreement[] = [];
+  const rivals = new Map(variants.map((variant) => [variant, new Set<Variant>()]));
+  for (const [at, a] of variants.entries()) {
+    for (const b of variants.slice(at + 1)) {
+      const found = disagreementsBetween(a, b, options);
+      for (const disagreement of found) disagreements.push(disagreement);
       if (found.length > 0) {
         rivals.get(a)?.add(b);
         rivals.get(b)?.add(a);
       }
     }
   }
-  const groups = groupsOf(parties, rivals, order, options.reference);
+  const groups = groupsOf(variants, rivals, order, options.reference);
   const blamed = blame(groups, options.reference);
   return {
-    parity: entrants.length < 2 ? "not-compared" : clashes.length > 0 ? "diverge" : "agree",
+    parity: columnAnswers.length < 2 ? "not-compared" : disagreements.length > 0 ? "diverge" : "agree",
     groups,
     against: order.filter((id) => blamed.includes(id)),
-    parties,
-    findings: describeClashes(clashes, order, options.reference),
-    masked: [...new Set(parties.flatMap((party) => [...(party.real ?? party.shown).masked]))].sort(),
+    variants,
+    findings: describeDisagreements(disagreements, order, options.reference),
+    masked: [...new Set(variants.flatMap((variant) => [...(variant.real ?? variant.shown).masked]))].sort(),
   };
 }
 
-function clashesBetween(a: Party, b: Party, { rules, redact }: CompareOptions): Clash[] {
+function disagreementsBetween(a: Variant, b: Variant, { rules, redact }: CompareOptions): Disagreement[] {
   return diffAnswers(...comparableTrees(a, b)).map((difference) => {
-    const clash: Clash = { ...difference, path: redact(pathOf(difference)), parties: [a, b] };
-    if (clash.listed) {
-      const [left, right] = clash.listed.values;
-      clash.listed = { path: clash.path, values: [redact(left), redact(right)] };
+    const disagreement: Disagreement = { ...difference, path: redact(pathOf(difference)), variants: [a, b] };
+    if (disagreement.listed) {
+      const [left, right] = disagreement.listed.values;
+      disagreement.listed = { path: disagreement.path, values: [redact(left), redact(right)] };
     }
     const stepRules = difference.step === undefined ? rules.files : rules.steps[difference.step - 1];
     // A mask might have hidden the secret that redaction took out of a stored answer.
-    const lostToRedaction = (party: Party): boolean => !party.real && party.pinAt(clash).includes(REDACTION_MARK);
-    if (stepRules?.mask?.length && clash.kind === "value" && clash.parties.some(lostToRedaction))
-      clash.kind = "undecided";
-    return clash;
+    const lostToRedaction = (variant: Variant): boolean =>
+      !variant.real && variant.pinAt(disagreement).includes(REDACTION_MARK);
+    if (stepRules?.mask?.length && disagreement.kind === "value" && disagreement.variants.some(lostToRedaction))
+      disagreement.kind = "undecided";
+    return disagreement;
   });
 }
 
-/** Agreement is not transitive under a tolerance, so a party joins only a group of which it agrees with everyone. */
-function groupsOf(parties: Party[], rivals: Map<Party, Set<Party>>, order: string[], reference?: string): string[][] {
+/** Agreement is not transitive under a tolerance, so a variant joins only a group of which it agrees with everyone. */
+function groupsOf(
+  variants: Variant[],
+  rivals: Map<Variant, Set<Variant>>,
+  order: string[],
+  reference?: string,
+): string[][] {
   const standing = byStanding(reference);
-  const keyOf = (party: Party): string => (party.real ?? party.shown).key;
-  const groups: Party[][] = [];
-  for (const party of parties.toSorted((a, b) => standing(a.ids, b.ids) || (keyOf(a) < keyOf(b) ? -1 : 1))) {
-    const group = groups.find((members) => members.every((other) => !rivals.get(party)?.has(other)));
-    if (group) group.push(party);
-    else groups.push([party]);
+  const keyOf = (variant: Variant): string => (variant.real ?? variant.shown).key;
+  const groups: Variant[][] = [];
+  for (const variant of variants.toSorted((a, b) => standing(a.ids, b.ids) || (keyOf(a) < keyOf(b) ? -1 : 1))) {
+    const group = groups.find((members) => members.every((other) => !rivals.get(variant)?.has(other)));
+    if (group) group.push(variant);
+    else groups.push([variant]);
   }
   return groups
-    .map((members) => order.filter((id) => members.some((party) => party.ids.includes(id))))
+    .map((members) => order.filter((id) => members.some((variant) => variant.ids.includes(id))))
     .sort((a, b) => standing(a, b) || order.indexOf(a[0] ?? "") - order.indexOf(b[0] ?? ""));
 }
 
 /** The places at which the repeats of one cell disagree. */
-export function noiseAmong(repeats: readonly Entrant[], options: CompareOptions): CellResult["noise"] {
+export function noiseAmong(repeats: readonly ColumnAnswer[], options: CompareOptions): CellResult["noise"] {
   const found = compareAnswers(repeats, { ...options, reference: undefined }).findings.map(
     ({ difference }) => difference,
   );

@@ -2,12 +2,12 @@ import { ABSENT } from "../../model/pin.ts";
 import type { Difference, Side } from "../../model/result.ts";
 import { blame, byStanding, splitOf } from "../../model/sides.ts";
 import { adviceFor } from "./advice.ts";
-import type { Clash, Comparison } from "./compare.ts";
+import type { Comparison, Disagreement } from "./compare.ts";
 import type { Node } from "./node.ts";
-import type { Party } from "./variant.ts";
+import type { Variant } from "./variant.ts";
 
 interface Stance {
-  party: Party;
+  variant: Variant;
   pin: string;
   node: Node | undefined;
   /** What sets the sides of this kind of difference apart, such as the type, where `pin` says more. */
@@ -16,31 +16,45 @@ interface Stance {
 
 const ADVISED_DIFFERENCES = 20;
 
-/** Turns the clashes of every pair into one difference for each place and kind, with all who take part. */
-export function describeClashes(clashes: Clash[], order: string[], reference?: string): Comparison["findings"] {
-  const place = ({ step, path, kind }: Clash): string => `${step} ${kind} ${path}`;
-  return splitOf(clashes, place)
-    .sort(([a], [b]) => comparePlaces(a as Clash, b as Clash))
-    .map((same, at) => ({ clashes: same, difference: describe(same, order, reference, at < ADVISED_DIFFERENCES) }));
+/** Turns the disagreements of every pair into one difference for each place and kind, with all who take part. */
+export function describeDisagreements(
+  disagreements: Disagreement[],
+  order: string[],
+  reference?: string,
+): Comparison["findings"] {
+  const place = ({ step, path, kind }: Disagreement): string => `${step} ${kind} ${path}`;
+  return splitOf(disagreements, place)
+    .sort(([a], [b]) => comparePlaces(a as Disagreement, b as Disagreement))
+    .map((same, at) => ({
+      disagreements: same,
+      difference: describe(same, order, reference, at < ADVISED_DIFFERENCES),
+    }));
 }
 
-function comparePlaces(a: Clash, b: Clash): number {
-  const padded = ({ path, kind }: Clash): string =>
+function comparePlaces(a: Disagreement, b: Disagreement): number {
+  const padded = ({ path, kind }: Disagreement): string =>
     `${path.replace(/\[(\d+)\]/g, (_, index) => `[${index.padStart(9)}]`)} ${kind}`;
   return (a.step ?? Number.MAX_SAFE_INTEGER) - (b.step ?? Number.MAX_SAFE_INTEGER) || (padded(a) < padded(b) ? -1 : 1);
 }
 
-export function pinIn(clash: Clash, party: Party): string {
-  return clash.listed?.values[clash.parties.indexOf(party)] ?? party.pinAt(clash);
+export function pinIn(disagreement: Disagreement, variant: Variant): string {
+  return disagreement.listed?.values[disagreement.variants.indexOf(variant)] ?? variant.pinAt(disagreement);
 }
 
-function describe(clashes: Clash[], order: string[], reference: string | undefined, advise: boolean): Difference {
-  const { step, path, kind } = clashes[0] as Clash;
-  const stances = new Map<Party, Stance>();
-  for (const clash of clashes) {
-    for (const party of clash.parties) if (!stances.has(party)) stances.set(party, stanceOf(clash, party));
+function describe(
+  disagreements: Disagreement[],
+  order: string[],
+  reference: string | undefined,
+  advise: boolean,
+): Difference {
+  const { step, path, kind } = disagreements[0] as Disagreement;
+  const stances = new Map<Variant, Stance>();
+  for (const disagreement of disagreements) {
+    for (const variant of disagreement.variants)
+      if (!stances.has(variant)) stances.set(variant, stanceOf(disagreement, variant));
   }
-  const idsOf = (same: Stance[]): string[] => order.filter((id) => same.some(({ party }) => party.ids.includes(id)));
+  const idsOf = (same: Stance[]): string[] =>
+    order.filter((id) => same.some(({ variant }) => variant.ids.includes(id)));
   const ranked = (keyOf: (stance: Stance) => string): Stance[][] =>
     splitOf([...stances.values()], keyOf).sort((a, b) => byStanding(reference)(idsOf(a), idsOf(b)));
 
@@ -60,30 +74,35 @@ function describe(clashes: Clash[], order: string[], reference: string | undefin
     step,
     path,
     kind,
-    message: sentence(clashes[0] as Clash, phrases),
+    message: sentence(disagreements[0] as Disagreement, phrases),
     sides,
     against,
-    ...(advise && !clashes[0]?.listed && adviceFor(path, kind, nodes)),
+    ...(advise && !disagreements[0]?.listed && adviceFor(path, kind, nodes)),
   };
 }
 
-function stanceOf(clash: Clash, party: Party): Stance {
-  const node = clash.listed ? undefined : party.nodeAt(clash);
-  const pin = pinIn(clash, party);
-  const traits: Partial<Record<Clash["kind"], string | undefined>> = {
+function stanceOf(disagreement: Disagreement, variant: Variant): Stance {
+  const node = disagreement.listed ? undefined : variant.nodeAt(disagreement);
+  const pin = pinIn(disagreement, variant);
+  const traits: Partial<Record<Disagreement["kind"], string | undefined>> = {
     presence: pin === ABSENT ? "lacks" : "has",
-    outcome: party.outcomeAt(clash.step),
+    outcome: variant.outcomeAt(disagreement.step),
     type: node?.type,
     length: node && "children" in node ? String(node.children.size) : undefined,
   };
   // Two secrets print alike, and are still two sides.
   const secret =
-    party.real && party.real !== party.shown && clash.parties.every((other) => pinIn(clash, other) === pin);
-  return { party, pin, node, trait: secret ? party.ids.join() : (traits[clash.kind] ?? pin) };
+    variant.real &&
+    variant.real !== variant.shown &&
+    disagreement.variants.every((other) => pinIn(disagreement, other) === pin);
+  return { variant, pin, node, trait: secret ? variant.ids.join() : (traits[disagreement.kind] ?? pin) };
 }
 
 /** It names no values, so that cases with one cause share it. */
-function sentence({ path, kind, listed }: Clash, camps: { who: string; trait: string; blamed: boolean }[]): string {
+function sentence(
+  { path, kind, listed }: Disagreement,
+  camps: { who: string; trait: string; blamed: boolean }[],
+): string {
   const what = `\`${path.replace(/^\$\./, "")}\``;
   const blamed = camps.filter((camp) => camp.blamed);
   const others = camps.find((camp) => !camp.blamed);

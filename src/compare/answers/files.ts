@@ -52,7 +52,7 @@ function exclusionsOf({ ignore = [], ignoreFiles = [] }: CompareRules): Exclusio
 function fileNode(file: FileState, normalizer: Normalizer): Node {
   const type = file.executable ? "executable file" : file.kind;
   const text: unknown = file.text;
-  if (text instanceof CutValue) return normalizer.remnant(text, []);
+  if (text instanceof CutValue) return normalizer.cutNode(text, []);
   const label = file.executable ? "executable " : "";
   if (typeof text === "string") {
     const masked = normalizer.mask(text);

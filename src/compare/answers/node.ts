@@ -35,13 +35,13 @@ export interface Container extends Common {
 }
 
 /** What is left of a large value in a stored answer. */
-export interface Remnant extends Common {
-  kind: "remnant";
+export interface CutNode extends Common {
+  kind: "cut";
   start: string;
 }
 
 /** A value as comparison reads it, with the rules already applied. */
-export type Node = Leaf | Container | Remnant;
+export type Node = Leaf | Container | CutNode;
 
 export function leaf(type: string, value: Json, text: string, reach: Reach): Leaf {
   return { kind: "leaf", type, value, key: keyOf(text, false), reach, doubtful: text.includes(NAMELESS_REDACTION) };
@@ -88,7 +88,7 @@ export function pinOfNode(node: Node | undefined): string {
 
 function startOf(node: Node): string {
   if (!isDigest(node.key)) return node.key;
-  if (node.kind === "remnant") return node.type === "string" ? JSON.stringify(node.start) : node.start;
+  if (node.kind === "cut") return node.type === "string" ? JSON.stringify(node.start) : node.start;
   if (node.kind === "leaf")
     return stringifyJson(typeof node.value === "string" ? node.value.slice(0, LONGEST_PIN) : node.value);
   return layOut(node, startOf).slice(0, LONGEST_PIN);
@@ -108,7 +108,7 @@ export function doubtsIn(node: Node | undefined): PathKey[][] {
 
 export function jsonOf(node: Node): Json {
   if (node.kind === "leaf") return node.value;
-  if (node.kind === "remnant") return node.start;
+  if (node.kind === "cut") return node.start;
   const value =
     node.kind === "array"
       ? [...node.children.values()].map(jsonOf)

@@ -28,7 +28,7 @@ export function fingerprint(rules: CompareRules, reach: Reach): string {
 }
 
 /** An item that a filter may or may not select. */
-const UNKNOWN: Node = { kind: "remnant", type: "unknown", key: "(cut)", start: "", reach: [], doubtful: true };
+const UNKNOWN: Node = { kind: "cut", type: "unknown", key: "(cut)", start: "", reach: [], doubtful: true };
 
 function filterNeedsCut(reach: Reach, item: Json): boolean {
   const holdsCut = (value: unknown, [key, ...rest]: string[]): boolean =>
@@ -52,7 +52,7 @@ export class Normalizer {
   /** Undefined where the value is ignored. `mayHoldJson` is false inside data, whose strings are only strings. */
   node(value: Json | CutValue, reach: Reach, mayHoldJson = true, name?: PathKey): Node | undefined {
     if (reach.length > 0 && this.#use(arrived(reach, "ignore"))) return undefined;
-    if (value instanceof CutValue) return this.remnant(value, reach);
+    if (value instanceof CutValue) return this.cutNode(value, reach);
     if (typeof value === "string") return this.#text(value, reach, mayHoldJson && name === "text");
     if (isNumber(value)) {
       const text = this.#rules.mode === "exact" ? spelling(value) : canonicalNumber(value);
@@ -62,9 +62,9 @@ export class Normalizer {
     return this.#container(value, reach, mayHoldJson && name !== "structuredContent", false);
   }
 
-  remnant({ start, cut }: CutValue, reach: Reach): Node {
+  cutNode({ start, cut }: CutValue, reach: Reach): Node {
     const doubtful = cut.rules !== fingerprint(this.#rules, reach);
-    return { kind: "remnant", type: cut.type, key: cut.digest, start, reach, doubtful };
+    return { kind: "cut", type: cut.type, key: cut.digest, start, reach, doubtful };
   }
 
   mask(text: string): string {

@@ -78,7 +78,7 @@ function isSameMissingResource(...sides: [AnswerTree, StepTree][]): boolean {
 function diffNodes(a: Node | undefined, b: Node | undefined, keys: PathKey[], report: Report): void {
   if (a?.key === b?.key) return;
   if (!a || !b) report(keys, "presence");
-  else if (a.kind === "remnant" || b.kind === "remnant")
+  else if (a.kind === "cut" || b.kind === "cut")
     report(keys, needsWhole(a) || needsWhole(b) ? "undecided" : kindOf(a, b));
   else if (a.type !== b.type) report(keys, kindOf(a, b));
   else if (a.kind === "leaf" || b.kind === "leaf") isNear(a, b) || report(keys, "value");
@@ -93,7 +93,7 @@ function kindOf(a: Node, b: Node): DifferenceKind {
 
 /** A digest says only that two values are not the same, which is not enough under a tolerance or changed rules. */
 function needsWhole(node: Node): boolean {
-  return node.kind === "remnant" && (node.doubtful || isTolerant(node));
+  return node.kind === "cut" && (node.doubtful || isTolerant(node));
 }
 
 function isTolerant(node: Node): boolean {

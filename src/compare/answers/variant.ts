@@ -3,7 +3,7 @@ import { type Node, pinOfNode } from "./node.ts";
 import { type AnswerTree, type CaseRules, nodeAt, type Place, treeOf } from "./tree.ts";
 
 /** One implementation's answer to a case. */
-export interface Entrant {
+export interface ColumnAnswer {
   id: string;
   /** Absent where the answer was read from a stored run. */
   real?: Answer;
@@ -12,7 +12,7 @@ export interface Entrant {
 }
 
 /** The implementations whose answers are the same in every way that comparison could notice. */
-export class Party {
+export class Variant {
   readonly ids: string[] = [];
   readonly real: AnswerTree | undefined;
   readonly shown: AnswerTree;
@@ -44,26 +44,34 @@ export class Party {
   }
 }
 
-export function partiesOf(entrants: readonly Entrant[], rules: CaseRules, redact: (text: string) => string): Party[] {
+export function partiesOf(
+  columnAnswers: readonly ColumnAnswer[],
+  rules: CaseRules,
+  redact: (text: string) => string,
+): Variant[] {
   const trees = new Map<Answer, AnswerTree>();
   const tree = (answer: Answer): AnswerTree => {
     const known = trees.get(answer) ?? treeOf(answer, rules);
     trees.set(answer, known);
     return known;
   };
-  const parties = new Map<string, Party>();
-  for (const entrant of entrants) {
-    const real = entrant.real && tree(entrant.real);
-    const shown = tree(entrant.shown);
-    const key = (real ?? shown).doubtful ? `only ${entrant.id}` : real ? `real ${real.key}` : `stored ${shown.key}`;
-    const party = parties.get(key) ?? new Party(real, shown, redact);
-    party.ids.push(entrant.id);
-    parties.set(key, party);
+  const variants = new Map<string, Variant>();
+  for (const columnAnswer of columnAnswers) {
+    const real = columnAnswer.real && tree(columnAnswer.real);
+    const shown = tree(columnAnswer.shown);
+    const key = (real ?? shown).doubtful
+      ? `only ${columnAnswer.id}`
+      : real
+        ? `real ${real.key}`
+        : `stored ${shown.key}`;
+    const variant = variants.get(key) ?? new Variant(real, shown, redact);
+    variant.ids.push(columnAnswer.id);
+    variants.set(key, variant);
   }
-  return [...parties.values()];
+  return [...variants.values()];
 }
 
 /** Real values where both sides have them. Against a stored answer, a secret compares by its name. */
-export function comparableTrees(a: Party, b: Party): [AnswerTree, AnswerTree] {
+export function comparableTrees(a: Variant, b: Variant): [AnswerTree, AnswerTree] {
   return a.real && b.real ? [a.real, b.real] : [a.shown, b.shown];
 }

@@ -4,7 +4,7 @@ import type { Target } from "../wire/target.ts";
 import type { Challenge, WireContext } from "../wire/transport.ts";
 
 /** One harmless request, to learn whether a server lets us in. Rejects with an `ExchangeError`. */
-export async function knock(
+export async function probeAccess(
   { transport, startupTimeoutMs }: Implementation,
   target: Target,
   context: WireContext,

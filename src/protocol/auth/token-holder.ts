@@ -9,15 +9,15 @@ import { holdingLogin, readLogin, writeLogin } from "./store.ts";
 const RETRY_AFTER_MS = 5000;
 
 /** Holds one client's token and renews it, once for all the requests that are waiting. */
-export class Keeper {
+export class TokenHolder {
   readonly #client: OAuthClient;
   #grant: Grant | undefined;
   #renewal: Promise<void> | undefined;
   #failure: { error: unknown; until: number } | undefined;
 
-  static async open(client: OAuthClient): Promise<Keeper> {
+  static async open(client: OAuthClient): Promise<TokenHolder> {
     const stored = client.grant === "authorization-code" && !client.context.approver;
-    return new Keeper(client, stored ? await readLogin(client) : undefined);
+    return new TokenHolder(client, stored ? await readLogin(client) : undefined);
   }
 
   private constructor(client: OAuthClient, grant: Grant | undefined) {

@@ -56,7 +56,7 @@ export class Dispatcher implements Receiver {
     if (marked) peer.warn("byte-order-mark", "The server began a message with a byte order mark.");
     if (isEnvelope(value)) this.#message(value, text, flaw, origin);
     else if (Array.isArray(value) && value.length > 0 && value.every(isEnvelope)) {
-      if (!peer.etiquette?.allowsBatches) peer.warn("batch", "The server sent a batch, which its revision lacks.");
+      if (!peer.behaviour?.allowsBatches) peer.warn("batch", "The server sent a batch, which its revision lacks.");
       for (const message of value) this.#message(message, stringifyJson(message), flaw, origin);
     } else this.#stray(text, origin);
   }
@@ -75,7 +75,7 @@ export class Dispatcher implements Receiver {
   #request(id: Json, request: Message, text: string, origin: Call | undefined): void {
     const peer = this.#peer;
     peer.trace("received", text, origin);
-    if (peer.etiquette) peer.etiquette.asked(id, request, origin);
+    if (peer.behaviour) peer.behaviour.asked(id, request, origin);
     else if (request.method === "ping") peer.respond(id, { result: {} });
   }
 

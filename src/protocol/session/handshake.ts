@@ -15,7 +15,7 @@ export class HandshakeSession extends BaseSession {
   constructor(peer: Peer, server: ServerDescription, roots: JsonObject | undefined) {
     super(peer, server);
     const questions = new Questions(peer, roots);
-    peer.etiquette = {
+    peer.behaviour = {
       asked: (id, question, origin) => questions.asked(id, question, origin),
       callEnded: () => questions.attribute(),
       announcesCancellation: true,

@@ -9,7 +9,7 @@ import { encode } from "./envelope.ts";
 import { Inbox } from "./inbox.ts";
 
 /** What differs by revision in the way that a peer behaves. */
-export interface Etiquette {
+export interface RevisionBehaviour {
   /** The server sent a request, over the exchange of `origin` if there is one. */
   asked(id: Json, question: Message, origin: Call | undefined): void;
   /** Whether giving up a request is said in a notification. */
@@ -33,7 +33,7 @@ export class Peer {
   /** Those who want frames while they have no request in flight. */
   readonly watchers = new Set<RequestOptions>();
   transport!: Transport;
-  etiquette: Etiquette | undefined;
+  behaviour: RevisionBehaviour | undefined;
   /** Why nothing more can be sent. */
   lost: Fault | undefined;
   /** Hears of each warning first. True keeps it from the report. */
@@ -68,7 +68,7 @@ export class Peer {
     if (call.settled) return;
     if (call.id !== undefined) {
       this.abandoned.add(call.id);
-      if (this.etiquette?.announcesCancellation) {
+      if (this.behaviour?.announcesCancellation) {
         const reason = reply.kind === "fault" ? reply.reason : reply.kind;
         const params = JSON.stringify({ requestId: call.id, reason });
         void this.notify({ method: "notifications/cancelled", params }, courtesy(call));
@@ -148,7 +148,7 @@ export class Peer {
   }
 
   readonly #ended = (call: Call): void => {
-    if (call.id !== undefined && this.pending.delete(call.id)) this.etiquette?.callEnded?.(call);
+    if (call.id !== undefined && this.pending.delete(call.id)) this.behaviour?.callEnded?.(call);
   };
 }
 

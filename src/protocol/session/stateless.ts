@@ -28,7 +28,7 @@ export class StatelessSession extends BaseSession {
     this.#meta = statelessMeta(server.protocolVersion, capabilities);
     this.#metaText = `"_meta":${stringifyJson(this.#meta)}}`;
     this.#mirrored = peer.target.url && mirrored;
-    peer.etiquette = {
+    peer.behaviour = {
       asked: (_, { method }) => {
         peer.warn("server-request", `The server sent the request ${method}; ${server.protocolVersion} allows it none.`);
       },

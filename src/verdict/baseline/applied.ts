@@ -1,8 +1,8 @@
 import type { Baseline, BaselineEntry } from "../../model/baseline.ts";
 import type { BaselineUse } from "../../model/result.ts";
-import { isAbout, isFor, literalGlob, partsOf, SUBJECT_KEYS, type Subject } from "./patterns.ts";
+import { type EntrySubject, isAbout, isFor, literalGlob, partsOf, SUBJECT_KEYS } from "./patterns.ts";
 
-export interface LedgerOptions {
+export interface AppliedBaselineOptions {
   /** Every column of the registry, selected or not. */
   columns: readonly string[];
   /** Whatever is not excused gets an entry. */
@@ -12,13 +12,13 @@ export interface LedgerOptions {
 }
 
 /** A baseline while it is applied. Entries are known by their index. */
-export class Ledger {
+export class AppliedBaseline {
   readonly entries: BaselineEntry[] = [];
-  readonly options: LedgerOptions;
+  readonly options: AppliedBaselineOptions;
   readonly #bySubject = new Map<string, number[]>();
   readonly #globs: number[] = [];
 
-  constructor(baseline: Baseline | undefined, options: LedgerOptions) {
+  constructor(baseline: Baseline | undefined, options: AppliedBaselineOptions) {
     this.options = options;
     for (const entry of baseline?.entries ?? []) this.add(entry);
   }
@@ -35,7 +35,7 @@ export class Ledger {
   }
 
   /** Undefined where the baseline has nothing to say of the subject, and is not being updated. */
-  pageOf(subject: Subject): Page | undefined {
+  pageOf(subject: EntrySubject): Page | undefined {
     if (this.entries.length === 0 && !this.options.updating) return undefined;
     const indexes = [
       ...SUBJECT_KEYS.flatMap((key) => (subject[key] ? (this.#bySubject.get(`${key} ${subject[key]}`) ?? []) : [])),
@@ -47,15 +47,15 @@ export class Ledger {
 
 /** The entries about one case, surface item or check, and which of them it has needed. */
 export class Page {
-  readonly ledger: Ledger;
-  readonly subject: Subject;
+  readonly appliedBaseline: AppliedBaseline;
+  readonly subject: EntrySubject;
   readonly #indexes: Map<BaselineEntry, number>;
   readonly #used = new Set<BaselineEntry>();
 
-  constructor(ledger: Ledger, subject: Subject, indexes: number[]) {
-    this.ledger = ledger;
+  constructor(appliedBaseline: AppliedBaseline, subject: EntrySubject, indexes: number[]) {
+    this.appliedBaseline = appliedBaseline;
     this.subject = subject;
-    this.#indexes = new Map(indexes.map((index) => [ledger.entries[index] as BaselineEntry, index]));
+    this.#indexes = new Map(indexes.map((index) => [appliedBaseline.entries[index] as BaselineEntry, index]));
   }
 
   entriesFor(id: string): BaselineEntry[] {
@@ -69,10 +69,10 @@ export class Page {
   }
 
   /** Adds an entry, where the baseline is being updated. */
-  propose(id: string, key: keyof Subject, details: Omit<BaselineEntry, "implementation">): boolean {
-    if (!this.ledger.options.updating) return false;
+  propose(id: string, key: keyof EntrySubject, details: Omit<BaselineEntry, "implementation">): boolean {
+    if (!this.appliedBaseline.options.updating) return false;
     const entry = { implementation: literalGlob(id), [key]: literalGlob(this.subject[key] ?? ""), ...details };
-    this.#indexes.set(entry, this.ledger.add(entry));
+    this.#indexes.set(entry, this.appliedBaseline.add(entry));
     return this.use([entry]);
   }
 
@@ -89,6 +89,6 @@ export class Page {
   /** Whether every column that the entry is for is among `ids`. */
   isWhollyAmong(entry: BaselineEntry, ids: readonly string[]): boolean {
     const isPresent = (id: string): boolean => ids.includes(id) || !isFor(entry, id);
-    return ids.some((id) => isFor(entry, id)) && this.ledger.options.columns.every(isPresent);
+    return ids.some((id) => isFor(entry, id)) && this.appliedBaseline.options.columns.every(isPresent);
   }
 }

@@ -1,12 +1,12 @@
 import { definiteKeys, parsePath } from "../../base/json/path.ts";
-import type { Clash, Comparison } from "../../compare/answers/compare.ts";
+import type { Comparison, Disagreement } from "../../compare/answers/compare.ts";
 import { pinIn } from "../../compare/answers/describe.ts";
-import type { Party } from "../../compare/answers/variant.ts";
+import type { Variant } from "../../compare/answers/variant.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
 import { pinOf } from "../../model/pin.ts";
 import type { CaseResult, CellReason, CellResult, Difference } from "../../model/result.ts";
-import type { Ledger, Page } from "./applied.ts";
-import { covers, type Dispute, isSeenToBeGone, type Stand, settle } from "./disputes.ts";
+import type { AppliedBaseline, Page } from "./applied.ts";
+import { covers, type Dispute, type DisputeSide, isSeenToBeGone, settle } from "./disputes.ts";
 import { matchesGlob } from "./patterns.ts";
 
 type Redact = (text: string) => string;
@@ -16,13 +16,20 @@ const SET_UP_FAULTS: (CellReason | undefined)[] = ["not-started", "given-up", "l
 const SKIPPED_BY_SPEC: (CellReason | undefined)[] = ["skip", "not-for-implementation", "category", "requires"];
 
 /** Marks the failures and differences of a case that the baseline knows. */
-export function excuseCase(ledger: Ledger, result: CaseResult, comparison: Comparison, redact: Redact): void {
-  const { findings, parties } = comparison;
-  const page = ledger.pageOf({ case: redact(result.id), tool: result.tool });
+export function excuseCase(
+  appliedBaseline: AppliedBaseline,
+  result: CaseResult,
+  comparison: Comparison,
+  redact: Redact,
+): void {
+  const { findings, variants } = comparison;
+  const page = appliedBaseline.pageOf({ case: redact(result.id), tool: result.tool });
   if (!page) return;
   const cells = Object.entries(result.cells);
   for (const [id, cell] of cells) if (excuseFailure(page, id, cell, redact)) cell.known = true;
-  const disputes = findings.flatMap(({ difference, clashes }) => clashes.flatMap((one) => disputesOf(difference, one)));
+  const disputes = findings.flatMap(({ difference, disagreements }) =>
+    disagreements.flatMap((one) => disputesOf(difference, one)),
+  );
   const answered = result.groups.flat();
   settle(page, disputes, answered);
   for (const { difference } of findings) if (difference.kind === "noise") excuseNoise(page, difference);
@@ -42,8 +49,8 @@ export function excuseCase(ledger: Ledger, result: CaseResult, comparison: Compa
     const givesPinned = (id: string): boolean =>
       value !== undefined &&
       path !== undefined &&
-      parties.some((party) => party.ids.includes(id) && valueAt(party, path, step) === value);
-    return isSeenToBeGone(page, entry, answered, ledger.options.columns.every(isSettled), givesPinned);
+      variants.some((variant) => variant.ids.includes(id) && valueAt(variant, path, step) === value);
+    return isSeenToBeGone(page, entry, answered, appliedBaseline.options.columns.every(isSettled), givesPinned);
   });
 }
 
@@ -75,19 +82,19 @@ function excuseNoise(page: Page, difference: Difference): void {
   if (excused.every(Boolean)) difference.known = true;
 }
 
-function disputesOf(difference: Difference, clash: Clash): Dispute[] {
-  const [left = [], right = []] = clash.parties.map((party) => {
-    const value = pinIn(clash, party);
-    return party.ids.map((id): Stand => ({ id, value, valueAt: (path, step) => valueAt(party, path, step) }));
+function disputesOf(difference: Difference, disagreement: Disagreement): Dispute[] {
+  const [left = [], right = []] = disagreement.variants.map((variant) => {
+    const value = pinIn(disagreement, variant);
+    return variant.ids.map((id): DisputeSide => ({ id, value, valueAt: (path, step) => valueAt(variant, path, step) }));
   });
-  return left.flatMap((a) => right.map((b): Dispute => ({ difference, stands: [a, b] })));
+  return left.flatMap((a) => right.map((b): Dispute => ({ difference, sides: [a, b] })));
 }
 
-function valueAt(party: Party, text: string, step: number | undefined): string | undefined {
+function valueAt(variant: Variant, text: string, step: number | undefined): string | undefined {
   try {
     const path = parsePath(text);
     const keys = definiteKeys(path);
-    return keys && party.pinAt({ step: path.root === "files" ? undefined : step, root: path.root, keys });
+    return keys && variant.pinAt({ step: path.root === "files" ? undefined : step, root: path.root, keys });
   } catch {
     return undefined;
   }

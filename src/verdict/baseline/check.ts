@@ -1,11 +1,11 @@
 import type { CheckResult } from "../../model/result.ts";
-import type { Ledger } from "./applied.ts";
+import type { AppliedBaseline } from "./applied.ts";
 import { isFor } from "./patterns.ts";
 
 /** Marks a failed check that the baseline knows. */
-export function excuseCheck(ledger: Ledger, check: CheckResult, selected: readonly string[]): void {
+export function excuseCheck(appliedBaseline: AppliedBaseline, check: CheckResult, selected: readonly string[]): void {
   const { implementation, status } = check;
-  const page = ledger.pageOf({ check: check.id });
+  const page = appliedBaseline.pageOf({ check: check.id });
   if (!page) return;
   if (status === "fail" && (page.use(page.entriesFor(implementation)) || page.propose(implementation, "check", {}))) {
     check.known = true;

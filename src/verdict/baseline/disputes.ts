@@ -4,7 +4,7 @@ import type { Page } from "./applied.ts";
 import { coversPath, hasWildcard, isFor } from "./patterns.ts";
 
 /** What one implementation says where it differs from another. */
-export interface Stand {
+export interface DisputeSide {
   id: string;
   value: string;
   /** What it says at another place, where that can be told. */
@@ -17,7 +17,7 @@ export interface Stand {
  */
 export interface Dispute {
   difference: Difference;
-  stands: [Stand, Stand];
+  sides: [DisputeSide, DisputeSide];
 }
 
 /** Marks the differences of which every dispute is excused. `ranking` has the ids, the best standing first. */
@@ -27,12 +27,12 @@ export function settle(
   ranking: string[],
   mayPropose?: (one: Difference) => boolean,
 ): void {
-  const { leader } = page.ledger.options;
+  const { leader } = page.appliedBaseline.options;
   const unexcused = new Map<Difference, Set<string>>();
-  const oriented = disputes.map(({ difference, stands }) => {
-    const weight = ({ id }: Stand): number =>
+  const oriented = disputes.map(({ difference, sides }) => {
+    const weight = ({ id }: DisputeSide): number =>
       id === leader ? -1 : Number(difference.against.includes(id)) * ranking.length + ranking.indexOf(id);
-    const [right, wrong] = stands.toSorted((a, b) => weight(a) - weight(b)) as [Stand, Stand];
+    const [right, wrong] = sides.toSorted((a, b) => weight(a) - weight(b)) as [DisputeSide, DisputeSide];
     return { difference, right, wrong, order: weight(right) };
   });
   // Entries against the leading side come first, since they also settle the disputes among the others.
@@ -58,7 +58,7 @@ export function settle(
 }
 
 /** The entries by which one side's stand is excused. */
-function excuses(page: Page, difference: Difference, own: Stand, other: Stand): BaselineEntry[] {
+function excuses(page: Page, difference: Difference, own: DisputeSide, other: DisputeSide): BaselineEntry[] {
   return page.entriesFor(own.id).flatMap((entry) => {
     if (!covers(entry, difference) || !holds(entry.value, entry, own, difference)) return [];
     if (holds(entry.others, entry, other, difference)) return entry;
@@ -79,7 +79,7 @@ export function covers(entry: BaselineEntry, { step, path, kind }: Difference): 
   );
 }
 
-function holds(pin: string | undefined, entry: BaselineEntry, stand: Stand, { step, path }: Difference): boolean {
+function holds(pin: string | undefined, entry: BaselineEntry, stand: DisputeSide, { step, path }: Difference): boolean {
   if (pin === undefined) return true;
   const isHere = entry.path === undefined || entry.path === path || hasWildcard(entry.path);
   return pin === (isHere ? stand.value : stand.valueAt(entry.path as string, step));

@@ -5,7 +5,7 @@ import type { BaselineEntry } from "../../model/baseline.ts";
 export const SUBJECT_KEYS = ["case", "tool", "surface", "check"] as const;
 
 /** What an entry can be about. A tool case has both its id and its tool. */
-export type Subject = Pick<BaselineEntry, (typeof SUBJECT_KEYS)[number]>;
+export type EntrySubject = Pick<BaselineEntry, (typeof SUBJECT_KEYS)[number]>;
 
 const partsOfGlob = new Map<string, string[]>();
 
@@ -42,7 +42,7 @@ export function isFor({ implementation }: BaselineEntry, id: string): boolean {
   return matchesGlob(implementation, id) || id.startsWith(`${implementation}@`);
 }
 
-export function isAbout(entry: BaselineEntry, subject: Subject): boolean {
+export function isAbout(entry: BaselineEntry, subject: EntrySubject): boolean {
   return SUBJECT_KEYS.some((key) => {
     const [glob, text] = [entry[key], subject[key]];
     return glob !== undefined && text !== undefined && matchesGlob(glob, text);

@@ -1,20 +1,24 @@
 import { ABSENT } from "../../model/pin.ts";
 import type { Difference, Side, SurfaceResult } from "../../model/result.ts";
-import type { Ledger } from "./applied.ts";
-import { type Dispute, isSeenToBeGone, type Stand, settle } from "./disputes.ts";
+import type { AppliedBaseline } from "./applied.ts";
+import { type Dispute, type DisputeSide, isSeenToBeGone, settle } from "./disputes.ts";
 
 /** Marks the differences of a surface item that the baseline knows. An update adds entries only for those that `fail`. */
-export function excuseSurface(ledger: Ledger, item: SurfaceResult, fails: (difference: Difference) => boolean): void {
-  const page = ledger.pageOf({ surface: `${item.kind}/${item.name}` });
+export function excuseSurface(
+  appliedBaseline: AppliedBaseline,
+  item: SurfaceResult,
+  fails: (difference: Difference) => boolean,
+): void {
+  const page = appliedBaseline.pageOf({ surface: `${item.kind}/${item.name}` });
   const disputes = item.differences.flatMap((difference) => disputesOf(item, difference));
-  const open = disputes.filter((dispute) => !isKnownToBeMissing(ledger, item, dispute));
+  const open = disputes.filter((dispute) => !isKnownToBeMissing(appliedBaseline, item, dispute));
   for (const difference of new Set(disputes.map(({ difference }) => difference))) {
     if (!open.some((dispute) => dispute.difference === difference)) difference.known = true;
   }
   if (page) {
     const present = item.groups.flat();
     settle(page, open, present, fails);
-    const complete = ledger.options.columns.every((id) => present.includes(id));
+    const complete = appliedBaseline.options.columns.every((id) => present.includes(id));
     // An entry for something that one side does not list at all cannot be judged below that.
     const listing = present.filter((id) => sideOf(item.differences.find(isAboutListing), id)?.value !== ABSENT);
     item.baseline = page.close((entry) =>
@@ -30,9 +34,13 @@ function isAboutListing({ path, kind }: Difference): boolean {
 }
 
 /** One `missing-tool` entry stands for the tool's cases and for its place in the list. */
-function isKnownToBeMissing(ledger: Ledger, { kind, name }: SurfaceResult, { difference, stands }: Dispute): boolean {
-  const lacking = kind === "tool" && isAboutListing(difference) && stands.find(({ value }) => value === ABSENT);
-  const entries = lacking ? ledger.pageOf({ tool: name })?.entriesFor(lacking.id) : undefined;
+function isKnownToBeMissing(
+  appliedBaseline: AppliedBaseline,
+  { kind, name }: SurfaceResult,
+  { difference, sides }: Dispute,
+): boolean {
+  const lacking = kind === "tool" && isAboutListing(difference) && sides.find(({ value }) => value === ABSENT);
+  const entries = lacking ? appliedBaseline.pageOf({ tool: name })?.entriesFor(lacking.id) : undefined;
   return entries?.some(({ failure }) => failure === "missing-tool") ?? false;
 }
 
@@ -42,7 +50,7 @@ function sideOf(difference: Difference | undefined, id: string): Side | undefine
 
 function disputesOf({ differences }: SurfaceResult, difference: Difference): Dispute[] {
   const sides = difference.sides.map(({ implementations, value }) =>
-    implementations.map((id): Stand => {
+    implementations.map((id): DisputeSide => {
       const valueAt = (path: string): string | undefined =>
         sideOf(
           differences.find((other) => other.path === path),
@@ -57,8 +65,8 @@ function disputesOf({ differences }: SurfaceResult, difference: Difference): Dis
         sides
           .slice(at + 1)
           .flat()
-          .map((b): Dispute => ({ difference, stands: [a, b] })),
+          .map((b): Dispute => ({ difference, sides: [a, b] })),
       ),
     )
-    .filter(({ stands }) => stands.some(({ id }) => difference.against.includes(id)));
+    .filter(({ sides }) => sides.some(({ id }) => difference.against.includes(id)));
 }

@@ -17,8 +17,8 @@ export function* planOf(space: Space, tool: string, { seed, runs }: { seed: numb
   const seen = new Set<string>();
   let base: Input | undefined;
 
-  function* phase(candidates: Iterator<Input>, share: number, patience = MOST_MISSES_IN_A_ROW): Generator<Input> {
-    for (let misses = 0; seen.size < Math.ceil(runs * share) && misses < patience; misses++) {
+  function* phase(candidates: Iterator<Input>, share: number, mostMisses = MOST_MISSES_IN_A_ROW): Generator<Input> {
+    for (let misses = 0; seen.size < Math.ceil(runs * share) && misses < mostMisses; misses++) {
       const { done, value: input } = candidates.next();
       if (done) return;
       const key = digestOf(keyOf(input));

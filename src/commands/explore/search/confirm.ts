@@ -1,8 +1,8 @@
 import type { FinishedCell } from "../../../engine/cells.ts";
-import { distinct, type Finding } from "./findings.ts";
+import { distinct, type FoundCause } from "./findings.ts";
 import type { Search } from "./search.ts";
 import { noiseIn } from "./symptoms.ts";
-import type { Subject } from "./tool-caller.ts";
+import type { ToolCaller } from "./tool-caller.ts";
 import type { Trial } from "./trial.ts";
 
 export interface Confirmation {
@@ -11,7 +11,7 @@ export interface Confirmation {
   notes: string[];
 }
 
-type Runs = Pick<Finding, "input" | "trials">;
+type Runs = Pick<FoundCause, "input" | "trials">;
 
 /** Runs each finding of a tool once more. After an interruption, what was seen so far stands. */
 export async function confirm({ subject, triage }: Search, signal: AbortSignal): Promise<Confirmation> {
@@ -26,7 +26,7 @@ export async function confirm({ subject, triage }: Search, signal: AbortSignal):
   return { standing: [...standing.values()], notes };
 }
 
-async function upheld(subject: Subject, runs: Runs | undefined, signal: AbortSignal): Promise<Trial | undefined> {
+async function upheld(subject: ToolCaller, runs: Runs | undefined, signal: AbortSignal): Promise<Trial | undefined> {
   if (!runs) return undefined;
   const last = signal.aborted ? undefined : await subject.call(runs.input);
   if (!last || signal.aborted) return asRepeats(runs.trials);

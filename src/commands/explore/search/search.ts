@@ -6,8 +6,8 @@ import { gapsOf } from "../inputs/gaps.ts";
 import type { Input } from "../inputs/input.ts";
 import { planOf } from "../inputs/plan.ts";
 import { covers, traitsOf } from "../shrink/traits.ts";
-import { distinct, type Finding } from "./findings.ts";
-import type { Subject } from "./tool-caller.ts";
+import { distinct, type FoundCause } from "./findings.ts";
+import type { ToolCaller } from "./tool-caller.ts";
 import { Triage } from "./triage.ts";
 import { isAccepted } from "./trial.ts";
 
@@ -25,17 +25,17 @@ const FORESEEN_FALLS = { crash: 4, timeout: 2 };
 
 /** The exploration of one tool. It can be left and taken up again. */
 export class Search {
-  readonly subject: Subject;
+  readonly subject: ToolCaller;
   readonly triage: Triage;
   readonly counts: ExploredTool;
   isDone = false;
   readonly #plan: Iterator<Input>;
   readonly #valid: Json[] = [];
-  readonly #falls = new Map<Finding, number>();
+  readonly #falls = new Map<FoundCause, number>();
   readonly #spared = new Map<string, number>();
   #probes = 0;
 
-  constructor(subject: Subject, settings: { seed: number; runs: number }) {
+  constructor(subject: ToolCaller, settings: { seed: number; runs: number }) {
     const { tool, space, columns } = subject.options;
     this.subject = subject;
     this.triage = new Triage(subject);
@@ -89,7 +89,7 @@ export class Search {
     await this.triage.examine(input, trial, { probe, isOver: clock.startShrinking() });
   }
 
-  #foreseenFalls(input: Input): { finding: Finding; id: string; fall: "crash" | "timeout" }[] {
+  #foreseenFalls(input: Input): { finding: FoundCause; id: string; fall: "crash" | "timeout" }[] {
     const falls = this.triage.findings.flatMap((finding) =>
       finding.symptoms.flatMap(({ fall, ids: [id = ""] }) => (fall ? { finding, id, fall } : [])),
     );

@@ -3,8 +3,13 @@ import { formatPath } from "../../../base/json/path.ts";
 import { stringifyJson } from "../../../base/json/stringify.ts";
 import { mapStrings } from "../../../base/json/value.ts";
 import { TimeLimitError } from "../../../base/text/pattern.ts";
-import { type Clash, type CompareOptions, compareAnswers, noiseAmong } from "../../../compare/answers/compare.ts";
-import type { Entrant } from "../../../compare/answers/variant.ts";
+import {
+  type CompareOptions,
+  compareAnswers,
+  type Disagreement,
+  noiseAmong,
+} from "../../../compare/answers/compare.ts";
+import type { ColumnAnswer } from "../../../compare/answers/variant.ts";
 import type { Answer } from "../../../model/answer.ts";
 import type { Case } from "../../../model/case.ts";
 import type { Limits } from "../../../model/limits.ts";
@@ -36,28 +41,30 @@ function optionsFor(testCase: Case, { limits, outerRules }: Setting): CompareOpt
   return { rules: { steps: [compare], files: compare, limitMs: limits.checkMs }, redact: (text) => text };
 }
 
-const entrant = (id: string, answer: Answer): Entrant => ({ id, real: answer, shown: answer });
+const columnAnswer = (id: string, answer: Answer): ColumnAnswer => ({ id, real: answer, shown: answer });
 
 export function symptomsOf({ testCase, cells }: Trial, setting: Setting): Symptom[] {
   const found: Symptom[] = [];
-  const entrants: Entrant[] = [];
+  const columnAnswers: ColumnAnswer[] = [];
   for (const [id, { cell, answer }] of cells) {
-    if (answer) entrants.push(entrant(id, answer));
+    if (answer) columnAnswers.push(columnAnswer(id, answer));
     if (cell.status === "passed" || cell.status === "skipped" || cell.reason === "not-started") continue;
     const fall = cell.status !== "error" ? undefined : cell.reason === "timeout" ? "timeout" : "crash";
     const flaw = cell.steps[0]?.mismatches?.[0]?.message.replace(/\d+|".*"/g, "") ?? "";
     found.push({ key: `${id} ${cell.reason} ${flaw}`, ids: [id], fall });
   }
-  if (new Set(entrants.map(({ shown }) => stringifyJson(shown))).size < 2) return found;
+  if (new Set(columnAnswers.map(({ shown }) => stringifyJson(shown))).size < 2) return found;
   try {
-    const { findings } = compareAnswers(entrants, optionsFor(testCase, setting));
+    const { findings } = compareAnswers(columnAnswers, optionsFor(testCase, setting));
     const sent = textsIn(testCase);
     found.push(
-      ...findings.flatMap(({ clashes }) => clashes.flatMap((clash) => symptomsOfClash(clash, sent, entrants))),
+      ...findings.flatMap(({ disagreements }) =>
+        disagreements.flatMap((disagreement) => symptomsOfDisagreement(disagreement, sent, columnAnswers)),
+      ),
     );
   } catch (error) {
     if (!(error instanceof TimeLimitError)) throw error;
-    found.push({ key: "undecided", ids: entrants.map(({ id }) => id) });
+    found.push({ key: "undecided", ids: columnAnswers.map(({ id }) => id) });
   }
   return [...new Map(found.map((symptom) => [symptom.key, symptom])).values()];
 }
@@ -72,8 +79,8 @@ function textsIn({ steps: [step] }: Case): string {
   return all.toLowerCase();
 }
 
-function symptomsOfClash(clash: Clash, sent: string, entrants: Entrant[]): Symptom[] {
-  const { kind, root, keys, path, parties } = clash;
+function symptomsOfDisagreement(disagreement: Disagreement, sent: string, columnAnswers: ColumnAnswer[]): Symptom[] {
+  const { kind, root, keys, path, variants } = disagreement;
   // A key that comes from the input is data, like an index.
   const isData = (key: string | number): boolean =>
     typeof key === "number" || root === "files" || !/^[a-z_]\w+$/i.test(key) || sent.includes(key.toLowerCase());
@@ -81,15 +88,15 @@ function symptomsOfClash(clash: Clash, sent: string, entrants: Entrant[]): Sympt
     root,
     keys.map((key) => (isData(key) ? 0 : key)),
   );
-  const outcomes = parties.map((party) => party.outcomeAt(1));
-  const [a, b] = parties
-    .map((party) => party.nodeAt(clash))
+  const outcomes = variants.map((variant) => variant.outcomeAt(1));
+  const [a, b] = variants
+    .map((variant) => variant.nodeAt(disagreement))
     .map((node) => (node?.kind === "leaf" ? node.value : undefined));
   const texts = typeof a === "string" && typeof b === "string" ? ([a, b] as const) : undefined;
   const isRespelled = texts?.every(isNumberText) && Number(a) === Number(b) && texts.some((text) => /[.e]/i.test(text));
-  const rank = (id: string): number => entrants.findIndex((one) => one.id === id);
-  return parties[0].ids.flatMap((one) =>
-    parties[1].ids.map((other): Symptom => {
+  const rank = (id: string): number => columnAnswers.findIndex((one) => one.id === id);
+  return variants[0].ids.flatMap((one) =>
+    variants[1].ids.map((other): Symptom => {
       const isInOrder = rank(one) < rank(other);
       const ids = isInOrder ? [one, other] : [other, one];
       const manner =
@@ -123,7 +130,7 @@ export function noiseIn(trials: readonly Trial[], setting: Setting): { id: strin
   return [...new Set(trials.flatMap(({ cells }) => [...cells.keys()]))].flatMap((id) => {
     const answers = trials.flatMap(({ cells }) => cells.get(id)?.answer ?? []);
     if (!first || new Set(answers.map((answer) => stringifyJson(answer))).size < 2) return [];
-    const repeats = answers.map((answer, at) => entrant(`${at}`, answer));
+    const repeats = answers.map((answer, at) => columnAnswer(`${at}`, answer));
     try {
       return (noiseAmong(repeats, optionsFor(first.testCase, setting)) ?? []).map(({ path }) => ({ id, path }));
     } catch (error) {

@@ -7,7 +7,7 @@ import type { Space } from "../inputs/space.ts";
 import { type Symptom, symptomsOf } from "./symptoms.ts";
 import { runTrial, type Trial } from "./trial.ts";
 
-export interface SubjectOptions {
+export interface ToolCallerOptions {
   tool: string;
   category?: string;
   space: Space;
@@ -21,16 +21,16 @@ export interface SubjectOptions {
   limits: Limits;
 }
 
-const LEAST_PATIENCE_MS = 250;
+const LEAST_WAIT_MS = 250;
 const TIMES_THE_SLOWEST = 5;
 
 /** One tool on every implementation. Nothing is called but through here. */
-export class Subject {
-  readonly options: SubjectOptions;
+export class ToolCaller {
+  readonly options: ToolCallerOptions;
   #slowestMs = 0;
   #insertions: Map<string, string | undefined> | undefined;
 
-  constructor(options: SubjectOptions) {
+  constructor(options: ToolCallerOptions) {
     this.options = options;
   }
 
@@ -43,7 +43,7 @@ export class Subject {
   async call(input: Input, { columns = this.columns, hurried = false } = {}): Promise<Trial> {
     const { space, compare, timeoutMs } = this.options;
     if (!space.admits(input)) throw new Error(`An input for ${this.options.tool} was not admitted.`);
-    const brief = Math.min(timeoutMs, Math.max(LEAST_PATIENCE_MS, Math.ceil(TIMES_THE_SLOWEST * this.#slowestMs)));
+    const brief = Math.min(timeoutMs, Math.max(LEAST_WAIT_MS, Math.ceil(TIMES_THE_SLOWEST * this.#slowestMs)));
     const testCase = caseOf({ ...input, compare: input.compare ?? compare }, this.options);
     const trial = await runTrial(
       { testCase, isInvalid: Boolean(input.breach), timeoutMs: hurried ? brief : timeoutMs },

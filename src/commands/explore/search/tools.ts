@@ -11,10 +11,10 @@ import { type Choice, chooseTools } from "../select.ts";
 import { type Confirmation, confirm } from "./confirm.ts";
 import { distinct } from "./findings.ts";
 import { Search } from "./search.ts";
-import { Subject } from "./tool-caller.ts";
+import { ToolCaller } from "./tool-caller.ts";
 import type { Trial } from "./trial.ts";
 
-export interface Expedition {
+export interface ExploreSetup {
   /** Started, or failed to. */
   columns: readonly Column[];
   context: RunContext;
@@ -41,12 +41,12 @@ const SHARE_FOR_ONE_SHRINK = 1 / 6;
 const PROGRESS_MS = 100;
 
 /** Tries generated inputs on every tool that may be called, and gives what stands after shrinking and a restart. */
-export async function explore(expedition: Expedition): Promise<Exploration> {
-  const { columns, context, budgetMs } = expedition;
-  const choices = chooseTools(columns, expedition.tools);
+export async function explore(setup: ExploreSetup): Promise<Exploration> {
+  const { columns, context, budgetMs } = setup;
+  const choices = chooseTools(columns, setup.tools);
   const searches = new Map<Choice, Search>();
-  for (const choice of choices) if (!choice.leftOut) searches.set(choice, await searchOf(choice, expedition));
-  await searchInTurns([...searches.values()], expedition);
+  for (const choice of choices) if (!choice.leftOut) searches.set(choice, await searchOf(choice, setup));
+  await searchInTurns([...searches.values()], setup);
 
   // What is reported has to show on a server that has seen nothing else, as it will under `test`.
   const confirmations: Confirmation[] = [];
@@ -61,7 +61,7 @@ export async function explore(expedition: Expedition): Promise<Exploration> {
     return searches.get(choice)?.finish() ?? { counts, notes: [] };
   });
   const cut = [...searches.values()].filter(({ isDone }) => !isDone).map(({ counts }) => counts.name);
-  const notes = [...[...ends, ...confirmations].flatMap((one) => one.notes), ...strayHints(expedition)];
+  const notes = [...[...ends, ...confirmations].flatMap((one) => one.notes), ...strayHints(setup)];
   if (cut.length > 0 && !context.signal.aborted) {
     notes.push(`The budget of ${budgetMs / 1000} s ended before the inputs of ${cut.join(", ")} did. Raise --budget.`);
   }
@@ -70,28 +70,28 @@ export async function explore(expedition: Expedition): Promise<Exploration> {
   return { tools: ends.map(({ counts }) => counts), findings, notes };
 }
 
-async function searchOf({ tool, columns, entries, writes }: Choice, expedition: Expedition): Promise<Search> {
-  const { limits, lookup } = expedition.context;
-  const cases = expedition.specs.cases.filter((one) => one.tool === tool && one.target === undefined);
-  const hints = Object.hasOwn(expedition.hints, tool) ? expedition.hints[tool] : undefined;
+async function searchOf({ tool, columns, entries, writes }: Choice, setup: ExploreSetup): Promise<Search> {
+  const { limits, lookup } = setup.context;
+  const cases = setup.specs.cases.filter((one) => one.tool === tool && one.target === undefined);
+  const hints = Object.hasOwn(setup.hints, tool) ? setup.hints[tool] : undefined;
   const schemas = entries.map(({ inputSchema }) => inputSchema ?? {});
   const space = await spaceOf({ tool, schemas, hints, cases, writes, lookup, limits });
-  const patience = cases.flatMap(({ steps }) => steps.map(({ timeoutMs = 0 }) => timeoutMs));
-  const subject = new Subject({
+  const restartLimit = cases.flatMap(({ steps }) => steps.map(({ timeoutMs = 0 }) => timeoutMs));
+  const subject = new ToolCaller({
     tool,
-    category: expedition.specs.tools.find(({ name }) => name === tool)?.category,
+    category: setup.specs.tools.find(({ name }) => name === tool)?.category,
     space,
     columns,
-    outerRules: expedition.compare,
+    outerRules: setup.compare,
     compare: commonRules(cases),
-    timeoutMs: expedition.timeoutMs ?? patience.reduce((a, b) => Math.max(a, b), DEFAULT_TIMEOUT_MS),
+    timeoutMs: setup.timeoutMs ?? restartLimit.reduce((a, b) => Math.max(a, b), DEFAULT_TIMEOUT_MS),
     limits,
   });
-  return new Search(subject, expedition);
+  return new Search(subject, setup);
 }
 
 /** Each tool gets an equal part of the time that is left, so that a slow one cannot starve the others. */
-async function searchInTurns(searches: Search[], { context, budgetMs, runs }: Expedition): Promise<void> {
+async function searchInTurns(searches: Search[], { context, budgetMs, runs }: ExploreSetup): Promise<void> {
   const end = performance.now() + budgetMs;
   const after = (ms: number): (() => boolean) => {
     const deadline = Math.min(end, performance.now() + ms);
@@ -120,7 +120,7 @@ async function searchInTurns(searches: Search[], { context, budgetMs, runs }: Ex
   }
 }
 
-function strayHints({ columns, hints }: Expedition): string[] {
+function strayHints({ columns, hints }: ExploreSetup): string[] {
   const listed = columns.flatMap(({ result }) => result.surface?.tools ?? []).map(({ name }) => String(name));
   return Object.keys(hints)
     .filter((tool) => listed.length > 0 && !listed.includes(tool))

@@ -2,9 +2,9 @@ import { generalPath, isWithin } from "../../../compare/answers/paths.ts";
 import type { Input } from "../inputs/input.ts";
 import { neededSwitches, shrink } from "../shrink/shrink.ts";
 import { traitsOf } from "../shrink/traits.ts";
-import { explains, type Finding, shows } from "./findings.ts";
+import { explains, type FoundCause, shows } from "./findings.ts";
 import { noiseIn, type Symptom } from "./symptoms.ts";
-import type { Subject } from "./tool-caller.ts";
+import type { ToolCaller } from "./tool-caller.ts";
 import type { Trial } from "./trial.ts";
 
 /** Inputs that a known cause accounts for are shrunk too while they bring new traits, in case they hold a second one. */
@@ -14,15 +14,15 @@ const RERUNS_AFTER_NOISE = 6;
 
 /** Sorts what one tool's trials show into causes and noise. */
 export class Triage {
-  readonly findings: Finding[] = [];
+  readonly findings: FoundCause[] = [];
   /** Inputs on which a server disagrees with itself, one for each place. */
-  readonly noisy: Finding[] = [];
-  readonly #subject: Subject;
+  readonly noisy: FoundCause[] = [];
+  readonly #subject: ToolCaller;
   readonly #noisyPlaces = new Set<string>();
   readonly #shrunkTraits = new Set<string>();
   #secondLooks = 0;
 
-  constructor(subject: Subject) {
+  constructor(subject: ToolCaller) {
     this.#subject = subject;
   }
 
@@ -49,16 +49,16 @@ export class Triage {
     }
   }
 
-  #traitKeys({ key }: Symptom, { traits }: Finding): string[] {
+  #traitKeys({ key }: Symptom, { traits }: FoundCause): string[] {
     return [...traits.broad].map((trait) => `${key} ${trait}`);
   }
 
-  #finding(input: Input, trials: Trial[], symptoms: Symptom[]): Finding {
+  #finding(input: Input, trials: Trial[], symptoms: Symptom[]): FoundCause {
     return { input, trials, symptoms, traits: traitsOf(input, this.#subject.options.space.shape) };
   }
 
   /** Runs the input again, records its noise, and gives the symptoms that stayed. */
-  async #steadyOf(seen: Finding): Promise<Symptom[]> {
+  async #steadyOf(seen: FoundCause): Promise<Symptom[]> {
     const subject = this.#subject;
     // A fall costs a restart or a wait. It is confirmed once, at the end.
     const columns = subject.columns.filter(({ id }) => seen.trials[0]?.cells.get(id)?.answer);
@@ -82,7 +82,7 @@ export class Triage {
     return steady;
   }
 
-  async #shrunk(seen: Finding, symptom: Symptom, isOver: () => boolean): Promise<Finding> {
+  async #shrunk(seen: FoundCause, symptom: Symptom, isOver: () => boolean): Promise<FoundCause> {
     const subject = this.#subject;
     const columns = subject.columns.filter(({ id }) => symptom.ids.includes(id));
     const hurried = symptom.fall === "timeout";

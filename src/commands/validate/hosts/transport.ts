@@ -2,7 +2,7 @@ import { unescape as percentDecode } from "node:querystring";
 import type { Frame } from "../../../model/session.ts";
 import type { Child } from "../../../process/child.ts";
 import type { Target } from "../../../protocol/wire/target.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { frameOf } from "../link/exchange.ts";
 import type { Host, HostTransport } from "./clients.ts";
 
@@ -11,7 +11,7 @@ const MOST_REDIRECTS = 5;
 /** Joins an official client to a server that the runner started, and so can end. Frames go to `frames`. */
 export async function transportFor(
   host: Host,
-  subject: Subject,
+  subject: CheckedServer,
   target: Target,
   frames: Frame[],
 ): Promise<HostTransport> {

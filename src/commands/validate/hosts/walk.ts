@@ -2,7 +2,7 @@ import type { Json } from "../../../base/json/value.ts";
 import type { Revision } from "../../../model/revision.ts";
 import type { Frame } from "../../../model/session.ts";
 import { within } from "../../../process/wait.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { requiredArguments } from "../survey.ts";
 import { fail, pass, type Verdict } from "../verdict.ts";
 import type { Host } from "./clients.ts";
@@ -12,7 +12,10 @@ import { transportFor } from "./transport.ts";
 const FAREWELL_MS = 400;
 
 /** Does what a host does when it meets a server, with an official client, and fails at the first step that it rejects. */
-export async function walkAsHost(subject: Subject, load: (revision: Revision) => Promise<Host>): Promise<Verdict> {
+export async function walkAsHost(
+  subject: CheckedServer,
+  load: (revision: Revision) => Promise<Host>,
+): Promise<Verdict> {
   const { implementation, options } = subject;
   if (implementation.transport === "stdio" && implementation.framing !== "newline") {
     return fail("The client reads one message on each line, and has no Content-Length framing.");

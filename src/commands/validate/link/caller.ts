@@ -17,7 +17,7 @@ export interface CallOptions {
   timeoutMs?: number;
 }
 
-export interface Manners {
+export interface CallSettings {
   revision: Revision;
   timeoutMs: number;
   /** A request that the server must be able to answer at any time. */
@@ -31,19 +31,19 @@ export const GRACE_MS = 150;
 /** Speaks one revision over a link. It declares no client capabilities. */
 export class Caller {
   readonly link: Link;
-  readonly #manners: Manners;
+  readonly #callSettings: CallSettings;
   // Above the ids that checks choose for themselves.
   #lastId = 100;
 
-  constructor(link: Link, manners: Manners) {
+  constructor(link: Link, callSettings: CallSettings) {
     this.link = link;
-    this.#manners = manners;
-    link.answersRequests = !isStateless(manners.revision);
+    this.#callSettings = callSettings;
+    link.answersRequests = !isStateless(callSettings.revision);
   }
 
   /** A request as it would be sent, with its exchange, for a check that sends it in its own way. */
   prepare(method: string, own?: JsonObject, options: CallOptions = {}): { exchange: Exchange; text: string } {
-    const { revision } = this.#manners;
+    const { revision } = this.#callSettings;
     const id = options.id ?? ++this.#lastId;
     const params = isStateless(revision) && !options.bare ? withMeta(own, statelessMeta(revision, {})) : own;
     const text = stringifyJson({ jsonrpc: "2.0", id, method, ...(params && { params }) });
@@ -55,14 +55,14 @@ export class Caller {
     return this.link.send(exchange, text, { ...this.#headers(method, params), ...options.headers });
   }
 
-  async finish(exchange: Exchange, timeoutMs = this.#manners.timeoutMs): Promise<Exchange> {
+  async finish(exchange: Exchange, timeoutMs = this.#callSettings.timeoutMs): Promise<Exchange> {
     if (!(await this.link.until(() => !isOpen(exchange), timeoutMs))) {
-      exchange.failure ??= `None came within ${Math.max(timeoutMs, this.#manners.timeoutMs)} ms.`;
+      exchange.failure ??= `None came within ${Math.max(timeoutMs, this.#callSettings.timeoutMs)} ms.`;
     }
     // A server may end a stream early for the client to resume it, which the checks do not do.
     if (!exchange.response && exchange.ended && exchange.http?.eventIds.length) {
       const misaddressed = this.link.heard.some((heard) => heard.exchange === exchange && isResponse(heard));
-      exchange.excused ||= !isStateless(this.#manners.revision) && !misaddressed;
+      exchange.excused ||= !isStateless(this.#callSettings.revision) && !misaddressed;
     }
     if (!exchange.response && !exchange.excused && !exchange.refusedByStatus) this.link.stalled = true;
     return exchange;
@@ -73,7 +73,7 @@ export class Caller {
   }
 
   plain(options?: CallOptions, params?: JsonObject): Promise<Exchange> {
-    return this.request(this.#manners.plainMethod, params, options);
+    return this.request(this.#callSettings.plainMethod, params, options);
   }
 
   notify(method: string, params?: JsonObject): Promise<Exchange> {
@@ -82,16 +82,16 @@ export class Caller {
   }
 
   /** Sends text that may draw nothing, and over HTTP waits for its status. */
-  async write(exchange: Exchange, text: string, method = this.#manners.plainMethod): Promise<Exchange> {
+  async write(exchange: Exchange, text: string, method = this.#callSettings.plainMethod): Promise<Exchange> {
     this.link.send(exchange, text, this.#headers(method, undefined));
-    if (this.link.isStreamableHttp) await this.link.until(() => !isOpen(exchange), this.#manners.timeoutMs);
+    if (this.link.isStreamableHttp) await this.link.until(() => !isOpen(exchange), this.#callSettings.timeoutMs);
     return exchange;
   }
 
   /** Gives up a request in the way of the revision and transport. */
   async cancel(exchange: Exchange): Promise<Exchange | undefined> {
     exchange.excused = true;
-    if (!isStateless(this.#manners.revision) || !this.link.isStreamableHttp) {
+    if (!isStateless(this.#callSettings.revision) || !this.link.isStreamableHttp) {
       return this.notify("notifications/cancelled", { requestId: exchange.id ?? null });
     }
     exchange.aborter.abort();
@@ -119,7 +119,7 @@ export class Caller {
     const session = exchange.http?.headers[SESSION_HEADER];
     if (session) this.link.headers[SESSION_HEADER] = session;
     const agreed = member(exchange.result, "protocolVersion");
-    if (agreed === this.#manners.revision) this.link.headers["mcp-protocol-version"] = agreed;
+    if (agreed === this.#callSettings.revision) this.link.headers["mcp-protocol-version"] = agreed;
     return exchange;
   }
 
@@ -127,7 +127,7 @@ export class Caller {
   async http(
     method: "GET" | "DELETE",
     headers?: HeaderChanges,
-    timeoutMs = this.#manners.timeoutMs,
+    timeoutMs = this.#callSettings.timeoutMs,
   ): Promise<Exchange> {
     const exchange = this.link.begin(method);
     this.link.http(exchange, { method, headers: { accept: "text/event-stream", ...headers } });
@@ -136,7 +136,7 @@ export class Caller {
   }
 
   #headers(method: string, params: JsonObject | undefined): HeaderChanges {
-    const { revision, mirrored } = this.#manners;
+    const { revision, mirrored } = this.#callSettings;
     return isStateless(revision) ? mirrored.of(revision, method, params) : {};
   }
 }

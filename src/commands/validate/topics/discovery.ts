@@ -4,7 +4,7 @@ import { LAST_HANDSHAKE_REVISION } from "../../../model/revision.ts";
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
 import { META } from "../../../protocol/session/meta.ts";
 import { type Check, STATELESS } from "../check.ts";
-import { type Subject, shared } from "../checked-server.ts";
+import { type CheckedServer, shared } from "../checked-server.ts";
 import { expectError, expectShape, unexpected } from "../expect.ts";
 import type { Caller } from "../link/caller.ts";
 import type { Exchange } from "../link/exchange.ts";
@@ -21,12 +21,12 @@ export const olderGreeting = shared(async (subject) => {
   return caller.initialize(LAST_HANDSHAKE_REVISION, Math.min(subject.implementation.startupTimeoutMs, 2 * timeoutMs));
 });
 
-export async function speaksBothEras(subject: Subject): Promise<boolean> {
+export async function speaksBothEras(subject: CheckedServer): Promise<boolean> {
   return (await olderGreeting(subject)).result !== undefined;
 }
 
 /** A refusal counts only where the same request is served when it is made in the usual way. */
-export async function servedAsUsual(subject: Subject, exchange: Exchange, what: string): Promise<Verdict> {
+export async function servedAsUsual(subject: CheckedServer, exchange: Exchange, what: string): Promise<Verdict> {
   if (exchange.result !== undefined) return pass(exchange);
   const usual = await (await subject.caller()).plain();
   if (usual.result !== undefined) return unexpected(exchange, what);

@@ -1,6 +1,6 @@
 import { SESSION_HEADER } from "../../../protocol/wire/http/client.ts";
 import { type Check, HANDSHAKE } from "../check.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { expectStatus, unexpected } from "../expect.ts";
 import { type Caller, GRACE_MS } from "../link/caller.ts";
 import { traffic } from "../traffic.ts";
@@ -15,7 +15,7 @@ const NO_EVENT_IDS = notApplicable("The server gives its events no ids.");
 /** Some servers send a stream's headers only with its first event. */
 const STREAM_HEADERS_MS = 1000;
 
-async function inSession(subject: Subject): Promise<Caller> {
+async function inSession(subject: CheckedServer): Promise<Caller> {
   const caller = await subject.caller();
   if (!caller.link.headers[SESSION_HEADER]) throw notApplicable("The server gives no session id.");
   return caller;

@@ -7,7 +7,7 @@ import { SESSION_HEADER } from "../../../protocol/wire/http/client.ts";
 import type { HeaderChanges } from "../../../protocol/wire/transport.ts";
 import { noCall, runnableTools } from "../calls.ts";
 import { type Check, STATELESS } from "../check.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { expectError, expectResponse, expectStatus } from "../expect.ts";
 import type { Exchange } from "../link/exchange.ts";
 import { listed, noneIn, unknownMethod } from "../survey.ts";
@@ -29,12 +29,12 @@ const MISMATCH = { code: ERROR_CODES.headerMismatch, status: 400 };
 const NO_SUCH_NAME = "mcp-rigor-no-such-name";
 const BOTH_ERAS = notApplicable("The server also has a handshake.");
 
-async function refusesHeaders(subject: Subject, what: string, headers: HeaderChanges): Promise<Verdict> {
+async function refusesHeaders(subject: CheckedServer, what: string, headers: HeaderChanges): Promise<Verdict> {
   return expectError(await (await subject.caller()).plain({ headers }), what, MISMATCH);
 }
 
 /** Asks for something that does not exist, so that nothing runs whichever of header and body the server believes. */
-function requestNamed(subject: Subject, header: (name: string) => string): Promise<Exchange> {
+function requestNamed(subject: CheckedServer, header: (name: string) => string): Promise<Exchange> {
   const named = (method: string, key: string, name: string): Promise<Exchange> =>
     subject.request(method, { [key]: name }, { headers: { "mcp-name": header(name) } });
   if (subject.declares("tools")) return named("tools/call", "name", NO_SUCH_NAME);

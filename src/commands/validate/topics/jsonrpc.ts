@@ -2,7 +2,7 @@ import { jsonEquals } from "../../../base/json/stringify.ts";
 import type { Json } from "../../../base/json/value.ts";
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
 import type { Check } from "../check.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { expectError, expectResponse, isExcused, unexpected } from "../expect.ts";
 import { GRACE_MS } from "../link/caller.ts";
 import { excerpt, type Heard, isResponse } from "../link/exchange.ts";
@@ -16,13 +16,13 @@ export const NOTIFICATIONS = { "2024-11-05": "basic/messages#notifications", "20
 
 const AT_ONCE = 8;
 
-async function echoes(subject: Subject, ids: Json[]): Promise<Verdict> {
+async function editDetector(subject: CheckedServer, ids: Json[]): Promise<Verdict> {
   let verdict = pass();
   for (const id of ids) {
     const caller = await subject.caller();
     const { link } = caller;
     const from = link.heard.length;
-    const exchange = caller.start(subject.manners.plainMethod, undefined, { id });
+    const exchange = caller.start(subject.callSettings.plainMethod, undefined, { id });
     const stray = (): Heard | undefined =>
       link.heard.slice(from).find((heard) => isResponse(heard) && (heard.exchange ?? exchange) === exchange);
     await link.until(() => !isOpen(exchange) || stray() !== undefined, subject.options.timeoutMs);
@@ -44,14 +44,14 @@ export const jsonRpcChecks: Check[] = [
     level: "must",
     title: "A string id comes back unchanged",
     section: RESPONSES,
-    run: (subject) => echoes(subject, ["7", "é-😀"]),
+    run: (subject) => editDetector(subject, ["7", "é-😀"]),
   },
   {
     id: "jsonrpc/integer-id",
     level: "must",
     title: "The id 0, and one above 2^32, come back unchanged",
     section: RESPONSES,
-    run: (subject) => echoes(subject, [0, 2 ** 40 + 5]),
+    run: (subject) => editDetector(subject, [0, 2 ** 40 + 5]),
   },
   {
     id: "jsonrpc/concurrent-requests",
@@ -60,7 +60,7 @@ export const jsonRpcChecks: Check[] = [
     section: RESPONSES,
     async run(subject) {
       const caller = await subject.caller();
-      const exchanges = Array.from({ length: AT_ONCE }, () => caller.start(subject.manners.plainMethod));
+      const exchanges = Array.from({ length: AT_ONCE }, () => caller.start(subject.callSettings.plainMethod));
       await Promise.all(exchanges.map((exchange) => caller.finish(exchange)));
       const lost = exchanges.find((exchange) => !exchange.response);
       return lost ? unexpected(lost, `One of ${AT_ONCE} requests sent together`) : pass(...exchanges.slice(0, 1));
@@ -113,7 +113,7 @@ export const jsonRpcChecks: Check[] = [
     phase: "rude",
     async run(subject) {
       const caller = await subject.caller();
-      const parts = [1, 2].map(() => caller.prepare(subject.manners.plainMethod));
+      const parts = [1, 2].map(() => caller.prepare(subject.callSettings.plainMethod));
       const text = `[${parts.map((part) => part.text).join(",")}]`;
       const { sent, drawn, next } = await caller.draw(() => caller.write(caller.link.begin("A batch"), text));
       const open = (): boolean => parts.some(({ exchange }) => isOpen(exchange));

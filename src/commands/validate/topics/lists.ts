@@ -1,26 +1,26 @@
 import type { List } from "../../../model/surface.ts";
 import { itemProblems } from "../../../protocol/shape/list-item.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { resultOf, resultProblems } from "../expect.ts";
 import type { Exchange } from "../link/exchange.ts";
 import { listed, noneIn } from "../survey.ts";
 import { inconclusive, judgeEach, pass, type Verdict } from "../verdict.ts";
 
 /** What is asked of tools, resources and prompts alike. */
-export async function isServed(subject: Subject, kind: List["kind"]): Promise<Verdict> {
+export async function isServed(subject: CheckedServer, kind: List["kind"]): Promise<Verdict> {
   const { pages, list } = await listed(subject, kind);
   for (const page of pages) resultOf(page, `The server declares ${list.capability}, but ${list.method}`);
   return judgeEach(pages, pass(), (page) => resultProblems(page, subject.revision));
 }
 
-export async function areWellFormed(subject: Subject, kind: List["kind"]): Promise<Verdict> {
+export async function areWellFormed(subject: CheckedServer, kind: List["kind"]): Promise<Verdict> {
   const listing = await listed(subject, kind);
   return judgeEach(listing.items, noneIn(listing), ({ list, value, name }) =>
     itemProblems(list, value, subject.revision).map((problem) => `${kind} ${name}: ${problem}`),
   );
 }
 
-export async function areUnique(subject: Subject, kind: List["kind"]): Promise<Verdict> {
+export async function areUnique(subject: CheckedServer, kind: List["kind"]): Promise<Verdict> {
   const listing = await listed(subject, kind);
   const seen = new Set<string>();
   return judgeEach(listing.items, noneIn(listing), ({ name }) => {
@@ -31,7 +31,7 @@ export async function areUnique(subject: Subject, kind: List["kind"]): Promise<V
 }
 
 /** Judges the results among some exchanges. A refusal may be about our made-up arguments, and is no fault. */
-export async function haveShape(subject: Subject, kind: List["kind"], exchanges: Exchange[]): Promise<Verdict> {
+export async function haveShape(subject: CheckedServer, kind: List["kind"], exchanges: Exchange[]): Promise<Verdict> {
   const [first] = exchanges;
   return judgeEach(
     exchanges.filter(({ result }) => result !== undefined),

@@ -1,7 +1,7 @@
 import type { Json } from "../../../base/json/value.ts";
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
 import type { Check } from "../check.ts";
-import { type Subject, shared } from "../checked-server.ts";
+import { type CheckedServer, shared } from "../checked-server.ts";
 import { expectError, isExcused, unexpected } from "../expect.ts";
 import { fail, pass, type Verdict } from "../verdict.ts";
 import { MESSAGES } from "./jsonrpc.ts";
@@ -19,7 +19,7 @@ function badInput(label: string, text: string, id?: Json) {
 const notJson = badInput("Text that is not JSON", '{"jsonrpc":"2.0","method":?}');
 const notARequest = badInput("A request whose method is a number", '{"jsonrpc":"2.0","id":9,"method":42}', 9);
 
-async function refuses(subject: Subject, input: typeof notJson, code: number): Promise<Verdict> {
+async function refuses(subject: CheckedServer, input: typeof notJson, code: number): Promise<Verdict> {
   const { sent, next } = await input(subject);
   // Over HTTP an error status is a refusal, and a body is optional.
   if (sent.refusedByStatus && (sent.http?.status ?? 0) < 500 && !isExcused(sent)) return pass(sent);

@@ -2,7 +2,7 @@ import { jsonEquals } from "../../../base/json/stringify.ts";
 import { errorProblems } from "../../../protocol/shape/error.ts";
 import { messageProblems } from "../../../protocol/shape/message.ts";
 import type { Check } from "../check.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { isExcused, isUnanswered } from "../expect.ts";
 import { BYTE_ORDER_MARK, excerpt, type Heard, isResponse } from "../link/exchange.ts";
 import { textAt } from "../survey.ts";
@@ -13,7 +13,7 @@ import { MESSAGES, NOTIFICATIONS, RESPONSES } from "./jsonrpc.ts";
 const NO_RESPONSE = inconclusive("The server gave no response.");
 
 /** The body of an HTTP refusal is the transport's, and may be anything. */
-async function responses(subject: Subject): Promise<Heard[]> {
+async function responses(subject: CheckedServer): Promise<Heard[]> {
   const { heard } = await traffic(subject);
   return heard.filter((each) => isResponse(each) && !each.exchange?.refusedByStatus);
 }

@@ -2,7 +2,7 @@ import { member } from "../../../base/json/value.ts";
 import { LISTS } from "../../../model/surface.ts";
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
 import { type Check, STATELESS } from "../check.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { expectError } from "../expect.ts";
 import { type Exchange, excerpt } from "../link/exchange.ts";
 import { allListed, arrayAt, type Listing, listed, textAt } from "../survey.ts";
@@ -10,7 +10,7 @@ import { fail, inconclusive, judgeEach, notApplicable, pass, undeclared } from "
 
 const PAGE = "server/utilities/pagination";
 
-async function pagedLists(subject: Subject): Promise<[Listing, ...Listing[]]> {
+async function pagedLists(subject: CheckedServer): Promise<[Listing, ...Listing[]]> {
   const [first, ...others] = (await allListed(subject)).filter(({ pages }) => pages.length > 1);
   if (!first) throw notApplicable("No list has a second page.");
   return [first, ...others];

@@ -1,6 +1,6 @@
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
 import type { Check } from "../check.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { expectError, expectShape, unexpected } from "../expect.ts";
 import type { Exchange } from "../link/exchange.ts";
 import { arrayAt, listed, noneIn, promptGets, requiredArguments, textAt } from "../survey.ts";
@@ -13,11 +13,11 @@ const COMPLETIONS = { capability: "completions", since: "2025-03-26" } as const;
 const INVALID_PARAMS = { code: ERROR_CODES.invalidParams };
 const NO_SUCH_PROMPT = "mcp-rigor-no-such-prompt";
 
-function complete(subject: Subject, ref: Record<string, string>, name: string): Promise<Exchange> {
+function complete(subject: CheckedServer, ref: Record<string, string>, name: string): Promise<Exchange> {
   return subject.request("completion/complete", { ref, argument: { name, value: "" } });
 }
 
-async function completeAnything(subject: Subject): Promise<Exchange> {
+async function completeAnything(subject: CheckedServer): Promise<Exchange> {
   for (const { name, value } of (await listed(subject, "prompt")).items) {
     const argument = textAt(arrayAt(value, "arguments")[0], "name");
     if (argument) return complete(subject, { type: "ref/prompt", name }, argument);

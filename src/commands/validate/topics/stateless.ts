@@ -3,7 +3,7 @@ import { BARE_VERSION, missesVersion } from "../../../protocol/session/diagnosis
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
 import { META, statelessMeta } from "../../../protocol/session/meta.ts";
 import { type Check, STATELESS } from "../check.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { CACHE_HINTS, expectError, RESULT_TYPE, resultProblems } from "../expect.ts";
 import type { Exchange } from "../link/exchange.ts";
 import { textAt } from "../survey.ts";
@@ -11,9 +11,9 @@ import { results, traffic } from "../traffic.ts";
 import { fail, inconclusive, judgeEach, pass } from "../verdict.ts";
 import { servedAsUsual, speaksBothEras } from "./discovery.ts";
 
-async function requestWithout(subject: Subject, key: string): Promise<Exchange> {
+async function requestWithout(subject: CheckedServer, key: string): Promise<Exchange> {
   const _meta = omit(statelessMeta(subject.revision, {}), key);
-  return subject.request(subject.manners.plainMethod, { _meta }, { bare: true });
+  return subject.request(subject.callSettings.plainMethod, { _meta }, { bare: true });
 }
 
 const MALFORMED = { code: ERROR_CODES.invalidParams, status: 400 };

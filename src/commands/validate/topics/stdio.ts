@@ -55,7 +55,7 @@ export const stdioChecks: Check[] = [
       const caller = await subject.caller();
       // The round trip empties the pipe first.
       await caller.plain();
-      const { exchange, text } = caller.prepare(subject.manners.plainMethod);
+      const { exchange, text } = caller.prepare(subject.callSettings.plainMethod);
       const line = frame(text, subject.implementation.framing);
       const stdin = caller.link.target.child?.stdin;
       exchange.record("note", "In two writes:");

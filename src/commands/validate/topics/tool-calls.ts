@@ -4,12 +4,15 @@ import { type Json, member } from "../../../base/json/value.ts";
 import { compileSchema } from "../../../json-schema/check/validate.ts";
 import { noCall, succeeded, type ToolCall, toolCalls } from "../calls.ts";
 import type { Check } from "../check.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { resultProblems } from "../expect.ts";
 import { arrayAt, listed, noneIn, textAt } from "../survey.ts";
 import { judgeEach, notApplicable } from "../verdict.ts";
 
-async function structuredProblems({ tool, exchange }: ToolCall, { options }: Subject): Promise<string[] | undefined> {
+async function structuredProblems(
+  { tool, exchange }: ToolCall,
+  { options }: CheckedServer,
+): Promise<string[] | undefined> {
   const value = member(exchange.result, "structuredContent");
   if (value === undefined) return ["it has an outputSchema, but gave no structuredContent"];
   try {

@@ -3,7 +3,7 @@ import { exampleArguments, requiredOf } from "../../../json-schema/values/exampl
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
 import { callAll, isToolError, noCall, runnableTools, succeeded, type ToolCall, toolCalls } from "../calls.ts";
 import type { Check } from "../check.ts";
-import { type Subject, shared } from "../checked-server.ts";
+import { type CheckedServer, shared } from "../checked-server.ts";
 import { expectError, isUnanswered } from "../expect.ts";
 import { arrayAt, textAt } from "../survey.ts";
 import { fail, inconclusive, judgeEach, pass, type Verdict } from "../verdict.ts";
@@ -44,7 +44,7 @@ const withWrongType = spoiltCalls("with an object for", (input, argument) => ({
 }));
 
 /** A tool that refuses our made-up arguments anyway shows nothing, unless its refusal points at the spoilt one. */
-async function refusalsIn(subject: Subject, calls: SpoiltCall[]): Promise<SpoiltCall[]> {
+async function refusalsIn(subject: CheckedServer, calls: SpoiltCall[]): Promise<SpoiltCall[]> {
   const working = (await toolCalls(subject)).filter(({ exchange }) => succeeded(exchange)).map(({ tool }) => tool);
   return calls.filter(({ tool, argument, exchange }) => {
     if (exchange.error === undefined && !isToolError(exchange)) return false;
@@ -58,7 +58,7 @@ function isMishandled({ exchange }: SpoiltCall): boolean {
   return succeeded(exchange) || isUnanswered(exchange);
 }
 
-async function areRefused(subject: Subject, calls: SpoiltCall[]): Promise<Verdict> {
+async function areRefused(subject: CheckedServer, calls: SpoiltCall[]): Promise<Verdict> {
   return judgeEach(
     [...(await refusalsIn(subject, calls)), ...calls.filter(isMishandled)],
     inconclusive(UNCLEAR, ...calls.slice(0, 1)),

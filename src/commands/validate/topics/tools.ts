@@ -3,7 +3,7 @@ import { dialectOf } from "../../../json-schema/check/dialect.ts";
 import { schemaProblems } from "../../../json-schema/check/validate.ts";
 import { readAnnotations } from "../../../protocol/session/headers.ts";
 import { type Check, STATELESS } from "../check.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { excerpt } from "../link/exchange.ts";
 import { arrayAt, listed, noneIn, textAt } from "../survey.ts";
 import { fail, inconclusive, judgeEach, pass, type Verdict } from "../verdict.ts";
@@ -11,7 +11,7 @@ import { areUnique, areWellFormed, isServed } from "./lists.ts";
 
 const DRAFT_07 = "http://json-schema.org/draft-07/schema#";
 
-async function problemsInSchema({ revision, options }: Subject, schema: Json): Promise<string[]> {
+async function problemsInSchema({ revision, options }: CheckedServer, schema: Json): Promise<string[]> {
   // A pattern that JavaScript cannot compile breaks only a SHOULD of JSON Schema.
   const problemsIn = async (written: Json): Promise<string[]> =>
     (await schemaProblems(written, options.limits)).filter((problem) => !/regular expression/i.test(problem));
@@ -21,7 +21,7 @@ async function problemsInSchema({ revision, options }: Subject, schema: Json): P
   return mayBeOlder && (await problemsIn({ ...schema, $schema: DRAFT_07 })).length === 0 ? [] : problems;
 }
 
-async function schemasAreValid(subject: Subject, key: string): Promise<Verdict> {
+async function schemasAreValid(subject: CheckedServer, key: string): Promise<Verdict> {
   const listing = await listed(subject, "tool");
   const judged = [];
   for (const { value, name, frames } of listing.items) {

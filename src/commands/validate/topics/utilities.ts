@@ -5,7 +5,7 @@ import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
 import { META } from "../../../protocol/session/meta.ts";
 import { noCall, toolCalls } from "../calls.ts";
 import { type Check, HANDSHAKE, STATELESS } from "../check.ts";
-import type { Subject } from "../checked-server.ts";
+import type { CheckedServer } from "../checked-server.ts";
 import { expectError, expectShape, unexpected } from "../expect.ts";
 import { excerpt, type Heard } from "../link/exchange.ts";
 import { notifications, traffic } from "../traffic.ts";
@@ -24,7 +24,7 @@ function paramOf({ message }: Heard, key: string): Json | undefined {
 }
 
 /** Each progress notification, with the call whose token it bears and the one before it for that call. */
-async function progressReports(subject: Subject) {
+async function progressReports(subject: CheckedServer) {
   const calls = await toolCalls(subject);
   const heard = await notifications(subject, /^notifications\/progress$/);
   if (heard.length === 0) {
@@ -40,7 +40,7 @@ async function progressReports(subject: Subject) {
   });
 }
 
-async function ignoresCancellation(subject: Subject, what: string, params: JsonObject): Promise<Verdict> {
+async function ignoresCancellation(subject: CheckedServer, what: string, params: JsonObject): Promise<Verdict> {
   if (subject.stateless && subject.implementation.transport !== "stdio") {
     return notApplicable("Over HTTP this revision cancels by closing the stream.");
   }
@@ -118,7 +118,7 @@ export const utilityChecks: Check[] = [
     phase: "rude",
     async run(subject) {
       const caller = await subject.caller();
-      const cancelled = caller.start(subject.manners.plainMethod);
+      const cancelled = caller.start(subject.callSettings.plainMethod);
       // Over HTTP the request must have arrived before it can be cancelled.
       if (caller.link.isStreamableHttp) {
         await caller.link.until(() => cancelled.http !== undefined || cancelled.ended, subject.options.timeoutMs);

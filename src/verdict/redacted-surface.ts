@@ -9,9 +9,9 @@ const STORED = `${NAMELESS_REDACTION.slice(0, -1)}.stored-`;
  * Redacts surfaces before they are compared, and so before their values are cut for display. Texts that differ still
  * differ afterwards. What a pattern took out of a stored surface is unknown, and equals nothing in another column.
  */
-export function disguiser(redactor: Redactor): (surface: Json, id: string) => Json {
+export function surfaceRedactor(redactor: Redactor): (surface: Json, id: string) => Json {
   const originals = new Map<string, string[]>();
-  const disguise = (text: string): string => {
+  const redactDistinctly = (text: string): string => {
     const safe = redactor.text(text);
     if (safe === text) return text;
     const alike = originals.get(safe) ?? [];
@@ -21,7 +21,7 @@ export function disguiser(redactor: Redactor): (surface: Json, id: string) => Js
   };
   return (surface, id) => {
     const unknown = `${STORED}${id.replace(/[^\w.-]/g, (character) => `_${character.charCodeAt(0)}`)}]`;
-    const change = (text: string): string => disguise(text.replaceAll(NAMELESS_REDACTION, unknown));
+    const change = (text: string): string => redactDistinctly(text.replaceAll(NAMELESS_REDACTION, unknown));
     return mapStrings(surface, change, change);
   };
 }

@@ -23,7 +23,7 @@ export interface Sorted {
  * file, so it counts as an edit unless git ignores it, it appeared or is started after a build, or it changes again
  * in the run that it set off.
  */
-export class Echoes {
+export class EditDetector {
   readonly #edited = new Set<string>();
   readonly #outputs = new Set<string>();
   readonly #ignored = new Set<string>();
