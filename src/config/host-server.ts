@@ -13,7 +13,7 @@ import type { Document } from "./read/document.ts";
 import { type LoadOptions, readTextFile } from "./read/text-file.ts";
 import { present } from "./values.ts";
 
-type Entry = Partial<ImplementationInput>;
+type ConvertedEntry = Partial<ImplementationInput>;
 
 const TRANSPORTS = new Map<string, Transport>([
   ["stdio", "stdio"],
@@ -44,7 +44,7 @@ export class HostServer {
     this.#options = options;
   }
 
-  async entry(): Promise<Entry> {
+  async entry(): Promise<ConvertedEntry> {
     const server = this.#server;
     const enabled = String(server.disabled) !== "true" && String(server.enabled) !== "false";
     const seconds = Number(this.#text(server, "startup_timeout_sec"));
@@ -64,7 +64,7 @@ export class HostServer {
     return transport;
   }
 
-  async #process(): Promise<Entry> {
+  async #process(): Promise<ConvertedEntry> {
     const server = this.#server;
     const cwd = this.#text(server, "cwd");
     const line = this.#text(server, "command");

@@ -7,7 +7,7 @@ import type { BuildInput, ImplementationInput } from "./input.ts";
 import type { Document, Holder } from "./read/document.ts";
 import { checkPlaceholders, durationAt, type Names, present, timeoutOf, valueAt, withStandIns } from "./values.ts";
 
-type Entry = Partial<ImplementationInput>;
+type WrittenEntry = Partial<ImplementationInput>;
 
 export const STARTUP_TIMEOUT_MS = 20_000;
 const BUILD_TIMEOUT_MS = 600_000;
@@ -23,7 +23,7 @@ export function idFrom(name: string): string {
 }
 
 /** The columns of one entry: one for each revision that it lists. */
-export function columnsOf(document: Document, entry: Entry, id: string): Implementation[] {
+export function columnsOf(document: Document, entry: WrittenEntry, id: string): Implementation[] {
   if (entry.id !== undefined && idFrom(id) !== id) {
     const fix = `Use letters, digits and . _ + - as in "${idFrom(id)}". "name" takes any text.`;
     document.report(entry, "id", `"${id}" cannot be an id.`, fix);
@@ -104,9 +104,9 @@ function checkCommand(document: Document, holder: Partial<BuildInput>, cwd: stri
   }
 }
 
-function checkConnection(document: Document, entry: Entry): void {
+function checkConnection(document: Document, entry: WrittenEntry): void {
   const { command, url, transport } = entry;
-  const refuse = (keys: (keyof Entry)[], needed: string): void => {
+  const refuse = (keys: (keyof WrittenEntry)[], needed: string): void => {
     for (const key of keys.filter((key) => entry[key] !== undefined)) {
       document.report(
         entry,
@@ -155,7 +155,7 @@ export function checkHeaders(document: Document, headers: Record<string, string 
   }
 }
 
-function buildOf(document: Document, entry: Entry, cwd: string): BuildStep | undefined {
+function buildOf(document: Document, entry: WrittenEntry, cwd: string): BuildStep | undefined {
   const { build } = entry;
   if (build === undefined) return undefined;
   if (typeof build === "string") {
@@ -172,7 +172,7 @@ function buildOf(document: Document, entry: Entry, cwd: string): BuildStep | und
   return { command, args, cwd: folder, env, timeoutMs: timeoutOf(document, build) ?? BUILD_TIMEOUT_MS };
 }
 
-function oauthOf(document: Document, { oauth }: Entry): OAuthSettings | undefined {
+function oauthOf(document: Document, { oauth }: WrittenEntry): OAuthSettings | undefined {
   if (!oauth) return undefined;
   if (oauth === true) return { grant: "authorization-code" };
   const { clientId, clientSecret, scope, issuer } = oauth;

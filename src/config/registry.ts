@@ -14,7 +14,7 @@ import type { LoadOptions } from "./read/text-file.ts";
 import { findPack, PACK } from "./spec/packs.ts";
 import { addHints, checkPattern, checkPlaceholders, present, rulesOf, withoutExtensions } from "./values.ts";
 
-type Input = Partial<RegistryInput>;
+type WrittenRegistry = Partial<RegistryInput>;
 
 const DEFAULT_FILES = ["mcp-rigor", "configs/implementations"].flatMap((name) =>
   ["yaml", "yml", "json"].map((ending) => `${name}.${ending}`),
@@ -46,7 +46,7 @@ function hostRegistry(document: Document, entries: HostEntry[]): Registry {
   return { ...emptyRegistry(), implementations: entries.map(({ column }) => column) };
 }
 
-async function registryOf(document: Document, input: Input, options: LoadOptions): Promise<Registry> {
+async function registryOf(document: Document, input: WrittenRegistry, options: LoadOptions): Promise<Registry> {
   const { implementations, secrets } = await implementationsOf(document, input, options);
   const { redact = [] } = input;
   redact.forEach((secret, index) => {
@@ -68,7 +68,7 @@ async function registryOf(document: Document, input: Input, options: LoadOptions
 
 async function implementationsOf(
   document: Document,
-  input: Input,
+  input: WrittenRegistry,
   options: LoadOptions,
 ): Promise<{ implementations: Implementation[]; secrets: string[] }> {
   const implementations: Implementation[] = [];
@@ -98,7 +98,7 @@ async function secretsOf(
   return server ? separateSecrets(server, servers).values : new Map();
 }
 
-function referenceOf(document: Document, input: Input, columns: Implementation[]): string | undefined {
+function referenceOf(document: Document, input: WrittenRegistry, columns: Implementation[]): string | undefined {
   const { reference } = input;
   if (reference === undefined) return undefined;
   const ids = columns.filter(({ id, entryId }) => id === reference || entryId === reference).map(({ id }) => id);
@@ -111,7 +111,7 @@ function referenceOf(document: Document, input: Input, columns: Implementation[]
   return ids[0];
 }
 
-function specsOf(document: Document, input: Input): string[] | undefined {
+function specsOf(document: Document, input: WrittenRegistry): string[] | undefined {
   const { specs } = input;
   const sourceAt = (holder: object, key: string | number, source: string): string => {
     if (!source.startsWith(PACK)) return pathAt(document, holder, key) as string;

@@ -8,7 +8,7 @@ import { cases, markAt, overview, run } from "./store.ts";
 import { NO_FILTER } from "./view.ts";
 import { link } from "./widgets.ts";
 
-type Tally = [Look, number][];
+type LookCounts = [Look, number][];
 
 export function cards(): HTMLElement {
   const className = run.implementations.length > 8 ? "cards many" : "cards";
@@ -77,8 +77,8 @@ function schemaItem(id: string): Child {
 }
 
 /** Counts what this run is about: its cases, else its checks, else its surface. The good ones come first. */
-function tallyOf(id: string, column: number): [unit: string, Tally] {
-  const among = (marks: Mark[]): Tally => {
+function tallyOf(id: string, column: number): [unit: string, LookCounts] {
+  const among = (marks: Mark[]): LookCounts => {
     const size = (...wanted: Mark[]): number => marks.filter((mark) => wanted.includes(mark)).length;
     return [
       [{ ...MARKS[Mark.passed], word: "ok" }, size(Mark.passed)],
@@ -95,7 +95,7 @@ function tallyOf(id: string, column: number): [unit: string, Tally] {
   return ["listed items agree", among(run.surface.map(({ differences }) => differenceMark(differences, id)))];
 }
 
-function bar(parts: Tally): HTMLElement {
+function bar(parts: LookCounts): HTMLElement {
   const pieces = parts
     .filter(([look]) => look !== SKIPPED)
     .map(([look, size]) => {

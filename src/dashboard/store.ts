@@ -5,9 +5,9 @@ import {
   type CaseEvidence,
   type CaseRow,
   type CaseVerdict,
-  type Cell,
   type Mark,
   type Overview,
+  type PackedCell,
 } from "../report/dashboard/data.ts";
 
 export interface CaseEntry {
@@ -22,7 +22,7 @@ export interface CaseEntry {
   groups?: number[];
 }
 
-export type Evidence = CaseVerdict & { steps: CaseEvidence[0]; source: string; cells: Map<string, Cell> };
+export type Evidence = CaseVerdict & { steps: CaseEvidence[0]; source: string; cells: Map<string, PackedCell> };
 
 function lineOf(name: string, line: number): string {
   const block = document.getElementById(`${name}-${Math.floor(line / BLOCK_LINES)}`);
@@ -56,7 +56,7 @@ export function markAt(entry: CaseEntry, column: number): Mark {
 
 export function evidenceOf(entry: CaseEntry): Evidence {
   const [steps, source, stored, verdict] = exactLine<CaseEvidence>("cases", entry.line);
-  const cells = new Map<string, Cell>();
+  const cells = new Map<string, PackedCell>();
   columns.forEach((column, index) => {
     const cell = stored[index];
     if (Array.isArray(cell))
@@ -66,6 +66,6 @@ export function evidenceOf(entry: CaseEntry): Evidence {
   return { steps, source, cells, ...(verdict ?? { parity: "agree", groups: [columns], differences: [] }) };
 }
 
-export function answerOf(cell: Cell | undefined): Answer | undefined {
+export function answerOf(cell: PackedCell | undefined): Answer | undefined {
   return cell?.answer === undefined ? undefined : (exactLine<Answer | null>("answers", cell.answer) ?? undefined);
 }

@@ -7,7 +7,7 @@ export interface Turn {
   run(): Promise<void>;
 }
 
-export interface Room {
+export interface Capacity {
   cells: number;
   sharedCells: number;
 }
@@ -15,13 +15,13 @@ export interface Room {
 const FEWEST_AT_ONCE = 4;
 
 /** Cells that share a server, or a deployment, share its state too, and so keep their order unless told otherwise. */
-export function roomFor(parallelTests: number | undefined, isDeployed: boolean): Room {
+export function roomFor(parallelTests: number | undefined, isDeployed: boolean): Capacity {
   const cells = parallelTests ?? (isDeployed ? 1 : Math.max(FEWEST_AT_ONCE, availableParallelism()));
   return { cells, sharedCells: parallelTests ?? 1 };
 }
 
 /** Starts each turn, in order, as soon as there is room for it. Resolves when all have ended. */
-export async function takeTurns(turns: Iterable<Turn>, room: Room): Promise<void> {
+export async function takeTurns(turns: Iterable<Turn>, room: Capacity): Promise<void> {
   let cells = 0;
   let sharedCells = 0;
   let solitary = false;

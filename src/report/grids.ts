@@ -7,7 +7,7 @@ import { type Room, WHOLE } from "./findings/finding.ts";
 import type { Tone } from "./lines.ts";
 
 /** A symbol carries the meaning, so that it survives without colour and in a column two characters wide. */
-export interface Mark {
+export interface GridSymbol {
   symbol: string;
   meaning: string;
   tone: Tone;
@@ -20,13 +20,13 @@ export interface Grid {
   columns: string[];
   /** The heading of one more column, after the implementations. */
   last?: string;
-  rows: { name: string; marks: Mark[]; last?: { text: string; tone: Tone } }[];
+  rows: { name: string; marks: GridSymbol[]; last?: { text: string; tone: Tone } }[];
   /** A row of words under the marks. */
   footer?: { name: string; texts: string[] };
   caption?: string;
 }
 
-const mark = (symbol: string, meaning: string, tone: Tone): Mark => ({ symbol, meaning, tone });
+const mark = (symbol: string, meaning: string, tone: Tone): GridSymbol => ({ symbol, meaning, tone });
 const AT_PARITY = mark("✓", "passed", "good");
 const FAILED = mark("✗", "failed", "bad");
 const DIFFERS = mark("≠", "differs", "bad");
@@ -42,7 +42,7 @@ const REFUSED = mark("!", "accepted none, so agreement says little", "warn");
 
 const MOST_ROWS = 40;
 
-export function markText({ symbol, count }: Mark): string {
+export function markText({ symbol, count }: GridSymbol): string {
   return count === undefined ? symbol : `${symbol} ${count}`;
 }
 
@@ -80,7 +80,7 @@ function rowKey({ tool, suite }: CaseResult): string {
   return tool === undefined ? `suite ${suite}` : `tool ${tool}`;
 }
 
-function toolMark(tool: ToolResult, { id, diagnosis }: ImplementationResult, cases: CaseResult[]): Mark {
+function toolMark(tool: ToolResult, { id, diagnosis }: ImplementationResult, cases: CaseResult[]): GridSymbol {
   const counts = tool.implementations[id];
   if (!counts || counts.state === "untested") return UNTESTED;
   if (counts.state === "missing") return MISSING;
@@ -104,7 +104,7 @@ function toolParity({ parity, known, diverging }: ToolResult): { text: string; t
 
 function surfaceGrid(columns: string[], surface: RunResult["surface"], room: Room): Grid {
   const rows = surface.map(({ kind, name, parity, known, groups, differences }) => {
-    const markOf = (id: string): Mark => {
+    const markOf = (id: string): GridSymbol => {
       const against = differences.filter((difference) => !difference.severity && difference.against.includes(id));
       if (against.length > 0) return against.every((difference) => difference.known) ? KNOWN : DIFFERS;
       return groups.some((group) => group.includes(id)) ? { ...AT_PARITY, meaning: "agrees" } : UNTESTED;
@@ -159,7 +159,7 @@ function explorationGrid({ implementations, exploration }: RunResult): Grid {
 /** A profile is one row of counts, followed by a row for each of its checks that some implementation fails. */
 function checkGrid({ implementations, checks }: RunResult, room: Room): Grid {
   const columns = implementations.map(({ id }) => id);
-  const marksOf = (group: CheckResult[], markOf: (checks: CheckResult[]) => Mark): Mark[] =>
+  const marksOf = (group: CheckResult[], markOf: (checks: CheckResult[]) => GridSymbol): GridSymbol[] =>
     columns.map((id) => markOf(group.filter(({ implementation }) => implementation === id)));
   // Implementations on different revisions share a row.
   const topicOf = ({ profile, suite, id }: CheckResult): string =>
@@ -176,7 +176,7 @@ function checkGrid({ implementations, checks }: RunResult, room: Room): Grid {
   return { corner: "check", columns, rows, footer, caption };
 }
 
-function worstMark(checks: CheckResult[]): Mark {
+function worstMark(checks: CheckResult[]): GridSymbol {
   const failed = checks.filter(({ status }) => status === "fail");
   if (failed.some(({ known, level }) => !known && level === "must")) return FAILED_MUST;
   if (failed.length > 0) return failed.every(({ known }) => known) ? KNOWN : FAILED_SHOULD;
@@ -184,7 +184,7 @@ function worstMark(checks: CheckResult[]): Mark {
   return checks.some(({ status }) => status === "inconclusive") ? INCONCLUSIVE : INAPPLICABLE;
 }
 
-function profileMark(checks: CheckResult[]): Mark {
+function profileMark(checks: CheckResult[]): GridSymbol {
   const count = (wanted: CheckResult["status"]): number => checks.filter(({ status }) => status === wanted).length;
   const [passed, failed] = [count("pass"), count("fail")];
   if (passed + failed === 0) return worstMark(checks);

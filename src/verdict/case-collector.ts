@@ -2,7 +2,7 @@ import type { CellSink, FinishedCell } from "../engine/cells.ts";
 import type { Scratch } from "../engine/scratch.ts";
 import type { Case } from "../model/case.ts";
 import type { CaseResult } from "../model/result.ts";
-import { type Held, HeldAnswers } from "./held.ts";
+import { HeldAnswers, type WaitingAnswer } from "./held.ts";
 import type { CaseHead, Entry, Judge } from "./judge.ts";
 import { isNewFailure } from "./problems.ts";
 
@@ -21,8 +21,8 @@ export interface CaseCollectorOptions {
 }
 
 interface Waiting {
-  cells: Map<string, Omit<FinishedCell, "answer" | "repeats"> & { held?: Held; repeats?: Held[] }>;
-  held: Held[];
+  cells: Map<string, Omit<FinishedCell, "answer" | "repeats"> & { held?: WaitingAnswer; repeats?: WaitingAnswer[] }>;
+  held: WaitingAnswer[];
 }
 
 /** Collects cells as they finish, and has each case judged as soon as its last cell is in. */

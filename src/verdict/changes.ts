@@ -10,7 +10,7 @@ export interface Change {
   text: string;
 }
 
-interface Mark {
+interface ItemState {
   /** `alone` passed with nothing to compare with. */
   state: "failing" | "differing" | "excused" | "alone" | "good";
   subject: string;
@@ -18,16 +18,16 @@ interface Mark {
 }
 
 /** How each thing that can make a run red stands, by its kind and name. */
-export type Standing = ReadonlyMap<string, Mark>;
+export type Standing = ReadonlyMap<string, ItemState>;
 
 const STAGES = { build: "built", start: "started", connect: "reached", run: "kept running" };
 
 /** What a run could not find out, since a server did not start or it bailed, stays as it was `before`. */
 export function standingOf(result: RunResult, before: Standing = new Map()): Standing {
   const { implementations, cases, surface, strict, stale, baseline } = result;
-  const marks = new Map<string, Mark>();
+  const marks = new Map<string, ItemState>();
   const broken = implementations.filter(({ status }) => status === "error").map(({ id }) => id);
-  const set = (kind: string, subject: string, state: Mark["state"], why?: string): void =>
+  const set = (kind: string, subject: string, state: ItemState["state"], why?: string): void =>
     void marks.set(`${kind} ${subject}`, { state, subject, why });
 
   for (const { id, status, diagnosis, warnings } of implementations) {
@@ -64,7 +64,12 @@ export function standingOf(result: RunResult, before: Standing = new Map()): Sta
   return marks;
 }
 
-function markOf({ differences, parity }: CaseResult, id: string, cell: CellResult, subject: string): Mark | undefined {
+function markOf(
+  { differences, parity }: CaseResult,
+  id: string,
+  cell: CellResult,
+  subject: string,
+): ItemState | undefined {
   if (cell.status === "skipped") return undefined;
   if (isNewFailure(cell)) return { state: "failing", subject, why: cell.reason };
   const own = differences.filter(({ against }) => against.includes(id));
@@ -74,7 +79,7 @@ function markOf({ differences, parity }: CaseResult, id: string, cell: CellResul
 }
 
 const differsAt = ({ path }: Difference): string => `differs at ${path}`;
-const isRed = (mark: Mark | undefined): boolean => mark?.state === "failing" || mark?.state === "differing";
+const isRed = (mark: ItemState | undefined): boolean => mark?.state === "failing" || mark?.state === "differing";
 /** A fault is marked only while it lasts, where a cell or a server that has no mark was left out. */
 const isFault = (key: string): boolean => key.startsWith("fault ");
 

@@ -7,7 +7,7 @@ import type { Answer } from "../model/answer.ts";
 import { textOfAnswer } from "./answer-text.ts";
 
 /** An answer that waits for the other implementations' answers to its case. */
-export interface Held {
+export interface WaitingAnswer {
   /** Its text, or the digest of a long one. */
   readonly identity: string;
   readonly length: number;
@@ -31,7 +31,7 @@ export class HeldAnswers {
   }
 
   /** `others` are those already held for the same case. */
-  hold(answer: Answer, others: Held[]): Held {
+  hold(answer: Answer, others: WaitingAnswer[]): WaitingAnswer {
     const twin = others.find((other) => isWrittenAlike(other.answer, answer));
     if (twin) return twin;
     const text = textOfAnswer(answer);
@@ -39,14 +39,14 @@ export class HeldAnswers {
     const same = others.find((other) => other.identity === identity);
     if (same) return same;
     const file = text.length > LONG && this.#inMemory + text.length > MOST_IN_MEMORY ? this.#spill(text) : undefined;
-    const held: Held = file ? { identity, length: 0, file } : { identity, length: text.length, answer };
+    const held: WaitingAnswer = file ? { identity, length: 0, file } : { identity, length: text.length, answer };
     this.#inMemory += held.length;
     others.push(held);
     return held;
   }
 
   /** Brings back the answers of a case that is complete. */
-  release(all: readonly Held[]): void {
+  release(all: readonly WaitingAnswer[]): void {
     for (const held of all) {
       this.#inMemory -= held.length;
       if (!held.file) continue;

@@ -14,7 +14,7 @@ import type { AppliedBaseline } from "./baseline/applied.ts";
 import { excuseSurface } from "./baseline/surface.ts";
 import { refuseHidden, surfaceRedactor } from "./redacted-surface.ts";
 
-type Run = Pick<RunRecord, "implementations" | "cases" | "reference" | "strict">;
+type SurfaceRun = Pick<RunRecord, "implementations" | "cases" | "reference" | "strict">;
 
 const USES: Record<string, [kind: string, key: string]> = {
   "tools/call": ["tool", "name"],
@@ -24,7 +24,7 @@ const USES: Record<string, [kind: string, key: string]> = {
 
 /** Compares what the columns list. `everything` puts every item under test, and not only those that the cases use. */
 export function judgeSurface(
-  run: Run,
+  run: SurfaceRun,
   everything: boolean,
   appliedBaseline: AppliedBaseline,
   redactor: Redactor,

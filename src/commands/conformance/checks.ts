@@ -5,7 +5,7 @@ import type { Frame } from "../../model/session.ts";
 import { describeExit } from "../../process/child.ts";
 import { SUITE_NAME } from "./locate.ts";
 import type { Scenario } from "./scenarios.ts";
-import type { Outcome } from "./suite.ts";
+import type { ScenarioOutput } from "./suite.ts";
 
 /** A check of a scenario, before it is given its place. */
 export type ScenarioCheck = Omit<CheckResult, "implementation" | "profile" | "suite">;
@@ -39,7 +39,7 @@ export function resultsOf(implementation: string, scenario: Scenario, findings: 
   }));
 }
 
-export function findingsOf(outcome: Outcome, excuse?: Excuse): ScenarioCheck[] {
+export function findingsOf(outcome: ScenarioOutput, excuse?: Excuse): ScenarioCheck[] {
   const checks = checksIn(outcome.checks);
   if (!checks) return [broken(outcome, "without a checks.json that can be read")];
   const gravest = new Map<string, JsonObject>();
@@ -57,7 +57,7 @@ export function findingsOf(outcome: Outcome, excuse?: Excuse): ScenarioCheck[] {
 }
 
 /** The suite judges a client's exit too, but only in what it prints. */
-function endingOf(outcome: Outcome, findings: ScenarioCheck[], explained: boolean): ScenarioCheck[] {
+function endingOf(outcome: ScenarioOutput, findings: ScenarioCheck[], explained: boolean): ScenarioCheck[] {
   const { exit, output, clientOutput } = outcome;
   if (exit?.exitCode !== 0) {
     const fault = clientOutput === undefined ? null : CLIENT_FAULT.exec(output.slice(output.lastIndexOf(VERDICT_MARK)));
@@ -99,7 +99,7 @@ function findingOf(id: string, check: JsonObject, excuse: Excuse | undefined): S
   return { ...finding, ...(excuse?.(check) ?? { evidence }) };
 }
 
-function broken({ exit, output }: Outcome, detail: string): ScenarioCheck {
+function broken({ exit, output }: ScenarioOutput, detail: string): ScenarioCheck {
   const message = `The suite ${exit ? describeExit(exit) : "did not end, and was stopped"} ${detail}.`;
   return { ...WHOLE, status: "fail", message, evidence: lastLines(output) };
 }

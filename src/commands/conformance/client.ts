@@ -8,7 +8,7 @@ import { StartError } from "../../model/session.ts";
 import { type Command, isInstalled, spawnError } from "../../process/command.ts";
 import { environmentOf } from "../../process/environment.ts";
 import { findingsOf } from "./checks.ts";
-import type { Suite } from "./suite.ts";
+import type { OfficialSuite } from "./suite.ts";
 import type { SuiteTarget } from "./target.ts";
 
 /** A client cannot be asked for its revision, so one that pins none gets a column for each era. */
@@ -19,7 +19,7 @@ export function withRevisions(implementation: Implementation): Implementation[] 
   });
 }
 
-export async function clientTarget(column: Column, suite: Suite): Promise<SuiteTarget> {
+export async function clientTarget(column: Column, suite: OfficialSuite): Promise<SuiteTarget> {
   const revision = column.implementation.protocol as Revision;
   const first = commandOf(column);
   if (!isInstalled(first)) throw spawnError(first, { code: "ENOENT" });

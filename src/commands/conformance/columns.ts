@@ -7,11 +7,11 @@ import { resultsOf } from "./checks.ts";
 import { clientTarget } from "./client.ts";
 import type { Scenario, Scenarios } from "./scenarios.ts";
 import { serverTarget } from "./server.ts";
-import type { Suite } from "./suite.ts";
+import type { OfficialSuite } from "./suite.ts";
 import type { SuiteTarget } from "./target.ts";
 
 /** Gives what runs one column's scenarios. All columns together have one process of the suite to a core. */
-export function columnChecker(suite: Suite, scenarios: Scenarios): (column: Column) => Promise<CheckResult[]> {
+export function columnChecker(suite: OfficialSuite, scenarios: Scenarios): (column: Column) => Promise<CheckResult[]> {
   const onCore = pLimit(availableParallelism());
   return async (column) => {
     if (!goesOn(column)) return [];

@@ -30,7 +30,7 @@ const WHAT_IT_TESTS = "The suite tests clients, and servers on Streamable HTTP";
 
 /** Runs the official conformance suite for each server on HTTP and each client. */
 export async function runConformance(options: ConformanceOptions = {}): Promise<RunResult> {
-  const { columnChecker, findSuite, nodeFrom, Scenarios, Suite, withRevisions } = await import(
+  const { columnChecker, findSuite, nodeFrom, Scenarios, OfficialSuite, withRevisions } = await import(
     "../conformance/index.ts"
   );
   const project = await loadProject(options);
@@ -45,7 +45,7 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
   return perform(await setUp("conformance", project, options, { selected }), options, async (run) => {
     const { signal, scratch } = run.context;
     const { timeoutMs = DEFAULT_TIMEOUT_MS, scenarios: patterns = [] } = options;
-    const suite = new Suite({ node, folder, timeoutMs, signal, newFolder: () => scratch.folder() });
+    const suite = new OfficialSuite({ node, folder, timeoutMs, signal, newFolder: () => scratch.folder() });
     const listing = await suite.list();
     if (signal.aborted) return { implementations: [] };
     const scenarios = new Scenarios(listing, folder, options);

@@ -3,4 +3,4 @@ export { withRevisions } from "./client.ts";
 export { columnChecker } from "./columns.ts";
 export { findSuite, nodeFrom } from "./locate.ts";
 export { Scenarios } from "./scenarios.ts";
-export { Suite } from "./suite.ts";
+export { OfficialSuite } from "./suite.ts";

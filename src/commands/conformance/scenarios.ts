@@ -7,7 +7,7 @@ import { UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { isStateless, type Revision } from "../../model/revision.ts";
 
-type Role = Implementation["role"];
+type TestedRole = Implementation["role"];
 
 export interface Scenario {
   name: string;
@@ -15,34 +15,34 @@ export interface Scenario {
   required: boolean;
 }
 
-export interface Choice {
+export interface ScenarioChoice {
   /** Names, in which `*` is any text. One that begins with `!` leaves scenarios out. */
   scenarios?: readonly string[];
   /** Also those that the revision does not require. */
   all?: boolean;
 }
 
-interface Listed {
-  role: Role;
+interface ListedScenario {
+  role: TestedRole;
   name: string;
   /** Revisions, or `extension`. */
   tags: string[];
 }
 
-type Requirements = Record<Role, string[]> & { not_scored?: { scenario: string }[] };
+type Requirements = Record<TestedRole, string[]> & { not_scored?: { scenario: string }[] };
 
 /** The scenarios that the suite has, and those of them that are to run. */
 export class Scenarios {
-  readonly #listed: Listed[] = [];
+  readonly #listed: ListedScenario[] = [];
   readonly #folder: string;
   readonly #wanted: string[];
   readonly #unwanted: string[];
   readonly #all: boolean;
 
   /** `listing` is the text of `conformance list`. */
-  constructor(listing: string, folder: string, { scenarios = [], all = false }: Choice) {
+  constructor(listing: string, folder: string, { scenarios = [], all = false }: ScenarioChoice) {
     for (const section of listing.split(/\n(?=\S)/)) {
-      const role = /^(Server|Client) scenarios/.exec(section)?.[1]?.toLowerCase() as Role | undefined;
+      const role = /^(Server|Client) scenarios/.exec(section)?.[1]?.toLowerCase() as TestedRole | undefined;
       for (const [, name = "", tags = ""] of section.matchAll(/^ +- (\S+) \[(.*)\]/gm)) {
         if (role) this.#listed.push({ role, name, tags: tags.split(",") });
       }
@@ -58,7 +58,7 @@ export class Scenarios {
     }
   }
 
-  of(role: Role, revision: Revision): Scenario[] {
+  of(role: TestedRole, revision: Revision): Scenario[] {
     const file = join(this.#folder, "requirements", `${revision}.yaml`);
     const requirements: Requirements | undefined = existsSync(file) ? parse(readFileSync(file, "utf8")) : undefined;
     const unscored = requirements?.not_scored?.map(({ scenario }) => scenario) ?? [];

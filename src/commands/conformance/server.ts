@@ -9,11 +9,11 @@ import { faultOf } from "../../protocol/wire/http/failure.ts";
 import { launch, retryingTakenPorts, type Target } from "../../protocol/wire/target.ts";
 import { findingsOf, lastLines, WHOLE } from "./checks.ts";
 import { excuseFor, type Offer, unmetNeed } from "./needs.ts";
-import type { Suite } from "./suite.ts";
+import type { OfficialSuite } from "./suite.ts";
 import type { SuiteTarget } from "./target.ts";
 
 /** Learns the server's revision and lists, then keeps one running for the suite. Undefined where the column has failed. */
-export async function serverTarget(column: Column, suite: Suite): Promise<SuiteTarget | undefined> {
+export async function serverTarget(column: Column, suite: OfficialSuite): Promise<SuiteTarget | undefined> {
   await column.start(false);
   const { implementation, server } = column;
   if (!server) return undefined;

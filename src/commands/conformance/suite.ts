@@ -20,7 +20,7 @@ export interface SuiteSettings {
 }
 
 /** What is left of one scenario. */
-export interface Outcome {
+export interface ScenarioOutput {
   /** The text of `checks.json`, if the suite got as far as writing it. */
   checks?: string;
   /** Absent where the suite had to be stopped. */
@@ -36,7 +36,7 @@ const OUTPUT_BYTES = 64 * 1024;
 const NODE_FIX = `Name a Node ${LEAST_NODE} binary with --node or MCP_RIGOR_NODE.`;
 
 /** The official suite, as an outside program. Each scenario gets a process, since only then is a client's exit judged. */
-export class Suite {
+export class OfficialSuite {
   readonly settings: SuiteSettings;
   readonly #home: string;
 
@@ -64,18 +64,18 @@ export class Suite {
     throw new UsageError({ message: `The suite ${how}: ${listing.output.trim()}`, fix: "Install it again." });
   }
 
-  testServer(url: URL, headers: Record<string, string>, scenario: string, revision: Revision): Promise<Outcome> {
+  testServer(url: URL, headers: Record<string, string>, scenario: string, revision: Revision): Promise<ScenarioOutput> {
     const env = { [HEADERS_VARIABLE]: JSON.stringify({ origin: url.origin, headers }) };
     return this.#scenario(["server", "--url", url.href], scenario, revision, env);
   }
 
-  testClient(client: Command, scenario: string, revision: Revision): Promise<Outcome> {
+  testClient(client: Command, scenario: string, revision: Revision): Promise<ScenarioOutput> {
     const command = IS_WINDOWS ? '"%MCP_RIGOR_NODE%" launch.cjs' : 'exec "$MCP_RIGOR_NODE" launch.cjs';
     const env = { MCP_RIGOR_NODE: process.execPath, [LAUNCH_VARIABLE]: JSON.stringify(client) };
     return this.#scenario(["client", "--command", command], scenario, revision, env);
   }
 
-  async #scenario(args: string[], name: string, revision: Revision, env?: Command["env"]): Promise<Outcome> {
+  async #scenario(args: string[], name: string, revision: Revision, env?: Command["env"]): Promise<ScenarioOutput> {
     const results = this.settings.newFolder();
     const common = ["--scenario", name, "--spec-version", revision, "--force", "--output-dir", results];
     const ran = await this.#suite([...args, ...common, "--timeout", String(this.settings.timeoutMs)], env);
@@ -87,13 +87,13 @@ export class Suite {
     return { ...ran, checks: read("checks.json"), clientOutput: read("stderr.txt") };
   }
 
-  #suite(args: string[], env?: Command["env"]): Promise<Outcome> {
+  #suite(args: string[], env?: Command["env"]): Promise<ScenarioOutput> {
     const program = join(this.settings.folder, "dist", "index.js");
     const cache = { NODE_COMPILE_CACHE: join(this.#home, "cache") };
     return this.#node(["--require", "./preload.cjs", program, ...args], { ...env, ...cache });
   }
 
-  async #node(args: string[], own?: Command["env"]): Promise<Outcome> {
+  async #node(args: string[], own?: Command["env"]): Promise<ScenarioOutput> {
     const { node: file, timeoutMs, signal } = this.settings;
     const env = { ...environmentOf({}, ["NODE_EXTRA_CA_CERTS"], () => undefined), ...own };
     const child = await startChild({ stage: "start", file, args, cwd: this.#home, env }, OUTPUT_BYTES);

@@ -9,7 +9,7 @@ import type { ImplementationResult } from "../../model/result.ts";
 import { Redactor } from "../../secrets/redactor.ts";
 import { EXIT } from "../../verdict/problems.ts";
 import { runDiff } from "../diff/diff.ts";
-import { familiesOf, type Member, toolNamesOf, withToolNames } from "./families.ts";
+import { type FamilyMember, familiesOf, toolNamesOf, withToolNames } from "./families.ts";
 import { isTaken, type NewFile, writeNewFiles } from "./files.ts";
 import { type InitOptions, type Start, startOf } from "./project.ts";
 import { registryText } from "./registry.ts";
@@ -80,14 +80,14 @@ export async function runInit(options: InitOptions): Promise<Redacted<InitResult
   return redactor.seal({ exitCode, written, unreached, problems, notes, next });
 }
 
-function specFile(family: Member[], isAlone: boolean, folder: string, cwd: string): NewFile {
-  const file = `${folder}/${(family[0] as Member).id}.yaml`;
+function specFile(family: FamilyMember[], isAlone: boolean, folder: string, cwd: string): NewFile {
+  const file = `${folder}/${(family[0] as FamilyMember).id}.yaml`;
   const { text, cases, skipped } = starterSpec(family, isAlone);
   const summary = plural(cases, "case") + (skipped > 0 ? `; ${skipped} skipped, for tools not marked read-only` : "");
   return { file, text: schemaComment("spec", file, cwd) + text, summary };
 }
 
-function notesOn({ found }: Start, families: Member[][]): string[] {
+function notesOn({ found }: Start, families: FamilyMember[][]): string[] {
   const notes = found.flatMap(({ column: { id }, secrets, hostFile }) => {
     if (secrets.size === 0) return [];
     const source = hostFile ? `Where a variable is not set, ${hostFile} gives its value.` : "Set that before a run.";

@@ -16,9 +16,9 @@ interface Port {
   files: string[];
 }
 
-type Start = Pick<ImplementationInput, "build" | "command" | "args" | "env" | "inheritEnv">;
+type StartCommand = Pick<ImplementationInput, "build" | "command" | "args" | "env" | "inheritEnv">;
 
-const LANGUAGES: Record<string, (port: Port) => Start> = {
+const LANGUAGES: Record<string, (port: Port) => StartCommand> = {
   rust({ id, read }) {
     const manifest = read("Cargo.toml");
     const nameIn = (table: string): string | undefined =>

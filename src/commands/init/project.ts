@@ -12,7 +12,7 @@ import { loadProject, selectColumns, serversOf } from "../common/project.ts";
 import { checkEnvironment } from "../common/secrets.ts";
 import { freeSpecsFolder, isFreeFolder } from "./files.ts";
 import { entryOf } from "./registry.ts";
-import { type Found, fromFlags, fromHostFiles, hostFilesIn, type Search } from "./servers.ts";
+import { type Found, fromFlags, fromHostFiles, hostFilesIn, type ServerSearch } from "./servers.ts";
 
 export interface InitOptions extends Pick<ProjectOptions, "cwd" | "servers" | "implementations" | "limits" | "signal"> {
   /** A host's file to take the servers from, or the registry that there is already. */
@@ -22,7 +22,7 @@ export interface InitOptions extends Pick<ProjectOptions, "cwd" | "servers" | "i
 }
 
 /** Where `init` starts from. */
-export interface Start extends Search {
+export interface Start extends ServerSearch {
   /** The registry that there is already. `found` is then empty. */
   existing?: string;
   /** As they are, or will be, written. */

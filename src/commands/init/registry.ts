@@ -31,7 +31,7 @@ export function entryOf(column: Implementation, project: string): Implementation
   });
 }
 
-export interface Findings {
+export interface Discovered {
   /** The ids of the servers that answered. */
   reached: string[];
   toolNames: Map<string, Record<string, string>>;
@@ -39,7 +39,7 @@ export interface Findings {
 }
 
 /** `implementations` comes last, so that an entry can be appended. */
-export function registryText(found: Found[], { reached, toolNames, specsFolder }: Findings, project: string): string {
+export function registryText(found: Found[], { reached, toolNames, specsFolder }: Discovered, project: string): string {
   const implementations = found.map(({ column, secrets, hostFile }) => ({
     ...entryOf(column, project),
     toolNames: toolNames.get(column.id),

@@ -17,19 +17,19 @@ export interface Found {
   hostFile?: string;
 }
 
-export interface Search {
+export interface ServerSearch {
   found: Found[];
   problems: Diagnostic[];
   notes: string[];
 }
 
-export function fromFlags(servers: Implementation[]): Search {
+export function fromFlags(servers: Implementation[]): ServerSearch {
   return { found: servers.map((server) => foundOf(server)), problems: [], notes: [] };
 }
 
 /** The servers of these host files. One that cannot be read costs itself and no other. */
-export async function fromHostFiles(files: string[], options: LoadOptions): Promise<Search> {
-  const search: Search = { found: [], problems: [], notes: [] };
+export async function fromHostFiles(files: string[], options: LoadOptions): Promise<ServerSearch> {
+  const search: ServerSearch = { found: [], problems: [], notes: [] };
   for (const file of files) {
     const hostFile = shownPath(resolve(options.cwd, file), options.cwd);
     const entries = await readHostFile(file, options).catch((error) => {

@@ -5,7 +5,7 @@ import type { SpecInput, TestInput, ToolCaseInput, ToolInput } from "../../confi
 import { EXAMPLE_TEXT, exampleArguments } from "../../json-schema/values/example.ts";
 import { REDACTION_MARK } from "../../model/redacted.ts";
 import { LISTS, type List } from "../../model/surface.ts";
-import type { Member } from "./families.ts";
+import type { FamilyMember } from "./families.ts";
 import { toYaml } from "./yaml.ts";
 
 export interface Starter {
@@ -20,8 +20,8 @@ const ADVICE = `The inputs are guesses from the schemas, so "success: any" takes
 Put in real values and say what you expect, as in  expect: { content: [{ type: text, text: "5" }] }`;
 
 /** One spec for a family of servers. `isAlone` says that the registry has no other family. */
-export function starterSpec(family: Member[], isAlone: boolean): Starter {
-  const suite = (family[0] as Member).id;
+export function starterSpec(family: FamilyMember[], isAlone: boolean): Starter {
+  const suite = (family[0] as FamilyMember).id;
   const tools = [...itemsOf(family, LISTS[0])].map(([name, versions]) => toolOf(name, versions));
   const lists = LISTS.filter((list) => itemsOf(family, list).size > 0);
   const tests = (lists.length > 0 ? lists : [LISTS[0]]).map((list) =>
@@ -44,7 +44,7 @@ export function starterSpec(family: Member[], isAlone: boolean): Starter {
 }
 
 /** By name, what each member lists. A name that a spec could not send back as it came is left out. */
-function itemsOf(family: Member[], { key, identity }: List): Map<string, JsonObject[]> {
+function itemsOf(family: FamilyMember[], { key, identity }: List): Map<string, JsonObject[]> {
   const items = new Map<string, JsonObject[]>();
   for (const item of family.flatMap(({ surface }) => surface[key])) {
     const name = item[identity];

@@ -4,8 +4,8 @@ import { type CheckedServer, shared } from "./checked-server.ts";
 import { isUnanswered } from "./expect.ts";
 import type { Exchange } from "./link/exchange.ts";
 import { isOpen } from "./link/link.ts";
-import { type Listed, listed, noneIn } from "./survey.ts";
-import { type Evidence, inconclusive, type Verdict } from "./verdict.ts";
+import { type ListItem, listed, noneIn } from "./survey.ts";
+import { type Framed, inconclusive, type Verdict } from "./verdict.ts";
 
 const MOST_READ_ONLY_TOOLS = 20;
 /** How long a tool that nobody named may keep the run waiting, once another has answered. */
@@ -16,9 +16,9 @@ function isNamed({ options, implementation }: CheckedServer, name: string): bool
 }
 
 /** The only tools that any check runs: those that the user named, then those marked read-only. */
-export async function runnableTools(subject: CheckedServer): Promise<Listed[]> {
+export async function runnableTools(subject: CheckedServer): Promise<ListItem[]> {
   const { items } = await listed(subject, "tool");
-  const isReadOnly = ({ value }: Listed): boolean => member(member(value, "annotations"), "readOnlyHint") === true;
+  const isReadOnly = ({ value }: ListItem): boolean => member(member(value, "annotations"), "readOnlyHint") === true;
   // Where two tools share a name, the call could reach either.
   const unsafe = new Set(items.filter((tool) => !isReadOnly(tool)).map(({ name }) => name));
   const readOnly = items.filter(({ name }) => !unsafe.has(name) && !isNamed(subject, name));
@@ -34,11 +34,11 @@ export async function noCall(subject: CheckedServer, why: string): Promise<Verdi
 }
 
 export interface PlannedCall {
-  tool: Listed;
+  tool: ListItem;
   params: JsonObject;
 }
 
-export interface ToolCall extends PlannedCall, Evidence {
+export interface ToolCall extends PlannedCall, Framed {
   exchange: Exchange;
 }
 

@@ -8,7 +8,7 @@ import type { Exchange } from "./link/exchange.ts";
 import { inconclusive, notApplicable, type Verdict } from "./verdict.ts";
 
 /** One entry of a list, with the frames of its page. */
-export interface Listed {
+export interface ListItem {
   list: List;
   value: Json;
   /** Its name or URI, or its place where it has none. */
@@ -19,7 +19,7 @@ export interface Listed {
 export interface Listing {
   list: List;
   pages: Exchange[];
-  items: Listed[];
+  items: ListItem[];
   /** The same page came twice, with the same cursor. */
   loops: boolean;
   /** Why `items` may not be all. */

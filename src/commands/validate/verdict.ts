@@ -1,7 +1,7 @@
 import type { CheckResult } from "../../model/result.ts";
 import type { Frame } from "../../model/session.ts";
 
-export interface Evidence {
+export interface Framed {
   readonly frames: readonly Frame[];
 }
 
@@ -11,17 +11,16 @@ export class Verdict {
   readonly message: string | undefined;
   readonly frames: Frame[];
 
-  constructor(status: CheckResult["status"], message: string | undefined, evidence: Evidence[] = []) {
+  constructor(status: CheckResult["status"], message: string | undefined, evidence: Framed[] = []) {
     this.status = status;
     this.message = message;
     this.frames = [...new Set(evidence.flatMap(({ frames }) => frames))].sort((a, b) => a.atMs - b.atMs);
   }
 }
 
-export const pass = (...evidence: Evidence[]): Verdict => new Verdict("pass", undefined, evidence);
-export const fail = (why: string, ...evidence: Evidence[]): Verdict => new Verdict("fail", why, evidence);
-export const inconclusive = (why: string, ...evidence: Evidence[]): Verdict =>
-  new Verdict("inconclusive", why, evidence);
+export const pass = (...evidence: Framed[]): Verdict => new Verdict("pass", undefined, evidence);
+export const fail = (why: string, ...evidence: Framed[]): Verdict => new Verdict("fail", why, evidence);
+export const inconclusive = (why: string, ...evidence: Framed[]): Verdict => new Verdict("inconclusive", why, evidence);
 export const notApplicable = (why: string): Verdict => new Verdict("not-applicable", why);
 export const undeclared = (what: string): Verdict =>
   new Verdict("capability-skipped", `The server does not declare ${what}.`);
@@ -29,7 +28,7 @@ export const undeclared = (what: string): Verdict =>
 const MOST_PROBLEMS = 3;
 
 /** Fails with the problems of the items that have any. With no items there was nothing to pass, and `none` says so. */
-export function judgeEach<T extends Evidence>(
+export function judgeEach<T extends Framed>(
   items: readonly T[],
   none: Verdict,
   problemsOf: (item: T) => string[] | string | false | undefined,

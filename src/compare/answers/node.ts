@@ -47,9 +47,9 @@ export function leaf(type: string, value: Json, text: string, reach: Reach): Lea
   return { kind: "leaf", type, value, key: keyOf(text, false), reach, doubtful: text.includes(NAMELESS_REDACTION) };
 }
 
-type Shape = Omit<Container, "key" | "type" | "doubtful">;
+type ContainerParts = Omit<Container, "key" | "type" | "doubtful">;
 
-export function container(shape: Shape): Container {
+export function container(shape: ContainerParts): Container {
   let holdsDigest = false;
   let doubtful = false;
   const text = layOut(shape, (child) => {
@@ -72,7 +72,7 @@ function isDigest(key: string): boolean {
   return key.startsWith("#");
 }
 
-function layOut({ kind, children, ordered, inText }: Shape, show: (child: Node) => string): string {
+function layOut({ kind, children, ordered, inText }: ContainerParts, show: (child: Node) => string): string {
   const parts: string[] = [];
   for (const [key, child] of children)
     parts.push(kind === "array" ? show(child) : `${JSON.stringify(key)}:${show(child)}`);

@@ -14,7 +14,7 @@ interface Field {
   revisions?: readonly Revision[];
 }
 
-type Fields = Record<string, Field>;
+type ComparedFields = Record<string, Field>;
 
 function minor(usual: Json): Field["compare"] {
   return (holders, keys) => [fieldFact(withoutDefault(holders, usual), keys, "minor")];
@@ -43,14 +43,14 @@ function schema(role: "input" | "output"): Field["compare"] {
   };
 }
 
-const DESCRIBED: Fields = {
+const DESCRIBED: ComparedFields = {
   description: { compare: minor("") },
   title: { compare: minor(""), revisions: since("2025-06-18") },
   icons: { compare: minor([]), revisions: since("2025-11-25") },
   _meta: { compare: settings({}), revisions: since("2025-06-18") },
 };
 
-const RESOURCE: Fields = {
+const RESOURCE: ComparedFields = {
   ...DESCRIBED,
   annotations: { compare: settings({}) },
 };
@@ -86,7 +86,7 @@ function promptArguments(holders: Held[], keys: PathKey[]): Fact[] {
   ];
 }
 
-const FIELDS: Record<List["kind"], Fields> = {
+const FIELDS: Record<List["kind"], ComparedFields> = {
   tool: {
     ...DESCRIBED,
     inputSchema: { compare: schema("input") },
@@ -107,7 +107,7 @@ export function itemFacts(list: List, holders: readonly Held[], keys: PathKey[])
 }
 
 /** A field with no rule of its own is compared as written. */
-function objectFacts(fields: Fields, holders: readonly Held[], keys: PathKey[]): Fact[] {
+function objectFacts(fields: ComparedFields, holders: readonly Held[], keys: PathKey[]): Fact[] {
   return keysIn(holders).flatMap((key) => {
     const field = Object.hasOwn(fields, key) ? fields[key] : undefined;
     const values = inRevisions(fieldOf(holders, key), field?.revisions);

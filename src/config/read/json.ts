@@ -23,7 +23,7 @@ export async function parseJsonFile(file: TextFile, limits: Limits): Promise<Par
     throw new UsageError(file.problemAt(0, "The file is nested too deeply.", limitAdvice("nesting", limits)));
   }
   const starts = holderStarts(file, text, value);
-  const members = new Map<number, Member[]>();
+  const members = new Map<number, JsonMember[]>();
   const offsetOf = (holder: Holder, key?: PathKey, part?: "key"): number | undefined => {
     const start = starts.get(holder);
     if (start === undefined || key === undefined) return start;
@@ -63,14 +63,14 @@ function holderStarts(file: TextFile, text: string, root: Json): Map<Holder, num
   return starts;
 }
 
-function repeatedKeys(file: TextFile, members: Member[]): Diagnostic[] {
+function repeatedKeys(file: TextFile, members: JsonMember[]): Diagnostic[] {
   const seen = new Set<PathKey>();
   return members
     .filter(({ key }) => seen.has(key) || !seen.add(key))
     .map(({ key, keyAt }) => file.problemAt(keyAt, `Duplicate key "${key}".`, "Keep one of the two."));
 }
 
-interface Member {
+interface JsonMember {
   key: PathKey;
   keyAt: number;
   valueAt: number;
@@ -78,12 +78,12 @@ interface Member {
 
 const NOT_BLANK = /[^\s:]/g;
 
-function membersAt(text: string, start: number): Member[] {
+function membersAt(text: string, start: number): JsonMember[] {
   const nextFrom = (at: number): number => {
     NOT_BLANK.lastIndex = at;
     return NOT_BLANK.exec(text)?.index ?? at;
   };
-  const members: Member[] = [];
+  const members: JsonMember[] = [];
   for (let at = start, depth = 0; at === start || depth > 0; at++) {
     const character = text[at];
     if (character === '"') at = endOfString(text, at);

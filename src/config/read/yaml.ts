@@ -12,7 +12,7 @@ import { checkWrittenValues, resolveAliases } from "./yaml-aliases.ts";
 import { syntaxProblems } from "./yaml-syntax.ts";
 
 type Collection = YAMLMap.Parsed | YAMLSeq.Parsed;
-type Member = { key?: ParsedNode; value: ParsedNode | null };
+type YamlMember = { key?: ParsedNode; value: ParsedNode | null };
 
 // The library's own check of keys takes quadratic time, and its merge knows nothing of places.
 const OPTIONS = { schema: "core", merge: false, uniqueKeys: false, resolveKnownTags: false, prettyErrors: false };
@@ -87,7 +87,7 @@ class YamlValue implements Parsed {
     return isAlias(node) ? this.#context.aliases.get(node) : node;
   }
 
-  #member(holder: ParsedNode | null | undefined, key: PathKey): Member | undefined {
+  #member(holder: ParsedNode | null | undefined, key: PathKey): YamlMember | undefined {
     if (isSeq(holder)) return { value: holder.items[key as number] ?? null };
     if (!isMap(holder)) return undefined;
     const own = holder.items.find((pair) => this.#keyText(pair.key) === key);

@@ -1,7 +1,7 @@
 import type { BaselineEntry } from "../../model/baseline.ts";
 import { formatPlace } from "../../model/diagnostic.ts";
 import type { Mismatch } from "../../model/result.ts";
-import type { Cell } from "../../report/dashboard/data.ts";
+import type { PackedCell } from "../../report/dashboard/data.ts";
 import { type Child, h } from "../dom.ts";
 import { duration, joined } from "../format.ts";
 import { MARKS, signed } from "../looks.ts";
@@ -33,7 +33,7 @@ export function cellChips(entry: CaseEntry, { cells }: Evidence): HTMLElement {
 
 /** Why cells did not pass, and what else they have to say. Cells that say the same are shown once. */
 export function cellFindings({ cells, steps }: Evidence): Child {
-  const alike = new Map<string, { ids: string[]; cell: Cell }>();
+  const alike = new Map<string, { ids: string[]; cell: PackedCell }>();
   for (const [id, cell] of cells) {
     if (cell.status === "passed" && !cell.message && !cell.noise) continue;
     const { status, reason, message, known, noise } = cell;
@@ -48,7 +48,7 @@ export function cellFindings({ cells, steps }: Evidence): Child {
   );
 }
 
-function finding(ids: string[], cell: Cell, severalSteps: boolean): HTMLElement {
+function finding(ids: string[], cell: PackedCell, severalSteps: boolean): HTMLElement {
   const mismatches = cell.steps.flatMap(({ mismatches = [] }, step) => mismatches.map((each) => ({ step, each })));
   const saidBelow = mismatches.some(({ each }) => cell.message?.includes(each.message));
   return h(

@@ -19,7 +19,7 @@ export interface Paths {
   masked: Remainder[];
 }
 
-interface Place {
+interface LinePosition {
   depth: number;
   key?: PathKey;
   comma: string;
@@ -39,7 +39,7 @@ export function jsonLines(value: Json, paths?: Paths): Line[] {
   return lines;
 }
 
-function write(lines: Line[], value: Json, place: Place): void {
+function write(lines: Line[], value: Json, place: LinePosition): void {
   const { depth, key, comma, paths } = place;
   const arrived = (list: Remainder[]): boolean => list.some(({ length }) => length === 0);
   const state = arrived(paths.masked) ? "masked" : arrived(paths.differs) ? "differs" : place.state;

@@ -10,7 +10,7 @@ import { columns, run } from "../store.ts";
 import { go, view } from "../view.ts";
 import { block, note, paged, prose } from "../widgets.ts";
 
-type Row = [CheckResult, ...CheckResult[]];
+type CheckRow = [CheckResult, ...CheckResult[]];
 
 const SHOWN: [string, string, (check: CheckResult) => boolean][] = [
   ["", "All", () => true],
@@ -21,7 +21,7 @@ const SHOWN: [string, string, (check: CheckResult) => boolean][] = [
 
 const ARROWS = { sent: "→", received: "←", note: "·" };
 
-function checkRows(): Row[] {
+function checkRows(): CheckRow[] {
   return splitOf(run.checks, ({ id }) => id);
 }
 
@@ -40,7 +40,7 @@ export function checksTab(): Child {
   return h("section", { class: "panel" }, rows.length > 0 ? content : note("Nothing matches the filters."));
 }
 
-function urgencyOf(row: Row): number {
+function urgencyOf(row: CheckRow): number {
   return Math.max(
     ...row.map(({ status, known, level }) => (status !== "fail" ? 0 : known ? 1 : level === "must" ? 3 : 2)),
   );
@@ -51,7 +51,7 @@ function lookOf({ status, known, level }: CheckResult): Look {
   return known ? KNOWN : level === "must" ? CHECK_STATUSES.fail : { ...WARNING, word: "fail (should)" };
 }
 
-function drawRow(row: Row): Child {
+function drawRow(row: CheckRow): Child {
   const [{ id, title, level, suite }] = row;
   const cells = columns.map((column) => {
     // A suite may report one id several times; the cell shows a failure before anything else.
@@ -70,7 +70,9 @@ function drawRow(row: Row): Child {
     view.check === id && view.column ? check.implementation === view.column : check.status === "fail" && !check.known,
   );
   // Frames are each implementation's own, but one message is shown once.
-  const alike: Row[] = splitOf(opened, (check) => (view.check === id ? `${row.indexOf(check)}` : `${check.message}`));
+  const alike: CheckRow[] = splitOf(opened, (check) =>
+    view.check === id ? `${row.indexOf(check)}` : `${check.message}`,
+  );
   const about = h("small", {}, joined([level.toUpperCase(), title, suite]));
   return [
     h("tr", { class: "check" }, h("th", { scope: "row" }, h("span", { class: "name" }, id), about), cells),
@@ -78,7 +80,7 @@ function drawRow(row: Row): Child {
   ];
 }
 
-function checkDetail(same: Row, withEvidence: boolean): HTMLElement {
+function checkDetail(same: CheckRow, withEvidence: boolean): HTMLElement {
   const [check] = same;
   const frames = check.evidence?.map(({ direction, text }) => `${ARROWS[direction]} ${text}`) ?? [];
   const source =

@@ -1,4 +1,4 @@
-import { type Change, type History, Mark } from "../../report/dashboard/data.ts";
+import { type History, type HistoryChange, Mark } from "../../report/dashboard/data.ts";
 import { type Child, h } from "../dom.ts";
 import { count, joined, moment } from "../format.ts";
 import { grid } from "../grid.ts";
@@ -21,9 +21,9 @@ export function historyTab(): Child {
   ];
 }
 
-function changes(title: string, list: Change[], look: Look): HTMLElement {
-  const item = ({ kind, id, implementations, added }: Change): HTMLElement => {
-    const targets: Record<Change["kind"], Partial<View>> = {
+function changes(title: string, list: HistoryChange[], look: Look): HTMLElement {
+  const item = ({ kind, id, implementations, added }: HistoryChange): HTMLElement => {
+    const targets: Record<HistoryChange["kind"], Partial<View>> = {
       case: { case: id, column: implementations[0] ?? "" },
       surface: { ...NO_FILTER, tab: "surface", q: id },
       check: { ...NO_FILTER, tab: "checks", q: id },

@@ -31,7 +31,7 @@ export function schemaForAjv(schema: Json): AnySchemaObject {
   return standIn(schema) as AnySchemaObject;
 }
 
-interface Place {
+interface DataContext {
   parentData: object;
   parentDataProperty: string | number;
 }
@@ -42,7 +42,7 @@ export function valueForAjv(value: Json): [unknown, never] {
   return [parentData[0], { parentData, parentDataProperty: 0 } as never];
 }
 
-function originalOf(data: unknown, place: Place | undefined): Json {
+function originalOf(data: unknown, place: DataContext | undefined): Json {
   if (typeof data === "object" && data !== null) return originals.get(data) ?? (data as Json);
   const parent = typeof data === "number" && place ? originals.get(place.parentData) : undefined;
   return parent && place ? ((parent as JsonObject)[place.parentDataProperty] as Json) : (data as Json);

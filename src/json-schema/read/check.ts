@@ -5,10 +5,10 @@ import { compileSchema } from "../check/validate.ts";
 import { mapSchemas } from "../check/walk.ts";
 import { referent } from "./alternatives.ts";
 
-export type Check = (value: Json) => boolean;
+export type Predicate = (value: Json) => boolean;
 
 /** Rejects where the schema is invalid. */
-export async function checkFor(schema: Json, limits: Pick<Limits, "checkMs">): Promise<Check> {
+export async function checkFor(schema: Json, limits: Pick<Limits, "checkMs">): Promise<Predicate> {
   const problemsOf = await compileSchema(schema, limits);
   return (value) => {
     try {

@@ -1,4 +1,4 @@
-export interface Format {
+export interface StringFormat {
   /** Well-formed values, the plainest first. */
   samples: string[];
   /** Values that only look well-formed. */
@@ -17,18 +17,18 @@ const DATES = words(`2024-01-15 2024-02-29 2023-02-28 2024-12-31 2021-01-03 2024
 const TIMES = words(`10:20:30Z 00:00:00Z 12:00:00Z 23:59:59.999Z 10:20:30.5Z 10:20:30.123456789Z 23:30:00-08:00
   00:15:00+05:45 10:20:30+00:00 02:30:00+14:00 10:20:30z`);
 
-const EMAIL: Format = {
+const EMAIL: StringFormat = {
   samples: words("a@example.invalid A.B+c@Example.INVALID o'x@a.b.invalid 1@a-b.invalid"),
   malformed: ["a", "a@", "a b@example.invalid"],
   pattern: /^[^@\s]+@[^@\s]+\.[^@\s]+$/,
 };
-const BASE64: Format = {
+const BASE64: StringFormat = {
   samples: ["YWJj", "", "YQ==", "YWI=", "+/+/", "AA==", "w6k=", "/w=="],
   malformed: ["YQ", "-_-_", "YW Jj", "!"],
   pattern: /^([A-Za-z\d+/]{4})*([A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/,
 };
 
-const FORMATS = new Map<string | undefined, Format>(
+const FORMATS = new Map<string | undefined, StringFormat>(
   Object.entries({
     date: {
       samples: DATES,
@@ -73,7 +73,7 @@ const FORMATS = new Map<string | undefined, Format>(
   }),
 );
 
-export function formatNamed(name: string | undefined): Format | undefined {
+export function formatNamed(name: string | undefined): StringFormat | undefined {
   return FORMATS.get(name);
 }
 

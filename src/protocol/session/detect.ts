@@ -9,7 +9,7 @@ import type { Reply, Session } from "../../model/session.ts";
 import { within } from "../../process/wait.ts";
 import type { Call } from "./call.ts";
 import { ERROR_CODES, errorCodeOf } from "./envelope.ts";
-import { Opening, offeredRevisions, type Plan } from "./opening.ts";
+import { Opening, type OpeningPlan, offeredRevisions } from "./opening.ts";
 import { CANCELLED } from "./peer.ts";
 
 /** How long `server/discover` goes unanswered before `initialize` is sent too. */
@@ -20,14 +20,14 @@ const OVERTAKING_MS = 400;
 const LAST_CHANCE_MS = 3000;
 
 /** Opens a session of a revision that is pinned or already known. */
-export async function openAt(plan: Plan, revision: Revision): Promise<Session> {
+export async function openAt(plan: OpeningPlan, revision: Revision): Promise<Session> {
   const opening = await Opening.begin(plan);
   if (isStateless(revision)) return opening.finishStateless(await opening.discover().reply);
   return opening.finishHandshake(await opening.initialize(revision).reply, revision, true);
 }
 
 /** Opens a session of the newest revision that the server speaks. */
-export async function detect(plan: Plan): Promise<Session> {
+export async function detect(plan: OpeningPlan): Promise<Session> {
   const opening = await Opening.begin(plan);
   if (plan.implementation.transport === "sse") return handshake(opening, LAST_HANDSHAKE_REVISION);
   const probe = opening.discover();
@@ -56,7 +56,7 @@ export async function detect(plan: Plan): Promise<Session> {
 }
 
 /** The probe may have killed or wedged the server, or locked its era, so a new one is greeted without it. */
-async function startAgain(plan: Plan, first: Opening, greeted: Reply, wanted: Revision): Promise<Session> {
+async function startAgain(plan: OpeningPlan, first: Opening, greeted: Reply, wanted: Revision): Promise<Session> {
   const { startupTimeoutMs } = plan.implementation;
   if (greeted.kind !== "fault" || greeted.reason !== "timeout") {
     await first.peer.close(false);

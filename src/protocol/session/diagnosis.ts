@@ -3,24 +3,24 @@ import { member } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { Reply } from "../../model/session.ts";
-import { INTERRUPTED, type Problem } from "../wire/target.ts";
+import { INTERRUPTED, type StartProblem } from "../wire/target.ts";
 import type { Fault } from "../wire/transport.ts";
 import { ERROR_CODES, errorCodeOf } from "./envelope.ts";
 import { META } from "./meta.ts";
 
 export const BARE_VERSION_FIX = `It must read the version from _meta["${META.protocolVersion}"].`;
 
-export const BARE_VERSION: Problem = {
+export const BARE_VERSION: StartProblem = {
   message: "The server reads a bare _meta.protocolVersion, which no host sends.",
   fix: BARE_VERSION_FIX,
 };
 
-export const NO_DISCOVER: Problem = {
+export const NO_DISCOVER: StartProblem = {
   message: "The server is stateless, but has no server/discover.",
   fix: "Implement server/discover: 2026-07-28 requires it, and hosts learn the revision and capabilities from it.",
 };
 
-export const WRONG_FRAMING: Problem = {
+export const WRONG_FRAMING: StartProblem = {
   message: "The server frames its messages with Content-Length headers, but MCP puts one message on each line.",
   fix: "Set `framing: content-length`.",
 };
@@ -44,7 +44,7 @@ export function missesVersion(reply: Reply): boolean {
 }
 
 /** Why the first request of a session got no usable answer, and the likely fix. */
-export function explain(method: string, reply: Reply, implementation: Implementation, stderr: string): Problem {
+export function explain(method: string, reply: Reply, implementation: Implementation, stderr: string): StartProblem {
   if (reply.kind === "fault") return explainFault(method, reply, implementation, stderr);
   const message = `The server answered ${method} with ${describeReply(reply)}`;
   const status = reply.httpStatus ?? 0;
@@ -68,7 +68,12 @@ export function explain(method: string, reply: Reply, implementation: Implementa
   return { message };
 }
 
-function explainFault(method: string, why: Fault, { transport, framing }: Implementation, stderr: string): Problem {
+function explainFault(
+  method: string,
+  why: Fault,
+  { transport, framing }: Implementation,
+  stderr: string,
+): StartProblem {
   const { reason, message } = why;
   if (why.fix) return { message, fix: why.fix };
   if (reason === "cancelled") return { message: INTERRUPTED };
@@ -90,7 +95,7 @@ function explainFault(method: string, why: Fault, { transport, framing }: Implem
   return { message, fix: `Check that it serves MCP on stdio and flushes each message. ${other} ${slow}` };
 }
 
-export function disagreement({ protocol }: Implementation, wanted: string, offered: string): Problem {
+export function disagreement({ protocol }: Implementation, wanted: string, offered: string): StartProblem {
   if (protocol === "auto") {
     return {
       message: `The server has no revision in common with the runner: asked for ${wanted}, it ${offered}`,

@@ -15,7 +15,7 @@ import type {
 import { within } from "../../process/wait.ts";
 import { InProcessTransport } from "../wire/in-process.ts";
 import { openTransport } from "../wire/open.ts";
-import { abandon, launch, type Problem } from "../wire/target.ts";
+import { abandon, launch, type StartProblem } from "../wire/target.ts";
 import { fault, type WireContext } from "../wire/transport.ts";
 import { HOUSEKEEPING } from "./base.ts";
 import type { Call } from "./call.ts";
@@ -31,7 +31,7 @@ import { StatelessSession } from "./stateless.ts";
 const STREAM_HEADERS_MS = 25;
 
 /** Everything that one `open` needs. */
-export interface Plan {
+export interface OpeningPlan {
   implementation: Implementation;
   context: WireContext;
   options: OpenOptions;
@@ -53,12 +53,12 @@ export class Opening {
   /** Called when the server sends an error with no id, which is then no warning. */
   onAnonymousError: (() => void) | undefined;
   wrongFraming = false;
-  readonly #plan: Plan;
+  readonly #plan: OpeningPlan;
   readonly #options: RequestOptions;
   readonly #deadline: number;
 
   /** Rejects with a `StartError`. */
-  static async begin(plan: Plan, timeoutMs = plan.implementation.startupTimeoutMs): Promise<Opening> {
+  static async begin(plan: OpeningPlan, timeoutMs = plan.implementation.startupTimeoutMs): Promise<Opening> {
     const { implementation, context, options } = plan;
     const deadline = performance.now() + timeoutMs;
     const peer = new Peer(await launch(implementation, context, options.sandbox), context);
@@ -69,7 +69,7 @@ export class Opening {
     return opening;
   }
 
-  private constructor(plan: Plan, peer: Peer, timeoutMs: number, deadline: number) {
+  private constructor(plan: OpeningPlan, peer: Peer, timeoutMs: number, deadline: number) {
     this.#plan = plan;
     this.peer = peer;
     this.#deadline = deadline;
@@ -144,7 +144,7 @@ export class Opening {
   }
 
   /** Looks for the two usual mistakes of a stateless server, after it has refused `server/discover`. */
-  async statelessMistake(discovery: Reply): Promise<Problem | undefined> {
+  async statelessMistake(discovery: Reply): Promise<StartProblem | undefined> {
     if (discovery.kind !== "error") return undefined;
     const options = { ...this.#options, ...HOUSEKEEPING };
     const listTools = async (meta: JsonObject): Promise<Json | undefined> => {
@@ -165,7 +165,7 @@ export class Opening {
   }
 
   /** Stops the server, and gives the error to throw. */
-  async fail(problem: Problem): Promise<StartError> {
+  async fail(problem: StartProblem): Promise<StartError> {
     const error = abandon(this.peer.target, problem);
     await this.peer.close(false);
     return error;
@@ -182,7 +182,7 @@ export class Opening {
     return this.fail(disagreement(this.#plan.implementation, wanted, offered));
   }
 
-  #explain(method: string, reply: Reply): Problem {
+  #explain(method: string, reply: Reply): StartProblem {
     if (this.wrongFraming) return WRONG_FRAMING;
     const problem = explain(method, reply, this.#plan.implementation, this.peer.target.child?.tail() ?? "");
     return this.#plan.context.serve ? { ...problem, fix: "Check its function in the `connect` option." } : problem;

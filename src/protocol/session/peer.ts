@@ -3,7 +3,7 @@ import type { Json, JsonObject } from "../../base/json/value.ts";
 import type { Frame, Message, Reply, RequestOptions, Warning } from "../../model/session.ts";
 import { onAbort, setDeadline } from "../../process/wait.ts";
 import type { Target } from "../wire/target.ts";
-import { type Fault, fault, type Transport, type WireContext } from "../wire/transport.ts";
+import { type Fault, fault, type Wire, type WireContext } from "../wire/transport.ts";
 import { Call, type Outgoing } from "./call.ts";
 import { encode } from "./envelope.ts";
 import { Inbox } from "./inbox.ts";
@@ -32,7 +32,7 @@ export class Peer {
   readonly abandoned = new Set<number>();
   /** Those who want frames while they have no request in flight. */
   readonly watchers = new Set<RequestOptions>();
-  transport!: Transport;
+  transport!: Wire;
   behaviour: RevisionBehaviour | undefined;
   /** Why nothing more can be sent. */
   lost: Fault | undefined;

@@ -1,6 +1,6 @@
 import type { Reply } from "../../model/session.ts";
 
-interface Turn {
+interface WaitingTurn {
   alone: boolean;
   begin(): void;
 }
@@ -10,7 +10,7 @@ interface Turn {
  * request they belong to, so only that keeps one cell from getting another's.
  */
 export class Turns {
-  readonly #waiting: Turn[] = [];
+  readonly #waiting: WaitingTurn[] = [];
   #running = 0;
   #alone = false;
 

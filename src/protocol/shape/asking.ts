@@ -15,8 +15,8 @@ import {
   number,
   object,
   oneOrMany,
-  type Rule,
   recordOf,
+  type ShapeRule,
   string,
   strings,
   tagged,
@@ -37,7 +37,7 @@ function taskRequestFields(revision: Revision): Fields {
   return revision === "2025-11-25" ? { ...requestMetaField, "task?": object({ "ttl?": integer }) } : {};
 }
 
-function sampling(revision: Revision): Rule {
+function sampling(revision: Revision): ShapeRule {
   const hasTools = revision >= "2025-11-25";
   const block = tagged("type", {
     ...mediaKinds(revision),
@@ -72,7 +72,7 @@ function sampling(revision: Revision): Rule {
   });
 }
 
-function elicitation(revision: Revision): Rule {
+function elicitation(revision: Revision): ShapeRule {
   const hasModes = revision >= "2025-11-25";
   const common = { message: string, ...taskRequestFields(revision) };
   const form = object({
@@ -89,9 +89,9 @@ function elicitation(revision: Revision): Rule {
   return depending(({ mode }) => (hasModes && mode === "url" ? link : form));
 }
 
-function formField(revision: Revision): Rule {
+function formField(revision: Revision): ShapeRule {
   const modern = revision >= "2025-11-25";
-  const field = (fallback: Rule | false, fields: Fields): Rule =>
+  const field = (fallback: ShapeRule | false, fields: Fields): ShapeRule =>
     object({ "title?": string, "description?": string, "default?": fallback, ...fields });
   const titledChoices = arrayOf(object({ const: string, title: string }));
   const text = field(modern && string, {

@@ -10,7 +10,7 @@ import {
   integer,
   literal,
   object,
-  type Rule,
+  type ShapeRule,
   string,
   strings,
   tagged,
@@ -49,7 +49,7 @@ export function annotationsField(revision: Revision): Fields {
   };
 }
 
-export function resource(revision: Revision): Rule {
+export function resource(revision: Revision): ShapeRule {
   return object({
     uri: string,
     ...listedFields(revision),
@@ -59,7 +59,7 @@ export function resource(revision: Revision): Rule {
   });
 }
 
-export function resourceContents(revision: Revision): Rule {
+export function resourceContents(revision: Revision): ShapeRule {
   const common = { uri: string, "mimeType?": string, ...metaField(revision) };
   const text = object({ ...common, text: string });
   const blob = object({ ...common, blob: string });
@@ -74,7 +74,7 @@ export function mediaKinds(revision: Revision): Fields {
   return { text: object({ text: string, ...common }), image: binary, audio: revision >= "2025-03-26" && binary };
 }
 
-export function contentBlock(revision: Revision): Rule {
+export function contentBlock(revision: Revision): ShapeRule {
   return tagged("type", {
     ...mediaKinds(revision),
     resource_link: revision >= "2025-06-18" && resource(revision),

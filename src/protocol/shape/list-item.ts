@@ -10,8 +10,8 @@ import {
   object,
   perRevision,
   problemsOf,
-  type Rule,
   recordOf,
+  type ShapeRule,
   string,
   strings,
 } from "./rule.ts";
@@ -22,7 +22,7 @@ export function itemProblems(list: List, item: Json, revision: Revision): string
 }
 
 const itemRules = perRevision(
-  (revision): Record<List["kind"], Rule> => ({
+  (revision): Record<List["kind"], ShapeRule> => ({
     tool: tool(revision),
     resource: resource(revision),
     template: object({
@@ -46,7 +46,7 @@ const toolAnnotations = object({
   "openWorldHint?": boolean,
 });
 
-export function tool(revision: Revision): Rule {
+export function tool(revision: Revision): ShapeRule {
   const stateless = isStateless(revision);
   const dialect = { "$schema?": revision >= "2025-11-25" && string };
   const objectSchema = object({

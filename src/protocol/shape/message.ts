@@ -18,8 +18,8 @@ import {
   oneOrMany,
   perRevision,
   problemsOf,
-  type Rule,
   refuse,
+  type ShapeRule,
   string,
   strings,
 } from "./rule.ts";
@@ -44,7 +44,7 @@ const failedId = either(
   must("null", (id) => id === null),
 );
 
-const messageRule = perRevision((revision): Rule => {
+const messageRule = perRevision((revision): ShapeRule => {
   const failure = object({ jsonrpc, [revision >= "2025-11-25" ? "id?" : "id"]: failedId, error: errorObject });
   const paramsWith = (meta: Fields): Fields => ({ "params?": revision < "2025-11-25" ? object(meta) : anyObject });
   const notification = call(paramsWith({ "_meta?": anyObject }), notificationRules(revision));
@@ -59,8 +59,8 @@ const messageRule = perRevision((revision): Rule => {
   return revision === "2025-03-26" ? oneOrMany(single) : single;
 });
 
-function call(envelope: Fields, byMethod: Fields): Rule {
-  const rules = new Map<Json | undefined, Rule | false>(Object.entries(byMethod));
+function call(envelope: Fields, byMethod: Fields): ShapeRule {
+  const rules = new Map<Json | undefined, ShapeRule | false>(Object.entries(byMethod));
   return both(
     object({ jsonrpc, method: string, ...envelope }),
     depending(({ method }) => rules.get(method) || anything),
@@ -83,7 +83,7 @@ function requestRules(revision: Revision): Fields {
 function notificationRules(revision: Revision): Fields {
   const hasTasks = revision === "2025-11-25";
   const meta = isStateless(revision) ? object({ "io.modelcontextprotocol/subscriptionId?": identifier }) : anyObject;
-  const carrying = (fields: Fields): Rule => object({ params: object({ ...fields, "_meta?": meta }) });
+  const carrying = (fields: Fields): ShapeRule => object({ params: object({ ...fields, "_meta?": meta }) });
   const listChanged = object({ "params?": object({ "_meta?": meta }) });
   return {
     "notifications/cancelled": carrying({ [hasTasks ? "requestId?" : "requestId"]: identifier, "reason?": string }),

@@ -18,9 +18,9 @@ import {
   object,
   perRevision,
   problemsOf,
-  type Rule,
   recordOf,
   refuse,
+  type ShapeRule,
   string,
   strings,
   tagged,
@@ -38,8 +38,8 @@ export function shapeProblems(method: string, result: Json, revision: Revision):
 }
 
 interface ResultRules {
-  byMethod: Map<string, Rule>;
-  other: Rule;
+  byMethod: Map<string, ShapeRule>;
+  other: ShapeRule;
 }
 
 const resultRules = perRevision((revision) => (isStateless(revision) ? statelessRules : handshakeRules)(revision));
@@ -66,7 +66,7 @@ function cacheFields(revision: Revision): Fields {
 }
 
 function handshakeRules(revision: Revision): ResultRules {
-  const result = (fields: Fields): Rule => object({ ...fields, "_meta?": anyObject });
+  const result = (fields: Fields): ShapeRule => object({ ...fields, "_meta?": anyObject });
   const methods: Record<string, Fields> = {
     ...featureFields(revision),
     initialize: {
@@ -79,7 +79,7 @@ function handshakeRules(revision: Revision): ResultRules {
   const byMethod = new Map(Object.entries(methods).map(([method, fields]) => [method, result(fields)]));
   if (revision === "2025-11-25") {
     const task = object(taskFields);
-    const finished = byMethod.get("tools/call") as Rule;
+    const finished = byMethod.get("tools/call") as ShapeRule;
     const started = either(result({ task }), finished);
     byMethod
       .set(
@@ -107,7 +107,7 @@ function statelessRules(revision: Revision): ResultRules {
   const inputRequired = depending(({ inputRequests, requestState }) =>
     inputRequests === undefined && requestState === undefined ? askingNothing : asking,
   );
-  const result = (fields: Fields, mayAsk: boolean): Rule => {
+  const result = (fields: Fields, mayAsk: boolean): ShapeRule => {
     const resultType = mayAsk ? literal("complete", "input_required") : literal("complete");
     const complete = object({ resultType, ...fields, ...("_meta" in fields ? {} : meta) });
     return depending((value) => (mayAsk && value.resultType === "input_required" ? inputRequired : complete));

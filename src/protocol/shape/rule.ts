@@ -5,21 +5,21 @@ import { isNumber, isObject, type Json, type JsonObject, keysOf, member, typeOf 
 import { clip } from "../../base/text/clip.ts";
 import type { Revision } from "../../model/revision.ts";
 
-interface Fault {
+interface Mismatch {
   keys: PathKey[];
   text: string;
 }
 
 /** Gives what is wrong with a value. Paths are built on the way out, so a sound value costs no allocation. */
-export type Rule = (value: Json) => readonly Fault[];
+export type ShapeRule = (value: Json) => readonly Mismatch[];
 
 /** A key that ends in `?` is optional. `false` stands for a field that the revision does not have. */
-export type Fields = Record<string, Rule | false>;
+export type Fields = Record<string, ShapeRule | false>;
 
-const NONE: readonly Fault[] = [];
+const NONE: readonly Mismatch[] = [];
 const MOST_PROBLEMS = 10;
 
-export function problemsOf(rule: Rule, value: Json, root: PathRoot = "$"): string[] {
+export function problemsOf(rule: ShapeRule, value: Json, root: PathRoot = "$"): string[] {
   return rule(value)
     .slice(0, MOST_PROBLEMS)
     .map(({ keys, text }) => `${formatPath(root, keys)} ${text}`);
@@ -30,11 +30,11 @@ export function perRevision<T>(build: (revision: Revision) => T): (revision: Rev
   return (revision) => (built[revision] ??= build(revision));
 }
 
-export function refuse(text: string): Rule {
+export function refuse(text: string): ShapeRule {
   return () => [{ keys: [], text }];
 }
 
-function mismatch(value: Json, wanted: string): Fault[] {
+function mismatch(value: Json, wanted: string): Mismatch[] {
   const type = typeOf(value);
   const found = type === "array" || type === "object" ? `an ${type}` : stringifyJson(clipText(value));
   return [{ keys: [], text: `must be ${wanted}, not ${found}` }];
@@ -44,12 +44,12 @@ function clipText(value: Json): Json {
   return typeof value === "string" ? clip(value, 40) : value;
 }
 
-function below(key: PathKey, faults: readonly Fault[], earlier: readonly Fault[]): readonly Fault[] {
+function below(key: PathKey, faults: readonly Mismatch[], earlier: readonly Mismatch[]): readonly Mismatch[] {
   if (faults.length === 0 || earlier.length >= MOST_PROBLEMS) return earlier;
   return [...earlier, ...faults.map(({ keys, text }) => ({ keys: [key, ...keys], text }))];
 }
 
-export function must(wanted: string, holds: (value: Json) => boolean): Rule {
+export function must(wanted: string, holds: (value: Json) => boolean): ShapeRule {
   return (value) => (holds(value) ? NONE : mismatch(value, wanted));
 }
 
@@ -57,7 +57,7 @@ export function isWhole(value: Json): boolean {
   return isNumber(value) && isInteger(value);
 }
 
-export const anything: Rule = () => NONE;
+export const anything: ShapeRule = () => NONE;
 export const string = must("a string", (value) => typeof value === "string");
 export const boolean = must("true or false", (value) => typeof value === "boolean");
 export const number = must("a number", isNumber);
@@ -73,33 +73,33 @@ export const fraction = must(
   (value) => isNumber(value) && toDouble(value) >= 0 && toDouble(value) <= 1,
 );
 
-export function literal(...words: string[]): Rule {
+export function literal(...words: string[]): ShapeRule {
   const quoted = words.map((word) => `"${word}"`);
   const wanted = quoted.length > 1 ? `${quoted.slice(0, -1).join(", ")} or ${quoted.at(-1)}` : quoted.join("");
   return must(wanted, (value) => typeof value === "string" && words.includes(value));
 }
 
-export function arrayOf(item: Rule, most: number = Number.POSITIVE_INFINITY): Rule {
+export function arrayOf(item: ShapeRule, most: number = Number.POSITIVE_INFINITY): ShapeRule {
   return (value) => {
     if (!Array.isArray(value)) return mismatch(value, "an array");
     if (value.length > most) return [{ keys: [], text: `must have at most ${most} items, not ${value.length}` }];
-    return value.reduce<readonly Fault[]>((faults, entry, index) => below(index, item(entry), faults), NONE);
+    return value.reduce<readonly Mismatch[]>((faults, entry, index) => below(index, item(entry), faults), NONE);
   };
 }
 
 export const strings = arrayOf(string);
 
-export function recordOf(item: Rule): Rule {
+export function recordOf(item: ShapeRule): ShapeRule {
   return (value) =>
     isObject(value)
       ? keysOf(value).reduce((faults, key) => below(key, item(value[key] as Json), faults), NONE)
       : mismatch(value, "an object");
 }
 
-const MISSING: readonly Fault[] = [{ keys: [], text: "is missing" }];
+const MISSING: readonly Mismatch[] = [{ keys: [], text: "is missing" }];
 
 /** Every revision lets an object have more fields than it names. */
-export function object(fields: Fields): Rule {
+export function object(fields: Fields): ShapeRule {
   const known = Object.entries(fields).flatMap(([name, rule]) =>
     rule ? [{ key: name.replace(/\?$/, ""), absent: name.endsWith("?") ? NONE : MISSING, rule }] : [],
   );
@@ -115,19 +115,19 @@ export function object(fields: Fields): Rule {
 }
 
 /** An object whose rule depends on what it holds. */
-export function depending(choose: (value: JsonObject) => Rule): Rule {
+export function depending(choose: (value: JsonObject) => ShapeRule): ShapeRule {
   return (value) => (isObject(value) ? choose(value)(value) : mismatch(value, "an object"));
 }
 
 /** An object whose field `key` names its rule. */
-export function tagged(key: string, variants: Fields): Rule {
-  const rules = new Map<Json | undefined, Rule | false>(Object.entries(variants));
+export function tagged(key: string, variants: Fields): ShapeRule {
+  const rules = new Map<Json | undefined, ShapeRule | false>(Object.entries(variants));
   const unknownTag = object({ [key]: literal(...Object.keys(variants).filter((tag) => variants[tag])) });
   return depending((value) => rules.get(member(value, key)) || unknownTag);
 }
 
 /** Where no rule holds, the faults are those of the nearest one. */
-export function either(first: Rule, ...others: Rule[]): Rule {
+export function either(first: ShapeRule, ...others: ShapeRule[]): ShapeRule {
   return (value) => {
     let nearest = first(value);
     for (const rule of others) {
@@ -140,14 +140,14 @@ export function either(first: Rule, ...others: Rule[]): Rule {
 }
 
 /** The second rule is asked only about values that meet the first. */
-export function both(first: Rule, second: Rule): Rule {
+export function both(first: ShapeRule, second: ShapeRule): ShapeRule {
   return (value) => {
     const faults = first(value);
     return faults.length > 0 ? faults : second(value);
   };
 }
 
-export function oneOrMany(item: Rule): Rule {
+export function oneOrMany(item: ShapeRule): ShapeRule {
   const many = arrayOf(item);
   return (value) => (Array.isArray(value) ? many(value) : item(value));
 }

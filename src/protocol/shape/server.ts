@@ -1,8 +1,8 @@
 import { isStateless, type Revision } from "../../model/revision.ts";
 import { iconsField, nameFields } from "./content.ts";
-import { anyObject, boolean, object, type Rule, recordOf, string } from "./rule.ts";
+import { anyObject, boolean, object, recordOf, type ShapeRule, string } from "./rule.ts";
 
-export function serverInfo(revision: Revision): Rule {
+export function serverInfo(revision: Revision): ShapeRule {
   const text = revision >= "2025-11-25" && string;
   return object({
     ...nameFields(revision),
@@ -19,7 +19,7 @@ const tasks = object({
   "requests?": object({ "tools?": object({ "call?": anyObject }) }),
 });
 
-export function capabilities(revision: Revision): Rule {
+export function capabilities(revision: Revision): ShapeRule {
   const changing = { "listChanged?": boolean };
   return object({
     "tools?": object(changing),

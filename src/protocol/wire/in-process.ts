@@ -1,12 +1,12 @@
 import { messageOf } from "../../base/text/words.ts";
 import type { Serve, ServerTransport } from "../../model/serve.ts";
 import { within } from "../../process/wait.ts";
-import { DELIVERED, type Delivery, fault, type Receiver, type Transport } from "./transport.ts";
+import { DELIVERED, type Delivery, fault, type Receiver, type Wire } from "./transport.ts";
 
 const CLEAN_UP_MS = 1000;
 
 /** Carries text to a server in this process. What that server throws is its crash, and never ours. */
-export class InProcessTransport implements Transport {
+export class InProcessTransport implements Wire {
   readonly #receiver: Receiver;
   readonly #server: ServerTransport;
   readonly #started: Promise<void>;

@@ -3,9 +3,9 @@ import type { Child } from "../../process/child.ts";
 import { within } from "../../process/wait.ts";
 import { FrameReader, type Framing, frame } from "./framing.ts";
 import { crashOf, EXIT_FOLLOWS_MS } from "./target.ts";
-import { DELIVERED, type Delivery, type Fault, fault, type Receiver, type Transport } from "./transport.ts";
+import { DELIVERED, type Delivery, type Fault, fault, type Receiver, type Wire } from "./transport.ts";
 
-export class StdioTransport implements Transport {
+export class StdioTransport implements Wire {
   readonly #child: Child;
   readonly #framing: Framing;
   readonly #receiver: Receiver;

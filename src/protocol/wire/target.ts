@@ -59,10 +59,10 @@ export async function retryingTakenPorts<T>(implementation: Implementation, star
   }
 }
 
-export type Problem = Pick<Diagnosis, "message" | "fix">;
+export type StartProblem = Pick<Diagnosis, "message" | "fix">;
 
 /** Stops a target that could not be used, and gives the error that says why. */
-export async function abandon({ child, url }: Target, problem: Problem): Promise<StartError> {
+export async function abandon({ child, url }: Target, problem: StartProblem): Promise<StartError> {
   const evidence = child?.evidence() ?? { stage: "connect", command: url?.href };
   await child?.stop(false);
   return new StartError({ ...evidence, ...problem });
@@ -112,7 +112,12 @@ function httpUrl(text: string): URL {
   throw new Error(`"${text}" is not an http:// or https:// URL.`);
 }
 
-async function untilListening(child: Child, url: URL, ms: number, signal: AbortSignal): Promise<Problem | undefined> {
+async function untilListening(
+  child: Child,
+  url: URL,
+  ms: number,
+  signal: AbortSignal,
+): Promise<StartProblem | undefined> {
   const startedAt = performance.now();
   while (!(await isListening(url))) {
     if (signal.aborted) return { message: INTERRUPTED };

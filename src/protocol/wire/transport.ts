@@ -66,7 +66,7 @@ export interface Receiver {
 }
 
 /** Carries text to one server and back. It knows nothing of JSON-RPC. */
-export interface Transport {
+export interface Wire {
   /** Adds framing and nothing else. */
   send(text: string, delivery?: Delivery): void;
   /** Streamable HTTP before 2026-07-28: the revision that a handshake agreed on. */

@@ -39,7 +39,7 @@ export type CaseRow = [
 export type PlainCell = [answer: number, microseconds: number];
 
 /** Answers are named by their line. */
-export type Cell = Omit<CellResult, "answer"> & { answer?: number };
+export type PackedCell = Omit<CellResult, "answer"> & { answer?: number };
 
 export type CaseVerdict = Pick<
   CaseResult,
@@ -53,7 +53,7 @@ export type CaseEvidence = [
   steps: CaseResult["steps"],
   /** `FILE:LINE:COLUMN`, or empty. */
   source: string,
-  cells: (Cell | PlainCell | null)[],
+  cells: (PackedCell | PlainCell | null)[],
   /** Absent where every column agrees and there is no more to say. */
   verdict?: CaseVerdict,
 ];
@@ -73,7 +73,7 @@ export interface TrendPoint {
   percents: (number | null)[];
 }
 
-export interface Change {
+export interface HistoryChange {
   kind: "case" | "surface" | "check";
   id: string;
   implementations: string[];
@@ -83,8 +83,8 @@ export interface Change {
 
 export interface History {
   trend: TrendPoint[];
-  broke: Change[];
-  mended: Change[];
+  broke: HistoryChange[];
+  mended: HistoryChange[];
 }
 
 export interface Overview {

@@ -1,10 +1,10 @@
 import type { CheckResult, RunResult } from "../../model/result.ts";
-import { type Change, type History, Mark } from "./data.ts";
+import { type History, type HistoryChange, Mark } from "./data.ts";
 import { checkMark, differenceMark, markOf } from "./marks.ts";
 
 /** A case, an item of the surface or a check, as one run saw it. */
 interface Subject {
-  kind: Change["kind"];
+  kind: HistoryChange["kind"];
   id: string;
   groups: string[][];
   markOn(column: string): Mark;

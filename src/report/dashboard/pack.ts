@@ -1,6 +1,6 @@
 import { formatPlace } from "../../model/diagnostic.ts";
 import type { CaseResult, CellResult, RunResult } from "../../model/result.ts";
-import { type CaseEvidence, type CaseRow, type Cell, Flag, type Overview, type PlainCell } from "./data.ts";
+import { type CaseEvidence, type CaseRow, Flag, type Overview, type PackedCell, type PlainCell } from "./data.ts";
 import { historyOf } from "./history.ts";
 import { aloneIn, flagsOf, markOf } from "./marks.ts";
 import { timingOf } from "./timing.ts";
@@ -79,7 +79,7 @@ export class Packer {
     };
   }
 
-  #cell(cell: CellResult | undefined): Cell | PlainCell | null {
+  #cell(cell: CellResult | undefined): PackedCell | PlainCell | null {
     if (!cell) return null;
     const answer = cell.answer === undefined ? undefined : numbered(this.#answers, cell.answer);
     const hasMore = cell.message || cell.known || cell.flaky || cell.noise || cell.stderr || cell.trace;

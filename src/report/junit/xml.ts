@@ -4,13 +4,13 @@ import { plainText } from "../lines.ts";
 import { xmlLine, xmlLines } from "../xml.ts";
 import { type Suite, suitesOf, type TestCase } from "./suites.ts";
 
-type Counts = Record<"tests" | "failure" | "error" | "skipped" | "note" | "durationMs", number>;
+type SuiteCounts = Record<"tests" | "failure" | "error" | "skipped" | "note" | "durationMs", number>;
 
 /** Flat suites, since GitHub's reporters read only the top level. It is red exactly when the run is. */
 export function* junitXml(result: RunResult): Generator<string> {
   const outcomeOf = ({ outcome }: TestCase): TestCase["outcome"] =>
     result.exitCode === 0 && (outcome === "failure" || outcome === "error") ? "note" : outcome;
-  const count = ({ cases }: Suite): Counts => {
+  const count = ({ cases }: Suite): SuiteCounts => {
     const counts = { tests: 0, failure: 0, error: 0, skipped: 0, note: 0, durationMs: 0 };
     for (const test of cases()) {
       const outcome = outcomeOf(test);
@@ -21,7 +21,7 @@ export function* junitXml(result: RunResult): Generator<string> {
     return counts;
   };
   const suites = suitesOf(result).map((suite) => ({ ...suite, ...count(suite) }));
-  const total = (key: keyof Counts): number => suites.reduce((sum, suite) => sum + suite[key], 0);
+  const total = (key: keyof SuiteCounts): number => suites.reduce((sum, suite) => sum + suite[key], 0);
 
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';
   yield `<testsuites name="mcp-rigor" tests="${total("tests")}" failures="${total("failure")}" errors="${total("error")}"`;

@@ -2,7 +2,7 @@ import type { Redacted } from "../../model/redacted.ts";
 import type { Change, ChangeKind } from "../../verdict/changes.ts";
 import { some, type Tone } from "../lines.ts";
 import { layOut } from "./layout.ts";
-import { type Look, lookOf } from "./style.ts";
+import { type Appearance, lookOf } from "./style.ts";
 
 /** What `--watch` says between its runs. */
 export type WatchEvent =
@@ -34,7 +34,7 @@ export function renderWatchEvent(event: Redacted<WatchEvent>, options: WatchLook
   return ["", ...linesOf(event, options, lookOf(options)), ""].join("\n");
 }
 
-function linesOf(event: WatchEvent, { verbose, interactive }: WatchLook, look: Look): string[] {
+function linesOf(event: WatchEvent, { verbose, interactive }: WatchLook, look: Appearance): string[] {
   const say = (text: string, tone: Tone): string[] => layOut({ text, tone }, "", look);
   switch (event.type) {
     case "rerunning": {
@@ -57,7 +57,7 @@ function linesOf(event: WatchEvent, { verbose, interactive }: WatchLook, look: L
   }
 }
 
-function changeLines(changes: Change[], most: number, look: Look): string[] {
+function changeLines(changes: Change[], most: number, look: Appearance): string[] {
   return KINDS.flatMap(([kind, label, tone]) => {
     const texts = changes.filter((change) => change.kind === kind).map(({ text }) => text);
     const shown = texts.length > most ? [...texts.slice(0, most), `and ${texts.length - most} more`] : texts;

@@ -1,6 +1,6 @@
 import { type Grid, legendOf, markText } from "../grids.ts";
 import { layOut } from "./layout.ts";
-import type { Look } from "./style.ts";
+import type { Appearance } from "./style.ts";
 import { cellText, drawTable, type TableCell, tableWidth, widest } from "./table.ts";
 import { wrapHard } from "./wrap.ts";
 
@@ -9,14 +9,14 @@ const NARROWEST_NAME = 18;
 const NARROW_HEADING = "@2026-07-28".length;
 
 /** One table where it fits: with whole ids, else with ids on several lines, else with numbers and a key. */
-export function drawGrid(grid: Grid, look: Look): string[] {
+export function drawGrid(grid: Grid, look: Appearance): string[] {
   const caption = [legendOf(grid), grid.caption].flatMap((text) =>
     text ? layOut({ text, tone: "dim" }, "", look) : [],
   );
   return (drawNamed(grid, look) ?? drawNumbered(grid, look)).concat(caption);
 }
 
-function drawNamed(grid: Grid, look: Look): string[] | undefined {
+function drawNamed(grid: Grid, look: Appearance): string[] | undefined {
   const { columns, rows, footer } = grid;
   const bodies = columns.map((_, column) =>
     widest([
@@ -47,7 +47,7 @@ function drawNamed(grid: Grid, look: Look): string[] | undefined {
   return undefined;
 }
 
-function drawNumbered(grid: Grid, look: Look): string[] {
+function drawNumbered(grid: Grid, look: Appearance): string[] {
   const { columns, rows, footer } = grid;
   const digits = Math.max(2, String(columns.length).length);
   const last = lastWidth(grid);

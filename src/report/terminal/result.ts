@@ -8,7 +8,7 @@ import { headline, STATUS_WORDS } from "../headline.ts";
 import type { Tone } from "../lines.ts";
 import { drawGrid } from "./grid.ts";
 import { layOut } from "./layout.ts";
-import { type Look, lookOf } from "./style.ts";
+import { type Appearance, lookOf } from "./style.ts";
 
 export interface TerminalOptions {
   columns?: number;
@@ -35,7 +35,7 @@ export function renderResult(result: Redacted<RunResult>, options: TerminalOptio
   return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }
 
-function drawSection({ title, findings, more }: Section, look: Look): string[] {
+function drawSection({ title, findings, more }: Section, look: Appearance): string[] {
   const isLong = (finding: Finding | undefined): boolean => (finding?.lines.length ?? 0) > 1;
   const body = findings.flatMap((finding, index) => [
     ...(isLong(findings[index - 1]) ? [""] : []),
@@ -49,7 +49,7 @@ function drawSection({ title, findings, more }: Section, look: Look): string[] {
   );
 }
 
-function drawFinding({ title, level, lines }: Finding, look: Look): string[] {
+function drawFinding({ title, level, lines }: Finding, look: Appearance): string[] {
   const [bullet, tone] = BULLETS[level];
   const heading = { text: title, tone: lines.length > 0 ? ("strong" as const) : undefined };
   return layOut(heading, `${bullet} `, look, `${look.paint(bullet, tone)} `).concat(
@@ -57,7 +57,7 @@ function drawFinding({ title, level, lines }: Finding, look: Look): string[] {
   );
 }
 
-function drawVerdict(result: RunResult, look: Look): string[] {
+function drawVerdict(result: RunResult, look: Appearance): string[] {
   const status = look.paint(`${STATUS_WORDS[result.status]}.`, result.exitCode === 0 ? "good" : "bad");
   return [
     ...result.problems.flatMap((text) => layOut({ text }, "✗ ", look, `${look.paint("✗", "bad")} `)),

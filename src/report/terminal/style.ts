@@ -20,11 +20,11 @@ export function painter(color: boolean): Paint {
   return (text, tone) => (color && tone && text ? `\x1b[${CODES[tone][0]}m${text}\x1b[${CODES[tone][1]}m` : text);
 }
 
-export interface Look {
+export interface Appearance {
   columns: number;
   paint: Paint;
 }
 
-export function lookOf({ columns, color }: { columns?: number; color: boolean }): Look {
+export function lookOf({ columns, color }: { columns?: number; color: boolean }): Appearance {
   return { columns: Math.max(40, columns || 80), paint: painter(color) };
 }

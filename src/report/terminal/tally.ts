@@ -1,11 +1,11 @@
 import type { ImplementationPhase, RunEvent } from "../../model/event.ts";
 import type { CellStatus } from "../../model/result.ts";
 
-type Counts = Record<CellStatus, number> & { cells: number; phase: ImplementationPhase | "waiting" };
+type LiveCounts = Record<CellStatus, number> & { cells: number; phase: ImplementationPhase | "waiting" };
 
 /** How far each implementation has come. */
 export class Tally {
-  readonly implementations = new Map<string, Counts>();
+  readonly implementations = new Map<string, LiveCounts>();
   message = "";
 
   add(event: RunEvent): void {

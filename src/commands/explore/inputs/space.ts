@@ -2,7 +2,7 @@ import { expandJson, type Lookup, UnknownPlaceholderError } from "../../../base/
 import { canonicalJson, stringifyJson } from "../../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, mapStrings } from "../../../base/json/value.ts";
 import { messageOf, suggest } from "../../../base/text/words.ts";
-import { type Check, checkFor, readablePart } from "../../../json-schema/read/check.ts";
+import { checkFor, type Predicate, readablePart } from "../../../json-schema/read/check.ts";
 import type { Shape } from "../../../json-schema/read/form.ts";
 import { readShape } from "../../../json-schema/read/read.ts";
 import { withMember } from "../../../json-schema/values/edges.ts";
@@ -99,7 +99,7 @@ function pinned(written: JsonObject, hints: Record<string, JsonObject>, shape: S
   }, written);
 }
 
-async function hintCheck({ tool, hints = {}, lookup, limits }: SpaceOptions, schemas: Json[]): Promise<Check> {
+async function hintCheck({ tool, hints = {}, lookup, limits }: SpaceOptions, schemas: Json[]): Promise<Predicate> {
   const names = Object.keys(hints);
   if (names.length === 0) return () => true;
   const declared = schemas.flatMap((schema) => readShape(schema).forms.flatMap((form) => [...form.properties.keys()]));

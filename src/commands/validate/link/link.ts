@@ -12,7 +12,7 @@ import {
   type Flaw,
   type HeaderChanges,
   limitFault,
-  type Transport,
+  type Wire,
   type WireContext,
 } from "../../../protocol/wire/transport.ts";
 import { Exchange, frameOf, type Heard } from "./exchange.ts";
@@ -39,7 +39,7 @@ export class Link {
   answersRequests = false;
   readonly #context: WireContext;
   readonly #waiters = new Set<() => void>();
-  #stream: Transport | undefined;
+  #stream: Wire | undefined;
   #client: HttpClient | undefined;
 
   static async open(implementation: Implementation, target: Target, context: WireContext): Promise<Link> {

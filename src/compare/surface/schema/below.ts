@@ -5,17 +5,17 @@ import { splitOf } from "../../../model/sides.ts";
 import { type Fact, quoted } from "../fact.ts";
 import type { SchemaNode } from "./graph.ts";
 import { keysOfSlot, slotOf } from "./meaning.ts";
-import { type Holder, holdersFor, type Place, subjectOf } from "./place.ts";
+import { holdersFor, type SchemaOwner, type SchemaPlace, subjectOf } from "./place.ts";
 import { membersOf, typeText } from "./values.ts";
 
 /** A place one level down, and what the implementations say about its being there. */
 export interface Branch {
   facts: Fact[];
-  places: Place[];
+  places: SchemaPlace[];
 }
 
 /** `anything` is the node that stands in for an absent `items`. */
-export function branchesOf(place: Place, anything: SchemaNode): Branch[] {
+export function branchesOf(place: SchemaPlace, anything: SchemaNode): Branch[] {
   const slots = place.holders.flatMap(({ node }) => [
     ...node.children.keys(),
     ...[...node.required].map((name) => slotOf("properties", name)),
@@ -33,12 +33,12 @@ function nameBelow(name: string, keyword: string, key: PathKey | undefined): str
   return `${name}(${key === undefined ? keyword : `${keyword} ${key}`})`;
 }
 
-function childBranch(parent: Place, slot: string, anything: SchemaNode): Branch {
+function childBranch(parent: SchemaPlace, slot: string, anything: SchemaNode): Branch {
   const [keyword, key] = keysOfSlot(slot);
   const isProperty = keyword === "properties";
   const candidates = holdersFor(slot, parent);
-  const requires = ({ node }: Holder): boolean => isProperty && node.required.has(key as string);
-  const place: Place = {
+  const requires = ({ node }: SchemaOwner): boolean => isProperty && node.required.has(key as string);
+  const place: SchemaPlace = {
     role: parent.role,
     keys: [...parent.keys, ...(key === undefined ? [keyword] : [keyword, key])],
     name: nameBelow(parent.name, keyword, key),
@@ -48,13 +48,13 @@ function childBranch(parent: Place, slot: string, anything: SchemaNode): Branch 
       return node ? [{ id: holder.id, node, optional: isProperty && !requires(holder) }] : [];
     }),
   };
-  const fact = (kind: Fact["kind"], holders: Holder[], say: (holder: Holder) => string): Fact => ({
+  const fact = (kind: Fact["kind"], holders: SchemaOwner[], say: (holder: SchemaOwner) => string): Fact => ({
     keys: place.keys,
     kind,
     subject: subjectOf(place),
     statements: holders.map((holder) => ({ id: holder.id, value: say(holder) })),
   });
-  const declares = ({ node }: Holder): boolean => node.children.has(slot);
+  const declares = ({ node }: SchemaOwner): boolean => node.children.has(slot);
   // An absent `items` has a stand-in, and `additionalProperties` is a trait of its parent.
   if (keyword === "items" || keyword === "additionalProperties") return { facts: [], places: [place] };
   const facts = [
@@ -66,7 +66,7 @@ function childBranch(parent: Place, slot: string, anything: SchemaNode): Branch 
   return { facts, places: [place] };
 }
 
-function choiceBranch(parent: Place, keyword: string): Branch {
+function choiceBranch(parent: SchemaPlace, keyword: string): Branch {
   const keys = [...parent.keys, keyword];
   const lists = parent.holders.map(({ id, node }) => ({
     id,

@@ -6,7 +6,7 @@ import { type Fact, isDisputed } from "../fact.ts";
 import { branchesOf } from "./below.ts";
 import { budgetOf, TooComplexError } from "./budget.ts";
 import { nodesOf, rank, type SchemaNode } from "./graph.ts";
-import { factsAt, type Place } from "./place.ts";
+import { factsAt, type SchemaPlace } from "./place.ts";
 import { SchemaReader } from "./read.ts";
 
 export interface HeldSchema {
@@ -14,7 +14,7 @@ export interface HeldSchema {
   schema: Json;
 }
 
-type Root = Pick<Place, "keys" | "role">;
+type Root = Pick<SchemaPlace, "keys" | "role">;
 
 const MOST_PLACES_BY_EVERY_PATH = 2000;
 const MOST_PLACES = 20_000;
@@ -41,7 +41,7 @@ function factsByMeaning(schemas: readonly HeldSchema[], root: Root): Fact[] {
   });
   const [anything] = nodesOf(new SchemaReader(true));
   rank([anything, ...graphs.flatMap(({ nodes }) => nodes)]);
-  const start: Place = {
+  const start: SchemaPlace = {
     ...root,
     name: "",
     inCondition: false,
@@ -54,12 +54,12 @@ function factsByMeaning(schemas: readonly HeldSchema[], root: Root): Fact[] {
 }
 
 interface Visit {
-  place: Place;
+  place: SchemaPlace;
   parent?: Visit;
   contents?: string;
 }
 
-function walk(start: Place, anything: SchemaNode, reach: "every path" | "nearest path"): Fact[] {
+function walk(start: SchemaPlace, anything: SchemaNode, reach: "every path" | "nearest path"): Fact[] {
   const spend = budgetOf(reach === "every path" ? MOST_PLACES_BY_EVERY_PATH : MOST_PLACES);
   const facts: Fact[] = [];
   const entered = new Set<string>();
@@ -84,7 +84,7 @@ function walk(start: Place, anything: SchemaNode, reach: "every path" | "nearest
 }
 
 /** Equal for two places below which the same differences lie, such as a tree and its nullable subtree. */
-function contentsOf({ holders, inCondition }: Place): string {
+function contentsOf({ holders, inCondition }: SchemaPlace): string {
   const contents = holders.map(({ id, node: { values, children, choices, required } }) => [
     id,
     [values.has("object"), values.has("array")],

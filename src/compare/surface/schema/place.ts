@@ -6,7 +6,7 @@ import type { SchemaNode } from "./graph.ts";
 import { keysOfSlot, typeOfSlot } from "./meaning.ts";
 import { membersOf, typeText, withNull } from "./values.ts";
 
-export interface Holder {
+export interface SchemaOwner {
   id: string;
   node: SchemaNode;
   /** The node is the schema of a property that may be left out. */
@@ -14,9 +14,9 @@ export interface Holder {
 }
 
 /** One place in a schema, with the implementations that have it. */
-export interface Place {
+export interface SchemaPlace {
   keys: PathKey[];
-  holders: Holder[];
+  holders: SchemaOwner[];
   role: "input" | "output";
   /** As a caller would write it, such as `filter.tags[]`. Empty at the root. */
   name: string;
@@ -24,25 +24,25 @@ export interface Place {
   inCondition: boolean;
 }
 
-export function subjectOf({ role, name }: Pick<Place, "role" | "name">): string {
+export function subjectOf({ role, name }: Pick<SchemaPlace, "role" | "name">): string {
   if (name === "") return `the ${role}`;
   return role === "input" ? quoted(name) : `output ${quoted(name)}`;
 }
 
 /** Those whose type the slot says anything about. */
-export function holdersFor(slot: string, { holders }: Place): Holder[] {
+export function holdersFor(slot: string, { holders }: SchemaPlace): SchemaOwner[] {
   const type = typeOfSlot(slot);
   return type ? holders.filter(({ node }) => node.values.has(type)) : holders;
 }
 
 /** What the implementations say at the place itself. */
-export function factsAt(place: Place): Fact[] {
+export function factsAt(place: SchemaPlace): Fact[] {
   const subject = subjectOf(place);
   const fact = (
     kind: DifferenceKind,
     keys: PathKey[],
     what: string,
-    say: (holder: Holder) => Statement,
+    say: (holder: SchemaOwner) => Statement,
     holders = place.holders,
   ): Fact => ({
     keys: [...place.keys, ...keys],

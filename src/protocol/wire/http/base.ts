@@ -3,7 +3,7 @@ import { isNumber, member } from "../../../base/json/value.ts";
 import type { Reply } from "../../../model/session.ts";
 import { within } from "../../../process/wait.ts";
 import { blameExit, crashOf, type Target } from "../target.ts";
-import type { Delivery, Fault, Receiver, Transport, WireContext } from "../transport.ts";
+import type { Delivery, Fault, Receiver, Wire, WireContext } from "../transport.ts";
 import { HttpClient } from "./client.ts";
 import { faultOf } from "./failure.ts";
 import type { HttpResponse } from "./response.ts";
@@ -12,7 +12,7 @@ import type { HttpResponse } from "./response.ts";
 export const FAREWELL_MS = 400;
 
 /** What both HTTP transports share: each message is a POST of its own. */
-export abstract class HttpTransport implements Transport {
+export abstract class HttpTransport implements Wire {
   protected readonly client: HttpClient;
   protected readonly target: Target;
   protected readonly context: WireContext;
