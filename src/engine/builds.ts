@@ -27,5 +27,5 @@ async function build(step: BuildStep, columns: Column[]): Promise<void> {
     if (!(error instanceof StartError)) throw error;
     for (const column of columns) column.fail(error.diagnosis);
   }
-  for (const { result } of columns) result.buildMs = Math.round(performance.now() - startedAt);
+  for (const column of columns) column.learn({ buildMs: Math.round(performance.now() - startedAt) });
 }

@@ -25,12 +25,12 @@ export type Connect = (implementation: Implementation, warn: (warning: Warning) 
 export class Column implements AttemptHost {
   readonly implementation: Implementation;
   readonly context: RunContext;
-  readonly result: ImplementationResult;
   readonly connector: Connector;
   readonly attempts: Attempts;
   readonly restartLimit: RestartLimit;
   /** Set once it has started. */
   server: ServerDescription | undefined;
+  readonly #result: ImplementationResult;
   #tools = toolsByName([]);
   #closing: Promise<void> | undefined;
 
@@ -38,10 +38,14 @@ export class Column implements AttemptHost {
     const { id, name, language, transport, expectedCategories } = implementation;
     this.implementation = implementation;
     this.context = context;
-    this.result = { id, name, language, status: "ran", transport, warnings: [], expectedCategories };
+    this.#result = { id, name, language, status: "ran", transport, warnings: [], expectedCategories };
     this.connector = connect(implementation, (warning) => this.warn(warning));
     this.attempts = new Attempts(this);
     this.restartLimit = new RestartLimit(context.limits);
+  }
+
+  get result(): ImplementationResult {
+    return this.#result;
   }
 
   get id(): string {
@@ -50,16 +54,16 @@ export class Column implements AttemptHost {
 
   /** Opens the first session and reads the surface. `keep` leaves that session for shared cells. Never rejects. */
   async start(keep: boolean): Promise<void> {
-    if (this.result.status !== "ran" || this.context.signal.aborted) return;
+    if (this.#result.status !== "ran" || this.context.signal.aborted) return;
     this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "starting" });
     const { sharedRoot, pool } = this.attempts;
     let session: Session | undefined;
     try {
       session = await this.open({ sandbox: sharedRoot, clientCapabilities: NO_CAPABILITIES });
       const { protocolVersion, serverInfo } = session.server;
-      Object.assign(this.result, { protocolVersion, serverInfo });
+      Object.assign(this.#result, { protocolVersion, serverInfo });
       const surface = await readSurface(session, this.#listing());
-      this.result.surface = new StandIns([[sharedRoot, "${sandbox}"]]).json(surface as Json) as Surface;
+      this.#result.surface = new StandIns([[sharedRoot, "${sandbox}"]]).json(surface as Json) as Surface;
       this.#tools = toolsByName(surface.tools);
       this.server = session.server;
       this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "running" });
@@ -78,8 +82,8 @@ export class Column implements AttemptHost {
   fail(diagnosis: Diagnosis): void {
     if (this.context.signal.aborted) return;
     const status = this.implementation.optional && diagnosis.toolchainMissing && !this.server ? "skipped" : "error";
-    if (this.result.status !== status) this.result.diagnosis = diagnosis;
-    this.result.status = status;
+    if (this.#result.status !== status) this.#result.diagnosis = diagnosis;
+    this.#result.status = status;
     if (!this.server) this.context.emit({ type: "implementation-changed", implementation: this.id, phase: status });
   }
 
@@ -93,7 +97,7 @@ export class Column implements AttemptHost {
       const startedAt = performance.now();
       try {
         const session = await this.connector.open(options);
-        this.result.startupMs ??= Math.round(performance.now() - startedAt);
+        this.#result.startupMs ??= Math.round(performance.now() - startedAt);
         return session;
       } catch (error) {
         if (this.server && error instanceof StartError) this.fail(error.diagnosis);
@@ -102,10 +106,15 @@ export class Column implements AttemptHost {
     });
   }
 
+  /** For what a command finds out about the server by its own means. */
+  learn(facts: Partial<ImplementationResult>): void {
+    Object.assign(this.#result, facts);
+  }
+
   warn(warning: Warning): void {
-    const known = this.result.warnings.find(({ code }) => code === warning.code);
+    const known = this.#result.warnings.find(({ code }) => code === warning.code);
     if (known) known.count = (known.count ?? 1) + (warning.count ?? 1);
-    else this.result.warnings.push({ ...warning });
+    else this.#result.warnings.push({ ...warning });
   }
 
   listedTool(name: Json | undefined): JsonObject | undefined {

@@ -294,6 +294,8 @@ export interface RunRecord {
   reference?: string;
   /** The signal's name, or `abort`. */
   interrupted?: string;
+  /** It saw only some of what the baseline may be about, so an entry with `*` cannot be stale. */
+  partial?: boolean;
   /** The start of a command that runs these specs again; `--case ID` completes it. */
   rerun?: string[];
   selection?: {

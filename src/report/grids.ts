@@ -1,6 +1,7 @@
 import { plural } from "../base/text/words.ts";
 import type { CaseResult, CheckResult, ImplementationResult, RunResult, ToolResult } from "../model/result.ts";
 import { splitOf } from "../model/sides.ts";
+import { standingIn } from "../model/standing.ts";
 import { Mark as CellMark } from "./dashboard/data.ts";
 import { markOf as cellMarkOf } from "./dashboard/marks.ts";
 import { type Room, WHOLE } from "./findings/finding.ts";
@@ -105,8 +106,8 @@ function toolParity({ parity, known, diverging }: ToolResult): { text: string; t
 function surfaceGrid(columns: string[], surface: RunResult["surface"], room: Room): Grid {
   const rows = surface.map(({ kind, name, parity, known, groups, differences }) => {
     const markOf = (id: string): GridSymbol => {
-      const against = differences.filter((difference) => !difference.severity && difference.against.includes(id));
-      if (against.length > 0) return against.every((difference) => difference.known) ? KNOWN : DIFFERS;
+      const standing = standingIn({ differences }, id);
+      if (standing !== "parity") return standing === "known" ? KNOWN : DIFFERS;
       return groups.some((group) => group.includes(id)) ? { ...AT_PARITY, meaning: "agrees" } : UNTESTED;
     };
     const tone: Tone = parity === "agree" ? "good" : parity === "not-compared" ? "dim" : known ? "warn" : "bad";

@@ -2,9 +2,9 @@ import type { CellSink, FinishedCell } from "../engine/cells.ts";
 import type { Scratch } from "../engine/scratch.ts";
 import type { Case } from "../model/case.ts";
 import type { CaseResult } from "../model/result.ts";
+import { isNewFailure } from "../model/standing.ts";
 import { HeldAnswers, type WaitingAnswer } from "./held.ts";
 import type { CaseHead, Entry, Judge } from "./judge.ts";
-import { isNewFailure } from "./problems.ts";
 
 export interface CaseCollectorOptions {
   judge: Judge;
@@ -68,7 +68,8 @@ export class CaseCollector implements CellSink {
     const head = headOf(testCase);
     const result = judge.judge(head, recorded && !testCase.target ? [...entries, ...recorded(head)] : entries);
     if (result.parity !== "diverge" && !verbose) {
-      for (const { cell } of entries) if (cell.status === "passed" && cell.stderr) cell.stderr = undefined;
+      for (const cell of Object.values(result.cells))
+        if (cell.status === "passed" && cell.stderr) cell.stderr = undefined;
     }
     if (bail && result.parity === "diverge" && !result.known) this.stopped = true;
     onCase(result, testCase);

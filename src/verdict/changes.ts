@@ -1,5 +1,5 @@
 import type { CaseResult, CellResult, Difference, RunResult } from "../model/result.ts";
-import { isNewFailure } from "./problems.ts";
+import { differencesAgainst, isNewFailure, standingIn } from "../model/standing.ts";
 import { failsRun } from "./surface.ts";
 
 /** `excused`: the baseline now knows it. `dropped`: it is no longer checked, which mends nothing. */
@@ -18,12 +18,12 @@ interface ItemState {
 }
 
 /** How each thing that can make a run red stands, by its kind and name. */
-export type Standing = ReadonlyMap<string, ItemState>;
+export type RunState = ReadonlyMap<string, ItemState>;
 
 const STAGES = { build: "built", start: "started", connect: "reached", run: "kept running" };
 
 /** What a run could not find out, since a server did not start or it bailed, stays as it was `before`. */
-export function standingOf(result: RunResult, before: Standing = new Map()): Standing {
+export function runStateOf(result: RunResult, before: RunState = new Map()): RunState {
   const { implementations, cases, surface, strict, stale, baseline } = result;
   const marks = new Map<string, ItemState>();
   const broken = implementations.filter(({ status }) => status === "error").map(({ id }) => id);
@@ -72,10 +72,10 @@ function markOf(
 ): ItemState | undefined {
   if (cell.status === "skipped") return undefined;
   if (isNewFailure(cell)) return { state: "failing", subject, why: cell.reason };
-  const own = differences.filter(({ against }) => against.includes(id));
-  const fresh = own.find(({ known }) => !known);
+  const fresh = differencesAgainst(id, differences).find(({ known }) => !known);
   if (fresh) return { state: "differing", subject, why: differsAt(fresh) };
-  return { state: cell.known || own.length > 0 ? "excused" : parity === "not-compared" ? "alone" : "good", subject };
+  const isExcused = cell.known || standingIn({ differences }, id) === "known";
+  return { state: isExcused ? "excused" : parity === "not-compared" ? "alone" : "good", subject };
 }
 
 const differsAt = ({ path }: Difference): string => `differs at ${path}`;
@@ -83,7 +83,7 @@ const isRed = (mark: ItemState | undefined): boolean => mark?.state === "failing
 /** A fault is marked only while it lasts, where a cell or a server that has no mark was left out. */
 const isFault = (key: string): boolean => key.startsWith("fault ");
 
-export function changesBetween(before: Standing, after: Standing): Change[] {
+export function changesBetween(before: RunState, after: RunState): Change[] {
   return [...new Set([...before.keys(), ...after.keys()])].flatMap((key): Change[] => {
     const [was, is] = [before.get(key), after.get(key)];
     if (is && isRed(is) && !isRed(was)) return [{ kind: "broke", text: is.subject + (is.why ? ` (${is.why})` : "") }];

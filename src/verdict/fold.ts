@@ -8,14 +8,15 @@ import {
 } from "../model/result.ts";
 import { staleEntries } from "./baseline/stale.ts";
 import { causesOf } from "./causes.ts";
+import type { Checked } from "./checked.ts";
 import { EXIT, problemsOf } from "./problems.ts";
 import { parityPercentOf, toolsOf } from "./progress.ts";
 
 /** Draws every verdict from what a run found out. */
-export function fold(record: RunRecord): RunResult {
+export function fold(record: RunRecord, checked: Checked): RunResult {
   const summary = summaryOf(record);
   const stale = staleEntries(record);
-  const problems = problemsOf(record, summary, stale);
+  const problems = problemsOf(record, checked, summary, stale);
   const exitCode = problems[0]?.exitCode ?? EXIT.passed;
   return {
     schemaVersion: RESULT_SCHEMA_VERSION,
@@ -25,9 +26,12 @@ export function fold(record: RunRecord): RunResult {
     problems: problems.map(({ text }) => text),
     summary,
     ...record,
-    implementations: record.implementations.map((one) => ({ ...one, parityPercent: parityPercentOf(record, one) })),
+    implementations: record.implementations.map((one) => ({
+      ...one,
+      parityPercent: parityPercentOf(record, checked, one),
+    })),
     tools: toolsOf(record),
-    causes: causesOf(record.cases, record.exploration !== undefined),
+    causes: (checked.causesOf ?? causesOf)(record.cases),
     stale,
   };
 }

@@ -1,5 +1,7 @@
 import { plural } from "../base/text/words.ts";
 import type { CellResult, RunRecord, Summary } from "../model/result.ts";
+import { isNewFailure } from "../model/standing.ts";
+import type { Checked } from "./checked.ts";
 import { failsRun } from "./surface.ts";
 
 export const EXIT = { passed: 0, failed: 1, usage: 2, error: 3, interrupted: 130, terminated: 143 } as const;
@@ -9,12 +11,8 @@ export interface Problem {
   text: string;
 }
 
-export function isNewFailure({ status, known }: CellResult): boolean {
-  return (status === "failed" || status === "error") && !known;
-}
-
 /** Every reason that a run is not green. The first decides the exit code. */
-export function problemsOf(record: RunRecord, summary: Summary, stale: number[]): Problem[] {
+export function problemsOf(record: RunRecord, checked: Checked, summary: Summary, stale: number[]): Problem[] {
   const { interrupted, implementations } = record;
   const broken = implementations.filter(({ status }) => status === "error").map(({ id }) => id);
   const at = (exitCode: number, ...texts: (string | false | undefined)[]): Problem[] =>
@@ -27,7 +25,7 @@ export function problemsOf(record: RunRecord, summary: Summary, stale: number[])
     ...at(EXIT.error, broken.length > 0 && `${broken.join(", ")} could not be built, started or reached.`),
     ...at(EXIT.failed, ...failuresOf(record, summary, stale)),
   ];
-  return problems.length > 0 ? problems : at(EXIT.failed, emptinessOf(record, summary));
+  return problems.length > 0 ? problems : at(EXIT.failed, checked.emptinessOf(record));
 }
 
 function failuresOf(record: RunRecord, summary: Summary, stale: number[]): (string | undefined)[] {
@@ -71,28 +69,4 @@ function failuresOf(record: RunRecord, summary: Summary, stale: number[]): (stri
 
 function isBroken({ implementations }: RunRecord, id: string): boolean {
   return implementations.some((column) => column.id === id && column.status === "error");
-}
-
-/** A run that checked nothing is not green. */
-function emptinessOf(record: RunRecord, summary: Summary): string | undefined {
-  const { command, implementations, cases, surface, checks, exploration, selection } = record;
-  if (exploration) {
-    const called = exploration.tools.some(({ validInputs, invalidInputs }) => validInputs + invalidInputs > 0);
-    if (!called) return "No tool was called, so nothing was checked.";
-    const accepted = exploration.tools.some((tool) => Object.values(tool.accepted).some((count) => count > 0));
-    return accepted ? undefined : "Every input was refused, so no answer was compared.";
-  }
-  if (command === "validate" || command === "conformance" || (cases.length === 0 && checks.length > 0)) {
-    const judged = checks.some(({ status }) => status === "pass" || status === "fail");
-    return judged ? undefined : "No check could be made.";
-  }
-  if (!selection) {
-    const compared = surface.some(({ parity }) => parity !== "not-compared");
-    return compared ? undefined : "Fewer than two surfaces were read, so nothing was compared.";
-  }
-  const recorded = implementations.filter(({ status }) => status === "recorded").map(({ id }) => id);
-  if (recorded.length === 0) return summary.cells > summary.skipped ? undefined : "Everything was skipped.";
-  const meets = (ids: string[]): boolean =>
-    ids.some((id) => recorded.includes(id)) && ids.some((id) => !recorded.includes(id));
-  return cases.some(({ groups }) => meets(groups.flat())) ? undefined : "No case was compared with the recorded run.";
 }

@@ -6,12 +6,11 @@ import type {
   ToolResult,
   ToolState,
 } from "../model/result.ts";
-import { blame, splitOf } from "../model/sides.ts";
+import { splitOf } from "../model/sides.ts";
+import { type Standing, standingIn } from "../model/standing.ts";
+import type { Checked } from "./checked.ts";
 
 type Counts = ToolResult["implementations"][string];
-
-/** How one implementation stands in one case or surface item. */
-type Standing = "parity" | "known" | "differs";
 
 /** A row for each tool or suite with cases, in spec order, and then one for each listed tool that no spec covers. */
 export function toolsOf(record: RunRecord): ToolResult[] {
@@ -24,11 +23,7 @@ export function toolsOf(record: RunRecord): ToolResult[] {
   return [...rows, ...uncovered.map((item) => uncoveredRow(record, item))];
 }
 
-function rowOf(
-  { implementations, reference }: RunRecord,
-  cases: CaseResult[],
-  item: SurfaceResult | undefined,
-): ToolResult {
+function rowOf({ implementations }: RunRecord, cases: CaseResult[], item: SurfaceResult | undefined): ToolResult {
   const { tool, suite = "", category } = cases[0] as CaseResult;
   const diverging = cases.filter(({ parity }) => parity === "diverge");
   const divergences = [...diverging, ...(item?.underTest && item.parity === "diverge" ? [item] : [])];
@@ -41,16 +36,11 @@ function rowOf(
       divergences.length > 0 ? "diverge" : cases.some(({ parity }) => parity === "agree") ? "agree" : "not-compared",
     known: (divergences.length > 0 && divergences.every(({ known }) => known)) || undefined,
     diverging: diverging.length,
-    implementations: Object.fromEntries(implementations.map(({ id }) => [id, countsOf(id, cases, item, reference)])),
+    implementations: Object.fromEntries(implementations.map(({ id }) => [id, countsOf(id, cases, item)])),
   };
 }
 
-function countsOf(
-  id: string,
-  cases: CaseResult[],
-  item: SurfaceResult | undefined,
-  reference: string | undefined,
-): Counts {
+function countsOf(id: string, cases: CaseResult[], item: SurfaceResult | undefined): Counts {
   const counts: Counts = { state: "untested", passed: 0, failed: 0, error: 0, skipped: 0, differing: 0 };
   const standings = new Set<Standing>();
   let missing = 0;
@@ -61,22 +51,14 @@ function countsOf(
     if (cell.status === "skipped") continue;
     if (cell.reason === "missing-tool") missing++;
     if (cell.status !== "passed") standings.add(cell.known ? "known" : "differs");
-    const standing = standingIn(one, id, reference);
+    const standing = standingIn(one, id);
     if (standing !== "parity") counts.differing++;
     standings.add(standing);
   }
   if (standings.size === 0) return counts;
-  if (item?.underTest) standings.add(standingIn(item, id, reference));
+  if (item?.underTest) standings.add(standingIn(item, id));
   const worst = (["differs", "known", "parity"] as const).find((standing) => standings.has(standing)) as ToolState;
   return { ...counts, state: missing === counts.passed + counts.failed + counts.error ? "missing" : worst };
-}
-
-function standingIn(subject: CaseResult | SurfaceResult, id: string, reference: string | undefined): Standing {
-  if (subject.parity !== "diverge") return "parity";
-  const own = subject.differences.filter(({ against, severity }) => !severity && against.includes(id));
-  const isNoisy = own.some(({ kind }) => kind === "noise");
-  if (!isNoisy && !blame(subject.groups, reference).includes(id)) return "parity";
-  return subject.known || (own.length > 0 && own.every(({ known }) => known)) ? "known" : "differs";
 }
 
 function uncoveredRow({ implementations }: RunRecord, { name }: SurfaceResult): ToolResult {
@@ -89,14 +71,17 @@ function uncoveredRow({ implementations }: RunRecord, { name }: SurfaceResult): 
 }
 
 /** A breaking difference in the surface under test counts as one more case that is not at parity. */
-export function parityPercentOf(record: RunRecord, { id, surface }: ImplementationResult): number | undefined {
-  if (!surface || record.exploration) return undefined;
-  const isAtParity = (subject: CaseResult | SurfaceResult): boolean =>
-    standingIn(subject, id, record.reference) === "parity";
+export function parityPercentOf(
+  record: RunRecord,
+  { parityOf }: Checked,
+  { id, surface }: ImplementationResult,
+): number | undefined {
+  if (!surface || !parityOf) return undefined;
+  const isAtParity = (subject: CaseResult | SurfaceResult): boolean => standingIn(subject, id) === "parity";
   const items = record.surface.filter(
     ({ underTest, groups }) => underTest && groups.some((group) => group.includes(id)),
   );
-  if (record.command === "diff") return percent(items.filter(isAtParity).length, items.length);
+  if (parityOf === "surface") return percent(items.filter(isAtParity).length, items.length);
   const ran = record.cases.filter(({ cells }) => cells[id] && cells[id].status !== "skipped");
   const good = ran.filter((one) => one.cells[id]?.status === "passed" && isAtParity(one));
   const lists = ({ kind, name }: SurfaceResult): boolean =>

@@ -8,13 +8,24 @@ import type {
   StepSummary,
   SurfaceResult,
 } from "../model/result.ts";
+import { splitOf } from "../model/sides.ts";
 import { LISTS, type Surface } from "../model/surface.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { AppliedBaseline } from "./baseline/applied.ts";
 import { excuseSurface } from "./baseline/surface.ts";
 import { refuseHidden, surfaceRedactor } from "./redacted-surface.ts";
 
-type SurfaceRun = Pick<RunRecord, "implementations" | "cases" | "reference" | "strict">;
+interface SurfaceSetting extends Pick<RunRecord, "reference" | "strict"> {
+  appliedBaseline: AppliedBaseline;
+  redactor: Redactor;
+}
+
+/** A column used an item of the surface, such as `tool/read_file`, or was spared it. */
+export interface Use {
+  item: string;
+  by: string;
+  skipped: boolean;
+}
 
 const USES: Record<string, [kind: string, key: string]> = {
   "tools/call": ["tool", "name"],
@@ -22,14 +33,15 @@ const USES: Record<string, [kind: string, key: string]> = {
   "resources/read": ["resource", "uri"],
 };
 
-/** Compares what the columns list. `everything` puts every item under test, and not only those that the cases use. */
+/** Compares what the columns list. An item that was used is under test, and with `everything` each one is. */
 export function judgeSurface(
-  run: SurfaceRun,
-  everything: boolean,
-  appliedBaseline: AppliedBaseline,
-  redactor: Redactor,
+  run: SurfaceSetting,
+  implementations: readonly ImplementationResult[],
+  uses: readonly Use[],
+  everything = false,
 ): SurfaceResult[] {
-  const columns = run.implementations.filter(
+  const { appliedBaseline, redactor } = run;
+  const columns = implementations.filter(
     ({ id, status, surface }) => surface && (status === "recorded" || appliedBaseline.options.columns.includes(id)),
   );
   const redactDistinctly = surfaceRedactor(redactor);
@@ -38,22 +50,25 @@ export function judgeSurface(
     revision: protocolVersion,
     surface: redactDistinctly(surface as Json, id) as Surface,
   }));
-  const users = usersOf(run.cases, redactor);
+  const usesByItem = new Map(splitOf(uses, ({ item }) => item).map((same) => [redactor.text(same[0].item), same]));
   return compareSurfaces(surfaces, run.reference).map((whole) => {
-    const { ran, skipped } = users.get(`${whole.kind}/${whole.name}`) ?? {};
+    const own = usesByItem.get(`${whole.kind}/${whole.name}`) ?? [];
+    const isSpared = (id: string): boolean =>
+      own.some(({ by }) => by === id) && own.every(({ by, skipped }) => by !== id || skipped);
     const list = LISTS.find(({ kind }) => kind === whole.kind);
     let found = whole;
-    if (list && skipped?.size) {
+    if (list && own.some(({ skipped }) => skipped)) {
       // A port is not missing what every spec spares it.
       const lists = surfaces
         .map(({ id, revision, surface }) => {
           return { id, revision, items: surface[list.key].filter((item) => item[list.identity] === whole.name) };
         })
-        .filter(({ id, items }) => items.length > 0 || ran?.has(id) || !skipped.has(id));
+        .filter(({ id, items }) => items.length > 0 || !isSpared(id));
       found = compareLists(list, lists, run.reference)[0] ?? whole;
     }
     found = { ...found, differences: found.differences.map((one) => refuseHidden(whole.name, one)) };
-    const item: SurfaceResult = redactor.seal(everything || ran?.size ? { ...found, underTest: true } : found);
+    const underTest = everything || own.some(({ skipped }) => !skipped);
+    const item: SurfaceResult = redactor.seal(underTest ? { ...found, underTest: true } : found);
     excuseSurface(appliedBaseline, item, (difference) => failsRun(item, difference, run.strict));
     return item;
   });
@@ -64,20 +79,18 @@ export function failsRun({ underTest }: SurfaceResult, { severity }: Difference,
   return strict || (underTest === true && !severity);
 }
 
-/** By `KIND/NAME`: the columns that ran a case which uses the item, and those that skipped one. */
-function usersOf(cases: CaseResult[], redactor: Redactor): Map<string, { ran: Set<string>; skipped: Set<string> }> {
-  const users = new Map<string, { ran: Set<string>; skipped: Set<string> }>();
+/** What the cases use, without repeats. */
+export function usesOf(cases: readonly CaseResult[]): Use[] {
+  const uses = new Map<string, Use>();
   for (const { steps, cells } of cases) {
-    for (const step of steps) {
-      const used = usedBy(step);
-      if (used === undefined) continue;
-      const name = redactor.text(used);
-      const user = users.get(name) ?? { ran: new Set(), skipped: new Set() };
-      users.set(name, user);
-      for (const id in cells) (cells[id]?.status === "skipped" ? user.skipped : user.ran).add(id);
+    for (const item of steps.flatMap((step) => usedBy(step) ?? [])) {
+      for (const by in cells) {
+        const skipped = cells[by]?.status === "skipped";
+        uses.set(`${skipped} ${by} ${item}`, { item, by, skipped });
+      }
     }
   }
-  return users;
+  return [...uses.values()];
 }
 
 function usedBy({ method, params }: StepSummary): string | undefined {

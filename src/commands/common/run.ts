@@ -15,8 +15,10 @@ import { writeReports } from "../../report/write.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
 import { AppliedBaseline } from "../../verdict/baseline/applied.ts";
 import { excuseCheck } from "../../verdict/baseline/check.ts";
+import type { Checked } from "../../verdict/checked.ts";
 import { fold, withError } from "../../verdict/fold.ts";
 import { Judge } from "../../verdict/judge.ts";
+import { withSkipsRefused } from "../../verdict/skips.ts";
 import { saveBaseline } from "./baseline-file.ts";
 import type { RunOptions } from "./options.ts";
 import { ReporterGroup } from "./reporters.ts";
@@ -25,6 +27,7 @@ import { lookupEnvironment } from "./secrets.ts";
 /** What is settled before a run begins. */
 export interface Setup {
   command: RunRecord["command"];
+  checked: Checked;
   cwd: string;
   limits: Limits;
   redactor: Redactor;
@@ -39,10 +42,7 @@ export interface Setup {
 }
 
 /** What a command finds out. Its checks are put to the baseline here; its cases and surface have been already. */
-export type Findings = Pick<RunRecord, "implementations"> &
-  Partial<
-    Pick<RunRecord, "cases" | "surface" | "checks" | "selection" | "exploration" | "rerun" | "startedAt" | "durationMs">
-  >;
+export type Findings = Pick<RunRecord, "implementations"> & Partial<Omit<RunRecord, keyof Setup | "answers">>;
 
 /** What every command shares while it runs. */
 export interface Run extends Setup {
@@ -62,7 +62,7 @@ export async function perform(
   options: RunOptions,
   work: (run: Run) => Promise<Findings>,
 ): Promise<RunResult> {
-  const { command, cwd, limits, redactor, strict, reference, baseline, columns, leader } = setup;
+  const { command, checked, cwd, limits, redactor, strict, reference, baseline, columns, leader } = setup;
   const [startedAt, start] = [new Date().toISOString(), performance.now()];
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
@@ -97,7 +97,7 @@ export async function perform(
     scratch.remove();
     await stopWatchdog();
   }
-  const record: RunRecord = {
+  const found: RunRecord = {
     command,
     startedAt,
     durationMs: Math.round(performance.now() - start),
@@ -112,6 +112,7 @@ export async function perform(
     baseline: baseline && { file: baseline.file, entries: appliedBaseline.entries },
     notes: run.notes,
   };
+  const record = withSkipsRefused(found, checked);
   const selected = record.implementations.map(({ id }) => id);
   // No baseline excuses a server that could not be run.
   const broken = record.implementations.filter(({ status }) => status === "error").map(({ id }) => id);
@@ -124,7 +125,7 @@ export async function perform(
       run.errors.push(`Could not update ${baseline?.file}: ${messageOf(error)}`);
     });
   }
-  const result = redactor.seal(run.errors.reduce(withError, fold(record)));
+  const result = redactor.seal(run.errors.reduce(withError, fold(record, checked)));
   const outputDir = options.outputDir === undefined ? undefined : resolve(cwd, options.outputDir);
   return reporters.finish(
     outputDir ? await written(result, () => writeReports(result, { outputDir, limits })) : result,

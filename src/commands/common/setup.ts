@@ -1,6 +1,7 @@
 import type { Specs } from "../../model/case.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { RunRecord } from "../../model/result.ts";
+import type { Checked } from "../../verdict/checked.ts";
 import { openBaseline } from "./baseline-file.ts";
 import type { ProjectOptions } from "./options.ts";
 import { defaultBaselineOf, type Project, referenceOf } from "./project.ts";
@@ -8,6 +9,7 @@ import type { Setup } from "./run.ts";
 import { redactorFor } from "./secrets.ts";
 
 export interface Selection {
+  checked: Checked;
   /** The columns that will be started. */
   selected: readonly Implementation[];
   specs?: Specs;
@@ -23,7 +25,7 @@ export async function setUp(
   selection: Selection,
 ): Promise<Setup> {
   const { cwd, limits, registry } = project;
-  const { selected, specs, recorded = [] } = selection;
+  const { checked, selected, specs, recorded = [] } = selection;
   const ids = selected.map(({ id }) => id);
   const named = options.baseline ?? registry.baseline;
   const path = named ?? (options.updateBaseline ? defaultBaselineOf(project) : undefined);
@@ -33,6 +35,7 @@ export async function setUp(
   const columns = registry.implementations.filter(isColumn).map(({ id }) => id);
   return {
     command,
+    checked,
     cwd,
     limits,
     redactor: redactorFor(project, specs),

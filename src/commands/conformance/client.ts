@@ -23,7 +23,7 @@ export async function clientTarget(column: Column, suite: OfficialSuite): Promis
   const revision = column.implementation.protocol as Revision;
   const first = commandOf(column);
   if (!isInstalled(first)) throw spawnError(first, { code: "ENOENT" });
-  Object.assign(column.result, { protocolVersion: revision, transport: "streamable-http" });
+  column.learn({ protocolVersion: revision, transport: "streamable-http" });
   const announce = (phase: ImplementationPhase): void =>
     column.context.emit({ type: "implementation-changed", implementation: column.id, phase });
   announce("running");

@@ -1,11 +1,10 @@
 import { resolve } from "node:path";
-import { digestOf } from "../../base/text/digest.ts";
 import { DEFAULT_TIMEOUT_MS } from "../../engine/context.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { CheckResult, RunResult } from "../../model/result.ts";
 import { REVISIONS } from "../../model/revision.ts";
-import { refuseSkips } from "../../verdict/skips.ts";
+import { CHECKS } from "../../verdict/checked.ts";
 import { builtColumns, forEachColumn } from "../common/columns.ts";
 import type { ProjectOptions } from "../common/options.ts";
 import { loadProject, selectColumns } from "../common/project.ts";
@@ -42,7 +41,7 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
   const named = options.suiteDir ?? process.env.MCP_RIGOR_SUITE_DIR;
   const folder = findSuite(named && resolve(cwd, named), [cwd, ...selected.map((column) => column.cwd)]);
 
-  return perform(await setUp("conformance", project, options, { selected }), options, async (run) => {
+  return perform(await setUp("conformance", project, options, { checked: CHECKS, selected }), options, async (run) => {
     const { signal, scratch } = run.context;
     const { timeoutMs = DEFAULT_TIMEOUT_MS, scenarios: patterns = [] } = options;
     const suite = new OfficialSuite({ node, folder, timeoutMs, signal, newFolder: () => scratch.folder() });
@@ -62,18 +61,12 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
     const checks = new Map<string, CheckResult[]>();
     await forEachColumn(columns, options, async (column) => void checks.set(column.id, await check(column)));
     const implementations = columns.map(({ result }) => result);
-    refuseSkips({ ...run, implementations, cases: [] }, true);
     for (const { id, status, protocolVersion } of implementations) {
       const idle = status === "ran" && !signal.aborted && checks.get(id)?.length === 0;
       if (idle) run.notes.push(`No chosen scenario applies to ${id}, at ${protocolVersion}.`);
     }
-    // A baseline entry with `*` is not stale for what a part of the scenarios shows.
-    const part = { digest: digestOf(JSON.stringify(patterns)), cases: 0, toolsUnderTest: [], toolsInSpecs: [] };
-    return {
-      implementations,
-      checks: columns.flatMap(({ id }) => checks.get(id) ?? []),
-      selection: patterns.length > 0 ? { ...part, filtered: true, columns: run.columns } : undefined,
-    };
+    const partial = patterns.length > 0 || undefined;
+    return { implementations, checks: columns.flatMap(({ id }) => checks.get(id) ?? []), partial };
   });
 }
 

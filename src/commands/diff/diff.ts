@@ -1,6 +1,6 @@
 import { checkEntry } from "../../engine/entry.ts";
 import type { RunResult } from "../../model/result.ts";
-import { refuseSkips } from "../../verdict/skips.ts";
+import { SURFACE } from "../../verdict/checked.ts";
 import { judgeSurface } from "../../verdict/surface.ts";
 import { builtColumns, forEachColumn } from "../common/columns.ts";
 import type { ProjectOptions } from "../common/options.ts";
@@ -14,17 +14,13 @@ export async function runDiff(options: ProjectOptions = {}): Promise<RunResult> 
   const project = await loadProject(options);
   const selected = selectColumns(serversOf(project), options.implementations);
   checkEnvironment(selected);
-  return perform(await setUp("diff", project, options, { selected }), options, async (run) => {
+  return perform(await setUp("diff", project, options, { checked: SURFACE, selected }), options, async (run) => {
     const columns = await builtColumns(run, selected, options);
     await forEachColumn(columns, options, async (column) => {
       await column.start(false);
       checkEntry(column, []);
     });
-    const found = { ...run, implementations: columns.map(({ result }) => result), cases: [] };
-    refuseSkips(found);
-    return {
-      implementations: found.implementations,
-      surface: judgeSurface(found, true, run.appliedBaseline, run.redactor),
-    };
+    const implementations = columns.map(({ result }) => result);
+    return { implementations, surface: judgeSurface(run, implementations, [], true) };
   });
 }

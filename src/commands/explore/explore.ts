@@ -2,11 +2,12 @@ import { messageOf } from "../../base/text/words.ts";
 import type { Column } from "../../engine/column.ts";
 import { checkEntry } from "../../engine/entry.ts";
 import { Identities } from "../../engine/identity.ts";
-import { missingTool, type Verdict } from "../../engine/needs.ts";
+import { missingTool } from "../../engine/needs.ts";
 import type { RunEvent } from "../../model/event.ts";
 import type { CaseResult, RunResult } from "../../model/result.ts";
-import { refuseSkips } from "../../verdict/skips.ts";
-import { judgeSurface } from "../../verdict/surface.ts";
+import { causesOf } from "../../verdict/causes.ts";
+import type { Checked } from "../../verdict/checked.ts";
+import { judgeSurface, type Use } from "../../verdict/surface.ts";
 import { builtColumns } from "../common/columns.ts";
 import type { ExploreOptions } from "../common/options.ts";
 import { rerunOf } from "../common/rerun.ts";
@@ -17,11 +18,23 @@ import { type ExplorePlan, planExplore } from "./plan.ts";
 import type { Exploration } from "./search/tools.ts";
 import type { Trial } from "./search/trial.ts";
 
+const INPUTS: Checked = {
+  emptinessOf({ exploration }) {
+    const tools = exploration?.tools ?? [];
+    const called = tools.some(({ validInputs, invalidInputs }) => validInputs + invalidInputs > 0);
+    if (!called) return "No tool was called, so nothing was checked.";
+    const accepted = tools.some((tool) => Object.values(tool.accepted).some((count) => count > 0));
+    return accepted ? undefined : "Every input was refused, so no answer was compared.";
+  },
+  causesOf: (cases) => causesOf(cases, true),
+};
+
 /** Generates inputs from the tools' schemas, and reports each disagreement as a case. Rejects only with a `UsageError`. */
 export async function runExplore(options: ExploreOptions = {}): Promise<RunResult> {
   const plan = await planExplore(options);
   const { project, selected, specs, save, seed } = plan;
-  return perform(await setUp("explore", project, options, { selected, specs }), options, async (run) => {
+  const setup = await setUp("explore", project, options, { checked: INPUTS, selected, specs });
+  return perform(setup, options, async (run) => {
     const columns = await builtColumns(forExploring(run), selected, options);
     const { tools, findings, notes } = await exploreOn(columns, run, plan);
     run.notes.push(...notes);
@@ -31,12 +44,13 @@ export async function runExplore(options: ExploreOptions = {}): Promise<RunResul
       (error) => run.errors.push(`Could not save to ${options.save}: ${messageOf(error)}`),
     );
     const implementations = columns.map(({ result }) => result);
-    refuseSkips({ ...run, implementations, cases }, selected.length === 1);
-    const uses = tools.filter(({ leftOut }) => !leftOut).map(({ name }) => useOf(name, columns, plan));
+    const uses = tools.filter(({ leftOut }) => !leftOut).flatMap(({ name }) => usesOf(name, columns, plan));
     return {
       implementations,
       cases,
-      surface: judgeSurface({ ...run, implementations, cases: uses }, false, run.appliedBaseline, run.redactor),
+      surface: judgeSurface(run, implementations, uses),
+      // It runs none of the specs' cases, for which most baseline entries were written.
+      partial: true,
       exploration: { seed, tools },
       rerun: options.save === undefined ? undefined : rerunOf({ ...options, specs: [options.save] }),
     };
@@ -78,13 +92,11 @@ function judged({ testCase, cells, isInvalid }: Trial, run: Run, { selected, com
 }
 
 /** Puts an explored tool's surface under test, as a case that calls it would, even where it has no finding. */
-function useOf(tool: string, columns: Column[], { specs }: ExplorePlan): CaseResult {
+function usesOf(tool: string, columns: Column[], { specs }: ExplorePlan): Use[] {
   const category = specs.tools.find(({ name }) => name === tool)?.category;
-  const verdictOf = (column: Column): Verdict =>
-    column.listedTool(tool) ? { status: "passed" } : missingTool(tool, { category }, column.implementation);
-  const cells = Object.fromEntries(
-    columns.map((column) => [column.id, { ...verdictOf(column), durationMs: 0, steps: [] }]),
-  );
-  const steps = [{ method: "tools/call", params: { name: tool } }];
-  return { id: tool, name: tool, steps, cells, inputDigest: "", parity: "not-compared", groups: [], differences: [] };
+  return columns.map((column) => ({
+    item: `tool/${tool}`,
+    by: column.id,
+    skipped: !column.listedTool(tool) && missingTool(tool, { category }, column.implementation).status === "skipped",
+  }));
 }

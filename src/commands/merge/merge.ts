@@ -4,11 +4,11 @@ import { UsageError } from "../../model/diagnostic.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../model/limits.ts";
 import type { RunResult } from "../../model/result.ts";
 import { Redactor } from "../../secrets/redactor.ts";
+import { CASES, CHECKS, type Checked, SURFACE } from "../../verdict/checked.ts";
 import { joinCases, joinChecks, joinColumns } from "../../verdict/merge/join.ts";
 import { hasCases, refusalsOf } from "../../verdict/merge/refusals.ts";
 import { readAllResults, type StoredRun } from "../../verdict/read.ts";
-import { refuseSkips } from "../../verdict/skips.ts";
-import { judgeSurface } from "../../verdict/surface.ts";
+import { judgeSurface, usesOf } from "../../verdict/surface.ts";
 import { openBaseline } from "../common/baseline-file.ts";
 import type { MergeOptions } from "../common/options.ts";
 import { loadProject, referenceOf } from "../common/project.ts";
@@ -34,6 +34,7 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
   const isMixed = results.some(({ command }) => command !== lead.command);
   const setup: Setup = {
     command: isMixed || lead.command === "test" ? "merge" : lead.command,
+    checked: checkedIn(results),
     cwd,
     limits,
     redactor: new Redactor(),
@@ -54,23 +55,19 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
 
   return perform(setup, options, async (run) => {
     const kept = new Set(runs.filter(keeps));
-    const found = { ...run, implementations, cases: joinCases(runs, ids, run.judge, (one) => kept.has(one)) };
-    refuseSkips(found);
+    const cases = joinCases(runs, ids, run.judge, (one) => kept.has(one));
+    const hasDiff = results.some(({ command }) => command === "diff");
     const absent = columns.filter((id) => !ids.includes(id));
     if (absent.length > 0)
       run.notes.push(`No file has results of ${absent.join(", ")}. Name with -i those that must be there.`);
     const [start, end] = spanOf(results);
     return {
       implementations,
-      cases: found.cases,
-      surface: judgeSurface(
-        found,
-        results.some(({ command }) => command === "diff"),
-        run.appliedBaseline,
-        run.redactor,
-      ),
+      cases,
+      surface: judgeSurface(run, implementations, usesOf(cases), hasDiff),
       checks: joinChecks(runs, isMixed),
       selection: lead.selection && { ...lead.selection, shard: undefined, columns },
+      partial: results.some(({ partial, selection }) => selection?.filtered ?? partial) || undefined,
       rerun: rerunOn(
         lead.rerun,
         implementations.flatMap(({ id, status }) => (status === "ran" ? id : [])),
@@ -79,6 +76,13 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
       durationMs: end - start,
     };
   });
+}
+
+function checkedIn(results: RunResult[]): Checked {
+  if (results.some(({ cases }) => cases.length > 0)) return CASES;
+  const hasChecks = ({ command, checks }: RunResult): boolean =>
+    command === "validate" || command === "conformance" || checks.length > 0;
+  return results.some(hasChecks) ? CHECKS : SURFACE;
 }
 
 function spanOf(results: RunResult[]): [number, number] {

@@ -10,11 +10,12 @@ import type { Case } from "../../model/case.ts";
 import type { CaseResult, RunRecord, RunResult } from "../../model/result.ts";
 import { addRules } from "../../model/rules.ts";
 import { clearTraces, writeTrace } from "../../report/trace.ts";
+import { isPartial } from "../../verdict/baseline/stale.ts";
 import { CaseCollector } from "../../verdict/case-collector.ts";
+import { CASES } from "../../verdict/checked.ts";
 import type { CaseHead } from "../../verdict/judge.ts";
 import { refusalNotes } from "../../verdict/refusals.ts";
-import { refuseSkips } from "../../verdict/skips.ts";
-import { judgeSurface } from "../../verdict/surface.ts";
+import { judgeSurface, usesOf } from "../../verdict/surface.ts";
 import { builtColumns, forEachColumn } from "../common/columns.ts";
 import type { MatrixOptions } from "../common/options.ts";
 import { rerunOf } from "../common/rerun.ts";
@@ -45,7 +46,7 @@ export async function runMatrix(options: MatrixOptions = {}): Promise<RunResult>
 export async function runPlanned(plan: Plan, options: MatrixOptions, shortcut?: Shortcut): Promise<RunResult> {
   const { project, selected, specs, recording } = plan;
   const recorded = recording?.columns.map(({ id }) => id);
-  const setup = await setUp("test", project, options, { selected, specs, recorded });
+  const setup = await setUp("test", project, options, { checked: CASES, selected, specs, recorded });
   return perform(setup, options, (run) => runPlan(run, plan, options, shortcut));
 }
 
@@ -86,24 +87,22 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
     await steps.run(own, collector);
   });
   recording?.close();
-  const found = {
-    ...run,
-    implementations: [...columns.map(({ result }) => result), ...(recording?.columns ?? [])],
-    cases: cases.map((testCase) => results.get(testCase) ?? run.judge.judge(headOf(testCase), [])),
-  };
-  refuseSkips(found);
+  const implementations = [...columns.map(({ result }) => result), ...(recording?.columns ?? [])];
+  const judged = cases.map((testCase) => results.get(testCase) ?? run.judge.judge(headOf(testCase), []));
   const fresh = cases.filter((testCase) => !isShared(testCase, settings)).map((testCase) => results.get(testCase));
   run.notes.push(
     ...(shortcut?.notes() ?? []),
     ...plan.notes,
-    ...refusalNotes(cases, found.cases, run.judge.answers),
+    ...refusalNotes(cases, judged, run.judge.answers),
     ...startUpNote(columns, fresh, performance.now() - startedAt),
   );
+  const selection = selectionOf(plan, identities, run.columns, options);
   return {
-    implementations: found.implementations,
-    cases: found.cases,
-    surface: judgeSurface(found, false, run.appliedBaseline, run.redactor),
-    selection: selectionOf(plan, identities, run.columns, options),
+    implementations,
+    cases: judged,
+    surface: judgeSurface(run, implementations, usesOf(judged)),
+    selection,
+    partial: isPartial(selection),
     rerun: rerunOf(options),
   };
 }

@@ -6,7 +6,7 @@ import type { Specs } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { RunResult } from "../../model/result.ts";
-import { refuseSkips } from "../../verdict/skips.ts";
+import { CHECKS } from "../../verdict/checked.ts";
 import { builtColumns, forEachColumn, wireOf } from "../common/columns.ts";
 import type { ProjectOptions } from "../common/options.ts";
 import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf } from "../common/project.ts";
@@ -36,7 +36,7 @@ export async function runValidate(options: ValidateOptions = {}): Promise<RunRes
   const project = await loadProject(options);
   const selected = columnsFor(profiles, selectColumns(serversOf(project), options.implementations));
   checkEnvironment(selected);
-  const setup = await setUp("validate", project, options, { selected });
+  const setup = await setUp("validate", project, options, { checked: CHECKS, selected });
   return perform(setup, options, async (run) => {
     const specs = await specsFor(project, selected, run.notes);
     const columns = await builtColumns(run, selected, options);
@@ -47,7 +47,6 @@ export async function runValidate(options: ValidateOptions = {}): Promise<RunRes
     });
     refuseUnknownTools(options.tools ?? [], runs);
     const implementations = columns.map(({ result }) => result);
-    refuseSkips({ ...run, implementations, cases: [] }, true);
     const checks = columns.flatMap((column) => {
       const { status, diagnosis, protocolVersion } = column.result;
       if (!protocolVersion) return status === "error" && diagnosis ? failedStart(column.implementation, diagnosis) : [];
@@ -76,12 +75,12 @@ async function check(
     categories: specs && categoriesOf(specs, implementation),
     onStarted(server, startupMs) {
       column.server = server;
-      Object.assign(result, { protocolVersion: server.protocolVersion, serverInfo: server.serverInfo, startupMs });
+      column.learn({ protocolVersion: server.protocolVersion, serverInfo: server.serverInfo, startupMs });
       context.emit({ type: "implementation-changed", implementation: id, phase: "running" });
     },
   });
   if (found.diagnosis) column.fail(found.diagnosis);
-  result.warnings = unreported(result.warnings, found.checks);
+  column.learn({ warnings: unreported(result.warnings, found.checks) });
   return found;
 }
 

@@ -58,7 +58,7 @@ export class Memory {
         sink.add(testCase, id, { ...finished, cell: { ...finished.cell } });
       };
       if (before?.whole === now.whole && reusable.size === cases.length) {
-        Object.assign(column.result, before.result, { buildMs: undefined });
+        column.learn({ ...before.result, buildMs: undefined });
         column.server = before.server;
       } else {
         const due = cases.filter((testCase) => !reusable.has(testCase));

@@ -5,7 +5,7 @@ import type { Redacted } from "../../model/redacted.ts";
 import type { RunResult } from "../../model/result.ts";
 import type { WatchEvent } from "../../report/terminal/changes.ts";
 import { Redactor } from "../../secrets/redactor.ts";
-import { changesBetween, type Standing, standingOf } from "../../verdict/changes.ts";
+import { changesBetween, type RunState, runStateOf } from "../../verdict/changes.ts";
 import type { MatrixOptions, RunOptions } from "../common/options.ts";
 import { redactorFor } from "../common/secrets.ts";
 import { type Plan, planMatrix } from "../test/plan.ts";
@@ -43,8 +43,8 @@ export class Watch {
   #pending: string[] = [];
   #everything = false;
   /** When the watch last came to rest, and after its latest run. */
-  #atRest: Standing | undefined;
-  #latest: Standing | undefined;
+  #atRest: RunState | undefined;
+  #latest: RunState | undefined;
 
   constructor(options: MatrixOptions, host: WatchHost) {
     if (options.updateBaseline) {
@@ -96,7 +96,7 @@ export class Watch {
       const result = await this.#host.present(({ signal, reporters = [] }) =>
         runPlanned(plan, { ...this.#options, signal, reporters: [this.#builds, ...reporters] }, shortcut),
       );
-      this.#latest = standingOf(result, this.#latest);
+      this.#latest = runStateOf(result, this.#latest);
       if (this.#atRest) this.#tell({ type: "compared", changes: changesBetween(this.#atRest, this.#latest) });
       this.#atRest ??= this.#latest;
     } catch (error) {

@@ -1,5 +1,8 @@
 import type { CaseResult, CellResult, CheckResult, Difference } from "../../model/result.ts";
+import { standingIn } from "../../model/standing.ts";
 import { Flag, Mark } from "./data.ts";
+
+const STANDING_MARKS = { parity: Mark.passed, known: Mark.knownDifference, differs: Mark.differs };
 
 /** Reads the stored verdicts on one cell as one mark. */
 export function markOf(result: CaseResult, column: string): Mark {
@@ -7,14 +10,12 @@ export function markOf(result: CaseResult, column: string): Mark {
   if (!cell) return Mark.none;
   if (cell.status === "skipped") return Mark.skipped;
   if (cell.status !== "passed" && !cell.known) return Mark[cell.status];
-  const difference = result.parity === "diverge" ? differenceMark(result.differences, column) : Mark.passed;
+  const difference = differenceMark(result.differences, column);
   return cell.status === "passed" || difference === Mark.differs ? difference : Mark.knownFailure;
 }
 
-export function differenceMark(differences: readonly Difference[], column: string): Mark {
-  const against = differences.filter((each) => each.severity !== "minor" && each.against.includes(column));
-  if (against.length === 0) return Mark.passed;
-  return against.every((each) => each.known) ? Mark.knownDifference : Mark.differs;
+export function differenceMark(differences: Difference[], column: string): Mark {
+  return STANDING_MARKS[standingIn({ differences }, column)];
 }
 
 export function checkMark(check: CheckResult | undefined): Mark {

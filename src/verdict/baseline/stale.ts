@@ -6,6 +6,10 @@ export function usesIn({ cases, surface, checks }: RunRecord): BaselineUse[] {
   return [cases, surface, checks].flatMap((items) => items.flatMap(({ baseline }) => baseline ?? []));
 }
 
+export function isPartial(selection: RunRecord["selection"]): true | undefined {
+  return selection?.filtered || selection?.shard ? true : undefined;
+}
+
 /** The entries that nothing needed, although everything that might have needed them was seen. */
 export function staleEntries(record: RunRecord): number[] {
   const { baseline, interrupted } = record;
@@ -18,16 +22,14 @@ export function staleEntries(record: RunRecord): number[] {
 }
 
 function isUnusedEverywhere(record: RunRecord, entry: BaselineEntry, index: number): boolean {
-  const { cases, surface, checks, selection } = record;
+  const { cases, surface, checks, partial } = record;
   const isUnused = ({ baseline }: { baseline?: BaselineUse }): boolean => baseline?.unused.includes(index) ?? false;
   const isGlob = SUBJECT_KEYS.some((key) => partsOf(entry[key] ?? "").length > 1);
-  // An exploration runs none of the specs' cases, for which most entries were written.
-  const isPartial = selection?.filtered === true || selection?.shard !== undefined || record.exploration !== undefined;
   if (entry.check !== undefined) {
     const covered = checks.filter(
       ({ id, implementation }) => isAbout(entry, { check: id }) && isFor(entry, implementation),
     );
-    return !(isGlob && isPartial) && covered.every(isUnused);
+    return !(isGlob && partial) && covered.every(isUnused);
   }
   if (entry.surface !== undefined) {
     return surface.filter(({ kind, name }) => isAbout(entry, { surface: `${kind}/${name}` })).every(isUnused);
@@ -39,7 +41,6 @@ function isUnusedEverywhere(record: RunRecord, entry: BaselineEntry, index: numb
       ([id, { reason }]) => isFor(entry, id) && reason !== "skip" && reason !== "not-for-implementation",
     );
   return (
-    !isPartial &&
-    cases.filter((one) => isAbout(entry, { case: one.id, tool: one.tool }) && ranThere(one)).every(isUnused)
+    !partial && cases.filter((one) => isAbout(entry, { case: one.id, tool: one.tool }) && ranThere(one)).every(isUnused)
   );
 }

@@ -1,0 +1,20 @@
+import type { CaseResult, CellResult, Difference } from "./result.ts";
+
+/** How one implementation stands in a case or an item of the surface. Every count and every mark follows from it. */
+export type Standing = "parity" | "known" | "differs";
+
+/** The differences that keep an implementation from parity. Minor ones do not. */
+export function differencesAgainst(id: string, differences: readonly Difference[]): Difference[] {
+  return differences.filter(({ against, severity }) => !severity && against.includes(id));
+}
+
+export function standingIn({ differences }: Pick<CaseResult, "differences">, id: string): Standing {
+  if (differences.length === 0) return "parity";
+  const own = differencesAgainst(id, differences);
+  if (own.length === 0) return "parity";
+  return own.every(({ known }) => known) ? "known" : "differs";
+}
+
+export function isNewFailure({ status, known }: CellResult): boolean {
+  return (status === "failed" || status === "error") && !known;
+}

@@ -1,0 +1,41 @@
+import type { CaseResult, Cause, RunRecord } from "../model/result.ts";
+
+/** What a command says it checked, so that the fold need not know the commands. */
+export interface Checked {
+  /** What the parity figure counts. Without it there is no figure. */
+  parityOf?: "cases" | "surface";
+  /** One implementation is enough, since nothing is compared. */
+  worksAlone?: boolean;
+  /** Why the run checked nothing, if so. Such a run is not green. */
+  emptinessOf(record: RunRecord): string | undefined;
+  /** For a command that has told its causes apart already. */
+  causesOf?(cases: CaseResult[]): Cause[];
+}
+
+export const CASES: Checked = {
+  parityOf: "cases",
+  emptinessOf({ implementations, cases }) {
+    const recorded = implementations.filter(({ status }) => status === "recorded").map(({ id }) => id);
+    if (recorded.length === 0) {
+      const ran = cases.some(({ cells }) => Object.values(cells).some(({ status }) => status !== "skipped"));
+      return ran ? undefined : "Everything was skipped.";
+    }
+    const meets = (ids: string[]): boolean =>
+      ids.some((id) => recorded.includes(id)) && ids.some((id) => !recorded.includes(id));
+    return cases.some(({ groups }) => meets(groups.flat())) ? undefined : "No case was compared with the recorded run.";
+  },
+};
+
+export const SURFACE: Checked = {
+  parityOf: "surface",
+  emptinessOf: ({ surface }) =>
+    surface.some(({ parity }) => parity !== "not-compared")
+      ? undefined
+      : "Fewer than two surfaces were read, so nothing was compared.",
+};
+
+export const CHECKS: Checked = {
+  worksAlone: true,
+  emptinessOf: ({ checks }) =>
+    checks.some(({ status }) => status === "pass" || status === "fail") ? undefined : "No check could be made.",
+};
