@@ -60,7 +60,7 @@ export async function readList(session: Session, list: List, context: ListingCon
     const name = member(item, list.identity);
     const label = `${list.method} has ${typeof name === "string" ? `"${clip(name, 100)}"` : `entry ${index}`}`;
     const [problem] = itemProblems(list, item, session.server.protocolVersion);
-    if (problem) warn({ code: `malformed-${list.kind}`, message: `${label}, which is malformed: ${problem}` });
+    if (problem) warn({ code: `malformed-${list.kind}`, message: `${label}, which is malformed: ${problem.message}` });
     else if (seen.has(name)) warn({ code: `duplicate-${list.kind}`, message: `${label} more than once.` });
     seen.add(name);
   }

@@ -9,6 +9,7 @@ import type { Revision } from "../model/revision.ts";
 import type { Warning } from "../model/session.ts";
 import { errorProblems } from "../protocol/shape/error.ts";
 import { shapeProblems } from "../protocol/shape/result.ts";
+import type { ShapeProblem } from "../protocol/shape/rule.ts";
 import type { Verdict } from "./needs.ts";
 import { outputProblems } from "./output-schema.ts";
 import type { Performance } from "./perform.ts";
@@ -56,10 +57,11 @@ export async function judgeStep(answered: Answered, setting: StepSetting): Promi
   }
   if (!tool?.outputSchema || outcome !== "success" || result === undefined) return PASSED;
   const unfit = await outputProblems(tool, result, { revision, limits, warn });
-  return unfit.length > 0 ? failed("output-schema", unfit, answered, setting) : PASSED;
+  const problems = unfit.map((message) => ({ path: "$", message }));
+  return problems.length > 0 ? failed("output-schema", problems, answered, setting) : PASSED;
 }
 
-function shapeProblemsOf({ method, outcome, result, error }: StepAnswer, revision: Revision): string[] {
+function shapeProblemsOf({ method, outcome, result, error }: StepAnswer, revision: Revision): ShapeProblem[] {
   const completed = result !== undefined && (outcome === "success" || outcome === "tool-error");
   if (completed) return shapeProblems(method, result, revision);
   return error === undefined ? [] : errorProblems(error);
@@ -67,14 +69,13 @@ function shapeProblemsOf({ method, outcome, result, error }: StepAnswer, revisio
 
 function failed(
   reason: CellReason,
-  problems: string[],
+  problems: Pick<ShapeProblem, "path" | "message">[],
   { step, answer }: Answered,
   context: MatchContext,
 ): StepVerdict {
-  const mismatches = problems.slice(0, MOST_PROBLEMS).map((problem) => {
-    // A problem of shape or schema begins with its place.
-    const subject = /^(?:\$|error)[^\s:]*/.exec(problem)?.[0] ?? "$";
-    return mismatch(context, problem, { subject, actual: answer.result ?? answer.error }, step.source);
-  });
+  const actual = answer.result ?? answer.error;
+  const mismatches = problems
+    .slice(0, MOST_PROBLEMS)
+    .map(({ path, message }) => mismatch(context, message, { subject: path, actual }, step.source));
   return { status: "failed", reason, mismatches };
 }

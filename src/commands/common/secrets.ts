@@ -2,16 +2,16 @@ import { type Lookup, placeholderNames } from "../../base/json/placeholders.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Case, Specs } from "../../model/case.ts";
 import { type Diagnostic, type SourcePlace, UsageError } from "../../model/diagnostic.ts";
-import type { Implementation } from "../../model/implementation.ts";
+import type { Implementation, Registry } from "../../model/implementation.ts";
+import type { Limits } from "../../model/limits.ts";
 import { findInCase } from "../../secrets/inputs.ts";
 import { Redactor } from "../../secrets/redactor.ts";
 import { SecretFinder } from "../../secrets/secrets.ts";
-import type { Project } from "./project.ts";
 
 export const lookupEnvironment: Lookup = (name) => (name.startsWith("env.") ? process.env[name.slice(4)] : undefined);
 
 /** It knows the secrets of every entry, selected or not, so that jobs split by implementation redact alike. */
-export function redactorFor({ registry, limits }: Project, specs?: Specs): Redactor {
+export function redactorFor({ registry, limits }: { registry: Registry; limits: Limits }, specs?: Specs): Redactor {
   const finder = new SecretFinder(process.env);
   for (const implementation of [...registry.implementations, ...(specs?.targets ?? [])])
     finder.implementation(implementation);

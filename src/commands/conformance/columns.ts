@@ -16,23 +16,23 @@ export function columnChecker(suite: OfficialSuite, scenarios: Scenarios): (colu
   return async (column) => {
     if (!goesOn(column)) return [];
     const { role } = column.implementation;
-    const subjectOf = role === "client" ? clientTarget : serverTarget;
-    const subject = await subjectOf(column, suite).catch((error: unknown) => fail(column, error));
-    if (!subject) return [];
-    const inTurn = pLimit(subject.concurrent ? Number.POSITIVE_INFINITY : 1);
+    const targetOf = role === "client" ? clientTarget : serverTarget;
+    const target = await targetOf(column, suite).catch((error: unknown) => fail(column, error));
+    if (!target) return [];
+    const inTurn = pLimit(target.concurrent ? Number.POSITIVE_INFINITY : 1);
     try {
-      const chosen = scenarios.of(role, subject.revision);
-      return (await inTurn.map(chosen, (scenario) => onCore(check, column, subject, scenario))).flat();
+      const chosen = scenarios.of(role, target.revision);
+      return (await inTurn.map(chosen, (scenario) => onCore(check, column, target, scenario))).flat();
     } finally {
-      await subject.close();
+      await target.close();
     }
   };
 }
 
-async function check(column: Column, subject: SuiteTarget, scenario: Scenario): Promise<CheckResult[]> {
+async function check(column: Column, target: SuiteTarget, scenario: Scenario): Promise<CheckResult[]> {
   if (!goesOn(column)) return [];
   column.context.emit({ type: "progress", message: `${column.id}: ${scenario.name}` });
-  const findings = await subject.run(scenario.name).catch((error: unknown) => fail(column, error));
+  const findings = await target.run(scenario.name).catch((error: unknown) => fail(column, error));
   // What an interrupted scenario found says nothing of the implementation.
   return findings && goesOn(column) ? resultsOf(column.id, scenario, findings) : [];
 }

@@ -1,3 +1,5 @@
+// The `login` command: it gets and stores the OAuth tokens of one entry.
+
 import { expandText, placeholderNames } from "../../base/json/placeholders.ts";
 import { Scratch } from "../../engine/scratch.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";

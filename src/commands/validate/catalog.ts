@@ -1,3 +1,5 @@
+// Every check of `validate`. Each file of topics/ holds those of one part of the specification.
+
 import type { Check, CheckInfo } from "./check.ts";
 import { discoveryChecks } from "./topics/discovery.ts";
 import { entryChecks, START_CHECKS } from "./topics/entry.ts";

@@ -32,7 +32,7 @@ export interface Check extends CheckInfo {
   /** A server that does not declare it is not checked. It may name a flag, as in `resources.subscribe`. */
   capability?: string;
   /** It may also throw its verdict. */
-  run(subject: CheckedServer): Promise<Verdict>;
+  run(server: CheckedServer): Promise<Verdict>;
 }
 
 export const HANDSHAKE = { until: LAST_HANDSHAKE_REVISION } as const;

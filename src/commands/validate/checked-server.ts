@@ -31,7 +31,7 @@ const FAREWELL_MS = 400;
 export class CheckedServer {
   readonly implementation: Implementation;
   readonly options: CheckedServerOptions;
-  readonly server: ServerDescription;
+  readonly description: ServerDescription;
   readonly revision: Revision;
   readonly callSettings: CallSettings;
   /** Every connection so far. */
@@ -42,11 +42,11 @@ export class CheckedServer {
   #caller: Caller | undefined;
   #greeted = false;
 
-  constructor(implementation: Implementation, server: ServerDescription, options: CheckedServerOptions) {
+  constructor(implementation: Implementation, description: ServerDescription, options: CheckedServerOptions) {
     this.implementation = implementation;
     this.options = options;
-    this.server = server;
-    this.revision = server.protocolVersion;
+    this.description = description;
+    this.revision = description.protocolVersion;
     const list = LISTS.find(({ capability }) => this.declares(capability));
     const plainMethod = list?.method ?? (this.stateless ? "server/discover" : "ping");
     const { timeoutMs } = options;
@@ -58,7 +58,7 @@ export class CheckedServer {
   }
 
   declares(capability: string): boolean {
-    return Boolean(capability.split(".").reduce<Json | undefined>(member, this.server.capabilities));
+    return Boolean(capability.split(".").reduce<Json | undefined>(member, this.description.capabilities));
   }
 
   /** A connection that is ready for requests. Rejects with a `StartError`. */
@@ -115,11 +115,11 @@ export class CheckedServer {
   }
 }
 
-/** Makes a step run once for each subject, however many checks judge what it found. */
-export function shared<T>(step: (subject: CheckedServer) => Promise<T>): (subject: CheckedServer) => Promise<T> {
+/** Makes a step run once for each server, however many checks judge what it found. */
+export function shared<T>(step: (server: CheckedServer) => Promise<T>): (server: CheckedServer) => Promise<T> {
   const found = new WeakMap<CheckedServer, Promise<T>>();
-  return (subject) => {
-    if (!found.has(subject)) found.set(subject, step(subject));
-    return found.get(subject) as Promise<T>;
+  return (server) => {
+    if (!found.has(server)) found.set(server, step(server));
+    return found.get(server) as Promise<T>;
   };
 }

@@ -1,3 +1,4 @@
+import type { PathKey } from "../../base/json/path.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Revision } from "../../model/revision.ts";
 import { shapeProblems } from "../../protocol/shape/result.ts";
@@ -53,14 +54,19 @@ export function expectStatus(exchange: Exchange, what: string, status: number): 
 }
 
 /** The fields that every result of 2026-07-28 has. Each has a check of its own, so that one fault is one failure. */
-export const RESULT_TYPE = /^\$\.resultType\b/;
-export const CACHE_HINTS = /^\$\.(ttlMs|cacheScope)\b/;
+export const RESULT_TYPE: PathKey[] = ["resultType"];
+export const CACHE_HINTS: PathKey[] = ["ttlMs", "cacheScope"];
+const CHECKED_APART = [...RESULT_TYPE, ...CACHE_HINTS];
 
-export function resultProblems({ label, result }: Exchange, revision: Revision, only?: RegExp): string[] {
-  const isOwn = (problem: string): boolean => !RESULT_TYPE.test(problem) && !CACHE_HINTS.test(problem);
+/** How a result breaks its shape: in the given fields, or else in all that have no check of their own. */
+export function resultProblems(
+  { label, result }: Exchange,
+  revision: Revision,
+  { fields, name = label }: { fields?: PathKey[]; name?: string } = {},
+): string[] {
   return shapeProblems(label, result ?? null, revision)
-    .filter((problem) => (only ? only.test(problem) : isOwn(problem)))
-    .map((problem) => `${label}: ${problem}`);
+    .filter(({ keys: [field = ""] }) => (fields ? fields.includes(field) : !CHECKED_APART.includes(field)))
+    .map(({ message }) => `${name}: ${message}`);
 }
 
 export function expectShape(exchange: Exchange, revision: Revision): Verdict {

@@ -20,7 +20,6 @@ export interface CheckOptions extends CheckedServerOptions {
 
 export interface CheckRun {
   checks: CheckResult[];
-  server?: ServerDescription;
   /** Why the server could not be started, or kept running. */
   diagnosis?: Diagnosis;
   /** The names of its tools, where `tools` named any. */
@@ -42,21 +41,20 @@ export async function runChecks(implementation: Implementation, options: CheckOp
   options.onStarted?.(session.server, startupMs);
   await session.close();
 
-  const { server } = session;
-  const revision = server.protocolVersion;
-  const subject = new CheckedServer(implementation, server, options);
+  const revision = session.server.protocolVersion;
+  const server = new CheckedServer(implementation, session.server, options);
   const verdicts = new Map<CheckInfo, Verdict | undefined>(judgeStart(implementation, { startupMs }));
   const selected = CHECKS.filter((check) => selects(profiles, check, revision));
   for (const check of selected) verdicts.set(check, undefined);
-  const run: CheckRun = { checks: [], server };
+  const run: CheckRun = { checks: [] };
   try {
-    const tools = options.tools?.length ? await listed(subject, "tool") : undefined;
+    const tools = options.tools?.length ? await listed(server, "tool") : undefined;
     if (tools && !tools.doubt) run.toolNames = tools.items.map(({ name }) => name);
-    await runInPhases(subject, selected, verdicts);
+    await runInPhases(server, selected, verdicts);
   } catch (error) {
     run.diagnosis = diagnosisOf(error);
   } finally {
-    await subject.close();
+    await server.close();
   }
   const unfinished = inconclusive(options.signal.aborted ? "The run was interrupted." : "The server was given up.");
   run.checks = [...verdicts]
@@ -71,21 +69,21 @@ export function failedStart(implementation: Implementation, diagnosis: Diagnosis
 }
 
 async function runInPhases(
-  subject: CheckedServer,
+  server: CheckedServer,
   checks: Check[],
   into: Map<CheckInfo, Verdict | undefined>,
 ): Promise<void> {
-  const { signal, limits } = subject.options;
+  const { signal, limits } = server.options;
   let hangsInARow = 0;
   for (const check of PHASES.flatMap((phase) => checks.filter((each) => (each.phase ?? "polite") === phase))) {
-    const sentBefore = sentBy(subject);
-    subject.rude = check.phase === "rude";
-    const verdict = await verdictOf(subject, check);
+    const sentBefore = sentBy(server);
+    server.rude = check.phase === "rude";
+    const verdict = await verdictOf(server, check);
     // An interrupted wait looks like silence, which is not the server's.
     if (signal.aborted) return;
     into.set(check, verdict);
-    if (subject.rude || sentBy(subject) === sentBefore) continue;
-    hangsInARow = subject.links.at(-1)?.stalled ? hangsInARow + 1 : 0;
+    if (server.rude || sentBy(server) === sentBefore) continue;
+    hangsInARow = server.links.at(-1)?.stalled ? hangsInARow + 1 : 0;
     if (hangsInARow > limits.restarts) {
       const message = `The server left ${hangsInARow} checks in a row without an answer, and was given up.`;
       throw new StartError({ stage: "run", message, fix: limitAdvice("restarts", limits) });
@@ -97,14 +95,14 @@ function sentBy({ links }: CheckedServer): number {
   return links.reduce((sum, { exchanges }) => sum + exchanges.length, 0);
 }
 
-async function verdictOf(subject: CheckedServer, check: Check): Promise<Verdict> {
+async function verdictOf(server: CheckedServer, check: Check): Promise<Verdict> {
   const { transports, capability } = check;
-  if (transports && !transports.includes(subject.implementation.transport)) {
+  if (transports && !transports.includes(server.implementation.transport)) {
     return notApplicable(`It is for ${transports.join(" and ")}.`);
   }
-  if (capability && !subject.declares(capability)) return undeclared(capability);
+  if (capability && !server.declares(capability)) return undeclared(capability);
   try {
-    return await check.run(subject);
+    return await check.run(server);
   } catch (thrown) {
     if (thrown instanceof Verdict) return thrown;
     throw thrown;

@@ -9,18 +9,18 @@ export interface Traffic {
 }
 
 /** All that well-behaved requests have drawn, once a host's usual ones have been made. */
-export async function traffic(subject: CheckedServer): Promise<Traffic> {
-  for (const step of [allListed, reads, promptGets, unknownMethod, toolCalls]) await step(subject);
+export async function traffic(server: CheckedServer): Promise<Traffic> {
+  for (const step of [allListed, reads, promptGets, unknownMethod, toolCalls]) await step(server);
   return {
-    exchanges: subject.links.flatMap(({ exchanges }) => exchanges).filter(({ provoked }) => !provoked),
-    heard: subject.links.flatMap(({ heard }) => heard).filter(({ provoked }) => !provoked),
+    exchanges: server.links.flatMap(({ exchanges }) => exchanges).filter(({ provoked }) => !provoked),
+    heard: server.links.flatMap(({ heard }) => heard).filter(({ provoked }) => !provoked),
   };
 }
 
-export async function results(subject: CheckedServer): Promise<Exchange[]> {
-  return (await traffic(subject)).exchanges.filter(({ result }) => result !== undefined);
+export async function results(server: CheckedServer): Promise<Exchange[]> {
+  return (await traffic(server)).exchanges.filter(({ result }) => result !== undefined);
 }
 
-export async function notifications(subject: CheckedServer, method: RegExp): Promise<Heard[]> {
-  return (await traffic(subject)).heard.filter(({ message }) => method.test(textAt(message, "method") ?? ""));
+export async function notifications(server: CheckedServer, method: RegExp): Promise<Heard[]> {
+  return (await traffic(server)).heard.filter(({ message }) => method.test(textAt(message, "method") ?? ""));
 }

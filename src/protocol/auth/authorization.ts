@@ -1,3 +1,5 @@
+// OAuth for servers on HTTP: getting, keeping and renewing the tokens that requests carry.
+
 import type { Implementation } from "../../model/implementation.ts";
 import type { Authorization } from "../wire/transport.ts";
 import type { AuthContext } from "./client.ts";
@@ -9,7 +11,7 @@ export function createAuthorization(implementation: Implementation, context: Aut
   const ownCredentials = Object.keys(headers).some((name) => name.toLowerCase() === "authorization");
   if (url === undefined || (!oauth && ownCredentials)) return undefined;
   // A token is for one address, and `${port}` gives each start its own.
-  const keepers = new Map<string, Promise<TokenHolder | undefined>>();
+  const tokenHolders = new Map<string, Promise<TokenHolder | undefined>>();
 
   async function open(server: URL): Promise<TokenHolder | undefined> {
     const [{ clientOf }, { TokenHolder }] = await Promise.all([import("./client.ts"), import("./token-holder.ts")]);
@@ -17,14 +19,14 @@ export function createAuthorization(implementation: Implementation, context: Aut
     return oauth || tokenHolder.hasToken ? tokenHolder : undefined;
   }
 
-  function keeperOf(server: URL): Promise<TokenHolder | undefined> {
-    const tokenHolder = keepers.get(server.href) ?? open(server);
-    keepers.set(server.href, tokenHolder);
+  function tokenHolderFor(server: URL): Promise<TokenHolder | undefined> {
+    const tokenHolder = tokenHolders.get(server.href) ?? open(server);
+    tokenHolders.set(server.href, tokenHolder);
     return tokenHolder;
   }
 
   return {
-    token: async (server) => (await keeperOf(server))?.token(),
-    challenged: async (challenge, server) => (await keeperOf(server))?.challenged(challenge) ?? false,
+    token: async (server) => (await tokenHolderFor(server))?.token(),
+    challenged: async (challenge, server) => (await tokenHolderFor(server))?.challenged(challenge) ?? false,
   };
 }

@@ -10,7 +10,7 @@ import { EXCHANGE_MS } from "./fetch.ts";
 import { concealGrant, type Grant } from "./grant.ts";
 
 const STALE_LOCK_MS = EXCHANGE_MS + 3000;
-const KNOCK_MS = 20;
+const LOCK_RETRY_MS = 20;
 
 /** A login belongs to one entry at one address, so that its token is sent nowhere else. */
 export function loginFile({ entryId, server, clientId }: OAuthClient): string {
@@ -60,7 +60,7 @@ export function removeLogin(client: OAuthClient): Promise<boolean> {
 /** A refresh token may work only once, and a second use may end the login. So runs take turns. */
 export async function holdingLogin<T>(client: OAuthClient, work: () => Promise<T>): Promise<T> {
   const lock = `${loginFile(client)}.lock`;
-  for (const giveUpAt = Date.now() + 2 * STALE_LOCK_MS; !(await tryLock(lock)); await pause(KNOCK_MS)) {
+  for (const giveUpAt = Date.now() + 2 * STALE_LOCK_MS; !(await tryLock(lock)); await pause(LOCK_RETRY_MS)) {
     client.context.signal.throwIfAborted();
     if (Date.now() > giveUpAt) throw new Error(`Another run holds ${lock}`);
     const held = await stat(lock).catch(() => undefined);

@@ -1,3 +1,5 @@
+// Sessions: requests and replies in any revision of MCP. A connector finds the revision, and opens them.
+
 import type { Implementation } from "../../model/implementation.ts";
 import type { Revision } from "../../model/revision.ts";
 import type { Connector, OpenOptions, Session } from "../../model/session.ts";

@@ -79,13 +79,13 @@ export function readAnnotations(inputSchema: Json | undefined): { mirrored: Mirr
 }
 
 function brokenRule(name: Json, schema: JsonObject, path: string[] | undefined, repeated: boolean): string | undefined {
-  const subject = `${ANNOTATION} ${JSON.stringify(name)}`;
-  if (typeof name !== "string" || !TOKEN.test(name)) return `${subject} is not a header name`;
-  if (!path?.length) return `${subject} is not reached through "properties" alone`;
-  if (repeated) return `${subject} is used twice`;
+  const annotation = `${ANNOTATION} ${JSON.stringify(name)}`;
+  if (typeof name !== "string" || !TOKEN.test(name)) return `${annotation} is not a header name`;
+  if (!path?.length) return `${annotation} is not reached through "properties" alone`;
+  if (repeated) return `${annotation} is used twice`;
   const types = (Array.isArray(schema.type) ? schema.type : [schema.type ?? null]).filter((type) => type !== "null");
   if (types.length > 0 && types.every((type) => MIRRORED_TYPES.includes(type))) return undefined;
-  return `${subject} is not on a string, an integer or a boolean`;
+  return `${annotation} is not on a string, an integer or a boolean`;
 }
 
 function encodeValue(text: string): string {

@@ -11,13 +11,14 @@ import {
   perRevision,
   problemsOf,
   recordOf,
+  type ShapeProblem,
   type ShapeRule,
   string,
   strings,
 } from "./rule.ts";
 
 /** What is wrong with one entry of a list. Paths start at the entry. */
-export function itemProblems(list: List, item: Json, revision: Revision): string[] {
+export function itemProblems(list: List, item: Json, revision: Revision): ShapeProblem[] {
   return problemsOf(itemRules(revision)[list.kind], item);
 }
 

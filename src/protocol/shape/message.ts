@@ -19,6 +19,7 @@ import {
   perRevision,
   problemsOf,
   refuse,
+  type ShapeProblem,
   type ShapeRule,
   string,
   strings,
@@ -29,7 +30,7 @@ import { taskFields } from "./task.ts";
  * What is wrong with a message from a server: its envelope, and the parameters of a notification or request that the
  * revision defines. What a result holds is left to `shapeProblems`, which knows the method.
  */
-export function messageProblems(message: Json, revision: Revision): string[] {
+export function messageProblems(message: Json, revision: Revision): ShapeProblem[] {
   return problemsOf(messageRule(revision), message);
 }
 

@@ -20,6 +20,7 @@ import {
   problemsOf,
   recordOf,
   refuse,
+  type ShapeProblem,
   type ShapeRule,
   string,
   strings,
@@ -32,7 +33,7 @@ import { taskFields } from "./task.ts";
  * How a result breaks the shape that its revision gives the method. A method that the revision lacks is held only to
  * what every result has. The entries of the four lists are left to `itemProblems`.
  */
-export function shapeProblems(method: string, result: Json, revision: Revision): string[] {
+export function shapeProblems(method: string, result: Json, revision: Revision): ShapeProblem[] {
   const { byMethod, other } = resultRules(revision);
   return problemsOf(byMethod.get(method) ?? other, result);
 }

@@ -1,3 +1,5 @@
+// The shapes that each revision gives its messages. This file has the rules that the others combine.
+
 import { isInteger, toDouble } from "../../base/json/number.ts";
 import { formatPath, type PathKey, type PathRoot } from "../../base/json/path.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
@@ -19,10 +21,20 @@ export type Fields = Record<string, ShapeRule | false>;
 const NONE: readonly Mismatch[] = [];
 const MOST_PROBLEMS = 10;
 
-export function problemsOf(rule: ShapeRule, value: Json, root: PathRoot = "$"): string[] {
+export interface ShapeProblem {
+  keys: PathKey[];
+  path: string;
+  /** The path, and what is wrong there. */
+  message: string;
+}
+
+export function problemsOf(rule: ShapeRule, value: Json, root: PathRoot = "$"): ShapeProblem[] {
   return rule(value)
     .slice(0, MOST_PROBLEMS)
-    .map(({ keys, text }) => `${formatPath(root, keys)} ${text}`);
+    .map(({ keys, text }) => {
+      const path = formatPath(root, keys);
+      return { keys, path, message: `${path} ${text}` };
+    });
 }
 
 export function perRevision<T>(build: (revision: Revision) => T): (revision: Revision) => T {

@@ -1,3 +1,5 @@
+// Transports: they carry text to a server and back over stdio or HTTP, and know nothing of JSON-RPC.
+
 import type { Implementation } from "../../model/implementation.ts";
 import { StdioTransport } from "./stdio.ts";
 import type { Target } from "./target.ts";

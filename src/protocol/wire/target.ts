@@ -20,7 +20,7 @@ export interface Target {
 export const EXIT_FOLLOWS_MS = 500;
 export const INTERRUPTED = "The start was interrupted.";
 
-const LONGEST_KNOCK_GAP_MS = 25;
+const LONGEST_RETRY_GAP_MS = 25;
 const PORT_TRIES = 3;
 const PORT_TAKEN = /EADDRINUSE|AddrInUse|(address|port \d*) ?(is )?(already )?in use|only one usage of each socket/i;
 
@@ -134,7 +134,7 @@ async function untilListening(
       };
     }
     // A quick server is found at once, and a slow one is not crowded.
-    await pause(Math.min(waitedMs / 10, LONGEST_KNOCK_GAP_MS), signal);
+    await pause(Math.min(waitedMs / 10, LONGEST_RETRY_GAP_MS), signal);
   }
   return undefined;
 }

@@ -1,9 +1,14 @@
 import { DefaultRenderer, Listr, ListrDefaultRendererLogLevels, ListrLogger, ProcessOutput } from "listr2";
-import type { ProgressOptions } from "./progress.ts";
 import { painter } from "./style.ts";
 import { cellText, widest } from "./table.ts";
 import type { Tally } from "./tally.ts";
 import { wrapHard } from "./wrap.ts";
+
+export interface ProgressOptions {
+  stream: NodeJS.WritableStream & { columns?: number; rows?: number };
+  tty: boolean;
+  color: boolean;
+}
 
 const REFRESH_MS = 100;
 

@@ -2,13 +2,8 @@ import { plural } from "../../base/text/words.ts";
 import type { Reporter, RunEvent } from "../../model/event.ts";
 import { some } from "../lines.ts";
 import { defuse, visible } from "../visible.ts";
+import type { ProgressOptions } from "./live.ts";
 import { Tally } from "./tally.ts";
-
-export interface ProgressOptions {
-  stream: NodeJS.WritableStream & { columns?: number; rows?: number };
-  tty: boolean;
-  color: boolean;
-}
 
 const QUIET_MS = 15_000;
 

@@ -6,6 +6,8 @@ import { itemProblems } from "../../../src/protocol/shape/list-item.ts";
 import { messageProblems } from "../../../src/protocol/shape/message.ts";
 import { shapeProblems } from "../../../src/protocol/shape/result.ts";
 
+const messagesOf = (problems) => problems.map(({ message }) => message);
+
 describe("a result", () => {
   it.each([
     ["2025-06-18", "tools/call", '{"content":[{"type":"text"}]}', ["$.content[0].text is missing"]],
@@ -59,27 +61,30 @@ describe("a result", () => {
     ],
     ["2025-06-18", "constructor", '{"anything":1}', []],
   ])("in %s of %s, %s", (revision, method, text, problems) => {
-    expect(shapeProblems(method, parseJson(text), revision)).toEqual(problems);
+    expect(messagesOf(shapeProblems(method, parseJson(text), revision))).toEqual(problems);
   });
 
   it("has at most ten problems, each of one short line", () => {
     const problems = shapeProblems("tools/call", { content: Array(50_000).fill("a\n".repeat(500)) }, "2025-06-18");
     expect(problems).toHaveLength(10);
-    expect(problems[9]).toMatch(/^\$\.content\[9\] .{1,100}$/);
+    expect(problems[9].message).toMatch(/^\$\.content\[9\] .{1,100}$/);
   });
 });
 
 it("judges an entry of a list by its revision", () => {
   const tool = { name: "a", inputSchema: { type: "object", properties: { "any thing": true } } };
-  expect(itemProblems(listOf("tools/list"), tool, "2025-11-25")).toEqual([
+  expect(messagesOf(itemProblems(listOf("tools/list"), tool, "2025-11-25"))).toEqual([
     '$.inputSchema.properties["any thing"] must be an object, not true',
   ]);
-  expect(itemProblems(listOf("tools/list"), tool, "2026-07-28")).toEqual([]);
+  expect(messagesOf(itemProblems(listOf("tools/list"), tool, "2026-07-28"))).toEqual([]);
 });
 
 it("starts the paths of an error at `error`", () => {
-  expect(errorProblems({ code: "5" })).toEqual(['error.code must be an integer, not "5"', "error.message is missing"]);
-  expect(errorProblems({ code: -32000, message: "", data: null })).toEqual([]);
+  expect(messagesOf(errorProblems({ code: "5" }))).toEqual([
+    'error.code must be an integer, not "5"',
+    "error.message is missing",
+  ]);
+  expect(messagesOf(errorProblems({ code: -32000, message: "", data: null }))).toEqual([]);
 });
 
 describe("a message", () => {
@@ -105,6 +110,6 @@ describe("a message", () => {
     ["2025-03-26", [{ jsonrpc: "2.0", id: 1, result: {} }], []],
     ["2025-06-18", [{ jsonrpc: "2.0", id: 1, result: {} }], ["$ must be an object, not an array"]],
   ])("in %s, %j", (revision, message, problems) => {
-    expect(messageProblems(message, revision)).toEqual(problems);
+    expect(messagesOf(messageProblems(message, revision))).toEqual(problems);
   });
 });

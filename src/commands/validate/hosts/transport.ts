@@ -11,11 +11,11 @@ const MOST_REDIRECTS = 5;
 /** Joins an official client to a server that the runner started, and so can end. Frames go to `frames`. */
 export async function transportFor(
   host: Host,
-  subject: CheckedServer,
+  server: CheckedServer,
   target: Target,
   frames: Frame[],
 ): Promise<HostTransport> {
-  const kind = subject.implementation.transport;
+  const kind = server.implementation.transport;
   if (kind === "stdio") return overStdio(host, target.child as Child, frames);
   const url = new URL(target.url as URL);
   const headers = new Headers(target.headers);
@@ -26,7 +26,7 @@ export async function transportFor(
     );
   }
   url.username = url.password = "";
-  const token = await subject.options.authorization?.token(url);
+  const token = await server.options.authorization?.token(url);
   if (token) headers.set("authorization", `Bearer ${token}`);
   const Transport = await host.httpTransport(kind);
   const transport = new Transport(url, { fetch: fetchWith(headers, url.origin, frames) }) as HostTransport;

@@ -1,3 +1,5 @@
+// Asks the official TypeScript clients whether they accept a server.
+
 import type { Json } from "../../../base/json/value.ts";
 import type { Revision } from "../../../model/revision.ts";
 import type { Frame } from "../../../model/session.ts";
@@ -12,20 +14,17 @@ import { transportFor } from "./transport.ts";
 const FAREWELL_MS = 400;
 
 /** Does what a host does when it meets a server, with an official client, and fails at the first step that it rejects. */
-export async function walkAsHost(
-  subject: CheckedServer,
-  load: (revision: Revision) => Promise<Host>,
-): Promise<Verdict> {
-  const { implementation, options } = subject;
+export async function walkAsHost(server: CheckedServer, load: (revision: Revision) => Promise<Host>): Promise<Verdict> {
+  const { implementation, options } = server;
   if (implementation.transport === "stdio" && implementation.framing !== "newline") {
     return fail("The client reads one message on each line, and has no Content-Length framing.");
   }
   const frames: Frame[] = [];
   // The client loads while the server starts.
-  const target = await subject.restart();
-  const host = await load(subject.revision);
+  const target = await server.restart();
+  const host = await load(server.revision);
   const { client } = host;
-  const transport = await transportFor(host, subject, target, frames);
+  const transport = await transportFor(host, server, target, frames);
   let complaint: unknown;
   client.onerror = (error) => {
     complaint = error;
@@ -78,6 +77,6 @@ export async function walkAsHost(
     if (!implementation.command)
       await within(FAREWELL_MS, Promise.resolve(transport.terminateSession?.())).catch(() => {});
     await client.close().catch(() => {});
-    await subject.close();
+    await server.close();
   }
 }

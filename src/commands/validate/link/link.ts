@@ -1,3 +1,5 @@
+// The connection that checks use. Unlike a session, it can send what a client should not.
+
 import { jsonEquals, stringifyJson } from "../../../base/json/stringify.ts";
 import type { Json, JsonObject } from "../../../base/json/value.ts";
 import { clipStart } from "../../../base/text/clip.ts";

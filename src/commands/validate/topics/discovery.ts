@@ -13,22 +13,22 @@ import { fail, inconclusive, notApplicable, pass, type Verdict } from "../verdic
 import { NO_SUCH_VERSION } from "./lifecycle.ts";
 
 /** What a client from before 2026-07-28 gets. A result means that the server speaks both eras. */
-export const olderGreeting = shared(async (subject) => {
-  const caller = await subject.fresh();
+export const olderGreeting = shared(async (server) => {
+  const caller = await server.fresh();
   caller.link.provoked = true;
   // A server without a handshake may stay silent, which is not worth a whole start-up deadline.
-  const { timeoutMs } = subject.options;
-  return caller.initialize(LAST_HANDSHAKE_REVISION, Math.min(subject.implementation.startupTimeoutMs, 2 * timeoutMs));
+  const { timeoutMs } = server.options;
+  return caller.initialize(LAST_HANDSHAKE_REVISION, Math.min(server.implementation.startupTimeoutMs, 2 * timeoutMs));
 });
 
-export async function speaksBothEras(subject: CheckedServer): Promise<boolean> {
-  return (await olderGreeting(subject)).result !== undefined;
+export async function speaksBothEras(server: CheckedServer): Promise<boolean> {
+  return (await olderGreeting(server)).result !== undefined;
 }
 
 /** A refusal counts only where the same request is served when it is made in the usual way. */
-export async function servedAsUsual(subject: CheckedServer, exchange: Exchange, what: string): Promise<Verdict> {
+export async function servedAsUsual(server: CheckedServer, exchange: Exchange, what: string): Promise<Verdict> {
   if (exchange.result !== undefined) return pass(exchange);
-  const usual = await (await subject.caller()).plain();
+  const usual = await (await server.caller()).plain();
   if (usual.result !== undefined) return unexpected(exchange, what);
   return inconclusive(`${usual.label} gets ${usual.outcome} in any case.`, usual);
 }
@@ -51,7 +51,7 @@ export const discoveryChecks: Check[] = [
     title: "`server/discover` gives versions and capabilities",
     section: "server/discover#discoverresult",
     ...STATELESS,
-    run: async (subject) => expectShape(await greeting(subject), subject.revision),
+    run: async (server) => expectShape(await greeting(server), server.revision),
   },
   {
     id: "lifecycle/discover-optional",
@@ -60,9 +60,9 @@ export const discoveryChecks: Check[] = [
     section: "basic#statelessness",
     ...STATELESS,
     phase: "apart",
-    async run(subject) {
-      const first = await (await subject.fresh()).plain({ timeoutMs: subject.implementation.startupTimeoutMs });
-      return servedAsUsual(subject, first, `As the first request, ${first.label}`);
+    async run(server) {
+      const first = await (await server.fresh()).plain({ timeoutMs: server.implementation.startupTimeoutMs });
+      return servedAsUsual(server, first, `As the first request, ${first.label}`);
     },
   },
   {
@@ -72,15 +72,15 @@ export const discoveryChecks: Check[] = [
     section: "basic/versioning#protocol-version-negotiation",
     ...STATELESS,
     phase: "rude",
-    async run(subject) {
+    async run(server) {
       // Some servers look at the version of the first request alone.
-      await (await subject.caller()).plain();
-      const later = await refusesVersion(await subject.caller(), FUTURE_VERSION);
-      if (later.status === "pass") return refusesVersion(await subject.caller(), NO_SUCH_VERSION);
-      if (later.status !== "fail" || subject.implementation.transport !== "stdio") return later;
-      const caller = await subject.fresh();
+      await (await server.caller()).plain();
+      const later = await refusesVersion(await server.caller(), FUTURE_VERSION);
+      if (later.status === "pass") return refusesVersion(await server.caller(), NO_SUCH_VERSION);
+      if (later.status !== "fail" || server.implementation.transport !== "stdio") return later;
+      const caller = await server.fresh();
       caller.link.provoked = true;
-      const first = await refusesVersion(caller, FUTURE_VERSION, subject.implementation.startupTimeoutMs);
+      const first = await refusesVersion(caller, FUTURE_VERSION, server.implementation.startupTimeoutMs);
       if (first.status !== "pass") return later;
       return fail(`${later.message} The server checks the version of a process's first request only.`, later);
     },
@@ -92,12 +92,12 @@ export const discoveryChecks: Check[] = [
     section: "basic/versioning#backward-compatibility-with-initialization-based-versions",
     ...STATELESS,
     phase: "apart",
-    async run(subject) {
-      if (await speaksBothEras(subject)) return notApplicable("The server also has a handshake.");
-      const exchange = await olderGreeting(subject);
+    async run(server) {
+      if (await speaksBothEras(server)) return notApplicable("The server also has a handshake.");
+      const exchange = await olderGreeting(server);
       if (exchange.error === undefined) return inconclusive(`initialize got ${exchange.outcome}.`, exchange);
-      if (stringifyJson(exchange.error).includes(subject.revision)) return pass(exchange);
-      return fail(`The error for initialize does not name ${subject.revision}.`, exchange);
+      if (stringifyJson(exchange.error).includes(server.revision)) return pass(exchange);
+      return fail(`The error for initialize does not name ${server.revision}.`, exchange);
     },
   },
 ];

@@ -50,10 +50,10 @@ export const entryChecks: Check[] = [
     id: "entry/tool-count",
     level: "must",
     title: "The server lists `expectedToolCount` tools",
-    async run(subject) {
-      const expected = subject.implementation.expectedToolCount;
+    async run(server) {
+      const expected = server.implementation.expectedToolCount;
       if (expected === undefined) return notApplicable("The entry has no expectedToolCount.");
-      const { items, doubt } = await listed(subject, "tool");
+      const { items, doubt } = await listed(server, "tool");
       if (doubt) return inconclusive(doubt);
       if (items.length === expected) return pass();
       const names = items.length > 0 ? `: ${items.map(({ name }) => name).join(", ")}` : "";
@@ -64,11 +64,11 @@ export const entryChecks: Check[] = [
     id: "entry/categories",
     level: "must",
     title: "The server lists every tool that the specs put in its `expectedCategories`",
-    async run(subject) {
-      const { expectedCategories: expected, toolNames } = subject.implementation;
+    async run(server) {
+      const { expectedCategories: expected, toolNames } = server.implementation;
       if (!expected?.length) return notApplicable("The entry has no expectedCategories.");
-      const { categories = new Map<string, string[]>() } = subject.options;
-      const { items, doubt } = await listed(subject, "tool");
+      const { categories = new Map<string, string[]>() } = server.options;
+      const { items, doubt } = await listed(server, "tool");
       if (doubt) return inconclusive(doubt);
       const names = new Set(items.map(({ name }) => name));
       const isListed = (tool: string): boolean =>

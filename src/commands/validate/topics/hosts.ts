@@ -10,13 +10,13 @@ export const hostChecks: Check[] = [
     level: "must",
     title: "A host on `@modelcontextprotocol/sdk` 1.x accepts the server",
     phase: "apart",
-    async run(subject) {
-      if (subject.stateless && !(await speaksBothEras(subject))) {
+    async run(server) {
+      if (server.stateless && !(await speaksBothEras(server))) {
         return notApplicable(
-          `This client has no revision in common with the server, which has only ${subject.revision}.`,
+          `This client has no revision in common with the server, which has only ${server.revision}.`,
         );
       }
-      return walkAsHost(subject, olderClient);
+      return walkAsHost(server, olderClient);
     },
   },
   {
@@ -24,6 +24,6 @@ export const hostChecks: Check[] = [
     level: "must",
     title: "A host on `@modelcontextprotocol/client` 2 accepts the server",
     phase: "apart",
-    run: (subject) => walkAsHost(subject, currentClient),
+    run: (server) => walkAsHost(server, currentClient),
   },
 ];

@@ -15,8 +15,8 @@ const NO_EVENT_IDS = notApplicable("The server gives its events no ids.");
 /** Some servers send a stream's headers only with its first event. */
 const STREAM_HEADERS_MS = 1000;
 
-async function inSession(subject: CheckedServer): Promise<Caller> {
-  const caller = await subject.caller();
+async function inSession(server: CheckedServer): Promise<Caller> {
+  const caller = await server.caller();
   if (!caller.link.headers[SESSION_HEADER]) throw notApplicable("The server gives no session id.");
   return caller;
 }
@@ -29,8 +29,8 @@ export const httpSessionChecks: Check[] = [
     ...SESSIONS,
     section: "basic/transports#listening-for-messages-from-the-server",
     phase: "rude",
-    async run(subject) {
-      const exchange = await (await subject.caller()).http("GET", {}, STREAM_HEADERS_MS);
+    async run(server) {
+      const exchange = await (await server.caller()).http("GET", {}, STREAM_HEADERS_MS);
       exchange.aborter.abort();
       if (!exchange.http) return inconclusive(`GET got no status within ${STREAM_HEADERS_MS} ms.`, exchange);
       const { status, mediaType } = exchange.http;
@@ -47,8 +47,8 @@ export const httpSessionChecks: Check[] = [
     since: "2025-06-18",
     section: "basic/transports#protocol-version-header",
     phase: "rude",
-    async run(subject) {
-      const exchange = await (await subject.caller()).plain({ headers: { "mcp-protocol-version": NO_SUCH_VERSION } });
+    async run(server) {
+      const exchange = await (await server.caller()).plain({ headers: { "mcp-protocol-version": NO_SUCH_VERSION } });
       return expectStatus(exchange, `A request for the version ${NO_SUCH_VERSION}`, 400);
     },
   },
@@ -57,8 +57,8 @@ export const httpSessionChecks: Check[] = [
     level: "must",
     title: "A session id is visible ASCII",
     ...SESSIONS,
-    async run(subject) {
-      const id = (await inSession(subject)).link.headers[SESSION_HEADER] ?? "";
+    async run(server) {
+      const id = (await inSession(server)).link.headers[SESSION_HEADER] ?? "";
       // The id is a credential, so only the character is shown.
       const bad = /[^\x21-\x7e]/.exec(id)?.[0];
       return bad ? fail(`The session id holds the byte 0x${bad.charCodeAt(0).toString(16)}.`) : pass();
@@ -70,8 +70,8 @@ export const httpSessionChecks: Check[] = [
     title: "A request without the session id that it needs gets 400",
     ...SESSIONS,
     phase: "rude",
-    async run(subject) {
-      const exchange = await (await inSession(subject)).plain({ headers: { [SESSION_HEADER]: null } });
+    async run(server) {
+      const exchange = await (await inSession(server)).plain({ headers: { [SESSION_HEADER]: null } });
       if (exchange.result !== undefined) return notApplicable("The server does not require its session id.");
       return expectStatus(exchange, "A request without a session id", 400);
     },
@@ -82,8 +82,8 @@ export const httpSessionChecks: Check[] = [
     title: "A session that DELETE has ended gets 404",
     ...SESSIONS,
     phase: "apart",
-    async run(subject) {
-      const caller = await inSession(subject);
+    async run(server) {
+      const caller = await inSession(server);
       caller.link.provoked = true;
       const deleted = await caller.http("DELETE", { accept: "application/json, text/event-stream" });
       const status = deleted.http?.status ?? 0;
@@ -101,10 +101,10 @@ export const httpSessionChecks: Check[] = [
     title: "Event ids are unique within a session",
     ...RESUMING,
     phase: "review",
-    async run(subject) {
-      await traffic(subject);
+    async run(server) {
+      await traffic(server);
       // Some servers count the events of `initialize` before the session exists.
-      const streams = subject.links.flatMap(({ exchanges }) => {
+      const streams = server.links.flatMap(({ exchanges }) => {
         const own = exchanges.filter(({ http, label }) => http?.eventIds.length && !/^(GET|initialize)$/.test(label));
         const ids = own.flatMap(({ http }) => http?.eventIds ?? []);
         return own.map(({ http, frames }) => ({
@@ -121,8 +121,8 @@ export const httpSessionChecks: Check[] = [
     title: "Resuming one stream replays nothing from another",
     ...RESUMING,
     phase: "rude",
-    async run(subject) {
-      const caller = await subject.caller();
+    async run(server) {
+      const caller = await server.caller();
       const [first, second] = [await caller.plain(), await caller.plain()];
       const lastEventId = first.http?.eventIds[0];
       if (!lastEventId) return NO_EVENT_IDS;

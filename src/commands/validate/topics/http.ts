@@ -26,9 +26,9 @@ export const httpChecks: Check[] = [
     section: SENDING,
     ...STREAMABLE,
     phase: "review",
-    run: async (subject) =>
+    run: async (server) =>
       judgeEach(
-        (await traffic(subject)).exchanges.filter(({ id, http }) => id !== undefined && http && http.status < 300),
+        (await traffic(server)).exchanges.filter(({ id, http }) => id !== undefined && http && http.status < 300),
         inconclusive("No request was accepted."),
         ({ label, http }) =>
           !/^(application\/json|text\/event-stream)$/.test(http?.mediaType ?? "") &&
@@ -42,9 +42,9 @@ export const httpChecks: Check[] = [
     section: MESSAGES,
     transports: ["streamable-http", "sse"],
     phase: "review",
-    run: async (subject) =>
+    run: async (server) =>
       judgeEach(
-        (await traffic(subject)).heard.filter(
+        (await traffic(server)).heard.filter(
           ({ exchange }) => !exchange || (exchange.id !== undefined && (exchange.http?.status ?? 0) < 300),
         ),
         inconclusive("No request was accepted."),
@@ -58,9 +58,9 @@ export const httpChecks: Check[] = [
     section: SENDING,
     ...STREAMABLE,
     phase: "rude",
-    async run(subject) {
-      const caller = await subject.caller();
-      const exchange = subject.stateless
+    async run(server) {
+      const caller = await server.caller();
+      const exchange = server.stateless
         ? await caller.notify("notifications/cancelled", { requestId: "none" })
         : caller.link.exchanges.find(({ label }) => label === "notifications/initialized");
       if (!exchange?.http) return inconclusive("The notification got no HTTP response.");
@@ -80,8 +80,8 @@ export const httpChecks: Check[] = [
     },
     transports: ["streamable-http", "sse"],
     phase: "rude",
-    async run(subject) {
-      const caller = await subject.caller();
+    async run(server) {
+      const caller = await server.caller();
       const headers = { origin: FOREIGN_ORIGIN };
       const exchange = await (caller.link.isStreamableHttp ? caller.plain({ headers }) : caller.http("GET", headers));
       exchange.aborter.abort();
@@ -89,7 +89,7 @@ export const httpChecks: Check[] = [
       const status = exchange.http?.status;
       if (status === undefined || isExcused(exchange))
         return inconclusive(`${what} got ${exchange.outcome}.`, exchange);
-      if (status === 403 || (status >= 400 && subject.revision < "2025-11-25")) return pass(exchange);
+      if (status === 403 || (status >= 400 && server.revision < "2025-11-25")) return pass(exchange);
       if (status >= 400) return unexpected(exchange, what, "HTTP 403");
       if (isLoopback(caller.link.target.url as URL))
         return fail(`${what} was served, so any web page can call this server.`, exchange);
@@ -102,8 +102,8 @@ export const httpChecks: Check[] = [
     title: "A request's event stream ends after its response",
     section: { ...SENDING, "2026-07-28": `${STATELESS_PAGE}#receiving-messages` },
     ...STREAMABLE,
-    async run(subject) {
-      const caller = await subject.caller();
+    async run(server) {
+      const caller = await server.caller();
       const exchange = await caller.plain();
       if (!exchange.response) return inconclusive(`${exchange.label} got ${exchange.outcome}.`, exchange);
       if (exchange.http?.mediaType !== "text/event-stream") return notApplicable("The server answers in plain JSON.");
@@ -118,14 +118,14 @@ export const httpChecks: Check[] = [
     section: { ...SENDING, "2026-07-28": "basic#statelessness" },
     ...STREAMABLE,
     phase: "rude",
-    async run(subject) {
-      const caller = await subject.caller();
+    async run(server) {
+      const caller = await server.caller();
       const before = await caller.plain();
       if (before.result === undefined) return inconclusive(`${before.label} got ${before.outcome}.`, before);
       caller.link.reconnect();
       const after = await caller.plain();
       if (after.result !== undefined) return pass(after);
-      await subject.close();
+      await server.close();
       return unexpected(after, `On a new connection, ${after.label}`);
     },
   },

@@ -16,16 +16,16 @@ export const NOTIFICATIONS = { "2024-11-05": "basic/messages#notifications", "20
 
 const AT_ONCE = 8;
 
-async function editDetector(subject: CheckedServer, ids: Json[]): Promise<Verdict> {
+async function editDetector(server: CheckedServer, ids: Json[]): Promise<Verdict> {
   let verdict = pass();
   for (const id of ids) {
-    const caller = await subject.caller();
+    const caller = await server.caller();
     const { link } = caller;
     const from = link.heard.length;
-    const exchange = caller.start(subject.callSettings.plainMethod, undefined, { id });
+    const exchange = caller.start(server.callSettings.plainMethod, undefined, { id });
     const stray = (): Heard | undefined =>
       link.heard.slice(from).find((heard) => isResponse(heard) && (heard.exchange ?? exchange) === exchange);
-    await link.until(() => !isOpen(exchange) || stray() !== undefined, subject.options.timeoutMs);
+    await link.until(() => !isOpen(exchange) || stray() !== undefined, server.options.timeoutMs);
     await caller.finish(exchange, stray() ? GRACE_MS : 0);
     const what = `The request with the id ${excerpt(id)}`;
     const answer = exchange.response ?? stray()?.message;
@@ -44,23 +44,23 @@ export const jsonRpcChecks: Check[] = [
     level: "must",
     title: "A string id comes back unchanged",
     section: RESPONSES,
-    run: (subject) => editDetector(subject, ["7", "é-😀"]),
+    run: (server) => editDetector(server, ["7", "é-😀"]),
   },
   {
     id: "jsonrpc/integer-id",
     level: "must",
     title: "The id 0, and one above 2^32, come back unchanged",
     section: RESPONSES,
-    run: (subject) => editDetector(subject, [0, 2 ** 40 + 5]),
+    run: (server) => editDetector(server, [0, 2 ** 40 + 5]),
   },
   {
     id: "jsonrpc/concurrent-requests",
     level: "must",
     title: "Requests that are sent together are all answered",
     section: RESPONSES,
-    async run(subject) {
-      const caller = await subject.caller();
-      const exchanges = Array.from({ length: AT_ONCE }, () => caller.start(subject.callSettings.plainMethod));
+    async run(server) {
+      const caller = await server.caller();
+      const exchanges = Array.from({ length: AT_ONCE }, () => caller.start(server.callSettings.plainMethod));
       await Promise.all(exchanges.map((exchange) => caller.finish(exchange)));
       const lost = exchanges.find((exchange) => !exchange.response);
       return lost ? unexpected(lost, `One of ${AT_ONCE} requests sent together`) : pass(...exchanges.slice(0, 1));
@@ -72,8 +72,8 @@ export const jsonRpcChecks: Check[] = [
     title: "An unknown notification gets no response, and does no harm",
     section: NOTIFICATIONS,
     phase: "rude",
-    async run(subject) {
-      const caller = await subject.caller();
+    async run(server) {
+      const caller = await server.caller();
       const { sent, drawn, next } = await caller.draw(() => caller.notify("notifications/mcp-rigor/no-such-event"));
       if (drawn && !sent.refusedByStatus) return fail(`The notification got ${sent.outcome}.`, sent);
       return next.response ? pass(sent) : unexpected(next, `After the notification, ${next.label}`);
@@ -84,8 +84,8 @@ export const jsonRpcChecks: Check[] = [
     level: "must",
     title: "An unknown method gets an error",
     section: MESSAGES,
-    async run(subject) {
-      const exchange = await unknownMethod(subject);
+    async run(server) {
+      const exchange = await unknownMethod(server);
       // Over HTTP, a server that cannot accept its input may say so with a status alone.
       if (exchange.refusedByStatus && !isExcused(exchange)) return pass(exchange);
       return expectError(exchange, "An unknown method");
@@ -96,8 +96,8 @@ export const jsonRpcChecks: Check[] = [
     level: "should",
     title: "The error for an unknown method is -32601",
     section: MESSAGES,
-    async run(subject) {
-      const exchange = await unknownMethod(subject);
+    async run(server) {
+      const exchange = await unknownMethod(server);
       const refused = exchange.error !== undefined || exchange.refusedByStatus;
       if (!refused) return inconclusive("An unknown method got no error.", exchange);
       return expectError(exchange, "An unknown method", { code: ERROR_CODES.methodNotFound });
@@ -111,14 +111,14 @@ export const jsonRpcChecks: Check[] = [
     since: "2025-03-26",
     until: "2025-03-26",
     phase: "rude",
-    async run(subject) {
-      const caller = await subject.caller();
-      const parts = [1, 2].map(() => caller.prepare(subject.callSettings.plainMethod));
+    async run(server) {
+      const caller = await server.caller();
+      const parts = [1, 2].map(() => caller.prepare(server.callSettings.plainMethod));
       const text = `[${parts.map((part) => part.text).join(",")}]`;
       const { sent, drawn, next } = await caller.draw(() => caller.write(caller.link.begin("A batch"), text));
       const open = (): boolean => parts.some(({ exchange }) => isOpen(exchange));
       const refused = drawn || sent.refusedByStatus || !next.response;
-      await caller.link.until(() => !open(), refused ? 0 : Math.min(subject.options.timeoutMs, 6 * GRACE_MS));
+      await caller.link.until(() => !open(), refused ? 0 : Math.min(server.options.timeoutMs, 6 * GRACE_MS));
       const answered = parts.filter(({ exchange }) => exchange.response);
       if (answered.length === parts.length) return pass(sent, ...answered.map(({ exchange }) => exchange));
       if (drawn || sent.refusedByStatus) return unexpected(sent, "A batch of two requests");

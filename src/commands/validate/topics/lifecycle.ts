@@ -13,9 +13,9 @@ import { fail, inconclusive, judgeEach, notApplicable, pass } from "../verdict.t
 export const NO_SUCH_VERSION = "1999-01-01";
 
 /** An `initialize` for a version that never was, with no `initialized` after it. */
-const negotiation = shared(async (subject) => {
-  const caller = await subject.fresh();
-  const exchange = await caller.initialize(NO_SUCH_VERSION, subject.implementation.startupTimeoutMs);
+const negotiation = shared(async (server) => {
+  const caller = await server.fresh();
+  const exchange = await caller.initialize(NO_SUCH_VERSION, server.implementation.startupTimeoutMs);
   const asked = () => caller.link.heard.filter(({ message }) => message?.method && message.id !== undefined);
   await caller.link.until(() => asked().length > 0, GRACE_MS);
   return { exchange, version: textAt(exchange.result, "protocolVersion"), asked: asked() };
@@ -30,7 +30,7 @@ export const lifecycleChecks: Check[] = [
     title: "`initialize` gives a version, capabilities and `serverInfo`",
     section: "basic/lifecycle#initialization",
     ...HANDSHAKE,
-    run: async (subject) => expectShape(await greeting(subject), subject.revision),
+    run: async (server) => expectShape(await greeting(server), server.revision),
   },
   {
     id: "lifecycle/version-negotiation",
@@ -39,8 +39,8 @@ export const lifecycleChecks: Check[] = [
     section: "basic/lifecycle#version-negotiation",
     ...HANDSHAKE,
     phase: "apart",
-    async run(subject) {
-      const { exchange, version } = await negotiation(subject);
+    async run(server) {
+      const { exchange, version } = await negotiation(server);
       // The specification's own example of an error names the supported versions in this way.
       if (arrayAt(member(exchange.error, "data"), "supported").length > 0) return pass(exchange);
       if (!version) return unexpected(exchange, `initialize for ${NO_SUCH_VERSION}`, "another version");
@@ -55,11 +55,11 @@ export const lifecycleChecks: Check[] = [
     section: "basic/lifecycle#version-negotiation",
     ...HANDSHAKE,
     phase: "apart",
-    async run(subject) {
-      const { exchange, version } = await negotiation(subject);
+    async run(server) {
+      const { exchange, version } = await negotiation(server);
       if (!version || version === NO_SUCH_VERSION) return inconclusive("The server offered no version.", exchange);
-      if (version >= subject.revision) return pass(exchange);
-      return fail(`The server offered ${excerpt(version)}, though it also speaks ${subject.revision}.`, exchange);
+      if (version >= server.revision) return pass(exchange);
+      return fail(`The server offered ${excerpt(version)}, though it also speaks ${server.revision}.`, exchange);
     },
   },
   {
@@ -69,8 +69,8 @@ export const lifecycleChecks: Check[] = [
     section: "basic/lifecycle#initialization",
     ...HANDSHAKE,
     phase: "apart",
-    async run(subject) {
-      const { exchange, version, asked } = await negotiation(subject);
+    async run(server) {
+      const { exchange, version, asked } = await negotiation(server);
       if (!version) return inconclusive("The server offered no version.", exchange);
       const early = asked.find(({ message }) => message?.method !== "ping");
       return early ? fail(`The server sent ${excerpt(early.message?.method)} too early.`, early) : pass(exchange);
@@ -82,8 +82,8 @@ export const lifecycleChecks: Check[] = [
     title: "`ping` gets an empty result",
     section: "basic/utilities/ping#behavior-requirements",
     ...HANDSHAKE,
-    async run(subject) {
-      const exchange = await subject.request("ping");
+    async run(server) {
+      const exchange = await server.request("ping");
       const result = resultOf(exchange);
       const empty = isObject(result) && Object.keys(result).every((key) => key === "_meta");
       return empty ? pass(exchange) : fail(`ping got ${excerpt(result)}, not {}.`, exchange);
@@ -95,10 +95,10 @@ export const lifecycleChecks: Check[] = [
     title: "A server that lists tools, resources or prompts declares that capability",
     section: "server/tools#capabilities",
     phase: "rude",
-    async run(subject) {
-      const lists = LISTS.filter(({ capability }) => !subject.declares(capability));
+    async run(server) {
+      const lists = LISTS.filter(({ capability }) => !server.declares(capability));
       if (lists.length === 0) return pass();
-      const caller = await subject.caller();
+      const caller = await server.caller();
       const exchanges = lists.map(({ method }) => caller.start(method));
       // A server owes no answer about what it did not declare, so none is waited for long.
       await caller.plain();
@@ -119,8 +119,8 @@ export const lifecycleChecks: Check[] = [
       "2026-07-28": "basic/patterns/mrtr#server-requirements-basic-workflow",
     },
     phase: "review",
-    async run(subject) {
-      return judgeEach((await traffic(subject)).heard, notApplicable("The server said nothing."), ({ message }) => {
+    async run(server) {
+      return judgeEach((await traffic(server)).heard, notApplicable("The server said nothing."), ({ message }) => {
         const embedded = member(message?.result, "inputRequests");
         const requests = [message, ...(isObject(embedded) ? entriesOf(embedded).map(([, request]) => request) : [])];
         return requests

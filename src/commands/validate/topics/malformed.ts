@@ -9,8 +9,8 @@ import { MESSAGES } from "./jsonrpc.ts";
 const PARSE_ERROR = -32700;
 
 function badInput(label: string, text: string, id?: Json) {
-  return shared(async (subject) => {
-    const caller = await subject.caller();
+  return shared(async (server) => {
+    const caller = await server.caller();
     return caller.draw(() => caller.write(caller.link.begin(label, id), text));
   });
 }
@@ -19,8 +19,8 @@ function badInput(label: string, text: string, id?: Json) {
 const notJson = badInput("Text that is not JSON", '{"jsonrpc":"2.0","method":?}');
 const notARequest = badInput("A request whose method is a number", '{"jsonrpc":"2.0","id":9,"method":42}', 9);
 
-async function refuses(subject: CheckedServer, input: typeof notJson, code: number): Promise<Verdict> {
-  const { sent, next } = await input(subject);
+async function refuses(server: CheckedServer, input: typeof notJson, code: number): Promise<Verdict> {
+  const { sent, next } = await input(server);
   // Over HTTP an error status is a refusal, and a body is optional.
   if (sent.refusedByStatus && (sent.http?.status ?? 0) < 500 && !isExcused(sent)) return pass(sent);
   if (sent.response) return expectError(sent, sent.label, { code });
@@ -36,14 +36,14 @@ export const malformedChecks: Check[] = [
     title: "The server goes on answering after a malformed message",
     section: MESSAGES,
     phase: "rude",
-    async run(subject) {
+    async run(server) {
       for (const input of [notJson, notARequest]) {
-        const { sent, next } = await input(subject);
+        const { sent, next } = await input(server);
         if (next.response) continue;
         if (isExcused(next)) return unexpected(next, next.label);
         return fail(`${sent.label} was sent, and then ${next.label} got ${next.outcome}.`, sent, next);
       }
-      return pass((await notJson(subject)).next);
+      return pass((await notJson(server)).next);
     },
   },
   {
@@ -53,7 +53,7 @@ export const malformedChecks: Check[] = [
     section: MESSAGES,
     transports: ["stdio", "streamable-http"],
     phase: "rude",
-    run: (subject) => refuses(subject, notJson, PARSE_ERROR),
+    run: (server) => refuses(server, notJson, PARSE_ERROR),
   },
   {
     id: "jsonrpc/invalid-request",
@@ -62,6 +62,6 @@ export const malformedChecks: Check[] = [
     section: MESSAGES,
     transports: ["stdio", "streamable-http"],
     phase: "rude",
-    run: (subject) => refuses(subject, notARequest, ERROR_CODES.invalidRequest),
+    run: (server) => refuses(server, notARequest, ERROR_CODES.invalidRequest),
   },
 ];

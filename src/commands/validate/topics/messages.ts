@@ -13,8 +13,8 @@ import { MESSAGES, NOTIFICATIONS, RESPONSES } from "./jsonrpc.ts";
 const NO_RESPONSE = inconclusive("The server gave no response.");
 
 /** The body of an HTTP refusal is the transport's, and may be anything. */
-async function responses(subject: CheckedServer): Promise<Heard[]> {
-  const { heard } = await traffic(subject);
+async function responses(server: CheckedServer): Promise<Heard[]> {
+  const { heard } = await traffic(server);
   return heard.filter((each) => isResponse(each) && !each.exchange?.refusedByStatus);
 }
 
@@ -26,8 +26,8 @@ export const messageChecks: Check[] = [
     title: "No well-formed request is left without a response",
     section: RESPONSES,
     phase: "review",
-    async run(subject) {
-      const requests = (await traffic(subject)).exchanges.filter((each) => each.id !== undefined && !isExcused(each));
+    async run(server) {
+      const requests = (await traffic(server)).exchanges.filter((each) => each.id !== undefined && !isExcused(each));
       return judgeEach(requests, NO_RESPONSE, (each) => {
         const name = textAt(each.params, "name") ?? textAt(each.params, "uri");
         return isUnanswered(each) && `${each.label}${name === undefined ? "" : ` of ${name}`} got ${each.outcome}`;
@@ -40,8 +40,8 @@ export const messageChecks: Check[] = [
     title: "Each response answers a request, and no request is answered twice",
     section: RESPONSES,
     phase: "review",
-    run: async (subject) =>
-      judgeEach(await responses(subject), NO_RESPONSE, ({ message, exchange }) => {
+    run: async (server) =>
+      judgeEach(await responses(server), NO_RESPONSE, ({ message, exchange }) => {
         if (exchange?.id === undefined || !jsonEquals(exchange.id, message?.id)) {
           return `A response has the id ${excerpt(message?.id)}, which no request had`;
         }
@@ -54,15 +54,14 @@ export const messageChecks: Check[] = [
     title: 'Each response has `"jsonrpc": "2.0"`, and a result object or an error but not both',
     section: RESPONSES,
     phase: "review",
-    run: async (subject) =>
-      judgeEach(await responses(subject), NO_RESPONSE, ({ message = {}, exchange, text }) =>
-        [
-          ...messageProblems(message, subject.revision),
-          ...(subject.revision !== "2025-03-26" && /^\s*\[/.test(text) ? ["it came in a batch"] : []),
-        ]
-          .filter((problem) => !/^\$\.error\b/.test(problem))
-          .map((problem) => `${exchange?.label ?? "A response"}: ${problem}`),
-      ),
+    run: async (server) =>
+      judgeEach(await responses(server), NO_RESPONSE, ({ message = {}, exchange, text }) => {
+        const problems = messageProblems(message, server.revision)
+          .filter(({ keys }) => keys[0] !== "error")
+          .map((problem) => problem.message);
+        if (server.revision !== "2025-03-26" && /^\s*\[/.test(text)) problems.push("it came in a batch");
+        return problems.map((problem) => `${exchange?.label ?? "A response"}: ${problem}`);
+      }),
   },
   {
     id: "jsonrpc/error-shape",
@@ -70,11 +69,11 @@ export const messageChecks: Check[] = [
     title: "Each error has an integer `code` and a `message`",
     section: RESPONSES,
     phase: "review",
-    run: async (subject) =>
+    run: async (server) =>
       judgeEach(
-        (await traffic(subject)).exchanges.filter(({ error }) => error !== undefined),
+        (await traffic(server)).exchanges.filter(({ error }) => error !== undefined),
         inconclusive("The server gave no error."),
-        ({ label, error = null }) => errorProblems(error).map((problem) => `${label}: ${problem}`),
+        ({ label, error = null }) => errorProblems(error).map(({ message }) => `${label}: ${message}`),
       ),
   },
   {
@@ -83,15 +82,15 @@ export const messageChecks: Check[] = [
     title: "The server's notifications have their revision's shape",
     section: NOTIFICATIONS,
     phase: "review",
-    async run(subject) {
-      const { heard } = await traffic(subject);
+    async run(server) {
+      const { heard } = await traffic(server);
       return judgeEach(
         heard.filter(({ message }) => textAt(message, "method")?.startsWith("notifications/")),
         notApplicable("The server sent no notification."),
-        ({ message = {} }) =>
-          (message.id === undefined ? messageProblems(message, subject.revision) : ["it has an id"]).map(
-            (problem) => `${message.method}: ${problem}`,
-          ),
+        ({ message = {} }) => {
+          if (message.id !== undefined) return `${message.method}: it has an id`;
+          return messageProblems(message, server.revision).map((problem) => `${message.method}: ${problem.message}`);
+        },
       );
     },
   },
@@ -101,9 +100,9 @@ export const messageChecks: Check[] = [
     title: "Every message is UTF-8, without a byte order mark",
     section: { ...MESSAGES, "2025-03-26": "basic/transports" },
     phase: "review",
-    run: async (subject) =>
+    run: async (server) =>
       judgeEach(
-        (await traffic(subject)).heard.filter(({ message }) => message),
+        (await traffic(server)).heard.filter(({ message }) => message),
         NO_RESPONSE,
         ({ flaw, text }) =>
           flaw === "encoding"

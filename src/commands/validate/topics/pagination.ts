@@ -10,8 +10,8 @@ import { fail, inconclusive, judgeEach, notApplicable, pass, undeclared } from "
 
 const PAGE = "server/utilities/pagination";
 
-async function pagedLists(subject: CheckedServer): Promise<[Listing, ...Listing[]]> {
-  const [first, ...others] = (await allListed(subject)).filter(({ pages }) => pages.length > 1);
+async function pagedLists(server: CheckedServer): Promise<[Listing, ...Listing[]]> {
+  const [first, ...others] = (await allListed(server)).filter(({ pages }) => pages.length > 1);
   if (!first) throw notApplicable("No list has a second page.");
   return [first, ...others];
 }
@@ -22,8 +22,8 @@ export const paginationChecks: Check[] = [
     level: "must",
     title: "Following `nextCursor` comes to an end",
     section: `${PAGE}#response-format`,
-    async run(subject) {
-      const listings = await pagedLists(subject);
+    async run(server) {
+      const listings = await pagedLists(server);
       const endless = listings.find(({ loops }) => loops);
       if (endless)
         return fail(`${endless.list.method} repeats a page and its cursor, so its pages never end.`, ...endless.pages);
@@ -36,10 +36,10 @@ export const paginationChecks: Check[] = [
     level: "should",
     title: "A cursor gives the same page when it is used again",
     section: `${PAGE}#implementation-guidelines`,
-    async run(subject) {
-      const [{ list, pages }] = await pagedLists(subject);
+    async run(server) {
+      const [{ list, pages }] = await pagedLists(server);
       const second = pages[1] as Exchange;
-      const again = await subject.request(list.method, { cursor: member(second.params, "cursor") ?? null });
+      const again = await server.request(list.method, { cursor: member(second.params, "cursor") ?? null });
       const namesIn = ({ result }: Exchange): string =>
         JSON.stringify(arrayAt(result, list.key).map((item) => textAt(item, list.identity)));
       if (second.result === undefined) return inconclusive(`The second page got ${second.outcome}.`, second);
@@ -52,12 +52,12 @@ export const paginationChecks: Check[] = [
     level: "should",
     title: "A cursor that the server never gave gets -32602",
     section: `${PAGE}#error-handling`,
-    async run(subject) {
-      const list = LISTS.find(({ capability }) => subject.declares(capability));
+    async run(server) {
+      const list = LISTS.find(({ capability }) => server.declares(capability));
       if (!list) return undeclared("tools, resources or prompts");
-      const { pages, doubt = "" } = await listed(subject, list.kind);
+      const { pages, doubt = "" } = await listed(server, list.kind);
       if (pages[0]?.result === undefined) return inconclusive(doubt);
-      const exchange = await subject.request(list.method, { cursor: "mcp-rigor-no-such-cursor" });
+      const exchange = await server.request(list.method, { cursor: "mcp-rigor-no-such-cursor" });
       return expectError(exchange, `${list.method} with a made-up cursor`, { code: ERROR_CODES.invalidParams });
     },
   },
@@ -67,8 +67,8 @@ export const paginationChecks: Check[] = [
     title: "All pages of a list have the same `cacheScope`",
     section: "server/utilities/caching#interaction-with-pagination",
     ...STATELESS,
-    async run(subject) {
-      const lists = (await pagedLists(subject)).map(({ list, pages }) => ({
+    async run(server) {
+      const lists = (await pagedLists(server)).map(({ list, pages }) => ({
         list,
         frames: pages.flatMap(({ frames }) => frames),
         scopes: [...new Set(pages.flatMap(({ result }) => textAt(result, "cacheScope") ?? []))],

@@ -13,19 +13,19 @@ const COMPLETIONS = { capability: "completions", since: "2025-03-26" } as const;
 const INVALID_PARAMS = { code: ERROR_CODES.invalidParams };
 const NO_SUCH_PROMPT = "mcp-rigor-no-such-prompt";
 
-function complete(subject: CheckedServer, ref: Record<string, string>, name: string): Promise<Exchange> {
-  return subject.request("completion/complete", { ref, argument: { name, value: "" } });
+function complete(server: CheckedServer, ref: Record<string, string>, name: string): Promise<Exchange> {
+  return server.request("completion/complete", { ref, argument: { name, value: "" } });
 }
 
-async function completeAnything(subject: CheckedServer): Promise<Exchange> {
-  for (const { name, value } of (await listed(subject, "prompt")).items) {
+async function completeAnything(server: CheckedServer): Promise<Exchange> {
+  for (const { name, value } of (await listed(server, "prompt")).items) {
     const argument = textAt(arrayAt(value, "arguments")[0], "name");
-    if (argument) return complete(subject, { type: "ref/prompt", name }, argument);
+    if (argument) return complete(server, { type: "ref/prompt", name }, argument);
   }
-  const templates = await listed(subject, "template");
+  const templates = await listed(server, "template");
   for (const { name: uri } of templates.items) {
     const variable = /\{\W?(\w+)/.exec(uri)?.[1];
-    if (variable) return complete(subject, { type: "ref/resource", uri }, variable);
+    if (variable) return complete(server, { type: "ref/resource", uri }, variable);
   }
   throw noneIn(templates, "prompt or template with an argument");
 }
@@ -37,7 +37,7 @@ export const promptChecks: Check[] = [
     title: "A server that declares prompts serves `prompts/list`",
     section: { "2024-11-05": "server/prompts#listing-prompts", "2026-07-28": "server/prompts#capabilities" },
     ...PROMPTS,
-    run: (subject) => isServed(subject, "prompt"),
+    run: (server) => isServed(server, "prompt"),
   },
   {
     id: "prompts/definitions",
@@ -45,7 +45,7 @@ export const promptChecks: Check[] = [
     title: "Each prompt has a name, and fields of the right types",
     section: "server/prompts#prompt",
     ...PROMPTS,
-    run: (subject) => areWellFormed(subject, "prompt"),
+    run: (server) => areWellFormed(server, "prompt"),
   },
   {
     id: "prompts/unique-names",
@@ -53,7 +53,7 @@ export const promptChecks: Check[] = [
     title: "No two prompts share a name",
     section: "server/prompts#prompt",
     ...PROMPTS,
-    run: (subject) => areUnique(subject, "prompt"),
+    run: (server) => areUnique(server, "prompt"),
   },
   {
     id: "prompts/get",
@@ -61,29 +61,29 @@ export const promptChecks: Check[] = [
     title: "A listed prompt is given as messages of the right shape",
     section: "server/prompts#getting-a-prompt",
     ...PROMPTS,
-    async run(subject) {
-      const exchanges = await promptGets(subject);
+    async run(server) {
+      const exchanges = await promptGets(server);
       const unserved = exchanges.find(({ code }) => code === ERROR_CODES.methodNotFound);
       if (unserved) return unexpected(unserved, "The server lists prompts, but prompts/get");
-      return haveShape(subject, "prompt", exchanges);
+      return haveShape(server, "prompt", exchanges);
     },
   },
   {
     id: "prompts/unknown-prompt",
     title: "An unknown prompt gets -32602",
     ...ERRORS,
-    run: async (subject) =>
-      expectError(await subject.request("prompts/get", { name: NO_SUCH_PROMPT }), "An unknown prompt", INVALID_PARAMS),
+    run: async (server) =>
+      expectError(await server.request("prompts/get", { name: NO_SUCH_PROMPT }), "An unknown prompt", INVALID_PARAMS),
   },
   {
     id: "prompts/missing-argument",
     title: "A prompt without a required argument gets -32602",
     ...ERRORS,
-    async run(subject) {
-      const listing = await listed(subject, "prompt");
+    async run(server) {
+      const listing = await listed(server, "prompt");
       const name = listing.items.find(({ value }) => Object.keys(requiredArguments(value)).length > 0)?.name;
       if (name === undefined) return noneIn(listing, "prompt with a required argument");
-      const exchange = await subject.request("prompts/get", { name, arguments: {} });
+      const exchange = await server.request("prompts/get", { name, arguments: {} });
       return expectError(exchange, `${name} without its required arguments`, INVALID_PARAMS);
     },
   },
@@ -93,11 +93,11 @@ export const promptChecks: Check[] = [
     title: "A server that declares completions serves `completion/complete`",
     section: "server/utilities/completion#requesting-completions",
     ...COMPLETIONS,
-    async run(subject) {
-      const exchange = await completeAnything(subject);
+    async run(server) {
+      const exchange = await completeAnything(server);
       const refusesThisOne = exchange.error !== undefined && exchange.code !== ERROR_CODES.methodNotFound;
       if (refusesThisOne) return inconclusive(`completion/complete got ${exchange.outcome}.`, exchange);
-      return expectShape(exchange, subject.revision);
+      return expectShape(exchange, server.revision);
     },
   },
   {
@@ -106,9 +106,9 @@ export const promptChecks: Check[] = [
     title: "Completing for an unknown prompt gets -32602",
     section: "server/utilities/completion#error-handling",
     ...COMPLETIONS,
-    async run(subject) {
-      if (!subject.declares("prompts")) return undeclared("prompts");
-      const exchange = await complete(subject, { type: "ref/prompt", name: NO_SUCH_PROMPT }, "name");
+    async run(server) {
+      if (!server.declares("prompts")) return undeclared("prompts");
+      const exchange = await complete(server, { type: "ref/prompt", name: NO_SUCH_PROMPT }, "name");
       return expectError(exchange, "Completing for an unknown prompt", INVALID_PARAMS);
     },
   },

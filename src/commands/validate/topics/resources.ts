@@ -19,11 +19,11 @@ const OLDER_NOT_FOUND = -32002;
 const MISSING_URIS = ["file:///mcp-rigor/no-such-resource", "mcp-rigor://no-such-resource"];
 
 /** Reads a URI that none of the server's templates could match. */
-const missingRead = shared(async (subject) => {
-  const starts = (await listed(subject, "template")).items.map(({ name }) => name.replace(/\{.*/s, ""));
+const missingRead = shared(async (server) => {
+  const starts = (await listed(server, "template")).items.map(({ name }) => name.replace(/\{.*/s, ""));
   const uri = MISSING_URIS.find((each) => !starts.some((start) => each.startsWith(start)));
   if (!uri) throw inconclusive("A template of the server's may match any URI.");
-  return subject.request("resources/read", { uri });
+  return server.request("resources/read", { uri });
 });
 
 function isBase64(text: string): boolean {
@@ -37,7 +37,7 @@ export const resourceChecks: Check[] = [
     title: "A server that declares resources serves `resources/list`",
     section: { "2024-11-05": "server/resources#listing-resources", "2026-07-28": "server/resources#capabilities" },
     ...RESOURCES,
-    run: (subject) => isServed(subject, "resource"),
+    run: (server) => isServed(server, "resource"),
   },
   {
     id: "resources/definitions",
@@ -45,7 +45,7 @@ export const resourceChecks: Check[] = [
     title: "Each resource has a `uri`, a name, and fields of the right types",
     section: "server/resources#resource",
     ...RESOURCES,
-    run: (subject) => areWellFormed(subject, "resource"),
+    run: (server) => areWellFormed(server, "resource"),
   },
   {
     id: "resources/uris",
@@ -53,8 +53,8 @@ export const resourceChecks: Check[] = [
     title: "Each resource's `uri` is a URI, with a scheme",
     section: "server/resources#resource",
     ...RESOURCES,
-    async run(subject) {
-      const listing = await listed(subject, "resource");
+    async run(server) {
+      const listing = await listed(server, "resource");
       return judgeEach(listing.items, noneIn(listing), ({ value }) => {
         const uri = textAt(value, "uri");
         return uri !== undefined && !/^[a-z][a-z\d+.-]*:/i.test(uri) && `${excerpt(uri)} has no scheme`;
@@ -67,7 +67,7 @@ export const resourceChecks: Check[] = [
     title: "A server that declares resources serves `resources/templates/list`",
     section: "server/resources#resource-templates",
     ...RESOURCES,
-    run: (subject) => isServed(subject, "template"),
+    run: (server) => isServed(server, "template"),
   },
   {
     id: "resources/template-definitions",
@@ -75,7 +75,7 @@ export const resourceChecks: Check[] = [
     title: "Each template has a `uriTemplate`, a name, and fields of the right types",
     section: "server/resources#resource-templates",
     ...RESOURCES,
-    run: (subject) => areWellFormed(subject, "template"),
+    run: (server) => areWellFormed(server, "template"),
   },
   {
     id: "resources/read",
@@ -83,11 +83,11 @@ export const resourceChecks: Check[] = [
     title: "A listed resource is read as contents of the right shape",
     section: "server/resources#reading-resources",
     ...RESOURCES,
-    async run(subject) {
-      const exchanges = await reads(subject);
+    async run(server) {
+      const exchanges = await reads(server);
       const unserved = exchanges.find(({ code }) => code === ERROR_CODES.methodNotFound);
       if (unserved) return unexpected(unserved, "The server lists resources, but resources/read");
-      return haveShape(subject, "resource", exchanges);
+      return haveShape(server, "resource", exchanges);
     },
   },
   {
@@ -96,8 +96,8 @@ export const resourceChecks: Check[] = [
     title: "A `blob` is Base64",
     section: "server/resources#security-considerations",
     ...RESOURCES,
-    async run(subject) {
-      const blobs = (await reads(subject)).flatMap(({ result, params, frames }) =>
+    async run(server) {
+      const blobs = (await reads(server)).flatMap(({ result, params, frames }) =>
         arrayAt(result, "contents").flatMap((contents) => {
           const blob = textAt(contents, "blob");
           return blob === undefined ? [] : [{ blob, uri: member(params, "uri"), frames }];
@@ -111,16 +111,16 @@ export const resourceChecks: Check[] = [
     id: "resources/not-found",
     title: "A missing resource gets an error",
     ...NOT_FOUND,
-    run: async (subject) => expectError(await missingRead(subject), "A missing resource"),
+    run: async (server) => expectError(await missingRead(server), "A missing resource"),
   },
   {
     id: "resources/not-found-code",
     title: "The error for a missing resource is -32002, or -32602 from 2026-07-28 on",
     ...NOT_FOUND,
-    async run(subject) {
-      const exchange = await missingRead(subject);
+    async run(server) {
+      const exchange = await missingRead(server);
       if (exchange.error === undefined) return inconclusive("A missing resource got no error.", exchange);
-      const code = subject.stateless ? ERROR_CODES.invalidParams : OLDER_NOT_FOUND;
+      const code = server.stateless ? ERROR_CODES.invalidParams : OLDER_NOT_FOUND;
       return expectError(exchange, "A missing resource", { code });
     },
   },
@@ -131,12 +131,12 @@ export const resourceChecks: Check[] = [
     section: "server/resources#subscriptions",
     ...HANDSHAKE,
     capability: "resources.subscribe",
-    async run(subject) {
-      const listing = await listed(subject, "resource");
+    async run(server) {
+      const listing = await listed(server, "resource");
       const uri = listing.items[0]?.name;
       if (uri === undefined) return noneIn(listing);
-      const exchange = await subject.request("resources/subscribe", { uri });
-      if (exchange.result !== undefined) return pass(exchange, await subject.request("resources/unsubscribe", { uri }));
+      const exchange = await server.request("resources/subscribe", { uri });
+      if (exchange.result !== undefined) return pass(exchange, await server.request("resources/unsubscribe", { uri }));
       // It may refuse this one resource.
       if (exchange.response && exchange.code !== ERROR_CODES.methodNotFound) {
         return inconclusive(`resources/subscribe got ${exchange.outcome}.`, exchange);

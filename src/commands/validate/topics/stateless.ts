@@ -11,9 +11,9 @@ import { results, traffic } from "../traffic.ts";
 import { fail, inconclusive, judgeEach, pass } from "../verdict.ts";
 import { servedAsUsual, speaksBothEras } from "./discovery.ts";
 
-async function requestWithout(subject: CheckedServer, key: string): Promise<Exchange> {
-  const _meta = omit(statelessMeta(subject.revision, {}), key);
-  return subject.request(subject.callSettings.plainMethod, { _meta }, { bare: true });
+async function requestWithout(server: CheckedServer, key: string): Promise<Exchange> {
+  const _meta = omit(statelessMeta(server.revision, {}), key);
+  return server.request(server.callSettings.plainMethod, { _meta }, { bare: true });
 }
 
 const MALFORMED = { code: ERROR_CODES.invalidParams, status: 400 };
@@ -30,12 +30,12 @@ export const statelessChecks: Check[] = [
     title: "The version is read from its prefixed key in `_meta`",
     section: "basic#meta",
     ...STATELESS,
-    async run(subject) {
-      const exchange = await (await subject.caller()).plain();
+    async run(server) {
+      const exchange = await (await server.caller()).plain();
       const { error } = exchange;
       if (exchange.result !== undefined) return pass(exchange);
       if (error !== undefined && missesVersion({ kind: "error", error })) {
-        const bare = await (await subject.caller()).plain({}, { _meta: { protocolVersion: subject.revision } });
+        const bare = await (await server.caller()).plain({}, { _meta: { protocolVersion: server.revision } });
         if (bare.result !== undefined) return fail(`${BARE_VERSION.message} ${BARE_VERSION.fix}`, exchange, bare);
       }
       return inconclusive(`${exchange.label} got ${exchange.outcome}.`, exchange);
@@ -48,14 +48,14 @@ export const statelessChecks: Check[] = [
     section: "basic#meta",
     ...STATELESS,
     phase: "rude",
-    async run(subject) {
+    async run(server) {
       // A server of both eras may choose one at the first request.
-      await (await subject.caller()).plain();
-      const exchange = await requestWithout(subject, META.protocolVersion);
+      await (await server.caller()).plain();
+      const exchange = await requestWithout(server, META.protocolVersion);
       // The header then has nothing to match, which is as good a reason to refuse.
       if (exchange.http?.status === 400 && exchange.code === ERROR_CODES.headerMismatch) return pass(exchange);
       const verdict = expectError(exchange, `${exchange.label} without a version`, MALFORMED);
-      if (verdict.status !== "fail" || exchange.http || !(await speaksBothEras(subject))) return verdict;
+      if (verdict.status !== "fail" || exchange.http || !(await speaksBothEras(server))) return verdict;
       return inconclusive("The server has a handshake too, and may take the request for an older client's.", exchange);
     },
   },
@@ -66,8 +66,8 @@ export const statelessChecks: Check[] = [
     section: "basic#meta",
     ...STATELESS,
     phase: "rude",
-    async run(subject) {
-      const exchange = await requestWithout(subject, META.clientCapabilities);
+    async run(server) {
+      const exchange = await requestWithout(server, META.clientCapabilities);
       return expectError(exchange, `${exchange.label} without client capabilities`, MALFORMED);
     },
   },
@@ -77,9 +77,9 @@ export const statelessChecks: Check[] = [
     title: "A request without `clientInfo` is served",
     section: "basic#meta",
     ...STATELESS,
-    async run(subject) {
-      const exchange = await requestWithout(subject, META.clientInfo);
-      return servedAsUsual(subject, exchange, `${exchange.label} without clientInfo, which is optional,`);
+    async run(server) {
+      const exchange = await requestWithout(server, META.clientInfo);
+      return servedAsUsual(server, exchange, `${exchange.label} without clientInfo, which is optional,`);
     },
   },
   {
@@ -89,11 +89,11 @@ export const statelessChecks: Check[] = [
     section: "changelog#major-changes",
     ...STATELESS,
     phase: "rude",
-    async run(subject) {
+    async run(server) {
       const exchanges = [
-        await subject.request("ping"),
-        await subject.request("logging/setLevel", { level: "error" }),
-        await subject.request("resources/subscribe", { uri: "mcp-rigor://no-such-resource" }),
+        await server.request("ping"),
+        await server.request("logging/setLevel", { level: "error" }),
+        await server.request("resources/subscribe", { uri: "mcp-rigor://no-such-resource" }),
       ];
       return judgeEach(exchanges, NO_RESULT, (each) => each.error === undefined && `${each.label} got ${each.outcome}`);
     },
@@ -105,8 +105,10 @@ export const statelessChecks: Check[] = [
     section: "basic#result-responses",
     ...STATELESS,
     phase: "review",
-    run: async (subject) =>
-      judgeEach(await results(subject), NO_RESULT, (each) => resultProblems(each, subject.revision, RESULT_TYPE)),
+    run: async (server) =>
+      judgeEach(await results(server), NO_RESULT, (each) =>
+        resultProblems(each, server.revision, { fields: RESULT_TYPE }),
+      ),
   },
   {
     id: "stateless/cache-hints",
@@ -115,8 +117,10 @@ export const statelessChecks: Check[] = [
     section: "server/utilities/caching#cacheable-results",
     ...STATELESS,
     phase: "review",
-    run: async (subject) =>
-      judgeEach(await results(subject), NO_RESULT, (each) => resultProblems(each, subject.revision, CACHE_HINTS)),
+    run: async (server) =>
+      judgeEach(await results(server), NO_RESULT, (each) =>
+        resultProblems(each, server.revision, { fields: CACHE_HINTS }),
+      ),
   },
   {
     id: "stateless/server-info",
@@ -125,9 +129,9 @@ export const statelessChecks: Check[] = [
     section: "basic#meta",
     ...STATELESS,
     phase: "review",
-    run: async (subject) =>
+    run: async (server) =>
       judgeEach(
-        await results(subject),
+        await results(server),
         NO_RESULT,
         ({ label, result }) => !member(member(result, "_meta"), META.serverInfo) && `${label} has none`,
       ),
@@ -139,9 +143,9 @@ export const statelessChecks: Check[] = [
     section: "basic#error-codes",
     ...STATELESS,
     phase: "review",
-    run: async (subject) =>
+    run: async (server) =>
       judgeEach(
-        (await traffic(subject)).exchanges.filter(({ code }) => code !== undefined),
+        (await traffic(server)).exchanges.filter(({ code }) => code !== undefined),
         inconclusive("The server gave no error."),
         ({ label, code = 0 }) => isReserved(code) && `${label} got the error ${code}`,
       ),
@@ -153,8 +157,8 @@ export const statelessChecks: Check[] = [
     section: "basic/patterns/mrtr",
     ...STATELESS,
     phase: "review",
-    run: async (subject) =>
-      judgeEach((await traffic(subject)).heard, NO_RESULT, ({ message }) => {
+    run: async (server) =>
+      judgeEach((await traffic(server)).heard, NO_RESULT, ({ message }) => {
         const method = textAt(message, "method");
         return method !== undefined && message?.id !== undefined && `The server sent the request ${method}`;
       }),

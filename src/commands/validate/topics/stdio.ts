@@ -24,9 +24,9 @@ export const stdioChecks: Check[] = [
     section: STDIO,
     transports: ["stdio"],
     phase: "review",
-    async run(subject) {
-      await traffic(subject);
-      const heard = subject.links.flatMap((link) => link.heard);
+    async run(server) {
+      await traffic(server);
+      const heard = server.links.flatMap((link) => link.heard);
       const stray = heard.find(({ message }) => !message);
       if (!stray) return judgeEach(heard, inconclusive("The server wrote nothing."), () => false);
       const what = stray.text.trim() === "" ? "a blank line" : clip(stray.text, 200);
@@ -39,8 +39,8 @@ export const stdioChecks: Check[] = [
     title: "Each message is one line",
     section: STDIO,
     transports: ["stdio"],
-    async run(subject) {
-      if (subject.implementation.framing === "newline") return pass(await greeting(subject));
+    async run(server) {
+      if (server.implementation.framing === "newline") return pass(await greeting(server));
       return fail("The server frames its messages with Content-Length headers, which no revision has.");
     },
   },
@@ -51,17 +51,17 @@ export const stdioChecks: Check[] = [
     section: STDIO,
     transports: ["stdio"],
     phase: "rude",
-    async run(subject) {
-      const caller = await subject.caller();
+    async run(server) {
+      const caller = await server.caller();
       // The round trip empties the pipe first.
       await caller.plain();
-      const { exchange, text } = caller.prepare(subject.callSettings.plainMethod);
-      const line = frame(text, subject.implementation.framing);
+      const { exchange, text } = caller.prepare(server.callSettings.plainMethod);
+      const line = frame(text, server.implementation.framing);
       const stdin = caller.link.target.child?.stdin;
       exchange.record("note", "In two writes:");
       exchange.record("sent", text);
       stdin?.write(line.slice(0, -10));
-      await pause(BETWEEN_WRITES_MS, subject.options.signal);
+      await pause(BETWEEN_WRITES_MS, server.options.signal);
       stdin?.write(line.slice(-10));
       return expectResponse(await caller.finish(exchange), "A request in two writes");
     },
@@ -73,8 +73,8 @@ export const stdioChecks: Check[] = [
     section: STDIO,
     transports: ["stdio"],
     phase: "rude",
-    async run(subject) {
-      const exchange = await (await subject.caller()).plain({}, { _meta: { padding: "x".repeat(LONG_LINE_BYTES) } });
+    async run(server) {
+      const exchange = await (await server.caller()).plain({}, { _meta: { padding: "x".repeat(LONG_LINE_BYTES) } });
       return expectResponse(exchange, "A request of 100 kB");
     },
   },
@@ -85,17 +85,17 @@ export const stdioChecks: Check[] = [
     section: { "2024-11-05": "basic/lifecycle#shutdown", "2026-07-28": "basic/transports/stdio#shutdown" },
     transports: ["stdio"],
     phase: "apart",
-    async run(subject) {
-      const caller = await subject.caller();
+    async run(server) {
+      const caller = await server.caller();
       const { child } = caller.link.target;
       const last = await caller.plain();
       if (!child || !last.response) return inconclusive(`${last.label} got ${last.outcome}.`, last);
       child.stdin.end();
       const evidence = { frames: [frameOf("note", "stdin was closed.")] };
-      const waitMs = Math.min(EXIT_MS, subject.options.timeoutMs);
+      const waitMs = Math.min(EXIT_MS, server.options.timeoutMs);
       await caller.link.until(() => false, waitMs);
       const exited = child.exit ?? (caller.link.lost && (await within(waitMs, child.exited)));
-      await subject.close();
+      await server.close();
       return exited ? pass(evidence) : fail(`The server was still running ${waitMs} ms later.`, evidence);
     },
   },

@@ -17,17 +17,17 @@ function subscriptionOf({ message }: Heard) {
 }
 
 /** Listens for changes of one list until the first notification, then cancels. */
-const subscription = shared(async (subject) => {
-  const list = ["tools", "prompts", "resources"].find((each) => subject.declares(`${each}.listChanged`));
-  if (!list && !subject.declares("resources.subscribe")) throw undeclared("listChanged or subscribe");
+const subscription = shared(async (server) => {
+  const list = ["tools", "prompts", "resources"].find((each) => server.declares(`${each}.listChanged`));
+  if (!list && !server.declares("resources.subscribe")) throw undeclared("listChanged or subscribe");
   const filter = list ? { [`${list}ListChanged`]: true } : { resourceSubscriptions: [] };
-  const caller = await subject.caller();
+  const caller = await server.caller();
   const from = caller.link.heard.length;
   const exchange = caller.start("subscriptions/listen", { notifications: filter });
   const isOurs = (heard: Heard): boolean =>
     heard.message?.method === ACKNOWLEDGED || jsonEquals(subscriptionOf(heard), exchange.id);
   const first = (): Heard | undefined => caller.link.heard.slice(from).find(isOurs);
-  await caller.link.until(() => first() !== undefined || !isOpen(exchange), subject.options.timeoutMs);
+  await caller.link.until(() => first() !== undefined || !isOpen(exchange), server.options.timeoutMs);
   if (isOpen(exchange)) await caller.cancel(exchange);
   return { exchange, filter, first: first() };
 });
@@ -39,8 +39,8 @@ export const subscriptionChecks: Check[] = [
     title: "`subscriptions/listen` is first acknowledged, with the request's id",
     section: `${PAGE}#acknowledgment`,
     ...STATELESS,
-    async run(subject) {
-      const { exchange, first } = await subscription(subject);
+    async run(server) {
+      const { exchange, first } = await subscription(server);
       if (!first && exchange.response) return unexpected(exchange, exchange.label, "an acknowledgment");
       if (!first) return fail("subscriptions/listen was not acknowledged.", exchange);
       if (first.message?.method !== ACKNOWLEDGED)
@@ -58,8 +58,8 @@ export const subscriptionChecks: Check[] = [
     title: "The acknowledgment holds only what was asked for",
     section: `${PAGE}#acknowledgment`,
     ...STATELESS,
-    async run(subject) {
-      const { exchange, filter, first } = await subscription(subject);
+    async run(server) {
+      const { exchange, filter, first } = await subscription(server);
       const agreed = member(first?.message?.params, "notifications");
       if (!isObject(agreed)) return inconclusive("There was no acknowledgment to read.", exchange);
       const extra = entriesOf(agreed).filter(([key, value]) => value === true && !(key in filter));
@@ -74,10 +74,10 @@ export const subscriptionChecks: Check[] = [
     section: `${PAGE}#receiving-notifications`,
     ...STATELESS,
     phase: "review",
-    async run(subject) {
-      await subscription(subject);
+    async run(server) {
+      await subscription(server);
       return judgeEach(
-        await notifications(subject, /\/list_changed$|^notifications\/resources\/updated$/),
+        await notifications(server, /\/list_changed$|^notifications\/resources\/updated$/),
         notApplicable("The server announced no change."),
         (heard) => subscriptionOf(heard) === undefined && `${heard.message?.method} has no subscriptionId`,
       );

@@ -38,12 +38,11 @@ export const toolCallChecks: Check[] = [
     title: "A tool's result has its revision's shape",
     section: "server/tools#tool-result",
     capability: "tools",
-    run: async (subject) =>
+    run: async (server) =>
       judgeEach(
-        (await toolCalls(subject)).filter(({ exchange }) => exchange.result !== undefined),
-        await noCall(subject, "No call got a result."),
-        ({ tool, exchange }) =>
-          resultProblems(exchange, subject.revision).map((problem) => problem.replace(exchange.label, () => tool.name)),
+        (await toolCalls(server)).filter(({ exchange }) => exchange.result !== undefined),
+        await noCall(server, "No call got a result."),
+        ({ tool, exchange }) => resultProblems(exchange, server.revision, { name: tool.name }),
       ),
   },
   {
@@ -53,17 +52,17 @@ export const toolCallChecks: Check[] = [
     section: "server/tools#output-schema",
     since: "2025-06-18",
     capability: "tools",
-    async run(subject) {
-      const listing = await listed(subject, "tool");
+    async run(server) {
+      const listing = await listed(server, "tool");
       const hasSchema = (tool: Json): boolean => Boolean(member(tool, "outputSchema"));
       if (!listing.items.some(({ value }) => hasSchema(value))) return noneIn(listing, "tool with an outputSchema");
       const judged = [];
-      for (const call of await toolCalls(subject)) {
+      for (const call of await toolCalls(server)) {
         const problems =
-          hasSchema(call.tool.value) && succeeded(call.exchange) && (await structuredProblems(call, subject));
+          hasSchema(call.tool.value) && succeeded(call.exchange) && (await structuredProblems(call, server));
         if (problems) judged.push({ ...call, problems });
       }
-      return judgeEach(judged, await noCall(subject, "No tool with an outputSchema was run with success."), (call) =>
+      return judgeEach(judged, await noCall(server, "No tool with an outputSchema was run with success."), (call) =>
         call.problems.map((problem) => `${call.tool.name}: ${problem}`),
       );
     },
@@ -75,9 +74,9 @@ export const toolCallChecks: Check[] = [
     section: "server/tools#structured-content",
     since: "2025-06-18",
     capability: "tools",
-    async run(subject) {
-      const calls = (await toolCalls(subject)).filter(({ exchange }) => succeeded(exchange));
-      if (calls.length === 0) return noCall(subject, "No tool was run with success.");
+    async run(server) {
+      const calls = (await toolCalls(server)).filter(({ exchange }) => succeeded(exchange));
+      if (calls.length === 0) return noCall(server, "No tool was run with success.");
       const structuredOf = ({ exchange }: ToolCall): Json | undefined => member(exchange.result, "structuredContent");
       return judgeEach(
         calls.filter((call) => structuredOf(call) !== undefined),

@@ -21,13 +21,13 @@ async function problemsInSchema({ revision, options }: CheckedServer, schema: Js
   return mayBeOlder && (await problemsIn({ ...schema, $schema: DRAFT_07 })).length === 0 ? [] : problems;
 }
 
-async function schemasAreValid(subject: CheckedServer, key: string): Promise<Verdict> {
-  const listing = await listed(subject, "tool");
+async function schemasAreValid(server: CheckedServer, key: string): Promise<Verdict> {
+  const listing = await listed(server, "tool");
   const judged = [];
   for (const { value, name, frames } of listing.items) {
     const schema = member(value, key);
     if (!isObject(schema) || !dialectOf(schema)) continue;
-    judged.push({ name, frames, problems: await problemsInSchema(subject, schema) });
+    judged.push({ name, frames, problems: await problemsInSchema(server, schema) });
   }
   return judgeEach(judged, noneIn(listing, `tool with an ${key} of a known dialect`), ({ name, problems }) =>
     problems.map((problem) => `${name}: ${problem}`),
@@ -41,7 +41,7 @@ export const toolChecks: Check[] = [
     title: "A server that declares tools serves `tools/list`",
     section: { "2024-11-05": "server/tools#listing-tools", "2026-07-28": "server/tools#capabilities" },
     capability: "tools",
-    run: (subject) => isServed(subject, "tool"),
+    run: (server) => isServed(server, "tool"),
   },
   {
     id: "tools/definitions",
@@ -49,7 +49,7 @@ export const toolChecks: Check[] = [
     title: "Each tool has a name, an object `inputSchema`, and fields of the right types",
     section: "server/tools#tool",
     capability: "tools",
-    run: (subject) => areWellFormed(subject, "tool"),
+    run: (server) => areWellFormed(server, "tool"),
   },
   {
     id: "tools/input-schemas",
@@ -57,7 +57,7 @@ export const toolChecks: Check[] = [
     title: "Each `inputSchema` is valid JSON Schema",
     section: "server/tools#tool",
     capability: "tools",
-    run: (subject) => schemasAreValid(subject, "inputSchema"),
+    run: (server) => schemasAreValid(server, "inputSchema"),
   },
   {
     id: "tools/output-schemas",
@@ -66,7 +66,7 @@ export const toolChecks: Check[] = [
     section: { "2025-06-18": "server/tools#tool", "2025-11-25": "basic#schema-validation" },
     since: "2025-06-18",
     capability: "tools",
-    run: (subject) => schemasAreValid(subject, "outputSchema"),
+    run: (server) => schemasAreValid(server, "outputSchema"),
   },
   {
     id: "tools/unique-names",
@@ -74,7 +74,7 @@ export const toolChecks: Check[] = [
     title: "No two tools share a name",
     section: { "2024-11-05": "server/tools#tool", "2025-11-25": "server/tools#tool-names" },
     capability: "tools",
-    run: (subject) => areUnique(subject, "tool"),
+    run: (server) => areUnique(server, "tool"),
   },
   {
     id: "tools/name-format",
@@ -83,8 +83,8 @@ export const toolChecks: Check[] = [
     section: "server/tools#tool-names",
     since: "2025-11-25",
     capability: "tools",
-    async run(subject) {
-      const listing = await listed(subject, "tool");
+    async run(server) {
+      const listing = await listed(server, "tool");
       return judgeEach(listing.items, noneIn(listing), ({ value }) => {
         const name = textAt(value, "name");
         return name !== undefined && !/^[\w.-]{1,128}$/.test(name) && `A tool is named ${excerpt(name)}`;
@@ -98,11 +98,11 @@ export const toolChecks: Check[] = [
     section: "server/tools#capabilities",
     ...STATELESS,
     capability: "tools",
-    async run(subject) {
+    async run(server) {
       const exchanges = [];
-      for (let round = 0; round < 3; round++) exchanges.push(await subject.request("tools/list"));
+      for (let round = 0; round < 3; round++) exchanges.push(await server.request("tools/list"));
       const orders = exchanges.map(({ result }) => arrayAt(result, "tools").map((tool) => textAt(tool, "name")));
-      if (orders[0]?.length === 0) return noneIn(await listed(subject, "tool"));
+      if (orders[0]?.length === 0) return noneIn(await listed(server, "tool"));
       if (new Set(orders.map((names) => names.join())).size === 1) return pass(...exchanges);
       const sameTools = new Set(orders.map((names) => names.toSorted().join())).size === 1;
       return sameTools ? fail("The order changed between requests.", ...exchanges) : inconclusive("The tools changed.");
@@ -115,8 +115,8 @@ export const toolChecks: Check[] = [
     section: "server/tools#x-mcp-header",
     ...STATELESS,
     capability: "tools",
-    async run(subject) {
-      const listing = await listed(subject, "tool");
+    async run(server) {
+      const listing = await listed(server, "tool");
       const annotated = listing.items
         .map((tool) => ({ ...tool, ...readAnnotations(member(tool.value, "inputSchema")) }))
         .filter(({ mirrored }) => mirrored.length > 0);

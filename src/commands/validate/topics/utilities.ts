@@ -24,11 +24,11 @@ function paramOf({ message }: Heard, key: string): Json | undefined {
 }
 
 /** Each progress notification, with the call whose token it bears and the one before it for that call. */
-async function progressReports(subject: CheckedServer) {
-  const calls = await toolCalls(subject);
-  const heard = await notifications(subject, /^notifications\/progress$/);
+async function progressReports(server: CheckedServer) {
+  const calls = await toolCalls(server);
+  const heard = await notifications(server, /^notifications\/progress$/);
   if (heard.length === 0) {
-    throw calls.length > 0 ? notApplicable("No tool that was run reported progress.") : await noCall(subject, "");
+    throw calls.length > 0 ? notApplicable("No tool that was run reported progress.") : await noCall(server, "");
   }
   const latest = new Map<unknown, Heard>();
   return heard.map((report) => {
@@ -40,11 +40,11 @@ async function progressReports(subject: CheckedServer) {
   });
 }
 
-async function ignoresCancellation(subject: CheckedServer, what: string, params: JsonObject): Promise<Verdict> {
-  if (subject.stateless && subject.implementation.transport !== "stdio") {
+async function ignoresCancellation(server: CheckedServer, what: string, params: JsonObject): Promise<Verdict> {
+  if (server.stateless && server.implementation.transport !== "stdio") {
     return notApplicable("Over HTTP this revision cancels by closing the stream.");
   }
-  const caller = await subject.caller();
+  const caller = await server.caller();
   const { sent, drawn, next } = await caller.draw(() => caller.notify("notifications/cancelled", params));
   if (drawn && !sent.refusedByStatus) return fail(`${what} got ${sent.outcome}.`, sent);
   next.frames.unshift(...sent.frames);
@@ -57,9 +57,9 @@ export const utilityChecks: Check[] = [
     title: "Progress bears the token of a request",
     section: moved("progress", "behavior-requirements"),
     ...PROGRESS,
-    run: async (subject) =>
+    run: async (server) =>
       judgeEach(
-        await progressReports(subject),
+        await progressReports(server),
         pass(),
         ({ call, token }) => !call && `No request had the token ${excerpt(token)}`,
       ),
@@ -69,9 +69,9 @@ export const utilityChecks: Check[] = [
     title: "Progress increases with each notification",
     section: moved("progress", "progress-flow"),
     ...PROGRESS,
-    run: async (subject) =>
+    run: async (server) =>
       judgeEach(
-        (await progressReports(subject)).filter(({ previous }) => previous),
+        (await progressReports(server)).filter(({ previous }) => previous),
         notApplicable("No tool that was run reported progress twice."),
         ({ call, report, previous }) => {
           const [before, now] = [previous && paramOf(previous, "progress"), paramOf(report, "progress")];
@@ -85,9 +85,9 @@ export const utilityChecks: Check[] = [
     title: "No progress follows the response",
     section: moved("progress", "implementation-notes"),
     ...PROGRESS,
-    async run(subject) {
-      const { heard } = await traffic(subject);
-      const reports = (await progressReports(subject)).filter(({ call }) => call?.exchange.response);
+    async run(server) {
+      const { heard } = await traffic(server);
+      const reports = (await progressReports(server)).filter(({ call }) => call?.exchange.response);
       return judgeEach(reports, notApplicable("No call that reported progress finished."), ({ call, report }) => {
         const late = heard.indexOf(report) > heard.findIndex(({ message }) => message === call?.exchange.response);
         return late && `${call?.tool.name} reported progress after its response`;
@@ -100,7 +100,7 @@ export const utilityChecks: Check[] = [
     title: "Cancelling an unknown request is ignored",
     section: moved("cancellation", "error-handling"),
     phase: "rude",
-    run: (subject) => ignoresCancellation(subject, "A cancellation of an unknown request", { requestId: 99 }),
+    run: (server) => ignoresCancellation(server, "A cancellation of an unknown request", { requestId: 99 }),
   },
   {
     id: "cancellation/malformed",
@@ -108,7 +108,7 @@ export const utilityChecks: Check[] = [
     title: "A malformed cancellation is ignored",
     section: moved("cancellation", "error-handling"),
     phase: "rude",
-    run: (subject) => ignoresCancellation(subject, "A cancellation whose requestId is an object", { requestId: {} }),
+    run: (server) => ignoresCancellation(server, "A cancellation whose requestId is an object", { requestId: {} }),
   },
   {
     id: "cancellation/race",
@@ -116,12 +116,12 @@ export const utilityChecks: Check[] = [
     title: "The server goes on answering after a request is cancelled as it runs",
     section: moved("cancellation", "timing-considerations"),
     phase: "rude",
-    async run(subject) {
-      const caller = await subject.caller();
-      const cancelled = caller.start(subject.callSettings.plainMethod);
+    async run(server) {
+      const caller = await server.caller();
+      const cancelled = caller.start(server.callSettings.plainMethod);
       // Over HTTP the request must have arrived before it can be cancelled.
       if (caller.link.isStreamableHttp) {
-        await caller.link.until(() => cancelled.http !== undefined || cancelled.ended, subject.options.timeoutMs);
+        await caller.link.until(() => cancelled.http !== undefined || cancelled.ended, server.options.timeoutMs);
       }
       const told = await caller.cancel(cancelled);
       const next = await caller.plain();
@@ -136,8 +136,7 @@ export const utilityChecks: Check[] = [
     section: "server/utilities/logging#setting-log-level",
     ...HANDSHAKE,
     capability: "logging",
-    run: async (subject) =>
-      expectShape(await subject.request("logging/setLevel", { level: "debug" }), subject.revision),
+    run: async (server) => expectShape(await server.request("logging/setLevel", { level: "debug" }), server.revision),
   },
   {
     id: "logging/invalid-level",
@@ -146,9 +145,9 @@ export const utilityChecks: Check[] = [
     section: "server/utilities/logging#error-handling",
     capability: "logging",
     phase: "rude",
-    async run(subject) {
-      const caller = await subject.caller();
-      const exchange = await (subject.stateless
+    async run(server) {
+      const caller = await server.caller();
+      const exchange = await (server.stateless
         ? caller.plain({}, { _meta: { [META.logLevel]: "loud" } })
         : caller.request("logging/setLevel", { level: "loud" }));
       if (exchange.code === ERROR_CODES.methodNotFound)
@@ -162,9 +161,9 @@ export const utilityChecks: Check[] = [
     title: "A server that sends log messages declares logging",
     section: "server/utilities/logging#capabilities",
     phase: "review",
-    async run(subject) {
-      if (subject.declares("logging")) return pass();
-      const [log] = await notifications(subject, LOGS);
+    async run(server) {
+      if (server.declares("logging")) return pass();
+      const [log] = await notifications(server, LOGS);
       return log ? fail('The server sent a log message, but "logging" is not declared.', log) : undeclared("logging");
     },
   },
@@ -176,8 +175,8 @@ export const utilityChecks: Check[] = [
     ...STATELESS,
     capability: "logging",
     phase: "review",
-    async run(subject) {
-      const [log] = await notifications(subject, LOGS);
+    async run(server) {
+      const [log] = await notifications(server, LOGS);
       return log ? fail("The server sent a log message that no request asked for.", log) : pass();
     },
   },
