@@ -25,6 +25,7 @@ export function withTimeLimit<T>(what: string, limitMs: number, work: () => T): 
 
 const STEPS_NOT_WORTH_TIMING = 1e7;
 const LONGEST_REMEMBERED = 500;
+const INLINE_FLAGS = /^\(\?([ims]+)\)/;
 
 /** A JavaScript regular expression, case-sensitive unless it begins with `(?i)`. */
 export class Pattern {
@@ -37,11 +38,9 @@ export class Pattern {
 
   /** Throws a `SyntaxError` for a bad pattern. */
   constructor(source: string) {
-    const [prefix = "", flags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
-    const body = source.slice(prefix.length);
     this.#source = source;
-    this.#expression = compile(body, `g${flags}`);
-    const syntax = body.replace(/\\[^1-9k]|\[(?:[^\]\\]|\\.)*\]/gs, "x");
+    this.#expression = regExpOf(source, "g");
+    const syntax = source.replace(INLINE_FLAGS, "").replace(/\\[^1-9k]|\[(?:[^\]\\]|\\.)*\]/gs, "x");
     const exponential = /\)[*+{]|\\/.test(syntax);
     this.#loops = exponential ? Number.POSITIVE_INFINITY : syntax.replace(/[^*+{]/g, "").length;
     this.#branches = syntax.replace(/[^|?]/g, "").length;
@@ -76,8 +75,11 @@ export class Pattern {
   }
 }
 
-// Unicode mode makes `.` match a whole emoji, but refuses harmless escapes such as `\-`.
-function compile(body: string, flags: string): RegExp {
+/** A pattern with no limit on its time. */
+export function regExpOf(source: string, moreFlags = ""): RegExp {
+  const body = source.replace(INLINE_FLAGS, "");
+  const flags = moreFlags + (INLINE_FLAGS.exec(source)?.[1] ?? "");
+  // Unicode mode makes `.` match a whole emoji, but refuses harmless escapes such as `\-`.
   try {
     return new RegExp(body, `${flags}u`);
   } catch {

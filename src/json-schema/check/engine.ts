@@ -1,19 +1,12 @@
 import type { Ajv, Options } from "ajv";
 import { type Json, type JsonObject, omit } from "../../base/json/value.ts";
+import { regExpOf } from "../../base/text/pattern.ts";
 import { type Dialect, isAtLeast, laterKeywords, upgradeDraft4 } from "./dialect.ts";
 import { useExactNumbers } from "./exact.ts";
 import { mapSchemas } from "./walk.ts";
 
-// As in text/pattern.ts, but with no timer of its own: one timer covers a whole check, however many strings it reads.
-function regExp(source: string): RegExp {
-  const [prefix = "", flags = ""] = /^\(\?([ims]+)\)/.exec(source) ?? [];
-  const body = source.slice(prefix.length);
-  try {
-    return new RegExp(body, `${flags}u`);
-  } catch {
-    return new RegExp(body, flags);
-  }
-}
+// With no timer of its own: one timer covers a whole check, however many strings it reads.
+const regExp = (source: string): RegExp => regExpOf(source);
 regExp.code = "regExp";
 
 const OPTIONS: Options = {

@@ -3,6 +3,7 @@ import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { jsonEquals } from "../../base/json/stringify.ts";
 import { isNumber, isObject, type Json, type JsonObject, keysOf, mapStrings, member } from "../../base/json/value.ts";
 import { mapSchemas } from "../check/walk.ts";
+import { readDocument } from "../document.ts";
 import { alternativesOf, type Conjunction } from "./alternatives.ts";
 import { type Form, hasType, type Shape } from "./form.ts";
 import { roleOf } from "./role.ts";
@@ -18,7 +19,7 @@ const SIZES: Partial<Record<Form["type"], string>> = { string: "Length", array: 
 
 /** Reads a tool's `inputSchema`, narrowed by the user's hints. Its values are as a spec would write them. */
 export function readShape(inputSchema: Json, hints: Record<string, JsonObject> = {}): Shape {
-  const root = mapSchemas(inputSchema, withEscapedValues);
+  const document = readDocument(mapSchemas(inputSchema, withEscapedValues));
   const narrowing = { type: "object", properties: hints, required: Object.keys(hints) };
   const hinted = new Set(Object.values(hints).flatMap(partsThatNameValues));
 
@@ -26,7 +27,7 @@ export function readShape(inputSchema: Json, hints: Record<string, JsonObject> =
     let forms: Form[] | undefined;
     return {
       get forms() {
-        forms ??= alternativesOf(schemas, root).flatMap((parts) => formsOf(parts, name));
+        forms ??= alternativesOf(schemas, document).flatMap((parts) => formsOf(parts, name));
         return forms;
       },
     };
@@ -97,7 +98,7 @@ export function readShape(inputSchema: Json, hints: Record<string, JsonObject> =
     return form;
   }
 
-  return shapeOf([root, narrowing], "");
+  return shapeOf([document.root, narrowing], "");
 }
 
 function typesOf(parts: Conjunction, hasMembers: boolean): Form["type"][] {

@@ -1,19 +1,11 @@
 import { canonicalJson } from "../../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, keysOf, member } from "../../../base/json/value.ts";
-import {
-  DEFAULT_DIALECT,
-  type Dialect,
-  dialectOf,
-  isAtLeast,
-  laterKeywords,
-  upgradeDraft4,
-} from "../../../json-schema/check/dialect.ts";
-import { mapSchemas } from "../../../json-schema/check/walk.ts";
+import { DEFAULT_DIALECT, type Dialect, isAtLeast, laterKeywords } from "../../../json-schema/check/dialect.ts";
+import { readDocument } from "../../../json-schema/document.ts";
 import { budgetOf, TooComplexError } from "./budget.ts";
 import { takeKeyword } from "./keyword.ts";
 import { CHOICES, COSMETIC, NOTES, SPELLING_SENSITIVE } from "./keywords.ts";
 import { allowsAnything, intersect, type Meaning, meaningOf, pruned } from "./meaning.ts";
-import { resolverFor } from "./references.ts";
 import { areDisjoint, unite } from "./union.ts";
 import { NO_VALUES, withNull } from "./values.ts";
 
@@ -34,12 +26,12 @@ export class SchemaReader {
   readonly #spend = budgetOf(MOST_STEPS);
 
   constructor(schema: Json) {
-    const dialect = dialectOf(schema);
+    const { root, dialect, resolve } = readDocument(schema);
     this.understoodAll = dialect !== undefined;
     this.#dialect = dialect ?? DEFAULT_DIALECT;
     this.#foreign = laterKeywords(this.#dialect);
-    this.root = dialect === "draft-04" ? mapSchemas(schema, upgradeDraft4) : schema;
-    this.#resolve = resolverFor(this.root);
+    this.root = root;
+    this.#resolve = resolve;
   }
 
   read(schema: Json): Meaning {

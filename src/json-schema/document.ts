@@ -1,11 +1,31 @@
-import { isObject, type Json, type JsonObject } from "../../../base/json/value.ts";
-import { childAt, mapSubschemas, pointerKeys } from "../../../json-schema/check/walk.ts";
+// Reads a JSON Schema's dialect and references, for all that checks, compares or makes values from one.
+import { isObject, type Json, type JsonObject } from "../base/json/value.ts";
+import { type Dialect, dialectOf, upgradeDraft4 } from "./check/dialect.ts";
+import { childAt, mapSchemas, mapSubschemas, pointerKeys } from "./check/walk.ts";
+
+export interface SchemaDocument {
+  /** Draft-04 is respelled as later drafts have it. */
+  root: Json;
+  /** Undefined where `$schema` names one that is not known here. */
+  dialect: Dialect | undefined;
+  /** What the reference of one of the root's subschemas points to, where that lies inside the root. */
+  resolve(from: JsonObject): Json | undefined;
+}
 
 // Stands for the address of a schema that gives itself none. Nothing is ever fetched.
 const NOWHERE = "schema://unnamed/";
 
-/** Finds what the `$ref` of a subschema points to, where that lies inside the root. */
-export function resolverFor(root: Json): (from: JsonObject) => Json | undefined {
+export function readDocument(schema: Json): SchemaDocument {
+  const dialect = dialectOf(schema);
+  const root = dialect === "draft-04" ? mapSchemas(schema, upgradeDraft4) : schema;
+  return { root, dialect, resolve: resolverFor(root) };
+}
+
+export function referenceOf(schema: JsonObject): Json | undefined {
+  return schema.$ref ?? schema.$dynamicRef ?? schema.$recursiveRef;
+}
+
+function resolverFor(root: Json): SchemaDocument["resolve"] {
   const bases = new Map<JsonObject, string>();
   const named = new Map<string, Json>([[NOWHERE, root]]);
   const name = (address: string, schema: JsonObject): void => {
@@ -22,7 +42,7 @@ export function resolverFor(root: Json): (from: JsonObject) => Json | undefined 
   };
   if (isObject(root)) index(root, NOWHERE);
   return (from) => {
-    const address = addressOf(from.$ref, bases.get(from) ?? bases.get(root as JsonObject) ?? NOWHERE);
+    const address = addressOf(referenceOf(from), bases.get(from) ?? bases.get(root as JsonObject) ?? NOWHERE);
     if (!address) return undefined;
     const [base, fragment] = address;
     if (fragment && !fragment.startsWith("/")) return named.get(`${base}#${fragment}`);
