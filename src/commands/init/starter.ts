@@ -1,8 +1,9 @@
-import { escapePlaceholders } from "../../base/json/placeholders.ts";
-import { entriesOf, type JsonObject, mapStrings, member, objectFrom } from "../../base/json/value.ts";
+import { placeholderNames } from "../../base/json/placeholders.ts";
+import { type JsonObject, member } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
 import type { SpecInput, TestInput, ToolCaseInput, ToolInput } from "../../config/input.ts";
-import { EXAMPLE_TEXT, exampleArguments } from "../../json-schema/values/example.ts";
+import { exampleArguments } from "../../json-schema/values/example.ts";
+import { PLAIN_FILE } from "../../json-schema/values/places.ts";
 import { REDACTION_MARK } from "../../model/redacted.ts";
 import { LISTS, type List } from "../../model/surface.ts";
 import type { FamilyMember } from "./families.ts";
@@ -14,7 +15,6 @@ export interface Starter {
   skipped: number;
 }
 
-const NAMES_A_FILE = /^(?:path|file|file_?path|file_?name)$/i;
 const LONGEST_DESCRIPTION = 100;
 const ADVICE = `The inputs are guesses from the schemas, so "success: any" takes a result or an error, and compares it.
 Put in real values and say what you expect, as in  expect: { content: [{ type: text, text: "5" }] }`;
@@ -74,10 +74,6 @@ function toolOf(name: string, versions: JsonObject[]): ToolInput {
   return { name, description: summary ? clip(summary, LONGEST_DESCRIPTION) : undefined, testCases: [testCase] };
 }
 
-function exampleOf(example: JsonObject): Pick<ToolCaseInput, "files" | "input"> {
-  // A default such as ${env.TOKEN} is the server's text, and must not fetch our variable for it.
-  const entries = entriesOf(mapStrings(example, escapePlaceholders, escapePlaceholders) as JsonObject);
-  const paths = entries.filter(([key, value]) => value === EXAMPLE_TEXT && NAMES_A_FILE.test(key));
-  const input = objectFrom(entries.map((entry) => (paths.includes(entry) ? [entry[0], "${sandbox}/a.txt"] : entry)));
-  return { files: paths.length > 0 ? { "a.txt": "hello" } : undefined, input };
+function exampleOf(input: JsonObject): Pick<ToolCaseInput, "files" | "input"> {
+  return { files: placeholderNames(input).includes("sandbox") ? { [PLAIN_FILE]: "hello" } : undefined, input };
 }

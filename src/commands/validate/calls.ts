@@ -1,5 +1,5 @@
 import { type JsonObject, member } from "../../base/json/value.ts";
-import { exampleArguments } from "../../json-schema/values/example.ts";
+import { exampleArgumentsIn } from "../../json-schema/values/example.ts";
 import { type CheckedServer, shared } from "./checked-server.ts";
 import { isUnanswered } from "./expect.ts";
 import type { Exchange } from "./link/exchange.ts";
@@ -75,7 +75,7 @@ export async function callAll<T extends PlannedCall>(subject: CheckedServer, pla
 /** A call of every tool that may be run, each with a progress token. */
 export const toolCalls = shared(async (subject): Promise<ToolCall[]> => {
   const planned = (await runnableTools(subject)).map((tool, index) => {
-    const input = exampleArguments(member(tool.value, "inputSchema"));
+    const input = exampleArgumentsIn(subject.options.sandbox, member(tool.value, "inputSchema"));
     return { tool, params: { arguments: input, _meta: { progressToken: `progress-${index}` } } };
   });
   return callAll(subject, planned);

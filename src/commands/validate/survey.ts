@@ -1,11 +1,12 @@
 import { type Json, type JsonObject, member } from "../../base/json/value.ts";
-import { EXAMPLE_TEXT } from "../../json-schema/values/example.ts";
 import { limitAdvice } from "../../model/limits.ts";
 import type { Frame } from "../../model/session.ts";
 import { LISTS, type List } from "../../model/surface.ts";
 import { type CheckedServer, shared } from "./checked-server.ts";
 import type { Exchange } from "./link/exchange.ts";
 import { inconclusive, notApplicable, type Verdict } from "./verdict.ts";
+
+export const EXAMPLE_TEXT = "mcp-rigor";
 
 /** One entry of a list, with the frames of its page. */
 export interface ListItem {

@@ -7,7 +7,11 @@ export type Conjunction = JsonObject[];
 const MOST_ALTERNATIVES = 64;
 
 /** The ways to satisfy all of `schemas`. They may allow too much, as with `not`: a validator has the last word. */
-export function alternativesOf(schemas: readonly Json[], document: SchemaDocument, within: readonly Json[] = []): Conjunction[] {
+export function alternativesOf(
+  schemas: readonly Json[],
+  document: SchemaDocument,
+  within: readonly Json[] = [],
+): Conjunction[] {
   return product(schemas.map((schema) => waysOf(schema, document, within)));
 }
 

@@ -1,9 +1,9 @@
-import { isObject, type Json, omit } from "../../base/json/value.ts";
+import { type Json, omit } from "../../base/json/value.ts";
 import { patternOf, TimeLimitError } from "../../base/text/pattern.ts";
 import type { Limits } from "../../model/limits.ts";
 import { compileSchema } from "../check/validate.ts";
 import { mapSchemas } from "../check/walk.ts";
-import { referent } from "./alternatives.ts";
+import { readDocument } from "../document.ts";
 
 export type Predicate = (value: Json) => boolean;
 
@@ -21,9 +21,10 @@ export async function checkFor(schema: Json, limits: Pick<Limits, "checkMs">): P
 }
 
 /** The schema without the parts that no validator here could read, so that they cost only their own arguments. */
-export function readablePart(root: Json): Json {
+export function readablePart(written: Json): Json {
+  const { root, resolve } = readDocument(written);
   return mapSchemas(root, (schema) => {
-    const isDangling = typeof schema.$ref === "string" && !isObject(referent(schema.$ref, root));
+    const isDangling = typeof schema.$ref === "string" && resolve(schema) === undefined;
     const isForeign = typeof schema.pattern === "string" && !compiles(schema.pattern);
     return omit(schema, ...(isDangling ? ["$ref"] : []), ...(isForeign ? ["pattern"] : []));
   });

@@ -86,9 +86,9 @@ export function readShape(inputSchema: Json, hints: Record<string, JsonObject> =
       const required = all("required").flatMap((names) => (Array.isArray(names) ? names.map(String) : []));
       for (const key of new Set([...all("properties").filter(isObject).flatMap(keysOf), ...required])) {
         const schemas = all("properties").map((properties) => member(properties, key) ?? true);
-        form.properties.set(key, shapeOf(schemas, key));
+        form.properties.set(escapePlaceholders(key), shapeOf(schemas, key));
       }
-      form.required = [...new Set(required)];
+      form.required = [...new Set(required)].map(escapePlaceholders);
       const [pattern, patterned] = Object.entries(all("patternProperties").find(isObject) ?? {})[0] ?? [];
       const values = patterned === undefined ? all("additionalProperties") : [patterned];
       form.rest = shapeOf(values, "");

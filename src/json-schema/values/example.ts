@@ -14,5 +14,7 @@ export function exampleArguments(inputSchema: Json | undefined): JsonObject {
 
 /** The same as they go on the wire. */
 export function exampleArgumentsIn(sandbox: string, inputSchema: Json | undefined): JsonObject {
-  return expandJson(exampleArguments(inputSchema), (name) => (name === "sandbox" ? sandbox : `\${${name}}`)) as JsonObject;
+  return expandJson(exampleArguments(inputSchema), (name) =>
+    name === "sandbox" ? sandbox : `\${${name}}`,
+  ) as JsonObject;
 }

@@ -36,6 +36,8 @@ function candidates(form: Form): Json[] {
 
 /** A value that a server is likely to accept. Each `turn` gives another, while there are others. */
 export function ordinary({ forms }: Shape, turn = 0, depth = 0): Json | undefined {
+  const [suggested] = turn === 0 ? forms.flatMap(suggestedScalars) : [];
+  if (suggested !== undefined) return suggested;
   // A union that holds itself ends in its scalars.
   const isNested = ({ type }: Form): number => Number(type === "array" || type === "object");
   for (const form of depth < DEEPEST ? forms : forms.toSorted((a, b) => isNested(a) - isNested(b))) {
@@ -43,6 +45,10 @@ export function ordinary({ forms }: Shape, turn = 0, depth = 0): Json | undefine
     if (value !== undefined) return value;
   }
   return forms.some(({ type }) => type === "null") ? null : undefined;
+}
+
+function suggestedScalars(form: Form): Json[] {
+  return form.suggestions.filter((value) => typeof value !== "object" && fits(form, value));
 }
 
 export function ordinaryOf(form: Form, turn = 0, depth = 0): Json | undefined {
@@ -86,7 +92,8 @@ function ordinaryObject(form: Form, turn: number, depth: number): JsonObject | u
     const shape = childShape(form, name);
     // Two arguments of one type get different values, or swapping them would go unseen.
     const twins = entries.filter(([other]) => isTwin(childShape(form, other), shape)).length;
-    const value = ordinary(shape, turn + twins, depth + 1);
+    const hasOwnValue = shape.forms.flatMap(suggestedScalars).length > 0;
+    const value = ordinary(shape, hasOwnValue ? turn : turn + twins, depth + 1);
     if (value !== undefined) entries.push([name, value]);
     else if (sent.includes(name)) return undefined;
   }

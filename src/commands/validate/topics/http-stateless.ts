@@ -1,5 +1,5 @@
 import { type Json, member } from "../../../base/json/value.ts";
-import { EXAMPLE_TEXT, exampleArguments } from "../../../json-schema/values/example.ts";
+import { exampleArgumentsIn } from "../../../json-schema/values/example.ts";
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
 import { readAnnotations } from "../../../protocol/session/headers.ts";
 import { META } from "../../../protocol/session/meta.ts";
@@ -10,7 +10,7 @@ import { type Check, STATELESS } from "../check.ts";
 import type { CheckedServer } from "../checked-server.ts";
 import { expectError, expectResponse, expectStatus } from "../expect.ts";
 import type { Exchange } from "../link/exchange.ts";
-import { listed, noneIn, unknownMethod } from "../survey.ts";
+import { EXAMPLE_TEXT, listed, noneIn, unknownMethod } from "../survey.ts";
 import { fail, notApplicable, undeclared, type Verdict } from "../verdict.ts";
 import { servedAsUsual, speaksBothEras } from "./discovery.ts";
 import { STATELESS_PAGE, STREAMABLE } from "./http.ts";
@@ -119,7 +119,10 @@ export const httpStatelessChecks: Check[] = [
       for (const { name, value } of await runnableTools(subject)) {
         const { header, argument } = mirroredText(value) ?? {};
         if (!header || !argument) continue;
-        const input = { ...exampleArguments(member(value, "inputSchema")), [argument]: EXAMPLE_TEXT };
+        const input = {
+          ...exampleArgumentsIn(subject.options.sandbox, member(value, "inputSchema")),
+          [argument]: EXAMPLE_TEXT,
+        };
         const headers = { [header]: `${EXAMPLE_TEXT}-2` };
         const exchange = await subject.request("tools/call", { name, arguments: input }, { headers });
         return expectError(exchange, `${name} with an ${header} that differs from "${argument}"`, MISMATCH);

@@ -1,5 +1,5 @@
 import { type Json, type JsonObject, member, omit } from "../../../base/json/value.ts";
-import { exampleArguments, requiredOf } from "../../../json-schema/values/example.ts";
+import { exampleArgumentsIn } from "../../../json-schema/values/example.ts";
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
 import { callAll, isToolError, noCall, runnableTools, succeeded, type ToolCall, toolCalls } from "../calls.ts";
 import type { Check } from "../check.ts";
@@ -23,13 +23,15 @@ function spoiltCalls(how: string, spoil: (input: JsonObject, argument: string) =
   return shared(async (subject): Promise<SpoiltCall[]> => {
     const planned = (await runnableTools(subject)).flatMap((tool) => {
       const schema = member(tool.value, "inputSchema");
-      const argument = requiredOf(schema).find((key) => {
-        const property = member(member(schema, "properties"), key);
-        const special = member(property, "default") !== undefined || member(property, "x-mcp-header") !== undefined;
-        return PLAIN_TYPES.includes(member(property, "type")) && !special;
-      });
+      const argument = arrayAt(schema, "required")
+        .map(String)
+        .find((key) => {
+          const property = member(member(schema, "properties"), key);
+          const special = member(property, "default") !== undefined || member(property, "x-mcp-header") !== undefined;
+          return PLAIN_TYPES.includes(member(property, "type")) && !special;
+        });
       if (argument === undefined) return [];
-      const params = { arguments: spoil(exampleArguments(schema), argument) };
+      const params = { arguments: spoil(exampleArgumentsIn(subject.options.sandbox, schema), argument) };
       return [{ tool, params, argument, what: `${tool.name} ${how} "${argument}"` }];
     });
     if (planned.length > 0) return callAll(subject, planned);
