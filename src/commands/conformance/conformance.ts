@@ -1,3 +1,5 @@
+// The `conformance` command: it runs the official suite as an outside program, and reports what that finds.
+
 import { resolve } from "node:path";
 import { DEFAULT_TIMEOUT_MS } from "../../engine/context.ts";
 import { UsageError } from "../../model/diagnostic.ts";
@@ -29,9 +31,7 @@ const WHAT_IT_TESTS = "The suite tests clients, and servers on Streamable HTTP";
 
 /** Runs the official conformance suite for each server on HTTP and each client. */
 export async function runConformance(options: ConformanceOptions = {}): Promise<RunResult> {
-  const { columnChecker, findSuite, nodeFrom, Scenarios, OfficialSuite, withRevisions } = await import(
-    "../conformance/index.ts"
-  );
+  const { columnChecker, findSuite, nodeFrom, Scenarios, OfficialSuite, withRevisions } = await import("./index.ts");
   const project = await loadProject(options);
   const { cwd, registry } = project;
   registry.implementations = registry.implementations.flatMap(withRevisions);

@@ -16,20 +16,20 @@ function isNamed({ options, implementation }: CheckedServer, name: string): bool
 }
 
 /** The only tools that any check runs: those that the user named, then those marked read-only. */
-export async function runnableTools(subject: CheckedServer): Promise<ListItem[]> {
-  const { items } = await listed(subject, "tool");
+export async function runnableTools(server: CheckedServer): Promise<ListItem[]> {
+  const { items } = await listed(server, "tool");
   const isReadOnly = ({ value }: ListItem): boolean => member(member(value, "annotations"), "readOnlyHint") === true;
   // Where two tools share a name, the call could reach either.
   const unsafe = new Set(items.filter((tool) => !isReadOnly(tool)).map(({ name }) => name));
-  const readOnly = items.filter(({ name }) => !unsafe.has(name) && !isNamed(subject, name));
-  return [...items.filter(({ name }) => isNamed(subject, name)), ...readOnly.slice(0, MOST_READ_ONLY_TOOLS)];
+  const readOnly = items.filter(({ name }) => !unsafe.has(name) && !isNamed(server, name));
+  return [...items.filter(({ name }) => isNamed(server, name)), ...readOnly.slice(0, MOST_READ_ONLY_TOOLS)];
 }
 
 /** The verdict of a check that found no call to judge. */
-export async function noCall(subject: CheckedServer, why: string): Promise<Verdict> {
-  const listing = await listed(subject, "tool");
+export async function noCall(server: CheckedServer, why: string): Promise<Verdict> {
+  const listing = await listed(server, "tool");
   if (listing.items.length === 0) return noneIn(listing);
-  if ((await runnableTools(subject)).length > 0) return inconclusive(why);
+  if ((await runnableTools(server)).length > 0) return inconclusive(why);
   return inconclusive("No tool is marked readOnlyHint. Name one that is safe to run with --tools.");
 }
 
@@ -43,9 +43,9 @@ export interface ToolCall extends PlannedCall, Framed {
 }
 
 /** Makes the calls all at once. Those that a crash takes with it are made again alone, to find the one to blame. */
-export async function callAll<T extends PlannedCall>(subject: CheckedServer, planned: T[]): Promise<(T & ToolCall)[]> {
+export async function callAll<T extends PlannedCall>(server: CheckedServer, planned: T[]): Promise<(T & ToolCall)[]> {
   if (planned.length === 0) return [];
-  const caller = await subject.caller();
+  const caller = await server.caller();
   const { link } = caller;
   const calls = planned.map((call) => {
     const exchange = caller.start("tools/call", { name: call.tool.name, ...call.params });
@@ -53,8 +53,8 @@ export async function callAll<T extends PlannedCall>(subject: CheckedServer, pla
   });
   const open = (): ToolCall[] => calls.filter(({ exchange }) => isOpen(exchange));
   const awaited = (): boolean =>
-    open().length === calls.length || open().some(({ tool }) => isNamed(subject, tool.name));
-  await link.until(() => !awaited(), subject.options.timeoutMs);
+    open().length === calls.length || open().some(({ tool }) => isNamed(server, tool.name));
+  await link.until(() => !awaited(), server.options.timeoutMs);
   await link.until(() => open().length === 0, WAIT_MS);
   // A tool may take as long as it likes, but no later check should wait behind it.
   for (const { exchange } of open()) {
@@ -67,18 +67,18 @@ export async function callAll<T extends PlannedCall>(subject: CheckedServer, pla
   const lost = calls.filter(({ exchange }) => isUnanswered(exchange));
   for (const call of lost.length > 1 ? lost : []) {
     call.exchange.excused = true;
-    Object.assign(call, ...(await callAll(subject, [call])));
+    Object.assign(call, ...(await callAll(server, [call])));
   }
   return calls;
 }
 
 /** A call of every tool that may be run, each with a progress token. */
-export const toolCalls = shared(async (subject): Promise<ToolCall[]> => {
-  const planned = (await runnableTools(subject)).map((tool, index) => {
-    const input = exampleArgumentsIn(subject.options.sandbox, member(tool.value, "inputSchema"));
+export const toolCalls = shared(async (server): Promise<ToolCall[]> => {
+  const planned = (await runnableTools(server)).map((tool, index) => {
+    const input = exampleArgumentsIn(server.options.sandbox, member(tool.value, "inputSchema"));
     return { tool, params: { arguments: input, _meta: { progressToken: `progress-${index}` } } };
   });
-  return callAll(subject, planned);
+  return callAll(server, planned);
 });
 
 export function isToolError({ result }: Exchange): boolean {

@@ -20,6 +20,7 @@ export interface CheckOptions extends CheckedServerOptions {
 
 export interface CheckRun {
   checks: CheckResult[];
+  server?: ServerDescription;
   /** Why the server could not be started, or kept running. */
   diagnosis?: Diagnosis;
   /** The names of its tools, where `tools` named any. */
@@ -46,7 +47,7 @@ export async function runChecks(implementation: Implementation, options: CheckOp
   const verdicts = new Map<CheckInfo, Verdict | undefined>(judgeStart(implementation, { startupMs }));
   const selected = CHECKS.filter((check) => selects(profiles, check, revision));
   for (const check of selected) verdicts.set(check, undefined);
-  const run: CheckRun = { checks: [] };
+  const run: CheckRun = { checks: [], server: session.server };
   try {
     const tools = options.tools?.length ? await listed(server, "tool") : undefined;
     if (tools && !tools.doubt) run.toolNames = tools.items.map(({ name }) => name);

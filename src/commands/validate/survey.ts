@@ -27,16 +27,16 @@ export interface Listing {
   doubt?: string;
 }
 
-async function walk(subject: CheckedServer, list: List): Promise<Listing> {
+async function walk(server: CheckedServer, list: List): Promise<Listing> {
   const listing: Listing = { list, pages: [], items: [], loops: false };
-  if (!subject.declares(list.capability)) return listing;
+  if (!server.declares(list.capability)) return listing;
   const seen = new Set<string>();
   for (let params: JsonObject | undefined; ; ) {
-    const page = await subject.request(list.method, params);
+    const page = await server.request(list.method, params);
     listing.pages.push(page);
     const values = member(page.result, list.key);
     if (!Array.isArray(values)) return { ...listing, doubt: `${list.method} gave no list.` };
-    if (list.kind === "tool") subject.callSettings.mirrored.learn(page.result ?? null, () => {});
+    if (list.kind === "tool") server.callSettings.mirrored.learn(page.result ?? null, () => {});
     const cursor = member(page.result, "nextCursor");
     // A cursor alone may repeat, where the server keeps the position.
     const mark = JSON.stringify([cursor, values.map((value) => textAt(value, list.identity))]);
@@ -48,7 +48,7 @@ async function walk(subject: CheckedServer, list: List): Promise<Listing> {
       listing.items.push({ list, value, name, frames: page.frames });
     }
     if (typeof cursor !== "string") return listing;
-    const { limits } = subject.options;
+    const { limits } = server.options;
     if (listing.pages.length >= limits.pages) {
       return { ...listing, doubt: `${list.method} has too many pages. ${limitAdvice("pages", limits)}` };
     }
@@ -57,16 +57,16 @@ async function walk(subject: CheckedServer, list: List): Promise<Listing> {
   }
 }
 
-const walks = new Map(LISTS.map((list) => [list.kind, shared((subject) => walk(subject, list))]));
+const walks = new Map(LISTS.map((list) => [list.kind, shared((server) => walk(server, list))]));
 
 /** Every page of a list, or none where the server does not declare it. */
-export function listed(subject: CheckedServer, kind: List["kind"]): Promise<Listing> {
-  return walks.get(kind)?.(subject) as Promise<Listing>;
+export function listed(server: CheckedServer, kind: List["kind"]): Promise<Listing> {
+  return walks.get(kind)?.(server) as Promise<Listing>;
 }
 
-export async function allListed(subject: CheckedServer): Promise<Listing[]> {
+export async function allListed(server: CheckedServer): Promise<Listing[]> {
   const listings: Listing[] = [];
-  for (const { kind } of LISTS) listings.push(await listed(subject, kind));
+  for (const { kind } of LISTS) listings.push(await listed(server, kind));
   return listings;
 }
 
@@ -88,13 +88,13 @@ export function arrayAt(value: Json | undefined, key: string): Json[] {
 const MOST_READS = 10;
 
 /** A few resources, the first of each media type. Those on the web are for a client to fetch. */
-export const reads = shared(async (subject): Promise<Exchange[]> => {
-  const { items } = await listed(subject, "resource");
+export const reads = shared(async (server): Promise<Exchange[]> => {
+  const { items } = await listed(server, "resource");
   const own = items.filter(({ value }) => /^(?!https?:)/.test(textAt(value, "uri") ?? "http:"));
   const byType = new Map(own.toReversed().map(({ value, name }) => [textAt(value, "mimeType"), name]));
   const exchanges: Exchange[] = [];
   for (const uri of [...byType.values()].reverse().slice(0, MOST_READS)) {
-    exchanges.push(await subject.request("resources/read", { uri }));
+    exchanges.push(await server.request("resources/read", { uri }));
   }
   return exchanges;
 });
@@ -106,17 +106,17 @@ export function requiredArguments(prompt: Json | undefined): Record<string, stri
 
 const MOST_PROMPTS = 5;
 
-export const promptGets = shared(async (subject): Promise<Exchange[]> => {
+export const promptGets = shared(async (server): Promise<Exchange[]> => {
   const exchanges: Exchange[] = [];
-  for (const { name, value } of (await listed(subject, "prompt")).items.slice(0, MOST_PROMPTS)) {
-    exchanges.push(await subject.request("prompts/get", { name, arguments: requiredArguments(value) }));
+  for (const { name, value } of (await listed(server, "prompt")).items.slice(0, MOST_PROMPTS)) {
+    exchanges.push(await server.request("prompts/get", { name, arguments: requiredArguments(value) }));
   }
   return exchanges;
 });
 
-export const unknownMethod = shared((subject) => subject.request("mcp-rigor/no-such-method"));
+export const unknownMethod = shared((server) => server.request("mcp-rigor/no-such-method"));
 
 /** The server's answer to `initialize` or `server/discover`. */
-export async function greeting(subject: CheckedServer): Promise<Exchange> {
-  return (await subject.caller()).link.exchanges[0] as Exchange;
+export async function greeting(server: CheckedServer): Promise<Exchange> {
+  return (await server.caller()).link.exchanges[0] as Exchange;
 }

@@ -1,3 +1,5 @@
+// The `validate` command: it checks each server against its registry entry and its revision of the specification.
+
 import { availableParallelism } from "node:os";
 import { suggest } from "../../base/text/words.ts";
 import type { Column } from "../../engine/column.ts";

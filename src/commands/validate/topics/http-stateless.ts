@@ -29,17 +29,17 @@ const MISMATCH = { code: ERROR_CODES.headerMismatch, status: 400 };
 const NO_SUCH_NAME = "mcp-rigor-no-such-name";
 const BOTH_ERAS = notApplicable("The server also has a handshake.");
 
-async function refusesHeaders(subject: CheckedServer, what: string, headers: HeaderChanges): Promise<Verdict> {
-  return expectError(await (await subject.caller()).plain({ headers }), what, MISMATCH);
+async function refusesHeaders(server: CheckedServer, what: string, headers: HeaderChanges): Promise<Verdict> {
+  return expectError(await (await server.caller()).plain({ headers }), what, MISMATCH);
 }
 
 /** Asks for something that does not exist, so that nothing runs whichever of header and body the server believes. */
-function requestNamed(subject: CheckedServer, header: (name: string) => string): Promise<Exchange> {
+function requestNamed(server: CheckedServer, header: (name: string) => string): Promise<Exchange> {
   const named = (method: string, key: string, name: string): Promise<Exchange> =>
-    subject.request(method, { [key]: name }, { headers: { "mcp-name": header(name) } });
-  if (subject.declares("tools")) return named("tools/call", "name", NO_SUCH_NAME);
-  if (subject.declares("prompts")) return named("prompts/get", "name", NO_SUCH_NAME);
-  if (subject.declares("resources")) return named("resources/read", "uri", `mcp-rigor://${NO_SUCH_NAME}`);
+    server.request(method, { [key]: name }, { headers: { "mcp-name": header(name) } });
+  if (server.declares("tools")) return named("tools/call", "name", NO_SUCH_NAME);
+  if (server.declares("prompts")) return named("prompts/get", "name", NO_SUCH_NAME);
+  if (server.declares("resources")) return named("resources/read", "uri", `mcp-rigor://${NO_SUCH_NAME}`);
   throw undeclared("tools, prompts or resources");
 }
 
@@ -61,17 +61,17 @@ export const httpStatelessChecks: Check[] = [
     section: `${STATELESS_PAGE}#protocol-version-header`,
     ...MODERN,
     phase: "polite",
-    run: async (subject) =>
-      expectError(await unknownMethod(subject), "An unknown method", { code: ERROR_CODES.methodNotFound, status: 404 }),
+    run: async (server) =>
+      expectError(await unknownMethod(server), "An unknown method", { code: ERROR_CODES.methodNotFound, status: 404 }),
   },
   {
     id: "http/version-mismatch",
     title: "An `MCP-Protocol-Version` that differs from the body gets 400 with -32020",
     ...VALIDATION,
-    async run(subject) {
-      const headers = { "mcp-protocol-version": subject.revision };
+    async run(server) {
+      const headers = { "mcp-protocol-version": server.revision };
       const _meta = { [META.protocolVersion]: NO_SUCH_VERSION };
-      const exchange = await (await subject.caller()).plain({ headers }, { _meta });
+      const exchange = await (await server.caller()).plain({ headers }, { _meta });
       return expectError(exchange, "A version header that differs from the body", MISMATCH);
     },
   },
@@ -79,22 +79,22 @@ export const httpStatelessChecks: Check[] = [
     id: "http/method-mismatch",
     title: "An `Mcp-Method` that differs from the body gets 400 with -32020",
     ...VALIDATION,
-    run: (subject) =>
-      refusesHeaders(subject, "An Mcp-Method that differs from the body", { "mcp-method": "resources/templates/list" }),
+    run: (server) =>
+      refusesHeaders(server, "An Mcp-Method that differs from the body", { "mcp-method": "resources/templates/list" }),
   },
   {
     id: "http/method-required",
     title: "A request without `Mcp-Method` gets 400 with -32020",
     ...VALIDATION,
-    run: (subject) => refusesHeaders(subject, "A request without Mcp-Method", { "mcp-method": null }),
+    run: (server) => refusesHeaders(server, "A request without Mcp-Method", { "mcp-method": null }),
   },
   {
     id: "http/name-mismatch",
     title: "An `Mcp-Name` that differs from the body gets 400 with -32020",
     ...VALIDATION,
-    run: async (subject) =>
+    run: async (server) =>
       expectError(
-        await requestNamed(subject, (name) => `${name}-2`),
+        await requestNamed(server, (name) => `${name}-2`),
         "An Mcp-Name that differs from the body",
         MISMATCH,
       ),
@@ -103,8 +103,8 @@ export const httpStatelessChecks: Check[] = [
     id: "http/encoded-name",
     title: "An `Mcp-Name` in Base64 is decoded before it is compared",
     ...VALIDATION,
-    async run(subject) {
-      const exchange = await requestNamed(subject, (name) => `=?base64?${Buffer.from(name).toString("base64")}?=`);
+    async run(server) {
+      const exchange = await requestNamed(server, (name) => `=?base64?${Buffer.from(name).toString("base64")}?=`);
       if (exchange.code === ERROR_CODES.headerMismatch)
         return fail("The body's own name in Base64 got the error -32020.", exchange);
       return expectResponse(exchange, "A request with its name in Base64");
@@ -115,30 +115,30 @@ export const httpStatelessChecks: Check[] = [
     title: "An `Mcp-Param-*` that differs from its argument gets 400 with -32020",
     ...VALIDATION,
     capability: "tools",
-    async run(subject) {
-      for (const { name, value } of await runnableTools(subject)) {
+    async run(server) {
+      for (const { name, value } of await runnableTools(server)) {
         const { header, argument } = mirroredText(value) ?? {};
         if (!header || !argument) continue;
         const input = {
-          ...exampleArgumentsIn(subject.options.sandbox, member(value, "inputSchema")),
+          ...exampleArgumentsIn(server.options.sandbox, member(value, "inputSchema")),
           [argument]: EXAMPLE_TEXT,
         };
         const headers = { [header]: `${EXAMPLE_TEXT}-2` };
-        const exchange = await subject.request("tools/call", { name, arguments: input }, { headers });
+        const exchange = await server.request("tools/call", { name, arguments: input }, { headers });
         return expectError(exchange, `${name} with an ${header} that differs from "${argument}"`, MISMATCH);
       }
-      const listing = await listed(subject, "tool");
+      const listing = await listed(server, "tool");
       if (!listing.items.some(({ value }) => mirroredText(value))) return noneIn(listing, "string with x-mcp-header");
-      return noCall(subject, "No tool with x-mcp-header may be run. Name one that is safe with --tools.");
+      return noCall(server, "No tool with x-mcp-header may be run. Name one that is safe with --tools.");
     },
   },
   {
     id: "http/get-refused",
     title: "A server without a handshake answers GET with 405",
     ...OLDER_TRAFFIC,
-    async run(subject) {
-      if (await speaksBothEras(subject)) return BOTH_ERAS;
-      const exchange = await (await subject.caller()).http("GET");
+    async run(server) {
+      if (await speaksBothEras(server)) return BOTH_ERAS;
+      const exchange = await (await server.caller()).http("GET");
       exchange.aborter.abort();
       return expectStatus(exchange, "GET", 405);
     },
@@ -147,11 +147,11 @@ export const httpStatelessChecks: Check[] = [
     id: "http/session-ignored",
     title: "A server without a handshake ignores `Mcp-Session-Id`, and sends none",
     ...OLDER_TRAFFIC,
-    async run(subject) {
-      if (await speaksBothEras(subject)) return BOTH_ERAS;
-      const exchange = await (await subject.caller()).plain({ headers: { [SESSION_HEADER]: "mcp-rigor" } });
+    async run(server) {
+      if (await speaksBothEras(server)) return BOTH_ERAS;
+      const exchange = await (await server.caller()).plain({ headers: { [SESSION_HEADER]: "mcp-rigor" } });
       if (exchange.http?.headers[SESSION_HEADER]) return fail("The response has an Mcp-Session-Id.", exchange);
-      return servedAsUsual(subject, exchange, "A request with a session id");
+      return servedAsUsual(server, exchange, "A request with a session id");
     },
   },
 ];

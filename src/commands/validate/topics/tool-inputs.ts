@@ -20,8 +20,8 @@ interface SpoiltCall extends ToolCall {
 
 /** Calls each tool that may be run and requires a plain argument, with that argument spoilt. */
 function spoiltCalls(how: string, spoil: (input: JsonObject, argument: string) => JsonObject) {
-  return shared(async (subject): Promise<SpoiltCall[]> => {
-    const planned = (await runnableTools(subject)).flatMap((tool) => {
+  return shared(async (server): Promise<SpoiltCall[]> => {
+    const planned = (await runnableTools(server)).flatMap((tool) => {
       const schema = member(tool.value, "inputSchema");
       const argument = arrayAt(schema, "required")
         .map(String)
@@ -31,11 +31,11 @@ function spoiltCalls(how: string, spoil: (input: JsonObject, argument: string) =
           return PLAIN_TYPES.includes(member(property, "type")) && !special;
         });
       if (argument === undefined) return [];
-      const params = { arguments: spoil(exampleArgumentsIn(subject.options.sandbox, schema), argument) };
+      const params = { arguments: spoil(exampleArgumentsIn(server.options.sandbox, schema), argument) };
       return [{ tool, params, argument, what: `${tool.name} ${how} "${argument}"` }];
     });
-    if (planned.length > 0) return callAll(subject, planned);
-    throw await noCall(subject, "No tool that may be run requires a string, a number or a boolean.");
+    if (planned.length > 0) return callAll(server, planned);
+    throw await noCall(server, "No tool that may be run requires a string, a number or a boolean.");
   });
 }
 
@@ -46,8 +46,8 @@ const withWrongType = spoiltCalls("with an object for", (input, argument) => ({
 }));
 
 /** A tool that refuses our made-up arguments anyway shows nothing, unless its refusal points at the spoilt one. */
-async function refusalsIn(subject: CheckedServer, calls: SpoiltCall[]): Promise<SpoiltCall[]> {
-  const working = (await toolCalls(subject)).filter(({ exchange }) => succeeded(exchange)).map(({ tool }) => tool);
+async function refusalsIn(server: CheckedServer, calls: SpoiltCall[]): Promise<SpoiltCall[]> {
+  const working = (await toolCalls(server)).filter(({ exchange }) => succeeded(exchange)).map(({ tool }) => tool);
   return calls.filter(({ tool, argument, exchange }) => {
     if (exchange.error === undefined && !isToolError(exchange)) return false;
     const texts = arrayAt(exchange.result, "content").map((block) => textAt(block, "text"));
@@ -60,9 +60,9 @@ function isMishandled({ exchange }: SpoiltCall): boolean {
   return succeeded(exchange) || isUnanswered(exchange);
 }
 
-async function areRefused(subject: CheckedServer, calls: SpoiltCall[]): Promise<Verdict> {
+async function areRefused(server: CheckedServer, calls: SpoiltCall[]): Promise<Verdict> {
   return judgeEach(
-    [...(await refusalsIn(subject, calls)), ...calls.filter(isMishandled)],
+    [...(await refusalsIn(server, calls)), ...calls.filter(isMishandled)],
     inconclusive(UNCLEAR, ...calls.slice(0, 1)),
     (call) =>
       isMishandled(call) && `${call.what} ${call.exchange.response ? "succeeded" : `got ${call.exchange.outcome}`}`,
@@ -75,8 +75,8 @@ export const toolInputChecks: Check[] = [
     level: "should",
     title: "An unknown tool gets a JSON-RPC error, not a result",
     ...ERRORS,
-    async run(subject) {
-      const exchange = await subject.request("tools/call", { name: "mcp-rigor-no-such-tool", arguments: {} });
+    async run(server) {
+      const exchange = await server.request("tools/call", { name: "mcp-rigor-no-such-tool", arguments: {} });
       if (isToolError(exchange))
         return fail("An unknown tool got a result with isError, not a JSON-RPC error.", exchange);
       return expectError(exchange, "An unknown tool");
@@ -88,8 +88,8 @@ export const toolInputChecks: Check[] = [
     title: "`tools/call` without a name gets a JSON-RPC error",
     ...ERRORS,
     phase: "rude",
-    async run(subject) {
-      const exchange = await subject.request("tools/call", { arguments: {} });
+    async run(server) {
+      const exchange = await server.request("tools/call", { arguments: {} });
       return exchange.http?.status === 400 ? pass(exchange) : expectError(exchange, "tools/call without a name");
     },
   },
@@ -97,13 +97,13 @@ export const toolInputChecks: Check[] = [
     id: "tools/missing-argument",
     title: "A call without a required argument is refused",
     ...INPUTS,
-    run: async (subject) => areRefused(subject, await withoutArgument(subject)),
+    run: async (server) => areRefused(server, await withoutArgument(server)),
   },
   {
     id: "tools/argument-type",
     title: "A call with an argument of the wrong type is refused",
     ...INPUTS,
-    run: async (subject) => areRefused(subject, await withWrongType(subject)),
+    run: async (server) => areRefused(server, await withWrongType(server)),
   },
   {
     id: "tools/input-error-kind",
@@ -111,9 +111,9 @@ export const toolInputChecks: Check[] = [
     title: "Invalid arguments get a result with `isError`, which a model can read",
     ...ERRORS,
     since: "2025-11-25",
-    run: async (subject) =>
+    run: async (server) =>
       judgeEach(
-        await refusalsIn(subject, await withWrongType(subject)),
+        await refusalsIn(server, await withWrongType(server)),
         inconclusive(UNCLEAR),
         ({ exchange, what }) => !isToolError(exchange) && `${what} got ${exchange.outcome}`,
       ),
