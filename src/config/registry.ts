@@ -4,8 +4,8 @@ import { escapePlaceholders } from "../base/json/placeholders.ts";
 import { suggest } from "../base/text/words.ts";
 import type { Implementation, Registry } from "../model/implementation.ts";
 import { checkFormat } from "./format/check.ts";
-import { type HostEntry, hostEntries, hostServers, readHostFile } from "./host-file.ts";
-import { restoreSecrets, separateSecrets } from "./host-secrets.ts";
+import { hostColumns, readHostFile } from "./hosts/file.ts";
+import { restoreSecrets, separateSecrets } from "./hosts/secrets.ts";
 import { columnsOf, ENVIRONMENT_ONLY, pathAt } from "./implementation.ts";
 import type { ImplementationInput, RegistryInput } from "./input.ts";
 import { type Document, throwProblems } from "./read/document.ts";
@@ -32,18 +32,23 @@ export function emptyRegistry(): Registry {
 /** Reads a registry, a host's file, a module or an object. Rejects with one `UsageError` for all its problems. */
 export async function loadRegistry(source: string | RegistryInput, options: LoadOptions): Promise<Registry> {
   const document = await openDocument(source, options);
-  const servers = hostServers(document);
+  const servers = await hostColumns(document, options);
   const registry = servers
-    ? hostRegistry(document, await hostEntries(document, servers, options))
+    ? hostRegistry(document, servers)
     : await registryOf(document, checkFormat<RegistryInput>(document, "registry"), options);
   throwProblems(document.problems);
   return present({ file: document.origin.text?.file, ...registry });
 }
 
-function hostRegistry(document: Document, entries: HostEntry[]): Registry {
-  // What the host would never start need not be sound.
-  document.problems.push(...entries.flatMap(({ column, problems }) => (column.enabled ? problems : [])));
-  return { ...emptyRegistry(), implementations: entries.map(({ column }) => column) };
+/** A host's file is refused only where none of the servers that the host would start can be used. */
+function hostRegistry(document: Document, implementations: Implementation[]): Registry {
+  if (implementations.length === 0) {
+    const fix = "Add one in the host, or name another file.";
+    document.report(Object(document.parsed.value), undefined, "This host's file lists no servers.", fix);
+  }
+  const problems = implementations.filter(({ enabled }) => enabled).map(({ hostEntry }) => hostEntry?.problems ?? []);
+  if (problems.every(({ length }) => length > 0)) document.problems.push(...problems.flat());
+  return { ...emptyRegistry(), implementations };
 }
 
 async function registryOf(document: Document, input: WrittenRegistry, options: LoadOptions): Promise<Registry> {
@@ -93,7 +98,7 @@ async function secretsOf(
 ): Promise<Map<string, string>> {
   const path = pathAt(document, entry, "secretsFrom");
   if (path === undefined || !existsSync(path)) return new Map();
-  const servers = ((await readHostFile(path, options)) ?? []).map(({ column }) => column);
+  const servers = (await readHostFile(path, options)) ?? [];
   const server = servers.find(({ id, name = id }) => id === entry.id || name === entry.name);
   return server ? separateSecrets(server, servers).values : new Map();
 }

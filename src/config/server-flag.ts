@@ -2,7 +2,7 @@ import { messageOf } from "../base/text/words.ts";
 import { UsageError } from "../model/diagnostic.ts";
 import type { Implementation } from "../model/implementation.ts";
 import { COMMAND_LINE_FIX, parseCommandLine } from "./command-line.ts";
-import { transportAt } from "./host-server.ts";
+import { transportAt } from "./hosts/server.ts";
 import { columnsOf } from "./implementation.ts";
 import type { TargetInput } from "./input.ts";
 import { Document } from "./read/document.ts";
@@ -21,7 +21,8 @@ export function implementationFromFlag(text: string, cwd: string): Implementatio
     { id, ...(url ? { url, transport: transportAt(url) } : commandIn(id, line)) },
     id,
   );
-  if (document.problems.length === 0) return column as Implementation;
+  if (document.problems.length === 0)
+    return { ...(column as Implementation), ...(url && { isTransportGuessed: true }) };
   throw new UsageError(document.problems.map(({ message, fix }) => ({ message: `--server ${id}: ${message}`, fix })));
 }
 

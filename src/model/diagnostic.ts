@@ -21,7 +21,7 @@ export class UsageError extends Error {
 
   constructor(diagnostics: Diagnostic | Diagnostic[]) {
     const all = [diagnostics].flat();
-    super(all.map(describe).join("\n"));
+    super(all.map(describeDiagnostic).join("\n"));
     this.diagnostics = all;
   }
 }
@@ -32,7 +32,7 @@ export class MachineError extends Error {
   readonly diagnostics: Diagnostic[];
 
   constructor(diagnostic: Diagnostic) {
-    super(describe(diagnostic));
+    super(describeDiagnostic(diagnostic));
     this.diagnostics = [diagnostic];
   }
 }
@@ -41,6 +41,6 @@ export function formatPlace({ file, line, column }: SourcePlace): string {
   return `${file}:${line}:${column}`;
 }
 
-function describe({ message, fix, place }: Diagnostic): string {
+export function describeDiagnostic({ message, fix, place }: Diagnostic): string {
   return [place && `${formatPlace(place)}:`, message, fix].filter(Boolean).join(" ");
 }

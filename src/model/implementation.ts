@@ -1,5 +1,5 @@
 import type { JsonObject } from "../base/json/value.ts";
-import type { SourcePlace } from "./diagnostic.ts";
+import type { Diagnostic, SourcePlace } from "./diagnostic.ts";
 import type { Limits } from "./limits.ts";
 import type { Revision } from "./revision.ts";
 import type { CompareRules } from "./rules.ts";
@@ -48,6 +48,8 @@ export interface Implementation {
   headers: Record<string, string>;
   oauth?: OAuthSettings;
   transport: Transport;
+  /** Nothing named the transport at `url`, so the server is asked before a run. */
+  isTransportGuessed?: boolean;
   framing: "newline" | "content-length";
   protocol: Revision | "auto";
   startupTimeoutMs: number;
@@ -58,6 +60,15 @@ export interface Implementation {
   /** Globs under `cwd` that `--watch` follows. */
   watch?: string[];
   source?: SourcePlace;
+  /** Present where it was read from a host's file. */
+  hostEntry?: HostEntry;
+}
+
+export interface HostEntry {
+  /** Why it cannot be used. That costs the file's other entries nothing. */
+  problems: Diagnostic[];
+  /** `inheritEnv` was worked out from this machine's variables, so it does not belong in a registry. */
+  listsEnvironment: boolean;
 }
 
 /** For `explore`: tool, then argument, then a JSON Schema that narrows it. A pinned value is `{ const }`. */

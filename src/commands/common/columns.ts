@@ -2,12 +2,14 @@ import pLimit from "p-limit";
 import { buildColumns } from "../../engine/builds.ts";
 import { Column, type Connect } from "../../engine/column.ts";
 import type { RunContext } from "../../engine/context.ts";
+import { describeDiagnostic } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { createAuthorization } from "../../protocol/auth/authorization.ts";
 import { createConnector } from "../../protocol/session/connector.ts";
 import type { WireContext } from "../../protocol/wire/transport.ts";
 import type { ProjectOptions } from "./options.ts";
 import type { Run } from "./run.ts";
+import { problemsOf } from "./secrets.ts";
 
 /** What every connection to one implementation shares, its tokens included. */
 export function wireOf(context: RunContext, implementation: Implementation, warn: WireContext["warn"]): WireContext {
@@ -24,6 +26,16 @@ export function connectorsOf({ context }: Run, { connect = {} }: ProjectOptions)
   };
 }
 
+/** Asks the server where its transport is only a guess. */
+export async function withTransportFound(
+  implementation: Implementation,
+  context: WireContext,
+): Promise<Implementation> {
+  if (!implementation.isTransportGuessed || problemsOf(implementation).length > 0) return implementation;
+  const { findTransport } = await import("../../protocol/wire/http/find-transport.ts");
+  return { ...implementation, transport: (await findTransport(implementation, context)) ?? implementation.transport };
+}
+
 /** Announces the columns, and builds them. None has been started. */
 export async function builtColumns(
   run: Run,
@@ -32,11 +44,24 @@ export async function builtColumns(
   cellsOf: (id: string) => number = () => 0,
 ): Promise<Column[]> {
   const connect = connectorsOf(run, options);
-  const columns = implementations.map((implementation) => {
+  const found = await Promise.all(
+    implementations.map((one) =>
+      withTransportFound(
+        one,
+        wireOf(run.context, one, () => {}),
+      ),
+    ),
+  );
+  const columns = found.map((implementation) => {
     const optional = implementation.optional && !run.strict && implementation.id !== run.reference;
     return new Column({ ...implementation, optional }, run.context, connect);
   });
   run.context.emit({ type: "run-started", implementations: columns.map(({ id }) => ({ id, cells: cellsOf(id) })) });
+  for (const column of columns) {
+    const [problem] = problemsOf(column.implementation);
+    if (problem)
+      column.fail({ stage: "start", message: describeDiagnostic({ ...problem, fix: undefined }), fix: problem.fix });
+  }
   await buildColumns(columns, options.parallelImpls);
   return columns;
 }

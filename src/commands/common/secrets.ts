@@ -22,23 +22,41 @@ export function redactorFor({ registry, limits }: { registry: Registry; limits: 
   return new Redactor(finder.secrets, patterns, limits.checkMs);
 }
 
-/** Refuses to start where a selected implementation or case needs a variable that is not set. */
+/**
+ * Refuses to start where a selected implementation or case needs a variable that is not set. An entry of a host's file
+ * that cannot be used fails on its own, unless that leaves nothing to run.
+ */
 export function checkEnvironment(columns: readonly Implementation[], specs?: Specs, cases: readonly Case[] = []): void {
-  const problems = new Map<string, Diagnostic>();
-  const check = (user: string, value: unknown, place: SourcePlace | undefined): void => {
-    for (const name of placeholderNames(JSON.parse(JSON.stringify(value)) as Json)) {
-      if (!name.startsWith("env.") || lookupEnvironment(name) !== undefined || problems.has(name)) continue;
-      const message = `${user} needs the environment variable ${name.slice(4)}, which is not set.`;
-      problems.set(name, { message, fix: "Set it, or leave that out of the run.", place });
-    }
-  };
-  for (const { id, command, args, env, url, headers, oauth, build, source } of columns) {
-    check(id, [command, args, env, url, headers, oauth, build], source);
-  }
+  const isAnyUsable = columns.some((column) => problemsOf(column).length === 0);
+  const named = new Set<string>();
+  const problems = columns
+    .filter(({ hostEntry }) => !(hostEntry && isAnyUsable))
+    .flatMap((column) => problemsOf(column, named));
   if (specs?.environment.some(({ name }) => process.env[name] === undefined)) {
     for (const { id, skip, steps, files, variables, source } of cases) {
-      if (skip === undefined) check(`"${id}"`, [steps, files, variables], source);
+      if (skip === undefined) problems.push(...unsetVariables(`"${id}"`, [steps, files, variables], source, named));
     }
   }
-  if (problems.size > 0) throw new UsageError([...problems.values()]);
+  if (problems.length > 0) throw new UsageError(problems);
+}
+
+/** Why an implementation cannot be started here. Variables in `named` have been reported already. */
+export function problemsOf(column: Implementation, named = new Set<string>()): Diagnostic[] {
+  const { id, command, args, env, url, headers, oauth, build, source, hostEntry } = column;
+  const unset = unsetVariables(id, [command, args, env, url, headers, oauth, build], source, named);
+  return [...(hostEntry?.problems ?? []), ...unset];
+}
+
+function unsetVariables(
+  user: string,
+  value: unknown,
+  place: SourcePlace | undefined,
+  named: Set<string>,
+): Diagnostic[] {
+  return placeholderNames(JSON.parse(JSON.stringify(value)) as Json).flatMap((name) => {
+    if (!name.startsWith("env.") || lookupEnvironment(name) !== undefined || named.has(name)) return [];
+    named.add(name);
+    const message = `${user} needs the environment variable ${name.slice(4)}, which is not set.`;
+    return { message, fix: "Set it, or leave that out of the run.", place };
+  });
 }

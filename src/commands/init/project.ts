@@ -1,15 +1,18 @@
 import { resolve } from "node:path";
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
-import { HOST_FILES, readHostFile } from "../../config/host-file.ts";
+import { readHostFile } from "../../config/hosts/file.ts";
+import { HOST_FILES } from "../../config/hosts/hosts.ts";
 import type { RegistryInput } from "../../config/input.ts";
 import { shownPath } from "../../config/read/text-file.ts";
 import { findRegistry } from "../../config/registry.ts";
 import { PACK } from "../../config/spec/packs.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
+import { DEFAULT_LIMITS } from "../../model/limits.ts";
+import { withTransportFound } from "../common/columns.ts";
 import type { ProjectOptions } from "../common/options.ts";
 import { loadProject, selectColumns, serversOf } from "../common/project.ts";
-import { checkEnvironment } from "../common/secrets.ts";
+import { lookupEnvironment, problemsOf } from "../common/secrets.ts";
 import { freeSpecsFolder, isFreeFolder } from "./files.ts";
 import { entryOf } from "./registry.ts";
 import { type Found, fromFlags, fromHostFiles, hostFilesIn, type ServerSearch } from "./servers.ts";
@@ -48,14 +51,15 @@ export async function startOf(options: InitOptions, cwd: string): Promise<Start>
   const search = await fromHostFiles(config ? [config] : servers ? [] : hostFilesIn(cwd), { cwd, limits });
   const isFlagged = ({ server }: Found): boolean => flagged.found.some((other) => other.server.id === server.id);
   let found = [...search.found.filter((one) => !isFlagged(one)), ...flagged.found];
-  if (found.length === 0) throw new UsageError(search.problems.length > 0 ? search.problems : NO_SERVERS);
+  if (found.length === 0) throw new UsageError(search.problems.length > 0 ? search.problems : noServers(config));
+  found = await Promise.all(found.map((one) => withItsTransport(one, options)));
   const selected = selectColumns(
     found.map(({ server }) => server),
     implementations,
   );
   if (implementations) found = found.filter(({ server }) => selected.some(({ id }) => id === server.id));
-  const problems = [...(implementations ? [] : search.problems), ...selected.flatMap(unsetVariables)];
-  const ready = selected.filter((server) => unsetVariables(server).length === 0);
+  const problems = [...(implementations ? [] : search.problems), ...selected.flatMap((server) => problemsOf(server))];
+  const ready = selected.filter((server) => problemsOf(server).length === 0);
   if (ready.length === 0) throw new UsageError(problems);
   const redact = found.flatMap(({ secrets }) => [...secrets.values()].map(escapePlaceholders));
   return {
@@ -68,10 +72,21 @@ export async function startOf(options: InitOptions, cwd: string): Promise<Start>
   };
 }
 
-const NO_SERVERS: Diagnostic = {
-  message: `No servers are found. These were looked for: ${HOST_FILES.join(", ")}.`,
-  fix: 'Name one with --server "ID=COMMAND", or a host\'s file with --config FILE.',
-};
+function noServers(config: string | undefined): Diagnostic {
+  const fix = 'Name one with --server "ID=COMMAND", or a host\'s file with --config FILE.';
+  if (config !== undefined) return { message: `${config} lists no servers.`, fix };
+  return { message: `No servers are found. These were looked for: ${HOST_FILES.join(", ")}.`, fix };
+}
+
+/** A registry names its transport, so a guess is put to the server first. */
+async function withItsTransport(found: Found, options: InitOptions): Promise<Found> {
+  const { server, column } = found;
+  if (!(options.implementations?.includes(server.id) ?? server.enabled)) return found;
+  const { limits, signal = new AbortController().signal } = options;
+  const context = { limits: { ...DEFAULT_LIMITS, ...limits }, lookup: lookupEnvironment, signal, warn() {} };
+  const { transport } = await withTransportFound(server, context);
+  return { ...found, server: { ...server, transport }, column: { ...column, transport } };
+}
 
 async function fromRegistry(config: string, { limits, implementations }: InitOptions, cwd: string): Promise<Start> {
   const project = await loadProject({ cwd, config, limits });
@@ -86,14 +101,4 @@ async function fromRegistry(config: string, { limits, implementations }: InitOpt
     columns: serversOf(project).filter(({ enabled }) => enabled),
     ...(lacksSpecs && { specsFolder: shownPath(folder, cwd), connect: { config, implementations } }),
   };
-}
-
-function unsetVariables(server: Implementation): Diagnostic[] {
-  try {
-    checkEnvironment([server]);
-    return [];
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    return error.diagnostics;
-  }
 }

@@ -9,7 +9,7 @@ import { toYaml } from "./yaml.ts";
 
 /** The shortest entry that gives this column, with no path that holds only in this checkout. */
 export function entryOf(column: Implementation, project: string): ImplementationInput {
-  const { id, name, cwd, command, args, env, inheritEnv, url, headers, transport, startupTimeoutMs } = column;
+  const { id, name, cwd, command, args, env, inheritEnv, url, headers, oauth, transport, startupTimeoutMs } = column;
   const portable = (text: string): string => {
     if (![project + sep, `${project}/`].some((start) => `${text}/`.startsWith(start))) return text;
     const path = shownPath(text, cwd);
@@ -23,9 +23,10 @@ export function entryOf(column: Implementation, project: string): Implementation
     command: command && portable(command),
     args: filled(args.map(portable)),
     env: filled(Object.fromEntries(Object.entries(env).map(([key, value]) => [key, portable(value)]))),
-    inheritEnv: inheritEnv || undefined,
+    inheritEnv: (!column.hostEntry?.listsEnvironment && inheritEnv) || undefined,
     url,
     headers: filled(headers),
+    oauth,
     transport: transport === "sse" ? transport : undefined,
     startupTimeout: startupTimeoutMs === STARTUP_TIMEOUT_MS ? undefined : startupTimeoutMs,
   });

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { canonicalJson } from "../../base/json/stringify.ts";
-import { HOST_FILES, readHostFile } from "../../config/host-file.ts";
-import { separateSecrets } from "../../config/host-secrets.ts";
+import { readHostFile } from "../../config/hosts/file.ts";
+import { HOST_FILES } from "../../config/hosts/hosts.ts";
+import { separateSecrets } from "../../config/hosts/secrets.ts";
 import { type LoadOptions, shownPath } from "../../config/read/text-file.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
@@ -32,17 +33,17 @@ export async function fromHostFiles(files: string[], options: LoadOptions): Prom
   const search: ServerSearch = { found: [], problems: [], notes: [] };
   for (const file of files) {
     const hostFile = shownPath(resolve(options.cwd, file), options.cwd);
-    const entries = await readHostFile(file, options).catch((error) => {
+    const servers = await readHostFile(file, options).catch((error) => {
       if (!(error instanceof UsageError)) throw error;
       search.problems.push(...error.diagnostics);
     });
-    const siblings = (entries ?? []).map(({ column }) => column);
-    for (const { column: server, problems } of entries ?? []) {
+    for (const server of servers ?? []) {
+      const problems = server.hostEntry?.problems ?? [];
       const earlier = search.found.find((other) => other.server.id === server.id);
       if (earlier) {
         if (startOf(earlier.server) === startOf(server)) continue;
         search.notes.push(`${hostFile} has another "${server.id}". The one in ${earlier.hostFile} is used.`);
-      } else if (problems.length === 0) search.found.push({ ...foundOf(server, siblings), hostFile });
+      } else if (problems.length === 0) search.found.push({ ...foundOf(server, servers ?? []), hostFile });
       else if (server.enabled) search.problems.push(...problems);
     }
   }

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { generateEntry } from "../../../src/commands/init/languages.ts";
 import { workflowText } from "../../../src/commands/init/workflow.ts";
-import { restoreSecrets, separateSecrets } from "../../../src/config/host-secrets.ts";
+import { restoreSecrets, separateSecrets } from "../../../src/config/hosts/secrets.ts";
 import { loadRegistry } from "../../../src/config/registry.ts";
 import { project, ROOT } from "../../support/cli.ts";
 

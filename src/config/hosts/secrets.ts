@@ -1,8 +1,8 @@
-import { escapePlaceholders, expandText, placeholderNames } from "../base/json/placeholders.ts";
-import { mapStrings } from "../base/json/value.ts";
-import { escapePattern } from "../base/text/pattern.ts";
-import type { Implementation } from "../model/implementation.ts";
-import { isCredentialName, SecretFinder } from "../secrets/secrets.ts";
+import { escapePlaceholders, expandText, placeholderNames } from "../../base/json/placeholders.ts";
+import { mapStrings } from "../../base/json/value.ts";
+import { escapePattern } from "../../base/text/pattern.ts";
+import type { Implementation } from "../../model/implementation.ts";
+import { isCredentialName, SecretFinder } from "../../secrets/secrets.ts";
 
 export interface Separated {
   /** With `${env.NAME}` in each secret's place. */
@@ -71,15 +71,19 @@ export function restoreSecrets(column: Implementation, values: Map<string, strin
 }
 
 function withTexts(column: Implementation, change: (text: string) => string): Implementation {
-  const { args, env, headers, url } = column;
-  const changed = mapStrings({ args, env, headers, ...(url !== undefined && { url }) }, change);
+  const { args, env, headers, url, oauth } = column;
+  const texts = { args, env, headers, ...(url !== undefined && { url }), ...(oauth && { oauth: { ...oauth } }) };
+  const changed = mapStrings(texts, change);
   return { ...column, ...(changed as Partial<Implementation>) };
 }
 
 function secretsIn(server: Implementation): [label: string, value: string][] {
   const texts = [...server.args, ...Object.values(server.env), ...Object.values(server.headers), server.url ?? ""];
   // What a variable gives is already out of the file, so it only divides the text around it.
-  const variables = placeholderNames(texts).map((name) => [name.replace(/^env\./, ""), "\0"]);
+  const variables = placeholderNames([...texts, server.oauth?.clientSecret ?? ""]).map((name) => [
+    name.replace(/^env\./, ""),
+    "\0",
+  ]);
   const finder = new SecretFinder(Object.fromEntries(variables));
   finder.implementation({ ...server, inheritEnv: false, build: undefined });
   const keyLike = texts

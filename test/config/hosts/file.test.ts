@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { loadRegistry } from "../../src/config/registry.ts";
-import { onlyProblem, project, registry } from "./support.ts";
+import { loadRegistry } from "../../../src/config/registry.ts";
+import { onlyProblem, project, registry } from "../support.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -74,6 +74,7 @@ test("VS Code's file has comments, inputs, variables and an envFile", async () =
 });
 
 test("Codex's file has its own keys, and expands nothing", async () => {
+  vi.stubEnv("KEY", "made-up");
   const text = `model = "any"
 [mcp_servers.docs]
 command = "x"
