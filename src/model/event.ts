@@ -11,6 +11,8 @@ export type RunEvent =
   | { type: "case-finished"; case: CaseResult }
   /** One line on work that has no cells, such as exploring a tool. */
   | { type: "progress"; message: string }
+  /** One line on something that `explore` has confirmed, as soon as it has. */
+  | { type: "finding"; message: string }
   | { type: "run-finished"; result: Redacted<RunResult> };
 
 export interface Reporter {

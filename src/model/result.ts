@@ -122,6 +122,8 @@ export interface Difference {
   /** Whom it counts against. */
   against: string[];
   known?: true;
+  /** Under `explore`: another case is about this difference, which this one only meets on its way. */
+  incidental?: true;
   /** What the eye would miss: code points that look alike, or where two long texts part. */
   hint?: string;
   /** A text diff from the first side to the second, in the form of `Mismatch.diff`. */
@@ -272,9 +274,11 @@ export interface Summary {
   warnings: number;
 }
 
-/** What `explore` did with one tool. */
+/** What `explore` did with one tool, prompt, resource or template. */
 export interface ExploredTool {
   name: string;
+  /** Absent for a tool. */
+  kind?: "prompt" | "resource" | "template";
   /** Why it was not called. */
   leftOut?: string;
   validInputs: number;
@@ -283,6 +287,29 @@ export interface ExploredTool {
   accepted: Record<string, number>;
   /** Parts of its schema that no input could be made for. */
   ungenerated?: string[];
+  /** How often it was called after other calls, with values taken from them. */
+  sequenceCalls?: number;
+  /** What would help, where it never succeeded. */
+  advice?: string[];
+}
+
+/** A place where a server disagrees with itself, which `explore` set aside. It fails only `--strict`. */
+export interface ExploredNoise {
+  /** Of the tool, prompt or resource. Absent for the sandbox's files. */
+  name?: string;
+  implementations: string[];
+  path: string;
+  values: string[];
+  /** What set it aside. Absent where no rule can. */
+  rule?: CompareRules;
+}
+
+export interface Exploration {
+  seed: number;
+  tools: ExploredTool[];
+  noise?: ExploredNoise[];
+  /** What ran out first. */
+  ended?: "inputs" | "budget";
 }
 
 /** What a run found out. Every verdict in `RunResult` follows from it. */
@@ -319,7 +346,7 @@ export interface RunRecord {
   /** Each distinct answer once. */
   answers: Record<string, Answer>;
   baseline?: Baseline;
-  exploration?: { seed: number; tools: ExploredTool[] };
+  exploration?: Exploration;
   /** Advice for the reader. It changes no verdict. */
   notes: string[];
 }

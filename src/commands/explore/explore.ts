@@ -15,7 +15,7 @@ import { perform, type Run } from "../common/run.ts";
 import { setUp } from "../common/setup.ts";
 import { caseHead } from "../test/test.ts";
 import { type ExplorePlan, planExplore } from "./plan.ts";
-import type { Exploration } from "./search/tools.ts";
+import type { SearchResult } from "./search/tools.ts";
 import type { Trial } from "./search/trial.ts";
 
 const INPUTS: Checked = {
@@ -67,7 +67,7 @@ function forExploring(run: Run): Run {
   };
 }
 
-async function exploreOn(columns: Column[], { context }: Run, plan: ExplorePlan): Promise<Exploration> {
+async function exploreOn(columns: Column[], { context }: Run, plan: ExplorePlan): Promise<SearchResult> {
   try {
     const [{ explore }] = await Promise.all([
       import("./search/tools.ts"),

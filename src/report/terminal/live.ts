@@ -11,6 +11,7 @@ export interface ProgressOptions {
 }
 
 const REFRESH_MS = 100;
+const LATEST_FINDINGS = 5;
 
 /** Leaves the streams as they are, where listr2 would hold back all other output. */
 class SharedOutput extends ProcessOutput {
@@ -47,12 +48,9 @@ export function showLive(tally: Tally, { stream, color }: ProgressOptions): () =
       this.#drawnAt = performance.now();
       for (const watcher of watchers) watcher();
       const message = tally.message ? [paint(fit(tally.message), "dim")] : [];
-      draw([
-        ...this.create()
-          .split(/\r?\n/)
-          .slice(0, (stream.rows || 24) - 2),
-        ...message,
-      ]);
+      const findings = tally.findings.slice(-LATEST_FINDINGS).map((finding) => fit(`Found: ${finding}`));
+      const lines = [...this.create().split(/\r?\n/), ...findings];
+      draw([...lines.slice(0, (stream.rows || 24) - 2), ...message]);
     }
   }
 

@@ -6,6 +6,8 @@ import type { ProgressOptions } from "./live.ts";
 import { Tally } from "./tally.ts";
 
 const QUIET_MS = 15_000;
+/** The report repeats them all. */
+const FINDINGS_IN_A_LOG = 5;
 
 /** `stop` takes the live display off the screen. It may be called twice, and `run-finished` calls it. */
 export function createProgress(options: ProgressOptions): Reporter & { stop(): Promise<void> } {
@@ -45,6 +47,8 @@ function plainPrinter(stream: NodeJS.WritableStream, tally: Tally): (event: RunE
     } else if (event.type === "implementation-changed") {
       if (event.phase === "starting" || event.phase === "running") return;
       print(`${event.implementation}: ${tally.describe(event.implementation)}`);
+    } else if (event.type === "finding") {
+      if (tally.findings.length <= FINDINGS_IN_A_LOG) print(`Found: ${event.message}`);
     } else if (performance.now() - printedAt > QUIET_MS) {
       // A long run still shows signs of life in a CI log.
       if (event.type === "progress") print(event.message);

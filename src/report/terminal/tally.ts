@@ -7,6 +7,7 @@ type LiveCounts = Record<CellStatus, number> & { cells: number; phase: Implement
 export class Tally {
   readonly implementations = new Map<string, LiveCounts>();
   message = "";
+  readonly findings: string[] = [];
 
   add(event: RunEvent): void {
     if (event.type === "run-started") {
@@ -15,6 +16,8 @@ export class Tally {
       }
     } else if (event.type === "progress") {
       this.message = event.message;
+    } else if (event.type === "finding") {
+      this.findings.push(event.message);
     } else if (event.type === "implementation-changed" || event.type === "cell-finished") {
       const counts = this.implementations.get(event.implementation);
       if (!counts) return;

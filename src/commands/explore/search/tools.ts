@@ -29,7 +29,7 @@ export interface ExploreSetup {
   timeoutMs?: number;
 }
 
-export interface Exploration {
+export interface SearchResult {
   tools: ExploredTool[];
   /** One for each cause, those on valid input first. */
   findings: Trial[];
@@ -41,7 +41,7 @@ const SHARE_FOR_ONE_SHRINK = 1 / 6;
 const PROGRESS_MS = 100;
 
 /** Tries generated inputs on every tool that may be called, and gives what stands after shrinking and a restart. */
-export async function explore(setup: ExploreSetup): Promise<Exploration> {
+export async function explore(setup: ExploreSetup): Promise<SearchResult> {
   const { columns, context, budgetMs } = setup;
   const choices = chooseTools(columns, setup.tools);
   const searches = new Map<Choice, Search>();
