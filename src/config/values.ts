@@ -4,6 +4,7 @@ import { entriesOf, isObject, type Json, type JsonObject } from "../base/json/va
 import { patternOf } from "../base/text/pattern.ts";
 import { closest, messageOf } from "../base/text/words.ts";
 import type { ArgumentHints } from "../model/implementation.ts";
+import { PATH_ROOTS } from "../model/parts.ts";
 import type { CompareRules } from "../model/rules.ts";
 import { DURATION_FIX } from "./format/explain.ts";
 import type { DataInput, Duration, TimeoutInput } from "./input.ts";
@@ -102,7 +103,7 @@ export function checkPattern(document: Document, holder: Holder, key: PathKey, p
 
 export function checkPath(document: Document, holder: Holder, key: PathKey, path: string): void {
   try {
-    parsePath(path);
+    parsePath(path, PATH_ROOTS);
   } catch (error) {
     document.report(holder, key, `"${path}" is not a JSONPath.`, `Correct it: ${messageOf(error)}.`);
   }

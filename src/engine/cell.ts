@@ -13,6 +13,7 @@ import { mismatch } from "../compare/expectations/mismatch.ts";
 import type { Answer, FileState, StepAnswer } from "../model/answer.ts";
 import type { Case, Step } from "../model/case.ts";
 import type { Implementation } from "../model/implementation.ts";
+import { mapContent } from "../model/parts.ts";
 import type { CellResult, Mismatch, StepResult } from "../model/result.ts";
 import type { Revision } from "../model/revision.ts";
 import type { Frame, Session, Warning } from "../model/session.ts";
@@ -138,9 +139,10 @@ export class Cell {
     const cell: CellResult = Object.assign({}, this.verdict, { durationMs, steps: this.#steps.slice() });
     if (cell.message) cell.message = standIns.text(cell.message);
     if (status === "error" || status === "skipped" || cell.reason === "missing-tool") return { cell };
-    const answer: Answer = { steps: this.#answers.map((step) => step && withStandIns(step, standIns)) };
-    if (this.#revision) answer.revision = this.#revision;
-    if (files && Object.keys(files).length > 0) answer.files = standIns.files(files);
+    const seen: Answer = { steps: this.#answers };
+    if (this.#revision) seen.revision = this.#revision;
+    if (files && Object.keys(files).length > 0) seen.files = files;
+    const answer = mapContent(seen, standIns);
     return this.#captures ? { cell, answer, masked: standIns.masked } : { cell, answer };
   }
 
@@ -215,14 +217,6 @@ export class Cell {
     if (this.#host.context.signal.aborted) return INTERRUPTED;
     return error instanceof ListError && error.fault ? faultVerdict(error.fault) : troubleVerdict(error);
   }
-}
-
-function withStandIns(step: StepAnswer, { json }: StandIns): StepAnswer {
-  const plain = { ...step };
-  if (step.result !== undefined) plain.result = json(step.result);
-  if (step.error !== undefined) plain.error = json(step.error);
-  if (step.asked) plain.asked = json(step.asked) as JsonObject[];
-  return plain;
 }
 
 function faultVerdict({ reason, message }: Fault): Verdict {

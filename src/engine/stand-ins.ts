@@ -4,7 +4,6 @@ import { embeddedJson } from "../base/json/parse.ts";
 import { jsonEquals, stringifyJson } from "../base/json/stringify.ts";
 import { entriesOf, isNumber, isObject, type Json, mapStrings, objectFrom } from "../base/json/value.ts";
 import { escapePattern } from "../base/text/pattern.ts";
-import type { FileState } from "../model/answer.ts";
 
 const SCRATCH_MARK = "mcp-rigor-";
 const SHORTEST_UNMISTAKABLE = 8;
@@ -38,19 +37,6 @@ export class StandIns {
   };
 
   readonly text = (text: string): string => this.#path(this.#opaqueInText(text));
-
-  files(files: Record<string, FileState>): Record<string, FileState> {
-    return Object.fromEntries(
-      Object.entries(files).map(([path, file]) => [
-        this.text(path),
-        {
-          ...file,
-          ...(file.text !== undefined && { text: this.text(file.text) }),
-          ...(file.target !== undefined && { target: this.text(file.target) }),
-        },
-      ]),
-    );
-  }
 
   readonly #path = (text: string): string => {
     if (!text.includes(SCRATCH_MARK)) return text;

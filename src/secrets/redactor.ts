@@ -1,7 +1,8 @@
 import { spelling } from "../base/json/number.ts";
 import { endOfString } from "../base/json/parse.ts";
 import { entriesOf, isNumber, isObject, type Json, mapItems, mapStrings, objectFrom } from "../base/json/value.ts";
-import type { Answer, StepAnswer } from "../model/answer.ts";
+import type { Answer } from "../model/answer.ts";
+import { mapContent } from "../model/parts.ts";
 import type { Redacted } from "../model/redacted.ts";
 import { markOf, Scrubber } from "./scrubber.ts";
 import type { Secret } from "./secrets.ts";
@@ -41,38 +42,12 @@ export class Redactor {
   }
 
   answer(answer: Answer): Answer {
-    if (this.#idle) return answer;
-    const payloads = answer.steps.map((step) => [step?.result ?? null, step?.error ?? null, step?.asked ?? null]);
-    const files = Object.entries(answer.files ?? {}).map(([path, file]) => [
-      path,
-      file.text ?? null,
-      file.target ?? null,
-    ]);
-    const all: Json = [payloads, files];
-    if (this.json(all) === all) return answer;
-    const redactStep = ({ method, outcome, ...payload }: StepAnswer): StepAnswer => ({
-      method,
-      outcome,
-      ...this.#values(payload),
-    });
-    const redactedFiles = Object.entries(answer.files ?? {}).map(([path, { kind, ...rest }]) => [
-      this.text(path),
-      { kind, ...this.#values(rest) },
-    ]);
-    return {
-      ...answer,
-      steps: answer.steps.map((step) => step && redactStep(step)),
-      ...(answer.files && { files: Object.fromEntries(redactedFiles) }),
-    };
+    return this.#idle ? answer : mapContent(answer, this);
   }
 
   /** Redacts the text in one of our own structures. Its answers have been through `answer`, before they were cut. */
   seal<T>(value: T): Redacted<T> {
     return (this.#idle ? value : this.#structure(value)) as Redacted<T>;
-  }
-
-  #values<T extends object>(parts: T): T {
-    return Object.fromEntries(Object.entries(parts).map(([key, part]) => [key, this.json(part as Json)])) as T;
   }
 
   #structure(value: unknown, key = ""): unknown {

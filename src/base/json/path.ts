@@ -14,9 +14,8 @@ export interface Segment {
   anyDepth: boolean;
 }
 
-/** `$` is a step's result, `error` its JSON-RPC error, `asked` what the server asked for, `files` the sandbox. */
-export const PATH_ROOTS = ["$", "error", "asked", "files"] as const;
-export type PathRoot = (typeof PATH_ROOTS)[number];
+/** `$`, or a word that names another value than the main one. */
+export type PathRoot = string;
 
 export interface JsonPath {
   root: PathRoot;
@@ -31,10 +30,13 @@ const FILTER = new RegExp(
   "y",
 );
 
+const NO_ROOT = "a path starts with $, as in $.content[0].text";
+
 const parsed = new Map<string, JsonPath>();
 
-/** Throws a `SyntaxError` whose message says what can be written. */
-export function parsePath(text: string): JsonPath {
+/** Throws a `SyntaxError` whose message says what can be written. With `roots`, it must start at one of them. */
+export function parsePath(text: string, roots?: readonly PathRoot[]): JsonPath {
+  if (roots && !roots.includes(rootOf(text))) throw new SyntaxError(NO_ROOT);
   let path = parsed.get(text);
   if (!path) {
     path = readPath(text);
@@ -43,11 +45,15 @@ export function parsePath(text: string): JsonPath {
   return path;
 }
 
+export function rootOf(path: string): PathRoot {
+  return /^(?:\$|[a-z]*)/.exec(path)?.[0] ?? "";
+}
+
 function readPath(text: string): JsonPath {
-  const root = PATH_ROOTS.find((name) => text.startsWith(name));
-  if (!root) throw new SyntaxError("a path starts with $, as in $.content[0].text");
+  const root = rootOf(text);
+  if (!root) throw new SyntaxError(NO_ROOT);
   const segments: Segment[] = [];
-  for (let at: number = root.length; at < text.length; ) {
+  for (let at = root.length; at < text.length; ) {
     const match = matchAt(DOTTED, text, at) ?? matchAt(BRACKETED, text, at) ?? matchAt(FILTER, text, at);
     if (!match) {
       throw new SyntaxError(

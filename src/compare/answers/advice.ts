@@ -1,4 +1,5 @@
 import { isNumberText, toDouble } from "../../base/json/number.ts";
+import { rootOf } from "../../base/json/path.ts";
 import { isNumber } from "../../base/json/value.ts";
 import { textDiff } from "../../base/text/diff.ts";
 import { lookAlikeHint } from "../../base/text/look-alike.ts";
@@ -27,7 +28,7 @@ function adviceAt(path: string, kind: DifferenceKind, nodes: (Node | undefined)[
       hint: "The items are the same; `unordered` would make them agree.",
       rule: { unordered: [generalPath(path)] },
     };
-  if (kind === "presence") return path === "asked" ? {} : { rule: { ignore: [generalPath(path)] } };
+  if (kind === "presence") return path === rootOf(path) ? {} : { rule: { ignore: [generalPath(path)] } };
   if (a?.kind === "array" && b?.kind === "array") return { hint: oddItems(a, b) };
   if (a && a.key === b?.key) return { hint: "They differ inside a secret." };
 

@@ -4,7 +4,7 @@ import { blame, byStanding } from "../../model/sides.ts";
 import { describeDisagreements } from "./describe.ts";
 import { diffAnswers, type PairDifference, pathOf } from "./pair.ts";
 import { isWithin } from "./paths.ts";
-import type { CaseRules } from "./tree.ts";
+import { type CaseRules, rulesAt } from "./tree.ts";
 import { type ColumnAnswer, comparableTrees, partiesOf, type Variant } from "./variant.ts";
 
 export interface CompareOptions {
@@ -65,11 +65,14 @@ function disagreementsBetween(a: Variant, b: Variant, { rules, redact }: Compare
       const [left, right] = disagreement.listed.values;
       disagreement.listed = { path: disagreement.path, values: [redact(left), redact(right)] };
     }
-    const stepRules = difference.step === undefined ? rules.files : rules.steps[difference.step - 1];
     // A mask might have hidden the secret that redaction took out of a stored answer.
     const lostToRedaction = (variant: Variant): boolean =>
       !variant.real && variant.pinAt(disagreement).includes(REDACTION_MARK);
-    if (stepRules?.mask?.length && disagreement.kind === "value" && disagreement.variants.some(lostToRedaction))
+    if (
+      rulesAt(rules, difference.step).mask?.length &&
+      disagreement.kind === "value" &&
+      disagreement.variants.some(lostToRedaction)
+    )
       disagreement.kind = "undecided";
     return disagreement;
   });

@@ -3,10 +3,11 @@ import { stringifyJson } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, objectFrom } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
 import { digestOf } from "../../base/text/digest.ts";
-import type { Answer, Cut, StepAnswer } from "../../model/answer.ts";
+import type { Answer, Cut, FileState } from "../../model/answer.ts";
+import { mapParts } from "../../model/parts.ts";
 import { listOf } from "../../model/surface.ts";
 import { fingerprint } from "./normalize.ts";
-import { type AnswerTree, type CaseRules, nodeAt, type Place } from "./tree.ts";
+import { type AnswerTree, type CaseRules, nodeAt, type Place, rulesAt } from "./tree.ts";
 
 const KEPT_OF_A_CUT_VALUE = 1000;
 // An array or object may be this many times larger than a string, since cutting it hides more structure.
@@ -19,51 +20,41 @@ export function cutAnswer(answer: Answer, tree: AnswerTree, rules: CaseRules, li
   const cuts: Cut[] = [];
   const cutAt = (at: PathKey[], place: Place, text: string): string => {
     const node = nodeAt(tree, place);
-    const stepRules = place.step === undefined ? rules.files : (rules.steps[place.step - 1] ?? {});
     cuts.push({
       at,
       length: text.length,
       type: node?.type ?? "string",
       digest: node?.key ?? `#${digestOf(text)}`,
-      rules: node && !node.doubtful ? fingerprint(stepRules, node.reach) : "",
+      rules: node && !node.doubtful ? fingerprint(rulesAt(rules, place.step), node.reach) : "",
     });
     return clip(text, Math.min(limit, KEPT_OF_A_CUT_VALUE));
   };
 
-  const cutValue = (value: Json, at: PathKey[], place: Place): Json => {
+  const cutValue = (value: Json, at: PathKey[], place: Place, uncutLevels: number): Json => {
     if (typeof value === "string") return value.length > limit ? cutAt(at, place, value) : value;
     if (!Array.isArray(value) && !isObject(value)) return value;
     const below = (child: Json, key: PathKey): Json =>
-      cutValue(child, [...at, key], { ...place, keys: [...place.keys, key] });
+      cutValue(child, [...at, key], { ...place, keys: [...place.keys, key] }, uncutLevels - 1);
     const earlier = cuts.length;
     const smaller = Array.isArray(value)
       ? value.map(below)
       : objectFrom(entriesOf(value).map(([key, child]) => [key, below(child, key)]));
-    if (place.keys.length === 0 || stringifyJson(smaller).length <= limit * CONTAINER_ALLOWANCE) return smaller;
+    if (uncutLevels > 0 || stringifyJson(smaller).length <= limit * CONTAINER_ALLOWANCE) return smaller;
     cuts.length = earlier;
     return cutAt(at, place, stringifyJson(value));
   };
 
-  const cutStep = (step: StepAnswer, index: number): StepAnswer => {
-    const part = (key: string, root: Place["root"], value: Json): Json =>
-      cutValue(value, ["steps", index, key], { step: index + 1, root, keys: [] });
-    return {
-      ...step,
-      // A list is compared by meaning, which no digest can stand for.
-      ...(step.result !== undefined && !listOf(step.method) && { result: part("result", "$", step.result) }),
-      ...(step.error !== undefined && { error: part("error", "error", step.error) }),
-    };
+  const cutFile = ([path, file]: [string, FileState]): [string, FileState] => {
+    if (file.text === undefined || file.text.length <= limit) return [path, file];
+    return [path, { ...file, text: cutAt(["files", path, "text"], { root: "files", keys: [path] }, file.text) }];
   };
 
-  const steps = answer.steps.map((step, index) => step && cutStep(step, index));
-  const files = Object.entries(answer.files ?? {}).map(([path, file]) => {
-    if (file.text === undefined || file.text.length <= limit) return [path, file] as const;
-    return [
-      path,
-      { ...file, text: cutAt(["files", path, "text"], { root: "files", keys: [path] }, file.text) },
-    ] as const;
+  const smaller = mapParts(answer, (value, { name, root, uncutLevels }, index) => {
+    if (name === "files") return Object.fromEntries(Object.entries(value as Record<string, FileState>).map(cutFile));
+    if (index === undefined) return cutValue(value, [name], { root, keys: [] }, uncutLevels);
+    // A list is compared by meaning, which no digest can stand for.
+    if (name === "result" && listOf(answer.steps[index]?.method ?? "")) return value;
+    return cutValue(value, ["steps", index, name], { step: index + 1, root, keys: [] }, uncutLevels);
   });
-  return cuts.length === 0
-    ? answer
-    : { ...answer, steps, ...(answer.files && { files: Object.fromEntries(files) }), cuts };
+  return cuts.length === 0 ? answer : { ...smaller, cuts };
 }

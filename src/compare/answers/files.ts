@@ -3,17 +3,16 @@ import { parsePath } from "../../base/json/path.ts";
 import type { FileState } from "../../model/answer.ts";
 import type { CompareRules } from "../../model/rules.ts";
 import { container, leaf, type Node } from "./node.ts";
-import { CutValue, Normalizer } from "./normalize.ts";
+import { CutValue, type Normalizer } from "./normalize.ts";
 
 /** The files left in a sandbox, as one object whose keys are their paths. */
 export function filesTree(
   files: Record<string, FileState>,
   rules: CompareRules,
-  limitMs: number,
+  normalizer: Normalizer,
   masked: Set<string>,
 ): Node {
-  const normalizer = new Normalizer(rules, limitMs, masked);
-  const entries = rules.mode === "outcome" ? [] : Object.entries(files);
+  const entries = Object.entries(files);
   const exclusions = entries.length > 0 ? exclusionsOf(rules) : [];
   const kept: [string, Node][] = [];
   for (const [path, file] of entries) {

@@ -1,5 +1,6 @@
 import { withinTolerance } from "../../base/json/number.ts";
 import { formatPath, type PathKey, type PathRoot } from "../../base/json/path.ts";
+import { CELL_PARTS, STEP_PARTS } from "../../model/parts.ts";
 import type { DifferenceKind } from "../../model/result.ts";
 import { isStateless } from "../../model/revision.ts";
 import { diffLists } from "./lists.ts";
@@ -50,7 +51,7 @@ export function diffAnswers(a: AnswerTree, b: AnswerTree): PairDifference[] {
       if ((left || right) && found.length === 0) found.push({ step, root: "$", keys: [], kind: "outcome" });
       continue;
     }
-    diffPart("asked", step, left.roots.asked, right.roots.asked);
+    for (const { root, isReply } of STEP_PARTS) if (!isReply) diffPart(root, step, left.roots[root], right.roots[root]);
     if (left.outcome !== right.outcome && !isSameMissingResource([a, left], [b, right])) {
       found.push({ step, root: "$", keys: [], kind: "outcome" });
       continue;
@@ -64,7 +65,7 @@ export function diffAnswers(a: AnswerTree, b: AnswerTree): PairDifference[] {
       if (right.cacheFields.has(name)) diffPart("$", step, node, right.cacheFields.get(name), [name]);
     }
   }
-  diffPart("files", undefined, a.files, b.files);
+  for (const { root } of CELL_PARTS) diffPart(root, undefined, a.roots[root], b.roots[root]);
   return found;
 }
 

@@ -1,7 +1,8 @@
 import type { PathKey, PathRoot } from "../../base/json/path.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, member, omit } from "../../base/json/value.ts";
-import type { Answer, StepAnswer } from "../../model/answer.ts";
+import type { Answer, FileState, StepAnswer } from "../../model/answer.ts";
+import { CELL_PARTS, STEP_PARTS } from "../../model/parts.ts";
 import type { Revision } from "../../model/revision.ts";
 import type { CompareRules } from "../../model/rules.ts";
 import { type List, listOf } from "../../model/surface.ts";
@@ -10,19 +11,21 @@ import { childOf, type Node } from "./node.ts";
 import { CutValue, Normalizer } from "./normalize.ts";
 import { reachAt } from "./reach.ts";
 
-/** The rules of one case: one block for each step, and one for the files. */
+/** The rules of one case: one block for each step, and one for the files and the other parts of the whole cell. */
 export interface CaseRules {
   steps: CompareRules[];
   files: CompareRules;
   limitMs: number;
 }
 
+type Roots = Partial<Record<PathRoot, Node>>;
+
 export interface StepTree {
   method: string;
   /** Such as `success`, `isError` or `error -32602`. Steps with different outcomes are not compared further. */
   outcome: string;
   list?: List;
-  roots: Partial<Record<PathRoot, Node>>;
+  roots: Roots;
   /** Compared only where both sides have them, since older revisions do not. */
   cacheFields: Map<string, Node>;
 }
@@ -34,12 +37,13 @@ export interface AnswerTree {
   doubtful: boolean;
   revision?: Revision;
   steps: (StepTree | null)[];
-  files: Node;
+  /** The parts that belong to no step. */
+  roots: Roots;
   masked: Set<string>;
 }
 
 export interface Place {
-  /** From 1. Absent for files. */
+  /** From 1. Absent for a part of the whole cell, such as the files. */
   step?: number;
   root: PathRoot;
   keys: PathKey[];
@@ -48,7 +52,6 @@ export interface Place {
 const CACHE_FIELDS = ["ttlMs", "cacheScope"];
 const REVISION_META = ["io.modelcontextprotocol/serverInfo", "io.modelcontextprotocol/subscriptionId"];
 const ERROR_WORDING = ['$.content[?(@.type == "text")]', "error.message", "error.data"];
-const QUESTION_PLUMBING = ["asked[*].params._meta.progressToken", "asked[*].params.elicitationId"];
 
 export function treeOf(stored: Answer, rules: CaseRules): AnswerTree {
   const answer = withCutValues(stored);
@@ -56,28 +59,49 @@ export function treeOf(stored: Answer, rules: CaseRules): AnswerTree {
   const steps = answer.steps.map(
     (step, index) => step && stepTree(step, rules.steps[index] ?? {}, rules.limitMs, masked),
   );
-  const files = filesTree(answer.files ?? {}, rules.files, rules.limitMs, masked);
+  const roots = cellRoots(answer, rules.files, rules.limitMs, masked);
+  const isDoubtful = (owner: Roots = {}): boolean => Object.values(owner).some((root) => root?.doubtful);
   return {
-    key: `${answer.revision}\n${steps.map(stepKey).join("\n")}\n${files.key}`,
-    doubtful: files.doubtful || steps.some((step) => Object.values(step?.roots ?? {}).some((root) => root?.doubtful)),
+    key: `${answer.revision}\n${steps.map(stepKey).join("\n")}\n${keyOfAll(Object.entries(roots))}`,
+    doubtful: isDoubtful(roots) || steps.some((step) => isDoubtful(step?.roots)),
     revision: answer.revision,
     steps,
-    files,
+    roots,
     masked,
   };
 }
 
 export function nodeAt(tree: AnswerTree, { step, root, keys }: Place): Node | undefined {
-  if (step === undefined) return keys.reduce<Node | undefined>(childOf, tree.files);
+  if (step === undefined) return keys.reduce(childOf, tree.roots[root]);
   const found = tree.steps[step - 1];
   const cacheField = root === "$" && keys.length === 1 ? found?.cacheFields.get(String(keys[0])) : undefined;
   return cacheField ?? keys.reduce(childOf, found?.roots[root]);
 }
 
+export function rulesAt(rules: CaseRules, step: number | undefined): CompareRules {
+  return step === undefined ? rules.files : (rules.steps[step - 1] ?? {});
+}
+
 function stepKey(step: StepTree | null): string {
-  if (!step) return "";
-  const nodes = [...Object.entries(step.roots), ...step.cacheFields];
-  return step.outcome + nodes.map(([name, node]) => `\t${name}=${node?.key}`).join("");
+  return step ? step.outcome + keyOfAll([...Object.entries(step.roots), ...step.cacheFields]) : "";
+}
+
+function keyOfAll(nodes: [name: string, Node | undefined][]): string {
+  return nodes.map(([name, node]) => `\t${name}=${node?.key}`).join("");
+}
+
+function cellRoots(answer: Answer, rules: CompareRules, limitMs: number, masked: Set<string>): Roots {
+  const roots: Roots = {};
+  if (rules.mode === "outcome") return roots;
+  const normalizer = new Normalizer(rules, limitMs, masked);
+  for (const { name, root, ignored } of CELL_PARTS) {
+    const value: Json = answer[name] ?? {};
+    roots[root] =
+      name === "files"
+        ? filesTree(value as Record<string, FileState>, rules, normalizer, masked)
+        : normalizer.node(value, reachAt(root, rules, ignored));
+  }
+  return roots;
 }
 
 function stepTree(step: StepAnswer, rules: CompareRules, limitMs: number, masked: Set<string>): StepTree {
@@ -88,29 +112,39 @@ function stepTree(step: StepAnswer, rules: CompareRules, limitMs: number, masked
   }
   const normalizer = new Normalizer(rules, limitMs, masked);
   const wording = step.outcome.endsWith("-error") && !rules.errorText ? ERROR_WORDING : [];
-  const plant = (root: PathRoot, value: Json, defaults: string[]): Node | undefined =>
-    normalizer.node(value, reachAt(root, rules, defaults));
-
-  if (step.error !== undefined)
-    tree.roots.error = plant("error", isObject(step.error) ? omit(step.error, "code") : step.error, wording);
-  if (step.asked) tree.roots.asked = plant("asked", step.asked.map(withoutEmptyParts), QUESTION_PLUMBING);
-  // The handshake revisions have no result while they wait for input, so only what was asked can be compared.
-  if (step.result === undefined || step.outcome === "input-required") return tree;
-  if (!isObject(step.result)) {
-    tree.roots.$ = plant("$", step.result, wording);
-    return tree;
+  const comparable = comparableStep(step);
+  for (const { name, root, ignored = wording } of STEP_PARTS) {
+    const value = comparable[name];
+    if (value !== undefined) tree.roots[root] = normalizer.node(value, reachAt(root, rules, ignored));
   }
+  if (!isObject(comparable.result)) return tree;
   tree.list = listOf(step.method);
-  const result = withoutRevisionParts(step.result, step.outcome === "tool-error");
-  // A cursor's text is the server's own business, but that there is another page is part of the answer.
-  const paged = tree.list && typeof result.nextCursor === "string" ? { ...result, nextCursor: "(a cursor)" } : result;
-  tree.roots.$ = plant("$", omit(paged, ...CACHE_FIELDS), wording);
   for (const name of CACHE_FIELDS) {
-    const value = member(result, name);
-    const node = value === undefined ? undefined : childOf(plant("$", { [name]: value }, []), name);
+    const value = member(step.result, name);
+    const node = value !== undefined && childOf(normalizer.node({ [name]: value }, reachAt("$", rules)), name);
     if (node) tree.cacheFields.set(name, node);
   }
   return tree;
+}
+
+/** The step without what its outcome says already, and without what only the revision changes. */
+function comparableStep(step: StepAnswer): StepAnswer {
+  const { error, asked } = step;
+  return {
+    ...step,
+    error: isObject(error) ? omit(error, "code") : error,
+    asked: asked?.map(withoutEmptyParts),
+    result: comparableResult(step),
+  };
+}
+
+function comparableResult({ method, outcome, result }: StepAnswer): Json | undefined {
+  // The handshake revisions have no result while they wait for input, so only what was asked can be compared.
+  if (outcome === "input-required") return undefined;
+  if (!isObject(result)) return result;
+  const plain = omit(withoutRevisionParts(result, outcome === "tool-error"), ...CACHE_FIELDS);
+  // A cursor's text is the server's own business, but that there is another page is part of the answer.
+  return listOf(method) && typeof plain.nextCursor === "string" ? { ...plain, nextCursor: "(a cursor)" } : plain;
 }
 
 function outcomeOf({ outcome, error }: StepAnswer, rules: CompareRules): string {

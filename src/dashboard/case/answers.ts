@@ -2,6 +2,7 @@ import { formatPath, type JsonPath, type PathRoot, parsePath } from "../../base/
 import type { Remainder } from "../../base/json/select.ts";
 import { isObject, type Json, member } from "../../base/json/value.ts";
 import type { Answer, FileState } from "../../model/answer.ts";
+import { CELL_PARTS, PARTS, STEP_PARTS } from "../../model/parts.ts";
 import type { Difference, StepSummary } from "../../model/result.ts";
 import { type Child, h } from "../dom.ts";
 import { count, groupLetter, joined } from "../format.ts";
@@ -36,7 +37,7 @@ export function answerSections(evidence: Evidence): Child {
       { class: "answers" },
       voices.map((voice) => h("section", {}, h("h4", {}, voice.title()), draw(voice))),
     );
-  const fileDifferences = differences.filter(({ path }) => path.startsWith("files"));
+  const ofTheCell = differences.filter(({ step }) => step === undefined);
   return [
     steps.map((step, index) => {
       const own = differences.filter((difference) => difference.step === index + 1);
@@ -52,10 +53,17 @@ export function answerSections(evidence: Evidence): Child {
       differences.length > 0 &&
       !differences.some(({ kind }) => kind === "more" || kind === "undecided" || kind === "outcome") &&
       note("What varies but is not among the differences is equal under the compare rules."),
-    voices.some(({ answer }) => Object.keys(answer.files ?? {}).length > 0) && [
-      h("h3", {}, "Files left in the sandbox"),
-      sideBySide(({ answer }) => [fileList(answer, fileDifferences), cutNotes(answer, ["files"])]),
-    ],
+    CELL_PARTS.filter(({ name }) => voices.some(({ answer }) => Object.keys(answer[name] ?? {}).length > 0)).map(
+      ({ name, root, title }) => [
+        h("h3", {}, title),
+        sideBySide(({ speaker, answer }) => [
+          name === "files"
+            ? fileList(answer, ofTheCell)
+            : markedListing(root, answer[name] ?? {}, speaker, ofTheCell, ignored),
+          cutNotes(answer, [name]),
+        ]),
+      ],
+    ),
   ];
 }
 
@@ -95,29 +103,40 @@ function inputLines(step: StepSummary): Line[] {
 function stepAnswer({ speaker, answer }: Voice, index: number, differences: Difference[], ignored: string[]): Child {
   const step = answer.steps[index];
   if (!step) return note("This step did not run.");
-  const differs: string[] = [];
-  const absent: string[] = [];
-  let outcomeDiffers = false;
-  for (const { kind, path, sides } of differences) {
-    const side = sides.find(({ implementations }) => implementations.includes(speaker));
-    if (!side || kind === "more") continue;
-    if (kind === "outcome") outcomeDiffers = true;
-    else (kind === "presence" && side.value === ABSENT ? absent : differs).push(path);
-  }
+  const outcomeDiffers = differences.some(
+    ({ kind, sides }) => kind === "outcome" && sides.some(({ implementations }) => implementations.includes(speaker)),
+  );
   const code = member(step.error, "code");
   const outcome = typeof code === "number" ? `${step.outcome} ${code}` : step.outcome;
-  const part = (root: PathRoot, value: Json | undefined): Child => {
-    if (value === undefined) return undefined;
-    const paths = { differs: below(root, differs), absent: below(root, absent), masked: below(root, ignored) };
-    return [root === "asked" && note("It asked for:"), listing(jsonLines(value, paths))];
-  };
   return [
     note(outcomeDiffers ? h("mark", {}, `≠ ${outcome}`) : outcome),
-    part("$", step.result),
-    part("error", step.error),
-    part("asked", step.asked),
+    STEP_PARTS.toReversed().map(({ name, root, title }) => {
+      const value = step[name];
+      return (
+        value !== undefined && [title && note(`${title}:`), markedListing(root, value, speaker, differences, ignored)]
+      );
+    }),
     cutNotes(answer, ["steps", index]),
   ];
+}
+
+/** One part of an answer, with marks where it differs and where a rule hides it. */
+function markedListing(
+  root: PathRoot,
+  value: Json,
+  speaker: string,
+  differences: Difference[],
+  ignored: string[],
+): Child {
+  const differs: string[] = [];
+  const absent: string[] = [];
+  for (const { kind, path, sides } of differences) {
+    const side = sides.find(({ implementations }) => implementations.includes(speaker));
+    if (!side || kind === "more" || kind === "outcome") continue;
+    (kind === "presence" && side.value === ABSENT ? absent : differs).push(path);
+  }
+  const paths = { differs: below(root, differs), absent: below(root, absent), masked: below(root, ignored) };
+  return listing(jsonLines(value, paths));
 }
 
 function below(root: PathRoot, paths: string[]): Remainder[] {
@@ -140,8 +159,8 @@ function cutNotes({ cuts = [] }: Answer, prefix: (string | number)[]): Child {
   return cuts
     .filter(({ at }) => prefix.every((key, index) => at[index] === key))
     .map(({ at, length }) => {
-      const [root, ...keys] = at[0] === "steps" ? at.slice(2) : at;
-      const path = formatPath(root === "result" || root === undefined ? "$" : (root as PathRoot), keys);
+      const [name, ...keys] = at[0] === "steps" ? at.slice(2) : at;
+      const path = formatPath(PARTS.find((part) => part.name === name)?.root ?? "$", keys);
       return note(h("code", {}, path), ` is cut for display; its full length is ${count(length)}.`);
     });
 }

@@ -1,6 +1,7 @@
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { plural } from "../../base/text/words.ts";
 import type { Answer } from "../../model/answer.ts";
+import { CELL_PARTS, STEP_PARTS } from "../../model/parts.ts";
 import type { CaseResult, RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
 import { type Line, prose, tailLines, verbatim } from "../lines.ts";
@@ -53,7 +54,9 @@ function answerLines(answer: Answer | undefined): Line[] {
     const body = step.error ?? step.result;
     const outcome = step.outcome === "success" ? "" : `${step.outcome} `;
     return [
-      ...verbatim("asked", step.asked && number + stringifyJson(step.asked)),
+      ...STEP_PARTS.flatMap(({ name, isReply }) =>
+        isReply || step[name] === undefined ? [] : verbatim(name, number + stringifyJson(step[name])),
+      ),
       ...verbatim("answer", number + outcome + (body === undefined ? "" : stringifyJson(body))),
     ];
   });
@@ -61,6 +64,9 @@ function answerLines(answer: Answer | undefined): Line[] {
   return [
     ...replies,
     ...Object.entries(files).flatMap(([path, state]) => verbatim("file", `${path} ${stringifyJson(state)}`)),
+    ...CELL_PARTS.flatMap(({ name }) =>
+      name === "files" || answer[name] === undefined ? [] : verbatim(name, stringifyJson(answer[name])),
+    ),
     ...prose("", cuts.length > 0 ? cut : undefined, "dim"),
   ];
 }

@@ -40,7 +40,7 @@ it.each([
   ["$.a[?(@.n == word)]", "put text in quotes"],
   ['$["\\d"]', "put text in quotes"],
 ])("refuses %s", (path, message) => {
-  expect(() => parsePath(path)).toThrow(message);
+  expect(() => parsePath(path, ["$"])).toThrow(message);
 });
 
 it("reads back every path that it prints", () => {

@@ -1,0 +1,100 @@
+// The one table of an answer's parts. Comparison, paths, stand-ins, redaction, cutting and the reports all walk it.
+
+import type { Json } from "../base/json/value.ts";
+import type { Answer, FileState, StepAnswer } from "./answer.ts";
+
+export interface Part {
+  /** The word that a path into it starts with. */
+  root: string;
+  /** What a report prints above it. The reply itself needs no title. */
+  title?: string;
+  /** It is the reply itself. Where two outcomes differ, replies are not compared, but all else is. */
+  isReply?: true;
+  /** Paths in it that are never compared. */
+  ignored?: string[];
+  /** How many levels keep their type in a stored answer. A large value below them may be cut to a text. */
+  uncutLevels: number;
+}
+
+/** A field that is added to `StepAnswer` or `Answer` is a type error until it has an entry here. */
+export type StepPartName = Exclude<keyof StepAnswer, "method" | "outcome">;
+export type CellPartName = Exclude<keyof Answer, "revision" | "steps" | "cuts">;
+
+/** In the order in which they come about. */
+const OF_A_STEP: Record<StepPartName, Part> = {
+  asked: {
+    root: "asked",
+    title: "It asked for",
+    ignored: ["asked[*].params._meta.progressToken", "asked[*].params.elicitationId"],
+    uncutLevels: 2,
+  },
+  error: { root: "error", isReply: true, uncutLevels: 1 },
+  result: { root: "$", isReply: true, uncutLevels: 1 },
+};
+
+const OF_A_CELL: Record<CellPartName, Part> = {
+  files: { root: "files", title: "Files left in the sandbox", uncutLevels: 2 },
+};
+
+function listed<Name extends string>(table: Record<Name, Part>): readonly (Part & { name: Name })[] {
+  return (Object.keys(table) as Name[]).map((name) => ({ name, ...table[name] }));
+}
+
+export const STEP_PARTS = listed(OF_A_STEP);
+export const CELL_PARTS = listed(OF_A_CELL);
+export const PARTS = [...STEP_PARTS, ...CELL_PARTS];
+export const PATH_ROOTS = PARTS.map(({ root }) => root);
+
+export function isCellRoot(root: string): boolean {
+  return CELL_PARTS.some((part) => part.root === root);
+}
+
+/** Gives the new value of a part. `step` counts from 0, and is absent for a part of the whole cell. */
+export type PartMapper = (value: Json, part: (typeof PARTS)[number], step?: number) => Json;
+
+/** Rewrites every part that an answer has. The answer itself comes back where no part changes. */
+export function mapParts(answer: Answer, map: PartMapper): Answer {
+  const mapOwn = <Owner extends Answer | StepAnswer>(owner: Owner, parts: Readonly<typeof PARTS>, step?: number) => {
+    let mapped = owner;
+    for (const part of parts) {
+      const value = owner[part.name as keyof Owner] as Json | undefined;
+      const next = value === undefined ? undefined : map(value, part, step);
+      if (next !== value) mapped = { ...mapped, [part.name]: next };
+    }
+    return mapped;
+  };
+  const steps = answer.steps.map((step, index) => step && mapOwn(step, STEP_PARTS, index));
+  const isSame = steps.every((step, index) => step === answer.steps[index]);
+  return mapOwn(isSame ? answer : { ...answer, steps }, CELL_PARTS);
+}
+
+export interface ContentMapper {
+  json(value: Json): Json;
+  /** For the name, text and target of a file. */
+  text(text: string): string;
+}
+
+/** Rewrites all that a server chose in an answer, and none of our own words, such as a file's `kind`. */
+export function mapContent(answer: Answer, mapper: ContentMapper): Answer {
+  return mapParts(answer, (value, { name }) =>
+    name === "files" ? mapFiles(value as Record<string, FileState>, mapper) : mapper.json(value),
+  );
+}
+
+function mapFiles(files: Record<string, FileState>, mapper: ContentMapper): Record<string, FileState> {
+  let isChanged = false;
+  const text = (old: string): string => {
+    const next = mapper.text(old);
+    isChanged ||= next !== old;
+    return next;
+  };
+  const entries = Object.entries(files).map(([path, file]) => [
+    text(path),
+    {
+      ...file,
+      ...(file.text !== undefined && { text: text(file.text) }),
+      ...(file.target !== undefined && { target: text(file.target) }),
+    },
+  ]);
+  return isChanged ? Object.fromEntries(entries) : files;
+}
