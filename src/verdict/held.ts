@@ -4,7 +4,7 @@ import { parseJson } from "../base/json/parse.ts";
 import { isWrittenAlike } from "../base/json/stringify.ts";
 import { digestOf } from "../base/text/digest.ts";
 import type { Answer } from "../model/answer.ts";
-import { textOfAnswer } from "./answer-text.ts";
+import { textOfAnswer } from "../model/answer-text.ts";
 
 /** An answer that waits for the other implementations' answers to its case. */
 export interface WaitingAnswer {

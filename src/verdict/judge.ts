@@ -2,17 +2,16 @@ import { parseJson } from "../base/json/parse.ts";
 import { isWrittenAlike } from "../base/json/stringify.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { TimeLimitError } from "../base/text/pattern.ts";
-import { type CompareOptions, type Comparison, compareAnswers, noiseAmong } from "../compare/answers/compare.ts";
+import { type CompareOptions, compareAnswers, noiseAmong } from "../compare/answers/compare.ts";
 import { cutAnswer } from "../compare/answers/cut.ts";
 import { type CaseRules, treeOf } from "../compare/answers/tree.ts";
 import type { ColumnAnswer } from "../compare/answers/variant.ts";
 import type { Answer } from "../model/answer.ts";
+import { textOfAnswer } from "../model/answer-text.ts";
 import type { Limits } from "../model/limits.ts";
-import { NAMELESS_REDACTION } from "../model/redacted.ts";
 import type { CaseResult, CellResult, Difference } from "../model/result.ts";
 import type { CompareRules } from "../model/rules.ts";
 import type { Redactor } from "../secrets/redactor.ts";
-import { textOfAnswer } from "./answer-text.ts";
 import type { AppliedBaseline } from "./baseline/applied.ts";
 import { excuseCase, excuseFailure } from "./baseline/case.ts";
 import { withNoise } from "./noise.ts";
@@ -63,17 +62,8 @@ export class Judge {
     const options = { rules, reference, redact: redactor.text };
     const columnAnswers = this.#columnAnswersOf(entries);
     const cells: Record<string, CellResult> = Object.fromEntries(entries.map(({ id, cell }) => [id, cell]));
-    let comparison: Comparison;
-    try {
-      for (const entry of entries) this.#findNoise(entry, options);
-      const plain = isPlainAgreement(columnAnswers, rules)
-        ? agreement(columnAnswers)
-        : compareAnswers(columnAnswers, options);
-      comparison = withNoise(plain, cells, reference);
-    } catch (error) {
-      if (!(error instanceof TimeLimitError)) throw error;
-      comparison = refusal(columnAnswers, error.message);
-    }
+    for (const entry of entries) this.#findNoise(entry, options);
+    const comparison = withNoise(compareAnswers(columnAnswers, options), cells, reference);
     const stored: { answer: Answer; key: string }[] = [];
     for (const { id, shown } of columnAnswers) {
       const twin = stored.find(({ answer }) => isWrittenAlike(answer, shown));
@@ -116,7 +106,7 @@ export class Judge {
   }
 
   #findNoise({ cell, repeats = [] }: Entry, options: CompareOptions): void {
-    if (repeats.length < 2 || new Set(repeats.map(textOfAnswer)).size === 1) return;
+    if (repeats.length < 2) return;
     const noise = noiseAmong(
       this.#columnAnswersOf(repeats.map((answer, at) => ({ id: `${at}`, cell, answer }))),
       options,
@@ -146,35 +136,6 @@ function cut(answer: Answer, rules: CaseRules, limit: number): Answer {
 
 function detached(answer: Answer): Answer {
   return parseJson(textOfAnswer(answer), Number.POSITIVE_INFINITY) as Answer;
-}
-
-function isPlainAgreement(columnAnswers: ColumnAnswer[], rules: CaseRules): boolean {
-  const [first] = columnAnswers;
-  if (!first) return true;
-  if (rules.files !== NO_RULES || rules.steps.some((step) => step !== NO_RULES)) return false;
-  if (columnAnswers.every(({ real }) => real && real === first.real)) return true;
-  if (columnAnswers.some(({ real, shown }) => real && real !== shown)) return false;
-  const text = textOfAnswer(first.shown);
-  const isWhole = !first.shown.cuts && !text.includes(NAMELESS_REDACTION);
-  return (
-    isWhole && columnAnswers.every(({ shown }) => isWrittenAlike(shown, first.shown) || textOfAnswer(shown) === text)
-  );
-}
-
-function agreement(columnAnswers: ColumnAnswer[]): Comparison {
-  const groups = columnAnswers.length > 0 ? [columnAnswers.map(({ id }) => id)] : [];
-  const parity = columnAnswers.length < 2 ? "not-compared" : "agree";
-  return { parity, groups, against: [], variants: [], findings: [], masked: [] };
-}
-
-function refusal(columnAnswers: ColumnAnswer[], cause: string): Comparison {
-  if (columnAnswers.length < 2) return agreement(columnAnswers);
-  const against = columnAnswers.map(({ id }) => id);
-  const message = `the answers cannot be compared: ${cause}`;
-  const findings = [
-    { difference: { path: "$", kind: "undecided" as const, message, sides: [], against }, disagreements: [] },
-  ];
-  return { parity: "diverge", groups: against.map((id) => [id]), against, variants: [], findings, masked: [] };
 }
 
 /** New differences are kept before known ones. */

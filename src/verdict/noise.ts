@@ -12,7 +12,9 @@ export function withNoise(
   cells: Record<string, CellResult>,
   reference: string | undefined,
 ): Comparison {
-  if (Object.values(cells).every(({ noise }) => !noise)) return comparison;
+  // A refusal to compare stands, whatever the noise.
+  if (Object.values(cells).every(({ noise }) => !noise) || comparison.findings[0]?.disagreements.length === 0)
+    return comparison;
   const order = Object.keys(cells).filter((id) => comparison.groups.some((group) => group.includes(id)));
   const noises = order.flatMap((id) => (cells[id]?.noise ?? []).map((noise): Noise => ({ ...noise, id })));
   if (noises.length === 0 || order.length < 2) return comparison;

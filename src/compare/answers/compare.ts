@@ -1,11 +1,18 @@
-import { REDACTION_MARK } from "../../model/redacted.ts";
-import type { CellResult, Difference, Parity } from "../../model/result.ts";
+// Decides whether answers agree. Every command asks here, so that "agree" has one meaning.
+
+import { isWrittenAlike } from "../../base/json/stringify.ts";
+import { TimeLimitError } from "../../base/text/pattern.ts";
+import { textOfAnswer } from "../../model/answer-text.ts";
+import { NAMELESS_REDACTION, REDACTION_MARK } from "../../model/redacted.ts";
+import type { CellResult, Parity } from "../../model/result.ts";
+import type { CompareRules } from "../../model/rules.ts";
 import { blame, byStanding } from "../../model/sides.ts";
 import { describeDisagreements } from "./describe.ts";
-import { diffAnswers, type PairDifference, pathOf } from "./pair.ts";
+import type { DescribedDifference, Disagreement } from "./disagreement.ts";
+import { diffAnswers, pathOf } from "./pair.ts";
 import { isWithin } from "./paths.ts";
 import { type CaseRules, rulesAt } from "./tree.ts";
-import { type ColumnAnswer, comparableTrees, partiesOf, type Variant } from "./variant.ts";
+import { type ColumnAnswer, comparableTrees, type Variant, variantsOf } from "./variant.ts";
 
 export interface CompareOptions {
   rules: CaseRules;
@@ -13,11 +20,7 @@ export interface CompareOptions {
   redact: (text: string) => string;
 }
 
-/** A difference between two variants. Every verdict on a case's parity follows from these. */
-export interface Disagreement extends PairDifference {
-  path: string;
-  variants: [Variant, Variant];
-}
+export type { Disagreement };
 
 export interface Comparison {
   parity: Parity;
@@ -25,14 +28,54 @@ export interface Comparison {
   /** Whom the case counts against. A single difference may count against fewer. */
   against: string[];
   variants: Variant[];
-  /** Each difference, with the disagreements that it stands for. */
-  findings: { difference: Difference; disagreements: Disagreement[] }[];
+  findings: DescribedDifference[];
   masked: string[];
 }
 
 /** Compares any number of answers. The order of `columnAnswers` decides only the order in which ids are listed. */
 export function compareAnswers(columnAnswers: readonly ColumnAnswer[], options: CompareOptions): Comparison {
-  const variants = partiesOf(columnAnswers, options.rules, options.redact);
+  if (isPlainAgreement(columnAnswers, options.rules)) return agreement(columnAnswers);
+  try {
+    return compareVariants(columnAnswers, options);
+  } catch (error) {
+    if (!(error instanceof TimeLimitError)) throw error;
+    return refusal(columnAnswers, error.message);
+  }
+}
+
+/** Most answers are written alike, and need no tree unless a rule has to say what it hid. */
+function isPlainAgreement(columnAnswers: readonly ColumnAnswer[], rules: CaseRules): boolean {
+  const [first] = columnAnswers;
+  if (!first) return true;
+  if (hasRules(rules.files) || rules.steps.some(hasRules)) return false;
+  if (columnAnswers.every(({ real }) => real && real === first.real)) return true;
+  if (columnAnswers.some(({ real, shown }) => real && real !== shown)) return false;
+  if (!columnAnswers.every(({ shown }) => isWrittenAlike(shown, first.shown))) return false;
+  return !first.shown.cuts && !textOfAnswer(first.shown).includes(NAMELESS_REDACTION);
+}
+
+function hasRules(rules: CompareRules): boolean {
+  return Object.keys(rules).length > 0;
+}
+
+function agreement(columnAnswers: readonly ColumnAnswer[]): Comparison {
+  const groups = columnAnswers.length > 0 ? [columnAnswers.map(({ id }) => id)] : [];
+  const parity = columnAnswers.length < 2 ? "not-compared" : "agree";
+  return { parity, groups, against: [], variants: [], findings: [], masked: [] };
+}
+
+function refusal(columnAnswers: readonly ColumnAnswer[], cause: string): Comparison {
+  if (columnAnswers.length < 2) return agreement(columnAnswers);
+  const against = columnAnswers.map(({ id }) => id);
+  const message = `the answers cannot be compared: ${cause}`;
+  const findings = [
+    { difference: { path: "$", kind: "undecided" as const, message, sides: [], against }, disagreements: [] },
+  ];
+  return { parity: "diverge", groups: against.map((id) => [id]), against, variants: [], findings, masked: [] };
+}
+
+function compareVariants(columnAnswers: readonly ColumnAnswer[], options: CompareOptions): Comparison {
+  const variants = variantsOf(columnAnswers, options.rules, options.redact);
   const order = columnAnswers.map(({ id }) => id);
   const disagreements: Disagreement[] = [];
   const rivals = new Map(variants.map((variant) => [variant, new Set<Variant>()]));
@@ -100,6 +143,7 @@ function groupsOf(
 
 /** The places at which the repeats of one cell disagree. */
 export function noiseAmong(repeats: readonly ColumnAnswer[], options: CompareOptions): CellResult["noise"] {
+  if (repeats.every(({ real }) => real && isWrittenAlike(real, repeats[0]?.real))) return undefined;
   const found = compareAnswers(repeats, { ...options, reference: undefined }).findings.map(
     ({ difference }) => difference,
   );

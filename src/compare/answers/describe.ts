@@ -2,7 +2,7 @@ import { ABSENT } from "../../model/pin.ts";
 import type { Difference, Side } from "../../model/result.ts";
 import { blame, byStanding, splitOf } from "../../model/sides.ts";
 import { adviceFor } from "./advice.ts";
-import type { Comparison, Disagreement } from "./compare.ts";
+import type { DescribedDifference, Disagreement } from "./disagreement.ts";
 import type { Node } from "./node.ts";
 import type { Variant } from "./variant.ts";
 
@@ -21,7 +21,7 @@ export function describeDisagreements(
   disagreements: Disagreement[],
   order: string[],
   reference?: string,
-): Comparison["findings"] {
+): DescribedDifference[] {
   const place = ({ step, path, kind }: Disagreement): string => `${step} ${kind} ${path}`;
   return splitOf(disagreements, place)
     .sort(([a], [b]) => comparePlaces(a as Disagreement, b as Disagreement))

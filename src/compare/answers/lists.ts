@@ -3,8 +3,8 @@ import type { Json } from "../../base/json/value.ts";
 import { ABSENT } from "../../model/pin.ts";
 import type { List } from "../../model/surface.ts";
 import { compareLists } from "../surface/compare.ts";
+import type { PairDifference } from "./disagreement.ts";
 import { childOf, container, jsonOf, type Node } from "./node.ts";
-import type { PairDifference } from "./pair.ts";
 import type { AnswerTree } from "./tree.ts";
 
 interface ListComparison {

@@ -3,17 +3,11 @@ import { formatPath, type PathKey, type PathRoot } from "../../base/json/path.ts
 import { CELL_PARTS, STEP_PARTS } from "../../model/parts.ts";
 import type { DifferenceKind } from "../../model/result.ts";
 import { isStateless } from "../../model/revision.ts";
+import type { PairDifference } from "./disagreement.ts";
 import { diffLists } from "./lists.ts";
 import { pairUp } from "./matching.ts";
 import { type Container, doubtsIn, type Node } from "./node.ts";
-import type { AnswerTree, Place, StepTree } from "./tree.ts";
-
-/** One place at which two answers part. */
-export interface PairDifference extends Place {
-  kind: DifferenceKind;
-  /** For the items of a list, which the surface's rules compare: the path, and each side's value. */
-  listed?: { path: string; values: [string, string] };
-}
+import type { AnswerTree, StepTree } from "./tree.ts";
 
 export function pathOf(difference: PairDifference): string {
   return difference.listed?.path ?? formatPath(difference.root, difference.keys);

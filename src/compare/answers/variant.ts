@@ -44,7 +44,7 @@ export class Variant {
   }
 }
 
-export function partiesOf(
+export function variantsOf(
   columnAnswers: readonly ColumnAnswer[],
   rules: CaseRules,
   redact: (text: string) => string,

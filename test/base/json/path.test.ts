@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { definiteKeys, formatPath, PATH_ROOTS, parsePath } from "../../../src/base/json/path.ts";
+import { definiteKeys, formatPath, parsePath } from "../../../src/base/json/path.ts";
 import { select } from "../../../src/base/json/select.ts";
+import { PATH_ROOTS } from "../../../src/model/parts.ts";
 
 const items = [
   { id: 1, meta: { kind: "a" } },

@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { TimeLimitError } from "../../../src/base/text/pattern.ts";
 import { addRules } from "../../../src/model/rules.ts";
 import { compare, data, differences, files, places, rpcError, text, toolError, UUIDS } from "./support.ts";
 
@@ -71,7 +70,9 @@ describe("a rule hides what it names, and nothing else", () => {
 
   it("stops a mask that never ends", () => {
     const answer = text(`${"a".repeat(60)}!`);
-    expect(() => compare([answer, answer], { mask: [{ pattern: "^(a+)+$" }] })).toThrow(TimeLimitError);
+    expect(differences(compare([answer, answer], { mask: [{ pattern: "^(a+)+$" }] }))).toMatchObject([
+      { kind: "undecided", message: expect.stringContaining("took more than 200 ms") },
+    ]);
   });
 });
 

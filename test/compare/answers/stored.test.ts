@@ -152,3 +152,14 @@ describe("secrets", () => {
     },
   );
 });
+
+it("cuts what a server asks for, as it cuts any value", () => {
+  const asking = (last) => {
+    const params = { messages: [{ content: { type: "text", text: `${"x".repeat(1_000_000)}${last}` } }] };
+    return { steps: [{ ...text("done").steps[0], asked: [{ method: "sampling/createMessage", params }] }] };
+  };
+  const [a, b] = [stored(asking("a"), {}, 2000), stored(asking("b"), {}, 2000)];
+  expect(JSON.stringify(a).length).toBeLessThan(2000);
+  expect(compareStored([a, a]).parity).toBe("agree");
+  expect(places(compareStored([a, b]))).toEqual(["value asked[0].params.messages[0].content.text"]);
+});

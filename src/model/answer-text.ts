@@ -1,5 +1,5 @@
 import { stringifyJson } from "../base/json/stringify.ts";
-import type { Answer } from "../model/answer.ts";
+import type { Answer } from "./answer.ts";
 
 const texts = new WeakMap<Answer, string>();
 
