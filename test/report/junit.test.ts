@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { junitXml } from "../../src/report/junit/xml.ts";
 import { testNeeding } from "../support/needs.ts";
+import { REFERENCE, skipWithoutReference } from "../support/reference.ts";
 import { check, difference, diverge, failedCell, greenRun, red, runFullOf, scratch } from "./sample.ts";
 
 const xmlOf = (run) => [...junitXml(run)].join("");
@@ -60,14 +61,21 @@ it("does not show a difference of surface as passed where it is not under test",
   expect(xmlOf(run)).toMatch(/name="tool add \[surface\]" time="0"><skipped [^>]*message="Not under test: python/);
 });
 
-// JUNIT_XSD may name a schema to check against too.
-testNeeding("xmllint", !spawnSync("xmllint", ["--version"]).error)("is read by an XML parser", () => {
+const withXmllint = testNeeding("xmllint", !spawnSync("xmllint", ["--version"]).error);
+
+function expectXmllintToAccept(flags) {
   const file = join(scratch(), "junit.xml");
-  const schema = process.env.JUNIT_XSD ? ["--schema", process.env.JUNIT_XSD] : [];
   const runs = [greenRun(), { ...greenRun([], 0), durationMs: 1e8 / 3 }, runFullOf('\0]]>&<"\ud800\uffff\x1b\r\n')];
   for (const run of runs) {
     writeFileSync(file, xmlOf(run));
-    const { status, stderr } = spawnSync("xmllint", ["--noout", ...schema, file]);
+    const { status, stderr } = spawnSync("xmllint", ["--noout", ...flags, file]);
     expect(status, String(stderr)).toBe(0);
   }
+}
+
+withXmllint("is read by an XML parser", () => expectXmllintToAccept([]));
+
+withXmllint("is valid by the schema of Jenkins xUnit", (context) => {
+  skipWithoutReference(context);
+  expectXmllintToAccept(["--schema", join(REFERENCE, "junit-10.xsd")]);
 });

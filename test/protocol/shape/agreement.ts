@@ -1,4 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
@@ -10,13 +11,9 @@ import { errorProblems } from "../../../src/protocol/shape/error.ts";
 import { itemProblems } from "../../../src/protocol/shape/list-item.ts";
 import { messageProblems } from "../../../src/protocol/shape/message.ts";
 import { shapeProblems } from "../../../src/protocol/shape/result.ts";
+import { REFERENCE } from "../../support/reference.ts";
 
 // A sample is `{ revision, message, method }`: a whole message from a server and, for a response, the request's method.
-
-const FOLDER = new URL("../../../../shared/reference/", import.meta.url);
-
-/** The official JSON Schemas are not part of this repository. */
-export const hasReference = existsSync(FOLDER);
 
 export function ourProblems({ revision, message, method }) {
   const problems = messageProblems(message, revision);
@@ -36,7 +33,7 @@ const references = new Map();
 
 function referenceOf(revision) {
   if (references.has(revision)) return references.get(revision);
-  const schema = JSON.parse(readFileSync(new URL(`mcp-${revision}.schema.json`, FOLDER), "utf8"));
+  const schema = JSON.parse(readFileSync(join(REFERENCE, `mcp-${revision}.schema.json`), "utf8"));
   const key = schema.$defs ? "$defs" : "definitions";
   const definitions = schema[key];
   // As published it refuses 1.5 and null, which the specification's TypeScript source allows.

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { parseJson } from "../../../src/base/json/parse.ts";
 import { stringifyJson } from "../../../src/base/json/stringify.ts";
 import { project, startCli } from "../../support/cli.ts";
-import { disagreements, hasReference, mutationsOf, ourProblems, referenceAccepts } from "./agreement.ts";
+import { skipWithoutReference } from "../../support/reference.ts";
+import { disagreements, mutationsOf, ourProblems, referenceAccepts } from "./agreement.ts";
 
 const BUILDS_MS = 900_000;
 
@@ -20,9 +21,10 @@ function samplesIn(trace, revision) {
   });
 }
 
-test.skipIf(!hasReference)(
+test(
   "the shape rules and the official schemas agree on every frame of the bundled matrix, and on its mutations",
-  async () => {
+  async (context) => {
+    skipWithoutReference(context);
     const output = project();
     await startCli(["test", "--trace", "--output-dir", output.dir]);
     const { implementations, cases } = output.json("results.json");

@@ -3,14 +3,17 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { isStateless, REVISIONS } from "../../../src/model/revision.ts";
 import { LISTS } from "../../../src/model/surface.ts";
-import { disagreements, hasReference, mutationsOf, ourProblems, referenceAccepts } from "./agreement.ts";
+import { skipWithoutReference } from "../../support/reference.ts";
+import { disagreements, mutationsOf, ourProblems, referenceAccepts } from "./agreement.ts";
 import { record } from "./record.ts";
 import { samplesFor } from "./samples.ts";
 
-describe.skipIf(!hasReference)("the shape rules and the official schemas", () => {
+describe("the shape rules and the official schemas", () => {
+  beforeEach((context) => skipWithoutReference(context));
+
   it.each(REVISIONS)("agree on written samples and all their mutations in %s", (revision) => {
     const samples = samplesFor(revision).flatMap((sample) => [sample, ...mutationsOf(sample)]);
     expect(disagreements(samples).slice(0, 5)).toEqual([]);
@@ -59,7 +62,8 @@ describe.each(["server", "server-v1"])("the frames of the bundled %s", (entry) =
     expect(frames.get(revision).flatMap(ourProblems)).toEqual([]);
   });
 
-  it.skipIf(!hasReference).each(revisions)("and their mutations get the official verdict in %s", (revision) => {
+  it.for(revisions)("and their mutations get the official verdict in %s", (revision, context) => {
+    skipWithoutReference(context);
     const samples = frames.get(revision).flatMap((sample) => [sample, ...mutationsOf(sample, { seed: 7, most: 300 })]);
     expect(disagreements(samples).slice(0, 5)).toEqual([]);
   });
