@@ -17,14 +17,10 @@ type YamlMember = { key?: ParsedNode; value: ParsedNode | null };
 // The library's own check of keys takes quadratic time, and its merge knows nothing of places.
 const OPTIONS = { schema: "core", merge: false, uniqueKeys: false, resolveKnownTags: false, prettyErrors: false };
 
-// Below this length, loading the quicker parser saves next to nothing.
-const LONG = 32 * 1024;
-
-/** Each document of a YAML file that is not empty. Rejects with a `UsageError`. */
-export async function parseYamlFile(file: TextFile, limits: Limits): Promise<Parsed[]> {
+/** Each document of a YAML file that is not empty. Throws a `UsageError`. */
+export function parseYamlFile(file: TextFile, limits: Limits): Parsed[] {
   checkWrittenValues(file, limits);
-  const quick = file.text.length > LONG && (await import("./yaml-quick.ts")).quickRoot(file.text);
-  const roots = quick ? [quick] : rootsOf(file, limits);
+  const roots = rootsOf(file, limits);
   const problems: Diagnostic[] = [];
   const aliases = resolveAliases(roots, file, limits);
   const all = roots.map((root) => new YamlValue(root, { file, limits, aliases, problems }));
@@ -32,7 +28,7 @@ export async function parseYamlFile(file: TextFile, limits: Limits): Promise<Par
   return all.filter(({ value }) => value !== null);
 }
 
-function rootsOf(file: TextFile, limits: Limits): ParsedNode[] {
+export function rootsOf(file: TextFile, limits: Limits): ParsedNode[] {
   const documents = documentsOf(file, limits);
   const errors = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
   const problems = syntaxProblems(file, errors);
