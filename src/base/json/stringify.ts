@@ -7,6 +7,14 @@ export function stringifyJson(value: unknown, indent = 0): string {
   return write(value, false, " ".repeat(indent), indent > 0 ? "\n" : "");
 }
 
+/** JSON text, with an escape for each character that the eye would miss. */
+export function legibleJson(value: unknown): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return stringifyJson(value).replace(/(?! )[\p{C}\p{Z}\p{M}\uFFFD]/gu, (one) =>
+    one.length === 1 ? escaped(one) : one,
+  );
+}
+
 // The native writer is several times quicker, but would round an exact number and move a key that begins with a digit.
 function isFragile(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return typeof value === "function";

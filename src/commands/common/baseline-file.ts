@@ -1,13 +1,18 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadBaseline } from "../../config/baseline.ts";
-import { readTextFile, shownPath } from "../../config/read/text-file.ts";
+import { shownPath } from "../../config/read/text-file.ts";
 import type { Baseline, BaselineEntry } from "../../model/baseline.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
 import type { RunRecord } from "../../model/result.ts";
-import { writeAtomically } from "../../report/atomic.ts";
 import { staleEntries, usesIn } from "../../verdict/baseline/stale.ts";
+import { type BaselineUpdate, updateBaseline } from "../../verdict/baseline/update.ts";
+
+const BLANK = {
+  header: "Known failures and accepted differences. Give each a reason: --update-baseline keeps it.",
+  value: { version: 1 },
+};
 
 interface Whereabouts {
   cwd: string;
@@ -32,11 +37,14 @@ export async function saveBaseline(
   { cwd, limits }: Whereabouts,
 ): Promise<void> {
   const { file } = record.baseline as Baseline;
-  const path = resolve(cwd, file);
-  const before = existsSync(path) ? (await readTextFile(path, { cwd, limits })).text : undefined;
-  const { updateBaseline } = await import("../../verdict/baseline/update.ts");
-  const update = updateBaseline(file, before, entries, staleEntries(record));
-  if (update.text !== before) await writeAtomically(before === undefined ? path : realpathSync(path), [update.text]);
+  const { editFile } = await import("../../config/write/user-file.ts");
+  const stale = staleEntries(record);
+  let update!: BaselineUpdate;
+  await editFile(file, { cwd, limits }, BLANK, async ({ value }) => {
+    const held = value === undefined ? [] : (await loadBaseline(file, { cwd, limits })).entries;
+    update = updateBaseline(held, entries, stale);
+    return [update.change];
+  });
   for (const use of usesIn(record)) {
     use.used = use.used.flatMap((index) => update.moved.get(index) ?? []);
     use.unused = use.unused.flatMap((index) => update.moved.get(index) ?? []);

@@ -1,28 +1,13 @@
-import { stringifyJson } from "../../base/json/stringify.ts";
+import { legibleJson } from "../../base/json/stringify.ts";
 import { clip } from "../../base/text/clip.ts";
 import { digestOf } from "../../base/text/digest.ts";
+import { fileInput } from "../../config/write/case-input.ts";
 import { SANDBOX } from "../../json-schema/values/places.ts";
-import type { Case, SandboxEntry } from "../../model/case.ts";
+import type { Case } from "../../model/case.ts";
 import { type Input, keyOf, sentArguments } from "./inputs/input.ts";
 
 const LONGEST_NAME = 110;
 const INVALID = "invalid input";
-
-/** JSON text, with an escape for each character that the eye would miss. */
-export function legibleJson(value: unknown): string {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return stringifyJson(value).replace(/(?! )[\p{C}\p{Z}\p{M}\uFFFD]/gu, (one) =>
-    one.length === 1 ? escaped(one) : one,
-  );
-}
-
-/** A file as a spec writes it. */
-export function fileInput(entry: SandboxEntry): unknown {
-  if (entry.kind === "directory") return { directory: true };
-  if (entry.kind === "symlink") return { symlink: entry.target };
-  const { kind: _, ...rest } = entry;
-  return entry.kind === "text" && !entry.repeat && !entry.executable ? entry.text : rest;
-}
 
 /** The name follows from the input alone, so that a baseline entry or a saved case finds it again in any run. */
 function nameOf(input: Input): string {

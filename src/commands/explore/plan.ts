@@ -7,7 +7,7 @@ import type { ArgumentHints, Implementation } from "../../model/implementation.t
 import type { ExploreOptions } from "../common/options.ts";
 import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf } from "../common/project.ts";
 import { checkEnvironment } from "../common/secrets.ts";
-import type { Save } from "./save-file.ts";
+import type { Save } from "./save.ts";
 import type { ExploreSetup } from "./search/tools.ts";
 
 export interface ExplorePlan extends Omit<ExploreSetup, "columns" | "context"> {
@@ -31,7 +31,7 @@ export async function planExplore(options: ExploreOptions): Promise<ExplorePlan>
   const specs = await specsOf(project, options.specs);
   checkEnvironment(selected);
   const save =
-    options.save === undefined ? undefined : await (await import("./save-file.ts")).openSaveFile(options.save, project);
+    options.save === undefined ? undefined : await (await import("./save.ts")).openSaveFile(options.save, project);
   const hints = addedHints(specs.explore, project.registry.explore);
   return { project, selected, specs, save, hints, compare, tools, seed, runs, budgetMs, timeoutMs };
 }

@@ -13,9 +13,9 @@ import { type FamilyMember, familiesOf, toolNamesOf, withToolNames } from "./fam
 import { isTaken, type NewFile, writeNewFiles } from "./files.ts";
 import { type InitOptions, type Start, startOf } from "./project.ts";
 import { registryText } from "./registry.ts";
+import { schemaComment } from "./schema-comment.ts";
 import { starterSpec } from "./starter.ts";
 import { dependsOnRunner, SOURCE_VARIABLE, WORKFLOW_FILE, workflowText } from "./workflow.ts";
-import { schemaComment } from "./yaml.ts";
 
 export interface InitResult {
   exitCode: number;

@@ -4,8 +4,8 @@ import { suggest } from "../../base/text/words.ts";
 import { idFrom } from "../../config/implementation.ts";
 import type { ImplementationInput } from "../../config/input.ts";
 import { shownPath } from "../../config/read/text-file.ts";
+import { toYaml } from "../../config/write/yaml.ts";
 import { UsageError } from "../../model/diagnostic.ts";
-import { toYaml } from "./yaml.ts";
 
 /** A port's folder. Where it has no manifest yet, the language's usual layout is assumed. */
 interface Port {

@@ -3,9 +3,9 @@ import { STARTUP_TIMEOUT_MS } from "../../config/implementation.ts";
 import type { ImplementationInput } from "../../config/input.ts";
 import { shownPath } from "../../config/read/text-file.ts";
 import { present } from "../../config/values.ts";
+import { toYaml } from "../../config/write/yaml.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { Found } from "./servers.ts";
-import { toYaml } from "./yaml.ts";
 
 /** The shortest entry that gives this column, with no path that holds only in this checkout. */
 export function entryOf(column: Implementation, project: string): ImplementationInput {

@@ -2,12 +2,12 @@ import { placeholderNames } from "../../base/json/placeholders.ts";
 import { type JsonObject, member } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
 import type { SpecInput, TestInput, ToolCaseInput, ToolInput } from "../../config/input.ts";
+import { toYaml } from "../../config/write/yaml.ts";
 import { exampleArguments } from "../../json-schema/values/example.ts";
 import { PLAIN_FILE } from "../../json-schema/values/places.ts";
 import { REDACTION_MARK } from "../../model/redacted.ts";
 import { LISTS, type List } from "../../model/surface.ts";
 import type { FamilyMember } from "./families.ts";
-import { toYaml } from "./yaml.ts";
 
 export interface Starter {
   text: string;

@@ -10,6 +10,10 @@ export function isModule(path: string): boolean {
   return /\.[cm]?[jt]s$/i.test(path);
 }
 
+export function isJsonFile(path: string): boolean {
+  return /\.json[c5]?$/i.test(path);
+}
+
 /** What a file or a caller's object holds: at least one document. Rejects with a `UsageError`. */
 export async function openDocuments(source: string | object, options: LoadOptions): Promise<Document[]> {
   const { cwd } = options;
@@ -17,7 +21,7 @@ export async function openDocuments(source: string | object, options: LoadOption
   if (typeof source !== "string") return [new Document({ value: jsonFrom(source, limits) }, { cwd })];
   const path = resolve(cwd, source);
   const text = await readTextFile(path, options);
-  const all = text.text.trim() === "" ? [] : await parse(path, text, limits);
+  const all = text.text.trim() === "" ? [] : await parseFile(path, text, limits);
   if (all.length === 0) throw new UsageError(text.problemAt(0, "The file is empty.", "Fill it in, or remove it."));
   return all.map((parsed) => new Document(parsed, { cwd, path, text }));
 }
@@ -30,8 +34,8 @@ export async function openDocument(source: string | object, options: LoadOptions
   throw new UsageError(second.problems);
 }
 
-async function parse(path: string, text: TextFile, limits: Limits): Promise<Parsed[]> {
-  if (/\.json[c5]?$/i.test(path)) return [await parseJsonFile(text, limits)];
+export async function parseFile(path: string, text: TextFile, limits: Limits): Promise<Parsed[]> {
+  if (isJsonFile(path)) return [await parseJsonFile(text, limits)];
   if (/\.toml$/i.test(path)) return [(await import("./toml.ts")).parseTomlFile(text, limits)];
   if (!isModule(path)) return (await import("./yaml.ts")).parseYamlFile(text, limits);
   const exported = await (await import("./module.ts")).defaultExportOf(path, text.text, text.file);

@@ -56,6 +56,12 @@ function lineStartsOf(text: string): number[] {
 
 /** Reads UTF-8 or UTF-16. Rejects with a `UsageError`. */
 export async function readTextFile(path: string, options: LoadOptions): Promise<TextFile> {
+  const file = shownPath(resolve(options.cwd, path), options.cwd);
+  return new TextFile(file, decode(file, await readBytes(path, options)));
+}
+
+/** Rejects with a `UsageError`. */
+export async function readBytes(path: string, options: LoadOptions): Promise<Buffer> {
   const absolute = resolve(options.cwd, path);
   const file = shownPath(absolute, options.cwd);
   const limits = limitsOf(options);
@@ -72,7 +78,7 @@ export async function readTextFile(path: string, options: LoadOptions): Promise<
   if (bytes.length > limits.specBytes) {
     throw new UsageError({ message: `${file} is too large.`, fix: limitAdvice("specBytes", limits) });
   }
-  return decode(file, bytes);
+  return bytes;
 }
 
 function unreadable(file: string, error: unknown): Diagnostic {
@@ -82,17 +88,20 @@ function unreadable(file: string, error: unknown): Diagnostic {
   return { message: `${file} cannot be read: ${messageOf(error)}`, fix: "Check its permissions." };
 }
 
-function decode(file: string, bytes: Buffer): TextFile {
+/** The text with its BOM and line ends. Throws a `UsageError`. */
+export function decode(file: string, bytes: Buffer): string {
   const encoding = encodingOf(bytes);
-  const decoded = new TextFile(file, new TextDecoder(encoding).decode(bytes));
+  const text = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   const broken = encoding === "utf-8" ? !isUtf8(bytes) : bytes.length % 2 === 1;
-  const at = decoded.text.indexOf(broken ? "\uFFFD" : "\0");
-  if (at === -1) return decoded;
+  const sign = broken ? "\uFFFD" : "\0";
+  if (!text.includes(sign)) return text;
+  const decoded = new TextFile(file, text);
+  const at = decoded.text.indexOf(sign);
   throw new UsageError(decoded.problemAt(at, "The file is not UTF-8 or UTF-16 text.", "Save it as UTF-8."));
 }
 
 // Without a BOM, UTF-16 shows in the zero half of the first character, which is ASCII.
-function encodingOf([first, second]: Buffer): string {
+export function encodingOf([first, second]: Buffer): string {
   if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
   if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
   return "utf-8";

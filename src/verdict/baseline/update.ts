@@ -1,114 +1,88 @@
-import { Document, isMap, isSeq, parseDocument, type YAMLMap, YAMLSeq } from "yaml";
+import { canonicalJson } from "../../base/json/stringify.ts";
+import type { ListChange } from "../../config/write/list-change.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
-import { UsageError } from "../../model/diagnostic.ts";
 import { byText } from "../../model/sides.ts";
 import { SUBJECT_KEYS } from "./patterns.ts";
 
 export interface BaselineUpdate {
-  text: string;
+  change: ListChange;
+  /** What the file holds afterwards. */
   entries: BaselineEntry[];
-  /** From each old index to its new one. Removed entries have none. */
+  /** From an index of the run's entries to one of `entries`. An entry that is gone has none. */
   moved: Map<number, number>;
   added: number;
   changed: number;
   removed: number;
 }
 
+/** An entry of the file, and its index among the run's if the run knew it. */
 interface Row {
-  index: number;
   entry: BaselineEntry;
-  node: YAMLMap;
+  index?: number;
 }
 
-const HEADER = " Known failures and accepted differences. Give each a reason: --update-baseline keeps it.";
 const PINS = ["failure", "kind", "value", "others"] as const;
 
 /**
- * Rewrites a baseline's text. `entries` are those that the text holds, in its order, and then the new ones. A new entry
- * at the place of a stale one takes over its reason and its comments.
+ * How to bring a baseline up to date. `held` is what the file holds now, which others may have changed, so the run's
+ * `entries` are found in it by what they say. Those that the run read have a `source`, and the rest are new. A new
+ * entry at the place of a stale one takes over its reason and its comments. Any other goes where it would be sorted.
  */
-export function updateBaseline(
-  file: string,
-  text: string | undefined,
-  entries: BaselineEntry[],
-  stale: number[],
-): BaselineUpdate {
-  const document = documentOf(text);
-  const list = listIn(document, file);
-  const written = list.items as YAMLMap[];
-  const rows = written.map((node, index): Row => ({ index, entry: entries[index] as BaselineEntry, node }));
-  const gone = new Set(stale.flatMap((index) => rows[index] ?? []));
-  const fresh: Row[] = [];
-  let changed = 0;
+export function updateBaseline(held: BaselineEntry[], entries: BaselineEntry[], stale: number[]): BaselineUpdate {
+  const rows = held.map((entry): Row => ({ entry }));
+  const unclaimed = grouped(rows, ({ entry }) => meaningOf(entry));
+  const fresh: Required<Row>[] = [];
   for (const [index, entry] of entries.entries()) {
-    if (index < written.length) continue;
-    const heir = [...gone].find((row) => placeOf(row.entry) === placeOf(entry));
-    if (heir) {
-      gone.delete(heir);
-      changed++;
-      repin(heir, index, entry);
-    } else {
-      fresh.push({ index, entry, node: document.createNode(entry) as YAMLMap });
-    }
+    const row = unclaimed.get(meaningOf(entry))?.shift();
+    if (row) row.index = index;
+    else if (!entry.source) fresh.push({ entry, index });
   }
-  const kept = [...rows.filter((row) => !gone.has(row)), ...fresh].sort((a, b) =>
-    byText(orderOf(a.entry), orderOf(b.entry)),
+
+  const staleIndexes = new Set<number | undefined>(stale);
+  const remove = new Set([...rows.keys()].filter((at) => staleIndexes.has(rows[at]?.index)));
+  const heirs = grouped([...remove], (at) => placeOf(held[at] as BaselineEntry));
+  const orders = held.map(orderOf);
+  const set = new Map<number, Pick<BaselineEntry, (typeof PINS)[number]>>();
+  const before = new Map<number, Row[]>();
+  let next = 0;
+  for (const { entry, index } of fresh.sort((a, b) => byText(orderOf(a.entry), orderOf(b.entry)))) {
+    const heir = heirs.get(placeOf(entry))?.shift();
+    if (heir === undefined) {
+      while (next < held.length && byText(orders[next] as string, orderOf(entry)) <= 0) next++;
+      if (!before.get(next)?.push({ entry, index })) before.set(next, [{ entry, index }]);
+      continue;
+    }
+    const old = held[heir] as BaselineEntry;
+    remove.delete(heir);
+    set.set(heir, Object.fromEntries(PINS.filter((key) => old[key] !== entry[key]).map((key) => [key, entry[key]])));
+    rows[heir] = { entry: { ...entry, reason: old.reason }, index };
+  }
+
+  const after = [...rows, undefined].flatMap((row, at) => [
+    ...(before.get(at) ?? []),
+    ...(row && !remove.has(at) ? [row] : []),
+  ]);
+  const insert = new Map(
+    [...before].map(([at, added]) => [at, added.map(({ entry: { source: _, ...written } }) => written)]),
   );
-  list.items = kept.map(({ node }) => node);
-  list.flow = kept.length === 0;
   return {
-    text: file.endsWith(".json") ? `${JSON.stringify(document.toJS(), null, 2)}\n` : textOf(document, file),
-    entries: kept.map(({ entry: { source: _, ...entry } }) => entry),
-    moved: new Map(kept.map(({ index }, at) => [index, at])),
-    added: fresh.length,
-    changed,
-    removed: gone.size,
+    change: { key: "entries", remove, set, insert },
+    entries: after.map(({ entry: { source: _, ...entry } }) => entry),
+    moved: new Map(after.flatMap(({ index }, at) => (index === undefined ? [] : [[index, at]]))),
+    added: fresh.length - set.size,
+    changed: set.size,
+    removed: remove.size,
   };
 }
 
-function documentOf(text: string | undefined): Document {
-  const document: Document = parseDocument(text ?? "", { merge: true });
-  if (document.contents !== null) return document;
-  const fresh = new Document({ version: 1 });
-  fresh.commentBefore = document.commentBefore ?? document.comment ?? HEADER;
-  return fresh;
+function grouped<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return groups;
 }
 
-function listIn(document: Document, file: string): YAMLSeq {
-  const list = document.get("entries", true);
-  if (document.errors.length > 0 || (isSeq(list) ? !list.items.every(isMap) : document.get("entries")))
-    throw unwritable(file);
-  if (!isSeq(list)) {
-    document.set("entries", new YAMLSeq());
-    return document.get("entries", true) as YAMLSeq;
-  }
-  // The parser gives the first entry's comment to the list, where sorting would part the two.
-  const [first] = list.items as YAMLMap[];
-  if (first && list.commentBefore) [first.commentBefore, list.commentBefore] = [list.commentBefore, undefined];
-  return list;
-}
-
-function textOf(document: Document, file: string): string {
-  try {
-    return document.toString({ lineWidth: 0 });
-  } catch {
-    throw unwritable(file);
-  }
-}
-
-function unwritable(file: string): UsageError {
-  return new UsageError({
-    message: `${file} cannot be updated without losing something, and is left as it is.`,
-    fix: "Write it as one plain YAML list, with its anchors under an x- key above the entries.",
-  });
-}
-
-function repin(row: Row, index: number, entry: BaselineEntry): void {
-  for (const key of PINS) {
-    if (entry[key] === undefined) row.node.delete(key);
-    else row.node.set(key, entry[key]);
-  }
-  Object.assign(row, { index, entry: { ...entry, reason: row.entry.reason } });
+function meaningOf({ source, reason, ...entry }: BaselineEntry): string {
+  return canonicalJson(entry);
 }
 
 function placeOf(entry: BaselineEntry): string {
