@@ -62,13 +62,13 @@ export class Attempts {
     const openOwn = (): Promise<Session> =>
       this.#host.open({ sandbox: (!shared && sandbox) || root, ...client, onFrame });
 
-    let seat: SharedSession | undefined;
+    let pooled: SharedSession | undefined;
     let attempt: Attempt;
     let ending: Ending | undefined;
     try {
-      if (sandbox) seed(sandbox, testCase, cell);
-      seat = alone ? undefined : await this.pool.enter(client);
-      ending = await drive(cell, job, seat?.session ?? (await openOwn()), seat, openOwn);
+      if (sandbox) seedSandbox(sandbox, testCase, cell.lookup);
+      pooled = alone ? undefined : await this.pool.enter(client);
+      ending = await drive(cell, job, pooled?.session ?? (await openOwn()), pooled, openOwn);
       attempt = cell.finish(sandbox && cell.verdict.status !== "error" ? snapshot(sandbox, limits) : undefined);
       if (ending.stderr) attempt.cell.stderr = standIns.text(ending.stderr);
       attempt.fatal = ending.fatal;
@@ -76,11 +76,14 @@ export class Attempts {
       attempt = signal.aborted ? unrun(INTERRUPTED) : failedToRun(error);
     }
     if (sandbox) removeTree(sandbox);
-    if (seat && ending?.fatal) {
-      if (seat.hasServed && attempt.cell.reason === "crash") attempt.cell.message += ` ${AFTER_OTHERS}`;
-      return seat.fall({ attempt, rerun: this.#isHarmless(testCase) ? () => this.run(job, true) : undefined });
+    if (pooled && ending?.fatal) {
+      if (pooled.hasServed && attempt.cell.reason === "crash") attempt.cell.message += ` ${AFTER_OTHERS}`;
+      return pooled.leaveCrashed({
+        attempt,
+        rerun: this.#isHarmless(testCase) ? () => this.run(job, true) : undefined,
+      });
     }
-    seat?.leave();
+    pooled?.leave();
     return attempt;
   }
 
@@ -104,17 +107,17 @@ async function drive(
   cell: Cell,
   { needs, crowded }: Job,
   session: Session,
-  seat: SharedSession | undefined,
+  pooled: SharedSession | undefined,
   openOwn: () => Promise<Session>,
 ): Promise<Ending> {
-  const earlier = seat ? session.stderr() : "";
-  const resets = seat && needs.reasonToRunAlone;
+  const earlier = pooled ? session.stderr() : "";
+  const resets = pooled && needs.runsAlone;
   try {
     if (resets) await session.reset();
     await cell.run(session);
     const { status, reason } = cell.verdict;
     const fatal =
-      status === "error" && (!session.alive || (reason === "timeout" && !(await (seat ?? session).responds())));
+      status === "error" && (!session.alive || (reason === "timeout" && !(await (pooled ?? session).responds())));
     if (cell.hasTeardownLeft && !fatal) await cell.run(session, true);
     // Stderr has a pipe of its own, which may be read a turn of the event loop after the answer's.
     if (!crowded) await nextTurn().then(() => nextTurn());
@@ -128,22 +131,11 @@ async function drive(
     // A crash is told with all that the server said; anything else, with what it said during this cell.
     return { fatal, stderr: !fatal && stderr.startsWith(earlier) ? stderr.slice(earlier.length) : stderr };
   } finally {
-    if (!seat) await session.close();
-  }
-}
-
-class SeedError extends Error {}
-
-function seed(sandbox: string, testCase: Case, cell: Cell): void {
-  try {
-    seedSandbox(sandbox, testCase, cell.lookup);
-  } catch (error) {
-    throw new SeedError(`The sandbox could not be prepared: ${(error as Error).message}`);
+    if (!pooled) await session.close();
   }
 }
 
 function failedToRun(error: unknown): Attempt {
-  if (error instanceof SeedError) return unrun({ status: "error", reason: "sandbox", message: error.message });
   if (!(error instanceof StartError)) return unrun(troubleVerdict(error));
   const { cell } = unrun({ status: "error", reason: "not-started", message: error.message });
   return { cell: { ...cell, stderr: error.diagnosis.stderr }, fatal: true };

@@ -8,11 +8,13 @@ import {
 } from "../base/json/placeholders.ts";
 import { select } from "../base/json/select.ts";
 import { type Json, type JsonObject, member } from "../base/json/value.ts";
+import { TimeLimitError } from "../base/text/pattern.ts";
 import { messageOf } from "../base/text/words.ts";
 import { mismatch } from "../compare/expectations/mismatch.ts";
 import type { Answer, FileState, StepAnswer } from "../model/answer.ts";
 import type { Case, Step } from "../model/case.ts";
 import type { Implementation } from "../model/implementation.ts";
+import { LimitError } from "../model/limits.ts";
 import { mapContent } from "../model/parts.ts";
 import type { CellResult, Mismatch, StepResult } from "../model/result.ts";
 import type { Revision } from "../model/revision.ts";
@@ -23,6 +25,7 @@ import { ListError } from "./catalog.ts";
 import type { RunContext } from "./context.ts";
 import { missingTool, type Verdict } from "./needs.ts";
 import { answerOf, paramsOf, perform } from "./perform.ts";
+import { SandboxError } from "./sandbox.ts";
 import type { StandIns } from "./stand-ins.ts";
 import { judgeStep, PASSED, type StepSetting, type StepVerdict } from "./step-verdict.ts";
 
@@ -169,8 +172,8 @@ export class Cell {
       const found = this.#host.findTool(params?.name, session);
       tool = found instanceof Promise ? await found : found;
       // A test may call an unknown tool on purpose.
-      const isSubject = this.#case.tool !== undefined && this.#case.tool === params?.name;
-      const mustExist = isSubject || (expect.status !== "error" && expect.status !== "any");
+      const isUnderTest = this.#case.tool !== undefined && this.#case.tool === params?.name;
+      const mustExist = isUnderTest || (expect.status !== "error" && expect.status !== "any");
       if (!tool && mustExist) return missingTool(params?.name, this.#case, implementation);
     }
     const options = { timeoutMs: this.#setting.timeoutMs, signal: context.signal, onFrame: this.#setting.onFrame };
@@ -225,11 +228,9 @@ function faultVerdict({ reason, message }: Fault): Verdict {
 
 /** For whatever is thrown while a cell runs. It costs that cell and no other. */
 export function troubleVerdict(error: unknown): Verdict {
-  const fromFiles = error instanceof Error && "syscall" in error;
   const message = messageOf(error);
-  return {
-    status: "error",
-    reason: fromFiles ? "sandbox" : message.includes("limits.") ? "limit" : "protocol",
-    message,
-  };
+  if (error instanceof LimitError || error instanceof TimeLimitError)
+    return { status: "error", reason: "limit", message };
+  const isFromFiles = error instanceof SandboxError || (error instanceof Error && "syscall" in error);
+  return { status: "error", reason: isFromFiles ? "sandbox" : "protocol", message };
 }

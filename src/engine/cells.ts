@@ -1,4 +1,3 @@
-import type { Answer } from "../model/answer.ts";
 import type { Case } from "../model/case.ts";
 import type { Job } from "./attempts.ts";
 import { type Attempt, INTERRUPTED, unrun } from "./cell.ts";
@@ -14,13 +13,10 @@ import {
   unmetRequirement,
   type Verdict,
 } from "./needs.ts";
+import { type FinishedCell, foldRepeats } from "./repeats.ts";
 import { roomFor, type Turn, takeTurns } from "./schedule.ts";
 
-/** A cell, after all its repeats and retries. */
-export interface FinishedCell extends Attempt {
-  /** The answer of every repeat, where there were several. */
-  repeats?: Answer[];
-}
+export type { FinishedCell };
 
 export interface CellSink {
   /** True once `--bail` has seen enough. */
@@ -56,7 +52,7 @@ export function runCells(
         column.context.emit({ type: "cell-finished", implementation: column.id, case: testCase.id, status });
         sink.add(testCase, column.id, finished);
       };
-      yield { shared, reasonToRunAlone: needs.reasonToRunAlone, run };
+      yield { shared, runsAlone: needs.runsAlone, run };
     }
   }
   return takeTurns(turns(), roomFor(settings.parallelTests, column.implementation.command === undefined));
@@ -84,7 +80,7 @@ function verdictWithoutRunning(column: Column, { testCase, needs }: Job, sink: C
   }
   const message = column.restartLimit.refusalOf(testCase);
   if (message === undefined) return undefined;
-  result.diagnosis ??= { stage: "run", message };
+  column.learn({ diagnosis: result.diagnosis ?? { stage: "run", message } });
   return { status: "error", reason: "given-up", message };
 }
 
@@ -102,7 +98,10 @@ async function runCell(column: Column, job: Job, { repeat, retries, trace }: Cel
     }
     runs.push(attempt);
   } while (runs.length < repeat && runs.at(-1)?.answer);
-  const finished = runs.length === 1 ? (runs[0] as Attempt) : foldRepeats(runs);
+  const last = runs.at(-1) as Attempt;
+  // Repeats that were interrupted before any failed have shown nothing.
+  const isCutShort = last.cell.status === "skipped" && runs.every(({ cell }) => cell.status !== "failed");
+  const finished = runs.length === 1 || isCutShort ? last : foldRepeats(runs);
   column.restartLimit.note(job.testCase, finished);
   if (log?.frames.length) finished.cell.trace = await trace?.(column.id, job.testCase.id, log.frames);
   return finished;
@@ -110,12 +109,4 @@ async function runCell(column: Column, job: Job, { repeat, retries, trace }: Cel
 
 function isWorthRetrying({ cell }: Attempt): boolean {
   return (cell.status === "failed" || cell.status === "error") && !NEVER_RETRIED.includes(cell.reason ?? "");
-}
-
-/** The first run that did not pass stands for all. */
-function foldRepeats(runs: Attempt[]): FinishedCell {
-  const worst = runs.find(({ cell }) => cell.status !== "passed") ?? (runs[0] as Attempt);
-  const wavers = runs.some(({ cell }) => cell.flaky || cell.status !== worst.cell.status);
-  if (wavers && worst.cell.status !== "skipped") worst.cell.flaky = true;
-  return { ...worst, repeats: runs.flatMap(({ answer }) => answer ?? []) };
 }

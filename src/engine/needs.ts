@@ -9,7 +9,7 @@ import type { ServerDescription } from "../model/session.ts";
 export interface Needs {
   sandbox: boolean;
   /** It listens for things that name no request, so no other cell may share its session meanwhile. */
-  reasonToRunAlone: boolean;
+  runsAlone: boolean;
   clientCapabilities: JsonObject;
 }
 
@@ -26,7 +26,7 @@ export function needsOf(testCase: Case): Needs {
       fixture !== undefined ||
       steps.some((step) => step.expect.files) ||
       mentionsSandbox([variables ?? null, steps.map(sent)]),
-    reasonToRunAlone: steps.some(
+    runsAlone: steps.some(
       ({ action, respond, expect }) =>
         action.kind !== "request" || action.logLevel || respond || expect.logs || expect.status === "input_required",
     ),

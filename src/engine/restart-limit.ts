@@ -5,12 +5,12 @@ import type { Attempt } from "./cell.ts";
 // One tool that always crashes must not cost the cells of the others.
 const TOOLS_BEFORE_ALL = 3;
 
-/** Decides when to stop restarting a server: first for one tool or suite, then for all. */
+/** Decides when to stop restarting a server: first for one owner of cases (a tool or a suite), then for all. */
 export class RestartLimit {
   readonly #limits: Limits;
-  readonly #inARow = new Map<string | undefined, number>();
+  readonly #crashesByOwner = new Map<string | undefined, number>();
   readonly #refusals = new Map<string | undefined, string>();
-  #falls = 0;
+  #crashesInAll = 0;
   #failedStarts = 0;
 
   constructor(limits: Limits) {
@@ -19,16 +19,17 @@ export class RestartLimit {
 
   note({ tool, suite }: Case, { cell, fatal }: Attempt): void {
     if (cell.reason === "lost" && !fatal) return;
-    const subject = tool ?? suite;
-    const falls = fatal ? (this.#inARow.get(subject) ?? 0) + 1 : 0;
-    this.#inARow.set(subject, falls);
-    this.#falls = fatal ? this.#falls + 1 : 0;
+    const owner = tool ?? suite;
+    const crashes = fatal ? (this.#crashesByOwner.get(owner) ?? 0) + 1 : 0;
+    this.#crashesByOwner.set(owner, crashes);
+    this.#crashesInAll = fatal ? this.#crashesInAll + 1 : 0;
     this.#failedStarts = cell.reason === "not-started" ? this.#failedStarts + 1 : 0;
     if (!fatal) return;
     const { restarts } = this.#limits;
     if (this.#failedStarts > restarts) this.#giveUp(undefined, `${this.#failedStarts} failed starts`);
-    else if (this.#falls > restarts * TOOLS_BEFORE_ALL) this.#giveUp(undefined, `${this.#falls} crashes or hangs`);
-    else if (falls > restarts) this.#giveUp(subject, `${falls} crashes or hangs`);
+    else if (this.#crashesInAll > restarts * TOOLS_BEFORE_ALL)
+      this.#giveUp(undefined, `${this.#crashesInAll} crashes or hangs`);
+    else if (crashes > restarts) this.#giveUp(owner, `${crashes} crashes or hangs`);
   }
 
   /** Why this case is not to be run, if it is not. */
@@ -36,9 +37,9 @@ export class RestartLimit {
     return this.#refusals.get(undefined) ?? this.#refusals.get(tool ?? suite);
   }
 
-  #giveUp(subject: string | undefined, cause: string): void {
-    if (this.#refusals.has(subject)) return;
-    const message = `${subject ?? "The server"} was given up after ${cause} in a row.`;
-    this.#refusals.set(subject, `${message} ${limitAdvice("restarts", this.#limits)}`);
+  #giveUp(owner: string | undefined, cause: string): void {
+    if (this.#refusals.has(owner)) return;
+    const message = `${owner ?? "The server"} was given up after ${cause} in a row.`;
+    this.#refusals.set(owner, `${message} ${limitAdvice("restarts", this.#limits)}`);
   }
 }

@@ -2,6 +2,7 @@ import { chmodSync, cpSync, lstatSync, mkdirSync, rmSync, symlinkSync, writeFile
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { expandText, type Lookup } from "../base/json/placeholders.ts";
 import { digestOf } from "../base/text/digest.ts";
+import { messageOf } from "../base/text/words.ts";
 import type { Case, SandboxEntry } from "../model/case.ts";
 import { removeTree } from "./scratch.ts";
 
@@ -10,15 +11,21 @@ export function sandboxName(caseId: string): string {
   return digestOf(caseId).slice(0, 12);
 }
 
-/** Makes a cell's sandbox and puts the case's files in it. */
+export class SandboxError extends Error {}
+
+/** Makes a cell's sandbox and puts the case's files in it. Throws a `SandboxError`. */
 export function seedSandbox(sandbox: string, { fixture, files = {} }: Case, lookup: Lookup): void {
-  if (lstatSync(sandbox, { throwIfNoEntry: false })) removeTree(sandbox);
-  mkdirSync(sandbox, { recursive: true });
-  if (fixture) cpSync(fixture, sandbox, { recursive: true, verbatimSymlinks: true });
-  for (const [name, entry] of Object.entries(files)) {
-    const path = placeInside(sandbox, expandText(name, lookup));
-    mkdirSync(dirname(path), { recursive: true });
-    write(path, entry, lookup);
+  try {
+    if (lstatSync(sandbox, { throwIfNoEntry: false })) removeTree(sandbox);
+    mkdirSync(sandbox, { recursive: true });
+    if (fixture) cpSync(fixture, sandbox, { recursive: true, verbatimSymlinks: true });
+    for (const [name, entry] of Object.entries(files)) {
+      const path = placeInside(sandbox, expandText(name, lookup));
+      mkdirSync(dirname(path), { recursive: true });
+      write(path, entry, lookup);
+    }
+  } catch (error) {
+    throw new SandboxError(`The sandbox could not be prepared: ${messageOf(error)}`);
   }
 }
 

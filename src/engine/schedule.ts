@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 export interface Turn {
   shared: boolean;
   /** No other cell may use the shared session meanwhile. */
-  reasonToRunAlone: boolean;
+  runsAlone: boolean;
   run(): Promise<void>;
 }
 
@@ -31,12 +31,12 @@ export async function takeTurns(turns: Iterable<Turn>, room: Capacity): Promise<
     new Promise((resolve) => {
       wake = resolve;
     });
-  const admits = ({ shared, reasonToRunAlone }: Turn): boolean =>
-    cells < room.cells && (!shared || (!solitary && sharedCells < (reasonToRunAlone ? 1 : room.sharedCells)));
+  const admits = ({ shared, runsAlone }: Turn): boolean =>
+    cells < room.cells && (!shared || (!solitary && sharedCells < (runsAlone ? 1 : room.sharedCells)));
 
   async function take(turn: Turn): Promise<void> {
     cells++;
-    if (turn.shared) [sharedCells, solitary] = [sharedCells + 1, turn.reasonToRunAlone];
+    if (turn.shared) [sharedCells, solitary] = [sharedCells + 1, turn.runsAlone];
     try {
       await turn.run();
     } catch (error) {

@@ -47,7 +47,7 @@ export class SharedSession {
   }
 
   /** Leaves a server that has gone down. The verdict waits for the other cells that were in flight. */
-  async fall(interrupted: InterruptedCell): Promise<Attempt> {
+  async leaveCrashed(interrupted: InterruptedCell): Promise<Attempt> {
     this.#sharedCrash ??= new SharedCrash(this.#cells);
     this.#cells--;
     await this.session.close();
@@ -73,7 +73,7 @@ export class SessionPool {
     this.#sessions.set(keyOf({ clientCapabilities: {} }), new SharedSession(session));
   }
 
-  /** The caller must `leave` or `fall`. Rejects with a `StartError`. */
+  /** The caller must `leave` or `leaveCrashed`. Rejects with a `StartError`. */
   async enter(client: Client): Promise<SharedSession> {
     const key = keyOf(client);
     let shared = this.#sessions.get(key);

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from "node:fs";
 import { sep } from "node:path";
 import type { FileState } from "../model/answer.ts";
-import { type Limits, limitAdvice } from "../model/limits.ts";
+import { LimitError, type Limits } from "../model/limits.ts";
 
 const LONGEST_TEXT = 8 * 1024 * 1024;
 const TEXT_IN_ALL = 64 * 1024 * 1024;
@@ -16,9 +16,8 @@ export function snapshot(root: string, limits: Limits): Record<string, FileState
 
   // Paths are bytes, since a server can make a name that is not UTF-8.
   const visit = (path: Buffer, name: string): void => {
-    if (entries++ > limits.sandboxFiles) {
-      throw new RangeError(`The sandbox holds too many files. ${limitAdvice("sandboxFiles", limits)}`);
-    }
+    if (entries++ > limits.sandboxFiles)
+      throw new LimitError("The sandbox holds too many files.", "sandboxFiles", limits);
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats) return;
     if (stats.isDirectory()) {

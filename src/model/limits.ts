@@ -54,3 +54,10 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
 export function limitAdvice(name: keyof Limits, limits: Limits): string {
   return `The limit is limits.${name} (${limits[name]}); raise it in the registry or with --limit ${name}=N.`;
 }
+
+/** Something went past one of the limits. */
+export class LimitError extends Error {
+  constructor(problem: string, name: keyof Limits, limits: Limits) {
+    super(`${problem} ${limitAdvice(name, limits)}`);
+  }
+}

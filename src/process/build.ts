@@ -3,10 +3,10 @@ import { messageOf, shellLine } from "../base/text/words.ts";
 import type { BuildStep } from "../model/implementation.ts";
 import type { Limits } from "../model/limits.ts";
 import { StartError } from "../model/session.ts";
-import { describeExit, startChild } from "./child.ts";
+import { describeExit } from "./child.ts";
 import type { Command } from "./command.ts";
 import { environmentOf } from "./environment.ts";
-import { onAbort, within } from "./wait.ts";
+import { runOnce } from "./run-once.ts";
 
 export interface BuildContext {
   lookup: Lookup;
@@ -20,14 +20,11 @@ const INTERRUPTED = "The build was interrupted.";
 /** Rejects with a `StartError`, and leaves nothing running either way. */
 export async function runBuild(step: BuildStep, { lookup, limits, signal }: BuildContext): Promise<void> {
   if (signal.aborted) throw new StartError({ stage: "build", message: INTERRUPTED });
-  const child = await startChild(commandOf(step, lookup), limits.stderrBytes);
-  child.tailStdout();
-  child.stdin.end();
-  const forget = onAbort(signal, () => void child.stop(false));
-  const exit = signal.aborted ? undefined : await within(step.timeoutMs, child.exited);
-  const evidence = child.evidence();
-  forget();
-  await child.stop(false);
+  const { exit, evidence } = await runOnce(commandOf(step, lookup), {
+    timeoutMs: step.timeoutMs,
+    signal,
+    tailBytes: limits.stderrBytes,
+  });
   if (signal.aborted) throw new StartError({ ...evidence, message: INTERRUPTED });
   if (!exit) {
     const message = `The build did not finish in ${step.timeoutMs} ms.`;

@@ -2,13 +2,12 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import type { Diagnosis } from "../model/session.ts";
-import { type Command, placeOf, spawnError } from "./command.ts";
+import { type Command, isInstalled, placeOf, spawnError } from "./command.ts";
 import { IS_WINDOWS } from "./environment.ts";
 import { Tail } from "./tail.ts";
 import { ProcessTree } from "./tree.ts";
 import { pause, within } from "./wait.ts";
 import { guard, startWatchdog } from "./watchdog.ts";
-import { windowsLauncher } from "./windows.ts";
 
 export type Exit = Pick<Diagnosis, "exitCode" | "signal">;
 
@@ -17,6 +16,7 @@ const SIGNAL_GRACE_MS = [
   ["SIGTERM", 1000],
   ["SIGKILL", 500],
 ] as const;
+const EXECA_OPTIONS = { extendEnv: false, cleanup: false, buffer: false, reject: false };
 const DRAIN_MS = 200;
 const SURVEY_EVERY_MS = 10;
 
@@ -24,16 +24,25 @@ export function describeExit({ exitCode, signal }: Exit): string {
   return signal ? `was ended by ${signal}` : `exited with code ${exitCode}`;
 }
 
-/** Runs a command without a shell, as the leader of a new process group. Rejects with a `StartError`. */
-export async function startChild(command: Command, tailBytes: number): Promise<Child> {
+/**
+ * Runs a command without a shell, as the leader of a new process group. Rejects with a `StartError`.
+ *
+ * Loading execa takes longer than most servers take to start, so they go through it only on Windows, where `npx` and
+ * its like are .cmd shims that need cmd.exe and its quoting.
+ */
+export async function startChild(command: Command, tailBytes: number, throughExeca = IS_WINDOWS): Promise<Child> {
   try {
+    // execa hands what it cannot find to cmd.exe too, and that hides the cause.
+    if (IS_WINDOWS && !isInstalled(command)) throw Object.assign(new Error("not found"), { code: "ENOENT" });
+    const execa = throughExeca && (await import("execa")).execa;
     const { file, args, cwd, env } = command;
-    const launcher = IS_WINDOWS ? await windowsLauncher(command) : undefined;
+    // Windows has no groups to signal, and would open a console for a detached process.
+    const options = { cwd, env, detached: !IS_WINDOWS };
     startWatchdog();
     const startedAt = performance.now();
-    const subprocess = launcher?.() ?? spawn(file, args, { cwd, env, detached: true });
-    if (subprocess.pid !== undefined) return new Child(command, subprocess, startedAt, tailBytes);
-    throw launcher ? new Error("Windows did not start it.") : (await once(subprocess, "error"))[0];
+    const subprocess = execa ? execa(file, args, { ...options, ...EXECA_OPTIONS }) : spawn(file, args, options);
+    if (subprocess.pid === undefined) throw execa ? await subprocess : (await once(subprocess, "error"))[0];
+    return new Child(command, subprocess as ChildProcessWithoutNullStreams, startedAt, tailBytes);
   } catch (cause) {
     throw spawnError(command, cause);
   }

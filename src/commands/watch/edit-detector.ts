@@ -1,4 +1,3 @@
-import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
@@ -93,10 +92,7 @@ async function ignoredByGit(files: readonly string[], cwd: string): Promise<stri
   return ignored.includes(cwd) ? [] : ignored.filter(Boolean);
 }
 
-function git(args: string[], cwd: string, input = ""): Promise<string> {
-  return new Promise((resolve) => {
-    const options = { cwd, timeout: GIT_MS, windowsHide: true };
-    const { stdin } = execFile("git", args, options, (_, stdout) => resolve(stdout));
-    stdin?.on("error", () => {}).end(input);
-  });
+async function git(args: string[], cwd: string, input = ""): Promise<string> {
+  const { execa } = await import("execa");
+  return (await execa("git", args, { cwd, input, timeout: GIT_MS, reject: false })).stdout ?? "";
 }
