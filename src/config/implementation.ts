@@ -59,6 +59,7 @@ export function columnsOf(document: Document, entry: WrittenEntry, id: string): 
     expectedToolCount: entry.expectedToolCount,
     toolNames: entry.toolNames ?? {},
     watch: entry.watch,
+    disposable: entry.disposable,
     source: document.place(entry),
   });
   const { protocol = "auto" } = entry;

@@ -53,6 +53,7 @@ export interface ImplementationInput extends TargetInput {
   expectedToolCount?: number;
   watch?: string[];
   secretsFrom?: string;
+  disposable?: boolean;
 }
 
 export interface RegistryInput {

@@ -59,6 +59,10 @@ export interface Implementation {
   toolNames: Record<string, string>;
   /** Globs under `cwd` that `--watch` follows. */
   watch?: string[];
+  /** Its data may be changed, so `explore --writes` may call any tool. */
+  disposable?: boolean;
+  /** The host's file of `secretsFrom` gave it a secret. */
+  hasHostSecrets?: boolean;
   source?: SourcePlace;
   /** Present where it was read from a host's file. */
   hostEntry?: HostEntry;

@@ -2,7 +2,9 @@ import type { Command } from "commander";
 import type { ExploreOptions } from "../../commands/common/options.ts";
 import { examples, list, milliseconds, optionsOf, type SharedFlags, sharedFlags, wholeNumber } from "../flags.ts";
 
-interface ExploreFlags extends SharedFlags, Pick<ExploreOptions, "tools" | "seed" | "runs" | "save"> {
+interface ExploreFlags
+  extends SharedFlags,
+    Pick<ExploreOptions, "tools" | "excludeTools" | "writes" | "seed" | "runs" | "save"> {
   budget?: number;
   timeout?: number;
 }
@@ -13,7 +15,13 @@ export function addExplore(program: Command): void {
     .description("generate inputs from the tools' schemas, and report each disagreement as a case")
     .argument("[specs...]", "specs whose inputs to vary first (default: the registry's specs, else specs/, else none)");
   sharedFlags(command)
-    .option("-t, --tools <names...>", "only these tools, read-only or not (default: the read-only ones)", list)
+    .option(
+      "-t, --tools <names...>",
+      "only these tools, by name or glob; an exact name is called even if it writes",
+      list,
+    )
+    .option("--exclude-tools <names...>", "not these tools, by name or glob", list)
+    .option("--writes", "also call the tools that are not read-only")
     .option("--seed <n>", "the same seed gives the same inputs (default: a random one)", wholeNumber(0))
     .option("--runs <n>", "inputs for each tool (default: 200)", wholeNumber(1))
     .option("--budget <time>", "for the whole search, such as 90s or 5m (default: 60s)", milliseconds)
@@ -21,10 +29,7 @@ export function addExplore(program: Command): void {
     .option("--save <file>", "add the findings to this spec")
     .addHelpText(
       "after",
-      examples(
-        "mcp-rigor explore -i python rust",
-        "mcp-rigor explore -t write_file --runs 1000 --save specs/explored.yaml",
-      ),
+      examples("mcp-rigor explore -i python rust", "mcp-rigor explore --writes --runs 1000 --save specs/explored.yaml"),
     )
     .action(async (specs: string[], { budget: budgetMs, timeout: timeoutMs, ...flags }: ExploreFlags) => {
       const options = { ...optionsOf(flags), specs, budgetMs, timeoutMs };

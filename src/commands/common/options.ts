@@ -67,8 +67,12 @@ export interface MatrixOptions extends ProjectOptions {
 }
 
 export interface ExploreOptions extends ProjectOptions, Pick<MatrixOptions, "specs"> {
-  /** These are called whether or not they are read-only. By default, every read-only tool is. */
+  /** Names or globs. A tool that is named exactly is called whether or not it is read-only. */
   tools?: string[];
+  /** Names or globs. */
+  excludeTools?: string[];
+  /** Also calls the tools that are not read-only, where no real data is at stake. */
+  writes?: boolean;
   /** The same seed gives the same inputs. By default it is random. */
   seed?: number;
   /** Inputs for each tool, without those that shrinking and confirming add. */

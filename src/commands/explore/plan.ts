@@ -33,7 +33,8 @@ export async function planExplore(options: ExploreOptions): Promise<ExplorePlan>
   const save =
     options.save === undefined ? undefined : await (await import("./save.ts")).openSaveFile(options.save, project);
   const hints = addedHints(specs.explore, project.registry.explore);
-  return { project, selected, specs, save, hints, compare, tools, seed, runs, budgetMs, timeoutMs };
+  const selection = { tools, excludeTools: options.excludeTools, writes: options.writes };
+  return { project, selected, specs, save, hints, compare, selection, seed, runs, budgetMs, timeoutMs };
 }
 
 function checkNumbers(settings: Record<string, [value: number, least: number]>): void {

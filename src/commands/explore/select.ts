@@ -1,7 +1,13 @@
+import picomatch from "picomatch";
 import { type JsonObject, member } from "../../base/json/value.ts";
 import { suggest } from "../../base/text/words.ts";
 import type { Column } from "../../engine/column.ts";
 import { UsageError } from "../../model/diagnostic.ts";
+import type { ExploreOptions } from "../common/options.ts";
+import { seemsToRunCode } from "./guards/runs-code.ts";
+import { isLive, refuseUnsafeWrites } from "./guards/writes.ts";
+
+export type ToolSelection = Pick<ExploreOptions, "tools" | "excludeTools" | "writes">;
 
 export interface Choice {
   tool: string;
@@ -13,27 +19,78 @@ export interface Choice {
   leftOut?: string;
 }
 
-/** Every listed tool, or the named ones, with the reason for each that may not be called. */
-export function chooseTools(columns: readonly Column[], named: readonly string[] = []): Choice[] {
+const NAME_IT = "name a tool with --tools to call it anyway";
+
+/** Every listed tool, or the selected ones, with the reason for each that may not be called. */
+export function chooseTools(columns: readonly Column[], selection: ToolSelection = {}): Choice[] {
+  const { tools: wanted = [], excludeTools: unwanted = [] } = selection;
   const started = columns.filter(({ server }) => server);
   const names = started.flatMap(({ result }) => result.surface?.tools ?? []).map(({ name }) => name);
   const listed = [...new Set(names.filter((name) => typeof name === "string"))];
-  const unknown = named.filter((tool) => !listed.includes(tool));
   // A server that did not start may be the one that has it, and that is the fault to report.
-  if (unknown.length > 0 && !columns.some(({ result }) => result.status === "error")) {
-    throw new UsageError(
-      unknown.map((tool) => ({ message: `No server lists the tool "${tool}".`, fix: suggest(tool, listed) })),
-    );
-  }
-  return listed
-    .filter((tool) => named.length === 0 || named.includes(tool))
-    .map((tool) => {
+  if (!columns.some(({ result }) => result.status === "error")) refuseUnknown([...wanted, ...unwanted], listed);
+
+  const isAmong = (patterns: string[], tool: string): boolean =>
+    patterns.some((pattern) => toolsMatching(pattern, listed).includes(tool));
+  const unlockedByWrites: Choice[] = [];
+
+  const choices = listed
+    .filter((tool) => wanted.length === 0 || isAmong(wanted, tool))
+    .map((tool): Choice => {
       const having = started.filter((column) => column.listedTool(tool));
       const entries = having.map((column) => column.listedTool(tool) as JsonObject);
-      const unmarked = having.filter((_, at) => member(entries[at]?.annotations, "readOnlyHint") !== true);
-      const by = unmarked.length < having.length ? ` by ${unmarked.map(({ id }) => id).join(", ")}` : "";
-      const isBarred = unmarked.length > 0 && !named.includes(tool);
-      const leftOut = isBarred ? `not marked readOnlyHint${by}; name a tool with --tools to call it anyway` : undefined;
-      return { tool, columns: having, entries, writes: unmarked.length > 0, leftOut };
+      const choice = { tool, columns: having, entries, writes: entries.some((entry) => readOnlyHint(entry) !== true) };
+      const leftOut = (reason: string): Choice => ({ ...choice, leftOut: reason });
+
+      if (unwanted.includes(tool)) return leftOut("excluded by --exclude-tools");
+      if (wanted.includes(tool)) return choice;
+      if (isAmong(unwanted, tool)) return leftOut("excluded by --exclude-tools");
+      if (entries.some(seemsToRunCode)) return leftOut(`seems to run commands or code; ${NAME_IT}`);
+      const doubt = whyItMayWrite(choice);
+      if (doubt === undefined) return choice;
+      if (!selection.writes) return leftOut(`${doubt}; pass --writes, or ${NAME_IT}`);
+      unlockedByWrites.push(choice);
+      return choice;
     });
+
+  if (unlockedByWrites.length > 0) {
+    refuseUnsafeWrites(
+      started.map(({ implementation }) => implementation),
+      unlockedByWrites.map(({ tool }) => tool),
+    );
+  }
+  return choices;
+}
+
+function readOnlyHint({ annotations }: JsonObject): unknown {
+  return member(annotations, "readOnlyHint");
+}
+
+/** One server's word that a tool only reads counts for its ports, unless one denies it or has real data at stake. */
+function whyItMayWrite({ columns, entries }: Choice): string | undefined {
+  const hints = entries.map(readOnlyHint);
+  if (!hints.includes(true)) return "not marked readOnlyHint";
+  const doubters = columns.filter(({ implementation }, at) =>
+    hints[at] === undefined ? isLive(implementation) : hints[at] !== true,
+  );
+  return doubters.length > 0 ? `not marked readOnlyHint by ${doubters.map(({ id }) => id).join(", ")}` : undefined;
+}
+
+/** A tool's own name is never read as a glob. */
+function toolsMatching(pattern: string, listed: string[]): string[] {
+  if (pattern === "" || listed.includes(pattern)) return listed.filter((tool) => tool === pattern);
+  const matches = picomatch(pattern, { bash: true, dot: true, nonegate: true });
+  return listed.filter((tool) => matches(tool));
+}
+
+/** A misspelt exclusion would leave the real tool in. */
+function refuseUnknown(patterns: string[], listed: string[]): void {
+  const unknown = patterns.filter((pattern) => toolsMatching(pattern, listed).length === 0);
+  if (unknown.length === 0) return;
+  throw new UsageError(
+    unknown.map((pattern) => ({
+      message: `No server lists ${/[*?[{]/.test(pattern) ? "a tool that matches" : "the tool"} "${pattern}".`,
+      fix: suggest(pattern, listed),
+    })),
+  );
 }

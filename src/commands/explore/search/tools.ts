@@ -7,7 +7,7 @@ import type { ExploredTool } from "../../../model/result.ts";
 import type { CompareRules } from "../../../model/rules.ts";
 import { commonRules } from "../inputs/seeds.ts";
 import { spaceOf } from "../inputs/space.ts";
-import { type Choice, chooseTools } from "../select.ts";
+import { type Choice, chooseTools, type ToolSelection } from "../select.ts";
 import { type Confirmation, confirm } from "./confirm.ts";
 import { distinct } from "./findings.ts";
 import { Search } from "./search.ts";
@@ -22,7 +22,7 @@ export interface ExploreSetup {
   hints: ArgumentHints;
   /** The registry's. */
   compare?: CompareRules;
-  tools?: string[];
+  selection: ToolSelection;
   seed: number;
   runs: number;
   budgetMs: number;
@@ -43,7 +43,7 @@ const PROGRESS_MS = 100;
 /** Tries generated inputs on every tool that may be called, and gives what stands after shrinking and a restart. */
 export async function explore(setup: ExploreSetup): Promise<SearchResult> {
   const { columns, context, budgetMs } = setup;
-  const choices = chooseTools(columns, setup.tools);
+  const choices = chooseTools(columns, setup.selection);
   const searches = new Map<Choice, Search>();
   for (const choice of choices) if (!choice.leftOut) searches.set(choice, await searchOf(choice, setup));
   await searchInTurns([...searches.values()], setup);
