@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { compareNumbers, isMultipleOf } from "../../src/base/json/decimal.ts";
 import { numberFrom } from "../../src/base/json/number.ts";
 import { parseJson } from "../../src/base/json/parse.ts";
 import { TimeLimitError } from "../../src/base/text/pattern.ts";
-import { compareNumbers, isMultipleOf } from "../../src/json-schema/check/decimal.ts";
 import { compileSchema, schemaProblems } from "../../src/json-schema/check/validate.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 

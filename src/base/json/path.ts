@@ -1,18 +1,6 @@
-import { parseJson } from "./parse.ts";
-import type { Json } from "./value.ts";
+import { type PathKey, readSegments, type Segment } from "./path-syntax.ts";
 
-export type PathKey = string | number;
-
-export type Selector =
-  | { kind: "key"; key: PathKey }
-  | { kind: "wildcard" }
-  | { kind: "filter"; keys: string[]; negated: boolean; value: Json };
-
-export interface Segment {
-  selector: Selector;
-  /** Written with `..`: it matches at any depth. */
-  anyDepth: boolean;
-}
+export type { PathKey };
 
 /** `$`, or a word that names another value than the main one. */
 export type PathRoot = string;
@@ -21,14 +9,6 @@ export interface JsonPath {
   root: PathRoot;
   segments: Segment[];
 }
-
-const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
-const DOTTED = /(\.\.?)(\*|[^.[\]\s*'"()]+)/y;
-const BRACKETED = new RegExp(String.raw`(\.\.|\.)?\[\s*(\*|-?\d+|${QUOTED})\s*\]`, "y");
-const FILTER = new RegExp(
-  String.raw`(\.\.)?\[\?\s*\(?\s*@((?:\.[\w$-]+)*)\s*([=!])=\s*(${QUOTED}|[\w.+-]+)\s*\)?\s*\]`,
-  "y",
-);
 
 const NO_ROOT = "a path starts with $, as in $.content[0].text";
 
@@ -52,41 +32,7 @@ export function rootOf(path: string): PathRoot {
 function readPath(text: string): JsonPath {
   const root = rootOf(text);
   if (!root) throw new SyntaxError(NO_ROOT);
-  const segments: Segment[] = [];
-  for (let at = root.length; at < text.length; ) {
-    const match = matchAt(DOTTED, text, at) ?? matchAt(BRACKETED, text, at) ?? matchAt(FILTER, text, at);
-    if (!match) {
-      throw new SyntaxError(
-        `cannot read ${text.slice(at)}; a path has .name, ["name"], [0], [-1], [*], ..name and [?(@.name == "x")]`,
-      );
-    }
-    segments.push({ selector: selectorOf(match), anyDepth: match[1] === ".." });
-    at += match[0].length;
-  }
-  return { root, segments };
-}
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
-
-function selectorOf([whole, , body = "", operator, operand = ""]: RegExpExecArray): Selector {
-  if (operator) {
-    return { kind: "filter", keys: body.split(".").slice(1), negated: operator === "!", value: literal(operand) };
-  }
-  if (body === "*") return { kind: "wildcard" };
-  if (!whole.endsWith("]")) return { kind: "key", key: body };
-  return { kind: "key", key: /^-?\d/.test(body) ? Number(body) : (literal(body) as string) };
-}
-
-function literal(text: string): Json {
-  const requote = (part: string): string => (part === "\\'" ? "'" : part === '"' ? '\\"' : part);
-  try {
-    return parseJson(text.startsWith("'") ? `"${text.slice(1, -1).replace(/\\.|"/g, requote)}"` : text);
-  } catch {
-    throw new SyntaxError(`cannot read ${text}; put text in quotes, with JSON's escapes`);
-  }
+  return { root, segments: readSegments(text, root.length) };
 }
 
 export function formatPath(root: PathRoot, keys: readonly PathKey[]): string {

@@ -1,7 +1,10 @@
 import { embeddedJson } from "./parse.ts";
-import { definiteKeys, type JsonPath, type PathKey, type Segment, type Selector } from "./path.ts";
-import { jsonEquals } from "./stringify.ts";
-import { entriesOf, isObject, type Json, member } from "./value.ts";
+import type { JsonPath, PathKey } from "./path.ts";
+import { passes } from "./path-filter.ts";
+import { isDefinite, type Segment, type Selector } from "./path-syntax.ts";
+import { entriesOf, isObject, type Json } from "./value.ts";
+
+type Slice = Extract<Selector, { kind: "slice" }>;
 
 /** What a path still has to match below some place. An empty one has arrived. */
 export type Remainder = readonly Segment[];
@@ -15,37 +18,75 @@ export function descend(remainder: Remainder, key: PathKey, child: Json | undefi
   return remainders;
 }
 
+/** The selectors between one pair of brackets. */
+export function alternativesOf(selector: Selector): Selector[] {
+  return selector.kind === "union" ? selector.selectors : [selector];
+}
+
 function selects(selector: Selector, key: PathKey, child: Json | undefined, siblings: number): boolean {
-  if (selector.kind === "wildcard") return true;
-  if (selector.kind === "filter") {
-    return jsonEquals(selector.keys.reduce(member, child), selector.value) !== selector.negated;
+  switch (selector.kind) {
+    case "wildcard":
+      return true;
+    case "key": {
+      const wanted = typeof key === "number" ? (selector.index ?? selector.key) : selector.key;
+      return key === (typeof wanted === "number" ? fromStart(wanted, siblings) : wanted);
+    }
+    case "slice":
+      return typeof key === "number" && isInSlice(selector, key, siblings);
+    case "union":
+      return selector.selectors.some((each) => selects(each, key, child, siblings));
+    default:
+      return passes(selector, (segments) => (child === undefined ? [] : matches(child, segments)));
   }
-  return key === (typeof selector.key === "number" && selector.key < 0 ? siblings + selector.key : selector.key);
+}
+
+function fromStart(index: number, length: number): number {
+  return index < 0 ? length + index : index;
+}
+
+function isInSlice({ start, end, step }: Slice, index: number, length: number): boolean {
+  if (step > 0) {
+    const first = Math.max(fromStart(start ?? 0, length), 0);
+    return index >= first && index < fromStart(end ?? length, length) && (index - first) % step === 0;
+  }
+  const first = Math.min(fromStart(start ?? -1, length), length - 1);
+  const stop = end === undefined ? -1 : fromStart(end, length);
+  return step < 0 && index <= first && index > stop && (first - index) % step === 0;
 }
 
 /**
  * The value at a path, which continues into JSON held in text. A path that can match several places gives the array
  * of its matches. Undefined means that nothing matched.
  */
-export function select(value: Json, path: JsonPath): Json | undefined {
-  const found: Json[] = [];
-  collect(value, [path.segments], found);
-  if (definiteKeys(path)) return found[0];
+export function select(value: Json, { segments }: JsonPath): Json | undefined {
+  const found = matches(value, segments);
+  if (isDefinite(segments)) return found[0];
   return found.length > 0 ? found : undefined;
 }
 
-function collect(value: Json, remainders: Remainder[], found: Json[]): void {
-  const open = remainders.filter((remainder) => remainder.length > 0);
-  if (open.length < remainders.length) found.push(value);
-  if (open.length === 0) return;
-  const container = typeof value === "string" ? embeddedJson(value) : value;
-  const children = Array.isArray(container)
-    ? [...container.entries()]
-    : isObject(container)
-      ? entriesOf(container)
-      : [];
-  for (const [key, child] of children) {
-    const below = open.flatMap((remainder) => descend(remainder, key, child, children.length));
-    if (below.length > 0) collect(child, below, found);
+/** In the order of RFC 9535: segment by segment, and a value's own children before those further down. */
+function matches(value: Json, segments: Remainder): Json[] {
+  let values = [value];
+  for (const segment of segments) {
+    const found: Json[] = [];
+    for (const each of values) collect(each, segment, found);
+    values = found;
   }
+  return values;
+}
+
+function collect(value: Json, segment: Segment, found: Json[]): void {
+  const children = childrenOf(typeof value === "string" ? embeddedJson(value) : value);
+  for (const selector of alternativesOf(segment.selector)) {
+    const backwards = selector.kind === "slice" && selector.step < 0;
+    for (const [key, child] of backwards ? children.toReversed() : children) {
+      if (selects(selector, key, child, children.length)) found.push(child);
+    }
+  }
+  if (segment.anyDepth) for (const [, child] of children) collect(child, segment, found);
+}
+
+function childrenOf(value: Json | undefined): [PathKey, Json][] {
+  if (Array.isArray(value)) return [...value.entries()];
+  return isObject(value) ? entriesOf(value) : [];
 }

@@ -1,5 +1,6 @@
 import picomatch from "picomatch";
 import { parsePath } from "../../base/json/path.ts";
+import { alternativesOf } from "../../base/json/select.ts";
 import type { FileState } from "../../model/answer.ts";
 import type { CompareRules } from "../../model/rules.ts";
 import { container, leaf, type Node } from "./node.ts";
@@ -40,9 +41,13 @@ function exclusionsOf({ ignore = [], ignoreFiles = [] }: CompareRules): Exclusio
   });
   const paths = ignore.flatMap((written): Exclusion[] => {
     const { root, segments } = parsePath(written);
-    const selector = segments[0]?.selector;
-    if (root !== "files" || segments.length > 1 || selector?.kind === "filter") return [];
-    const covers = (path: string): boolean => selector?.kind !== "key" || `${path}/`.startsWith(`${selector.key}/`);
+    if (root !== "files" || segments.length > 1) return [];
+    const selectors = segments.flatMap(({ selector }) => alternativesOf(selector));
+    const covers = (path: string): boolean =>
+      segments.length === 0 ||
+      selectors.some(
+        (each) => each.kind === "wildcard" || (each.kind === "key" && `${path}/`.startsWith(`${each.key}/`)),
+      );
     return [{ name: `ignore ${written}`, covers }];
   });
   return [...globs, ...paths];

@@ -1,8 +1,9 @@
 import { canonicalNumber, isNumberText, numberFrom, spelling } from "../../base/json/number.ts";
 import { embeddedJson } from "../../base/json/parse.ts";
 import type { PathKey } from "../../base/json/path.ts";
+import { alternativesOf } from "../../base/json/select.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
-import { entriesOf, isNumber, type Json, type JsonObject, member, typeOf } from "../../base/json/value.ts";
+import { entriesOf, isNumber, type Json, type JsonObject, typeOf } from "../../base/json/value.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import type { Cut } from "../../model/answer.ts";
 import type { CompareRules } from "../../model/rules.ts";
@@ -31,9 +32,19 @@ export function fingerprint(rules: CompareRules, reach: Reach): string {
 const UNKNOWN: Node = { kind: "cut", type: "unknown", key: "(cut)", start: "", reach: [], doubtful: true };
 
 function filterNeedsCut(reach: Reach, item: Json): boolean {
-  const holdsCut = (value: unknown, [key, ...rest]: string[]): boolean =>
-    value instanceof CutValue || (key !== undefined && holdsCut(member(value as Json, key), rest));
-  return reach.some(({ remainder: [next] }) => next?.selector.kind === "filter" && holdsCut(item, next.selector.keys));
+  return reach
+    .flatMap(({ remainder: [next] }) => (next ? alternativesOf(next.selector) : []))
+    .some((selector) => {
+      if (selector.kind === "filter") return holdsCut(item, selector.keys);
+      return selector.kind === "condition" && holdsCut(item, []);
+    });
+}
+
+/** Whether anything on the way to these keys, or below them, was cut. */
+function holdsCut(value: unknown, [key, ...rest]: string[]): boolean {
+  if (value instanceof CutValue) return true;
+  if (typeof value !== "object" || value === null) return false;
+  return Object.entries(value).some(([name, child]) => (key ?? name) === name && holdsCut(child, rest));
 }
 
 /** Applies one set of `compare` rules to values. */

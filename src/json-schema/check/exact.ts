@@ -1,9 +1,9 @@
 import type { Ajv, AnySchemaObject } from "ajv";
+import { compareNumbers, isMultipleOf } from "../../base/json/decimal.ts";
 import { isInteger } from "../../base/json/number.ts";
 import { canonicalJson, stringifyJson } from "../../base/json/stringify.ts";
 import { ExactNumber, isObject, type Json, type JsonNumber, type JsonObject } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
-import { compareNumbers, isMultipleOf } from "./decimal.ts";
 
 // Ajv knows only doubles. It gets a stand-in for each value, and the keywords that read numbers look the original up.
 const originals = new WeakMap<object, Json>();

@@ -1,6 +1,6 @@
+import { compareNumbers } from "../../../base/json/decimal.ts";
 import { canonicalNumber, toDouble } from "../../../base/json/number.ts";
 import type { Json, JsonNumber } from "../../../base/json/value.ts";
-import { compareNumbers } from "../../../json-schema/check/decimal.ts";
 import { type Meaning, slotOf } from "./meaning.ts";
 
 const ENDS = [

@@ -1,7 +1,7 @@
+import { compareNumbers } from "../../../base/json/decimal.ts";
 import type { PathKey } from "../../../base/json/path.ts";
 import { jsonEquals } from "../../../base/json/stringify.ts";
 import type { Json, JsonNumber, JsonType } from "../../../base/json/value.ts";
-import { compareNumbers } from "../../../json-schema/check/decimal.ts";
 import { LOWER_BOUNDS, NEIGHBOURS, TYPE_OF_KEYWORD, UPPER_BOUNDS } from "./keywords.ts";
 import { ALL_VALUES, commonValues, membersOf, typeText, type Values } from "./values.ts";
 

@@ -1,5 +1,5 @@
-import { canonicalNumber, toDouble } from "../../base/json/number.ts";
-import type { JsonNumber } from "../../base/json/value.ts";
+import { canonicalNumber, toDouble } from "./number.ts";
+import type { JsonNumber } from "./value.ts";
 
 /** The value is `units × 10^exponent`. */
 function scaled(value: JsonNumber): { units: bigint; exponent: bigint } {
