@@ -16,6 +16,8 @@ const files = globSync("**/*.ts", { cwd: source, absolute: true, ignore: "**/gen
   folder: folderOf(path),
   text: readFileSync(path, "utf8"),
 }));
+const importsOf = ({ path, text }) =>
+  [...text.matchAll(/(?:from |import\(\s*)"(\.[^"]+\.ts)"/g)].map(([, target]) => resolve(dirname(path), target));
 
 test("every folder has its layer", () => {
   expect([...new Set(files.map(({ folder }) => folder))].sort()).toEqual([...layers.keys()].sort());
@@ -23,12 +25,25 @@ test("every folder has its layer", () => {
 
 test("a folder imports only from lower layers", () => {
   const upward = files.flatMap(({ path, folder, text }) =>
-    [...text.matchAll(/(?:from |import\()"(\.[^"]+\.ts)"/g)]
-      .map(([, target]) => folderOf(resolve(dirname(path), target)))
+    importsOf({ path, text })
+      .map(folderOf)
       .filter((other) => other !== folder && layers.get(other) >= layers.get(folder))
       .map((other) => `${relative(source, path)} imports ${other}`),
   );
   expect(upward).toEqual([]);
+});
+
+test("no file imports itself by way of others", () => {
+  const imports = new Map(files.map((file) => [file.path, importsOf(file)]));
+  const visited = new Set();
+  const circlesFrom = (path, chain) => {
+    if (chain.includes(path))
+      return [[...chain.slice(chain.indexOf(path)), path].map((each) => relative(source, each))];
+    if (visited.has(path)) return [];
+    visited.add(path);
+    return (imports.get(path) ?? []).flatMap((target) => circlesFrom(target, [...chain, path]));
+  };
+  expect(files.flatMap(({ path }) => circlesFrom(path, []))).toEqual([]);
 });
 
 test("only the command prints or exits", () => {
