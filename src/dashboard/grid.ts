@@ -1,6 +1,7 @@
 import { type Child, h } from "./dom.ts";
 import { type Look, signed } from "./looks.ts";
 import { columns, run } from "./store.ts";
+import { go, view } from "./view.ts";
 
 /** A table with a column for each implementation. It is one stop for Tab, and the arrow keys move inside it. */
 export function grid(label: string, corner: string, body: HTMLElement): HTMLElement {
@@ -72,4 +73,14 @@ export function gridCell({ look, text, label, key, open }: GridCell): HTMLElemen
 
 export function wideRow(...children: Child[]): HTMLElement {
   return h("tr", { class: "detail" }, h("td", { colspan: columns.length + 1 }, children));
+}
+
+/** The name of a row. Where `open` is given, it is a button that shows and hides the rows below. */
+export function rowHead(key: string, name: string, about: Child, open?: boolean): HTMLElement {
+  const toggled = view.toggled.includes(key) ? view.toggled.filter((each) => each !== key) : [...view.toggled, key];
+  const button = { "aria-expanded": open, "data-key": key, onclick: () => go({ toggled }, "replace") };
+  const words = [h("span", { class: "name" }, name), h("small", {}, about)];
+  const head =
+    open === undefined ? h("span", { class: "row-name" }, words) : h("button", { class: "row-name", ...button }, words);
+  return h("th", { scope: "row" }, head);
 }

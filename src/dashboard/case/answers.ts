@@ -27,9 +27,8 @@ interface Voice {
 
 /** Each step's input with the answers to it side by side, then the files. */
 export function answerSections(evidence: Evidence): Child {
-  const { steps, differences, masked = [] } = evidence;
+  const { steps, differences } = evidence;
   const voices = voicesOf(evidence);
-  const ignored = masked.flatMap((rule) => (rule.startsWith("ignore ") ? [rule.slice("ignore ".length)] : []));
   const sideBySide = (draw: (voice: Voice) => Child): Child =>
     voices.length > 0 &&
     h(
@@ -41,12 +40,10 @@ export function answerSections(evidence: Evidence): Child {
   return [
     steps.map((step, index) => {
       const own = differences.filter((difference) => difference.step === index + 1);
-      // A rule is drawn only in the steps that it governs.
-      const hidden = ignored.filter((path) => (step.compare ?? evidence.compare)?.ignore?.includes(path) ?? true);
       return [
         h("h3", {}, steps.length > 1 ? `Step ${index + 1}` : "Input and answers", " ", h("small", {}, stepTitle(step))),
         step.params !== undefined && h("div", { class: "input" }, listing(inputLines(step))),
-        sideBySide((voice) => stepAnswer(voice, index, own, hidden)),
+        sideBySide((voice) => stepAnswer(voice, index, own, step.compare?.ignore ?? [])),
       ];
     }),
     voices.length > 1 &&
@@ -59,7 +56,7 @@ export function answerSections(evidence: Evidence): Child {
         sideBySide(({ speaker, answer }) => [
           name === "files"
             ? fileList(answer, ofTheCell)
-            : markedListing(root, answer[name] ?? {}, speaker, ofTheCell, ignored),
+            : markedListing(root, answer[name] ?? {}, speaker, ofTheCell, evidence.compare?.ignore ?? []),
           cutNotes(answer, [name]),
         ]),
       ],

@@ -50,7 +50,6 @@ export function cellFindings({ cells, steps }: Evidence): Child {
 
 function finding(ids: string[], cell: PackedCell, severalSteps: boolean): HTMLElement {
   const mismatches = cell.steps.flatMap(({ mismatches = [] }, step) => mismatches.map((each) => ({ step, each })));
-  const saidBelow = mismatches.some(({ each }) => cell.message?.includes(each.message));
   return h(
     "div",
     { class: "finding" },
@@ -61,7 +60,7 @@ function finding(ids: string[], cell: PackedCell, severalSteps: boolean): HTMLEl
       " ",
       h("small", {}, joined([cell.status, cell.reason, cell.known && "known"])),
     ),
-    cell.message && !saidBelow && h("p", {}, prose(cell.message)),
+    cell.message && h("p", {}, prose(cell.message)),
     mismatches.map(({ step, each }) => mismatch(each, severalSteps ? `Step ${step + 1}: ` : "")),
     cell.noise?.map(({ path, values, rule }) => [
       h("p", {}, "Disagrees with itself at ", h("code", {}, path)),

@@ -18,7 +18,7 @@ export function differenceList(differences: Difference[], severalSteps = false):
         { class: "actions" },
         chip(look, joined([look !== DIFFERS && look.word, kind])),
         h("span", {}, prose(message)),
-        !message.includes(path.replace(/^\$\.?/, "")) && h("code", { class: "path" }, path),
+        path !== "$" && h("code", { class: "path" }, path),
         severalSteps && step !== undefined && h("small", {}, `step ${step}`),
       ),
       sideList(difference),

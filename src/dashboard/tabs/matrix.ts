@@ -4,7 +4,7 @@ import { dropdown, showButtons } from "../controls.ts";
 import { type Child, h } from "../dom.ts";
 import { chosenCause, isFiltered, matchingCases, SHOWN, toolOrder } from "../filter.ts";
 import { count, groupLetter, joined } from "../format.ts";
-import { grid, gridCell, wideRow } from "../grid.ts";
+import { grid, gridCell, rowHead, wideRow } from "../grid.ts";
 import { chip, DIFFERS, ERROR, KNOWN, type Look, MARKS, TOOL_STATES } from "../looks.ts";
 import { type CaseEntry, cases, columns, markAt, overview, run } from "../store.ts";
 import { go, NO_FILTER, view } from "../view.ts";
@@ -73,21 +73,9 @@ function filterStatus(matches: number): HTMLElement {
 }
 
 function toolRow(tool: ToolResult, key: string, entries: CaseEntry[], open: boolean): HTMLElement {
-  const toggled = view.toggled.includes(key) ? view.toggled.filter((each) => each !== key) : [...view.toggled, key];
-  const name = [
-    h("span", { class: "name" }, tool.name),
-    h("small", {}, tool.cases === 0 ? "no spec covers it" : joined([tool.category, tool.kind === "suite" && "suite"])),
-  ];
-  const head =
-    entries.length === 0
-      ? h("span", { class: "row-name" }, name)
-      : h(
-          "button",
-          { class: "row-name", "aria-expanded": open, "data-key": key, onclick: () => go({ toggled }, "replace") },
-          name,
-        );
+  const about = tool.cases === 0 ? "no spec covers it" : joined([tool.category, tool.kind === "suite" && "suite"]);
   const cells = columns.map((_, column) => toolCell(tool, key, entries, column));
-  return h("tr", { class: "tool" }, h("th", { scope: "row" }, head), cells);
+  return h("tr", { class: "tool" }, rowHead(key, tool.name, about, entries.length > 0 ? open : undefined), cells);
 }
 
 function toolCell(tool: ToolResult, key: string, entries: CaseEntry[], column: number): HTMLElement {

@@ -6,10 +6,10 @@ import { showButtons } from "../controls.ts";
 import { type Child, h } from "../dom.ts";
 import { searcher } from "../filter.ts";
 import { count, joined } from "../format.ts";
-import { grid, gridCell, wideRow } from "../grid.ts";
+import { grid, gridCell, rowHead, wideRow } from "../grid.ts";
 import { type Look, MARKS, TOOL_STATES } from "../looks.ts";
 import { columns, run } from "../store.ts";
-import { go, view } from "../view.ts";
+import { view } from "../view.ts";
 import { note, paged } from "../widgets.ts";
 
 const SHOWN: [string, string, (item: SurfaceResult) => boolean][] = [
@@ -38,26 +38,14 @@ export function surfaceTab(): Child {
 function surfaceRows(item: SurfaceResult): Child {
   const key = `${item.kind}/${item.name}`;
   const open = (item.parity === "diverge" && !item.known) !== view.toggled.includes(key);
-  const toggled = view.toggled.includes(key) ? view.toggled.filter((each) => each !== key) : [...view.toggled, key];
   const size = item.differences.length;
-  const name = [
-    h("span", { class: "name" }, item.name),
-    h("small", {}, joined([item.kind !== item.name && item.kind, size > 0 && count(size, "difference")])),
-  ];
-  const head =
-    size === 0
-      ? h("span", { class: "row-name" }, name)
-      : h(
-          "button",
-          { class: "row-name", "aria-expanded": open, "data-key": key, onclick: () => go({ toggled }, "replace") },
-          name,
-        );
+  const about = joined([item.kind !== item.name && item.kind, size > 0 && count(size, "difference")]);
   const cells = columns.map((id) => {
     const look = lookOf(item, id);
     return gridCell({ look, label: `${key} on ${id}: ${look.word}` });
   });
   return [
-    h("tr", { class: "tool" }, h("th", { scope: "row" }, head), cells),
+    h("tr", { class: "tool" }, rowHead(key, item.name, about, size > 0 ? open : undefined), cells),
     open && size > 0 && wideRow(differenceList(item.differences)),
   ];
 }

@@ -77,13 +77,12 @@ export function failureMessage(cell: CellResult): string {
 export function failureLines(caseResult: CaseResult, cell: CellResult, room: Room): Line[] {
   const failedStep = cell.steps.findIndex(({ status }) => status === "failed" || status === "error") + 1;
   const mismatches = mismatchesOf(cell);
-  const repeatsMismatch = mismatches.some(({ message }) => cell.message?.includes(message));
   const shown = mismatches.slice(0, room(3));
   const left = mismatches.length - shown.length;
   const place = shown.some(({ source }) => source) ? undefined : caseResult.source;
   return [
     ...inputLines(caseResult, failedStep || undefined, room),
-    ...prose("why", repeatsMismatch ? undefined : cell.message && clip(cell.message, room(1000))),
+    ...prose("why", cell.message && clip(cell.message, room(1000))),
     ...shown.flatMap((mismatch) => mismatchLines(mismatch, room)),
     ...prose("", left > 0 ? `and ${plural(left, "more mismatch", "more mismatches")}` : undefined, "dim"),
     ...verbatim("spec", place && formatPlace(place), "dim"),
