@@ -2,6 +2,7 @@
 
 export { ExactNumber, type Json } from "./base/json/value.ts";
 export type {
+  DiffOptions,
   ExploreOptions,
   MatrixOptions,
   MergeOptions,
@@ -29,14 +30,18 @@ export { defineConfig, defineSpecs } from "./config/input.ts";
 export type { Answer } from "./model/answer.ts";
 export { type Diagnostic, UsageError } from "./model/diagnostic.ts";
 export type { Reporter, RunEvent } from "./model/event.ts";
+export type { Limits } from "./model/limits.ts";
 export type {
   CaseResult,
+  Cause,
   CellResult,
   CheckResult,
   Difference,
   ImplementationResult,
   RunResult,
+  Summary,
   SurfaceResult,
+  ToolResult,
 } from "./model/result.ts";
 export type { CompareRules } from "./model/rules.ts";
 export type { RpcMessage, Serve, ServerTransport } from "./model/serve.ts";

@@ -13,7 +13,7 @@ export interface CaseCollectorOptions {
   columnsOf(testCase: Case): readonly string[];
   headOf(testCase: Case): CaseHead;
   /** The case's entries in columns that were recorded earlier. */
-  recorded?(head: CaseHead): Entry[];
+  recorded?: ReadonlyMap<Case, Entry[]>;
   onCase(result: CaseResult, testCase: Case): void;
   bail?: boolean;
   /** Keeps the stderr of cells that pass and agree. */
@@ -65,8 +65,7 @@ export class CaseCollector implements CellSink {
       const repeats = found?.repeats?.flatMap(({ answer }) => answer ?? []);
       if (found) entries.push({ id, cell: found.cell, masked: found.masked, answer: found.held?.answer, repeats });
     }
-    const head = headOf(testCase);
-    const result = judge.judge(head, recorded && !testCase.target ? [...entries, ...recorded(head)] : entries);
+    const result = judge.judge(headOf(testCase), recorded ? [...entries, ...(recorded.get(testCase) ?? [])] : entries);
     if (result.parity !== "diverge" && !verbose) {
       for (const cell of Object.values(result.cells))
         if (cell.status === "passed" && cell.stderr) cell.stderr = undefined;

@@ -54,15 +54,15 @@ export class Judge {
     this.#options = options;
   }
 
-  /** `entries` are in the order of the columns. Their cells become the result's. */
+  /** `entries` are in the order of the columns. They are left as they are. */
   judge(head: CaseHead, entries: readonly Entry[]): CaseResult {
     const { reference, limits, redactor, appliedBaseline } = this.#options;
     const steps = head.steps.map(({ compare }) => compare ?? NO_RULES);
     const rules: CaseRules = { steps, files: head.compare ?? NO_RULES, limitMs: limits.checkMs };
     const options = { rules, reference, redact: redactor.text };
     const columnAnswers = this.#columnAnswersOf(entries);
-    const cells: Record<string, CellResult> = Object.fromEntries(entries.map(({ id, cell }) => [id, cell]));
-    for (const entry of entries) this.#findNoise(entry, options);
+    const cells: Record<string, CellResult> = {};
+    for (const entry of entries) cells[entry.id] = Object.assign({}, entry.cell, this.#noiseIn(entry, options));
     const comparison = withNoise(compareAnswers(columnAnswers, options), cells, reference);
     const stored: { answer: Answer; key: string }[] = [];
     for (const { id, shown } of columnAnswers) {
@@ -80,7 +80,7 @@ export class Judge {
     const masked = [...comparison.masked];
     for (const entry of entries) if (entry.masked) masked.push(...entry.masked);
     if (masked.length > 0) result.masked = [...new Set(masked)].sort();
-    if (entries.some(({ cell }) => cell.flaky)) result.flaky = true;
+    if (entries.some(({ id }) => cells[id]?.flaky)) result.flaky = true;
     excuseCase(appliedBaseline, result, comparison, redactor.text);
     if (differences.length > MOST_DIFFERENCES) result.differences = shortened(differences);
     return result;
@@ -105,13 +105,13 @@ export class Judge {
     return columnAnswers;
   }
 
-  #findNoise({ cell, repeats = [] }: Entry, options: CompareOptions): void {
-    if (repeats.length < 2) return;
+  #noiseIn({ cell, repeats = [] }: Entry, options: CompareOptions): Partial<CellResult> | undefined {
+    if (repeats.length < 2) return undefined;
     const noise = noiseAmong(
       this.#columnAnswersOf(repeats.map((answer, at) => ({ id: `${at}`, cell, answer }))),
       options,
     );
-    if (noise) Object.assign(cell, { noise, flaky: true });
+    return noise && { noise, flaky: true };
   }
 
   #store(shown: Answer, rules: CaseRules): string {

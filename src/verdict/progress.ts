@@ -1,5 +1,6 @@
 import type {
   CaseResult,
+  CellResult,
   ImplementationResult,
   RunRecord,
   SurfaceResult,
@@ -53,7 +54,7 @@ function countsOf(id: string, cases: CaseResult[], item: SurfaceResult | undefin
     if (cell.status !== "passed") standings.add(cell.known ? "known" : "differs");
     const standing = standingIn(one, id);
     if (standing !== "parity") counts.differing++;
-    standings.add(standing);
+    if (standing !== "parity" || !lacksRecording(one)) standings.add(standing);
   }
   if (standings.size === 0) return counts;
   if (item?.underTest) standings.add(standingIn(item, id));
@@ -82,11 +83,19 @@ export function parityPercentOf(
     ({ underTest, groups }) => underTest && groups.some((group) => group.includes(id)),
   );
   if (parityOf === "surface") return percent(items.filter(isAtParity).length, items.length);
-  const ran = record.cases.filter(({ cells }) => cells[id] && cells[id].status !== "skipped");
-  const good = ran.filter((one) => one.cells[id]?.status === "passed" && isAtParity(one));
+  const isDue = (cell: CellResult | undefined): boolean =>
+    cell !== undefined && (cell.status !== "skipped" || cell.reason === "not-recorded");
+  const ran = record.cases.filter(({ cells }) => isDue(cells[id]));
+  const good = ran.filter((one) => one.cells[id]?.status === "passed" && isAtParity(one) && !lacksRecording(one));
   const lists = ({ kind, name }: SurfaceResult): boolean =>
     kind !== "tool" || surface.tools.some((tool) => tool.name === name);
   return percent(good.length, ran.length + items.filter((item) => lists(item) && !isAtParity(item)).length);
+}
+
+/** A case that a recording should have been compared in, and was not, shows nothing about parity. */
+function lacksRecording({ cells }: CaseResult): boolean {
+  for (const id in cells) if (cells[id]?.reason === "not-recorded") return true;
+  return false;
 }
 
 function percent(part: number, whole: number): number | undefined {

@@ -32,7 +32,7 @@ export function addTest(program: Command): void {
     .option("--parallel-tests <n>", "cells at once on each implementation", wholeNumber(1))
     .addOption(new Option("--isolation <kind>", "a session for each cell, or one for all").choices(["test", "shared"]))
     .option("--shard <k/n>", "the k-th of n equal parts of the cases", shard)
-    .option("--against <results.json>", "compare with a stored run too")
+    .option("--against <git:ref|results.json>", "compare with an earlier commit, or with a stored run")
     .option("--repeat <n>", "run each cell n times, to tell noise from differences", wholeNumber(1))
     .option("--retries <n>", "try a failed cell again; one that then passes is flaky", wholeNumber(0))
     .option("--trace", "write each cell's frames to traces/ in the output folder")
@@ -43,6 +43,7 @@ export function addTest(program: Command): void {
       examples(
         "mcp-rigor test -i rust python",
         "mcp-rigor test specs/files.yaml -t read_file --trace",
+        "mcp-rigor test --against git:main",
         "mcp-rigor test -i new --against recorded.json",
         "mcp-rigor test -t read_file --watch",
       ),

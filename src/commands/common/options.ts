@@ -40,7 +40,15 @@ export interface ProjectOptions extends RunOptions {
   program?: string[];
 }
 
-export interface MatrixOptions extends ProjectOptions {
+export interface DiffOptions extends ProjectOptions {
+  /**
+   * What else to compare with. `git:REF` adds each entry as it was at that commit, as the column `ID@REF`. The path of a
+   * stored `results.json` adds its implementations.
+   */
+  against?: string;
+}
+
+export interface MatrixOptions extends DiffOptions {
   /** Files, folders, globs, packs or objects. By default the registry's `specs`, else `specs/`. */
   specs?: (string | SpecInput)[];
   categories?: string[];
@@ -56,8 +64,6 @@ export interface MatrixOptions extends ProjectOptions {
   isolation?: Isolation;
   /** `index` counts from 1. */
   shard?: { index: number; count: number };
-  /** A stored `results.json`, whose implementations become more columns. */
-  against?: string;
   repeat?: number;
   retries?: number;
   /** Writes each cell's frames under `outputDir`. */
@@ -67,6 +73,8 @@ export interface MatrixOptions extends ProjectOptions {
 }
 
 export interface ExploreOptions extends ProjectOptions, Pick<MatrixOptions, "specs"> {
+  /** `git:REF` adds each entry as it was at that commit, as the column `ID@REF`. */
+  against?: string;
   /** Names or globs. A tool that is named exactly is called whether or not it is read-only. */
   tools?: string[];
   /** Names or globs. */
@@ -93,8 +101,7 @@ export interface MergeOptions extends RunOptions {
   implementations?: string[];
 }
 
-export interface ReportOptions extends Pick<RunOptions, "cwd" | "limits" | "onEvent" | "reporters"> {
+export interface ReportOptions extends Pick<RunOptions, "cwd" | "outputDir" | "limits" | "onEvent" | "reporters"> {
   /** The latest run is reported, and the others are its history. */
   files: string[];
-  outputDir: string;
 }

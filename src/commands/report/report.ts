@@ -16,10 +16,12 @@ import { written } from "../common/run.ts";
 export async function runReport(options: ReportOptions): Promise<RunResult> {
   const cwd = resolve(options.cwd ?? ".");
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
-  const outputDir = resolve(cwd, options.outputDir);
+  const outputDir = options.outputDir === undefined ? undefined : resolve(cwd, options.outputDir);
   const runs = await readAllResults(options.files, cwd, limits);
   runs.sort((a, b) => byText(a.result.startedAt, b.result.startedAt));
-  const isOutput = runs.map(({ file }) => resolve(cwd, file) === resolve(outputDir, "results.json"));
+  const isOutput = runs.map(
+    ({ file }) => outputDir !== undefined && resolve(cwd, file) === resolve(outputDir, "results.json"),
+  );
   if (isOutput.includes(true) && !isOutput.at(-1)) {
     const message = `The report would overwrite ${runs[isOutput.indexOf(true)]?.file}, which is part of its history.`;
     throw new UsageError({ message, fix: "Choose another --output-dir." });
@@ -29,6 +31,7 @@ export async function runReport(options: ReportOptions): Promise<RunResult> {
   const history = runs.map(({ result }) => redactor.seal(result));
   const latest = history.pop() as Redacted<RunResult>;
   const result = await written(latest, async () => {
+    if (outputDir === undefined) return;
     await writeReports(latest, { outputDir, limits, history });
     await writeBadges(latest, outputDir);
   });

@@ -1,11 +1,10 @@
-import { resolve } from "node:path";
 import { plural, suggest } from "../../base/text/words.ts";
 import { selectCases, shardPositions } from "../../engine/select.ts";
 import type { Case, Specs } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
-import { readResults } from "../../verdict/read.ts";
-import { Recording } from "../../verdict/recorded.ts";
+import type { Recording } from "../../verdict/recorded/recording.ts";
+import { recordingFor } from "../common/against.ts";
 import type { MatrixOptions } from "../common/options.ts";
 import {
   loadProject,
@@ -61,7 +60,7 @@ export async function planMatrix(options: MatrixOptions): Promise<Plan> {
   const positions = options.shard && shardOf(chosen, options.shard);
   const cases = positions?.map((position) => chosen[position] as Case) ?? chosen;
   checkEnvironment(selected, specs, cases);
-  const recording = await recordingFor(project, options, selected);
+  const recording = await recordingFor(project, options, selected, "answers", specs);
   const notes = servers.length > 0 && project.registry.file ? unknownIds(cases, servers) : [];
   return { project, specs, chosen, cases, positions, selected, columnsOf, recording, notes };
 }
@@ -71,23 +70,6 @@ function shardOf(cases: Case[], shard: { index: number; count: number }): number
   if (positions.length > 0) return positions;
   const message = `Shard ${shard.index}/${shard.count} of ${plural(cases.length, "case")} is empty.`;
   throw new UsageError({ message, fix: "Use fewer shards." });
-}
-
-async function recordingFor(
-  { cwd, limits }: Project,
-  options: MatrixOptions,
-  selected: Implementation[],
-): Promise<Recording | undefined> {
-  if (options.against === undefined) return undefined;
-  const run = await readResults(options.against, cwd, limits);
-  if (options.outputDir !== undefined && resolve(cwd, run.file) === resolve(cwd, options.outputDir, "results.json")) {
-    const fix = "Copy it out of the output folder first, or choose another --output-dir.";
-    throw new UsageError({ message: `This run would overwrite ${run.file}, which it is compared with.`, fix });
-  }
-  return new Recording(
-    run,
-    selected.map(({ id }) => id),
-  );
 }
 
 /** A misspelt `onlyFor` skips a case everywhere. It is no error, since specs may serve several registries. */

@@ -45,7 +45,7 @@ export async function runMatrix(options: MatrixOptions = {}): Promise<RunResult>
 /** @internal */
 export async function runPlanned(plan: Plan, options: MatrixOptions, shortcut?: Shortcut): Promise<RunResult> {
   const { project, selected, specs, recording } = plan;
-  const recorded = recording?.columns.map(({ id }) => id);
+  const recorded = recording?.ids;
   const setup = await setUp("test", project, options, { checked: CASES, selected, specs, recorded });
   return perform(setup, options, (run) => runPlan(run, plan, options, shortcut));
 }
@@ -62,7 +62,7 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
     scratch: run.context.scratch,
     columnsOf,
     headOf,
-    recorded: recording && ((head) => recording.entriesOf(head)),
+    recorded: await recording?.entriesOf(cases, headOf, run.context),
     onCase(result, testCase) {
       results.set(testCase, result);
       run.context.emit({ type: "case-finished", case: result });
@@ -86,9 +86,8 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
     await steps.start(own);
     await steps.run(own, collector);
   });
-  recording?.close();
-  const implementations = [...columns.map(({ result }) => result), ...(recording?.columns ?? [])];
   const judged = cases.map((testCase) => results.get(testCase) ?? run.judge.judge(headOf(testCase), []));
+  const implementations = [...columns.map(({ result }) => result), ...(recording?.columnsAfter(judged) ?? [])];
   const fresh = cases.filter((testCase) => !isShared(testCase, settings)).map((testCase) => results.get(testCase));
   run.notes.push(
     ...(shortcut?.notes() ?? []),

@@ -1,6 +1,7 @@
 import { definiteKeys, parsePath } from "../../base/json/path.ts";
 import type { Comparison, Disagreement } from "../../compare/answers/compare.ts";
 import { pinIn } from "../../compare/answers/describe.ts";
+import type { Place } from "../../compare/answers/tree.ts";
 import type { Variant } from "../../compare/answers/variant.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
 import { pinOf } from "../../model/pin.ts";
@@ -85,16 +86,31 @@ function excuseNoise(page: Page, difference: Difference): void {
 function disputesOf(difference: Difference, disagreement: Disagreement): Dispute[] {
   const [left = [], right = []] = disagreement.variants.map((variant) => {
     const value = pinIn(disagreement, variant);
-    return variant.ids.map((id): DisputeSide => ({ id, value, valueAt: (path, step) => valueAt(variant, path, step) }));
+    return variant.ids.map(
+      (id): DisputeSide => ({
+        id,
+        value,
+        valueAt: (path, step) => valueAt(variant, path, step),
+        nodeAt(path, step) {
+          const place = placeOf(path, step);
+          return place && variant.nodeAt(place);
+        },
+      }),
+    );
   });
   return left.flatMap((a) => right.map((b): Dispute => ({ difference, sides: [a, b] })));
 }
 
-function valueAt(variant: Variant, text: string, step: number | undefined): string | undefined {
+function valueAt(variant: Variant, path: string, step: number | undefined): string | undefined {
+  const place = placeOf(path, step);
+  return place && variant.pinAt(place);
+}
+
+function placeOf(text: string, step: number | undefined): Place | undefined {
   try {
     const path = parsePath(text);
     const keys = definiteKeys(path);
-    return keys && variant.pinAt({ step: path.root === "files" ? undefined : step, root: path.root, keys });
+    return keys && { step: path.root === "files" ? undefined : step, root: path.root, keys };
   } catch {
     return undefined;
   }

@@ -1,6 +1,8 @@
+import type { Node } from "../../compare/answers/node.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
 import type { Difference } from "../../model/result.ts";
 import type { Page } from "./applied.ts";
+import { accountFor } from "./exceptions.ts";
 import { coversPath, hasWildcard, isFor } from "./patterns.ts";
 
 /** What one implementation says where it differs from another. */
@@ -9,6 +11,7 @@ export interface DisputeSide {
   value: string;
   /** What it says at another place, where that can be told. */
   valueAt(path: string, step: number | undefined): string | undefined;
+  nodeAt?(path: string, step: number | undefined): Node | undefined;
 }
 
 /**
@@ -41,7 +44,9 @@ export function settle(
     unexcused.set(difference, open);
     const { step, path, kind } = difference;
     if (kind !== "undecided") {
-      if (page.use([...excuses(page, difference, wrong, right), ...excuses(page, difference, right, wrong)])) continue;
+      const excusing = (own: DisputeSide, other: DisputeSide): BaselineEntry[] =>
+        excuses(page, disputes, difference, own, other);
+      if (page.use([...excusing(wrong, right), ...excusing(right, wrong)])) continue;
       const details = { step, path, kind, value: wrong.value, others: right.value };
       const key = page.subject.case === undefined ? "surface" : "case";
       if (mayPropose?.(difference) !== false && page.propose(wrong.id, key, details)) continue;
@@ -58,15 +63,33 @@ export function settle(
 }
 
 /** The entries by which one side's stand is excused. */
-function excuses(page: Page, difference: Difference, own: DisputeSide, other: DisputeSide): BaselineEntry[] {
+function excuses(
+  page: Page,
+  all: Dispute[],
+  difference: Difference,
+  own: DisputeSide,
+  other: DisputeSide,
+): BaselineEntry[] {
   return page.entriesFor(own.id).flatMap((entry) => {
+    // An entry for `go` is also for `go@recorded`, but between those two it speaks of `go` alone.
+    if (entry.implementation === other.id) return [];
     if (!covers(entry, difference) || !holds(entry.value, entry, own, difference)) return [];
     if (holds(entry.others, entry, other, difference)) return entry;
     // The other side is not what the entry was written against, which is no news where it is a known exception too.
     const exceptions = page
       .entriesFor(other.id)
       .filter((one) => one !== entry && isNear(one, difference) && holds(one.value, one, other, difference));
-    return exceptions.length > 0 ? [entry, ...exceptions] : [];
+    if (exceptions.length === 0) return [];
+    const { step, path } = difference;
+    const pinned = { pin: entry.others as string, path: isAt(entry, path) ? path : (entry.path as string), step };
+    // Where some side still gives the pinned value, its own dispute with `other` shows whatever is new.
+    const isStillGiven = all.some(
+      (one) =>
+        one.difference.step === step &&
+        (one.difference.path === path || !isAt(entry, path) || one.difference.path === entry.path) &&
+        one.sides.some((side) => side.id !== own.id && holds(entry.others, entry, side, one.difference)),
+    );
+    return isStillGiven || accountFor(exceptions, other, pinned) ? [entry, ...exceptions] : [];
   });
 }
 
@@ -81,8 +104,12 @@ export function covers(entry: BaselineEntry, { step, path, kind }: Difference): 
 
 function holds(pin: string | undefined, entry: BaselineEntry, stand: DisputeSide, { step, path }: Difference): boolean {
   if (pin === undefined) return true;
-  const isHere = entry.path === undefined || entry.path === path || hasWildcard(entry.path);
-  return pin === (isHere ? stand.value : stand.valueAt(entry.path as string, step));
+  return pin === (isAt(entry, path) ? stand.value : stand.valueAt(entry.path as string, step));
+}
+
+/** Whether an entry's pins are of the value at this path, and not of one above it. */
+function isAt(entry: BaselineEntry, path: string): boolean {
+  return entry.path === undefined || entry.path === path || hasWildcard(entry.path);
 }
 
 /** Whether one of the two places is the other, or lies below it. */

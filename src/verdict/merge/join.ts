@@ -4,7 +4,7 @@ import type { Warning } from "../../model/session.ts";
 import { splitOf } from "../../model/sides.ts";
 import type { Entry, Judge } from "../judge.ts";
 import type { StoredRun } from "../read.ts";
-import { storedEntry } from "../recorded.ts";
+import { storedEntry } from "../recorded/recording.ts";
 import { hasCases, type Share, sharesOf } from "./refusals.ts";
 
 /** One column for each implementation: those of the registry in its order, then the others, then recordings. */

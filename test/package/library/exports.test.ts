@@ -11,7 +11,8 @@ const VALUES = `ExactNumber UsageError defineConfig defineSpecs listImplementati
 const TYPES = `Answer CaseResult CellResult CheckResult CompareRules ConformanceOptions Diagnostic Difference
   ExploreOptions ImplementationInput ImplementationResult Json ListedImplementation ListedTool MatrixOptions
   MergeOptions ProjectOptions RegistryInput ReportOptions Reporter RpcMessage RunEvent RunResult Serve ServerTransport
-  SpecInput StepInput SurfaceResult TestInput ToolCaseInput ToolInput ValidateOptions`.split(/\s+/);
+  SpecInput StepInput SurfaceResult TestInput ToolCaseInput ToolInput ValidateOptions
+  Cause DiffOptions Limits Summary ToolResult`.split(/\s+/);
 
 test("the built library exports these values", async () => {
   expect(Object.keys(await import(pathToFileURL(join(ROOT, "dist/index.js")).href)).sort()).toEqual(VALUES);

@@ -1,0 +1,144 @@
+// The columns that `--against FILE` adds to a run, from a stored one.
+
+import { canonicalJson } from "../../base/json/stringify.ts";
+import { plural } from "../../base/text/words.ts";
+import type { RunContext } from "../../engine/context.ts";
+import { exclusionOf, unmetRequirement, type Verdict } from "../../engine/needs.ts";
+import type { Case } from "../../model/case.ts";
+import { UsageError } from "../../model/diagnostic.ts";
+import type { Implementation } from "../../model/implementation.ts";
+import type { CaseResult, CellResult, ImplementationResult } from "../../model/result.ts";
+import { splitOf } from "../../model/sides.ts";
+import type { CaseHead, Entry } from "../judge.ts";
+import type { StoredRun } from "../read.ts";
+import { heldToToday } from "./expectations.ts";
+
+/** What a command compares of a recording. */
+export type Recorded = "answers" | "surface";
+
+const MOST_NAMED = 5;
+
+/** A stored cell as it was before it was judged. */
+export function storedEntry(id: string, { known: _, ...cell }: CellResult, { result }: StoredRun): Entry {
+  return { id, cell, stored: true, answer: cell.answer === undefined ? undefined : result.answers[cell.answer] };
+}
+
+export class Recording {
+  readonly #run: StoredRun;
+  readonly #cases: Map<string, CaseResult>;
+  /** The stored columns, by their ids in this run. */
+  readonly #columns = new Map<string, ImplementationResult>();
+  /** Those of the stored run's columns that left nothing to compare with. */
+  readonly #empty: string[];
+  readonly #targets: readonly string[];
+
+  /** A stored id that is among `taken` becomes `ID@recorded`. `targets` run only the spec that names them. */
+  constructor(run: StoredRun, taken: readonly string[], wanted: Recorded, targets: readonly string[] = []) {
+    const { implementations, cases } = run.result;
+    const holds = ({ id, surface }: ImplementationResult): boolean =>
+      wanted === "surface" ? surface !== undefined : cases.some(({ cells }) => cells[id]?.answer);
+    const own = implementations.filter(({ status }) => status !== "recorded");
+    this.#run = run;
+    this.#targets = targets;
+    this.#cases = new Map(cases.map((one) => [one.id, one]));
+    this.#empty = own.filter((column) => !holds(column)).map(({ id }) => id);
+    for (const column of own.filter(holds)) {
+      this.#columns.set(taken.includes(column.id) ? `${column.id}@recorded` : column.id, column);
+    }
+    if (this.#columns.size === 0) {
+      const fix = "Record with `mcp-rigor test -i ID`, and name the results.json that it writes.";
+      throw new UsageError({ message: `${run.file} holds no ${wanted} to compare with.`, fix });
+    }
+  }
+
+  get ids(): string[] {
+    return [...this.#columns.keys()];
+  }
+
+  /** The recorded part of each case. */
+  async entriesOf(
+    cases: readonly Case[],
+    headOf: (testCase: Case) => CaseHead,
+    context: RunContext,
+  ): Promise<Map<Case, Entry[]>> {
+    const entries = new Map<Case, Entry[]>();
+    for (const testCase of cases) entries.set(testCase, await this.#entriesFor(testCase, headOf(testCase), context));
+    return entries;
+  }
+
+  async #entriesFor(testCase: Case, head: CaseHead, context: RunContext): Promise<Entry[]> {
+    const stored = this.#cases.get(head.id);
+    const entries: Entry[] = [];
+    for (const [id, column] of this.#columns) {
+      if (testCase.target === undefined ? this.#targets.includes(column.id) : testCase.target !== column.id) continue;
+      const skip = skipOf(testCase, column, stored) ?? lackOf(head, column.id, stored);
+      if (skip) {
+        entries.push(unanswered(id, skip));
+        continue;
+      }
+      const { cells, steps, compare } = stored as CaseResult;
+      const cell = { ...(cells[column.id] as CellResult), trace: undefined };
+      // Noise was found under the rules of its day. Where those have changed, the comparison shows what is left of it.
+      if (cell.noise && rulesOf({ steps, compare }) !== rulesOf(head)) cell.noise = cell.flaky = undefined;
+      const entry = await heldToToday(testCase, storedEntry(id, cell, this.#run), context);
+      entries.push(entry ?? unanswered(id, notRecorded("It stopped at an expectation that has changed since.")));
+    }
+    return entries;
+  }
+
+  /** The columns as the result shows them, each with a warning of what it lacks for these cases. */
+  columnsAfter(cases: readonly CaseResult[]): ImplementationResult[] {
+    const { file } = this.#run;
+    return [...this.#columns].map(([id, { parityPercent: _, diagnosis: __, ...column }], at) => {
+      const lacking = cases.filter(({ cells }) => cells[id]?.reason === "not-recorded");
+      const reasons = splitOf(lacking, ({ cells }) => cells[id]?.message ?? "").map(
+        (same) => `${named(same)}: ${same[0].cells[id]?.message}`,
+      );
+      const count = plural(lacking.length, "case is", "cases are");
+      const messages = [
+        lacking.length > 0 && `${count} not recorded in ${file}. ${reasons.join(" ")} Record again to compare them.`,
+        at === 0 && this.#empty.length > 0 && `${file} holds nothing of ${this.#empty.join(", ")} to compare with.`,
+      ];
+      const warnings = messages.flatMap((message) => (message ? { code: "not-recorded", message } : []));
+      return { ...column, id, status: "recorded", warnings };
+    });
+  }
+}
+
+/** Why today's spec would keep the case from this server, were it running. */
+function skipOf(testCase: Case, column: ImplementationResult, stored: CaseResult | undefined): Verdict | undefined {
+  const { id, protocolVersion, surface } = column;
+  const cell = stored?.cells[id];
+  if (cell?.reason === "category" && stored?.category === testCase.category) return cell;
+  const entry = { id, entryId: id.split("@")[0], transport: column.transport } as Implementation;
+  return (
+    exclusionOf(testCase, entry) ??
+    (surface &&
+      protocolVersion &&
+      unmetRequirement(testCase, entry, { capabilities: surface.capabilities, protocolVersion }))
+  );
+}
+
+function lackOf({ inputDigest }: CaseHead, id: string, stored: CaseResult | undefined): Verdict | undefined {
+  const cell = stored?.cells[id];
+  if (!cell) return notRecorded("It is not in the recorded run.");
+  if (stored.inputDigest !== inputDigest) return notRecorded("Its input has changed since it was recorded.");
+  return cell.answer ? undefined : notRecorded(`No answer was recorded (${cell.reason}).`);
+}
+
+function notRecorded(message: string): Verdict {
+  return { status: "skipped", reason: "not-recorded", message };
+}
+
+function unanswered(id: string, { status, reason, message }: Verdict): Entry {
+  return { id, cell: { status, reason, message, durationMs: 0, steps: [] } };
+}
+
+function rulesOf({ steps, compare }: Pick<CaseHead, "steps" | "compare">): string {
+  return canonicalJson([compare, steps.map((step) => step.compare)]);
+}
+
+function named(cases: readonly CaseResult[]): string {
+  const shown = cases.slice(0, MOST_NAMED).map(({ id }) => `"${id}"`);
+  return shown.join(", ") + (cases.length > MOST_NAMED ? ` and ${cases.length - MOST_NAMED} more` : "");
+}
