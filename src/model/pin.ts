@@ -1,4 +1,4 @@
-import { clip } from "../base/text/clip.ts";
+import { clipExactly } from "../base/text/clip.ts";
 import { digestOf } from "../base/text/digest.ts";
 
 export const ABSENT = "(absent)";
@@ -10,5 +10,5 @@ export function pinOf(text: string): string {
 }
 
 export function longPin(start: string, digest: string): string {
-  return `${clip(start, 100)} #${digest.slice(0, 16)}`;
+  return `${clipExactly(start, 100)} #${digest.slice(0, 16)}`;
 }

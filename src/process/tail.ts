@@ -1,4 +1,4 @@
-import { clipStart } from "../base/text/clip.ts";
+import { clipStart, LONGEST_UNCUTTABLE } from "../base/text/clip.ts";
 
 /** The end of a stream of any length. */
 export class Tail {
@@ -16,9 +16,10 @@ export class Tail {
     this.#text = undefined;
     this.#chunks.push(chunk);
     this.#bytes += chunk.length;
-    if (this.#bytes <= 2 * this.#limit) return;
-    // One byte more than the limit stays, to show that something was cut.
-    const kept = Buffer.from(Buffer.concat(this.#chunks.splice(0)).subarray(-this.#limit - 1));
+    // More than the limit stays, to show that something was cut, and whether that was inside a secret.
+    const keep = this.#limit + LONGEST_UNCUTTABLE;
+    if (this.#bytes <= 2 * keep) return;
+    const kept = Buffer.from(Buffer.concat(this.#chunks.splice(0)).subarray(-keep));
     this.#chunks.push(kept);
     this.#bytes = kept.length;
   }

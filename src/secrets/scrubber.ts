@@ -1,17 +1,20 @@
 import { ELLIPSIS } from "../base/text/clip.ts";
 import { digestOf } from "../base/text/digest.ts";
-import { escapePattern, patternOf, TimeLimitError } from "../base/text/pattern.ts";
-import { NAMELESS_REDACTION, REDACTION_MARK } from "../model/redacted.ts";
+import { patternOf, TimeLimitError } from "../base/text/pattern.ts";
+import { NAMELESS_REDACTION, REDACTION_MARK, REDACTION_MARKS } from "../model/redacted.ts";
+import { type Decoding, decodingsOf } from "./decodings.ts";
 import { Dictionary, type Span } from "./dictionary.ts";
 import type { Secret } from "./secrets.ts";
 import { spellingsOf } from "./spellings.ts";
 
 const NAMELESS = "";
-const MARK = new RegExp(`(${escapePattern(REDACTION_MARK)}[\\w.-]+\\])`);
 const TOO_SLOW = `${NAMELESS_REDACTION} (all of a text on which a redact pattern took longer than limits.checkMs)`;
+/** As in a URL, in JSON, in the JSON of a frame. */
+const MOST_LAYERS = 3;
+const LONGEST_KEY = 80;
 
 export function markOf(name: string): string {
-  return name === NAMELESS ? NAMELESS_REDACTION : `${REDACTION_MARK}${name}]`;
+  return name === NAMELESS ? NAMELESS_REDACTION : `${REDACTION_MARK}${name.replace(/[^\w.-]/g, "_")}]`;
 }
 
 /** Takes secrets and the matches of patterns out of one text. */
@@ -19,6 +22,8 @@ export class Scrubber {
   readonly dictionary = new Dictionary();
   readonly patterns: readonly string[];
   readonly #limitMs: number;
+  /** The names of the secrets that a key or a placeholder may spell by chance. */
+  readonly #words = new Set<string>();
   /** One text is redacted several times in a run, and should cost the time limit once. */
   readonly #tooSlow = new Set<string>();
 
@@ -27,20 +32,26 @@ export class Scrubber {
     this.#limitMs = limitMs;
   }
 
-  add({ name, value }: Secret): void {
-    const plain = name.replace(/[^\w.-]/g, "_");
-    for (const [text, suffix] of spellingsOf(value)) this.dictionary.add(text, plain + suffix);
+  get isIdle(): boolean {
+    return this.dictionary.isEmpty && this.patterns.length === 0;
+  }
+
+  add({ name, value }: Secret, isWord = false): void {
+    for (const [text, suffix] of spellingsOf(value)) this.dictionary.add(text, name + suffix);
+    if (isWord) this.#words.add(name);
   }
 
   /** The marks of an earlier pass stay as they are. */
   scrub(text: string): string {
+    if (this.isIdle) return text;
     if (this.#tooSlow.size > 0 && this.#tooSlow.has(digestOf(text))) return TOO_SLOW;
     try {
-      if (!text.includes(REDACTION_MARK)) return this.#scrub(text);
-      return text
-        .split(MARK)
-        .map((piece, at) => (at % 2 === 1 ? piece : this.#scrub(piece)))
-        .join("");
+      let [safe, copied] = ["", 0];
+      for (const { start, end, name } of this.spansIn(text)) {
+        safe += text.slice(copied, start) + markOf(name);
+        copied = end;
+      }
+      return copied === 0 ? text : safe + text.slice(copied);
     } catch (error) {
       if (!(error instanceof TimeLimitError)) throw error;
       this.#tooSlow.add(digestOf(text));
@@ -48,23 +59,47 @@ export class Scrubber {
     }
   }
 
-  #scrub(text: string): string {
-    const spans = this.dictionary.isEmpty ? [] : this.#secretsIn(text);
+  /** What must be replaced, from left to right. Throws a `TimeLimitError`. */
+  spansIn(text: string): Span[] {
+    const spans: Span[] = [];
+    let from = 0;
+    const marks = text.includes(REDACTION_MARK) ? [...text.matchAll(REDACTION_MARKS)] : [];
+    for (const mark of [...marks, undefined]) {
+      const piece = text.slice(from, mark?.index);
+      for (const { start, end, name } of joined(this.#find(piece, [], new Map()))) {
+        spans.push({ start: from + start, end: from + end, name });
+      }
+      from += piece.length + (mark?.[0].length ?? 0);
+    }
+    return spans;
+  }
+
+  /** `layers` have been undone to get this text. `seen` has each decoded text, with the fewest layers that gave it. */
+  #find(text: string, layers: Decoding[], seen: Map<string, number>): Span[] {
+    const suffix = suffixFor(layers);
+    const spans = this.#secretsIn(text)
+      .filter((span) => !(this.#words.has(span.name) && isInKeyOrPlaceholder(text, span)))
+      .map((span) => ({ ...span, name: span.name + suffix }));
     for (const pattern of this.patterns) {
       for (const [start, end] of patternOf(pattern).spans(text, this.#limitMs))
         spans.push({ start, end, name: NAMELESS });
     }
-    let [safe, copied] = ["", 0];
-    for (const { start, end, name } of joined(spans)) {
-      safe += text.slice(copied, start) + markOf(name);
-      copied = end;
+    if (layers.length === MOST_LAYERS) return spans;
+
+    for (const decoding of decodingsOf(text)) {
+      if ((seen.get(decoding.text) ?? MOST_LAYERS) <= layers.length) continue;
+      seen.set(decoding.text, layers.length);
+      for (const { start, end, name } of this.#find(decoding.text, [...layers, decoding], seen)) {
+        spans.push({ start: decoding.originalOffset(start, "start"), end: decoding.originalOffset(end, "end"), name });
+      }
     }
-    return copied === 0 ? text : safe + text.slice(copied);
+    return spans;
   }
 
   /** Text that was cut before it came here may end, or begin, inside a secret. */
   #secretsIn(text: string): Span[] {
     const { dictionary } = this;
+    if (dictionary.isEmpty) return [];
     const spans = dictionary.find(text);
     for (let from = 0, cut = text.indexOf(ELLIPSIS); cut !== -1; ) {
       const next = text.indexOf(ELLIPSIS, cut + 1);
@@ -77,11 +112,25 @@ export class Scrubber {
   }
 }
 
+/** JSON's escapes read as the same text, so they keep a secret's name. */
+function suffixFor(layers: Decoding[]): string {
+  if (layers.some(({ encoding }) => encoding !== "json")) return ".escaped";
+  return layers.length > 1 ? ".json" : "";
+}
+
+function isInKeyOrPlaceholder(text: string, { start, end }: Span): boolean {
+  const before = text.slice(Math.max(0, start - LONGEST_KEY), start);
+  const after = text.slice(end, end + LONGEST_KEY);
+  const isInKey = /"[\w.-]*$/.test(before) && /^[\w.-]*\\*"\s*:/.test(after);
+  return isInKey || (/\$\{[\w.-]*$/.test(before) && /^[\w.-]*\}/.test(after));
+}
+
 /** Spans that overlap become one, which keeps a name only where that secret covers it all. */
 function joined(spans: Span[]): Span[] {
   const apart: Span[] = [];
   for (const span of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
     const last = apart.at(-1);
+    if (span.start >= span.end) continue;
     if (!last || span.start >= last.end) apart.push(span);
     else if (span.end > last.end) Object.assign(last, { end: span.end, name: NAMELESS });
   }

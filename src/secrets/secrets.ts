@@ -1,10 +1,13 @@
-import { expandText, type Lookup, placeholderNames } from "../base/json/placeholders.ts";
+import { escapePlaceholders, expandText, type Lookup, placeholderNames } from "../base/json/placeholders.ts";
 import type { Implementation, Registry } from "../model/implementation.ts";
+import { type Setting, settingsIn } from "./embedded.ts";
 
 export interface Secret {
   /** What stands in its place, and what it compares by once it is stored. */
   name: string;
   value: string;
+  /** The environment variable that holds exactly this value. */
+  variable?: string;
 }
 
 const CREDENTIAL_NAME =
@@ -32,7 +35,9 @@ export function isCredentialName(name: string): boolean {
 
 /** Gathers the secrets of a run. The first name given to a value is the one that it keeps. */
 export class SecretFinder {
-  readonly secrets: Secret[] = [];
+  readonly #secrets: Secret[] = [];
+  /** Values that may hold secrets of their own, by the name of each. */
+  readonly #holders: Setting[] = [];
   readonly #environment: Readonly<Record<string, string | undefined>>;
   readonly #lookup: Lookup;
   readonly #values = new Set<string>();
@@ -43,8 +48,19 @@ export class SecretFinder {
     this.#lookup = (name) => (name.startsWith("env.") ? (environment[name.slice(4)] ?? "") : `\${${name}}`);
   }
 
+  /** Those inside other values come last, so that they take no name from a secret that stands alone. */
+  get secrets(): Secret[] {
+    for (const [outer, text] of this.#holders.splice(0)) {
+      for (const [name, value] of settingsIn(text)) {
+        if (isCredentialName(name)) this.#credential(`${outer}-${name}`, escapePlaceholders(value));
+      }
+    }
+    return this.#secrets;
+  }
+
   variable(name: string): void {
     this.#add(name, this.#environment[name], isCredentialName(name));
+    this.#holders.push([name, this.#environment[name] ?? ""]);
   }
 
   registry({ redact }: Registry): void {
@@ -72,6 +88,10 @@ export class SecretFinder {
     if (oauth?.clientSecret) this.#credential("clientSecret", oauth.clientSecret);
     this.#urls(url);
     this.commandLine([...args, ...(build?.args ?? [])]);
+
+    const settings = [...Object.entries({ ...build?.env, ...env, ...headers }), ...args.map((word) => ["args", word])];
+    for (const [name = "", value = ""] of settings) this.#holders.push([name, this.#expand(value)]);
+    for (const name of inherited) this.#holders.push([name, this.#environment[name] ?? ""]);
   }
 
   headers(headers: Readonly<Record<string, string | null>>): void {
@@ -133,6 +153,7 @@ export class SecretFinder {
     const times = (this.#timesNamed.get(name) ?? 0) + 1;
     this.#timesNamed.set(name, times);
     this.#values.add(value);
-    this.secrets.push({ name: times === 1 ? name : `${name}-${times}`, value });
+    const variable = this.#environment[name] === value ? name : undefined;
+    this.#secrets.push({ name: times === 1 ? name : `${name}-${times}`, value, variable });
   }
 }

@@ -3,8 +3,8 @@ const SHORTEST_FRAGMENT = 8;
 type Spelling = [text: string, suffix: string];
 
 /**
- * The ways in which a secret comes back from a server. Each has a suffix for the secret's name, so that a stored answer
- * that encodes it never agrees with one that does not. JSON's escapes have none, since they read as the same text.
+ * The usual ways in which a secret comes back from a server. Each has a suffix for the secret's name, so that a stored
+ * answer never agrees with one that encodes it otherwise. Any other escaping is found by decoding the text.
  */
 export function spellingsOf(secret: string): Spelling[] {
   const lines = secret.split(/\r?\n/).filter((line) => line.length >= 2 * SHORTEST_FRAGMENT);
@@ -12,33 +12,16 @@ export function spellingsOf(secret: string): Spelling[] {
   const distinct = parts.filter(([text], at) => at === 0 || text !== secret);
   return [
     ...distinct.flatMap(([text, part]): Spelling[] => [
-      ...[text, ...jsonSpellings(text)].map((same): Spelling => [same, part]),
+      [text, part],
       ...numbered(`${part}.url`, urlSpellings(text)),
       ...numbered(`${part}.base64`, base64Spellings(text)),
     ]),
-    // JSON held in text is escaped twice, and a shell line quotes in its own way.
-    ...jsonSpellings(secret).map((text): Spelling => [jsonEscape(text), ".json"]),
     [secret.replaceAll("'", "'\\''"), ".shell"],
   ];
 }
 
 function numbered(suffix: string, texts: string[]): Spelling[] {
   return texts.map((text, at) => [text, at === 0 ? suffix : `${suffix}-${at + 1}`]);
-}
-
-function jsonEscape(text: string): string {
-  return JSON.stringify(text).slice(1, -1);
-}
-
-function jsonSpellings(text: string): string[] {
-  const plain = jsonEscape(text);
-  const escapeAll = (characters: RegExp): string =>
-    plain.replace(characters, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  const dotNet = escapeAll(/[^ -~]|[<>&'+`]/g)
-    .replaceAll('\\"', "\\u0022")
-    .replace(/(?<=\\u)[\da-f]{4}/g, (code) => code.toUpperCase());
-  // Python escapes what is not ASCII, Go what is markup, PHP the slash, and .NET nearly all of these, in capitals.
-  return [plain, escapeAll(/[^ -~]/g), escapeAll(/[<>&]/g), plain.replaceAll("/", "\\/"), dotNet];
 }
 
 function urlSpellings(text: string): string[] {

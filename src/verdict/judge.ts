@@ -59,7 +59,7 @@ export class Judge {
     const { reference, limits, redactor, appliedBaseline } = this.#options;
     const steps = head.steps.map(({ compare }) => compare ?? NO_RULES);
     const rules: CaseRules = { steps, files: head.compare ?? NO_RULES, limitMs: limits.checkMs };
-    const options = { rules, reference, redact: redactor.text };
+    const options = { rules, reference, redact: redactor.name };
     const columnAnswers = this.#columnAnswersOf(entries);
     const cells: Record<string, CellResult> = {};
     for (const entry of entries) cells[entry.id] = Object.assign({}, entry.cell, this.#noiseIn(entry, options));
@@ -81,7 +81,7 @@ export class Judge {
     for (const entry of entries) if (entry.masked) masked.push(...entry.masked);
     if (masked.length > 0) result.masked = [...new Set(masked)].sort();
     if (entries.some(({ id }) => cells[id]?.flaky)) result.flaky = true;
-    excuseCase(appliedBaseline, result, comparison, redactor.text);
+    excuseCase(appliedBaseline, result, comparison, redactor.name);
     if (differences.length > MOST_DIFFERENCES) result.differences = shortened(differences);
     return result;
   }
@@ -90,7 +90,7 @@ export class Judge {
   mayExcuse({ id, tool }: Pick<CaseHead, "id" | "tool">, implementation: string, cell: CellResult): boolean {
     const { appliedBaseline, redactor } = this.#options;
     const page = appliedBaseline.pageOf({ case: id, tool });
-    return page !== undefined && excuseFailure(page, implementation, cell, redactor.text);
+    return page !== undefined && excuseFailure(page, implementation, cell, redactor.name);
   }
 
   #columnAnswersOf(entries: readonly Entry[]): ColumnAnswer[] {

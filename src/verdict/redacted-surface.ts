@@ -11,9 +11,7 @@ const STORED = `${NAMELESS_REDACTION.slice(0, -1)}.stored-`;
  */
 export function surfaceRedactor(redactor: Redactor): (surface: Json, id: string) => Json {
   const originals = new Map<string, string[]>();
-  const redactDistinctly = (text: string): string => {
-    const safe = redactor.text(text);
-    if (safe === text) return text;
+  const distinguish = (safe: string, text: string): string => {
     const alike = originals.get(safe) ?? [];
     originals.set(safe, alike);
     const rank = alike.indexOf(text) + 1 || alike.push(text);
@@ -21,8 +19,8 @@ export function surfaceRedactor(redactor: Redactor): (surface: Json, id: string)
   };
   return (surface, id) => {
     const unknown = `${STORED}${id.replace(/[^\w.-]/g, (character) => `_${character.charCodeAt(0)}`)}]`;
-    const change = (text: string): string => redactDistinctly(text.replaceAll(NAMELESS_REDACTION, unknown));
-    return mapStrings(surface, change, change);
+    const change = (text: string): string => text.replaceAll(NAMELESS_REDACTION, unknown);
+    return redactor.json(mapStrings(surface, change, change), distinguish);
   };
 }
 

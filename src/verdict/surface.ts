@@ -50,7 +50,7 @@ export function judgeSurface(
     revision: protocolVersion,
     surface: redactDistinctly(surface as Json, id) as Surface,
   }));
-  const usesByItem = new Map(splitOf(uses, ({ item }) => item).map((same) => [redactor.text(same[0].item), same]));
+  const usesByItem = new Map(splitOf(uses, ({ item }) => item).map((same) => [redactor.name(same[0].item), same]));
   return compareSurfaces(surfaces, run.reference).map((whole) => {
     const own = usesByItem.get(`${whole.kind}/${whole.name}`) ?? [];
     const isSpared = (id: string): boolean =>

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { clip, clipStart } from "../../src/base/text/clip.ts";
+import { clip, clipStart, keepUncut } from "../../src/base/text/clip.ts";
 import { Redactor } from "../../src/secrets/redactor.ts";
 import { SecretFinder } from "../../src/secrets/secrets.ts";
 
@@ -161,4 +161,130 @@ describe("a redactor", () => {
     });
     expect(redactor.seal(resultWith(SECRET))).toEqual(resultWith("[redacted:KEY]"));
   });
+});
+
+describe("however it is escaped", () => {
+  const secret = "Zq7v/Kx 2w+é😀9==";
+  const redactor = new Redactor([{ name: "KEY", value: secret }], ["sk-\\w+=="]);
+  const unicode = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const percent = (text) => Buffer.from(text).toString("hex").replace(/../g, "%$&");
+
+  it.each([
+    ["Gson's JSON", secret.replaceAll("=", unicode), ""],
+    ["every unit of JSON", secret.replace(/./gs, unicode), ""],
+    ["that in JSON", JSON.stringify(secret.replaceAll("=", unicode)).slice(1, -1), ".json"],
+    ["every byte of a URL", percent(secret), ".escaped"],
+    ["a URL in a URL", encodeURIComponent(encodeURIComponent(secret)), ".url.escaped"],
+    ["HTML", secret.replace(/[=é😀]/gu, (one) => `&#${one.codePointAt(0)};`), ".escaped"],
+    ["base64 in Gson's JSON", base64(secret).replaceAll("=", unicode), ".base64"],
+  ])("%s", (_, spelled, suffix) => {
+    expect(redactor.text(`a\\n(${spelled})%20`)).toBe(`a\\n([redacted:KEY${suffix}])%20`);
+  });
+
+  it("JSON in base64, and base64 in lines", () => {
+    const token = base64(`{"sub":"someone","key":"${secret.replaceAll("=", unicode)}","n":1}`, "base64url");
+    expect(redactor.text(token)).toMatch(/^eyJzdWIi\w+\[redacted:KEY.escaped\]\w{8,}$/);
+    const wrapped = base64("x".repeat(50) + secret).replace(/.{76}/, "$&\r\n");
+    expect(redactor.text(wrapped)).toMatch(/^(eHh4)+\w{0,4}\[redacted:KEY.base64[\w.-]*\][\w=]{0,3}$/);
+  });
+
+  it("a pattern's match too", () => {
+    expect(redactor.text('{"k":"sk-abc\\u003d\\u003d"} sk-d%3D%3d')).toBe(
+      '{"k":"[redacted:pattern]"} [redacted:pattern]',
+    );
+  });
+});
+
+describe("inside another value", () => {
+  it.each([
+    `{"Authorization":"Bearer ${SECRET}","Notion-Version":"2022-06-28"}`,
+    `[{"db":{"password":"${SECRET.replace("-", "\\u002d")}"}}]`,
+    `{"db":"Server=h;Password=${SECRET}"}`,
+    `{'apiKey': '${SECRET}'}`,
+    `Server=h;Password=${SECRET};Database=d`,
+    `Driver={SQL};PWD={${SECRET}};`,
+    `AccountName=me;AccountKey=${SECRET}`,
+    `host=h password='${SECRET}' dbname=d`,
+    `x-team=1,x-api-key=${SECRET}`,
+    `Authorization: Bearer ${SECRET}`,
+    `-Xmx1g -Ddb.password=${SECRET}`,
+    `--verbose --token ${SECRET}`,
+    `me:${SECRET}@tcp(h:3306)/db`,
+    `redis://:first-one@a,redis://:${SECRET}@b`,
+  ])("%s", (value) => {
+    const entries = [
+      { env: { X: value } },
+      { env: { Y: "${env.X}" } },
+      { inheritEnv: ["X"] },
+      { args: ["--set", value] },
+    ];
+    for (const entry of entries) {
+      expect(redactorFor(entry, { X: value }).text(`${SECRET} 2022-06-28`)).toMatch(
+        /^\[redacted:[\w.-]+\] 2022-06-28$/,
+      );
+    }
+  });
+
+  it("a password with a space is one secret", () => {
+    const redactor = redactorFor({ env: { DB: "Password=correct horse;Server=h" } });
+    expect(redactor.text("correct horse is correct")).toBe("[redacted:DB-Password] is correct");
+  });
+});
+
+describe("structure", () => {
+  const names = { ids: ["pg-16"], others: ["db_main_query/a"] };
+  const secrets = ["postgres", "pg-16", "db_main"].map((value, at) => ({ name: `S${at}`, value }));
+  const redactor = new Redactor(secrets, ["\\d\\d"], 1000, names);
+
+  it.each(["postgres", "db_main"])("keeps %s in keys and in the names of tools, and in no value", (word) => {
+    const withValue = (value) => ({
+      [word]: value,
+      text: `{"${word}_rows": "${value}"}`,
+      tools: [{ name: word, description: value }],
+    });
+    const mark = redactor.text(word);
+    expect([mark, redactor.json(withValue(word))]).toEqual([expect.stringContaining("[redacted:S"), withValue(mark)]);
+  });
+
+  it("keeps ids, paths and rules in a result", () => {
+    const resultWith = (value) => ({
+      rerun: ["-i", "postgres", "--server", `postgres=PASS=${value} x`],
+      implementations: [{ id: "pg-16@recorded", warnings: [{ code: "w", message: value }] }],
+      cases: [
+        {
+          id: "postgres_query/a",
+          compare: { ignore: ["$.postgres[10]"] },
+          steps: [{ params: { name: "postgres_query", arguments: { postgres: value } } }],
+          cells: { "pg-16": { status: "failed", message: value, stderr: value } },
+          differences: [{ path: "$.postgres", message: "postgres differs" }],
+        },
+      ],
+      baseline: { entries: [{ case: "postgres_query/a", reason: "postgres rounds" }] },
+    });
+    expect(redactor.seal(resultWith("postgres"))).toEqual(resultWith("[redacted:S0]"));
+  });
+
+  it("keeps apart two keys that a pattern hides", () => {
+    expect(Object.values(redactor.json({ a11: 1, a22: 2 }))).toEqual([1, 2]);
+  });
+});
+
+it("a spec's secrets are taken out under any name, and become variables where they can", () => {
+  const redactor = new Redactor([
+    { name: "KEY", value: SECRET, variable: "KEY" },
+    { name: "password", value: "another-one-18" },
+  ]);
+  const specWith = (first, second) => {
+    const input = { state: first, type: [second], status: { command: `x ${first}` } };
+    return { tests: [{ files: { a: first }, steps: [{ tool: { name: "t", arguments: input } }] }] };
+  };
+  expect(redactor.spec(specWith(SECRET, "another-one-18"))).toEqual(specWith("${env.KEY}", "[redacted:password]"));
+});
+
+it("an excerpt drops a match that it would cut", () => {
+  const allowCuts = keepUncut(new Redactor([], ["BEGIN \\w{8} END"]).uncuttable);
+  const text = "a BEGIN Zq7vKx2w END z";
+  const excerpts = [clip(text, 12), clipStart(text, 12)];
+  allowCuts();
+  expect([...excerpts, clip(text, 12)]).toEqual(["a …", "… z", "a BEGIN Zq7v…"]);
 });

@@ -71,3 +71,34 @@ test("surfaces that differ only in what a pattern hides never agree, and show no
   ]);
   expect(verdicts).toEqual([[1, "diverge", "enum"], ...Array(2).fill([1, "diverge", "undecided"])]);
 });
+
+test("a password that is also an id, a key and part of a case's name breaks no stored run", async () => {
+  const answersWith = (word, n) => ({
+    postgres_wrong: word,
+    postgres_ignored: structured({ postgres: n }),
+    postgres_echoed: "password postgres",
+  });
+  const folder = scripted(
+    { a: answersWith("right", 1), postgres: answersWith("wrong", 2) },
+    {
+      registry: { compare: { ignore: ["$.structuredContent.postgres"] } },
+      entries: { postgres: { env: { DB_PASSWORD: "postgres" } } },
+    },
+  );
+  await folder.test({ implementations: ["a"], outputDir: "a" });
+  await folder.test({ implementations: ["postgres"], outputDir: "b" });
+  const runs = [
+    await folder.test(),
+    await folder.merge(["a", "b"]),
+    await folder.test({ implementations: ["postgres"], against: "a" }),
+  ];
+  for (const { exitCode, cases, answers } of runs) {
+    expect([exitCode, ...cases.map(({ id, parity }) => `${id} ${parity}`)]).toEqual([
+      1,
+      "say/postgres_wrong diverge",
+      "say/postgres_ignored agree",
+      "say/postgres_echoed agree",
+    ]);
+    expect(JSON.stringify(answers)).toContain("password [redacted:DB_PASSWORD]");
+  }
+});

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import pLimit from "p-limit";
+import { keepUncut } from "../../base/text/clip.ts";
 import { messageOf } from "../../base/text/words.ts";
 import type { RunContext } from "../../engine/context.ts";
 import { Scratch } from "../../engine/scratch.ts";
@@ -67,6 +68,7 @@ export async function perform(
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
   if (options.signal?.aborted) stop.abort();
+  const allowCuts = keepUncut(redactor.uncuttable);
   const forget = options.signal && onAbort(options.signal, () => stop.abort());
   const reporters = new ReporterGroup(options, redactor);
   const scratch = new Scratch();
@@ -93,6 +95,7 @@ export async function perform(
     findings = await work(run);
   } finally {
     forget?.();
+    allowCuts();
     stop.abort();
     scratch.remove();
     await stopWatchdog();

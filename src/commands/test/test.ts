@@ -129,7 +129,7 @@ async function settingsOf(
   return {
     ...settings,
     trace: (implementation, id, frames) =>
-      writeTrace(outputDir, implementation, redactor.text(id), redactor.seal(frames)).catch(fail),
+      writeTrace(outputDir, implementation, redactor.name(id), redactor.seal(frames)).catch(fail),
   };
 }
 

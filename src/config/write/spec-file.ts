@@ -54,10 +54,10 @@ export class SpecFile {
     await editFile(this.#path, this.#options, blank, async (current) => {
       const ids = await this.#idsIn(current);
       const suite = member(current.value, "name") ?? parse(this.#path).name;
-      const idOf = (one: Case): string => `${isToolCase(one) ? one.tool : suite}/${redactor.text(one.name)}`;
+      const idOf = (one: Case): string => `${isToolCase(one) ? one.tool : suite}/${redactor.name(one.name)}`;
       added = cases.filter((one) => ids.size < ids.add(idOf(one)).size);
 
-      const spec = redactor.seal(specOf(added, dirname(this.#path), member(current.value, "isolation")));
+      const spec = redactor.spec(specOf(added, dirname(this.#path), member(current.value, "isolation")));
       // What is written must load, whatever the cases held.
       const fixtureFolder = { ...this.#options, cwd: dirname(this.#path) };
       if (added.length > 0) await loadSpecs([spec], fixtureFolder);
