@@ -9,7 +9,15 @@ import { writeTypes } from "./write-types.mjs";
 const root = fileURLToPath(new URL("../", import.meta.url));
 const isRelease = process.argv.includes("--release");
 // Few runs need these, so they gain nothing from being bundled.
-const LOADED_ON_DEMAND = ["@modelcontextprotocol/*", "ajv", "fast-check", "jiti", "listr2"];
+const LOADED_ON_DEMAND = [
+  "@modelcontextprotocol/*",
+  "@peculiar/x509",
+  "openapi-sampler",
+  "ajv",
+  "fast-check",
+  "jiti",
+  "listr2",
+];
 
 // esbuild makes a chunk for each set of lazy modules that share code: 80 files for one run, at a millisecond each.
 // Where every lazy module seems to need the whole runner, which is loaded by then anyway, the runner stays one chunk.

@@ -22,7 +22,10 @@ const ajv = new Ajv({
   code: { source: true, esm: true },
 });
 for (const format of FORMATS) ajv.addSchema(schemaOf(format), fileOf(format));
-write("config/generated/validators.ts", ajv, Object.fromEntries(FORMATS.map((format) => [format, fileOf(format)])));
+write("config/generated/validators.ts", ajv, {
+  ...Object.fromEntries(FORMATS.map((format) => [format, fileOf(format)])),
+  routes: `${fileOf("registry")}#/definitions/routesFile`,
+});
 
 const forResults = new Ajv2020({
   allowUnionTypes: true,

@@ -11,7 +11,9 @@ type WrittenEntry = Partial<ImplementationInput>;
 
 export const STARTUP_TIMEOUT_MS = 20_000;
 const BUILD_TIMEOUT_MS = 600_000;
-const AT_START: Names = { known: ["sandbox", "port"] };
+const STORE_TIMEOUT_MS = 60_000;
+const AT_START: Names = { known: ["sandbox", "port"], upstreams: true };
+const IN_A_SESSION: Names = { known: ["sandbox"], upstreams: true };
 export const ENVIRONMENT_ONLY: Names = {
   known: [],
   explain: (name) => (AT_START.known.includes(name) ? "It has a value only once a server starts." : undefined),
@@ -29,6 +31,7 @@ export function columnsOf(document: Document, entry: WrittenEntry, id: string): 
     document.report(entry, "id", `"${id}" cannot be an id.`, fix);
   }
   for (const key of ["command", "args", "env", "url", "headers"]) checkPlaceholders(document, entry, key, AT_START);
+  for (const key of ["reset", "observe"]) checkPlaceholders(document, entry, key, IN_A_SESSION);
   checkPlaceholders(document, entry, "oauth", ENVIRONMENT_ONLY);
   checkPlaceholders(document, entry, "build", ENVIRONMENT_ONLY);
   const cwd = pathAt(document, entry, "cwd") ?? document.folder;
@@ -43,7 +46,9 @@ export function columnsOf(document: Document, entry: WrittenEntry, id: string): 
     enabled: entry.enabled ?? true,
     optional: entry.optional ?? false,
     cwd,
-    build: buildOf(document, entry, cwd),
+    build: commandAt(document, entry, "build", { what: "build", cwd, timeoutMs: BUILD_TIMEOUT_MS }),
+    reset: commandAt(document, entry, "reset", { what: "reset", cwd, timeoutMs: STORE_TIMEOUT_MS }),
+    observe: observersOf(document, entry, cwd),
     command: entry.command,
     args: entry.args ?? [],
     env: entry.env ?? {},
@@ -156,21 +161,35 @@ export function checkHeaders(document: Document, headers: Record<string, string 
   }
 }
 
-function buildOf(document: Document, entry: WrittenEntry, cwd: string): BuildStep | undefined {
-  const { build } = entry;
-  if (build === undefined) return undefined;
-  if (typeof build === "string") {
+/** A command that is written as a line or in its parts. `what` names it in a problem; the rest are its defaults. */
+export function commandAt(
+  document: Document,
+  holder: Holder,
+  key: string,
+  { what, cwd, timeoutMs }: { what: string; cwd: string; timeoutMs: number },
+): BuildStep | undefined {
+  const written = valueAt(holder, key) as string | BuildInput | undefined;
+  if (written === undefined) return undefined;
+  if (typeof written === "string") {
     try {
-      return { ...parseCommandLine(build), cwd, timeoutMs: BUILD_TIMEOUT_MS };
+      return { ...parseCommandLine(written), cwd, timeoutMs };
     } catch (error) {
-      document.report(entry, "build", `The build cannot be run: ${messageOf(error)}.`, COMMAND_LINE_FIX);
+      document.report(holder, key, `The ${what} cannot be run: ${messageOf(error)}.`, COMMAND_LINE_FIX);
       return undefined;
     }
   }
-  const { command, args = [], env = {} } = build;
-  const folder = pathAt(document, build, "cwd") ?? cwd;
-  checkCommand(document, build, folder);
-  return { command, args, cwd: folder, env, timeoutMs: timeoutOf(document, build) ?? BUILD_TIMEOUT_MS };
+  const { command, args = [], env = {} } = written;
+  const folder = pathAt(document, written, "cwd") ?? cwd;
+  checkCommand(document, written, folder);
+  return { command, args, cwd: folder, env, timeoutMs: timeoutOf(document, written) ?? timeoutMs };
+}
+
+function observersOf(document: Document, { observe = {} }: WrittenEntry, cwd: string): Implementation["observe"] {
+  const commands = Object.keys(observe).flatMap((name) => {
+    const command = commandAt(document, observe, name, { what: "command", cwd, timeoutMs: STORE_TIMEOUT_MS });
+    return command ? [[name, command]] : [];
+  });
+  return commands.length > 0 ? Object.fromEntries(commands) : undefined;
 }
 
 function oauthOf(document: Document, { oauth }: WrittenEntry): OAuthSettings | undefined {

@@ -30,6 +30,8 @@ export interface TargetInput {
   language?: string;
   cwd?: string;
   build?: string | BuildInput;
+  reset?: string | BuildInput;
+  observe?: Record<string, string | BuildInput>;
   command?: string;
   args?: string[];
   env?: Record<string, string>;
@@ -56,12 +58,39 @@ export interface ImplementationInput extends TargetInput {
   disposable?: boolean;
 }
 
+export interface ReplyInput {
+  status?: number;
+  headers?: Record<string, string>;
+  json?: unknown;
+  text?: string;
+  delayMs?: Duration;
+  drop?: boolean;
+}
+
+/** It has `reply` or `replies`. */
+export interface RouteInput {
+  match: string;
+  reply?: ReplyInput;
+  replies?: ReplyInput[];
+  upstream?: string;
+}
+
+export interface UpstreamInput {
+  /** The routes, or the path of a file of them. */
+  routes?: RouteInput[] | string;
+  openapi?: string;
+  command?: string | BuildInput;
+  hosts?: string[];
+  probe?: string | { name: string; arguments?: DataInput };
+}
+
 export interface RegistryInput {
   version?: 1;
   reference?: string;
   specs?: OneOrMany<string>;
   baseline?: string;
   implementations: ImplementationInput[];
+  upstreams?: Record<string, UpstreamInput>;
   compare?: CompareRules;
   limits?: Partial<Limits>;
   redact?: (string | { pattern: string })[];
@@ -87,6 +116,7 @@ export interface ExpectationInput {
   asked?: OneOrMany<MatcherInput>;
   progress?: OneOrMany<MatcherInput>;
   logs?: OneOrMany<MatcherInput>;
+  sent?: OneOrMany<MatcherInput>;
   httpStatus?: number;
   files?: Record<
     string,
@@ -102,7 +132,7 @@ export interface CallInput extends TimeoutInput {
   cancel?: { afterMs?: Duration; afterProgress?: number };
 }
 
-/** It has one of `tool`, `request`, `notify`, `subscribe` and `wait`. */
+/** It has one of `tool`, `request`, `notify`, `subscribe`, `wait` and `together`. */
 export interface StepInput extends CallInput {
   name?: string;
   tool?: { name: string; arguments?: DataInput | string };
@@ -110,8 +140,10 @@ export interface StepInput extends CallInput {
   notify?: { method: string; params?: DataInput };
   subscribe?: Subscription;
   wait?: { method: string; params?: DataInput };
+  together?: StepInput[];
+  upstream?: RouteInput[];
   assert?: ExpectationInput;
-  capture?: Record<string, string | { path: string; opaque?: boolean }>;
+  capture?: Record<string, string | { path: string; pattern?: string; type?: "number"; opaque?: boolean }>;
   compare?: CompareRules;
 }
 
@@ -127,6 +159,7 @@ export interface SettingsInput {
   clientCapabilities?: DataInput;
   setup?: StepInput[];
   teardown?: StepInput[];
+  upstream?: RouteInput[];
   compare?: CompareRules;
 }
 

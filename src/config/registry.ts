@@ -12,6 +12,7 @@ import { type Document, throwProblems } from "./read/document.ts";
 import { openDocument } from "./read/open.ts";
 import type { LoadOptions } from "./read/text-file.ts";
 import { findPack, PACK } from "./spec/packs.ts";
+import { upstreamsOf } from "./upstreams.ts";
 import { addHints, checkPattern, checkPlaceholders, present, rulesOf, withoutExtensions } from "./values.ts";
 
 type WrittenRegistry = Partial<RegistryInput>;
@@ -61,6 +62,7 @@ async function registryOf(document: Document, input: WrittenRegistry, options: L
   checkPlaceholders(document, input, "explore", { known: ["sandbox"] });
   return {
     implementations,
+    upstreams: input.upstreams && (await upstreamsOf(document, input.upstreams, options)),
     reference: referenceOf(document, input, implementations),
     specs: specsOf(document, input),
     baseline: pathAt(document, input, "baseline"),

@@ -6,6 +6,7 @@ import { closest, messageOf } from "../base/text/words.ts";
 import type { ArgumentHints } from "../model/implementation.ts";
 import { PATH_ROOTS } from "../model/parts.ts";
 import type { CompareRules } from "../model/rules.ts";
+import { isUpstreamPlaceholder } from "../model/upstream.ts";
 import { DURATION_FIX } from "./format/explain.ts";
 import type { DataInput, Duration, TimeoutInput } from "./input.ts";
 import type { Document, Holder } from "./read/document.ts";
@@ -51,6 +52,8 @@ export function timeoutOf(document: Document, holder: TimeoutInput): number | un
 /** The placeholders that may stand in some place, beside `${env.NAME}`. */
 export interface Names {
   known: readonly string[];
+  /** Whether `${upstream}` and `${upstream.NAME}` may. */
+  upstreams?: boolean;
   /** Why a name that exists elsewhere has no value here. */
   explain?(name: string): string | undefined;
   onEnvironment?(name: string, holder: Holder, key: PathKey): void;
@@ -72,7 +75,7 @@ export function checkPlaceholders(document: Document, holder: Holder, key: PathK
 function checkNames(document: Document, holder: Holder, key: PathKey, text: string, names: Names): void {
   for (const name of placeholderNames(text)) {
     if (/^env\.[^\s=:]+$/.test(name)) names.onEnvironment?.(name.slice("env.".length), holder, key);
-    else if (!names.known.includes(name)) {
+    else if (!names.known.includes(name) && !(names.upstreams && isUpstreamPlaceholder(name))) {
       const fix = names.explain?.(name) ?? placeholderFix(name, names.known);
       document.report(holder, key, `Unknown placeholder \${${name}}.`, fix);
     }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type JsonObject, member } from "../base/json/value.ts";
 import type { Case } from "../model/case.ts";
+import type { CellReason } from "../model/result.ts";
 import { type Frame, type OpenOptions, type Session, StartError } from "../model/session.ts";
 import { type Attempt, Cell, type CellHost, INTERRUPTED, troubleVerdict, unrun } from "./cell.ts";
 import { type Needs, startsInSandbox } from "./needs.ts";
@@ -10,6 +11,7 @@ import { removeTree } from "./scratch.ts";
 import { SessionPool, type SharedSession } from "./shared-session.ts";
 import { snapshot } from "./snapshot.ts";
 import { StandIns } from "./stand-ins.ts";
+import type { ColumnSession } from "./surroundings.ts";
 
 export interface AttemptHost extends CellHost {
   open(options: OpenOptions): Promise<Session>;
@@ -67,6 +69,8 @@ export class Attempts {
     let ending: Ending | undefined;
     try {
       if (sandbox) seedSandbox(sandbox, testCase, cell.lookup);
+      // With a reset, one session must end before the next can start.
+      if (this.#host.implementation.reset) await this.pool.close(alone ? undefined : client);
       pooled = alone ? undefined : await this.pool.enter(client);
       ending = await drive(cell, job, pooled?.session ?? (await openOwn()), pooled, openOwn);
       attempt = cell.finish(sandbox && cell.verdict.status !== "error" ? snapshot(sandbox, limits) : undefined);
@@ -106,7 +110,7 @@ interface Ending {
 async function drive(
   cell: Cell,
   { needs, crowded }: Job,
-  session: Session,
+  session: ColumnSession,
   pooled: SharedSession | undefined,
   openOwn: () => Promise<Session>,
 ): Promise<Ending> {
@@ -116,8 +120,7 @@ async function drive(
     if (resets) await session.reset();
     await cell.run(session);
     const { status, reason } = cell.verdict;
-    const fatal =
-      status === "error" && (!session.alive || (reason === "timeout" && !(await (pooled ?? session).responds())));
+    const fatal = status === "error" && !(await isFitToGoOn(session, pooled, reason));
     if (cell.hasTeardownLeft && !fatal) await cell.run(session, true);
     // Stderr has a pipe of its own, which may be read a turn of the event loop after the answer's.
     if (!crowded) await nextTurn().then(() => nextTurn());
@@ -133,6 +136,17 @@ async function drive(
   } finally {
     if (!pooled) await session.close();
   }
+}
+
+/** Asked after a cell's error. */
+async function isFitToGoOn(
+  session: ColumnSession,
+  pooled: SharedSession | undefined,
+  reason: CellReason | undefined,
+): Promise<boolean> {
+  if (!session.alive || session.surroundings?.upstreams?.alive === false) return false;
+  if (reason === "timeout") return (pooled ?? session).responds();
+  return reason === "limit" && pooled ? pooled.fallsQuiet() : true;
 }
 
 function failedToRun(error: unknown): Attempt {

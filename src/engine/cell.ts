@@ -1,33 +1,33 @@
-import { parsePath } from "../base/json/path.ts";
-import {
-  expandJson,
-  expandText,
-  type Lookup,
-  placeholderNames,
-  UnknownPlaceholderError,
-} from "../base/json/placeholders.ts";
-import { select } from "../base/json/select.ts";
-import { type Json, type JsonObject, member } from "../base/json/value.ts";
+import { expandJson, type Lookup, placeholderNames, UnknownPlaceholderError } from "../base/json/placeholders.ts";
+import { canonicalJson } from "../base/json/stringify.ts";
+import { type Json, type JsonObject, member, omit } from "../base/json/value.ts";
 import { TimeLimitError } from "../base/text/pattern.ts";
 import { messageOf } from "../base/text/words.ts";
 import { mismatch } from "../compare/expectations/mismatch.ts";
 import type { Answer, FileState, StepAnswer } from "../model/answer.ts";
-import type { Case, Step } from "../model/case.ts";
+import { type Case, groupsOf, type Step } from "../model/case.ts";
 import type { Implementation } from "../model/implementation.ts";
 import { LimitError } from "../model/limits.ts";
 import { mapContent } from "../model/parts.ts";
 import type { CellResult, Mismatch, StepResult } from "../model/result.ts";
 import type { Revision } from "../model/revision.ts";
 import type { Frame, Session, Warning } from "../model/session.ts";
+import { byText } from "../model/sides.ts";
 import { listOf } from "../model/surface.ts";
+import { type SentRequest, UpstreamError } from "../model/upstream.ts";
+import { afterGrace } from "../process/wait.ts";
 import type { Fault } from "../protocol/wire/transport.ts";
+import { captureFrom } from "./captures.ts";
 import { ListError } from "./catalog.ts";
 import type { RunContext } from "./context.ts";
 import { missingTool, type Verdict } from "./needs.ts";
-import { answerOf, paramsOf, perform } from "./perform.ts";
+import { answerOf, type Performance, paramsOf, perform } from "./perform.ts";
 import { SandboxError } from "./sandbox.ts";
 import type { StandIns } from "./stand-ins.ts";
 import { judgeStep, PASSED, type StepSetting, type StepVerdict } from "./step-verdict.ts";
+import { ObserveError } from "./store.ts";
+import type { ColumnSession } from "./surroundings.ts";
+import type { SessionUpstreams } from "./upstreams/upstreams.ts";
 
 /** What a cell needs to know of its column. */
 export interface CellHost {
@@ -58,6 +58,22 @@ export interface Attempt {
 
 export const INTERRUPTED: Verdict = { status: "skipped", reason: "interrupted" };
 
+/** How long the teardowns may take, in all, once a run is interrupted. */
+const TEARDOWN_GRACE_MS = 5000;
+/** How long a step that expects requests waits for one that the server makes after it has answered. */
+const EXPECTED_REQUEST_MS = 50;
+
+/** A step that got its answer and is still to be judged, or one that has ended. */
+interface Exchange {
+  durationMs: number;
+  outcome: StepVerdict;
+  answer?: StepAnswer;
+  performed?: Performance;
+  tool?: JsonObject;
+}
+
+const NOT_RUN: Exchange = { outcome: INTERRUPTED, durationMs: 0 };
+
 export function unrun(verdict: Verdict): Attempt {
   return { cell: Object.assign({}, verdict, { durationMs: 0, steps: [] }) };
 }
@@ -72,6 +88,9 @@ export class Cell {
   readonly #answers: (StepAnswer | null)[] = [];
   #captures: Map<string, Json> | undefined;
   #revision: Revision | undefined;
+  #upstreams: SessionUpstreams | undefined;
+  #observed: JsonObject | undefined;
+  #hasBegun = false;
   verdict: Verdict = PASSED;
 
   constructor(testCase: Case, host: CellHost, setting: CellSetting) {
@@ -95,7 +114,7 @@ export class Cell {
   };
 
   readonly #surroundings: Lookup = (name) =>
-    name === "sandbox" ? this.#setting.sandbox() : this.#host.context.lookup(name);
+    name === "sandbox" ? this.#setting.sandbox() : (this.#upstreams?.lookup(name) ?? this.#host.context.lookup(name));
 
   /** The first roots that a step scripts. They also answer a server that asks at a time of its own. */
   get roots(): JsonObject | undefined {
@@ -111,47 +130,75 @@ export class Cell {
   }
 
   /** Runs the steps that are left. It stops before the teardown if the session has gone, for another to run that. */
-  async run(session: Session, isLastChance = false): Promise<void> {
-    for (const step of this.#case.steps.slice(this.#steps.length)) {
-      const tearingDown = step.phase === "teardown";
+  async run(session: ColumnSession, isLastChance = false): Promise<void> {
+    const { implementation, context } = this.#host;
+    this.#joinUpstreams(session.surroundings?.upstreams);
+    for (const group of groupsOf(this.#case.steps.slice(this.#steps.length))) {
+      const tearingDown = group[0]?.phase === "teardown";
       if (tearingDown && !isLastChance && this.verdict.status === "error") return;
-      const skips = this.#host.context.signal.aborted || (this.verdict !== PASSED && !tearingDown);
-      this.#answers.push(null);
-      const startedAt = performance.now();
-      let outcome: StepVerdict = INTERRUPTED;
-      try {
-        if (!skips) outcome = await this.#step(step, session);
-      } catch (error) {
-        outcome = this.#trouble(error, step);
+      const signal = tearingDown && this.#hasBegun ? afterGrace(context.signal, TEARDOWN_GRACE_MS) : context.signal;
+      const skips = signal.aborted || (this.verdict !== PASSED && !tearingDown);
+      const ended = skips ? group.map(() => NOT_RUN) : await this.#runTogether(group, session, signal);
+      for (const { outcome, answer = null, durationMs } of ended) {
+        const { mismatches, ...verdict } = outcome;
+        const { status } = verdict;
+        this.#answers.push(answer);
+        this.#steps.push(mismatches ? { status, durationMs, mismatches } : { status, durationMs });
+        if (status !== "passed") this.#record(verdict, tearingDown);
       }
-      const durationMs = skips ? 0 : Math.round((performance.now() - startedAt) * 100) / 100;
-      const { status, mismatches } = outcome;
-      this.#steps.push(mismatches ? { status, durationMs, mismatches } : { status, durationMs });
-      if (status === "passed") continue;
-      const { mismatches: _, ...verdict } = outcome;
-      this.#record(verdict, tearingDown);
+    }
+    if (!implementation.observe || !this.#hasAnswer) return;
+    try {
+      this.#observed = await session.surroundings?.store.observe();
+    } catch (error) {
+      this.verdict = context.signal.aborted ? INTERRUPTED : troubleVerdict(error);
     }
   }
 
   /** `files` is what is left in the sandbox. */
   finish(files: Record<string, FileState> | undefined): Attempt {
     const { standIns } = this.#setting;
-    const { status } = this.verdict;
+    this.#takeLateRequests();
     const durationMs = Math.round(this.#steps.reduce((sum, step) => sum + step.durationMs, 0) * 100) / 100;
     // Keys added after a leading spread give each object a hidden class of its own. A copied list has no spare room.
     const cell: CellResult = Object.assign({}, this.verdict, { durationMs, steps: this.#steps.slice() });
     if (cell.message) cell.message = standIns.text(cell.message);
-    if (status === "error" || status === "skipped" || cell.reason === "missing-tool") return { cell };
+    if (!this.#hasAnswer) return { cell };
     const seen: Answer = { steps: this.#answers };
     if (this.#revision) seen.revision = this.#revision;
     if (files && Object.keys(files).length > 0) seen.files = files;
+    if (this.#observed) seen.observed = this.#observed;
     const answer = mapContent(seen, standIns);
     return this.#captures ? { cell, answer, masked: standIns.masked } : { cell, answer };
   }
 
+  get #hasAnswer(): boolean {
+    const { status, reason } = this.verdict;
+    return status !== "error" && status !== "skipped" && reason !== "missing-tool";
+  }
+
+  #joinUpstreams(upstreams: SessionUpstreams | undefined): void {
+    if (upstreams === this.#upstreams) return;
+    this.#upstreams = upstreams;
+    upstreams?.beginCell(this.#case.upstream ?? [], this.lookup, this.#setting.onFrame);
+    this.#setting.standIns.addAddresses(upstreams?.addresses);
+  }
+
+  /** What a server sends after its last answer, or on its way out, counts with the last step. */
+  #takeLateRequests(): void {
+    try {
+      const late = this.#upstreams?.take() ?? [];
+      this.#answers.findLast((answer) => answer?.sent)?.sent?.push(...late);
+    } catch (error) {
+      if (this.#hasAnswer) this.verdict = troubleVerdict(error);
+    }
+  }
+
   #record(verdict: Verdict, tearingDown: boolean): void {
     if (!tearingDown || verdict.reason === "interrupted") {
-      if (this.verdict === PASSED) this.verdict = verdict;
+      // Among steps that are sent together, a crash says more than a failed expectation.
+      const isWorse = verdict.status === "error" && this.verdict.status === "failed";
+      if (this.verdict === PASSED || isWorse) this.verdict = verdict;
     } else if (verdict.status !== "skipped") {
       const message = `The teardown failed${verdict.message ? `: ${verdict.message}` : "."}`;
       if (this.verdict === PASSED) {
@@ -162,51 +209,108 @@ export class Cell {
     }
   }
 
-  async #step(step: Step, session: Session): Promise<StepVerdict> {
+  /** Sends one step, or several at once, and judges them in their order once all have an answer. */
+  async #runTogether(group: Step[], session: Session, signal: AbortSignal): Promise<Exchange[]> {
+    this.#hasBegun = true;
+    const upstreams = this.#upstreams;
+    upstreams?.setRoutes([...group, this.#case].flatMap(({ upstream = [] }) => upstream));
+    const exchanges = await Promise.all(group.map((step) => this.#send(step, session, signal, group.length === 1)));
+
+    let sent: SentRequest[] | undefined;
+    if (upstreams) {
+      await upstreams.settle(group.some(({ expect }) => expect.sent) ? EXPECTED_REQUEST_MS : 0);
+      try {
+        sent = upstreams.take();
+      } catch (error) {
+        return exchanges.map(({ durationMs }) => ({
+          durationMs,
+          outcome: signal.aborted ? INTERRUPTED : troubleVerdict(error),
+        }));
+      }
+      // No request says which of the steps it is for, and their order is a matter of chance.
+      if (group.length > 1) sent.sort((a, b) => byText(canonicalJson(a), canonicalJson(b)));
+      const last = exchanges.at(-1)?.answer;
+      if (last) last.sent = sent;
+    }
+
+    const revision = session.server.protocolVersion;
+    for (const [index, exchange] of exchanges.entries()) {
+      const { answer, performed, tool } = exchange;
+      const step = group[index] as Step;
+      if (!answer || !performed) continue;
+      if (listOf(answer.method) || (answer.method === "resources/read" && answer.error)) this.#revision = revision;
+      try {
+        const uncaptured = this.#capture(step, answer.result ?? answer.error);
+        exchange.outcome = await judgeStep(
+          { step, answer, performed, revision, tool, uncaptured, sent },
+          this.#matching,
+        );
+      } catch (error) {
+        exchange.outcome = this.#trouble(error, step);
+      }
+    }
+    return exchanges;
+  }
+
+  async #send(step: Step, session: Session, signal: AbortSignal, isAlone: boolean): Promise<Exchange> {
+    const startedAt = performance.now();
+    const ended = (outcome: StepVerdict, answer?: StepAnswer, performed?: Performance, tool?: JsonObject): Exchange => {
+      return { outcome, answer, performed, tool, durationMs: Math.round((performance.now() - startedAt) * 100) / 100 };
+    };
     const { action, expect } = step;
     const { implementation, context } = this.#host;
-    const written = paramsOf(action);
-    const params = written && (expandJson(written, this.lookup) as JsonObject);
-    let tool: JsonObject | undefined;
-    if (action.kind === "request" && action.method === "tools/call") {
-      const found = this.#host.findTool(params?.name, session);
-      tool = found instanceof Promise ? await found : found;
-      // A test may call an unknown tool on purpose.
-      const isUnderTest = this.#case.tool !== undefined && this.#case.tool === params?.name;
-      const mustExist = isUnderTest || (expect.status !== "error" && expect.status !== "any");
-      if (!tool && mustExist) return missingTool(params?.name, this.#case, implementation);
+    try {
+      const written = paramsOf(action);
+      const params = written && (expandJson(written, this.lookup) as JsonObject);
+      let tool: JsonObject | undefined;
+      if (action.kind === "request" && action.method === "tools/call") {
+        const found = this.#host.findTool(params?.name, session);
+        tool = found instanceof Promise ? await found : found;
+        // A test may call an unknown tool on purpose.
+        const isUnderTest = this.#case.tool !== undefined && this.#case.tool === params?.name;
+        const mustExist = isUnderTest || (expect.status !== "error" && expect.status !== "any");
+        if (!tool && mustExist) return ended(missingTool(params?.name, this.#case, implementation));
+      }
+
+      const notifications =
+        action.kind === "request" && (step.compare?.notifications ?? context.comparesNotifications ?? false);
+      // A log does not say which request it belongs to.
+      const wants = { progress: notifications, logs: notifications && isAlone };
+      const options = { timeoutMs: this.#setting.timeoutMs, signal, onFrame: this.#setting.onFrame };
+      const { limits } = context;
+      const performed = await perform(step, params, {
+        session,
+        implementation,
+        limits,
+        lookup: this.lookup,
+        options,
+        wants,
+      });
+      const { reply, progress, logs } = performed;
+      const answer = answerOf(action, reply);
+      if (signal.aborted) return ended(INTERRUPTED);
+      if (!answer) return ended(faultVerdict(reply as Fault));
+      if (reply.kind === "http" && !session.alive && expect.httpStatus === undefined) {
+        return ended({ status: "error", reason: "connection", message: `The session has ended: ${reply.message}` });
+      }
+      if (wants.progress) answer.progress = progress.map((report) => omit(report, "progressToken", "_meta"));
+      if (wants.logs) answer.logs = logs.map((log) => omit(log, "_meta"));
+      return ended(PASSED, answer, performed, tool);
+    } catch (error) {
+      return ended(this.#trouble(error, step));
     }
-    const options = { timeoutMs: this.#setting.timeoutMs, signal: context.signal, onFrame: this.#setting.onFrame };
-    const { limits } = context;
-    const performed = await perform(step, params, { session, implementation, limits, lookup: this.lookup, options });
-    const answer = answerOf(action, performed.reply);
-    if (context.signal.aborted) return INTERRUPTED;
-    if (!answer) return faultVerdict(performed.reply as Fault);
-    if (performed.reply.kind === "http" && !session.alive && expect.httpStatus === undefined) {
-      return { status: "error", reason: "connection", message: `The session has ended: ${performed.reply.message}` };
-    }
-    this.#answers[this.#answers.length - 1] = answer;
-    const revision = session.server.protocolVersion;
-    if (listOf(answer.method) || (answer.method === "resources/read" && answer.error)) this.#revision = revision;
-    const uncaptured = this.#capture(step, answer.result ?? answer.error);
-    return await judgeStep({ step, answer, performed, revision, tool, uncaptured }, this.#matching);
   }
 
   /** Gives a mismatch for each capture that finds nothing. */
   #capture({ captures, source }: Step, body: Json | undefined): Mismatch[] {
     if (!captures) return [];
-    return captures.flatMap(({ name, path, opaque }) => {
-      const value = body === undefined ? undefined : select(body, parsePath(expandText(path, this.lookup)));
-      if (value === undefined) {
-        return mismatch(
-          this.#matching,
-          `there is nothing at ${path} to capture as ${name}`,
-          { subject: path, actual: body },
-          source,
-        );
-      }
-      this.#captures = (this.#captures ?? new Map()).set(name, value);
-      if (opaque) this.#setting.standIns.addOpaque(name, value);
+    return captures.flatMap((capture) => {
+      const { name, path, opaque } = capture;
+      const taken = captureFrom(body, capture, this.#matching);
+      if ("problem" in taken)
+        return mismatch(this.#matching, taken.problem, { subject: path, actual: taken.actual }, source);
+      this.#captures = (this.#captures ?? new Map()).set(name, taken.value);
+      if (opaque) this.#setting.standIns.addOpaque(name, taken.value);
       return [];
     });
   }
@@ -231,6 +335,8 @@ export function troubleVerdict(error: unknown): Verdict {
   const message = messageOf(error);
   if (error instanceof LimitError || error instanceof TimeLimitError)
     return { status: "error", reason: "limit", message };
+  if (error instanceof UpstreamError) return { status: "error", reason: "upstream", message };
+  if (error instanceof ObserveError) return { status: "error", reason: "observe", message };
   const isFromFiles = error instanceof SandboxError || (error instanceof Error && "syscall" in error);
   return { status: "error", reason: isFromFiles ? "sandbox" : "protocol", message };
 }

@@ -7,6 +7,7 @@ import { FrameLog } from "./frame-log.ts";
 import {
   exclusionOf,
   missingTool,
+  missingUpstream,
   type Needs,
   NO_CAPABILITIES,
   needsOf,
@@ -32,18 +33,27 @@ export function isShared(testCase: Case, { isolation }: Pick<CellSettings, "isol
 }
 
 /** Runs cases on a column that has been started, or has failed to. Every case gets a cell. */
-export function runCells(
+export async function runCells(
   column: Column,
   cases: readonly Case[],
   settings: CellSettings,
   sink: CellSink,
 ): Promise<void> {
+  const { command, reset, observe, upstreams } = column.implementation;
+  // A session of another cell's own would reset the store under the shared one.
+  const ordered = reset
+    ? cases.toSorted((a, b) => Number(isShared(b, settings)) - Number(isShared(a, settings)))
+    : cases;
+  const capacity = roomFor(reset || observe ? 1 : settings.parallelTests, command === undefined);
+  // A request to an upstream does not say which cell it is for.
+  if (upstreams) capacity.sharedCells = 1;
+
   function* turns(): Generator<Turn> {
-    for (const testCase of cases) {
+    for (const testCase of ordered) {
       if (!knownNeeds.has(testCase)) knownNeeds.set(testCase, needsOf(testCase));
       const needs = knownNeeds.get(testCase) as Needs;
       const shared = isShared(testCase, settings);
-      const crowded = shared && (settings.parallelTests ?? 1) > 1;
+      const crowded = shared && capacity.sharedCells > 1;
       const job: Job = { testCase, needs, shared, crowded, timeoutMs: settings.timeoutMs };
       const run = async (): Promise<void> => {
         const verdict = verdictWithoutRunning(column, job, sink);
@@ -55,7 +65,8 @@ export function runCells(
       yield { shared, runsAlone: needs.runsAlone, run };
     }
   }
-  return takeTurns(turns(), roomFor(settings.parallelTests, column.implementation.command === undefined));
+  await takeTurns(turns(), capacity);
+  if (reset) await column.attempts.pool.close();
 }
 
 function verdictWithoutRunning(column: Column, { testCase, needs }: Job, sink: CellSink): Verdict | undefined {
@@ -68,6 +79,8 @@ function verdictWithoutRunning(column: Column, { testCase, needs }: Job, sink: C
   if (sink.stopped) return { status: "skipped", reason: "bail" };
   const unmet = unmetRequirement(testCase, implementation, server);
   if (unmet) return unmet;
+  const lacking = missingUpstream(testCase, implementation);
+  if (lacking) return lacking;
   const { tool, steps } = testCase;
   // An earlier step, or a capability of the client, can make a server list more tools.
   if (

@@ -18,6 +18,7 @@ import type { RunContext } from "./context.ts";
 import { NO_CAPABILITIES } from "./needs.ts";
 import { RestartLimit } from "./restart-limit.ts";
 import { StandIns } from "./stand-ins.ts";
+import { type ColumnSession, type Surroundings, SurroundingsMaker } from "./surroundings.ts";
 
 export type Connect = (implementation: Implementation, warn: (warning: Warning) => void) => Connector;
 
@@ -30,9 +31,11 @@ export class Column implements AttemptHost {
   readonly restartLimit: RestartLimit;
   /** Set once it has started. */
   server: ServerDescription | undefined;
+  readonly surroundings: SurroundingsMaker;
+  readonly calledUpstreams = new Set<string>();
   readonly #result: ImplementationResult;
   #tools = toolsByName([]);
-  #closing: Promise<void> | undefined;
+  #hasCalledTools = false;
 
   constructor(implementation: Implementation, context: RunContext, connect: Connect) {
     const { id, name, language, transport, expectedCategories } = implementation;
@@ -40,6 +43,7 @@ export class Column implements AttemptHost {
     this.context = context;
     this.#result = { id, name, language, status: "ran", transport, warnings: [], expectedCategories };
     this.connector = connect(implementation, (warning) => this.warn(warning));
+    this.surroundings = new SurroundingsMaker(implementation, this);
     this.attempts = new Attempts(this);
     this.restartLimit = new RestartLimit(context.limits);
   }
@@ -52,18 +56,26 @@ export class Column implements AttemptHost {
     return this.implementation.id;
   }
 
-  /** Opens the first session and reads the surface. `keep` leaves that session for shared cells. Never rejects. */
-  async start(keep: boolean): Promise<void> {
+  /**
+   * Opens the first session and reads the surface. `keep` leaves that session for shared cells. Rejects only with a
+   * `UsageError`, where tools are to be called and it cannot be shown that the server's fixed hosts are caught.
+   */
+  async start(keep: boolean, { callsTools = true } = {}): Promise<void> {
     if (this.#result.status !== "ran" || this.context.signal.aborted) return;
     this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "starting" });
     const { sharedRoot, pool } = this.attempts;
-    let session: Session | undefined;
+    const { reset, upstreams } = this.implementation;
+    const probes = callsTools && upstreams?.some(({ hosts }) => hosts.length > 0);
+    let session: ColumnSession | undefined;
     try {
       session = await this.open({ sandbox: sharedRoot, clientCapabilities: NO_CAPABILITIES });
       const { protocolVersion, serverInfo } = session.server;
       Object.assign(this.#result, { protocolVersion, serverInfo });
       const surface = await readSurface(session, this.#listing());
-      this.#result.surface = new StandIns([[sharedRoot, "${sandbox}"]]).json(surface as Json) as Surface;
+      const standIns = new StandIns([[sharedRoot, "${sandbox}"]]);
+      standIns.addAddresses(session.surroundings?.upstreams?.addresses);
+      this.#result.surface = standIns.json(surface as Json) as Surface;
+      if (probes) await (await import("./upstreams/probe.ts")).probeHosts(this, session, surface.tools, sharedRoot);
       this.#tools = toolsByName(surface.tools);
       this.server = session.server;
       this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "running" });
@@ -71,11 +83,11 @@ export class Column implements AttemptHost {
       if (!(error instanceof StartError || error instanceof ListError)) throw error;
       this.fail(error instanceof StartError ? error.diagnosis : this.#diagnose(error, session));
     } finally {
-      if (session && keep && this.server) pool.adopt(session);
-      else this.#closing = session?.close();
+      // A probe has used up replies, and with a reset no other session could start meanwhile.
+      if (session && keep && this.server && !probes && !reset) pool.adopt(session);
+      // A server that holds a lock or a port cannot run twice at once.
+      else await session?.close();
     }
-    // A server that holds a lock or a port cannot run twice at once.
-    await this.#closing;
   }
 
   /** Records that it could not be built, started or reached. An optional entry with no toolchain is skipped. */
@@ -89,21 +101,30 @@ export class Column implements AttemptHost {
 
   async close(): Promise<void> {
     await this.attempts.pool.close();
+    await this.surroundings.closeAll();
+    if (this.implementation.upstreams && this.#hasCalledTools && this.calledUpstreams.size === 0) {
+      const message =
+        "It made no request to its upstream. If it should have, it may be calling the real API: check the setting that gives it ${upstream}.";
+      this.warn({ code: "upstream-not-called", message });
+    }
     if (this.server) this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "done" });
   }
 
-  open(options: OpenOptions): Promise<Session> {
-    return this.context.starting(async () => {
-      const startedAt = performance.now();
-      try {
-        const session = await this.connector.open(options);
-        this.#result.startupMs ??= Math.round(performance.now() - startedAt);
-        return session;
-      } catch (error) {
-        if (this.server && error instanceof StartError) this.fail(error.diagnosis);
-        throw error;
-      }
-    });
+  /** Runs the entry's `reset` and starts the session's upstreams first. Rejects with a `StartError`. */
+  async open(options: OpenOptions): Promise<ColumnSession> {
+    let surroundings: Surroundings | undefined;
+    try {
+      surroundings = await this.surroundings.make(options.sandbox);
+      const session = await this.#connect({ ...options, additions: surroundings?.upstreams });
+      if (!surroundings) return session;
+      surroundings.upstreams?.forget();
+      const closeServer = session.close.bind(session);
+      return Object.assign(session, { surroundings, close: () => closeServer().finally(surroundings?.close) });
+    } catch (error) {
+      await surroundings?.close();
+      if (this.server && error instanceof StartError) this.fail(error.diagnosis);
+      throw error;
+    }
   }
 
   /** For what a command finds out about the server by its own means. */
@@ -122,6 +143,7 @@ export class Column implements AttemptHost {
   }
 
   findTool(name: Json | undefined, session: Session): JsonObject | Promise<JsonObject | undefined> {
+    this.#hasCalledTools = true;
     return (
       this.#tools.get(name) ??
       readList(session, LISTS[0], { ...this.#listing(), warn: () => {} }).then(
@@ -129,6 +151,15 @@ export class Column implements AttemptHost {
         (error) => (error instanceof ListError && !error.fault ? undefined : Promise.reject(error)),
       )
     );
+  }
+
+  #connect(options: OpenOptions): Promise<Session> {
+    return this.context.starting(async () => {
+      const startedAt = performance.now();
+      const session = await this.connector.open(options);
+      this.#result.startupMs ??= Math.round(performance.now() - startedAt);
+      return session;
+    });
   }
 
   #listing(): ListingContext {

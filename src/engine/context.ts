@@ -2,7 +2,7 @@ import type { Lookup } from "../base/json/placeholders.ts";
 import type { Isolation } from "../model/case.ts";
 import type { RunEvent } from "../model/event.ts";
 import type { Limits } from "../model/limits.ts";
-import type { Frame } from "../model/session.ts";
+import type { Frame, Warning } from "../model/session.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -14,9 +14,19 @@ export interface RunContext {
   signal: AbortSignal;
   redactor: Redactor;
   scratch: Scratch;
+  /** The registry's `compare.notifications`. */
+  comparesNotifications?: boolean;
   emit(event: RunEvent): void;
   /** Runs a start-up once there is a core for it, so that none times out from crowding. */
   starting<T>(start: () => Promise<T>): Promise<T>;
+}
+
+/** What the upstreams need of their column. */
+export interface UpstreamsHost {
+  readonly context: RunContext;
+  warn(warning: Warning): void;
+  /** The names of the upstreams that any of its sessions has called. */
+  readonly calledUpstreams: Set<string>;
 }
 
 /** How cells are run. */

@@ -27,17 +27,25 @@ export class Identities {
   inputOf(testCase: Case): string {
     const known = this.#inputs.get(testCase);
     if (known) return known;
-    const { steps, files, fixture, variables, clientCapabilities } = testCase;
-    const sent = steps.map(({ action, headers, respond, captures }) => [
+    const { steps, files, fixture, variables, clientCapabilities, upstream } = testCase;
+    const sent = steps.map(({ action, headers, respond, captures, withPrevious, upstream }) => [
       methodOf(action),
       paramsOf(action),
       action.kind === "request" ? [action.allPages, action.logLevel, action.cancel] : action.kind,
       headers,
       respond,
-      captures?.map(({ name, path, opaque }) => [name, path, opaque]),
+      captures?.map(({ name, path, opaque, pattern, type }) => [name, path, opaque, ...ifAny(pattern, type)]),
+      ...ifAny(withPrevious, upstream),
     ]);
     const digest = digestOf(
-      stringifyJson([sent, files, fixture && this.#fixture(fixture), variables, clientCapabilities]),
+      stringifyJson([
+        sent,
+        files,
+        fixture && this.#fixture(fixture),
+        variables,
+        clientCapabilities,
+        ...ifAny(upstream),
+      ]),
     );
     this.#inputs.set(testCase, digest);
     return digest;
@@ -62,24 +70,30 @@ export class Identities {
   }
 }
 
+/** A case that uses none of these keeps the digest that stored runs have for it. */
+function ifAny(...parts: unknown[]): unknown[] {
+  return parts.some((part) => part !== undefined) ? parts : [];
+}
+
 function withoutPlaces(expect: Expectation): unknown[] {
-  const { status, error, httpStatus, content, json, asked, progress, logs, files } = expect;
+  const { status, error, httpStatus, content, json, asked, progress, logs, files, sent } = expect;
   const plain = (part: object): unknown[] => {
     const members: unknown[] = [];
     for (const key of Object.keys(part)) if (key !== "source") members.push(key, part[key as keyof object]);
     return members;
   };
-  const lists = [content, json, asked, progress, logs, files && Object.values(files)];
+  const lists = [content, json, asked, progress, logs, files && Object.values(files), ...(sent ? [sent] : [])];
   return [status, error, httpStatus, files && Object.keys(files), ...lists.map((list) => list?.map(plain))];
 }
 
 export function summarizeSteps({ steps, variables }: Case, outer: CompareRules | undefined): StepSummary[] {
-  return steps.map(({ name, phase, action, compare }) => {
+  return steps.map(({ name, phase, withPrevious, action, compare }) => {
     const written: Json | undefined = paramsOf(action);
     const params = written && variables ? withRow(written, variables) : written;
     return {
       name,
       phase: phase === "test" ? undefined : phase,
+      withPrevious,
       method: methodOf(action),
       params: params && mapStrings(params, (text) => clip(text, LONGEST_SHOWN_INPUT)),
       compare: addRules(outer, compare),

@@ -1,5 +1,6 @@
 import { placeholderNames } from "../base/json/placeholders.ts";
 import { type Json, type JsonObject, member } from "../base/json/value.ts";
+import { suggest } from "../base/text/words.ts";
 import type { Case, Step } from "../model/case.ts";
 import type { Implementation } from "../model/implementation.ts";
 import type { CellResult } from "../model/result.ts";
@@ -16,8 +17,9 @@ export interface Needs {
 export const NO_CAPABILITIES: JsonObject = {};
 
 export function needsOf(testCase: Case): Needs {
-  const { steps, files, fixture, variables } = testCase;
-  const sent = (step: Step): Json => [step.action, step.respond ?? null, step.headers ?? null] as Json;
+  const { steps, files, fixture, variables, upstream } = testCase;
+  const sent = (step: Step): Json =>
+    [step.action, step.respond ?? null, step.headers ?? null, step.upstream ?? null] as Json;
   const asked = steps.filter(({ respond }) => respond).flatMap(({ respond = {} }) => Object.keys(respond));
   const declared = { ...Object.fromEntries(asked.sort().map((name) => [name, {}])), ...testCase.clientCapabilities };
   return {
@@ -25,7 +27,7 @@ export function needsOf(testCase: Case): Needs {
       files !== undefined ||
       fixture !== undefined ||
       steps.some((step) => step.expect.files) ||
-      mentionsSandbox([variables ?? null, steps.map(sent)]),
+      mentionsSandbox([variables ?? null, upstream ?? null, steps.map(sent)]),
     runsAlone: steps.some(
       ({ action, respond, expect }) =>
         action.kind !== "request" || action.logLevel || respond || expect.logs || expect.status === "input_required",
@@ -34,8 +36,17 @@ export function needsOf(testCase: Case): Needs {
   };
 }
 
-export function startsInSandbox({ command = "", args, env, url = "", headers }: Implementation): boolean {
-  return mentionsSandbox([command, args, env, url, headers]);
+export function startsInSandbox({
+  command = "",
+  args,
+  env,
+  url = "",
+  headers,
+  reset,
+  observe = {},
+}: Implementation): boolean {
+  const commands = [reset ?? [], Object.values(observe)].flat().map((one) => [one.command, one.args, one.env]);
+  return mentionsSandbox([command, args, env, url, headers, commands]);
 }
 
 function mentionsSandbox(value: Json): boolean {
@@ -68,6 +79,22 @@ export function unmetRequirement(
     (requires.protocolVersions?.includes(protocolVersion) === false && requires.protocolVersions.join(" or ")) ||
     (requires.transports?.includes(transport) === false && requires.transports.join(" or "));
   return need ? { status: "skipped", reason: "requires", message: `It needs ${need}.` } : undefined;
+}
+
+/** A case that scripts or expects requests must not run on a server that would send them to the real API. */
+export function missingUpstream({ upstream, steps }: Case, { upstreams }: Implementation): Verdict | undefined {
+  if (!upstream && !steps.some((step) => step.upstream || step.expect.sent)) return undefined;
+  const error = (message: string): Verdict => ({ status: "error", reason: "upstream", message });
+  if (!upstreams) {
+    return error(
+      "The case has routes or expects `sent`, but the entry has no upstream. Give it ${upstream} as its base URL.",
+    );
+  }
+  const names = upstreams.map(({ name }) => name);
+  const routes = [...(upstream ?? []), ...steps.flatMap((step) => step.upstream ?? [])];
+  const unknown = routes.find((route) => route.upstream !== undefined && !names.includes(route.upstream))?.upstream;
+  if (unknown === undefined) return undefined;
+  return error(`A route is for the upstream "${unknown}", which the entry does not use. ${suggest(unknown, names)}`);
 }
 
 /** A tool that is not listed fails its cell, unless the entry expects nothing of its category. */

@@ -16,6 +16,8 @@ export interface Performer {
   limits: Limits;
   lookup: Lookup;
   options: RequestOptions & { signal: AbortSignal };
+  /** Notifications that are asked for even where no expectation names them. */
+  wants: { progress: boolean; logs: boolean };
 }
 
 export interface Performance {
@@ -35,13 +37,13 @@ export function paramsOf(action: Action): JsonObject | undefined {
 /** Does what one step says. `params` have their placeholders filled in. */
 export async function perform(step: Step, params: JsonObject | undefined, performer: Performer): Promise<Performance> {
   const { action, expect, headers, respond } = step;
-  const { session, lookup, limits } = performer;
+  const { session, lookup, limits, wants } = performer;
   const progress: JsonObject[] = [];
   const logs: JsonObject[] = [];
   const options = { ...performer.options, timeoutMs: step.timeoutMs ?? performer.options.timeoutMs };
   if (headers) options.headers = headerTexts(expandJson(headers, lookup) as JsonObject);
   if (respond && expect.status !== "input_required") options.respond = expandJson(respond as Json, lookup) as object;
-  if (expect.logs || (action.kind === "request" && action.logLevel)) {
+  if (expect.logs || wants.logs || (action.kind === "request" && action.logLevel)) {
     options.logLevel = (action.kind === "request" && action.logLevel) || "debug";
     options.onLog = (log) => logs.length < limits.notifications && logs.push(log);
   }
@@ -57,7 +59,7 @@ export async function perform(step: Step, params: JsonObject | undefined, perfor
 
   const canceller = action.cancel && cancelWhen(action.cancel.afterMs, options.signal);
   if (canceller) options.signal = canceller.signal;
-  if (expect.progress || action.cancel?.afterProgress !== undefined) {
+  if (expect.progress || wants.progress || action.cancel?.afterProgress !== undefined) {
     options.onProgress = (report) => {
       if (options.signal.aborted || progress.length >= limits.notifications) return;
       if (progress.push(report) === action.cancel?.afterProgress) canceller?.cancel();

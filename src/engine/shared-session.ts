@@ -2,6 +2,9 @@ import type { OpenOptions, Session, Warning } from "../model/session.ts";
 import type { Attempt } from "./cell.ts";
 import { type InterruptedCell, SharedCrash } from "./shared-crash.ts";
 
+const QUIET_MS = 100;
+const LONGEST_FLOOD_MS = 5000;
+
 /** A session that several cells use, one after another or at once. */
 export class SharedSession {
   readonly session: Session;
@@ -34,7 +37,26 @@ export class SharedSession {
   }
 
   responds(): Promise<boolean> {
-    this.#probe ??= this.session.responds().finally(() => {
+    return this.#probeWith(() => this.session.responds());
+  }
+
+  /** Whether a flood of notifications ends. The next cell must not be charged with the rest of it. */
+  fallsQuiet(): Promise<boolean> {
+    return this.#probeWith(async () => {
+      const { session } = this;
+      const deadline = performance.now() + LONGEST_FLOOD_MS;
+      while (session.alive && performance.now() < deadline) {
+        if (!(await session.responds())) continue;
+        await session.reset();
+        const next = await session.waitFor(() => true, { timeoutMs: QUIET_MS });
+        if (next.kind === "fault" && next.reason === "timeout") return true;
+      }
+      return false;
+    });
+  }
+
+  #probeWith(ask: () => Promise<boolean>): Promise<boolean> {
+    this.#probe ??= ask().finally(() => {
       this.#probe = undefined;
     });
     return this.#probe;
@@ -91,9 +113,11 @@ export class SessionPool {
     return ready;
   }
 
-  async close(): Promise<void> {
-    const all = await Promise.allSettled(this.#sessions.values());
-    this.#sessions.clear();
+  /** Closes every session, or all but one client's. */
+  async close(spared?: Client): Promise<void> {
+    const closing = [...this.#sessions].filter(([key]) => !spared || key !== keyOf(spared));
+    const all = await Promise.allSettled(closing.map(([, shared]) => shared));
+    for (const [key] of closing) this.#sessions.delete(key);
     await Promise.all(all.map((each) => each.status === "fulfilled" && this.#retire(each.value)));
   }
 

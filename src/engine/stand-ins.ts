@@ -13,6 +13,8 @@ export class StandIns {
   readonly #folders: [path: string, standIn: string][];
   readonly #opaque: { value: Json; standIn: string; inText?: RegExp }[] = [];
 
+  readonly #addresses: [pattern: RegExp, standIn: string][] = [];
+
   /** Inner folders come first. */
   constructor(folders: [path: string, standIn: string][]) {
     this.#folders = folders;
@@ -27,6 +29,14 @@ export class StandIns {
     this.#opaque.push({ value, standIn: `\${${name}}`, inText });
   }
 
+  /** An upstream's address, also where it is escaped or has no scheme. */
+  addAddresses(addresses: [origin: string, standIn: string][] = []): void {
+    for (const [origin, standIn] of addresses) {
+      const spellings = [origin, origin.replaceAll("/", "\\/"), encodeURIComponent(origin), new URL(origin).host];
+      this.#addresses.push([new RegExp(`(?:${spellings.map(escapePattern).join("|")})(?!\\d)`, "g"), standIn]);
+    }
+  }
+
   /** The names of the opaque captures. */
   get masked(): string[] {
     return this.#opaque.map(({ standIn }) => `opaque ${standIn}`);
@@ -39,8 +49,9 @@ export class StandIns {
   readonly text = (text: string): string => this.#path(this.#opaqueInText(text));
 
   readonly #path = (text: string): string => {
-    if (!text.includes(SCRATCH_MARK)) return text;
     let plain = text;
+    for (const [address, standIn] of this.#addresses) plain = plain.replace(address, () => standIn);
+    if (!text.includes(SCRATCH_MARK)) return plain;
     for (const [path, standIn] of this.#folders) {
       for (const spelled of spellingsOfPath(path)) plain = plain.replaceAll(spelled, () => standIn);
     }

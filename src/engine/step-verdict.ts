@@ -7,6 +7,7 @@ import type { Step } from "../model/case.ts";
 import type { CellReason, Mismatch } from "../model/result.ts";
 import type { Revision } from "../model/revision.ts";
 import type { Warning } from "../model/session.ts";
+import type { SentRequest } from "../model/upstream.ts";
 import { errorProblems } from "../protocol/shape/error.ts";
 import { shapeProblems } from "../protocol/shape/result.ts";
 import type { ShapeProblem } from "../protocol/shape/rule.ts";
@@ -27,6 +28,7 @@ export interface Answered {
   revision: Revision;
   /** The called tool's entry in the list. */
   tool?: JsonObject;
+  sent?: SentRequest[];
   /** One for each capture that found nothing. */
   uncaptured: Mismatch[];
 }
@@ -40,7 +42,7 @@ const MOST_PROBLEMS = 5;
 
 /** Holds an answer to its revision's shape, then to the spec, then to its tool's `outputSchema`. */
 export async function judgeStep(answered: Answered, setting: StepSetting): Promise<StepVerdict> {
-  const { step, answer, performed, revision, tool, uncaptured } = answered;
+  const { step, answer, performed, revision, tool, uncaptured, sent } = answered;
   const { action, expect } = step;
   const { outcome, result } = answer;
   const { limits, warn } = setting;
@@ -48,7 +50,11 @@ export async function judgeStep(answered: Answered, setting: StepSetting): Promi
   if (misshapen.length > 0) return failed("shape", misshapen, answered, setting);
 
   const { reply, progress, logs } = performed;
-  const mismatches = await checkExpectation(expect, { answer, httpStatus: reply.httpStatus, progress, logs }, setting);
+  const mismatches = await checkExpectation(
+    expect,
+    { answer, httpStatus: reply.httpStatus, progress, logs, sent },
+    setting,
+  );
   if (expect.files) mismatches.push(...checkFiles(expect.files, snapshot(setting.sandbox(), limits), setting));
   if (mismatches.length === 0) mismatches.push(...uncaptured);
   if (mismatches.length > 0) {

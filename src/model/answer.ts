@@ -1,6 +1,7 @@
 import type { PathKey } from "../base/json/path.ts";
 import type { Json, JsonObject } from "../base/json/value.ts";
 import type { Revision } from "./revision.ts";
+import type { SentRequest } from "./upstream.ts";
 
 export type Outcome =
   "success" | "tool-error" | "protocol-error" | "http-error" | "input-required" | "cancelled" | "unknown";
@@ -13,6 +14,11 @@ export type StepAnswer = {
   /** The JSON-RPC error, or `{ code, message }` made of an HTTP status. */
   error?: Json;
   asked?: JsonObject[];
+  /** Present where the server has an upstream. Steps that are sent together have theirs on the last. */
+  sent?: SentRequest[];
+  /** The `params` of these notifications, under `compare.notifications`. */
+  progress?: JsonObject[];
+  logs?: JsonObject[];
 };
 
 export type FileState = {
@@ -34,6 +40,8 @@ export type Answer = {
   steps: (StepAnswer | null)[];
   /** By relative path with `/`. */
   files?: Record<string, FileState>;
+  /** What each of the entry's `observe` commands printed after the cell. */
+  observed?: JsonObject;
   cuts?: Cut[];
 };
 

@@ -4,6 +4,7 @@ import type { ArgumentHints, Implementation } from "./implementation.ts";
 import type { Revision } from "./revision.ts";
 import type { CompareRules } from "./rules.ts";
 import type { ScriptedInput, Subscription } from "./session.ts";
+import type { Route } from "./upstream.ts";
 
 export type Isolation = "test" | "shared";
 
@@ -57,6 +58,8 @@ export interface Expectation {
   progress?: Matcher[];
   /** On the array of the `params` of log notifications during this step. It makes the request ask for logs. */
   logs?: Matcher[];
+  /** On the array of the requests that the server made to its upstreams during this step. */
+  sent?: Matcher[];
   httpStatus?: number;
   /** On the sandbox once this step has ended. */
   files?: Record<string, FileExpectation>;
@@ -83,6 +86,10 @@ export type Action =
 export interface Capture {
   name: string;
   path: string;
+  /** The value is this pattern's first group, in the text at `path`. */
+  pattern?: string;
+  /** The text is read as a number. */
+  type?: "number";
   /** The value differs by implementation, and is masked wherever it comes back. */
   opaque: boolean;
 }
@@ -91,15 +98,30 @@ export interface Step {
   name?: string;
   phase: "setup" | "test" | "teardown";
   action: Action;
+  /** It is sent without waiting for the answer to the step before it. A spec writes such steps under `together`. */
+  withPrevious?: true;
   expect: Expectation;
   timeoutMs?: number;
   captures?: Capture[];
   /** Null removes a header. */
   headers?: Record<string, string | null>;
   respond?: ScriptedInput;
+  /** They come before the case's routes, while this step lasts. */
+  upstream?: Route[];
   /** The sum of the file's, the tool's, the case's and the step's blocks. */
   compare?: CompareRules;
   source?: SourcePlace;
+}
+
+/** The steps in their order, with those that are sent together in one list. */
+export function groupsOf(steps: readonly Step[]): Step[][] {
+  const groups: Step[][] = [];
+  for (const step of steps) {
+    const previous = step.withPrevious && groups.at(-1);
+    if (previous) previous.push(step);
+    else groups.push([step]);
+  }
+  return groups;
 }
 
 export type SandboxEntry =
@@ -135,6 +157,8 @@ export interface Case {
   requires?: { capabilities?: string[]; protocolVersions?: Revision[]; transports?: Implementation["transport"][] };
   /** What the client declares, beyond what the steps' `respond` implies. */
   clientCapabilities?: JsonObject;
+  /** The case's routes, then the tool's, then the file's. They come before the registry's. */
+  upstream?: Route[];
   /** The id of the file's own `target`, which is then the only column that the case runs on. */
   target?: string;
   /** The sum of the file's, the tool's and the case's blocks. It governs the files left in the sandbox. */

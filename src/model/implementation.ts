@@ -1,19 +1,14 @@
 import type { JsonObject } from "../base/json/value.ts";
+import type { BuildStep } from "./command.ts";
 import type { Diagnostic, SourcePlace } from "./diagnostic.ts";
 import type { Limits } from "./limits.ts";
 import type { Revision } from "./revision.ts";
 import type { CompareRules } from "./rules.ts";
+import type { Upstream } from "./upstream.ts";
 
 export type Transport = "stdio" | "streamable-http" | "sse";
 
-export interface BuildStep {
-  command: string;
-  args: string[];
-  /** Absolute. */
-  cwd: string;
-  env: Record<string, string>;
-  timeoutMs: number;
-}
+export type { BuildStep };
 
 export interface OAuthSettings {
   grant: "authorization-code" | "client-credentials";
@@ -40,6 +35,12 @@ export interface Implementation {
   /** Absolute. */
   cwd: string;
   build?: BuildStep;
+  /** Runs before each fresh session, for state outside the sandbox. The sessions then run one at a time. */
+  reset?: BuildStep;
+  /** By name, commands that run after each cell. The JSON that they print is part of its answer. */
+  observe?: Record<string, BuildStep>;
+  /** Those that it names or that catch fixed hosts. Absent where there are none. */
+  upstreams?: Upstream[];
   command?: string;
   args: string[];
   env: Record<string, string>;
@@ -82,6 +83,7 @@ export interface Registry {
   /** As it is shown to the user. Absent where nothing was read from a file. */
   file?: string;
   implementations: Implementation[];
+  upstreams?: Upstream[];
   reference?: string;
   /** Absolute files, folders or globs. */
   specs?: string[];

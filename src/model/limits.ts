@@ -23,6 +23,10 @@ export interface Limits {
   yamlValues: number;
   /** Entries that one cell may leave in its sandbox. */
   sandboxFiles: number;
+  /** The body of one request to an upstream, or of one reply of its mock. */
+  upstreamBytes: number;
+  /** Requests to upstreams during one step. */
+  upstreamRequests: number;
   /** A longer value is cut in `results.json`, and keeps its digest. */
   storedValueBytes: number;
   /** One `results.json`, written or read. */
@@ -45,6 +49,8 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   specBytes: 64 * MIB,
   yamlValues: 2_000_000,
   sandboxFiles: 20_000,
+  upstreamBytes: 16 * MIB,
+  upstreamRequests: 1000,
   storedValueBytes: 16 * 1024,
   reportBytes: 400 * MIB,
   checkMs: 2000,

@@ -28,12 +28,16 @@ const OF_A_STEP: Record<StepPartName, Part> = {
     ignored: ["asked[*].params._meta.progressToken", "asked[*].params.elicitationId"],
     uncutLevels: 2,
   },
+  sent: { root: "sent", title: "It sent upstream", uncutLevels: 2 },
+  progress: { root: "progress", title: "It reported progress", uncutLevels: 2 },
+  logs: { root: "logs", title: "It logged", uncutLevels: 2 },
   error: { root: "error", isReply: true, uncutLevels: 1 },
   result: { root: "$", isReply: true, uncutLevels: 1 },
 };
 
 const OF_A_CELL: Record<CellPartName, Part> = {
   files: { root: "files", title: "Files left in the sandbox", uncutLevels: 2 },
+  observed: { root: "observed", title: "Observed afterwards", uncutLevels: 1 },
 };
 
 function listed<Name extends string>(table: Record<Name, Part>): readonly (Part & { name: Name })[] {

@@ -30,6 +30,8 @@ export type CellReason =
   | "limit"
   | "protocol"
   | "sandbox"
+  | "upstream"
+  | "observe"
   | "not-started"
   | "given-up"
   // skipped
@@ -141,6 +143,7 @@ export interface BaselineUse {
 export interface StepSummary {
   name?: string;
   phase?: Exclude<Step["phase"], "test">;
+  withPrevious?: true;
   method: string;
   /** As the spec has them, with placeholders other than those of `each`. Long values are cut. */
   params?: Json;

@@ -4,6 +4,8 @@ export type Mask = "uuid" | "timestamp" | { pattern: string };
 export interface CompareRules {
   mode?: "semantic" | "exact" | "outcome";
   errorText?: boolean;
+  /** Makes a step's progress and log notifications part of its answer. */
+  notifications?: boolean;
   ignore?: string[];
   /** Globs of sandbox files that are not part of the answer. */
   ignoreFiles?: string[];

@@ -1,3 +1,4 @@
+import type { Lookup } from "../base/json/placeholders.ts";
 import type { Json, JsonObject } from "../base/json/value.ts";
 import type { Revision } from "./revision.ts";
 
@@ -131,7 +132,16 @@ export interface Session {
   close(): Promise<void>;
 }
 
+/** What one start of a server gets beyond its entry. */
+export interface StartAdditions {
+  /** Gives `${upstream}` and `${upstream.NAME}`. */
+  lookup: Lookup;
+  /** Gives its whole environment, from what that would otherwise be. */
+  env?(own: Record<string, string>): Record<string, string>;
+}
+
 export interface OpenOptions {
+  additions?: StartAdditions;
   /** The value of `${sandbox}` in the registry. */
   sandbox: string;
   clientCapabilities: JsonObject;

@@ -20,7 +20,7 @@ const INTERRUPTED = "The build was interrupted.";
 /** Rejects with a `StartError`, and leaves nothing running either way. */
 export async function runBuild(step: BuildStep, { lookup, limits, signal }: BuildContext): Promise<void> {
   if (signal.aborted) throw new StartError({ stage: "build", message: INTERRUPTED });
-  const { exit, evidence } = await runOnce(commandOf(step, lookup), {
+  const { exit, evidence } = await runOnce(commandOf(step, "build", lookup), {
     timeoutMs: step.timeoutMs,
     signal,
     tailBytes: limits.stderrBytes,
@@ -40,16 +40,17 @@ export async function runBuild(step: BuildStep, { lookup, limits, signal }: Buil
   });
 }
 
-function commandOf({ command, args, cwd, env }: BuildStep, lookup: Lookup): Command {
+/** It sees all of our environment. Throws a `StartError`. */
+export function commandOf({ command, args, cwd, env }: BuildStep, stage: Command["stage"], lookup: Lookup): Command {
   try {
     return {
-      stage: "build",
+      stage,
       file: expandText(command, lookup),
       args: args.map((arg) => expandText(arg, lookup)),
       cwd,
       env: environmentOf(env, true, lookup),
     };
   } catch (error) {
-    throw new StartError({ stage: "build", message: messageOf(error), command: shellLine([command, ...args]), cwd });
+    throw new StartError({ stage, message: messageOf(error), command: shellLine([command, ...args]), cwd });
   }
 }

@@ -58,3 +58,17 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
     if (listeners.delete(listener) && listeners.size === 0) signal.removeEventListener("abort", tellListeners);
   };
 }
+
+const graceSignals = new WeakMap<AbortSignal, AbortSignal>();
+
+/** A signal that aborts some time after another. All callers share the first one's time. */
+export function afterGrace(signal: AbortSignal, ms: number): AbortSignal {
+  const known = graceSignals.get(signal);
+  if (known) return known;
+  const controller = new AbortController();
+  const countDown = (): void => void setTimeout(() => controller.abort(), ms).unref();
+  if (signal.aborted) countDown();
+  else signal.addEventListener("abort", countDown, { once: true });
+  graceSignals.set(signal, controller.signal);
+  return controller.signal;
+}

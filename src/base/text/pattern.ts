@@ -57,6 +57,16 @@ export class Pattern {
     return matched;
   }
 
+  get hasGroup(): boolean {
+    // The empty alternative always matches, and the match has a place for each group.
+    return (new RegExp(`${this.#expression.source}|`, this.#expression.flags).exec("")?.length ?? 0) > 1;
+  }
+
+  /** What the first group of the first match took. */
+  firstGroup(text: string, limitMs: number): string | undefined {
+    return this.#bounded(text, limitMs, () => text.matchAll(this.#expression).next().value?.[1]);
+  }
+
   /** Replaces every match that is not empty. */
   replace(text: string, replacement: string, limitMs: number): string {
     return this.#bounded(text, limitMs, () => text.replace(this.#expression, (match) => match && replacement));

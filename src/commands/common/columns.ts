@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import { buildColumns } from "../../engine/builds.ts";
 import { Column, type Connect } from "../../engine/column.ts";
 import type { RunContext } from "../../engine/context.ts";
+import { storeOf } from "../../engine/store.ts";
 import { describeDiagnostic } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { createAuthorization } from "../../protocol/auth/authorization.ts";
@@ -73,8 +74,14 @@ export async function forEachColumn(
   work: (column: Column) => Promise<void>,
 ): Promise<void> {
   const limit = pLimit(parallelImpls ?? Number.POSITIVE_INFINITY);
+  // Columns that may share a store take turns.
+  const turnsByStore = new Map(columns.map(({ implementation }) => [storeOf(implementation), pLimit(1)]));
   const outcomes = await Promise.allSettled(
-    columns.map((column) => limit(() => work(column).finally(() => column.close()))),
+    columns.map((column) => {
+      const store = storeOf(column.implementation);
+      const run = (): Promise<void> => limit(() => work(column).finally(() => column.close()));
+      return store === undefined ? run() : turnsByStore.get(store)?.(run);
+    }),
   );
   for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
 }

@@ -3,6 +3,7 @@ import { suggest } from "../../base/text/words.ts";
 import { emptyRegistry, findRegistry, loadRegistry } from "../../config/registry.ts";
 import { implementationFromFlag } from "../../config/server-flag.ts";
 import { loadSpecs } from "../../config/specs.ts";
+import { withUpstreams } from "../../config/upstreams.ts";
 import type { Specs } from "../../model/case.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import type { Implementation, Registry } from "../../model/implementation.ts";
@@ -38,7 +39,9 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   const source = options.config ?? (standsAlone ? undefined : findRegistry(cwd));
   const loaded = source === undefined ? emptyRegistry() : await loadRegistry(source, { cwd, limits: options.limits });
   const entries = [...loaded.implementations.filter(({ entryId }) => !isFlagged(entryId)), ...flagged];
-  const implementations = withConnected(entries, connected, cwd);
+  const implementations = withConnected(entries, connected, cwd).map((column) =>
+    withUpstreams(column, loaded.upstreams),
+  );
   const limits = { ...DEFAULT_LIMITS, ...loaded.limits, ...options.limits };
   return { cwd, registry: { ...loaded, implementations }, limits };
 }

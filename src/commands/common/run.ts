@@ -33,6 +33,7 @@ export interface Setup {
   limits: Limits;
   redactor: Redactor;
   strict: boolean;
+  comparesNotifications?: boolean;
   reference?: string;
   baseline?: Baseline;
   /** The registry's enabled columns, selected or not. */
@@ -79,6 +80,7 @@ export async function perform(
     signal: stop.signal,
     redactor,
     scratch,
+    comparesNotifications: setup.comparesNotifications,
     emit: reporters.emit,
     starting,
   };

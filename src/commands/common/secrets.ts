@@ -33,8 +33,9 @@ export function checkEnvironment(columns: readonly Implementation[], specs?: Spe
     .filter(({ hostEntry }) => !(hostEntry && isAnyUsable))
     .flatMap((column) => problemsOf(column, named));
   if (specs?.environment.some(({ name }) => process.env[name] === undefined)) {
-    for (const { id, skip, steps, files, variables, source } of cases) {
-      if (skip === undefined) problems.push(...unsetVariables(`"${id}"`, [steps, files, variables], source, named));
+    for (const { id, skip, steps, files, variables, upstream, source } of cases) {
+      if (skip === undefined)
+        problems.push(...unsetVariables(`"${id}"`, [steps, files, variables, upstream], source, named));
     }
   }
   if (problems.length > 0) throw new UsageError(problems);
@@ -42,8 +43,14 @@ export function checkEnvironment(columns: readonly Implementation[], specs?: Spe
 
 /** Why an implementation cannot be started here. Variables in `named` have been reported already. */
 export function problemsOf(column: Implementation, named = new Set<string>()): Diagnostic[] {
-  const { id, command, args, env, url, headers, oauth, build, source, hostEntry } = column;
-  const unset = unsetVariables(id, [command, args, env, url, headers, oauth, build], source, named);
+  const { id, command, args, env, url, headers, oauth, build, reset, observe, source, hostEntry } = column;
+  const mocks = column.upstreams?.map(({ routes, command }) => [routes, command]);
+  const unset = unsetVariables(
+    id,
+    [command, args, env, url, headers, oauth, build, reset, observe, mocks],
+    source,
+    named,
+  );
   return [...(hostEntry?.problems ?? []), ...unset];
 }
 

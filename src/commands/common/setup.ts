@@ -41,6 +41,7 @@ export async function setUp(
     redactor: redactorFor(project, specs),
     strict: options.strict === true,
     reference: referenceOf(options.reference, registry.reference, [...columns, ...ids, ...recorded]),
+    comparesNotifications: registry.compare?.notifications,
     baseline,
     columns,
     leader: recorded[0],

@@ -14,6 +14,8 @@ export interface Observation {
   httpStatus?: number;
   progress: JsonObject[];
   logs: JsonObject[];
+  /** During the step, or the steps that were sent with it. */
+  sent?: Json[];
 }
 
 const ERRORS: Outcome[] = ["tool-error", "protocol-error"];
@@ -76,11 +78,12 @@ export async function checkExpectation(
     );
   }
   for (const matcher of expect.json ?? []) found.push(...(await checkMatcher(matcher, body, context)));
-  if (!expect.asked && !expect.progress && !expect.logs) return found;
+  if (!expect.asked && !expect.progress && !expect.logs && !expect.sent) return found;
   for (const [label, subject] of [
     ["asked", asked],
     ["progress", seen.progress],
     ["logs", seen.logs],
+    ["sent", seen.sent],
   ] as const) {
     for (const matcher of expect[label] ?? []) found.push(...(await checkMatcher(matcher, subject, context, label)));
   }

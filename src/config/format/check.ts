@@ -1,7 +1,7 @@
 import type { ErrorObject } from "ajv";
 import type { PathKey } from "../../base/json/path.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
-import { baseline, registry, spec } from "../generated/validators.ts";
+import { baseline, registry, routes, spec } from "../generated/validators.ts";
 import type { Document } from "../read/document.ts";
 import { explainKey, explainMissing, explainValue } from "./explain.ts";
 import { type Format, type Rule, tidy } from "./tidy.ts";
@@ -22,7 +22,7 @@ export function checkFormat<T>(document: Document, format: Format): Partial<T> {
   for (const { holder, key, message, fix } of doubts) {
     if (Number.isNaN((holder as Members)[key])) document.report(holder, key, message, fix);
   }
-  const validate = { registry, spec, baseline }[format] as { (value: Json): boolean; errors?: ErrorObject[] };
+  const validate = { registry, spec, baseline, routes }[format] as { (value: Json): boolean; errors?: ErrorObject[] };
   if (!validate(value)) reportErrors(document, validate.errors ?? []);
   return value as Partial<T>;
 }

@@ -22,7 +22,10 @@ export interface Rule {
   description?: string;
 }
 
-export const SCHEMAS = { registry, spec, baseline } as Record<"registry" | "spec" | "baseline", Rule>;
+export const SCHEMAS = { registry, spec, baseline, routes: registry.definitions.routesFile } as Record<
+  "registry" | "spec" | "baseline" | "routes",
+  Rule
+>;
 export type Format = keyof typeof SCHEMAS;
 
 const DEFINITIONS = Object.entries({ ...registry.definitions, ...spec.definitions }) as [string, Rule][];

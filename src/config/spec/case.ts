@@ -4,12 +4,14 @@ import { entriesOf, type JsonObject, member } from "../../base/json/value.ts";
 import type { Case, Step } from "../../model/case.ts";
 import type { Limits } from "../../model/limits.ts";
 import type { CaseInput, TestInput, ToolCaseInput } from "../input.ts";
+import { routesOf } from "../routes.ts";
 import { checkPlaceholders, type Names } from "../values.ts";
+import { checkName } from "./capture.ts";
 import type { Expansion } from "./expansion.ts";
 import type { ExpectationContext } from "./expectation.ts";
 import { filesOf, fixtureOf } from "./sandbox-files.ts";
 import { type Settings, settingsOf } from "./settings.ts";
-import { checkName, type StepContext, stepOf, toolCaseStep } from "./step.ts";
+import { type StepContext, stepsOf, toolCaseStep } from "./step.ts";
 
 export interface CaseContext extends ExpectationContext {
   limits: Limits;
@@ -49,34 +51,44 @@ function nameFor({ name = "" }: CaseInput, row: JsonObject, index: number): stri
 function caseOf(
   input: ToolCaseInput | TestInput,
   owner: Owner,
-  { shared, timeoutMs, setup, teardown }: Settings,
+  { shared, timeoutMs, setup, teardown, upstream }: Settings,
   { document, schemas, limits, onEnvironment }: CaseContext,
   { row, name = input.name }: { row?: JsonObject; name?: string } = {},
 ): Case {
   const written = "steps" in input ? input.steps.filter(Boolean) : [];
   const explain = (unknown: string): string | undefined => {
-    if ([...setup, ...written, ...teardown].some(({ capture = {} }) => Object.hasOwn(capture, unknown))) {
+    if (
+      [...setup, ...written, ...teardown]
+        .flatMap((step) => step.together ?? step)
+        .some(({ capture = {} }) => Object.hasOwn(capture, unknown))
+    ) {
       return "It has a value only after the step that captures it.";
     }
     const inOtherRows = input.each?.some((other) => member(other as JsonObject, unknown) !== undefined);
     return inOtherRows ? `Give every row of "each" a value for "${unknown}".` : undefined;
   };
-  const names = { known: row ? ["sandbox", ...Object.keys(row)] : ["sandbox"], explain, onEnvironment };
+  const names = {
+    known: row ? ["sandbox", ...Object.keys(row)] : ["sandbox"],
+    upstreams: true,
+    explain,
+    onEnvironment,
+  };
   if (row) checkPlaceholders(document, input, "name", { known: names.known, explain });
   const fixture = fixtureOf(document, input);
   const files = input.files && filesOf(input.files, { document, limits, names, row, fixture });
 
   const context: StepContext = { document, schemas, names, timeoutMs, compare: shared.compare };
-  const steps: Step[] = setup.map((step) => stepOf(step, "setup", context));
+  const steps: Step[] = setup.flatMap((step) => stepsOf(step, "setup", context));
   if ("tool" in owner) steps.push(toolCaseStep(owner.tool, input, context));
-  for (const step of written) steps.push(stepOf(step, "test", context));
-  for (const step of teardown) steps.push(stepOf(step, "teardown", context));
+  for (const step of written) steps.push(...stepsOf(step, "test", context));
+  for (const step of teardown) steps.push(...stepsOf(step, "teardown", context));
 
   const id = `${"tool" in owner ? owner.tool : owner.suite}/${name}`;
   const result: Case = { id, name, ...owner, ...shared, steps, source: document.place(input) };
   if (input.description !== undefined) result.description = input.description;
   if (files) result.files = files;
   if (fixture !== undefined) result.fixture = fixture;
+  if (upstream) result.upstream = routesOf(document, upstream, names);
   if (row) result.variables = row;
   return result;
 }

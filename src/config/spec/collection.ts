@@ -9,6 +9,7 @@ import { checkFormat } from "../format/check.ts";
 import { columnsOf, idFrom } from "../implementation.ts";
 import type { SpecInput, TargetInput, TestInput, ToolCaseInput, ToolInput } from "../input.ts";
 import type { Document } from "../read/document.ts";
+import { withUpstreams } from "../upstreams.ts";
 import { addHints, checkPlaceholders, present } from "../values.ts";
 import { type CaseContext, casesOf, type Owner } from "./case.ts";
 import { Expansion } from "./expansion.ts";
@@ -105,7 +106,8 @@ export class SpecCollection {
     }
     const [column] = columnsOf(document, target, target.id ?? idFrom(suite));
     if (!column) return undefined;
-    const meaning = (other: Implementation): string => canonicalJson({ ...other, id: "", entryId: "", source: null });
+    const meaning = (other: Implementation): string =>
+      canonicalJson({ ...other, id: "", entryId: "", source: null, upstreams: null });
     const same = [...this.#targets.values()].find(
       (other) => meaning(other) === meaning(column) && (target.id ?? other.id) === other.id,
     );
@@ -115,7 +117,7 @@ export class SpecCollection {
     }
     let { id } = column;
     for (let count = 2; this.#targets.has(id); count++) id = `${column.id}-${count}`;
-    this.#targets.set(id, { ...column, id, entryId: id });
+    this.#targets.set(id, withUpstreams({ ...column, id, entryId: id }));
     return id;
   }
 }

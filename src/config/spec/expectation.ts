@@ -13,7 +13,7 @@ import {
 } from "../values.ts";
 import { checkBase64, sandboxPath } from "./sandbox-files.ts";
 
-const MATCHED = ["json", "asked", "progress", "logs"] as const;
+const MATCHED = ["json", "asked", "progress", "logs", "sent"] as const;
 const CHECKS = ["equals", "notEquals", "exists", "type", "contains", "length", "matches", "schema"] as const;
 
 export interface ExpectationContext {
@@ -118,7 +118,7 @@ export function checkResultPath(document: Document, holder: Holder, key: string)
   else document.report(holder, key, `"${path}" is not a JSONPath.`, "Begin it with $, as in $.content[0].text.");
 }
 
-function checkPatternAt(document: Document, holder: Holder, key: string): void {
+export function checkPatternAt(document: Document, holder: Holder, key: string): void {
   const pattern = valueAt(holder, key);
   if (typeof pattern === "string") checkPattern(document, holder, key, withStandIns(pattern));
 }

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../base/json/value.ts";
 import type { Case } from "../../model/case.ts";
 import { addRules } from "../../model/rules.ts";
-import type { SettingsInput, StepInput, TimeoutInput } from "../input.ts";
+import type { RouteInput, SettingsInput, StepInput, TimeoutInput } from "../input.ts";
 import type { Document } from "../read/document.ts";
 import { present, rulesOf, timeoutOf } from "../values.ts";
 
@@ -15,9 +15,10 @@ export interface Settings {
   timeoutMs?: number;
   setup: StepInput[];
   teardown: StepInput[];
+  upstream?: RouteInput[];
 }
 
-/** The inner value wins, except that rules, steps, `skipFor` and required capabilities add up. */
+/** The inner value wins, except that rules, steps, routes, `skipFor` and required capabilities add up. */
 export function settingsOf(
   document: Document,
   outer: Settings,
@@ -50,5 +51,6 @@ export function settingsOf(
     timeoutMs: timeoutOf(document, timeouts) ?? outer.timeoutMs,
     setup: setup ? [...outer.setup, ...setup].filter(Boolean) : outer.setup,
     teardown: teardown ? [...teardown, ...outer.teardown].filter(Boolean) : outer.teardown,
+    upstream: input.upstream ? [...input.upstream, ...(outer.upstream ?? [])] : outer.upstream,
   };
 }

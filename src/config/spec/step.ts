@@ -1,13 +1,23 @@
 import type { JsonObject } from "../../base/json/value.ts";
-import type { Action, Capture, Step } from "../../model/case.ts";
+import type { Action, Step } from "../../model/case.ts";
 import { addRules, type CompareRules } from "../../model/rules.ts";
 import type { ScriptedInput } from "../../model/session.ts";
 import { LISTS, listOf } from "../../model/surface.ts";
 import { checkHeaders } from "../implementation.ts";
 import type { CallInput, DataInput, ExpectationInput, StepInput, ToolCaseInput } from "../input.ts";
 import type { Document, Holder } from "../read/document.ts";
-import { checkPlaceholders, durationAt, type Names, present, rulesOf, timeoutOf } from "../values.ts";
-import { checkResultPath, type ExpectationContext, expectationOf } from "./expectation.ts";
+import { routesOf } from "../routes.ts";
+import {
+  checkPlaceholders,
+  durationAt,
+  type Names,
+  present,
+  rulesOf,
+  timeoutOf,
+  withoutExtensions,
+} from "../values.ts";
+import { capturesOf } from "./capture.ts";
+import { type ExpectationContext, expectationOf } from "./expectation.ts";
 
 export interface StepContext extends ExpectationContext {
   /** It grows by each step's captures. */
@@ -16,14 +26,55 @@ export interface StepContext extends ExpectationContext {
   compare?: CompareRules;
 }
 
-const ACTIONS = ["tool", "request", "notify", "subscribe", "wait"] as const;
+const ACTIONS = ["tool", "request", "notify", "subscribe", "wait", "together"] as const;
 
 export function toolCaseStep(tool: string, input: ToolCaseInput, context: StepContext): Step {
   checkPlaceholders(context.document, input, "input", context.names);
   return stepAround(toolCall(tool, input.input), input, input.expect, "test", context);
 }
 
-export function stepOf(input: StepInput, phase: Step["phase"], context: StepContext): Step {
+/** One step, or those of a `together`. Each may use what an earlier one captured, but not one that is sent with it. */
+export function stepsOf(input: StepInput, phase: Step["phase"], context: StepContext): Step[] {
+  const steps = input.together ? togetherSteps(input, phase, context) : [stepOf(input, phase, context)];
+  for (const { captures = [] } of steps) context.names.known.push(...captures.map(({ name }) => name));
+  return steps;
+}
+
+function togetherSteps(input: StepInput, phase: Step["phase"], outer: StepContext): Step[] {
+  const { document, names } = outer;
+  const { together = [], name, timeout: _, timeoutMs: __, compare, upstream, ...others } = withoutExtensions(input);
+  for (const key of Object.keys(others)) {
+    document.report(input, key, `"${key}" cannot stand beside "together".`, "Move it into one of its steps.", "key");
+  }
+  const context = withSettingsOf(input, outer);
+  const routes = upstream && routesOf(document, upstream, names);
+  return together.filter(Boolean).map((member, index) => {
+    checkMayOverlap(document, member);
+    const step = stepOf(member, phase, context);
+    if (name !== undefined) step.name ??= name;
+    if (index > 0) step.withPrevious = true;
+    else if (routes) step.upstream = [...(step.upstream ?? []), ...routes];
+    return step;
+  });
+}
+
+// A server's questions and logs do not say which request they belong to.
+function checkMayOverlap(document: Document, member: StepInput): void {
+  const refuse = (holder: Holder, key: string): void =>
+    document.report(holder, key, `"${key}" cannot stand inside "together".`, "Give it a step of its own.", "key");
+  for (const key of ["together", "subscribe", "respond", "logLevel"] as const) if (member[key]) refuse(member, key);
+  if (member.assert?.logs) refuse(member.assert, "logs");
+}
+
+function withSettingsOf(input: StepInput, context: StepContext): StepContext {
+  return {
+    ...context,
+    timeoutMs: timeoutOf(context.document, input) ?? context.timeoutMs,
+    compare: addRules(context.compare, rulesOf(context.document, input.compare)),
+  };
+}
+
+function stepOf(input: StepInput, phase: Step["phase"], context: StepContext): Step {
   const { document } = context;
   const [first, second] = ACTIONS.filter((key) => input[key] !== undefined);
   if (!first) document.reportLack(input, "This step does nothing.", `Add one of ${ACTIONS.join(", ")}.`);
@@ -32,13 +83,10 @@ export function stepOf(input: StepInput, phase: Step["phase"], context: StepCont
     const fix = 'Begin a new step with "- ".';
     document.report(input, second, `This step has both "${first}" and "${second}".`, fix, "key");
   }
-  const step = stepAround(actionOf(document, input), input, input.assert, phase, {
-    ...context,
-    timeoutMs: timeoutOf(document, input) ?? context.timeoutMs,
-    compare: addRules(context.compare, rulesOf(document, input.compare)),
-  });
+  const step = stepAround(actionOf(document, input), input, input.assert, phase, withSettingsOf(input, context));
   if (input.name !== undefined) step.name = input.name;
-  if (input.capture) step.captures = capturesOf(input.capture, context);
+  if (input.capture) step.captures = capturesOf(document, input.capture, context.names);
+  if (input.upstream) step.upstream = routesOf(document, input.upstream, context.names);
   return step;
 }
 
@@ -115,26 +163,4 @@ function scriptOf({ elicitation, sampling, roots }: NonNullable<CallInput["respo
     sampling: listed(sampling),
     roots: listed(areRoots ? { roots } : roots),
   });
-}
-
-function capturesOf(written: NonNullable<StepInput["capture"]>, { document, names }: StepContext): Capture[] {
-  const captures = Object.entries(written).map(([name, capture]) => {
-    checkName(document, written, name);
-    checkPlaceholders(document, written, name, names);
-    if (typeof capture === "string") {
-      checkResultPath(document, written, name);
-      return { name, path: capture, opaque: false };
-    }
-    checkResultPath(document, capture, "path");
-    return { name, path: capture.path, opaque: capture.opaque ?? false };
-  });
-  names.known.push(...Object.keys(written));
-  return captures;
-}
-
-/** Of a capture, or of a column of `each`. */
-export function checkName(document: Document, holder: Holder, name: string): void {
-  if (name !== "sandbox" && /^[\p{L}_][\p{L}\p{N}_-]*$/u.test(name)) return;
-  const fix = 'Use letters, digits, _ and -, and any name but "sandbox".';
-  document.report(holder, name, `"${name}" cannot name a placeholder.`, fix, "key");
 }

@@ -1,9 +1,18 @@
 import { relative, sep } from "node:path";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { isObject } from "../../base/json/value.ts";
-import type { Action, Capture, Case, Expectation, SandboxEntry, Step } from "../../model/case.ts";
+import {
+  type Action,
+  type Capture,
+  type Case,
+  type Expectation,
+  groupsOf,
+  type SandboxEntry,
+  type Step,
+} from "../../model/case.ts";
 import type { CompareRules } from "../../model/rules.ts";
-import type { ExpectationInput, FileInput, StepInput, TestInput, ToolCaseInput } from "../input.ts";
+import type { Route } from "../../model/upstream.ts";
+import type { ExpectationInput, FileInput, RouteInput, StepInput, TestInput, ToolCaseInput } from "../input.ts";
 import { present } from "../values.ts";
 
 // Cases as a spec writes them: the reverse of `spec/case.ts`. A field that is not named here keeps its name and form.
@@ -11,24 +20,29 @@ import { present } from "../values.ts";
 /** True of a case that can stand under its tool. Any other is written as a test, with its suite's name in its id. */
 export function isToolCase({ tool, steps }: Case): boolean {
   const [step, second] = steps.filter(({ phase }) => phase === "test");
-  return (
-    tool !== undefined && !second && !step?.captures && step !== undefined && toolCallOf(step.action)?.name === tool
-  );
+  if (tool === undefined || !step || second || step.captures) return false;
+  // A tool case's routes would answer its setup and teardown too.
+  return toolCallOf(step.action)?.name === tool && (!step.upstream || steps.length === 1);
 }
 
 /** `folder` is that of the spec, from which a fixture is named. */
 export function caseInput(testCase: Case, folder: string): ToolCaseInput | TestInput {
-  const { id, name, tool, suite, target, source, steps, files, fixture, variables, ...settings } = testCase;
+  const { id, name, tool, suite, target, source, steps, files, fixture, variables, upstream, ...settings } = testCase;
   const inPhase = (wanted: Step["phase"]): StepInput[] | undefined => {
-    const found = steps.filter(({ phase }) => phase === wanted).map((step) => stepInput(step, testCase.compare));
+    const found = groupsOf(steps.filter(({ phase }) => phase === wanted)).map((group): StepInput => {
+      const together = group.map((step) => stepInput(step, testCase.compare));
+      return together.length > 1 ? { together } : (together[0] as StepInput);
+    });
     return found.length > 0 ? found : undefined;
   };
   const test = inPhase("test") ?? [];
-  const { name: _, tool: call, assert, ...callSettings } = test[0] ?? {};
+  const { name: _, tool: call, assert, upstream: callRoutes = [], ...callSettings } = test[0] ?? {};
   const compare = steps.find(({ phase }) => phase === "test")?.compare ?? testCase.compare;
+  const routes = [...(isToolCase(testCase) ? callRoutes : []), ...(upstream ?? []).map(routeInput)];
   return present({
     name,
     ...settings,
+    upstream: routes.length > 0 ? routes : undefined,
     each: variables && [variables],
     fixture: fixture && (relative(folder, fixture).split(sep).join("/") || "."),
     files: files && Object.fromEntries(Object.entries(files).map(([path, file]) => [path, fileInput(file)])),
@@ -46,17 +60,22 @@ export function fileInput(entry: SandboxEntry): string | FileInput {
 }
 
 function stepInput(step: Step, inherited: CompareRules | undefined): StepInput {
-  const { name, phase, action, expect, captures, respond, compare, source, ...settings } = step;
+  const { name, phase, action, expect, captures, respond, compare, source, withPrevious, upstream, ...settings } = step;
   const answers = Object.entries(respond ?? {}).map(([kind, all]) => [kind, all.length === 1 ? all[0] : all]);
   return present({
     name,
     ...actionInput(action),
     respond: respond && Object.fromEntries(answers),
     ...settings,
+    upstream: upstream?.map(routeInput),
     capture: captures?.length ? Object.fromEntries(captures.map(captureInput)) : undefined,
     compare: rulesBeyond(inherited, compare),
     assert: expectationInput(expect),
   });
+}
+
+function routeInput({ match, replies, upstream }: Route): RouteInput {
+  return present({ upstream, match, ...(replies.length === 1 ? { reply: replies[0] } : { replies }) });
 }
 
 function actionInput(action: Action): StepInput {

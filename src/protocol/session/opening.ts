@@ -61,7 +61,10 @@ export class Opening {
   static async begin(plan: OpeningPlan, timeoutMs = plan.implementation.startupTimeoutMs): Promise<Opening> {
     const { implementation, context, options } = plan;
     const deadline = performance.now() + timeoutMs;
-    const peer = new Peer(await launch(implementation, context, options.sandbox), context);
+    const peer = new Peer(
+      await launch(implementation, { ...context, additions: options.additions ?? context.additions }, options.sandbox),
+      context,
+    );
     const opening = new Opening(plan, peer, timeoutMs, deadline);
     peer.transport = context.serve
       ? new InProcessTransport(context.serve, options.sandbox, new Dispatcher(peer))

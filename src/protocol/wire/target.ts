@@ -28,7 +28,7 @@ const PORT_TAKEN = /EADDRINUSE|AddrInUse|(address|port \d*) ?(is )?(already )?in
 export async function launch(implementation: Implementation, context: WireContext, sandbox: string): Promise<Target> {
   if (context.signal.aborted) throw new StartError({ stage: "start", message: INTERRUPTED });
   if (context.serve) return { headers: {} };
-  const { command, url, headers } = await fillIn(implementation, context.lookup, sandbox);
+  const { command, url, headers } = await fillIn(implementation, context, sandbox);
   if (!command) return { url, headers };
   if (url && !usesPort(implementation) && isLoopback(url) && (await isListening(url))) {
     throw new StartError({
@@ -85,16 +85,18 @@ function usesPort({ command = "", args, env, url = "" }: Implementation): boolea
 
 async function fillIn(
   implementation: Implementation,
-  outer: Lookup,
+  { lookup: outer, additions }: WireContext,
   sandbox: string,
 ): Promise<{ command?: Command; url?: URL; headers: Record<string, string> }> {
   const { command, args, cwd, env, inheritEnv, url, headers, transport } = implementation;
   try {
     const port = usesPort(implementation) ? await freePort() : undefined;
-    const lookup: Lookup = (name) => (name === "sandbox" ? sandbox : name === "port" ? port : outer(name));
+    const lookup: Lookup = (name) =>
+      name === "sandbox" ? sandbox : name === "port" ? port : (additions?.lookup(name) ?? outer(name));
     const fill = (text: string): string => expandText(text, lookup);
     const commandOf = (file: string): Command => {
-      return { stage: "start", file, args: args.map(fill), cwd, env: environmentOf(env, inheritEnv, lookup) };
+      const own = environmentOf(env, inheritEnv, lookup);
+      return { stage: "start", file, args: args.map(fill), cwd, env: additions?.env?.(own) ?? own };
     };
     if (transport === "stdio") return { command: commandOf(fill(command ?? "")), headers: {} };
     return {

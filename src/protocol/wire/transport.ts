@@ -1,7 +1,7 @@
 import type { Lookup } from "../../base/json/placeholders.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
 import type { Serve } from "../../model/serve.ts";
-import type { FaultReason, Reply, Warning } from "../../model/session.ts";
+import type { FaultReason, Reply, StartAdditions, Warning } from "../../model/session.ts";
 
 /** A 401 or a 403. */
 export interface Challenge {
@@ -28,6 +28,7 @@ export interface WireContext {
   authorization?: Authorization;
   /** Takes the place of the entry's command and URL. */
   serve?: Serve;
+  additions?: StartAdditions;
 }
 
 /** Null removes a header. */

@@ -13,7 +13,7 @@ import { matchesGlob } from "./patterns.ts";
 type Redact = (text: string) => string;
 
 // These say nothing of the case itself, so no entry excuses them, and they make none stale.
-const SET_UP_FAULTS: (CellReason | undefined)[] = ["not-started", "given-up", "lost", "sandbox"];
+const SET_UP_FAULTS: (CellReason | undefined)[] = ["not-started", "given-up", "lost", "sandbox", "upstream", "observe"];
 const SKIPPED_BY_SPEC: (CellReason | undefined)[] = ["skip", "not-for-implementation", "category", "requires"];
 
 /** Marks the failures and differences of a case that the baseline knows. */

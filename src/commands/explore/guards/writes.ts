@@ -31,7 +31,8 @@ export function refuseUnsafeWrites(implementations: readonly Implementation[], t
 }
 
 function showsWhereWritesGo(implementation: Implementation): boolean {
-  return placeholdersOf(implementation).some((name) => /^(sandbox|upstream)$|^upstream\./.test(name));
+  const { reset, upstreams } = implementation;
+  return reset !== undefined || upstreams !== undefined || placeholdersOf(implementation).includes("sandbox");
 }
 
 function placeholdersOf({ command = "", args, env, url = "", headers }: Implementation): string[] {

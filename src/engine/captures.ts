@@ -1,0 +1,31 @@
+import { isNumberText, numberFrom } from "../base/json/number.ts";
+import { parsePath } from "../base/json/path.ts";
+import { expandText } from "../base/json/placeholders.ts";
+import { select } from "../base/json/select.ts";
+import { isNumber, type Json } from "../base/json/value.ts";
+import { escapePattern, patternOf } from "../base/text/pattern.ts";
+import type { MatchContext } from "../compare/expectations/mismatch.ts";
+import type { Capture } from "../model/case.ts";
+
+/** The value that a capture takes from a result or an error, or what keeps it from taking one. */
+export function captureFrom(
+  body: Json | undefined,
+  { name, path, pattern, type }: Capture,
+  { lookup, limits }: MatchContext,
+): { value: Json } | { problem: string; actual: Json | undefined } {
+  const found = body === undefined ? undefined : select(body, parsePath(expandText(path, lookup)));
+  if (found === undefined) return { problem: `there is nothing at ${path} to capture as ${name}`, actual: body };
+
+  let value: Json | undefined = found;
+  if (pattern !== undefined) {
+    const expression = patternOf(expandText(pattern, lookup, escapePattern));
+    value = typeof found === "string" ? expression.firstGroup(found, limits.checkMs) : undefined;
+  }
+  if (value === undefined) {
+    return { problem: `${path} is not a text that matches /${pattern}/, to capture as ${name}`, actual: found };
+  }
+
+  if (type === undefined || isNumber(value)) return { value };
+  if (typeof value === "string" && isNumberText(value)) return { value: numberFrom(value) };
+  return { problem: `${path} gives no number to capture as ${name}`, actual: value };
+}

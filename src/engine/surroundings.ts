@@ -1,0 +1,80 @@
+import type { Lookup } from "../base/json/placeholders.ts";
+import type { Implementation } from "../model/implementation.ts";
+import type { Session } from "../model/session.ts";
+import type { UpstreamsHost } from "./context.ts";
+import { Store } from "./store.ts";
+import type { SessionUpstreams } from "./upstreams/upstreams.ts";
+
+/** What a session has around it besides its sandbox: its upstreams, and the store that its entry resets. */
+export interface Surroundings {
+  upstreams?: SessionUpstreams;
+  store: Store;
+  /** It may be called twice. */
+  close(): Promise<void>;
+}
+
+/** A session that a column opened. Closing it closes its surroundings. */
+export interface ColumnSession extends Session {
+  surroundings?: Surroundings;
+}
+
+/** Prepares the surroundings of one column's sessions. Where the entry has a `reset`, each waits for the one before. */
+export class SurroundingsMaker {
+  readonly #implementation: Implementation;
+  readonly #host: UpstreamsHost;
+  readonly #open = new Set<Surroundings>();
+  #previousClosed: Promise<void> | undefined;
+
+  constructor(implementation: Implementation, host: UpstreamsHost) {
+    this.#implementation = implementation;
+    this.#host = host;
+  }
+
+  /** Undefined for an entry that needs none. Rejects with a `StartError`. */
+  async make(sandbox: string): Promise<Surroundings | undefined> {
+    const { reset, observe, upstreams: declared } = this.#implementation;
+    if (!reset && !observe && !declared) return undefined;
+    const release = reset && (await this.#takeTurn());
+
+    const { context } = this.#host;
+    const lookup: Lookup = (name) =>
+      name === "sandbox" ? sandbox : (surroundings.upstreams?.lookup(name) ?? context.lookup(name));
+    let closed: Promise<void> | undefined;
+    const close = async (): Promise<void> => {
+      await surroundings.upstreams?.close();
+      this.#open.delete(surroundings);
+      release?.();
+    };
+    const surroundings: Surroundings = {
+      store: new Store(this.#implementation, context, lookup),
+      close: () => (closed ??= close()),
+    };
+    this.#open.add(surroundings);
+
+    try {
+      if (declared) {
+        const { SessionUpstreams } = await import("./upstreams/upstreams.ts");
+        surroundings.upstreams = await SessionUpstreams.start(declared, this.#host);
+      }
+      await surroundings.store.reset();
+      return surroundings;
+    } catch (error) {
+      await surroundings.close();
+      throw error;
+    }
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.all([...this.#open].map((surroundings) => surroundings.close()));
+  }
+
+  async #takeTurn(): Promise<() => void> {
+    const previous = this.#previousClosed;
+    let release = (): void => {};
+    this.#previousClosed = new Promise((resolve) => {
+      release = resolve;
+    });
+    await previous;
+    return release;
+  }
+}

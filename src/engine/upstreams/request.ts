@@ -1,0 +1,69 @@
+import type { IncomingMessage } from "node:http";
+import type { Limits } from "../../model/limits.ts";
+import type { SentRequest } from "../../model/upstream.ts";
+import { bodyOf } from "./body.ts";
+import { fieldsIn, plainPath } from "./url.ts";
+
+/** Headers about the connection, which go no further than its other end. */
+export const CONNECTION_HEADERS =
+  /^(?:(?:proxy-)?connection|keep-alive|te|upgrade|http2-settings|expect|transfer-encoding|content-length)$/;
+
+const LIBRARY_HEADERS = /^(?:host|user-agent|accept-encoding|sec-fetch-.*)$/;
+const TRACE_HEADERS =
+  /^(?:traceparent|tracestate|baggage|b3|x-b3-.*|sentry-trace|uber-trace-id|x-amzn-trace-id|x-cloud-trace-context|x-datadog-.*)$/;
+
+/** What libraries send where the caller set nothing. */
+const LIBRARY_DEFAULTS = new Set([
+  "accept: */*",
+  // axios
+  "accept: application/json, text/plain, */*",
+  // Java's HttpURLConnection
+  "accept: text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2",
+  "accept: text/html, image/gif, image/jpeg, */*; q=0.2",
+  "accept-language: *",
+]);
+
+/** The path and query, as they were sent. A request to a proxy has the whole URL. */
+export function targetOf({ url = "/" }: IncomingMessage): string {
+  return url.replace(/^https?:\/\/[^/?]*\/?/i, "/");
+}
+
+/** What a request means, the same from every HTTP library. */
+export async function describeRequest(
+  upstream: string,
+  message: IncomingMessage,
+  bytes: Buffer,
+  limits: Limits,
+): Promise<SentRequest> {
+  const [path = "", query = ""] = targetOf(message).split(/\?(.*)/s);
+  const request: SentRequest = {
+    upstream,
+    method: message.method ?? "GET",
+    path: plainPath(path),
+    query: fieldsIn(query),
+    headers: headersOf(message, bytes.length > 0),
+  };
+  if (bytes.length > 0) request.body = await bodyOf(bytes, message.headers, limits);
+  return request;
+}
+
+function headersOf({ headersDistinct }: IncomingMessage, hasBody: boolean): Record<string, string> {
+  const kept: [string, string][] = [];
+  for (const name of Object.keys(headersDistinct).sort()) {
+    const value = headersDistinct[name]?.join(", ") ?? "";
+    const isTheLibrarys =
+      [CONNECTION_HEADERS, LIBRARY_HEADERS, TRACE_HEADERS].some((names) => names.test(name)) ||
+      LIBRARY_DEFAULTS.has(`${name}: ${value}`);
+    if (isTheLibrarys) continue;
+    if (name !== "content-type") kept.push([name, value]);
+    // Without a body, some libraries add a type and others take the caller's away.
+    else if (hasBody) kept.push([name, plainContentType(value)]);
+  }
+  return Object.fromEntries(kept);
+}
+
+function plainContentType(value: string): string {
+  const [type = "", ...parameters] = value.split(";").map((part) => part.trim());
+  const telling = parameters.filter((parameter) => !/^(?:|charset="?utf-?8"?|boundary=.*)$/i.test(parameter));
+  return [type.toLowerCase(), ...telling].join("; ");
+}

@@ -1,0 +1,132 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo, Socket, Server as SocketServer } from "node:net";
+import { stringifyJson } from "../../base/json/stringify.ts";
+import type { JsonObject } from "../../base/json/value.ts";
+import { messageOf } from "../../base/text/words.ts";
+import { LimitError } from "../../model/limits.ts";
+import { type SentRequest, type Upstream, UpstreamError, type UpstreamReply } from "../../model/upstream.ts";
+import { pause } from "../../process/wait.ts";
+import type { RunContext } from "../context.ts";
+import { readBody } from "./body.ts";
+import { type HttpReply, Mock } from "./mock.ts";
+import type { OpenApiReplies } from "./openapi.ts";
+import { describeRequest } from "./request.ts";
+
+/** What an upstream needs of the session that it belongs to. */
+export interface UpstreamOwner {
+  readonly context: RunContext;
+  /** Records a request, and gives the reply of the first route that matches it. */
+  receive(request: Promise<SentRequest>): Promise<[SentRequest, UpstreamReply | undefined]>;
+  fail(error: Error): void;
+  trace(text: () => string): void;
+}
+
+const NO_DECLARED_REPLIES: UpstreamReply = { json: {} };
+const NOT_FOUND: UpstreamReply = { status: 404, json: { message: "Not Found" } };
+/** Node's own limits would refuse a long URL, or close a connection just as the client uses it again. */
+export const SERVER_OPTIONS = { maxHeaderSize: 1024 * 1024, keepAliveTimeout: 0, requestTimeout: 0 };
+
+const openApis = new WeakMap<JsonObject, Promise<OpenApiReplies>>();
+
+/** One upstream of one session: an HTTP server on loopback. */
+export class UpstreamServer {
+  readonly upstream: Upstream;
+  /** With no slash at its end. */
+  origin = "";
+  readonly #owner: UpstreamOwner;
+  readonly #server: Server;
+  readonly #closed = new AbortController();
+  #mock: Mock | undefined;
+  #openApi: OpenApiReplies | undefined;
+
+  constructor(upstream: Upstream, owner: UpstreamOwner) {
+    this.upstream = upstream;
+    this.#owner = owner;
+    this.#server = createServer(SERVER_OPTIONS, (message, response) => void this.handle(message, response));
+    this.#server.on("clientError", (error: NodeJS.ErrnoException, socket: Socket) => {
+      if (error.code?.startsWith("HPE_") && error.code !== "HPE_INVALID_EOF_STATE") {
+        owner.fail(new UpstreamError(upstream.name, `it was sent something that is not plain HTTP (${error.message})`));
+      }
+      socket.destroy();
+    });
+  }
+
+  /** Rejects with a `StartError`. */
+  async start(): Promise<void> {
+    const { name, command, openapi } = this.upstream;
+    if (command) this.#mock = await Mock.start(name, command, this.#owner.context);
+    if (openapi) {
+      if (!openApis.has(openapi)) {
+        openApis.set(
+          openapi,
+          import("./openapi.ts").then(({ OpenApiReplies }) => new OpenApiReplies(openapi)),
+        );
+      }
+      this.#openApi = await openApis.get(openapi);
+    }
+    this.origin = `http://127.0.0.1:${await listenOnLoopback(this.#server)}`;
+  }
+
+  /** Set once its mock has gone. */
+  get failure(): UpstreamError | undefined {
+    const ending = this.#closed.signal.aborted ? undefined : this.#mock?.ending;
+    return ending === undefined ? undefined : new UpstreamError(this.upstream.name, ending);
+  }
+
+  /** `host` is recorded where it tells one of the upstream's hosts from another. Never rejects. */
+  async handle(message: IncomingMessage, response: ServerResponse, host?: string): Promise<void> {
+    try {
+      const reply = await this.#replyTo(message, host);
+      this.#owner.trace(
+        () => `upstream ${this.upstream.name} replies: ${reply ? `${reply.status} ${reply.body}` : "drop"}`,
+      );
+      if (reply) response.writeHead(reply.status, reply.headers).end(reply.body);
+      else response.destroy();
+    } catch (error) {
+      // A client that hangs up in the middle of its request is no fault of the upstream.
+      const isOurs = error instanceof LimitError || (message.complete && !this.#closed.signal.aborted);
+      const failure = error instanceof LimitError ? error : new UpstreamError(this.upstream.name, messageOf(error));
+      if (isOurs) this.#owner.fail(this.failure ?? failure);
+      response.destroy();
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed.abort();
+    this.#server.close().closeAllConnections();
+    await this.#mock?.stop();
+  }
+
+  async #replyTo(message: IncomingMessage, host: string | undefined): Promise<HttpReply | undefined> {
+    const { name, routes } = this.upstream;
+    const { limits } = this.#owner.context;
+    const body = readBody(message, `A request to the upstream "${name}"`, limits);
+    const [request, routed] = await this.#owner.receive(
+      body.then(async (bytes) => {
+        const described = await describeRequest(name, message, bytes, limits);
+        if (host) described.headers.host = host;
+        return described;
+      }),
+    );
+    if (!routed && this.#mock) return this.#mock.replyTo(message, await body, this.origin);
+
+    const unmatched = routes.length > 0 || this.#openApi ? NOT_FOUND : NO_DECLARED_REPLIES;
+    const reply = routed ?? this.#openApi?.replyTo(request) ?? unmatched;
+    if (reply.delayMs) await pause(reply.delayMs, this.#closed.signal);
+    return reply.drop ? undefined : onTheWire(reply);
+  }
+}
+
+export async function listenOnLoopback(server: SocketServer): Promise<number> {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return (server.address() as AddressInfo).port;
+}
+
+function onTheWire({ status = 200, headers = {}, json, text }: UpstreamReply): HttpReply {
+  const body = json === undefined ? (text ?? "") : stringifyJson(json);
+  const type = json === undefined ? "text/plain; charset=utf-8" : "application/json";
+  const usual = body ? { "content-type": type, "content-length": Buffer.byteLength(body) } : {};
+  const written = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]);
+  return { status, headers: { ...usual, ...Object.fromEntries(written) }, body };
+}

@@ -1,0 +1,78 @@
+import type { Json, JsonObject } from "../base/json/value.ts";
+import type { BuildStep } from "./command.ts";
+
+/** The name of the upstream that plain `${upstream}` gives without a declaration. */
+export const DEFAULT_UPSTREAM = "default";
+
+/** What an upstream answers. Its texts may hold placeholders. */
+export type UpstreamReply = {
+  /** Default: 200. */
+  status?: number;
+  headers?: Record<string, string>;
+  json?: Json;
+  text?: string;
+  delayMs?: number;
+  /** Closes the connection without an answer. */
+  drop?: boolean;
+};
+
+export type Route = {
+  /** Such as `GET /issues/*`, or `*` for every request. */
+  match: string;
+  /** They are used in order, and the last repeats. */
+  replies: UpstreamReply[];
+  /** The only upstream that it is for. */
+  upstream?: string;
+};
+
+/** A stand-in for an HTTP API that the servers call. */
+export interface Upstream {
+  name: string;
+  routes: Route[];
+  /** The OpenAPI document that answers what no route matches. */
+  openapi?: JsonObject;
+  /** The user's own mock, which answers what no route matches. It listens on `${port}`. */
+  command?: BuildStep;
+  /** Names whose requests are caught, for a server whose base URL cannot be set. `*.` stands for any subdomain. */
+  hosts: string[];
+  /** A call that changes nothing, and shows that a server's requests to `hosts` are caught. */
+  probe?: { name: string; arguments?: JsonObject };
+}
+
+/** A request that a server made to an upstream, without what its HTTP library chose. */
+export type SentRequest = {
+  upstream: string;
+  method: string;
+  path: string;
+  /** A name that stands several times has the list of its values. */
+  query: JsonObject;
+  /** By name in lower case. */
+  headers: Record<string, string>;
+  /** Absent where it is empty. */
+  body?: Json;
+};
+
+/** Whether a placeholder is `${upstream}` or `${upstream.NAME}`. */
+export function isUpstreamPlaceholder(placeholder: string): boolean {
+  return placeholder === "upstream" || placeholder.startsWith("upstream.");
+}
+
+/** The name that such a placeholder stands for. Plain `${upstream}` is the only upstream, where there is just one. */
+export function upstreamNameOf(placeholder: string, upstreams: readonly { name: string }[]): string {
+  if (placeholder !== "upstream") return placeholder.slice("upstream.".length);
+  return (upstreams.length === 1 && upstreams[0]?.name) || DEFAULT_UPSTREAM;
+}
+
+/** Parts a route's `match`. Undefined where it is not `METHOD /path?query`, `/path?query` or `*`. */
+export function partsOfMatch(match: string): { method: string; path: string; query: string } | undefined {
+  const [, method = "*", path, query = ""] =
+    /^(?:([A-Za-z-]+|\*) +)?(\*+|\/[^?]*)(?:\?(.*))?$/.exec(match.trim()) ?? [];
+  return path === undefined ? undefined : { method: method.toUpperCase(), path: path[0] === "*" ? "**" : path, query };
+}
+
+/** An upstream could not do its part, so nothing that the server did meanwhile says anything. */
+export class UpstreamError extends Error {
+  constructor(name: string, cause: string) {
+    super(`The upstream "${name}" failed: ${cause}.`);
+  }
+}
