@@ -40,9 +40,11 @@ function withoutWork(command) {
 }
 
 const commands = everyBlock("sh").flatMap(([page, text]) =>
-  [...text.matchAll(/^(?:npx mcp-rigor|mcp-rigor|node dist\/cli\.js) (.*?)(?: +(?:#|&&|>|\|).*)?$/gm)].map(
-    ([, line]) => [page, line],
-  ),
+  [
+    ...text
+      .replaceAll("\\\n", "")
+      .matchAll(/^(?:npx mcp-rigor|mcp-rigor|node dist\/cli\.js) (.*?)(?: +(?:#|&&|>|\|).*)?$/gm),
+  ].map(([, line]) => [page, line]),
 );
 
 test.each(commands)("%s: %s has known flags", (_, line) => {
