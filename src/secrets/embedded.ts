@@ -7,7 +7,7 @@ export type Setting = [name: string, value: string];
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\{(?:[^}]|\}\})*\}`;
 const NAME = String.raw`(?<![\w.-])([\w.-]+)["']?`;
 /** As in `Server=h;Password=two words;`. */
-const UP_TO_A_SEMICOLON = new RegExp(String.raw`${NAME} *= *(${QUOTED}|[^;]+)`, "g");
+const UP_TO_A_SEMICOLON = new RegExp(`${NAME} *= *(${QUOTED}|[^;]+)`, "g");
 /** As in `host=h password=x`, `a=1,key=x`, `Authorization: Bearer x` and `--token x`. */
 const UP_TO_A_SPACE = new RegExp(
   String.raw`${NAME}(?: *[=:] *|(?<=(?:^|\s)--[\w-]+) +)(?=(${QUOTED}|(?:(?:bearer|basic|token) +)?[^\s,&;"']+))`,
