@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { embeddedJson, NestingError, parseJson } from "../../src/base/json/parse.ts";
 import { definiteKeys, formatPath, parsePath } from "../../src/base/json/path.ts";
@@ -8,13 +8,18 @@ import { select } from "../../src/base/json/select.ts";
 import { canonicalJson, stringifyJson } from "../../src/base/json/stringify.ts";
 import { toPlain } from "../../src/base/json/value.ts";
 import { shellLine } from "../../src/base/text/words.ts";
+import { loadBaseline } from "../../src/config/baseline.ts";
 import { splitCommandLine } from "../../src/config/command-line.ts";
 import { loadRegistry } from "../../src/config/registry.ts";
 import { loadSpecs } from "../../src/config/specs.ts";
+import { SpecFile } from "../../src/config/write/spec-file.ts";
+import { editFile } from "../../src/config/write/user-file.ts";
 import { UsageError } from "../../src/model/diagnostic.ts";
 import { FrameReader, frame } from "../../src/protocol/wire/framing.ts";
 import { EventReader } from "../../src/protocol/wire/http/events.ts";
-import { JSON_FILES, MESSAGES, REGISTRY, SPEC } from "./samples.ts";
+import { Redactor } from "../../src/secrets/redactor.ts";
+import { updateBaseline } from "../../src/verdict/baseline/update.ts";
+import { ADDED_SPEC, JSON_BASELINE, JSON_FILES, MESSAGES, REGISTRY, SPEC, YAML_BASELINES } from "./samples.ts";
 
 interface Parser {
   samples: string[];
@@ -97,13 +102,74 @@ function checkFile(name: string): Parser["check"] {
   };
 }
 
+/** A baseline or a spec is changed as was asked, or is refused with a `UsageError` and left as it was. */
+function checkEdit(name: string): Parser["check"] {
+  return async (input, cwd) => {
+    const path = join(cwd, name);
+    writeFileSync(path, input);
+    try {
+      await (input.includes("entries") ? editBaseline : editSpec)(name, cwd, input);
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      assert(readFileSync(path).equals(input), "is changed although the edit was refused");
+    }
+  };
+}
+
+async function editBaseline(name: string, cwd: string, input: Buffer): Promise<void> {
+  const { entries: held } = await loadBaseline(name, { cwd });
+  const repinned = held.slice(1, 2).map(({ source: _, ...entry }) => ({ ...entry, value: '"a: #b"' }));
+  const added = { implementation: "b", case: "new/case", failure: "crash" };
+  const stale = [...held.keys()].filter((at) => (input.length >> at) % 2 === 1);
+  const { change, entries } = updateBaseline(held, [...held, ...repinned, added], stale);
+  await editFile(name, { cwd }, { header: "", value: {} }, async () => [change]);
+  const after = (await loadBaseline(name, { cwd })).entries.map(({ source: _, ...entry }) => entry);
+  assert.equal(canonicalJson(after), canonicalJson(entries), "holds other entries than were meant");
+  assert(!input.includes("kept\n") || readFileSync(join(cwd, name)).includes("kept\n"), "loses a comment");
+}
+
+async function editSpec(name: string, cwd: string, input: Buffer): Promise<void> {
+  const idsIn = async (): Promise<string[]> => (await loadSpecs([name], { cwd })).cases.map(({ id }) => id);
+  const before = await idsIn();
+  const { cases } = await loadSpecs([ADDED_SPEC], { cwd });
+  await (await SpecFile.open(name, { cwd, flag: "--out", header: "" })).add(cases, new Redactor());
+  const after = await idsIn();
+  assert.deepEqual(
+    after.filter((id) => !id.endsWith("/added")),
+    before,
+    "changes the cases that it held",
+  );
+  assert.equal(after.length, before.length + cases.length, "lacks a case that was added");
+  const lines = readFileSync(join(cwd, name), "latin1").split("\n");
+  const changed = input
+    .toString("latin1")
+    .split("\n")
+    .filter((line) => !lines.includes(line));
+  // Each of the two lists may need a comma and an insertion, in a line that was there.
+  assert(changed.length <= 4, "changes lines that it need not");
+}
+
+const YAML_WORDS = [
+  ...JSON_WORDS,
+  ..."*base *a &a <<: ~ !!str ? | > # ${ ${x} .inf 0o7 --- x-".split(" "),
+  "\n  - ",
+  ": ",
+];
+const JSONC_WORDS = [...JSON_WORDS, "//", "/*", "*/", "${"];
+
 export const parsers: Record<string, Parser> = {
   yaml: {
     samples: [SPEC, REGISTRY],
-    words: [...JSON_WORDS, ..."*base *a &a <<: ~ !!str ? | > # ${ ${x} .inf 0o7 --- x-".split(" "), "\n  - ", ": "],
+    words: YAML_WORDS,
     check: checkFile("fuzz.yaml"),
   },
-  jsonc: { samples: JSON_FILES, words: [...JSON_WORDS, "//", "/*", "*/", "${"], check: checkFile("fuzz.json") },
+  jsonc: { samples: JSON_FILES, words: JSONC_WORDS, check: checkFile("fuzz.json") },
+  "edit-yaml": { samples: [SPEC, ...YAML_BASELINES], words: [...YAML_WORDS, "\r\n"], check: checkEdit("fuzz.yaml") },
+  "edit-json": {
+    samples: [...JSON_FILES.slice(0, 2), JSON_BASELINE],
+    words: JSONC_WORDS,
+    check: checkEdit("fuzz.json"),
+  },
   json: { samples: MESSAGES, words: JSON_WORDS, check: checkJson },
   framing: {
     samples: [

@@ -55,3 +55,37 @@ export const JSON_FILES = [
   '{"implementations":[{"id":"a","command":"node","args":["a"],"env":{"K":"v"},"inheritEnv":["A"]}]}',
   '{"mcpServers":{"a b":{"command":"npx","args":["${HOME:-x}"],"env":{"K":"${env:K}"}},"c":{"type":"http","url":"http://127.0.0.1/mcp","headers":{"A":"b"}}}}',
 ];
+
+export const ADDED_SPEC = {
+  tools: [{ name: "new", testCases: [{ name: "added", input: { a: "x\n# y" } }] }],
+  tests: [{ name: "added", steps: [{ request: { method: "ping" }, capture: { a: "$" } }] }],
+};
+
+export const YAML_BASELINES = [
+  `version: 1
+x-go: &go { implementation: go, reason: slow }
+entries:
+  # kept
+  - implementation: a # why
+    case: add/one
+    path: $.a
+    value: 9007199254740993
+  - <<: *go
+    tool: add
+    kind: value
+    value: >-
+      two
+      lines
+
+  - { implementation: b, check: "x/*" }
+`,
+  "# kept\nentries: [{ implementation: a, case: b, failure: crash }, { implementation: a, surface: tool/c },]\n",
+];
+
+export const JSON_BASELINE = `// kept
+{ "entries": [
+  { "implementation": "a", "case": "add/one", "path": "$.a", "value": 9007199254740993 }, // why
+  /* b */ { "implementation": "b", "tool": "add",
+    "kind": "value", "value": "1" },
+  { "implementation": "b", "check": "x/*" }
+] }`;
