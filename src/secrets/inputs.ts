@@ -11,7 +11,7 @@ const DATA_NAME =
 const PLAIN_WORD = /^(?:(?:bearer|basic|token) +)?(?:[a-z]{1,7}|password|incorrect)$/i;
 
 /** Finds the credentials that are written in a case's headers and inputs. */
-export function findInCase(finder: SecretFinder, { id, steps, variables }: Case): void {
+export function findInCase(finder: SecretFinder, { id, steps, variables, upstream }: Case): void {
   const written = (template: string): string | undefined => {
     const lookup = (name: string): Json => member(variables, name) ?? `\${${name}}`;
     const text = variables ? expandText(template, lookup) : template;
@@ -29,8 +29,9 @@ export function findInCase(finder: SecretFinder, { id, steps, variables }: Case)
       if (text !== undefined) finder.named(isCredential ? key : "", text);
     }
   };
-  for (const { action, respond, headers = {} } of steps) {
-    visit(["params" in action && action.params, respond], "");
+  visit(upstream, "");
+  for (const { action, respond, headers = {}, upstream: routes } of steps) {
+    visit(["params" in action && action.params, respond, routes], "");
     for (const [name, template] of Object.entries(headers)) {
       finder.headers({ [name]: (template && written(template)) ?? null });
     }

@@ -1,4 +1,5 @@
 import { escapePlaceholders, expandText, type Lookup, placeholderNames } from "../base/json/placeholders.ts";
+import type { Json } from "../base/json/value.ts";
 import type { Implementation, Registry } from "../model/implementation.ts";
 import { type Setting, settingsIn } from "./embedded.ts";
 
@@ -68,29 +69,39 @@ export class SecretFinder {
       if (typeof entry === "string") this.#credential(`listed-${at + 1}`, entry);
   }
 
-  implementation({ command = "", args, env, inheritEnv, url = "", headers, oauth, build }: Implementation): void {
-    const everything = [
+  implementation(entry: Implementation): void {
+    const { command = "", args, env, inheritEnv, url = "", headers, oauth, build, reset, observe, upstreams } = entry;
+    const steps = [
+      build,
+      reset,
+      ...Object.values(observe ?? {}),
+      ...(upstreams ?? []).map((one) => one.command),
+    ].filter((step) => step !== undefined);
+    const words = [...args, ...steps.flatMap((step) => step.args)];
+    const variables = Object.entries<string>(Object.assign({}, ...steps.map((step) => step.env), env));
+    const routes = (upstreams ?? []).flatMap((upstream) => upstream.routes) as Json;
+    const texts = [
       command,
       args,
       env,
       url,
       headers,
       oauth?.clientSecret ?? "",
-      build?.args ?? [],
-      build?.env ?? {},
+      ...steps.map((one) => [one.args, one.env]),
     ];
-    for (const name of placeholderNames(everything)) if (name.startsWith("env.")) this.variable(name.slice(4));
-    for (const [name, value] of Object.entries({ ...build?.env, ...env })) this.named(name, value);
-    // A build sees the whole environment, and its output is shown when it fails.
-    const inherited = inheritEnv === true || build ? Object.keys(this.#environment) : inheritEnv || [];
+
+    for (const name of placeholderNames([texts, routes])) if (name.startsWith("env.")) this.variable(name.slice(4));
+    for (const [name, value] of variables) this.named(name, value);
+    // A build and its like see the whole environment, and their output is shown when they fail.
+    const inherited = inheritEnv === true || steps.length > 0 ? Object.keys(this.#environment) : inheritEnv || [];
     for (const name of inherited) if (isCredentialName(name) && name !== "PWD") this.variable(name);
     this.headers(headers);
     if (oauth?.clientSecret) this.#credential("clientSecret", oauth.clientSecret);
     this.#urls(url);
-    this.commandLine([...args, ...(build?.args ?? [])]);
+    this.commandLine(words);
 
-    const settings = [...Object.entries({ ...build?.env, ...env, ...headers }), ...args.map((word) => ["args", word])];
-    for (const [name = "", value = ""] of settings) this.#holders.push([name, this.#expand(value)]);
+    const settings = [...variables, ...Object.entries(headers), ...words.map((word): Setting => ["args", word])];
+    for (const [name, value] of settings) this.#holders.push([name, this.#expand(value)]);
     for (const name of inherited) this.#holders.push([name, this.#environment[name] ?? ""]);
   }
 

@@ -1,4 +1,5 @@
 import { type Lookup, placeholderNames } from "../../base/json/placeholders.ts";
+import { stringifyJson } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Case, Specs } from "../../model/case.ts";
 import { type Diagnostic, type SourcePlace, UsageError } from "../../model/diagnostic.ts";
@@ -19,7 +20,16 @@ export function redactorFor({ registry, limits }: { registry: Registry; limits: 
   for (const { name } of specs?.environment ?? []) finder.variable(name);
   for (const testCase of specs?.cases ?? []) findInCase(finder, testCase);
   const patterns = registry.redact.flatMap((entry) => (typeof entry === "string" ? [] : entry.pattern));
-  return new Redactor(finder.secrets, patterns, limits.checkMs);
+  const { secrets } = finder;
+  const ids = [...registry.implementations, ...(specs?.targets ?? [])].flatMap(({ id, entryId }) => [id, entryId]);
+  const others = secrets.length > 0 ? namesIn(registry, specs) : [];
+  return new Redactor(secrets, patterns, limits.checkMs, { ids, others });
+}
+
+function namesIn(registry: Registry, specs?: Specs): string[] {
+  const cases = specs?.cases ?? [];
+  const rules = new Set([registry.compare, ...cases.flatMap(({ steps }) => steps.map(({ compare }) => compare))]);
+  return [...cases.map(({ id }) => id), ...[...rules].map((block) => stringifyJson(block))];
 }
 
 /**
