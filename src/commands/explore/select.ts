@@ -1,11 +1,11 @@
 import picomatch from "picomatch";
-import { type JsonObject, member } from "../../base/json/value.ts";
+import type { JsonObject } from "../../base/json/value.ts";
 import { suggest } from "../../base/text/words.ts";
 import type { Column } from "../../engine/column.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { ExploreOptions } from "../common/options.ts";
 import { seemsToRunCode } from "./guards/runs-code.ts";
-import { isLive, refuseUnsafeWrites } from "./guards/writes.ts";
+import { readOnlyHint, refuseUnsafeWrites, whyItMayWrite } from "./guards/writes.ts";
 
 export type ToolSelection = Pick<ExploreOptions, "tools" | "excludeTools" | "writes">;
 
@@ -46,7 +46,10 @@ export function chooseTools(columns: readonly Column[], selection: ToolSelection
       if (wanted.includes(tool)) return choice;
       if (isAmong(unwanted, tool)) return leftOut("excluded by --exclude-tools");
       if (entries.some(seemsToRunCode)) return leftOut(`seems to run commands or code; ${NAME_IT}`);
-      const doubt = whyItMayWrite(choice);
+      const doubt = whyItMayWrite(
+        having.map(({ implementation }) => implementation),
+        entries,
+      );
       if (doubt === undefined) return choice;
       if (!selection.writes) return leftOut(`${doubt}; pass --writes, or ${NAME_IT}`);
       unlockedByWrites.push(choice);
@@ -60,20 +63,6 @@ export function chooseTools(columns: readonly Column[], selection: ToolSelection
     );
   }
   return choices;
-}
-
-function readOnlyHint({ annotations }: JsonObject): unknown {
-  return member(annotations, "readOnlyHint");
-}
-
-/** One server's word that a tool only reads counts for its ports, unless one denies it or has real data at stake. */
-function whyItMayWrite({ columns, entries }: Choice): string | undefined {
-  const hints = entries.map(readOnlyHint);
-  if (!hints.includes(true)) return "not marked readOnlyHint";
-  const doubters = columns.filter(({ implementation }, at) =>
-    hints[at] === undefined ? isLive(implementation) : hints[at] !== true,
-  );
-  return doubters.length > 0 ? `not marked readOnlyHint by ${doubters.map(({ id }) => id).join(", ")}` : undefined;
 }
 
 /** A tool's own name is never read as a glob. */

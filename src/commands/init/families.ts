@@ -1,7 +1,9 @@
+import type { Implementation } from "../../model/implementation.ts";
 import { LISTS, type Surface } from "../../model/surface.ts";
 
 export interface FamilyMember {
   id: string;
+  implementation: Implementation;
   surface: Surface;
 }
 
@@ -44,8 +46,9 @@ export function toolNamesOf(families: FamilyMember[][]): Map<string, Record<stri
   return toolNames;
 }
 
-export function withToolNames({ id, surface }: FamilyMember, toolNames: Record<string, string> = {}): FamilyMember {
+export function withToolNames(member: FamilyMember, toolNames: Record<string, string> = {}): FamilyMember {
+  const { surface } = member;
   const inSpecs = new Map<unknown, string>(Object.entries(toolNames).map(([ours, theirs]) => [theirs, ours]));
   const tools = surface.tools.map((tool) => ({ ...tool, name: inSpecs.get(tool.name) ?? tool.name ?? null }));
-  return { id, surface: { ...surface, tools } };
+  return { ...member, surface: { ...surface, tools } };
 }

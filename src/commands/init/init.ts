@@ -39,7 +39,9 @@ export async function runInit(options: InitOptions): Promise<Redacted<InitResult
   const { limits, signal } = options;
   const listed = start.connect && (await runDiff({ ...start.connect, cwd, limits, signal }));
   const columns = listed?.implementations ?? [];
-  const members = columns.flatMap(({ id, status, surface }) => (surface && status === "ran" ? { id, surface } : []));
+  const members = columns.flatMap(({ id, status, surface }) =>
+    surface && status === "ran" ? { id, implementation: implementationOf(id, start), surface } : [],
+  );
   const unreached = columns.filter(({ status }) => status === "error");
   // What the servers said has been redacted by the run, and the rest holds no value of theirs.
   const redactor = new Redactor();
@@ -80,10 +82,16 @@ export async function runInit(options: InitOptions): Promise<Redacted<InitResult
   return redactor.seal({ exitCode, written, unreached, problems, notes, next });
 }
 
+function implementationOf(id: string, { columns, found }: Start): Implementation {
+  const column = columns.find((one) => one.id === id) as Implementation;
+  const hasSecrets = found.some((one) => one.column.id === id && one.secrets.size > 0);
+  return hasSecrets ? { ...column, hasHostSecrets: true } : column;
+}
+
 function specFile(family: FamilyMember[], isAlone: boolean, folder: string, cwd: string): NewFile {
   const file = `${folder}/${(family[0] as FamilyMember).id}.yaml`;
   const { text, cases, skipped } = starterSpec(family, isAlone);
-  const summary = plural(cases, "case") + (skipped > 0 ? `; ${skipped} skipped, for tools not marked read-only` : "");
+  const summary = plural(cases, "case") + (skipped > 0 ? `; ${skipped} skipped, for tools that may write` : "");
   return { file, text: schemaComment("spec", file, cwd) + text, summary };
 }
 

@@ -44,12 +44,23 @@ describe("what init writes", () => {
     }
   });
 
-  test("is red where a port lacks a tool, even one that is never called", async () => {
-    const app = project({ "tools.json": TOOLS, "port.json": TOOLS.slice(0, 1) });
+  test("is passed by each server, and is red where one lacks a tool, even one that is never called", async () => {
+    const app = project({ "tools.json": TOOLS, "port.json": [TOOLS[0], tool("extra", true)] });
     await app.run(["init", ...flag("old"), ...flag("new", "port.json")]);
-    const { exitCode, results } = await app.run(["test"]);
-    expect(exitCode).toBe(1);
-    expect(results.cases[0].cells).toMatchObject({ old: { status: "passed" }, new: { status: "failed" } });
+    const { exitCode, stdout, results } = await app.run(["test"]);
+    expect([exitCode, results.summary.failed, results.summary.errors]).toEqual([1, 0, 0]);
+    expect(results.cases[0].cells).toMatchObject({ old: { status: "passed" }, new: { status: "passed" } });
+    for (const name of ["erase", "unmarked", "extra"]) expect(stdout).toContain(name);
+    expect((await app.run(["test", "-i", "old"])).exitCode).toBe(0);
+  });
+
+  test("takes the fullest schema, a folder where one is wanted, and one server's word that a tool reads", async () => {
+    const properties = { directory: { type: "string" } };
+    const app = project({ "tools.json": [tool("list")], "port.json": [tool("list", true, properties)] });
+    await app.run(["init", ...flag("old"), ...flag("new", "port.json")]);
+    const [{ skip, input, files }] = parse(app.read("specs/old.yaml")).tools[0].testCases;
+    expect([skip, input]).toEqual([undefined, { directory: "${sandbox}" }]);
+    expect(Object.keys(files)).toContain("a.txt");
   });
 
   test("keeps unrelated servers apart, though they share a tool's name", async () => {

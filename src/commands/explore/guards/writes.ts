@@ -1,5 +1,6 @@
 // Decides whether `--writes` could reach a user's real data.
 import { placeholderNames } from "../../../base/json/placeholders.ts";
+import { type JsonObject, member } from "../../../base/json/value.ts";
 import { separateSecrets } from "../../../config/hosts/secrets.ts";
 import { type Diagnostic, UsageError } from "../../../model/diagnostic.ts";
 import type { Implementation } from "../../../model/implementation.ts";
@@ -11,6 +12,23 @@ const MOST_NAMED = 3;
 /** Whether real data may lie behind an entry. */
 export function isLive(implementation: Implementation): boolean {
   return !implementation.disposable && whyLive(implementation) !== undefined;
+}
+
+export function readOnlyHint({ annotations }: JsonObject): unknown {
+  return member(annotations, "readOnlyHint");
+}
+
+/**
+ * One server's word that a tool only reads counts for its ports, unless one denies it or has real data at stake.
+ * `entries` are what each of the implementations lists for the tool.
+ */
+export function whyItMayWrite(implementations: Implementation[], entries: JsonObject[]): string | undefined {
+  const hints = entries.map(readOnlyHint);
+  if (!hints.includes(true)) return "not marked readOnlyHint";
+  const doubters = implementations.filter((implementation, at) =>
+    hints[at] === undefined ? isLive(implementation) : hints[at] !== true,
+  );
+  return doubters.length > 0 ? `not marked readOnlyHint by ${doubters.map(({ id }) => id).join(", ")}` : undefined;
 }
 
 /** Throws unless every entry keeps what `tools` write away from real data. */
