@@ -63,6 +63,7 @@ export function columnsOf(document: Document, entry: WrittenEntry, id: string): 
     expectedCategories: entry.expectedCategories,
     expectedToolCount: entry.expectedToolCount,
     toolNames: entry.toolNames ?? {},
+    argumentNames: argumentNamesOf(document, entry),
     watch: entry.watch,
     disposable: entry.disposable,
     source: document.place(entry),
@@ -190,6 +191,16 @@ function observersOf(document: Document, { observe = {} }: WrittenEntry, cwd: st
     return command ? [[name, command]] : [];
   });
   return commands.length > 0 ? Object.fromEntries(commands) : undefined;
+}
+
+function argumentNamesOf(document: Document, { argumentNames }: WrittenEntry): Implementation["argumentNames"] {
+  for (const names of Object.values(argumentNames ?? {})) {
+    const pairs = Object.entries(names ?? {});
+    for (const [ours, theirs] of pairs.filter(([, name], at) => pairs.findIndex((one) => one[1] === name) < at)) {
+      document.report(names, ours, `Two arguments are both sent as "${theirs}".`, "Give each a name of its own.");
+    }
+  }
+  return argumentNames;
 }
 
 function oauthOf(document: Document, { oauth }: WrittenEntry): OAuthSettings | undefined {

@@ -44,6 +44,8 @@ export interface TargetInput {
   protocol?: "auto" | OneOrMany<Revision>;
   startupTimeout?: Duration;
   toolNames?: Record<string, string>;
+  /** By tool, from an argument's name in the specs to its name on this server. */
+  argumentNames?: Record<string, Record<string, string>>;
 }
 
 export interface ImplementationInput extends TargetInput {

@@ -10,7 +10,7 @@ import { sandboxName, seedSandbox } from "./sandbox.ts";
 import { removeTree } from "./scratch.ts";
 import { SessionPool, type SharedSession } from "./shared-session.ts";
 import { snapshot } from "./snapshot.ts";
-import { StandIns } from "./stand-ins.ts";
+import { copyAsRoot, StandIns } from "./stand-ins.ts";
 import type { ColumnSession } from "./surroundings.ts";
 
 export interface AttemptHost extends CellHost {
@@ -58,7 +58,7 @@ export class Attempts {
     const path = (): string => join(root, sandboxName(testCase.id));
     const sandbox = needs.sandbox || (!shared && this.#startsInSandbox) ? path() : undefined;
     const folders: [string, string][] = sandbox ? [[sandbox, "${sandbox}"]] : [];
-    const standIns = new StandIns([...folders, [root, "${sandbox}/.."]]);
+    const standIns = new StandIns([...folders, [root, "${sandbox}/.."], ...copyAsRoot(this.#host.implementation)]);
     const cell = new Cell(testCase, this.#host, { sandbox: path, standIns, timeoutMs, onFrame });
     const client = { clientCapabilities: needs.clientCapabilities, roots: cell.roots };
     const openOwn = (): Promise<Session> =>

@@ -8,6 +8,7 @@ import { LISTS, type List, type Surface } from "../model/surface.ts";
 import { requestAllPages } from "../protocol/session/pages.ts";
 import { itemProblems } from "../protocol/shape/list-item.ts";
 import type { Fault } from "../protocol/wire/transport.ts";
+import { withSpecNames } from "./names.ts";
 
 const METHOD_NOT_FOUND = -32601;
 
@@ -71,20 +72,6 @@ function describeFailure(reply: Reply, list: List): string {
   if (reply.kind === "result") return `its result has no "${list.key}" array.`;
   if (reply.kind === "error") return `the server answered ${clip(stringifyJson(reply.error), 200)}`;
   return reply.kind === "input-required" ? "the server asked for input." : reply.message;
-}
-
-/** A result of `tools/list`, with each renamed tool under the name that the specs use. */
-export function withSpecNames(result: Json, { toolNames }: Implementation): Json {
-  const renames = Object.entries(toolNames);
-  if (renames.length === 0 || !isObject(result) || !Array.isArray(result.tools)) return result;
-  const specNames = new Map<Json | undefined, string>(renames.map(([inSpecs, onServer]) => [onServer, inSpecs]));
-  // A tool that bears a spec's name, while that name stands for another, must not pass for it.
-  for (const [inSpecs] of renames) if (!specNames.has(inSpecs)) specNames.set(inSpecs, `${inSpecs} (shadowed)`);
-  const rename = (tool: Json): Json => {
-    const name = specNames.get(member(tool, "name"));
-    return name !== undefined && isObject(tool) ? { ...tool, name } : tool;
-  };
-  return { ...result, tools: result.tools.map(rename) };
 }
 
 export function toolsByName(tools: JsonObject[]): Map<Json | undefined, JsonObject> {

@@ -17,7 +17,7 @@ import { ListError, type ListingContext, readList, readSurface, toolsByName } fr
 import type { RunContext } from "./context.ts";
 import { NO_CAPABILITIES } from "./needs.ts";
 import { RestartLimit } from "./restart-limit.ts";
-import { StandIns } from "./stand-ins.ts";
+import { copyAsRoot, StandIns } from "./stand-ins.ts";
 import { type ColumnSession, type Surroundings, SurroundingsMaker } from "./surroundings.ts";
 
 export type Connect = (implementation: Implementation, warn: (warning: Warning) => void) => Connector;
@@ -42,6 +42,8 @@ export class Column implements AttemptHost {
     this.implementation = implementation;
     this.context = context;
     this.#result = { id, name, language, status: "ran", transport, warnings: [], expectedCategories };
+    const { earlier } = implementation;
+    if (earlier) this.#result.earlier = { of: earlier.of, commit: earlier.commit };
     this.connector = connect(implementation, (warning) => this.warn(warning));
     this.surroundings = new SurroundingsMaker(implementation, this);
     this.attempts = new Attempts(this);
@@ -72,7 +74,7 @@ export class Column implements AttemptHost {
       const { protocolVersion, serverInfo } = session.server;
       Object.assign(this.#result, { protocolVersion, serverInfo });
       const surface = await readSurface(session, this.#listing());
-      const standIns = new StandIns([[sharedRoot, "${sandbox}"]]);
+      const standIns = new StandIns([[sharedRoot, "${sandbox}"], ...copyAsRoot(this.implementation)]);
       standIns.addAddresses(session.surroundings?.upstreams?.addresses);
       this.#result.surface = standIns.json(surface as Json) as Surface;
       if (probes) await (await import("./upstreams/probe.ts")).probeHosts(this, session, surface.tools, sharedRoot);
@@ -93,8 +95,9 @@ export class Column implements AttemptHost {
   /** Records that it could not be built, started or reached. An optional entry with no toolchain is skipped. */
   fail(diagnosis: Diagnosis): void {
     if (this.context.signal.aborted) return;
+    const fix = this.server || diagnosis.toolchainMissing ? undefined : this.implementation.earlier?.fix;
     const status = this.implementation.optional && diagnosis.toolchainMissing && !this.server ? "skipped" : "error";
-    if (this.#result.status !== status) this.#result.diagnosis = diagnosis;
+    if (this.#result.status !== status) this.#result.diagnosis = fix ? { ...diagnosis, fix } : diagnosis;
     this.#result.status = status;
     if (!this.server) this.context.emit({ type: "implementation-changed", implementation: this.id, phase: status });
   }

@@ -1,3 +1,4 @@
+import { member } from "../base/json/value.ts";
 import { plural } from "../base/text/words.ts";
 import type { Specs } from "../model/case.ts";
 import type { Column } from "./column.ts";
@@ -10,6 +11,17 @@ export function checkEntry(column: Column, tools: Specs["tools"]): void {
   if (expectedToolCount !== undefined && listed.length !== expectedToolCount) {
     const message = `It lists ${plural(listed.length, "tool")}, but expectedToolCount is ${expectedToolCount}.`;
     column.warn({ code: "tool-count", message });
+  }
+  for (const [tool, names] of Object.entries(column.implementation.argumentNames ?? {})) {
+    const schema = column.listedTool(tool)?.inputSchema;
+    const properties = member(schema, "properties");
+    // A schema without `properties` of its own may take any name.
+    const unknown = Object.entries(names).find(
+      ([ours]) => !schema || (properties && member(properties, ours) === undefined),
+    );
+    if (!unknown) continue;
+    const message = `argumentNames sends "${unknown[0]}" of ${tool} as "${unknown[1]}", which it does not list.`;
+    column.warn({ code: "argument-names", message });
   }
   const lacking = expectedCategories.filter((category) => {
     const members = tools.filter((tool) => tool.category === category);

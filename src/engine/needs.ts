@@ -56,9 +56,12 @@ function mentionsSandbox(value: Json): boolean {
 export type Verdict = Pick<CellResult, "status" | "reason" | "message">;
 
 /** Why the spec keeps a case from an implementation, if it does. */
-export function exclusionOf({ skip, skipFor, onlyFor }: Case, { id, entryId }: Implementation): Verdict | undefined {
+export function exclusionOf(
+  { skip, skipFor, onlyFor }: Case,
+  { id, entryId, earlier }: Pick<Implementation, "id" | "entryId" | "earlier">,
+): Verdict | undefined {
   if (skip !== undefined) return { status: "skipped", reason: "skip", message: skip };
-  const names = (ids: string[]): boolean => ids.includes(id) || ids.includes(entryId);
+  const names = (ids: string[]): boolean => ids.includes(earlier?.of ?? id) || ids.includes(entryId);
   if ((skipFor && names(skipFor)) || (onlyFor && !names(onlyFor))) {
     return { status: "skipped", reason: "not-for-implementation" };
   }
@@ -67,7 +70,7 @@ export function exclusionOf({ skip, skipFor, onlyFor }: Case, { id, entryId }: I
 
 export function unmetRequirement(
   { requires }: Case,
-  { transport }: Implementation,
+  { transport }: Pick<Implementation, "transport">,
   { capabilities, protocolVersion }: ServerDescription,
 ): Verdict | undefined {
   if (!requires) return undefined;
@@ -97,16 +100,17 @@ export function missingUpstream({ upstream, steps }: Case, { upstreams }: Implem
   return error(`A route is for the upstream "${unknown}", which the entry does not use. ${suggest(unknown, names)}`);
 }
 
-/** A tool that is not listed fails its cell, unless the entry expects nothing of its category. */
+/** A tool that is not listed fails its cell, unless the entry expects nothing of its category or is of an earlier commit. */
 export function missingTool(
   name: Json | undefined,
   { category }: Pick<Case, "category">,
   implementation: Implementation,
 ): Verdict {
-  const { expectedCategories, toolNames } = implementation;
+  const { expectedCategories, toolNames, earlier } = implementation;
   if (category !== undefined && expectedCategories?.includes(category) === false) {
     return { status: "skipped", reason: "category", message: `${category} is not among its expectedCategories.` };
   }
+  if (earlier) return { status: "skipped", reason: "new-tool", message: `It had no tool "${name}" at ${earlier.ref}.` };
   const sought = member(toolNames, String(name)) ?? name;
   return { status: "failed", reason: "missing-tool", message: `The server does not list the tool "${sought}".` };
 }

@@ -8,7 +8,7 @@ import type { Limits } from "../model/limits.ts";
 import type { Reply, RequestOptions, Session } from "../model/session.ts";
 import { onAbort, setDeadline } from "../process/wait.ts";
 import { requestAllPages } from "../protocol/session/pages.ts";
-import { withSpecNames } from "./catalog.ts";
+import { withServerNames, withSpecNames } from "./names.ts";
 
 export interface Performer {
   session: Session;
@@ -65,7 +65,7 @@ export async function perform(step: Step, params: JsonObject | undefined, perfor
       if (progress.push(report) === action.cancel?.afterProgress) canceller?.cancel();
     };
   }
-  const sent = action.method === "tools/call" ? withServerName(params, performer.implementation) : params;
+  const sent = action.method === "tools/call" ? withServerNames(params, performer.implementation) : params;
   const reply = await (action.allPages
     ? requestAllPages(session, action.method, sent, options, limits)
     : session.request(action.method, sent, options));
@@ -76,11 +76,6 @@ export async function perform(step: Step, params: JsonObject | undefined, perfor
 
 function headerTexts(headers: JsonObject): Record<string, string | null> {
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, value === null ? null : `${value}`]));
-}
-
-function withServerName(params: JsonObject | undefined, { toolNames }: Implementation): JsonObject | undefined {
-  const name = typeof params?.name === "string" ? member(toolNames, params.name) : undefined;
-  return name === undefined ? params : { ...params, name };
 }
 
 function cancelWhen(

@@ -4,9 +4,15 @@ import { embeddedJson } from "../base/json/parse.ts";
 import { jsonEquals, stringifyJson } from "../base/json/stringify.ts";
 import { entriesOf, isNumber, isObject, type Json, mapStrings, objectFrom } from "../base/json/value.ts";
 import { escapePattern } from "../base/text/pattern.ts";
+import type { Implementation } from "../model/implementation.ts";
 
 const SCRATCH_MARK = "mcp-rigor-";
 const SHORTEST_UNMISTAKABLE = 8;
+
+/** An earlier commit runs in a copy, whose path is no change to the server. */
+export function copyAsRoot({ earlier }: Implementation): [path: string, standIn: string][] {
+  return earlier ? [[earlier.copy, earlier.root]] : [];
+}
 
 /** Puts placeholders back for what must differ between columns: the sandbox's path and opaque captures. */
 export class StandIns {

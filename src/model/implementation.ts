@@ -58,6 +58,10 @@ export interface Implementation {
   expectedToolCount?: number;
   /** From the name in the specs to this server's name. */
   toolNames: Record<string, string>;
+  /** By the tool's name in the specs: from an argument's name there to this server's. */
+  argumentNames?: Record<string, Record<string, string>>;
+  /** Present in a column that `--against git:REF` added. */
+  earlier?: Earlier;
   /** Globs under `cwd` that `--watch` follows. */
   watch?: string[];
   /** Its data may be changed, so `explore --writes` may call any tool. */
@@ -67,6 +71,21 @@ export interface Implementation {
   source?: SourcePlace;
   /** Present where it was read from a host's file. */
   hostEntry?: HostEntry;
+}
+
+/** Where an entry runs as it was at an earlier commit. */
+export interface Earlier {
+  /** The id of today's column. */
+  of: string;
+  ref: string;
+  commit: string;
+  /** The repository's folder, and that of the commit's copy. */
+  root: string;
+  copy: string;
+  /** The builds to try in turn. Undefined stands for none. */
+  builds: (BuildStep | undefined)[];
+  /** What to add to the entry, should it not build or start. */
+  fix: string;
 }
 
 export interface HostEntry {

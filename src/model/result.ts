@@ -41,6 +41,7 @@ export type CellReason =
   | "requires"
   | "toolchain-missing"
   | "not-recorded"
+  | "new-tool"
   | "bail"
   | "interrupted";
 
@@ -126,6 +127,8 @@ export interface Difference {
   known?: true;
   /** Under `explore`: another case is about this difference, which this one only meets on its way. */
   incidental?: true;
+  /** The item of the surface, such as `tool/read_file`, where this difference of a list is told and excused. */
+  repeats?: string;
   /** What the eye would miss: code points that look alike, or where two long texts part. */
   hint?: string;
   /** A text diff from the first side to the second, in the form of `Mismatch.diff`. */
@@ -223,6 +226,8 @@ export interface ImplementationResult {
   startupMs?: number;
   warnings: Warning[];
   expectedCategories?: string[];
+  /** In a column that `--against git:REF` added: the id of today's column, and the commit. */
+  earlier?: { of: string; commit: string };
   surface?: Surface;
   /** Cases that pass and that no difference counts against, of those that ran. Rounded down; known ones are not at parity. */
   parityPercent?: number;

@@ -21,6 +21,11 @@ export function listOf(method: string): List | undefined {
   return LISTS.find((list) => list.method === method);
 }
 
+/** The path in a list's result of a place in one of its items. */
+export function pathInList({ key, identity }: List, name: string, path: string): string {
+  return `$.${key}[?(@.${identity} == ${JSON.stringify(name)})]${path.slice(1)}`;
+}
+
 /** What a server lists, all pages joined. Tools have the names that the specs use. */
 export type Surface = Record<List["key"], JsonObject[]> & {
   capabilities: JsonObject;

@@ -3,6 +3,7 @@ import type { Scratch } from "../engine/scratch.ts";
 import type { Case } from "../model/case.ts";
 import type { CaseResult } from "../model/result.ts";
 import { isNewFailure } from "../model/standing.ts";
+import { callsList } from "./baseline/list-cases.ts";
 import { HeldAnswers, type WaitingAnswer } from "./held.ts";
 import type { CaseHead, Entry, Judge } from "./judge.ts";
 
@@ -70,7 +71,8 @@ export class CaseCollector implements CellSink {
       for (const cell of Object.values(result.cells))
         if (cell.status === "passed" && cell.stderr) cell.stderr = undefined;
     }
-    if (bail && result.parity === "diverge" && !result.known) this.stopped = true;
+    // An entry for the surface may yet excuse a list.
+    if (bail && result.parity === "diverge" && !result.known && !callsList(result)) this.stopped = true;
     onCase(result, testCase);
   }
 }

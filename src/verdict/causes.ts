@@ -13,7 +13,9 @@ interface Member {
 export function causesOf(cases: readonly CaseResult[], explored = false): Cause[] {
   const members = cases.flatMap((owner) =>
     owner.differences.flatMap((difference, index): Member[] =>
-      difference.kind === "more" || isEcho(difference, owner) ? [] : [{ owner, difference, index }],
+      difference.kind === "more" || difference.repeats || isEcho(difference, owner)
+        ? []
+        : [{ owner, difference, index }],
     ),
   );
   if (explored) return exploredCauses(members);

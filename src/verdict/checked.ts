@@ -15,14 +15,16 @@ export interface Checked {
 export const CASES: Checked = {
   parityOf: "cases",
   emptinessOf({ implementations, cases }) {
-    const recorded = implementations.filter(({ status }) => status === "recorded").map(({ id }) => id);
-    if (recorded.length === 0) {
+    const added = implementations.filter(({ status, earlier }) => status === "recorded" || earlier).map(({ id }) => id);
+    if (added.length === 0) {
       const ran = cases.some(({ cells }) => Object.values(cells).some(({ status }) => status !== "skipped"));
       return ran ? undefined : "Everything was skipped.";
     }
     const meets = (ids: string[]): boolean =>
-      ids.some((id) => recorded.includes(id)) && ids.some((id) => !recorded.includes(id));
-    return cases.some(({ groups }) => meets(groups.flat())) ? undefined : "No case was compared with the recorded run.";
+      ids.some((id) => added.includes(id)) && ids.some((id) => !added.includes(id));
+    if (cases.some(({ groups }) => meets(groups.flat()))) return undefined;
+    const isEarlier = implementations.some(({ earlier }) => earlier);
+    return `No case was compared with the ${isEarlier ? "earlier commit" : "recorded run"}.`;
   },
 };
 

@@ -15,7 +15,8 @@ import { parityPercentOf, toolsOf } from "./progress.ts";
 /** Draws every verdict from what a run found out. */
 export function fold(record: RunRecord, checked: Checked): RunResult {
   const summary = summaryOf(record);
-  const stale = staleEntries(record);
+  // An accepted change is in the base of the next one, whose author should not have to remove its entry.
+  const stale = record.implementations.some(({ earlier }) => earlier) ? [] : staleEntries(record);
   const problems = problemsOf(record, checked, summary, stale);
   const exitCode = problems[0]?.exitCode ?? EXIT.passed;
   return {

@@ -14,6 +14,8 @@ import type { CompareRules } from "../model/rules.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { AppliedBaseline } from "./baseline/applied.ts";
 import { excuseCase, excuseFailure } from "./baseline/case.ts";
+import { callsList } from "./baseline/list-cases.ts";
+import { type EarlierIds, withChangedWording } from "./earlier.ts";
 import { withNoise } from "./noise.ts";
 import { addWording } from "./wording.ts";
 
@@ -36,6 +38,7 @@ export interface Entry {
 
 export interface JudgeOptions {
   reference?: string;
+  earlier?: EarlierIds;
   limits: Limits;
   redactor: Redactor;
   appliedBaseline: AppliedBaseline;
@@ -56,14 +59,16 @@ export class Judge {
 
   /** `entries` are in the order of the columns. They are left as they are. */
   judge(head: CaseHead, entries: readonly Entry[]): CaseResult {
-    const { reference, limits, redactor, appliedBaseline } = this.#options;
+    const { reference, earlier, limits, redactor, appliedBaseline } = this.#options;
     const steps = head.steps.map(({ compare }) => compare ?? NO_RULES);
     const rules: CaseRules = { steps, files: head.compare ?? NO_RULES, limitMs: limits.checkMs };
     const options = { rules, reference, redact: redactor.name };
     const columnAnswers = this.#columnAnswersOf(entries);
     const cells: Record<string, CellResult> = {};
     for (const entry of entries) cells[entry.id] = Object.assign({}, entry.cell, this.#noiseIn(entry, options));
-    const comparison = withNoise(compareAnswers(columnAnswers, options), cells, reference);
+    const plain = compareAnswers(columnAnswers, options);
+    const worded = earlier?.size ? withChangedWording(plain, columnAnswers, earlier, options) : plain;
+    const comparison = withNoise(worded, cells, reference);
     const stored: { answer: Answer; key: string }[] = [];
     for (const { id, shown } of columnAnswers) {
       const twin = stored.find(({ answer }) => isWrittenAlike(answer, shown));
@@ -82,7 +87,8 @@ export class Judge {
     if (masked.length > 0) result.masked = [...new Set(masked)].sort();
     if (entries.some(({ id }) => cells[id]?.flaky)) result.flaky = true;
     excuseCase(appliedBaseline, result, comparison, redactor.name);
-    if (differences.length > MOST_DIFFERENCES) result.differences = shortened(differences);
+    // Those of a list are yet to be matched with the surface's.
+    if (differences.length > MOST_DIFFERENCES && !callsList(head)) result.differences = shortened(differences);
     return result;
   }
 

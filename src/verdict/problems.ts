@@ -45,7 +45,10 @@ function failuresOf(record: RunRecord, summary: Summary, stale: number[]): (stri
   const differing = surface.filter((item) => item.differences.some((one) => !one.known && failsRun(item, one, strict)));
   const failed = (level: string): number =>
     checks.filter((check) => check.status === "fail" && !check.known && check.level === level).length;
-  const unknown = summary.diverge - summary.knownDivergences;
+  // What a list repeats of the surface is counted there.
+  const unknown = cases.filter(({ differences }) =>
+    differences.some(({ known, repeats }) => !known && !repeats),
+  ).length;
   const why = strict ? "--strict" : "validate";
   return [
     count(failing, "cell did not pass.", "cells did not pass."),

@@ -12,7 +12,9 @@ import { splitOf } from "../model/sides.ts";
 import { LISTS, type Surface } from "../model/surface.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { AppliedBaseline } from "./baseline/applied.ts";
+import { callsList, finishListCase, repeatsOf } from "./baseline/list-cases.ts";
 import { excuseSurface } from "./baseline/surface.ts";
+import { isGone } from "./earlier.ts";
 import { refuseHidden, surfaceRedactor } from "./redacted-surface.ts";
 
 interface SurfaceSetting extends Pick<RunRecord, "reference" | "strict"> {
@@ -33,12 +35,15 @@ const USES: Record<string, [kind: string, key: string]> = {
   "resources/read": ["resource", "uri"],
 };
 
-/** Compares what the columns list. An item that was used is under test, and with `everything` each one is. */
+/**
+ * Compares what the columns list. An item that was used is under test, and with `everything` each one is. So is one
+ * that a list among the answers to `cases` differs in, and that difference is marked as a repeat.
+ */
 export function judgeSurface(
   run: SurfaceSetting,
   implementations: readonly ImplementationResult[],
   uses: readonly Use[],
-  everything = false,
+  { everything, cases = [] }: { everything?: boolean; cases?: readonly CaseResult[] } = {},
 ): SurfaceResult[] {
   const { appliedBaseline, redactor } = run;
   const columns = implementations.filter(
@@ -51,7 +56,8 @@ export function judgeSurface(
     surface: redactDistinctly(surface as Json, id) as Surface,
   }));
   const usesByItem = new Map(splitOf(uses, ({ item }) => item).map((same) => [redactor.name(same[0].item), same]));
-  return compareSurfaces(surfaces, run.reference).map((whole) => {
+  const listCases = cases.filter((one) => one.parity === "diverge" && callsList(one));
+  const items = compareSurfaces(surfaces, run.reference).map((whole) => {
     const own = usesByItem.get(`${whole.kind}/${whole.name}`) ?? [];
     const isSpared = (id: string): boolean =>
       own.some(({ by }) => by === id) && own.every(({ by, skipped }) => by !== id || skipped);
@@ -67,11 +73,19 @@ export function judgeSurface(
       found = compareLists(list, lists, run.reference)[0] ?? whole;
     }
     found = { ...found, differences: found.differences.map((one) => refuseHidden(whole.name, one)) };
-    const underTest = everything || own.some(({ skipped }) => !skipped);
-    const item: SurfaceResult = redactor.seal(underTest ? { ...found, underTest: true } : found);
+    const item: SurfaceResult = redactor.seal(found);
+    const repeats = repeatsOf(item, listCases);
+    const isUsed = own.some(({ skipped }) => !skipped) || repeats.some(([{ known }]) => !known);
+    if (everything || isUsed || (item.kind === "tool" && isGone(item.name, columns))) item.underTest = true;
     excuseSurface(appliedBaseline, item, (difference) => failsRun(item, difference, run.strict));
+    for (const [repeat, original] of repeats) {
+      repeat.repeats = `${item.kind}/${item.name}`;
+      if (original.known) repeat.known = true;
+    }
     return item;
   });
+  for (const one of listCases) finishListCase(appliedBaseline, one, redactor.name(one.id));
+  return items;
 }
 
 /** Whether a difference of surface fails the run, unless the baseline knows it. */

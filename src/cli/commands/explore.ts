@@ -22,6 +22,7 @@ export function addExplore(program: Command): void {
     )
     .option("--exclude-tools <names...>", "not these tools, by name or glob", list)
     .option("--writes", "also call the tools that are not read-only")
+    .option("--against <git:ref>", "compare with an earlier commit too")
     .option("--seed <n>", "the same seed gives the same inputs (default: a random one)", wholeNumber(0))
     .option("--runs <n>", "inputs for each tool (default: 200)", wholeNumber(1))
     .option("--budget <time>", "for the whole search, such as 90s or 5m (default: 60s)", milliseconds)

@@ -63,7 +63,12 @@ export async function builtColumns(
     if (problem)
       column.fail({ stage: "start", message: describeDiagnostic({ ...problem, fix: undefined }), fix: problem.fix });
   }
-  await buildColumns(columns, options.parallelImpls);
+  const earlier = columns.filter(({ implementation }) => implementation.earlier);
+  await buildColumns(
+    columns.filter((column) => !earlier.includes(column)),
+    options.parallelImpls,
+  );
+  if (earlier.length > 0) run.notes.push(...(await (await import("./earlier/builds.ts")).buildEarlier(earlier)));
   return columns;
 }
 

@@ -18,6 +18,7 @@ export interface Project {
   cwd: string;
   registry: Registry;
   limits: Limits;
+  notes?: string[];
 }
 
 export const NO_REGISTRY: Diagnostic = {

@@ -17,6 +17,7 @@ import type { Redactor } from "../../secrets/redactor.ts";
 import { AppliedBaseline } from "../../verdict/baseline/applied.ts";
 import { excuseCheck } from "../../verdict/baseline/check.ts";
 import type { Checked } from "../../verdict/checked.ts";
+import type { EarlierIds } from "../../verdict/earlier.ts";
 import { fold, withError } from "../../verdict/fold.ts";
 import { Judge } from "../../verdict/judge.ts";
 import { withSkipsRefused } from "../../verdict/skips.ts";
@@ -40,6 +41,7 @@ export interface Setup {
   columns: string[];
   /** The side of a difference that gets no baseline entry, where there is no reference. */
   leader?: string;
+  earlier?: EarlierIds;
   notes?: string[];
 }
 
@@ -64,7 +66,7 @@ export async function perform(
   options: RunOptions,
   work: (run: Run) => Promise<Findings>,
 ): Promise<RunResult> {
-  const { command, checked, cwd, limits, redactor, strict, reference, baseline, columns, leader } = setup;
+  const { command, checked, cwd, limits, redactor, strict, reference, baseline, columns, leader, earlier } = setup;
   const [startedAt, start] = [new Date().toISOString(), performance.now()];
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
@@ -88,8 +90,9 @@ export async function perform(
     columns,
     updating: options.updateBaseline,
     leader: reference ?? leader,
+    earlier,
   });
-  const judge = new Judge({ reference, limits, redactor, appliedBaseline });
+  const judge = new Judge({ reference, earlier, limits, redactor, appliedBaseline });
   const run: Run = { ...setup, context, appliedBaseline, judge, notes: [...(setup.notes ?? [])], errors: [] };
 
   let findings: Findings;

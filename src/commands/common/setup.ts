@@ -2,6 +2,7 @@ import type { Specs } from "../../model/case.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { RunRecord } from "../../model/result.ts";
 import type { Checked } from "../../verdict/checked.ts";
+import { earlierIn } from "../../verdict/earlier.ts";
 import { openBaseline } from "./baseline-file.ts";
 import type { ProjectOptions } from "./options.ts";
 import { defaultBaselineOf, type Project, referenceOf } from "./project.ts";
@@ -24,7 +25,7 @@ export async function setUp(
   options: ProjectOptions,
   selection: Selection,
 ): Promise<Setup> {
-  const { cwd, limits, registry } = project;
+  const { cwd, limits, registry, notes = [] } = project;
   const { checked, selected, specs, recorded = [] } = selection;
   const ids = selected.map(({ id }) => id);
   const named = options.baseline ?? registry.baseline;
@@ -45,9 +46,10 @@ export async function setUp(
     baseline,
     columns,
     leader: recorded[0],
+    earlier: earlierIn(selected),
     notes:
       baseline && !named
-        ? [`Name ${baseline.file} as \`baseline\` in the registry, or with --baseline, to use it.`]
-        : [],
+        ? [...notes, `Name ${baseline.file} as \`baseline\` in the registry, or with --baseline, to use it.`]
+        : notes,
   };
 }

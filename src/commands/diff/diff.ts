@@ -2,7 +2,7 @@ import { checkEntry } from "../../engine/entry.ts";
 import type { RunResult } from "../../model/result.ts";
 import { SURFACE } from "../../verdict/checked.ts";
 import { judgeSurface } from "../../verdict/surface.ts";
-import { recordingFor } from "../common/against.ts";
+import { recordingFor, withEarlier } from "../common/against.ts";
 import { builtColumns, forEachColumn } from "../common/columns.ts";
 import type { DiffOptions } from "../common/options.ts";
 import { loadProject, selectColumns, serversOf } from "../common/project.ts";
@@ -12,8 +12,12 @@ import { setUp } from "../common/setup.ts";
 
 /** Compares what the servers list. It needs no specs, and calls no tool. */
 export async function runDiff(options: DiffOptions = {}): Promise<RunResult> {
-  const project = await loadProject(options);
-  const selected = selectColumns(serversOf(project), options.implementations);
+  const loaded = await loadProject(options);
+  const { project, selected } = await withEarlier(
+    loaded,
+    selectColumns(serversOf(loaded), options.implementations),
+    options,
+  );
   checkEnvironment(selected);
   const recording = await recordingFor(project, options, selected, "surface");
   const setup = await setUp("diff", project, options, { checked: SURFACE, selected, recorded: recording?.ids });
@@ -24,6 +28,6 @@ export async function runDiff(options: DiffOptions = {}): Promise<RunResult> {
       checkEntry(column, []);
     });
     const implementations = [...columns.map(({ result }) => result), ...(recording?.columnsAfter([]) ?? [])];
-    return { implementations, surface: judgeSurface(run, implementations, [], true) };
+    return { implementations, surface: judgeSurface(run, implementations, [], { everything: true }) };
   });
 }

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type { Specs } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { ArgumentHints, Implementation } from "../../model/implementation.ts";
+import { withEarlier } from "../common/against.ts";
 import type { ExploreOptions } from "../common/options.ts";
 import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf } from "../common/project.ts";
 import { checkEnvironment } from "../common/secrets.ts";
@@ -25,9 +26,17 @@ const NO_SPECS: Specs = { cases: [], targets: [], tools: [], explore: {}, files:
 export async function planExplore(options: ExploreOptions): Promise<ExplorePlan> {
   const { seed = randomInt(1_000_000), runs = DEFAULT_RUNS, budgetMs = DEFAULT_BUDGET_MS, tools, timeoutMs } = options;
   checkNumbers({ seed: [seed, 0], runs: [runs, 1], budgetMs: [budgetMs, 1] });
-  const project = await loadProject(options);
-  const { compare } = project.registry;
-  const selected = selectColumns(serversOf(project), options.implementations);
+  if (options.against?.startsWith("git:") === false) {
+    const message = "explore cannot compare with a stored run, which holds no answers to new inputs.";
+    throw new UsageError({ message, fix: "Name a commit, as in --against git:main." });
+  }
+  const loaded = await loadProject(options);
+  const today = selectColumns(serversOf(loaded), options.implementations);
+  const { project, selected } = await withEarlier(loaded, today, options);
+  // The search has one set of rules for all columns, and two languages never word their errors alike.
+  const countsWording = options.against !== undefined && today.length === 1;
+  const { compare: own } = project.registry;
+  const compare = countsWording ? { ...own, errorText: own?.errorText ?? true } : own;
   const specs = await specsOf(project, options.specs);
   checkEnvironment(selected);
   const save =

@@ -5,6 +5,7 @@ import { DEFAULT_LIMITS, type Limits } from "../../model/limits.ts";
 import type { RunResult } from "../../model/result.ts";
 import { Redactor } from "../../secrets/redactor.ts";
 import { CASES, CHECKS, type Checked, SURFACE } from "../../verdict/checked.ts";
+import { earlierIn } from "../../verdict/earlier.ts";
 import { joinCases, joinChecks, joinColumns } from "../../verdict/merge/join.ts";
 import { hasCases, refusalsOf } from "../../verdict/merge/refusals.ts";
 import { readAllResults, type StoredRun } from "../../verdict/read.ts";
@@ -31,6 +32,10 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
   ];
   const implementations = joinColumns(runs, columns);
   const ids = implementations.map(({ id }) => id);
+  const earlier = earlierIn(implementations);
+  // A job of one server takes its earlier commit as the reference, which says nothing of the other jobs.
+  const referenceIn = ({ reference = "" }: RunResult): string | undefined =>
+    earlier.size > 1 && earlier.has(reference) ? undefined : reference || undefined;
   const isMixed = results.some(({ command }) => command !== lead.command);
   const setup: Setup = {
     command: isMixed || lead.command === "test" ? "merge" : lead.command,
@@ -41,11 +46,12 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
     strict: options.strict === true || results.some(({ strict }) => strict),
     reference: referenceOf(
       options.reference,
-      options.reference ?? registry?.reference ?? agreed(runs, "reference", (one) => one.reference),
+      options.reference ?? registry?.reference ?? agreed(runs, "reference", referenceIn),
       ids,
     ),
     baseline: await baselineOf(runs, options, { cwd, limits }),
     columns,
+    earlier,
     leader: implementations.find(({ status }) => status === "recorded")?.id,
   };
   const keeps = ({ result }: StoredRun): boolean =>
@@ -64,13 +70,13 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
     return {
       implementations,
       cases,
-      surface: judgeSurface(run, implementations, usesOf(cases), hasDiff),
+      surface: judgeSurface(run, implementations, usesOf(cases), { cases, everything: hasDiff }),
       checks: joinChecks(runs, isMixed),
       selection: lead.selection && { ...lead.selection, shard: undefined, columns },
       partial: results.some(({ partial, selection }) => selection?.filtered ?? partial) || undefined,
       rerun: rerunOn(
         lead.rerun,
-        implementations.flatMap(({ id, status }) => (status === "ran" ? id : [])),
+        implementations.flatMap(({ id, status }) => (status === "ran" && !earlier.has(id) ? id : [])),
       ),
       startedAt: new Date(start).toISOString(),
       durationMs: end - start,

@@ -4,7 +4,7 @@ import type { Case, Specs } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { Recording } from "../../verdict/recorded/recording.ts";
-import { recordingFor } from "../common/against.ts";
+import { recordingFor, withEarlier } from "../common/against.ts";
 import type { MatrixOptions } from "../common/options.ts";
 import {
   loadProject,
@@ -34,9 +34,9 @@ export interface Plan {
 
 /** Reads everything that `test` needs, and starts nothing. Rejects with a `UsageError`. */
 export async function planMatrix(options: MatrixOptions): Promise<Plan> {
-  const project = await loadProject(options);
-  const servers = serversOf(project);
-  const specs = await loadProjectSpecs(project, options.specs).catch((error) => {
+  const loaded = await loadProject(options);
+  const servers = serversOf(loaded);
+  const specs = await loadProjectSpecs(loaded, options.specs).catch((error) => {
     throw servers.length === 0 && !options.specs?.length ? new UsageError(NO_REGISTRY) : error;
   });
   const chosen = selectCases(specs, options);
@@ -50,13 +50,19 @@ export async function planMatrix(options: MatrixOptions): Promise<Plan> {
 
   const candidates = selectColumns([...servers, ...specs.targets], options.implementations);
   const isTarget = (id: string): boolean => specs.targets.some((target) => target.id === id);
-  const shared = needsRegistry ? candidates.map(({ id }) => id).filter((id) => !isTarget(id)) : [];
-  const columnsOf = ({ target }: Case): string[] =>
-    target === undefined ? shared : candidates.some(({ id }) => id === target) ? [target] : [];
-  const selected = candidates.filter(({ id }) => shared.includes(id) || chosen.some(({ target }) => target === id));
-  if (selected.length === 0) {
+  const today = candidates.filter(({ id }) =>
+    isTarget(id) ? chosen.some(({ target }) => target === id) : needsRegistry,
+  );
+  if (today.length === 0) {
     throw new UsageError({ message: "No selected case runs on a selected implementation.", fix: "Leave out -i." });
   }
+  const { project, selected } = await withEarlier(loaded, today, options);
+  const idsByTarget = new Map<string | undefined, string[]>();
+  for (const { id, earlier } of selected) {
+    const target = isTarget(earlier?.of ?? id) ? (earlier?.of ?? id) : undefined;
+    idsByTarget.set(target, [...(idsByTarget.get(target) ?? []), id]);
+  }
+  const columnsOf = ({ target }: Case): string[] => idsByTarget.get(target) ?? [];
   const positions = options.shard && shardOf(chosen, options.shard);
   const cases = positions?.map((position) => chosen[position] as Case) ?? chosen;
   checkEnvironment(selected, specs, cases);

@@ -99,7 +99,7 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
   return {
     implementations,
     cases: judged,
-    surface: judgeSurface(run, implementations, usesOf(judged)),
+    surface: judgeSurface(run, implementations, usesOf(judged), { cases: judged }),
     selection,
     partial: isPartial(selection),
     rerun: rerunOf(options),

@@ -1,20 +1,22 @@
-import { readFile, rm, stat, writeFile } from "node:fs/promises";
+import { readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const RETRY_MS = 25;
-/** No edit takes this long, so an older lock was left behind, perhaps on another machine. */
+/** A holder renews its lock, so an older one was left behind, perhaps on another machine. */
 const ABANDONED_MS = 60_000;
 
-/** Runs `work` while no other process does so under this lock. A lock whose holder died is taken over. */
-export async function withLock<T>(lock: string, work: () => Promise<T>): Promise<T> {
+/** Runs `work` while no other process does so under this lock. A lock whose holder died is taken over. An abort ends the wait. */
+export async function withLock<T>(lock: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   while (!(await take(lock))) {
     if (await isAbandoned(lock)) await rm(lock, { force: true });
-    else await sleep(RETRY_MS);
+    else await sleep(RETRY_MS, undefined, { signal });
   }
+  const renewing = setInterval(() => utimes(lock, new Date(), new Date()).catch(() => {}), ABANDONED_MS / 4);
   try {
     return await work();
   } finally {
+    clearInterval(renewing);
     await rm(lock, { force: true });
   }
 }

@@ -9,6 +9,8 @@ export interface AppliedBaselineOptions {
   updating?: boolean;
   /** The side of a difference that gets no entry, where there is no reference. */
   leader?: string;
+  /** From the id of each earlier column to that of today's. */
+  earlier?: ReadonlyMap<string, string>;
 }
 
 /** A baseline while it is applied. Entries are known by their index. */
@@ -71,7 +73,10 @@ export class Page {
   /** Adds an entry, where the baseline is being updated. */
   propose(id: string, key: keyof EntrySubject, details: Omit<BaselineEntry, "implementation">): boolean {
     if (!this.appliedBaseline.options.updating) return false;
-    const entry = { implementation: literalGlob(id), [key]: literalGlob(this.subject[key] ?? ""), ...details };
+    // The next run may name another commit.
+    const today = this.appliedBaseline.options.earlier?.get(id);
+    const implementation = today === undefined ? literalGlob(id) : `${literalGlob(today)}@*`;
+    const entry = { implementation, [key]: literalGlob(this.subject[key] ?? ""), ...details };
     this.#indexes.set(entry, this.appliedBaseline.add(entry));
     return this.use([entry]);
   }

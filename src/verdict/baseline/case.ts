@@ -14,7 +14,13 @@ type Redact = (text: string) => string;
 
 // These say nothing of the case itself, so no entry excuses them, and they make none stale.
 const SET_UP_FAULTS: (CellReason | undefined)[] = ["not-started", "given-up", "lost", "sandbox", "upstream", "observe"];
-const SKIPPED_BY_SPEC: (CellReason | undefined)[] = ["skip", "not-for-implementation", "category", "requires"];
+const SKIPPED_BY_SPEC: (CellReason | undefined)[] = [
+  "skip",
+  "not-for-implementation",
+  "category",
+  "requires",
+  "new-tool",
+];
 
 /** Marks the failures and differences of a case that the baseline knows. */
 export function excuseCase(
@@ -32,7 +38,11 @@ export function excuseCase(
     disagreements.flatMap((one) => disputesOf(difference, one)),
   );
   const answered = result.groups.flat();
-  settle(page, disputes, answered);
+  // An item of a list gets its entry later, once it is known whether the surface shows the same.
+  const inLists = new Set(
+    findings.flatMap(({ difference, disagreements }) => (disagreements[0]?.listed ? difference : [])),
+  );
+  settle(page, disputes, answered, (difference) => !inLists.has(difference));
   for (const { difference } of findings) if (difference.kind === "noise") excuseNoise(page, difference);
   if (result.parity === "diverge" && result.differences.every(({ known }) => known)) result.known = true;
 

@@ -1,18 +1,10 @@
-import type { Node } from "../../compare/answers/node.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
 import type { Difference } from "../../model/result.ts";
 import type { Page } from "./applied.ts";
-import { accountFor } from "./exceptions.ts";
+import { accountFor, type DisputeSide } from "./exceptions.ts";
 import { coversPath, hasWildcard, isFor } from "./patterns.ts";
 
-/** What one implementation says where it differs from another. */
-export interface DisputeSide {
-  id: string;
-  value: string;
-  /** What it says at another place, where that can be told. */
-  valueAt(path: string, step: number | undefined): string | undefined;
-  nodeAt?(path: string, step: number | undefined): Node | undefined;
-}
+export type { DisputeSide };
 
 /**
  * A difference between two implementations. The baseline is applied pair by pair, and not to whoever is outvoted, so

@@ -8,8 +8,16 @@ import { isObject, type Json } from "../../base/json/value.ts";
 import { childOf, container, leaf, type Node, pinOfNode } from "../../compare/answers/node.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
 import { ABSENT } from "../../model/pin.ts";
-import type { DisputeSide } from "./disputes.ts";
 import { coversPath, hasWildcard } from "./patterns.ts";
+
+/** What one implementation says where it differs from another. */
+export interface DisputeSide {
+  id: string;
+  value: string;
+  /** What it says at another place, where that can be told. */
+  valueAt(path: string, step: number | undefined): string | undefined;
+  nodeAt?(path: string, step: number | undefined): Node | undefined;
+}
 
 /** What an entry expects of the other side, and where. */
 export interface Pinned {

@@ -6,7 +6,6 @@ import type { RunContext } from "../../engine/context.ts";
 import { exclusionOf, unmetRequirement, type Verdict } from "../../engine/needs.ts";
 import type { Case } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
-import type { Implementation } from "../../model/implementation.ts";
 import type { CaseResult, CellResult, ImplementationResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
 import type { CaseHead, Entry } from "../judge.ts";
@@ -110,7 +109,7 @@ function skipOf(testCase: Case, column: ImplementationResult, stored: CaseResult
   const { id, protocolVersion, surface } = column;
   const cell = stored?.cells[id];
   if (cell?.reason === "category" && stored?.category === testCase.category) return cell;
-  const entry = { id, entryId: id.split("@")[0], transport: column.transport } as Implementation;
+  const entry = { id, entryId: id.split("@")[0] as string, transport: column.transport };
   return (
     exclusionOf(testCase, entry) ??
     (surface &&

@@ -1,0 +1,181 @@
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { execaSync } from "execa";
+import { afterAll, beforeAll, expect, vi } from "vitest";
+import { runDiff, runExplore, runMatrix, runMerge } from "../../../src/index.ts";
+import { project } from "../../support/cli.ts";
+import { testNeeding } from "../../support/needs.ts";
+import { repository, SERVER, SPEC, testWithGit } from "../../support/repository.ts";
+
+const cache = mkdtempSync(join(tmpdir(), "rigor-cache-"));
+beforeAll(() => void vi.stubEnv("MCP_RIGOR_CACHE", cache));
+afterAll(() => rmSync(cache, { recursive: true, force: true }));
+
+const hasPython = !execaSync("python3", ["-c", "import venv"], { reject: false }).failed;
+const entry = (more = {}) => ({ id: "a", command: "node", args: ["server.mjs"], protocol: "2025-11-25", ...more });
+const registry = (...implementations) => ({ "mcp-rigor.yaml": { implementations } });
+const against = (folder, options = {}) => runMatrix({ cwd: folder.dir, against: "git:main", ...options });
+const files = (answers, ...entries) => ({
+  "server.mjs": SERVER,
+  "answers.json": answers,
+  "specs/say.yaml": SPEC,
+  ...registry(...(entries.length > 0 ? entries : [entry()])),
+});
+
+testWithGit(
+  "the earlier commit is built once, with its own dependencies, and the user's repository stays as it was",
+  async () => {
+    const log = project({ builds: "" });
+    const install = `import fs from "node:fs"; fs.copyFileSync("wanted.json", "answers.json"); fs.appendFileSync(${JSON.stringify(log.path("builds"))}, ".");`;
+    const folder = repository({
+      ".gitignore": "answers.json\n",
+      ".gitattributes": "wanted.json export-ignore\n",
+      "in here/server.mjs": SERVER,
+      "in here/install.mjs": install,
+      "in here/wanted.json": { say: { text: "one" } },
+      "specs/say.yaml": SPEC,
+      ...registry(entry({ cwd: "in here", build: "node install.mjs" })),
+    });
+    expect((await against(folder)).problems).toEqual([]);
+
+    folder.write("in here/wanted.json", { say: { text: "two" } });
+    folder.git("add", "--all");
+    const state = () => [
+      readFileSync(folder.path(".git/index")),
+      readdirSync(folder.path(".git")),
+      folder.git("worktree", "list"),
+    ];
+    const before = state();
+    const result = await against(folder);
+    expect(result).toMatchObject({ exitCode: 1, reference: "a@main", cases: [{ groups: [["a@main"], ["a"]] }] });
+    expect(result.implementations[1].earlier).toEqual({ of: "a", commit: folder.git("rev-parse", "main") });
+    expect(state()).toEqual(before);
+    expect(log.read("builds")).toBe("...");
+  },
+);
+
+testWithGit("it starts as its own registry says, and no absolute path leads it to today's files", async () => {
+  const folder = repository({
+    ...files({ say: { text: "in CWD" } }),
+    "old.mjs": SERVER,
+    ...registry(entry({ args: ["old.mjs"] })),
+  });
+  rmSync(folder.path("old.mjs"));
+  folder.write("mcp-rigor.yaml", { implementations: [entry()] });
+  expect((await against(folder)).problems).toEqual([]);
+
+  folder.write("server.mjs", SERVER.replace('"CWD"', '"in"'));
+  const servers = [`a=node ${JSON.stringify(folder.path("server.mjs"))}`];
+  expect((await against(folder, { servers })).problems).toEqual(["1 case diverges."]);
+});
+
+testWithGit("the wording of an error counts against a server's own past, and not against another server", async () => {
+  const entries = [entry(), entry({ id: "b", args: ["server.mjs", "b.json"] })];
+  const folder = repository({
+    ...files({ say: { error: "No such note." } }, ...entries),
+    "b.json": { say: { error: "not found" } },
+  });
+  expect((await against(folder)).problems).toEqual([]);
+
+  folder.write("answers.json", { say: { error: "Error executing tool" } });
+  const { cases } = await against(folder);
+  expect(cases[0].differences).toMatchObject([{ path: "$.content[0].text", against: ["a"] }]);
+  for (const id of "ab") await against(folder, { implementations: [id], outputDir: id });
+  expect((await runMerge({ cwd: folder.dir, files: ["a", "b"] })).cases[0].differences).toEqual(cases[0].differences);
+  const explored = await runExplore({ cwd: folder.dir, against: "git:main", implementations: ["a"], runs: 2, seed: 1 });
+  expect(explored.summary.diverge).toBe(1);
+
+  folder.write("mcp-rigor.yaml", { implementations: entries, compare: { errorText: false } });
+  expect((await against(folder)).problems).toEqual([]);
+});
+
+testWithGit(
+  "a tool that is gone fails, a new one does not, and an accepted change is not stale in the next",
+  async () => {
+    const folder = repository(files({ say: { text: "1" }, uncovered: { text: "1" } }));
+    folder.write("specs/fresh.yaml", SPEC.replace("say", "fresh"));
+    folder.write("answers.json", { say: { text: "1" }, uncovered: { text: "1" }, fresh: { text: "1" } });
+    const added = await against(folder);
+    expect(added.problems).toEqual([]);
+    expect(added.cases[0].cells["a@main"].reason).toBe("new-tool");
+
+    folder.write("answers.json", { say: { text: "1" }, fresh: { text: "1" } });
+    expect((await against(folder)).problems).toEqual(["1 item of the surface differs."]);
+    expect((await runDiff({ cwd: folder.dir, against: "git:main" })).exitCode).toBe(1);
+    const baseline = "baseline.yaml";
+    await against(folder, { baseline, updateBaseline: true });
+    expect((await against(folder, { baseline, against: "git:HEAD" })).problems).toEqual([]);
+    folder.commit();
+    expect((await against(folder, { baseline })).problems).toEqual([]);
+  },
+);
+
+testWithGit("a commit that cannot start says what to add, and that is enough", async () => {
+  const folder = repository({ ...files({ say: { text: "1" } }), ".gitignore": "answers.json\n", "package.json": {} });
+  const { exitCode, implementations } = await against(folder);
+  expect([exitCode, implementations[1].diagnosis.fix]).toEqual([3, expect.stringContaining("`build: npm install`")]);
+  const args = ["-e", `fs.writeFileSync("answers.json", '{"say":{"text":"1"}}')`];
+  folder.write("mcp-rigor.yaml", { implementations: [entry({ build: { command: "node", args } })] });
+  expect((await against(folder)).problems).toEqual([]);
+});
+
+testWithGit("an entry that would run today's code is refused by name", async () => {
+  const outside = project({ "server.mjs": SERVER }).path("server.mjs");
+  const refused = {
+    url: { url: "http://127.0.0.1:9/mcp" },
+    port: { ...entry(), url: "http://127.0.0.1:9/mcp" },
+    script: entry({ args: [outside, "answers.json"] }),
+    climbing: entry({ args: [join("..", outside.split(/[/\\]/).slice(-2).join("/"))] }),
+    installed: { command: "git", args: ["server.mjs"] },
+    published: { command: "npx", args: ["-y", "some-server", "."] },
+    wrapped: { command: "sh", args: ["-c", `cd . && exec env A=1 node ${outside}`] },
+    module: { command: "python3", args: ["-m", "some_server"] },
+    project: { command: "uv", args: ["--directory", join(outside, ".."), "run", "server"] },
+  };
+  const entries = Object.entries(refused).map(([id, one]) => ({ ...one, id }));
+  const folder = repository(files({}, entry({ id: "fine" }), ...entries));
+  const { diagnostics } = await against(folder).catch((error) => error);
+  expect(diagnostics.map(({ message }) => /^(\w+)@main would run today's code/.exec(message)?.[1])).toEqual(
+    Object.keys(refused),
+  );
+});
+
+testNeeding("python3", hasPython)(
+  "so is a Python outside the repository, with an editable install or changed packages",
+  async () => {
+    const shared = project();
+    execaSync("python3", ["-m", "venv", "--without-pip", shared.dir]);
+    const command = shared.path(process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
+    const folder = repository({
+      ...files({}, { id: "a", command, args: ["server.py"] }),
+      "server.py": "",
+      "requirements.txt": "mcp==1",
+    });
+    folder.write("requirements.txt", "mcp==2");
+    await expect(against(folder)).rejects.toThrow("requirements.txt has changed, but both columns use the packages of");
+    const { stdout: packages } = execaSync(command, ["-c", "import sysconfig; print(sysconfig.get_path('purelib'))"]);
+    shared.write(join(packages.slice(shared.dir.length), "editable.pth"), folder.dir);
+    await expect(against(folder)).rejects.toThrow("as an editable install does");
+  },
+);
+
+testWithGit("an unknown ref, a shallow clone and a new entry each say so", async () => {
+  const folder = repository(files({ say: { text: "1" } }));
+  await expect(against(folder, { against: "git:mian" })).rejects.toThrow('has no commit "mian"');
+  await expect(against(folder, { against: "git:--output=x" })).rejects.toThrow("names no commit");
+  folder.write("later.mjs", SERVER);
+  folder.write("mcp-rigor.yaml", { implementations: [entry(), entry({ id: "b", args: ["later.mjs"] })] });
+  await expect(against(folder, { implementations: ["b"] })).rejects.toThrow("b did not exist at main");
+  expect(await against(folder)).toMatchObject({
+    exitCode: 0,
+    notes: [expect.stringContaining("b did not exist at main")],
+  });
+
+  folder.commit();
+  const clone = project();
+  folder.git("clone", "--depth=1", `file://${folder.dir}`, clone.dir);
+  await expect(against(clone, { against: "git:HEAD~1" })).rejects.toThrow("It is a shallow clone.");
+  expect((await against(clone, { against: "git:origin/main" })).problems).toEqual([]);
+  expect(existsSync(clone.path(".git/worktrees"))).toBe(false);
+});
