@@ -22,6 +22,8 @@ export interface Fact {
   kind: DifferenceKind;
   /** Completes "… is VALUE". */
   subject: string;
+  /** Says the difference better than the subject and the values would. */
+  message?: string;
   /** From each implementation that has the place, in the order of the run. */
   statements: (Statement & { id: string })[];
 }
@@ -110,5 +112,5 @@ function describe(fact: Fact, against: string[], reference: string | undefined):
     (side, index) => `${side.implementations.join(", ")}: ${index === 0 ? `${fact.subject} is ` : ""}${word(side)}`,
   );
   const message = clauses.join("; ") + (firstLeads ? `, elsewhere ${word(first)}` : "");
-  return { path: formatPath("$", fact.keys), kind: fact.kind, message, sides, against };
+  return { path: formatPath("$", fact.keys), kind: fact.kind, message: fact.message ?? message, sides, against };
 }

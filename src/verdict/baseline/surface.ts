@@ -2,6 +2,7 @@ import { ABSENT } from "../../model/pin.ts";
 import type { Difference, Side, SurfaceResult } from "../../model/result.ts";
 import type { AppliedBaseline } from "./applied.ts";
 import { type Dispute, type DisputeSide, isSeenToBeGone, settle } from "./disputes.ts";
+import { coversPath } from "./patterns.ts";
 
 /** Marks the differences of a surface item that the baseline knows. An update adds entries only for those that `fail`. */
 export function excuseSurface(
@@ -21,12 +22,22 @@ export function excuseSurface(
     const complete = appliedBaseline.options.columns.every((id) => present.includes(id));
     // An entry for something that one side does not list at all cannot be judged below that.
     const listing = present.filter((id) => sideOf(item.differences.find(isAboutListing), id)?.value !== ABSENT);
-    item.baseline = page.close((entry) =>
-      isSeenToBeGone(page, entry, entry.path === "$" ? present : listing, complete),
+    item.baseline = page.close(
+      (entry) =>
+        !liesInDisputedUnion(entry.path, item) &&
+        isSeenToBeGone(page, entry, entry.path === "$" ? present : listing, complete),
     );
   }
   const counted = item.differences.filter(({ severity }) => item.parity !== "diverge" || !severity);
   if (counted.length > 0 && counted.every(({ known }) => known)) item.known = true;
+}
+
+/** Earlier releases told a gained choice as many differences. Their entries are not stale while it is still there. */
+function liesInDisputedUnion(path: string | undefined, { differences }: SurfaceResult): boolean {
+  return differences.some(({ path: union, kind }) => {
+    const holder = kind === "type" ? /^(.*)\.(?:anyOf|oneOf)$/s.exec(union)?.[1] : undefined;
+    return path !== undefined && holder !== undefined && path !== union && coversPath(holder, path);
+  });
 }
 
 function isAboutListing({ path, kind }: Difference): boolean {

@@ -164,6 +164,36 @@ describe.each(Object.entries(ROWS))("%s", (expected, rows) => {
   });
 });
 
+describe("a schema that gains a choice", () => {
+  const shape = (properties) => ({ type: "object", properties, required: Object.keys(properties) });
+  const [old, other] = [shape({ id: string, size: number }), shape({ url: string })];
+  const GAINED = "b: `x` also takes object with `url`";
+
+  it.each([
+    ["after the old one", old, { anyOf: [old, other] }, [GAINED]],
+    ["before the old one", old, { anyOf: [other, old] }, [GAINED]],
+    ["under a description", { ...old, description: "d" }, { anyOf: [old, other], description: "d" }, [GAINED]],
+    ["beside null", { anyOf: [old, nothing] }, { anyOf: [old, other, nothing] }, [GAINED]],
+    ["in a union", { anyOf: [old, shape({ z: string })] }, { anyOf: [other, old, shape({ z: string })] }, [GAINED]],
+    ["of two types", old, { anyOf: [old, string, { type: "object" }] }, ["b: `x` also takes object, or string"]],
+    ["in a oneOf", old, { oneOf: [old, other] }, ["b: `x` has another choice in `oneOf`: object with `url`"]],
+    [
+      "and changes the old one",
+      old,
+      { anyOf: [shape({ id: integer, size: number }), other] },
+      [GAINED, "b: the type of `x.id` is integer, elsewhere string"],
+    ],
+  ])("%s", (_, a, b, expected) => {
+    const row = compareSchemas({ a: required(a), b: required(b) }, "a");
+    expect([classOf(row), messages(row)]).toEqual(["breaking", expected]);
+  });
+
+  it("is not taken to keep an old one that it lost", () => {
+    const row = compareSchemas({ a: required(old), b: required({ anyOf: [other, shape({ z: string })] }) });
+    expect(messages(row).join()).not.toContain("also takes");
+  });
+});
+
 describe("a message", () => {
   const limit = (more) => ({ type: "object", properties: { limit: integer }, ...more });
   const schemas = { typescript: limit({}), go: limit({ required: ["limit"] }), rust: limit({}) };

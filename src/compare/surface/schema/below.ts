@@ -3,6 +3,7 @@ import { clip } from "../../../base/text/clip.ts";
 import { ABSENT } from "../../../model/pin.ts";
 import { splitOf } from "../../../model/sides.ts";
 import { type Fact, quoted } from "../fact.ts";
+import { gainMessage, ownChoices } from "./gained-choice.ts";
 import type { SchemaNode } from "./graph.ts";
 import { keysOfSlot, slotOf } from "./meaning.ts";
 import { holdersFor, type SchemaOwner, type SchemaPlace, subjectOf } from "./place.ts";
@@ -68,14 +69,19 @@ function childBranch(parent: SchemaPlace, slot: string, anything: SchemaNode): B
 
 function choiceBranch(parent: SchemaPlace, keyword: string): Branch {
   const keys = [...parent.keys, keyword];
-  const lists = parent.holders.map(({ id, node }) => ({
-    id,
-    choices: labelled(node.choices.get(keyword) ?? [], keyword),
+  const message = gainMessage(parent, keyword);
+  const lists = parent.holders.map((holder) => ({
+    id: holder.id,
+    choices: labelled(
+      holder.node.choices.get(keyword) ?? [],
+      keyword,
+      message ? ownChoices(holder, parent, keyword) : [],
+    ),
   }));
   const statements = lists.map(({ id, choices }) => ({ id, value: [...choices.keys()].sort().join(" | ") || ABSENT }));
   const labels = [...new Set(lists.flatMap(({ choices }) => [...choices.keys()]))].sort();
   return {
-    facts: [{ keys, kind: "type", subject: `${quoted(keyword)} of ${subjectOf(parent)}`, statements }],
+    facts: [{ keys, kind: "type", subject: `${quoted(keyword)} of ${subjectOf(parent)}`, message, statements }],
     places: labels.map((label) => ({
       ...parent,
       keys: [...keys, label],
@@ -90,8 +96,11 @@ function choiceBranch(parent: SchemaPlace, keyword: string): Branch {
 }
 
 /** Choices have no order, so each is known by its type and its tags, such as `object kind="circle"`. */
-function labelled(choices: SchemaNode[], keyword: string): Map<string, SchemaNode> {
-  const ordered = choices.toSorted((a, b) => a.rank - b.rank);
+function labelled(choices: SchemaNode[], keyword: string, gained: SchemaNode[]): Map<string, SchemaNode> {
+  // Those that were gained come last, so that the others keep their labels.
+  const ordered = choices.toSorted(
+    (a, b) => Number(gained.includes(a)) - Number(gained.includes(b)) || a.rank - b.rank,
+  );
   const distinct = ordered.filter((node, index) => keyword === "oneOf" || node.rank !== ordered[index - 1]?.rank);
   return new Map(
     splitOf(distinct, labelOf).flatMap((alike) =>

@@ -5,6 +5,7 @@ import { mapSchemas } from "../../../json-schema/check/walk.ts";
 import { type Fact, isDisputed } from "../fact.ts";
 import { branchesOf } from "./below.ts";
 import { budgetOf, TooComplexError } from "./budget.ts";
+import { withUnionsNarrowed } from "./gained-choice.ts";
 import { nodesOf, rank, type SchemaNode } from "./graph.ts";
 import { factsAt, type SchemaPlace } from "./place.ts";
 import { SchemaReader } from "./read.ts";
@@ -65,11 +66,12 @@ function walk(start: SchemaPlace, anything: SchemaNode, reach: "every path" | "n
   const entered = new Set<string>();
   const queue: Visit[] = [{ place: start }];
   for (const visit of queue) {
-    for (const fact of factsAt(visit.place)) if (isDisputed(fact)) facts.push(fact);
+    const narrowed = withUnionsNarrowed(visit.place);
+    for (const fact of factsAt(narrowed)) if (isDisputed(fact)) facts.push(fact);
     visit.contents = contentsOf(visit.place);
     if (reach === "every path" ? repeatsAncestor(visit) : entered.has(visit.contents)) continue;
     entered.add(visit.contents);
-    for (const branch of branchesOf(visit.place, anything)) {
+    for (const branch of branchesOf(narrowed, anything)) {
       spend(0.1);
       facts.push(...branch.facts.filter(isDisputed));
       for (const place of branch.places.filter(({ holders }) =>

@@ -11,6 +11,8 @@ export interface SchemaOwner {
   node: SchemaNode;
   /** The node is the schema of a property that may be left out. */
   optional?: boolean;
+  /** The choice of a union that the node stands for. */
+  narrowedTo?: SchemaNode;
 }
 
 /** One place in a schema, with the implementations that have it. */
