@@ -1,9 +1,11 @@
-import { chmodSync, cpSync, lstatSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { expandText, type Lookup } from "../base/json/placeholders.ts";
+import { escapePlaceholders, expandJson, expandText, type Lookup } from "../base/json/placeholders.ts";
+import type { Json } from "../base/json/value.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { messageOf } from "../base/text/words.ts";
-import type { Case, SandboxEntry } from "../model/case.ts";
+import type { Case, GitRepository, SandboxEntry } from "../model/case.ts";
+import { repositoryFiles } from "./git/write.ts";
 import { removeTree } from "./scratch.ts";
 
 /** The same in every column and every run, since an answer may hold it. */
@@ -14,18 +16,48 @@ export function sandboxName(caseId: string): string {
 export class SandboxError extends Error {}
 
 /** Makes a cell's sandbox and puts the case's files in it. Throws a `SandboxError`. */
-export function seedSandbox(sandbox: string, { fixture, files = {} }: Case, lookup: Lookup): void {
+export function seedSandbox(
+  sandbox: string,
+  { fixture, files = {} }: Pick<Case, "files" | "fixture">,
+  lookup: Lookup,
+): void {
   try {
-    if (lstatSync(sandbox, { throwIfNoEntry: false })) removeTree(sandbox);
+    empty(sandbox);
     mkdirSync(sandbox, { recursive: true });
     if (fixture) cpSync(fixture, sandbox, { recursive: true, verbatimSymlinks: true });
+    // Repositories come first, so that the other files are changes to what they check out.
     for (const [name, entry] of Object.entries(files)) {
-      const path = placeInside(sandbox, expandText(name, lookup));
-      mkdirSync(dirname(path), { recursive: true });
-      write(path, entry, lookup);
+      if (entry.kind === "git") writeRepository(sandbox, expandText(name, lookup), entry.git, lookup);
+    }
+    for (const [name, entry] of Object.entries(files)) {
+      if (entry.kind !== "git") write(preparedPlace(sandbox, expandText(name, lookup)), entry, lookup);
     }
   } catch (error) {
     throw new SandboxError(`The sandbox could not be prepared: ${messageOf(error)}`);
+  }
+}
+
+/** The folder itself stays, since a running server may hold it open. */
+function empty(folder: string): void {
+  const stats = lstatSync(folder, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) for (const child of readdirSync(folder)) removeTree(join(folder, child));
+  else if (stats) removeTree(folder);
+}
+
+function preparedPlace(sandbox: string, name: string): string {
+  const path = placeInside(sandbox, name);
+  mkdirSync(dirname(path), { recursive: true });
+  return path;
+}
+
+function writeRepository(sandbox: string, name: string, git: GitRepository, lookup: Lookup): void {
+  const folder = preparedPlace(sandbox, name);
+  rmSync(folder, { recursive: true, force: true });
+  const { own, workTree } = repositoryFiles(expandJson(git as Json, lookup) as GitRepository);
+  for (const needed of ["objects", "refs/heads"]) mkdirSync(join(folder, needed), { recursive: true });
+  for (const [inner, content] of own) writeFileSync(preparedPlace(folder, inner), content);
+  for (const [inner, text] of workTree) {
+    write(preparedPlace(sandbox, join(dirname(name), inner)), { kind: "text", text: escapePlaceholders(text) }, lookup);
   }
 }
 
@@ -46,7 +78,7 @@ function placeInside(sandbox: string, name: string): string {
   return path;
 }
 
-function write(path: string, entry: SandboxEntry, lookup: Lookup): void {
+function write(path: string, entry: Exclude<SandboxEntry, { kind: "git" }>, lookup: Lookup): void {
   if (entry.kind === "directory") {
     mkdirSync(path, { recursive: true });
     return;

@@ -4,6 +4,7 @@ import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync
 import { sep } from "node:path";
 import type { FileState } from "../model/answer.ts";
 import { LimitError, type Limits } from "../model/limits.ts";
+import { repositoryState } from "./git/read.ts";
 
 const LONGEST_TEXT = 8 * 1024 * 1024;
 const TEXT_IN_ALL = 64 * 1024 * 1024;
@@ -20,7 +21,10 @@ export function snapshot(root: string, limits: Limits): Record<string, FileState
       throw new LimitError("The sandbox holds too many files.", "sandboxFiles", limits);
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats) return;
-    if (stats.isDirectory()) {
+    const repository = stats.isDirectory() && /(^|\/)\.git$/.test(name) ? repositoryState(path.toString()) : undefined;
+    if (repository) {
+      for (const [inner, text] of repository) found.push([`${name}/${inner}`, { kind: "file", text }]);
+    } else if (stats.isDirectory()) {
       const children = readdirSync(path, { encoding: "buffer" }).sort(Buffer.compare);
       if (children.length === 0 && name !== "") found.push([name, { kind: "directory" }]);
       for (const child of children) {

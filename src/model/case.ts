@@ -128,7 +128,19 @@ export type SandboxEntry =
   | { kind: "text"; text: string; repeat?: number; executable?: boolean }
   | { kind: "bytes"; base64: string; executable?: boolean }
   | { kind: "symlink"; target: string }
-  | { kind: "directory" };
+  | { kind: "directory" }
+  | { kind: "git"; git: GitRepository };
+
+/** What a `.git` folder holds. In `files` and `staged`, a text is a file's new content, and null removes the file. */
+export interface GitRepository {
+  /** The oldest first. Each follows the last one of its branch, or of `main` for a new branch. */
+  commits?: { message: string; branch?: string; tag?: string; files?: Record<string, string | null> }[];
+  /** A branch, or a tag for a detached HEAD. By default `main`. */
+  head?: string;
+  staged?: Record<string, string | null>;
+  /** The branch of a merge that has yet to be committed. */
+  merging?: string;
+}
 
 export interface Case {
   /** `TOOL/NAME`, or `SUITE/NAME` for a test. */

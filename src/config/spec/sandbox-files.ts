@@ -2,7 +2,7 @@ import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { expandText, placeholderNames } from "../../base/json/placeholders.ts";
 import { type JsonObject, member } from "../../base/json/value.ts";
-import type { SandboxEntry } from "../../model/case.ts";
+import type { GitRepository, SandboxEntry } from "../../model/case.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
 import type { CaseInput, FileInput } from "../input.ts";
 import type { Document, Holder } from "../read/document.ts";
@@ -52,6 +52,7 @@ export function filesOf(files: NonNullable<CaseInput["files"]>, context: FilesCo
     const path = sandboxPath(document, files, key, nameIn(key, row));
     const entry = entryOf(written, context);
     if (path === undefined || !entry) continue;
+    if (entry.kind === "git") checkRepository(document, files, key, entry.git);
     if (placeholderNames(path).some((name) => name.startsWith("env.") || names.known.includes(name))) {
       document.report(files, key, "A file's name takes only plain values from each.", "Write the name itself.", "key");
     }
@@ -77,6 +78,34 @@ export function filesOf(files: NonNullable<CaseInput["files"]>, context: FilesCo
   return Object.fromEntries(entries);
 }
 
+const REF_NAME = /^(?!.*(?:\.\.|\.lock(?:\/|$)|\.$))\w[\w.-]*(?:\/\w[\w.-]*)*$/;
+
+function checkRepository(document: Document, files: Holder, key: string, git: GitRepository): void {
+  if (posix.basename(key) !== ".git") {
+    document.report(files, key, `"${key}" cannot hold a repository.`, "Name it .git, or FOLDER/.git.", "key");
+  }
+  const { commits = [], staged = {}, head, merging } = git;
+  const checkName = (holder: Holder, place: string, name: string | undefined): void => {
+    if (name === undefined || REF_NAME.test(name)) return;
+    document.report(holder, place, `"${name}" cannot name a branch or a tag.`, "Use letters, digits and . _ - /");
+  };
+  checkName(git, "head", head);
+  for (const commit of commits) {
+    checkName(commit, "branch", commit.branch);
+    checkName(commit, "tag", commit.tag);
+  }
+  if (merging !== undefined && !commits.some(({ branch = "main" }) => branch === merging)) {
+    document.report(git, "merging", `No commit is on the branch "${merging}".`, "Name the branch of a commit.");
+  }
+  for (const changes of [staged, ...commits.map(({ files = {} }) => files)]) {
+    for (const name of Object.keys(changes)) {
+      const path = sandboxPath(document, changes, name) ?? name;
+      if (path === name && !/(^|\/)\.git(\/|$)|\$\{/i.test(name)) continue;
+      document.report(changes, name, `Git cannot track "${name}".`, "Write a plain path, such as notes/a.txt.", "key");
+    }
+  }
+}
+
 // A row's values go into a name now, so that the name that is checked is the one that is written.
 function nameIn(key: string, row: JsonObject | undefined): string {
   const lookup = (name: string) => member(row, name) ?? `\${${name}}`;
@@ -94,10 +123,13 @@ function isLink(path: string): boolean {
   }
 }
 
-const OPTIONS_OF = { text: ["repeat", "executable"], base64: ["executable"], symlink: [], directory: [] };
+const OPTIONS_OF = { text: ["repeat", "executable"], base64: ["executable"], symlink: [], directory: [], git: [] };
 const FORMS = Object.keys(OPTIONS_OF) as (keyof typeof OPTIONS_OF)[];
 
-function entryOf(written: string | FileInput, { document, limits }: FilesContext): SandboxEntry | undefined {
+function entryOf(
+  written: string | (FileInput & { git?: GitRepository }),
+  { document, limits }: FilesContext,
+): SandboxEntry | undefined {
   if (typeof written === "string") return { kind: "text", text: written };
   const form = FORMS.find((key) => written[key] !== undefined);
   if (form === undefined) {
@@ -108,6 +140,7 @@ function entryOf(written: string | FileInput, { document, limits }: FilesContext
   for (const key of Object.keys(written).filter((key) => !allowed.includes(key) && !key.startsWith("x-"))) {
     document.report(written, key, `"${key}" does not go with "${form}".`, "Remove one of the two.", "key");
   }
+  if (written.git) return { kind: "git", git: written.git };
   const { text, repeat, base64, executable, symlink } = written;
   if (text !== undefined) {
     if (Buffer.byteLength(text) * (repeat ?? 1) > limits.specBytes) {
