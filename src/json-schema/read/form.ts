@@ -15,6 +15,10 @@ export interface Shape {
 /** One type, with all that the schema asks of it. Bounds that the schema leaves open are infinite. */
 export interface Form {
   type: JsonType | "integer";
+  /** Of the property that it stands in, as words in lower case. Empty at the root. */
+  name: string;
+  /** An item has that of its list too. */
+  description: string;
   /** The only values, from `enum` or `const`. */
   members?: Json[];
   /** From `default` and `examples`. */

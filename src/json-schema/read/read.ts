@@ -6,7 +6,7 @@ import { mapSchemas } from "../check/walk.ts";
 import { readDocument } from "../document.ts";
 import { alternativesOf, type Conjunction } from "./alternatives.ts";
 import { type Form, hasType, type Shape } from "./form.ts";
-import { roleOf } from "./role.ts";
+import { roleOf, seemsFolder, spacedName } from "./role.ts";
 
 const TYPES: Form["type"][] = ["string", "integer", "number", "boolean", "array", "object", "null"];
 const IMPLIED_TYPES: [Form["type"], string[]][] = [
@@ -23,17 +23,17 @@ export function readShape(inputSchema: Json, hints: Record<string, JsonObject> =
   const narrowing = { type: "object", properties: hints, required: Object.keys(hints) };
   const hinted = new Set(Object.values(hints).flatMap(partsThatNameValues));
 
-  function shapeOf(schemas: Json[], name: string): Shape {
+  function shapeOf(schemas: Json[], name: string, outerDescription = ""): Shape {
     let forms: Form[] | undefined;
     return {
       get forms() {
-        forms ??= alternativesOf(schemas, document).flatMap((parts) => formsOf(parts, name));
+        forms ??= alternativesOf(schemas, document).flatMap((parts) => formsOf(parts, name, outerDescription));
         return forms;
       },
     };
   }
 
-  function formsOf(parts: Conjunction, name: string): Form[] {
+  function formsOf(parts: Conjunction, name: string, outerDescription: string): Form[] {
     const lists = parts.flatMap((part) =>
       "const" in part ? [[part.const]] : Array.isArray(part.enum) ? [part.enum] : [],
     );
@@ -42,15 +42,15 @@ export function readShape(inputSchema: Json, hints: Record<string, JsonObject> =
     const types = typesOf(parts, members !== undefined);
     const isOpen = types.length >= TYPES.length - 1;
     return (role && isOpen ? (["string"] as const) : types).flatMap((type) => {
-      const form = formOf(type, parts, name);
+      const form = formOf(type, parts, name, outerDescription);
       if (members) form.members = members.filter((one) => hasType(form, one));
       if (type === "string") form.role = role;
-      if (form.role === "path") form.isFolder = form.suggestions.includes(".") || /dir|folder|cwd|root/i.test(name);
+      if (form.role === "path") form.isFolder = seemsFolder(form);
       return form.members?.length === 0 ? [] : form;
     });
   }
 
-  function formOf(type: Form["type"], parts: Conjunction, name: string): Form {
+  function formOf(type: Form["type"], parts: Conjunction, name: string, outerDescription: string): Form {
     const all = (keyword: string): Json[] => parts.flatMap((part) => (keyword in part ? [part[keyword] as Json] : []));
     const numbers = (...keywords: string[]): number[] => keywords.flatMap(all).filter(isNumber).map(toDouble);
     const texts = (keyword: string): string[] => all(keyword).flatMap((text) => (typeof text === "string" ? text : []));
@@ -59,6 +59,8 @@ export function readShape(inputSchema: Json, hints: Record<string, JsonObject> =
       all(`exclusive${bound}`).includes(true) ? numbers(bound.toLowerCase()) : numbers(`exclusive${bound}`);
     const form: Form = {
       type,
+      name: spacedName(name),
+      description: [...texts("description"), outerDescription].join("\n").trim(),
       suggestions: [...all("examples").flat(), ...all("default")],
       min: size ? Math.max(0, ...numbers(`min${size}`)) : Math.max(...numbers("minimum", "exclusiveMinimum")),
       max: Math.min(...(size ? numbers(`max${size}`) : numbers("maximum", "exclusiveMaximum"))),
@@ -79,7 +81,7 @@ export function readShape(inputSchema: Json, hints: Record<string, JsonObject> =
       const length = Math.max(0, ...parts.map((part) => tupleOf(part).length));
       const itemAt = (at: number): Json[] => parts.map((part) => tupleOf(part)[at] ?? restOf(part));
       form.prefix = Array.from({ length }, (_, at) => shapeOf(itemAt(at), name));
-      form.rest = shapeOf([...itemAt(length), ...all("contains")], name);
+      form.rest = shapeOf([...itemAt(length), ...all("contains")], name, form.description);
       if (all("contains").length > 0) form.min = Math.max(form.min, 1);
       if (itemAt(length).includes(false)) form.max = Math.min(form.max, length);
     } else if (type === "object") {

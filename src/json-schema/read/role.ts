@@ -1,4 +1,5 @@
 import type { Conjunction } from "./alternatives.ts";
+import type { Form } from "./form.ts";
 
 /** What a string points at outside the server, which is why it may not be just any string. */
 export type Role = "path" | "url" | "host";
@@ -22,12 +23,24 @@ const BY_DESCRIPTION: [Role, RegExp][] = [
   ["url", /^(the |an? )?(\w+ )?(url|uri)\b/i],
 ];
 
-export function roleOf(name: string, parts: Conjunction): Role | undefined {
+/** The words of a name in any style, in lower case, with a space between. */
+export function spacedName(name: string): string {
   const words = name
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()
     .match(/[a-z]+/g);
-  const last = words?.join("").endsWith("filename") ? "filename" : words?.at(-1);
+  return words?.join(" ") ?? "";
+}
+
+/** Whether a path is more likely a folder than a file. */
+export function seemsFolder({ name, description, suggestions }: Form): boolean {
+  const isToldFolder = /\b(director(y|ies)|folder|repository)\b/i.test(description) && !/\bfiles?\b/i.test(description);
+  return suggestions.includes(".") || /dir|folder|cwd|root|repo\b|repository|workspace/.test(name) || isToldFolder;
+}
+
+export function roleOf(name: string, parts: Conjunction): Role | undefined {
+  const words = spacedName(name).split(" ");
+  const last = words.join("").endsWith("filename") ? "filename" : words.at(-1);
   const find = (table: [Role, RegExp][], texts: unknown[]): Role | undefined =>
     table.find(([, pattern]) => texts.some((text) => typeof text === "string" && pattern.test(text)))?.[0];
   const [formats, descriptions] = [parts.map((part) => part.format), parts.map((part) => part.description)];

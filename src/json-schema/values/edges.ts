@@ -1,9 +1,12 @@
 import { entriesOf, isObject, type Json, type JsonObject, objectFrom, omit } from "../../base/json/value.ts";
 import { childShape, type Form, fits, formOf, isAlwaysSent, type Shape } from "../read/form.ts";
+import { describedOf } from "./described.ts";
 import { formatNamed } from "./formats.ts";
+import { interleave, mapped } from "./iterate.ts";
 import { DENSE_NUMBERS, EDGE_NUMBERS, numbersAtBounds } from "./numbers.ts";
 import { DEEPEST, MOST_ITEMS, ordinary, ordinaryList, ordinaryOf, ordinaryScalars } from "./ordinary.ts";
-import { placesFor, SEED_FILES } from "./places.ts";
+import { placesFor } from "./places.ts";
+import { SEED_FILES } from "./sample-files.ts";
 import { edgeTexts } from "./text.ts";
 
 // Lists that sort, fold or group differently by language.
@@ -17,19 +20,7 @@ const TELLING_LISTS: Json[][] = [
 ];
 const TELLING_KEYS = ["b", "a", "10", "9", "B", "", "é", "a.b", "__proto__", "constructor"];
 
-/** One from each in turn, so that a short run reaches the first of all of them. */
-export function* interleave<T>(sources: Iterable<T>[]): Generator<T> {
-  let open = sources.map((source) => source[Symbol.iterator]());
-  while (open.length > 0) {
-    const steps = open.map((iterator) => iterator.next());
-    open = open.filter((_, at) => !steps[at]?.done);
-    for (const step of steps) if (!step.done) yield step.value;
-  }
-}
-
-export function* mapped<T, U>(values: Iterable<T>, change: (value: T) => U): Generator<U> {
-  for (const value of values) yield change(value);
-}
+export { interleave, mapped };
 
 export function withMember(object: JsonObject, key: string, value: Json): JsonObject {
   return objectFrom([...entriesOf(object), [key, value]]);
@@ -57,10 +48,14 @@ function* edgesOfForm(form: Form, current: Json | undefined, files: readonly str
 function scalarEdges(form: Form, files: readonly string[]): Json[] {
   const { type, members, role, format, suggestions, patterns } = form;
   if (members || type === "null" || type === "boolean") return ordinaryScalars(form);
-  if (type !== "string") return [...DENSE_NUMBERS, ...numbersAtBounds(form), ...suggestions, ...EDGE_NUMBERS];
+  const { values, nearMisses } = describedOf(form);
+  if (type !== "string") {
+    return [...DENSE_NUMBERS, ...numbersAtBounds(form), ...suggestions, ...interleave([values, EDGE_NUMBERS])];
+  }
   if (role) return placesFor(role, format, files.length > 0 ? files : Object.keys(SEED_FILES));
   if (formatNamed(format)) return ordinaryScalars(form);
-  return [...suggestions, ...interleave([edgeTexts(form), patterns.length > 0 ? ordinaryScalars(form) : []])];
+  const matching = patterns.length > 0 ? ordinaryScalars(form) : [];
+  return [...suggestions, ...interleave([values, edgeTexts(form), nearMisses, matching])];
 }
 
 function* listEdges(form: Form, start: Json[], files: readonly string[], depth: number): Generator<Json> {

@@ -1,10 +1,12 @@
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { type Json, type JsonObject, objectFrom } from "../../base/json/value.ts";
 import { childShape, type Form, fits, isAlwaysSent, type Shape } from "../read/form.ts";
+import { describedOf } from "./described.ts";
 import { formatNamed } from "./formats.ts";
 import { numbersAtBounds } from "./numbers.ts";
 import { samplesMatching } from "./patterns.ts";
-import { placesFor, SANDBOX, SEED_FILES } from "./places.ts";
+import { placesFor, SANDBOX } from "./places.ts";
+import { SEED_FILES } from "./sample-files.ts";
 import { sized } from "./text.ts";
 
 /** How far down inputs go where nothing requires more. */
@@ -17,7 +19,7 @@ const known = new WeakMap<Form, Json[]>();
 
 /** A few unremarkable values of a form that has no members or items of its own. */
 export function ordinaryScalars(form: Form): Json[] {
-  const values = known.get(form) ?? candidates(form).filter((value) => fits(form, value));
+  const values = known.get(form) ?? [...new Set(candidates(form))].filter((value) => fits(form, value));
   known.set(form, values);
   return values;
 }
@@ -31,7 +33,8 @@ function candidates(form: Form): Json[] {
   if (role) return [...(form.isFolder ? [SANDBOX] : []), ...placesFor(role, format, Object.keys(SEED_FILES))];
   const words = WORDS.map((word) => sized(word, min, max));
   const hinted = suggestions.filter((value) => value !== "");
-  return [...(formatNamed(format)?.samples ?? []), ...hinted, ...words, ...form.patterns.flatMap(samplesMatching), ""];
+  const likely = [...(formatNamed(format)?.samples ?? []), ...hinted, ...describedOf(form).values];
+  return [...likely, ...words, ...form.patterns.flatMap(samplesMatching), ""];
 }
 
 /** A value that a server is likely to accept. Each `turn` gives another, while there are others. */
@@ -101,5 +104,6 @@ function ordinaryObject(form: Form, turn: number, depth: number): JsonObject | u
 }
 
 export function isTwin({ forms: [a] }: Shape, { forms: [b] }: Shape): boolean {
-  return a?.type === b?.type && !a?.members && !b?.members && a?.role === b?.role && a?.format === b?.format;
+  const isAlike = (key: keyof Form): boolean => a?.[key] === b?.[key];
+  return !a?.members && !b?.members && (["type", "role", "format", "isFolder"] as const).every(isAlike);
 }

@@ -1,53 +1,24 @@
-import { posix } from "node:path";
-import type { SandboxEntry } from "../../model/case.ts";
 import type { Role } from "../read/role.ts";
+import { HUGE_FILE, LONG_FILE, RICH_FILE } from "./sample-files.ts";
+
+export { PLAIN_FILE } from "./sample-files.ts";
 
 export const SANDBOX = "${sandbox}";
 
-const text = (content: string): SandboxEntry => ({ kind: "text", text: content });
-
-/** The file that most inputs name. Random inputs fill it with texts of their own. */
-export const PLAIN_FILE = "a.txt";
-const RICH_FILE = "dir/é 😀.md";
-
-/** What the sandbox holds where a tool takes a path. No two names differ only in case or normal form. */
-export const SEED_FILES: Record<string, SandboxEntry> = {
-  [PLAIN_FILE]: text("a\nabc\nHello, World\n\n  a a  \n"),
-  "B.txt": text("\uFEFFa\r\nb\rA\r\n\r\nabc"),
-  "dir.txt": text(""),
-  [RICH_FILE]: text("é É ß İ ı ſ \u212A Σ ς e\u0301 😀 a.b a*\ta\0a\va\fa\u0085a\u00A0a\u2028a\n"),
-  "dir/.hidden": text('{"a":1}\n'),
-  "pixel.png": {
-    kind: "bytes",
-    base64: "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==",
-  },
-  empty: { kind: "directory" },
-  // Making a link takes a privilege on Windows.
-  ...(process.platform !== "win32" && {
-    link: { kind: "symlink", target: "dir" },
-    dangling: { kind: "symlink", target: "none" },
-  }),
-};
-
 /** Paths with much behind them, for the other arguments to work on. */
-export const RICH_PATHS = [SANDBOX, `${SANDBOX}/${RICH_FILE}`];
+export const RICH_PATHS = [SANDBOX, `${SANDBOX}/${RICH_FILE}`, `${SANDBOX}/${LONG_FILE}`];
 
-/** The files that arguments, given as JSON text, can reach. Writing them is most of what a call costs. */
-export function filesFor(json: string): Record<string, SandboxEntry> | undefined {
-  const paths = json.match(/(?<=(?<!\$)\$\{sandbox\})[^"]*/g);
-  if (!paths) return undefined;
-  if (paths.some((path) => posix.normalize(`/${path}`) === "/")) return SEED_FILES;
-  const names = new Set(paths.flatMap((path) => path.split(/[/\\]/)));
-  for (const [name, entry] of Object.entries(SEED_FILES)) {
-    if (entry.kind === "symlink" && names.has(name)) names.add(entry.target);
-  }
-  const isReached = (name: string): boolean => name === PLAIN_FILE || names.has(name.replace(/\/.*/, ""));
-  return Object.fromEntries(Object.entries(SEED_FILES).filter(([name]) => isReached(name)));
+/** What follows `${sandbox}` in each path of a JSON text. */
+export function sandboxPathsIn(json: string): string[] {
+  return json.match(/(?<=(?<!\$)\$\{sandbox\})[^"]*/g) ?? [];
 }
 
 const ODD_PATHS = [
   ...["dir", "none", "none/new.txt", "a.txt/", "a.txt/x", "dir/", "./a.txt", "dir//.hidden", "dir/../a.txt", "."],
   ...[
+    HUGE_FILE,
+    "link/sub",
+    "dir/e\u0301 😀.md",
     "none/../a.txt",
     "a.txt/..",
     "A.TXT",

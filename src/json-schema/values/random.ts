@@ -2,11 +2,13 @@ import fc from "fast-check";
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { type Json, objectFrom } from "../../base/json/value.ts";
 import { childShape, type Form, fits, isAlwaysSent, type Shape } from "../read/form.ts";
+import { describedOf } from "./described.ts";
 import { formatNamed } from "./formats.ts";
 import { EDGE_NUMBERS, numbersAtBounds, tidy } from "./numbers.ts";
 import { DEEPEST, MOST_ITEMS, ordinary, ordinaryOf, ordinaryScalars } from "./ordinary.ts";
 import { textsMatching } from "./patterns.ts";
-import { PLAIN_FILE, SANDBOX, SEED_FILES } from "./places.ts";
+import { SANDBOX } from "./places.ts";
+import { PLAIN_FILE, SEED_FILES } from "./sample-files.ts";
 import { ALPHABETS, sized } from "./text.ts";
 
 /** What all the values of one input draw on. A needle is only found in a haystack of the same few pieces. */
@@ -77,13 +79,16 @@ function pathsOf(theme: Theme): fc.Arbitrary<Json>[] {
   return [fc.oneof(fc.constant(PLAIN_FILE), wandering).map((path) => `${SANDBOX}/${path}`)];
 }
 
-function textsOf({ min, max, patterns }: Form, theme: Theme): fc.Arbitrary<Json>[] {
+function textsOf(form: Form, theme: Theme): fc.Arbitrary<Json>[] {
+  const { min, max, patterns } = form;
+  const { values } = describedOf(form);
   const themed = fc
     .constantFrom(1, 1, 2, 4, 8, 16)
     .chain((most) => fc.array(fc.constantFrom(...theme.pieces), { minLength: 1, maxLength: most, size: "max" }))
     .map((parts) => sized(parts.join(""), min, max));
   const matching = patterns.flatMap((pattern) => textsMatching(pattern) ?? []);
-  return [themed, ...matching.map((texts) => texts.map((text) => text.replace(/\p{Cs}/gu, "a")))];
+  const first = values.length > 0 ? fc.oneof(themed, fc.constantFrom(...values)) : themed;
+  return [first, ...matching.map((texts) => texts.map((text) => text.replace(/\p{Cs}/gu, "a")))];
 }
 
 function numbersOf(form: Form, theme: Theme): fc.Arbitrary<Json>[] {

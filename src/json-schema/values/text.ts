@@ -30,6 +30,8 @@ export const DENSE_TEXTS = [
   `a${PUNCTUATION.join("")}$&$1\\1%s`,
   "\x85\x1Fa\0b\x1B\x7F\r\nc\r",
   "abc ".repeat(80),
+  // Few characters in many bytes, for a limit that counts the one where it should count the other.
+  "€".repeat(40),
 ];
 
 const TEXTS = [
@@ -41,15 +43,16 @@ const TEXTS = [
   ...WHITE_SPACE.map((space) => `${space}a${space}b${space}`),
 ];
 
-// Past what 16 bits count, and past a pipe's buffer.
-const HUGE = 70_000;
+// Past what 16 bits count, a pipe's buffer, and the 100 KiB that many HTTP frameworks allow a body.
+const HUGE = 110_000;
+const LONG_TEXTS = ["a".repeat(HUGE), "é€😀".repeat(400), "€".repeat(HUGE / 4)];
 
 /** Texts at the edges of what a form allows and of what languages agree on, the most telling first. */
 export function edgeTexts({ min, max }: Form): string[] {
   const lengths = [min, max].filter((length) => length > 0 && length <= HUGE);
   const atBounds = lengths.flatMap((length) => ["a", "é", "😀"].map((character) => character.repeat(length)));
-  const huge = max > HUGE ? ["a".repeat(HUGE)] : [];
-  return [...DENSE_TEXTS, ...atBounds, ...huge, ...TEXTS].map((text) => sized(text, min, max));
+  const long = LONG_TEXTS.filter(({ length }) => length < max);
+  return [...DENSE_TEXTS, ...atBounds, ...long, ...TEXTS].map((text) => sized(text, min, max));
 }
 
 /** Pads or cuts a text to its bounds, and makes it safe from expansion. An empty one is left to be refused. */

@@ -1,32 +1,42 @@
 import { isObject, type Json, type JsonObject, member } from "../../../base/json/value.ts";
-import type { Form, Shape } from "../../../json-schema/read/form.ts";
-import { edgesOf, interleave, mapped, withMember } from "../../../json-schema/values/edges.ts";
+import { type Form, formOf, pointsOutside, type Shape } from "../../../json-schema/read/form.ts";
+import { edgesOf, withMember } from "../../../json-schema/values/edges.ts";
+import { interleave, mapped, take } from "../../../json-schema/values/iterate.ts";
 import { isTwin, ordinary, ordinaryOf, ordinaryScalars } from "../../../json-schema/values/ordinary.ts";
 import { RICH_PATHS } from "../../../json-schema/values/places.ts";
 
-const EDGES_PER_ARGUMENT = 9;
+const EDGES_PER_ARGUMENT = 10;
 
-export function* take<T>(values: Iterable<T>, count: number): Generator<T> {
-  let left = count;
-  if (left <= 0) return;
-  for (const value of values) {
-    yield value;
-    if (--left === 0) return;
-  }
+/**
+ * `base`, then each argument at each of its edges: alone, in every mode, and together with its twins. Another branch of
+ * the schema starts from its own ordinary arguments.
+ */
+export function boundariesOf(
+  shape: Shape,
+  base: JsonObject | undefined,
+  wasRefused: (value: Json) => boolean,
+): Iterable<Json> {
+  const taken = base && formOf(shape, base);
+  return interleave(
+    shape.forms.map((form) => boundariesOfForm(form, form === taken ? base : ordinaryOf(form), wasRefused)),
+  );
 }
 
-/** Ordinary arguments, then each argument at each of its edges: alone, in every mode, and together with its twins. */
-export function boundariesOf({ forms }: Shape): Iterable<Json> {
-  return interleave(forms.map(boundariesOfForm));
-}
-
-function* boundariesOfForm(form: Form): Generator<Json> {
-  const base = ordinaryOf(form);
+function* boundariesOfForm(form: Form, base: Json | undefined, wasRefused: (value: Json) => boolean): Generator<Json> {
   if (!isObject(base)) return;
   const edgesFrom = (start: JsonObject): Iterable<Json> => edgesOf({ forms: [form] }, start, []);
+
+  function* crossed(start: JsonObject): Generator<Json> {
+    for (const value of take(edgesFrom(start), EDGES_PER_ARGUMENT * form.properties.size)) {
+      yield value;
+      // No other argument makes up for a file where a folder is wanted.
+      if (wasRefused(start) && pathNames.some((name) => start[name] !== member(base, name))) return;
+    }
+  }
+
+  const pathNames = [...form.properties].flatMap(([name, shape]) => (pointsOutside(shape) ? name : []));
   const settings = [...modesOf(form, base), withEverything(form, base)];
-  const crossed = settings.map((start) => take(edgesFrom(start), EDGES_PER_ARGUMENT * form.properties.size));
-  const inModes = interleave(crossed);
+  const inModes = interleave(settings.map(crossed));
   // One iterator in several seats gets several turns.
   const seats = Array.from({ length: Math.min(settings.length, 3) }, () => inModes);
   yield* interleave([edgesFrom(base), ...seats, twinned(form, base)]);
@@ -48,7 +58,7 @@ function settingsOf(form: Form): Json[] {
   return form.type === "boolean" ? [!form.suggestions.at(-1)] : [];
 }
 
-function withEverything({ properties }: Form, base: JsonObject): JsonObject {
+export function withEverything({ properties }: Form, base: JsonObject): JsonObject {
   return [...properties].reduce((all, [name, shape]) => {
     const value = member(all, name) ?? ordinary(shape, 1, 1);
     return value === undefined ? all : withMember(all, name, value);

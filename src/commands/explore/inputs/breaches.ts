@@ -9,8 +9,8 @@ import {
   pointsOutside,
   type Shape,
 } from "../../../json-schema/read/form.ts";
-import { interleave } from "../../../json-schema/values/edges.ts";
 import { formatNamed } from "../../../json-schema/values/formats.ts";
+import { interleave } from "../../../json-schema/values/iterate.ts";
 import { DEEPEST, MOST_ITEMS, ordinary, ordinaryList } from "../../../json-schema/values/ordinary.ts";
 import type { Breach } from "./input.ts";
 

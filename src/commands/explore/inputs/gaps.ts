@@ -2,8 +2,8 @@ import { formatPath, type PathKey } from "../../../base/json/path.ts";
 import { isObject, type Json, member } from "../../../base/json/value.ts";
 import type { Shape } from "../../../json-schema/read/form.ts";
 import { edgesOf, withMember } from "../../../json-schema/values/edges.ts";
+import { take } from "../../../json-schema/values/iterate.ts";
 import { DEEPEST, ordinary } from "../../../json-schema/values/ordinary.ts";
-import { take } from "./boundaries.ts";
 import type { Space } from "./space.ts";
 
 const TRIES = 200;

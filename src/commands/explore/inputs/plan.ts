@@ -1,21 +1,39 @@
 import { digestOf } from "../../../base/text/digest.ts";
-import { edgesOf, interleave, mapped } from "../../../json-schema/values/edges.ts";
-import { PLAIN_FILE } from "../../../json-schema/values/places.ts";
+import { edgesOf } from "../../../json-schema/values/edges.ts";
+import { interleave, mapped, take } from "../../../json-schema/values/iterate.ts";
 import { randomValues } from "../../../json-schema/values/random.ts";
-import { boundariesOf, take } from "./boundaries.ts";
+import { PLAIN_FILE } from "../../../json-schema/values/sample-files.ts";
+import { boundariesOf } from "./boundaries.ts";
 import { breachesOf } from "./breaches.ts";
+import { Experience } from "./experience.ts";
+import { inputsFromFiles } from "./from-files.ts";
 import { type Input, keyOf } from "./input.ts";
+import { recombinations } from "./recombine.ts";
+import { repairs } from "./repairs.ts";
 import type { Space } from "./space.ts";
+import { Vocabulary, wordsTried } from "./vocabulary.ts";
+
+export interface PlanSettings {
+  seed: number;
+  runs: number;
+  /** What the tool has answered so far. The plan looks at it again before each input. */
+  experience?: Experience;
+  vocabulary?: Vocabulary;
+}
 
 // How much of `runs` may be spent by the end of each phase. What one leaves goes to the next.
-const UNTIL = { seeds: 0.3, boundaries: 0.65, breaches: 0.8 };
+const UNTIL = { seeds: 0.3, repairs: 0.45, boundaries: 0.65, breaches: 0.8 };
 const MOST_MISSES_IN_A_ROW = 300;
 const EDGES_PER_SEED = 400;
 
-/** At most `runs` distinct inputs: the specs' own with one field varied, boundaries, invalid ones, then random ones. */
-export function* planOf(space: Space, tool: string, { seed, runs }: { seed: number; runs: number }): Generator<Input> {
+/**
+ * At most `runs` distinct inputs: the specs' own with one field varied, repairs of refused ones until one gets in,
+ * boundaries round that one, invalid ones, then random ones.
+ */
+export function* planOf(space: Space, tool: string, settings: PlanSettings): Generator<Input> {
+  const { seed, runs, experience = new Experience(), vocabulary = new Vocabulary() } = settings;
   const seen = new Set<string>();
-  let base: Input | undefined;
+  let first: Input | undefined;
 
   function* phase(candidates: Iterator<Input>, share: number, mostMisses = MOST_MISSES_IN_A_ROW): Generator<Input> {
     for (let misses = 0; seen.size < Math.ceil(runs * share) && misses < mostMisses; misses++) {
@@ -24,7 +42,7 @@ export function* planOf(space: Space, tool: string, { seed, runs }: { seed: numb
       const key = digestOf(keyOf(input));
       if (seen.has(key) || !space.admits(input)) continue;
       seen.add(key);
-      base ??= input;
+      first ??= input;
       misses = -1;
       yield input;
     }
@@ -33,20 +51,34 @@ export function* planOf(space: Space, tool: string, { seed, runs }: { seed: numb
   // A tool's inputs do not depend on which other tools are explored.
   const ownSeed = seed ^ Number.parseInt(digestOf(tool).slice(0, 8), 16);
   const varied = variations(space);
-  const boundaries = mapped(boundariesOf(space.shape), (value) => space.inputOf(value));
   const random = mapped(randomValues(space.shape, ownSeed), ([value, text]): Input => {
     const input = space.inputOf(value);
     return input.files ? { ...input, files: { ...input.files, [PLAIN_FILE]: { kind: "text", text } } } : input;
   });
+  const boundariesRound = (center?: Input): Generator<Input> =>
+    mapped(boundariesOf(space.shape, center?.arguments, experience.wasRefused), (value) => space.inputOf(value));
+
   yield* phase(varied, UNTIL.seeds);
-  yield* phase(boundaries, UNTIL.boundaries);
-  if (!base) yield* take(phase(random, 1), 1);
-  if (!base) return;
-  const valid = base;
+  yield* take(phase(boundariesRound(), 1), 1);
+  if (!first) yield* take(phase(random, 1), 1);
+  if (!first) return;
+  yield* phase(repairs(space, experience, vocabulary), UNTIL.repairs);
+
+  // A spec's case has had its variations, and may need files of its own.
+  const center = space.seeds.length > 0 ? undefined : experience.accepted[0];
+  const valid = experience.accepted[0] ?? first;
+  const boundaries = boundariesRound(center);
+  const informed = interleave([
+    inputsFromFiles(space, center ?? valid),
+    wordsTried(space, center ?? valid, vocabulary),
+  ]);
+  const edges = interleave([boundaries, boundaries, informed]);
   const breaches = mapped(breachesOf(space.shape, valid.arguments), (breach) => ({ ...valid, breach }));
+  const mixed = interleave([random, recombinations(space, experience, vocabulary, ownSeed)]);
+  yield* phase(edges, UNTIL.boundaries);
   yield* phase(breaches, UNTIL.breaches);
-  yield* phase(random, 1, MOST_MISSES_IN_A_ROW / 5);
-  for (const rest of [boundaries, breaches, varied]) yield* phase(rest, 1);
+  yield* phase(mixed, 1, MOST_MISSES_IN_A_ROW / 5);
+  for (const rest of [edges, breaches, varied]) yield* phase(rest, 1);
 }
 
 function* variations({ shape, seeds, inputOf }: Space): Generator<Input> {

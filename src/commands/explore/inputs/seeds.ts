@@ -27,7 +27,7 @@ export function seedsOf(cases: readonly Case[], shape: Shape): Input[] {
 }
 
 /** A varied path could follow a link out of the sandbox. */
-function isTame(entry: SandboxEntry): boolean {
+export function isTame(entry: SandboxEntry): boolean {
   if (entry.kind === "symlink") return !/^[./\\]*$|^[/\\]|^[a-z]:|\.\.|\$\{/i.test(entry.target);
   return entry.kind !== "text" || entry.text.length * (entry.repeat ?? 1) <= LARGEST_FILE;
 }

@@ -7,7 +7,8 @@ import type { Shape } from "../../../json-schema/read/form.ts";
 import { readShape } from "../../../json-schema/read/read.ts";
 import { withMember } from "../../../json-schema/values/edges.ts";
 import { ordinary } from "../../../json-schema/values/ordinary.ts";
-import { filesFor } from "../../../json-schema/values/places.ts";
+import { sandboxPathsIn } from "../../../json-schema/values/places.ts";
+import { type Files, filesReachedBy, REPOSITORY } from "../../../json-schema/values/sample-files.ts";
 import type { Case } from "../../../model/case.ts";
 import { UsageError } from "../../../model/diagnostic.ts";
 import type { Limits } from "../../../model/limits.ts";
@@ -24,6 +25,8 @@ export interface SpaceOptions {
   /** The tool's own cases in the specs. */
   cases?: readonly Case[];
   writes?: boolean;
+  /** Whether the sandbox is to be a git repository. A refusal can change the answer. */
+  wantsRepository?(): boolean;
   lookup: Lookup;
   limits: Pick<Limits, "checkMs">;
 }
@@ -74,7 +77,13 @@ export async function spaceOf(options: SpaceOptions): Promise<Space> {
   function inputOf(value: Json, from?: Input): Input {
     const input: Input = { ...from, arguments: value as JsonObject };
     const isBare = !input.files && input.fixture === undefined;
-    return isBare ? { ...input, files: filesFor(stringifyJson(value)) } : input;
+    return isBare ? { ...input, files: filesFor(value) } : input;
+  }
+
+  function filesFor(value: Json): Files | undefined {
+    const paths = sandboxPathsIn(stringifyJson(value));
+    if (options.wantsRepository?.()) return { ...filesReachedBy(paths.filter(Boolean)), ...REPOSITORY };
+    return paths.length > 0 ? filesReachedBy(paths) : undefined;
   }
 
   const admitted = seeds.map((seed) => inputOf(seed.arguments, seed)).filter(admits);

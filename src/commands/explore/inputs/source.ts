@@ -1,0 +1,167 @@
+// Makes each tool's inputs, and learns from the answers. The search asks here, and adds what depends on a session's state.
+import type { Lookup } from "../../../base/json/placeholders.ts";
+import { type Json, type JsonObject, member } from "../../../base/json/value.ts";
+import { clip } from "../../../base/text/clip.ts";
+import { guessedPlaces, type Shape } from "../../../json-schema/read/form.ts";
+import { spacedName } from "../../../json-schema/read/role.ts";
+import { DEEPEST } from "../../../json-schema/values/ordinary.ts";
+import { type Files, REPOSITORY, SEED_FILES } from "../../../json-schema/values/sample-files.ts";
+import type { StepAnswer } from "../../../model/answer.ts";
+import type { Case } from "../../../model/case.ts";
+import type { ArgumentHints, Implementation } from "../../../model/implementation.ts";
+import type { Limits } from "../../../model/limits.ts";
+import { Experience } from "./experience.ts";
+import type { Input } from "./input.ts";
+import { type Literals, literalsOf } from "./literals/literals.ts";
+import { planOf } from "./plan.ts";
+import { slotsOf, takesFreeText } from "./slots.ts";
+import { type Space, spaceOf } from "./space.ts";
+import { Vocabulary } from "./vocabulary.ts";
+
+export interface InputSettings {
+  tools: readonly ListedTool[];
+  /** For the literals in their source. */
+  implementations: readonly Implementation[];
+  /** Of all specs. */
+  cases: readonly Case[];
+  hints: ArgumentHints;
+  seed: number;
+  runs: number;
+  lookup: Lookup;
+  limits: Pick<Limits, "checkMs">;
+}
+
+interface ListedTool {
+  tool: string;
+  /** As each implementation lists it. */
+  entries: JsonObject[];
+  writes: boolean;
+}
+
+export interface RunInputs {
+  /** The sandbox that a sequence of calls starts from. Undefined where no tool takes a path. */
+  readonly files: Files | undefined;
+  of(tool: string): ToolInputs;
+}
+
+export interface ToolInputs {
+  space: Space;
+  /** Undefined after `runs` inputs, or when no other can be made. */
+  next(): Input | undefined;
+  /** Takes the answers to any call of the tool, one for each server that answered. */
+  learn(input: Input, answers: readonly StepAnswer[]): void;
+  readonly hasSucceeded: boolean;
+  /** The first input that was accepted. */
+  base(): Input | undefined;
+  /** Inputs that were accepted, one for each outline of an answer. */
+  readonly accepted: readonly Input[];
+  /** What the reader must know to weigh the tool's results, and what would help. */
+  advice(): string[];
+}
+
+/** What all the tools of a run have in common. */
+interface Shared {
+  literals: Literals;
+  acceptedValues: Map<string, Json[]>;
+  withRepository: Set<string>;
+}
+
+const MOST_VALUES_PER_NAME = 6;
+const ASKS_FOR_REPOSITORY = /\bgit repo|InvalidGitRepository/i;
+
+export async function inputsFor(settings: InputSettings): Promise<RunInputs> {
+  const literals = literalsOf(settings.implementations);
+  const shared: Shared = { literals, acceptedValues: new Map(), withRepository: new Set() };
+  const byTool = new Map<string, ToolInputs>();
+  for (const listed of settings.tools) byTool.set(listed.tool, await toolInputs(listed, settings, shared));
+
+  const withPaths = [...byTool].filter(([, { space }]) => takesPath(space.shape)).map(([tool]) => tool);
+  return {
+    get files() {
+      const { withRepository } = shared;
+      const wantsFolder = withPaths.some((tool) => !withRepository.has(tool));
+      if (withRepository.size > 0) return { ...(wantsFolder && SEED_FILES), ...REPOSITORY };
+      return wantsFolder ? SEED_FILES : undefined;
+    },
+    of: (tool) => byTool.get(tool) as ToolInputs,
+  };
+}
+
+async function toolInputs(listed: ListedTool, settings: InputSettings, shared: Shared): Promise<ToolInputs> {
+  const { tool, entries, writes } = listed;
+  const { seed, runs, lookup, limits } = settings;
+  const cases = settings.cases.filter((one) => one.tool === tool && one.target === undefined);
+  const hints = Object.hasOwn(settings.hints, tool) ? settings.hints[tool] : undefined;
+  const schemas = entries.map(({ inputSchema }) => inputSchema ?? {});
+  const description = [...new Set(entries.map((entry) => member(entry, "description") ?? ""))].join("\n");
+  const wantsRepository = (): boolean => shared.withRepository.has(tool);
+
+  const space = await spaceOf({ tool, schemas, hints, cases, writes, wantsRepository, lookup, limits });
+  if (seemsToWantRepository(tool, description, space.shape)) shared.withRepository.add(tool);
+  const experience = new Experience();
+  const vocabulary = new Vocabulary({ ...shared, description, wantsRepository });
+  const plan = planOf(space, tool, { seed, runs, experience, vocabulary });
+
+  return {
+    space,
+    accepted: experience.accepted,
+    next: () => plan.next().value,
+    base: () => experience.accepted[0],
+    get hasSucceeded() {
+      return experience.accepted.length > 0;
+    },
+    learn(input, answers) {
+      const news = experience.learn(input, answers);
+      if (news === "accepted") noteValues(input, space, shared.acceptedValues);
+      const refusal = news === "refused" ? experience.refusals.at(-1) : undefined;
+      if (!refusal) return;
+      vocabulary.learnFrom(refusal, space.shape);
+      if (experience.accepted.length === 0 && ASKS_FOR_REPOSITORY.test(refusal.text)) shared.withRepository.add(tool);
+    },
+    advice: () => adviceOn(tool, space, experience),
+  };
+}
+
+function takesPath({ forms }: Shape, depth = 0): boolean {
+  return forms.some(({ type, role, properties, rest }) => {
+    const children = type === "array" ? [rest] : [...properties.values()];
+    return role === "path" || (depth < DEEPEST && children.some((child) => takesPath(child, depth + 1)));
+  });
+}
+
+function seemsToWantRepository(tool: string, description: string, shape: Shape): boolean {
+  const paths = shape.forms
+    .flatMap(({ properties }) => [...properties.values()].flatMap(({ forms }) => forms))
+    .filter(({ role }) => role === "path");
+  const prose = [description, ...paths.map((form) => form.description)];
+  return (
+    /\bgit\b/.test(spacedName(tool)) ||
+    paths.some(({ name }) => /\b(repo|repository|git)\b/.test(name)) ||
+    (paths.length > 0 && prose.some((text) => ASKS_FOR_REPOSITORY.test(text)))
+  );
+}
+
+function noteValues(input: Input, { shape }: Space, acceptedValues: Shared["acceptedValues"]): void {
+  for (const slot of slotsOf(input.arguments, shape)) {
+    const { value, form } = slot;
+    const known = acceptedValues.get(form.name) ?? [];
+    const isNew = value !== undefined && !known.includes(value) && known.length < MOST_VALUES_PER_NAME;
+    if (isNew && (takesFreeText(slot) || typeof value === "number")) acceptedValues.set(form.name, [...known, value]);
+  }
+}
+
+function adviceOn(tool: string, space: Space, { accepted, refusals }: Experience): string[] {
+  const notes = guessedPlaces(space.shape).map(
+    (name) =>
+      `${tool}: "${name}" was taken for a path or an address. If it is free text, give it the hint { pattern: "" }.`,
+  );
+  if (space.unchecked) notes.push(`${tool}: inputs were not checked against its inputSchema. ${space.unchecked}`);
+  const [refusal] = refusals;
+  if (accepted.length === 0 && refusal) {
+    const said = refusal.text ? ` It first said ${JSON.stringify(clip(refusal.text, 120))}.` : "";
+    notes.push(
+      `${tool} accepted no input, so only its refusals were compared.${said} Give it a spec case or an "explore" hint.`,
+    );
+  }
+  return notes;
+}

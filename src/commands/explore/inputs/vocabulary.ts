@@ -1,0 +1,82 @@
+import { escapePlaceholders } from "../../../base/json/placeholders.ts";
+import type { Json } from "../../../base/json/value.ts";
+import type { Form, Shape } from "../../../json-schema/read/form.ts";
+import { valuesOfKinds } from "../../../json-schema/values/described.ts";
+import { interleave, mapped, take } from "../../../json-schema/values/iterate.ts";
+import { kindsIn, REVISION } from "../../../json-schema/values/kinds.ts";
+import { SANDBOX } from "../../../json-schema/values/places.ts";
+import { textsIn } from "../../../json-schema/values/prose.ts";
+import { sampleNamed } from "../../../json-schema/values/sample-files.ts";
+import type { Refusal } from "./experience.ts";
+import type { Input } from "./input.ts";
+import type { Literals } from "./literals/literals.ts";
+import { isBlamed, valuesDemandedBy } from "./refusals.ts";
+import { filled, slotsOf } from "./slots.ts";
+import type { Space } from "./space.ts";
+
+export interface VocabularySources {
+  /** The tool's own. */
+  description: string;
+  literals: Literals;
+  /** By the name of their argument, the values that any tool has accepted. */
+  acceptedValues: ReadonlyMap<string, Json[]>;
+  wantsRepository(): boolean;
+}
+
+const WORDS_PER_SLOT = 40;
+const DEMANDED_PER_REFUSAL = 12;
+const LIKELY_LIMIT = { least: 8, most: 10_000 };
+
+/** Values for a tool's arguments that come from outside their own schemas. */
+export class Vocabulary {
+  readonly #sources: Partial<VocabularySources>;
+  readonly #described: Json[];
+  /** By the name of their argument. */
+  readonly #demanded = new Map<string, Json[]>();
+
+  constructor(sources: Partial<VocabularySources> = {}) {
+    const { description = "" } = sources;
+    this.#sources = sources;
+    const { values } = valuesOfKinds(kindsIn(description));
+    this.#described = [...interleave([textsIn(description).map(escapePlaceholders), values])];
+  }
+
+  /** A refusal often lists all the values that are allowed, and each may have code of its own. */
+  learnFrom({ input, text }: Refusal, shape: Shape): void {
+    for (const slot of slotsOf(input.arguments, shape).filter((one) => isBlamed(one, text))) {
+      const { form, value } = slot;
+      const values = valuesDemandedBy(text, form).filter((one) => one !== value);
+      const all = new Set([...(this.#demanded.get(form.name) ?? []), ...values.slice(0, DEMANDED_PER_REFUSAL)]);
+      this.#demanded.set(form.name, [...all].slice(0, WORDS_PER_SLOT));
+    }
+  }
+
+  /** The likeliest first. Some may not fit the form. */
+  wordsFor({ type, name, role, members }: Form): Json[] {
+    const { literals, acceptedValues, wantsRepository } = this.#sources;
+    const { texts = [], numbers = [] } = literals ?? {};
+    if (role === "path") {
+      return texts.filter((text) => /^\.[a-z]\w{0,5}$/.test(text)).map((ending) => `${SANDBOX}/${sampleNamed(ending)}`);
+    }
+    if (role || members) return [];
+    const learnt = [...interleave([this.#demanded.get(name) ?? [], acceptedValues?.get(name) ?? []])];
+    const nearLimits = numbers.flatMap((number) => [number, number + 1, number - 1]);
+    if (type === "integer" || type === "number") return [...interleave([learnt, nearLimits])];
+    if (type !== "string") return [];
+
+    const revisions = wantsRepository?.() ? valuesOfKinds([REVISION]) : { values: [], nearMisses: [] };
+    const atLimits = numbers
+      .filter((length) => Number.isInteger(length) && length >= LIKELY_LIMIT.least && length <= LIKELY_LIMIT.most)
+      .flatMap((length) => ["a".repeat(length), "a".repeat(length + 1)]);
+    const fromSource = interleave([texts.map(escapePlaceholders), take(atLimits, WORDS_PER_SLOT / 4)]);
+    return [...new Set(interleave([revisions.values, learnt, this.#described, revisions.nearMisses, fromSource]))];
+  }
+}
+
+/** An input with each word in each of its arguments, one at a time. */
+export function wordsTried(space: Space, center: Input, vocabulary: Vocabulary): Iterable<Input> {
+  const each = slotsOf(center.arguments, space.shape).map((slot) =>
+    take(filled(slot, vocabulary.wordsFor(slot.form)), WORDS_PER_SLOT),
+  );
+  return mapped(interleave(each), (value) => space.inputOf(value));
+}

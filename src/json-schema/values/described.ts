@@ -1,0 +1,40 @@
+import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import type { Json } from "../../base/json/value.ts";
+import type { Form } from "../read/form.ts";
+import { interleave } from "./iterate.ts";
+import { type Kind, kindsIn, kindsNamed } from "./kinds.ts";
+import { numbersIn, textsIn } from "./prose.ts";
+
+/** What an argument's name and description say that it takes. */
+export interface Described {
+  /** The likeliest first. */
+  values: Json[];
+  nearMisses: Json[];
+}
+
+const known = new WeakMap<Form, Described>();
+
+export function describedOf(form: Form): Described {
+  const described = known.get(form) ?? read(form);
+  known.set(form, described);
+  return described;
+}
+
+function read({ type, name, description, role, members }: Form): Described {
+  if (type === "integer" || type === "number") return { values: numbersIn(description), nearMisses: [] };
+  if (type !== "string" || role || members) return { values: [], nearMisses: [] };
+  const texts = textsIn(description).map(escapePlaceholders);
+  const [named, told] = [kindsNamed(name), kindsIn(description)];
+  const { values, nearMisses } = valuesOfKinds([...named.filter((kind) => told.includes(kind)), ...named, ...told]);
+  // A keyword in another case is the usual near miss.
+  const recased = texts.slice(0, 1).flatMap((text) => [text.toUpperCase(), text.toLowerCase()]);
+  return { values: [...new Set([...texts, ...values])], nearMisses: [...nearMisses, ...recased] };
+}
+
+export function valuesOfKinds(all: Kind[]): Described {
+  const kinds = [...new Set(all)];
+  return {
+    values: [...interleave(kinds.map(({ values }) => values))],
+    nearMisses: [...interleave(kinds.map(({ nearMisses = [] }) => nearMisses))],
+  };
+}

@@ -1,0 +1,56 @@
+// Finds the values that a description or a refusal spells out.
+
+const LONGEST_PROSE = 2000;
+const QUOTED =
+  /(?<![\p{L}\d])(?:'([^'\n]{1,80})'|"([^"\n]{1,80})"|`([^`\n]{1,120})`|[‘“]([^’”\n]{1,80})[’”])(?![\p{L}\d])/gu;
+const LISTED =
+  /\b(?:e\.g\.|such as|for example|examples?|like|one of|either|defaults?(?: to| is)?|must be|expected|(?:valid|allowed|supported|available|possible|accepted)(?: \w+)?(?: are| is|(?=:))|options(?: are)?)[:,]?\s+[[(]?([^\n;()[\]]{1,300}?)(?=\.\s|\.?$|[\n;()[\]])/gi;
+const ALTERNATIVES =
+  /[\w-]{1,30}(?: ?\| ?[\w-]{1,30})+|(?<=[(:] ?)[\w-]{1,30}(?:(?:,? or |, )[\w-]{1,30})+(?=\)|\.|$)/g;
+const BRACED = /\{(?:[^{}]|\{[^{}]*\})*\}/g;
+const LAYOUT = /\b(?:YYYY|yyyy|HH|hh|DD|MM)(?:[-/.: T]?(?:YYYY|yyyy|MM|mm|DD|dd|HH|hh|SS|ss|sss))+Z?\b/g;
+const NUMBER = /(?<![\w.])-?\d{1,15}(?:\.\d+)?(?!\w)/g;
+
+// A URL, a host, an address or a path from the top may be real. The values of those come from places.ts alone.
+const MAY_BE_REAL =
+  /:\/\/|\w@\w|\b\d{1,3}(\.\d{1,3}){3}\b|\blocalhost\b|\w\.(com|org|net|io|dev|ai|co|app|gov|edu|local|internal)\b|(^|[\s"'=])(~|[a-z]:)?[/\\]\w|\.\.[/\\]|^(\.\.|~|[/\\])$/i;
+
+/** Whether a text that a server gave us names nothing outside the run. */
+export function isHarmless(text: string): boolean {
+  return !MAY_BE_REAL.test(text) && !/\p{Cs}/u.test(text);
+}
+
+/** Such as `'UTC'`, `one of a, b or c`, `asc|desc`, and a date for `YYYY-MM-DD`. */
+export function textsIn(whole: string): string[] {
+  const prose = whole.slice(0, LONGEST_PROSE);
+  const quoted = [...prose.matchAll(QUOTED)].map((match) => match.slice(1).join(""));
+  const lists = [...[...prose.matchAll(LISTED)].map(([, list = ""]) => list), ...(prose.match(ALTERNATIVES) ?? [])];
+  const listed = lists
+    .flatMap((list) => list.split(/,? (?:or|and) |, ?| ?\| ?/))
+    .filter((item) => /^[^\s'"`]{1,60}$/.test(item) && !/^etc\.?$/.test(item));
+  const layouts = prose.match(LAYOUT) ?? [];
+  const texts = [...(prose.match(BRACED) ?? []).filter(isJson), ...quoted, ...listed, ...layouts];
+  return [...new Set(texts.map((text) => text.replace(LAYOUT, filledIn)))].filter(isHarmless);
+}
+
+/** Each number that the prose names, which is often a bound, and then its neighbours. */
+export function numbersIn(prose: string): number[] {
+  const numbers = (prose.slice(0, LONGEST_PROSE).match(NUMBER) ?? []).map(Number);
+  return [...new Set([...numbers, ...numbers.flatMap((number) => [number + 1, number - 1])])];
+}
+
+function filledIn(layout: string): string {
+  const fields: Record<string, string> = { yyyy: "2024", dd: "15", hh: "10", ss: "30", sss: "500" };
+  return layout.replace(/yyyy|sss|mm|dd|hh|ss/gi, (field, at: number) => {
+    const isMinute = /hh:?$/i.test(layout.slice(0, at)) || layout[at + 2] === ":";
+    return fields[field.toLowerCase()] ?? (isMinute ? "20" : "01");
+  });
+}
+
+function isJson(text: string): boolean {
+  try {
+    return Boolean(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}
