@@ -15,6 +15,7 @@ const LOADED_ON_DEMAND = [
   "openapi-sampler",
   "ajv",
   "fast-check",
+  "https-proxy-agent",
   "jiti",
   "listr2",
 ];

@@ -19,17 +19,17 @@ export async function outputProblems(
   if (structured === undefined) {
     return revision < FIRST_STRUCTURED_REVISION ? [] : ["the tool has an outputSchema, but no structuredContent"];
   }
+  const uncheckable = (why: string): string[] => {
+    const message = `The outputSchema of ${stringifyJson(tool.name)} cannot be checked: ${why}`;
+    warn({ code: "unusable-output-schema", message });
+    return [];
+  };
   const checker =
     checkers.get(tool) ??
     import("../json-schema/check/validate.ts")
       .then(({ compileSchema }) => compileSchema(tool.outputSchema ?? true, limits))
-      .catch((error) => {
-        const message = `The outputSchema of ${stringifyJson(tool.name)} cannot be checked: ${messageOf(error)}`;
-        warn({ code: "unusable-output-schema", message });
-        return undefined;
-      });
+      .catch((error) => void uncheckable(messageOf(error)));
   checkers.set(tool, checker);
-  return ((await checker)?.(structured) ?? []).map(
-    (problem) => `structuredContent breaks the outputSchema: ${problem}`,
-  );
+  const problems = (await checker)?.(structured, uncheckable) ?? [];
+  return problems.map((problem) => `structuredContent breaks the outputSchema: ${problem}`);
 }

@@ -42,7 +42,8 @@ export async function perform(step: Step, params: JsonObject | undefined, perfor
   const logs: JsonObject[] = [];
   const options = { ...performer.options, timeoutMs: step.timeoutMs ?? performer.options.timeoutMs };
   if (headers) options.headers = headerTexts(expandJson(headers, lookup) as JsonObject);
-  if (respond && expect.status !== "input_required") options.respond = expandJson(respond as Json, lookup) as object;
+  if (expect.status === "input_required") options.firstRoundOnly = true;
+  else if (respond) options.respond = expandJson(respond as Json, lookup) as object;
   if (expect.logs || wants.logs || (action.kind === "request" && action.logLevel)) {
     options.logLevel = (action.kind === "request" && action.logLevel) || "debug";
     options.onLog = (log) => logs.length < limits.notifications && logs.push(log);

@@ -94,6 +94,8 @@ export interface RequestOptions {
   /** Null removes a header. Ignored on stdio. */
   headers?: Record<string, string | null>;
   respond?: ScriptedInput;
+  /** Gives an `input_required` result as it is, even one that only says to come back. */
+  firstRoundOnly?: boolean;
   /** Its presence makes the request carry a progress token. */
   onProgress?: (params: JsonObject) => void;
   /** Asks for log notifications, in the way of the session's revision. */

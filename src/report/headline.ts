@@ -1,5 +1,6 @@
 import { plural } from "../base/text/words.ts";
 import type { CheckResult, RunResult } from "../model/result.ts";
+import { splitOf } from "../model/sides.ts";
 
 export const STATUS_WORDS: Record<RunResult["status"], string> = {
   passed: "Passed",
@@ -40,7 +41,7 @@ export function headline(result: RunResult): string {
     );
     parts.push(`${plural(surface.length, "surface item")}: ${items}`);
   }
-  if (checks.length > 0) parts.push(`${plural(checks.length, "check")}: ${checkTally(checks)}`);
+  if (checks.length > 0) parts.push(`${plural(checks.length, "check")}: ${checkTally(checks)}`, ...incomplete(checks));
   if (summary.warnings > 0) parts.push(plural(summary.warnings, "warning"));
   if (result.exploration) parts.push(`seed ${result.exploration.seed}`);
   return [...parts, durationMs < 1000 ? `${Math.round(durationMs)} ms` : `${(durationMs / 1000).toFixed(1)} s`].join(
@@ -56,6 +57,18 @@ function checkTally(checks: CheckResult[]): string {
     [count("inconclusive"), "inconclusive"],
     [count("capability-skipped", "not-applicable"), "do not apply"],
   );
+}
+
+/** From this share of inconclusive checks on, a pass says too little about a server. */
+const MANY_INCONCLUSIVE = 0.2;
+
+function incomplete(checks: CheckResult[]): string[] {
+  const applicable = checks.filter(({ status }) => status === "pass" || status === "fail" || status === "inconclusive");
+  const servers = splitOf(applicable, ({ implementation }) => implementation).flatMap((own) => {
+    const open = own.filter(({ status }) => status === "inconclusive").length;
+    return open >= own.length * MANY_INCONCLUSIVE ? [`${own[0].implementation} (${open} of ${own.length})`] : [];
+  });
+  return servers.length > 0 ? [`INCOMPLETE: many checks were inconclusive on ${servers.join(", ")}`] : [];
 }
 
 function known(count: number, among = ""): string {

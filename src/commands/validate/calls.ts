@@ -15,10 +15,13 @@ function isNamed({ options, implementation }: CheckedServer, name: string): bool
   return (options.tools ?? []).some((named) => named === name || implementation.toolNames[named] === name);
 }
 
+export function isReadOnly({ value }: ListItem): boolean {
+  return member(member(value, "annotations"), "readOnlyHint") === true;
+}
+
 /** The only tools that any check runs: those that the user named, then those marked read-only. */
 export async function runnableTools(server: CheckedServer): Promise<ListItem[]> {
   const { items } = await listed(server, "tool");
-  const isReadOnly = ({ value }: ListItem): boolean => member(member(value, "annotations"), "readOnlyHint") === true;
   // Where two tools share a name, the call could reach either.
   const unsafe = new Set(items.filter((tool) => !isReadOnly(tool)).map(({ name }) => name));
   const readOnly = items.filter(({ name }) => !unsafe.has(name) && !isNamed(server, name));
@@ -62,6 +65,12 @@ export async function callAll<T extends PlannedCall>(server: CheckedServer, plan
     link.stalled = true;
   }
   for (const { exchange } of calls) if (!exchange.excused) await caller.finish(exchange);
+  await Promise.all(
+    calls.map(async (call) => {
+      call.exchange = await caller.retried(call.exchange);
+      call.frames = call.exchange.frames;
+    }),
+  );
   // One more round trip lets progress that comes too late be heard.
   if (!link.stalled && !link.lost) await caller.plain();
   const lost = calls.filter(({ exchange }) => isUnanswered(exchange));

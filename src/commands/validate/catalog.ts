@@ -1,6 +1,7 @@
 // Every check of `validate`. Each file of topics/ holds those of one part of the specification.
 
 import type { Check, CheckInfo } from "./check.ts";
+import { authorizationChecks } from "./topics/authorization.ts";
 import { discoveryChecks } from "./topics/discovery.ts";
 import { entryChecks, START_CHECKS } from "./topics/entry.ts";
 import { hostChecks } from "./topics/hosts.ts";
@@ -35,6 +36,7 @@ export const CHECKS: Check[] = [
   ...httpChecks,
   ...httpSessionChecks,
   ...httpStatelessChecks,
+  ...authorizationChecks,
   ...toolChecks,
   ...toolInputChecks,
   ...toolCallChecks,

@@ -49,8 +49,13 @@ export class CheckedServer {
     this.revision = description.protocolVersion;
     const list = LISTS.find(({ capability }) => this.declares(capability));
     const plainMethod = list?.method ?? (this.stateless ? "server/discover" : "ping");
-    const { timeoutMs } = options;
-    this.callSettings = { revision: this.revision, timeoutMs, plainMethod, mirrored: new MirroredHeaders() };
+    this.callSettings = {
+      revision: this.revision,
+      timeoutMs: options.timeoutMs,
+      plainMethod,
+      inputRounds: options.limits.inputRounds,
+      mirrored: new MirroredHeaders(),
+    };
   }
 
   get stateless(): boolean {
@@ -80,6 +85,20 @@ export class CheckedServer {
     this.links.push(link);
     this.#caller = new Caller(link, this.callSettings);
     return this.#caller;
+  }
+
+  /** Works with a second connection, on which nothing has been said, to the server of the usual one. Only for HTTP. */
+  async alongside<T>(work: (first: Caller, second: Caller) => Promise<T>): Promise<T> {
+    const first = await this.caller();
+    const link = await Link.open(this.implementation, first.link.target, this.options);
+    const second = new Caller(link, this.callSettings);
+    first.link.provoked = link.provoked = true;
+    try {
+      return await work(first, second);
+    } finally {
+      if (link.headers[SESSION_HEADER]) await second.http("DELETE", {}, FAREWELL_MS);
+      await link.close();
+    }
   }
 
   async restart(): Promise<Target> {

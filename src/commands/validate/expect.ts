@@ -2,6 +2,7 @@ import type { PathKey } from "../../base/json/path.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Revision } from "../../model/revision.ts";
 import { shapeProblems } from "../../protocol/shape/result.ts";
+import type { ShapeProblem } from "../../protocol/shape/rule.ts";
 import type { Exchange } from "./link/exchange.ts";
 import { fail, inconclusive, judgeEach, pass, type Verdict } from "./verdict.ts";
 
@@ -58,6 +59,11 @@ export const RESULT_TYPE: PathKey[] = ["resultType"];
 export const CACHE_HINTS: PathKey[] = ["ttlMs", "cacheScope"];
 const CHECKED_APART = [...RESULT_TYPE, ...CACHE_HINTS];
 
+/** The blob of a resource that was read has a check of its own too. */
+export function isOfBlob({ keys }: ShapeProblem): boolean {
+  return keys[0] === "contents" && keys[2] === "blob";
+}
+
 /** How a result breaks its shape: in the given fields, or else in all that have no check of their own. */
 export function resultProblems(
   { label, result }: Exchange,
@@ -66,6 +72,7 @@ export function resultProblems(
 ): string[] {
   return shapeProblems(label, result ?? null, revision)
     .filter(({ keys: [field = ""] }) => (fields ? fields.includes(field) : !CHECKED_APART.includes(field)))
+    .filter((problem) => !isOfBlob(problem))
     .map(({ message }) => `${name}: ${message}`);
 }
 

@@ -8,7 +8,6 @@ import { CHECKS } from "./catalog.ts";
 import { type Check, type CheckInfo, PHASES, topicOf, urlOf, valueAt } from "./check.ts";
 import { CheckedServer, type CheckedServerOptions } from "./checked-server.ts";
 import { type Profile, selects } from "./profiles.ts";
-import { listed } from "./survey.ts";
 import { judgeStart } from "./topics/entry.ts";
 import { inconclusive, notApplicable, undeclared, Verdict } from "./verdict.ts";
 
@@ -23,8 +22,6 @@ export interface CheckRun {
   server?: ServerDescription;
   /** Why the server could not be started, or kept running. */
   diagnosis?: Diagnosis;
-  /** The names of its tools, where `tools` named any. */
-  toolNames?: string[];
 }
 
 const MOST_FRAMES = { pass: 2, other: 12 };
@@ -49,8 +46,6 @@ export async function runChecks(implementation: Implementation, options: CheckOp
   for (const check of selected) verdicts.set(check, undefined);
   const run: CheckRun = { checks: [], server: session.server };
   try {
-    const tools = options.tools?.length ? await listed(server, "tool") : undefined;
-    if (tools && !tools.doubt) run.toolNames = tools.items.map(({ name }) => name);
     await runInPhases(server, selected, verdicts);
   } catch (error) {
     run.diagnosis = diagnosisOf(error);
@@ -117,7 +112,7 @@ function resultOf({ id }: Implementation, check: CheckInfo, verdict: Verdict, re
   return {
     implementation: id,
     id: check.id,
-    level: valueAt(check.level, revision ?? "2024-11-05"),
+    level: verdict.level ?? valueAt(check.level, revision ?? "2024-11-05"),
     status,
     title: check.title,
     profile: revision ? `${revision}/${topicOf(check)}` : topicOf(check),

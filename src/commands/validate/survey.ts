@@ -2,7 +2,9 @@ import { type Json, type JsonObject, member } from "../../base/json/value.ts";
 import { limitAdvice } from "../../model/limits.ts";
 import type { Frame } from "../../model/session.ts";
 import { LISTS, type List } from "../../model/surface.ts";
+import { loopDetector } from "../../protocol/session/pages.ts";
 import { type CheckedServer, shared } from "./checked-server.ts";
+import type { Caller } from "./link/caller.ts";
 import type { Exchange } from "./link/exchange.ts";
 import { inconclusive, notApplicable, type Verdict } from "./verdict.ts";
 
@@ -27,20 +29,19 @@ export interface Listing {
   doubt?: string;
 }
 
-async function walk(server: CheckedServer, list: List): Promise<Listing> {
+/** Follows the pages of a list, on the server's usual connection unless `via` is another. */
+export async function walk(server: CheckedServer, list: List, via: Pick<Caller, "request"> = server): Promise<Listing> {
   const listing: Listing = { list, pages: [], items: [], loops: false };
   if (!server.declares(list.capability)) return listing;
-  const seen = new Set<string>();
+  const loops = loopDetector(list);
   for (let params: JsonObject | undefined; ; ) {
-    const page = await server.request(list.method, params);
+    const page = await via.request(list.method, params);
     listing.pages.push(page);
     const values = member(page.result, list.key);
     if (!Array.isArray(values)) return { ...listing, doubt: `${list.method} gave no list.` };
     if (list.kind === "tool") server.callSettings.mirrored.learn(page.result ?? null, () => {});
     const cursor = member(page.result, "nextCursor");
-    // A cursor alone may repeat, where the server keeps the position.
-    const mark = JSON.stringify([cursor, values.map((value) => textAt(value, list.identity))]);
-    if (typeof cursor === "string" && seen.has(mark)) {
+    if (typeof cursor === "string" && loops(cursor, values)) {
       return { ...listing, loops: true, doubt: `The pages of ${list.method} never end.` };
     }
     for (const value of values) {
@@ -52,7 +53,6 @@ async function walk(server: CheckedServer, list: List): Promise<Listing> {
     if (listing.pages.length >= limits.pages) {
       return { ...listing, doubt: `${list.method} has too many pages. ${limitAdvice("pages", limits)}` };
     }
-    seen.add(mark);
     params = { cursor };
   }
 }
@@ -84,35 +84,6 @@ export function arrayAt(value: Json | undefined, key: string): Json[] {
   const array = member(value, key);
   return Array.isArray(array) ? array : [];
 }
-
-const MOST_READS = 10;
-
-/** A few resources, the first of each media type. Those on the web are for a client to fetch. */
-export const reads = shared(async (server): Promise<Exchange[]> => {
-  const { items } = await listed(server, "resource");
-  const own = items.filter(({ value }) => /^(?!https?:)/.test(textAt(value, "uri") ?? "http:"));
-  const byType = new Map(own.toReversed().map(({ value, name }) => [textAt(value, "mimeType"), name]));
-  const exchanges: Exchange[] = [];
-  for (const uri of [...byType.values()].reverse().slice(0, MOST_READS)) {
-    exchanges.push(await server.request("resources/read", { uri }));
-  }
-  return exchanges;
-});
-
-export function requiredArguments(prompt: Json | undefined): Record<string, string> {
-  const required = arrayAt(prompt, "arguments").filter((argument) => member(argument, "required") === true);
-  return Object.fromEntries(required.map((argument) => [textAt(argument, "name"), EXAMPLE_TEXT]));
-}
-
-const MOST_PROMPTS = 5;
-
-export const promptGets = shared(async (server): Promise<Exchange[]> => {
-  const exchanges: Exchange[] = [];
-  for (const { name, value } of (await listed(server, "prompt")).items.slice(0, MOST_PROMPTS)) {
-    exchanges.push(await server.request("prompts/get", { name, arguments: requiredArguments(value) }));
-  }
-  return exchanges;
-});
 
 export const unknownMethod = shared((server) => server.request("mcp-rigor/no-such-method"));
 

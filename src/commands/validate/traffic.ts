@@ -1,7 +1,8 @@
 import { toolCalls } from "./calls.ts";
 import type { CheckedServer } from "./checked-server.ts";
 import type { Exchange, Heard } from "./link/exchange.ts";
-import { allListed, promptGets, reads, textAt, unknownMethod } from "./survey.ts";
+import { promptGets, reads } from "./samples.ts";
+import { allListed, textAt, unknownMethod } from "./survey.ts";
 
 export interface Traffic {
   exchanges: Exchange[];

@@ -1,7 +1,6 @@
 // The `validate` command: it checks each server against its registry entry and its revision of the specification.
 
 import { availableParallelism } from "node:os";
-import { suggest } from "../../base/text/words.ts";
 import type { Column } from "../../engine/column.ts";
 import { exclusionOf } from "../../engine/needs.ts";
 import type { Specs } from "../../model/case.ts";
@@ -15,6 +14,7 @@ import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf }
 import { perform } from "../common/run.ts";
 import { checkEnvironment } from "../common/secrets.ts";
 import { setUp } from "../common/setup.ts";
+import { refuseUnknownTools } from "./named-tools.ts";
 import { columnsFor, type Profile, parseProfile } from "./profiles.ts";
 import { type CheckRun, failedStart, runChecks } from "./run.ts";
 import { unreported } from "./warnings.ts";
@@ -44,10 +44,10 @@ export async function runValidate(options: ValidateOptions = {}): Promise<RunRes
     const columns = await builtColumns(run, selected, options);
     const runs = new Map<Column, CheckRun>();
     const parallelImpls = options.parallelImpls ?? availableParallelism() * SERVERS_PER_CORE;
+    await refuseUnknownTools(columns, { ...options, parallelImpls, timeoutMs: options.timeoutMs ?? TIMEOUT_MS });
     await forEachColumn(columns, { parallelImpls }, async (column) => {
       if (column.result.status === "ran") runs.set(column, await check(column, profiles, specs, options));
     });
-    refuseUnknownTools(options.tools ?? [], runs);
     const implementations = columns.map(({ result }) => result);
     const checks = columns.flatMap((column) => {
       const { status, diagnosis, protocolVersion } = column.result;
@@ -106,16 +106,4 @@ function categoriesOf({ cases, tools }: Specs, implementation: Implementation): 
     categories.set(category, [...(categories.get(category) ?? []), ...(isDue ? [name] : [])]);
   }
   return categories;
-}
-
-function refuseUnknownTools(wanted: string[], runs: Map<Column, CheckRun>): void {
-  if (runs.size === 0 || [...runs.values()].some(({ toolNames }) => !toolNames)) return;
-  const known = [...runs].flatMap(([{ implementation }, { toolNames = [] }]) => [
-    ...toolNames,
-    ...Object.keys(implementation.toolNames),
-  ]);
-  const problems = wanted
-    .filter((name) => !known.includes(name))
-    .map((name) => ({ message: `No selected server lists the tool "${name}".`, fix: suggest(name, known) }));
-  if (problems.length > 0) throw new UsageError(problems);
 }

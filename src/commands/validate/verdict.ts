@@ -10,11 +10,19 @@ export class Verdict {
   readonly status: CheckResult["status"];
   readonly message: string | undefined;
   readonly frames: Frame[];
+  /** In place of the level of its check. */
+  level: CheckResult["level"] | undefined;
 
   constructor(status: CheckResult["status"], message: string | undefined, evidence: Framed[] = []) {
     this.status = status;
     this.message = message;
     this.frames = [...new Set(evidence.flatMap(({ frames }) => frames))].sort((a, b) => a.atMs - b.atMs);
+  }
+
+  /** For a server that the check's MUST does not bind. */
+  asWarning(): this {
+    this.level = "should";
+    return this;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Ajv, Options } from "ajv";
-import { type Json, type JsonObject, omit } from "../../base/json/value.ts";
+import { canonicalJson } from "../../base/json/stringify.ts";
+import { type Json, type JsonObject, member, omit } from "../../base/json/value.ts";
 import { regExpOf } from "../../base/text/pattern.ts";
 import { type Dialect, isAtLeast, laterKeywords, upgradeDraft4 } from "./dialect.ts";
 import { useExactNumbers } from "./exact.ts";
@@ -42,10 +43,29 @@ export function prepare(schema: Json, dialect: Dialect): Json {
   return mapSchemas(schema, (written): JsonObject => {
     let part = omit(dialect === "draft-04" ? upgradeDraft4(written) : written, ...ignored);
     if (typeof part.$ref === "string" && !isAtLeast(dialect, "2019-09")) part = omit(part, "type");
+    if (dialect !== "draft-04") part = withStrictEnum(part);
+    if (dialect === "2020-12") part = withStaticReference(part, schema);
     if (typeof part.$id !== "string") return part;
     // Some generators repeat a subschema together with its `$id`.
     const earlier = uses.get(part.$id) ?? 0;
     uses.set(part.$id, earlier + 1);
     return earlier === 0 ? part : { ...part, $id: `${part.$id.replace(/#$/, "")}-copy-${earlier}` };
   });
+}
+
+/** From draft-06 on, a repeated or empty `enum` breaks only a SHOULD. Ajv's copy of the meta-schema refuses both. */
+function withStrictEnum(part: JsonObject): JsonObject {
+  if (!Array.isArray(part.enum)) return part;
+  const { allOf = [] } = part;
+  if (part.enum.length === 0 && Array.isArray(allOf)) return { ...omit(part, "enum"), allOf: [...allOf, false] };
+  return { ...part, enum: [...new Map(part.enum.map((value) => [canonicalJson(value), value])).values()] };
+}
+
+/** A `$dynamicRef` with one possible target is a `$ref`. Ajv would refuse it, or take it to mean the root. */
+function withStaticReference(part: JsonObject, root: Json): JsonObject {
+  if (typeof part.$dynamicRef !== "string" || part.$ref !== undefined) return part;
+  const anchor = part.$dynamicRef.replace(/^.*#/, "");
+  const targets = canonicalJson(root).split(`"$dynamicAnchor":${JSON.stringify(anchor)}`).length - 1;
+  if (targets > 1 || member(root, "$dynamicAnchor") === anchor) return part;
+  return { ...omit(part, "$dynamicRef"), $ref: part.$dynamicRef };
 }

@@ -1,4 +1,5 @@
 import { messageOf } from "../../base/text/words.ts";
+import { fetchWithProxy } from "../wire/http/fetch.ts";
 import { isLoopback } from "../wire/port.ts";
 import type { OAuthClient } from "./client.ts";
 
@@ -14,13 +15,15 @@ export function checkAddress(url: URL, { server, issuer }: Pick<OAuthClient, "se
 }
 
 /** What the SDK's helpers fetch with. */
-export function fetchFor(client: OAuthClient): (url: string | URL, init?: RequestInit) => Promise<Response> {
+export function fetchFor(
+  client: Pick<OAuthClient, "server" | "issuer"> & { context: { signal: AbortSignal } },
+): (url: string | URL, init?: RequestInit) => Promise<Response> {
   return async (address, init) => {
     const url = new URL(address);
     checkAddress(url, client);
     const signal = AbortSignal.any([client.context.signal, AbortSignal.timeout(EXCHANGE_MS)]);
     try {
-      return await fetch(url, { ...init, signal });
+      return await fetchWithProxy(url, { ...init, signal });
     } catch (error) {
       // Discovery passes over any other kind of error, and would go on to guess at addresses.
       throw new TypeError(`Could not reach ${url.host}: ${messageOf((error as Error).cause ?? error)}`);

@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import {
   auth,
   ClientCredentialsProvider,
+  discoverOAuthProtectedResourceMetadata,
   extractWWWAuthenticateParams,
   type OAuthClientInformationMixed,
   type OAuthClientProvider,
@@ -30,6 +31,16 @@ export function demandOf(headers: Record<string, string>): Demand {
   const response = new Response(null, { headers: { "www-authenticate": headers["www-authenticate"] ?? "" } });
   const { scope, resourceMetadataUrl, error } = extractWWWAuthenticateParams(response);
   return { scope, resourceMetadataUrl: resourceMetadataUrl?.href, error };
+}
+
+/** Looks for a server's protected-resource metadata as a host does. Rejects where there is none. */
+export async function authorizationServersOf(
+  server: URL,
+  { resourceMetadataUrl }: Demand,
+  fetch: ReturnType<typeof fetchFor>,
+): Promise<string[]> {
+  const metadata = await discoverOAuthProtectedResourceMetadata(server, { resourceMetadataUrl }, fetch);
+  return metadata.authorization_servers ?? [];
 }
 
 export async function withClientCredentials(client: OAuthClient, demand: Demand): Promise<Grant> {
@@ -66,6 +77,7 @@ export async function withBrowser(client: OAuthClient, demand: Demand, approver:
       source.metadata = found.authorizationServerMetadata;
       source.issuer = source.metadata?.issuer ?? found.authorizationServerUrl;
       checkIssuer(client, source.issuer);
+      checkPkce(found);
     },
     saveResourceUrl: (resource) => void Object.assign(source, { resource }),
     clientInformation: () => identityOf(client, source),
@@ -122,6 +134,15 @@ function identityOf(
 function checkIssuer({ issuer }: OAuthClient, found: string): void {
   if (!issuer || issuer.replace(/\/$/, "") === found.replace(/\/$/, "")) return;
   throw new Error(`The authorization server is ${found}, but oauth.issuer is ${issuer}`);
+}
+
+function checkPkce({ authorizationServerMetadata: metadata, resourceMetadata }: OAuthDiscoveryState): void {
+  // A server of 2025-03-26 may have neither document, and must support PKCE without saying so.
+  if ((!metadata && !resourceMetadata) || metadata?.code_challenge_methods_supported?.includes("S256")) return;
+  throw new Error(
+    "The authorization server does not list S256 under code_challenge_methods_supported in its metadata, " +
+      "so it may not support PKCE, without which MCP forbids a login",
+  );
 }
 
 function optionsOf(client: OAuthClient, { scope, resourceMetadataUrl }: Demand): Parameters<typeof auth>[1] {

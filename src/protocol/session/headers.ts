@@ -10,10 +10,13 @@ interface MirroredArgument {
 }
 
 const ANNOTATION = "x-mcp-header";
-const NAME_KEYS = new Map([
+const NAME_KEYS = new Map<string, string>([
   ["tools/call", "name"],
   ["prompts/get", "name"],
   ["resources/read", "uri"],
+  // Extensions, as the official TypeScript SDK has them.
+  ...["get", "update", "cancel"].map((verb) => [`tasks/${verb}`, "taskId"] as const),
+  ...["poll", "stream", "subscribe", "unsubscribe"].map((verb) => [`events/${verb}`, "name"] as const),
 ]);
 const TOKEN = /^[!#$%&'*+.^_`|~\w-]+$/;
 const MIRRORED_TYPES: Json[] = ["string", "integer", "boolean"];
@@ -83,8 +86,9 @@ function brokenRule(name: Json, schema: JsonObject, path: string[] | undefined, 
   if (typeof name !== "string" || !TOKEN.test(name)) return `${annotation} is not a header name`;
   if (!path?.length) return `${annotation} is not reached through "properties" alone`;
   if (repeated) return `${annotation} is used twice`;
-  const types = (Array.isArray(schema.type) ? schema.type : [schema.type ?? null]).filter((type) => type !== "null");
-  if (types.length > 0 && types.every((type) => MIRRORED_TYPES.includes(type))) return undefined;
+  if (Array.isArray(schema.type))
+    return `${annotation} is on a list of types, where the official client takes only one`;
+  if (MIRRORED_TYPES.includes(schema.type ?? null)) return undefined;
   return `${annotation} is not on a string, an integer or a boolean`;
 }
 

@@ -31,6 +31,19 @@ export function scriptedAnswer(
   return kind === "elicitation" && answer?.action === "accept" ? withDefaults(answer, params) : answer;
 }
 
+/** The wait before a request is repeated for a result that `asksNothing`, as in the official TypeScript client. */
+export const RETRY_PAUSE_MS = 250;
+
+/** Whether a result only says to come back with its `requestState`, as a busy server's may. */
+export function asksNothing(result: Json | undefined): boolean {
+  const requests = member(result, "inputRequests") ?? {};
+  return (
+    member(result, "resultType") === "input_required" &&
+    member(result, "requestState") !== undefined &&
+    Object.keys(requests).length === 0
+  );
+}
+
 export function tooManyRounds(limits: Limits): Fault {
   return limitFault("The server kept asking for more input.", "inputRounds", limits);
 }

@@ -1,6 +1,7 @@
 import { jsonEquals, stringifyJson } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom, omit } from "../../base/json/value.ts";
 import type { Message, Reply, RequestOptions, ServerDescription, Subscription } from "../../model/session.ts";
+import { pause } from "../../process/wait.ts";
 import { DELIVERED, fault, type HeaderChanges } from "../wire/transport.ts";
 import { BaseSession, notSubscribed } from "./base.ts";
 import type { Call } from "./call.ts";
@@ -10,7 +11,7 @@ import type { MirroredHeaders } from "./headers.ts";
 import { META, statelessMeta, withMeta } from "./meta.ts";
 import { requestAllPages } from "./pages.ts";
 import { CANCELLED, type Peer } from "./peer.ts";
-import { recorded, scriptedAnswer, tooManyRounds } from "./script.ts";
+import { asksNothing, RETRY_PAUSE_MS, recorded, scriptedAnswer, tooManyRounds } from "./script.ts";
 
 const ACKNOWLEDGED = "notifications/subscriptions/acknowledged";
 
@@ -56,6 +57,8 @@ export class StatelessSession extends BaseSession {
       if (!input) reply = { ...reply, kind: "input-required" };
       else if (round >= limits.inputRounds) reply = tooManyRounds(limits);
       else {
+        if (asksNothing(reply.result))
+          await pause(Math.min(RETRY_PAUSE_MS, deadline - performance.now()), options.signal);
         const retry = objectFrom([...entriesOf(omit(params ?? {}, "inputResponses", "requestState")), ...input]);
         reply = await this.#call(method, retry, options, progressToken, deadline).reply;
       }
@@ -164,11 +167,15 @@ export class StatelessSession extends BaseSession {
 }
 
 /** Records what an `input_required` result asks, and gives what to retry with if the script answers all of it. */
-function inputFor(result: Json, { respond }: RequestOptions, asked: Message[]): [string, Json][] | undefined {
+function inputFor(
+  result: Json,
+  { respond, firstRoundOnly }: RequestOptions,
+  asked: Message[],
+): [string, Json][] | undefined {
   const requests = member(result, "inputRequests");
   const state = member(result, "requestState");
   const responses: [string, Json][] = [];
-  let answered = respond !== undefined;
+  let answered = !firstRoundOnly;
   for (const [key, request] of isObject(requests) ? entriesOf(requests) : []) {
     const method = member(request, "method");
     const question = recorded(messageFrom(typeof method === "string" ? method : "", member(request, "params")));

@@ -3,6 +3,7 @@ import {
   anyObject,
   anything,
   arrayOf,
+  base64,
   depending,
   either,
   type Fields,
@@ -62,7 +63,7 @@ export function resource(revision: Revision): ShapeRule {
 export function resourceContents(revision: Revision): ShapeRule {
   const common = { uri: string, "mimeType?": string, ...metaField(revision) };
   const text = object({ ...common, text: string });
-  const blob = object({ ...common, blob: string });
+  const blob = object({ ...common, blob: base64 });
   const blobOrText = either(blob, text);
   return depending((contents) => (contents.blob === undefined ? text : blobOrText));
 }
@@ -70,7 +71,7 @@ export function resourceContents(revision: Revision): ShapeRule {
 /** The kinds of block that a model can be given directly. */
 export function mediaKinds(revision: Revision): Fields {
   const common = { ...annotationsField(revision), ...metaField(revision) };
-  const binary = object({ data: string, mimeType: string, ...common });
+  const binary = object({ data: base64, mimeType: string, ...common });
   return { text: object({ text: string, ...common }), image: binary, audio: revision >= "2025-03-26" && binary };
 }
 

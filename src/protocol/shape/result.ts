@@ -45,10 +45,11 @@ interface ResultRules {
 
 const resultRules = perRevision((revision) => (isStateless(revision) ? statelessRules : handshakeRules)(revision));
 
+const MOST_COMPLETIONS = 100;
+
 function featureFields(revision: Revision): Record<string, Fields> {
   const block = contentBlock(revision);
   const cache = cacheFields(revision);
-  const mostValues = isStateless(revision) ? 100 : undefined;
   return {
     ...Object.fromEntries(
       LISTS.map(({ method, key }) => [method, { [key]: arrayOf(anything), "nextCursor?": string, ...cache }]),
@@ -57,7 +58,7 @@ function featureFields(revision: Revision): Record<string, Fields> {
     "resources/read": { contents: arrayOf(resourceContents(revision)), ...cache },
     "prompts/get": { messages: arrayOf(object({ role, content: block })), "description?": string },
     "completion/complete": {
-      completion: object({ values: arrayOf(string, mostValues), "total?": integer, "hasMore?": boolean }),
+      completion: object({ values: arrayOf(string, MOST_COMPLETIONS), "total?": integer, "hasMore?": boolean }),
     },
   };
 }

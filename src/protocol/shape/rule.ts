@@ -69,8 +69,19 @@ export function isWhole(value: Json): boolean {
   return isNumber(value) && isInteger(value);
 }
 
+/** By the test of the official clients, which allows line breaks and needs no padding. */
+function isBase64(text: Json): boolean {
+  try {
+    atob(text as string);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export const anything: ShapeRule = () => NONE;
 export const string = must("a string", (value) => typeof value === "string");
+export const base64 = both(string, must("Base64", isBase64));
 export const boolean = must("true or false", (value) => typeof value === "boolean");
 export const number = must("a number", isNumber);
 export const integer = must("an integer", isWhole);

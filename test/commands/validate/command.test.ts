@@ -168,3 +168,27 @@ test.for([
   expect(exitCode).toBe(2);
   expect(stderr).toMatch(new RegExp(`mean.*${suggestion}`));
 });
+
+test("an unknown tool is refused after one start of the server", async () => {
+  const args = [join(SERVERS, "plain.mjs"), "--journal", "journal"];
+  const folder = project(registry({ id: "port", command: process.execPath, args }));
+  expect((await folder.run(["validate", "--tools", "typo"])).exitCode).toBe(2);
+  expect(folder.read("journal").match(/"started"/g)).toHaveLength(1);
+});
+
+test("the verdict says when many checks were inconclusive", async () => {
+  const folder = project(registry(entry("closed", ["no-read-only"]), entry("open")));
+  const { stdout, exitCode } = await folder.run(["validate", "--profile", "tools"]);
+  expect(exitCode).toBe(0);
+  expect(stdout.replace(/\s+/g, " ")).toMatch(/INCOMPLETE: many checks were inconclusive on closed \(7 of \d+\);/);
+});
+
+test("`test` repeats a call when told to come back, unless the step expects that", async () => {
+  const testCases = [
+    { name: "repeated", input: { text: "a" }, expect: { content: [{ type: "text", text: "a" }] } },
+    { name: "first round", input: { text: "b" }, expect: { status: "input_required" } },
+  ];
+  const specs = { "specs/a.yaml": { version: 1, tools: [{ name: "echo", testCases }] } };
+  const { results } = await project({ ...registry(entry("busy", ["busy-at-first"])), ...specs }).run(["test"]);
+  expect(results.summary).toMatchObject({ cells: 2, passed: 2 });
+});

@@ -31,14 +31,20 @@ export function started({ faults = [], revisions, transport = "stdio", ...entry 
 }
 
 /** The entry of the fixture at a URL that this process serves, which saves its start-ups. */
-export async function deployed(test, { faults = [], revisions, record, ...entry } = {}) {
+export async function deployed(test, { faults = [], revisions, record, moreTools, ...entry } = {}) {
   const stop = () => server.close().closeAllConnections();
+  const token = "fixture-token";
   const crash = () => stop() ?? {};
-  const server = serveHttp({ is: (fault) => faults.includes(fault), revisions, record, crash });
+  const server = serveHttp({ is: (fault) => faults.includes(fault), revisions, record, crash, moreTools, token });
   await once(server.listen(0, "127.0.0.1"), "listening");
   test.onTestFinished(stop);
   const url = `http://127.0.0.1:${server.address().port}/mcp`;
-  return entryFor(undefined, { transport: "streamable-http", url, ...entry });
+  return entryFor(undefined, {
+    transport: "streamable-http",
+    url,
+    headers: { authorization: `Bearer ${token}` },
+    ...entry,
+  });
 }
 
 export function serverOn(test, transport, settings) {

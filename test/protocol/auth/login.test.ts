@@ -124,6 +124,7 @@ describe("the redirect", () => {
 
   test.for([
     [{ deny: true }, {}, "access_denied: The user said no"],
+    [{ pkce: false }, {}, "code_challenge_methods_supported"],
     [{ iss: "http://127.0.0.1/other" }, {}, "Issuer mismatch"],
     [{}, { issuer: "http://127.0.0.1/other" }, "but oauth.issuer is"],
   ])("under %j and %j stores nothing", async ([settings, oauth, why], t) => {

@@ -30,6 +30,10 @@ test("a name that is not ASCII is encoded", async (t) => {
   expect(journal().findLast(({ http }) => http).headers["mcp-name"]).toBe("=?base64?dGVzdDovL8Op?=");
 });
 
+test.for(["tasks/get", "tasks/update", "tasks/cancel"])("%s mirrors the id of its task", (method) => {
+  expect(new MirroredHeaders().of(STATELESS, method, { taskId: "t1" })).toMatchObject({ "mcp-name": "t1" });
+});
+
 test("a mismatch makes it list the tools and call again, unless the step chose its headers", async (t) => {
   const { session, received } = await connect(t, "plain", HTTP);
   expect(await textOf(session, "mirror", { region: "eu" })).toContain('"mcp-param-region":"eu"');

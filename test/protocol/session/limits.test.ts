@@ -68,6 +68,10 @@ describe.concurrent("pages", () => {
     expect(result).not.toHaveProperty("nextCursor");
   });
 
+  test("go on while one cursor gives new ones", async (t) => {
+    expect((await list(t, "scroll")).result.tools.map(({ name }) => name)).toEqual(["first", "second", "echo"]);
+  });
+
   test("stop at a repeated cursor", async (t) => {
     expect(await list(t, "repeat")).toMatchObject({
       reason: "protocol",

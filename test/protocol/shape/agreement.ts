@@ -38,7 +38,10 @@ function referenceOf(revision) {
   const definitions = schema[key];
   // As published it refuses 1.5 and null, which the specification's TypeScript source allows.
   if (definitions.JSONValue) definitions.JSONValue = true;
-  const ajv = new (schema.$defs ? Ajv2020 : Ajv)({ strict: false, validateFormats: false }).addSchema(schema, "mcp");
+  // The older schemas have this limit only in words.
+  definitions.CompleteResult.properties.completion.properties.values.maxItems = 100;
+  const formats = { byte: /^([A-Za-z\d+/]{4})*([A-Za-z\d+/]{2}(==)?|[A-Za-z\d+/]{3}=?)?$/ };
+  const ajv = new (schema.$defs ? Ajv2020 : Ajv)({ strict: false, logger: false, formats }).addSchema(schema, "mcp");
   const reference = {
     has: (name) => name in definitions,
     accepts: (name, value) => ajv.validate(`mcp#/${key}/${name}`, value),

@@ -1,10 +1,12 @@
 import { RUNNER } from "../../../model/package.ts";
 import { isStateless, type Revision } from "../../../model/revision.ts";
 
-type Ask<Params, Result = unknown> = (
-  params: Params,
-  options: { timeout: number; signal: AbortSignal },
-) => Promise<Result>;
+export interface AskOptions {
+  timeout: number;
+  signal: AbortSignal;
+}
+
+type Ask<Params> = (params: Params, options: AskOptions) => Promise<unknown>;
 
 export interface HostTransport {
   start(): Promise<void>;
@@ -21,11 +23,11 @@ export interface HostClient {
   connect: Ask<HostTransport>;
   close(): Promise<void>;
   getServerCapabilities(): Record<string, unknown> | undefined;
-  ping(options: Parameters<Ask<never>>[1]): Promise<unknown>;
+  ping(options: AskOptions): Promise<unknown>;
   listTools: Ask<undefined>;
-  listResources: Ask<undefined, { resources: { uri: string }[] }>;
+  listResources: Ask<undefined>;
   listResourceTemplates: Ask<undefined>;
-  listPrompts: Ask<undefined, { prompts: { name: string }[] }>;
+  listPrompts: Ask<undefined>;
   readResource: Ask<{ uri: string }>;
   getPrompt: Ask<{ name: string; arguments: Record<string, string> }>;
   onerror?: (error: Error) => void;
@@ -36,6 +38,7 @@ type HttpTransportClass = new (url: URL, options: { fetch: typeof fetch }) => un
 export interface Host {
   client: HostClient;
   hasPing: boolean;
+  callTool: Ask<{ name: string; arguments: Record<string, unknown> }>;
   /** The client's own reader of stdio, which decides what counts as a message. */
   ReadBuffer: new () => { append(chunk: Buffer): void; readMessage(): unknown };
   httpTransport(kind: "sse" | "streamable-http"): Promise<HttpTransportClass>;
@@ -46,8 +49,10 @@ export async function olderClient(): Promise<Host> {
     import("@modelcontextprotocol/sdk/client/index.js"),
     import("@modelcontextprotocol/sdk/shared/stdio.js"),
   ]);
+  const client = new Client(RUNNER);
   return {
-    client: new Client(RUNNER) as unknown as HostClient,
+    client: client as unknown as HostClient,
+    callTool: (params, options) => client.callTool(params, undefined, options),
     hasPing: true,
     ReadBuffer,
     httpTransport: async (kind) =>
@@ -62,8 +67,10 @@ export async function currentClient(revision: Revision): Promise<Host> {
     "@modelcontextprotocol/client"
   );
   const mode = isStateless(revision) ? { pin: revision } : "legacy";
+  const client = new Client(RUNNER, { versionNegotiation: { mode } });
   return {
-    client: new Client(RUNNER, { versionNegotiation: { mode } }) as unknown as HostClient,
+    client: client as unknown as HostClient,
+    callTool: (params, options) => client.callTool(params, options),
     hasPing: !isStateless(revision),
     ReadBuffer,
     httpTransport: async (kind) => (kind === "sse" ? SSEClientTransport : StreamableHTTPClientTransport),

@@ -1,6 +1,7 @@
-import { unescape as percentDecode } from "node:querystring";
 import type { Frame } from "../../../model/session.ts";
 import type { Child } from "../../../process/child.ts";
+import { addressOf } from "../../../protocol/wire/http/client.ts";
+import { fetchWithProxy } from "../../../protocol/wire/http/fetch.ts";
 import type { Target } from "../../../protocol/wire/target.ts";
 import type { CheckedServer } from "../checked-server.ts";
 import { frameOf } from "../link/exchange.ts";
@@ -17,15 +18,8 @@ export async function transportFor(
 ): Promise<HostTransport> {
   const kind = server.implementation.transport;
   if (kind === "stdio") return overStdio(host, target.child as Child, frames);
-  const url = new URL(target.url as URL);
-  const headers = new Headers(target.headers);
-  if ((url.username || url.password) && !headers.has("authorization")) {
-    headers.set(
-      "authorization",
-      `Basic ${Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString("base64")}`,
-    );
-  }
-  url.username = url.password = "";
+  const { url, headers: own } = addressOf(target);
+  const headers = new Headers(own);
   const token = await server.options.authorization?.token(url);
   if (token) headers.set("authorization", `Bearer ${token}`);
   const Transport = await host.httpTransport(kind);
@@ -41,7 +35,7 @@ function fetchWith(own: Headers, origin: string, frames: Frame[]): typeof fetch 
     for (let url = new URL(String(input)), redirects = 0; ; redirects++) {
       const headers = new Headers(init.headers);
       if (url.origin === origin) for (const [name, value] of own) headers.set(name, value);
-      const response = await fetch(url, { ...init, headers, redirect: "manual" });
+      const response = await fetchWithProxy(url, { ...init, headers, redirect: "manual" });
       const location = response.headers.get("location");
       if (!location || ![307, 308].includes(response.status) || redirects === MOST_REDIRECTS) {
         if (!response.ok) frames.push(frameOf("note", `${init.method ?? "GET"}: HTTP ${response.status}`));

@@ -4,6 +4,7 @@ import { RUNNER } from "../../../model/package.ts";
 import { isStateless, type Revision } from "../../../model/revision.ts";
 import type { MirroredHeaders } from "../../../protocol/session/headers.ts";
 import { statelessMeta, withMeta } from "../../../protocol/session/meta.ts";
+import { asksNothing, RETRY_PAUSE_MS } from "../../../protocol/session/script.ts";
 import { SESSION_HEADER } from "../../../protocol/wire/http/client.ts";
 import type { HeaderChanges } from "../../../protocol/wire/transport.ts";
 import { type Exchange, type Heard, isResponse } from "./exchange.ts";
@@ -22,6 +23,7 @@ export interface CallSettings {
   timeoutMs: number;
   /** A request that the server must be able to answer at any time. */
   plainMethod: string;
+  inputRounds: number;
   mirrored: MirroredHeaders;
 }
 
@@ -38,7 +40,7 @@ export class Caller {
   constructor(link: Link, callSettings: CallSettings) {
     this.link = link;
     this.#callSettings = callSettings;
-    link.answersRequests = !isStateless(callSettings.revision);
+    link.hasHandshake = !isStateless(callSettings.revision);
   }
 
   /** A request as it would be sent, with its exchange, for a check that sends it in its own way. */
@@ -59,17 +61,23 @@ export class Caller {
     if (!(await this.link.until(() => !isOpen(exchange), timeoutMs))) {
       exchange.failure ??= `None came within ${Math.max(timeoutMs, this.#callSettings.timeoutMs)} ms.`;
     }
-    // A server may end a stream early for the client to resume it, which the checks do not do.
-    if (!exchange.response && exchange.ended && exchange.http?.eventIds.length) {
-      const misaddressed = this.link.heard.some((heard) => heard.exchange === exchange && isResponse(heard));
-      exchange.excused ||= !isStateless(this.#callSettings.revision) && !misaddressed;
-    }
     if (!exchange.response && !exchange.excused && !exchange.refusedByStatus) this.link.stalled = true;
     return exchange;
   }
 
-  request(method: string, params?: JsonObject, options: CallOptions = {}): Promise<Exchange> {
-    return this.finish(this.start(method, params, options), options.timeoutMs);
+  async request(method: string, params?: JsonObject, options: CallOptions = {}): Promise<Exchange> {
+    return this.retried(await this.finish(this.start(method, params, options), options.timeoutMs), options);
+  }
+
+  /** Repeats a request for as long as the server only says to come back, and gives the last exchange. */
+  async retried(first: Exchange, options: CallOptions = {}): Promise<Exchange> {
+    let exchange = first;
+    for (let round = 0; round < this.#callSettings.inputRounds && asksNothing(exchange.result); round++) {
+      await this.link.until(() => false, RETRY_PAUSE_MS);
+      const params = { ...first.params, requestState: member(exchange.result, "requestState") ?? null };
+      exchange = await this.finish(this.start(first.label, params, options), options.timeoutMs);
+    }
+    return exchange;
   }
 
   plain(options?: CallOptions, params?: JsonObject): Promise<Exchange> {

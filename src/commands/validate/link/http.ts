@@ -1,11 +1,15 @@
-import type { HttpClient, HttpRequest } from "../../../protocol/wire/http/client.ts";
+import { type HttpClient, type HttpRequest, SESSION_HEADER } from "../../../protocol/wire/http/client.ts";
+import { carriesMessage } from "../../../protocol/wire/http/events.ts";
 import { faultOf } from "../../../protocol/wire/http/failure.ts";
+import { ResumableStream } from "../../../protocol/wire/http/resumable.ts";
 import type { Fault, Flaw } from "../../../protocol/wire/transport.ts";
 import type { Exchange, HttpFacts } from "./exchange.ts";
 
 export interface HttpListener {
   frame(text: string, flaw?: Flaw): void;
   changed(): void;
+  mayResume: boolean;
+  isAnswered(): boolean;
 }
 
 /**
@@ -21,18 +25,24 @@ export async function carry(
   try {
     const note = (text: string): void => exchange.record("note", text);
     const repeatable = exchange.label !== "tools/call";
-    const response = await client.exchange({ ...request, signal: exchange.aborter.signal, repeatable, note });
+    const { signal } = exchange.aborter;
+    const response = await client.exchange({ ...request, signal, repeatable, note });
     const { status, headers, mediaType } = response;
     const http: HttpFacts = { status, headers, mediaType, body: "", eventIds: [] };
     exchange.http = http;
     listener.changed();
     if (response.isEventStream) {
-      await response.events({
-        event: ({ type, id, data, flaw }) => {
-          if (id) http.eventIds.push(id);
-          if (type === "message" && data !== "") listener.frame(data, flaw);
-        },
+      const session = headers[SESSION_HEADER];
+      const again = { ...request.headers, "content-type": null, ...(session && { [SESSION_HEADER]: session }) };
+      const stream = new ResumableStream(client, { headers: again, signal, note }, (event) => {
+        if (event.id) http.eventIds.push(event.id);
+        if (carriesMessage(event)) listener.frame(event.data, event.flaw);
+        // Only the first stream should end by itself: one that was resumed is the client's to close.
+        if (stream.resumed && exchange.response) exchange.aborter.abort();
       });
+      const isSettled = (): boolean =>
+        exchange.id === undefined || exchange.excused || !response.ok || listener.isAnswered();
+      await stream.readAnswer(response, isSettled, listener.mayResume);
     } else {
       const { text, flaw } = await response.text();
       http.body = text;

@@ -17,8 +17,8 @@ import {
   type Wire,
   type WireContext,
 } from "../../../protocol/wire/transport.ts";
-import { Exchange, frameOf, type Heard } from "./exchange.ts";
-import { carry } from "./http.ts";
+import { Exchange, frameOf, type Heard, isResponse } from "./exchange.ts";
+import { carry, type HttpListener } from "./http.ts";
 import { messagesIn } from "./read.ts";
 
 const LAST_WORDS_LENGTH = 600;
@@ -37,8 +37,8 @@ export class Link {
   provoked = false;
   /** The server may still be busy with something that was given up. */
   stalled = false;
-  /** Whether the server's own requests get answers, as they do where there is a handshake. */
-  answersRequests = false;
+  /** With a handshake, the server's own requests get answers, and a stream that it closes early is resumed. */
+  hasHandshake = false;
   readonly #context: WireContext;
   readonly #waiters = new Set<() => void>();
   #stream: Wire | undefined;
@@ -90,7 +90,13 @@ export class Link {
   http(exchange: Exchange, request: HttpRequest): Exchange {
     this.#client ??= new HttpClient(this.target, this.#context);
     const headers = { ...this.headers, ...request.headers };
-    const listener = { frame: (text: string, flaw?: Flaw) => this.#hear(text, flaw, exchange), changed: this.#changed };
+    const listener: HttpListener = {
+      frame: (text, flaw) => this.#hear(text, flaw, exchange),
+      changed: this.#changed,
+      mayResume: this.hasHandshake,
+      // A response with the wrong id ends the wait too, so that it is judged for what it is.
+      isAnswered: () => this.heard.some((heard) => heard.exchange === exchange && isResponse(heard)),
+    };
     void carry(this.#client, { ...request, headers }, exchange, listener).then(async (broken) => {
       if (broken && !this.lost) await this.#broke(broken);
       this.#end(exchange);
@@ -157,7 +163,7 @@ export class Link {
   }
 
   #answerServer({ id, method }: JsonObject): void {
-    if (!this.answersRequests) return;
+    if (!this.hasHandshake) return;
     const error = { code: ERROR_CODES.methodNotFound, message: "Method not found" };
     const body = method === "ping" ? { result: {} } : { error };
     this.send(this.begin("a response"), stringifyJson({ jsonrpc: "2.0", id, ...body }));

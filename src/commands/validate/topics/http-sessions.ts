@@ -3,14 +3,17 @@ import { type Check, HANDSHAKE } from "../check.ts";
 import type { CheckedServer } from "../checked-server.ts";
 import { expectStatus, unexpected } from "../expect.ts";
 import { type Caller, GRACE_MS } from "../link/caller.ts";
+import type { Exchange } from "../link/exchange.ts";
 import { traffic } from "../traffic.ts";
-import { fail, inconclusive, judgeEach, notApplicable, pass } from "../verdict.ts";
+import { fail, inconclusive, judgeEach, notApplicable, pass, type Verdict } from "../verdict.ts";
 import { STREAMABLE } from "./http.ts";
 import { NO_SUCH_VERSION } from "./lifecycle.ts";
 
 const SESSIONS = { ...STREAMABLE, ...HANDSHAKE, section: "basic/transports#session-management" };
 const RESUMING = { ...STREAMABLE, ...HANDSHAKE, section: "basic/transports#resumability-and-redelivery" };
 const NO_EVENT_IDS = notApplicable("The server gives its events no ids.");
+
+const SHARED_SERVER_ADVICE = "Each session needs a server object and a transport of its own.";
 
 /** Some servers send a stream's headers only with its first event. */
 const STREAM_HEADERS_MS = 1000;
@@ -19,6 +22,20 @@ async function inSession(server: CheckedServer): Promise<Caller> {
   const caller = await server.caller();
   if (!caller.link.headers[SESSION_HEADER]) throw notApplicable("The server gives no session id.");
   return caller;
+}
+
+async function servesBoth(server: CheckedServer): Promise<Verdict> {
+  const served = (exchange: Exchange, when: string): Exchange => {
+    if (exchange.result !== undefined) return exchange;
+    const verdict = unexpected(exchange, `${when}, ${exchange.label}`);
+    throw verdict.status === "fail" ? fail(`${verdict.message} ${SHARED_SERVER_ADVICE}`, verdict) : verdict;
+  };
+  return server.alongside(async (first, second) => {
+    served(await second.initialize(server.revision, server.options.timeoutMs), "From a second client");
+    await second.notify("notifications/initialized");
+    const ofFirst = served(await first.plain(), "From the first client, once a second had connected");
+    return pass(ofFirst, served(await second.plain(), "From a second client"));
+  });
 }
 
 export const httpSessionChecks: Check[] = [
@@ -93,6 +110,20 @@ export const httpSessionChecks: Check[] = [
       const after = await caller.plain();
       after.frames.unshift(...deleted.frames);
       return expectStatus(after, "After DELETE, a request with the session's id", 404);
+    },
+  },
+  {
+    id: "http/two-clients",
+    level: "must",
+    title: "A second client is served, and the first still is",
+    section: { "2024-11-05": "basic/transports#http-with-sse", "2025-03-26": "basic/transports#streamable-http" },
+    transports: ["streamable-http", "sse"],
+    ...HANDSHAKE,
+    phase: "apart",
+    async run(server) {
+      const usual = await (await server.caller()).plain();
+      if (usual.result === undefined) return inconclusive(`${usual.label} got ${usual.outcome}.`, usual);
+      return servesBoth(server);
     },
   },
   {

@@ -16,7 +16,7 @@ export const NOTIFICATIONS = { "2024-11-05": "basic/messages#notifications", "20
 
 const AT_ONCE = 8;
 
-async function editDetector(server: CheckedServer, ids: Json[]): Promise<Verdict> {
+async function echoesIds(server: CheckedServer, ids: Json[]): Promise<Verdict> {
   let verdict = pass();
   for (const id of ids) {
     const caller = await server.caller();
@@ -44,14 +44,14 @@ export const jsonRpcChecks: Check[] = [
     level: "must",
     title: "A string id comes back unchanged",
     section: RESPONSES,
-    run: (server) => editDetector(server, ["7", "é-😀"]),
+    run: (server) => echoesIds(server, ["7", "é-😀"]),
   },
   {
     id: "jsonrpc/integer-id",
     level: "must",
     title: "The id 0, and one above 2^32, come back unchanged",
     section: RESPONSES,
-    run: (server) => editDetector(server, [0, 2 ** 40 + 5]),
+    run: (server) => echoesIds(server, [0, 2 ** 40 + 5]),
   },
   {
     id: "jsonrpc/concurrent-requests",

@@ -1,33 +1,44 @@
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
 import type { Check } from "../check.ts";
 import type { CheckedServer } from "../checked-server.ts";
-import { expectError, expectShape, unexpected } from "../expect.ts";
+import { expectError, resultProblems, unexpected } from "../expect.ts";
 import type { Exchange } from "../link/exchange.ts";
-import { arrayAt, listed, noneIn, promptGets, requiredArguments, textAt } from "../survey.ts";
-import { inconclusive, undeclared } from "../verdict.ts";
-import { areUnique, areWellFormed, haveShape, isServed } from "./lists.ts";
+import { promptGets, requiredArguments } from "../samples.ts";
+import { arrayAt, listed, noneIn, textAt } from "../survey.ts";
+import { inconclusive, judgeEach, undeclared } from "../verdict.ts";
+import { allWork, areUnique, areWellFormed, haveShape, isServed } from "./lists.ts";
 
 const PROMPTS = { capability: "prompts" };
 const ERRORS = { ...PROMPTS, level: "should", section: "server/prompts#error-handling" } as const;
-const COMPLETIONS = { capability: "completions", since: "2025-03-26" } as const;
 const INVALID_PARAMS = { code: ERROR_CODES.invalidParams };
+const MOST_COMPLETED = 20;
 const NO_SUCH_PROMPT = "mcp-rigor-no-such-prompt";
 
 function complete(server: CheckedServer, ref: Record<string, string>, name: string): Promise<Exchange> {
   return server.request("completion/complete", { ref, argument: { name, value: "" } });
 }
 
-async function completeAnything(server: CheckedServer): Promise<Exchange> {
-  for (const { name, value } of (await listed(server, "prompt")).items) {
-    const argument = textAt(arrayAt(value, "arguments")[0], "name");
-    if (argument) return complete(server, { type: "ref/prompt", name }, argument);
+/** Asks for the completions of the arguments of prompts and the variables of templates. */
+async function completeAll(server: CheckedServer): Promise<[Exchange, ...Exchange[]]> {
+  const [prompts, templates] = [await listed(server, "prompt"), await listed(server, "template")];
+  const places = [
+    ...prompts.items.flatMap(({ name, value }) =>
+      arrayAt(value, "arguments").map((each) => ({ ref: { type: "ref/prompt", name }, name: textAt(each, "name") })),
+    ),
+    ...templates.items.flatMap(({ name: uri }) =>
+      [...uri.matchAll(/\{\W?(\w+)/g)].map(([, name]) => ({ ref: { type: "ref/resource", uri }, name })),
+    ),
+  ];
+  const exchanges: Exchange[] = [];
+  for (const { ref, name } of places.slice(0, MOST_COMPLETED)) {
+    if (!name) continue;
+    const exchange = await complete(server, ref, name);
+    exchanges.push(exchange);
+    if (!exchange.response) break;
   }
-  const templates = await listed(server, "template");
-  for (const { name: uri } of templates.items) {
-    const variable = /\{\W?(\w+)/.exec(uri)?.[1];
-    if (variable) return complete(server, { type: "ref/resource", uri }, variable);
-  }
-  throw noneIn(templates, "prompt or template with an argument");
+  const [first, ...others] = exchanges;
+  if (!first) throw noneIn(templates, "prompt or template with an argument");
+  return [first, ...others];
 }
 
 export const promptChecks: Check[] = [
@@ -62,11 +73,19 @@ export const promptChecks: Check[] = [
     section: "server/prompts#getting-a-prompt",
     ...PROMPTS,
     async run(server) {
-      const exchanges = await promptGets(server);
+      const { exchanges } = await promptGets(server);
       const unserved = exchanges.find(({ code }) => code === ERROR_CODES.methodNotFound);
       if (unserved) return unexpected(unserved, "The server lists prompts, but prompts/get");
       return haveShape(server, "prompt", exchanges);
     },
+  },
+  {
+    id: "prompts/usable",
+    level: "should",
+    title: "Each listed prompt can be had",
+    section: "server/prompts#getting-a-prompt",
+    ...PROMPTS,
+    run: async (server) => allWork(server, "prompt", await promptGets(server)),
   },
   {
     id: "prompts/unknown-prompt",
@@ -92,12 +111,20 @@ export const promptChecks: Check[] = [
     level: "must",
     title: "A server that declares completions serves `completion/complete`",
     section: "server/utilities/completion#requesting-completions",
-    ...COMPLETIONS,
     async run(server) {
-      const exchange = await completeAnything(server);
-      const refusesThisOne = exchange.error !== undefined && exchange.code !== ERROR_CODES.methodNotFound;
-      if (refusesThisOne) return inconclusive(`completion/complete got ${exchange.outcome}.`, exchange);
-      return expectShape(exchange, server.revision);
+      const declared = server.declares("completions");
+      // 2024-11-05 has the method, but no capability for it.
+      if (!declared && server.revision !== "2024-11-05") return undeclared("completions");
+      if (!declared && !server.declares("prompts") && !server.declares("resources")) return undeclared("completions");
+      const exchanges = await completeAll(server);
+      const [first] = exchanges;
+      const served = exchanges.filter(({ result }) => result !== undefined);
+      if (!declared && served.length === 0) return undeclared("completions");
+      const isUnserved = first.error === undefined || first.code === ERROR_CODES.methodNotFound;
+      const none = isUnserved
+        ? unexpected(first, first.label)
+        : inconclusive(`${first.label} got ${first.outcome}.`, first);
+      return judgeEach(served, none, (exchange) => resultProblems(exchange, server.revision));
     },
   },
   {
@@ -105,7 +132,8 @@ export const promptChecks: Check[] = [
     level: "should",
     title: "Completing for an unknown prompt gets -32602",
     section: "server/utilities/completion#error-handling",
-    ...COMPLETIONS,
+    capability: "completions",
+    since: "2025-03-26",
     async run(server) {
       if (!server.declares("prompts")) return undeclared("prompts");
       const exchange = await complete(server, { type: "ref/prompt", name: NO_SUCH_PROMPT }, "name");

@@ -1,12 +1,14 @@
 import { member } from "../../../base/json/value.ts";
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
+import { shapeProblems } from "../../../protocol/shape/result.ts";
 import { type Check, HANDSHAKE } from "../check.ts";
 import { shared } from "../checked-server.ts";
-import { expectError, unexpected } from "../expect.ts";
+import { expectError, isOfBlob, unexpected } from "../expect.ts";
 import { excerpt } from "../link/exchange.ts";
-import { arrayAt, listed, noneIn, reads, textAt } from "../survey.ts";
+import { reads } from "../samples.ts";
+import { arrayAt, listed, noneIn, textAt } from "../survey.ts";
 import { inconclusive, judgeEach, notApplicable, pass } from "../verdict.ts";
-import { areWellFormed, haveShape, isServed } from "./lists.ts";
+import { allWork, areWellFormed, haveShape, isServed } from "./lists.ts";
 
 const RESOURCES = { capability: "resources" };
 const NOT_FOUND = {
@@ -25,10 +27,6 @@ const missingRead = shared(async (server) => {
   if (!uri) throw inconclusive("A template of the server's may match any URI.");
   return server.request("resources/read", { uri });
 });
-
-function isBase64(text: string): boolean {
-  return /^[A-Za-z0-9+/]*={0,2}$/.test(text.replace(/\r?\n/g, ""));
-}
 
 export const resourceChecks: Check[] = [
   {
@@ -84,11 +82,19 @@ export const resourceChecks: Check[] = [
     section: "server/resources#reading-resources",
     ...RESOURCES,
     async run(server) {
-      const exchanges = await reads(server);
+      const { exchanges } = await reads(server);
       const unserved = exchanges.find(({ code }) => code === ERROR_CODES.methodNotFound);
       if (unserved) return unexpected(unserved, "The server lists resources, but resources/read");
       return haveShape(server, "resource", exchanges);
     },
+  },
+  {
+    id: "resources/readable",
+    level: "should",
+    title: "Each listed resource can be read",
+    section: "server/resources#reading-resources",
+    ...RESOURCES,
+    run: async (server) => allWork(server, "resource", await reads(server)),
   },
   {
     id: "resources/blob-encoding",
@@ -97,14 +103,16 @@ export const resourceChecks: Check[] = [
     section: "server/resources#security-considerations",
     ...RESOURCES,
     async run(server) {
-      const blobs = (await reads(server)).flatMap(({ result, params, frames }) =>
-        arrayAt(result, "contents").flatMap((contents) => {
-          const blob = textAt(contents, "blob");
-          return blob === undefined ? [] : [{ blob, uri: member(params, "uri"), frames }];
-        }),
+      const binary = (await reads(server)).exchanges.filter(({ result }) =>
+        arrayAt(result, "contents").some((contents) => member(contents, "blob") !== undefined),
       );
-      const none = notApplicable("No resource that was read is binary.");
-      return judgeEach(blobs, none, ({ blob, uri }) => !isBase64(blob) && `The blob of ${excerpt(uri)} is not Base64`);
+      return judgeEach(
+        binary,
+        notApplicable("No resource that was read is binary."),
+        ({ label, result = null, params }) =>
+          shapeProblems(label, result, server.revision).some(isOfBlob) &&
+          `The blob of ${excerpt(params?.uri)} is not Base64`,
+      );
     },
   },
   {

@@ -1,4 +1,4 @@
-import { member, omit } from "../../../base/json/value.ts";
+import { isObject, member, omit } from "../../../base/json/value.ts";
 import { BARE_VERSION, missesVersion } from "../../../protocol/session/diagnosis.ts";
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
 import { META, statelessMeta } from "../../../protocol/session/meta.ts";
@@ -8,7 +8,7 @@ import { CACHE_HINTS, expectError, RESULT_TYPE, resultProblems } from "../expect
 import type { Exchange } from "../link/exchange.ts";
 import { textAt } from "../survey.ts";
 import { results, traffic } from "../traffic.ts";
-import { fail, inconclusive, judgeEach, pass } from "../verdict.ts";
+import { fail, inconclusive, judgeEach, notApplicable, pass } from "../verdict.ts";
 import { servedAsUsual, speaksBothEras } from "./discovery.ts";
 
 async function requestWithout(server: CheckedServer, key: string): Promise<Exchange> {
@@ -148,6 +148,26 @@ export const statelessChecks: Check[] = [
         (await traffic(server)).exchanges.filter(({ code }) => code !== undefined),
         inconclusive("The server gave no error."),
         ({ label, code = 0 }) => isReserved(code) && `${label} got the error ${code}`,
+      ),
+  },
+  {
+    id: "stateless/missing-capability",
+    level: "must",
+    title: "The error -32021 names the capabilities in `data.requiredCapabilities` (HTTP 400)",
+    section: "basic#meta",
+    ...STATELESS,
+    phase: "review",
+    run: async (server) =>
+      judgeEach(
+        (await traffic(server)).exchanges.filter(({ code }) => code === ERROR_CODES.missingCapability),
+        notApplicable("No request needed a capability of the client."),
+        ({ label, error, http }) => {
+          const required = member(member(error, "data"), "requiredCapabilities");
+          if (!isObject(required) || Object.keys(required).length === 0) {
+            return `${label} got -32021 without capabilities in the object data.requiredCapabilities`;
+          }
+          return http && http.status !== 400 && `${label} got -32021 with HTTP ${http.status}, not 400`;
+        },
       ),
   },
   {

@@ -16,7 +16,10 @@ async function structuredProblems(
   const value = member(exchange.result, "structuredContent");
   if (value === undefined) return ["it has an outputSchema, but gave no structuredContent"];
   try {
-    return (await compileSchema(member(tool.value, "outputSchema") ?? {}, options.limits))(value);
+    const check = await compileSchema(member(tool.value, "outputSchema") ?? {}, options.limits);
+    return check(value, (why) => {
+      throw new Error(why);
+    });
   } catch {
     // A schema that cannot be used is the matter of tools/output-schemas.
     return undefined;
@@ -62,8 +65,10 @@ export const toolCallChecks: Check[] = [
           hasSchema(call.tool.value) && succeeded(call.exchange) && (await structuredProblems(call, server));
         if (problems) judged.push({ ...call, problems });
       }
-      return judgeEach(judged, await noCall(server, "No tool with an outputSchema was run with success."), (call) =>
-        call.problems.map((problem) => `${call.tool.name}: ${problem}`),
+      return judgeEach(
+        judged,
+        await noCall(server, "No tool with a usable outputSchema was run with success."),
+        (call) => call.problems.map((problem) => `${call.tool.name}: ${problem}`),
       );
     },
   },

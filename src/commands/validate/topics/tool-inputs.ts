@@ -5,7 +5,7 @@ import { callAll, isToolError, noCall, runnableTools, succeeded, type ToolCall, 
 import type { Check } from "../check.ts";
 import { type CheckedServer, shared } from "../checked-server.ts";
 import { expectError, isUnanswered } from "../expect.ts";
-import { arrayAt, textAt } from "../survey.ts";
+import { arrayAt, type ListItem, listed, noneIn, textAt } from "../survey.ts";
 import { fail, inconclusive, judgeEach, pass, type Verdict } from "../verdict.ts";
 
 const ERRORS = { capability: "tools", section: "server/tools#error-handling" };
@@ -69,6 +69,31 @@ async function areRefused(server: CheckedServer, calls: SpoiltCall[]): Promise<V
   );
 }
 
+const EXTRA_ARGUMENT = "mcp_rigor_extra";
+
+function forbidsExtras({ value }: ListItem): boolean {
+  const schema = member(value, "inputSchema");
+  const isClosed = (member(schema, "additionalProperties") ?? member(schema, "unevaluatedProperties")) === false;
+  return isClosed && ["patternProperties", "$ref", "allOf", "anyOf", "oneOf"].every((key) => !member(schema, key));
+}
+
+/** Repeats each call that worked, with an argument that the tool's schema forbids. */
+async function refusesExtras(server: CheckedServer): Promise<Verdict> {
+  const listing = await listed(server, "tool");
+  if (!listing.items.some(forbidsExtras)) return noneIn(listing, "tool with additionalProperties: false");
+  const planned = (await toolCalls(server))
+    .filter(({ tool, exchange }) => forbidsExtras(tool) && succeeded(exchange))
+    .map(({ tool, params }) => ({
+      tool,
+      params: { arguments: { ...(params.arguments as JsonObject), [EXTRA_ARGUMENT]: true } },
+    }));
+  return judgeEach(
+    (await callAll(server, planned)).filter(({ exchange }) => exchange.response),
+    await noCall(server, "No tool with additionalProperties: false was run with success."),
+    ({ tool, exchange }) => succeeded(exchange) && `${tool.name} succeeded with an argument that its schema forbids`,
+  );
+}
+
 export const toolInputChecks: Check[] = [
   {
     id: "tools/unknown-tool",
@@ -104,6 +129,13 @@ export const toolInputChecks: Check[] = [
     title: "A call with an argument of the wrong type is refused",
     ...INPUTS,
     run: async (server) => areRefused(server, await withWrongType(server)),
+  },
+  {
+    id: "tools/extra-argument",
+    title: "A call with an argument that `additionalProperties: false` forbids is refused",
+    ...INPUTS,
+    level: "should",
+    run: refusesExtras,
   },
   {
     id: "tools/input-error-kind",

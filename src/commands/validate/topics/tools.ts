@@ -1,6 +1,7 @@
-import { isObject, type Json, member } from "../../../base/json/value.ts";
+import { isObject, type JsonObject, member } from "../../../base/json/value.ts";
 import { dialectOf } from "../../../json-schema/check/dialect.ts";
-import { schemaProblems } from "../../../json-schema/check/validate.ts";
+import { type Unusable, whyUnusable } from "../../../json-schema/check/validate.ts";
+import type { Revision } from "../../../model/revision.ts";
 import { readAnnotations } from "../../../protocol/session/headers.ts";
 import { type Check, STATELESS } from "../check.ts";
 import type { CheckedServer } from "../checked-server.ts";
@@ -11,14 +12,12 @@ import { areUnique, areWellFormed, isServed } from "./lists.ts";
 
 const DRAFT_07 = "http://json-schema.org/draft-07/schema#";
 
-async function problemsInSchema({ revision, options }: CheckedServer, schema: Json): Promise<string[]> {
-  // A pattern that JavaScript cannot compile breaks only a SHOULD of JSON Schema.
-  const problemsIn = async (written: Json): Promise<string[]> =>
-    (await schemaProblems(written, options.limits)).filter((problem) => !/regular expression/i.test(problem));
-  const problems = await problemsIn(schema);
+async function whyUnusableIn(revision: Revision, schema: JsonObject): Promise<Unusable | undefined> {
+  const unusable = await whyUnusable(schema);
   // No dialect is the default before 2025-11-25.
-  const mayBeOlder = problems.length > 0 && revision < "2025-11-25" && isObject(schema) && !schema.$schema;
-  return mayBeOlder && (await problemsIn({ ...schema, $schema: DRAFT_07 })).length === 0 ? [] : problems;
+  if (unusable?.kind !== "invalid" || revision >= "2025-11-25" || schema.$schema) return unusable;
+  const asOlder = await whyUnusable({ ...schema, $schema: DRAFT_07 });
+  return asOlder?.kind === "invalid" ? unusable : asOlder;
 }
 
 async function schemasAreValid(server: CheckedServer, key: string): Promise<Verdict> {
@@ -27,11 +26,14 @@ async function schemasAreValid(server: CheckedServer, key: string): Promise<Verd
   for (const { value, name, frames } of listing.items) {
     const schema = member(value, key);
     if (!isObject(schema) || !dialectOf(schema)) continue;
-    judged.push({ name, frames, problems: await problemsInSchema(server, schema) });
+    const { kind, problems = [] } = (await whyUnusableIn(server.revision, schema)) ?? {};
+    judged.push({ frames, kind, problems: problems.map((problem) => `${name}: ${problem}`) });
   }
-  return judgeEach(judged, noneIn(listing, `tool with an ${key} of a known dialect`), ({ name, problems }) =>
-    problems.map((problem) => `${name}: ${problem}`),
-  );
+  const none = noneIn(listing, `tool with an ${key} of a known dialect`);
+  const verdict = judgeEach(judged, none, ({ kind, problems }) => kind === "invalid" && problems);
+  const unsupported = judged.find(({ kind }) => kind === "unsupported");
+  if (verdict.status !== "pass" || !unsupported) return verdict;
+  return inconclusive(`A schema may be valid, but is beyond the validator. ${unsupported.problems[0]}.`, unsupported);
 }
 
 export const toolChecks: Check[] = [

@@ -5,6 +5,7 @@ import { onAbort } from "../../../process/wait.ts";
 import type { Target } from "../target.ts";
 import { fault, type HeaderChanges, type WireContext } from "../transport.ts";
 import { ExchangeError, networkError } from "./failure.ts";
+import { failIfProxyRefuses, proxyFor } from "./proxy.ts";
 import { HttpResponse } from "./response.ts";
 
 export interface HttpRequest {
@@ -29,6 +30,7 @@ const MOST_REDIRECTS = 5;
 const MOST_CHALLENGES = 2;
 // Shorter than servers keep an idle connection, so that a call is not written to one that is closing.
 const IDLE_MS = 1500;
+const KEPT = { keepAlive: true, timeout: IDLE_MS };
 const PUBLIC_HEADER = /^(accept|content-type|user-agent|last-event-id|mcp-(protocol-version|method|name|param-.*))$/;
 
 const RESTED = new Error("The connection was given up before anything was written to it.");
@@ -97,12 +99,20 @@ export class HttpClient {
     return new Map([...headers].filter(([name]) => allowed(name)));
   }
 
+  async #agentFor({ protocol }: URL, Agent: typeof http.Agent, proxy: URL | undefined): Promise<http.Agent> {
+    const tunnels = proxy && (await import("https-proxy-agent"));
+    const route = proxy?.href ?? protocol;
+    const agent = this.#agents.get(route) ?? (tunnels ? new tunnels.HttpsProxyAgent(proxy, KEPT) : new Agent(KEPT));
+    this.#agents.set(route, agent);
+    return agent;
+  }
+
   async #send(request: HttpRequest, url: URL, headers: Headers): Promise<HttpResponse> {
     const { method, body, signal, note } = request;
     const library = url.protocol === "https:" ? (await import("node:https")).default : http;
+    const proxy = proxyFor(url);
+    const agent = await this.#agentFor(url, library.Agent, proxy);
     if (this.#closed || signal?.aborted) throw new ExchangeError(fault("cancelled", "The exchange was cancelled."));
-    const agent = this.#agents.get(url.protocol) ?? new library.Agent({ keepAlive: true, timeout: IDLE_MS });
-    this.#agents.set(url.protocol, agent);
     note?.(describe(method, url, headers));
     let outgoing: http.ClientRequest | undefined;
     try {
@@ -111,6 +121,7 @@ export class HttpClient {
         outgoing.once("socket", (socket) => {
           if (hasRested(socket)) outgoing?.destroy(RESTED);
         });
+        if (proxy) failIfProxyRefuses(outgoing, proxy, reject);
         outgoing.on("response", (incoming) => resolve(new HttpResponse(incoming, this.#context.limits)));
         if (signal) {
           const forget = onAbort(signal, () => outgoing?.destroy());
@@ -123,7 +134,7 @@ export class HttpClient {
     } catch (error) {
       const stale = outgoing?.reusedSocket && /^(ECONNRESET|EPIPE)$/.test((error as NodeJS.ErrnoException).code ?? "");
       if (error === RESTED || (stale && request.repeatable)) return this.#send(request, url, headers);
-      throw networkError(error, url);
+      throw error instanceof ExchangeError ? error : networkError(error, url, proxy);
     }
   }
 }

@@ -9,6 +9,11 @@ export interface ServerEvent {
   flaw?: Flaw;
 }
 
+/** An event with no data only gives the stream an id to resume from. */
+export function carriesMessage({ type, data }: ServerEvent): boolean {
+  return type === "message" && data !== "";
+}
+
 export interface EventSink {
   event(event: ServerEvent): void;
   retry?(ms: number): void;

@@ -18,7 +18,12 @@ export function faultOf(error: unknown): Fault {
   return error instanceof ExchangeError ? error.fault : fault("connection", messageOf(error));
 }
 
-export function networkError(error: unknown, url: URL): ExchangeError {
+export function networkError(error: unknown, url: URL, proxy?: URL): ExchangeError {
+  const { syscall, code } = error as NodeJS.ErrnoException;
+  if (proxy && (syscall === "connect" || syscall === "getaddrinfo" || code === "ECONNREFUSED")) {
+    const message = `Could not reach the proxy ${proxy.host} (${code}). Correct HTTPS_PROXY, or add ${url.hostname} to NO_PROXY.`;
+    return new ExchangeError(fault("connection", message));
+  }
   return new ExchangeError(fault("connection", explain(error, url)));
 }
 

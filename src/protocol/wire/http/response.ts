@@ -1,13 +1,34 @@
 import type { IncomingMessage } from "node:http";
+import { pipeline, type Readable, type Transform } from "node:stream";
+import { constants, createBrotliDecompress, createUnzip } from "node:zlib";
 import { clip } from "../../../base/text/clip.ts";
 import type { Limits } from "../../../model/limits.ts";
 import type { Reply } from "../../../model/session.ts";
 import { decode } from "../framing.ts";
-import { type Flaw, fault, tooLarge } from "../transport.ts";
+import { type Fault, type Flaw, fault, tooLarge } from "../transport.ts";
 import { EventReader, type EventSink } from "./events.ts";
 import { DROPPED, ExchangeError } from "./failure.ts";
 
 const EXCERPT_LENGTH = 200;
+const MOST_ENCODINGS = 5;
+
+// As `fetch` does, they take a body that is empty or lacks its trailer.
+const unzip = (): Transform => createUnzip({ finishFlush: constants.Z_SYNC_FLUSH });
+const DECODERS = new Map<string, () => Transform>([
+  ["gzip", unzip],
+  ["x-gzip", unzip],
+  ["deflate", unzip],
+  ["br", () => createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH })],
+]);
+
+/** The body without its `Content-Encoding`. A client that names no encoding has accepted any. */
+export function decodedBody(body: IncomingMessage): Readable {
+  const encodings = (body.headers["content-encoding"] ?? "").toLowerCase().split(",").slice(-MOST_ENCODINGS);
+  return encodings.reduceRight<Readable>((stream, encoding) => {
+    const decoder = DECODERS.get(encoding.trim());
+    return decoder ? pipeline(stream, decoder(), () => {}) : stream;
+  }, body);
+}
 
 /** A response whose body is still to come. Call one of `text`, `events` and `discard`. */
 export class HttpResponse {
@@ -67,14 +88,20 @@ export class HttpResponse {
     return { kind: "http", httpStatus: this.status, message: excerpt ? `${status}: ${excerpt}` : status };
   }
 
+  #faultOf(error: NodeJS.ErrnoException | null): Fault {
+    const isFromZlib = /^(Z_|ERR__ERROR_)/.test(error?.code ?? "");
+    if (!isFromZlib) return fault("connection", DROPPED);
+    return fault("protocol", `The body is not in its Content-Encoding, ${this.headers["content-encoding"]}.`);
+  }
+
   #read(accepts: (chunk: Buffer) => boolean): Promise<void> {
-    const body = this.#body;
+    if (this.#body.destroyed) return Promise.reject(new ExchangeError(fault("connection", DROPPED)));
+    const body = decodedBody(this.#body);
     return new Promise((resolve, reject) => {
       const closed = (): void => {
         if (body.readableEnded) resolve();
-        else reject(new ExchangeError(fault("connection", DROPPED)));
+        else reject(new ExchangeError(this.#faultOf(body.errored)));
       };
-      if (body.destroyed) return closed();
       body.once("close", closed).on("data", (chunk: Buffer) => {
         if (accepts(chunk)) return;
         reject(new ExchangeError(tooLarge(this.#limits)));

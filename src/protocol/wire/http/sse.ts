@@ -3,6 +3,7 @@ import type { Reply } from "../../../model/session.ts";
 import { blameExit } from "../target.ts";
 import { DELIVERED, type Delivery, fault } from "../transport.ts";
 import { HttpTransport } from "./base.ts";
+import { carriesMessage } from "./events.ts";
 import { faultOf } from "./failure.ts";
 
 /** The HTTP+SSE transport of 2024-11-05: one stream brings every message, and names the URL to post to. */
@@ -32,9 +33,9 @@ export class SseTransport extends HttpTransport {
         return found(fault("protocol", `The server answered GET with "${response.mediaType}", not an event stream.`));
       }
       await response.events({
-        event: ({ type, data, flaw }) => {
-          if (type === "endpoint") found(this.#endpointAt(data));
-          else if (type === "message" && data !== "") this.receiver.frame(data, flaw);
+        event: (event) => {
+          if (event.type === "endpoint") found(this.#endpointAt(event.data));
+          else if (carriesMessage(event)) this.receiver.frame(event.data, event.flaw);
         },
       });
     } catch (error) {

@@ -1,20 +1,14 @@
 import { member } from "../../../base/json/value.ts";
 import { clip } from "../../../base/text/clip.ts";
-import { pause, within } from "../../../process/wait.ts";
+import { within } from "../../../process/wait.ts";
 import { DELIVERED, type Delivery, fault, type HeaderChanges } from "../transport.ts";
 import { FAREWELL_MS, HttpTransport } from "./base.ts";
 import { SESSION_HEADER } from "./client.ts";
-import { DROPPED, ExchangeError, faultOf } from "./failure.ts";
+import { carriesMessage } from "./events.ts";
+import { faultOf } from "./failure.ts";
 import type { HttpResponse } from "./response.ts";
+import { ResumableStream } from "./resumable.ts";
 
-/** Where a stream got to, and how long the server wants us to wait before asking for the rest. */
-interface StreamPosition {
-  lastEventId?: string;
-  retryMs: number;
-}
-
-const DEFAULT_RETRY_MS = 250;
-const LEAST_RETRY_MS = 10;
 const STREAM_HEADERS_MS = 500;
 const LINGER_MS = 1000;
 const METHOD_NOT_FOUND = -32601;
@@ -78,36 +72,25 @@ export class StreamableTransport extends HttpTransport {
   }
 
   async #readStream(first: HttpResponse, delivery: Delivery, controller: AbortController): Promise<void> {
-    const position: StreamPosition = { retryMs: DEFAULT_RETRY_MS };
     let linger: NodeJS.Timeout | undefined;
-    // A stream that ends by itself leaves its connection for the next request. One that does not is closed.
-    const afterEvent = (): void => {
+    const stream = this.#stream(controller.signal, delivery, () => {
+      // A stream that ends by itself leaves its connection for the next request. One that does not is closed.
       if (delivery.settled) linger ??= setTimeout(() => controller.abort(), LINGER_MS).unref();
-    };
-    for (let response = first; ; ) {
-      await this.#readEvents(response, position, delivery, afterEvent).finally(() => clearTimeout(linger));
-      if (delivery.settled) return;
-      const resumable = position.lastEventId && (delivery.opensSession || this.#session["mcp-protocol-version"]);
-      if (!resumable) throw new ExchangeError(fault("connection", DROPPED));
-      await pause(position.retryMs, controller.signal);
-      response = await this.#get(position, controller.signal, delivery);
-      if (!response.ok || !response.isEventStream) {
-        response.discard();
-        throw new ExchangeError(fault("connection", `${DROPPED} Resuming it got HTTP ${response.status}.`));
-      }
-    }
+    });
+    const mayResume = Boolean(delivery.opensSession || this.#session["mcp-protocol-version"]);
+    await stream.readAnswer(first, () => delivery.settled, mayResume).finally(() => clearTimeout(linger));
   }
 
   async #keepListening(opened: () => void): Promise<void> {
-    const position: StreamPosition = { retryMs: DEFAULT_RETRY_MS };
     const { signal } = this.closing;
+    const stream = this.#stream(signal);
     try {
       while (!signal.aborted) {
-        const response = await this.#get(position, signal);
+        const response = await stream.connect();
         opened();
         if (!response.ok || !response.isEventStream) return response.discard();
-        await this.#readEvents(response, position);
-        await pause(position.retryMs, signal);
+        await stream.read(response);
+        await stream.waitToReconnect();
       }
     } catch (error) {
       const why = faultOf(error);
@@ -117,27 +100,11 @@ export class StreamableTransport extends HttpTransport {
     }
   }
 
-  #get({ lastEventId }: StreamPosition, signal: AbortSignal, delivery?: Delivery): Promise<HttpResponse> {
-    const resume = { "last-event-id": lastEventId || null };
-    const headers = { ...this.#session, ...delivery?.headers, accept: "text/event-stream", ...resume };
-    return this.client.exchange({ method: "GET", headers, signal, repeatable: true, note: delivery?.note });
-  }
-
-  /** Returns when the stream ends or breaks, since either may be resumed. */
-  async #readEvents(response: HttpResponse, at: StreamPosition, delivery?: Delivery, then?: () => void): Promise<void> {
-    try {
-      await response.events({
-        event: ({ type, id, data, flaw }) => {
-          at.lastEventId = id ?? at.lastEventId;
-          if (type === "message" && data !== "") this.receiver.frame(data, flaw, delivery);
-          then?.();
-        },
-        retry: (ms) => {
-          at.retryMs = Math.max(ms, LEAST_RETRY_MS);
-        },
-      });
-    } catch (error) {
-      if (faultOf(error).reason !== "connection") throw error;
-    }
+  #stream(signal: AbortSignal, delivery?: Delivery, afterEvent?: () => void): ResumableStream {
+    const request = { headers: { ...this.#session, ...delivery?.headers }, signal, note: delivery?.note };
+    return new ResumableStream(this.client, request, (event) => {
+      if (carriesMessage(event)) this.receiver.frame(event.data, event.flaw, delivery);
+      afterEvent?.();
+    });
   }
 }
