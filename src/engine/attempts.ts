@@ -10,6 +10,7 @@ import { sandboxName, seedSandbox } from "./sandbox.ts";
 import { removeTree } from "./scratch.ts";
 import { SessionPool, type SharedSession } from "./shared-session.ts";
 import { snapshot } from "./snapshot.ts";
+import { withDatabases } from "./sqlite.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
 import type { ColumnSession } from "./surroundings.ts";
 
@@ -73,7 +74,11 @@ export class Attempts {
       if (this.#host.implementation.reset) await this.pool.close(alone ? undefined : client);
       pooled = alone ? undefined : await this.pool.enter(client);
       ending = await drive(cell, job, pooled?.session ?? (await openOwn()), pooled, openOwn);
-      attempt = cell.finish(sandbox && cell.verdict.status !== "error" ? snapshot(sandbox, limits) : undefined);
+      attempt = cell.finish(
+        sandbox && cell.verdict.status !== "error"
+          ? withDatabases(snapshot(sandbox, limits), sandbox, limits)
+          : undefined,
+      );
       if (ending.stderr) attempt.cell.stderr = standIns.text(ending.stderr);
       attempt.fatal = ending.fatal;
     } catch (error) {

@@ -7,25 +7,30 @@ import { escapePattern, patternOf } from "../base/text/pattern.ts";
 import type { MatchContext } from "../compare/expectations/mismatch.ts";
 import type { Capture } from "../model/case.ts";
 
-/** The value that a capture takes from a result or an error, or what keeps it from taking one. */
+/** The value that a capture takes from a result or an error, or what keeps it from taking one. `before` is the text up to what a pattern took. */
 export function captureFrom(
   body: Json | undefined,
   { name, path, pattern, type }: Capture,
   { lookup, limits }: MatchContext,
-): { value: Json } | { problem: string; actual: Json | undefined } {
+): { value: Json; before?: string } | { problem: string; actual: Json | undefined } {
   const found = body === undefined ? undefined : select(body, parsePath(expandText(path, lookup)));
   if (found === undefined) return { problem: `there is nothing at ${path} to capture as ${name}`, actual: body };
 
   let value: Json | undefined = found;
+  let before: string | undefined;
   if (pattern !== undefined) {
     const expression = patternOf(expandText(pattern, lookup, escapePattern));
     value = typeof found === "string" ? expression.firstGroup(found, limits.checkMs) : undefined;
+    if (typeof found === "string" && value) {
+      const [, end = found.length] = expression.spans(found, limits.checkMs)[0] ?? [];
+      before = found.slice(0, found.lastIndexOf(value, end - value.length));
+    }
   }
   if (value === undefined) {
     return { problem: `${path} is not a text that matches /${pattern}/, to capture as ${name}`, actual: found };
   }
 
-  if (type === undefined || isNumber(value)) return { value };
-  if (typeof value === "string" && isNumberText(value)) return { value: numberFrom(value) };
+  if (type === undefined || isNumber(value)) return { value, before };
+  if (typeof value === "string" && isNumberText(value)) return { value: numberFrom(value), before };
   return { problem: `${path} gives no number to capture as ${name}`, actual: value };
 }

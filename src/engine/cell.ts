@@ -168,6 +168,7 @@ export class Cell {
     if (this.#revision) seen.revision = this.#revision;
     if (files && Object.keys(files).length > 0) seen.files = files;
     if (this.#observed) seen.observed = this.#observed;
+    if (standIns.captures.length > 0) seen.opaque = standIns.captures;
     const answer = mapContent(seen, standIns);
     return this.#captures ? { cell, answer, masked: standIns.masked } : { cell, answer };
   }
@@ -261,6 +262,7 @@ export class Cell {
     const { implementation, context } = this.#host;
     try {
       const written = paramsOf(action);
+      if (this.#captures) this.#setting.standIns.opaque.noteUses(written);
       const params = written && (expandJson(written, this.lookup) as JsonObject);
       let tool: JsonObject | undefined;
       if (action.kind === "request" && action.method === "tools/call") {
@@ -302,7 +304,8 @@ export class Cell {
   }
 
   /** Gives a mismatch for each capture that finds nothing. */
-  #capture({ captures, source }: Step, body: Json | undefined): Mismatch[] {
+  #capture(step: Step, body: Json | undefined): Mismatch[] {
+    const { captures, source, action } = step;
     if (!captures) return [];
     return captures.flatMap((capture) => {
       const { name, path, opaque } = capture;
@@ -310,7 +313,14 @@ export class Cell {
       if ("problem" in taken)
         return mismatch(this.#matching, taken.problem, { subject: path, actual: taken.actual }, source);
       this.#captures = (this.#captures ?? new Map()).set(name, taken.value);
-      if (opaque) this.#setting.standIns.addOpaque(name, taken.value);
+      if (!opaque) return [];
+      const tool = member(paramsOf(action), "name");
+      this.#setting.standIns.addOpaque(name, taken.value, {
+        step: this.#case.steps.indexOf(step),
+        path: path.includes("${") ? "$" : path,
+        tool: typeof tool === "string" ? tool : undefined,
+        before: taken.before,
+      });
       return [];
     });
   }

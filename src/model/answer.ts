@@ -1,5 +1,5 @@
 import type { PathKey } from "../base/json/path.ts";
-import type { Json, JsonObject } from "../base/json/value.ts";
+import type { Json, JsonObject, JsonType } from "../base/json/value.ts";
 import type { Revision } from "./revision.ts";
 import type { SentRequest } from "./upstream.ts";
 
@@ -30,6 +30,26 @@ export type FileState = {
   bytes?: number;
   digest?: string;
   target?: string;
+  /** Of a SQLite file. */
+  database?: Database;
+};
+
+export type Database = {
+  /** By table, its rows in the order of its primary key. */
+  tables?: Record<string, JsonObject[]>;
+  /** By table, the names of its columns. */
+  columns?: Record<string, string[]>;
+  /** Why there are no rows, as the end of a sentence such as "The database is damaged". */
+  unread?: string;
+};
+
+/** What is left to compare of a value that was captured as opaque. */
+export type OpaqueCapture = {
+  name: string;
+  /** From 1. */
+  step: number;
+  path: string;
+  type: JsonType;
 };
 
 /** What a cell got back, with its sandbox's path and its opaque captures put back as placeholders. */
@@ -42,6 +62,7 @@ export type Answer = {
   files?: Record<string, FileState>;
   /** What each of the entry's `observe` commands printed after the cell. */
   observed?: JsonObject;
+  opaque?: OpaqueCapture[];
   cuts?: Cut[];
 };
 

@@ -27,6 +27,10 @@ export interface Limits {
   upstreamBytes: number;
   /** Requests to upstreams during one step. */
   upstreamRequests: number;
+  /** One SQLite file with its `-wal`, for it to be compared by rows. */
+  databaseBytes: number;
+  /** Rows times columns in one SQLite file, likewise. */
+  databaseValues: number;
   /** A longer value is cut in `results.json`, and keeps its digest. */
   storedValueBytes: number;
   /** One `results.json`, written or read. */
@@ -51,6 +55,8 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   sandboxFiles: 20_000,
   upstreamBytes: 16 * MIB,
   upstreamRequests: 1000,
+  databaseBytes: 64 * MIB,
+  databaseValues: 500_000,
   storedValueBytes: 16 * 1024,
   reportBytes: 400 * MIB,
   checkMs: 2000,

@@ -1,7 +1,7 @@
 // The one table of an answer's parts. Comparison, paths, stand-ins, redaction, cutting and the reports all walk it.
 
 import type { Json } from "../base/json/value.ts";
-import type { Answer, FileState, StepAnswer } from "./answer.ts";
+import type { Answer, Database, FileState, StepAnswer } from "./answer.ts";
 
 export interface Part {
   /** The word that a path into it starts with. */
@@ -18,7 +18,7 @@ export interface Part {
 
 /** A field that is added to `StepAnswer` or `Answer` is a type error until it has an entry here. */
 export type StepPartName = Exclude<keyof StepAnswer, "method" | "outcome">;
-export type CellPartName = Exclude<keyof Answer, "revision" | "steps" | "cuts">;
+export type CellPartName = Exclude<keyof Answer, "revision" | "steps" | "opaque" | "cuts">;
 
 /** In the order in which they come about. */
 const OF_A_STEP: Record<StepPartName, Part> = {
@@ -73,31 +73,36 @@ export function mapParts(answer: Answer, map: PartMapper): Answer {
 }
 
 export interface ContentMapper {
-  json(value: Json): Json;
+  /** `step` counts from 0. */
+  json(value: Json, step?: number): Json;
   /** For the name, text and target of a file. */
   text(text: string): string;
 }
 
 /** Rewrites all that a server chose in an answer, and none of our own words, such as a file's `kind`. */
 export function mapContent(answer: Answer, mapper: ContentMapper): Answer {
-  return mapParts(answer, (value, { name }) =>
-    name === "files" ? mapFiles(value as Record<string, FileState>, mapper) : mapper.json(value),
+  return mapParts(answer, (value, { name }, step) =>
+    name === "files" ? mapFiles(value as Record<string, FileState>, mapper) : mapper.json(value, step),
   );
 }
 
 function mapFiles(files: Record<string, FileState>, mapper: ContentMapper): Record<string, FileState> {
   let isChanged = false;
-  const text = (old: string): string => {
-    const next = mapper.text(old);
+  const noted = <Value>(old: Value, next: Value): Value => {
     isChanged ||= next !== old;
     return next;
   };
+  const text = (old: string): string => noted(old, mapper.text(old));
+  const json = <Value extends Json>(old: Value): Value => noted(old, mapper.json(old) as Value);
+  const database = ({ tables = {}, columns = {}, unread }: Database): Database =>
+    unread === undefined ? { tables: json(tables), columns: json(columns) } : { unread: text(unread) };
   const entries = Object.entries(files).map(([path, file]) => [
     text(path),
     {
       ...file,
       ...(file.text !== undefined && { text: text(file.text) }),
       ...(file.target !== undefined && { target: text(file.target) }),
+      ...(file.database && { database: database(file.database) }),
     },
   ]);
   return isChanged ? Object.fromEntries(entries) : files;

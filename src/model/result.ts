@@ -113,6 +113,21 @@ export interface Side {
   value: string;
 }
 
+/** One line of a text, or one item of a list or a value in it, at which two sides part. */
+export interface Piece {
+  kind: DifferenceKind;
+  /** An item has its index on the first side, or on the other where the first lacks it. */
+  path: string;
+  /** From 1, in a text of several lines. Counted like the index. */
+  line?: number;
+  /** Of the first side and of the other, written like `Side.value`. For an order, the first two that stand apart. */
+  values: [string, string];
+  /** Of two lines that differ, what each has and the other lacks. */
+  words?: [string, string];
+  /** The index of the other side in `sides`, where it is not 1. */
+  side?: number;
+}
+
 export interface Difference {
   /** From 1. Absent for files and surfaces. */
   step?: number;
@@ -133,6 +148,8 @@ export interface Difference {
   hint?: string;
   /** A text diff from the first side to the second, in the form of `Mismatch.diff`. */
   diff?: string;
+  /** What differs inside a text or a list. Of very many, each sort is shown before any is repeated. */
+  pieces?: Piece[];
   /** A `compare` block that would settle it. It is proposed, never applied. */
   rule?: CompareRules;
 }

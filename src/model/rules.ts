@@ -1,5 +1,7 @@
 export type Mask = "uuid" | "timestamp" | { pattern: string };
 
+export type FileFormat = "json" | "jsonl" | "bytes";
+
 /** A `compare` block. */
 export interface CompareRules {
   mode?: "semantic" | "exact" | "outcome";
@@ -9,7 +11,12 @@ export interface CompareRules {
   ignore?: string[];
   /** Globs of sandbox files that are not part of the answer. */
   ignoreFiles?: string[];
+  /** From a glob of sandbox files to how they are read. The last that matches counts. */
+  fileFormats?: Record<string, FileFormat>;
+  /** Lists whose order does not count, and texts whose lines may come in any order. */
   unordered?: string[];
+  /** At or below these paths, null, `[]`, `{}` and absent are the same. */
+  emptyAlike?: string[];
   tolerance?: Record<string, number>;
   mask?: Mask[];
 }
@@ -21,6 +28,8 @@ export function addRules(outer: CompareRules | undefined, inner: CompareRules | 
   if (outer.ignore && inner.ignore) sum.ignore = [...outer.ignore, ...inner.ignore];
   if (outer.ignoreFiles && inner.ignoreFiles) sum.ignoreFiles = [...outer.ignoreFiles, ...inner.ignoreFiles];
   if (outer.unordered && inner.unordered) sum.unordered = [...outer.unordered, ...inner.unordered];
+  if (outer.emptyAlike && inner.emptyAlike) sum.emptyAlike = [...outer.emptyAlike, ...inner.emptyAlike];
+  if (outer.fileFormats && inner.fileFormats) sum.fileFormats = { ...outer.fileFormats, ...inner.fileFormats };
   if (outer.mask && inner.mask) sum.mask = [...outer.mask, ...inner.mask];
   if (outer.tolerance && inner.tolerance) sum.tolerance = { ...outer.tolerance, ...inner.tolerance };
   return sum;

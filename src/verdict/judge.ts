@@ -16,7 +16,7 @@ import type { AppliedBaseline } from "./baseline/applied.ts";
 import { excuseCase, excuseFailure } from "./baseline/case.ts";
 import { callsList } from "./baseline/list-cases.ts";
 import { type EarlierIds, withChangedWording } from "./earlier.ts";
-import { withNoise } from "./noise.ts";
+import { compareBesideNoise } from "./noise.ts";
 import { addWording } from "./wording.ts";
 
 /** What is known of a case before it runs. */
@@ -66,9 +66,11 @@ export class Judge {
     const columnAnswers = this.#columnAnswersOf(entries);
     const cells: Record<string, CellResult> = {};
     for (const entry of entries) cells[entry.id] = Object.assign({}, entry.cell, this.#noiseIn(entry, options));
-    const plain = compareAnswers(columnAnswers, options);
-    const worded = earlier?.size ? withChangedWording(plain, columnAnswers, earlier, options) : plain;
-    const comparison = withNoise(worded, cells, reference);
+    const compare: typeof compareAnswers = (answers, under) => {
+      const plain = compareAnswers(answers, under);
+      return earlier?.size ? withChangedWording(plain, answers, earlier, under) : plain;
+    };
+    const comparison = compareBesideNoise(compare, columnAnswers, cells, options);
     const stored: { answer: Answer; key: string }[] = [];
     for (const { id, shown } of columnAnswers) {
       const twin = stored.find(({ answer }) => isWrittenAlike(answer, shown));

@@ -8,9 +8,9 @@ import type { CellResult, Parity } from "../../model/result.ts";
 import type { CompareRules } from "../../model/rules.ts";
 import { blame, byStanding } from "../../model/sides.ts";
 import { describeDisagreements } from "./describe.ts";
-import type { DescribedDifference, Disagreement } from "./disagreement.ts";
+import type { DescribedDifference, Disagreement, PairDifference } from "./disagreement.ts";
+import { noisyPlaces } from "./noise.ts";
 import { diffAnswers, pathOf } from "./pair.ts";
-import { isWithin } from "./paths.ts";
 import { type CaseRules, rulesAt } from "./tree.ts";
 import { type ColumnAnswer, comparableTrees, type Variant, variantsOf } from "./variant.ts";
 
@@ -102,8 +102,12 @@ function compareVariants(columnAnswers: readonly ColumnAnswer[], options: Compar
 }
 
 function disagreementsBetween(a: Variant, b: Variant, { rules, redact }: CompareOptions): Disagreement[] {
-  return diffAnswers(...comparableTrees(a, b)).map((difference) => {
+  function* disagreementsOf(differences: Iterable<PairDifference>): Generator<Disagreement> {
+    for (const difference of differences) yield disagreementOf(difference);
+  }
+  const disagreementOf = ({ plainly, ...difference }: PairDifference): Disagreement => {
     const disagreement: Disagreement = { ...difference, path: redact(pathOf(difference)), variants: [a, b] };
+    if (plainly) disagreement.plainly = () => disagreementsOf(plainly());
     if (disagreement.listed) {
       const [left, right] = disagreement.listed.values;
       disagreement.listed = { path: disagreement.path, values: [redact(left), redact(right)] };
@@ -118,7 +122,8 @@ function disagreementsBetween(a: Variant, b: Variant, { rules, redact }: Compare
     )
       disagreement.kind = "undecided";
     return disagreement;
-  });
+  };
+  return diffAnswers(...comparableTrees(a, b)).map(disagreementOf);
 }
 
 /** Agreement is not transitive under a tolerance, so a variant joins only a group of which it agrees with everyone. */
@@ -144,17 +149,9 @@ function groupsOf(
 /** The places at which the repeats of one cell disagree. */
 export function noiseAmong(repeats: readonly ColumnAnswer[], options: CompareOptions): CellResult["noise"] {
   if (repeats.every(({ real }) => real && isWrittenAlike(real, repeats[0]?.real))) return undefined;
-  const found = compareAnswers(repeats, { ...options, reference: undefined }).findings.map(
-    ({ difference }) => difference,
+  const places = noisyPlaces(
+    compareAnswers(repeats, { ...options, reference: undefined }).findings,
+    options.rules.limitMs,
   );
-  const outermost = found.filter(
-    (one) => found.find((other) => other.step === one.step && isWithin(one.path, other.path)) === one,
-  );
-  if (outermost.length === 0) return undefined;
-  return outermost.map(({ step, path, sides, rule }) => ({
-    step,
-    path,
-    values: sides.map(({ value }) => value),
-    rule: rule ?? (path === "$" ? undefined : { ignore: [path] }),
-  }));
+  return places.length > 0 ? places : undefined;
 }

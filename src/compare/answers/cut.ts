@@ -3,7 +3,7 @@ import { stringifyJson } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, objectFrom } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
 import { digestOf } from "../../base/text/digest.ts";
-import type { Answer, Cut, FileState } from "../../model/answer.ts";
+import type { Answer, Cut, Database, FileState } from "../../model/answer.ts";
 import { mapParts } from "../../model/parts.ts";
 import { listOf } from "../../model/surface.ts";
 import { fingerprint } from "./normalize.ts";
@@ -45,8 +45,20 @@ export function cutAnswer(answer: Answer, tree: AnswerTree, rules: CaseRules, li
   };
 
   const cutFile = ([path, file]: [string, FileState]): [string, FileState] => {
-    if (file.text === undefined || file.text.length <= limit) return [path, file];
-    return [path, { ...file, text: cutAt(["files", path, "text"], { root: "files", keys: [path] }, file.text) }];
+    const place = { root: "files", keys: [path] };
+    const smaller = { ...file };
+    if (file.text !== undefined && file.text.length > limit)
+      smaller.text = cutAt(["files", path, "text"], place, file.text);
+    if (file.database?.tables) {
+      const tables = cutValue(
+        file.database.tables,
+        ["files", path, "database", "tables"],
+        place,
+        1,
+      ) as Database["tables"];
+      smaller.database = { ...file.database, tables };
+    }
+    return [path, smaller];
   };
 
   const smaller = mapParts(answer, (value, { name, root, uncutLevels }, index) => {

@@ -1,9 +1,10 @@
 import { ABSENT } from "../../model/pin.ts";
-import type { Difference, Side } from "../../model/result.ts";
+import type { Difference, Piece, Side } from "../../model/result.ts";
 import { blame, byStanding, splitOf } from "../../model/sides.ts";
 import { adviceFor } from "./advice.ts";
 import type { DescribedDifference, Disagreement } from "./disagreement.ts";
 import type { Node } from "./node.ts";
+import { piecesBetween } from "./pieces.ts";
 import type { Variant } from "./variant.ts";
 
 interface Stance {
@@ -15,6 +16,7 @@ interface Stance {
 }
 
 const ADVISED_DIFFERENCES = 20;
+const ITEMIZED_DIFFERENCES = 100;
 
 /** Turns the disagreements of every pair into one difference for each place and kind, with all who take part. */
 export function describeDisagreements(
@@ -27,7 +29,7 @@ export function describeDisagreements(
     .sort(([a], [b]) => comparePlaces(a as Disagreement, b as Disagreement))
     .map((same, at) => ({
       disagreements: same,
-      difference: describe(same, order, reference, at < ADVISED_DIFFERENCES),
+      difference: describe(same, order, reference, at),
     }));
 }
 
@@ -38,14 +40,15 @@ function comparePlaces(a: Disagreement, b: Disagreement): number {
 }
 
 export function pinIn(disagreement: Disagreement, variant: Variant): string {
-  return disagreement.listed?.values[disagreement.variants.indexOf(variant)] ?? variant.pinAt(disagreement);
+  const pins = disagreement.pins ?? disagreement.listed?.values;
+  return pins?.[disagreement.variants.indexOf(variant)] ?? variant.pinAt(disagreement);
 }
 
 function describe(
   disagreements: Disagreement[],
   order: string[],
   reference: string | undefined,
-  advise: boolean,
+  rank: number,
 ): Difference {
   const { step, path, kind } = disagreements[0] as Disagreement;
   const stances = new Map<Variant, Stance>();
@@ -61,28 +64,40 @@ function describe(
   const camps = ranked(({ trait }) => trait);
   const blamed = blame(camps.map(idsOf), reference);
   const against = order.filter((id) => blamed.includes(id));
-  const sides = ranked(({ trait, pin }) => `${trait}\n${pin}`).map(
-    (same): Side => ({ implementations: idsOf(same), value: same[0]?.pin ?? "" }),
-  );
+  const alike = ranked(({ trait, pin }) => `${trait}\n${pin}`);
+  const sides = alike.map((same): Side => ({ implementations: idsOf(same), value: same[0]?.pin ?? "" }));
   const phrases = camps.map((same) => ({
     who: idsOf(same).join(", "),
     trait: same[0]?.trait ?? "",
     blamed: against.includes(idsOf(same)[0] ?? ""),
   }));
   const nodes = camps.map((same) => same[0]?.node);
-  return {
-    step,
-    path,
-    kind,
-    message: sentence(disagreements[0] as Disagreement, phrases),
-    sides,
-    against,
-    ...(advise && !disagreements[0]?.listed && adviceFor(path, kind, nodes)),
-  };
+  const first = disagreements[0] as Disagreement;
+  const difference: Difference = { step, path, kind, message: sentence(first, phrases), sides, against };
+  if (first.listed || first.pins) return difference;
+  if (rank < ADVISED_DIFFERENCES) Object.assign(difference, adviceFor(path, kind, nodes));
+  const speakers = alike.map((same) => same[0] as Stance);
+  const pieces = rank < ITEMIZED_DIFFERENCES && kind !== "undecided" ? piecesAmong(speakers, first) : [];
+  if (pieces.length > 0) difference.pieces = pieces;
+  const unread = alike.flatMap((same) => {
+    const database = same[0]?.node?.database;
+    return database && "unread" in database ? `The database of ${idsOf(same).join(", ")} ${database.unread}` : [];
+  });
+  if (unread.length > 0) difference.hint = unread.join(" ");
+  return difference;
+}
+
+/** Each side is set against the first. */
+function piecesAmong([first, ...others]: Stance[], disagreement: Disagreement): Piece[] {
+  if (!first) return [];
+  const place = first.variant.shownPlace(disagreement);
+  return others.flatMap(({ node }, at) =>
+    piecesBetween(first.node, node, place).map((piece) => (at === 0 ? piece : { ...piece, side: at + 1 })),
+  );
 }
 
 function stanceOf(disagreement: Disagreement, variant: Variant): Stance {
-  const node = disagreement.listed ? undefined : variant.nodeAt(disagreement);
+  const node = disagreement.listed || disagreement.pins ? undefined : variant.nodeAt(disagreement);
   const pin = pinIn(disagreement, variant);
   const traits: Partial<Record<Disagreement["kind"], string | undefined>> = {
     presence: pin === ABSENT ? "lacks" : "has",

@@ -7,10 +7,18 @@ export interface PairDifference extends Place {
   kind: DifferenceKind;
   /** For the items of a list, which the surface's rules compare: the path, and each side's value. */
   listed?: { path: string; values: [string, string] };
+  /** What each side is pinned by, where the value at the place does not show the difference. */
+  pins?: [string, string];
+  /**
+   * The same difference in its plainest terms: item against item at one index, and a database by its bytes. A baseline
+   * may excuse it in either form.
+   */
+  plainly?: () => Iterable<PairDifference>;
 }
 
 /** A difference between two variants. Every verdict on a case's parity follows from these. */
 export interface Disagreement extends PairDifference {
+  plainly?: () => Iterable<Disagreement>;
   path: string;
   variants: [Variant, Variant];
 }

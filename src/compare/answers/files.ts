@@ -1,10 +1,14 @@
 import picomatch from "picomatch";
+import { embeddedJson } from "../../base/json/parse.ts";
 import { parsePath } from "../../base/json/path.ts";
-import { alternativesOf } from "../../base/json/select.ts";
+import { alternativesOf, select } from "../../base/json/select.ts";
+import type { Json } from "../../base/json/value.ts";
 import type { FileState } from "../../model/answer.ts";
-import type { CompareRules } from "../../model/rules.ts";
+import type { CompareRules, FileFormat } from "../../model/rules.ts";
+import { databaseNode } from "./database.ts";
 import { container, leaf, type Node } from "./node.ts";
-import { CutValue, type Normalizer } from "./normalize.ts";
+import { CutValue, isAimedInto, type Normalizer } from "./normalize.ts";
+import { arrived, type PathRule, type Reach, reachAt, reachBelow } from "./reach.ts";
 
 /** The files left in a sandbox, as one object whose keys are their paths. */
 export function filesTree(
@@ -14,14 +18,37 @@ export function filesTree(
   masked: Set<string>,
 ): Node {
   const entries = Object.entries(files);
-  const exclusions = entries.length > 0 ? exclusionsOf(rules) : [];
   const kept: [string, Node][] = [];
-  for (const [path, file] of entries) {
-    const last = exclusions.findLast(({ covers }) => covers(path));
-    if (last?.name) masked.add(last.name);
-    else kept.push([path, fileNode(file, normalizer)]);
+  if (entries.length > 0) {
+    const exclusions = exclusionsOf(rules);
+    const formats = formatsOf(rules);
+    const reach = reachAt("files", rules);
+    for (const [path, file] of entries) {
+      const exclusion = exclusions.findLast(({ covers }) => covers(path));
+      if (exclusion?.name) {
+        masked.add(exclusion.name);
+        continue;
+      }
+      const format = formats.findLast(({ covers }) => covers(path))?.rule ?? [];
+      // Whole files are left out above, where a glob can take them back in.
+      const below = reachBelow(reach, path, null, 0).filter(
+        (rule) => rule.effect !== "ignore" || rule.remainder.length > 0,
+      );
+      const node = fileNode(path, file, below.concat(format), normalizer);
+      kept.push([path, file.database ? { ...node, database: databaseNode(file.database, below, normalizer) } : node]);
+    }
   }
   return container({ kind: "object", ...normalizer.members(kept), ordered: false, inText: false, reach: [] });
+}
+
+function formatsOf({ fileFormats = {} }: CompareRules): { rule: PathRule; covers(path: string): boolean }[] {
+  return Object.entries(fileFormats).map(([glob, format]) => {
+    const matches = picomatch(glob || "/", { dot: true, nonegate: true });
+    return {
+      rule: { effect: "fileFormats", written: glob, format, remainder: [] },
+      covers: (path) => path === glob || matches(path),
+    };
+  });
 }
 
 interface Exclusion {
@@ -53,16 +80,58 @@ function exclusionsOf({ ignore = [], ignoreFiles = [] }: CompareRules): Exclusio
   return [...globs, ...paths];
 }
 
-function fileNode(file: FileState, normalizer: Normalizer): Node {
+function fileNode(path: string, file: FileState, reach: Reach, normalizer: Normalizer): Node {
   const type = file.executable ? "executable file" : file.kind;
   const text: unknown = file.text;
-  if (text instanceof CutValue) return normalizer.cutNode(text, []);
+  if (text instanceof CutValue) return normalizer.cutNode(text, reach);
   const label = file.executable ? "executable " : "";
   if (typeof text === "string") {
-    const masked = normalizer.mask(text);
-    return leaf(type, masked, label + JSON.stringify(masked), []);
+    const format = arrived(reach, "fileFormats");
+    normalizer.use(format);
+    // The node of a JSON value has no place for the executable bit.
+    const held = file.executable ? undefined : jsonIn(path, text, format?.format, reach);
+    return held ? normalizer.held(held.json, held.value, reach) : normalizer.plainText(text, reach, type, label);
   }
   if (file.kind === "file") return leaf(type, null, `${label}${file.bytes} bytes, digest ${file.digest}`, []);
   if (file.kind !== "symlink") return leaf(type, null, file.kind, []);
   return leaf(type, null, `link to ${JSON.stringify(normalizer.mask(file.target ?? ""))}`, []);
+}
+
+/** A file is read as JSON where its format says so, or where the path of a rule leads into it. */
+function jsonIn(
+  path: string,
+  text: string,
+  format: FileFormat | undefined,
+  reach: Reach,
+): { json: string; value: Json } | undefined {
+  const leadingIn = reach.filter(({ remainder }) => remainder.length > 0);
+  const isAimed = isAimedInto(reach);
+  if (format ? format === "bytes" : !isAimed && leadingIn.length === 0) return undefined;
+  const candidates: FileFormat[] = format
+    ? [format]
+    : /\.(jsonl|ndjson)$/.test(path)
+      ? ["jsonl"]
+      : leadingIn.length > 0
+        ? ["json", "jsonl"]
+        : ["json"];
+  for (const candidate of candidates) {
+    const json = candidate === "jsonl" ? listOfLines(text) : text;
+    const value = json === undefined ? undefined : embeddedJson(json);
+    if (json === undefined || value === undefined) continue;
+    const isMeant = ({ remainder, written = "" }: PathRule): boolean =>
+      !written.startsWith("files..") || select(value, { root: "$", segments: [...remainder] }) !== undefined;
+    if (format || isAimed || leadingIn.some(isMeant)) return { json, value };
+  }
+  return undefined;
+}
+
+/** The text of a list with an item for each line, if each holds one JSON value. */
+function listOfLines(text: string): string | undefined {
+  const lines = text.split("\n").filter((line) => line.trim() !== "");
+  try {
+    for (const line of lines) JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+  return `[${lines.join(",")}]`;
 }

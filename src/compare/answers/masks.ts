@@ -10,6 +10,14 @@ export const NAMED_MASKS = Object.keys(NAMED) as (keyof typeof NAMED)[];
 
 const STAND_IN = /<(uuid|timestamp|masked\+*)>/g;
 
+// Random, so that no server can write it.
+const PENDING = `\uE001${Math.random().toString(36).slice(2)}`;
+
+/** Becomes the stand-in of the pattern with this index in `applyMasks`, which would take the stand-in itself for a server's. */
+export function pendingStandIn(pattern: number): string {
+  return `${PENDING}${"+".repeat(pattern)}\uE001`;
+}
+
 /** Each mask has a stand-in of its own, which is not the same as a server writing those very characters. */
 export function applyMasks(
   text: string,
@@ -18,6 +26,7 @@ export function applyMasks(
   onUse?: (mask: Mask) => void,
 ): string {
   let masked = masks.length > 0 && text.includes("<") ? text.replace(STAND_IN, "<literal $1>") : text;
+  if (masked.includes(PENDING)) masked = masked.replace(new RegExp(`${PENDING}(\\+*)\uE001`, "g"), "<masked$1>");
   let patterns = 0;
   for (const mask of masks) {
     const next =
@@ -30,9 +39,16 @@ export function applyMasks(
   return masked;
 }
 
+export function matchesOf(mask: keyof typeof NAMED, text: string): string[] {
+  return text.match(NAMED[mask]) ?? [];
+}
+
+/** A running clock does not change an offset, so this stands in for `timestamp` where only noise is to be hidden. */
+export const CLOCK: Mask = { pattern: String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?` };
+
 /** How each timestamp in the text writes its offset, such as `Z` or `+09:00`; empty where it has none. */
 export function offsetsIn(text: string): string[] {
-  return (text.match(NAMED.timestamp) ?? []).map((stamp) => /(?:Z|[+-][\d:]+)?$/.exec(stamp.slice(11))?.[0] ?? "");
+  return matchesOf("timestamp", text).map((stamp) => /(?:Z|[+-][\d:]+)?$/.exec(stamp.slice(11))?.[0] ?? "");
 }
 
 export function holdsStandIn(text: string): boolean {

@@ -14,12 +14,18 @@ interface Common {
   reach: Reach;
   /** Equal keys prove nothing here, because something in it was cut under other rules or redacted without a name. */
   doubtful: boolean;
+  /** Under `emptyAlike`, it is the same as any other empty value, and as none. */
+  isEmpty?: boolean;
+  /** Of a file that is a SQLite database: its tables, or why they could not be read. Its key stands for its bytes. */
+  database?: Node | { unread: string };
 }
 
 export interface Leaf extends Common {
   kind: "leaf";
   value: Json;
   near?: { number: JsonNumber; tolerance: number };
+  /** A text whose lines may come in any order. */
+  hasSortedLines?: boolean;
 }
 
 export interface Container extends Common {
@@ -32,6 +38,12 @@ export interface Container extends Common {
   ordered: boolean;
   /** It was read from JSON held in text. */
   inText: boolean;
+  /** Of a database's table. They count only where it has no rows, which would name them. */
+  columns?: string[];
+  /** It is a list, or has one somewhere below. */
+  holdsList: boolean;
+  /** Worked out when a comparison needs it. */
+  keyInAnyOrder?: string;
 }
 
 /** What is left of a large value in a stored answer. */
@@ -47,21 +59,31 @@ export function leaf(type: string, value: Json, text: string, reach: Reach): Lea
   return { kind: "leaf", type, value, key: keyOf(text, false), reach, doubtful: text.includes(NAMELESS_REDACTION) };
 }
 
-type ContainerParts = Omit<Container, "key" | "type" | "doubtful">;
+type ContainerParts = Omit<Container, "key" | "type" | "doubtful" | "holdsList">;
 
 export function container(shape: ContainerParts): Container {
   let holdsDigest = false;
   let doubtful = false;
+  let holdsList = shape.kind === "array";
   const text = layOut(shape, (child) => {
     holdsDigest ||= isDigest(child.key);
     doubtful ||= child.doubtful;
+    holdsList ||= "children" in child && child.holdsList;
     return child.key;
   });
   doubtful ||= text.includes(NAMELESS_REDACTION);
   // Spreading `shape` would take several times the time and memory, for each object of a large answer.
   const { kind, children, renamed, ordered, inText, reach } = shape;
   const type = inText ? `${kind} in text` : kind;
-  return { kind, children, renamed, ordered, inText, reach, type, key: keyOf(text, holdsDigest), doubtful };
+  const key = keyOf(text, holdsDigest);
+  const node: Container = { kind, children, renamed, ordered, inText, reach, type, key, doubtful, holdsList };
+  if (shape.columns) node.columns = shape.columns;
+  return node;
+}
+
+/** Marks a value that holds nothing as the same as any other such. */
+export function asEmpty<Empty extends Node>(node: Empty): Empty {
+  return Object.assign(node, { key: "null", isEmpty: true });
 }
 
 function keyOf(text: string, holdsDigest: boolean): string {
@@ -72,10 +94,13 @@ function isDigest(key: string): boolean {
   return key.startsWith("#");
 }
 
-function layOut({ kind, children, ordered, inText }: ContainerParts, show: (child: Node) => string): string {
+function layOut({ kind, children, ordered, inText, columns }: ContainerParts, show: (child: Node) => string): string {
   const parts: string[] = [];
-  for (const [key, child] of children)
-    parts.push(kind === "array" ? show(child) : `${JSON.stringify(key)}:${show(child)}`);
+  for (const [key, child] of children) {
+    if (kind === "array") parts.push(show(child));
+    else if (!child.isEmpty) parts.push(`${JSON.stringify(key)}:${show(child)}`);
+  }
+  if (columns && parts.length === 0) return `[] with the columns ${JSON.stringify(columns)}`;
   if (!ordered) parts.sort();
   const text = kind === "array" ? `[${parts.join(",")}]` : `{${parts.join(",")}}`;
   return inText ? `text(${text})` : text;
@@ -83,6 +108,7 @@ function layOut({ kind, children, ordered, inText }: ContainerParts, show: (chil
 
 export function pinOfNode(node: Node | undefined): string {
   if (!node) return ABSENT;
+  if (node.isEmpty && "children" in node) return node.kind === "array" ? "[]" : "{}";
   return isDigest(node.key) ? longPin(startOf(node), node.key.slice(1)) : node.key;
 }
 
@@ -95,7 +121,31 @@ function startOf(node: Node): string {
 }
 
 export function childOf(node: Node | undefined, key: PathKey): Node | undefined {
-  return node && "children" in node ? node.children.get(node.renamed?.get(key) ?? key) : undefined;
+  const parent = tablesOf(node) ?? node;
+  return parent && "children" in parent ? parent.children.get(parent.renamed?.get(key) ?? key) : undefined;
+}
+
+export function tablesOf(node: Node | undefined): Node | undefined {
+  return node?.database && "kind" in node.database ? node.database : undefined;
+}
+
+export function itemsOf(node: Container): Node[] {
+  return [...node.children.values()];
+}
+
+export function keysOfBoth(a: Container, b: Container): PathKey[] {
+  return [...new Set([...a.children.keys(), ...b.children.keys()])].sort();
+}
+
+/** Of a string, or of a file of text. */
+export function textOf(node: Node | undefined): string | undefined {
+  return node?.kind === "leaf" && typeof node.value === "string" ? node.value : undefined;
+}
+
+/** How two values part that are not compared any further. */
+export function kindOfMismatch(a: Node, b: Node): "value" | "type" {
+  const isText = ({ type }: Node): boolean => type === "string" || type === "file" || type.endsWith("in text");
+  return a.type === b.type || (isText(a) && isText(b)) ? "value" : "type";
 }
 
 /** The keys of the innermost doubtful places. */

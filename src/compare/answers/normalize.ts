@@ -3,14 +3,16 @@ import { embeddedJson } from "../../base/json/parse.ts";
 import type { PathKey } from "../../base/json/path.ts";
 import { alternativesOf } from "../../base/json/select.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
-import { entriesOf, isNumber, type Json, type JsonObject, typeOf } from "../../base/json/value.ts";
+import { entriesOf, isNumber, type Json, type JsonNumber, type JsonObject } from "../../base/json/value.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import type { Cut } from "../../model/answer.ts";
 import type { CompareRules } from "../../model/rules.ts";
 import { byText, splitOf } from "../../model/sides.ts";
+import { maskJsonText } from "./json-masks.ts";
+import { sortLines } from "./lines.ts";
 import { applyMasks, nameOfMask } from "./masks.ts";
-import { type Container, container, leaf, type Node } from "./node.ts";
-import { arrived, type PathRule, type Reach, reachBelow } from "./reach.ts";
+import { asEmpty, type Container, container, itemsOf, type Leaf, leaf, type Node } from "./node.ts";
+import { aimedAtText, arrived, type PathRule, type Reach, reachBelow } from "./reach.ts";
 
 /** Stands in a stored answer, while it is normalized, for a value that was cut. */
 export class CutValue {
@@ -25,7 +27,8 @@ export class CutValue {
 
 /** Tells whether a cut value's digest was taken under the rules that reach it now. */
 export function fingerprint(rules: CompareRules, reach: Reach): string {
-  return digestOf(canonicalJson([rules.mode === "exact", rules.mask ?? [], reach])).slice(0, 8);
+  const plain = reach.map(({ inherited: _, ...rule }) => rule);
+  return digestOf(canonicalJson([rules.mode === "exact", rules.mask ?? [], plain])).slice(0, 8);
 }
 
 /** An item that a filter may or may not select. */
@@ -62,14 +65,15 @@ export class Normalizer {
 
   /** Undefined where the value is ignored. `mayHoldJson` is false inside data, whose strings are only strings. */
   node(value: Json | CutValue, reach: Reach, mayHoldJson = true, name?: PathKey): Node | undefined {
-    if (reach.length > 0 && this.#use(arrived(reach, "ignore"))) return undefined;
+    if (reach.length > 0 && this.use(arrived(reach, "ignore"))) return undefined;
     if (value instanceof CutValue) return this.cutNode(value, reach);
     if (typeof value === "string") return this.#text(value, reach, mayHoldJson && name === "text");
     if (isNumber(value)) {
       const text = this.#rules.mode === "exact" ? spelling(value) : canonicalNumber(value);
-      return this.#withTolerance(leaf("number", value, text, reach), value);
+      return this.#withTolerance(leaf("number", value, text, reach), value, arrived(reach, "tolerance"));
     }
-    if (typeof value !== "object" || value === null) return leaf(typeOf(value), value, String(value), reach);
+    if (typeof value === "boolean") return leaf("boolean", value, String(value), reach);
+    if (value === null) return this.#unlessEmpty(leaf("null", value, "null", reach));
     return this.#container(value, reach, mayHoldJson && name !== "structuredContent", false);
   }
 
@@ -104,15 +108,43 @@ export class Normalizer {
     return { children, renamed };
   }
 
+  /** The JSON that a text holds, as a node. `json` must be the text of `value`. */
+  held(json: string, value: Json, reach: Reach): Node {
+    const patterns = this.#rules.mask?.flatMap((mask) => (typeof mask === "string" ? [] : mask.pattern)) ?? [];
+    const onUse = (at: number): void =>
+      void this.#masked.add(`mask ${nameOfMask({ pattern: patterns[at] as string })}`);
+    const masked = patterns.length > 0 ? maskJsonText(json, patterns, this.#limitMs, onUse) : json;
+    const read = masked === json ? value : (embeddedJson(masked) ?? value);
+    return this.#container(read as Json[] | JsonObject, reach, false, true);
+  }
+
+  /** A text that is compared as text. `label` stands before it in its key. */
+  plainText(text: string, reach: Reach, type = "string", label = ""): Leaf {
+    const noise = arrived(reach, "mask")?.masks;
+    const masked = noise ? applyMasks(this.mask(text), noise, this.#limitMs) : this.mask(text);
+    const hasSortedLines = this.use(aimedAtText(reach, "unordered"));
+    const read = hasSortedLines ? sortLines(masked) : masked;
+    const node = leaf(type, read, label + JSON.stringify(read), reach);
+    if (hasSortedLines) node.hasSortedLines = true;
+    return node;
+  }
+
+  /** Names a rule as one that has hidden something. */
+  use(rule: PathRule | undefined): boolean {
+    if (rule?.written) this.#masked.add(`${rule.effect} ${rule.written}`);
+    return rule !== undefined;
+  }
+
   #text(text: string, reach: Reach, isTextField: boolean): Node {
-    const aimedAt = reach.some(({ effect, remainder }) =>
-      remainder[0] ? !remainder[0].anyDepth : effect === "unordered",
-    );
-    const held = isTextField || aimedAt ? embeddedJson(text) : undefined;
-    if (held) return this.#container(held as Json[] | JsonObject, reach, false, true);
-    const masked = this.mask(text);
-    const node = leaf("string", masked, JSON.stringify(masked), reach);
-    return reach.length > 0 && isNumberText(masked) ? this.#withTolerance(node, numberFrom(masked)) : node;
+    const readsAsJson = isTextField || isAimedInto(reach);
+    const value = readsAsJson ? embeddedJson(text) : undefined;
+    if (value) return this.held(text, value, reach);
+    const node = this.plainText(text, reach);
+    if (reach.length === 0) return node;
+    // Go writes a list that was never made as `null`.
+    if (readsAsJson && text === "null") return this.#unlessEmpty(node);
+    const read = node.value as string;
+    return isNumberText(read) ? this.#withTolerance(node, numberFrom(read), aimedAtText(reach, "tolerance")) : node;
   }
 
   #container(value: Json[] | JsonObject, reach: Reach, mayHoldJson: boolean, inText: boolean): Node {
@@ -128,20 +160,31 @@ export class Normalizer {
     };
     if (Array.isArray(value)) {
       const children = new Map<PathKey, Node>(kept(value.entries(), value.length));
-      return container({ kind: "array", children, ordered: !this.#use(arrived(reach, "unordered")), inText, reach });
+      const ordered = !this.use(arrived(reach, "unordered"));
+      return this.#unlessEmpty(container({ kind: "array", children, ordered, inText, reach }));
     }
     const { children, renamed } = this.members(kept(entriesOf(value), 0));
-    return container({ kind: "object", children, renamed, ordered: this.#rules.mode === "exact", inText, reach });
+    const ordered = this.#rules.mode === "exact";
+    return this.#unlessEmpty(container({ kind: "object", children, renamed, ordered, inText, reach }));
   }
 
-  #withTolerance(node: Node & { kind: "leaf" }, number: Json): Node {
-    const rule = arrived(node.reach, "tolerance");
-    if (this.#use(rule) && isNumber(number)) node.near = { number, tolerance: rule?.tolerance ?? 0 };
+  #withTolerance(node: Leaf, number: JsonNumber, rule: PathRule | undefined): Node {
+    if (this.use(rule)) node.near = { number, tolerance: rule?.tolerance ?? 0 };
     return node;
   }
 
-  #use(rule: PathRule | undefined): boolean {
-    if (rule?.written) this.#masked.add(`${rule.effect} ${rule.written}`);
-    return rule !== undefined;
+  /** A leaf must be `null`. An object is empty if its members are; a list only if it has no items. */
+  #unlessEmpty(node: Leaf | Container): Node {
+    const rule = arrived(node.reach, "emptyAlike");
+    if (!rule) return node;
+    const isEmpty = node.kind === "leaf" || itemsOf(node).every((child) => node.kind === "object" && child.isEmpty);
+    return isEmpty && this.use(rule) ? asEmpty(node) : node;
   }
+}
+
+/** Whether a rule goes on into the JSON that a text may hold. */
+export function isAimedInto(reach: Reach): boolean {
+  return reach.some(({ effect, remainder: [next], inherited }) =>
+    next ? !next.anyDepth : effect === "unordered" || (effect === "emptyAlike" && !inherited),
+  );
 }

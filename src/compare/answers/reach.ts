@@ -1,20 +1,27 @@
 import { type PathKey, type PathRoot, parsePath } from "../../base/json/path.ts";
 import { descend, type Remainder } from "../../base/json/select.ts";
 import type { Json } from "../../base/json/value.ts";
-import type { CompareRules } from "../../model/rules.ts";
+import type { CompareRules, FileFormat, Mask } from "../../model/rules.ts";
+
+/** A `compare` block. Noise adds masks that hold at one path only. */
+export type PlacedRules = CompareRules & { masksAt?: Record<string, Mask[]> };
 
 export interface PathRule {
-  effect: "ignore" | "unordered" | "tolerance";
+  effect: "ignore" | "unordered" | "tolerance" | "emptyAlike" | "fileFormats" | "mask";
   /** The path as the user wrote it. Absent for a default, which reports do not list. */
   written?: string;
   remainder: Remainder;
   tolerance?: number;
+  format?: FileFormat;
+  masks?: Mask[];
+  /** Its path ended further up. */
+  inherited?: true;
 }
 
 /** The path rules that may still apply at some place or below it. */
 export type Reach = readonly PathRule[];
 
-export function reachAt(root: PathRoot, rules: CompareRules, ignoredByDefault: readonly string[] = []): Reach {
+export function reachAt(root: PathRoot, rules: PlacedRules, ignoredByDefault: readonly string[] = []): Reach {
   const reach: PathRule[] = [];
   const add = (path: string, rule: Omit<PathRule, "remainder">): void => {
     const parsed = parsePath(path);
@@ -26,6 +33,8 @@ export function reachAt(root: PathRoot, rules: CompareRules, ignoredByDefault: r
   for (const [path, tolerance] of Object.entries(rules.tolerance ?? {})) {
     add(path, { effect: "tolerance", written: path, tolerance });
   }
+  for (const path of rules.emptyAlike ?? []) add(path, { effect: "emptyAlike", written: path });
+  for (const [path, masks] of Object.entries(rules.masksAt ?? {})) add(path, { effect: "mask", masks });
   return reach;
 }
 
@@ -34,9 +43,19 @@ export function reachBelow(reach: Reach, key: PathKey, child: Json, siblings: nu
   const below = reach.flatMap((rule) =>
     descend(rule.remainder, key, child, siblings).map((remainder) => ({ ...rule, remainder })),
   );
-  // A tolerance on an array or object holds for every number in it that has no nearer one.
-  const inherited = arrived(reach, "tolerance");
-  return inherited && !arrived(below, "tolerance") ? [...below, inherited] : below;
+  // These hold for all that lies below their path, unless a nearer rule does.
+  for (const effect of ["tolerance", "emptyAlike"] as const) {
+    const above = arrived(reach, effect);
+    if (above && !arrived(below, effect)) below.push(above.inherited ? above : { ...above, inherited: true });
+  }
+  return below;
+}
+
+/** As `arrived`, for a rule that changes how a text is read. Its path must name the text, and not just any member. */
+export function aimedAtText(reach: Reach, effect: PathRule["effect"]): PathRule | undefined {
+  if (reach.length === 0) return undefined;
+  const named = reach.filter(({ inherited, written = "" }) => !inherited && !/\.\*$|\.\.\[\*\]$/.test(written));
+  return arrived(named, effect);
 }
 
 /** A rule with this effect whose path ends here: of tolerances the smallest, else the last. */

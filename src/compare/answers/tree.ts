@@ -1,7 +1,7 @@
-import type { PathKey, PathRoot } from "../../base/json/path.ts";
+import { definiteKeys, type PathKey, type PathRoot, parsePath } from "../../base/json/path.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, member, omit } from "../../base/json/value.ts";
-import type { Answer, FileState, StepAnswer } from "../../model/answer.ts";
+import type { Answer, FileState, OpaqueCapture, StepAnswer } from "../../model/answer.ts";
 import { CELL_PARTS, STEP_PARTS } from "../../model/parts.ts";
 import type { Revision } from "../../model/revision.ts";
 import type { CompareRules } from "../../model/rules.ts";
@@ -9,12 +9,13 @@ import { type List, listOf } from "../../model/surface.ts";
 import { filesTree } from "./files.ts";
 import { childOf, type Node } from "./node.ts";
 import { CutValue, Normalizer } from "./normalize.ts";
-import { reachAt } from "./reach.ts";
+import { arrived, type PlacedRules, reachAt, reachBelow } from "./reach.ts";
+import { withReadsSorted } from "./sent.ts";
 
 /** The rules of one case: one block for each step, and one for the files and the other parts of the whole cell. */
 export interface CaseRules {
-  steps: CompareRules[];
-  files: CompareRules;
+  steps: PlacedRules[];
+  files: PlacedRules;
   limitMs: number;
 }
 
@@ -39,6 +40,8 @@ export interface AnswerTree {
   steps: (StepTree | null)[];
   /** The parts that belong to no step. */
   roots: Roots;
+  /** The opaque captures whose place is compared. */
+  opaque: OpaqueCapture[];
   masked: Set<string>;
 }
 
@@ -60,13 +63,15 @@ export function treeOf(stored: Answer, rules: CaseRules): AnswerTree {
     (step, index) => step && stepTree(step, rules.steps[index] ?? {}, rules.limitMs, masked),
   );
   const roots = cellRoots(answer, rules.files, rules.limitMs, masked);
+  const opaque = (answer.opaque ?? []).filter((capture) => isCompared(capture, rules));
   const isDoubtful = (owner: Roots = {}): boolean => Object.values(owner).some((root) => root?.doubtful);
   return {
-    key: `${answer.revision}\n${steps.map(stepKey).join("\n")}\n${keyOfAll(Object.entries(roots))}`,
+    key: `${answer.revision}\n${steps.map(stepKey).join("\n")}\n${keyOfAll(Object.entries(roots))}\n${opaque.map(({ name, type }) => name + type)}`,
     doubtful: isDoubtful(roots) || steps.some((step) => isDoubtful(step?.roots)),
     revision: answer.revision,
     steps,
     roots,
+    opaque,
     masked,
   };
 }
@@ -80,6 +85,15 @@ export function nodeAt(tree: AnswerTree, { step, root, keys }: Place): Node | un
 
 export function rulesAt(rules: CaseRules, step: number | undefined): CompareRules {
   return step === undefined ? rules.files : (rules.steps[step - 1] ?? {});
+}
+
+function isCompared({ step, path }: OpaqueCapture, caseRules: CaseRules): boolean {
+  const rules = rulesAt(caseRules, step);
+  let reach = reachAt("$", rules);
+  for (const key of definiteKeys(parsePath(path)) ?? []) {
+    if (!arrived(reach, "ignore")) reach = reachBelow(reach, key, null, 0);
+  }
+  return rules.mode !== "outcome" && !arrived(reach, "ignore");
 }
 
 function stepKey(step: StepTree | null): string {
@@ -117,6 +131,7 @@ function stepTree(step: StepAnswer, rules: CompareRules, limitMs: number, masked
     const value = comparable[name];
     if (value !== undefined) tree.roots[root] = normalizer.node(value, reachAt(root, rules, ignored));
   }
+  if (tree.roots.sent?.kind === "array") tree.roots.sent = withReadsSorted(tree.roots.sent);
   if (!isObject(comparable.result)) return tree;
   tree.list = listOf(step.method);
   for (const name of CACHE_FIELDS) {

@@ -26,10 +26,12 @@ export class Variant {
 
   /** What may be printed of the value at a place. */
   nodeAt(place: Place): Node | undefined {
-    return nodeAt(this.shown, {
-      ...place,
-      keys: place.keys.map((key) => (typeof key === "string" ? this.#redact(key) : key)),
-    });
+    return nodeAt(this.shown, this.shownPlace(place));
+  }
+
+  /** The place without the secrets in its keys. */
+  shownPlace({ step, root, keys }: Place): Place {
+    return { step, root, keys: keys.map((key) => (typeof key === "string" ? this.#redact(key) : key)) };
   }
 
   outcomeAt(step: number | undefined): string | undefined {

@@ -1,9 +1,11 @@
 import { definiteKeys, parsePath } from "../../base/json/path.ts";
 import type { Comparison, Disagreement } from "../../compare/answers/compare.ts";
+import { databaseBeside } from "../../compare/answers/database.ts";
 import { pinIn } from "../../compare/answers/describe.ts";
 import type { Place } from "../../compare/answers/tree.ts";
 import type { Variant } from "../../compare/answers/variant.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
+import { isCellRoot } from "../../model/parts.ts";
 import { pinOf } from "../../model/pin.ts";
 import type { CaseResult, CellReason, CellResult, Difference } from "../../model/result.ts";
 import type { AppliedBaseline, Page } from "./applied.ts";
@@ -55,7 +57,7 @@ export function excuseCase(
   result.baseline = page.close((entry) => {
     if (entry.failure !== undefined) return page.isWhollyAmong(entry, tried);
     // Noise shows only in a run with repeats, and not in every one.
-    if (entry.kind === "noise" || !isClear) return false;
+    if (entry.kind === "noise" || !isClear || isForDatabaseBytes(entry, variants)) return false;
     const { value, path, step } = entry;
     const givesPinned = (id: string): boolean =>
       value !== undefined &&
@@ -94,21 +96,37 @@ function excuseNoise(page: Page, difference: Difference): void {
 }
 
 function disputesOf(difference: Difference, disagreement: Disagreement): Dispute[] {
-  const [left = [], right = []] = disagreement.variants.map((variant) => {
-    const value = pinIn(disagreement, variant);
-    return variant.ids.map(
-      (id): DisputeSide => ({
-        id,
-        value,
-        valueAt: (path, step) => valueAt(variant, path, step),
-        nodeAt(path, step) {
-          const place = placeOf(path, step);
-          return place && variant.nodeAt(place);
-        },
-      }),
-    );
-  });
-  return left.flatMap((a) => right.map((b): Dispute => ({ difference, sides: [a, b] })));
+  const [left, right] = disagreement.variants;
+  return left.ids.flatMap((a) => right.ids.map((b) => disputeOf(difference, disagreement, [a, b])));
+}
+
+function disputeOf(difference: Difference, disagreement: Disagreement, ids: [string, string]): Dispute {
+  const sides = disagreement.variants.map(
+    (variant, at): DisputeSide => ({
+      id: ids[at] as string,
+      value: pinIn(disagreement, variant),
+      valueAt: (path, step) => valueAt(variant, path, step),
+      nodeAt(path, step) {
+        const place = placeOf(path, step);
+        return place && variant.nodeAt(place);
+      },
+    }),
+  ) as Dispute["sides"];
+  function* plainly(): Generator<Dispute> {
+    for (const plain of disagreement.plainly?.() ?? []) {
+      yield disputeOf({ ...difference, path: plain.path, kind: plain.kind }, plain, ids);
+    }
+  }
+  return { difference, sides, plainly: disagreement.plainly && plainly };
+}
+
+/** Databases are compared by their rows, so no run needs an entry for their bytes. It is kept while those differ. */
+function isForDatabaseBytes({ path = "" }: BaselineEntry, variants: readonly Variant[]): boolean {
+  const place = placeOf(path, undefined);
+  if (place?.root !== "files" || place.keys.length !== 1) return false;
+  const database = { ...place, keys: [databaseBeside(String(place.keys[0]))] };
+  const isDatabase = variants.some((variant) => variant.nodeAt(database)?.database);
+  return isDatabase && new Set(variants.map((variant) => variant.pinAt(place))).size > 1;
 }
 
 function valueAt(variant: Variant, path: string, step: number | undefined): string | undefined {
@@ -120,7 +138,7 @@ function placeOf(text: string, step: number | undefined): Place | undefined {
   try {
     const path = parsePath(text);
     const keys = definiteKeys(path);
-    return keys && { step: path.root === "files" ? undefined : step, root: path.root, keys };
+    return keys && { step: isCellRoot(path.root) ? undefined : step, root: path.root, keys };
   } catch {
     return undefined;
   }

@@ -13,6 +13,8 @@ export type { DisputeSide };
 export interface Dispute {
   difference: Difference;
   sides: [DisputeSide, DisputeSide];
+  /** The same, index by index or by a database's bytes. Entries for all of these excuse it too. */
+  plainly?: () => Iterable<Dispute>;
 }
 
 /** Marks the differences of which every dispute is excused. `ranking` has the ids, the best standing first. */
@@ -24,21 +26,20 @@ export function settle(
 ): void {
   const { leader } = page.appliedBaseline.options;
   const unexcused = new Map<Difference, Set<string>>();
-  const oriented = disputes.map(({ difference, sides }) => {
+  const oriented = disputes.map((dispute) => {
+    const { difference, sides } = dispute;
     const weight = ({ id }: DisputeSide): number =>
       id === leader ? -1 : Number(difference.against.includes(id)) * ranking.length + ranking.indexOf(id);
     const [right, wrong] = sides.toSorted((a, b) => weight(a) - weight(b)) as [DisputeSide, DisputeSide];
-    return { difference, right, wrong, order: weight(right) };
+    return { dispute, difference, right, wrong, order: weight(right) };
   });
   // Entries against the leading side come first, since they also settle the disputes among the others.
-  for (const { difference, right, wrong } of oriented.sort((a, b) => a.order - b.order)) {
+  for (const { dispute, difference, right, wrong } of oriented.sort((a, b) => a.order - b.order)) {
     const open = unexcused.get(difference) ?? new Set();
     unexcused.set(difference, open);
     const { step, path, kind } = difference;
     if (kind !== "undecided") {
-      const excusing = (own: DisputeSide, other: DisputeSide): BaselineEntry[] =>
-        excuses(page, disputes, difference, own, other);
-      if (page.use([...excusing(wrong, right), ...excusing(right, wrong)])) continue;
+      if (page.use(entriesExcusing(page, disputes, dispute))) continue;
       const details = { step, path, kind, value: wrong.value, others: right.value };
       const key = page.subject.case === undefined ? "surface" : "case";
       if (mayPropose?.(difference) !== false && page.propose(wrong.id, key, details)) continue;
@@ -52,6 +53,31 @@ export function settle(
       difference.message += ` (new for ${fresh.join(", ")})`;
     }
   }
+}
+
+/** Empty where the dispute is not excused. */
+function entriesExcusing(page: Page, all: Dispute[], { difference, sides: [a, b], plainly }: Dispute): BaselineEntry[] {
+  if (difference.kind === "undecided") return [];
+  const entries = [...excuses(page, all, difference, a, b), ...excuses(page, all, difference, b, a)];
+  if (!plainly) return entries;
+  const direct = entries.filter((entry) => speaksOfTheWhole(entry, difference));
+  if (direct.length > 0) return direct;
+  const forEach = new Set<BaselineEntry>();
+  for (const plain of plainly()) {
+    const found = entriesExcusing(page, [plain, ...all], plain);
+    if (found.length === 0) return [];
+    for (const entry of found) forEach.add(entry);
+  }
+  return [...forEach];
+}
+
+/**
+ * An entry for wrong values must not come to excuse the missing fields of a list because they are told as one value,
+ * nor a pin of a database's bytes the rows in its `-wal`.
+ */
+function speaksOfTheWhole(entry: BaselineEntry, { path }: Difference): boolean {
+  if (entry.value !== undefined || entry.others !== undefined) return isAt(entry, path);
+  return entry.kind !== "value" || path.startsWith("files");
 }
 
 /** The entries by which one side's stand is excused. */

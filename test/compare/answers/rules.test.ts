@@ -1,8 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { addRules } from "../../../src/model/rules.ts";
-import { compare, data, differences, files, places, rpcError, text, toolError, UUIDS } from "./support.ts";
+import { compare, data, differences, files, places, result, rpcError, text, toolError, UUIDS } from "./support.ts";
 
 const D = "$.structuredContent";
+const T = "$.content[0].text";
+const maskOf = (pattern) => ({ mask: [{ pattern }] });
+const PID = maskOf('"pid": [0-9]+');
+const AS_JSON = { fileFormats: { "*.json": "json", "*.jsonl": "jsonl" } };
 const [U1, U2, U3, U4] = UUIDS;
 const items = (etag, n = 1) => text(JSON.stringify({ items: [{ n, etag }, { n: 2 }] }));
 
@@ -31,6 +35,75 @@ describe("a rule hides what it names, and nothing else", () => {
     [{ tolerance: { [`${D}.x`]: 0, [`${D}.*`]: 5 } }, data({ x: 1, y: 1 }), data({ x: 1, y: 4 }), data({ x: 2, y: 1 })],
     [{ tolerance: { "$.content[0].text": 1e-9 } }, text("0.3"), text("0.30000000000000004"), text("0.31")],
     [{ tolerance: { [D]: 1 }, unordered: [D] }, data([2, 1]), data([1.5, 3]), data([2, 4])],
+    [{ tolerance: { $: 0.5 } }, data({ n: 1, v: "1.10" }), data({ n: 1.1, v: "1.10" }), data({ n: 1, v: "1.1" })],
+    [{ tolerance: { [`${D}.*`]: 1 } }, data({ n: 1, v: "1.10" }), data({ n: 2, v: "1.10" }), data({ n: 1, v: "1.1" })],
+    [{ tolerance: { "$.content": 1 } }, text('[1,"1.10"]'), text('[2,"1.10"]'), text('[1,"1.1"]')],
+    [{ unordered: [T] }, text("a\nb\nb\n"), text("b\na\nb\n"), text("a\na\nb\n")],
+    [{ unordered: [T] }, text("a\r\nb"), text("b\r\na"), text("b\na")],
+    [{ unordered: [T] }, text("a\nb\n"), text("b\na\n"), text("b\na")],
+    [{ unordered: ["$..*"] }, data([1, 2, "a\nb"]), data([2, 1, "a\nb"]), data([1, 2, "b\na"])],
+    [{ unordered: ['files["f"]'] }, files({ f: "a\nb\n" }), files({ f: "b\na\n" }), files({ f: "b\nb\n" })],
+    [{ emptyAlike: [D] }, data({ a: [], b: { c: null } }), data({ a: null, d: {} }), data({ a: [null] })],
+    [{ emptyAlike: [D] }, data({ a: [[], 1] }), data({ a: [null, 1] }), data({ a: [1] })],
+    [{ emptyAlike: [D] }, data({}), result({ content: [] }), data({ a: "" })],
+    [{ emptyAlike: [D] }, data({ a: null }), data({ a: [] }), data({ a: 0 })],
+    [{ emptyAlike: [`${D}.a`] }, data({ a: null, b: null }), data({ b: null }), data({ a: null, b: [] })],
+    [{ emptyAlike: [T] }, text("[]"), text("null"), text("")],
+    [{ emptyAlike: ["$"] }, text('{"a":[],"b":1}'), text('{"b":1}'), text('{"a":false,"b":1}')],
+    [PID, text('{"pid": 1, "n": 1}'), text('{"pid": 22, "n": 1}'), text('{"pid": 1, "n": 2}')],
+    [PID, text('{"n": 1, "pid": 1}'), text('{"pid":22,"n":1.0}'), text('{"n": 1, "pid": "1"}')],
+    [PID, text('{"pid": 1}'), text('{\n  "pid" : 2\n}'), text('{"pid": "<masked>"}')],
+    [maskOf('"at": "[^" ]*'), text('{"at": "1 a"}'), text('{"at": "2 a"}'), text('{"at": "1 b"}')],
+    [
+      maskOf('"ids": \\[.*?\\]'),
+      text('{"ids": [1], "n": 1}'),
+      text('{"ids": [2, 3], "n": 1}'),
+      text('{"ids": [1], "n": 2}'),
+    ],
+    [maskOf("\\d{13}"), text("[1700000000000,1]"), text("[1700000000001,1]"), text("[1700000000000,2]")],
+    [
+      AS_JSON,
+      files({ "a.json": '{"a":1,"b":2}' }),
+      files({ "a.json": '{ "b": 2, "a": 1.0 }\n' }),
+      files({ "a.json": "{" }),
+    ],
+    [
+      AS_JSON,
+      files({ "a.json": "[1]", b: "[1]" }),
+      files({ "a.json": "[ 1]", b: "[1]" }),
+      files({ "a.json": "[1]", b: "[ 1]" }),
+    ],
+    [
+      AS_JSON,
+      files({ "a.jsonl": '{"a":1}\n2\n' }),
+      files({ "a.jsonl": '{ "a": 1 }\r\n2' }),
+      files({ "a.jsonl": '{"a":1},2' }),
+    ],
+    [
+      { ...AS_JSON, ...PID },
+      files({ "a.json": '{"pid":1}' }),
+      files({ "a.json": '{"pid": 2}' }),
+      files({ "a.json": "{}" }),
+    ],
+    [
+      { ignore: ['files["s"].at'] },
+      files({ s: '{"at":1,"n":1}' }),
+      files({ s: '{"at":2,"n":1}' }),
+      files({ s: '{"at":1,"n":2}' }),
+    ],
+    [
+      { ignore: ['files["s"][*].at'] },
+      files({ s: '{"at":1}\n{"n":1}' }),
+      files({ s: '{"at":2}\n{"n":1}' }),
+      files({ s: '{"at":1}\n{}' }),
+    ],
+    [
+      { ignore: ["files..at"] },
+      files({ s: '{"at":1}', t: "[1]" }),
+      files({ s: '{"at":2}', t: "[1]" }),
+      files({ s: '{"at":1}', t: "[ 1]" }),
+    ],
+    [{ tolerance: { 'files["s"].x': 1 } }, files({ s: '{"x":1}' }), files({ s: '{"x":2}' }), files({ s: '{"x":3}' })],
     [{ mask: ["uuid"] }, text(`id ${U1}`), text(`id ${U2.toUpperCase()}`), text("id ")],
     [{ mask: ["uuid"] }, text(U1), text(U2), text("<uuid>")],
     [{ mask: ["uuid"] }, data({ [U1]: 1, [U2]: 2 }), data({ [U3]: 2, [U4]: 1 }), data({ [U1]: 2, [U2]: 2 })],

@@ -1,0 +1,49 @@
+// Texts as lines and as words.
+
+const WORD = /[\p{L}\p{N}_]+/gu;
+const TOKEN = /[\p{L}\p{N}_]+|[ \t]+|./gsu;
+
+/** A carriage return stays with its line, so that other line ends show. */
+export function linesOf(text: string): string[] {
+  return text.split("\n");
+}
+
+/** The text with its lines in a fixed order. Line ends stay where they are, and so does an end of the last line. */
+export function sortLines(text: string): string {
+  const ends = text.match(/\r?\n/g) ?? [];
+  const lines = text.split(/\r?\n/);
+  if (lines.at(-1) === "") lines.pop();
+  return lines
+    .sort()
+    .map((line, at) => line + (ends[at] ?? ""))
+    .join("");
+}
+
+export function wordsIn(line: string): string[] {
+  return line.match(WORD) ?? [];
+}
+
+/** What each line has that the other lacks, such as `FILE` and `DIR`. Parts that stand apart are joined by a space. */
+export function differingWords(a: string, b: string): [string, string] {
+  const [left, right] = [a.match(TOKEN) ?? [], b.match(TOKEN) ?? []];
+  let [start, back] = [0, 0];
+  const shorter = Math.min(left.length, right.length);
+  while (start < shorter && left[start] === right[start]) start++;
+  while (back < shorter - start && left.at(-1 - back) === right.at(-1 - back)) back++;
+  const [own, others] = [left.slice(start, left.length - back), right.slice(start, right.length - back)];
+  return [onlyIn(own, others), onlyIn(others, own)];
+}
+
+function onlyIn(tokens: string[], others: string[]): string {
+  const counts = new Map<string, number>();
+  for (const token of others) counts.set(token, (counts.get(token) ?? 0) + 1);
+  let text = "";
+  let isApart = false;
+  for (const token of tokens) {
+    const count = counts.get(token) ?? 0;
+    if (count > 0) counts.set(token, count - 1);
+    else text += (isApart ? " " : "") + token;
+    isApart = count > 0 && text !== "";
+  }
+  return text;
+}

@@ -1,0 +1,71 @@
+// Masks for the tokens in which the repeats of one text differ, such as a time, a counter or an address.
+
+import { escapePattern } from "../../base/text/pattern.ts";
+import type { Mask } from "../../model/rules.ts";
+import { applyMasks, matchesOf, NAMED_MASKS } from "./masks.ts";
+
+type LinePair = [string, string];
+
+const MOST_PATTERNS = 5;
+const NUMBER = String.raw`\d+(?:[.:-]\d+)*`;
+
+/** From the finest to the coarsest. A way of splitting serves where it gives both lines as many tokens. */
+const SPLITS = [
+  { token: /0x[\da-f]+|(?=[a-f]*\d)[\da-f]{6,}\b|\d+(?:[.:-]\d+)*|[\p{L}_]+|./giu },
+  { token: /[\p{L}\d_]+|./gu, pattern: String.raw`[\p{L}\d_]+` },
+  { token: /[^\s"',;()<>[\]{}]+|./gu, pattern: String.raw`[^\s"',;()<>\[\]{}]+` },
+];
+
+/** Undefined where the lines differ in more than a few tokens, or have nothing steady around them. */
+export function masksForTokens(pairs: readonly LinePair[], limitMs: number): Mask[] | undefined {
+  const under = (masks: Mask[], lines: LinePair): LinePair =>
+    lines.map((line) => applyMasks(line, masks, limitMs)) as LinePair;
+  const named = NAMED_MASKS.filter((mask) =>
+    pairs.some((pair) => differs(pair.map((line) => matchesOf(mask, line).join()) as LinePair)),
+  );
+  const left = pairs.filter((pair) => differs(under(named, pair)));
+  // The word before a token keeps its mask narrow. Where each line has another word there, the punctuation must do.
+  for (const withWord of [true, false]) {
+    const patterns = new Set(left.flatMap((pair) => patternsFor(under(named, pair), withWord)));
+    if (patterns.size > MOST_PATTERNS) continue;
+    const masks = [...named, ...[...patterns].map((pattern) => ({ pattern }))];
+    if (masks.length > 0 && !left.some((pair) => differs(under(masks, pair)))) return masks;
+  }
+  return undefined;
+}
+
+function differs([a, b]: LinePair): boolean {
+  return a !== b;
+}
+
+function patternsFor([a, b]: LinePair, withWord: boolean): string[] {
+  for (const { token, pattern } of SPLITS) {
+    const [left, right] = [a.match(token) ?? [], b.match(token) ?? []];
+    if (left.length !== right.length) continue;
+    const shapes = left.map((own, at) => (own === right[at] ? "" : (shapeOf(own, right[at] as string) ?? pattern)));
+    if (shapes.includes(undefined) || !shapes.includes("")) continue;
+    const written = shapes.map((shape, at) => shape || escapePattern(left[at] as string));
+    const isWord = (at: number): boolean => /[\p{L}\d]/u.test(left[at] ?? "");
+    return shapes.flatMap((shape, at) => {
+      if (!shape) return [];
+      // Up to the nearest word on that side, or to the line's edge.
+      const context = (step: 1 | -1, wanted: boolean): string => {
+        let end = at + step;
+        while (end >= 0 && end < left.length && !isWord(end)) end += step;
+        const edge = end < 0 ? "^" : end >= left.length ? "$" : wanted ? written[end] : "";
+        return step < 0 ? edge + written.slice(end + 1, at).join("") : written.slice(at + 1, end).join("") + edge;
+      };
+      const before = context(-1, withWord);
+      const after = withWord && !before.startsWith("^") ? "" : context(1, true);
+      const flags = before.startsWith("^") || after.endsWith("$") ? "(?m)" : "";
+      return `${flags}${before && `(?<=${before})`}${shape}${after && `(?=${after})`}`;
+    });
+  }
+  return [];
+}
+
+function shapeOf(a: string, b: string): string | undefined {
+  return [NUMBER, "0x[0-9a-fA-F]+", "[0-9a-fA-F]{6,}"].find((shape) =>
+    [a, b].every((token) => new RegExp(`^${shape}$`).test(token)),
+  );
+}

@@ -1,0 +1,167 @@
+// Reads the rows of a SQLite database that a server has left in its sandbox.
+
+import { isUtf8 } from "node:buffer";
+import { chmodSync, closeSync, copyFileSync, lstatSync, mkdtempSync, openSync, readSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Database as Connection, SQLiteValue } from "node-sqlite3-wasm";
+import { numberFrom } from "../base/json/number.ts";
+import { type Json, type JsonObject, objectFrom } from "../base/json/value.ts";
+import { digestOf } from "../base/text/digest.ts";
+import { messageOf } from "../base/text/words.ts";
+import type { Database, FileState } from "../model/answer.ts";
+import { type Limits, limitAdvice } from "../model/limits.ts";
+
+const HEADER = "SQLite format 3\0";
+
+/** What a database holds may be in these files too. Its `-shm` is only an index of the `-wal`. */
+const ENDS = ["", "-wal", "-journal"];
+
+class UnreadError extends Error {}
+
+/** Adds its rows to each SQLite file in the snapshot of a folder. */
+export function withDatabases(
+  files: Record<string, FileState>,
+  root: string,
+  limits: Limits,
+): Record<string, FileState> {
+  for (const [name, file] of Object.entries(files)) {
+    const path = join(root, name);
+    const isDatabase = file.digest === undefined ? file.text?.startsWith(HEADER) : startOf(path) === HEADER;
+    if (isDatabase) file.database = readDatabase(path, limits);
+  }
+  return files;
+}
+
+/** Undefined where the name in the snapshot is not the file's own, because that is not UTF-8. */
+function startOf(path: string): string | undefined {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
+  const start = Buffer.alloc(HEADER.length);
+  const file = openSync(path, "r");
+  try {
+    return start.toString("latin1", 0, readSync(file, start));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** It reads a copy, since opening a database changes its files, and its server may still have it open. */
+function readDatabase(path: string, limits: Limits): Database {
+  const files = ENDS.flatMap((end) => {
+    const source = path + end;
+    const stats = lstatSync(source, { throwIfNoEntry: false });
+    return stats?.isFile() ? { end, source, bytes: stats.size } : [];
+  });
+  if (files.reduce((sum, { bytes }) => sum + bytes, 0) > limits.databaseBytes) {
+    return { unread: `is too large to compare by rows. ${limitAdvice("databaseBytes", limits)}` };
+  }
+  const folder = mkdtempSync(join(tmpdir(), "mcp-rigor-sqlite-"));
+  try {
+    const copy = join(folder, "copy");
+    for (const { source, end } of files) {
+      copyFileSync(source, copy + end);
+      chmodSync(copy + end, 0o600);
+    }
+    return readCopy(copy, limits);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function readCopy(file: string, limits: Limits): Database {
+  const sqlite: typeof import("node-sqlite3-wasm") = createRequire(import.meta.url)("node-sqlite3-wasm");
+  const connection = new sqlite.Database(file, { fileMustExist: true });
+  try {
+    // This build of SQLite has no shared memory, and reads a `-wal` only where it has the file to itself.
+    connection.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON");
+    return tablesIn(connection, limits);
+  } catch (error) {
+    if (error instanceof UnreadError) return { unread: error.message };
+    const cause = messageOf(error);
+    return { unread: `${/malformed|not a database/.test(cause) ? "is damaged" : "cannot be read"}: ${cause}.` };
+  } finally {
+    connection.close();
+  }
+}
+
+function tablesIn(connection: Connection, limits: Limits): Database {
+  const tables: [string, JsonObject[]][] = [];
+  const columns: [string, string[]][] = [];
+  const budget = { values: limits.databaseValues, bytes: limits.databaseBytes };
+  for (const table of tableNames(connection)) {
+    const described = connection.all("SELECT name, pk FROM pragma_table_xinfo(?) WHERE hidden <> 1", [table]);
+    const names = described.map(({ name }) => String(name));
+    const key = described.filter(({ pk }) => pk).sort((a, b) => Number(a.pk) - Number(b.pk));
+    const rows: JsonObject[] = [];
+    for (const row of rowsOf(connection, table, names, key.length > 0 ? key.map(({ name }) => String(name)) : names)) {
+      budget.values -= row.length;
+      for (const value of row) if (typeof value === "string") budget.bytes -= value.length;
+      if (budget.values < 0 || budget.bytes < 0) {
+        const limit = budget.values < 0 ? "databaseValues" : "databaseBytes";
+        throw new UnreadError(`is too large to compare by rows. ${limitAdvice(limit, limits)}`);
+      }
+      rows.push(objectFrom(names.map((name, at) => [name, row[at] ?? null])));
+    }
+    tables.push([table, rows]);
+    columns.push([table, names]);
+  }
+  refuseDamage(connection);
+  return { tables: Object.fromEntries(tables), columns: Object.fromEntries(columns) };
+}
+
+/** A virtual table that this build lacks the module for is left to the ordinary tables that hold its data. */
+function tableNames(connection: Connection): string[] {
+  const listed = connection.all(
+    `SELECT name FROM pragma_table_list WHERE schema = 'main' AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\'
+     AND (type = 'table' OR (type = 'virtual' AND ncol > 0)) ORDER BY name`,
+  );
+  return listed.map(({ name }) => String(name));
+}
+
+/** Reading the rows does not visit the indexes or the free pages. */
+function refuseDamage(connection: Connection): void {
+  let finding: string;
+  try {
+    finding = String(connection.get("PRAGMA quick_check(1)")?.quick_check);
+  } catch (error) {
+    // The check also runs the schema's expressions, which may call a function that only the server has.
+    if (/no such|unknown function/.test(messageOf(error))) return;
+    throw error;
+  }
+  if (finding !== "ok") throw new UnreadError(`is damaged: ${finding.replace(/^\*\*\*.*\n/, "").split("\n")[0]}.`);
+}
+
+function* rowsOf(connection: Connection, table: string, columns: string[], order: string[]): Generator<Json[]> {
+  // Text is fetched as bytes, since the library would end it at a NUL, and garble what is not UTF-8.
+  const selected = columns.map(quoted).map(
+    (column, at) => `CASE typeof(${column})
+      WHEN 'text' THEN CAST('t' || ${column} AS BLOB) WHEN 'blob' THEN CAST('b' || ${column} AS BLOB)
+      ELSE ${column} END AS c${at}`,
+  );
+  const sorted = order.map((column) => `source.${quoted(column)} COLLATE BINARY`);
+  const statement = connection.prepare(
+    `SELECT ${selected.join()} FROM ${quoted(table)} AS source ORDER BY ${sorted.join()}`,
+  );
+  try {
+    for (const row of statement.iterate()) yield columns.map((_, at) => jsonOf(row[`c${at}`] as SQLiteValue));
+  } finally {
+    statement.finalize();
+  }
+}
+
+function quoted(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+const TEXT_MARK = "t".charCodeAt(0);
+
+function jsonOf(value: SQLiteValue): Json {
+  if (typeof value === "bigint") return numberFrom(String(value));
+  if (typeof value === "number") return Number.isFinite(value) ? value : numberFrom(value > 0 ? "9e999" : "-9e999");
+  if (!(value instanceof Uint8Array)) return value;
+  const bytes = Buffer.from(value.buffer, value.byteOffset + 1, value.length - 1);
+  const isText = value[0] === TEXT_MARK;
+  if (isText && isUtf8(bytes)) return bytes.toString();
+  return { [isText ? "textBytes" : "blobBytes"]: bytes.length, digest: digestOf(bytes) };
+}
