@@ -10,6 +10,11 @@ inputs:
     description: The registry. By default, mcp-rigor.yaml, then configs/implementations.yaml.
   implementations:
     description: Ids, separated by spaces or commas. For merge, those that must be there.
+  against:
+    description: >-
+      For test, diff and explore. auto compares a pull request with its base where the registry has one server. base does so
+      with any number, and none never. Anything else is passed to --against.
+    default: auto
   files:
     description: For merge and report, the results.json files. One path or glob a line.
   args:
@@ -64,6 +69,7 @@ runs:
         RIGOR_COMMAND: ${{ inputs.command }}
         RIGOR_CONFIG: ${{ inputs.config }}
         RIGOR_IMPLEMENTATIONS: ${{ inputs.implementations }}
+        RIGOR_AGAINST: ${{ inputs.against }}
         RIGOR_FILES: ${{ inputs.files }}
         RIGOR_ARGS: ${{ inputs.args }}
         RIGOR_OUTPUT_DIR: ${{ inputs.output-dir }}

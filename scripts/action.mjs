@@ -1,5 +1,5 @@
 // The main step of action.yml. Its inputs come in RIGOR_* variables, and no shell ever reads them.
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
@@ -9,10 +9,12 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { createJiti } from "jiti";
 import { globSync } from "tinyglobby";
+import { baseOfPullRequest, isPullRequest } from "./pull-request.mjs";
 
 const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const LISTING = "list-implementations";
 const READING = ["merge", "report"];
+const COMPARING = ["test", "diff", "explore"];
 const COMMANDS = ["test", ...READING, "validate", "diff", "explore", "conformance", LISTING];
 const BAD_USAGE = 2;
 
@@ -23,17 +25,56 @@ class InputError extends Error {}
 const input = (name) => (process.env[`RIGOR_${name}`] ?? "").trim();
 const command = input("COMMAND");
 const outputDir = input("OUTPUT_DIR") || "test-results";
+const config = input("CONFIG") ? [`--config=${input("CONFIG")}`] : [];
+const against = input("AGAINST") || "auto";
+let notCompared;
 
 function argumentsOf() {
   if (!COMMANDS.includes(command)) throw new InputError(`The input "command" must be one of ${COMMANDS.join(", ")}.`);
   if (!/^(true|false)$/.test(input("SUMMARY"))) throw new InputError('The input "summary" must be true or false.');
-  const config = input("CONFIG") && `--config=${input("CONFIG")}`;
   const ids = input("IMPLEMENTATIONS")
     .split(/[\s,]+/)
     .filter(Boolean);
   const named = ids.map((id) => `--implementations=${id}`);
   const own = command === LISTING ? ["--enabled-only", "--json"] : [`--output-dir=${outputDir}`];
-  return [command, ...files(), ...named, ...(config ? [config] : []), ...own, ...moreArguments()];
+  return [command, ...files(), ...named, ...config, ...own, ...moreArguments()];
+}
+
+/** What to compare with, if anything. */
+function againstOf(args) {
+  if (against === "none") return undefined;
+  if (against !== "auto" && !COMPARING.includes(command)) {
+    throw new InputError(`The input "against" is for ${COMPARING.join(", ")}.`);
+  }
+  if (against !== "auto" && against !== "base") return against;
+  if (!isPullRequest() || (against === "auto" && !isOfOneServer(args))) return undefined;
+  const base = baseOfPullRequest();
+  if (base) return `git:${base}`;
+  throw new InputError(
+    "The pull request's base cannot be fetched. Give actions/checkout `fetch-depth: 0`, or set `against: none`.",
+  );
+}
+
+/** A job for one of several servers is compared with the others, by `merge`. */
+function isOfOneServer(args) {
+  if (!COMPARING.includes(command) || args.some((word) => /^--against(=|$)/.test(word))) return false;
+  const naming = args.filter(
+    (word, at) => /^--(config|server)(=|$)/.test(word) || /^--(config|server)$/.test(args[at - 1]),
+  );
+  const { status, stdout } = spawnSync(process.execPath, [CLI, LISTING, "--enabled-only", "--json", ...naming]);
+  const servers = status === 0 ? JSON.parse(stdout).filter(({ role }) => role === "server") : [];
+  return new Set(servers.map(({ id }) => id.split("@")[0])).size === 1;
+}
+
+async function runCompared(args) {
+  const other = againstOf(args);
+  if (other === undefined) return run(args);
+  const exitCode = await run([...args, `--against=${other}`]);
+  if (exitCode !== BAD_USAGE || against !== "auto") return exitCode;
+  // Nobody asked for the comparison, so a server that has no past to run, such as a URL, is still tested.
+  notCompared = "This pull request was not compared with its base. The job's log says why.";
+  console.log(`::warning title=mcp-rigor::${notCompared}`);
+  return run(args);
 }
 
 function files() {
@@ -97,7 +138,7 @@ const before = new Map(["results.json", "summary.md"].map((name) => [name, stamp
 const isNew = (name) => ![undefined, before.get(name)].includes(stampOf(name));
 
 try {
-  process.exitCode = await run(argumentsOf());
+  process.exitCode = await runCompared(argumentsOf());
 } catch (error) {
   if (!(error instanceof InputError)) throw error;
   console.log(`::error title=mcp-rigor::${error.message.replaceAll("%", "%25")}`);
@@ -111,5 +152,6 @@ if (input("SUMMARY") !== "false") {
   // A fault that came after the summary, or instead of it, must not leave the page green or empty.
   const unexplained = process.exitCode !== 0 && !written.startsWith("## ❌");
   const notice = `## ❌ mcp-rigor stopped with exit code ${process.exitCode}\n\nThe job's log says why.\n\n`;
-  appendFileSync(process.env.GITHUB_STEP_SUMMARY, (unexplained ? notice : "") + written);
+  const warning = notCompared && written ? `> ⚠️ ${notCompared}\n\n` : "";
+  appendFileSync(process.env.GITHUB_STEP_SUMMARY, (unexplained ? notice : "") + warning + written);
 }

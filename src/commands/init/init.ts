@@ -15,7 +15,7 @@ import { type InitOptions, type Start, startOf } from "./project.ts";
 import { registryText } from "./registry.ts";
 import { schemaComment } from "./schema-comment.ts";
 import { starterSpec } from "./starter.ts";
-import { dependsOnRunner, SOURCE_VARIABLE, WORKFLOW_FILE, workflowText } from "./workflow.ts";
+import { dependsOnRunner, hasPast, SOURCE_VARIABLE, WORKFLOW_FILE, workflowText } from "./workflow.ts";
 
 export interface InitResult {
   exitCode: number;
@@ -68,8 +68,15 @@ export async function runInit(options: InitOptions): Promise<Redacted<InitResult
   if (options.ci && isTaken(resolve(cwd, WORKFLOW_FILE))) notes.push(`${WORKFLOW_FILE} exists, and is kept.`);
   else if (options.ci) {
     const enabled = start.columns.filter(({ id }) => existing !== undefined || reached.includes(id));
-    const text = workflowText(cwd, [...new Set(enabled.flatMap(variablesOf))], next);
-    files.push({ file: WORKFLOW_FILE, text, summary: "runs the specs on each push and pull request" });
+    const comparesWithBase = hasPast(enabled, cwd);
+    const text = workflowText(cwd, [...new Set(enabled.flatMap(variablesOf))], next, comparesWithBase);
+    const onPullRequest = comparesWithBase ? ", and compares a pull request with its base" : " and pull request";
+    files.push({ file: WORKFLOW_FILE, text, summary: `runs the specs on each push${onPullRequest}` });
+    if (comparesWithBase) {
+      notes.push(
+        "The base runs in a fresh checkout, so the entry's `build` must install its dependencies. Try `mcp-rigor test --against git:HEAD`.",
+      );
+    }
     if (!dependsOnRunner(cwd)) notes.push(`Set the repository variable ${SOURCE_VARIABLE} to this runner's git URL.`);
   }
   if (files.length === 0) {

@@ -23,7 +23,7 @@ export const SPEC = `tools:
 `;
 
 /** Runs the action's main step as a runner would: its `run` in bash, with its `env` filled from the inputs. */
-export function startAction(folder, given = {}) {
+export function startAction(folder, given = {}, event = {}) {
   const step = action.runs.steps.find(({ id }) => id === "run");
   const fill = (text) =>
     text.replace(/\$\{\{ inputs\.(\S+) \}\}/g, (_, name) => given[name] ?? action.inputs[name].default ?? "");
@@ -32,18 +32,20 @@ export function startAction(folder, given = {}) {
   const env = {
     ...Object.fromEntries(Object.entries(step.env).map(([name, value]) => [name, fill(value)])),
     NO_COLOR: "1",
+    GITHUB_EVENT_NAME: "push",
     GITHUB_ACTIONS: "true",
     GITHUB_ACTION_PATH: ROOT,
     GITHUB_WORKSPACE: folder.dir,
     GITHUB_OUTPUT: folder.path("runner/output"),
     GITHUB_STEP_SUMMARY: folder.path("runner/summary"),
+    ...event,
   };
   const cwd = folder.path(fill(step["working-directory"]));
   return execa("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", step.run], { cwd, env, reject: false });
 }
 
-export async function runAction(folder, given = {}) {
-  const { exitCode, stdout, stderr } = await startAction(folder, given);
+export async function runAction(folder, given = {}, event = {}) {
+  const { exitCode, stdout, stderr } = await startAction(folder, given, event);
   return { exitCode, stdout, stderr, outputs: outputsIn(folder), summary: folder.read("runner/summary") };
 }
 

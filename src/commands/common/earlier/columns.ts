@@ -1,7 +1,7 @@
 // `--against git:REF`: each selected entry once more, as it was at that commit and in a copy of its own.
 
 import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { placeholderNames } from "../../../base/json/placeholders.ts";
 import { messageOf, shellLine } from "../../../base/text/words.ts";
 import { loadRegistry } from "../../../config/registry.ts";
@@ -11,6 +11,7 @@ import { environmentOf } from "../../../process/environment.ts";
 import type { Project } from "../project.ts";
 import { lookupEnvironment } from "../secrets.ts";
 import { copyOf } from "./copies.ts";
+import { fixFor } from "./fix.ts";
 import { commitOf, GitError, isIgnored, repositoryOf } from "./git.ts";
 import { type Launch, programOf } from "./program.ts";
 import { leakThrough } from "./python.ts";
@@ -33,17 +34,6 @@ interface Commit {
 const RECORD_INSTEAD = "Leave it out with -i, or record the old server and compare with --against FILE.";
 const OWN_ENVIRONMENT =
   'Give each commit its own packages: `build: sh -c "python3 -m venv .venv && .venv/bin/pip install -e ."` with `command: .venv/bin/python`, or `command: uv` with `args: [run, …]`.';
-const BUILDS: [file: string, build: string][] = [
-  ["pnpm-lock.yaml", "pnpm install --frozen-lockfile"],
-  ["yarn.lock", "yarn install --frozen-lockfile"],
-  ["package-lock.json", "npm ci"],
-  ["package.json", "npm install"],
-  ["uv.lock", "uv sync"],
-  ["requirements.txt", 'sh -c "python3 -m venv .venv && .venv/bin/pip install -r requirements.txt"'],
-  ["pyproject.toml", 'sh -c "python3 -m venv .venv && .venv/bin/pip install -e ."'],
-  ["go.mod", "go build ."],
-  ["Cargo.toml", "cargo build --release"],
-];
 
 /** `connected` are the ids that the caller's own code serves. Rejects with one `UsageError` for all that is refused. */
 export async function earlierColumns(
@@ -170,15 +160,6 @@ function buildsOf(today: Implementation, entry: Implementation): (BuildStep | un
     return entry.command === today.command && entry.args.join() === today.args.join() ? [now] : [now, undefined];
   if (lineOf(now) === lineOf(then)) return [then];
   return lineOf(now).endsWith(` ${lineOf(then)}`) ? [now] : [then, now];
-}
-
-function fixFor({ cwd }: Implementation, ref: string, build: BuildStep | undefined, { copy }: Relocation): string {
-  const folders = [cwd, dirname(cwd), copy].filter((folder) => isInside(copy, folder));
-  const example = folders.flatMap((folder) => BUILDS.filter(([file]) => existsSync(join(folder, file))))[0]?.[1];
-  const advice = build
-    ? "so the entry's `build` must also install the dependencies"
-    : "so add to the entry a `build` that installs the dependencies and compiles the server";
-  return `${ref} runs in a fresh checkout, without the files that git ignores, ${advice}${example ? `, such as \`build: ${example}\`` : ""}.`;
 }
 
 async function obstacleTo(
