@@ -1,4 +1,4 @@
-import type { BlockExpectation, Isolation, Matcher } from "../model/case.ts";
+import type { BlockExpectation, GitRepository, Isolation, Matcher } from "../model/case.ts";
 import type { OAuthSettings, Transport } from "../model/implementation.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Revision } from "../model/revision.ts";
@@ -173,6 +173,7 @@ export interface FileInput {
   executable?: boolean;
   symlink?: string;
   directory?: true;
+  git?: GitRepository;
 }
 
 export interface CaseInput extends SettingsInput, TimeoutInput {

@@ -15,6 +15,7 @@ import { LISTS, type Surface } from "../model/surface.ts";
 import { type AttemptHost, Attempts } from "./attempts.ts";
 import { ListError, type ListingContext, readList, readSurface, toolsByName } from "./catalog.ts";
 import type { RunContext } from "./context.ts";
+import { RepositoryAtStart } from "./git/start.ts";
 import { NO_CAPABILITIES } from "./needs.ts";
 import { RestartLimit } from "./restart-limit.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
@@ -33,6 +34,7 @@ export class Column implements AttemptHost {
   server: ServerDescription | undefined;
   readonly surroundings: SurroundingsMaker;
   readonly calledUpstreams = new Set<string>();
+  readonly #repository: RepositoryAtStart;
   readonly #result: ImplementationResult;
   #tools = toolsByName([]);
   #hasCalledTools = false;
@@ -46,6 +48,7 @@ export class Column implements AttemptHost {
     if (earlier) this.#result.earlier = { of: earlier.of, commit: earlier.commit };
     this.connector = connect(implementation, (warning) => this.warn(warning));
     this.surroundings = new SurroundingsMaker(implementation, this);
+    this.#repository = new RepositoryAtStart(implementation);
     this.attempts = new Attempts(this);
     this.restartLimit = new RestartLimit(context.limits);
   }
@@ -159,7 +162,7 @@ export class Column implements AttemptHost {
   #connect(options: OpenOptions): Promise<Session> {
     return this.context.starting(async () => {
       const startedAt = performance.now();
-      const session = await this.connector.open(options);
+      const session = await this.#repository.open(options.sandbox, () => this.connector.open(options));
       this.#result.startupMs ??= Math.round(performance.now() - startedAt);
       return session;
     });

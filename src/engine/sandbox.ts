@@ -1,6 +1,6 @@
 import { chmodSync, cpSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { escapePlaceholders, expandJson, expandText, type Lookup } from "../base/json/placeholders.ts";
+import { expandJson, expandText, type Lookup } from "../base/json/placeholders.ts";
 import type { Json } from "../base/json/value.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { messageOf } from "../base/text/words.ts";
@@ -27,7 +27,8 @@ export function seedSandbox(
     if (fixture) cpSync(fixture, sandbox, { recursive: true, verbatimSymlinks: true });
     // Repositories come first, so that the other files are changes to what they check out.
     for (const [name, entry] of Object.entries(files)) {
-      if (entry.kind === "git") writeRepository(sandbox, expandText(name, lookup), entry.git, lookup);
+      if (entry.kind !== "git") continue;
+      writeRepository(sandbox, expandText(name, lookup), expandJson(entry.git as Json, lookup) as GitRepository);
     }
     for (const [name, entry] of Object.entries(files)) {
       if (entry.kind !== "git") write(preparedPlace(sandbox, expandText(name, lookup)), entry, lookup);
@@ -50,14 +51,16 @@ function preparedPlace(sandbox: string, name: string): string {
   return path;
 }
 
-function writeRepository(sandbox: string, name: string, git: GitRepository, lookup: Lookup): void {
+export function writeRepository(sandbox: string, name: string, git: GitRepository): void {
   const folder = preparedPlace(sandbox, name);
   rmSync(folder, { recursive: true, force: true });
-  const { own, workTree } = repositoryFiles(expandJson(git as Json, lookup) as GitRepository);
+  const { own, workTree } = repositoryFiles(git);
   for (const needed of ["objects", "refs/heads"]) mkdirSync(join(folder, needed), { recursive: true });
   for (const [inner, content] of own) writeFileSync(preparedPlace(folder, inner), content);
   for (const [inner, text] of workTree) {
-    write(preparedPlace(sandbox, join(dirname(name), inner)), { kind: "text", text: escapePlaceholders(text) }, lookup);
+    const path = preparedPlace(sandbox, join(dirname(name), inner));
+    rmSync(path, { force: true });
+    writeFileSync(path, text, { flag: "wx" });
   }
 }
 

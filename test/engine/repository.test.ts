@@ -1,12 +1,13 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { loadSpecs } from "../../src/config/specs.ts";
 import { seedSandbox } from "../../src/engine/sandbox.ts";
 import { snapshot } from "../../src/engine/snapshot.ts";
 import { OTHER_REPOSITORIES, REPOSITORY } from "../../src/json-schema/values/sample-files.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
-import { project } from "../support/cli.ts";
+import { project, ROOT } from "../support/cli.ts";
 import { testNeeding } from "../support/needs.ts";
 
 const withGit = testNeeding("git", spawnSync("git", ["--version"]).status === 0);
@@ -48,6 +49,23 @@ withGit("two repositories are compared by what they hold, and not by when it was
   expect(after(twice.with(1, "add ."))).not.toEqual(usual);
   expect(after([...twice, "branch more"])).not.toEqual(usual);
   expect(after([...twice, "checkout -q --detach"])).not.toEqual(usual);
+});
+
+test("a server that will not start without a repository is given one", async () => {
+  const library = pathToFileURL(join(ROOT, "fixtures/servers/lib/serve.mjs"));
+  const source = `import { existsSync } from "node:fs";
+    import { serve } from "${library}";
+    if (!existsSync(process.env.REPO + "/.git/HEAD")) throw new Error("Not a git repository");
+    serve({ tools: { t: () => "done" } });`;
+  const entry = (id, REPO) => ({ id, command: process.execPath, args: ["server.mjs"], env: { REPO } });
+  const app = project({
+    "server.mjs": source,
+    "mcp-rigor.yaml": { version: 1, implementations: [entry("a", "${sandbox}"), entry("elsewhere", "none")] },
+    "specs/a.yaml": { version: 1, tools: [{ name: "t", testCases: [{ name: "c", input: {} }] }] },
+  });
+  const { results } = await app.run(["test"]);
+  expect(results.implementations.map(({ status }) => status)).toEqual(["ran", "error"]);
+  expect(results.cases[0].cells.a.status).toBe("passed");
 });
 
 test.each([

@@ -3,12 +3,14 @@ import { isObject, type Json, type JsonObject, member } from "../../base/json/va
 import { clip } from "../../base/text/clip.ts";
 import type { SpecInput, TestInput, ToolCaseInput, ToolInput } from "../../config/input.ts";
 import { type Comment, toYaml } from "../../config/write/yaml.ts";
+import { readShape } from "../../json-schema/read/read.ts";
 import { exampleArguments } from "../../json-schema/values/example.ts";
-import { PLAIN_FILE } from "../../json-schema/values/places.ts";
+import { PLAIN_FILE } from "../../json-schema/values/sample-files.ts";
 import { REDACTION_MARK } from "../../model/redacted.ts";
 import { LISTS, type List } from "../../model/surface.ts";
 import { seemsToRunCode } from "../explore/guards/runs-code.ts";
 import { whyItMayWrite } from "../explore/guards/writes.ts";
+import { seemsToWantRepository } from "../explore/inputs/repository.ts";
 import type { FamilyMember } from "./families.ts";
 
 export interface Starter {
@@ -83,13 +85,13 @@ function listTest(list: List, family: FamilyMember[]): TestInput {
 function toolOf(name: string, versions: Version[], family: FamilyMember[]): ToolInput {
   const schemas = versions.map(({ item }) => item.inputSchema ?? {});
   const fullest = schemas.reduce((best, schema) => (argumentsIn(schema) > argumentsIn(best) ? schema : best));
+  const description = versions.map(({ item }) => item.description).find((text) => typeof text === "string");
   const testCase: ToolCaseInput = {
     name: "answers",
     skip: reasonToSkip(versions),
-    ...exampleOf(exampleArguments(fullest)),
+    ...exampleOf(exampleArguments(fullest), seemsToWantRepository(name, description ?? "", readShape(fullest))),
     expect: { success: "any" },
   };
-  const description = versions.map(({ item }) => item.description).find((text) => typeof text === "string");
   const summary = description?.trim().split("\n", 1)[0];
   const skipFor = lacking(family, versions);
   return {
@@ -118,6 +120,9 @@ function reasonToSkip(versions: Version[]): string | undefined {
   return items.some(seemsToRunCode) ? `It seems to run commands or code. ${advice}` : undefined;
 }
 
-function exampleOf(input: JsonObject): Pick<ToolCaseInput, "files" | "input"> {
-  return { files: placeholderNames(input).includes("sandbox") ? { [PLAIN_FILE]: "hello" } : undefined, input };
+function exampleOf(input: JsonObject, wantsRepository: boolean): Pick<ToolCaseInput, "files" | "input"> {
+  const files = { [PLAIN_FILE]: "hello" };
+  const git = { commits: [{ message: "First", files: { [PLAIN_FILE]: "a" } }] };
+  if (wantsRepository) return { files: { ".git": { git }, ...files }, input };
+  return { files: placeholderNames(input).includes("sandbox") ? files : undefined, input };
 }

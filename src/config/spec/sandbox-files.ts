@@ -126,10 +126,7 @@ function isLink(path: string): boolean {
 const OPTIONS_OF = { text: ["repeat", "executable"], base64: ["executable"], symlink: [], directory: [], git: [] };
 const FORMS = Object.keys(OPTIONS_OF) as (keyof typeof OPTIONS_OF)[];
 
-function entryOf(
-  written: string | (FileInput & { git?: GitRepository }),
-  { document, limits }: FilesContext,
-): SandboxEntry | undefined {
+function entryOf(written: string | FileInput, { document, limits }: FilesContext): SandboxEntry | undefined {
   if (typeof written === "string") return { kind: "text", text: written };
   const form = FORMS.find((key) => written[key] !== undefined);
   if (form === undefined) {

@@ -56,7 +56,7 @@ export function fileInput(entry: SandboxEntry): string | FileInput {
   if (entry.kind === "directory") return { directory: true };
   if (entry.kind === "symlink") return { symlink: entry.target };
   const { kind: _, ...rest } = entry;
-  return entry.kind === "text" && !entry.repeat && !entry.executable ? entry.text : (rest as FileInput);
+  return entry.kind === "text" && !entry.repeat && !entry.executable ? entry.text : rest;
 }
 
 function stepInput(step: Step, inherited: CompareRules | undefined): StepInput {

@@ -1,8 +1,6 @@
 import type { Role } from "../read/role.ts";
 import { HUGE_FILE, LONG_FILE, RICH_FILE } from "./sample-files.ts";
 
-export { PLAIN_FILE } from "./sample-files.ts";
-
 export const SANDBOX = "${sandbox}";
 
 /** Paths with much behind them, for the other arguments to work on. */

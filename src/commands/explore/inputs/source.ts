@@ -2,8 +2,8 @@
 import type { Lookup } from "../../../base/json/placeholders.ts";
 import { type Json, type JsonObject, member } from "../../../base/json/value.ts";
 import { clip } from "../../../base/text/clip.ts";
+import { ASKS_FOR_REPOSITORY } from "../../../engine/git/start.ts";
 import { guessedPlaces, type Shape } from "../../../json-schema/read/form.ts";
-import { spacedName } from "../../../json-schema/read/role.ts";
 import { DEEPEST } from "../../../json-schema/values/ordinary.ts";
 import { type Files, REPOSITORY, SEED_FILES } from "../../../json-schema/values/sample-files.ts";
 import type { StepAnswer } from "../../../model/answer.ts";
@@ -14,6 +14,7 @@ import { Experience } from "./experience.ts";
 import type { Input } from "./input.ts";
 import { type Literals, literalsOf } from "./literals/literals.ts";
 import { planOf } from "./plan.ts";
+import { seemsToWantRepository } from "./repository.ts";
 import { slotsOf, takesFreeText } from "./slots.ts";
 import { type Space, spaceOf } from "./space.ts";
 import { Vocabulary } from "./vocabulary.ts";
@@ -67,7 +68,6 @@ interface Shared {
 }
 
 const MOST_VALUES_PER_NAME = 6;
-const ASKS_FOR_REPOSITORY = /\bgit repo|InvalidGitRepository/i;
 
 export async function inputsFor(settings: InputSettings): Promise<RunInputs> {
   const literals = literalsOf(settings.implementations);
@@ -127,18 +127,6 @@ function takesPath({ forms }: Shape, depth = 0): boolean {
     const children = type === "array" ? [rest] : [...properties.values()];
     return role === "path" || (depth < DEEPEST && children.some((child) => takesPath(child, depth + 1)));
   });
-}
-
-function seemsToWantRepository(tool: string, description: string, shape: Shape): boolean {
-  const paths = shape.forms
-    .flatMap(({ properties }) => [...properties.values()].flatMap(({ forms }) => forms))
-    .filter(({ role }) => role === "path");
-  const prose = [description, ...paths.map((form) => form.description)];
-  return (
-    /\bgit\b/.test(spacedName(tool)) ||
-    paths.some(({ name }) => /\b(repo|repository|git)\b/.test(name)) ||
-    (paths.length > 0 && prose.some((text) => ASKS_FOR_REPOSITORY.test(text)))
-  );
 }
 
 function noteValues(input: Input, { shape }: Space, acceptedValues: Shared["acceptedValues"]): void {
