@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../base/text/words.ts";
 import { MachineError } from "../model/diagnostic.ts";
+import { guardFolder, startWatchdog } from "../process/watchdog.ts";
 
 const open = new Set<Scratch>();
 const removeAll = (): void => {
@@ -13,6 +14,7 @@ const removeAll = (): void => {
 export class Scratch {
   #root: string | undefined;
   #folders = 0;
+  #unguard: (() => void) | undefined;
 
   /** A new folder. All have paths of one length, so that a size which includes one is the same in every column. */
   folder(): string {
@@ -27,6 +29,8 @@ export class Scratch {
   #newFolder(): string {
     if (!this.#root) {
       this.#root = mkdtempSync(join(realpathSync.native(tmpdir()), "mcp-rigor-"));
+      startWatchdog();
+      this.#unguard = guardFolder(this.#root);
       if (open.add(this).size === 1) process.on("exit", removeAll);
     }
     const folder = join(this.#root, (this.#folders++).toString(36).padStart(3, "0"));
@@ -36,6 +40,7 @@ export class Scratch {
 
   remove(): void {
     if (this.#root) removeTree(this.#root);
+    this.#unguard?.();
     this.#root = undefined;
     if (open.delete(this) && open.size === 0) process.off("exit", removeAll);
   }

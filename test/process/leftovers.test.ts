@@ -51,6 +51,21 @@ describe.skipIf(process.platform === "win32")("no process and no sandbox is left
     expect(folder.read("test-results/junit.xml")).toMatch(/<(error|failure) [^>]*interrupted/);
   });
 
+  test.for([false, true])("after Ctrl-C, and teardowns run first, within a deadline (HTTP: %s)", async (http) => {
+    const teardown = (text) => [echo(text).steps[0], ...(http ? [] : call("hang").steps)];
+    const tests = [
+      { ...call("hang"), teardown: teardown("begun") },
+      { ...echo("never"), teardown: teardown("not begun") },
+    ];
+    const folder = matrix([server("faulty", { http })], tests);
+    const runner = folder.startTest(["--timeout=100s"]);
+    await expect.poll(() => folder.journal().some(({ params }) => params?.name === "hang"), SOON).toBe(true);
+    runner.kill("SIGINT");
+    expect([(await runner).exitCode, folder.leftovers()]).toEqual([130, []]);
+    expect(folder.journal().flatMap(({ params }) => params?.arguments?.text ?? [])).toEqual(["begun"]);
+    expect(verdicts(folder.json("test-results/results.json"))).toEqual({ hang: "interrupted", never: "interrupted" });
+  });
+
   test("after Ctrl-C is held down", async () => {
     const { folder, runner } = await stuckRun();
     const pressing = setInterval(() => runner.kill("SIGINT"), 50);
@@ -59,10 +74,10 @@ describe.skipIf(process.platform === "win32")("no process and no sandbox is left
     await expect.poll(folder.leftovers, SOON).toEqual([]);
   });
 
-  test("after SIGKILL, but for the sandboxes", async () => {
+  test("after SIGKILL", async () => {
     const { folder, runner } = await stuckRun();
     runner.kill("SIGKILL");
-    await expect.poll(folder.running, { timeout: 20_000 }).toEqual([]);
+    await expect.poll(folder.leftovers, { timeout: 20_000 }).toEqual([]);
   });
 
   test("after Ctrl-C while a server starts and another is still to", async () => {
