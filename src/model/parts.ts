@@ -77,6 +77,8 @@ export interface ContentMapper {
   json(value: Json, step?: number): Json;
   /** For the name, text and target of a file. */
   text(text: string): string;
+  /** For the name of a file, where that is treated otherwise. */
+  name?(path: string): string;
 }
 
 /** Rewrites all that a server chose in an answer, and none of our own words, such as a file's `kind`. */
@@ -97,7 +99,7 @@ function mapFiles(files: Record<string, FileState>, mapper: ContentMapper): Reco
   const database = ({ tables = {}, columns = {}, unread }: Database): Database =>
     unread === undefined ? { tables: json(tables), columns: json(columns) } : { unread: text(unread) };
   const entries = Object.entries(files).map(([path, file]) => [
-    text(path),
+    mapper.name ? noted(path, mapper.name(path)) : text(path),
     {
       ...file,
       ...(file.text !== undefined && { text: text(file.text) }),

@@ -10,6 +10,10 @@ const DATA_NAME =
 // Such as the `wrong` of a login that must fail. Taking it out of every text would shred the report.
 const PLAIN_WORD = /^(?:(?:bearer|basic|token) +)?(?:[a-z]{1,7}|password|incorrect)$/i;
 
+export function isCredentialArgument(name: string): boolean {
+  return isCredentialName(name) && !DATA_NAME.test(wordsOf(name));
+}
+
 /** Finds the credentials that are written in a case's headers and inputs. */
 export function findInCase(finder: SecretFinder, { id, steps, variables, upstream }: Case): void {
   const written = (template: string): string | undefined => {
@@ -23,7 +27,7 @@ export function findInCase(finder: SecretFinder, { id, steps, variables, upstrea
     if (Array.isArray(value)) for (const item of value) visit(item, key);
     else if (isObject(value)) for (const inner in value) visit(value[inner], inner);
     else if (typeof value === "string" || isNumber(value)) {
-      const isCredential = isCredentialName(key) && !DATA_NAME.test(wordsOf(key));
+      const isCredential = isCredentialArgument(key);
       const template = typeof value === "string" ? value : spelling(value);
       const text = isCredential || /:\/\/|\$\{/.test(template) ? written(template) : undefined;
       if (text !== undefined) finder.named(isCredential ? key : "", text);

@@ -12,11 +12,11 @@ import {
   mapStrings,
   objectFrom,
 } from "../base/json/value.ts";
-import { TimeLimitError } from "../base/text/pattern.ts";
 import type { Answer } from "../model/answer.ts";
 import { mapContent } from "../model/parts.ts";
 import { REDACTION_MARKS, type Redacted } from "../model/redacted.ts";
 import { LISTS } from "../model/surface.ts";
+import type { Span } from "./dictionary.ts";
 import { DATA, KEPT, NAMING, QUOTING } from "./fields.ts";
 import { markOf, Scrubber } from "./scrubber.ts";
 import type { Secret } from "./secrets.ts";
@@ -76,15 +76,13 @@ export class Redactor {
   readonly name = (name: string): string =>
     this.#inNames.isIdle || this.#names.ids.includes(name.replace(/@.*/s, "")) ? name : this.#inNames.scrub(name);
 
+  /** Where the secrets in a value stand. A pattern's match has an empty name. */
+  secretsIn(text: string): Span[] {
+    return this.#inValues.spansIn(text);
+  }
+
   /** The parts of a text that an excerpt must not cut, since half of one would not be recognized. */
-  readonly uncuttable = (text: string): { start: number; end: number }[] => {
-    try {
-      return this.#inNames.isIdle ? [] : this.#inNames.spansIn(text);
-    } catch (error) {
-      if (error instanceof TimeLimitError) return [{ start: 0, end: text.length }];
-      throw error;
-    }
-  };
+  readonly uncuttable = (text: string): Span[] => this.#inNames.spansIn(text);
 
   /** The same object comes back where it holds no secret. `distinguish` may change what a text was redacted to. */
   json<T extends Json>(value: T, distinguish?: (safe: string, text: string) => string): T {
@@ -110,7 +108,7 @@ export class Redactor {
 
   answer(answer: Answer): Answer {
     if (this.#inValues.isIdle) return answer;
-    return mapContent(answer, { json: (value) => this.json(value), text: this.text });
+    return mapContent(answer, { json: (value) => this.json(value), text: this.text, name: this.name });
   }
 
   /** Redacts one of our own structures. Its answers have been through `answer`, before they were cut. */

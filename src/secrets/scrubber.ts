@@ -43,24 +43,32 @@ export class Scrubber {
 
   /** The marks of an earlier pass stay as they are. */
   scrub(text: string): string {
-    if (this.isIdle) return text;
-    if (this.#tooSlow.size > 0 && this.#tooSlow.has(digestOf(text))) return TOO_SLOW;
+    let [safe, copied] = ["", 0];
+    for (const { start, end, name } of this.spansIn(text)) {
+      safe += text.slice(copied, start) + markOf(name);
+      copied = end;
+    }
+    if (copied === 0) return text;
+    return this.#isTooSlow(text) ? TOO_SLOW : safe + text.slice(copied);
+  }
+
+  /** What must be replaced, from left to right. That is the whole of a text on which a pattern takes too long. */
+  spansIn(text: string): Span[] {
+    if (this.isIdle) return [];
     try {
-      let [safe, copied] = ["", 0];
-      for (const { start, end, name } of this.spansIn(text)) {
-        safe += text.slice(copied, start) + markOf(name);
-        copied = end;
-      }
-      return copied === 0 ? text : safe + text.slice(copied);
+      if (!this.#isTooSlow(text)) return this.#spansBetweenMarks(text);
     } catch (error) {
       if (!(error instanceof TimeLimitError)) throw error;
       this.#tooSlow.add(digestOf(text));
-      return TOO_SLOW;
     }
+    return [{ start: 0, end: text.length, name: NAMELESS }];
   }
 
-  /** What must be replaced, from left to right. Throws a `TimeLimitError`. */
-  spansIn(text: string): Span[] {
+  #isTooSlow(text: string): boolean {
+    return this.#tooSlow.size > 0 && this.#tooSlow.has(digestOf(text));
+  }
+
+  #spansBetweenMarks(text: string): Span[] {
     const spans: Span[] = [];
     let from = 0;
     const marks = text.includes(REDACTION_MARK) ? [...text.matchAll(REDACTION_MARKS)] : [];

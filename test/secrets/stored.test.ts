@@ -102,3 +102,35 @@ test("a password that is also an id, a key and part of a case's name breaks no s
     expect(JSON.stringify(answers)).toContain("password [redacted:DB_PASSWORD]");
   }
 });
+
+test("no mask or tolerance makes two different secrets agree, live or stored", async () => {
+  const masked = (pattern) => ({ mask: [{ pattern }] });
+  const rows = {
+    brackets: [(key, at) => `[12:0${at}] using ${key}`, masked("\\[.*?\\]")],
+    covering: [(key, at) => `${"x".repeat(200)} using ${key} at ${at}`, masked("using .*")],
+    json: [(key, at) => JSON.stringify({ auth: { key, at } }), masked('"auth": ?\\{.*?\\}')],
+    number: [
+      (key) => structured({ pin: key === ONE ? 739158 : 739159 }),
+      { tolerance: { "$.structuredContent.pin": 5 } },
+    ],
+  };
+  const column = (keys, at) =>
+    Object.fromEntries(
+      Object.entries(rows).flatMap(([name, [answer]]) => keys.map((key, n) => [`${name} ${n}`, answer(key, at)])),
+    );
+  const cases = Object.entries(rows).flatMap(([name, [, compare]]) =>
+    [0, 1].map((n) => caseOf(`${name} ${n}`, { compare })),
+  );
+  const registry = { redact: [ONE, TWO, "739158", "739159"] };
+  const folder = scripted({ a: column([ONE, ONE], 0), b: column([TWO, ONE], 1) }, { cases, registry });
+  await folder.test({ implementations: ["a"], outputDir: "a" });
+  await folder.test({ implementations: ["b"], outputDir: "b" });
+  const runs = [
+    await folder.test(),
+    await folder.merge(["a", "b"]),
+    await folder.test({ implementations: ["b"], against: "a" }),
+  ];
+  for (const result of runs) {
+    expect(Object.values(kindsOf(result))).toEqual(Object.keys(rows).flatMap(() => ["value", undefined]));
+  }
+});

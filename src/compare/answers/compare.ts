@@ -11,7 +11,9 @@ import { describeDisagreements } from "./describe.ts";
 import type { DescribedDifference, Disagreement, PairDifference } from "./disagreement.ts";
 import { noisyPlaces } from "./noise.ts";
 import { diffAnswers, pathOf } from "./pair.ts";
-import { type CaseRules, rulesAt } from "./tree.ts";
+import { isWithin } from "./paths.ts";
+import { holdOtherSecrets } from "./secrets.ts";
+import { type CaseRules, type Place, rulesAt } from "./tree.ts";
 import { type ColumnAnswer, comparableTrees, type Variant, variantsOf } from "./variant.ts";
 
 export interface CompareOptions {
@@ -118,12 +120,28 @@ function disagreementsBetween(a: Variant, b: Variant, { rules, redact }: Compare
     if (
       rulesAt(rules, difference.step).mask?.length &&
       disagreement.kind === "value" &&
-      disagreement.variants.some(lostToRedaction)
+      disagreement.variants.some(lostToRedaction) &&
+      !differsInSecrets(disagreement)
     )
       disagreement.kind = "undecided";
     return disagreement;
   };
-  return diffAnswers(...comparableTrees(a, b)).map(disagreementOf);
+  const differsInSecrets = (place: Place): boolean => holdOtherSecrets(a.nodeAt(place), b.nodeAt(place));
+
+  const found = diffAnswers(...comparableTrees(a, b)).map(disagreementOf);
+  if (!a.real || !b.real || (a.real === a.shown && b.real === b.shown)) return found;
+
+  const shown = diffAnswers(a.shown, b.shown).map(disagreementOf);
+  // A list's values were read from the real answers, where only names are safe to redact.
+  for (const one of found.filter(({ listed }) => listed)) {
+    const isSame = ({ step, path, kind }: Disagreement): boolean =>
+      step === one.step && path === one.path && kind === one.kind;
+    one.listed = shown.find(isSame)?.listed ?? one.listed;
+  }
+  // A rule may have hidden that the two gave different secrets, which their marks still show.
+  const isTold = ({ step, path }: Disagreement): boolean =>
+    found.some((other) => other.step === step && (isWithin(path, other.path) || isWithin(other.path, path)));
+  return [...found, ...shown.filter((one) => differsInSecrets(one) && !isTold(one))];
 }
 
 /** Agreement is not transitive under a tolerance, so a variant joins only a group of which it agrees with everyone. */

@@ -3,6 +3,7 @@
 import { type JsonToken, tokensOf } from "../../base/json/tokens.ts";
 import { patternOf } from "../../base/text/pattern.ts";
 import { pendingStandIn } from "./masks.ts";
+import { sparingMarks } from "./secrets.ts";
 
 /** What two writers put after a colon or a comma. A mask must not depend on which of them a server uses. */
 const SPACINGS = ["", " "];
@@ -24,6 +25,12 @@ export function maskJsonText(
   limitMs: number,
   onUse: (pattern: number) => void,
 ): string {
+  const inAStandIn = (masked: string, marks: string): string =>
+    masked.replace(pendingStandIn(0).slice(0, -1), (start) => marks + start);
+  return sparingMarks(json, (plain) => withStandIns(plain, patterns, limitMs, onUse), inAStandIn);
+}
+
+function withStandIns(json: string, patterns: string[], limitMs: number, onUse: (pattern: number) => void): string {
   const tokens = tokensOf(json);
   const layouts = [{ text: json, tokens }, ...SPACINGS.map((spacing) => layOut(tokens, spacing))];
   const covers = new Map<number, Cover>();

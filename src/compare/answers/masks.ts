@@ -1,5 +1,6 @@
 import { patternOf } from "../../base/text/pattern.ts";
 import type { Mask } from "../../model/rules.ts";
+import { sparingMarks } from "./secrets.ts";
 
 const NAMED = {
   uuid: /[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}/gi,
@@ -25,6 +26,10 @@ export function applyMasks(
   limitMs: number,
   onUse?: (mask: Mask) => void,
 ): string {
+  return sparingMarks(text, (plain) => withStandIns(plain, masks, limitMs, onUse));
+}
+
+function withStandIns(text: string, masks: readonly Mask[], limitMs: number, onUse?: (mask: Mask) => void): string {
   let masked = masks.length > 0 && text.includes("<") ? text.replace(STAND_IN, "<literal $1>") : text;
   if (masked.includes(PENDING)) masked = masked.replace(new RegExp(`${PENDING}(\\+*)\uE001`, "g"), "<masked$1>");
   let patterns = 0;

@@ -64,7 +64,7 @@ export function variantsOf(
     const key = (real ?? shown).doubtful
       ? `only ${columnAnswer.id}`
       : real
-        ? `real ${real.key}`
+        ? `real ${real.key}${real === shown ? "" : shown.key}`
         : `stored ${shown.key}`;
     const variant = variants.get(key) ?? new Variant(real, shown, redact);
     variant.ids.push(columnAnswer.id);
