@@ -1,8 +1,10 @@
+import type { IncomingMessage } from "node:http";
 import type { Lookup } from "../base/json/placeholders.ts";
 import type { Isolation } from "../model/case.ts";
 import type { RunEvent } from "../model/event.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Frame, Warning } from "../model/session.ts";
+import type { HttpReply, SentRequest } from "../model/upstream.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -27,7 +29,17 @@ export interface UpstreamsHost {
   warn(warning: Warning): void;
   /** The names of the upstreams that any of its sessions has called. */
   readonly calledUpstreams: Set<string>;
+  /** Only `record` has these. */
+  readonly realUpstreams?: ReadonlyMap<string, RealUpstream>;
 }
+
+/** Answers in a stand-in's place, whose address is `origin`. Undefined drops the connection. */
+export type RealUpstream = (
+  request: SentRequest,
+  message: IncomingMessage,
+  body: Buffer,
+  origin: string,
+) => Promise<HttpReply | undefined>;
 
 /** How cells are run. */
 export interface CellSettings {

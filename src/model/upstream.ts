@@ -16,6 +16,13 @@ export type UpstreamReply = {
   drop?: boolean;
 };
 
+/** A reply as it goes on the wire. */
+export interface HttpReply {
+  status: number;
+  headers: Record<string, string | number | string[] | undefined>;
+  body: Uint8Array | string;
+}
+
 export type Route = {
   /** Such as `GET /issues/*`, or `*` for every request. */
   match: string;

@@ -53,10 +53,10 @@ export class Child {
   readonly pid: number;
   readonly stdin: Writable;
   readonly stdout: Readable;
+  readonly stderr: Readable;
   /** Settles once the leader has exited and what it wrote has been read. */
   readonly exited: Promise<Exit>;
   readonly #command: Command;
-  readonly #stderr: Readable;
   readonly #tail: Tail;
   readonly #tree: ProcessTree;
   readonly #leaderExited: Promise<Exit>;
@@ -74,7 +74,7 @@ export class Child {
     this.#tail = new Tail(tailBytes);
     this.stdin = subprocess.stdin.on("error", () => {});
     this.stdout = subprocess.stdout;
-    this.#stderr = subprocess.stderr.on("data", (chunk: Buffer) => this.#tail.push(chunk));
+    this.stderr = subprocess.stderr.on("data", (chunk: Buffer) => this.#tail.push(chunk));
     const drained = new Promise((resolve) => subprocess.once("close", resolve));
     this.#leaderExited = new Promise((resolve) => {
       subprocess.once("exit", (exitCode, signal) => {
@@ -125,7 +125,7 @@ export class Child {
     if (!this.#exit) this.#killLeader();
     this.#unguard();
     if (this.#exit) await this.exited;
-    for (const stream of [this.stdin, this.stdout, this.#stderr]) stream.destroy();
+    for (const stream of [this.stdin, this.stdout, this.stderr]) stream.destroy();
   }
 
   async #running(): Promise<boolean> {

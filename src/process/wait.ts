@@ -26,6 +26,14 @@ export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefine
   });
 }
 
+/** What the promise gives, or undefined if the signal aborts first. */
+export function untilAborted<T>(signal: AbortSignal, promise: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    if (signal.aborted) resolve(undefined);
+    promise.then(resolve, reject).finally(onAbort(signal, () => resolve(undefined)));
+  });
+}
+
 /** Ends early when the signal aborts. */
 export function pause(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {

@@ -38,7 +38,7 @@ export async function bodyOf(sent: Buffer, headers: IncomingHttpHeaders, limits:
   return /^application\/x-www-form-urlencoded/i.test(type) ? fieldsIn(text) : text;
 }
 
-function unpacked(bytes: Buffer, encoding: string | undefined, limits: Limits): Buffer {
+export function unpacked(bytes: Buffer, encoding: string | undefined, limits: Limits): Buffer {
   if (!encoding) return bytes;
   try {
     return (encoding === "br" ? brotliDecompressSync : unzipSync)(bytes, { maxOutputLength: limits.upstreamBytes });

@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import { type IncomingMessage, type OutgoingHttpHeaders, request } from "node:http";
+import { type IncomingMessage, request } from "node:http";
 import type { BuildStep } from "../../model/implementation.ts";
 import { StartError } from "../../model/session.ts";
+import type { HttpReply } from "../../model/upstream.ts";
 import { commandOf } from "../../process/build.ts";
 import { type Child, describeExit, startChild } from "../../process/child.ts";
 import { pause, within } from "../../process/wait.ts";
@@ -9,14 +10,7 @@ import { freePort, isListening } from "../../protocol/wire/port.ts";
 import { EXIT_FOLLOWS_MS } from "../../protocol/wire/target.ts";
 import type { RunContext } from "../context.ts";
 import { readBody } from "./body.ts";
-import { CONNECTION_HEADERS, targetOf } from "./request.ts";
-
-/** A reply as it goes on the wire. */
-export interface HttpReply {
-  status: number;
-  headers: OutgoingHttpHeaders;
-  body: Buffer | string;
-}
+import { targetOf, withoutConnection } from "./request.ts";
 
 const POLL_MS = 15;
 
@@ -85,8 +79,4 @@ export class Mock {
   stop(): Promise<void> {
     return this.#child.stop(false);
   }
-}
-
-function withoutConnection({ headers }: IncomingMessage): OutgoingHttpHeaders {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !CONNECTION_HEADERS.test(name)));
 }

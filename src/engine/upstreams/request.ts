@@ -1,11 +1,11 @@
-import type { IncomingMessage } from "node:http";
+import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Limits } from "../../model/limits.ts";
 import type { SentRequest } from "../../model/upstream.ts";
 import { bodyOf } from "./body.ts";
 import { fieldsIn, plainPath } from "./url.ts";
 
 /** Headers about the connection, which go no further than its other end. */
-export const CONNECTION_HEADERS =
+const CONNECTION_HEADERS =
   /^(?:(?:proxy-)?connection|keep-alive|te|upgrade|http2-settings|expect|transfer-encoding|content-length)$/;
 
 const LIBRARY_HEADERS = /^(?:host|user-agent|accept-encoding|sec-fetch-.*)$/;
@@ -22,6 +22,10 @@ const LIBRARY_DEFAULTS = new Set([
   "accept: text/html, image/gif, image/jpeg, */*; q=0.2",
   "accept-language: *",
 ]);
+
+export function withoutConnection({ headers }: IncomingMessage): IncomingHttpHeaders {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !CONNECTION_HEADERS.test(name)));
+}
 
 /** The path and query, as they were sent. A request to a proxy has the whole URL. */
 export function targetOf({ url = "/" }: IncomingMessage): string {

@@ -5,11 +5,17 @@ import { stringifyJson } from "../../base/json/stringify.ts";
 import type { JsonObject } from "../../base/json/value.ts";
 import { messageOf } from "../../base/text/words.ts";
 import { LimitError } from "../../model/limits.ts";
-import { type SentRequest, type Upstream, UpstreamError, type UpstreamReply } from "../../model/upstream.ts";
+import {
+  type HttpReply,
+  type SentRequest,
+  type Upstream,
+  UpstreamError,
+  type UpstreamReply,
+} from "../../model/upstream.ts";
 import { pause } from "../../process/wait.ts";
-import type { RunContext } from "../context.ts";
+import type { RealUpstream, RunContext } from "../context.ts";
 import { readBody } from "./body.ts";
-import { type HttpReply, Mock } from "./mock.ts";
+import { Mock } from "./mock.ts";
 import type { OpenApiReplies } from "./openapi.ts";
 import { describeRequest } from "./request.ts";
 
@@ -37,10 +43,12 @@ export class UpstreamServer {
   readonly #owner: UpstreamOwner;
   readonly #server: Server;
   readonly #closed = new AbortController();
+  readonly #real: RealUpstream | undefined;
   #mock: Mock | undefined;
   #openApi: OpenApiReplies | undefined;
 
-  constructor(upstream: Upstream, owner: UpstreamOwner) {
+  constructor(upstream: Upstream, owner: UpstreamOwner, real?: RealUpstream) {
+    this.#real = real;
     this.upstream = upstream;
     this.#owner = owner;
     this.#server = createServer(SERVER_OPTIONS, (message, response) => void this.handle(message, response));
@@ -55,7 +63,7 @@ export class UpstreamServer {
   /** Rejects with a `StartError`. */
   async start(): Promise<void> {
     const { name, command, openapi } = this.upstream;
-    if (command) this.#mock = await Mock.start(name, command, this.#owner.context);
+    if (command && !this.#real) this.#mock = await Mock.start(name, command, this.#owner.context);
     if (openapi) {
       if (!openApis.has(openapi)) {
         openApis.set(
@@ -102,6 +110,9 @@ export class UpstreamServer {
     const { name, routes } = this.upstream;
     const { limits } = this.#owner.context;
     const body = readBody(message, `A request to the upstream "${name}"`, limits);
+    if (this.#real) {
+      return this.#real(await describeRequest(name, message, await body, limits), message, await body, this.origin);
+    }
     const [request, routed] = await this.#owner.receive(
       body.then(async (bytes) => {
         const described = await describeRequest(name, message, bytes, limits);

@@ -54,7 +54,9 @@ export class SessionUpstreams implements UpstreamOwner {
   private constructor(declared: readonly Upstream[], host: UpstreamsHost) {
     this.context = host.context;
     this.#host = host;
-    this.#servers = declared.map((upstream) => new UpstreamServer(upstream, this));
+    this.#servers = declared.map(
+      (upstream) => new UpstreamServer(upstream, this, host.realUpstreams?.get(upstream.name)),
+    );
     const routes = declared.flatMap(({ name, routes }) => routes.map((route) => ({ ...route, upstream: name })));
     this.#registryRoutes = new RouteTable(routes, (name) => this.lookup(name) ?? host.context.lookup(name));
     this.#specRoutes = new RouteTable([], this.lookup);

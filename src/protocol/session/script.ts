@@ -3,14 +3,14 @@ import type { Limits } from "../../model/limits.ts";
 import type { Message, ScriptedInput } from "../../model/session.ts";
 import { type Fault, limitFault } from "../wire/transport.ts";
 
-const KINDS = new Map<string, keyof ScriptedInput>([
+export const QUESTION_KINDS = new Map<string, keyof ScriptedInput>([
   ["elicitation/create", "elicitation"],
   ["sampling/createMessage", "sampling"],
   ["roots/list", "roots"],
 ]);
 
 export function isQuestion(method: string): boolean {
-  return KINDS.has(method);
+  return QUESTION_KINDS.has(method);
 }
 
 /** A question as it is recorded. Empty `params` and none are the same. */
@@ -24,7 +24,7 @@ export function scriptedAnswer(
   { method, params }: Message,
   earlier: readonly Message[],
 ): JsonObject | undefined {
-  const kind = KINDS.get(method);
+  const kind = QUESTION_KINDS.get(method);
   const answers = (kind && script?.[kind]) || [];
   const turn = earlier.filter((question) => question.method === method).length;
   const answer = answers[Math.min(turn, answers.length - 1)];
