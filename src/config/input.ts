@@ -189,6 +189,7 @@ export interface ToolCaseInput extends CaseInput, CallInput {
 }
 
 export interface TestInput extends CaseInput {
+  suite?: string;
   steps: StepInput[];
 }
 

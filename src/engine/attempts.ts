@@ -154,7 +154,7 @@ async function isFitToGoOn(
   return reason === "limit" && pooled ? pooled.fallsQuiet() : true;
 }
 
-function failedToRun(error: unknown): Attempt {
+export function failedToRun(error: unknown): Attempt {
   if (!(error instanceof StartError)) return unrun(troubleVerdict(error));
   const { cell } = unrun({ status: "error", reason: "not-started", message: error.message });
   return { cell: { ...cell, stderr: error.diagnosis.stderr }, fatal: true };

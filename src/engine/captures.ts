@@ -11,7 +11,7 @@ import type { Capture } from "../model/case.ts";
 export function captureFrom(
   body: Json | undefined,
   { name, path, pattern, type }: Capture,
-  { lookup, limits }: MatchContext,
+  { lookup, limits }: Pick<MatchContext, "lookup" | "limits">,
 ): { value: Json; before?: string } | { problem: string; actual: Json | undefined } {
   const found = body === undefined ? undefined : select(body, parsePath(expandText(path, lookup)));
   if (found === undefined) return { problem: `there is nothing at ${path} to capture as ${name}`, actual: body };

@@ -61,6 +61,11 @@ function failuresOf(record: RunRecord, summary: Summary, stale: number[]): (stri
       "cell disagrees with itself under --strict.",
       "cells disagree with themselves under --strict.",
     ),
+    count(
+      strict ? (record.exploration?.noise?.length ?? 0) : 0,
+      "place of noise fails --strict.",
+      "places of noise fail --strict.",
+    ),
     count(strict || command === "validate" ? summary.warnings : 0, `warning fails ${why}.`, `warnings fail ${why}.`),
     count(
       stale.length,

@@ -1,46 +1,95 @@
-import { legibleJson } from "../../base/json/stringify.ts";
+// A scenario as an ordinary case, which expects nothing but answers.
+
+import { stringifyJson } from "../../base/json/stringify.ts";
 import { clip } from "../../base/text/clip.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import { fileInput } from "../../config/write/case-input.ts";
 import { SANDBOX } from "../../json-schema/values/places.ts";
-import type { Case } from "../../model/case.ts";
-import { type Input, keyOf, sentArguments } from "./inputs/input.ts";
+import type { Case, Step } from "../../model/case.ts";
+import type { CompareRules } from "../../model/rules.ts";
+import { sentArguments } from "./inputs/input.ts";
+import { blamedCall, type Call, keyOfScenario, lastCall, type Scenario } from "./scenario.ts";
+
+/** One block for each call, and one for the files. Each call's holds the files' too, as in a spec. */
+export interface ScenarioRules {
+  steps: (CompareRules | undefined)[];
+  files?: CompareRules;
+}
 
 const LONGEST_NAME = 110;
 const INVALID = "invalid input";
 
+/** JSON text, with an escape for each character that the eye would miss. */
+export function legibleJson(value: unknown): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return stringifyJson(value).replace(/(?! )[\p{C}\p{Z}\p{M}\uFFFD]/gu, (one) =>
+    one.length === 1 ? escaped(one) : one,
+  );
+}
+
+/** Enough to run it. Most scenarios are never reported, and so need no name and no rules. */
+export function bareCase({ calls, files, fixture }: Scenario): Case {
+  return { id: "", name: "", isolation: "test", steps: calls.map(stepOf), files, fixture };
+}
+
+export function caseOf(scenario: Scenario, rules: ScenarioRules): Case {
+  const bare = bareCase(scenario);
+  const { operation } = blamedCall(scenario);
+  const name = nameOf(scenario);
+  const isToolCase = scenario.calls.length === 1 && !operation.kind && !lastCall(scenario).input.omitsArguments;
+  return {
+    ...bare,
+    id: `${operation.name}/${name}`,
+    name,
+    ...(isToolCase ? { tool: operation.name } : { suite: operation.name }),
+    category: operation.category,
+    steps: bare.steps.map((step, at) => ({ ...step, compare: rules.steps[at] })),
+    compare: rules.files,
+  };
+}
+
+function stepOf({ operation, input, takes, withPrevious, upstream }: Call): Step {
+  const request = operation.request(input.omitsArguments ? undefined : (sentArguments(input) ?? {}));
+  return {
+    phase: "test",
+    action: { kind: "request", ...request },
+    expect: { status: "any" },
+    ...(takes && { captures: takes.map(({ capture }) => capture) }),
+    ...(withPrevious && { withPrevious }),
+    ...(upstream && { upstream: upstream.routes }),
+  };
+}
+
 /** The name follows from the input alone, so that a baseline entry or a saved case finds it again in any run. */
-function nameOf(input: Input): string {
-  const files = Object.entries(input.files ?? {}).map(([path, entry]) => [path, fileInput(entry)]);
+function nameOf(scenario: Scenario): string {
+  const files = Object.entries(scenario.files ?? {}).map(([path, entry]) => [path, fileInput(entry)]);
   const sandbox = files.length > 0 ? ` with ${legibleJson(Object.fromEntries(files))}` : "";
-  const whole = legibleJson(sentArguments(input)).replaceAll(`${SANDBOX}/`, "") + sandbox;
+  const whole = wordsFor(scenario).replaceAll(`${SANDBOX}/`, "") + sandbox;
   const text = whole
     .replace(/(.)\1{16,}/gu, (run, one: string) => `${one}×${run.length / one.length}`)
     .replace(
       /(?<=[[,])("[^"]{0,8}"|\d)(?:,\1(?=[,\]])){5,}/g,
       (run, one: string) => `${one}×${(run.length + 1) / (one.length + 1)}`,
     );
-  const isWhole = text === whole && text.length <= LONGEST_NAME && input.fixture === undefined;
-  const label = isWhole ? text : `${clip(text, LONGEST_NAME)} ${digestOf(keyOf(input)).slice(0, 6)}`;
-  return input.breach ? `${INVALID} (${input.breach.kind}) ${label}` : label;
+  const isWhole = text === whole && text.length <= LONGEST_NAME && scenario.fixture === undefined;
+  const label = isWhole && scenario.calls.length === 1 ? text : `${clip(text, LONGEST_NAME)} ${markOf(scenario)}`;
+  const { breach } = lastCall(scenario).input;
+  return breach ? `${INVALID} (${breach.kind}) ${label}` : label;
 }
 
-/** An input as an ordinary case that expects nothing but an answer. */
-export function caseOf(input: Input, { tool, category }: { tool: string; category?: string }): Case {
-  const { files, fixture, compare } = input;
-  const name = nameOf(input);
-  const params = { name: tool, arguments: sentArguments(input) ?? {} };
-  return {
-    id: `${tool}/${name}`,
-    name,
-    tool,
-    category,
-    isolation: "shared",
-    steps: [
-      { phase: "test", action: { kind: "request", method: "tools/call", params }, expect: { status: "any" }, compare },
-    ],
-    files,
-    fixture,
-    compare,
-  };
+function markOf(scenario: Scenario): string {
+  return digestOf(keyOfScenario(scenario)).slice(0, 6);
+}
+
+/** The input of the call that is to blame, and the names of the calls round it. */
+function wordsFor(scenario: Scenario): string {
+  const { calls } = scenario;
+  const blamed = blamedCall(scenario);
+  const at = calls.lastIndexOf(blamed);
+  const listed = (word: string, some: Call[]): string[] =>
+    some.length > 0 ? [`${word} ${[...new Set(some.map(({ operation }) => operation.name))].join(", ")}`] : [];
+  const input = blamed.input.omitsArguments ? "no arguments" : legibleJson(sentArguments(blamed.input));
+  const replies = blamed.upstream ? [`when the API replies with ${blamed.upstream.name}`] : [];
+  const before = listed(blamed.withPrevious ? "together with" : "after", calls.slice(0, at));
+  return [input, ...replies, ...before, ...listed("then", calls.slice(at + 1))].join(" ");
 }

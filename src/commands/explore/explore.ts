@@ -3,8 +3,7 @@ import type { Column } from "../../engine/column.ts";
 import { checkEntry } from "../../engine/entry.ts";
 import { Identities } from "../../engine/identity.ts";
 import { missingTool } from "../../engine/needs.ts";
-import type { RunEvent } from "../../model/event.ts";
-import type { CaseResult, RunResult } from "../../model/result.ts";
+import type { CaseResult, ExploredTool, RunResult } from "../../model/result.ts";
 import { causesOf } from "../../verdict/causes.ts";
 import type { Checked } from "../../verdict/checked.ts";
 import { judgeSurface, type Use } from "../../verdict/surface.ts";
@@ -14,9 +13,10 @@ import { rerunOf } from "../common/rerun.ts";
 import { perform, type Run } from "../common/run.ts";
 import { setUp } from "../common/setup.ts";
 import { caseHead } from "../test/test.ts";
+import type { ExploredCase } from "./findings/cases.ts";
 import { type ExplorePlan, planExplore } from "./plan.ts";
-import type { SearchResult } from "./search/tools.ts";
-import type { Trial } from "./search/trial.ts";
+import { saveBesideReports } from "./save.ts";
+import type { SearchResult } from "./search.ts";
 
 const INPUTS: Checked = {
   emptinessOf({ exploration }) {
@@ -29,70 +29,71 @@ const INPUTS: Checked = {
   causesOf: (cases) => causesOf(cases, true),
 };
 
-/** Generates inputs from the tools' schemas, and reports each disagreement as a case. Rejects only with a `UsageError`. */
+/** Searches for calls and sequences of calls on which the servers differ, and reports each as a case. Rejects only with a `UsageError`. */
 export async function runExplore(options: ExploreOptions = {}): Promise<RunResult> {
   const plan = await planExplore(options);
-  const { project, selected, specs, save, seed } = plan;
+  const { project, selected, specs } = plan;
   const setup = await setUp("explore", project, options, { checked: INPUTS, selected, specs });
   return perform(setup, options, async (run) => {
-    const columns = await builtColumns(forExploring(run), selected, options);
-    const { tools, findings, notes } = await exploreOn(columns, run, plan);
+    const columns = await builtColumns(run, selected, options);
+    const { exploration, cases: findings, notes } = await exploreOn(columns, run, plan);
     run.notes.push(...notes);
     const cases = findings.map((finding) => judged(finding, run, plan));
-    await save?.(findings, run.redactor).then(
-      (note) => run.notes.push(note),
-      (error) => run.errors.push(`Could not save to ${options.save}: ${messageOf(error)}`),
-    );
     const implementations = columns.map(({ result }) => result);
-    const uses = tools.filter(({ leftOut }) => !leftOut).flatMap(({ name }) => usesOf(name, columns, plan));
+    const uses = exploration.tools.filter(({ leftOut }) => !leftOut).flatMap((tool) => usesOf(tool, columns, plan));
     return {
       implementations,
       cases,
       surface: judgeSurface(run, implementations, uses),
       // It runs none of the specs' cases, for which most baseline entries were written.
       partial: true,
-      exploration: { seed, tools },
-      rerun: options.save === undefined ? undefined : rerunOf({ ...options, specs: [options.save] }),
+      exploration,
+      rerun: await saved(findings, run, plan, options),
     };
   });
 }
 
-/** Shrinking a crash repeats it on purpose, so the search decides when to spare a server. Its trials are not cells to count. */
-function forExploring(run: Run): Run {
-  const { limits, emit } = run.context;
-  const quietly = (event: RunEvent): void => (event.type === "cell-finished" ? undefined : emit(event));
-  return {
-    ...run,
-    context: { ...run.context, limits: { ...limits, restarts: Number.POSITIVE_INFINITY }, emit: quietly },
+/** Saves the findings where `--save` says and beside the reports, and gives the command that runs them again. */
+async function saved(findings: ExploredCase[], run: Run, { save }: ExplorePlan, options: ExploreOptions) {
+  const { outputDir } = options;
+  const fail = (file: string | undefined) => (error: unknown) => {
+    run.errors.push(`Could not save to ${file}: ${messageOf(error)}`);
   };
+  await save?.(findings, run.redactor).then((note) => run.notes.push(note), fail(options.save));
+  const copy = outputDir && (await saveBesideReports(findings, outputDir, run).catch(fail(outputDir)));
+  const file = options.save ?? copy;
+  return file ? rerunOf({ ...options, specs: [file] }) : undefined;
 }
 
-async function exploreOn(columns: Column[], { context }: Run, plan: ExplorePlan): Promise<SearchResult> {
+async function exploreOn(columns: Column[], { context, baseline }: Run, plan: ExplorePlan): Promise<SearchResult> {
   try {
-    const [{ explore }] = await Promise.all([
-      import("./search/tools.ts"),
-      ...columns.map((column) => column.start(true)),
-    ]);
+    const [{ search }] = await Promise.all([import("./search.ts"), ...columns.map((column) => column.start(false))]);
     for (const column of columns) checkEntry(column, plan.specs.tools);
-    return await explore({ ...plan, columns, context });
+    return await search({ ...plan, columns, context, hasBaseline: baseline !== undefined });
   } finally {
     await Promise.all(columns.map((column) => column.close()));
   }
 }
 
-function judged({ testCase, cells, isInvalid }: Trial, run: Run, { selected, compare }: ExplorePlan): CaseResult {
+function judged(finding: ExploredCase, run: Run, { selected, compare }: ExplorePlan): CaseResult {
+  const { testCase, cells, isInvalid, incidental } = finding;
   const entries = selected.flatMap(({ id }) => {
     const finished = cells.get(id);
     return finished ? { id, ...finished } : [];
   });
   const result = run.judge.judge(caseHead(testCase, new Identities(run.limits), compare), entries);
   if (isInvalid) result.invalidInput = true;
+  for (const difference of result.differences) {
+    const isThere = incidental.some(({ step, path }) => step === difference.step && path === difference.path);
+    if (isThere) difference.incidental = true;
+  }
   run.context.emit({ type: "case-finished", case: result });
   return result;
 }
 
 /** Puts an explored tool's surface under test, as a case that calls it would, even where it has no finding. */
-function usesOf(tool: string, columns: Column[], { specs }: ExplorePlan): Use[] {
+function usesOf({ name: tool, kind }: ExploredTool, columns: Column[], { specs }: ExplorePlan): Use[] {
+  if (kind) return columns.map(({ id }) => ({ item: `${kind}/${tool}`, by: id, skipped: false }));
   const category = specs.tools.find(({ name }) => name === tool)?.category;
   return columns.map((column) => ({
     item: `tool/${tool}`,

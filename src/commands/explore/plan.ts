@@ -9,9 +9,9 @@ import type { ExploreOptions } from "../common/options.ts";
 import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf } from "../common/project.ts";
 import { checkEnvironment } from "../common/secrets.ts";
 import type { Save } from "./save.ts";
-import type { ExploreSetup } from "./search/tools.ts";
+import type { ExploreSetup } from "./search.ts";
 
-export interface ExplorePlan extends Omit<ExploreSetup, "columns" | "context"> {
+export interface ExplorePlan extends Omit<ExploreSetup, "columns" | "context" | "hasBaseline"> {
   project: Project;
   selected: Implementation[];
   specs: Specs;

@@ -1,13 +1,16 @@
+import { rm } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { plural } from "../../base/text/words.ts";
 import type { LoadOptions } from "../../config/read/text-file.ts";
 import type { Case } from "../../model/case.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
-import type { Trial } from "./search/trial.ts";
+import type { ExploredCase } from "./findings/cases.ts";
 
 const HEADER = "Written by `mcp-rigor explore`. Each case expects only that the servers answer, and agree.";
+const BESIDE_THE_REPORTS = "explored.yaml";
 
 /** Writes findings, and gives a sentence on what it did. */
-export type Save = (findings: Trial[], redactor: Redactor) => Promise<string>;
+export type Save = (findings: ExploredCase[], redactor: Redactor) => Promise<string>;
 
 /** Refuses now, before any server starts, a file that findings could not be added to. */
 export async function openSaveFile(file: string, { cwd, limits }: LoadOptions): Promise<Save> {
@@ -21,8 +24,20 @@ export async function openSaveFile(file: string, { cwd, limits }: LoadOptions): 
   };
 }
 
+/** Puts this run's findings, in place of the last one's, where their rerun commands find them. Gives the file. */
+export async function saveBesideReports(
+  findings: ExploredCase[],
+  outputDir: string,
+  options: LoadOptions & { redactor: Redactor },
+): Promise<string> {
+  const file = join(outputDir, BESIDE_THE_REPORTS);
+  await rm(resolve(options.cwd, file), { force: true });
+  if (findings.length > 0) await (await openSaveFile(file, options))(findings, options.redactor);
+  return file;
+}
+
 /** `test` would wait longer, and a call that timed out might then pass. */
-function savedCase({ testCase, cells, timeoutMs }: Trial): Case {
+function savedCase({ testCase, cells, timeoutMs }: ExploredCase): Case {
   const timedOut = [...cells.values()].some(({ cell }) => cell.reason === "timeout");
   return timedOut ? { ...testCase, steps: testCase.steps.map((step) => ({ ...step, timeoutMs })) } : testCase;
 }

@@ -62,7 +62,8 @@ export class SpecCollection {
     // Cases stand in the order of the file, whichever of the two keys comes first.
     for (const key of Object.keys(input)) {
       if (key === "tools") input.tools?.forEach((tool) => void this.#addTool(tool, settings, context));
-      if (key === "tests") this.#addCases(input.tests, { suite }, settings, context);
+      if (key === "tests")
+        for (const test of input.tests ?? []) this.#addCases([test], { suite: test.suite ?? suite }, settings, context);
     }
     await checkSchemas(context);
   }

@@ -41,6 +41,7 @@ export function caseInput(testCase: Case, folder: string): ToolCaseInput | TestI
   const routes = [...(isToolCase(testCase) ? callRoutes : []), ...(upstream ?? []).map(routeInput)];
   return present({
     name,
+    suite: suite || undefined,
     ...settings,
     upstream: routes.length > 0 ? routes : undefined,
     each: variables && [variables],

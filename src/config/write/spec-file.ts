@@ -54,7 +54,8 @@ export class SpecFile {
     await editFile(this.#path, this.#options, blank, async (current) => {
       const ids = await this.#idsIn(current);
       const suite = member(current.value, "name") ?? parse(this.#path).name;
-      const idOf = (one: Case): string => `${isToolCase(one) ? one.tool : suite}/${redactor.name(one.name)}`;
+      const idOf = (one: Case): string =>
+        `${isToolCase(one) ? one.tool : one.suite || suite}/${redactor.name(one.name)}`;
       added = cases.filter((one) => ids.size < ids.add(idOf(one)).size);
 
       const spec = redactor.spec(specOf(added, dirname(this.#path), member(current.value, "isolation")));

@@ -18,6 +18,8 @@ export interface Input extends Pick<Case, "files" | "fixture" | "compare"> {
   /** Valid, and kept apart from the breach so that shrinking cannot add a second one. */
   arguments: JsonObject;
   breach?: Breach;
+  /** The request has no `arguments` key at all. */
+  omitsArguments?: true;
 }
 
 /** The arguments that go on the wire. Undefined where the breach has no place in them. */

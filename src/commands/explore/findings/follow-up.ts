@@ -1,0 +1,155 @@
+// Takes one symptom from its first sight to a finding: rules out noise, shrinks, and confirms from fresh state.
+
+import type { Start, Trial } from "../run/sessions.ts";
+import {
+  type Call,
+  capturesUsedBy,
+  columnsFor,
+  keyOfScenario,
+  lastCall,
+  type Scenario,
+  withCalls,
+} from "../scenario.ts";
+import type { SearchState } from "../search.ts";
+import { neededSwitchesIn, shrinkScenario } from "../shrink/scenario.ts";
+import { type FoundCause, type Sighting, sightingOf } from "./findings.ts";
+import type { Symptom } from "./symptoms.ts";
+
+export interface Lead {
+  /** Its last call shows the symptom. */
+  sighted: Trial;
+  symptom: Symptom;
+  /** The calls that the servers had had before. */
+  history: readonly Call[];
+  /** Whether a finding accounts for the symptom in this scenario already. */
+  isKnown(sighting: Sighting): boolean;
+}
+
+/** `known` is also a difference that only repeats what an earlier call of its scenario shows. */
+export type FollowUp = FoundCause | "known" | "noise" | "unconfirmed";
+
+const SHARE_OF_THE_BUDGET = { single: 1 / 6, sequence: 1 / 12 };
+/** A value with few possibilities, such as the order of two items, repeats itself by chance. */
+const RUNS = { inDoubt: 3, onKeptServers: 3 };
+
+/** Where a refilled sandbox is a clean start, the finding that it gives is still to be confirmed on fresh servers. */
+export async function followUp(lead: Lead, state: SearchState): Promise<FollowUp> {
+  return orAfterHistory(await new Inquiry(lead, state).conduct(), lead, state);
+}
+
+export async function confirmOnFreshServers(finding: FoundCause, lead: Lead, state: SearchState): Promise<FollowUp> {
+  const inquiry = new Inquiry(lead, state, finding.trial);
+  return orAfterHistory(await inquiry.confirm(finding, "fresh"), lead, state);
+}
+
+/** The servers may remember calls from before the sandbox was last refilled. */
+async function orAfterHistory(outcome: FollowUp, lead: Lead, state: SearchState): Promise<FollowUp> {
+  const { sighted, symptom, history } = lead;
+  const { sessions, symptoms, signal } = state;
+  if (outcome !== "unconfirmed" || history.length === 0 || signal.aborted) return outcome;
+  const scenario = { ...sighted.scenario, calls: [...history, ...sighted.scenario.calls] };
+  const whole = await sessions.run(scenario, { start: "fresh" });
+  if (!symptoms.shows(whole, symptom)) return outcome;
+  sessions.needRestarts = true;
+  return new Inquiry({ ...lead, sighted: whole }, state).conduct();
+}
+
+type Shrunk = Pick<FoundCause, "scenario" | "needed" | "isMinimal">;
+
+class Inquiry {
+  readonly #lead: Lead;
+  readonly #state: SearchState;
+  readonly #isOver: () => boolean;
+  /** The last run that showed the symptom. */
+  #latest: Trial;
+
+  constructor(lead: Lead, state: SearchState, latest = lead.sighted) {
+    this.#lead = lead;
+    this.#state = state;
+    this.#latest = latest;
+    this.#isOver = state.deadline(
+      SHARE_OF_THE_BUDGET[lead.sighted.scenario.calls.length === 1 ? "single" : "sequence"],
+    );
+  }
+
+  async conduct(): Promise<FollowUp> {
+    const { sighted } = this.#lead;
+    const { sessions } = this.#state;
+
+    // Where a clean start is dear, shrinking is first tried on the servers as they are. That misleads wherever the
+    // last call reads what other runs left, which a call that names its record by a new id does not.
+    const last = lastCall(sighted.scenario);
+    const guess = capturesUsedBy(last).length > 0 ? sighted.scenario : withCalls(sighted.scenario, [last]);
+    if (sessions.needRestarts && guess && (await this.#shows(guess, "any"))) {
+      const outcome = await this.#shrinkAndConfirm(guess, "any");
+      if (outcome !== "unconfirmed" || !this.#isStillShown()) return outcome;
+    }
+
+    if (!this.#lead.symptom.fall) {
+      const again = await sessions.run(sighted.scenario);
+      await this.#state.unsteadiness.explain([sighted, again]);
+      if (!this.#isStillShown()) return "noise";
+      if (!this.#state.symptoms.shows(again, this.#lead.symptom)) return "unconfirmed";
+      this.#latest = again;
+    }
+    const outcome = await this.#shrinkAndConfirm(sighted.scenario, "clean");
+    const isShrunk = keyOfScenario(this.#latest.scenario) !== keyOfScenario(sighted.scenario);
+    const whole = { scenario: sighted.scenario, needed: new Set<string>(), isMinimal: false };
+    return outcome === "unconfirmed" && isShrunk ? this.confirm(whole, "clean") : outcome;
+  }
+
+  #isStillShown(): boolean {
+    return this.#state.symptoms.shows(this.#lead.sighted, this.#lead.symptom);
+  }
+
+  async #shows(scenario: Scenario, start: Start): Promise<boolean> {
+    const { symptom } = this.#lead;
+    const columns = columnsFor(scenario).filter(({ id }) => symptom.ids.includes(id));
+    const trial = await this.#state.sessions.run(scenario, { start, columns, hurried: symptom.fall === "timeout" });
+    const shows = this.#state.symptoms.shows(trial, symptom);
+    if (shows) this.#latest = trial;
+    return shows;
+  }
+
+  async #shrinkAndConfirm(scenario: Scenario, start: Start): Promise<FollowUp> {
+    const stillShows = (smaller: Scenario): Promise<boolean> => this.#shows(smaller, start);
+    const small = await shrinkScenario(scenario, stillShows, this.#isOver);
+    const isMinimal = !this.#isOver();
+    const latest = this.#latest;
+    if (this.#lead.isKnown(sightingOf(small))) return "known";
+    const needed = await neededSwitchesIn(small, stillShows, this.#isOver);
+    this.#latest = latest;
+    return this.confirm({ scenario: small, needed, isMinimal }, "clean");
+  }
+
+  async confirm({ scenario, needed, isMinimal }: Shrunk, start: Start): Promise<FollowUp> {
+    const { symptom } = this.#lead;
+    const { sessions, symptoms, noise, unsteadiness, signal } = this.#state;
+    const trial = await sessions.run(scenario, { start: symptom.fall ? "fresh" : start });
+
+    const runs = [trial];
+    const isInDoubt = symptom.difference?.kind === "order" || noise.isKnownIn(lastCall(scenario).operation);
+    const wanted = !symptom.difference ? 1 : !trial.isFresh ? RUNS.onKeptServers : isInDoubt ? RUNS.inDoubt : 1;
+    while (runs.length < wanted && runs.every((run) => symptoms.shows(run, symptom))) {
+      runs.push(await sessions.run(scenario, { start }));
+    }
+    // An earlier run in another process tells noise that lasts as long as a process does.
+    const isSame = keyOfScenario(this.#latest.scenario) === keyOfScenario(scenario);
+    const more = symptom.difference ? await unsteadiness.explain(isSame ? [...runs, this.#latest] : runs) : [];
+    if (signal.aborted) return "unconfirmed";
+    if (!this.#isStillShown()) return "noise";
+    if (![...runs, ...more].every((run) => symptoms.shows(run, symptom))) return "unconfirmed";
+
+    const earlier = symptoms.of(trial).filter(({ step }) => step < scenario.calls.length - 1);
+    const own = symptoms.ofLastCall(trial).filter((one) => !earlier.some((cause) => follows(one, cause, scenario)));
+    if (!own.some(({ key }) => key === symptom.key)) return "known";
+    return { ...sightingOf(scenario), trial, symptoms: own, needed, isMinimal };
+  }
+}
+
+/** Whether a symptom is only what an earlier one left behind. */
+function follows(symptom: Symptom, earlier: Symptom, { calls }: Scenario): boolean {
+  if (!symptom.difference || !calls[earlier.step]?.operation.changesState) return false;
+  const wasRefusedByOne = earlier.difference?.kind === "outcome" && earlier.changesWhatExists === true;
+  return wasRefusedByOne || symptom.marks.some((mark) => earlier.marks.includes(mark));
+}

@@ -1,0 +1,107 @@
+// Where servers disagree with themselves, and the rules that set those places aside.
+
+import { canonicalJson } from "../../../base/json/stringify.ts";
+import { type CompareOptions, noiseAmong } from "../../../compare/answers/compare.ts";
+import { generalPath } from "../../../compare/answers/paths.ts";
+import type { Limits } from "../../../model/limits.ts";
+import type { CellResult, ExploredNoise } from "../../../model/result.ts";
+import { addRules, type CompareRules } from "../../../model/rules.ts";
+import type { ScenarioRules } from "../case.ts";
+import type { Operation } from "../operations.ts";
+import type { Trial } from "../run/sessions.ts";
+import { lastCall, type Scenario } from "../scenario.ts";
+
+/** One place at which one server's runs of a scenario differ. */
+export type Wavering = NonNullable<CellResult["noise"]>[number] & { id: string; operation?: Operation };
+
+/** A running clock changes neither the offset of a timestamp nor the way it is written. */
+const CLOCK_DIGITS = { pattern: String.raw`\d{4}-\d\d-\d\d(?=[T ]\d\d:)|(?<=\d{4}-\d\d-\d\d[T ][\d:.]*)\d+` };
+
+export class Noise {
+  /** Grows with each new rule. */
+  version = 0;
+  readonly #outerRules: CompareRules | undefined;
+  readonly #limits: Limits;
+  /** By operation. The files' are under undefined. */
+  readonly #rules = new Map<Operation | undefined, CompareRules>();
+  readonly #learnt = new Set<string>();
+  readonly #listed = new Map<string, ExploredNoise>();
+
+  /** `outerRules` are the registry's. */
+  constructor(outerRules: CompareRules | undefined, limits: Limits) {
+    this.#outerRules = outerRules;
+    this.#limits = limits;
+  }
+
+  /** What was set aside. A text that only repeats `structuredContent` is not listed again. */
+  get listed(): ExploredNoise[] {
+    const isCopy = ({ name, path }: ExploredNoise): boolean => {
+      const original = path.replace(/^\$\.content\[\d+\]\.text(?=[.[])/, "$.structuredContent");
+      return original !== path && this.#listed.has(`${name} ${generalPath(original)}`);
+    };
+    return [...this.#listed.values()].filter((one) => !isCopy(one));
+  }
+
+  isKnownIn(operation: Operation): boolean {
+    return [...this.#listed.values()].some(({ name }) => name === operation.name);
+  }
+
+  /** What a spec of this scenario has to say: its tools' own rules, and those for noise. */
+  rulesFor(scenario: Scenario): ScenarioRules {
+    const ofFiles = this.#rules.get(undefined);
+    const steps = scenario.calls.map(({ operation, input }) =>
+      addRules(addRules(ofFiles, input.compare ?? operation.compare), this.#rules.get(operation)),
+    );
+    if (steps.length === 1) return { steps, files: steps[0] };
+    const { ignoreFiles } = lastCall(scenario).operation.compare ?? {};
+    return { steps, files: addRules(ofFiles, ignoreFiles && { ignoreFiles }) };
+  }
+
+  optionsFor(scenario: Scenario): CompareOptions {
+    const { steps, files } = this.rulesFor(scenario);
+    const whole = (own: CompareRules | undefined): CompareRules => addRules(this.#outerRules, own) ?? {};
+    const rules = { steps: steps.map(whole), files: whole(files), limitMs: this.#limits.checkMs };
+    return { rules, redact: (text) => text };
+  }
+
+  /** Where each server disagrees with itself over several runs of one scenario, beyond what is set aside already. */
+  among(trials: readonly Trial[]): Wavering[] {
+    const [first] = trials;
+    if (!first) return [];
+    const options = this.optionsFor(first.scenario);
+    return [...first.cells.keys()].flatMap((id) => {
+      const answers = trials.flatMap(({ cells }) => cells.get(id)?.answer ?? []);
+      const repeats = answers.map((answer, at) => ({ id: `${at}`, real: answer, shown: answer }));
+      return (noiseAmong(repeats, options) ?? []).map((place) => {
+        const operation = place.step === undefined ? undefined : first.scenario.calls[place.step - 1]?.operation;
+        return { ...place, id, operation };
+      });
+    });
+  }
+
+  setAside(places: readonly Wavering[]): void {
+    for (const place of places) {
+      const { id, operation, path, values } = place;
+      const rule = ruleFor(place);
+      const key = `${operation?.name} ${generalPath(rule?.ignoreFiles?.[0] ?? path)}`;
+      const listed = this.#listed.get(key) ?? { name: operation?.name, implementations: [], path, values, rule };
+      if (!listed.implementations.includes(id)) listed.implementations.push(id);
+      this.#listed.set(key, listed);
+
+      const lesson = `${operation?.name} ${canonicalJson(rule ?? null)}`;
+      if (!rule || this.#learnt.has(lesson)) continue;
+      this.#learnt.add(lesson);
+      this.#rules.set(operation, addRules(this.#rules.get(operation), rule) as CompareRules);
+      this.version++;
+    }
+  }
+}
+
+/** The rule has to hold for the next input too, so it names no index and no file name that a server made up. */
+export function ruleFor({ path, rule, values }: Wavering): CompareRules | undefined {
+  if (rule?.mask) return { ...rule, mask: rule.mask.map((mask) => (mask === "timestamp" ? CLOCK_DIGITS : mask)) };
+  if (!rule?.ignore) return rule;
+  const file = /^files\["([^"]*)"\]$/.exec(path)?.[1];
+  if (file === undefined || !values.includes("(absent)")) return { ...rule, ignore: rule.ignore.map(generalPath) };
+  return { ignoreFiles: [file.replace(/[\w-]*\d[\w-]*/g, "*")] };
+}

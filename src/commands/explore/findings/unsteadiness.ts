@@ -1,0 +1,87 @@
+// Why two runs of one scenario differ: noise, state that a server keeps in memory, or state that outlives a restart.
+
+import { textOfAnswer } from "../../../model/answer-text.ts";
+import type { Operation } from "../operations.ts";
+import type { Sessions, Trial } from "../run/sessions.ts";
+import type { Noise, Wavering } from "./noise.ts";
+
+/** What differs on every run by its nature: a time, an address, a digest or a random id. */
+const FLEETING = /\d{4}-\d\d-\d\d[T ][\d:.,]+|\d\d:\d\d:\d\d[\d.,]*|(?:0x)?[0-9a-f]{7,}(?:-[0-9a-f]+)*/gi;
+const RUNS_TO_PROVE_LEFTOVERS = 4;
+
+export class Unsteadiness {
+  /** The implementations whose state outlives a restart. */
+  readonly keepingState = new Set<string>();
+  /** The operations whose answers were seen to depend on that state. */
+  readonly affected = new Set<Operation>();
+  readonly #sessions: Sessions;
+  readonly #noise: Noise;
+
+  constructor(sessions: Sessions, noise: Noise) {
+    this.#sessions = sessions;
+    this.#noise = noise;
+  }
+
+  /** Draws the lesson from runs of one scenario, with more runs where it is in doubt. Gives the fresh runs. */
+  async explain(trials: readonly Trial[]): Promise<Trial[]> {
+    const noise = this.#noise;
+    noise.setAside(noise.among(trials).filter(isPlainlyNoise));
+    const fresh = trials.filter(({ isFresh }) => isFresh);
+    const [first] = trials;
+    if (!first || noise.among(trials).length === 0) return fresh;
+
+    const all = [...trials];
+    const runAgain = async (start: "fresh" | "any"): Promise<Trial> => {
+      const trial = await this.#sessions.run(first.scenario, { start, columns: columnsOf(first) });
+      if (start === "fresh") for (const list of [all, fresh]) list.push(trial);
+      return trial;
+    };
+    while (fresh.length < 2) await runAgain("fresh");
+    while (suspectsOfLeftovers(all).length > 0 && all.length < RUNS_TO_PROVE_LEFTOVERS) await runAgain("fresh");
+
+    const suspects = suspectsOfLeftovers(all);
+    if (suspects.length > 0) {
+      for (const id of suspects) this.keepingState.add(id);
+      for (const { operation } of noise.among(all)) if (operation) this.affected.add(operation);
+      return fresh;
+    }
+
+    noise.setAside(noise.among(fresh));
+    const rest = noise.among(all);
+    if (rest.length === 0) return fresh;
+    // Only a server that was used before differs. If it does so on the second run of all, that is its memory.
+    const isMemory = this.#sessions.needRestarts || noise.among([fresh[0] as Trial, await runAgain("any")]).length > 0;
+    if (isMemory) this.#sessions.needRestarts = true;
+    return fresh;
+  }
+}
+
+function columnsOf({ scenario, cells }: Trial) {
+  return scenario.calls[0]?.operation.columns.filter(({ id, result }) => cells.has(id) && result.status === "ran");
+}
+
+/** No state that a call leaves behind would show as this. */
+function isPlainlyNoise({ values, rule }: Wavering): boolean {
+  if (rule?.unordered || rule?.tolerance) return true;
+  return new Set(values.map((value) => value.replace(FLEETING, "#"))).size === 1;
+}
+
+/**
+ * The servers whose answers to a scenario that writes behave as a store does: they grow with every run, or they
+ * change after the first and then stay as they are.
+ */
+function suspectsOfLeftovers(trials: readonly Trial[]): string[] {
+  const [first] = trials;
+  if (!first?.scenario.calls.some(({ operation }) => operation.changesState)) return [];
+  return [...first.cells.keys()].filter((id) => {
+    const runs = trials.flatMap(({ cells, isFresh }) => {
+      const answer = cells.get(id)?.answer;
+      // Digits alone may be a clock or a count of milliseconds, and so prove nothing.
+      return answer ? { isFresh, text: textOfAnswer(answer).replace(FLEETING, "#").replace(/\d+/g, "0") } : [];
+    });
+    const texts = runs.map(({ text }) => text);
+    const grows = texts.length > 1 && texts.every((text, at) => at === 0 || text.length > (texts[at - 1] ?? "").length);
+    const settles = runs[0]?.isFresh && texts.slice(1).every((text) => text !== texts[0] && text === texts[1]);
+    return texts.length > 1 && (grows || settles);
+  });
+}

@@ -1,0 +1,118 @@
+// Runs scenarios on the servers. A start costs as much as hundreds of calls, so a server is kept where it can be.
+
+import type { Attempt } from "../../../engine/cell.ts";
+import type { Column } from "../../../engine/column.ts";
+import { HeldSession, type SandboxContents } from "../../../engine/held-session.ts";
+import type { Case } from "../../../model/case.ts";
+import { bareCase } from "../case.ts";
+import { type Call, columnsFor, type Scenario, withExamples } from "../scenario.ts";
+
+/** One scenario, run once. */
+export interface Trial {
+  scenario: Scenario;
+  /** By implementation, in the order of the columns. */
+  cells: Map<string, Attempt>;
+  /** Every server was started for it. */
+  isFresh: boolean;
+}
+
+/**
+ * What a scenario starts from. `fresh` starts every server. `clean` does so only where refilling the sandbox would
+ * leave state behind. `any` never does, and is for a guess that a fresh run will check.
+ */
+export type Start = "fresh" | "clean" | "any";
+
+export interface RunSettings {
+  start?: Start;
+  columns?: readonly Column[];
+  /** For a call that is expected to hang, and whose verdict a patient call will confirm. */
+  hurried?: boolean;
+}
+
+const LONGEST_HISTORY = 1000;
+const LEAST_WAIT_MS = 250;
+/** A server may well wait before it asks its API again. */
+const TIME_FOR_RETRIES = 4;
+const TIMES_THE_SLOWEST = 5;
+
+/** A server for each column. Nothing is called but through here. */
+export class Sessions {
+  /** Some server keeps state outside its sandbox, so that only a restart gives it a clean start. */
+  needRestarts = false;
+  /** The calls since the servers were last started, up to a limit. */
+  history: Call[] = [];
+  readonly #held = new Map<Column, HeldSession>();
+  #slowestMs = 0;
+
+  async run(scenario: Scenario, settings: RunSettings = {}): Promise<Trial> {
+    const { start = "clean", columns = columnsFor(scenario), hurried = false } = settings;
+    for (const { operation, input } of scenario.calls) {
+      const isAdmitted = operation.inputs.space.admits(withExamples(input, scenario.calls));
+      if (!isAdmitted) throw new Error(`An input for ${operation.name} was not admitted.`);
+    }
+    const isFresh = await this.begin(scenario, columns, start);
+    const testCase = bareCase(scenario);
+    this.remember(scenario.calls);
+    return { scenario, isFresh, cells: await this.send(columns, () => testCase, timeoutOf(scenario), hurried) };
+  }
+
+  /** Takes the servers back to where a scenario begins. True if all of them will be started anew. */
+  async begin(contents: SandboxContents, columns: readonly Column[], start: Start): Promise<boolean> {
+    const sessions = columns.map((column) => this.#sessionOf(column));
+    const restarts = start === "fresh" || (start === "clean" && this.needRestarts);
+    if (restarts) await Promise.all(sessions.map((session) => session.close()));
+    for (const session of sessions) session.refill(contents);
+    const isFresh = sessions.every(({ isOpen }) => !isOpen);
+    if (isFresh) this.history = [];
+    return isFresh;
+  }
+
+  remember(calls: readonly Call[]): void {
+    if (this.history.length < LONGEST_HISTORY) this.history = this.history.concat(calls);
+  }
+
+  /** Goes on from where the servers are. */
+  async send(
+    columns: readonly Column[],
+    caseFor: (column: Column) => Case,
+    timeoutMs: number,
+    hurried = false,
+  ): Promise<Trial["cells"]> {
+    const brief = Math.min(timeoutMs, Math.max(LEAST_WAIT_MS, Math.ceil(TIMES_THE_SLOWEST * this.#slowestMs)));
+    const attempts = await Promise.all(
+      columns.map((column) => this.#sessionOf(column).run(caseFor(column), hurried ? brief : timeoutMs)),
+    );
+    for (const { cell, answer } of attempts) {
+      for (const { durationMs } of answer ? cell.steps : []) this.#slowestMs = Math.max(this.#slowestMs, durationMs);
+    }
+    return new Map(columns.map(({ id }, at) => [id, attempts[at] as Attempt]));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#held.values()].map((session) => session.close()));
+  }
+
+  #sessionOf(column: Column): HeldSession {
+    const session = this.#held.get(column) ?? new HeldSession(column);
+    this.#held.set(column, session);
+    return session;
+  }
+}
+
+export function timeoutOf({ calls }: Scenario): number {
+  const ofCall = ({ operation, upstream }: Call): number => operation.timeoutMs * (upstream ? TIME_FOR_RETRIES : 1);
+  return calls.reduce((longest, call) => Math.max(longest, ofCall(call)), 0);
+}
+
+/** Whether the last call succeeded, or got as far as a request to an upstream. */
+export function isAccepted(attempt: Attempt): boolean {
+  return attempt.answer?.steps.at(-1)?.outcome === "success" || hasRequested(attempt);
+}
+
+export function hasRequested({ answer }: Attempt): boolean {
+  return Boolean(answer?.steps.at(-1)?.sent?.length);
+}
+
+export function wasInterrupted({ cells }: Trial): boolean {
+  return [...cells.values()].some(({ cell }) => cell.reason === "interrupted");
+}

@@ -1,0 +1,86 @@
+// Finds the ids in an answer, in its structure or its prose, and says how a spec would capture each.
+
+import { formatPath } from "../../../base/json/path.ts";
+import { jsonEquals, stringifyJson } from "../../../base/json/stringify.ts";
+import { isNumber, type Json } from "../../../base/json/value.ts";
+import { captureFrom } from "../../../engine/captures.ts";
+import type { StepAnswer } from "../../../model/answer.ts";
+import type { Capture } from "../../../model/case.ts";
+import { DEFAULT_LIMITS } from "../../../model/limits.ts";
+import type { Call } from "../scenario.ts";
+import { leavesOf, wordsOf } from "./leaves.ts";
+
+const MOST_IDS = 4;
+const LONGEST_PROSE = 2000;
+const ID_WORDS = /^(id|uuid|guid|key|token|handle|cursor|sha|hash|ref|slug|number|etag|revision)$/;
+const ONE_TOKEN = /^\w[\w.:@=+-]{0,199}$/;
+const GENERATED = /^[0-9a-f]{8}-[0-9a-f-]{27}$|^(?=.*\d)[0-9a-f]{7,64}$|^[a-z]+[-_](?=[a-z]*\d)[a-z0-9]+$/i;
+
+/** Each finds an id in prose, whatever the words round it. The surest come first. */
+const PROSE_PATTERNS = [
+  String.raw`\b(?:id|ID|Id)\b[\s:=#"'\x60]+([\w-]+)`,
+  String.raw`\b([0-9a-f]{8}-[0-9a-f-]{27})\b`,
+  String.raw`#([\w-]*\d[\w-]*)`,
+  String.raw`\b((?=[a-f]*\d)[0-9a-f]{7,64})\b`,
+  String.raw`(?<![\w:.-])([\w-]*\d[\w-]*)(?![\w-]|[:.]\d)`,
+];
+
+/** `before` is the text up to what a pattern took. */
+export function captured(result: Json | undefined, capture: Capture): { value: Json; before?: string } | undefined {
+  if (`${capture.path}${capture.pattern}`.includes("${")) return undefined;
+  const found = captureFrom(result, capture, { lookup: () => undefined, limits: DEFAULT_LIMITS });
+  return "value" in found ? found : undefined;
+}
+
+export function capturedValue(result: Json | undefined, capture: Capture): Json | undefined {
+  return captured(result, capture)?.value;
+}
+
+export function isIdName(name: string): boolean {
+  return ID_WORDS.test(wordsOf(name).at(-1) ?? "");
+}
+
+/**
+ * A capture for each id that every server has just given, and that was neither sent nor taken before. It is opaque
+ * where the servers' ids differ. Its name is only a stem. `known` has each server's captures so far.
+ */
+export function idsIn(answers: StepAnswer[], call: Call, known: Map<string, Json>[]): Capture[] {
+  const results = answers.flatMap(({ outcome, result }) => (outcome === "success" && result ? [result] : []));
+  const [first] = results;
+  if (first === undefined || results.length < answers.length) return [];
+  const sent = stringifyJson(call.input.arguments);
+  const isNew = (value: Json, side: number): boolean =>
+    ![...(known[side]?.values() ?? [])].some((old) => String(old) === String(value));
+
+  const captures: Capture[] = [];
+  for (const place of placesOfIds(first, call.operation.changesState)) {
+    const values = results.map((result) => capturedValue(result, place));
+    const areIds = values.every((value) => isNumber(value) || (typeof value === "string" && ONE_TOKEN.test(value)));
+    if (!areIds || !(values as Json[]).every(isNew)) continue;
+    const isShared = values.every((value) => jsonEquals(value, values[0]));
+    if (isShared && typeof values[0] === "string" && !/^\d+$/.test(values[0]) && sent.includes(values[0])) continue;
+    if (captures.push({ ...place, opaque: !isShared }) === MOST_IDS) break;
+  }
+  return captures;
+}
+
+export function* placesOfIds(result: Json, isMadeByTheCall: boolean): Generator<Capture> {
+  for (const { keys, name, value, isProse } of leavesOf(result)) {
+    const path = formatPath("$", keys);
+    if (!isProse) {
+      const stem =
+        wordsOf(name)
+          .join("_")
+          .replace(/^[^a-z]*|[^a-z_]/g, "") || "id";
+      if (isIdName(name) || GENERATED.test(String(value))) yield { name: stem, path, opaque: false };
+    } else if (String(value).length <= LONGEST_PROSE) {
+      // A bare number in what a reading tool says is more likely a count.
+      const patterns = isMadeByTheCall ? PROSE_PATTERNS : PROSE_PATTERNS.slice(0, -1);
+      for (const pattern of patterns) {
+        // Prose does not say whether its 7 is a text or a number.
+        yield { name: "id", path, pattern, opaque: false };
+        yield { name: "id", path, pattern, type: "number", opaque: false };
+      }
+    }
+  }
+}

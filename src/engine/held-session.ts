@@ -1,0 +1,86 @@
+import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Case } from "../model/case.ts";
+import type { Session } from "../model/session.ts";
+import { failedToRun } from "./attempts.ts";
+import { type Attempt, Cell, INTERRUPTED, unrun } from "./cell.ts";
+import type { Column } from "./column.ts";
+import { NO_CAPABILITIES } from "./needs.ts";
+import { sandboxName, seedSandbox } from "./sandbox.ts";
+import { snapshot } from "./snapshot.ts";
+import { withDatabases } from "./sqlite.ts";
+import { copyAsRoot, StandIns } from "./stand-ins.ts";
+
+export type SandboxContents = Pick<Case, "files" | "fixture">;
+
+/**
+ * A server and its sandbox, as one cell under `isolation: test` has them, kept for as long as the caller wants.
+ * Each case that runs on it finds what the earlier ones left.
+ */
+export class HeldSession {
+  readonly #column: Column;
+  readonly #root: string;
+  readonly #sandbox: string;
+  #session: Session | undefined;
+  #unprepared: unknown;
+
+  constructor(column: Column) {
+    this.#column = column;
+    this.#root = column.context.scratch.folder();
+    this.#sandbox = join(this.#root, sandboxName("held"));
+  }
+
+  /** False where the next case will start the server. */
+  get isOpen(): boolean {
+    return this.#session !== undefined;
+  }
+
+  /** Puts these contents in place of what the sandbox holds. */
+  refill(contents: SandboxContents): void {
+    const { lookup } = this.#column.context;
+    this.#unprepared = undefined;
+    try {
+      seedSandbox(this.#sandbox, contents, (name) => (name === "sandbox" ? this.#sandbox : lookup(name)));
+    } catch (error) {
+      this.#unprepared = error;
+    }
+  }
+
+  /** Runs a case's steps, but leaves its files to `refill`. A server that does not answer is closed. Never rejects. */
+  async run(testCase: Case, timeoutMs: number): Promise<Attempt> {
+    const { limits, signal } = this.#column.context;
+    const sandbox = this.#sandbox;
+    const standIns = new StandIns([
+      [sandbox, "${sandbox}"],
+      [this.#root, "${sandbox}/.."],
+      ...copyAsRoot(this.#column.implementation),
+    ]);
+    const cell = new Cell(testCase, this.#column, { sandbox: () => sandbox, standIns, timeoutMs });
+    try {
+      if (this.#unprepared) throw this.#unprepared;
+      this.#session ??= await this.#column.open({ sandbox, clientCapabilities: NO_CAPABILITIES });
+      const session = this.#session;
+      const earlier = session.stderr();
+      await cell.run(session);
+      // Stderr has a pipe of its own, which may be read a turn of the event loop after the answer's.
+      await nextTurn().then(() => nextTurn());
+
+      const fatal = cell.verdict.status === "error";
+      const attempt = cell.finish(fatal ? undefined : withDatabases(snapshot(sandbox, limits), sandbox, limits));
+      const all = session.stderr();
+      const stderr = !fatal && all.startsWith(earlier) ? all.slice(earlier.length) : all;
+      if (stderr) attempt.cell.stderr = standIns.text(stderr);
+      if (fatal) await this.close();
+      return attempt;
+    } catch (error) {
+      await this.close();
+      return signal.aborted ? unrun(INTERRUPTED) : failedToRun(error);
+    }
+  }
+
+  async close(): Promise<void> {
+    const session = this.#session;
+    this.#session = undefined;
+    await session?.close();
+  }
+}
