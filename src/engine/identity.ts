@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
+import { basename } from "node:path";
 import { withRow } from "../base/json/placeholders.ts";
 import { stringifyJson } from "../base/json/stringify.ts";
-import { type Json, mapStrings } from "../base/json/value.ts";
+import { type Json, type JsonObject, mapStrings } from "../base/json/value.ts";
 import { clip } from "../base/text/clip.ts";
 import { digestOf } from "../base/text/digest.ts";
-import type { Case, Expectation } from "../model/case.ts";
+import { fileInput } from "../config/write/case-input.ts";
+import type { Case, Expectation, SandboxEntry } from "../model/case.ts";
 import type { Limits } from "../model/limits.ts";
 import type { StepSummary } from "../model/result.ts";
 import { addRules, type CompareRules } from "../model/rules.ts";
@@ -12,11 +14,14 @@ import { methodOf, paramsOf } from "./perform.ts";
 import { snapshot } from "./snapshot.ts";
 
 const LONGEST_SHOWN_INPUT = 1000;
+const LONGEST_SHOWN_FILE = 300;
+const MOST_SHOWN_FILES = 30;
 
 /** Tells cases apart across runs and machines. */
 export class Identities {
   readonly #inputs = new Map<Case, string>();
   readonly #fixtures = new Map<string, string>();
+  readonly #briefs = new WeakMap<object, JsonObject>();
   readonly #limits: Limits;
 
   constructor(limits: Limits) {
@@ -51,6 +56,14 @@ export class Identities {
     return digest;
   }
 
+  /** What a case's sandbox begins with, in brief. Cases that share their files share this too. */
+  filesOf({ files, fixture }: Case): JsonObject | undefined {
+    if (!files && fixture === undefined) return undefined;
+    const brief = (files && this.#briefs.get(files)) ?? briefOf(files ?? {});
+    if (files) this.#briefs.set(files, brief);
+    return fixture === undefined ? brief : { ".": { fixture: basename(fixture) }, ...brief };
+  }
+
   /** A digest of everything that decides these cases' verdicts. */
   of(cases: readonly Case[], rules: CompareRules | undefined): string {
     const hash = createHash("sha256").update(stringifyJson(rules ?? null));
@@ -73,6 +86,12 @@ export class Identities {
 /** A case that uses none of these keeps the digest that stored runs have for it. */
 function ifAny(...parts: unknown[]): unknown[] {
   return parts.some((part) => part !== undefined) ? parts : [];
+}
+
+function briefOf(files: Record<string, SandboxEntry>): JsonObject {
+  const entries = Object.entries(files).slice(0, MOST_SHOWN_FILES);
+  const written = Object.fromEntries(entries.map(([path, entry]) => [path, fileInput(entry)])) as JsonObject;
+  return mapStrings(written, (text) => clip(text, LONGEST_SHOWN_FILE)) as JsonObject;
 }
 
 function withoutPlaces(expect: Expectation): unknown[] {

@@ -1,7 +1,8 @@
 import { clipExactly } from "../base/text/clip.ts";
 import { digestOf } from "../base/text/digest.ts";
 
-export const ABSENT = "(absent)";
+export { ABSENT } from "./sides.ts";
+
 export const LONGEST_PIN = 160;
 
 /** How a value is printed in a difference and pinned in a baseline: whole, or cut and followed by its digest. */

@@ -179,6 +179,8 @@ export interface CaseResult {
   source?: SourcePlace;
   steps: StepSummary[];
   compare?: CompareRules;
+  /** What its sandbox began with, by path, as a spec writes it. Long texts are cut. */
+  files?: JsonObject;
   /** Of everything that is sent or put in the sandbox. `--against` compares only where it is unchanged. */
   inputDigest: string;
   /** `explore` made its input to break the tool's schema. */
@@ -250,18 +252,31 @@ export interface ImplementationResult {
   parityPercent?: number;
 }
 
-/** Divergences with the same split and the same kind of difference. */
+/** How much a cause matters, the worst first. */
+export const HARMS = ["loss", "outcome", "value", "shape", "habit", "wording"] as const;
+export type Harm = (typeof HARMS)[number];
+
+/** One thing that some implementations do differently, with all the cases that show it. */
 export interface Cause {
-  /** Such as "python adds `structuredContent.result`". */
+  /** Such as "go accepts null for a list, in 7 tools". */
   summary: string;
   kind: DifferenceKind;
+  harm?: Harm;
   /** With `[*]` for indexes that vary. */
   path: string;
   against: string[];
+  /** The tools, prompts or methods whose answers show it. */
+  tools?: string[];
   /** Case ids, in spec order. */
   cases: string[];
   /** The id of the smallest case, and the index of this cause's difference in it. */
-  example: { case: string; difference: number };
+  example: {
+    case: string;
+    difference: number;
+    /** Where the cause is one line or item of that difference, or the object around it. */
+    shown?: { path: string; line?: number; sides: Side[] };
+  };
+  /** It was checked to settle this cause and no other. */
   rule?: CompareRules;
   known?: true;
 }
@@ -385,7 +400,7 @@ export interface RunResult extends RunRecord {
   problems: string[];
   summary: Summary;
   tools: ToolResult[];
-  /** New ones first, then the largest first. */
+  /** New ones first, then the most harmful, then the largest. */
   causes: Cause[];
   /** Indexes into `baseline.entries`. */
   stale: number[];

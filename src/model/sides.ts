@@ -1,3 +1,6 @@
+/** The value of a side that has nothing at a place. */
+export const ABSENT = "(absent)";
+
 /** Gathers the items that have the same key, keeping their order. */
 export function splitOf<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
   const parts = new Map<string, [T, ...T[]]>();

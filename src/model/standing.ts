@@ -1,4 +1,5 @@
-import type { CaseResult, CellResult, Difference } from "./result.ts";
+import type { CaseResult, CellResult, Difference, SurfaceResult } from "./result.ts";
+import { ABSENT } from "./sides.ts";
 
 /** How one implementation stands in a case or an item of the surface. Every count and every mark follows from it. */
 export type Standing = "parity" | "known" | "differs";
@@ -13,6 +14,12 @@ export function standingIn({ differences }: Pick<CaseResult, "differences">, id:
   const own = differencesAgainst(id, differences);
   if (own.length === 0) return "parity";
   return own.every(({ known }) => known) ? "known" : "differs";
+}
+
+/** Those that do not list an item at all. */
+export function lackersOf({ differences }: Pick<SurfaceResult, "differences">): string[] {
+  const whole = differences.find(({ path, kind }) => path === "$" && kind === "presence");
+  return whole?.sides.find(({ value }) => value === ABSENT)?.implementations ?? [];
 }
 
 export function isNewFailure({ status, known }: CellResult): boolean {

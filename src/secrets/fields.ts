@@ -5,7 +5,7 @@ const fields = (names: string): ReadonlySet<string> => new Set(names.trim().spli
 
 /** Our own words, ids of implementations, the user's rules, digests, and answers, which were redacted before they were cut. */
 export const KEPT = fields(`
-  type status parity kind phase severity level state transport protocolVersion revision direction stage startedAt runner
+  type status parity kind harm phase severity level state transport protocolVersion revision direction stage startedAt runner
   isolation compare masked answer answers digest inputDigest groups against implementation reference columns`);
 
 /** JSON that a server chose, or that is sent to one. Its keys are names, and its values are not ours. */

@@ -1,127 +1,161 @@
-import { generalPath } from "../compare/answers/paths.ts";
-import type { CaseResult, Cause, Difference } from "../model/result.ts";
-import { addRules, type CompareRules } from "../model/rules.ts";
-import { splitOf } from "../model/sides.ts";
+// Gathers the differences of a run by cause: one for each thing that a server does differently, the worst first.
 
-interface Member {
-  owner: CaseResult;
-  difference: Difference;
-  index: number;
+import { generalPath } from "../compare/answers/paths.ts";
+import { type CaseResult, type Cause, HARMS } from "../model/result.ts";
+import { splitOf } from "../model/sides.ts";
+import { doing, type Habit, inWords } from "./causes/habit.ts";
+import { type Occurrence, occurrencesIn } from "./causes/occurrences.ts";
+import { checkedRule } from "./causes/rules.ts";
+import type { StoredRun } from "./causes/stored-case.ts";
+
+/** The occurrences of one cause, and the habit that they are counted under. */
+interface Group {
+  habits: [Habit, ...Habit[]];
+  members: [Occurrence, ...Occurrence[]];
 }
 
-/** Gathers the divergences that have the same split and the same kind of difference. */
-export function causesOf(cases: readonly CaseResult[], explored = false): Cause[] {
-  const members = cases.flatMap((owner) =>
-    owner.differences.flatMap((difference, index): Member[] =>
-      difference.kind === "more" || difference.repeats || isEcho(difference, owner)
-        ? []
-        : [{ owner, difference, index }],
+/** Checking a rule compares answers again, so a run with hundreds of causes gets rules for the first only. */
+const MOST_RULES = 100;
+/** With more lines than this that differ each in its own way, a text is simply another text. */
+const MOST_APART_IN_A_TEXT = 3;
+
+/** `areApart` says that each case is known to be about something of its own, as those of `explore` are. */
+export function causesOf(run: StoredRun, areApart = false): Cause[] {
+  const byCase = run.cases.flatMap((owner) => (owner.differences.length > 0 ? [occurrencesIn(run, owner)] : []));
+  const habits = countedHabits(byCase);
+  if (areApart) keepApart(byCase, habits);
+  const groups = splitOf(byCase.flat(), (one) => keyOf(one, habits.get(one) as Habit)).map(
+    (members): Group => ({ members, habits: members.map((one) => habits.get(one)) as Group["habits"] }),
+  );
+  const agreeing = groups.some(({ habits }) => habits[0].lines) ? subjectsThatAgree(run) : new Set<string>();
+
+  return joinedBySpot(groups.map((group) => (isWording(group, agreeing) ? asWording(group) : group)))
+    .map((group) => ({ group, cause: causeOf(group, areApart) }))
+    .sort((a, b) => byUrgency(a.cause, b.cause))
+    .map(({ group, cause }, rank) => {
+      const hasRule = rank < MOST_RULES && group.habits.every(({ rule }) => rule);
+      return { ...cause, rule: hasRule ? checkedRule(run, group.members, byCase) : undefined };
+    });
+}
+
+function keyOf({ ids, subject, difference }: Occurrence, { key, isPerTool }: Habit): string {
+  return JSON.stringify([key, ids, difference.known, isPerTool ? subject : ""]);
+}
+
+/** Words that replace others are a habit only where several cases have them. Else they are one more wrong value. */
+function countedHabits(byCase: Occurrence[][]): Map<Occurrence, Habit> {
+  const worded = byCase.flat().filter(({ habit }) => habit.unlessRepeated);
+  const rare = new Set(
+    splitOf(worded, (one) => keyOf(one, one.habit)).flatMap((same) =>
+      same.every(({ owner }) => owner === same[0].owner) ? same : [],
     ),
   );
-  if (explored) return exploredCauses(members);
-  return splitOf(members, keyOf)
-    .map((same) => causeOf(same))
-    .sort((a, b) => Number(a.known ?? false) - Number(b.known ?? false) || b.cases.length - a.cases.length);
-}
-
-/** `explore` has told causes apart already, so each of its cases on valid input leads one. Invalid input comes last. */
-function exploredCauses(members: Member[]): Cause[] {
-  const keys = new Map<Member, string>();
-  const seen = new Set<string>();
-  for (const own of splitOf(members, ({ owner }) => owner.id)) {
-    const { id, tool, invalidInput } = own[0].owner;
-    const inTool = (member: Member): string => `${tool} ${keyOf(member)}`;
-    const count = (member: Member): number => members.filter((other) => inTool(other) === inTool(member)).length;
-    const isLookAlike = own.every((member) => seen.has(inTool(member)));
-    const lead = isLookAlike && !invalidInput ? own.toSorted((a, b) => count(a) - count(b))[0] : undefined;
-    for (const member of own) {
-      const scope = member === lead ? id : member.difference.kind === "outcome" ? tool : "";
-      // A difference that valid input shows too is not one of invalid input.
-      const isApart = invalidInput && !(seen.has(inTool(member)) && member.difference.kind !== "outcome");
-      keys.set(member, `${keyOf(member)} ${isApart ? "invalid input" : scope}`);
+  const habits = new Map(byCase.flat().map((one) => [one, one.habit]));
+  const texts = splitOf(rare, ({ owner, difference }) => `${owner.id} ${owner.differences.indexOf(difference)}`);
+  for (const inOneText of texts) {
+    const sorts = splitOf(inOneText, ({ habit }) => habit.key);
+    const areApart = sorts.length > 1 && sorts.length <= MOST_APART_IN_A_TEXT;
+    for (const [at, sort] of sorts.entries()) {
+      for (const one of sort) {
+        const plain = one.habit.unlessRepeated as Habit;
+        const key = areApart && at > 0 ? `${plain.key} ${at}` : plain.key;
+        const tail = areApart && one.shown.line ? `, line ${one.shown.line}` : plain.tail;
+        habits.set(one, { ...plain, key, tail });
+      }
     }
-    if (!invalidInput) for (const member of own) seen.add(inTool(member));
   }
-  return splitOf(members, (member) => keys.get(member) as string)
-    .map((same) => {
-      const cause = causeOf(same, same[0]);
-      return same[0]?.owner.invalidInput ? { ...cause, summary: `on invalid input, ${cause.summary}` } : cause;
-    })
-    .sort((a, b) => Number(a.known ?? false) - Number(b.known ?? false));
+  return habits;
 }
 
-function keyOf({ owner, difference }: Member): string {
-  const { kind, path, message, against, known } = difference;
-  return JSON.stringify([kind, generalPath(path), generalPath(message), against, known, scopeOf(owner, difference)]);
+/** A case that shows nothing new leads a cause all the same, where its habit is too vague to be sure of. */
+function keepApart(byCase: Occurrence[][], habits: Map<Occurrence, Habit>): void {
+  const seen = new Set<string>();
+  for (const own of byCase) {
+    const keys = own.map((one) => keyOf(one, habits.get(one) as Habit));
+    const lead = keys.every((key) => seen.has(key)) && own.find((one) => habits.get(one)?.isVague);
+    for (const key of keys) seen.add(key);
+    if (!lead || lead.owner.invalidInput) continue;
+    const habit = habits.get(lead) as Habit;
+    habits.set(lead, { ...habit, key: `${habit.key} ${lead.owner.id}` });
+  }
 }
 
-/** Two tools that give wrong values rarely share a bug, unless one rule would settle both. */
-function scopeOf({ tool, suite }: CaseResult, { kind, rule }: Difference): string | undefined {
-  return (kind === "value" || kind === "length") && !rule ? (tool ?? suite) : undefined;
+function subjectsThatAgree({ cases, answers }: StoredRun): Set<string | undefined> {
+  const succeeds = ({ cells }: CaseResult): boolean =>
+    Object.values(cells).some(({ answer = "" }) => answers[answer]?.steps.at(-1)?.outcome === "success");
+  return new Set(cases.filter((one) => one.parity === "agree" && succeeds(one)).map(({ tool }) => tool));
 }
 
-/** Whether another difference of the same case, with the same split, tells this one's story already. */
-function isEcho(difference: Difference, { differences }: CaseResult): boolean {
-  return differences.some((other) => mirrors(difference, other) || follows(difference, other));
+/** A line that is the same in every answer of its tools holds no data. */
+function isWording({ habits, members }: Group, agreeing: Set<string | undefined>): boolean {
+  if (!habits[0].lines || members.some(({ subject }) => agreeing.has(subject))) return false;
+  const byTool = splitOf(members, ({ subject }) => subject);
+  return byTool.every((same) => same.every(({ habit }) => habit.lines === same[0].habit.lines));
 }
 
-/** A server that refused a call has not written the files that the others have. */
-function follows(effect: Difference, cause: Difference): boolean {
-  return cause.kind === "outcome" && effect.step === undefined && hasSameSplit(effect, cause);
+function asWording({ habits, members }: Group): Group {
+  return { members, habits: habits.map((habit) => ({ ...habit, harm: "wording" })) as Group["habits"] };
 }
 
-/** A server that returns its `structuredContent` as text too shows each difference twice. */
-function mirrors(copy: Difference, original: Difference): boolean {
-  return (
-    original.path.startsWith("$.structuredContent") &&
-    copy.path === original.path.replace("$.structuredContent", "$.content[0].text") &&
-    copy.step === original.step &&
-    copy.kind === original.kind &&
-    hasSameSplit(copy, original)
+/** Three fields that an object always lacks together are one cause, as are the lines of a constant heading. */
+function joinedBySpot(groups: Group[]): Group[] {
+  const spotsOf = (group: Group): string => {
+    const [{ spot, harm, verb, lines }] = group.habits;
+    if (spot === undefined || (lines && harm !== "wording")) return `alone ${groups.indexOf(group)}`;
+    const spots = group.members.map(
+      ({ owner, difference }, at) => `${owner.id} ${difference.step} ${group.habits[at]?.spot}`,
+    );
+    return JSON.stringify([verb, group.members[0].ids, group.members[0].difference.known, [...new Set(spots)]]);
+  };
+  return splitOf(groups, spotsOf).map(
+    (same) =>
+      ({ habits: same.flatMap(({ habits }) => habits), members: same.flatMap(({ members }) => members) }) as Group,
   );
 }
 
-function hasSameSplit(a: Difference, b: Difference): boolean {
-  return a.known === b.known && a.against.join() === b.against.join();
+function causeOf({ habits, members }: Group, takesFirst: boolean): Omit<Cause, "rule"> {
+  const owners = [...new Set(members.map(({ owner }) => owner))];
+  const sizes = new Map(owners.map((owner) => [owner, takesFirst ? 0 : sizeOf(owner)]));
+  const example = members.reduce((a, b) => ((sizes.get(b.owner) ?? 0) < (sizes.get(a.owner) ?? 0) ? b : a));
+  const { owner, difference, shown, ids } = example;
+  const tools = [...new Set(members.map(({ subject }) => subject))];
+  const varies = members.some((one) => one.shown.path !== shown.path);
+  const isTie = ids.length === 0 || difference.sides[0]?.implementations.some((id) => difference.against.includes(id));
+  return {
+    summary: titleOf(habits[members.indexOf(example)] as Habit, habits, ids, tools),
+    kind: shown.kind,
+    harm: habits[0].harm,
+    path: varies ? generalPath(shown.path) : shown.path,
+    against: isTie ? difference.against : ids,
+    tools,
+    cases: owners.map(({ id }) => id),
+    example: {
+      case: owner.id,
+      difference: owner.differences.indexOf(difference),
+      shown: shown === difference ? undefined : { path: shown.path, line: shown.line, sides: shown.sides },
+    },
+    known: difference.known,
+  };
 }
 
-function causeOf(members: Member[], lead?: Member): Cause {
-  const owners = [...new Set(members.map(({ owner }) => owner))];
-  const sizes = new Map(owners.map((owner) => [owner, sizeOf(owner)]));
-  const example = lead ?? members.reduce((a, b) => ((sizes.get(b.owner) ?? 0) < (sizes.get(a.owner) ?? 0) ? b : a));
-  const { kind, against, known, path, message } = example.difference;
-  const varies = members.some(({ difference }) => difference.path !== path);
-  const scope = scopeOf(example.owner, example.difference);
-  return {
-    summary: (varies ? generalPath(message) : message) + (scope === undefined ? "" : ` in ${scope}`),
-    kind,
-    path: varies ? generalPath(path) : path,
-    against,
-    cases: owners.map(({ id }) => id),
-    example: { case: example.owner.id, difference: example.index },
-    rule: ruleFor(members),
-    known,
-  };
+function titleOf(example: Habit, habits: Habit[], ids: string[], tools: string[]): string {
+  const { verb, object, tail = "", isPlaced } = example;
+  const exact = new Set(habits.flatMap(({ detail }) => detail ?? []));
+  const details = exact.size > 1 ? [...new Set([...exact].map(generalPath))] : [...exact];
+  const words = verb ? [doing(ids, verb), object, inWords(details)] : details.slice(0, 1);
+  const title = words.filter(Boolean).join(" ") + tail;
+  if (tools.length > 1) return `${title}, in ${tools.length} tools`;
+  const hasClause = title.includes(", ") || (example.isVague && details.length === 0);
+  return isPlaced ? title : `${title}${hasClause ? "," : ""} in ${tools[0]}`;
 }
 
 function sizeOf({ steps, differences }: CaseResult): number {
   return JSON.stringify(steps).length + differences.length * 20;
 }
 
-/** One block that settles every member, and the copy of each in text. */
-function ruleFor(members: Member[]): CompareRules | undefined {
-  // Only the first differences of a case come with advice, and their paths stand for the rest.
-  const firsts = splitOf(members, ({ owner }) => owner.id).map(([first]) => first);
-  const rules = firsts.flatMap(({ owner, difference }) =>
-    [difference, ...owner.differences.filter((copy) => mirrors(copy, difference))].map(({ rule }) => rule),
+function byUrgency(a: Omit<Cause, "rule">, b: Omit<Cause, "rule">): number {
+  const rankOf = ({ harm = "value" }: Pick<Cause, "harm">): number => HARMS.indexOf(harm);
+  return (
+    Number(a.known ?? false) - Number(b.known ?? false) || rankOf(a) - rankOf(b) || b.cases.length - a.cases.length
   );
-  if (rules.includes(undefined)) return undefined;
-  const distinct = splitOf(rules as CompareRules[], (rule) => JSON.stringify(rule)).map(([rule]) => rule);
-  const widestLast = distinct.sort((a, b) => toleranceOf(a) - toleranceOf(b));
-  const sum = widestLast.reduce<CompareRules | undefined>(addRules, undefined);
-  return sum?.mask ? { ...sum, mask: [...new Set(sum.mask)] } : sum;
-}
-
-function toleranceOf({ tolerance = {} }: CompareRules): number {
-  return Math.max(0, ...Object.values(tolerance));
 }

@@ -1,4 +1,4 @@
-import type { CaseResult, Cause, RunRecord } from "../model/result.ts";
+import type { Cause, RunRecord } from "../model/result.ts";
 
 /** What a command says it checked, so that the fold need not know the commands. */
 export interface Checked {
@@ -9,7 +9,7 @@ export interface Checked {
   /** Why the run checked nothing, if so. Such a run is not green. */
   emptinessOf(record: RunRecord): string | undefined;
   /** For a command that has told its causes apart already. */
-  causesOf?(cases: CaseResult[]): Cause[];
+  causesOf?(record: RunRecord): Cause[];
 }
 
 export const CASES: Checked = {

@@ -11,6 +11,8 @@ import { causesOf } from "./causes.ts";
 import type { Checked } from "./checked.ts";
 import { EXIT, problemsOf } from "./problems.ts";
 import { parityPercentOf, toolsOf } from "./progress.ts";
+import { renameNotes } from "./renames.ts";
+import { wordingNotes } from "./wording.ts";
 
 /** Draws every verdict from what a run found out. */
 export function fold(record: RunRecord, checked: Checked): RunResult {
@@ -27,12 +29,13 @@ export function fold(record: RunRecord, checked: Checked): RunResult {
     problems: problems.map(({ text }) => text),
     summary,
     ...record,
+    notes: [...renameNotes(record), ...wordingNotes(record), ...record.notes],
     implementations: record.implementations.map((one) => ({
       ...one,
       parityPercent: parityPercentOf(record, checked, one),
     })),
     tools: toolsOf(record),
-    causes: (checked.causesOf ?? causesOf)(record.cases),
+    causes: (checked.causesOf ?? causesOf)(record),
     stale,
   };
 }

@@ -22,7 +22,7 @@ import { addWording } from "./wording.ts";
 /** What is known of a case before it runs. */
 export type CaseHead = Pick<
   CaseResult,
-  "id" | "name" | "tool" | "suite" | "category" | "source" | "steps" | "compare" | "inputDigest"
+  "id" | "name" | "tool" | "suite" | "category" | "source" | "steps" | "compare" | "files" | "inputDigest"
 >;
 
 /** One implementation's part in a case. */

@@ -8,7 +8,7 @@ import type {
   ToolState,
 } from "../model/result.ts";
 import { splitOf } from "../model/sides.ts";
-import { type Standing, standingIn } from "../model/standing.ts";
+import { lackersOf, type Standing, standingIn } from "../model/standing.ts";
 import type { Checked } from "./checked.ts";
 
 type Counts = ToolResult["implementations"][string];
@@ -77,7 +77,7 @@ export function parityPercentOf(
   { parityOf }: Checked,
   { id, surface }: ImplementationResult,
 ): number | undefined {
-  if (!surface || !parityOf) return undefined;
+  if (!surface || !parityOf || !comparesAnything(record, parityOf)) return undefined;
   const isAtParity = (subject: CaseResult | SurfaceResult): boolean => standingIn(subject, id) === "parity";
   const items = record.surface.filter(
     ({ underTest, groups }) => underTest && groups.some((group) => group.includes(id)),
@@ -90,6 +90,12 @@ export function parityPercentOf(
   const lists = ({ kind, name }: SurfaceResult): boolean =>
     kind !== "tool" || surface.tools.some((tool) => tool.name === name);
   return percent(good.length, ran.length + items.filter((item) => lists(item) && !isAtParity(item)).length);
+}
+
+/** Servers that have only their handshake in common have not been compared either. */
+function comparesAnything({ cases, surface }: RunRecord, parityOf: "cases" | "surface"): boolean {
+  if (parityOf === "cases") return cases.some(({ parity }) => parity !== "not-compared");
+  return surface.some((item) => item.kind !== "server" && item.groups.flat().length - lackersOf(item).length > 1);
 }
 
 /** A case that a recording should have been compared in, and was not, shows nothing about parity. */

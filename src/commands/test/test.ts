@@ -110,7 +110,8 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
 export function caseHead(testCase: Case, identities: Identities, rules: Case["compare"]): CaseHead {
   const { id, name, tool, suite, category, source } = testCase;
   const [steps, compare] = [summarizeSteps(testCase, rules), addRules(rules, testCase.compare)];
-  return { id, name, tool, suite, category, source, steps, compare, inputDigest: identities.inputOf(testCase) };
+  const files = identities.filesOf(testCase);
+  return { id, name, tool, suite, category, source, steps, compare, files, inputDigest: identities.inputOf(testCase) };
 }
 
 async function settingsOf(

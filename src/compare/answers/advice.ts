@@ -61,14 +61,14 @@ function oddItems(a: Container, b: Container): string | undefined {
 const ROUNDING_ERROR = 1e-6;
 
 /** Proposed only for rounding in fractions: a gap between integers is a wrong answer, not noise. */
-function toleranceFor(path: string, numbers: number[]): CompareRules | undefined {
+export function toleranceFor(path: string, numbers: number[]): CompareRules | undefined {
   const gap = Math.max(...numbers) - Math.min(...numbers);
   const scale = Math.max(1, ...numbers.map(Math.abs));
   if (gap === 0 || !(gap / scale < ROUNDING_ERROR) || numbers.every(Number.isInteger)) return undefined;
   return { tolerance: { [generalPath(path)]: Number(`1e${Math.floor(Math.log10(gap)) + 2}`) } };
 }
 
-function maskFor(texts: string[]): CompareRules | undefined {
+export function maskFor(texts: string[]): CompareRules | undefined {
   const choices = [...NAMED_MASKS.map((mask) => [mask]), NAMED_MASKS];
   const mask = choices.find((masks) => new Set(texts.map((text) => applyMasks(text, masks, 0))).size === 1);
   return mask && { mask };

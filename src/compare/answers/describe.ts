@@ -77,7 +77,8 @@ function describe(
   if (first.listed || first.pins) return difference;
   if (rank < ADVISED_DIFFERENCES) Object.assign(difference, adviceFor(path, kind, nodes));
   const speakers = alike.map((same) => same[0] as Stance);
-  const pieces = rank < ITEMIZED_DIFFERENCES && kind !== "undecided" ? piecesAmong(speakers, first) : [];
+  const pieces =
+    rank < ITEMIZED_DIFFERENCES && kind !== "undecided" && kind !== "outcome" ? piecesAmong(speakers, first) : [];
   if (pieces.length > 0) difference.pieces = pieces;
   const unread = alike.flatMap((same) => {
     const database = same[0]?.node?.database;

@@ -66,8 +66,8 @@ export function joinCases(
       const cell = part?.stored.cells[id];
       if (cell) entries.push(Object.assign(storedEntry(id, cell, part.run), { masked: part.stored.masked }));
     }
-    const { id, name, tool, suite, category, source, steps, compare, inputDigest } = stored;
-    return judge.judge({ id, name, tool, suite, category, source, steps, compare, inputDigest }, entries);
+    const { id, name, tool, suite, category, source, steps, compare, files, inputDigest } = stored;
+    return judge.judge({ id, name, tool, suite, category, source, steps, compare, files, inputDigest }, entries);
   });
 }
 

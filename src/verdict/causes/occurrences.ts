@@ -1,0 +1,70 @@
+import { generalPath } from "../../compare/answers/paths.ts";
+import type { CaseResult, Difference, DifferenceKind, Side } from "../../model/result.ts";
+import { type Contrast, contrastsOf, wholeOf } from "./contrast.ts";
+import { followsRefusal, originalOf } from "./echoes.ts";
+import { habitAround } from "./fields.ts";
+import type { Habit } from "./habit.ts";
+import { outcomeHabit } from "./outcomes.ts";
+import { placeOf, StoredCase, type StoredRun } from "./stored-case.ts";
+import { fileFormatHabit, proseHabit } from "./texts.ts";
+import { valueHabit } from "./values.ts";
+
+/** One time that a habit shows. A difference may hold several, as a text does in several of its lines. */
+export interface Occurrence {
+  owner: CaseResult;
+  difference: Difference;
+  /** The tool, prompt or method that was called. */
+  subject: string;
+  /** Those that have the habit. */
+  ids: string[];
+  habit: Habit;
+  /** Where it is seen best, which may be narrower or wider than the difference. */
+  shown: { kind: DifferenceKind; path: string; line?: number; sides: Side[] };
+  /** The paths at which a text repeats the difference. */
+  copies: string[];
+}
+
+const OF_VALUES = new Set<DifferenceKind>(["presence", "type", "value", "length", "order", "key-order"]);
+
+/** The habits that a case shows, without the differences that only repeat another or follow from it. */
+export function occurrencesIn(run: StoredRun, owner: CaseResult): Occurrence[] {
+  const stored = new StoredCase(run, owner);
+  const told = owner.differences.filter(
+    (one) => one.kind !== "more" && !one.incidental && !one.repeats && !followsRefusal(one, stored),
+  );
+  const originals = new Map(told.map((difference) => [difference, originalOf(difference, stored)]));
+  return told.flatMap((difference) => {
+    if (originals.get(difference)) return [];
+    const copies = told.filter((copy) => originals.get(copy) === difference).map(({ path }) => path);
+    const common = { owner, difference, subject: stored.subjectOf(difference.step), copies };
+    const isExplained =
+      difference.kind === "outcome" || (OF_VALUES.has(difference.kind) && placeOf(difference.step, difference.path));
+    const contrasts = isExplained ? contrastsOf(stored, difference) : [];
+    if (contrasts.length === 0) return { ...common, ids: [], habit: plainHabit(difference), shown: difference };
+
+    const found = contrasts.map(explain);
+    return found.map(({ habit, shownAt: { kind, path, line, sides } }): Occurrence => {
+      // Those that do the same here, each in its own way, share a cause.
+      const alike = found.filter((other) => other.habit.key === habit.key).map(({ shownAt }) => shownAt.sides[1]);
+      const ids = [...new Set(alike.flatMap(({ implementations }) => implementations))];
+      const isWhole = sides[1].value === difference.sides.find((side) => side === sides[1])?.value;
+      return { ...common, ids, habit, shown: isWhole ? difference : { kind, path, line, sides } };
+    });
+  });
+}
+
+function explain(contrast: Contrast): { habit: Habit; shownAt: Contrast } {
+  if (contrast.kind === "outcome") return { habit: outcomeHabit(contrast), shownAt: contrast };
+  const whole = wholeOf(contrast);
+  const around = habitAround(whole);
+  if (around) return around;
+  const ofWhole = proseHabit(whole) ?? fileFormatHabit(whole);
+  if (ofWhole) return { habit: ofWhole, shownAt: whole };
+  return { habit: valueHabit(contrast), shownAt: contrast };
+}
+
+/** For noise, listed items and what could not be compared, whose own message says all. Its title has no verb. */
+function plainHabit({ kind, path, message, against, rule }: Difference): Habit {
+  const key = JSON.stringify([kind, generalPath(path), against]);
+  return { key, harm: kind === "noise" ? "habit" : "value", verb: "", detail: message, isPlaced: true, rule };
+}

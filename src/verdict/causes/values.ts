@@ -1,0 +1,132 @@
+import { canonicalNumber, isNumberText, numberFrom, toDouble } from "../../base/json/number.ts";
+import { isNumber, type Json, typeOf } from "../../base/json/value.ts";
+import { toleranceFor } from "../../compare/answers/advice.ts";
+import { pinOfNode } from "../../compare/answers/node.ts";
+import { generalPath } from "../../compare/answers/paths.ts";
+import { ABSENT } from "../../model/pin.ts";
+import { type Contrast, nodesOf, valuesOf, wholeOf } from "./contrast.ts";
+import { presenceHabit } from "./fields.ts";
+import { type Habit, where } from "./habit.ts";
+import { TYPE_NAMES } from "./outcomes.ts";
+import { nameOfPlace, nameOfRequest } from "./places.ts";
+import { NUMBER_FORMAT, spellingHabit, wordsHabit } from "./texts.ts";
+
+const EMPTY_NAMES = new Map([
+  ["null", "null"],
+  ["[]", "an empty list"],
+  ["{}", "an empty object"],
+  [ABSENT, "nothing"],
+]);
+
+/** The habit that two values at one place show. */
+export function valueHabit(contrast: Contrast): Habit {
+  const { kind, path, place, sides, isPiece, isLine } = contrast;
+  const [usualEmpty, oddEmpty] = sides.map(({ value }) => EMPTY_NAMES.get(value));
+  const isItem = isPiece && !isLine && kind === "presence" && typeof place?.keys.at(-1) === "number";
+  if (kind === "order" || kind === "key-order") return orderHabit(contrast);
+  if (isItem) return itemsHabit(contrast, sides[1].value === ABSENT);
+  if (!isLine) {
+    // An API may well read null and a missing field differently.
+    if (usualEmpty && oddEmpty && place?.root !== "sent") {
+      const rule = { emptyAlike: [generalPath(path)] };
+      return { key: "empty", harm: "habit", verb: "give", detail: `${oddEmpty} for ${usualEmpty}`, rule };
+    }
+    if (kind === "presence") return presenceHabit(contrast);
+  }
+
+  const [usual, odd] = valuesOf(contrast);
+  const [before, after] = [usual, odd].map((value) => (value === null ? 0 : Array.isArray(value) ? value.length : NaN));
+  if ((before ?? 0) - (after ?? 0)) return itemsHabit(contrast, (after ?? 0) < (before ?? 0));
+  const numbers = numberHabit(contrast, usual, odd);
+  if (numbers) return numbers;
+  if (kind === "type") return typeHabit(contrast, usual, odd);
+
+  const other = otherValueHabit(contrast);
+  const [usualText, oddText] = [usual, odd].map((value, at) => (sides[at]?.value === ABSENT ? "" : value));
+  if (typeof usualText !== "string" || typeof oddText !== "string") {
+    return contrast.words ? wordsHabit(contrast, contrast.words, other) : other;
+  }
+  if (place?.root === "sent") return other;
+  return spellingHabit(usualText, oddText) ?? wordsHabit(contrast, [usualText, oddText], other);
+}
+
+function orderHabit(contrast: Contrast): Habit {
+  const { kind, path, place } = contrast;
+  if (kind === "key-order") return { key: kind, harm: "habit", verb: "order", object: "keys another way" };
+  const rule = { unordered: [generalPath(path)] };
+  if (place?.root === "sent" && place.keys.length === 0) {
+    return { key: "sent order", harm: "value", verb: "send", object: "its requests in another order", isPerTool: true };
+  }
+  const { detail, key } = nameOfPlace(contrast);
+  // The same lines in another order are another file.
+  if (place?.root === "files" && place.keys.length === 1) {
+    return { key: `order ${key}`, harm: "value", verb: "order", object: "the lines of", detail, tail: " another way" };
+  }
+  return { key: kind, harm: "habit", verb: "give", object: "the same items in another order", rule };
+}
+
+function itemsHabit(contrast: Contrast, lacks: boolean): Habit {
+  const { place } = contrast;
+  const harm = lacks ? "loss" : "value";
+  const keys = contrast.isPiece && typeof place?.keys.at(-1) === "number" ? place.keys.slice(0, -1) : place?.keys;
+  if (place?.root === "sent" && keys?.length === 0) {
+    const detail = nameOfRequest(contrast, oddItemOf(contrast, lacks ? 0 : 1));
+    const words = lacks ? { verb: "leave out", object: "the request" } : { verb: "send", object: "an extra" };
+    return { ...words, key: `request ${lacks} ${detail}`, harm, detail, isPlaced: true };
+  }
+  const name = nameOfPlace(contrast, keys);
+  const items = place?.root === "files" && name.isPlaced ? "rows" : "items";
+  const words = lacks ? { verb: "lack", object: `${items} in` } : { verb: "have", object: `more ${items} in` };
+  return { ...name, ...words, key: `items ${lacks} ${name.key}`, harm, isPerTool: true, isPlaced: undefined };
+}
+
+/** The item that only one side has. */
+function oddItemOf(contrast: Contrast, side: 0 | 1): ReturnType<typeof nodesOf>[0] {
+  const list = nodesOf(contrast, wholeOf(contrast).place)[side];
+  const items = list?.kind === "array" ? [...list.children.values()] : [];
+  return items.find((item) => pinOfNode(item) === contrast.sides[side].value) ?? items.at(-1);
+}
+
+function numberHabit({ path }: Contrast, usual: Json | undefined, odd: Json | undefined): Habit | undefined {
+  const [a, b] = [usual, odd].map((value) =>
+    typeof value === "string" && isNumberText(value) ? numberFrom(value) : value,
+  );
+  if (!isNumber(a) || !isNumber(b)) return undefined;
+  if (canonicalNumber(a) !== canonicalNumber(b)) {
+    const rule = toleranceFor(path, [a, b].map(toDouble));
+    return rule && { key: "rounding", harm: "habit", verb: "round", object: "numbers another way", rule };
+  }
+  if (typeof usual === typeof odd || (isNumber(usual) && isNumber(odd))) return NUMBER_FORMAT;
+  const object = isNumber(usual) ? "numbers as text" : "numbers that are not in quotes";
+  return { key: object, harm: "shape", verb: "give", object };
+}
+
+function typeHabit(contrast: Contrast, ...values: (Json | undefined)[]): Habit {
+  const { place, sides } = contrast;
+  const nodes = contrast.isPiece ? [] : nodesOf(contrast, place);
+  const [usual, odd] = values.map((value, at) => {
+    const type = nodes[at]?.type ?? (value === undefined ? "value" : typeOf(value));
+    return value === "" ? "an empty text" : (TYPE_NAMES[type] ?? `${/^[aeiou]/.test(type) ? "an" : "a"} ${type}`);
+  });
+  const name = nameOfPlace(contrast);
+  const verb = verbFor(contrast);
+  return {
+    ...name,
+    key: `type ${usual} ${odd} ${name.key}`,
+    harm: values[1] === null ? "loss" : "value",
+    verb,
+    object: `${odd} ${where(sides[0], verb)} ${usual}, in`,
+  };
+}
+
+function otherValueHabit(contrast: Contrast): Habit {
+  const name = nameOfPlace(contrast);
+  const key = `value ${name.key}`;
+  if (contrast.place?.root === "sent") return { ...name, key, harm: "value", verb: "send", object: "another" };
+  const words = name.isPlaced ? { verb: "write", object: "another value to" } : { verb: "differ", object: "at" };
+  return { ...name, ...words, key, harm: "value", isPerTool: true, isPlaced: undefined, isVague: true };
+}
+
+function verbFor({ place }: Contrast): string {
+  return place?.root === "sent" ? "send" : place?.root === "files" ? "write" : "give";
+}

@@ -1,0 +1,57 @@
+import { isObject, type JsonObject, keysOf, member } from "../base/json/value.ts";
+import { closest } from "../base/text/words.ts";
+import type { ImplementationResult, RunRecord } from "../model/result.ts";
+
+const MOST_NOTES = 10;
+
+/** Suggests `toolNames` where one server lacks a tool, and has another that looks like it. */
+export function renameNotes({ implementations, reference, selection }: RunRecord): string[] {
+  const listing = implementations.filter(({ surface }) => surface);
+  const original = listing.find(({ id }) => id === reference) ?? listing[0];
+  if (!original) return [];
+  const inSpecs = new Set(selection?.toolsInSpecs);
+  const notes = listing.flatMap((other) => {
+    const candidates = toolsOnlyIn(other, original);
+    return toolsOnlyIn(original, other).flatMap((tool) => {
+      const alike = candidates.filter((candidate) => looksRenamed(tool, candidate)).map(({ name }) => String(name));
+      const name = String(tool.name);
+      const otherName = alike.length === 1 ? alike[0] : closest(name, alike);
+      if (otherName === undefined) return [];
+      // The specs' name is the one to keep.
+      const isTurned = inSpecs.has(otherName) && !inSpecs.has(name);
+      return isTurned ? noteOn(original.id, otherName, name) : noteOn(other.id, name, otherName);
+    });
+  });
+  return [...new Set(notes)].slice(0, MOST_NOTES);
+}
+
+function noteOn(id: string, wanted: string, listed: string): string {
+  const [from, to] = [wanted, listed].map((name) => (/^[\w.-]+$/.test(name) ? name : JSON.stringify(name)));
+  return `${id} lacks the tool ${wanted}, but has ${listed}. If they are the same, add \`toolNames: { ${from}: ${to} }\` to its entry.`;
+}
+
+function toolsOnlyIn(one: ImplementationResult, other: ImplementationResult): JsonObject[] {
+  const names = new Set(other.surface?.tools.map(({ name }) => name));
+  return one.surface?.tools.filter(({ name }) => !names.has(name)) ?? [];
+}
+
+/** One name must have all the words of the other: `get_note` and `delete_note` are two tools, whatever they take. */
+function looksRenamed(a: JsonObject, b: JsonObject): boolean {
+  const [words, otherWords] = [wordsOf(a), wordsOf(b)];
+  const hasItsWords =
+    words.every((word) => otherWords.includes(word)) || otherWords.every((word) => words.includes(word));
+  const saysTheSame = typeof a.description === "string" && a.description.length > 20 && a.description === b.description;
+  const [own, others] = [argumentsOf(a), argumentsOf(b)];
+  const takesTheSame = own.length + others.length === 0 || own.some((name) => others.includes(name));
+  return saysTheSame || (hasItsWords && takesTheSame);
+}
+
+function wordsOf({ name }: JsonObject): string[] {
+  const words = String(name).split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u);
+  return words.filter(Boolean).map((word) => word.toLowerCase().replace(/s$/, ""));
+}
+
+function argumentsOf({ inputSchema }: JsonObject): string[] {
+  const properties = member(inputSchema, "properties");
+  return isObject(properties) ? keysOf(properties).map((name) => name.toLowerCase().replace(/[-_]/g, "")) : [];
+}

@@ -1,0 +1,208 @@
+import { describe, expect, test } from "vitest";
+import { caseOf, refusal, rpcError, scripted, structured } from "../support/scripted.ts";
+
+const both = (value) => ({
+  result: JSON.stringify({ content: [{ type: "text", text: JSON.stringify(value) }], structuredContent: value }),
+});
+const titles = ({ causes }) => causes.map(({ summary }) => summary);
+
+/**
+ * Two servers, from rows of `tool/case: [what ts answers, what go answers, the input]`.
+ * `run` takes rules for the whole spec.
+ */
+function pair(rows, inputSchema = { type: "object" }) {
+  const entries = Object.entries(rows).map(([id, [ts, go, input]]) => ({ id, tool: id.split("/")[0], ts, go, input }));
+  const names = [...new Set(entries.map(({ tool }) => tool))];
+  const listed = names.map((name) => ({ name, inputSchema }));
+  const answersOf = (side) => Object.fromEntries(entries.map((entry, at) => [`k${at}`, entry[side]]));
+  const folder = scripted(
+    { ts: answersOf("ts"), go: answersOf("go") },
+    { registry: { reference: "ts" }, tools: { ts: listed, go: listed } },
+  );
+  const tools = names.map((name) => ({
+    name,
+    testCases: entries.flatMap(({ id, tool, input }, at) =>
+      tool === name ? caseOf(id.split("/")[1], { input: { key: `k${at}`, ...input } }) : [],
+    ),
+  }));
+  return (compare) => {
+    folder.write("specs/say.json", { version: 1, isolation: "shared", compare, tools });
+    return folder.test();
+  };
+}
+
+describe("one habit is one cause, across tools and names", () => {
+  test("of inputs, each named by what sets it off", async () => {
+    const properties = { key: { type: "string" }, ids: { type: "array" }, tags: { type: "array" }, n: { maximum: 5 } };
+    const result = await pair(
+      {
+        "a/null": [refusal("expected an array at ids"), "ok", { ids: null }],
+        "b/null": [refusal("expected an array at tags"), "ok", { tags: null }],
+        "a/unknown": ["ok", refusal('unexpected "x"'), { x: 1 }],
+        "c/unknown": ["ok", refusal('unexpected "y"'), { y: 1 }],
+        "a/large": [refusal("too large"), "ok", { n: 6 }],
+        "b/valid": ["ok", refusal("no such note 7")],
+        "b/valid too": ["ok", refusal("no such note 81")],
+        "b/other": ["ok", refusal("the disk is full")],
+        "a/form": [refusal("no"), rpcError(-32602)],
+        "c/form": [refusal("never"), rpcError(-32602)],
+      },
+      { type: "object", properties },
+    )();
+    expect(titles(result)).toEqual([
+      'go refuses a call that ts accepts, with "no such note 7", in b',
+      "go accepts a value that the schema rules out for `n` in a",
+      'go refuses a call that ts accepts, with "the disk is full", in b',
+      "go accepts null for a list, in 2 tools",
+      "go refuses an unknown argument, in 2 tools",
+      "go refuses with error -32602 where ts uses isError, in 2 tools",
+    ]);
+    expect(result.causes[3]).toMatchObject({ tools: ["a", "b"], cases: ["a/null", "b/null"], against: ["go"] });
+  });
+
+  test("of answers, the worst first, and each rule settles its own cause and no other", async () => {
+    const tree = (order) => ({ tree: order([{ name: "x", children: order([1, 2]) }, { name: "y" }]) });
+    const run = pair({
+      "a/empty": [both({ edges: [] }), both({ edges: null })],
+      "b/empty": [structured({ notes: [] }), structured({ notes: null })],
+      "c/lost": [structured({ links: [{ to: 1 }] }), structured({ links: null })],
+      "a/wrapped": [structured({ n: 1 }), structured({ result: { n: 1 } })],
+      "b/wrapped": [structured({ m: [2] }), structured({ data: { m: [2] } })],
+      "a/order": [both(tree((list) => list)), both(tree((list) => list.toReversed()))],
+      "b/order": ["one\ntwo\nthree", "three\none\ntwo"],
+      "a/number": ["5", "5.0"],
+      "c/number": ["took 30 ms", "took 30.00 ms"],
+      "a/names": [structured({ id: 1, userName: "x" }), structured({ id: 1, user_name: "x" })],
+      "b/names": [structured({ id: 1, dueAt: 3 }), structured({ id: 1, due_at: 3 })],
+      "c/fields": [both({ id: 1, tags: [1], owner: "o" }), both({ id: 1 })],
+    });
+    const result = await run();
+    expect(titles(result)).toEqual([
+      "go lacks items in `structuredContent.links` in c",
+      "go lacks `structuredContent.owner` and `structuredContent.tags`",
+      "go wraps the value in `result` and `data`, in 2 tools",
+      "go spells names another way: `user_name` for `userName` and `due_at` for `dueAt`, in 2 tools",
+      "go gives null for an empty list, in 2 tools",
+      "go gives the same items in another order, in 2 tools",
+      "go writes numbers another way, in 2 tools",
+    ]);
+    const ruled = result.causes.filter(({ rule }) => rule);
+    expect(ruled).toHaveLength(3);
+    for (const { rule, summary } of ruled) {
+      expect(titles(await run(rule))).toEqual(titles(result).filter((title) => title !== summary));
+    }
+  });
+});
+
+describe("a harmless difference hides no other", () => {
+  test("null for an empty list and null for a full one are two causes, and no rule hides the loss", async () => {
+    const run = pair({
+      "a/empty": [structured({ edges: [] }), structured({ edges: null })],
+      "a/full": [structured({ edges: [{ to: 1 }] }), structured({ edges: null })],
+    });
+    const { causes } = await run();
+    expect(causes).toMatchObject([
+      { harm: "loss", cases: ["a/full"] },
+      { harm: "habit", cases: ["a/empty"] },
+    ]);
+    expect((await run(causes[1].rule)).causes).toMatchObject([{ harm: "loss", cases: ["a/full"] }]);
+  });
+
+  test.each([1, 3])("a constant first line, in %i cases, and one line that says DIR for FILE", async (size) => {
+    const rows = Object.fromEntries(
+      ["p", "q", "r"].slice(0, size).map((name, at) => {
+        const kind = at === 0 ? "DIR" : "FILE";
+        return [`ls/${name}`, [`Files found:\n[FILE] ${name}.txt`, `Here is the list:\n[${kind}] ${name}.txt`]];
+      }),
+    );
+    const { causes } = await pair(rows)();
+    expect(causes).toHaveLength(2);
+    const shown = causes.map(({ example }) => example.shown.sides[1].value);
+    expect(shown).toContain('"[DIR] p.txt"');
+    if (size > 1)
+      expect(causes).toMatchObject([{ cases: ["ls/p"] }, { harm: "wording", cases: ["ls/p", "ls/q", "ls/r"] }]);
+  });
+
+  test("a rule that would hide another cause too is not proposed", async () => {
+    const { causes } = await pair({
+      "a/adds": [structured({ id: 1 }), structured({ id: 1, total: 2 })],
+      "b/wrong": [structured({ total: 1 }), structured({ total: 2 })],
+    })();
+    expect(causes.map(({ rule }) => rule)).toEqual([undefined, undefined]);
+  });
+
+  test("wrong values of one tool are one cause, and those of two tools are two", async () => {
+    const result = await pair({
+      "add/1": ["The sum is 5", "The sum is 6"],
+      "add/2": ["The sum is 7", "The sum is 9"],
+      "mul/1": ["The sum is 5", "The sum is 6"],
+    })();
+    expect(titles(result)).toEqual([
+      "go differs at `content[0].text` in add",
+      "go differs at `content[0].text` in mul",
+    ]);
+  });
+
+  test("two ports that part at one place in different ways have a cause each", async () => {
+    const answers = { ts: { edges: [] }, go: { edges: null }, py: { edges: [1] } };
+    const scripts = Object.fromEntries(Object.entries(answers).map(([id, value]) => [id, { x: structured(value) }]));
+    const { causes } = await scripted(scripts, { registry: { reference: "ts" } }).test();
+    expect(causes.map(({ against, harm }) => [against, harm])).toEqual([
+      [["py"], "value"],
+      [["go"], "habit"],
+    ]);
+  });
+});
+
+test("a store in another format is one cause, whichever tool writes it", async () => {
+  const writes = (text) => ({ files: { "store.json": text } });
+  const input = { dir: "${sandbox}" };
+  const folder = scripted(
+    {
+      ts: { x: writes('{"a":1}\n{"a":2}'), y: writes('{"b":1}') },
+      go: { x: writes('[{"a":1},{"a":2}]'), y: writes('[{"b":1}]') },
+    },
+    { cases: ["x", "y"].map((key) => caseOf(key, { input: { key, ...input } })), spec: { isolation: "test" } },
+  );
+  expect((await folder.test()).causes).toMatchObject([
+    { summary: 'go writes another format to `files["store.json"]` in say', rule: { ignoreFiles: ["store.json"] } },
+  ]);
+});
+
+describe("notes", () => {
+  test("errors that agree but are worded differently are counted, and change no exit code", async () => {
+    const run = pair({
+      "a/1": [refusal("No note 7"), refusal("Error executing tool a")],
+      "a/2": [refusal("No note 8"), refusal("Error executing tool a")],
+      "a/3": [refusal("same"), refusal("same")],
+      "a/4": ["ok", "ok"],
+    });
+    const result = await run();
+    expect(result.exitCode).toBe(0);
+    expect(result.notes).toEqual([
+      expect.stringMatching(
+        /^2 cases .* a\/1: ts says "No note 7", and go says "Error executing tool a".*errorText: true/,
+      ),
+    ]);
+    expect((await run({ errorText: false })).notes).toEqual([]);
+  });
+
+  test("a likely rename gets `toolNames`, and another tool that takes the same does not", async () => {
+    const tool = (name) => ({ name, inputSchema: { type: "object", properties: { paths: {} } } });
+    const tools = {
+      a: [{ name: "say" }, tool("read_multiple_files"), tool("get_note")],
+      b: [{ name: "say" }, tool("read_multiple_text_files"), tool("delete_note")],
+    };
+    const { notes } = await scripted({ a: { x: "1" }, b: { x: "1" } }, { tools }).test();
+    expect(notes).toEqual([
+      expect.stringMatching(/^b lacks .*`toolNames: \{ read_multiple_files: read_multiple_text_files \}`/),
+    ]);
+  });
+});
+
+test("a run that compared nothing has no parity figure", async () => {
+  const apart = scripted({ a: { x: "1" }, b: { x: "1" } }, { tools: { b: [{ name: "other" }] } });
+  const figures = ({ implementations }) => implementations.map(({ parityPercent }) => parityPercent);
+  expect(figures(await apart.test())).toEqual([undefined, undefined]);
+  expect(figures(await apart.test({ implementations: ["a"] }))).toEqual([undefined]);
+});
