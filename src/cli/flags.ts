@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { basename, delimiter, dirname, relative, sep } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ProjectOptions } from "../commands/common/options.ts";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
 
@@ -11,6 +12,7 @@ export interface SharedFlags
   config?: string;
   server?: string[];
   outputDir: string;
+  format?: "text" | "json";
   limit?: Partial<Limits>;
 }
 
@@ -66,6 +68,11 @@ export function registryFlags(command: Command): Command {
 export function outputFlags(command: Command): Command {
   return command
     .option("--output-dir <dir>", "where the reports go", "test-results")
+    .addOption(
+      new Option("--format <kind>", "print the report as text, or the findings as JSON")
+        .choices(["text", "json"])
+        .conflicts("watch"),
+    )
     .option("-v, --verbose", "show whole answers and stderr")
     .option("--limit <name=n>", "change a limit; repeatable", limit);
 }
@@ -87,9 +94,21 @@ export function sharedFlags(command: Command): Command {
 export function optionsOf<T extends SharedFlags>({
   server,
   limit: limits,
+  format: _,
   ...flags
-}: T): Omit<T, "server" | "limit"> & ProjectOptions {
+}: T): Omit<T, "server" | "limit" | "format"> & ProjectOptions {
+  return { ...flags, servers: server, limits, program: programWords() };
+}
+
+/** What starts this program again, from the same folder. */
+function programWords(): string[] {
   // Under npm, the command may be only in the project's own node_modules.
-  const program = process.env.npm_command ? ["npx", "mcp-rigor"] : ["mcp-rigor"];
-  return { ...flags, servers: server, limits, program };
+  if (process.env.npm_command) return ["npx", "mcp-rigor"];
+  const script = process.argv[1] ?? "";
+  const [name, folder] = [basename(script), dirname(script)];
+  if (name === "mcp-rigor" && process.env.PATH?.split(delimiter).includes(folder)) return [name];
+  const fromHere = relative("", script);
+  const path = fromHere.startsWith("..") ? script : `.${sep}${fromHere}`;
+  // The script starts with a line that names Node, which only Windows does not read.
+  return process.platform === "win32" ? ["node", path] : [path];
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Reporter } from "../model/event.ts";
 import type { RunResult } from "../model/result.ts";
+import { findingsJson } from "../report/findings-json.ts";
 import { renderAnnotations } from "../report/github.ts";
 import { createProgress } from "../report/terminal/progress.ts";
 import { renderResult } from "../report/terminal/result.ts";
@@ -16,7 +17,7 @@ export interface Hooks {
   reporters: Reporter[];
 }
 
-type Flags = Pick<SharedFlags, "outputDir" | "verbose">;
+type Flags = Pick<SharedFlags, "outputDir" | "verbose" | "format">;
 
 /** Runs a command with progress on stderr and its report on stdout, and sets the exit code. */
 export async function present(
@@ -36,11 +37,12 @@ export async function present(
   }
 }
 
-function printer({ outputDir, verbose }: Flags): Reporter {
+function printer({ outputDir, verbose, format }: Flags): Reporter {
   const { stdout, env } = process;
   return {
     onEvent(event) {
       if (event.type !== "run-finished") return;
+      if (format === "json") return void stdout.write(findingsJson(event.result));
       const page = join(outputDir, "report.html");
       if (env.GITHUB_ACTIONS === "true") stdout.write(renderAnnotations(event.result, env.GITHUB_WORKSPACE));
       stdout.write(`\n${renderResult(event.result, { ...stdoutLook(), verbose })}`);

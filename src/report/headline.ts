@@ -62,7 +62,7 @@ function checkTally(checks: CheckResult[]): string {
 /** From this share of inconclusive checks on, a pass says too little about a server. */
 const MANY_INCONCLUSIVE = 0.2;
 
-function incomplete(checks: CheckResult[]): string[] {
+export function incomplete(checks: CheckResult[]): string[] {
   const applicable = checks.filter(({ status }) => status === "pass" || status === "fail" || status === "inconclusive");
   const servers = splitOf(applicable, ({ implementation }) => implementation).flatMap((own) => {
     const open = own.filter(({ status }) => status === "inconclusive").length;

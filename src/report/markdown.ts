@@ -2,7 +2,7 @@ import { clip } from "../base/text/clip.ts";
 import { plural } from "../base/text/words.ts";
 import type { RunResult } from "../model/result.ts";
 import { BRIEF, type Finding, type Section } from "./findings/finding.ts";
-import { sectionsOf } from "./findings/sections.ts";
+import { failsRun, sectionsOf } from "./findings/sections.ts";
 import { type Grid, gridsOf, legendOf, markText } from "./grids.ts";
 import { headline, STATUS_WORDS } from "./headline.ts";
 import { plainText } from "./lines.ts";
@@ -14,23 +14,29 @@ const MOST_GRID_BYTES = 12_000;
 const MOST_PROBLEMS = 10;
 const LONGEST_BLOCK = 3000;
 
-/** `summary.md`, for a job summary or a pull request comment. */
+/** `summary.md`, for a job summary or a pull request comment. It leads with what fails the run. */
 export function summaryMarkdown(result: RunResult): string {
   const problems = result.problems.slice(0, MOST_PROBLEMS).map((problem) => `- ${sentence(clip(problem, 200))}\n`);
-  const top = [
-    `## ${result.exitCode === 0 ? "✅" : "❌"} mcp-rigor ${result.command}: ${STATUS_WORDS[result.status].toLowerCase()}\n`,
+  const title = `## ${result.exitCode === 0 ? "✅" : "❌"} mcp-rigor ${result.command}: ${STATUS_WORDS[result.status].toLowerCase()}\n`;
+  const sections = sectionsOf(result, BRIEF);
+  const leading = sections.filter(failsRun).length;
+  const counts = [
+    leading > 0 && "### In all\n",
     `${headline(result)}\n`,
     problems.join(""),
     ...gridsOf(result, BRIEF).map(table),
-  ];
-  let text = top.filter(Boolean).join("\n");
-  const sections = sectionsOf(result, BRIEF);
-  for (const [index, section] of sections.entries()) {
+  ]
+    .flatMap((part) => (part ? `\n${part}` : []))
+    .join("");
+
+  let free = MOST_BYTES - Buffer.byteLength(title + counts);
+  const texts = sections.map((section, index) => {
     // A long section leaves room for those after it.
-    const free = MOST_BYTES - Buffer.byteLength(text);
-    text += sectionText(section, index === sections.length - 1 ? free : free / 2);
-  }
-  return text;
+    const text = sectionText(section, index === sections.length - 1 ? free : free / 2);
+    free -= Buffer.byteLength(text);
+    return text;
+  });
+  return [title, ...texts.toSpliced(leading, 0, counts)].join("");
 }
 
 function sectionText({ title, findings, more }: Section, mostBytes: number): string {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { project, ROOT } from "../support/cli.ts";
+import { CLI, project, ROOT } from "../support/cli.ts";
 import { caseOf, scripted } from "../support/scripted.ts";
 
 const pair = (more = {}) => scripted({ a: { x: "1", y: "1" }, b: { x: "1", y: "1" } }, more);
@@ -78,10 +79,13 @@ test("--server needs no registry", async () => {
 
 test("the rerun command of a report runs that case alone", async () => {
   const folder = scripted({ a: { "it's $x": "1", y: "1" }, b: { "it's $x": "2", y: "2" } });
-  const { results } = await folder.run(["test", "--timeout", "5s"]);
-  const again = await folder.run([...results.rerun.slice(1), "--case", results.cases[0].id]);
-  expect(again).toMatchObject({ exitCode: 1, results: { summary: { cases: 1 } } });
-  expect(again.stdout).toContain(`mcp-rigor test --timeout 5000 --case 'say/it'\\''s $x'`);
+  const { stdout } = await folder.run(["test", "--timeout", "5s"]);
+  const line = /rerun +(.*)/.exec(stdout)[1];
+  expect(line).toBe(`${CLI} test --timeout 5000 --case 'say/it'\\''s $x'`);
+  const again = await execa("sh", ["-c", line], { cwd: folder.dir, reject: false });
+  expect([again.exitCode, folder.json("test-results/results.json").summary.cases]).toEqual([1, 1]);
+  const underNpm = await folder.run(["test"], { npm_command: "exec" });
+  expect(underNpm.results.rerun).toEqual(["npx", "mcp-rigor", "test"]);
 });
 
 test("a run in which everything is skipped is red", async () => {

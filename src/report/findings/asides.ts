@@ -1,7 +1,7 @@
 import { plural } from "../../base/text/words.ts";
 import type { RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
-import { prose, some, verbatim } from "../lines.ts";
+import { type Line, prose, some, verbatim } from "../lines.ts";
 import { caseLabel, rerunLines, ruleLines } from "./evidence.ts";
 import { cellsWhere } from "./failures.ts";
 import { distinct, type Finding, type Room, type Section, sectionOf } from "./finding.ts";
@@ -14,17 +14,18 @@ export function noiseSection(result: RunResult, room: Room): Section {
     placed.caseResult.parity === "diverge" ? [] : (placed.cell.noise ?? []).map((noise) => ({ ...placed, noise })),
   );
   const groups = splitOf(noisy, ({ noise }) => JSON.stringify(noise.rule ?? noise.path));
-  return sectionOf("Noise", groups, room(10), (group) => {
+  return sectionOf("Noise", groups, room(10, "findings"), (group) => {
     const { caseResult, noise } = group[0];
     const ids = distinct(group.map(({ implementation }) => implementation));
     const cases = distinct(group.map((placed) => placed.caseResult.id));
     return {
       title: `${noise.path} changes between repeats on ${some(ids, room(5))}: ${plural(cases.length, "case")}`,
-      level: "warning",
+      level: result.strict ? "error" : "warning",
       place: caseResult.source,
+      facts: { kind: "noise", implementations: ids, cases, example: caseResult, path: noise.path, rule: noise.rule },
       lines: [
         ...prose("case", caseLabel(caseResult)),
-        ...noise.values.slice(0, room(3)).flatMap((value, index) => verbatim(index === 0 ? "values" : "", value)),
+        ...valueLines(noise.values, room),
         ...ruleLines(noise.rule),
         ...rerunLines(result, caseResult),
       ],
@@ -32,10 +33,31 @@ export function noiseSection(result: RunResult, room: Room): Section {
   });
 }
 
+/** What `explore` set aside, since a server does not give it the same way twice. */
+export function exploredNoiseSection({ exploration, strict }: RunResult, room: Room): Section {
+  const groups = splitOf(exploration?.noise ?? [], ({ rule, path }) => JSON.stringify([path, rule]));
+  return sectionOf("Noise, set aside", groups, room(10, "findings"), (group) => {
+    const { path, values, rule } = group[0];
+    const implementations = distinct(group.flatMap((noise) => noise.implementations));
+    const subjects = distinct(group.flatMap(({ name }) => name ?? []));
+    const where = subjects.length > 0 ? `, in ${some(subjects, room(3))}` : "";
+    return {
+      title: `${path} changes from run to run on ${some(implementations, room(5))}${where}`,
+      level: strict ? "error" : "warning",
+      lines: [...valueLines(values, room), ...ruleLines(rule)],
+      facts: { kind: "noise", implementations, subjects, path, rule },
+    };
+  });
+}
+
+function valueLines(values: string[], room: Room): Line[] {
+  return values.slice(0, room(3)).flatMap((value, index) => verbatim(index === 0 ? "values" : "", value));
+}
+
 export function flakySection(result: RunResult, room: Room): Section {
   const flaky = cellsWhere(result, (cell) => cell.flaky && !cell.noise?.length);
   const groups = splitOf(flaky, ({ caseResult }) => caseResult.id);
-  return sectionOf("Flaky", groups, room(10), (group) => {
+  return sectionOf("Flaky", groups, room(10, "findings"), (group) => {
     const ids = group.map(({ implementation }) => implementation);
     const { caseResult } = group[0];
     return { ...note(`${caseResult.id} on ${some(ids, room(5))}`), level: "warning", place: caseResult.source };
@@ -46,7 +68,7 @@ export function maskedSection(result: RunResult, room: Room): Section {
   const counts = new Map<string, number>();
   for (const { masked = [] } of result.cases) for (const rule of masked) counts.set(rule, (counts.get(rule) ?? 0) + 1);
   const rules = [...counts].sort((a, b) => b[1] - a[1]);
-  return sectionOf("Masked", rules, room(8), ([rule, count]) => note(`${rule}: ${plural(count, "case")}`));
+  return sectionOf("Masked", rules, room(8, "findings"), ([rule, count]) => note(`${rule}: ${plural(count, "case")}`));
 }
 
 export function unexploredSection(result: RunResult, room: Room): Section {
@@ -58,12 +80,27 @@ export function unexploredSection(result: RunResult, room: Room): Section {
   const partial = tools.flatMap(({ name, ungenerated = [] }) =>
     ungenerated.length > 0 ? `${name}: no input could be made for ${some(ungenerated, room(5))}` : [],
   );
-  return sectionOf("Left out", [...leftOut, ...partial], room(20), note);
+  return sectionOf("Left out", [...leftOut, ...partial], room(20, "findings"), note);
+}
+
+/** Agreement says little about a tool that refused every input. */
+export function unreachedSection({ exploration }: RunResult, room: Room): Section {
+  const tools = exploration?.tools.filter(({ advice }) => advice?.length) ?? [];
+  const groups = splitOf(tools, ({ advice }) => JSON.stringify(advice));
+  return sectionOf("Never succeeded", groups, room(10, "findings"), (group) => ({
+    ...note(
+      `${some(
+        group.map(({ name }) => name),
+        room(5),
+      )}: ${group[0].advice?.join(" ")}`,
+    ),
+    level: "warning",
+  }));
 }
 
 export function noteSection(result: RunResult, room: Room): Section {
   const uncovered = result.tools.filter(({ cases }) => cases === 0).map(({ name }) => name);
   const listsTools = result.cases.length > 0 && !result.exploration && uncovered.length > 0;
   const notes = listsTools ? [`No spec covers ${some(uncovered, room(20))}.`, ...result.notes] : result.notes;
-  return sectionOf("Notes", notes, room(20), note);
+  return sectionOf("Notes", notes, room(20, "findings"), note);
 }

@@ -29,7 +29,11 @@ export function knownSection(result: RunResult, room: Room): Section {
       return `${group[0].implementation} fails ${plural(ids.length, "check")}: ${some(ids, room(3))}`;
     }),
   ];
-  return sectionOf("Known, in the baseline", titles, room(5), (title) => ({ title, level: "note", lines: [] }));
+  return sectionOf("Known, in the baseline", titles, room(5, "findings"), (title) => ({
+    title,
+    level: "note",
+    lines: [],
+  }));
 }
 
 export function staleEntries(result: RunResult): BaselineEntry[] {
@@ -51,10 +55,11 @@ export function entryLines(result: RunResult, { source, value, reason }: Baselin
 }
 
 export function staleSection(result: RunResult, room: Room): Section {
-  return sectionOf("Stale baseline entries", staleEntries(result), room(10), (entry) => ({
+  return sectionOf("Stale baseline entries", staleEntries(result), room(10, "findings"), (entry) => ({
     title: `${entryTitle(entry)} no longer applies`,
     level: "error",
     place: entry.source,
     lines: entryLines(result, entry),
+    facts: { kind: "stale", implementations: [entry.implementation], path: entry.path },
   }));
 }

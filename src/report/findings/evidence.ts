@@ -12,12 +12,18 @@ import type { Room } from "./finding.ts";
 const WIDEST_NAMES = 32;
 
 /** What was sent, up to the step in question (from 1). */
-export function inputLines({ steps }: CaseResult, step: number | undefined, room: Room): Line[] {
+export function inputLines({ steps, files = {} }: CaseResult, step: number | undefined, room: Room): Line[] {
   const sent = steps.slice(0, step).map((summary, index) => {
     const label = steps.length === 1 ? "input" : `step ${index + 1}`;
     return verbatim(label, clip(requestText(summary), room(300)));
   });
-  return sent.slice(-room(3)).flat();
+  const shown = sent.slice(-room(4));
+  const earlier = sent.length > shown.length ? `(${plural(sent.length - shown.length, "earlier step")})` : undefined;
+  return [
+    ...verbatim("files", Object.keys(files).length > 0 ? clip(stringifyJson(files), room(200)) : undefined),
+    ...verbatim("", earlier, "dim"),
+    ...shown.flat(),
+  ];
 }
 
 function requestText({ method, params }: StepSummary): string {
@@ -27,10 +33,11 @@ function requestText({ method, params }: StepSummary): string {
 }
 
 /** Who answered what, and where. */
-export function differenceLines(difference: Difference, manySteps: boolean, room: Room): Line[] {
+export function differenceLines(difference: Difference, manySteps: boolean, room: Room, line?: number): Line[] {
   const { step, path, hint, diff } = difference;
+  const place = line === undefined ? path : `line ${line} of ${path}`;
   return [
-    ...verbatim("at", manySteps && step !== undefined ? `${path} of step ${step}` : path),
+    ...verbatim("at", manySteps && step !== undefined ? `${place} of step ${step}` : place),
     ...sideLines(difference, room),
     ...prose("hint", hint, "warn"),
     ...diffLines(diff, room(16)),
@@ -73,15 +80,19 @@ export function failureMessage(cell: CellResult): string {
   return cell.message ?? mismatchesOf(cell)[0]?.message ?? cell.reason ?? cell.status;
 }
 
+/** From 1. */
+export function failedStepOf(cell: CellResult): number | undefined {
+  return cell.steps.findIndex(({ status }) => status === "failed" || status === "error") + 1 || undefined;
+}
+
 /** Why a cell did not pass: the input, then each expectation that did not hold. */
 export function failureLines(caseResult: CaseResult, cell: CellResult, room: Room): Line[] {
-  const failedStep = cell.steps.findIndex(({ status }) => status === "failed" || status === "error") + 1;
   const mismatches = mismatchesOf(cell);
   const shown = mismatches.slice(0, room(3));
   const left = mismatches.length - shown.length;
   const place = shown.some(({ source }) => source) ? undefined : caseResult.source;
   return [
-    ...inputLines(caseResult, failedStep || undefined, room),
+    ...inputLines(caseResult, failedStepOf(cell), room),
     ...prose("why", cell.message && clip(cell.message, room(1000))),
     ...shown.flatMap((mismatch) => mismatchLines(mismatch, room)),
     ...prose("", left > 0 ? `and ${plural(left, "more mismatch", "more mismatches")}` : undefined, "dim"),

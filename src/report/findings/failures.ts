@@ -1,14 +1,19 @@
 import type { CaseResult, CellResult, RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
 import { type Line, prose, some, tailLines, verbatim } from "../lines.ts";
-import { failureLines, mismatchesOf, rerunLines } from "./evidence.ts";
-import { distinct, type Finding, type Room, type Section, sectionOf } from "./finding.ts";
+import { failedStepOf, failureLines, failureMessage, mismatchesOf, rerunLines } from "./evidence.ts";
+import { COMPLETE, distinct, type Finding, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
 
 export interface PlacedCell {
   caseResult: CaseResult;
   implementation: string;
   cell: CellResult;
 }
+
+/** Cells that did not pass, and are told of together. */
+type Failure = [PlacedCell, ...PlacedCell[]];
+
+const MOST_APART = 10;
 
 export function* cellsWhere(result: RunResult, wanted: (cell: CellResult) => unknown): Generator<PlacedCell> {
   for (const caseResult of result.cases) {
@@ -29,8 +34,21 @@ export function failureSection(result: RunResult, room: Room): Section {
     ({ implementation, cell }) =>
       !(diagnosed.has(implementation) && (cell.reason === "not-started" || cell.reason === "given-up")),
   );
-  const groups = mostVariedFirst(splitOf(failures, sameFailure), room(10));
-  return sectionOf("Failures", groups, room(10), (group) => describe(result, group, room));
+  // A server that falls over comes before one that answers wrongly.
+  failures.sort((a, b) => Number(b.cell.status === "error") - Number(a.cell.status === "error"));
+  const distinctOnes = splitOf(failures, sameFailure);
+  const groups =
+    distinctOnes.length <= MOST_APART || room === WHOLE
+      ? distinctOnes
+      : room === COMPLETE
+        ? splitOf(distinctOnes, kindOf).map((kind) => kind.flat() as Failure)
+        : mostVariedFirst(distinctOnes);
+  return sectionOf("Failures", groups, room(MOST_APART, "findings"), (group) => describe(result, group, room));
+}
+
+export function hasNewError(result: RunResult): boolean {
+  const [first] = result.summary.errors > 0 ? cellsWhere(result, (cell) => cell.status === "error" && !cell.known) : [];
+  return first !== undefined;
 }
 
 // A fault with no mismatch, such as a missing tool or a timeout, reads the same in every case of its tool.
@@ -40,19 +58,21 @@ function sameFailure({ caseResult, cell }: PlacedCell): string {
   return JSON.stringify([scope, cell.reason, cell.message, mismatches]);
 }
 
+function kindOf(group: Failure): string {
+  const { caseResult, cell } = group[0];
+  const ids = distinct(group.map(({ implementation }) => implementation));
+  return JSON.stringify([caseResult.tool ?? caseResult.suite, ids, cell.reason, mismatchesOf(cell)[0]?.subject]);
+}
+
 /** Where not all fit, fifty failures of one tool must not push out the only crash of another. */
-function mostVariedFirst<T extends [PlacedCell, ...PlacedCell[]]>(groups: T[], most: number): T[] {
-  if (groups.length <= most) return groups;
-  const kinds = splitOf(groups, ([{ caseResult, implementation, cell }]) =>
-    JSON.stringify([caseResult.tool ?? caseResult.suite, implementation, cell.reason]),
-  );
-  return kinds
+function mostVariedFirst(groups: Failure[]): Failure[] {
+  return splitOf(groups, kindOf)
     .flatMap((kind) => kind.map((group, rank) => ({ group, rank })))
     .sort((a, b) => a.rank - b.rank)
     .map(({ group }) => group);
 }
 
-function describe(result: RunResult, group: [PlacedCell, ...PlacedCell[]], room: Room): Finding {
+function describe(result: RunResult, group: Failure, room: Room): Finding {
   const { caseResult, cell } = group[0];
   const here = group.filter((failure) => failure.caseResult === caseResult);
   const ids = here.map(({ implementation }) => implementation);
@@ -63,10 +83,11 @@ function describe(result: RunResult, group: [PlacedCell, ...PlacedCell[]], room:
       return cells[0].caseResult.id + (theirs.join() === ids.join() ? "" : ` on ${some(theirs, room(5))}`);
     });
   const reason = cell.reason && cell.reason !== "expectation" ? ` (${cell.reason})` : "";
+  const [mismatch] = mismatchesOf(cell);
   return {
     title: `${caseResult.id} on ${some(ids, room(5))}${reason}`,
     level: "error",
-    place: mismatchesOf(cell)[0]?.source ?? caseResult.source,
+    place: mismatch?.source ?? caseResult.source,
     lines: [
       ...failureLines(caseResult, cell, room),
       ...stderrLines(here, room),
@@ -76,6 +97,17 @@ function describe(result: RunResult, group: [PlacedCell, ...PlacedCell[]], room:
       ...rerunLines(result, caseResult),
       ...prose("also", some(others, room(3)), "dim"),
     ],
+    facts: {
+      kind: "failure",
+      implementations: distinct(group.map(({ implementation }) => implementation)),
+      cases: distinct(group.map((failure) => failure.caseResult.id)),
+      example: caseResult,
+      step: failedStepOf(cell),
+      path: mismatch?.subject,
+      sides: mismatch?.actual === undefined ? undefined : [{ implementations: ids, value: mismatch.actual }],
+      expected: mismatch?.expected,
+      why: failureMessage(cell),
+    },
   };
 }
 

@@ -1,12 +1,33 @@
 import type { SourcePlace } from "../../model/diagnostic.ts";
+import type { CaseResult, Side } from "../../model/result.ts";
+import type { CompareRules } from "../../model/rules.ts";
 import type { Line } from "../lines.ts";
 
-/** One thing to tell the reader, in words that the terminal, Markdown and annotations share. */
+/** One thing to tell the reader. Every report is drawn from these, so that they all say the same. */
 export interface Finding {
   title: string;
   level: "error" | "warning" | "note";
   place?: SourcePlace;
   lines: Line[];
+  facts?: Facts;
+}
+
+/** What a finding's lines say, as values: for scripts, and for the dashboard's links. */
+export interface Facts {
+  kind: "cause" | "failure" | "surface" | "check" | "implementation" | "warning" | "noise" | "stale";
+  implementations?: string[];
+  /** The tools, listed items or checks that it concerns. */
+  subjects?: string[];
+  cases?: string[];
+  example?: CaseResult;
+  /** Of the example, from 1. */
+  step?: number;
+  path?: string;
+  line?: number;
+  sides?: Side[];
+  expected?: string;
+  why?: string;
+  rule?: CompareRules;
 }
 
 export interface Section {
@@ -17,8 +38,10 @@ export interface Section {
 }
 
 /** How much to show: it gives the bound to use in place of the usual one. */
-export type Room = (usual: number) => number;
+export type Room = (usual: number, of?: "findings") => number;
 export const BRIEF: Room = (usual) => usual;
+/** Every finding, each told briefly. */
+export const COMPLETE: Room = (usual, of) => (of === "findings" ? Number.POSITIVE_INFINITY : usual);
 export const WHOLE: Room = () => Number.POSITIVE_INFINITY;
 
 /** Describes only the items that are shown, since a run may have 100,000. */

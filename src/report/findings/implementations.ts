@@ -2,7 +2,7 @@ import { clip } from "../../base/text/clip.ts";
 import type { ImplementationResult, RunResult } from "../../model/result.ts";
 import type { Diagnosis, Warning } from "../../model/session.ts";
 import { splitOf } from "../../model/sides.ts";
-import { type Line, prose, some, tailLines, verbatim } from "../lines.ts";
+import { type Line, plainText, prose, some, tailLines, verbatim } from "../lines.ts";
 import { type Room, type Section, sectionOf } from "./finding.ts";
 
 const TROUBLE: Record<Diagnosis["stage"], string> = {
@@ -39,6 +39,11 @@ export function implementationSection(result: RunResult, room: Room): Section {
     title: `${group.map(({ id }) => id).join(", ")}: ${troubleOf(group[0])}`,
     level: group[0].status === "skipped" ? "warning" : "error",
     lines: diagnosisLines(group[0].diagnosis, room),
+    facts: {
+      kind: "implementation",
+      implementations: group.map(({ id }) => id),
+      why: plainText(diagnosisLines(group[0].diagnosis, () => 10)),
+    },
   }));
 }
 
@@ -55,12 +60,13 @@ export function warningSection(result: RunResult, room: Room): Section {
     warnings.map((warning) => ({ id, text: warningText({ ...warning, message: clip(warning.message, room(500)) }) })),
   );
   const groups = splitOf(all, ({ text }) => text);
-  return sectionOf("Warnings", groups, room(20), (group) => {
+  return sectionOf("Warnings", groups, room(20, "findings"), (group) => {
     const ids = group.map(({ id }) => id);
     return {
       title: `${some(ids, room(5))}: ${group[0].text}`,
       level: warningsFail(result) ? "error" : "warning",
       lines: [],
+      facts: { kind: "warning", implementations: ids },
     };
   });
 }

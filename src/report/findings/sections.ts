@@ -1,32 +1,46 @@
 import type { RunResult } from "../../model/result.ts";
-import { flakySection, maskedSection, noiseSection, noteSection, unexploredSection } from "./asides.ts";
+import {
+  exploredNoiseSection,
+  flakySection,
+  maskedSection,
+  noiseSection,
+  noteSection,
+  unexploredSection,
+  unreachedSection,
+} from "./asides.ts";
 import { knownSection, staleSection } from "./baseline.ts";
 import { causeSection } from "./causes.ts";
 import { checkSection, inconclusiveSection } from "./checks.ts";
-import { failureSection } from "./failures.ts";
+import { failureSection, hasNewError } from "./failures.ts";
 import type { Room, Section } from "./finding.ts";
 import { implementationSection, warningSection } from "./implementations.ts";
 import { breakingSection, minorSection } from "./surface.ts";
 
-const SECTIONS = [
-  implementationSection,
-  warningSection,
-  causeSection,
-  failureSection,
-  checkSection,
-  inconclusiveSection,
-  noiseSection,
-  flakySection,
-  breakingSection,
-  minorSection,
-  knownSection,
-  staleSection,
-  maskedSection,
-  unexploredSection,
-  noteSection,
-];
-
-/** Everything that stands under the tables, in reading order. */
+/** Everything that a report says besides its tables and counts. What fails the run comes first, the worst on top. */
 export function sectionsOf(result: RunResult, room: Room): Section[] {
-  return SECTIONS.map((section) => section(result, room)).filter(({ findings }) => findings.length > 0);
+  const sections = [
+    implementationSection,
+    ...(hasNewError(result) ? [failureSection, causeSection] : [causeSection, failureSection]),
+    checkSection,
+    breakingSection,
+    warningSection,
+    inconclusiveSection,
+    noiseSection,
+    exploredNoiseSection,
+    flakySection,
+    minorSection,
+    knownSection,
+    staleSection,
+    maskedSection,
+    unreachedSection,
+    unexploredSection,
+    noteSection,
+  ]
+    .map((section) => section(result, room))
+    .filter(({ findings }) => findings.length > 0);
+  return [...sections.filter(failsRun), ...sections.filter((section) => !failsRun(section))];
+}
+
+export function failsRun({ findings }: Section): boolean {
+  return findings.some(({ level }) => level === "error");
 }

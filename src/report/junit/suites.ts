@@ -88,6 +88,10 @@ function* implementationCases(result: RunResult, implementation: ImplementationR
 }
 
 function* parityCases(result: RunResult): Generator<TestCase> {
+  const rules = new Map<string, Line[]>();
+  for (const { cases, rule } of result.causes) {
+    for (const id of rule ? cases : []) rules.set(id, [...(rules.get(id) ?? []), ...ruleLines(rule)]);
+  }
   for (const caseResult of result.cases) {
     const { id, parity, known, steps } = caseResult;
     if (parity === "not-compared") continue;
@@ -104,8 +108,8 @@ function* parityCases(result: RunResult): Generator<TestCase> {
         .flatMap((difference) => [
           ...prose("why", difference.message),
           ...differenceLines(difference, steps.length > 1, BRIEF),
-          ...ruleLines(difference.rule),
         ]),
+      ...(rules.get(id) ?? []),
       ...rerunLines(result, caseResult),
     ];
     const message = differences[0]?.message ?? "The answers differ";

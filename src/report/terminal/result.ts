@@ -2,7 +2,7 @@ import type { Redacted } from "../../model/redacted.ts";
 import type { RunResult } from "../../model/result.ts";
 import { caseSection } from "../findings/cases.ts";
 import { BRIEF, type Finding, type Section, WHOLE } from "../findings/finding.ts";
-import { sectionsOf } from "../findings/sections.ts";
+import { failsRun, sectionsOf } from "../findings/sections.ts";
 import { gridsOf } from "../grids.ts";
 import { headline, STATUS_WORDS } from "../headline.ts";
 import type { Tone } from "../lines.ts";
@@ -22,14 +22,21 @@ const BULLETS: Record<Finding["level"], [string, Tone]> = {
   note: ["·", "dim"],
 };
 
+const LONGEST_LEADING_TABLE = 10;
+
 /** The whole report of a run, ending with a newline. */
 export function renderResult(result: Redacted<RunResult>, options: TerminalOptions): string {
   const look = lookOf(options);
   const room = options.verbose ? WHOLE : BRIEF;
+  const tables = gridsOf(result, room).map((grid) => drawGrid(grid, look));
+  const sections = sectionsOf(result, room);
+  // A long table would push the worst findings off the first screen.
+  const leading = tables.flat().length > LONGEST_LEADING_TABLE ? sections.filter(failsRun) : [];
   const blocks = [
     options.verbose && result.cases.length > 0 ? drawSection(caseSection(result), look) : [],
-    ...gridsOf(result, room).map((grid) => drawGrid(grid, look)),
-    ...sectionsOf(result, room).map((section) => drawSection(section, look)),
+    ...leading.map((section) => drawSection(section, look)),
+    ...tables,
+    ...sections.slice(leading.length).map((section) => drawSection(section, look)),
     drawVerdict(result, look),
   ];
   return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
