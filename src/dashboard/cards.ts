@@ -1,14 +1,24 @@
 import type { ImplementationResult } from "../model/result.ts";
+import { splitOf } from "../model/sides.ts";
 import { Mark } from "../report/dashboard/data.ts";
-import { checkMark, differenceMark } from "../report/dashboard/marks.ts";
+import { differenceMark } from "../report/dashboard/marks.ts";
 import { type Child, h, svg } from "./dom.ts";
+import { COUNTED_MARKS } from "./filter.ts";
 import { count, joined } from "./format.ts";
-import { chip, DIFFERS, ERROR, KNOWN, type Look, MARKS, SKIPPED, WARNING } from "./looks.ts";
+import { checkLook, chip, DIFFERS, ERROR, KNOWN, type Look, MARKS, SKIPPED, WARNING } from "./looks.ts";
 import { cases, markAt, overview, run } from "./store.ts";
 import { NO_FILTER } from "./view.ts";
 import { link } from "./widgets.ts";
 
 type LookCounts = [Look, number][];
+
+const OK: Look = { ...MARKS[Mark.passed], word: "ok" };
+const REFUSED: Look = { ...SKIPPED, word: "refused" };
+
+/** What was skipped or does not apply is no part of the whole. */
+function isCounted(look: Look): boolean {
+  return look.tone !== "quiet" || look === REFUSED;
+}
 
 export function cards(): HTMLElement {
   const className = run.implementations.length > 8 ? "cards many" : "cards";
@@ -28,7 +38,7 @@ function card(implementation: ImplementationResult, column: number): HTMLElement
   const [unit, tally] = tallyOf(id, column);
   const parts = tally.filter(([, size]) => size > 0);
   const started = status === "ran" || status === "recorded";
-  const total = parts.reduce((sum, [look, size]) => sum + (look === SKIPPED ? 0 : size), 0);
+  const total = parts.reduce((sum, [look, size]) => sum + (isCounted(look) ? size : 0), 0);
   const figure =
     parityPercent !== undefined
       ? [h("b", {}, `${parityPercent}%`), h("small", {}, run.implementations.length > 1 ? "parity" : "passed")]
@@ -45,7 +55,7 @@ function card(implementation: ImplementationResult, column: number): HTMLElement
       status === "error" && toRun(ERROR, `could not ${diagnosis?.stage ?? "run"}`),
       status === "skipped" && toRun(SKIPPED, "skipped"),
       figure && parts.map(([look, size]) => tallyItem(look, size, id)),
-      figure && cases.length > 0 && schemaItem(id),
+      figure && cases.length > 0 && !run.exploration && schemaItem(id),
       warnings.length > 0 && toRun(WARNING, count(warnings.length, "warning")),
     ),
     !started && diagnosis && h("small", { class: "why", title: diagnosis.message }, diagnosis.message),
@@ -54,8 +64,8 @@ function card(implementation: ImplementationResult, column: number): HTMLElement
 
 function tallyItem(look: Look, size: number, id: string): HTMLElement {
   const text = `${look.sign} ${count(size)} ${look.word}`;
-  const opens = cases.length > 0 && look.tone !== "good" && look !== SKIPPED;
-  const change = { ...NO_FILTER, tab: "matrix", against: id };
+  const opens = cases.length > 0 && COUNTED_MARKS.has(look.word);
+  const change = { ...NO_FILTER, tab: "matrix", against: id, mark: look.word };
   return h("span", { class: look.tone }, opens ? link(change, `card ${id} ${look.word}`, text) : text);
 }
 
@@ -78,26 +88,53 @@ function schemaItem(id: string): Child {
 
 /** Counts what this run is about: its cases, else its checks, else its surface. The good ones come first. */
 function tallyOf(id: string, column: number): [unit: string, LookCounts] {
-  const among = (marks: Mark[]): LookCounts => {
-    const size = (...wanted: Mark[]): number => marks.filter((mark) => wanted.includes(mark)).length;
-    return [
-      [{ ...MARKS[Mark.passed], word: "ok" }, size(Mark.passed)],
-      [KNOWN, size(Mark.knownDifference, Mark.knownFailure)],
-      [{ ...DIFFERS, word: "differing" }, size(Mark.differs)],
-      [MARKS[Mark.failed], size(Mark.failed, Mark.error)],
-      [SKIPPED, size(Mark.skipped)],
-    ];
-  };
-  if (cases.length > 0) return ["cases", among(cases.map((entry) => markAt(entry, column)))];
-  if (run.checks.length > 0) {
-    return ["checks pass", among(run.checks.filter((check) => check.implementation === id).map(checkMark))];
-  }
-  return ["listed items agree", among(run.surface.map(({ differences }) => differenceMark(differences, id)))];
+  if (run.exploration) return ["valid inputs accepted", exploredTally(id)];
+  if (cases.length > 0) return ["cases", markTally(cases.map((entry) => markAt(entry, column)))];
+  if (run.checks.length > 0) return ["checks pass", checkTally(id)];
+  return ["listed items agree", markTally(run.surface.map(({ differences }) => differenceMark(differences, id)))];
+}
+
+function markTally(marks: Mark[]): LookCounts {
+  const size = (wanted: Mark[] = []): number => marks.filter((mark) => wanted.includes(mark)).length;
+  return [
+    [OK, size([Mark.passed])],
+    ...[KNOWN, { ...DIFFERS, word: "differing" }, MARKS[Mark.failed]].map((look): LookCounts[number] => [
+      look,
+      size(COUNTED_MARKS.get(look.word)),
+    ]),
+    [SKIPPED, size([Mark.skipped])],
+  ];
+}
+
+function checkTally(id: string): LookCounts {
+  const looks = run.checks.filter((check) => check.implementation === id).map((check) => checkLook(check, run.strict));
+  const others = splitOf(
+    looks.filter(({ tone }) => tone !== "good"),
+    ({ word }) => word,
+  );
+  return [
+    [OK, looks.filter(({ tone }) => tone === "good").length],
+    ...others.map((same): LookCounts[number] => [
+      same[0] === WARNING && same.length > 1 ? { ...WARNING, word: "warnings" } : same[0],
+      same.length,
+    ]),
+  ];
+}
+
+/** An exploration's cases are only its findings, so its figure counts what it sent. */
+function exploredTally(id: string): LookCounts {
+  const tools = run.exploration?.tools.filter(({ accepted }) => Object.hasOwn(accepted, id)) ?? [];
+  const accepted = tools.reduce((sum, tool) => sum + (tool.accepted[id] ?? 0), 0);
+  const sent = tools.reduce((sum, tool) => sum + tool.validInputs, 0);
+  return [
+    [{ ...OK, word: "accepted" }, accepted],
+    [REFUSED, Math.max(0, sent - accepted)],
+  ];
 }
 
 function bar(parts: LookCounts): HTMLElement {
   const pieces = parts
-    .filter(([look]) => look !== SKIPPED)
+    .filter(([look]) => isCounted(look))
     .map(([look, size]) => {
       const piece = h("span", { class: look.tone });
       piece.style.flexGrow = String(size);
@@ -109,8 +146,8 @@ function bar(parts: LookCounts): HTMLElement {
 function trend(column: number): Child {
   const percents = overview.history?.trend.map((point) => point.percents[column] ?? null) ?? [];
   const known = percents.filter((percent) => percent !== null);
-  const [before, now] = percents.slice(-2);
-  if (known.length < 2) return undefined;
+  const [before, now] = known.slice(-2);
+  if (known.length < 2 || percents.at(-1) === null) return undefined;
   const [low, high] = [Math.min(...known), Math.max(...known)];
   const heightOf = (percent: number): number => (high === low ? 10 : 18 - (16 * (percent - low)) / (high - low));
   const points = known.map((percent, index) => `${2 + (52 * index) / (known.length - 1)},${heightOf(percent)}`);

@@ -7,7 +7,8 @@ const search = h("input", {
   "aria-label": "Search",
   "aria-keyshortcuts": "/",
   placeholder: "Search  /",
-  oninput: () => go({ q: search.value, toggled: [] }, "replace"),
+  // Back undoes a search as a whole.
+  oninput: () => go({ q: search.value, toggled: [] }, view.q ? "replace" : "push"),
 });
 
 const choices = h("div", { class: "choices" });

@@ -44,12 +44,3 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 export function svg(tag: string, attributes: Attributes, ...children: Child[]): SVGElement {
   return fill(withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children);
 }
-
-/** Puts the focus on the element with this `data-key`, which outlives a redraw. */
-export function focusKey(key: string | undefined): void {
-  if (key !== undefined) document.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)?.focus();
-}
-
-export function focusedKey(): string | undefined {
-  return document.activeElement?.getAttribute("data-key") ?? undefined;
-}

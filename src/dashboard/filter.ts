@@ -1,12 +1,14 @@
 import type { ToolState } from "../model/result.ts";
-import { Flag, Mark } from "../report/dashboard/data.ts";
-import { type CaseEntry, cases, columns, markAt, overview, run } from "./store.ts";
+import { Flag, Mark, type PackedFinding } from "../report/dashboard/data.ts";
+import { type CaseEntry, cases, columns, findingsOf, markAt, overview, run } from "./store.ts";
 import { view } from "./view.ts";
 
 export const SHOWN = Object.entries(Flag);
 
 export function isFiltered(): boolean {
-  return Boolean(view.show || view.only || view.against || view.category || view.q.trim() || view.cause);
+  return Boolean(
+    view.show || view.only || view.against || view.category || view.q.trim() || view.cause || view.failure,
+  );
 }
 
 /** Whether a text holds every word of the search. */
@@ -18,6 +20,17 @@ export function searcher(): (text: string) => boolean {
 export function chosenCause(): (typeof overview.causes)[number] | undefined {
   return overview.causes[Number(view.cause) - 1];
 }
+
+export function chosenFailure(): PackedFinding | undefined {
+  return findingsOf("failure")[Number(view.failure) - 1];
+}
+
+/** The marks that each count on a card stands for, by the word in its link. */
+export const COUNTED_MARKS = new Map<string, Mark[]>([
+  ["known", [Mark.knownDifference, Mark.knownFailure]],
+  ["differing", [Mark.differs]],
+  ["failed", [Mark.failed, Mark.error]],
+]);
 
 function worstMark(entry: CaseEntry): number {
   return Math.max(...columns.map((_, column) => markAt(entry, column)));
@@ -47,15 +60,16 @@ export function matchingCases(): CaseEntry[] {
   const flag = SHOWN.find(([name]) => name === view.show)?.[1];
   const alone = columns.indexOf(view.only);
   const against = columns.indexOf(view.against);
-  const cause = view.cause ? new Set(chosenCause()?.cases) : undefined;
+  const marks = COUNTED_MARKS.get(view.mark) ?? [...COUNTED_MARKS.values()].flat();
+  const chosen = view.cause || view.failure ? new Set((chosenCause() ?? chosenFailure())?.cases) : undefined;
   const found = searcher();
   return ordered.filter(
     (entry) =>
       (!flag || entry.flags & flag) &&
       (!view.only || entry.alone?.includes(alone)) &&
-      (!view.against || markAt(entry, against) > Mark.passed) &&
+      (!view.against || marks.includes(markAt(entry, against))) &&
       (!view.category || entry.category === view.category) &&
-      (!cause || cause.has(entry.line)) &&
+      (!chosen || chosen.has(entry.line)) &&
       found(entry.id),
   );
 }

@@ -1,10 +1,11 @@
 import { type Child, h } from "./dom.ts";
+import { manageFocus } from "./focus.ts";
 import { type Look, signed } from "./looks.ts";
 import { columns, run } from "./store.ts";
 import { go, view } from "./view.ts";
 
 /** A table with a column for each implementation. It is one stop for Tab, and the arrow keys move inside it. */
-export function grid(label: string, corner: string, body: HTMLElement): HTMLElement {
+export function grid(label: string, corner: string, body: HTMLTableSectionElement): HTMLElement {
   const heads = columns.map((id) =>
     h(
       "th",
@@ -15,44 +16,18 @@ export function grid(label: string, corner: string, body: HTMLElement): HTMLElem
   );
   const table = h(
     "table",
-    { class: "grid", "aria-label": label, onkeydown: move },
+    { class: "grid", "aria-label": label },
     h("thead", {}, h("tr", {}, h("th", { scope: "col" }, corner), heads)),
     body,
   );
   table.style.setProperty("--columns", String(columns.length));
-  const makeStop = (stop: Element | null): void => {
-    for (const each of table.querySelectorAll<HTMLElement>(CONTROLS)) each.tabIndex = each === stop ? 0 : -1;
-  };
-  makeStop(table.querySelector(CONTROLS));
-  table.addEventListener("focusin", (event) => makeStop(event.target as Element));
+  table.style.setProperty("--longest-name", String(Math.min(14, Math.max(...columns.flatMap(wordLengthsOf)))));
+  manageFocus(body);
   return h("div", { class: columns.length > 8 ? "scroll wide" : "scroll" }, table);
 }
 
-const CONTROLS = "button, a";
-
-function move(event: Event): void {
-  const { key, altKey, target } = event as KeyboardEvent;
-  const cell = (target as Element).closest<HTMLTableCellElement>("td, th");
-  const row = cell?.closest("tr");
-  if (!cell || !row || altKey) return;
-  const cells = [...row.cells];
-  const rows = [...(row.parentElement as HTMLTableSectionElement).rows];
-  const inColumn = (each: HTMLTableRowElement): Element | undefined => each.cells[cell.cellIndex] ?? each.cells[0];
-  const ways: Record<string, () => (Element | undefined)[]> = {
-    ArrowRight: () => cells.slice(cell.cellIndex + 1),
-    ArrowLeft: () => cells.slice(0, cell.cellIndex).reverse(),
-    ArrowDown: () => rows.slice(row.sectionRowIndex + 1).map(inColumn),
-    ArrowUp: () => rows.slice(0, row.sectionRowIndex).reverse().map(inColumn),
-    Home: () => cells,
-    End: () => cells.toReversed(),
-  };
-  const way = ways[key]?.();
-  if (!way) return;
-  event.preventDefault();
-  way
-    .map((each) => each?.querySelector<HTMLElement>(CONTROLS))
-    .find(Boolean)
-    ?.focus();
+function wordLengthsOf(id: string): number[] {
+  return [...id.split(/[-@]/), ...(id === run.reference ? ["reference"] : [])].map(({ length }) => length);
 }
 
 export interface GridCell {
@@ -62,13 +37,15 @@ export interface GridCell {
   label: string;
   key?: string;
   open?: () => void;
+  /** For a cell that opens a row below its own. */
+  expanded?: boolean;
 }
 
-export function gridCell({ look, text, label, key, open }: GridCell): HTMLElement {
+export function gridCell({ look, text, label, key, open, expanded }: GridCell): HTMLElement {
   const common = { class: `cell ${look.tone}`, title: label, "aria-label": label };
   const content = signed(look, text);
   if (!open) return h("td", {}, h("span", { ...common, role: "img" }, content));
-  return h("td", {}, h("button", { ...common, "data-key": key, onclick: open }, content));
+  return h("td", {}, h("button", { ...common, "data-key": key, "aria-expanded": expanded, onclick: open }, content));
 }
 
 export function wideRow(...children: Child[]): HTMLElement {

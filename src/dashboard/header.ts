@@ -1,3 +1,4 @@
+import { incomplete } from "../report/headline.ts";
 import { type Child, h } from "./dom.ts";
 import { count, duration, joined, moment } from "./format.ts";
 import { chip, RUN_STATUSES } from "./looks.ts";
@@ -20,7 +21,9 @@ export function header(): Child {
   const { summary, selection } = run;
   const about = joined([
     count(columns.length, "implementation"),
-    summary.cases > 0 && `${count(summary.cases, "case")}${selection?.filtered ? " (filtered)" : ""}`,
+    run.exploration
+      ? count(inputsTried(), "input")
+      : summary.cases > 0 && `${count(summary.cases, "case")}${selection?.filtered ? " (filtered)" : ""}`,
     selection?.shard && `shard ${selection.shard.index}/${selection.shard.count}`,
     run.strict && "strict",
     duration(run.durationMs),
@@ -37,6 +40,7 @@ export function header(): Child {
       h("small", {}, `${run.runner.name} ${run.runner.version}`),
       h("button", { class: "button", "aria-label": "Switch between light and dark", onclick: switchTheme }, "◐"),
     ),
+    incomplete(run.checks).map((text) => h("p", { class: "problems differs" }, text)),
     run.problems.length > 0 &&
       h(
         "ul",
@@ -44,6 +48,10 @@ export function header(): Child {
         run.problems.map((problem) => h("li", {}, prose(problem))),
       ),
   ];
+}
+
+function inputsTried(): number {
+  return run.exploration?.tools.reduce((sum, tool) => sum + tool.validInputs + tool.invalidInputs, 0) ?? 0;
 }
 
 function switchTheme(): void {

@@ -1,5 +1,5 @@
 import type { CheckResult, RunResult, ToolState } from "../model/result.ts";
-import { Mark } from "../report/dashboard/data.ts";
+import { Mark, type PackedFinding } from "../report/dashboard/data.ts";
 import { type Child, h } from "./dom.ts";
 
 /** Each state has a sign and a word of its own, so that colour only repeats them. */
@@ -36,12 +36,26 @@ export const TOOL_STATES: Record<ToolState, Look> = {
   untested: { ...SKIPPED, word: "untested" },
 };
 
-export const CHECK_STATUSES: Record<CheckResult["status"], Look> = {
+const CHECK_STATUSES: Record<CheckResult["status"], Look> = {
   pass: { ...PASSED, word: "pass" },
   fail: { ...FAILED, word: "fail" },
   "capability-skipped": { ...SKIPPED, word: "no capability" },
   "not-applicable": { ...SKIPPED, word: "not applicable" },
   inconclusive: { tone: "differs", sign: "?", word: "inconclusive" },
+};
+
+export const MINOR: Look = { tone: "quiet", sign: "~", word: "minor" };
+
+/** A failed SHOULD fails the run only under `--strict`. */
+export function checkLook({ status, known, level }: CheckResult, strict: boolean): Look {
+  if (status !== "fail") return CHECK_STATUSES[status];
+  return known ? KNOWN : level === "must" || strict ? CHECK_STATUSES.fail : WARNING;
+}
+
+export const LEVELS: Record<PackedFinding["level"], Look> = {
+  error: FAILED,
+  warning: WARNING,
+  note: { tone: "quiet", sign: "·", word: "note" },
 };
 
 export const RUN_STATUSES: Record<RunResult["status"], Look> = {

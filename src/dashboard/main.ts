@@ -1,7 +1,8 @@
 import { cards } from "./cards.ts";
 import { caseDialog, syncCaseDialog } from "./case/dialog.ts";
 import { filterBar, focusSearch, setFilterBar } from "./controls.ts";
-import { fill, focusedKey, focusKey, h, replace } from "./dom.ts";
+import { fill, h, replace } from "./dom.ts";
+import { focusedKey, focusKey } from "./focus.ts";
 import { header, TITLE } from "./header.ts";
 import { run } from "./store.ts";
 import { currentTab, tabList } from "./tabs/index.ts";
@@ -29,6 +30,9 @@ function redraw(before?: View): void {
   const behind = (each: View): string => JSON.stringify({ ...each, case: "", column: "" });
   const onlyTheCase = before && Boolean(before.case || view.case) && behind(before) === behind(view);
   if (!onlyTheCase) drawTab();
+  // A link may name a check far down the page.
+  if (view.check !== before?.check)
+    content.querySelector(".check [aria-expanded=true]")?.scrollIntoView({ block: before ? "nearest" : "center" });
   syncCaseDialog();
 }
 

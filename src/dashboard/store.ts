@@ -1,5 +1,7 @@
 import { parseJson } from "../base/json/parse.ts";
 import type { Answer } from "../model/answer.ts";
+import type { BaselineEntry } from "../model/baseline.ts";
+import type { BaselineUse } from "../model/result.ts";
 import {
   BLOCK_LINES,
   type CaseEvidence,
@@ -8,6 +10,7 @@ import {
   type Mark,
   type Overview,
   type PackedCell,
+  type PackedFinding,
 } from "../report/dashboard/data.ts";
 
 export interface CaseEntry {
@@ -49,6 +52,14 @@ export const cases: CaseEntry[] = (JSON.parse(lineOf("rows", 0)) as CaseRow[]).m
     groups,
   }),
 );
+
+export function findingsOf(kind: PackedFinding["kind"]): PackedFinding[] {
+  return overview.sections.flatMap(({ findings }) => findings.filter((finding) => finding.kind === kind));
+}
+
+export function excusesOf(use: BaselineUse | undefined): BaselineEntry[] {
+  return use?.used.flatMap((index) => overview.excuses[index] ?? []) ?? [];
+}
 
 export function markAt(entry: CaseEntry, column: number): Mark {
   return Number(entry.marks[column]) as Mark;

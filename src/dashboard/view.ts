@@ -4,15 +4,31 @@ export type View = Record<(typeof KEYS)[number], string> & {
   toggled: string[];
 };
 
-const KEYS = ["tab", "show", "only", "against", "category", "q", "cause", "case", "column", "check", "theme"] as const;
+const KEYS = [
+  "tab",
+  "show",
+  "only",
+  "against",
+  "mark",
+  "category",
+  "q",
+  "cause",
+  "failure",
+  "case",
+  "column",
+  "check",
+  "theme",
+] as const;
 
 export const NO_FILTER: Partial<View> = {
   show: "",
   only: "",
   against: "",
+  mark: "",
   category: "",
   q: "",
   cause: "",
+  failure: "",
   toggled: [],
 };
 
@@ -47,5 +63,10 @@ function show(next: View): void {
 
 export function onViewChange(redraw: (before: View) => void): void {
   listener = redraw;
-  addEventListener("popstate", () => show(readView()));
+  addEventListener("popstate", () => {
+    // The theme is a preference, and not a step to go back over.
+    const next = readView();
+    show({ ...next, theme: view.theme || next.theme });
+    history.replaceState(null, "", hrefOf({}));
+  });
 }

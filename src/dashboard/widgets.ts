@@ -1,5 +1,6 @@
 import type { CompareRules } from "../model/rules.ts";
 import { type Child, fill, h } from "./dom.ts";
+import { focusWithin } from "./focus.ts";
 import { count } from "./format.ts";
 import { wideRow } from "./grid.ts";
 import { go, hrefOf, type View } from "./view.ts";
@@ -21,6 +22,17 @@ export function link(change: Partial<View>, key: string, ...children: Child[]): 
 
 export function panel(title: Child, ...children: Child[]): HTMLElement {
   return h("section", { class: "panel" }, h("h2", {}, title), children);
+}
+
+/** A grid with panels beside it, where there are any. */
+export function withAside(main: Child, ...panels: Child[]): HTMLElement {
+  const aside = h("aside", { "aria-label": "Findings" }, panels);
+  return h("div", { class: "matrix" }, main, aside.childElementCount > 0 && aside);
+}
+
+/** A panel's title with the number of things in it. */
+export function counted(title: string, size: number): Child {
+  return [`${title} `, h("span", { class: "count" }, count(size))];
 }
 
 export function note(...children: Child[]): HTMLElement {
@@ -66,12 +78,12 @@ export function facts(pairs: [string, Child][]): HTMLElement {
 }
 
 /** Draws the first `size` items into `parent`, and the rest as the reader asks for them. */
-export function paged<T>(
-  parent: HTMLElement,
+export function paged<Parent extends HTMLElement, T>(
+  parent: Parent,
   items: readonly T[],
   size: number,
   draw: (item: T) => Child,
-): HTMLElement {
+): Parent {
   const drawFrom = (start: number, end: number): void => {
     fill(parent, items.slice(start, end).map(draw));
     if (end >= items.length) return;
@@ -79,7 +91,7 @@ export function paged<T>(
       const last = more.previousElementSibling;
       more.remove();
       drawFrom(end, end + Math.max(size, 50));
-      last?.nextElementSibling?.querySelector<HTMLElement>("a, button")?.focus();
+      focusWithin(last?.nextElementSibling);
     };
     const button = h("button", { class: "more", onclick }, `Show more (${count(items.length - end)} left)`);
     const more = parent.tagName === "TBODY" ? wideRow(button) : h("li", {}, button);

@@ -49,9 +49,10 @@ testInChromium("`diff` opens on the surface", async () => {
 testInChromium("`explore` shows its findings, and calls no explored tool untested", async () => {
   writeSpec({ one: { odd: { text: "other" } } });
   const page = await open(await folder.run("explored", "explore", "-t", "say", "page", "--runs", "2", "--seed", "1"));
-  expect(await texts(page, "tr.tool .name")).toEqual(["say"]);
-  await page.getByRole("tab", { name: "Exploration" }).click();
   expect(await texts(page, "tbody .name")).toEqual(expect.arrayContaining(["say", "page"]));
+  expect((await texts(page, "aside")).join()).toMatch(/^Causes \d+ odd differs/);
+  await page.getByRole("tab", { name: "Matrix" }).click();
+  expect(await texts(page, "tr.tool .name")).toEqual(["say"]);
 });
 
 testInChromium("a server that cannot start says why, once", async () => {

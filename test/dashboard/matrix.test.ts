@@ -21,7 +21,9 @@ testInChromium("the first screen has each percentage, the grid, the failures and
   ]);
   expect((await texts(page, ".tally")).at(-1)).toBe("✓ 5 ok ≠ 2 differing ✕ 1 failed ≠ 1 schema");
   const panels = (await texts(page, "aside")).join();
-  expect(panels).toMatch(/^Failures 2 go, rust, odd: .*say\/all fail rust: .*say\/rust crashes Causes 4/);
+  expect(panels).toMatch(
+    /^Failures 2 say\/rust crashes on rust \(crash\) .* say\/all fail on go, rust, odd .* Causes 4/,
+  );
   expect(panels).toContain("go, rust 9007199254740993 odd 9007199254740992");
   for (const selector of [".cards", ".grid", ".causes >> nth=-1"]) {
     expect((await page.locator(selector).boundingBox()).y).toBeLessThan(700);
@@ -41,7 +43,7 @@ testInChromium("a cell opens its input, the marked answers, what was masked, std
   expect((await texts(page, ".input")).join()).toContain('"stderr": "rounded it\\n"');
   expect(text).toContain("Masked ignore $.structuredContent.at");
   expect(text).toContain("stderr and traces odd rounded it");
-  expect(text).toContain("mcp-rigor test --baseline baseline.yaml --case 'say/odd alone'");
+  expect(text).toContain("dist/cli.js test --baseline baseline.yaml --case 'say/odd alone'");
 });
 
 testInChromium("a case shows its files, its failed expectation, its crash or why it is accepted", async () => {
@@ -77,11 +79,8 @@ testInChromium("each filter leaves its cases, and they combine", async () => {
   expect(await after(page.getByLabel("Search").fill("WAYS say"))).toEqual(["three ways"]);
   expect(await after(page.getByRole("link", { name: "1 case, known" }).click())).toEqual(["accepted"]);
   const oddCard = page.locator(".card", { hasText: "odd" });
-  expect(await after(oddCard.getByRole("link", { name: "differing" }).click())).toEqual([
-    "all fail",
-    "odd alone",
-    "three ways",
-  ]);
+  expect(await after(oddCard.getByRole("link", { name: "2 differing" }).click())).toEqual(["odd alone", "three ways"]);
+  expect(await after(oddCard.getByRole("link", { name: "1 failed" }).click())).toEqual(["all fail"]);
 });
 
 testInChromium("the URL keeps the view, and Back undoes a step", async () => {
@@ -113,7 +112,7 @@ testInChromium("the keyboard alone reaches a case, walks on and comes back", asy
   expect(await texts(page, "#case-title")).toEqual(["say/all fail"]);
   expect(await press("Escape")).toMatch(/^say\/rust crashes on rust/);
   // The grid is one stop.
-  expect(await press("Tab")).toBe("say/all fail");
+  expect(await press("Tab", "Tab")).toBe("say/rust crashes");
   await page.getByRole("tab", { name: "Matrix" }).focus();
   expect(await press("ArrowRight")).toMatch(/^Surface/);
   expect(await press("End")).toMatch(/^Run/);

@@ -1,11 +1,12 @@
 import { rerunCommand } from "../../report/rerun.ts";
-import { type Child, focusedKey, focusKey, h, replace } from "../dom.ts";
+import { type Child, h, replace } from "../dom.ts";
 import { matchingCases } from "../filter.ts";
+import { focusedKey, focusKey } from "../focus.ts";
 import { count, joined } from "../format.ts";
 import { chip, DIFFERS, KNOWN, type Look, SKIPPED, TOOL_STATES, WARNING } from "../looks.ts";
-import { type CaseEntry, cases, type Evidence, evidenceOf, run } from "../store.ts";
+import { type CaseEntry, cases, type Evidence, evidenceOf, overview, run } from "../store.ts";
 import { go, view } from "../view.ts";
-import { copyable, note } from "../widgets.ts";
+import { copyable, note, prose, ruleBlock } from "../widgets.ts";
 import { answerSections } from "./answers.ts";
 import { cellChips, cellFindings, cellOutput, excuseList } from "./cells.ts";
 import { differenceList } from "./differences.ts";
@@ -16,6 +17,9 @@ const PARITIES: Record<Evidence["parity"], Look> = {
   "not-compared": { ...SKIPPED, word: "not compared" },
 };
 
+// A selection that is dragged out of the case ends with a click outside it, and must not close it.
+let isPressedOutside = false;
+
 export const caseDialog: HTMLDialogElement = h("dialog", {
   "aria-labelledby": "case-title",
   onclose: () => view.case && !caseDialog.open && close(),
@@ -23,7 +27,10 @@ export const caseDialog: HTMLDialogElement = h("dialog", {
     event.preventDefault();
     close();
   },
-  onclick: (event) => event.target === caseDialog && close(),
+  onpointerdown: (event) => {
+    isPressedOutside = event.target === caseDialog;
+  },
+  onclick: (event) => isPressedOutside && event.target === caseDialog && close(),
   onkeydown: (event) => {
     const { key, ctrlKey, metaKey, altKey } = event as KeyboardEvent;
     if ((key === "j" || key === "k") && !ctrlKey && !metaKey && !altKey) step(key === "j" ? 1 : -1);
@@ -74,18 +81,19 @@ function titleBar(): HTMLElement {
 
 function caseBody(entry: CaseEntry): Child {
   const evidence = evidenceOf(entry);
-  const { parity, known, flaky, source, differences, masked = [], excuses = [] } = evidence;
+  const { flaky, source, differences, masked = [], excuses = [] } = evidence;
   const rerun = rerunCommand(run, entry);
   return [
     h(
       "p",
       { class: "actions" },
-      chip(known ? { ...KNOWN, word: "known to diverge" } : PARITIES[parity]),
+      chip(verdictOf(evidence)),
       flaky && chip(WARNING, "flaky"),
       h("small", {}, joined([entry.category, source])),
     ),
     cellChips(entry, evidence),
-    differences.length > 0 && [h("h3", {}, "Differences"), differenceList(differences, evidence.steps.length > 1)],
+    causeList(entry),
+    differences.length > 0 && [h("h3", {}, "Differences"), differenceList(differences, evidence)],
     cellFindings(evidence),
     excuses.length > 0 && [h("h3", {}, "Known in the baseline"), excuseList(excuses)],
     answerSections(evidence),
@@ -100,4 +108,26 @@ function caseBody(entry: CaseEntry): Child {
     cellOutput(evidence),
     rerun && [h("h3", {}, "Run it again"), copyable(rerun, "the command")],
   ];
+}
+
+/** Green only where no cell failed, since those that did not answer are in no comparison. */
+function verdictOf({ parity, known, cells }: Evidence): Look {
+  if (known) return { ...KNOWN, word: "known to diverge" };
+  const failing = [...cells.values()].filter(({ status }) => status === "failed" || status === "error");
+  if (parity !== "agree" || failing.length === 0) return PARITIES[parity];
+  const hasAnswer = failing.every(({ answer }) => answer !== undefined);
+  return {
+    tone: "quiet",
+    sign: "=",
+    word: hasAnswer ? "the same answers, but not as expected" : "those that answered agree",
+  };
+}
+
+/** The causes that this case shows, each with the rule that was checked to settle it. */
+function causeList({ line }: CaseEntry): Child {
+  const causes = overview.causes.filter(({ cases: lines }) => lines.includes(line));
+  const items = causes.map(({ summary, rule }) =>
+    h("li", { class: "finding" }, h("p", {}, prose(summary)), rule && ruleBlock(rule)),
+  );
+  return causes.length > 0 && [h("h3", {}, "Causes"), h("ul", { class: "differences own-causes" }, items)];
 }

@@ -1,15 +1,26 @@
-import type { Difference } from "../../model/result.ts";
+import { definiteKeys } from "../../base/json/path.ts";
+import { select } from "../../base/json/select.ts";
+import { STEP_PARTS } from "../../model/parts.ts";
+import type { Difference, Side } from "../../model/result.ts";
 import { type Child, h } from "../dom.ts";
 import { joined } from "../format.ts";
-import { chip, DIFFERS, KNOWN, type Look } from "../looks.ts";
-import { note, paged, prose, ruleBlock } from "../widgets.ts";
+import { chip, DIFFERS, KNOWN, MINOR } from "../looks.ts";
+import { answerOf, type Evidence } from "../store.ts";
+import { view } from "../view.ts";
+import { note, paged, prose } from "../widgets.ts";
+import { readable } from "./marks.ts";
+import { textComparison, withOwnWordsMarked } from "./words.ts";
 
-export const MINOR: Look = { tone: "quiet", sign: "~", word: "minor" };
+const LONGEST_SHORT_TEXT = 100;
+const MOST_PIECES = 5;
 
-export function differenceList(differences: Difference[], severalSteps = false): HTMLElement {
-  return paged(h("ul", { class: "differences" }), differences, 5, (difference) => {
-    const { step, path, kind, severity, known, message, hint, diff, rule } = difference;
+/** `evidence` is that of the case, where they are a case's. */
+export function differenceList(differences: Difference[], evidence?: Evidence): HTMLElement {
+  const ownFirst = differences.toSorted((a, b) => Number(a.incidental ?? false) - Number(b.incidental ?? false));
+  return paged(h("ul", { class: "differences" }), ownFirst, 5, (difference) => {
+    const { step, path, kind, severity, known, message, hint, sides } = difference;
     const look = known ? KNOWN : severity === "minor" ? MINOR : DIFFERS;
+    const comparisons = evidence ? comparisonsOf(difference, evidence) : [];
     return h(
       "li",
       { class: "finding" },
@@ -18,50 +29,73 @@ export function differenceList(differences: Difference[], severalSteps = false):
         { class: "actions" },
         chip(look, joined([look !== DIFFERS && look.word, kind])),
         h("span", {}, prose(message)),
-        path !== "$" && h("code", { class: "path" }, path),
-        severalSteps && step !== undefined && h("small", {}, `step ${step}`),
+        !evidence && path !== "$" && h("code", { class: "path" }, path),
+        evidence && evidence.steps.length > 1 && step !== undefined && h("small", {}, `step ${step}`),
       ),
-      sideList(difference),
+      comparisons.length > 0 ? comparisons : [sideList(sides), pieceList(difference)],
       hint && note(prose(hint)),
-      diff && diffBlock(diff),
-      rule && ruleBlock(rule),
     );
   });
 }
 
-/** Who answered what. `lead` is how many characters to keep of the start that all the values share. */
-export function sideList({ sides }: Difference, lead = Number.POSITIVE_INFINITY): HTMLElement {
-  const values = sides.map(({ value }) => value);
+/** Who answered what. A shared stretch longer than `longest` is cut, so that where they part can be seen. */
+export function sideList(sides: Side[], longest?: number): HTMLElement {
   return h(
     "dl",
     { class: "facts" },
-    sides.map(({ implementations, value }) => [
+    sides.map(({ implementations, value }, at) => [
       h("dt", {}, implementations.join(", ")),
-      h("dd", { class: "value" }, withUnsharedMarked(value, values, lead)),
+      h("dd", { class: "value" }, withOwnWordsMarked(value, sides[at === 0 ? 1 : 0]?.value ?? value, longest)),
     ]),
   );
 }
 
-/** Marks what lies between the start and the end that all the values share. */
-function withUnsharedMarked(value: string, all: string[], lead: number): Child {
-  const own = [...value];
-  const others = all.map((each) => [...each]);
-  const shortest = Math.min(...others.map(({ length }) => length));
-  let start = 0;
-  let end = 0;
-  while (start < shortest && others.every((other) => other[start] === own[start])) start++;
-  while (start + end < shortest && others.every((other) => other.at(-1 - end) === own.at(-1 - end))) end++;
-  if (start + end <= 2) return value;
-  const part = (from: number, to?: number): string => own.slice(from, to).join("");
-  const shared = start > lead ? `…${part(start - lead, start)}` : part(0, start);
-  return [shared, start + end < own.length && h("mark", {}, part(start, own.length - end)), part(own.length - end)];
+/** The lines or items in which they part, which a cut value does not show. */
+function pieceList({ pieces = [], sides }: Difference): Child {
+  return pieces.slice(0, MOST_PIECES).map(({ kind, path, line, values, side = 1 }) => {
+    if (kind === "order" || values[0] === sides[0]?.value) return undefined;
+    const pair = [sides[0], sides[side]].map((whole, at) => ({
+      implementations: whole?.implementations ?? [],
+      value: values[at] ?? "",
+    }));
+    return [note(line === undefined ? ["At ", h("code", {}, path)] : `In line ${line}`), sideList(pair)];
+  });
+}
+
+/** The first side's text against that of the chosen implementation, or else against each of the others. */
+function comparisonsOf(difference: Difference, evidence: Evidence): HTMLElement[] {
+  const [first, ...others] = difference.sides;
+  const chosen = others.filter(({ implementations }) => implementations.includes(view.column));
+  const before = first && textAt(difference, evidence, first);
+  if (!first || before === undefined || difference.kind === "noise") return [];
+  return (chosen.length > 0 ? chosen : others).flatMap((other) => {
+    const after = textAt(difference, evidence, other);
+    const isShort = (text: string): boolean => text.length <= LONGEST_SHORT_TEXT && !text.includes("\n");
+    if (after === undefined || after === before || (difference.diff === undefined && isShort(before) && isShort(after)))
+      return [];
+    return textComparison([first.implementations.join(", "), other.implementations.join(", ")], before, after) ?? [];
+  });
+}
+
+/** Undefined unless it is a text and is stored whole. */
+function textAt({ step, path }: Difference, { cells }: Evidence, { implementations }: Side): string | undefined {
+  const answer = answerOf(cells.get(implementations[0] ?? ""));
+  const parsed = readable(path);
+  const keys = parsed && definiteKeys(parsed);
+  if (!answer || !keys) return undefined;
+  const part = STEP_PARTS.find(({ root }) => root === parsed.root);
+  const value = step === undefined || !part ? undefined : answer.steps[step - 1]?.[part.name];
+  const isFile = parsed.root === "files" && keys.length === 1;
+  const text = isFile ? answer.files?.[String(keys[0])]?.text : value && select(value, parsed);
+  const isCut = answer.cuts?.some(({ at }) => keys.every((key) => at.includes(key)));
+  return typeof text === "string" && !isCut ? text : undefined;
 }
 
 export function diffBlock(diff: string): HTMLElement {
   const classes: Record<string, string> = { "-": "removed", "+": "added", "@": "note" };
-  return h(
-    "pre",
-    { class: "lines" },
-    diff.split("\n").map((line) => h("div", { class: classes[line.charAt(0)] }, line)),
-  );
+  const lines = diff
+    .split("\n")
+    .map((line) => h("div", { class: classes[line.charAt(0)] }, line.replace(/^[-+ ]/, "")));
+  const key = [h("span", { class: "removed" }, "− expected"), " ", h("span", { class: "added" }, "+ actual")];
+  return h("figure", { class: "comparison" }, h("figcaption", {}, key), h("pre", { class: "lines" }, lines));
 }

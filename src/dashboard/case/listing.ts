@@ -1,4 +1,5 @@
 import { h } from "../dom.ts";
+import { focusWithin } from "../focus.ts";
 import { count } from "../format.ts";
 import type { Line } from "./json-lines.ts";
 
@@ -31,8 +32,9 @@ export function listing(lines: Line[]): HTMLElement {
 function fold(lines: Line[]): HTMLElement {
   const onclick = (): void => {
     const rest = lines.slice(LINES_PER_UNFOLD);
-    button.closest<HTMLElement>("[tabindex]")?.focus({ preventScroll: true });
-    button.replaceWith(...lines.slice(0, LINES_PER_UNFOLD).map(draw), ...(rest.length > 0 ? [fold(rest)] : []));
+    const shown = lines.slice(0, LINES_PER_UNFOLD).map(draw);
+    button.replaceWith(...shown, ...(rest.length > 0 ? [fold(rest)] : []));
+    focusWithin(shown[0]);
   };
   const marked = lines.filter(({ state }) => state === "differs").length;
   const label = `Show ${count(lines.length, "line")}${marked > 0 ? `, ${count(marked)} marked` : ""}`;

@@ -1,12 +1,13 @@
 import type { CheckResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
+import { excuseList } from "../case/cells.ts";
 import { showButtons } from "../controls.ts";
 import { type Child, h } from "../dom.ts";
 import { searcher } from "../filter.ts";
 import { joined } from "../format.ts";
 import { grid, gridCell, wideRow } from "../grid.ts";
-import { CHECK_STATUSES, chip, KNOWN, type Look, SKIPPED, WARNING } from "../looks.ts";
-import { columns, run } from "../store.ts";
+import { checkLook, chip, type Look, SKIPPED, WARNING } from "../looks.ts";
+import { columns, excusesOf, run } from "../store.ts";
 import { go, view } from "../view.ts";
 import { block, note, paged, prose } from "../widgets.ts";
 
@@ -14,7 +15,8 @@ type CheckRow = [CheckResult, ...CheckResult[]];
 
 const SHOWN: [string, string, (check: CheckResult) => boolean][] = [
   ["", "All", () => true],
-  ["failing", "Failing", (check) => check.status === "fail"],
+  ["failing", "Failing", (check) => check.status === "fail" && (check.level === "must" || run.strict)],
+  ["warnings", "Warnings", (check) => check.status === "fail" && check.level === "should" && !run.strict],
   ["known", "Known", (check) => check.known === true],
   ["inconclusive", "Inconclusive", (check) => check.status === "inconclusive"],
 ];
@@ -46,9 +48,9 @@ function urgencyOf(row: CheckRow): number {
   );
 }
 
-function lookOf({ status, known, level }: CheckResult): Look {
-  if (status !== "fail") return CHECK_STATUSES[status];
-  return known ? KNOWN : level === "must" ? CHECK_STATUSES.fail : { ...WARNING, word: "fail (should)" };
+function lookOf(check: CheckResult): Look {
+  const look = checkLook(check, run.strict);
+  return look === WARNING ? { ...look, word: "fail (should)" } : look;
 }
 
 function drawRow(row: CheckRow): Child {
@@ -63,6 +65,7 @@ function drawRow(row: CheckRow): Child {
       look: lookOf(check),
       label: `${id} on ${column}: ${lookOf(check).word}`,
       key: `check ${id} ${column}`,
+      expanded: isOpen,
       open: () => go(isOpen ? { check: "", column: "" } : { check: id, column }, "replace"),
     });
   });
@@ -73,7 +76,7 @@ function drawRow(row: CheckRow): Child {
   const alike: CheckRow[] = splitOf(opened, (check) =>
     view.check === id ? `${row.indexOf(check)}` : `${check.message}`,
   );
-  const about = h("small", {}, joined([level.toUpperCase(), title, suite]));
+  const about = h("small", {}, prose(joined([level.toUpperCase(), title, suite])));
   return [
     h("tr", { class: "check" }, h("th", { scope: "row" }, h("span", { class: "name" }, id), about), cells),
     opened.length > 0 && wideRow(alike.map((same) => checkDetail(same, view.check === id))),
@@ -97,5 +100,6 @@ function checkDetail(same: CheckRow, withEvidence: boolean): HTMLElement {
       withEvidence && [" ", h("small", {}, check.profile), " ", source],
     ),
     withEvidence && frames.length > 0 && block(frames.join("\n")),
+    excuseList(same.flatMap(({ baseline }) => excusesOf(baseline))),
   );
 }

@@ -1,32 +1,67 @@
-import type { ExploredTool } from "../../model/result.ts";
+import type { Exploration, ExploredTool } from "../../model/result.ts";
 import { type Child, h } from "../dom.ts";
 import { count, joined } from "../format.ts";
-import { grid } from "../grid.ts";
-import { columns, run } from "../store.ts";
-import { note, paged, panel, prose } from "../widgets.ts";
+import { grid, gridCell } from "../grid.ts";
+import { chip, SKIPPED, TOOL_STATES, WARNING } from "../looks.ts";
+import { cases, columns, run } from "../store.ts";
+import { note, paged, panel, prose, withAside } from "../widgets.ts";
+import { causesPanel } from "./causes.ts";
+import { failuresPanel } from "./failures.ts";
+import { isAdvice, sectionPanels } from "./findings.ts";
 
+/** What was tried, reached and left out, beside what was found. */
 export function explorationTab(): Child {
   if (!run.exploration) return undefined;
   const { seed, tools } = run.exploration;
-  return panel(
-    "Valid inputs answered with success",
-    grid("Explored tools by implementation", "Tool", paged(h("tbody"), tools, 200, toolRow)),
-    note(prose(`\`--seed ${seed}\` makes the same inputs again.`)),
+  const leastReachedFirst = tools.toSorted((a, b) => urgencyOf(b) - urgencyOf(a));
+  const reach = panel(
+    "What was reached",
+    outline(run.exploration),
+    grid("Explored tools by implementation", "Tool", paged(h("tbody"), leastReachedFirst, 200, toolRow)),
+    note(prose(`Cells count the valid inputs that were accepted. \`--seed ${seed}\` makes the same inputs again.`)),
+  );
+  const nothing = cases.length === 0 && panel("Findings", note("No findings."));
+  return withAside(reach, nothing, failuresPanel(4), causesPanel(6), sectionPanels(isAdvice, 4));
+}
+
+function outline({ tools, ended }: Exploration): HTMLElement {
+  const called = tools.filter(({ leftOut }) => !leftOut);
+  const unreached = called.filter(neverSucceeded).length;
+  return h(
+    "p",
+    { class: "status actions" },
+    `${count(called.length)} of ${count(tools.length)} called.`,
+    unreached > 0 && chip(WARNING, `${count(unreached)} never succeeded`),
+    called.length < tools.length && chip(SKIPPED, `${count(tools.length - called.length)} left out`),
+    ended === "budget" && chip(WARNING, "the time budget ended the search"),
   );
 }
 
-function toolRow({ name, leftOut, validInputs, invalidInputs, accepted, ungenerated = [] }: ExploredTool): HTMLElement {
+function neverSucceeded({ accepted }: ExploredTool): boolean {
+  return Object.values(accepted).every((size) => size === 0);
+}
+
+function urgencyOf(tool: ExploredTool): number {
+  return tool.leftOut ? 0 : neverSucceeded(tool) ? 2 : 1;
+}
+
+function toolRow(tool: ExploredTool): HTMLElement {
+  const { name, kind, leftOut, validInputs, invalidInputs, sequenceCalls, accepted } = tool;
   const about = joined([
+    kind,
     !leftOut && `${count(validInputs)} valid and ${count(invalidInputs)} invalid inputs`,
-    ungenerated.length > 0 && `no input for ${ungenerated.join(", ")}`,
+    Boolean(sequenceCalls) && `${count(sequenceCalls ?? 0, "call")} in sequences`,
   ]);
-  const share = (id: string): string => (Object.hasOwn(accepted, id) ? `${accepted[id]} of ${validInputs}` : "–");
+  const cell = (id: string): HTMLElement => {
+    const size = Object.hasOwn(accepted, id) ? accepted[id] : undefined;
+    const look = size === undefined ? SKIPPED : size > 0 ? TOOL_STATES.parity : WARNING;
+    const text = size === undefined ? "not called" : `${count(size)} of ${count(validInputs)}`;
+    return gridCell({ look, text, label: `${name} on ${id}: ${text}` });
+  };
   return h(
     "tr",
     { class: "check" },
     h("th", { scope: "row" }, h("span", { class: "name" }, name), h("small", {}, about)),
-    leftOut
-      ? h("td", { colspan: columns.length, class: "note" }, "Left out: ", prose(leftOut))
-      : columns.map((id) => h("td", { class: "figure" }, share(id))),
+    leftOut ? h("td", { colspan: columns.length, class: "note" }, "Left out: ", prose(leftOut)) : columns.map(cell),
   );
 }

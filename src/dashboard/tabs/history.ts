@@ -5,7 +5,7 @@ import { grid } from "../grid.ts";
 import { chip, type Look, MARKS, RUN_STATUSES } from "../looks.ts";
 import { overview } from "../store.ts";
 import { NO_FILTER, type View } from "../view.ts";
-import { link, note, paged, panel } from "../widgets.ts";
+import { counted, link, note, paged, panel } from "../widgets.ts";
 
 export function historyTab(): Child {
   const { history } = overview;
@@ -17,6 +17,7 @@ export function historyTab(): Child {
       changes("Broke", history.broke, MARKS[Mark.failed]),
       changes("Mended", history.mended, MARKS[Mark.passed]),
     ),
+    note("Each cell is held against the last earlier run that had it."),
     panel("Parity by run", trendTable(history)),
   ];
 }
@@ -37,13 +38,13 @@ function changes(title: string, list: HistoryChange[], look: Look): HTMLElement 
     );
   };
   return panel(
-    [`${title} since the run before `, h("span", { class: "count" }, count(list.length))],
+    counted(`${title} since the run before`, list.length),
     list.length > 0 ? paged(h("ul", { class: "list" }), list, 15, item) : note("Nothing."),
   );
 }
 
 function trendTable({ trend }: History): HTMLElement {
-  const body = paged(h("tbody"), trend.toReversed(), 50, ({ startedAt, status, summary, percents }) =>
+  const body = paged(h("tbody"), trend.toReversed(), 50, ({ startedAt, status, summary, partial, percents }) =>
     h(
       "tr",
       {},
@@ -52,7 +53,11 @@ function trendTable({ trend }: History): HTMLElement {
         { scope: "row" },
         chip(RUN_STATUSES[status]),
         ` ${moment(startedAt)} `,
-        h("small", {}, joined([count(summary.cases, "case"), `${count(summary.diverge)} diverging`])),
+        h(
+          "small",
+          {},
+          joined([partial && "partial run", count(summary.cases, "case"), `${count(summary.diverge)} diverging`]),
+        ),
       ),
       percents.map((percent) => h("td", { class: "figure" }, percent === null ? "–" : `${percent}%`)),
     ),

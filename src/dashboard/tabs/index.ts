@@ -1,4 +1,5 @@
-import { type Child, focusKey, h } from "../dom.ts";
+import { type Child, h } from "../dom.ts";
+import { focusKey } from "../focus.ts";
 import { count } from "../format.ts";
 import { cases, overview, run } from "../store.ts";
 import { go, NO_FILTER, view } from "../view.ts";
@@ -25,14 +26,14 @@ const RUN: Tab = {
   draw: runTab,
   alerts: run.implementations.reduce(
     (sum, { status, warnings }) => sum + warnings.length + Number(status === "error"),
-    overview.stale.length,
+    run.stale.length,
   ),
 };
 
 // Only those with content.
 const TABS: Tab[] = [
-  cases.length > 0 && { id: "matrix", label: "Matrix", draw: matrixTab, filters: matrixFilters },
   run.exploration && { id: "exploration", label: "Exploration", draw: explorationTab },
+  cases.length > 0 && { id: "matrix", label: "Matrix", draw: matrixTab, filters: matrixFilters },
   run.surface.length > 0 && {
     id: "surface",
     label: "Surface",
@@ -58,7 +59,7 @@ const TABS: Tab[] = [
 
 export function currentTab(): Tab {
   const nothingStarted = run.implementations.every(({ status }) => status === "error" || status === "skipped");
-  const wanted = [view.tab, nothingStarted && "run", "matrix", "exploration", "checks", "surface"];
+  const wanted = [view.tab, nothingStarted && "run", "exploration", "matrix", "checks", "surface"];
   return wanted.map((id) => TABS.find((tab) => tab.id === id)).find(Boolean) ?? RUN;
 }
 

@@ -2,15 +2,16 @@ import type { ToolResult } from "../../model/result.ts";
 import { Flag, Mark } from "../../report/dashboard/data.ts";
 import { dropdown, showButtons } from "../controls.ts";
 import { type Child, h } from "../dom.ts";
-import { chosenCause, isFiltered, matchingCases, SHOWN, toolOrder } from "../filter.ts";
+import { COUNTED_MARKS, chosenCause, chosenFailure, isFiltered, matchingCases, SHOWN, toolOrder } from "../filter.ts";
 import { count, groupLetter, joined } from "../format.ts";
 import { grid, gridCell, rowHead, wideRow } from "../grid.ts";
 import { chip, DIFFERS, ERROR, KNOWN, type Look, MARKS, TOOL_STATES } from "../looks.ts";
 import { type CaseEntry, cases, columns, markAt, overview, run } from "../store.ts";
 import { go, NO_FILTER, view } from "../view.ts";
-import { link, note, paged, prose } from "../widgets.ts";
+import { link, note, paged, prose, withAside } from "../widgets.ts";
 import { causesPanel } from "./causes.ts";
 import { failuresPanel } from "./failures.ts";
+import { sectionPanels } from "./findings.ts";
 
 const TOOLS_AT_FIRST = 100;
 const CASES_AT_FIRST = 25;
@@ -55,18 +56,23 @@ export function matrixTab(): Child {
   );
   // A wide grid leaves no room beside it, so the main causes stand above.
   if (columns.length > 6) return [failuresPanel(3), causesPanel(3), table];
-  const panels = [failuresPanel(4), causesPanel(6)].filter(Boolean);
-  return h("div", { class: "matrix" }, table, panels.length > 0 && h("aside", {}, panels));
+  return withAside(
+    table,
+    failuresPanel(4),
+    causesPanel(6),
+    sectionPanels(({ title }) => title === "Notes", 3),
+  );
 }
 
 function filterStatus(matches: number): HTMLElement {
-  const cause = chosenCause();
+  const chosen = chosenCause()?.summary ?? chosenFailure()?.title;
+  const standing = COUNTED_MARKS.has(view.mark) ? `counted as ${view.mark}` : "not at parity";
   return h(
     "p",
     { class: "status", role: "status" },
     `${count(matches)} of ${count(cases.length, "case")}`,
-    view.against && `: those in which ${view.against} is not at parity`,
-    cause && [": ", prose(cause.summary)],
+    view.against && `: those in which ${view.against} is ${standing}`,
+    chosen && [": ", prose(chosen)],
     ". ",
     link(NO_FILTER, "clear", "Clear filters"),
   );
@@ -107,12 +113,14 @@ function toolCell(tool: ToolResult, key: string, entries: CaseEntry[], column: n
     skipped > 0 && `${skipped} skipped`,
     differing > 0 && `${differing} differing`,
   ]);
+  const isAboutSchema = off === 0 && (state === "known" || state === "differs");
+  const surface = { ...NO_FILTER, tab: "surface", q: key, toggled: state === "known" ? [key] : [] };
   return gridCell({
     look,
     text: texts[state === "differs" ? "known" : state],
     label: `${tool.name} on ${id}: ${look.word}${tally && ` (${tally})`}`,
     key: `${key} ${column}`,
-    open: mostUrgent && (() => go({ case: mostUrgent.id, column: id })),
+    open: isAboutSchema ? () => go(surface) : mostUrgent && (() => go({ case: mostUrgent.id, column: id })),
   });
 }
 

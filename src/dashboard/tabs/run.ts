@@ -1,43 +1,20 @@
-import type { BaselineEntry } from "../../model/baseline.ts";
-import { formatPlace } from "../../model/diagnostic.ts";
 import type { ImplementationResult } from "../../model/result.ts";
+import type { PackedFinding } from "../../report/dashboard/data.ts";
 import { type Child, h } from "../dom.ts";
 import { count, joined } from "../format.ts";
 import { chip, ERROR, SKIPPED, WARNING } from "../looks.ts";
-import { overview, run } from "../store.ts";
-import { block, facts, note, paged, panel, prose } from "../widgets.ts";
+import { run } from "../store.ts";
+import { block, facts, panel, prose } from "../widgets.ts";
+import { sectionPanels } from "./findings.ts";
 
+/** How each server ran, and then all that the terminal's report says. */
 export function runTab(): Child {
-  const { stale, baselineFile = "the baseline" } = overview;
   const troubledFirst = run.implementations.toSorted((a, b) => Number(!a.diagnosis) - Number(!b.diagnosis));
+  const isInItsPanel = ({ kind }: PackedFinding): boolean => kind === "implementation" || kind === "warning";
   return [
-    stale.length > 0 &&
-      panel(
-        ["Stale baseline entries ", h("span", { class: "count" }, count(stale.length))],
-        note(prose(`They no longer apply. Remove them from ${baselineFile}, or run with \`--update-baseline\`.`)),
-        paged(h("ul", { class: "list" }), stale, 20, staleItem),
-      ),
     h("div", { class: "pair" }, troubledFirst.map(implementationPanel)),
-    run.notes.length > 0 &&
-      panel(
-        "Notes",
-        h(
-          "ul",
-          { class: "list" },
-          run.notes.map((text) => h("li", {}, prose(text))),
-        ),
-      ),
+    sectionPanels(({ findings }) => !findings.every(isInItsPanel)),
   ];
-}
-
-function staleItem(entry: BaselineEntry): HTMLElement {
-  const subject = entry.case ?? entry.tool ?? entry.surface ?? entry.check;
-  return h(
-    "li",
-    {},
-    h("p", {}, h("b", {}, entry.implementation), " ", joined([subject, entry.failure, entry.path, entry.kind])),
-    h("small", {}, joined([entry.source && formatPlace(entry.source), entry.reason])),
-  );
 }
 
 function implementationPanel(implementation: ImplementationResult): HTMLElement {

@@ -1,20 +1,24 @@
 import type { SurfaceResult } from "../../model/result.ts";
+import { lackersOf } from "../../model/standing.ts";
 import { Mark } from "../../report/dashboard/data.ts";
 import { differenceMark } from "../../report/dashboard/marks.ts";
-import { differenceList, MINOR } from "../case/differences.ts";
+import { excuseList } from "../case/cells.ts";
+import { differenceList } from "../case/differences.ts";
 import { showButtons } from "../controls.ts";
 import { type Child, h } from "../dom.ts";
-import { searcher } from "../filter.ts";
+import { isFiltered, searcher } from "../filter.ts";
 import { count, joined } from "../format.ts";
 import { grid, gridCell, rowHead, wideRow } from "../grid.ts";
-import { type Look, MARKS, TOOL_STATES } from "../looks.ts";
-import { columns, run } from "../store.ts";
+import { type Look, MARKS, MINOR, TOOL_STATES } from "../looks.ts";
+import { columns, excusesOf, run } from "../store.ts";
 import { view } from "../view.ts";
-import { note, paged } from "../widgets.ts";
+import { note, paged, withAside } from "../widgets.ts";
+import { sectionPanels } from "./findings.ts";
 
 const SHOWN: [string, string, (item: SurfaceResult) => boolean][] = [
   ["", "All", () => true],
   ["diverging", "Diverging", (item) => item.parity === "diverge"],
+  ["missing", "Missing", (item) => lackersOf(item).length > 0],
   ["minor", "Minor", (item) => item.differences.some(({ severity }) => severity === "minor")],
   ["known", "Known", (item) => item.differences.some(({ known }) => known)],
 ];
@@ -32,7 +36,8 @@ export function surfaceTab(): Child {
     .filter((item) => shown(item) && found(`${item.kind}/${item.name}`))
     .sort((a, b) => urgency(b) - urgency(a));
   const content = grid("Surface by implementation", "Listed", paged(h("tbody"), items, 200, surfaceRows));
-  return h("section", { class: "panel" }, items.length > 0 ? content : note("Nothing matches the filters."));
+  const table = h("section", { class: "panel" }, items.length > 0 ? content : note("Nothing matches the filters."));
+  return withAside(table, !isFiltered() && sectionPanels(({ findings }) => findings[0]?.kind === "surface"));
 }
 
 function surfaceRows(item: SurfaceResult): Child {
@@ -46,14 +51,18 @@ function surfaceRows(item: SurfaceResult): Child {
   });
   return [
     h("tr", { class: "tool" }, rowHead(key, item.name, about, size > 0 ? open : undefined), cells),
-    open && size > 0 && wideRow(differenceList(item.differences)),
+    open && size > 0 && wideRow(differenceList(item.differences), excuseList(excusesOf(item.baseline))),
   ];
 }
 
 function lookOf(item: SurfaceResult, id: string): Look {
-  const mark = differenceMark(item.differences, id);
+  const lackers = lackersOf(item);
+  if (lackers.includes(id)) return { ...TOOL_STATES.missing, tone: item.known ? "known" : "bad" };
+  const others = item.differences.filter(({ path }) => lackers.length === 0 || path !== "$");
+  const mark = differenceMark(others, id);
   if (mark !== Mark.passed) return MARKS[mark];
-  if (item.differences.some(({ against }) => against.includes(id))) return MINOR;
+  if (others.some(({ against }) => against.includes(id))) return MINOR;
   if (!item.groups.some((group) => group.includes(id))) return { ...TOOL_STATES.untested, word: "not listed" };
-  return { ...TOOL_STATES.parity, word: item.parity === "not-compared" ? "listed" : "agrees" };
+  const hasCompany = item.groups.flat().some((other) => other !== id && !lackers.includes(other));
+  return hasCompany ? { ...TOOL_STATES.parity, word: "agrees" } : { tone: "quiet", sign: "•", word: "listed" };
 }

@@ -1,6 +1,7 @@
-// What the page holds: written by page.ts, read by app/store.ts.
+// What the page holds: written by page.ts, read by dashboard/store.ts.
 import type { BaselineEntry } from "../../model/baseline.ts";
 import type { CaseResult, Cause, CellResult, RunResult, Summary } from "../../model/result.ts";
+import type { Facts, Finding } from "../findings/finding.ts";
 
 /** Cases and answers stand one to a line, in blocks of this many. A line is parsed only when its case is opened. */
 export const BLOCK_LINES = 500;
@@ -43,7 +44,7 @@ export type PackedCell = Omit<CellResult, "answer"> & { answer?: number };
 
 export type CaseVerdict = Pick<
   CaseResult,
-  "parity" | "groups" | "differences" | "known" | "flaky" | "masked" | "compare"
+  "parity" | "groups" | "differences" | "known" | "flaky" | "masked" | "compare" | "files"
 > & {
   /** The baseline's entries that excuse something here. */
   excuses?: BaselineEntry[];
@@ -70,6 +71,8 @@ export interface TrendPoint {
   startedAt: string;
   status: RunResult["status"];
   summary: Summary;
+  /** It ran only some cases or servers, or was another command, so it has no figures to set beside the others. */
+  partial?: true;
   percents: (number | null)[];
 }
 
@@ -77,7 +80,7 @@ export interface HistoryChange {
   kind: "case" | "surface" | "check";
   id: string;
   implementations: string[];
-  /** The run before did not have it. */
+  /** No earlier run had it. */
   added?: true;
 }
 
@@ -87,14 +90,25 @@ export interface History {
   mended: HistoryChange[];
 }
 
+/** A finding as the terminal has it. Cases are named by their line. */
+export type PackedFinding = Pick<Finding, "title" | "level" | "lines"> &
+  Partial<Pick<Facts, "kind" | "implementations" | "subjects" | "why">> & { cases?: number[]; example?: string };
+
+export interface PackedSection {
+  title: string;
+  findings: PackedFinding[];
+  more: number;
+}
+
 export interface Overview {
   /** Without its cases, answers, causes, baseline and the servers' lists. */
   run: RunResult;
   /** Cases are named by their line. */
   causes: (Omit<Cause, "cases"> & { cases: number[] })[];
   categories: string[];
-  stale: BaselineEntry[];
-  baselineFile?: string;
+  sections: PackedSection[];
+  /** By index, the baseline's entries that excuse a listed item or a check. */
+  excuses: Record<number, BaselineEntry>;
   timing: Timing;
   history?: History;
 }

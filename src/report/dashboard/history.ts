@@ -1,5 +1,6 @@
-import type { CheckResult, RunResult } from "../../model/result.ts";
-import { type History, type HistoryChange, Mark } from "./data.ts";
+import type { CaseResult, RunResult } from "../../model/result.ts";
+import { splitOf } from "../../model/sides.ts";
+import { type History, type HistoryChange, Mark, type TrendPoint } from "./data.ts";
 import { checkMark, differenceMark, markOf } from "./marks.ts";
 
 /** A case, an item of the surface or a check, as one run saw it. */
@@ -7,68 +8,121 @@ interface Subject {
   kind: HistoryChange["kind"];
   id: string;
   groups: string[][];
+  /** `none` where the run found out nothing about it on that column. */
   markOn(column: string): Mark;
 }
 
+/** Holds each cell of `run` against the last earlier run that found out the same thing. */
 export function historyOf(earlier: readonly RunResult[], run: RunResult): History | undefined {
-  const previous = earlier.at(-1);
-  if (!previous) return undefined;
+  if (earlier.length === 0) return undefined;
   const columns = run.implementations.map(({ id }) => id);
-  const trend = [...earlier, run].map(({ startedAt, status, summary, implementations }) => ({
-    startedAt,
-    status,
-    summary,
-    percents: columns.map((column) => implementations.find(({ id }) => id === column)?.parityPercent ?? null),
-  }));
-  const history: History = { trend, broke: [], mended: [] };
-  const before = new Map(subjectsOf(previous).map((subject) => [`${subject.kind} ${subject.id}`, subject]));
+  const history: History = { trend: [...earlier, run].map((each) => pointOf(each, run)), broke: [], mended: [] };
+  const latestFirst = earlier.toReversed().map((each) => new Map(subjectsOf(each).map((one) => [keyOf(one), one])));
+  const wholeRuns = earlier.filter((each) => !isPartial(each, run));
+
   for (const now of subjectsOf(run)) {
     const { kind, id } = now;
-    const then = before.get(`${kind} ${id}`);
-    const broke = columns.filter((column) => hasBroken(then?.markOn(column) ?? Mark.none, now.markOn(column)));
-    const mended = then ? columns.filter((column) => isMended(then, now, column)) : [];
-    if (broke.length > 0) history.broke.push({ kind, id, implementations: broke, added: then ? undefined : true });
+    const past = latestFirst.flatMap((subjects) => subjects.get(keyOf(now)) ?? []);
+    const thenOn = (column: string): Subject | undefined => past.find((then) => isComparable(then, now, column));
+    // Only a whole run that lacked it shows that it is new.
+    const isNew = past.length === 0 && wholeRuns.length > 0;
+    const broke = columns.filter((column) => {
+      const then = thenOn(column);
+      return then ? hasBroken(then.markOn(column), now.markOn(column)) : isNew && now.markOn(column) >= Mark.differs;
+    });
+    const mended = columns.filter((column) => isMended(thenOn(column), now, column));
+    if (broke.length > 0) history.broke.push({ kind, id, implementations: broke, added: isNew || undefined });
     if (mended.length > 0) history.mended.push({ kind, id, implementations: mended });
   }
   return history;
 }
 
-function hasBroken(then: Mark, now: Mark): boolean {
-  return (now >= Mark.differs && then < Mark.differs) || (now > Mark.passed && then === Mark.passed);
+function pointOf(each: RunResult, latest: RunResult): TrendPoint {
+  const { startedAt, status, summary, implementations } = each;
+  const partial = isPartial(each, latest) || undefined;
+  const percents = latest.implementations.map(
+    (column) => (partial ? undefined : implementations.find(({ id }) => id === column.id)?.parityPercent) ?? null,
+  );
+  return { startedAt, status, summary, partial, percents };
 }
 
-function isMended(then: Subject, now: Subject, column: string): boolean {
+function isPartial({ command, selection, interrupted, implementations }: RunResult, latest: RunResult): boolean {
+  const runsSpecs = (name: RunResult["command"]): boolean => name === "test" || name === "merge";
+  return Boolean(
+    (command !== latest.command && !(runsSpecs(command) && runsSpecs(latest.command))) ||
+      selection?.filtered ||
+      selection?.shard ||
+      interrupted ||
+      implementations.some(({ status }) => status === "error"),
+  );
+}
+
+/** A column that agreed only because the other side was not there says nothing about their difference. */
+function isComparable(then: Subject, now: Subject, column: string): boolean {
   const was = then.markOn(column);
-  if (was <= Mark.passed || now.markOn(column) !== Mark.passed) return false;
-  if (was !== Mark.differs && was !== Mark.knownDifference) return true;
-  // A difference also goes away when the other side stops answering, which mends nothing.
-  const opponents = then.groups.filter((group) => !group.includes(column)).flat();
-  const allies = now.groups.find((group) => group.includes(column)) ?? [];
-  return opponents.length === 0 || opponents.some((other) => allies.includes(other));
+  if (was <= Mark.skipped) return false;
+  return was !== Mark.passed || !isDifference(now.markOn(column)) || metOpponent(now, then.groups.flat(), column);
 }
 
-function subjectsOf(run: RunResult): Subject[] {
-  const checks = new Map<string, CheckResult[]>();
-  for (const check of run.checks) checks.set(check.id, [...(checks.get(check.id) ?? []), check]);
+function hasBroken(then: Mark, now: Mark): boolean {
+  return now > then && (now >= Mark.differs || then === Mark.passed);
+}
+
+function isMended(then: Subject | undefined, now: Subject, column: string): boolean {
+  if (!then || then.markOn(column) <= Mark.passed || now.markOn(column) !== Mark.passed) return false;
+  // A difference also goes away when the other side stops answering, which mends nothing.
+  const allies = now.groups.find((group) => group.includes(column)) ?? [];
+  return !isDifference(then.markOn(column)) || metOpponent(then, allies, column);
+}
+
+function isDifference(mark: Mark): boolean {
+  return mark === Mark.differs || mark === Mark.knownDifference;
+}
+
+/** Whether `present` has one of those that the column differs from in `subject`. */
+function metOpponent({ groups }: Subject, present: string[], column: string): boolean {
+  const opponents = groups.filter((group) => !group.includes(column)).flat();
+  return opponents.length === 0 || opponents.some((other) => present.includes(other));
+}
+
+function keyOf({ kind, id }: Subject): string {
+  return `${kind} ${id}`;
+}
+
+function subjectsOf({ cases, surface, checks }: RunResult): Subject[] {
   return [
-    ...run.cases.map(
-      (each): Subject => ({ kind: "case", id: each.id, groups: each.groups, markOn: (column) => markOf(each, column) }),
+    ...cases.map(
+      (each): Subject => ({
+        kind: "case",
+        id: each.id,
+        groups: each.groups,
+        markOn: (column) => (neverRan(each, column) ? Mark.none : markOf(each, column)),
+      }),
     ),
-    ...run.surface.map(
+    ...surface.map(
       ({ kind, name, groups, differences }): Subject => ({
         kind: "surface",
         id: `${kind}/${name}`,
         groups,
-        markOn: (column) => differenceMark(differences, column),
+        markOn: (column) => (groups.flat().includes(column) ? differenceMark(differences, column) : Mark.none),
       }),
     ),
-    ...[...checks].map(
-      ([id, results]): Subject => ({
+    ...splitOf(checks, ({ id }) => id).map(
+      (results): Subject => ({
         kind: "check",
-        id,
+        id: results[0].id,
         groups: [],
-        markOn: (column) => checkMark(results.find((check) => check.implementation === column)),
+        markOn: (column) =>
+          Math.max(
+            Mark.none,
+            ...results.filter(({ implementation }) => implementation === column).map(checkMark),
+          ) as Mark,
       }),
     ),
   ];
+}
+
+function neverRan({ cells }: CaseResult, column: string): boolean {
+  const reason = Object.hasOwn(cells, column) ? cells[column]?.reason : undefined;
+  return reason === "not-started" || reason === "given-up";
 }

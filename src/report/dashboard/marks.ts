@@ -18,8 +18,7 @@ export function differenceMark(differences: Difference[], column: string): Mark 
   return STANDING_MARKS[standingIn({ differences }, column)];
 }
 
-export function checkMark(check: CheckResult | undefined): Mark {
-  if (!check) return Mark.none;
+export function checkMark(check: CheckResult): Mark {
   if (check.status === "fail") return check.known ? Mark.knownFailure : Mark.failed;
   return check.status === "pass" ? Mark.passed : Mark.skipped;
 }

@@ -1,9 +1,21 @@
 import { formatPlace } from "../../model/diagnostic.ts";
 import type { CaseResult, CellResult, RunResult } from "../../model/result.ts";
-import { type CaseEvidence, type CaseRow, Flag, type Overview, type PackedCell, type PlainCell } from "./data.ts";
+import { COMPLETE, type Finding } from "../findings/finding.ts";
+import { sectionsOf } from "../findings/sections.ts";
+import {
+  type CaseEvidence,
+  type CaseRow,
+  Flag,
+  type Overview,
+  type PackedCell,
+  type PackedFinding,
+  type PlainCell,
+} from "./data.ts";
 import { historyOf } from "./history.ts";
 import { aloneIn, flagsOf, markOf } from "./marks.ts";
 import { timingOf } from "./timing.ts";
+
+const MOST_FINDINGS = 500;
 
 /** Turns one run into the compact forms of data.ts. */
 export class Packer {
@@ -34,7 +46,7 @@ export class Packer {
   }
 
   evidence(result: CaseResult): CaseEvidence {
-    const { steps, source, compare, parity, known, flaky, groups, differences, masked, cells } = result;
+    const { steps, source, compare, parity, known, flaky, groups, differences, masked, cells, files } = result;
     const evidence: CaseEvidence = [
       steps,
       source ? formatPlace(source) : "",
@@ -42,8 +54,8 @@ export class Packer {
     ];
     const unanimous = parity === "agree" && groups[0]?.length === this.#columns.length;
     const excuses = result.baseline?.used.flatMap((index) => this.#run.baseline?.entries[index] ?? []);
-    if (!unanimous || differences.length > 0 || compare || flaky || masked || excuses?.length) {
-      evidence[3] = { parity, groups, differences, known, flaky, masked, compare, excuses };
+    if (!unanimous || differences.length > 0 || compare || flaky || masked || files || excuses?.length) {
+      evidence[3] = { parity, groups, differences, known, flaky, masked, compare, files, excuses };
     }
     return evidence;
   }
@@ -56,7 +68,10 @@ export class Packer {
   /** Call it once every `row` is made. */
   overview(earlier: readonly RunResult[]): Overview {
     const run = this.#run;
-    const lines = new Map(run.causes.length > 0 ? run.cases.map(({ id }, line) => [id, line]) : []);
+    const hasFindings = run.causes.length > 0 || run.summary.passed < run.summary.cells || run.exitCode !== 0;
+    const lines = new Map(hasFindings ? run.cases.map(({ id }, line) => [id, line]) : []);
+    const linesOf = (ids: string[]): number[] => ids.flatMap((id) => lines.get(id) ?? []);
+    const used = [...run.surface, ...run.checks].flatMap(({ baseline }) => baseline?.used ?? []);
     return {
       run: {
         ...run,
@@ -70,10 +85,16 @@ export class Packer {
         causes: [],
         baseline: undefined,
       },
-      causes: run.causes.map((cause) => ({ ...cause, cases: cause.cases.flatMap((id) => lines.get(id) ?? []) })),
+      causes: run.causes.map((cause) => ({ ...cause, cases: linesOf(cause.cases) })),
       categories: [...this.#categories.keys()],
-      stale: run.stale.flatMap((index) => run.baseline?.entries[index] ?? []),
-      baselineFile: run.baseline?.file,
+      sections: sectionsOf(run, COMPLETE).map(({ title, findings }) => ({
+        title,
+        findings: findings.slice(0, MOST_FINDINGS).map((finding) => packFinding(finding, linesOf)),
+        more: Math.max(0, findings.length - MOST_FINDINGS),
+      })),
+      excuses: Object.fromEntries(
+        used.flatMap((index) => (run.baseline?.entries[index] ? [[index, run.baseline.entries[index]]] : [])),
+      ),
       timing: timingOf(run, this.#toolOf),
       history: historyOf(earlier, run),
     };
@@ -86,6 +107,13 @@ export class Packer {
     if (answer === undefined || cell.status !== "passed" || hasMore) return { ...cell, answer };
     return [answer, Math.round(cell.durationMs * 1000)];
   }
+}
+
+function packFinding({ title, level, lines, facts }: Finding, linesOf: (ids: string[]) => number[]): PackedFinding {
+  const { kind, implementations, subjects, why, example, cases = [] } = facts ?? {};
+  // The cases of a cause are in `Overview.causes`.
+  const own = kind === "failure" ? linesOf(cases) : undefined;
+  return { title, level, lines, kind, implementations, subjects, why, cases: own, example: example?.id };
 }
 
 function numbered(numbers: Map<string, number>, key: string): number {

@@ -1,0 +1,65 @@
+import { diffLines, diffWordsWithSpace } from "diff";
+import { type Child, h } from "../dom.ts";
+import { count } from "../format.ts";
+
+const CONTEXT = 2;
+const MOST_LINES = 200;
+const LONGEST_SHARED = 120;
+// Texts with more edits than this have too little in common for marks to help.
+const LIMITS = { maxEditLength: 500 };
+
+/** A text with the words marked that `other` lacks. A shared stretch longer than `longest` loses its middle. */
+export function withOwnWordsMarked(text: string, other: string, longest = LONGEST_SHARED): Child {
+  const parts = diffWordsWithSpace(other, text, LIMITS)?.filter(({ removed }) => !removed);
+  if (!parts?.some(({ added, value }) => !added && /[\p{L}\p{N}]/u.test(value))) return text;
+  const half = longest / 2;
+  return parts.map(({ added, value }, at) => {
+    if (added) return h("mark", {}, value);
+    const characters = [...value];
+    if (characters.length <= longest) return value;
+    return `${at > 0 || half >= 30 ? characters.slice(0, half).join("") : ""}…${characters.slice(-half).join("")}`;
+  });
+}
+
+/** The lines in which two texts part, each with its own words marked, under the names of who wrote them. */
+export function textComparison(names: [string, string], before: string, after: string): HTMLElement | undefined {
+  const changes = diffLines(before, after, LIMITS);
+  if (!changes) return undefined;
+  const linesOf = (text = ""): string[] => (text === "" ? [] : text.replace(/\n$/, "").split("\n"));
+  const rows = changes.flatMap(({ added, removed, value }, at) => {
+    const lines = linesOf(value);
+    if (!added && !removed) return sharedLines(lines, at > 0, at < changes.length - 1);
+    const partner = changes[added ? at - 1 : at + 1];
+    const others = linesOf(partner?.added || partner?.removed ? partner.value : undefined);
+    return lines.slice(0, MOST_LINES).map((line, index) => {
+      const other = others[index];
+      const words =
+        other === undefined
+          ? line
+          : other === line
+            ? [line, h("i", {}, " the line ends differ")]
+            : withOwnWordsMarked(line, other);
+      return h("div", { class: added ? "added" : "removed" }, words);
+    });
+  });
+  const key = [h("span", { class: "removed" }, `− ${names[0]}`), " ", h("span", { class: "added" }, `+ ${names[1]}`)];
+  return h(
+    "figure",
+    { class: "comparison" },
+    h("figcaption", {}, key),
+    h(
+      "pre",
+      { class: "lines" },
+      rows.slice(0, MOST_LINES),
+      rows.length > MOST_LINES && h("div", { class: "note" }, "and more"),
+    ),
+  );
+}
+
+function sharedLines(lines: string[], followsChange: boolean, leadsToChange: boolean): HTMLElement[] {
+  const [start, end] = [followsChange ? CONTEXT : 0, leadsToChange ? CONTEXT : 0];
+  const draw = (some: string[]): HTMLElement[] => some.map((line) => h("div", {}, line));
+  if (lines.length <= start + end + 1) return draw(lines);
+  const gap = h("div", { class: "note" }, count(lines.length - start - end, "equal line"));
+  return [...draw(lines.slice(0, start)), gap, ...draw(lines.slice(lines.length - end))];
+}
