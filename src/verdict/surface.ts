@@ -1,4 +1,5 @@
 import { type Json, member } from "../base/json/value.ts";
+import { portabilityNotes } from "../compare/portability/portability.ts";
 import { compareLists, compareSurfaces } from "../compare/surface/compare.ts";
 import type {
   CaseResult,
@@ -17,7 +18,7 @@ import { excuseSurface } from "./baseline/surface.ts";
 import { isGone } from "./earlier.ts";
 import { refuseHidden, surfaceRedactor } from "./redacted-surface.ts";
 
-interface SurfaceSetting extends Pick<RunRecord, "reference" | "strict"> {
+interface SurfaceSetting extends Pick<RunRecord, "reference" | "strict" | "notes"> {
   appliedBaseline: AppliedBaseline;
   redactor: Redactor;
 }
@@ -37,7 +38,8 @@ const USES: Record<string, [kind: string, key: string]> = {
 
 /**
  * Compares what the columns list. An item that was used is under test, and with `everything` each one is. So is one
- * that a list among the answers to `cases` differs in, and that difference is marked as a repeat.
+ * that a list among the answers to `cases` differs in, and that difference is marked as a repeat. What hosts would
+ * refuse of only some columns goes to the run's notes.
  */
 export function judgeSurface(
   run: SurfaceSetting,
@@ -55,6 +57,7 @@ export function judgeSurface(
     revision: protocolVersion,
     surface: redactDistinctly(surface as Json, id) as Surface,
   }));
+  run.notes.push(...portabilityNotes(surfaces.map(({ id, surface }) => ({ id, tools: surface.tools }))));
   const usesByItem = new Map(splitOf(uses, ({ item }) => item).map((same) => [redactor.name(same[0].item), same]));
   const listCases = cases.filter((one) => one.parity === "diverge" && callsList(one));
   const items = compareSurfaces(surfaces, run.reference).map((whole) => {

@@ -13,7 +13,7 @@ export function addValidate(program: Command): void {
     .description("check servers against their registry entry and their protocol revision; needs no specs")
     .argument("[ids...]", "the implementations to check (default: every enabled one)", list);
   sharedFlags(command)
-    .option("--profile <names...>", "only these: REVISION, REVISION/TOPIC, TOPIC or a check's id", list)
+    .option("--profile <names...>", "only these: REVISION, REVISION/TOPIC, TOPIC, a check's id, or portability", list)
     .option("-t, --tools <names...>", "tools that may be run although they are not marked readOnlyHint", list)
     .option("--timeout <ms>", "for each request (default: 10s)", milliseconds)
     .option("--parallel-impls <n>", "implementations at once (default: two for each core)", wholeNumber(1))
@@ -22,6 +22,7 @@ export function addValidate(program: Command): void {
       examples(
         "mcp-rigor validate rust",
         "mcp-rigor validate go rust --profile 2025-11-25/lifecycle",
+        "mcp-rigor validate --profile portability",
         'mcp-rigor validate --server "mine=node server.js" --tools search',
       ),
     )

@@ -13,6 +13,7 @@ import { lifecycleChecks } from "./topics/lifecycle.ts";
 import { malformedChecks } from "./topics/malformed.ts";
 import { messageChecks } from "./topics/messages.ts";
 import { paginationChecks } from "./topics/pagination.ts";
+import { portabilityChecks } from "./topics/portability.ts";
 import { promptChecks } from "./topics/prompts.ts";
 import { resourceChecks } from "./topics/resources.ts";
 import { statelessChecks } from "./topics/stateless.ts";
@@ -46,6 +47,7 @@ export const CHECKS: Check[] = [
   ...utilityChecks,
   ...subscriptionChecks,
   ...hostChecks,
+  ...portabilityChecks,
 ];
 
 export const CATALOG: CheckInfo[] = [...START_CHECKS, ...CHECKS];

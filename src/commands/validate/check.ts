@@ -24,6 +24,8 @@ export interface CheckInfo {
   since?: Revision;
   until?: Revision;
   transports?: Transport[];
+  /** It runs only where a profile names it or its topic. */
+  onlyIfSelected?: true;
 }
 
 export interface Check extends CheckInfo {

@@ -40,11 +40,11 @@ export function columnsFor(profiles: Profile[], selected: Implementation[]): Imp
 
 export function selects(profiles: Profile[], check: CheckInfo, revision: Revision): boolean {
   if (!revisionsOf(check).includes(revision)) return false;
-  return (
-    profiles.length === 0 || profiles.some((each) => (each.revision ?? revision) === revision && covers(each, check))
-  );
+  if (profiles.length === 0) return !check.onlyIfSelected;
+  return profiles.some((each) => (each.revision ?? revision) === revision && covers(each, check));
 }
 
 function covers({ part }: Profile, check: CheckInfo): boolean {
-  return part === undefined || part === check.id || part === topicOf(check);
+  if (part === undefined) return !check.onlyIfSelected;
+  return part === check.id || part === topicOf(check);
 }

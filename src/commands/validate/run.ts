@@ -9,6 +9,7 @@ import { type Check, type CheckInfo, PHASES, topicOf, urlOf, valueAt } from "./c
 import { CheckedServer, type CheckedServerOptions } from "./checked-server.ts";
 import { type Profile, selects } from "./profiles.ts";
 import { judgeStart } from "./topics/entry.ts";
+import { countRefusals, PORTABILITY_CAVEAT, portabilityChecks } from "./topics/portability.ts";
 import { inconclusive, notApplicable, undeclared, Verdict } from "./verdict.ts";
 
 export interface CheckOptions extends CheckedServerOptions {
@@ -22,6 +23,7 @@ export interface CheckRun {
   server?: ServerDescription;
   /** Why the server could not be started, or kept running. */
   diagnosis?: Diagnosis;
+  notes: string[];
 }
 
 const MOST_FRAMES = { pass: 2, other: 12 };
@@ -34,7 +36,7 @@ export async function runChecks(implementation: Implementation, options: CheckOp
   const session = await createConnector(implementation, options)
     .open({ sandbox, clientCapabilities: {} })
     .catch(diagnosisOf);
-  if (!("server" in session)) return { checks: failedStart(implementation, session), diagnosis: session };
+  if (!("server" in session)) return { checks: failedStart(implementation, session), diagnosis: session, notes: [] };
   const startupMs = Math.round(performance.now() - startedAt);
   options.onStarted?.(session.server, startupMs);
   await session.close();
@@ -44,9 +46,13 @@ export async function runChecks(implementation: Implementation, options: CheckOp
   const verdicts = new Map<CheckInfo, Verdict | undefined>(judgeStart(implementation, { startupMs }));
   const selected = CHECKS.filter((check) => selects(profiles, check, revision));
   for (const check of selected) verdicts.set(check, undefined);
-  const run: CheckRun = { checks: [], server: session.server };
+  const run: CheckRun = { checks: [], server: session.server, notes: [] };
   try {
     await runInPhases(server, selected, verdicts);
+    if (selected.some((check) => portabilityChecks.includes(check))) run.notes.push(PORTABILITY_CAVEAT);
+    else if (!options.signal.aborted && profiles.every(({ part }) => part === undefined)) {
+      run.notes.push(...(await countRefusals(server)));
+    }
   } catch (error) {
     run.diagnosis = diagnosisOf(error);
   } finally {

@@ -56,6 +56,7 @@ export async function runValidate(options: ValidateOptions = {}): Promise<RunRes
       if (own.length === 0) run.notes.push(`${column.id} speaks ${protocolVersion}, which has no selected check.`);
       return own;
     });
+    run.notes.push(...new Set(columns.flatMap((column) => runs.get(column)?.notes ?? [])));
     return { implementations, checks };
   });
 }

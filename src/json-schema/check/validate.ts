@@ -1,6 +1,6 @@
 import type { ValidateFunction } from "ajv";
 import { canonicalJson, stringifyJson } from "../../base/json/stringify.ts";
-import { type Json, member } from "../../base/json/value.ts";
+import { isObject, type Json, member } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
 import { TimeLimitError, withTimeLimit } from "../../base/text/pattern.ts";
 import { messageOf } from "../../base/text/words.ts";
@@ -10,7 +10,7 @@ import { DIALECTS, type Dialect, dialectOf } from "./dialect.ts";
 import { newEngine, prepare } from "./engine.ts";
 import { schemaForAjv, valueForAjv } from "./exact.ts";
 import { sentencesOf } from "./sentences.ts";
-import { mapSchemas } from "./walk.ts";
+import { subschemasOf } from "./walk.ts";
 
 /** `ifUncheckable` gives the problems of a value on which the validator itself fails. */
 export type SchemaChecker = (value: Json, ifUncheckable?: (why: string) => string[]) => string[];
@@ -106,12 +106,8 @@ async function compile(written: Json, mayRunLong: boolean): Promise<Compiled> {
 // Ajv also misses some that are there, such as an `$anchor` at the root.
 function hasDanglingReference(schema: Json): boolean {
   const { root, resolve } = readDocument(schema);
-  let dangling = false;
-  mapSchemas(root, (part) => {
-    dangling ||= typeof part.$ref === "string" && resolve(part) === undefined;
-    return part;
-  });
-  return dangling;
+  const parts = isObject(root) ? subschemasOf(root) : [];
+  return parts.some(({ schema: part }) => typeof part.$ref === "string" && resolve(part) === undefined);
 }
 
 const metaSchemas: Partial<Record<Dialect, Promise<ValidateFunction>>> = {};

@@ -1,3 +1,4 @@
+import type { PathKey } from "../../base/json/path.ts";
 import { entriesOf, isObject, type Json, type JsonObject, objectFrom } from "../../base/json/value.ts";
 
 const HOLD_SCHEMAS = new Set([
@@ -42,6 +43,35 @@ export function mapSubschemas(schema: JsonObject, change: (subschema: JsonObject
 /** Rewrites a schema and all its subschemas, parents first. */
 export function mapSchemas(schema: Json, change: (schema: JsonObject) => JsonObject): Json {
   return isObject(schema) ? mapSubschemas(change(schema), (subschema) => mapSchemas(subschema, change)) : schema;
+}
+
+export interface Subschema {
+  /** `true` and `false` count as `{}`. */
+  schema: JsonObject;
+  /** Its path from the root. */
+  keys: PathKey[];
+  /** The keywords among `keys`, without the names of properties. */
+  keywords: string[];
+}
+
+/** A schema and all its subschemas, parents first. */
+export function subschemasOf(root: JsonObject): Subschema[] {
+  const found: Subschema[] = [];
+  const visit = (schema: Json, keys: PathKey[], keywords: string[]): void => {
+    if (typeof schema === "boolean") found.push({ schema: {}, keys, keywords });
+    if (!isObject(schema)) return;
+    found.push({ schema, keys, keywords });
+    for (const [keyword, value] of entriesOf(schema)) {
+      const below = (item: Json, ...key: PathKey[]): void =>
+        visit(item, [...keys, keyword, ...key], [...keywords, keyword]);
+      if (NAME_SCHEMAS.has(keyword) && isObject(value)) for (const [name, item] of entriesOf(value)) below(item, name);
+      if (!HOLD_SCHEMAS.has(keyword)) continue;
+      if (Array.isArray(value)) for (const [index, item] of value.entries()) below(item, index);
+      else below(value);
+    }
+  };
+  visit(root, [], []);
+  return found;
 }
 
 /** The keys of a JSON Pointer. */

@@ -192,3 +192,28 @@ test("`test` repeats a call when told to come back, unless the step expects that
   const { results } = await project({ ...registry(entry("busy", ["busy-at-first"])), ...specs }).run(["test"]);
   expect(results.summary).toMatchObject({ cells: 2, passed: 2 });
 });
+
+test("portability runs only when selected, and is otherwise a note that changes no exit code", async () => {
+  const folder = project(registry(entry("old"), entry("new", ["list-without-items"])));
+  const selected = await folder.run(["validate", "new", "--profile", "portability"]);
+  expect(selected.exitCode).toBe(1);
+  expect(statuses(selected.results, "new")).toEqual({
+    "portability/openai": "fail",
+    "portability/anthropic": "pass",
+    "portability/gemini": "fail",
+    "portability/vscode": "fail",
+    "portability/cursor": "pass",
+  });
+  expect(selected.results.checks[0].message).toMatch(
+    /^OpenAI refuses an array without items:\n- store at inputSchema.properties.tags\nAccepted: "items".*\nSource \(20.*https:/,
+  );
+  expect(selected.results.notes.join()).toContain("called no real API");
+
+  const plain = await folder.run(["validate", "new", "--strict"]);
+  expect([plain.exitCode, plain.results.notes]).toEqual([0, [expect.stringContaining("OpenAI in 1 place")]]);
+  expect(statuses(plain.results, "new")).not.toHaveProperty("portability/openai");
+
+  const diff = await folder.run(["diff"]);
+  expect(diff.exitCode).toBe(0);
+  expect(diff.results.notes.join()).toContain("VS Code may refuse an array without items. It is in new and not in old");
+});

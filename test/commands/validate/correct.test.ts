@@ -25,7 +25,11 @@ describe("a correct server", () => {
   });
 
   test("has passed every check in one of those ways", () => {
-    expect(CHECKS.map(({ id }) => id).filter((id) => !passed.has(id))).toEqual([]);
+    expect(
+      CHECKS.filter(({ onlyIfSelected }) => !onlyIfSelected)
+        .map(({ id }) => id)
+        .filter((id) => !passed.has(id)),
+    ).toEqual([]);
   });
 });
 

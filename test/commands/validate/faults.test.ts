@@ -12,7 +12,7 @@ const SILENT = /^stdio\/(split-message|long-line|exit-on-eof)/;
 /** What these hear depends on the transport, and the fault does not make them wait. */
 const ALSO_ON_STDIO =
   /^(jsonrpc\/(.*-id|notification-silence|parse-error|invalid-request|batch|one-response|utf-8)|cancellation\/(unknown|malformed)|subscriptions\/|progress\/stops|lifecycle\/no-early|stateless\/version-required)/;
-const OTHERWISE_TESTED = /^(entry\/|stdio\/newline-framing)/;
+const OTHERWISE_TESTED = /^(entry\/|portability\/|stdio\/newline-framing)/;
 
 /** Over HTTP each check runs in the newest revision of each era that it has. */
 function waysOf(check) {
