@@ -1,0 +1,39 @@
+// Makes the HTTP requests that a call spells out, byte for byte. With `--mode NAME` it reads them from `input[NAME]`.
+// BASE is the API's base URL. `read` is marked read-only, unless UNMARKED is set, and calls READ or else BASE.
+import { request } from "node:http";
+import { flags, serve } from "../../../fixtures/servers/lib/serve.mjs";
+
+function send({ base = process.env.BASE, method = "GET", path = "/", headers, body, base64 }) {
+  return new Promise((resolve) => {
+    request(base, { method, path, headers, agent: false }, async (response) => {
+      const text = Buffer.concat(await response.toArray()).toString();
+      resolve({ status: response.statusCode, link: response.headers.link, text });
+    })
+      .on("error", ({ code }) => resolve({ failed: code }))
+      .end(base64 ? Buffer.from(base64, "base64") : body);
+  });
+}
+
+const viaFetch = (url, method) =>
+  fetch(url, { method }).then(
+    (response) => response.text(),
+    () => "failed",
+  );
+
+serve({
+  revisions: ["2025-11-25"],
+  annotations: process.env.UNMARKED ? {} : { read: { readOnlyHint: true } },
+  tools: {
+    async send(input) {
+      const replies = [];
+      for (const one of input[flags.mode] ?? input.all ?? []) replies.push(await send(one));
+      return { content: [], structuredContent: input.quiet ? {} : { replies } };
+    },
+    later(input) {
+      setTimeout(() => send(input[flags.mode]), 20);
+      return "accepted";
+    },
+    read: () => (process.env.READ === "nothing" ? "cached" : viaFetch(`${process.env.BASE}/read`)),
+    write: ({ url }) => viaFetch(url ?? `${process.env.BASE}/write`, "POST"),
+  },
+});

@@ -1,0 +1,67 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { runDiff } from "../../../src/commands/diff/diff.ts";
+import { runValidate } from "../../../src/commands/validate/validate.ts";
+import { project, ROOT } from "../../support/cli.ts";
+import { testNeeding } from "../../support/needs.ts";
+import { caller, run } from "./support.ts";
+
+const BASE = "https://api.tracker.invalid";
+const upstreams = (more = {}) => ({ api: { hosts: ["api.tracker.invalid", "*.files.invalid"], ...more } });
+const writes = (...urls) => ({
+  isolation: "shared",
+  tools: [{ name: "write", testCases: urls.map((url) => ({ name: url, input: { url } })) }],
+});
+const calledIn = (folder, id) => [...folder.read(`${id}.journal`).matchAll(/"tools\/call".*?"name":"(\w+)"/g)].map(([, name]) => name);
+
+test("a Node server's requests to listed hosts are caught, and no other is passed on", async () => {
+  const urls = [`${BASE}/a`, "http://api.tracker.invalid:8080/b", "https://eu.files.invalid/c", "https://other.invalid/d"];
+  const { steps, result } = await run({ upstreams: upstreams(), implementations: [caller("a", { BASE })] }, writes(...urls));
+  const seen = urls.map((url) => steps(url)[0].sent.map(({ path, headers }) => [path, headers.host]));
+  expect(seen).toEqual([[["/a", undefined]], [["/b", undefined]], [["/c", "eu.files.invalid"]], []]);
+  expect(result.implementations[0].warnings).toMatchObject([{ code: "unlisted-host/other.invalid" }]);
+});
+
+test("a server that is not seen at the upstream gets no tool that writes", async () => {
+  const implementations = [caller("a", { BASE, READ: "nothing" })];
+  const { result, folder } = await run({ upstreams: upstreams(), implementations }, writes(BASE));
+  expect([result.exitCode, calledIn(folder, "a")]).toEqual([3, ["read"]]);
+  expect(result.implementations[0].diagnosis.fix).toContain("${upstream.api}");
+
+  const validated = await runValidate({ cwd: folder.dir, tools: ["write"] });
+  expect([validated.exitCode, calledIn(folder, "a")]).toEqual([3, ["read", "read"]]);
+});
+
+test("without a read-only tool, nothing is called until one is named", async () => {
+  const implementations = [caller("a", { BASE, UNMARKED: "1" })];
+  const folder = project({ "mcp-rigor.yaml": { upstreams: upstreams(), implementations }, "specs/s.json": writes(BASE) });
+  const { exitCode, stderr } = await folder.run(["test"]);
+  expect([exitCode, calledIn(folder, "a")]).toEqual([2, []]);
+  expect(stderr).toContain("probe: TOOL");
+  expect((await runDiff({ cwd: folder.dir })).implementations[0].status).toBe("ran");
+
+  const named = await run({ upstreams: upstreams({ probe: "read" }), implementations }, writes(BASE));
+  expect([named.result.exitCode, calledIn(named.folder, "a")]).toEqual([0, ["read", "write"]]);
+});
+
+const has = (...command) => spawnSync(command[0], command.slice(1)).status === 0;
+
+testNeeding("Python and Go", has("python3", "-V") && has("go", "version"))(
+  "Node, Python and Go agree on a request to a fixed host",
+  async () => {
+    const cwd = join(ROOT, "fixtures/tracker");
+    const env = { TRACKER_TOKEN: "made-up-token" };
+    const program = project().path("client");
+    const client = join(ROOT, "test/engine/upstreams/client.go");
+    const implementations = [
+      { id: "node", cwd, env, command: process.execPath, args: ["server.mjs"] },
+      { id: "python", cwd, env, command: "python3", args: ["port.py"] },
+      { id: "go", cwd, env, command: program, build: { command: "go", args: ["build", "-o", program, client] } },
+    ];
+    const spec = { isolation: "shared", tools: [{ name: "get_issue", testCases: [{ name: "one", input: { id: 7 } }] }] };
+    const { cases, steps } = await run({ upstreams: upstreams(), implementations }, spec);
+    expect(cases.one.groups).toEqual([["node", "python", "go"]]);
+    expect(steps("one")[0].sent).toMatchObject([{ method: "GET", path: "/issues/7" }]);
+  },
+);
