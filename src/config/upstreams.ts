@@ -13,7 +13,7 @@ import {
 import { checkFormat } from "./format/check.ts";
 import { commandAt, pathAt, STARTUP_TIMEOUT_MS } from "./implementation.ts";
 import type { RouteInput, UpstreamInput } from "./input.ts";
-import { Document } from "./read/document.ts";
+import type { Document } from "./read/document.ts";
 import { openDocument } from "./read/open.ts";
 import type { LoadOptions } from "./read/text-file.ts";
 import { routesOf } from "./routes.ts";
@@ -91,9 +91,8 @@ async function routesAt(
 
   const opened = await fileAt(document, input, "routes", options);
   if (!opened) return [];
-  const { parsed, origin } = opened;
   // A file of routes is the bare list, or a map with `routes`, which can hold anchors beside it.
-  const file = isObject(parsed.value) ? opened : new Document({ ...parsed, value: { routes: parsed.value } }, origin);
+  const file = isObject(opened.parsed.value) ? opened : opened.under("routes");
   const routes = read(file, checkFormat<{ routes: RouteInput[] }>(file, "routes").routes ?? []);
   document.problems.push(...file.problems);
   return routes;

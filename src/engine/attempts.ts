@@ -4,15 +4,17 @@ import { type JsonObject, member } from "../base/json/value.ts";
 import type { Case } from "../model/case.ts";
 import type { CellReason } from "../model/result.ts";
 import { type Frame, type OpenOptions, type Session, StartError } from "../model/session.ts";
-import { type Attempt, Cell, type CellHost, INTERRUPTED, troubleVerdict, unrun } from "./cell.ts";
+import { type Attempt, Cell, unrun } from "./cell.ts";
 import { type Needs, startsInSandbox } from "./needs.ts";
 import { sandboxName, seedSandbox } from "./sandbox.ts";
 import { removeTree } from "./scratch.ts";
+import type { CellHost } from "./send.ts";
 import { SessionPool, type SharedSession } from "./shared-session.ts";
 import { snapshot } from "./snapshot.ts";
 import { withDatabases } from "./sqlite.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
 import type { ColumnSession } from "./surroundings.ts";
+import { INTERRUPTED, troubleVerdict } from "./trouble.ts";
 
 export interface AttemptHost extends CellHost {
   open(options: OpenOptions): Promise<Session>;
@@ -127,6 +129,8 @@ async function drive(
     const { status, reason } = cell.verdict;
     const fatal = status === "error" && !(await isFitToGoOn(session, pooled, reason));
     if (cell.hasTeardownLeft && !fatal) await cell.run(session, true);
+    // A server may make a request after it has answered, and many exit as soon as their input ends.
+    if (!pooled) await session.surroundings?.upstreams?.settle({ lingers: true });
     // Stderr has a pipe of its own, which may be read a turn of the event loop after the answer's.
     if (!crowded) await nextTurn().then(() => nextTurn());
     const stderr = session.stderr();

@@ -1,42 +1,26 @@
 import { expandJson, type Lookup, placeholderNames, UnknownPlaceholderError } from "../base/json/placeholders.ts";
 import { canonicalJson } from "../base/json/stringify.ts";
-import { type Json, type JsonObject, member, omit } from "../base/json/value.ts";
-import { TimeLimitError } from "../base/text/pattern.ts";
-import { messageOf } from "../base/text/words.ts";
+import { type Json, type JsonObject, member } from "../base/json/value.ts";
 import { mismatch } from "../compare/expectations/mismatch.ts";
 import type { Answer, FileState, StepAnswer } from "../model/answer.ts";
 import { type Case, groupsOf, type Step } from "../model/case.ts";
-import type { Implementation } from "../model/implementation.ts";
-import { LimitError } from "../model/limits.ts";
 import { mapContent } from "../model/parts.ts";
 import type { CellResult, Mismatch, StepResult } from "../model/result.ts";
 import type { Revision } from "../model/revision.ts";
-import type { Frame, Session, Warning } from "../model/session.ts";
+import type { Frame, Session } from "../model/session.ts";
 import { byText } from "../model/sides.ts";
 import { listOf } from "../model/surface.ts";
-import { type SentRequest, UpstreamError } from "../model/upstream.ts";
+import type { SentRequest } from "../model/upstream.ts";
 import { afterGrace } from "../process/wait.ts";
-import type { Fault } from "../protocol/wire/transport.ts";
 import { captureFrom } from "./captures.ts";
-import { ListError } from "./catalog.ts";
-import type { RunContext } from "./context.ts";
-import { missingTool, type Verdict } from "./needs.ts";
-import { answerOf, type Performance, paramsOf, perform } from "./perform.ts";
-import { SandboxError } from "./sandbox.ts";
+import type { Verdict } from "./needs.ts";
+import { paramsOf } from "./perform.ts";
+import { type CellHost, type Received, type Sender, sendStep } from "./send.ts";
 import type { StandIns } from "./stand-ins.ts";
 import { judgeStep, PASSED, type StepSetting, type StepVerdict } from "./step-verdict.ts";
-import { ObserveError } from "./store.ts";
 import type { ColumnSession } from "./surroundings.ts";
+import { INTERRUPTED, troubleVerdict } from "./trouble.ts";
 import type { SessionUpstreams } from "./upstreams/upstreams.ts";
-
-/** What a cell needs to know of its column. */
-export interface CellHost {
-  readonly implementation: Implementation;
-  readonly context: RunContext;
-  /** The tool's entry in the list. A session may have tools that the first one lacked. */
-  findTool(name: Json | undefined, session: Session): JsonObject | Promise<JsonObject | undefined>;
-  warn(warning: Warning): void;
-}
 
 export interface CellSetting {
   /** Where the sandbox is, or would be. */
@@ -56,23 +40,19 @@ export interface Attempt {
   fatal?: boolean;
 }
 
-export const INTERRUPTED: Verdict = { status: "skipped", reason: "interrupted" };
+export { INTERRUPTED };
 
 /** How long the teardowns may take, in all, once a run is interrupted. */
 const TEARDOWN_GRACE_MS = 5000;
-/** How long a step that expects requests waits for one that the server makes after it has answered. */
-const EXPECTED_REQUEST_MS = 50;
 
-/** A step that got its answer and is still to be judged, or one that has ended. */
-interface Exchange {
+/** How a step went. One that got an answer has passed until that is judged. */
+interface StepRun {
   durationMs: number;
   outcome: StepVerdict;
-  answer?: StepAnswer;
-  performed?: Performance;
-  tool?: JsonObject;
+  received?: Received;
 }
 
-const NOT_RUN: Exchange = { outcome: INTERRUPTED, durationMs: 0 };
+const NOT_RUN: StepRun = { outcome: INTERRUPTED, durationMs: 0 };
 
 export function unrun(verdict: Verdict): Attempt {
   return { cell: Object.assign({}, verdict, { durationMs: 0, steps: [] }) };
@@ -139,10 +119,10 @@ export class Cell {
       const signal = tearingDown && this.#hasBegun ? afterGrace(context.signal, TEARDOWN_GRACE_MS) : context.signal;
       const skips = signal.aborted || (this.verdict !== PASSED && !tearingDown);
       const ended = skips ? group.map(() => NOT_RUN) : await this.#runTogether(group, session, signal);
-      for (const { outcome, answer = null, durationMs } of ended) {
+      for (const { outcome, received, durationMs } of ended) {
         const { mismatches, ...verdict } = outcome;
         const { status } = verdict;
-        this.#answers.push(answer);
+        this.#answers.push(received?.answer ?? null);
         this.#steps.push(mismatches ? { status, durationMs, mismatches } : { status, durationMs });
         if (status !== "passed") this.#record(verdict, tearingDown);
       }
@@ -151,7 +131,7 @@ export class Cell {
     try {
       this.#observed = await session.surroundings?.store.observe();
     } catch (error) {
-      this.verdict = context.signal.aborted ? INTERRUPTED : troubleVerdict(error);
+      this.verdict = this.#trouble(error);
     }
   }
 
@@ -211,96 +191,52 @@ export class Cell {
   }
 
   /** Sends one step, or several at once, and judges them in their order once all have an answer. */
-  async #runTogether(group: Step[], session: Session, signal: AbortSignal): Promise<Exchange[]> {
+  async #runTogether(group: Step[], session: Session, signal: AbortSignal): Promise<StepRun[]> {
+    const { timeoutMs, onFrame } = this.#setting;
+    const options = { timeoutMs, signal, onFrame };
+    const sender = {
+      testCase: this.#case,
+      host: this.#host,
+      session,
+      lookup: this.lookup,
+      options,
+      isAlone: group.length === 1,
+    };
     this.#hasBegun = true;
-    const upstreams = this.#upstreams;
-    upstreams?.setRoutes([...group, this.#case].flatMap(({ upstream = [] }) => upstream));
-    const exchanges = await Promise.all(group.map((step) => this.#send(step, session, signal, group.length === 1)));
+    this.#upstreams?.setRoutes([...group, this.#case].flatMap(({ upstream = [] }) => upstream));
+    const runs = await Promise.all(group.map((step) => this.#send(step, sender)));
 
     let sent: SentRequest[] | undefined;
-    if (upstreams) {
-      await upstreams.settle(group.some(({ expect }) => expect.sent) ? EXPECTED_REQUEST_MS : 0);
-      try {
-        sent = upstreams.take();
-      } catch (error) {
-        return exchanges.map(({ durationMs }) => ({
-          durationMs,
-          outcome: signal.aborted ? INTERRUPTED : troubleVerdict(error),
-        }));
-      }
-      // No request says which of the steps it is for, and their order is a matter of chance.
-      if (group.length > 1) sent.sort((a, b) => byText(canonicalJson(a), canonicalJson(b)));
-      const last = exchanges.at(-1)?.answer;
-      if (last) last.sent = sent;
+    try {
+      sent = this.#upstreams && (await requestsOf(group, this.#upstreams));
+    } catch (error) {
+      return runs.map(({ durationMs }) => ({ durationMs, outcome: this.#trouble(error) }));
     }
+    const last = runs.at(-1)?.received?.answer;
+    if (last && sent) last.sent = sent;
 
     const revision = session.server.protocolVersion;
-    for (const [index, exchange] of exchanges.entries()) {
-      const { answer, performed, tool } = exchange;
+    for (const [index, run] of runs.entries()) {
+      if (!run.received) continue;
       const step = group[index] as Step;
-      if (!answer || !performed) continue;
+      const { answer, performed, tool } = run.received;
       if (listOf(answer.method) || (answer.method === "resources/read" && answer.error)) this.#revision = revision;
       try {
         const uncaptured = this.#capture(step, answer.result ?? answer.error);
-        exchange.outcome = await judgeStep(
-          { step, answer, performed, revision, tool, uncaptured, sent },
-          this.#matching,
-        );
+        run.outcome = await judgeStep({ step, answer, performed, revision, tool, uncaptured, sent }, this.#matching);
       } catch (error) {
-        exchange.outcome = this.#trouble(error, step);
+        run.outcome = this.#trouble(error, step);
       }
     }
-    return exchanges;
+    return runs;
   }
 
-  async #send(step: Step, session: Session, signal: AbortSignal, isAlone: boolean): Promise<Exchange> {
+  async #send(step: Step, sender: Sender): Promise<StepRun> {
+    if (this.#captures) this.#setting.standIns.opaque.noteUses(paramsOf(step.action));
     const startedAt = performance.now();
-    const ended = (outcome: StepVerdict, answer?: StepAnswer, performed?: Performance, tool?: JsonObject): Exchange => {
-      return { outcome, answer, performed, tool, durationMs: Math.round((performance.now() - startedAt) * 100) / 100 };
-    };
-    const { action, expect } = step;
-    const { implementation, context } = this.#host;
-    try {
-      const written = paramsOf(action);
-      if (this.#captures) this.#setting.standIns.opaque.noteUses(written);
-      const params = written && (expandJson(written, this.lookup) as JsonObject);
-      let tool: JsonObject | undefined;
-      if (action.kind === "request" && action.method === "tools/call") {
-        const found = this.#host.findTool(params?.name, session);
-        tool = found instanceof Promise ? await found : found;
-        // A test may call an unknown tool on purpose.
-        const isUnderTest = this.#case.tool !== undefined && this.#case.tool === params?.name;
-        const mustExist = isUnderTest || (expect.status !== "error" && expect.status !== "any");
-        if (!tool && mustExist) return ended(missingTool(params?.name, this.#case, implementation));
-      }
-
-      const notifications =
-        action.kind === "request" && (step.compare?.notifications ?? context.comparesNotifications ?? false);
-      // A log does not say which request it belongs to.
-      const wants = { progress: notifications, logs: notifications && isAlone };
-      const options = { timeoutMs: this.#setting.timeoutMs, signal, onFrame: this.#setting.onFrame };
-      const { limits } = context;
-      const performed = await perform(step, params, {
-        session,
-        implementation,
-        limits,
-        lookup: this.lookup,
-        options,
-        wants,
-      });
-      const { reply, progress, logs } = performed;
-      const answer = answerOf(action, reply);
-      if (signal.aborted) return ended(INTERRUPTED);
-      if (!answer) return ended(faultVerdict(reply as Fault));
-      if (reply.kind === "http" && !session.alive && expect.httpStatus === undefined) {
-        return ended({ status: "error", reason: "connection", message: `The session has ended: ${reply.message}` });
-      }
-      if (wants.progress) answer.progress = progress.map((report) => omit(report, "progressToken", "_meta"));
-      if (wants.logs) answer.logs = logs.map((log) => omit(log, "_meta"));
-      return ended(PASSED, answer, performed, tool);
-    } catch (error) {
-      return ended(this.#trouble(error, step));
-    }
+    const ended = await sendStep(step, sender).catch((error) => this.#trouble(error, step));
+    const durationMs = Math.round((performance.now() - startedAt) * 100) / 100;
+    return "answer" in ended ? { durationMs, outcome: PASSED, received: ended } : { durationMs, outcome: ended };
   }
 
   /** Gives a mismatch for each capture that finds nothing. */
@@ -325,28 +261,20 @@ export class Cell {
     });
   }
 
-  #trouble(error: unknown, step: Step): StepVerdict {
+  #trouble(error: unknown, step?: Step): StepVerdict {
     if (error instanceof UnknownPlaceholderError) {
       // What it would have cleaned up was never made.
-      if (step.phase === "teardown" && this.verdict !== PASSED) return { status: "skipped" };
+      if (step?.phase === "teardown" && this.verdict !== PASSED) return { status: "skipped" };
       return { status: "failed", reason: "expectation", message: error.message };
     }
-    if (this.#host.context.signal.aborted) return INTERRUPTED;
-    return error instanceof ListError && error.fault ? faultVerdict(error.fault) : troubleVerdict(error);
+    return this.#host.context.signal.aborted ? INTERRUPTED : troubleVerdict(error);
   }
 }
 
-function faultVerdict({ reason, message }: Fault): Verdict {
-  return { status: "error", reason: reason === "cancelled" ? "connection" : reason, message };
-}
-
-/** For whatever is thrown while a cell runs. It costs that cell and no other. */
-export function troubleVerdict(error: unknown): Verdict {
-  const message = messageOf(error);
-  if (error instanceof LimitError || error instanceof TimeLimitError)
-    return { status: "error", reason: "limit", message };
-  if (error instanceof UpstreamError) return { status: "error", reason: "upstream", message };
-  if (error instanceof ObserveError) return { status: "error", reason: "observe", message };
-  const isFromFiles = error instanceof SandboxError || (error instanceof Error && "syscall" in error);
-  return { status: "error", reason: isFromFiles ? "sandbox" : "protocol", message };
+async function requestsOf(group: Step[], upstreams: SessionUpstreams): Promise<SentRequest[]> {
+  // A server may make a request after it has answered.
+  await upstreams.settle({ lingers: group.some(({ expect }) => expect.sent) });
+  const sent = upstreams.take();
+  // Among steps that are sent together, their order is a matter of chance.
+  return group.length > 1 ? sent.sort((a, b) => byText(canonicalJson(a), canonicalJson(b))) : sent;
 }

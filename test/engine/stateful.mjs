@@ -23,7 +23,8 @@ serve({
       return execFileSync("psql", ["-qAt", "-v", `body=${body}`], { input }).toString();
     },
     save({ text }) {
-      if (mode !== "forgetful") writeFileSync(join(process.env.ROOT, "out.txt"), mode === "upper" ? text.toUpperCase() : text);
+      if (mode !== "forgetful")
+        writeFileSync(join(process.env.ROOT, "out.txt"), mode === "upper" ? text.toUpperCase() : text);
       return "saved";
     },
     async add({ item }) {
@@ -42,7 +43,8 @@ serve({
     type: ({ value }) => typeof value,
     work(_, { notify, params }) {
       const progressToken = params._meta?.progressToken;
-      if (progressToken) notify("notifications/progress", { progressToken, progress: 1, total: mode === "racy" ? 2 : 1 });
+      if (progressToken)
+        notify("notifications/progress", { progressToken, progress: 1, total: mode === "racy" ? 2 : 1 });
       notify("notifications/message", { level: "info", data: "working" });
       return "done";
     },

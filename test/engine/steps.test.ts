@@ -11,18 +11,29 @@ test("steps go together, captures take patterns, and notifications count on requ
   const says = (text) => ({ assert: { content: [{ text }] } });
   const tests = [
     { name: "meet", steps: [{ together: [tool("meet"), tool("meet", {}, says("met"))] }] },
-    { name: "overlap", steps: [{ together: [tool("add", { item: 1 }, id()), tool("add", { item: 2 })] }, tool("count")] },
+    {
+      name: "overlap",
+      steps: [{ together: [tool("add", { item: 1 }, id()), tool("add", { item: 2 })] }, tool("count")],
+    },
     { name: "text", steps: [tool("add", {}, id()), tool("type", { value: "${id}" }, says("string"))] },
-    { name: "number", steps: [tool("add", {}, id({ type: "number" })), tool("type", { value: "${id}" }, says("number"))] },
+    {
+      name: "number",
+      steps: [tool("add", {}, id({ type: "number" })), tool("type", { value: "${id}" }, says("number"))],
+    },
     { name: "no match", steps: [tool("echo", { text: "none" }, id())] },
     { name: "one fails", steps: [{ together: [tool("echo", {}, says("x")), tool("echo")] }, tool("echo")] },
     { name: "unheard", steps: [tool("work")] },
     { name: "heard", compare: { notifications: true }, steps: [tool("work")] },
   ];
-  const { cases, cell, steps } = await run({ implementations: [stateful("plain"), stateful("racy")] }, { isolation: "shared", tests });
+  const { cases, cell, steps } = await run(
+    { implementations: [stateful("plain"), stateful("racy")] },
+    { isolation: "shared", tests },
+  );
   const places = (name) => cases[name].differences.map(({ step, path }) => `${step} ${path}`);
 
-  expect(["meet", "text", "number"].map((name) => [cell(name).status, cases[name].parity])).toEqual(Array(3).fill(["passed", "agree"]));
+  expect(["meet", "text", "number"].map((name) => [cell(name).status, cases[name].parity])).toEqual(
+    Array(3).fill(["passed", "agree"]),
+  );
   expect(places("overlap")).toEqual([`3 ${TEXT}`]);
   expect(cell("no match").steps[0].mismatches[0].message).toContain("is not a text that matches /item (\\d+)/");
   expect(cell("one fails").steps.map(({ status }) => status)).toEqual(["failed", "passed", "skipped"]);
@@ -31,14 +42,19 @@ test("steps go together, captures take patterns, and notifications count on requ
 });
 
 test.for([
-  [{ together: [tool("a", {}, { capture: { x: "$" } }), tool("b", { x: "${x}" })] }, "only after the step that captures it"],
+  [
+    { together: [tool("a", {}, { capture: { x: "$" } }), tool("b", { x: "${x}" })] },
+    "only after the step that captures it",
+  ],
   [{ together: [{ together: [tool("a")] }] }, '"together" cannot stand inside "together"'],
   [{ together: [tool("a", {}, { respond: { roots: [] } })] }, '"respond" cannot stand inside "together"'],
   [{ together: [tool("a")], assert: {} }, '"assert" cannot stand beside "together"'],
   [tool("a", {}, { capture: { x: { path: "$", pattern: "(?:a)" } } }), "This pattern has no group"],
   [tool("a", {}, { capture: { x: { path: "$", pattern: "(" } } }), "This is not a pattern"],
 ])("the step %j is refused", async ([step, message]) => {
-  await expect(run({ implementations: [stateful("a")] }, { tests: [{ name: "t", steps: [step] }] })).rejects.toThrow(message);
+  await expect(run({ implementations: [stateful("a")] }, { tests: [{ name: "t", steps: [step] }] })).rejects.toThrow(
+    message,
+  );
 });
 
 test.for([

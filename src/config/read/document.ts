@@ -41,6 +41,13 @@ export class Document {
     this.folder = origin.path === undefined ? origin.cwd : dirname(origin.path);
   }
 
+  /** The same document, as if its value stood under a key of a map. */
+  under(key: string): Document {
+    const { parsed, origin } = this;
+    const [offsetOf, written] = [parsed.offsetOf?.bind(parsed), parsed.written?.bind(parsed)];
+    return new Document({ value: { [key]: parsed.value }, offsetOf, written, doubts: parsed.doubts }, origin);
+  }
+
   place(holder: Holder, key?: PathKey): SourcePlace | undefined {
     return this.origin.text?.placeAt(this.parsed.offsetOf?.(holder, key) ?? 0);
   }

@@ -75,7 +75,8 @@ function caseOf(
   };
   if (row) checkPlaceholders(document, input, "name", { known: names.known, explain });
   const fixture = fixtureOf(document, input);
-  const files = input.files && filesOf(input.files, { document, limits, names, row, fixture });
+  const files =
+    input.files && filesOf(input.files, { document, limits, names: { ...names, upstreams: false }, row, fixture });
 
   const context: StepContext = { document, schemas, names, timeoutMs, compare: shared.compare };
   const steps: Step[] = setup.flatMap((step) => stepsOf(step, "setup", context));

@@ -23,6 +23,7 @@ import { type UpstreamOwner, UpstreamServer } from "./server.ts";
 
 /** How long a request that has begun to arrive is waited for, once its step has its answer. */
 const ARRIVAL_MS = 1000;
+const LINGER_MS = 50;
 
 /** The upstreams of one session. */
 export class SessionUpstreams implements UpstreamOwner {
@@ -91,13 +92,13 @@ export class SessionUpstreams implements UpstreamOwner {
     this.#specRoutes.routes = routes;
   }
 
-  /** Waits for the requests that are on their way, and then until none has come for `quietMs`. */
-  async settle(quietMs = 0): Promise<void> {
+  /** Waits for the requests that are on their way. With `lingers`, it also waits a moment for more. */
+  async settle({ lingers = false } = {}): Promise<void> {
     const deadline = performance.now() + ARRIVAL_MS;
     let count: number;
     do {
       count = this.#sent.length;
-      await (quietMs > 0 ? pause(quietMs) : nextTurn());
+      await (lingers ? pause(LINGER_MS) : nextTurn());
       if (this.#arriving.size > 0) await within(ARRIVAL_MS, Promise.allSettled(this.#arriving));
     } while (this.#sent.length > count && performance.now() < deadline);
   }

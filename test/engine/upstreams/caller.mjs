@@ -21,6 +21,8 @@ const viaFetch = (url, method) =>
   );
 
 serve({
+  // It leaves only once its last request is done.
+  onEnd() {},
   revisions: ["2025-11-25"],
   annotations: process.env.UNMARKED ? {} : { read: { readOnlyHint: true } },
   tools: {

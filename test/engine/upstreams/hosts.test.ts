@@ -13,11 +13,20 @@ const writes = (...urls) => ({
   isolation: "shared",
   tools: [{ name: "write", testCases: urls.map((url) => ({ name: url, input: { url } })) }],
 });
-const calledIn = (folder, id) => [...folder.read(`${id}.journal`).matchAll(/"tools\/call".*?"name":"(\w+)"/g)].map(([, name]) => name);
+const calledIn = (folder, id) =>
+  [...folder.read(`${id}.journal`).matchAll(/"tools\/call".*?"name":"(\w+)"/g)].map(([, name]) => name);
 
 test("a Node server's requests to listed hosts are caught, and no other is passed on", async () => {
-  const urls = [`${BASE}/a`, "http://api.tracker.invalid:8080/b", "https://eu.files.invalid/c", "https://other.invalid/d"];
-  const { steps, result } = await run({ upstreams: upstreams(), implementations: [caller("a", { BASE })] }, writes(...urls));
+  const urls = [
+    `${BASE}/a`,
+    "http://api.tracker.invalid:8080/b",
+    "https://eu.files.invalid/c",
+    "https://other.invalid/d",
+  ];
+  const { steps, result } = await run(
+    { upstreams: upstreams(), implementations: [caller("a", { BASE })] },
+    writes(...urls),
+  );
   const seen = urls.map((url) => steps(url)[0].sent.map(({ path, headers }) => [path, headers.host]));
   expect(seen).toEqual([[["/a", undefined]], [["/b", undefined]], [["/c", "eu.files.invalid"]], []]);
   expect(result.implementations[0].warnings).toMatchObject([{ code: "unlisted-host/other.invalid" }]);
@@ -35,7 +44,10 @@ test("a server that is not seen at the upstream gets no tool that writes", async
 
 test("without a read-only tool, nothing is called until one is named", async () => {
   const implementations = [caller("a", { BASE, UNMARKED: "1" })];
-  const folder = project({ "mcp-rigor.yaml": { upstreams: upstreams(), implementations }, "specs/s.json": writes(BASE) });
+  const folder = project({
+    "mcp-rigor.yaml": { upstreams: upstreams(), implementations },
+    "specs/s.json": writes(BASE),
+  });
   const { exitCode, stderr } = await folder.run(["test"]);
   expect([exitCode, calledIn(folder, "a")]).toEqual([2, []]);
   expect(stderr).toContain("probe: TOOL");
@@ -59,7 +71,10 @@ testNeeding("Python and Go", has("python3", "-V") && has("go", "version"))(
       { id: "python", cwd, env, command: "python3", args: ["port.py"] },
       { id: "go", cwd, env, command: program, build: { command: "go", args: ["build", "-o", program, client] } },
     ];
-    const spec = { isolation: "shared", tools: [{ name: "get_issue", testCases: [{ name: "one", input: { id: 7 } }] }] };
+    const spec = {
+      isolation: "shared",
+      tools: [{ name: "get_issue", testCases: [{ name: "one", input: { id: 7 } }] }],
+    };
     const { cases, steps } = await run({ upstreams: upstreams(), implementations }, spec);
     expect(cases.one.groups).toEqual([["node", "python", "go"]]);
     expect(steps("one")[0].sent).toMatchObject([{ method: "GET", path: "/issues/7" }]);

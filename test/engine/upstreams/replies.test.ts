@@ -20,15 +20,31 @@ test("the first route that matches answers, from the step's to the registry's", 
   const testCases = [
     calls("registry", ["GET /issues?page=2&a=1", "GET /issues", "POST /issues/1", "PUT /issues/2", "PUT /issues/2"]),
     calls("unmatched", ["GET /issues/1/comments", "POST /issues", "DELETE /files/a/b"]),
-    calls("own ${id}", ["GET /issues/${id}", "GET /issues/${id}", "GET /other"], { each: [{ id: 1 }, { id: 2 }], upstream: own }),
+    calls("own ${id}", ["GET /issues/${id}", "GET /issues/${id}", "GET /other"], {
+      each: [{ id: 1 }, { id: 2 }],
+      upstream: own,
+    }),
   ];
-  const tool = { name: "send", testCases, upstream: [{ match: "GET /other", replies: [{ text: "tool" }, { text: "used" }] }] };
+  const tool = {
+    name: "send",
+    testCases,
+    upstream: [{ match: "GET /other", replies: [{ text: "tool" }, { text: "used" }] }],
+  };
   const { replies, result } = await run(
-    { upstreams: { api: { routes: "routes.yaml" } }, implementations: [caller("a"), caller("b", { BASE: "${upstream.api}" })] },
+    {
+      upstreams: { api: { routes: "routes.yaml" } },
+      implementations: [caller("a"), caller("b", { BASE: "${upstream.api}" })],
+    },
     { isolation: "shared", tools: [tool] },
     { files: { "routes.yaml": routes } },
   );
-  expect(briefly(replies("registry"))).toEqual(["200 second", "200 [9007199254740993]", "500 ", "201 made", "201 made"]);
+  expect(briefly(replies("registry"))).toEqual([
+    "200 second",
+    "200 [9007199254740993]",
+    "500 ",
+    "201 made",
+    "201 made",
+  ]);
   expect(replies("registry")[1].link).toBe("<${upstream.api}/issues?page=2>");
   expect(briefly(replies("unmatched"))).toEqual([NOT_FOUND, NOT_FOUND, "ECONNRESET"]);
   expect(briefly(replies("own 2"))).toEqual(["200 own 2", "200 again", "200 tool"]);
@@ -53,11 +69,18 @@ test("an OpenAPI document answers from its examples and schemas", async () => {
   };
   const { replies, cell } = await run(
     { upstreams: { api: { openapi: "api.json" } }, implementations: [caller("a")] },
-    [calls("all", ["GET /v1/issues/3", "GET /issues/search", "DELETE /issues/3", "PUT /issues/3"]), calls("broken", ["GET /broken"])],
+    [
+      calls("all", ["GET /v1/issues/3", "GET /issues/search", "DELETE /issues/3", "PUT /issues/3"]),
+      calls("broken", ["GET /broken"]),
+    ],
     { files: { "api.json": document } },
   );
   expect(briefly(replies("all"))).toEqual(['200 {"id":7,"state":"open"}', "200 [1]", "204 ", NOT_FOUND]);
-  expect(cell("broken")).toMatchObject({ status: "error", reason: "upstream", message: expect.stringContaining("other.yaml") });
+  expect(cell("broken")).toMatchObject({
+    status: "error",
+    reason: "upstream",
+    message: expect.stringContaining("other.yaml"),
+  });
 });
 
 const MOCK = `

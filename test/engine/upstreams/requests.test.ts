@@ -28,10 +28,19 @@ const EQUAL = {
   ],
   "order and spelling in a query": [get("/?a=x+y&b=%7E%2f"), get("/?b=~/&a=x%20y")],
   "spelling in a path": [get("/a%40b/%c3%a9%2f"), get("/a@b/%C3%A9%2F")],
-  "one JSON value": [post(JSON_TYPE, '{"a":1.0,"b":"\\u00e9"}'), post(`${JSON_TYPE}; charset=UTF-8`, '{ "b": "é", "a": 1 }')],
+  "one JSON value": [
+    post(JSON_TYPE, '{"a":1.0,"b":"\\u00e9"}'),
+    post(`${JSON_TYPE}; charset=UTF-8`, '{ "b": "é", "a": 1 }'),
+  ],
   "one form": [post(FORM, "a=1&b=x+y"), post(FORM, "b=x%20y&a=1")],
-  "one multipart form": [multipart("x", FIELD, file("hi")), multipart("y", file("hi", "application/octet-stream"), FIELD)],
-  "order of GETs": [[get("/a"), get("/b")], [get("/b"), get("/a")]],
+  "one multipart form": [
+    multipart("x", FIELD, file("hi")),
+    multipart("y", file("hi", "application/octet-stream"), FIELD),
+  ],
+  "order of GETs": [
+    [get("/a"), get("/b")],
+    [get("/b"), get("/a")],
+  ],
   "a type without a body": [post(FORM), { method: "POST" }],
   "the upstream's address": [post(JSON_TYPE, '{"back":"${upstream}/x"}'), post(JSON_TYPE, '{"back":"${upstream}/x"}')],
 };
@@ -51,9 +60,18 @@ const DIFFERENT = {
   "a chosen accept": [{ headers: { accept: JSON_TYPE } }, {}],
   "a repeated request": [[get("/a")], [get("/a"), get("/a")]],
   "no request": [[get("/a")], []],
-  "order of writes": [[post(FORM, "a=1"), post(FORM, "a=2")], [post(FORM, "a=2"), post(FORM, "a=1")]],
-  "a GET on the other side of a write": [[get("/a"), post(FORM, "a=1")], [post(FORM, "a=1"), get("/a")]],
-  "another credential": [{ headers: { authorization: "Bearer made-up-1111" } }, { headers: { authorization: "Bearer made-up-2222" } }],
+  "order of writes": [
+    [post(FORM, "a=1"), post(FORM, "a=2")],
+    [post(FORM, "a=2"), post(FORM, "a=1")],
+  ],
+  "a GET on the other side of a write": [
+    [get("/a"), post(FORM, "a=1")],
+    [post(FORM, "a=1"), get("/a")],
+  ],
+  "another credential": [
+    { headers: { authorization: "Bearer made-up-1111" } },
+    { headers: { authorization: "Bearer made-up-2222" } },
+  ],
 };
 const casesOf = (pairs) =>
   Object.entries(pairs).map(([name, [a, b]]) => ({ name, input: { a: [a].flat(), b: [b].flat(), quiet: true } }));
@@ -86,12 +104,26 @@ test("a request is recorded in its parts, with the step that made it", async () 
   ];
   const wrong = { ...send(get("/a")), assert: { sent: { length: 0 } } };
   const late = { tool: { name: "later", arguments: { a: get("/late") } } };
-  const tests = [{ name: "all", steps }, { name: "wrong", steps: [wrong] }, { name: "late", isolation: "test", steps: [late] }];
-  const outcome = await run({ implementations: [caller("a")] }, { isolation: "shared", tests }, { trace: true, outputDir: "out" });
+  const tests = [
+    { name: "all", steps },
+    { name: "wrong", steps: [wrong] },
+    { name: "late", isolation: "test", steps: [late] },
+  ];
+  const outcome = await run(
+    { implementations: [caller("a")] },
+    { isolation: "shared", tests },
+    { trace: true, outputDir: "out" },
+  );
 
   const sent = outcome.steps("all").map((step) => step.sent);
   expect(sent.map((list) => list?.map(({ path }) => path))).toEqual([[], ["/z", "/a"], undefined, ["/1", "/2"], ["/"]]);
-  expect(sent[1][0]).toEqual({ upstream: "default", method: "GET", path: "/z", query: { a: ["1", "3"], b: "2" }, headers: {} });
+  expect(sent[1][0]).toEqual({
+    upstream: "default",
+    method: "GET",
+    path: "/z",
+    query: { a: ["1", "3"], b: "2" },
+    headers: {},
+  });
   expect(sent[4][0].body).toEqual({ a: 1 });
   expect([outcome.cell("all").status, outcome.cell("wrong").reason]).toEqual(["passed", "expectation"]);
   expect(outcome.steps("late")[0].sent).toMatchObject([{ path: "/late" }]);

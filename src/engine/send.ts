@@ -1,0 +1,81 @@
+import { expandJson, type Lookup } from "../base/json/placeholders.ts";
+import { type Json, type JsonObject, omit } from "../base/json/value.ts";
+import type { StepAnswer } from "../model/answer.ts";
+import type { Case, Step } from "../model/case.ts";
+import type { Implementation } from "../model/implementation.ts";
+import type { Session, Warning } from "../model/session.ts";
+import type { Fault } from "../protocol/wire/transport.ts";
+import type { RunContext } from "./context.ts";
+import { missingTool, type Verdict } from "./needs.ts";
+import { answerOf, type Performance, type Performer, paramsOf, perform } from "./perform.ts";
+import { faultVerdict, INTERRUPTED } from "./trouble.ts";
+
+/** What a cell needs to know of its column. */
+export interface CellHost {
+  readonly implementation: Implementation;
+  readonly context: RunContext;
+  /** The tool's entry in the list. A session may have tools that the first one lacked. */
+  findTool(name: Json | undefined, session: Session): JsonObject | Promise<JsonObject | undefined>;
+  warn(warning: Warning): void;
+}
+
+export interface Sender {
+  testCase: Case;
+  host: CellHost;
+  session: Session;
+  lookup: Lookup;
+  options: Performer["options"];
+  /** No other step is sent with it. */
+  isAlone: boolean;
+}
+
+/** A step's answer, which is still to be judged. */
+export interface Received {
+  answer: StepAnswer;
+  performed: Performance;
+  /** The called tool's entry in the list. */
+  tool?: JsonObject;
+}
+
+/** Sends a step. Gives its answer, or the verdict of a step that has none. */
+export async function sendStep(step: Step, sender: Sender): Promise<Received | Verdict> {
+  const { action, expect } = step;
+  const { testCase, host, session, lookup, options, isAlone } = sender;
+  const { implementation, context } = host;
+  const written = paramsOf(action);
+  const params = written && (expandJson(written, lookup) as JsonObject);
+
+  let tool: JsonObject | undefined;
+  if (action.kind === "request" && action.method === "tools/call") {
+    const found = host.findTool(params?.name, session);
+    tool = found instanceof Promise ? await found : found;
+    // A test may call an unknown tool on purpose.
+    const isUnderTest = testCase.tool !== undefined && testCase.tool === params?.name;
+    const mustExist = isUnderTest || (expect.status !== "error" && expect.status !== "any");
+    if (!tool && mustExist) return missingTool(params?.name, testCase, implementation);
+  }
+
+  const notifications =
+    action.kind === "request" && (step.compare?.notifications ?? context.comparesNotifications ?? false);
+  // A log does not say which request it belongs to.
+  const wants = { progress: notifications, logs: notifications && isAlone };
+  const performed = await perform(step, params, {
+    session,
+    implementation,
+    limits: context.limits,
+    lookup,
+    options,
+    wants,
+  });
+  const { reply, progress, logs } = performed;
+  const answer = answerOf(action, reply);
+  if (options.signal.aborted) return INTERRUPTED;
+  if (!answer) return faultVerdict(reply as Fault);
+  if (reply.kind === "http" && !session.alive && expect.httpStatus === undefined) {
+    return { status: "error", reason: "connection", message: `The session has ended: ${reply.message}` };
+  }
+
+  if (wants.progress) answer.progress = progress.map((report) => omit(report, "progressToken", "_meta"));
+  if (wants.logs) answer.logs = logs.map((log) => omit(log, "_meta"));
+  return { answer, performed, tool };
+}
