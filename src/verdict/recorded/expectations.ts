@@ -1,11 +1,10 @@
-import { parsePath } from "../../base/json/path.ts";
-import { expandJson, expandText, type Lookup } from "../../base/json/placeholders.ts";
-import { select } from "../../base/json/select.ts";
+import { expandJson, type Lookup } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { type Json, member } from "../../base/json/value.ts";
 import { checkExpectation } from "../../compare/expectations/expectation.ts";
 import { checkFiles } from "../../compare/expectations/files.ts";
 import type { MatchContext } from "../../compare/expectations/mismatch.ts";
+import { captureFrom } from "../../engine/captures.ts";
 import type { RunContext } from "../../engine/context.ts";
 import type { Answer, StepAnswer } from "../../model/answer.ts";
 import type { Case, Step } from "../../model/case.ts";
@@ -47,8 +46,8 @@ export async function heldToToday(testCase: Case, entry: Entry, run: RunContext)
       steps.push({ status: "skipped", durationMs: 0 });
       continue;
     }
-    const uncaptured = capture(step, stepAnswer, captures, context.lookup);
-    const found = await mismatchesOf(step, stepAnswer, answer, context);
+    const uncaptured = capture(step, stepAnswer, captures, context);
+    const found = await mismatchesOf(step, { ...stepAnswer, sent: sentWith(at, testCase, answer) }, answer, context);
     const isSure = isCheckable(step, stepAnswer) && !answer.cuts?.some((cut) => cut.at[1] === at);
     // Where the recording does not hold all that is checked, only a mismatch that it saw too can be trusted.
     const mismatches = found.flatMap((one) => earlier.find((old) => isSame(old, one)) ?? (isSure ? one : []));
@@ -74,13 +73,25 @@ function lookupIn({ variables }: Case, captures: Map<string, Json>, { lookup }: 
 }
 
 /** Gives the paths at which there was nothing to capture. */
-function capture(step: Step, { result, error }: StepAnswer, captures: Map<string, Json>, lookup: Lookup): string[] {
-  return (step.captures ?? []).flatMap(({ name, path }) => {
-    const value = select(result ?? error ?? null, parsePath(expandText(path, lookup)));
-    if (value === undefined) return path;
-    captures.set(name, value);
+function capture(
+  step: Step,
+  { result, error }: StepAnswer,
+  captures: Map<string, Json>,
+  context: MatchContext,
+): string[] {
+  return (step.captures ?? []).flatMap((wanted) => {
+    const taken = captureFrom(result ?? error, wanted, context);
+    if ("problem" in taken) return wanted.path;
+    captures.set(wanted.name, taken.value);
     return [];
   });
+}
+
+/** Steps that are sent together have their requests on the last of them. */
+function sentWith(at: number, { steps }: Case, answer: Answer): StepAnswer["sent"] {
+  let last = at;
+  while (steps[last + 1]?.withPrevious) last++;
+  return answer.steps[last]?.sent;
 }
 
 async function mismatchesOf(
@@ -89,12 +100,14 @@ async function mismatchesOf(
   whole: Answer,
   context: MatchContext,
 ): Promise<Mismatch[]> {
-  const found = await checkExpectation(expect, { answer, progress: [], logs: [] }, context);
+  const found = await checkExpectation(expect, { answer, progress: [], logs: [], sent: answer.sent }, context);
   return expect.files ? [...found, ...checkFiles(expect.files, whole.files ?? {}, context)] : found;
 }
 
 /** Whether the stored answer is as the server gave it, and is all that the step's expectation reads. */
-function isCheckable({ expect }: Step, answer: StepAnswer): boolean {
+function isCheckable({ expect }: Step, { sent, ...reply }: StepAnswer): boolean {
+  const answer = expect.sent ? { ...reply, sent } : reply;
+  if (expect.sent && !sent) return false;
   if (expect.progress || expect.logs || expect.files || expect.httpStatus !== undefined) return false;
   const text = stringifyJson([answer, expect]);
   return !text.includes("${") && !text.includes(REDACTION_MARK);

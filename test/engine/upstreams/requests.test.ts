@@ -130,6 +130,19 @@ test("a request is recorded in its parts, with the step that made it", async () 
   expect(outcome.folder.read(`out/${outcome.cell("all").trace}`)).toContain("upstream default replies: 200 {}");
 });
 
+test("a recording is held to today's expectation of its requests", async () => {
+  const spec = (path) => [
+    { name: "x", input: { all: [get("/a")] }, expect: { sent: { path: "$[0].path", equals: path } } },
+  ];
+  const { folder, cell } = await run({ implementations: [caller("a")] }, spec("/typo"), { outputDir: "old" });
+  expect(cell("x").status).toBe("failed");
+  folder.write("specs/s.json", { isolation: "shared", tools: [{ name: "send", testCases: spec("/a") }] });
+  expect((await runMatrix({ cwd: folder.dir, against: "old/results.json" })).summary).toMatchObject({
+    passed: 2,
+    agree: 1,
+  });
+});
+
 const withPython = testNeeding("Python", spawnSync("python3", ["-V"]).status === 0);
 
 withPython("the guide's port passes every case, and its five mistakes are found", async () => {
