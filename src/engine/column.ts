@@ -32,7 +32,7 @@ export class Column implements AttemptHost {
   readonly restartLimit: RestartLimit;
   /** Set once it has started. */
   server: ServerDescription | undefined;
-  readonly surroundings: SurroundingsMaker;
+  readonly #surroundings: SurroundingsMaker;
   readonly calledUpstreams = new Set<string>();
   readonly #repository: RepositoryAtStart;
   readonly #result: ImplementationResult;
@@ -47,7 +47,7 @@ export class Column implements AttemptHost {
     const { earlier } = implementation;
     if (earlier) this.#result.earlier = { of: earlier.of, commit: earlier.commit };
     this.connector = connect(implementation, (warning) => this.warn(warning));
-    this.surroundings = new SurroundingsMaker(implementation, this);
+    this.#surroundings = new SurroundingsMaker(implementation, this);
     this.#repository = new RepositoryAtStart(implementation);
     this.attempts = new Attempts(this);
     this.restartLimit = new RestartLimit(context.limits);
@@ -107,7 +107,7 @@ export class Column implements AttemptHost {
 
   async close(): Promise<void> {
     await this.attempts.pool.close();
-    await this.surroundings.closeAll();
+    await this.#surroundings.closeAll();
     if (this.implementation.upstreams && this.#hasCalledTools && this.calledUpstreams.size === 0) {
       const message =
         "It made no request to its upstream. If it should have, it may be calling the real API: check the setting that gives it ${upstream}.";
@@ -120,7 +120,7 @@ export class Column implements AttemptHost {
   async open(options: OpenOptions): Promise<ColumnSession> {
     let surroundings: Surroundings | undefined;
     try {
-      surroundings = await this.surroundings.make(options.sandbox);
+      surroundings = await this.#surroundings.make(options.sandbox);
       const session = await this.#connect({ ...options, additions: surroundings?.upstreams });
       if (!surroundings) return session;
       surroundings.upstreams?.forget();
@@ -130,6 +130,17 @@ export class Column implements AttemptHost {
       await surroundings?.close();
       if (this.server && error instanceof StartError) this.fail(error.diagnosis);
       throw error;
+    }
+  }
+
+  /** The same preparation, for a command that starts the server by its own means. A failure becomes the column's. */
+  async surround(sandbox: string): Promise<Surroundings | undefined> {
+    try {
+      return this.#result.status === "ran" ? await this.#surroundings.make(sandbox) : undefined;
+    } catch (error) {
+      if (!(error instanceof StartError)) throw error;
+      this.fail(error.diagnosis);
+      return undefined;
     }
   }
 

@@ -18,7 +18,9 @@ export async function serverTarget(column: Column, suite: OfficialSuite): Promis
   const { implementation, server } = column;
   if (!server) return undefined;
   const own = { ...column.context, warn: column.warn.bind(column) };
-  const context = { ...own, authorization: createAuthorization(implementation, own) };
+  const additions = (await column.surround(own.scratch.folder()))?.upstreams;
+  if (column.result.status !== "ran") return undefined;
+  const context = { ...own, additions, authorization: createAuthorization(implementation, own) };
   const start = (): Promise<Target> =>
     retryingTakenPorts(implementation, () => launch(implementation, context, context.scratch.folder()));
   let target = await start();

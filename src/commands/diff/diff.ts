@@ -24,7 +24,7 @@ export async function runDiff(options: DiffOptions = {}): Promise<RunResult> {
   return perform(setup, options, async (run) => {
     const columns = await builtColumns(run, selected, options);
     await forEachColumn(columns, options, async (column) => {
-      await column.start(false);
+      await column.start(false, { callsTools: false });
       checkEntry(column, []);
     });
     const implementations = [...columns.map(({ result }) => result), ...(recording?.columnsAfter([]) ?? [])];

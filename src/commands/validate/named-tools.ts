@@ -27,16 +27,22 @@ export async function refuseUnknownTools(
 /** The server's names and the specs'. Undefined where the server gives no list, which the checks then report. */
 async function toolNamesOf(column: Column, timeoutMs: number): Promise<string[] | undefined> {
   const { implementation, context, result } = column;
+  // A named tool may write, so it must first be shown that the server's fixed hosts are caught.
+  if (implementation.upstreams?.some(({ hosts }) => hosts.length > 0)) await column.start(false);
+  const sandbox = context.scratch.folder();
+  const surroundings = await column.surround(sandbox);
   if (result.status !== "ran") return undefined;
-  const connector = createConnector(
-    implementation,
-    wireOf(context, implementation, () => {}),
-  );
-  const session = await connector.open({ sandbox: context.scratch.folder(), clientCapabilities: {} }).catch((error) => {
-    if (!(error instanceof StartError)) throw error;
-    column.fail(error.diagnosis);
-  });
-  if (!session) return undefined;
+  const wire = { ...wireOf(context, implementation, () => {}), additions: surroundings?.upstreams };
+  const session = await createConnector(implementation, wire)
+    .open({ sandbox, clientCapabilities: {} })
+    .catch((error) => {
+      if (!(error instanceof StartError)) throw error;
+      column.fail(error.diagnosis);
+    });
+  if (!session) {
+    await surroundings?.close();
+    return undefined;
+  }
   try {
     if (!session.server.capabilities.tools) return [];
     const options = { timeoutMs, signal: context.signal };
@@ -46,5 +52,6 @@ async function toolNamesOf(column: Column, timeoutMs: number): Promise<string[] 
     return [...names, ...Object.keys(implementation.toolNames)];
   } finally {
     await session.close();
+    await surroundings?.close();
   }
 }

@@ -7,6 +7,7 @@ import type { Specs } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { RunResult } from "../../model/result.ts";
+import type { OpenOptions } from "../../model/session.ts";
 import { CHECKS } from "../../verdict/checked.ts";
 import { builtColumns, forEachColumn, wireOf } from "../common/columns.ts";
 import type { ProjectOptions } from "../common/options.ts";
@@ -46,7 +47,10 @@ export async function runValidate(options: ValidateOptions = {}): Promise<RunRes
     const parallelImpls = options.parallelImpls ?? availableParallelism() * SERVERS_PER_CORE;
     await refuseUnknownTools(columns, { ...options, parallelImpls, timeoutMs: options.timeoutMs ?? TIMEOUT_MS });
     await forEachColumn(columns, { parallelImpls }, async (column) => {
-      if (column.result.status === "ran") runs.set(column, await check(column, profiles, specs, options));
+      const sandbox = run.context.scratch.folder();
+      const additions = (await column.surround(sandbox))?.upstreams;
+      if (column.result.status === "ran")
+        runs.set(column, await check(column, { sandbox, additions }, profiles, specs, options));
     });
     const implementations = columns.map(({ result }) => result);
     const checks = columns.flatMap((column) => {
@@ -63,6 +67,7 @@ export async function runValidate(options: ValidateOptions = {}): Promise<RunRes
 
 async function check(
   column: Column,
+  start: Pick<OpenOptions, "sandbox" | "additions">,
   profiles: Profile[],
   specs: Specs | undefined,
   { tools, timeoutMs = TIMEOUT_MS }: ValidateOptions,
@@ -74,7 +79,7 @@ async function check(
     profiles,
     tools,
     timeoutMs,
-    sandbox: context.scratch.folder(),
+    ...start,
     categories: specs && categoriesOf(specs, implementation),
     onStarted(server, startupMs) {
       column.server = server;
