@@ -1,4 +1,4 @@
-import { plural, suggest } from "../../base/text/words.ts";
+import { plural } from "../../base/text/words.ts";
 import { selectCases, shardPositions } from "../../engine/select.ts";
 import type { Case, Specs } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
@@ -15,6 +15,7 @@ import {
   serversOf,
 } from "../common/project.ts";
 import { checkEnvironment } from "../common/secrets.ts";
+import { idleSchemaKeywords, unknownCapabilities, unknownIds } from "./slips.ts";
 
 /** Which cases run on which columns. */
 export interface Plan {
@@ -68,6 +69,7 @@ export async function planMatrix(options: MatrixOptions): Promise<Plan> {
   checkEnvironment(selected, specs, cases);
   const recording = await recordingFor(project, options, selected, "answers", specs);
   const notes = servers.length > 0 && project.registry.file ? unknownIds(cases, servers) : [];
+  notes.push(...unknownCapabilities(cases), ...idleSchemaKeywords(cases));
   return { project, specs, chosen, cases, positions, selected, columnsOf, recording, notes };
 }
 
@@ -79,12 +81,3 @@ function shardOf(cases: Case[], shard: { index: number; count: number }): number
 }
 
 /** A misspelt `onlyFor` skips a case everywhere. It is no error, since specs may serve several registries. */
-function unknownIds(cases: Case[], servers: Implementation[]): string[] {
-  const known = servers.flatMap(({ id, entryId }) => [entryId, id]);
-  const named = new Set(
-    cases.flatMap(({ skipFor, onlyFor }) => (skipFor || onlyFor ? [...(skipFor ?? []), ...(onlyFor ?? [])] : [])),
-  );
-  return [...named]
-    .filter((id) => !known.includes(id))
-    .map((id) => `A spec's skipFor or onlyFor names "${id}", which the registry lacks. ${suggest(id, known)}`);
-}

@@ -5,7 +5,7 @@ import type { Database } from "../../model/answer.ts";
 import { byText } from "../../model/sides.ts";
 import { type Container, container, leaf, type Node, tablesOf } from "./node.ts";
 import type { Normalizer } from "./normalize.ts";
-import { arrived, type Reach, reachBelow } from "./reach.ts";
+import { type Reach, reachBelow } from "./reach.ts";
 
 const COMPANION_ENDS = ["-wal", "-shm", "-journal"];
 
@@ -24,7 +24,7 @@ export function databaseNode(
     if (!table) continue;
     const ofARow = reachBelow(below, 0, {}, 1);
     const counted = (columns[name] ?? []).filter(
-      (column) => !normalizer.use(arrived(reachBelow(ofARow, column, null, 0), "ignore")),
+      (column) => !normalizer.apply(reachBelow(ofARow, column, null, 0), "ignore"),
     );
     children.set(
       name,

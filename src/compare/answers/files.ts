@@ -8,7 +8,7 @@ import type { CompareRules, FileFormat } from "../../model/rules.ts";
 import { databaseNode } from "./database.ts";
 import { container, leaf, type Node } from "./node.ts";
 import { CutValue, isAimedInto, type Normalizer } from "./normalize.ts";
-import { arrived, type PathRule, type Reach, reachAt, reachBelow } from "./reach.ts";
+import { type PathRule, type Reach, reachAt, reachBelow } from "./reach.ts";
 
 /** The files left in a sandbox, as one object whose keys are their paths. */
 export function filesTree(
@@ -24,9 +24,9 @@ export function filesTree(
     const formats = formatsOf(rules);
     const reach = reachAt("files", rules);
     for (const [path, file] of entries) {
-      const exclusion = exclusions.findLast(({ covers }) => covers(path));
-      if (exclusion?.name) {
-        masked.add(exclusion.name);
+      const covering = exclusions.filter(({ covers }) => covers(path));
+      if (covering.at(-1)?.name) {
+        for (const { name } of covering) if (name) masked.add(name);
         continue;
       }
       const format = formats.findLast(({ covers }) => covers(path))?.rule ?? [];
@@ -86,8 +86,7 @@ function fileNode(path: string, file: FileState, reach: Reach, normalizer: Norma
   if (text instanceof CutValue) return normalizer.cutNode(text, reach);
   const label = file.executable ? "executable " : "";
   if (typeof text === "string") {
-    const format = arrived(reach, "fileFormats");
-    normalizer.use(format);
+    const format = normalizer.apply(reach, "fileFormats");
     // The node of a JSON value has no place for the executable bit.
     const held = file.executable ? undefined : jsonIn(path, text, format?.format, reach);
     return held ? normalizer.held(held.json, held.value, reach) : normalizer.plainText(text, reach, type, label);

@@ -40,6 +40,7 @@ function withStandIns(json: string, patterns: string[], limitMs: number, onUse: 
       let first = 0;
       for (const [start, end] of patternOf(source).spans(layout.text, limitMs)) {
         while (first < tokens.length && endOf(layout.tokens[first] as JsonToken) <= start) first++;
+        if (!isMeantForJson(layout.tokens, first, end)) continue;
         for (let at = first; (layout.tokens[at]?.start ?? end) < end; at++) {
           const token = layout.tokens[at] as JsonToken;
           const closer = closerWithin(layout.tokens, at, end);
@@ -66,13 +67,24 @@ function layOut(tokens: JsonToken[], spacing: string): { text: string; tokens: J
   return { text, tokens: placed };
 }
 
+/**
+ * A match must begin at a key, or lie within one number. A pattern for prose, such as one for `[12:00]`, would
+ * otherwise hide every list.
+ */
+function isMeantForJson(tokens: JsonToken[], first: number, end: number): boolean {
+  const [token, next, third] = tokens.slice(first, first + 3);
+  if (!token) return false;
+  if (token.text === ":" || next?.text === ":" || (token.text === "," && third?.text === ":")) return true;
+  return /^[\d-]/.test(token.text) && end <= endOf(token);
+}
+
 function endOf({ text, start }: JsonToken): number {
   return start + text.length;
 }
 
-/** The index of the bracket that closes a list or object below the top, where the match holds the whole of it. */
+/** The index of the bracket that closes a list or object, where the match holds the whole of it. */
 function closerWithin(tokens: JsonToken[], opener: number, end: number): number | undefined {
-  if (opener === 0 || !"[{".includes((tokens[opener] as JsonToken).text)) return undefined;
+  if (!"[{".includes((tokens[opener] as JsonToken).text)) return undefined;
   let depth = 0;
   for (let at = opener; (tokens[at]?.start ?? end) < end; at++) {
     const { text } = tokens[at] as JsonToken;

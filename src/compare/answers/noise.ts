@@ -9,7 +9,7 @@ import type { DescribedDifference, Disagreement } from "./disagreement.ts";
 import { textOf } from "./node.ts";
 import { generalPath, pathsAbove } from "./paths.ts";
 import { pinOfSide } from "./pieces.ts";
-import { masksForTokens } from "./tokens.ts";
+import { masksForLines, masksForTokens } from "./tokens.ts";
 
 export type NoisyPlace = NonNullable<CellResult["noise"]>[number];
 
@@ -90,7 +90,9 @@ function ruleFor(path: string, changes: Change[], limitMs: number): CompareRules
   const others = changes.filter(({ kind }) => kind !== "order");
   if (order && others.length === 0) return order;
   const pairs = others.flatMap(({ sides: [a, b] }): [string, string][] => (isLine(a) && isLine(b) ? [[a, b]] : []));
-  const mask = pairs.length === others.length ? masksForTokens(pairs, limitMs) : undefined;
+  if (pairs.length < others.length) return { ignore: [path] };
+  const mask =
+    masksForTokens(pairs, limitMs) ?? (order ? undefined : masksForLines(others.flatMap(({ line }) => line ?? [])));
   return (mask && addRules(order, { mask })) ?? { ignore: [path] };
 }
 

@@ -35,6 +35,7 @@ export function fingerprint(rules: CompareRules, reach: Reach): string {
 const UNKNOWN: Node = { kind: "cut", type: "unknown", key: "(cut)", start: "", reach: [], doubtful: true };
 
 function filterNeedsCut(reach: Reach, item: Json): boolean {
+  if (reach.length === 0) return false;
   return reach
     .flatMap(({ remainder: [next] }) => (next ? alternativesOf(next.selector) : []))
     .some((selector) => {
@@ -65,12 +66,12 @@ export class Normalizer {
 
   /** Undefined where the value is ignored. `mayHoldJson` is false inside data, whose strings are only strings. */
   node(value: Json | CutValue, reach: Reach, mayHoldJson = true, name?: PathKey): Node | undefined {
-    if (reach.length > 0 && this.use(arrived(reach, "ignore"))) return undefined;
+    if (this.apply(reach, "ignore")) return undefined;
     if (value instanceof CutValue) return this.cutNode(value, reach);
     if (typeof value === "string") return this.#text(value, reach, mayHoldJson && name === "text");
     if (isNumber(value)) {
       const text = this.#rules.mode === "exact" ? spelling(value) : canonicalNumber(value);
-      return this.#withTolerance(leaf("number", value, text, reach), value, arrived(reach, "tolerance"));
+      return this.#withTolerance(leaf("number", value, text, reach), value, reach);
     }
     if (typeof value === "boolean") return leaf("boolean", value, String(value), reach);
     if (value === null) return this.#unlessEmpty(leaf("null", value, "null", reach));
@@ -122,17 +123,22 @@ export class Normalizer {
   plainText(text: string, reach: Reach, type = "string", label = ""): Leaf {
     const noise = arrived(reach, "mask")?.masks;
     const masked = noise ? applyMasks(this.mask(text), noise, this.#limitMs) : this.mask(text);
-    const hasSortedLines = this.use(aimedAtText(reach, "unordered"));
+    const hasSortedLines = this.apply(aimedAtText(reach), "unordered") !== undefined;
     const read = hasSortedLines ? sortLines(masked) : masked;
     const node = leaf(type, read, label + JSON.stringify(read), reach);
     if (hasSortedLines) node.hasSortedLines = true;
     return node;
   }
 
-  /** Names a rule as one that has hidden something. */
-  use(rule: PathRule | undefined): boolean {
-    if (rule?.written) this.#masked.add(`${rule.effect} ${rule.written}`);
-    return rule !== undefined;
+  /** The rule with this effect that holds here. Each such rule is named as one that has matched. */
+  apply(reach: Reach, effect: PathRule["effect"]): PathRule | undefined {
+    const found = arrived(reach, effect);
+    if (!found) return undefined;
+    for (const rule of reach) {
+      if (rule.written && rule.effect === effect && rule.remainder.length === 0)
+        this.#masked.add(`${effect} ${rule.written}`);
+    }
+    return found;
   }
 
   #text(text: string, reach: Reach, isTextField: boolean): Node {
@@ -144,7 +150,7 @@ export class Normalizer {
     // Go writes a list that was never made as `null`.
     if (readsAsJson && text === "null") return this.#unlessEmpty(node);
     const read = node.value as string;
-    return isNumberText(read) ? this.#withTolerance(node, numberFrom(read), aimedAtText(reach, "tolerance")) : node;
+    return isNumberText(read) ? this.#withTolerance(node, numberFrom(read), aimedAtText(reach)) : node;
   }
 
   #container(value: Json[] | JsonObject, reach: Reach, mayHoldJson: boolean, inText: boolean): Node {
@@ -160,7 +166,7 @@ export class Normalizer {
     };
     if (Array.isArray(value)) {
       const children = new Map<PathKey, Node>(kept(value.entries(), value.length));
-      const ordered = !this.use(arrived(reach, "unordered"));
+      const ordered = !this.apply(reach, "unordered");
       return this.#unlessEmpty(container({ kind: "array", children, ordered, inText, reach }));
     }
     const { children, renamed } = this.members(kept(entriesOf(value), 0));
@@ -168,17 +174,17 @@ export class Normalizer {
     return this.#unlessEmpty(container({ kind: "object", children, renamed, ordered, inText, reach }));
   }
 
-  #withTolerance(node: Leaf, number: JsonNumber, rule: PathRule | undefined): Node {
-    if (this.use(rule)) node.near = { number, tolerance: rule?.tolerance ?? 0 };
+  #withTolerance(node: Leaf, number: JsonNumber, reach: Reach): Node {
+    const tolerance = this.apply(reach, "tolerance")?.tolerance;
+    if (tolerance !== undefined) node.near = { number, tolerance };
     return node;
   }
 
   /** A leaf must be `null`. An object is empty if its members are; a list only if it has no items. */
   #unlessEmpty(node: Leaf | Container): Node {
-    const rule = arrived(node.reach, "emptyAlike");
-    if (!rule) return node;
+    if (!arrived(node.reach, "emptyAlike")) return node;
     const isEmpty = node.kind === "leaf" || itemsOf(node).every((child) => node.kind === "object" && child.isEmpty);
-    return isEmpty && this.use(rule) ? asEmpty(node) : node;
+    return isEmpty && this.apply(node.reach, "emptyAlike") ? asEmpty(node) : node;
   }
 }
 

@@ -51,11 +51,10 @@ export function reachBelow(reach: Reach, key: PathKey, child: Json, siblings: nu
   return below;
 }
 
-/** As `arrived`, for a rule that changes how a text is read. Its path must name the text, and not just any member. */
-export function aimedAtText(reach: Reach, effect: PathRule["effect"]): PathRule | undefined {
-  if (reach.length === 0) return undefined;
-  const named = reach.filter(({ inherited, written = "" }) => !inherited && !/\.\*$|\.\.\[\*\]$/.test(written));
-  return arrived(named, effect);
+/** The rules that may change how a text is read: those whose path names it, and not just any member or its owner. */
+export function aimedAtText(reach: Reach): Reach {
+  if (reach.length === 0) return reach;
+  return reach.filter(({ inherited, written = "" }) => !inherited && !/\.\*$|\.\.\[\*\]$/.test(written));
 }
 
 /** A rule with this effect whose path ends here: of tolerances the smallest, else the last. */

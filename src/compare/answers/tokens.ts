@@ -34,6 +34,15 @@ export function masksForTokens(pairs: readonly LinePair[], limitMs: number): Mas
   return undefined;
 }
 
+/** Masks whole lines by their numbers, from 1, for a text in which they have nothing steady. */
+export function masksForLines(lines: readonly number[]): Mask[] | undefined {
+  const distinct = [...new Set(lines)];
+  if (distinct.length === 0 || distinct.length > MOST_PATTERNS) return undefined;
+  return distinct.map((line) => ({
+    pattern: line === 1 ? "^.+" : String.raw`(?<=\n)(?<=^(?:.*\r?\n){${line - 1}}).+`,
+  }));
+}
+
 function differs([a, b]: LinePair): boolean {
   return a !== b;
 }

@@ -60,6 +60,9 @@ describe("a rule hides what it names, and nothing else", () => {
       text('{"ids": [2, 3], "n": 1}'),
       text('{"ids": [1], "n": 2}'),
     ],
+    [maskOf("\\[.*?\\]"), text('{"a":["[1] x"]}'), text('{"a":["[2] x"]}'), text('{"a":["[1] y"]}')],
+    [maskOf("\\[.*?\\]"), text('[{"a":1},"[1]"]'), text('[{"a":1},"[2]"]'), text('[{"a":2},"[1]"]')],
+    [maskOf('"[^"]*"'), text('{"a":"\\"1\\" x"}'), text('{"a":"\\"2\\" x"}'), text('{"a":"y"}')],
     [maskOf("\\d{13}"), text("[1700000000000,1]"), text("[1700000000001,1]"), text("[1700000000000,2]")],
     [
       AS_JSON,
