@@ -34,13 +34,19 @@ function describe(samples) {
   return `${wall}, own CPU ${seconds(median(samples.map(({ cpuMs }) => cpuMs)))}, ${peakOf(samples).toFixed(0)} MB`;
 }
 
-/** A ratio is taken within each round, so that a slow spell of the machine weighs on both sides. */
-function judge({ of, over, most, mostMB, mostMs }, samples) {
+/**
+ * A ratio is taken within each round, so that a slow spell of the machine weighs on both sides. With `less`, it is of the
+ * runner's own CPU time, from which that contender's is taken away.
+ */
+function judge({ of, over, less, most, mostMB, mostMs }, samples) {
   const own = samples[of];
   if (mostMB) return [peakOf(own) < mostMB, `${of} under ${mostMB} MB`];
   if (mostMs) return [median(own.map(({ ms }) => ms)) < mostMs, `${of} under ${seconds(mostMs)}`];
-  const ratios = own.map(({ ms }, round) => ms / samples[over][round].ms);
-  return [median(ratios) <= most, `${of} at most ${most}× ${over}: ${spread(ratios, times)}`];
+  const cost = (name, round) =>
+    less ? samples[name][round].cpuMs - samples[less][round].cpuMs : samples[name][round].ms;
+  const ratios = own.map((_, round) => cost(of, round) / cost(over, round));
+  const measured = less ? ` in CPU time, less ${less}` : "";
+  return [median(ratios) <= most, `${of} at most ${most}× ${over}${measured}: ${spread(ratios, times)}`];
 }
 
 async function runRow({ rounds, goals, prepare }) {

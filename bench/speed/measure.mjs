@@ -7,7 +7,7 @@ const USAGE = fileURLToPath(new URL("usage.cjs", import.meta.url));
 const LONGEST_MS = 600_000;
 
 /** Runs Node once, from spawn to exit. `check` throws unless the work was really done. `bare` preloads nothing. */
-export async function measure({ args, cwd, bare, check }) {
+export async function measure({ args, cwd, bare, check, exitCode: expected = 0 }) {
   const startedAt = performance.now();
   const child = spawn(process.execPath, bare ? args : ["--require", USAGE, ...args], {
     cwd,
@@ -18,7 +18,7 @@ export async function measure({ args, cwd, bare, check }) {
   const [exitCode] = await once(child, "exit");
   const ms = performance.now() - startedAt;
   const [stdout, stderr, usage] = await output;
-  if (exitCode !== 0) throw new Error(`${args.join(" ")} exited with ${exitCode}:\n${stdout}${stderr}`);
+  if (exitCode !== expected) throw new Error(`${args.join(" ")} exited with ${exitCode}:\n${stdout}${stderr}`);
   check?.();
   return { ms, ...(usage && JSON.parse(usage)) };
 }

@@ -1,5 +1,6 @@
 // Each row gives its contenders and its goals. A goal bounds a time, a ratio of two times, or the runner's memory.
 import { join } from "node:path";
+import { comparisonRows } from "./comparison.mjs";
 import { measure } from "./measure.mjs";
 import { bundled, checkRun, contenders, copies, EVERYTHING, FILL, REGISTRY, takeResults } from "./workloads.mjs";
 
@@ -82,6 +83,7 @@ export const rows = {
       "10× size": contenders(bench, { ...fills(100, 2_000_000, 2), inFlight: 1 }).rigor,
     }),
   },
+  ...comparisonRows,
   validate: {
     title: "validate on the Rust server, with the bundled registry, its start-ups and an idle build included",
     rounds: 3,
