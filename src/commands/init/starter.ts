@@ -1,16 +1,14 @@
-import { placeholderNames } from "../../base/json/placeholders.ts";
 import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
 import type { SpecInput, TestInput, ToolCaseInput, ToolInput } from "../../config/input.ts";
 import { type Comment, toYaml } from "../../config/write/yaml.ts";
 import { readShape } from "../../json-schema/read/read.ts";
-import { exampleArguments } from "../../json-schema/values/example.ts";
-import { PLAIN_FILE } from "../../json-schema/values/sample-files.ts";
 import { REDACTION_MARK } from "../../model/redacted.ts";
 import { LISTS, type List } from "../../model/surface.ts";
 import { seemsToRunCode } from "../explore/guards/runs-code.ts";
 import { whyItMayWrite } from "../explore/guards/writes.ts";
 import { seemsToWantRepository } from "../explore/inputs/repository.ts";
+import { exampleInput } from "./example-input.ts";
 import type { FamilyMember } from "./families.ts";
 
 export interface Starter {
@@ -86,13 +84,13 @@ function toolOf(name: string, versions: Version[], family: FamilyMember[]): Tool
   const schemas = versions.map(({ item }) => item.inputSchema ?? {});
   const fullest = schemas.reduce((best, schema) => (argumentsIn(schema) > argumentsIn(best) ? schema : best));
   const description = versions.map(({ item }) => item.description).find((text) => typeof text === "string");
+  const summary = description?.trim().split("\n", 1)[0];
   const testCase: ToolCaseInput = {
     name: "answers",
     skip: reasonToSkip(versions),
-    ...exampleOf(exampleArguments(fullest), seemsToWantRepository(name, description ?? "", readShape(fullest))),
+    ...exampleInput(name, summary ?? "", fullest, seemsToWantRepository(name, description ?? "", readShape(fullest))),
     expect: { success: "any" },
   };
-  const summary = description?.trim().split("\n", 1)[0];
   const skipFor = lacking(family, versions);
   return {
     name,
@@ -118,11 +116,4 @@ function reasonToSkip(versions: Version[]): string | undefined {
   const advice = "Check the input and remove this line.";
   if (whyItMayWrite(implementations, items)) return `It is not marked read-only. ${advice}`;
   return items.some(seemsToRunCode) ? `It seems to run commands or code. ${advice}` : undefined;
-}
-
-function exampleOf(input: JsonObject, wantsRepository: boolean): Pick<ToolCaseInput, "files" | "input"> {
-  const files = { [PLAIN_FILE]: "hello" };
-  const git = { commits: [{ message: "First", files: { [PLAIN_FILE]: "a" } }] };
-  if (wantsRepository) return { files: { ".git": { git }, ...files }, input };
-  return { files: placeholderNames(input).includes("sandbox") ? files : undefined, input };
 }

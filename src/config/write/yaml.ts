@@ -11,7 +11,9 @@ const LONGEST_LINE = 120;
 /** What goes on the wire is written as JSON, so that it can be copied into any client. */
 const AS_JSON = new Set(["input", "arguments", "params"]);
 const ON_ONE_LINE = new Set(
-  "specs args inheritEnv onlyFor files expect assert contains tool request notify capture compare reply".split(" "),
+  "specs args inheritEnv onlyFor files expect assert contains tool request notify capture compare reply elicitation roots clientCapabilities".split(
+    " ",
+  ),
 );
 
 /** A value whose text is settled, which the library only has to place. */
@@ -50,6 +52,9 @@ function nodeOf(value: unknown, key = ""): Node {
   const json = AS_JSON.has(key) || ON_ONE_LINE.has(key) ? legibleJson(value) : undefined;
   const isShort = json !== undefined && json.length <= LONGEST_LINE;
   if (isShort && AS_JSON.has(key)) return new Scalar(new Spelled(json));
+
+  // The library would put an empty one on a line of its own.
+  if (Object.keys(value).length === 0) return new Scalar(new Spelled(legibleJson(value)));
 
   const node = Array.isArray(value) ? new YAMLSeq() : new YAMLMap();
   node.flow = isShort;
