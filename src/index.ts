@@ -14,6 +14,7 @@ export { runDiff } from "./commands/diff/diff.ts";
 export { runExplore } from "./commands/explore/explore.ts";
 export { type ListedImplementation, type ListedTool, listImplementations, listTools } from "./commands/list/list.ts";
 export { runMerge } from "./commands/merge/merge.ts";
+export { type RecordOptions, type RecordResult, runRecord } from "./commands/record/record.ts";
 export { runReport } from "./commands/report/report.ts";
 export { runMatrix } from "./commands/test/test.ts";
 export { runValidate, type ValidateOptions } from "./commands/validate/validate.ts";

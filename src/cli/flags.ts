@@ -48,7 +48,7 @@ export function milliseconds(text: string): number {
   throw new InvalidArgumentError("Give milliseconds, or a time such as 5s or 2m.");
 }
 
-function limit(text: string, earlier: Partial<Limits> = {}): Partial<Limits> {
+export function limit(text: string, earlier: Partial<Limits> = {}): Partial<Limits> {
   const [name = "", value = ""] = text.split("=");
   if (Object.hasOwn(DEFAULT_LIMITS, name))
     return { ...earlier, [name]: wholeNumber(name === "restarts" ? 0 : 1)(value) };

@@ -8,6 +8,7 @@ import { addInit } from "./commands/init.ts";
 import { addListings } from "./commands/listings.ts";
 import { addLogin } from "./commands/login.ts";
 import { addMerge } from "./commands/merge.ts";
+import { addRecord } from "./commands/record.ts";
 import { addReport } from "./commands/report.ts";
 import { addTest } from "./commands/test.ts";
 import { addValidate } from "./commands/validate.ts";
@@ -33,6 +34,7 @@ export function createProgram(writeErr: (text: string) => void): Command {
   addValidate(program);
   addDiff(program);
   addExplore(program);
+  addRecord(program);
   addMerge(program);
   addReport(program);
   addConformance(program);

@@ -12,7 +12,7 @@ import { loadSpecs } from "../specs.ts";
 import { caseInput, isToolCase } from "./case-input.ts";
 import { EditableText } from "./edit.ts";
 import { type ListChange, listAt } from "./list-change.ts";
-import { editFile } from "./user-file.ts";
+import { editFile, type PlanEdit } from "./user-file.ts";
 
 export interface SpecFileOptions extends LoadOptions {
   /** The flag that named the file, for messages. */
@@ -48,26 +48,57 @@ export class SpecFile {
 
   /** Adds the cases whose names the file does not hold yet, and gives them. Rejects with a `UsageError`. */
   async add(cases: readonly Case[], redactor: Redactor): Promise<Case[]> {
-    const blank = { header: this.#options.header, value: { version: 1 } };
     let added: Case[] = [];
     if (cases.length === 0) return added;
-    await editFile(this.#path, this.#options, blank, async (current) => {
+    await this.#edit(async (current) => {
       const ids = await this.#idsIn(current);
-      const suite = member(current.value, "name") ?? parse(this.#path).name;
-      const idOf = (one: Case): string =>
-        `${isToolCase(one) ? one.tool : one.suite || suite}/${redactor.name(one.name)}`;
-      added = cases.filter((one) => ids.size < ids.add(idOf(one)).size);
-
-      const spec = redactor.spec(specOf(added, dirname(this.#path), member(current.value, "isolation")));
-      // What is written must load, whatever the cases held.
-      const fixtureFolder = { ...this.#options, cwd: dirname(this.#path) };
-      if (added.length > 0) await loadSpecs([spec], fixtureFolder);
-      return (["tools", "tests"] as const).flatMap((key): ListChange[] => {
-        const items = (spec[key] ?? []) as unknown as JsonObject[];
-        return items.length > 0 ? [{ key, insert: new Map([[listAt(current.value, key).length, items]]) }] : [];
-      });
+      added = cases.filter((one) => ids.size < ids.add(this.#idOf(one, current, redactor)).size);
+      return added.length === 0 ? [] : this.#additions(added, current, redactor);
     });
     return added;
+  }
+
+  /** Adds a test under the first free name, and gives that. Rejects with a `UsageError`. */
+  async addTest(test: Case, redactor: Redactor): Promise<string> {
+    let { name } = test;
+    await this.#edit(async (current) => {
+      const ids = await this.#idsIn(current);
+      for (let count = 2; ids.has(this.#idOf({ ...test, name }, current, redactor)); count++) {
+        name = `${test.name} ${count}`;
+      }
+      return this.#additions([{ ...test, name }], current, redactor);
+    });
+    return name;
+  }
+
+  /** Puts a test in place of the one of its name, or at the end if that has gone. Rejects with a `UsageError`. */
+  async replaceTest(test: Case, redactor: Redactor): Promise<void> {
+    await this.#edit(async (current) => {
+      const [addition] = (await this.#additions([test], current, redactor)) as [Required<ListChange>];
+      const [items = []] = addition.insert.values();
+      const at = listAt(current.value, "tests").findLastIndex(({ name }) => name === items[0]?.name);
+      return [at === -1 ? addition : { key: "tests", remove: new Set([at]), insert: new Map([[at + 1, items]]) }];
+    });
+  }
+
+  #edit(plan: PlanEdit): Promise<void> {
+    return editFile(this.#path, this.#options, { header: this.#options.header, value: { version: 1 } }, plan);
+  }
+
+  #idOf(testCase: Case, current: EditableText, redactor: Redactor): string {
+    const suite = testCase.suite || (member(current.value, "name") ?? parse(this.#path).name);
+    return `${isToolCase(testCase) ? testCase.tool : suite}/${redactor.name(testCase.name)}`;
+  }
+
+  async #additions(cases: Case[], current: EditableText, redactor: Redactor): Promise<ListChange[]> {
+    const folder = dirname(this.#path);
+    const spec = redactor.spec(specOf(cases, folder, member(current.value, "isolation")));
+    // What is written must load, whatever the cases held.
+    await loadSpecs([spec], { ...this.#options, cwd: folder });
+    return (["tools", "tests"] as const).flatMap((key): ListChange[] => {
+      const items = (spec[key] ?? []) as unknown as JsonObject[];
+      return items.length > 0 ? [{ key, insert: new Map([[listAt(current.value, key).length, items]]) }] : [];
+    });
   }
 
   async #idsIn(current: EditableText): Promise<Set<string>> {

@@ -7,12 +7,12 @@ import { MANUAL } from "./support.ts";
 
 // A name may be added here. Taking one away breaks users.
 const VALUES = `ExactNumber UsageError defineConfig defineSpecs listImplementations listTools runConformance runDiff
-  runExplore runMatrix runMerge runReport runValidate`.split(/\s+/);
+  runExplore runMatrix runMerge runRecord runReport runValidate`.split(/\s+/);
 const TYPES = `Answer CaseResult CellResult CheckResult CompareRules ConformanceOptions Diagnostic Difference
   ExploreOptions ImplementationInput ImplementationResult Json ListedImplementation ListedTool MatrixOptions
   MergeOptions ProjectOptions RegistryInput ReportOptions Reporter RpcMessage RunEvent RunResult Serve ServerTransport
   SpecInput StepInput SurfaceResult TestInput ToolCaseInput ToolInput ValidateOptions
-  Cause DiffOptions Limits Summary ToolResult`.split(/\s+/);
+  RecordOptions RecordResult Cause DiffOptions Limits Summary ToolResult`.split(/\s+/);
 
 test("the built library exports these values", async () => {
   expect(Object.keys(await import(pathToFileURL(join(ROOT, "dist/index.js")).href)).sort()).toEqual(VALUES);

@@ -64,8 +64,8 @@ export function idsIn(answers: StepAnswer[], call: Call, known: Map<string, Json
   return captures;
 }
 
-export function* placesOfIds(result: Json, isMadeByTheCall: boolean): Generator<Capture> {
-  for (const { keys, name, value, isProse } of leavesOf(result)) {
+export function* placesOfIds(result: Json, isMadeByTheCall: boolean, mostItems?: number): Generator<Capture> {
+  for (const { keys, name, value, isProse } of leavesOf(result, mostItems)) {
     const path = formatPath("$", keys);
     if (!isProse) {
       const stem =

@@ -17,15 +17,15 @@ export interface NamedValue {
 const MOST_ITEMS = 12;
 
 /** What a result says, without the protocol's own wrapping. JSON in a text is read as JSON. */
-export function* leavesOf(result: Json): Generator<NamedValue> {
-  yield* valuesIn(member(result, "structuredContent"), ["structuredContent"]);
+export function* leavesOf(result: Json, mostItems = MOST_ITEMS): Generator<NamedValue> {
+  yield* valuesIn(member(result, "structuredContent"), mostItems, ["structuredContent"]);
   for (const list of ["content", "contents"]) {
     const blocks = member(result, list);
-    for (const [at, block] of (Array.isArray(blocks) ? blocks.slice(0, MOST_ITEMS) : []).entries()) {
+    for (const [at, block] of (Array.isArray(blocks) ? blocks.slice(0, mostItems) : []).entries()) {
       const text = member(block, "text");
       const keys = [list, at, "text"];
       const held = typeof text === "string" ? embeddedJson(text) : undefined;
-      if (held !== undefined) yield* valuesIn(held, keys);
+      if (held !== undefined) yield* valuesIn(held, mostItems, keys);
       else if (typeof text === "string") yield { keys, name: "text", value: text, isProse: true };
     }
   }
@@ -33,16 +33,17 @@ export function* leavesOf(result: Json): Generator<NamedValue> {
 
 export function* valuesIn(
   value: Json | undefined,
+  mostItems = MOST_ITEMS,
   keys: PathKey[] = [],
   name = "",
   holder?: JsonObject,
 ): Generator<NamedValue> {
   if (Array.isArray(value)) {
     // What a call has just added is mostly at the end.
-    const items = [...value.entries()].slice(-MOST_ITEMS);
-    for (const [at, item] of items) yield* valuesIn(item, [...keys, at], name, holder);
+    const items = [...value.entries()].slice(-mostItems);
+    for (const [at, item] of items) yield* valuesIn(item, mostItems, [...keys, at], name, holder);
   } else if (isObject(value)) {
-    for (const [key, item] of entriesOf(value)) yield* valuesIn(item, [...keys, key], key, value);
+    for (const [key, item] of entriesOf(value)) yield* valuesIn(item, mostItems, [...keys, key], key, value);
   } else if (typeof value === "string" || isNumber(value)) {
     yield { keys, name, value, holder };
   }
