@@ -66,7 +66,7 @@ export class Recording {
   }
 
   async #entriesFor(testCase: Case, head: CaseHead, context: RunContext): Promise<Entry[]> {
-    const stored = this.#cases.get(head.id);
+    const stored = this.#cases.get(context.redactor.name(head.id));
     const entries: Entry[] = [];
     for (const [id, column] of this.#columns) {
       if (testCase.target === undefined ? this.#targets.includes(column.id) : testCase.target !== column.id) continue;
