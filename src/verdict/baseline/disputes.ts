@@ -1,7 +1,7 @@
 import type { BaselineEntry } from "../../model/baseline.ts";
 import type { Difference } from "../../model/result.ts";
 import type { Page } from "./applied.ts";
-import { accountFor, type DisputeSide } from "./exceptions.ts";
+import { accountFor, type DisputeSide, isSamePin } from "./exceptions.ts";
 import { coversPath, hasWildcard, isFor } from "./patterns.ts";
 
 export type { DisputeSide };
@@ -40,6 +40,12 @@ export function settle(
     const { step, path, kind } = difference;
     if (kind !== "undecided") {
       if (page.use(entriesExcusing(page, disputes, dispute))) continue;
+      if (needsWhatWasCut(page, dispute)) {
+        difference.kind = "undecided";
+        difference.message = `\`${path}\` cannot be compared: a baseline entry is for a part of it that was cut. Raise limits.storedValueBytes, and record again`;
+        open.add(wrong.id);
+        continue;
+      }
       const details = { step, path, kind, value: wrong.value, others: right.value };
       const key = page.subject.case === undefined ? "surface" : "case";
       if (mayPropose?.(difference) !== false && page.propose(wrong.id, key, details)) continue;
@@ -53,6 +59,15 @@ export function settle(
       difference.message += ` (new for ${fresh.join(", ")})`;
     }
   }
+}
+
+/** A stored value that was cut differs as a whole, where a live run would name the part that an entry is for. */
+function needsWhatWasCut(page: Page, { difference, sides }: Dispute): boolean {
+  const isForAPart = (entry: BaselineEntry): boolean => isNear(entry, difference) && !covers(entry, difference);
+  return (
+    sides.some(({ id }) => page.entriesFor(id).some(isForAPart)) &&
+    sides.some((side) => side.nodeAt?.(difference.path, difference.step)?.kind === "cut")
+  );
 }
 
 /** Empty where the dispute is not excused. */
@@ -122,7 +137,7 @@ export function covers(entry: BaselineEntry, { step, path, kind }: Difference): 
 
 function holds(pin: string | undefined, entry: BaselineEntry, stand: DisputeSide, { step, path }: Difference): boolean {
   if (pin === undefined) return true;
-  return pin === (isAt(entry, path) ? stand.value : stand.valueAt(entry.path as string, step));
+  return isSamePin(pin, isAt(entry, path) ? stand.value : stand.valueAt(entry.path as string, step));
 }
 
 /** Whether an entry's pins are of the value at this path, and not of one above it. */

@@ -43,6 +43,13 @@ export function accountFor(exceptions: readonly BaselineEntry[], side: DisputeSi
   return gapsBetween(now, then, pinned.path).every((gap) => below.some((one) => accepts(one, gap, side, pinned.step)));
 }
 
+/** A long pin is known by its digest. Its start is only for the reader, and reads differently once the value was cut. */
+export function isSamePin(a: string, b: string | undefined): boolean {
+  if (a === b || b === undefined) return a === b;
+  const digest = CUT_PIN.exec(a)?.[0];
+  return digest !== undefined && b.endsWith(digest) && outcomeOf(a) === outcomeOf(b);
+}
+
 function outcomeOf(pin: string): string {
   return OUTCOME.exec(pin)?.[0] ?? "";
 }
@@ -75,7 +82,7 @@ function gapsBetween(a: Json | undefined, b: Json | undefined, path: string): Ga
 function accepts(entry: BaselineEntry, gap: Gap, side: DisputeSide, step: number | undefined): boolean {
   const { path = "", kind, value } = entry;
   if (!coversPath(path, gap.path)) return false;
-  if (value !== undefined) return value === side.valueAt(hasWildcard(path) ? gap.path : path, step);
+  if (value !== undefined) return isSamePin(value, side.valueAt(hasWildcard(path) ? gap.path : path, step));
   return kind === undefined || (kind === "presence") === gap.isOfPresence;
 }
 
@@ -103,6 +110,5 @@ function isPinnedOnceUndone(exceptions: BaselineEntry[], side: DisputeSide, { pi
       return isHere && others ? [[key, leaf("lacked", jsonIn(others) ?? null, others, node.reach)]] : [];
     });
   const node = side.nodeAt?.(path, step);
-  const restored = node && outcomeOf(pin) + pinOfNode(undone(node, path));
-  return restored !== undefined && (CUT_PIN.exec(restored)?.[0] ?? restored) === (CUT_PIN.exec(pin)?.[0] ?? pin);
+  return isSamePin(pin, node && outcomeOf(pin) + pinOfNode(undone(node, path)));
 }

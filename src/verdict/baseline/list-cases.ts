@@ -3,7 +3,8 @@
 import type { CaseResult, Difference, SurfaceResult } from "../../model/result.ts";
 import { LISTS, listOf, pathInList } from "../../model/surface.ts";
 import type { AppliedBaseline } from "./applied.ts";
-import { type Dispute, settle } from "./disputes.ts";
+import { settle } from "./disputes.ts";
+import { disputesOf } from "./surface.ts";
 
 export function callsList({ steps }: Pick<CaseResult, "steps">): boolean {
   return steps.some(({ method }) => listOf(method));
@@ -35,18 +36,13 @@ export function finishListCase(appliedBaseline: AppliedBaseline, result: CaseRes
   const own = result.differences.filter(({ known, repeats, kind }) => !known && !repeats && kind !== "more");
   const page = appliedBaseline.options.updating && appliedBaseline.pageOf({ case: id, tool: result.tool });
   if (page && own.length > 0) {
-    settle(page, own.flatMap(disputesOf), result.groups.flat());
+    settle(
+      page,
+      own.flatMap((difference) => disputesOf(result, difference)),
+      result.groups.flat(),
+    );
     const { used = [], unused = [] } = result.baseline ?? {};
     result.baseline = { used: [...used, ...(page.close(() => false)?.used ?? [])], unused };
   }
   if (result.differences.every(({ known }) => known)) result.known = true;
-}
-
-function disputesOf(difference: Difference): Dispute[] {
-  const sides = difference.sides.flatMap(({ implementations, value }) =>
-    implementations.map((id) => ({ id, value, valueAt: () => undefined })),
-  );
-  return sides.flatMap((a, at) =>
-    sides.slice(at + 1).flatMap((b): Dispute[] => (a.value === b.value ? [] : [{ difference, sides: [a, b] }])),
-  );
 }

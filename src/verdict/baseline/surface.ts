@@ -59,7 +59,7 @@ function sideOf(difference: Difference | undefined, id: string): Side | undefine
   return difference?.sides.find(({ implementations }) => implementations.includes(id));
 }
 
-function disputesOf({ differences }: SurfaceResult, difference: Difference): Dispute[] {
+export function disputesOf({ differences }: Pick<SurfaceResult, "differences">, difference: Difference): Dispute[] {
   const sides = difference.sides.map(({ implementations, value }) =>
     implementations.map((id): DisputeSide => {
       const valueAt = (path: string): string | undefined =>
