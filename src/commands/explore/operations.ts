@@ -10,8 +10,8 @@ import { splitOf } from "../../model/sides.ts";
 import { LISTS } from "../../model/surface.ts";
 import { commonRules } from "./inputs/seeds.ts";
 import { inputsFor, type RunInputs, type ToolInputs } from "./inputs/source.ts";
-import type { ExploreSetup } from "./search.ts";
 import type { Choice } from "./select.ts";
+import type { ExploreSetup } from "./setup.ts";
 
 export interface Operation {
   name: string;

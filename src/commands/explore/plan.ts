@@ -9,7 +9,7 @@ import type { ExploreOptions } from "../common/options.ts";
 import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf } from "../common/project.ts";
 import { checkEnvironment } from "../common/secrets.ts";
 import type { Save } from "./save.ts";
-import type { ExploreSetup } from "./search.ts";
+import type { ExploreSetup } from "./setup.ts";
 
 export interface ExplorePlan extends Omit<ExploreSetup, "columns" | "context" | "hasBaseline"> {
   project: Project;

@@ -4,7 +4,7 @@ import type { ExploredTool } from "../../model/result.ts";
 import { gapsOf } from "./inputs/gaps.ts";
 import type { Input } from "./inputs/input.ts";
 import type { Operation } from "./operations.ts";
-import { hasRequested, isAccepted, type Trial } from "./run/sessions.ts";
+import { hasRequested, isAccepted, type Trial, wasInterrupted } from "./run/sessions.ts";
 
 const MOST_KEPT_INPUTS = 60;
 
@@ -13,6 +13,8 @@ export class Reach {
   readonly counts: ExploredTool;
   /** Some of the inputs that a server accepted on their own. */
   readonly accepted: Input[] = [];
+  /** The valid inputs that were sent on their own, accepted or not. */
+  readonly sent: Input[] = [];
   /** By implementation, the inputs that were not sent to it since they would have crashed or hung it again. */
   readonly spared = new Map<string, number>();
   /** Its inputs have run out. */
@@ -38,8 +40,10 @@ export class Reach {
     return Math.max(0, ...Object.values(this.counts.accepted));
   }
 
-  add(input: Input, { cells }: Trial, isInSequence = false): void {
+  add(input: Input, trial: Trial, isInSequence = false): void {
     const { counts } = this;
+    const { cells } = trial;
+    if (wasInterrupted(trial)) return;
     if (isInSequence) counts.sequenceCalls = (counts.sequenceCalls ?? 0) + 1;
     if (input.breach) {
       counts.invalidInputs++;
@@ -47,6 +51,7 @@ export class Reach {
     }
     counts.validInputs = this.#valid.push(input.arguments);
     if (!isInSequence && [...cells.values()].some(hasRequested)) this.requesting ??= input;
+    if (!isInSequence) this.sent.push(input);
     const accepting = [...cells].filter(([, cell]) => isAccepted(cell));
     for (const [id] of accepting) counts.accepted[id] = (counts.accepted[id] ?? 0) + 1;
     if (accepting.length > 0 && !isInSequence && this.accepted.length < MOST_KEPT_INPUTS) this.accepted.push(input);

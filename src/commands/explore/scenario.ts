@@ -8,12 +8,15 @@ import type { Capture } from "../../model/case.ts";
 import type { Route } from "../../model/upstream.ts";
 import { type Input, keyOf } from "./inputs/input.ts";
 import type { Operation } from "./operations.ts";
+import { valuesIn } from "./sequences/leaves.ts";
 
 /** A value that a call takes from its answer, for later calls to send as `${name}`. */
 export interface Taken {
   capture: Capture;
   /** What the first server gave once. It stands in wherever an input has to be judged without running it. */
   example: Json;
+  /** What the other servers gave then. */
+  others?: Json[];
 }
 
 export interface Call {
@@ -23,6 +26,8 @@ export interface Call {
   takes?: Taken[];
   /** It is sent without waiting for the answer to the call before it. */
   withPrevious?: true;
+  /** Every server refused it when it was first sent, so it has probably changed nothing. */
+  wasRefused?: boolean;
   /** What the servers' API replies during it, in place of what the registry says. */
   upstream?: { name: string; routes: Route[] };
 }
@@ -30,6 +35,8 @@ export interface Call {
 export interface Scenario extends SandboxContents {
   calls: Call[];
 }
+
+const COUNTING = /limit|count|size|offset|page|max|min/i;
 
 export function scenarioOf(operation: Operation, input: Input): Scenario {
   return { calls: [{ operation, input }], files: input.files, fixture: input.fixture };
@@ -65,6 +72,14 @@ export function columnsFor({ calls }: Scenario): Column[] {
 /** The names of the captures that a call sends. */
 export function capturesUsedBy({ input }: Call): string[] {
   return placeholderNames(input.arguments).filter((name) => name !== "sandbox" && !name.startsWith("env."));
+}
+
+/** Whether a call sends, as it stands, an id that differs between the servers. They would then be asked different things. */
+export function namesAnIdOutright({ input }: Call, earlier: readonly Call[]): boolean {
+  const opaque = earlier.flatMap(({ takes = [] }) => takes.filter(({ capture }) => capture.opaque));
+  if (opaque.length === 0) return false;
+  const ids = new Set(opaque.flatMap(({ example, others = [] }) => [example, ...others].map(String)));
+  return [...valuesIn(input.arguments)].some(({ name, value }) => ids.has(String(value)) && !COUNTING.test(name));
 }
 
 /** The input with an example in place of each capture of these calls. */

@@ -45,37 +45,35 @@ test("invalid input is reported apart, after valid input", async () => {
 });
 
 test.each([
-  ["a field", "({ n }) => json({ n })", "({ n }) => json({ n: n < 0 ? 0 : n, extra: 1 })"],
-  ["words in the same text", "({ n }) => `${n}`", "({ n }) => `Result: ${n < 0 ? 0 : n}`"],
-  ["noise", "({ n }) => json({ n, at: 0 })", "({ n }) => json({ n: n < 0 ? 0 : n, at: ++calls })"],
-])("%s added to every answer does not hide a rare bug", async (_, right, port) => {
+  ["a field", "({ n }) => json({ n })", "({ n }) => json({ n: n < 0 ? 0 : n, extra: 1 })", 2],
+  ["words in the same text", "({ n }) => `${n}`", "({ n }) => `Result: ${n < 0 ? 0 : n}`", 2],
+  ["noise", "({ n }) => json({ n, at: 0 })", "({ n }) => json({ n: n < 0 ? 0 : n, at: Math.random() })", 1],
+])("%s added to every answer does not hide a rare bug", async (_, right, port, cases) => {
   const guarded = (run) => ofNumber(`(input) => Number.isInteger(input.n) ? (${run})(input) : refusal`);
   const run = await servers({ a: guarded(right), b: guarded(port) }).explore();
-  expect(idsOf(run)).toHaveLength(2);
+  expect(idsOf(run)).toHaveLength(cases);
   expect(idsOf(run)).toContain('f/{"n":-1}');
 });
 
-test("a server that disagrees with itself is told as noise, with the rule that settles it", async () => {
-  const byId = { a: ofText("() => json({ at: 0 })"), b: ofText("() => json({ at: ++calls })") };
-  const { exitCode, results } = await servers(byId).explore();
+test("a server that disagrees with itself is listed as noise, with the rule that settles it, and fails only --strict", async () => {
+  const byId = { a: ofText("() => json({ at: 0 })"), b: ofText("() => json({ at: Math.random() })") };
+  const { exitCode, results } = await servers(byId).explore("--runs", "5");
   const rule = { ignore: ["$.structuredContent.at"] };
-  expect(exitCode).toBe(1);
-  expect(results.cases.flatMap(({ differences }) => differences)).toMatchObject([
-    { kind: "noise", against: ["b"], rule },
-  ]);
-  expect((await servers(byId, { compare: rule }).explore()).exitCode).toBe(0);
+  expect([exitCode, results.cases]).toEqual([0, []]);
+  expect(results.exploration.noise).toMatchObject([{ name: "say", implementations: ["b"], rule }]);
+  const strictly = async (settings) => (await servers(byId, settings).explore("--runs", "5", "--strict")).exitCode;
   const files = {
     "specs/say.yaml": { tools: [{ name: "say", compare: rule, testCases: [{ name: "x", input: { text: "x" } }] }] },
   };
-  expect((await servers(byId, { files }).explore()).exitCode).toBe(0);
+  expect(await Promise.all([{}, { compare: rule }, { files }].map(strictly))).toEqual([1, 0, 0]);
 });
 
-test("a difference that only earlier calls bring about is noise, since a fresh server does not show it", async () => {
+test("a difference that only earlier calls of a read-only tool bring about is reported with those calls", async () => {
   const { results } = await servers({
     a: ofText('() => "same"'),
-    b: ofText('() => (++calls > 20 ? "worn" : "same")'),
-  }).explore();
-  expect(results.cases.flatMap(({ differences }) => differences.map(({ kind }) => kind))).toEqual(["noise"]);
+    b: ofText('() => (++calls > 4 ? "worn" : "same")'),
+  }).explore("--runs", "8", "--budget", "10m");
+  expect(results.cases.map(({ steps, differences }) => [steps.length, differences[0].step])).toEqual([[5, 5]]);
 });
 
 test("a crash is a finding with one implementation, and the search goes on after it", async () => {
@@ -94,7 +92,8 @@ test("a hang is a finding, and a timeout that does not come again is a note", as
   const args = ["--timeout", "1s", "--runs", "6"];
   const hung = await servers({ a: ofText('({ text }) => (text === "" ? undefined : "ok")') }).explore(...args);
   expect(hung.results.cases.map(({ id, cells }) => [id, cells.a.reason])).toEqual([['say/{"text":""}', "timeout"]]);
-  const late = await servers({ a: ofText('({ text }) => (++calls > 1 && text === "" ? undefined : "ok")') }).explore(
+  const isFirstTime = '!fs.existsSync("hung") && !fs.writeFileSync("hung", "")';
+  const late = await servers({ a: ofText(`({ text }) => (text === "" && ${isFirstTime} ? undefined : "ok")`) }).explore(
     ...args,
   );
   expect(late.results.cases).toEqual([]);
@@ -128,6 +127,20 @@ test("a baseline excuses the same findings under another seed, and no new one", 
   );
   const { exitCode, results } = await worse.explore("--baseline", "known.yaml");
   expect([exitCode, results.cases.map(({ known }) => known)]).toEqual([1, [true, undefined]]);
+});
+
+test("a baseline entry for one input does not excuse another wrong answer to longer ones", async () => {
+  const length = (count) => ofText(`({ text }) => (typeof text === "string" ? json({ length: ${count} }) : refusal)`);
+  const right = length("[...text].length");
+  const folder = servers({ a: right, b: length("text.length") });
+  await folder.explore("--baseline", "known.yaml", "--update-baseline");
+  const explore = (b) =>
+    servers({ a: right, b }, { files: { "known.yaml": folder.read("known.yaml") } }).explore(
+      "--baseline",
+      "known.yaml",
+    );
+  const worse = length('text !== "😀" && text.length !== [...text].length ? -1 : text.length');
+  expect((await Promise.all([length("text.length"), worse].map(explore))).map((run) => run.exitCode)).toEqual([0, 1]);
 });
 
 test("a baseline entry written for the specs is not stale here", async () => {

@@ -44,6 +44,7 @@ export function servers(byId, { files = {}, ...registry } = {}) {
       ...rest,
     }));
     return `import { serve } from "${library}";
+      import fs from "node:fs";
       let calls = 0;
       const json = (value) => ({ content: [], structuredContent: value });
       const refusal = { content: [], isError: true };

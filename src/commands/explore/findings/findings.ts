@@ -38,6 +38,30 @@ export interface FoundCause extends Sighting {
   isMinimal: boolean;
 }
 
+export const MOST_FINDINGS = 40;
+
+/** What has been found so far. */
+export class Findings {
+  readonly all: FoundCause[] = [];
+
+  isSwamped(operation: Operation): boolean {
+    const own = this.all.filter(({ blamed }) => blamed === operation);
+    return own.length >= MOST_FINDINGS && distinct(own).length >= MOST_FINDINGS;
+  }
+
+  /** Whether every input of its operation shows it, as far as is known. */
+  isHabit({ key }: Symptom): boolean {
+    return this.all.some(
+      ({ symptoms, earlier, traits, scenario }) =>
+        earlier.size === 0 &&
+        traits.broad.size === 0 &&
+        !lastCall(scenario).input.breach &&
+        !lastCall(scenario).upstream &&
+        symptoms.some((symptom) => symptom.key === key),
+    );
+  }
+}
+
 export function traitsOfCall(call: Call, { calls, files, fixture }: Scenario): Traits {
   return traitsOf({ ...withExamples(call.input, calls), files, fixture }, call.operation.inputs.space.shape);
 }
@@ -76,9 +100,10 @@ export function explains(finding: FoundCause, symptom: Symptom, other: Sighting)
   if (symptom.isOfShape) return true;
 
   const isSingle = finding.earlier.size === 0;
-  if (!isSingle && (finding.blamed !== other.blamed || !covers(other.earlier, finding.earlier))) return false;
+  if (!isSingle && (finding.blamed !== other.blamed || other.earlier.size === 0)) return false;
   if (!isSingle && !finding.isMinimal) return true;
   return (
+    covers(other.earlier, finding.earlier) &&
     covers(other.traits.broad, finding.traits.broad) &&
     covers(other.traits.plain, finding.needed) &&
     (isSingle || covers(other.earlierTraits, finding.earlierTraits))

@@ -1,17 +1,9 @@
 // Takes one symptom from its first sight to a finding: rules out noise, shrinks, and confirms from fresh state.
 
 import type { Start, Trial } from "../run/sessions.ts";
-import {
-  type Call,
-  capturesUsedBy,
-  columnsFor,
-  keyOfScenario,
-  lastCall,
-  type Scenario,
-  withCalls,
-} from "../scenario.ts";
-import type { SearchState } from "../search.ts";
+import { type Call, columnsFor, keyOfScenario, lastCall, type Scenario, withCalls } from "../scenario.ts";
 import { neededSwitchesIn, shrinkScenario } from "../shrink/scenario.ts";
+import type { SearchState } from "../state.ts";
 import { type FoundCause, type Sighting, sightingOf } from "./findings.ts";
 import type { Symptom } from "./symptoms.ts";
 
@@ -28,7 +20,7 @@ export interface Lead {
 /** `known` is also a difference that only repeats what an earlier call of its scenario shows. */
 export type FollowUp = FoundCause | "known" | "noise" | "unconfirmed";
 
-const SHARE_OF_THE_BUDGET = { single: 1 / 6, sequence: 1 / 12 };
+const SHARE_OF_THE_BUDGET = { single: 1 / 6, sequence: 1 / 20 };
 /** A value with few possibilities, such as the order of two items, repeats itself by chance. */
 const RUNS = { inDoubt: 3, onKeptServers: 3 };
 
@@ -51,6 +43,7 @@ async function orAfterHistory(outcome: FollowUp, lead: Lead, state: SearchState)
   const whole = await sessions.run(scenario, { start: "fresh" });
   if (!symptoms.shows(whole, symptom)) return outcome;
   sessions.needRestarts = true;
+  sessions.readsKeepState ||= !history.some(({ operation }) => operation.changesState);
   return new Inquiry({ ...lead, sighted: whole }, state).conduct();
 }
 
@@ -76,16 +69,17 @@ class Inquiry {
     const { sighted } = this.#lead;
     const { sessions } = this.#state;
 
-    // Where a clean start is dear, shrinking is first tried on the servers as they are. That misleads wherever the
-    // last call reads what other runs left, which a call that names its record by a new id does not.
+    // Where a clean start is dear, a call that may need no other is first shrunk on the servers as they are.
     const last = lastCall(sighted.scenario);
-    const guess = capturesUsedBy(last).length > 0 ? sighted.scenario : withCalls(sighted.scenario, [last]);
+    const isOneToolOnly = sighted.scenario.calls.every(({ operation }) => operation === last.operation);
+    const guess = isOneToolOnly && withCalls(sighted.scenario, [last]);
     if (sessions.needRestarts && guess && (await this.#shows(guess, "any"))) {
       const outcome = await this.#shrinkAndConfirm(guess, "any");
       if (outcome !== "unconfirmed" || !this.#isStillShown()) return outcome;
     }
 
-    if (!this.#lead.symptom.fall) {
+    // Noise needs no shrinking, but where a rerun costs a restart, the confirmation will have to tell.
+    if (!this.#lead.symptom.fall && (!sessions.needRestarts || this.#lead.symptom.difference?.kind === "value")) {
       const again = await sessions.run(sighted.scenario);
       await this.#state.unsteadiness.explain([sighted, again]);
       if (!this.#isStillShown()) return "noise";

@@ -7,6 +7,7 @@ import { compareAnswers, type Disagreement } from "../../../compare/answers/comp
 import type { Attempt } from "../../../engine/cell.ts";
 import { isAccepted, type Trial } from "../run/sessions.ts";
 import type { Call } from "../scenario.ts";
+import { isIdName } from "../sequences/ids.ts";
 import { changedWords, mannerOf } from "./manner.ts";
 import type { Noise } from "./noise.ts";
 
@@ -22,7 +23,7 @@ export interface Symptom {
   fall?: "timeout" | "crash";
   /** Both refuse, in different ways. That seldom depends on what is wrong with the input. */
   bothRefuse?: boolean;
-  /** One side has something that the other lacks, such as a record. Later answers may then differ in any way. */
+  /** One side has something that the other lacks, such as a record or an id. Later answers may then differ in any way. */
   changesWhatExists?: boolean;
   /** The sides differ in their type, or in what fields they have, which seldom has a second cause. */
   isOfShape?: boolean;
@@ -119,7 +120,7 @@ export class Symptoms {
           ids,
           difference: disagreement,
           bothRefuse: disagreement.step !== undefined && !outcomes.includes("success"),
-          changesWhatExists: manner.sort === "size",
+          changesWhatExists: manner.sort === "size" || (disagreement.kind === "value" && isIdName(`${field}`)),
           isOfShape: !this.#isDetailed && (manner.sort === "shape" || isWholeStore),
           marks:
             disagreement.kind === "outcome"

@@ -3,7 +3,7 @@
 import type { Operation } from "../operations.ts";
 import type { Walk } from "../run/walk.ts";
 import { type Call, isObservation, lastCall } from "../scenario.ts";
-import type { SearchState } from "../search.ts";
+import type { SearchState } from "../state.ts";
 import { distinct, explains, type FoundCause, type Sighting, sightingOf } from "./findings.ts";
 import { confirmOnFreshServers, type FollowUp, followUp, type Lead } from "./follow-up.ts";
 import type { Symptom } from "./symptoms.ts";
@@ -16,15 +16,14 @@ const MOST_SECOND_LOOKS = { single: 12, sequence: 6, withRestarts: 2 };
 const SHARE_FOR_SECOND_LOOKS = 0.1;
 /** A symptom that this often could not be confirmed, or led to nothing new, is left alone. */
 const MOST_DEAD_ENDS = { cheap: 8, withRestarts: 3 };
-export const MOST_FINDINGS = 40;
 /** What has been seen is followed up even after the budget has ended, but not without end. */
 const MOST_AFTER_THE_BUDGET = 3;
 
 export class Triage {
-  readonly findings: FoundCause[] = [];
   /** Symptoms that were seen and did not come again, by their key. */
   readonly unconfirmed = new Map<string, { call: Call; symptom: Symptom }>();
   readonly #state: SearchState;
+  readonly #findings: FoundCause[];
   readonly #leads = new Map<FoundCause, Lead>();
   readonly #followedTraits = new Set<string>();
   readonly #counts = new Map<string, number>();
@@ -32,33 +31,13 @@ export class Triage {
 
   constructor(state: SearchState) {
     this.#state = state;
-  }
-
-  add(finding: FoundCause): void {
-    this.findings.push(finding);
-    this.#state.onFinding(finding);
-  }
-
-  isSwamped(operation: Operation): boolean {
-    const own = this.findings.filter(({ blamed }) => blamed === operation);
-    return own.length >= MOST_FINDINGS && distinct(own).length >= MOST_FINDINGS;
-  }
-
-  /** Whether every input of its operation shows it, as far as is known. */
-  isHabit({ key }: Symptom): boolean {
-    return this.findings.some(
-      ({ symptoms, earlier, traits, scenario }) =>
-        earlier.size === 0 &&
-        traits.broad.size === 0 &&
-        !lastCall(scenario).input.breach &&
-        !lastCall(scenario).upstream &&
-        symptoms.some((symptom) => symptom.key === key),
-    );
+    this.#findings = state.findings.all;
   }
 
   /** Call it once the walk has ended: following up runs other scenarios on the same servers. */
   async examine(walk: Walk): Promise<void> {
     const { symptoms, signal } = this.#state;
+    await walk.end();
     /** Each mark so far, with the operation that showed it. */
     const marks = new Map<string, Operation>();
     for (const [at, step] of walk.steps.entries()) {
@@ -78,10 +57,10 @@ export class Triage {
       if (news.length === 0) continue;
 
       const sighting = sightingOf(walk.scenarioOf(at + 1));
-      const before = this.findings.length;
+      const before = this.#findings.length;
       for (const symptom of news) {
         if (signal.aborted) return;
-        const isSettled = this.findings
+        const isSettled = this.#findings
           .slice(before)
           .some((one) => one.symptoms.some(({ key }) => key === symptom.key));
         // Noise that was learnt a moment ago may have set it aside.
@@ -102,20 +81,21 @@ export class Triage {
     }
     const mostDeadEnds = sessions.needRestarts ? MOST_DEAD_ENDS.withRestarts : MOST_DEAD_ENDS.cheap;
     if ((this.#counts.get(symptom.key) ?? 0) >= mostDeadEnds) return false;
-    if (!this.findings.some((known) => explains(known, symptom, sighting))) {
+    if (!this.#findings.some((known) => explains(known, symptom, sighting))) {
       return !isOver() || this.#count("after the budget") <= MOST_AFTER_THE_BUDGET;
     }
 
     const isNovel = traitKeys(symptom, sighting).some((trait) => !this.#followedTraits.has(trait));
     const hasTime = !isOver() && this.#secondLooksMs < this.#state.budgetMs * SHARE_FOR_SECOND_LOOKS;
     if (input.breach || symptom.fall || symptom.isOfShape || !isNovel || !hasTime) return false;
+    if (sessions.needRestarts && sighting.blamed.changesState) return false;
     const isSingle = [...sighting.earlier].every((name) => name === operation.name);
     const sort = isSingle ? "single" : sessions.needRestarts ? "withRestarts" : "sequence";
     return this.#count(`${operation.name} ${sort}`) <= MOST_SECOND_LOOKS[sort];
   }
 
   async #follow(walk: Walk, at: number, symptom: Symptom): Promise<void> {
-    const isKnown = (sighting: Sighting): boolean => this.findings.some((known) => explains(known, symptom, sighting));
+    const isKnown = (sighting: Sighting): boolean => this.#findings.some((known) => explains(known, symptom, sighting));
     const sighted = walk.trialOf(at + 1);
     const wasKnown = isKnown(sightingOf(sighted.scenario));
     const lead = { sighted, symptom, history: walk.history, isKnown };
@@ -130,24 +110,23 @@ export class Triage {
   /** Leaves only findings that servers have shown which had seen nothing else, as it will be under `test`. */
   async confirmAll(): Promise<void> {
     while (!this.#state.signal.aborted) {
-      const open = distinct(this.findings).filter(({ trial }) => !trial.isFresh);
+      const open = distinct(this.#findings).filter(({ trial }) => !trial.isFresh);
       const [finding] = open;
       if (!finding) return;
       this.#state.showProgress(`confirming on fresh servers: ${open.length} to go`);
       const lead = this.#leads.get(finding) as Lead;
+      const at = this.#findings.indexOf(finding);
+      this.#findings.splice(at, 1);
       const outcome = await confirmOnFreshServers(finding, lead, this.#state);
       // After an interruption, what was seen so far stands.
-      if (this.#state.signal.aborted) return;
-      const at = this.findings.indexOf(finding);
-      this.findings.splice(at, 1);
-      this.#record(outcome, lead, at);
+      this.#record(this.#state.signal.aborted ? finding : outcome, lead, at);
     }
   }
 
-  #record(outcome: FollowUp, lead: Lead, at = this.findings.length): void {
+  #record(outcome: FollowUp, lead: Lead, at = this.#findings.length): void {
     const { symptom, sighted } = lead;
     if (typeof outcome === "object") {
-      this.findings.splice(at, 0, outcome);
+      this.#findings.splice(at, 0, outcome);
       this.#leads.set(outcome, lead);
     } else if (outcome === "unconfirmed" && !this.#state.signal.aborted) {
       this.unconfirmed.set(symptom.key, { call: lastCall(sighted.scenario), symptom });

@@ -51,7 +51,10 @@ export class Unsteadiness {
     if (rest.length === 0) return fresh;
     // Only a server that was used before differs. If it does so on the second run of all, that is its memory.
     const isMemory = this.#sessions.needRestarts || noise.among([fresh[0] as Trial, await runAgain("any")]).length > 0;
-    if (isMemory) this.#sessions.needRestarts = true;
+    if (isMemory) {
+      this.#sessions.needRestarts = true;
+      this.#sessions.readsKeepState ||= !first.scenario.calls.some(({ operation }) => operation.changesState);
+    }
     return fresh;
   }
 }

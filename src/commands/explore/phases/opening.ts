@@ -5,8 +5,8 @@ import type { Operation } from "../operations.ts";
 import { isAccepted, type Trial } from "../run/sessions.ts";
 import { Walk } from "../run/walk.ts";
 import { type Call, columnsFor } from "../scenario.ts";
-import type { SearchState } from "../search.ts";
 import { Chooser } from "../sequences/chooser.ts";
+import type { SearchState } from "../state.ts";
 import { tellInputs } from "./single-calls.ts";
 
 const SHARE_OF_THE_BUDGET = 0.08;
@@ -69,6 +69,7 @@ async function firstCalls(
   for (let count = 0; writing.length > 0 && count < MADE_UP_CALLS && canGoOn(); count++) await chooser.step();
   for (const call of writing.length > 0 ? reads : []) if (walk.canGoOn) await walk.send(call);
 
+  await walk.end();
   const length = walk.steps.length - (walk.canGoOn ? 0 : 1);
   return length > 0 ? walk.trialOf(length) : undefined;
 }

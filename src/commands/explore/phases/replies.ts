@@ -2,9 +2,10 @@
 
 import type { Json } from "../../../base/json/value.ts";
 import type { UpstreamReply } from "../../../model/upstream.ts";
+import type { Triage } from "../findings/triage.ts";
 import { Walk } from "../run/walk.ts";
 import { columnsFor, scenarioOf } from "../scenario.ts";
-import type { SearchState } from "../search.ts";
+import type { SearchState } from "../state.ts";
 
 const FINE: UpstreamReply = { json: {} };
 const ITEM = { id: 1, name: "a", title: "a" };
@@ -42,13 +43,13 @@ const REPLIES: Record<string, UpstreamReply[]> = {
 };
 
 /** Each sort of reply goes to every operation before the next sort does. True if all were tried. */
-export async function replies(state: SearchState, isOver: () => boolean): Promise<boolean> {
-  const { sessions, triage, operations } = state;
+export async function replies(state: SearchState, triage: Triage, isOver: () => boolean): Promise<boolean> {
+  const { sessions, findings, operations } = state;
   for (const [name, replies] of Object.entries(REPLIES)) {
     for (const operation of operations) {
       const input = state.reachOf(operation).requesting;
       const columns = input ? columnsFor(scenarioOf(operation, input)) : [];
-      if (!input || columns.length === 0 || triage.isSwamped(operation)) continue;
+      if (!input || columns.length === 0 || findings.isSwamped(operation)) continue;
       if (isOver()) return false;
       state.showProgress(`${operation.name}: its API replies with ${name}`);
       // Only the replies differ from a call that was made before, so what a server remembers of that does little harm.

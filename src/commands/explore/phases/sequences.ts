@@ -1,22 +1,32 @@
 // The third phase: walks that create, read, change, repeat and delete, with values from their own earlier calls.
 
 import type { Column } from "../../../engine/column.ts";
+import type { Triage } from "../findings/triage.ts";
 import type { Operation } from "../operations.ts";
-import { isAccepted, type Trial, wasInterrupted } from "../run/sessions.ts";
+import { isAccepted, type Trial } from "../run/sessions.ts";
 import { Walk } from "../run/walk.ts";
 import { type Call, isObservation, lastCall, type Scenario, withExamples } from "../scenario.ts";
-import type { SearchState } from "../search.ts";
 import { Chooser } from "../sequences/chooser.ts";
 import { isIdName } from "../sequences/ids.ts";
+import type { SearchState } from "../state.ts";
+import { tellInputs } from "./single-calls.ts";
 
 /** For each operation, as a multiple of `runs`. Servers that only read have far fewer sequences worth trying. */
 const CALLS_PER_RUN = { withWrites: 3, withoutWrites: 0.25 };
-const WALK_LENGTHS = { cheap: [4, 6, 8, 12, 20], withRestarts: [25, 50, 100] };
+/** Writes make a finding hard to shrink and reads do not, so it is the writes that a walk counts. */
+const WRITES_IN_A_WALK = { cheap: [2, 3, 4, 6, 10], withRestarts: [4, 6, 8, 12] };
+const CALLS_FOR_EACH_WRITE = { cheap: 3, withRestarts: 8 };
+const OF_READING_BACK = 0.7;
 const OF_A_KNOWN_BEGINNING = 0.3;
 const MOST_OBSERVATIONS = 2;
 
 /** Walks until their number of calls is made, which it tells, or until `isOver`. */
-export async function sequences(state: SearchState, seeds: Scenario[], isOver: () => boolean): Promise<boolean> {
+export async function sequences(
+  state: SearchState,
+  triage: Triage,
+  seeds: Scenario[],
+  isOver: () => boolean,
+): Promise<boolean> {
   const { operations, runs, random, sessions, unsteadiness } = state;
   const writes = operations.some(({ changesState }) => changesState);
   const wanted = operations.length * runs * CALLS_PER_RUN[writes ? "withWrites" : "withoutWrites"];
@@ -31,8 +41,17 @@ export async function sequences(state: SearchState, seeds: Scenario[], isOver: (
     const beginning = seeds[walks] ?? { files: state.files, calls: known ?? [] };
 
     const walk = await Walk.begin(sessions, beginning, columns);
-    made += await new WalkLeader(walk, state, counted).go(beginning.calls, isOver);
-    await state.triage.examine(walk);
+    made += await new WalkLeader(walk, state).go(beginning.calls, isOver);
+    await walk.end();
+    for (const step of walk.steps) {
+      const { operation, input } = lastCall(step.scenario);
+      if (!counted.has(operation)) continue;
+      const plain = withExamples(input, walk.calls);
+      state.reachOf(operation).add(plain, step, true);
+      if (!operation.inputs.hasSucceeded && [...step.cells.values()].some(isAccepted))
+        tellInputs(operation, plain, step);
+    }
+    await triage.examine(walk);
     state.showProgress(`sequences: call ${Math.min(made, Math.ceil(wanted))} of ${Math.ceil(wanted)}`);
   }
   return true;
@@ -57,17 +76,16 @@ function seemsToNeedOthers(operation: Operation, state: SearchState): boolean {
 class WalkLeader {
   readonly #walk: Walk;
   readonly #state: SearchState;
-  readonly #counted: ReadonlySet<Operation>;
   readonly #operations: Operation[];
   readonly #observations: Call[];
   #hasParted = false;
 
-  constructor(walk: Walk, state: SearchState, counted: ReadonlySet<Operation>) {
+  constructor(walk: Walk, state: SearchState) {
     this.#walk = walk;
     this.#state = state;
-    this.#counted = counted;
     this.#operations = state.operations.filter(
-      (operation) => walk.columns.every((one) => operation.columns.includes(one)) && !state.triage.isSwamped(operation),
+      (operation) =>
+        walk.columns.every((one) => operation.columns.includes(one)) && !state.findings.isSwamped(operation),
     );
     this.#observations = this.#operations
       .flatMap(
@@ -86,37 +104,45 @@ class WalkLeader {
     const { random, sessions } = this.#state;
     const canGoOn = (): boolean => walk.canGoOn && !this.#hasParted && !isOver();
     for (const call of beginning) {
-      if (canGoOn() && this.#operations.includes(call.operation) && walk.admits(call))
-        await this.#after(await walk.send(call));
+      const isFit = canGoOn() && this.#operations.includes(call.operation) && walk.admits(call);
+      if (isFit) await this.#observeAfter(await walk.send(call));
     }
 
     const chooser = new Chooser(walk, this.#operations, this.#state);
-    const length = random.pick(WALK_LENGTHS[sessions.needRestarts ? "withRestarts" : "cheap"]) ?? 0;
+    const cost = sessions.needRestarts ? "withRestarts" : "cheap";
+    let writesLeft = random.pick(WRITES_IN_A_WALK[cost]) ?? 0;
+    const mostCalls = writesLeft * CALLS_FOR_EACH_WRITE[cost];
+    let written: Call | undefined;
     let made = 0;
-    for (; made < length && canGoOn(); made++) {
-      const step = await chooser.step();
-      if (step) await this.#after(step);
+    for (; made < mostCalls && canGoOn(); made++) {
+      const readsBack = written && random.chance(OF_READING_BACK);
+      const step = await chooser.step({
+        onlyReads: readsBack || writesLeft === 0,
+        about: readsBack ? written : undefined,
+      });
+      const call = walk.calls.at(-1);
+      if (!readsBack || random.chance(0.5)) written = undefined;
+      if (!step || !call) continue;
+      if (call.operation.changesState && !call.wasRefused) [written, writesLeft] = [call, writesLeft - 1];
+      await this.#observeAfter(step);
     }
     return Math.max(1, made);
   }
 
-  /** Counts a step, and looks at the state that it left. */
-  async #after(step: Trial): Promise<void> {
+  /** Looks at the state that a call has left. */
+  async #observeAfter(step: Trial): Promise<void> {
     const walk = this.#walk;
-    const { operation, input } = lastCall(step.scenario);
-    if (wasInterrupted(step)) return;
-    if (this.#counted.has(operation)) this.#state.reachOf(operation).add(withExamples(input, walk.calls), step, true);
-    if (!operation.changesState) return;
-
+    if (!lastCall(step.scenario).operation.changesState) return;
     this.#noteParting(step);
     if (![...step.cells.values()].some(isAccepted) && this.#state.random.chance(0.5)) return;
-    for (const call of this.#observations)
+    for (const call of this.#observations) {
       if (walk.canGoOn && !this.#hasParted) this.#noteParting(await walk.send(call));
+    }
   }
 
   /** Once the servers hold different things, what follows says nothing. */
   #noteParting(step: Trial): void {
-    const { symptoms, triage } = this.#state;
-    this.#hasParted ||= symptoms.of(step).some((symptom) => symptom.changesWhatExists && !triage.isHabit(symptom));
+    const { symptoms, findings } = this.#state;
+    this.#hasParted ||= symptoms.of(step).some((symptom) => symptom.changesWhatExists && !findings.isHabit(symptom));
   }
 }

@@ -2,18 +2,20 @@
 
 import type { Column } from "../../../engine/column.ts";
 import { type FoundCause, traitsOfCall } from "../findings/findings.ts";
+import type { Triage } from "../findings/triage.ts";
 import type { Input } from "../inputs/input.ts";
 import type { Operation } from "../operations.ts";
 import { type Trial, wasInterrupted } from "../run/sessions.ts";
 import { Walk } from "../run/walk.ts";
 import { columnsFor, lastCall, scenarioOf } from "../scenario.ts";
-import type { SearchState } from "../search.ts";
 import { covers } from "../shrink/traits.ts";
+import type { SearchState } from "../state.ts";
 
 /** Times in a row that a known crash or hang comes as foreseen, before its server is spared such inputs. */
 const FORESEEN_FALLS = { crash: 4, timeout: 2 };
 /** Where a clean start needs a restart, this many calls share one. */
 const MOST_CALLS_IN_A_WALK = 100;
+const MOST_EARLY_RESTARTS = 4;
 const INPUTS_BEFORE_THE_BARE_CALL = 1;
 
 interface Fall {
@@ -39,16 +41,19 @@ function bareCallTo({ kind, inputs }: Operation): Input[] {
 export class SingleCalls {
   readonly operation: Operation;
   readonly #state: SearchState;
+  readonly #triage: Triage;
   readonly #waiting: Input[];
   readonly #falls = new Map<FoundCause, number>();
   #sent = 0;
+  #partings = 0;
   #walk: Walk | undefined;
   #isWalkShared = false;
 
   /** `taken` are inputs that the operation has given already. */
-  constructor(operation: Operation, state: SearchState, taken: Input[] = []) {
+  constructor(operation: Operation, state: SearchState, triage: Triage, taken: Input[] = []) {
     this.operation = operation;
     this.#state = state;
+    this.#triage = triage;
     this.#waiting = [...taken];
   }
 
@@ -56,13 +61,18 @@ export class SingleCalls {
     return this.#state.reachOf(this.operation).isDone;
   }
 
+  /** Its inputs keep costing restarts, so the rest of them wait until the other phases have had their time. */
+  get isDear(): boolean {
+    return this.#partings >= MOST_EARLY_RESTARTS;
+  }
+
   /** Tries at least one input, if there is one left. */
-  async advance(isTurnOver: () => boolean): Promise<void> {
+  async advance(isTurnOver: () => boolean, isFirstRound: boolean): Promise<void> {
     const { operation } = this;
-    const { triage, runs } = this.#state;
+    const { findings, runs } = this.#state;
     do {
       if (this.#sent === INPUTS_BEFORE_THE_BARE_CALL) this.#waiting.push(...bareCallTo(operation));
-      const isLeft = this.#sent < runs && !triage.isSwamped(operation);
+      const isLeft = this.#sent < runs && !findings.isSwamped(operation);
       const input = isLeft ? (this.#waiting.shift() ?? operation.inputs.next()) : undefined;
       if (!input || columnsFor(scenarioOf(operation, input)).length === 0) {
         this.#state.reachOf(operation).isDone = true;
@@ -70,13 +80,13 @@ export class SingleCalls {
       }
       await this.#try(input);
       this.#state.showProgress(`${operation.name}: input ${++this.#sent} of ${runs}`);
-    } while (!isTurnOver());
+    } while (!isTurnOver() && !(isFirstRound && this.isDear));
     await this.#endWalk();
   }
 
   async #try(input: Input): Promise<void> {
     const { operation } = this;
-    const { sessions, symptoms, triage } = this.#state;
+    const { sessions, symptoms, findings } = this.#state;
     const reach = this.#state.reachOf(operation);
     const foreseen = this.#foreseenFalls(input);
     const spared = foreseen.filter(({ finding, fall }) => (this.#falls.get(finding) ?? 0) >= FORESEEN_FALLS[fall]);
@@ -96,9 +106,9 @@ export class SingleCalls {
       this.#falls.set(finding, step.cells.get(id)?.answer ? 0 : (this.#falls.get(finding) ?? 0) + 1);
     }
     tellInputs(operation, input, step);
-    reach.add(input, step);
 
-    const hasParted = symptoms.of(step).some((one) => one.changesWhatExists && !triage.isHabit(one));
+    const hasParted = symptoms.of(step).some((one) => one.changesWhatExists && !findings.isHabit(one));
+    if (hasParted && operation.changesState && sessions.needRestarts) this.#partings++;
     const isFull = walk.steps.length >= MOST_CALLS_IN_A_WALK;
     if (!sessions.needRestarts || !walk.canGoOn || isFull || (hasParted && operation.changesState))
       await this.#endWalk();
@@ -118,11 +128,14 @@ export class SingleCalls {
   async #endWalk(): Promise<void> {
     const walk = this.#walk;
     this.#walk = undefined;
-    if (walk) await this.#state.triage.examine(walk);
+    if (!walk) return;
+    await walk.end();
+    for (const step of walk.steps) this.#state.reachOf(this.operation).add(lastCall(step.scenario).input, step);
+    await this.#triage.examine(walk);
   }
 
   #foreseenFalls(input: Input): Fall[] {
-    const falls = this.#state.triage.findings.flatMap((finding) =>
+    const falls = this.#state.findings.all.flatMap((finding) =>
       finding.blamed === this.operation && finding.earlier.size === 0
         ? finding.symptoms.flatMap(({ fall, ids: [id = ""] }) => (fall ? { finding, id, fall } : []))
         : [],
@@ -143,15 +156,13 @@ export class SingleCalls {
 export async function inTurns(all: SingleCalls[], state: SearchState, share: number): Promise<void> {
   const end = performance.now() + state.msLeft() * share;
   const isOver = (): boolean => state.isOver() || performance.now() >= end;
+  const isFirstRound = share < 1;
+  const isOpen = ({ isDone, isDear }: SingleCalls): boolean => !isDone && !(isFirstRound && isDear);
   for (let open = all.filter(isOpen); open.length > 0 && !isOver(); open = open.filter(isOpen)) {
     for (const [at, calls] of open.entries()) {
       if (state.isOver()) return;
       const turnEnd = performance.now() + (end - performance.now()) / (open.length - at);
-      await calls.advance(() => state.isOver() || performance.now() >= turnEnd);
+      await calls.advance(() => state.isOver() || performance.now() >= turnEnd, isFirstRound);
     }
   }
-}
-
-function isOpen({ isDone }: SingleCalls): boolean {
-  return !isDone;
 }

@@ -20,8 +20,8 @@ import {
   withExamples,
   withoutIdleCaptures,
 } from "../scenario.ts";
-import type { SearchState } from "../search.ts";
 import { valuesIn } from "../sequences/leaves.ts";
+import type { SearchState } from "../state.ts";
 
 /** Each write carries one, by which it is found again. */
 const LABELS = ["one", "two", "three"].map((word) => `together${word}`);
@@ -39,7 +39,7 @@ export async function together(state: SearchState): Promise<void> {
     state.showProgress(`${operation.name}: calls sent together`);
     await (operation.changesState ? overlapWrites(operation, state) : overlapReads(operation, state));
     // A server that lacks a lock lacks it in most of its tools, which is one cause.
-    if (state.triage.findings.some(({ scenario }) => hasOverlap(scenario))) return;
+    if (state.findings.all.some(({ scenario }) => hasOverlap(scenario))) return;
   }
 }
 
@@ -137,9 +137,17 @@ async function hold(scenario: Scenario, check: Check, state: SearchState): Promi
       .reduce((ruled, place) => withRules(ruled, ruleFor(place)), call),
   );
   const trial = { ...(runs.at(-1) as Trial), scenario: { ...scenario, calls } };
-  const own = symptoms.of(trial).filter((symptom) => !state.triage.isHabit(symptom));
+  const own = symptoms.of(trial).filter((symptom) => !state.findings.isHabit(symptom));
   const shown = own.length > 0 ? own : symptoms.ofLastCall(trial);
   if (shown.length > 0) {
-    state.triage.add({ ...sightingOf(trial.scenario), trial, symptoms: shown, needed: new Set(), isMinimal: true });
+    const finding = {
+      ...sightingOf(trial.scenario),
+      trial,
+      symptoms: shown,
+      needed: new Set<string>(),
+      isMinimal: true,
+    };
+    state.findings.all.push(finding);
+    state.onFinding(finding);
   }
 }

@@ -3,6 +3,7 @@
 import type { Attempt } from "../../../engine/cell.ts";
 import type { Column } from "../../../engine/column.ts";
 import { HeldSession, type SandboxContents } from "../../../engine/held-session.ts";
+import { storeOf } from "../../../engine/store.ts";
 import type { Case } from "../../../model/case.ts";
 import { bareCase } from "../case.ts";
 import { type Call, columnsFor, type Scenario, withExamples } from "../scenario.ts";
@@ -18,7 +19,7 @@ export interface Trial {
 
 /**
  * What a scenario starts from. `fresh` starts every server. `clean` does so only where refilling the sandbox would
- * leave state behind. `any` never does, and is for a guess that a fresh run will check.
+ * leave state behind. `any` does not even then, and is for a guess that a fresh run will check.
  */
 export type Start = "fresh" | "clean" | "any";
 
@@ -39,9 +40,14 @@ const TIMES_THE_SLOWEST = 5;
 export class Sessions {
   /** Some server keeps state outside its sandbox, so that only a restart gives it a clean start. */
   needRestarts = false;
+  /** That state changes with calls that seem only to read, too. */
+  readsKeepState = false;
   /** The calls since the servers were last started, up to a limit. */
   history: Call[] = [];
   readonly #held = new Map<Column, HeldSession>();
+  #contents: SandboxContents | undefined;
+  /** No call since the sandbox was filled seems to have changed anything. */
+  #isUntouched = true;
   #slowestMs = 0;
 
   async run(scenario: Scenario, settings: RunSettings = {}): Promise<Trial> {
@@ -50,18 +56,33 @@ export class Sessions {
       const isAdmitted = operation.inputs.space.admits(withExamples(input, scenario.calls));
       if (!isAdmitted) throw new Error(`An input for ${operation.name} was not admitted.`);
     }
-    const isFresh = await this.begin(scenario, columns, start);
     const testCase = bareCase(scenario);
+    const turns = turnsOf(columns);
+    const trial: Trial = { scenario, isFresh: true, cells: new Map() };
+    for (const turn of turns) {
+      if (!(await this.begin(scenario, turn, turns.length > 1 ? "fresh" : start))) trial.isFresh = false;
+      for (const [id, cell] of await this.send(scenario, turn, () => testCase, hurried)) trial.cells.set(id, cell);
+    }
     this.remember(scenario.calls);
-    return { scenario, isFresh, cells: await this.send(columns, () => testCase, timeoutOf(scenario), hurried) };
+    return trial;
   }
 
   /** Takes the servers back to where a scenario begins. True if all of them will be started anew. */
   async begin(contents: SandboxContents, columns: readonly Column[], start: Start): Promise<boolean> {
     const sessions = columns.map((column) => this.#sessionOf(column));
-    const restarts = start === "fresh" || (start === "clean" && this.needRestarts);
-    if (restarts) await Promise.all(sessions.map((session) => session.close()));
+    // Such a server may hold a file open, so its sandbox is refilled only with a restart.
+    const isKept =
+      this.needRestarts &&
+      start !== "fresh" &&
+      (start === "any" || this.#isUntouched) &&
+      sessions.every(({ isOpen }) => isOpen) &&
+      areAlike(contents, this.#contents);
+    if (isKept) return false;
+
+    if (start === "fresh" || this.needRestarts) await this.close();
     for (const session of sessions) session.refill(contents);
+    this.#contents = contents;
+    this.#isUntouched = true;
     const isFresh = sessions.every(({ isOpen }) => !isOpen);
     if (isFresh) this.history = [];
     return isFresh;
@@ -71,19 +92,23 @@ export class Sessions {
     if (this.history.length < LONGEST_HISTORY) this.history = this.history.concat(calls);
   }
 
-  /** Goes on from where the servers are. */
+  /** Goes on from where the servers are. `caseFor` gives the scenario as a case. */
   async send(
+    scenario: Scenario,
     columns: readonly Column[],
     caseFor: (column: Column) => Case,
-    timeoutMs: number,
     hurried = false,
   ): Promise<Trial["cells"]> {
-    const brief = Math.min(timeoutMs, Math.max(LEAST_WAIT_MS, Math.ceil(TIMES_THE_SLOWEST * this.#slowestMs)));
+    const patient = timeoutOf(scenario);
+    const brief = Math.min(patient, Math.max(LEAST_WAIT_MS, Math.ceil(TIMES_THE_SLOWEST * this.#slowestMs)));
     const attempts = await Promise.all(
-      columns.map((column) => this.#sessionOf(column).run(caseFor(column), hurried ? brief : timeoutMs)),
+      columns.map((column) => this.#sessionOf(column).run(caseFor(column), hurried ? brief : patient)),
     );
     for (const { cell, answer } of attempts) {
       for (const { durationMs } of answer ? cell.steps : []) this.#slowestMs = Math.max(this.#slowestMs, durationMs);
+      const hasWritten = ({ operation }: Call, at: number): boolean =>
+        operation.changesState && answer?.steps[at]?.outcome === "success";
+      if (this.readsKeepState || scenario.calls.some(hasWritten)) this.#isUntouched = false;
     }
     return new Map(columns.map(({ id }, at) => [id, attempts[at] as Attempt]));
   }
@@ -97,6 +122,16 @@ export class Sessions {
     this.#held.set(column, session);
     return session;
   }
+}
+
+/** All at once, unless some share a store, which only one of them can use at a time. */
+export function turnsOf(columns: readonly Column[]): (readonly Column[])[] {
+  const stores = columns.flatMap(({ implementation }) => storeOf(implementation) ?? []);
+  return new Set(stores).size < stores.length ? columns.map((column) => [column]) : [columns];
+}
+
+function areAlike(a: SandboxContents, b: SandboxContents | undefined): boolean {
+  return a.fixture === b?.fixture && (a.files === b?.files || JSON.stringify(a.files) === JSON.stringify(b?.files));
 }
 
 export function timeoutOf({ calls }: Scenario): number {

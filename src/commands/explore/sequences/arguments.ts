@@ -4,6 +4,9 @@ import { withMember } from "../../../json-schema/values/edges.ts";
 import { DEEPEST, ordinary, ordinaryScalars } from "../../../json-schema/values/ordinary.ts";
 import { SANDBOX } from "../../../json-schema/values/places.ts";
 import type { Operation } from "../operations.ts";
+import type { Call } from "../scenario.ts";
+import { isIdName } from "./ids.ts";
+import { valuesIn, wordsOf } from "./leaves.ts";
 import { affinity, type Links } from "./links.ts";
 import { nearMiss, TELLING_TEXTS } from "./near-misses.ts";
 import type { Random } from "./random.ts";
@@ -38,8 +41,24 @@ export class ArgumentMaker {
   readonly #setting: ArgumentSetting;
   readonly #records = new Set<unknown>();
 
-  constructor(setting: ArgumentSetting) {
+  /** `about` is an earlier call, whose values and ids are preferred. */
+  constructor(setting: ArgumentSetting, about?: Call) {
     this.#setting = setting;
+    for (const { value, holder } of valuesIn(about?.input.arguments)) this.#records.add(holder).add(value);
+    if (about) this.#records.add(about.input.arguments);
+  }
+
+  /** The arguments as they are, but for those that name a record, which name one of this walk. */
+  withIds(edge: JsonObject): Json | undefined {
+    const link = (value: Json, shape: Shape, name: string): Json => {
+      const form = formOf(shape, value);
+      if (!form) return value;
+      if (Array.isArray(value)) return value.map((item, at) => link(item, childShape(form, at), name));
+      if (isObject(value))
+        return objectFrom(entriesOf(value).map(([key, item]) => [key, link(item, childShape(form, key), key)]));
+      return isIdName(name) || wordsOf(name).at(-1) === "name" ? this.#scalar(value, form, shape, name) : value;
+    };
+    return link(edge, this.#setting.operation.inputs.space.shape, "");
   }
 
   /** `base` is an input that the operation has accepted, or is likely to. */
@@ -132,6 +151,10 @@ export class ArgumentMaker {
     return forms.some((form) => fits(form, form.role ? value : this.#setting.exampleOf(value)));
   }
 
+  #isRelated({ record, value }: SeenValue): boolean {
+    return this.#records.has(record) || this.#records.has(value);
+  }
+
   #seenSources(shape: Shape, argument: string): Source[] {
     const { operation, seen, random } = this.#setting;
     const sources: Source[] = [];
@@ -139,13 +162,13 @@ export class ArgumentMaker {
       const fitting = all.filter(({ value }) => this.#fits(shape, value));
       const sample = fitting.findLast(({ isId }) => isId) ?? fitting.at(-1);
       if (!sample) continue;
-      const weightOf = (one: SeenValue): number => (this.#records.has(one.record) ? SAME_RECORD : 1);
+      const weightOf = (one: SeenValue): number => (this.#isRelated(one) ? SAME_RECORD : 1);
       const value = (): Json | undefined => {
         const chosen = random.weighted(fitting, weightOf) as SeenValue;
-        this.#records.add(chosen.record);
+        if (chosen.record !== undefined) this.#records.add(chosen.record);
         return random.chance(NEAR_MISSES) ? nearMiss(chosen.value, random) : chosen.value;
       };
-      const isRelated = fitting.some(({ record }) => this.#records.has(record));
+      const isRelated = fitting.some((one) => this.#isRelated(one));
       sources.push({ name, value, weight: affinity(operation.name, argument, sample) * (isRelated ? 1.5 : 1) });
     }
     return sources;

@@ -3,14 +3,17 @@
 import { expandJson } from "../../../base/json/placeholders.ts";
 import { stringifyJson } from "../../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject } from "../../../base/json/value.ts";
+import { take } from "../../../json-schema/values/iterate.ts";
 import { ordinary } from "../../../json-schema/values/ordinary.ts";
 import { traitsOfCall } from "../findings/findings.ts";
+import { breachesOf } from "../inputs/breaches.ts";
+import type { Breach } from "../inputs/input.ts";
 import type { Operation } from "../operations.ts";
 import type { Trial } from "../run/sessions.ts";
 import type { Walk } from "../run/walk.ts";
-import { blamedCall, type Call } from "../scenario.ts";
-import type { SearchState } from "../search.ts";
+import { blamedCall, type Call, withExamples } from "../scenario.ts";
 import { covers } from "../shrink/traits.ts";
+import type { SearchState } from "../state.ts";
 import { ArgumentMaker } from "./arguments.ts";
 import { Seen } from "./seen.ts";
 
@@ -19,6 +22,9 @@ const LONGEST_BASE = 1000;
 /** How often a call is dropped that is like one known to end a walk. */
 const AVOIDANCE = 0.9;
 const OF_A_REPEAT = 0.08;
+const OF_AN_EDGE = 0.2;
+const OF_A_BREACH = 0.05;
+const MOST_BREACHES = 40;
 
 export class Chooser {
   readonly #walk: Walk;
@@ -34,11 +40,12 @@ export class Chooser {
     this.#state = state;
   }
 
-  /** Makes up a call and sends it. Undefined where none could be made. */
-  async step(): Promise<Trial | undefined> {
+  /** Makes up a call and sends it. `about` is an earlier call whose values it should ask after. */
+  async step({ onlyReads, about }: { onlyReads?: boolean; about?: Call } = {}): Promise<Trial | undefined> {
     const { random, experience } = this.#state;
-    const operation = random.weighted(this.#operations, (one) => this.#weightOf(one));
-    const made = operation && this.callTo(operation);
+    const operations = this.#operations.filter(({ changesState }) => !(onlyReads && changesState));
+    const operation = random.weighted(operations, (one) => this.#weightOf(one));
+    const made = operation && this.#callTo(operation, about);
     if (!made) return undefined;
     const step = await this.#walk.send(made.call);
     experience.learn(this.#walk.calls, step, made.tried);
@@ -55,7 +62,7 @@ export class Chooser {
     }
   }
 
-  callTo(operation: Operation): { call: Call; tried: string[] } | undefined {
+  #callTo(operation: Operation, about: Call | undefined): { call: Call; tried: string[] } | undefined {
     const { random, experience } = this.#state;
     this.see();
     const earlier = random.pick(this.#walk.calls.filter((call) => call.operation === operation));
@@ -63,11 +70,12 @@ export class Chooser {
 
     const setting = { operation, seen: this.#seen, links: experience.links, random, exampleOf: this.#exampleOf };
     for (let tries = 0; tries < MOST_TRIES; tries++) {
-      const maker = new ArgumentMaker(setting);
-      const made = maker.make(this.#baseFor(operation));
+      const edge = random.chance(OF_AN_EDGE) ? this.#edgeFor(operation) : undefined;
+      const maker = new ArgumentMaker(setting, about);
+      const made = edge ? maker.withIds(edge) : maker.make(this.#baseFor(operation));
       if (!isObject(made)) continue;
-      const call = { operation, input: { arguments: made } };
-      if (!this.#walk.admits(call) || (this.#isLikeOneThatEndsAWalk(call) && random.chance(AVOIDANCE))) continue;
+      const call = { operation, input: { arguments: made, breach: this.#breachOf(operation, made) } };
+      if (!this.#walk.admits(call) || random.chance(this.#avoidanceOf(call))) continue;
       return { call, tried: maker.tried };
     }
     return undefined;
@@ -89,29 +97,40 @@ export class Chooser {
     return (hasArguments ? 1 : 0.25) * (isEarly && makes ? 5 : need);
   }
 
-  #baseFor(operation: Operation): JsonObject {
+  #baseFor({ inputs }: Operation): JsonObject {
     const { random } = this.#state;
-    const { inputs } = operation;
-    const accepted = random.chance(0.15) ? random.pick(this.#state.reachOf(operation).accepted)?.arguments : undefined;
-    if (accepted && stringifyJson(accepted).length <= LONGEST_BASE) return accepted;
-    const base = inputs.base()?.arguments ?? ordinary(inputs.space.shape);
-    return isObject(base) ? base : {};
+    const base = (random.chance(0.7) ? inputs.base() : random.pick(inputs.accepted))?.arguments;
+    const start = base && stringifyJson(base).length <= LONGEST_BASE ? base : ordinary(inputs.space.shape);
+    return isObject(start) ? start : {};
+  }
+
+  /** One of the single calls. On its own it may have been refused only for want of something to work on. */
+  #edgeFor(operation: Operation): JsonObject | undefined {
+    const edge = this.#state.random.pick(this.#state.reachOf(operation).sent)?.arguments;
+    return edge && stringifyJson(edge).length <= LONGEST_BASE ? edge : undefined;
+  }
+
+  /** A tool that refused every single call may check the rest of its arguments only once it has found its record. */
+  #breachOf(operation: Operation, valid: JsonObject): Breach | undefined {
+    const { random, reachOf } = this.#state;
+    if (reachOf(operation).accepted.length > 0 || !operation.inputs.hasSucceeded || !random.chance(OF_A_BREACH)) {
+      return undefined;
+    }
+    const plain = withExamples({ arguments: valid }, this.#walk.calls).arguments;
+    return random.pick([...take(breachesOf(operation.inputs.space.shape, plain), MOST_BREACHES)]);
   }
 
   /** A crash or a failure ends a walk, and so does a call after which the servers hold different things. */
-  #isLikeOneThatEndsAWalk(call: Call): boolean {
-    const { findings } = this.#state.triage;
-    const known = findings.filter(
+  #avoidanceOf(call: Call): number {
+    const known = this.#state.findings.all.filter(
       ({ blamed, symptoms, scenario }) =>
         blamed === call.operation &&
-        !blamedCall(scenario).input.breach &&
+        blamedCall(scenario).input.breach?.kind === call.input.breach?.kind &&
         symptoms.some(({ difference, changesWhatExists }) => !difference || (changesWhatExists && blamed.changesState)),
     );
-    if (known.length === 0) return false;
+    if (known.length === 0) return 0;
     const { exact } = traitsOfCall(call, { ...this.#walk.contents, calls: this.#walk.calls });
-    return known.some(({ scenario }) => {
-      const needed = traitsOfCall(blamedCall(scenario), scenario).exact;
-      return needed.size > 0 && covers(exact, needed);
-    });
+    const needs = known.map(({ scenario }) => traitsOfCall(blamedCall(scenario), scenario).exact);
+    return needs.some((needed) => needed.size > 0 && covers(exact, needed)) ? AVOIDANCE : 0;
   }
 }

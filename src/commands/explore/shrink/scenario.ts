@@ -1,6 +1,8 @@
 // Makes a scenario as small as it can be while it still shows a finding: first its calls, then their values.
 
-import { type Json, type JsonObject, mapStrings } from "../../../base/json/value.ts";
+import { type Json, type JsonObject, mapStrings, omit } from "../../../base/json/value.ts";
+import { formOf, isAlwaysSent } from "../../../json-schema/read/form.ts";
+import { SANDBOX } from "../../../json-schema/values/places.ts";
 import type { Input } from "../inputs/input.ts";
 import type { Space } from "../inputs/space.ts";
 import {
@@ -8,6 +10,7 @@ import {
   type Call,
   keyOfScenario,
   lastCall,
+  namesAnIdOutright,
   type Scenario,
   withCalls,
   withExamples,
@@ -19,6 +22,7 @@ import { neededSwitches, shrink } from "./shrink.ts";
 
 type Test = (scenario: Scenario) => Promise<boolean>;
 
+const LEAST_TRIES = 6;
 const PLAIN_NAMES = ["a", "b", "c", "d"];
 
 /** Its last call stays the last. */
@@ -43,8 +47,8 @@ export async function shrinkScenario(start: Scenario, stillShows: Test, isOver: 
   }
 
   // A long walk is no use to a reader, so the first guesses are made even when time is up.
-  await descend(withFewerCalls, 4);
-  if (small.calls.length > 1) await descend(withPlainerNames);
+  await descend(withFewerCalls, LEAST_TRIES);
+  if (small.calls.length > 1) for (const candidates of [withoutOptions, withPlainerNames]) await descend(candidates);
   for (let at = small.calls.length - 1; at >= 0; at--) {
     const from = small;
     const shows = (input: Input): Promise<boolean> => stillShows(withoutIdleCaptures(withInput(from, at, input)));
@@ -74,7 +78,10 @@ function withInput(scenario: Scenario, at: number, input: Input): Scenario {
 
 function spaceAt({ calls }: Scenario, at: number): Pick<Space, "shape" | "admits"> {
   const { space } = (calls[at] as Call).operation.inputs;
-  return { shape: space.shape, admits: (input) => space.admits(withExamples(input, calls.slice(0, at))) };
+  const before = calls.slice(0, at);
+  const admits = (input: Input): boolean =>
+    space.admits(withExamples(input, before)) && !namesAnIdOutright({ ...(calls[at] as Call), input }, before);
+  return { shape: space.shape, admits };
 }
 
 function isAdmitted(scenario: Scenario): boolean {
@@ -89,32 +96,63 @@ function* withFewerCalls(scenario: Scenario): Generator<Scenario | undefined> {
   if (last.input.omitsArguments) yield withInput(scenario, before.length, { arguments: {} });
   if (before.length === 0) return;
   const keeping = (kept: Call[]): Scenario | undefined => withCalls(scenario, [...kept, last]);
-  const changing = before.filter(({ operation, takes }) => operation.changesState || takes);
-  const blamed = blamedCall(scenario);
+  const changing = before.filter(
+    ({ operation, takes, wasRefused }) => (operation.changesState && !wasRefused) || takes,
+  );
+  const roots = [last, blamedCall(scenario)];
+  const byId = relatedTo(roots, changing, (a, b) => a === b && a.startsWith("${"));
+  const byText = relatedTo(roots, changing, (a, b) => a === b && a.startsWith("${"), isLike);
 
-  yield keeping([]);
-  if (blamed !== last) yield keeping([blamed]);
-  yield keeping(relatedTo([last, blamed], changing, (value) => value.startsWith("${")));
-  yield keeping(relatedTo([last, blamed], changing, () => true));
+  yield keeping(byId);
+  if (byText.length > byId.length) {
+    const latest = byText.findLast((call) => !byId.includes(call));
+    yield keeping(byText.filter((call) => byId.includes(call) || call === latest));
+  }
+  yield keeping(byText);
+  yield keeping(relatedTo(roots, changing, isLike));
   yield keeping(changing);
+  yield keeping([]);
   for (const fewer of shorter(before)) yield keeping(fewer);
 }
 
-/** The calls that send or give a text of these calls, or of one another. `counts` says which texts matter. */
-function relatedTo(roots: Call[], calls: Call[], counts: (text: string) => boolean): Call[] {
-  const wanted = new Set(roots.flatMap(textsOf));
+type Relation = (a: string, b: string) => boolean;
+
+/** Whether one text may be a near miss of the other, or a path below it. */
+function isLike(a: string, b: string): boolean {
+  const [short = "", long = ""] = [a, b].map((text) => text.toLowerCase().trim()).sort((x, y) => x.length - y.length);
+  return short !== "" && short !== SANDBOX && long.includes(short);
+}
+
+/** The calls that are related to the roots through their texts, or to one another. `toRoots` holds for one hop only. */
+function relatedTo(roots: Call[], calls: Call[], isRelated: Relation, toRoots = isRelated): Call[] {
+  const ofRoots = roots.flatMap(textsOf);
+  const wanted = [...ofRoots];
   const kept = calls.toReversed().filter((call) => {
-    const given = (call.takes ?? []).map(({ capture }) => `\${${capture.name}}`);
-    const own = [...textsOf(call), ...given].filter(counts);
-    if (!roots.includes(call) && !own.some((text) => wanted.has(text))) return false;
-    for (const text of own) wanted.add(text);
-    return true;
+    const own = [...textsOf(call), ...(call.takes ?? []).map(({ capture }) => `\${${capture.name}}`)];
+    const touches = (texts: string[], relation: Relation): boolean =>
+      own.some((text) => texts.some((other) => relation(text, other)));
+    const isKept = roots.includes(call) || touches(wanted, isRelated) || touches(ofRoots, toRoots);
+    if (isKept) wanted.push(...own);
+    return isKept;
   });
   return kept.reverse();
 }
 
 function textsOf({ input }: Call): string[] {
   return [...valuesIn(input.arguments)].flatMap(({ value }) => (typeof value === "string" ? value : []));
+}
+
+/** Most calls need none of their optional arguments, which one run can tell. */
+function* withoutOptions(scenario: Scenario): Generator<Scenario> {
+  for (const kept of [0, 1, 2]) {
+    const calls = scenario.calls.map((call, at) => {
+      const form = formOf(call.operation.inputs.space.shape, call.input.arguments);
+      if (!form || call.input.breach || at >= scenario.calls.length - kept) return call;
+      const optional = Object.keys(call.input.arguments).filter((name) => !isAlwaysSent(form, name));
+      return { ...call, input: { ...call.input, arguments: omit(call.input.arguments, ...optional) } };
+    });
+    yield { ...scenario, calls };
+  }
 }
 
 /** A name that must be the same in two calls can only change in both at once. */

@@ -1,0 +1,139 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { filledIn } from "../../../src/commands/explore/operations.ts";
+import { runExplore, runMatrix } from "../../../src/index.ts";
+import { project, ROOT } from "../../support/cli.ts";
+
+const IN_THE_SANDBOX = { env: { NOTES_FILE: "${sandbox}/notes.json" } };
+const IN_MEMORY = { disposable: true };
+const NO_STORE = { ignoreFiles: ["notes.json"] };
+
+/** A registry of two notes servers, each with its modes. */
+function registry(a, b, where = () => IN_THE_SANDBOX) {
+  const entry = (id, modes) => ({
+    id,
+    command: process.execPath,
+    args: [join(ROOT, "fixtures/explore/notes.mjs"), "--mode", modes],
+    ...where(id),
+  });
+  return { version: 1, implementations: [entry("a", a), entry("b", b)], compare: NO_STORE };
+}
+
+/** The budget is never reached, so that a busy machine finds the same. */
+async function explore(config, options = {}, folder = project()) {
+  const settings = { config, cwd: folder.dir, writes: true, seed: 1, runs: 8, budgetMs: 600_000, timeoutMs: 30_000 };
+  const result = await runExplore({ ...settings, save: "found.yaml", ...options });
+  const again = (other) => runMatrix({ config: other, cwd: folder.dir, specs: ["found.yaml"] });
+  return { ...result, folder, again };
+}
+
+const callsOf = ({ steps }) => steps.map(({ params }) => params.name ?? params.uri);
+const CREATE_AND_GET = ["create_note", "get_note"];
+
+test.each([
+  ["equal counters", "plain", IN_THE_SANDBOX],
+  ["random ids and a clock", "random-ids,clock", IN_THE_SANDBOX],
+  ["ids in prose, and state in memory", "prose,random-ids", IN_MEMORY],
+])(
+  "with %s, what creating drops is one finding, and its saved case tells the port from a copy",
+  async (_, traits, where) => {
+    const ported = registry(traits, `${traits},drops-tags`, () => where);
+    const found = await explore(ported, { tools: CREATE_AND_GET });
+    expect(found.cases.map(callsOf)).toEqual([CREATE_AND_GET]);
+    expect(found.cases[0].steps[0].params.arguments.tags).toHaveLength(1);
+    expect(found.causes).toHaveLength(1);
+
+    const [failing, copies] = await Promise.all([
+      found.again(ported),
+      found.again(registry(traits, traits, () => where)),
+    ]);
+    expect(failing.cases.map(({ id }) => id)).toEqual(found.cases.map(({ id }) => id));
+    expect(failing.causes.map(({ path }) => path)).toEqual(found.causes.map(({ path }) => path));
+    expect([failing.exitCode, copies.exitCode]).toEqual([1, 0]);
+  },
+);
+
+test("ids that differ are one finding, and are then paired so that they hide no other", async () => {
+  const { cases } = await explore(registry("plain", "ids-from-100,drops-tags"), { tools: CREATE_AND_GET });
+  const own = cases.map(({ differences }) => differences.filter((one) => !one.incidental).map(({ path }) => path));
+  expect(own).toEqual([["$.structuredContent.id"], ["$.structuredContent.tags"]]);
+});
+
+test("two copies with random ids, a clock and no lock agree, reach every tool, and list their noise", async () => {
+  const traits = "random-ids,clock,no-lock";
+  const { exitCode, exploration } = await explore(registry(traits, traits));
+  expect(exitCode).toBe(0);
+  expect(exploration.tools.filter(({ accepted }) => !accepted.a)).toEqual([]);
+  expect(exploration.noise.map(({ path }) => path)).toContain("$.structuredContent.createdAt");
+});
+
+test("a write that leaves the wrong state is blamed, and not the read that shows it", async () => {
+  const tools = ["create_note", "delete_note", "list_notes"];
+  const { cases } = await explore(registry("plain", "deletes-the-rest"), { tools, runs: 15 });
+  expect(cases.map(callsOf)).toEqual([["create_note", "create_note", "delete_note", "list_notes"]]);
+  expect(cases[0].id).toMatch(/^delete_note\//);
+});
+
+test("a search is tried with near misses of what exists", async () => {
+  const tools = ["create_note", "search_notes"];
+  const { cases } = await explore(registry("plain", "search-minds-case"), { tools, runs: 15 });
+  expect(cases.map(callsOf)[0]).toEqual(tools);
+});
+
+test("prompts, templates and a call without arguments are compared", async () => {
+  const { cases } = await explore(registry("plain", "prompt-trims,resource-lacks-body,needs-arguments"), { runs: 15 });
+  const names = cases.map(({ id }) => id);
+  expect(names).toContain("list_notes/no arguments");
+  expect(names).toContain('summarize/{"topic":" "}');
+  expect(names.filter((id) => id.startsWith("notes://note/{id}/"))).toHaveLength(1);
+});
+
+test("a server that loses overlapping writes is found, and the saved case sends them together", async () => {
+  const ported = registry("plain", "no-lock");
+  const found = await explore(ported, { tools: ["create_note", "list_notes"], runs: 2 });
+  expect(found.cases.map(callsOf)).toEqual([["create_note", "create_note", "create_note", "list_notes"]]);
+  expect(found.folder.read("found.yaml")).toContain("together:");
+  const runs = await Promise.all([found.again(ported), found.again(registry("plain", "plain"))]);
+  expect(runs.map(({ exitCode }) => exitCode)).toEqual([1, 0]);
+});
+
+test("state that outlives a restart is named, and is neither a difference nor noise", async () => {
+  const outside = (id) => ({ ...IN_MEMORY, env: { NOTES_FILE: `${id}.json` } });
+  const folder = project({ "a.json": { next: 2, notes: [{ id: 1, title: "old", body: "", tags: [] }] } });
+  const tools = ["create_note", "list_notes"];
+  const { exitCode, cases, exploration, notes } = await explore(registry("plain", "plain", outside), { tools }, folder);
+  expect([exitCode, cases, exploration.noise]).toEqual([0, [], []]);
+  expect(notes.join()).toMatch(/The state of a, b outlives a restart.*`reset`/);
+});
+
+test("two servers that share a store and its reset take turns", async () => {
+  const reset = `"${process.execPath}" -e "fs.rmSync('shared.json', { force: true })"`;
+  const shared = () => ({ env: { NOTES_FILE: "shared.json" }, reset });
+  const { cases, exploration } = await explore(registry("plain", "drops-tags", shared), {
+    tools: CREATE_AND_GET,
+    runs: 4,
+  });
+  expect(cases.map(callsOf)).toEqual([CREATE_AND_GET]);
+  expect(exploration.tools.map(({ accepted }) => accepted.b > 0)).toEqual([true, true]);
+});
+
+test("a scenario in the specs is where a walk begins", async () => {
+  const call = (name, input, more) => ({ tool: { name, arguments: input }, ...more });
+  const steps = [
+    call("create_note", { title: "x", tags: ["kept"] }, { capture: { id: "$.structuredContent.id" } }),
+    call("update_note", { id: "${id}", body: "y" }),
+    call("get_note", { id: "${id}" }),
+  ];
+  const specs = [{ tests: [{ name: "recorded", steps }] }];
+  const tools = ["create_note", "update_note", "get_note"];
+  const { cases } = await explore(registry("plain", "update-clears-tags"), { specs, tools, runs: 1 });
+  expect(cases.map(callsOf)).toEqual([tools]);
+});
+
+test.each([
+  ["notes://{id}/x", { id: "a b/é" }, "notes://a%20b%2F%C3%A9/x"],
+  ["notes://{+rest}{?q,limit}", { rest: "a/b", limit: 2 }, "notes://a/b?limit=2"],
+  ["notes://{id}", { id: "${id1}" }, "notes://${id1}"],
+])("the template %s is filled in", (template, values, uri) => {
+  expect(filledIn(template, values)).toBe(uri);
+});
