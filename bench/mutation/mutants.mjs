@@ -49,12 +49,14 @@ async function strykerMutants(name, content, { notServing }) {
     );
 }
 
-/** Start-up, logging and the wording of errors, which no comparison looks at by default. */
+/** Start-up, listings, logging and the wording of errors, which no comparison looks at by default. */
 function isLeftOut(path, notServing) {
   const { node } = path;
   if (path.isFunction() && notServing.includes((node.id ?? node.key)?.name)) return true;
   if (path.isCallExpression() && node.callee.object?.name === "console") return true;
   if (path.isNewExpression() && node.callee.name === "Error") return true;
+  // A tool's name and listing come before its handler.
+  if (path.listKey === "arguments" && path.key < 2 && path.parent.callee.property?.name === "registerTool") return true;
   if (!path.parentPath?.isProgram()) return false;
   // At the top level, only declarations of functions and the handlers of tools serve calls.
   const declared = node.declaration ?? node;

@@ -79,6 +79,8 @@ function pythonPackage(name) {
 export const SERVERS = {
   memory: {
     ...npmPackage("@modelcontextprotocol/server-memory"),
+    sample: 30,
+    keepsState: true,
     files: ["dist/index.js"],
     notServing: ["main", "ensureMemoryFilePath", "notifyGraphUpdated", "registerKnowledgeGraphSubscriptions"],
     entry: (scratch) => ({
@@ -88,14 +90,16 @@ export const SERVERS = {
   },
   filesystem: {
     ...npmPackage("@modelcontextprotocol/server-filesystem"),
+    sample: 40,
     files: ["dist/index.js", "dist/lib.js"],
     notServing: ["runServer", "updateAllowedDirectoriesFromRoots", "setAllowedDirectories", "getAllowedDirectories"],
     entry: (scratch) => node(scratch, "package/dist/index.js", "${sandbox}"),
   },
-  git: { ...pythonPackage("mcp_server_git"), notServing: ["serve", "writes"] },
-  time: { ...pythonPackage("mcp_server_time"), notServing: ["serve", "get_local_tz"] },
+  git: { ...pythonPackage("mcp_server_git"), sample: 35, notServing: ["serve", "writes"] },
+  time: { ...pythonPackage("mcp_server_time"), sample: 20, notServing: ["serve", "get_local_tz"] },
   notion: {
     ...npmPackage("@notionhq/notion-mcp-server"),
+    sample: 30,
     files: ["src/openapi-mcp-server/client/http-client.ts", "src/openapi-mcp-server/mcp/proxy.ts"],
     // Its constructors set the host. None of its operations uploads a file.
     notServing: [
