@@ -1,15 +1,16 @@
 // Measures `explore` on mechanical mutants of published servers. Build first. See docs/explore.md.
-//   node bench/mutation.mjs [SERVER…] [--half tuning|fresh] [--seed N] [--again]
-// It keeps its progress, and goes on from there. `--again` gives the survivors another run.
+//   node bench/mutation.mjs [SERVER…] [--half tuning|fresh] [--seed N] [--again] [--packs N] [--budget TIME]
+// It keeps its progress, and goes on from there. `--again` gives the survivors another run, and `--packs` stops
+// after so many runs. `--budget` goes to `explore`, for a machine that is busy with other work.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { mutantsOf, overlap } from "./mutation/mutants.mjs";
-import { foundAmong, withSameSurface } from "./mutation/runs.mjs";
+import { explorePack } from "./mutation/runs.mjs";
 import { INSTALLED, install, SERVERS } from "./mutation/servers.mjs";
 
-const PACK = 10;
+const PACK = 20;
 const LABELS = JSON.parse(readFileSync(new URL("mutation/survivors.json", import.meta.url), "utf8"));
 
 const { values, positionals } = parseArgs({
@@ -17,6 +18,8 @@ const { values, positionals } = parseArgs({
   options: {
     half: { type: "string", default: "fresh" },
     seed: { type: "string", default: "1" },
+    packs: { type: "string" },
+    budget: { type: "string" },
     again: { type: "boolean" },
   },
 });
@@ -25,6 +28,7 @@ if (!["tuning", "fresh"].includes(values.half) || names.some((name) => !SERVERS[
   throw new Error(`--half is tuning or fresh, and the servers are ${Object.keys(SERVERS).join(", ")}.`);
 }
 const folder = join(INSTALLED, "progress", `${values.half}-${values.seed}`);
+let packsLeft = Number(values.packs ?? Number.POSITIVE_INFINITY);
 const digestOf = (text) => createHash("sha256").update(text).digest().readUInt32BE();
 
 /** A mutant is always in the same half, so that what was learnt from one half can be measured on the other. */
@@ -34,17 +38,7 @@ async function candidatesOf(name) {
     .sort((a, b) => digestOf(values.seed + a.id) - digestOf(values.seed + b.id));
 }
 
-/** Those that do not start, or list other tools, are passed over: `diff` finds them with no input at all. */
-async function sampleOf(name, candidates) {
-  const sample = [];
-  for (const left = [...candidates]; left.length > 0 && sample.length < SERVERS[name].sample; ) {
-    const batch = left.splice(0, Math.min(PACK, SERVERS[name].sample - sample.length));
-    sample.push(...(await withSameSurface(name, batch)));
-  }
-  return sample.map(({ id }) => id);
-}
-
-/** Mutants for one port. Those that have been hidden most often go last, and with the fewest others. */
+/** Mutants for one port. Those that have had the fewest runs go first. */
 function packOf(open, runs) {
   const runsOf = ({ id }) => runs[id] ?? 0;
   const ordered = open.toSorted((a, b) => runsOf(a) - runsOf(b));
@@ -61,21 +55,26 @@ async function measure(name) {
   const candidates = await candidatesOf(name);
   const progress = existsSync(file)
     ? JSON.parse(readFileSync(file, "utf8"))
-    : { sample: await sampleOf(name, candidates), found: {}, survived: [], runs: {} };
+    : { found: {}, survived: [], passedOver: [], runs: {} };
   if (values.again) progress.survived = [];
-  const sample = candidates.filter(({ id }) => progress.sample.includes(id));
 
   for (;;) {
     writeFileSync(file, JSON.stringify(progress, null, 2));
+    const sample = candidates.filter(({ id }) => !progress.passedOver.includes(id)).slice(0, SERVERS[name].sample);
     const open = sample.filter(({ id }) => !progress.found[id] && !progress.survived.includes(id));
     if (open.length === 0) return { name, sample, ...progress };
-    const pack = packOf(open, progress.runs);
-    const { found, saved, seconds } = await foundAmong(name, pack, values.seed);
-    console.error(`${name}: ${found.size} of ${pack.length} found, by ${saved} cases in ${Math.round(seconds)} s`);
+    if (packsLeft-- === 0) process.exit(3);
 
-    Object.assign(progress.found, Object.fromEntries(found));
-    for (const { id } of pack) progress.runs[id] = (progress.runs[id] ?? 0) + 1;
-    if (found.size === 0) progress.survived.push(...pack.map(({ id }) => id));
+    const pack = packOf(open, progress.runs);
+    const ids = pack.map(({ id }) => id);
+    const { found, passedOver, effort } = await explorePack(name, pack, values);
+    progress.passedOver.push(...passedOver);
+    if (passedOver.length > 0) continue;
+
+    console.error(`${name}: ${Object.keys(found).length} of ${pack.length} found, with ${effort}`);
+    Object.assign(progress.found, found);
+    for (const id of ids) progress.runs[id] = (progress.runs[id] ?? 0) + 1;
+    if (Object.keys(found).length === 0) progress.survived.push(...ids);
   }
 }
 
@@ -85,7 +84,15 @@ function rowOf({ sample, survived }) {
   const share = `${Math.round((100 * found) / (sample.length - equivalent))}%`;
   const [guarded, missed] = [labelled("out of bounds"), labelled("missed")];
   const unread = survived.length - equivalent - guarded - missed;
-  return { mutants: sample.length, equivalent, found, "out of bounds": guarded, missed, unread, "found of the others": share };
+  return {
+    mutants: sample.length,
+    equivalent,
+    found,
+    "out of bounds": guarded,
+    missed,
+    unread,
+    "found of the others": share,
+  };
 }
 
 install();

@@ -55,6 +55,7 @@ function isLeftOut(path, notServing) {
   if (path.isFunction() && notServing.includes((node.id ?? node.key)?.name)) return true;
   if (path.isCallExpression() && node.callee.object?.name === "console") return true;
   if (path.isNewExpression() && node.callee.name === "Error") return true;
+  if (path.isCallExpression() && node.arguments[0]?.name === "ListToolsRequestSchema") return true;
   // A tool's name and listing come before its handler.
   if (path.listKey === "arguments" && path.key < 2 && path.parent.callee.property?.name === "registerTool") return true;
   if (!path.parentPath?.isProgram()) return false;

@@ -24,7 +24,11 @@ async function withCopies(name, copies, work) {
 
     const run = async (args, ids) => {
       const line = [CLI, ...args, "-i", "clean", ...ids];
-      const { exitCode, stderr } = await execa(process.execPath, line, { cwd, env: { TMPDIR: scratch }, reject: false });
+      const { exitCode, stderr } = await execa(process.execPath, line, {
+        cwd,
+        env: { TMPDIR: scratch },
+        reject: false,
+      });
       if (exitCode > 1 || exitCode === undefined) throw new Error(`${args[0]} exited with ${exitCode}:\n${stderr}`);
       return JSON.parse(readFileSync(join(cwd, "test-results/results.json"), "utf8"));
     };
@@ -34,47 +38,45 @@ async function withCopies(name, copies, work) {
   }
 }
 
-const eachAlone = (mutants) => Object.fromEntries(mutants.map((mutant, at) => [`m${at}`, [mutant]]));
-
-export function withSameSurface(name, mutants) {
-  const copies = eachAlone(mutants);
-  return withCopies(name, copies, async (run) => {
-    const { implementations } = await run(["diff"], Object.keys(copies));
-    const surfaceOf = (id) => JSON.stringify(implementations.find((one) => one.id === id).surface);
-    return mutants.filter((_, at) => surfaceOf(`m${at}`) === surfaceOf("clean"));
-  });
-}
-
 /**
  * Explores a port that has all of the pack. A mutant is found if a saved case passes on a clean copy and fails on a copy
- * with that mutant alone, twice over. Gives that case's id for each.
+ * with that mutant alone; `found` has that case's id. `passedOver` are those that do not start or that list other tools,
+ * which `diff` finds with no input at all.
  */
-export function foundAmong(name, pack, seed) {
-  const alone = eachAlone(pack);
+export function explorePack(name, pack, { seed, budget }) {
+  const alone = Object.fromEntries(pack.map((mutant, at) => [`m${at}`, [mutant]]));
+  const ids = Object.keys(alone);
   return withCopies(name, { copy: [], port: pack, ...alone }, async (run, cwd) => {
-    const explored = await run(["explore", "--writes", "--seed", seed, "--save", SAVED], ["port"]);
-    const outcome = { found: new Map(), saved: explored.cases.length, seconds: explored.durationMs / 1000 };
+    const outcome = { found: {}, passedOver: [] };
+    if (!hasCleanSurface(await run(["diff"], ["port"]), "port")) {
+      const listed = await run(["diff"], ids);
+      outcome.passedOver = ids.filter((id) => !hasCleanSurface(listed, id)).map((id) => alone[id][0].id);
+      if (outcome.passedOver.length > 0) return outcome;
+    }
+
+    const flags = ["--writes", "--seed", seed, "--save", SAVED, ...(budget ? ["--budget", budget] : [])];
+    const { exploration, durationMs } = await run(["explore", ...flags], ["port"]);
+    const inputs = exploration.tools.reduce((sum, tool) => sum + tool.validInputs + tool.invalidInputs, 0);
+    outcome.effort = `${inputs} inputs in ${Math.round(durationMs / 1000)} s`;
     if (!existsSync(join(cwd, SAVED))) return outcome;
 
-    // Where the sandbox is all the state there is, one process can serve every case.
-    const test = ["test", SAVED, ...(SERVERS[name].keepsState ? [] : ["--isolation", "shared"])];
-    const first = casesThatFail(await run(test, ["copy", ...Object.keys(alone)]), Object.keys(alone));
-    if (first.size === 0) return outcome;
-    const chosen = [...new Set([...first.values()].flatMap((ids) => ids.slice(0, 1)))];
-    const again = await run([...test, ...chosen.flatMap((id) => ["--case", id])], ["copy", ...first.keys()]);
-    for (const [id, cases] of casesThatFail(again, [...first.keys()])) {
-      const twice = cases.find((one) => first.get(id).includes(one));
-      if (twice) outcome.found.set(alone[id][0].id, twice);
+    // Where a call's sandbox is all the state there is, one process can serve every case.
+    const sharing = SERVERS[name].keepsState ? [] : ["--isolation", "shared"];
+    const { cases } = await run(["test", SAVED, ...sharing], [...ids, "copy"]);
+    const sound = cases.filter((one) => isLikeClean(one, "clean") && isLikeClean(one, "copy"));
+    for (const id of ids) {
+      const failing = sound.find((one) => one.cells[id].status !== "skipped" && !isLikeClean(one, id));
+      if (failing) outcome.found[alone[id][0].id] = failing.id;
     }
     return outcome;
   });
 }
 
-/** By entry, the cases that tell it from the clean server, where the clean copy is not told from it. */
-function casesThatFail({ cases }, ids) {
-  const isLikeClean = ({ cells, groups }, id) =>
-    cells[id]?.status === "passed" && groups.some((group) => group.includes("clean") && group.includes(id));
-  const sound = cases.filter((one) => isLikeClean(one, "clean") && isLikeClean(one, "copy"));
-  const failing = (id) => sound.filter((one) => one.cells[id]?.status !== "skipped" && !isLikeClean(one, id));
-  return new Map(ids.map((id) => [id, failing(id).map((one) => one.id)]).filter(([, { length }]) => length > 0));
+function hasCleanSurface({ implementations }, id) {
+  const surfaceOf = (wanted) => JSON.stringify(implementations.find((one) => one.id === wanted).surface);
+  return surfaceOf(id) === surfaceOf("clean");
+}
+
+function isLikeClean({ cells, groups }, id) {
+  return cells[id].status === "passed" && groups.some((group) => group.includes("clean") && group.includes(id));
 }

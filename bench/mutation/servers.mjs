@@ -56,7 +56,7 @@ function npmPackage(name) {
   };
 }
 
-function pythonPackage(name) {
+function pythonPackage(name, ...args) {
   const home = () => join(VENV, "lib", readdirSync(join(VENV, "lib"))[0], "site-packages", name);
   return {
     language: "python",
@@ -68,9 +68,8 @@ function pythonPackage(name) {
     },
     entry: (scratch) => ({
       command: PYTHON,
-      args: ["-m", name],
+      args: ["-m", name, ...args],
       env: { GIT_CEILING_DIRECTORIES: scratch },
-      disposable: true,
     }),
   };
 }
@@ -95,7 +94,11 @@ export const SERVERS = {
     notServing: ["runServer", "updateAllowedDirectoriesFromRoots", "setAllowedDirectories", "getAllowedDirectories"],
     entry: (scratch) => node(scratch, "package/dist/index.js", "${sandbox}"),
   },
-  git: { ...pythonPackage("mcp_server_git"), sample: 35, notServing: ["serve", "writes"] },
+  git: {
+    ...pythonPackage("mcp_server_git", "--repository", "${sandbox}"),
+    sample: 35,
+    notServing: ["serve", "writes"],
+  },
   time: { ...pythonPackage("mcp_server_time"), sample: 20, notServing: ["serve", "get_local_tz"] },
   notion: {
     ...npmPackage("@notionhq/notion-mcp-server"),

@@ -71,7 +71,10 @@ export function repositoryFiles({ commits = [], head = MAIN, staged, merging }: 
 
   const detached = branches.has(head) ? undefined : tags.get(head);
   own.set("HEAD", detached ? `${detached.id}\n` : `ref: refs/heads/${head}\n`);
-  if (merging !== undefined) own.set("MERGE_HEAD", `${branches.get(merging)?.id}\n`);
+  if (merging !== undefined) {
+    own.set("MERGE_HEAD", `${branches.get(merging)?.id}\n`);
+    own.set("MERGE_MSG", `Merge branch '${merging}'\n`);
+  }
   const workTree = changed((detached ?? branches.get(head))?.tree, staged);
   own.set("index", indexOf(workTree, store));
   return { own, workTree };

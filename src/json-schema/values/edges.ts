@@ -20,8 +20,6 @@ const TELLING_LISTS: Json[][] = [
 ];
 const TELLING_KEYS = ["b", "a", "10", "9", "B", "", "é", "a.b", "__proto__", "constructor"];
 
-export { interleave, mapped };
-
 export function withMember(object: JsonObject, key: string, value: Json): JsonObject {
   return objectFrom([...entriesOf(object), [key, value]]);
 }

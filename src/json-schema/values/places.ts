@@ -1,5 +1,5 @@
 import type { Role } from "../read/role.ts";
-import { HUGE_FILE, LONG_FILE, RICH_FILE } from "./sample-files.ts";
+import { LONG_FILE, RICH_FILE } from "./sample-files.ts";
 
 export const SANDBOX = "${sandbox}";
 
@@ -14,7 +14,8 @@ export function sandboxPathsIn(json: string): string[] {
 const ODD_PATHS = [
   ...["dir", "none", "none/new.txt", "a.txt/", "a.txt/x", "dir/", "./a.txt", "dir//.hidden", "dir/../a.txt", "."],
   ...[
-    HUGE_FILE,
+    "large",
+    "large/text.txt",
     "link/sub",
     "dir/e\u0301 😀.md",
     "none/../a.txt",
@@ -45,7 +46,8 @@ const HOSTS: Record<string, string[]> = {
 export function placesFor(role: Role, format: string | undefined, files: readonly string[]): string[] {
   if (role === "url") return URLS;
   if (role === "host") return HOSTS[format === "ipv4" || format === "ipv6" ? format : "name"] ?? [];
-  const [first, ...others] = [...files, ...ODD_PATHS].map((name) => `${SANDBOX}/${name}`);
+  const names = files.filter((name) => name !== ".git");
+  const [first, ...others] = [...names, ...ODD_PATHS].map((name) => `${SANDBOX}/${name}`);
   return [first as string, SANDBOX, ...others];
 }
 

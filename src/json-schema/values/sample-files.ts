@@ -13,8 +13,6 @@ export const PLAIN_FILE = "a.txt";
 export const RICH_FILE = "dir/é 😀.md";
 /** A few lines of it cross any small buffer, in the middle of a character. */
 export const LONG_FILE = "long.txt";
-/** Made only for an input that names it, since it is slow to write and compare. */
-export const HUGE_FILE = "huge.txt";
 
 /** No two names differ only in case or normal form. */
 export const SEED_FILES: Files = {
@@ -39,7 +37,11 @@ export const SEED_FILES: Files = {
   }),
 };
 
-const HUGE: SandboxEntry = { kind: "text", text: "€€€€€€€€€€€ a\n", repeat: 4000 };
+/** Made only for an input that names their folder, since they are slow to write and compare. */
+const LARGE_FILES: Files = {
+  "large/text.txt": { kind: "text", text: "€€€€€€€€€€€ a\n", repeat: 4000 },
+  "large/mib": { kind: "text", text: "a", repeat: 1024 * 1024 },
+};
 
 /** The name of a file that exists once an input names it, for a server that goes by endings. */
 export function sampleNamed(extension: string): string {
@@ -58,7 +60,7 @@ export function filesReachedBy(paths: string[]): Files {
   return {
     ...Object.fromEntries(Object.entries(SEED_FILES).filter(([name]) => isReached(name))),
     ...Object.fromEntries(samples.map((name) => [name, text("abc\n")])),
-    ...(names.has(HUGE_FILE) && { [HUGE_FILE]: HUGE }),
+    ...(names.has("large") && LARGE_FILES),
   };
 }
 

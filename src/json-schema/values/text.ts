@@ -1,5 +1,7 @@
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import { digestOf } from "../../base/text/digest.ts";
 import type { Form } from "../read/form.ts";
+import { interleave } from "./iterate.ts";
 
 const WHITE_SPACE = [
   ..."\t\n\v\f\r \x1C\x1D\x1E\x1F\x85\xA0\u1680\u180E\u2000\u2003\u2007\u200A\u200B\u2028\u2029\u202F\u205F\u3000\uFEFF",
@@ -32,12 +34,15 @@ export const DENSE_TEXTS = [
   "abc ".repeat(80),
   // Few characters in many bytes, for a limit that counts the one where it should count the other.
   "€".repeat(40),
+  // Some SDKs decode a text that reads as JSON.
+  '{"a":"[1]"}',
 ];
 
 const TEXTS = [
   ...["a", " ", "aaa", "abab", "A", "a b", "a\n", "\n", "a\r\nb", "a\n\nb", ".", "0", "null", "a,b,,", "fooBarBAZ"],
   ...["-1", "007", "1.0", "1e3", "0x1F", "1_000", " 1 ", "NaN", "true", "[]", '{"a":1}', "__proto__", "constructor"],
   ...["a*", "[a]", "(", "\\", "$&", "%", "<a>&amp;", "'\"", "${a}", "\0"],
+  ...[' ["a"] ', '"a"', JSON.stringify('{"a":1}'), JSON.stringify(JSON.stringify("[1]")), "{a}", "[1", "-a"],
   ...BEYOND_ASCII,
   ...SPECIAL_CASING,
   ...WHITE_SPACE.map((space) => `${space}a${space}b${space}`),
@@ -48,11 +53,14 @@ const HUGE = 110_000;
 const LONG_TEXTS = ["a".repeat(HUGE), "é€😀".repeat(400), "€".repeat(HUGE / 4)];
 
 /** Texts at the edges of what a form allows and of what languages agree on, the most telling first. */
-export function edgeTexts({ min, max }: Form): string[] {
+export function edgeTexts({ min, max, name, description }: Form): string[] {
   const lengths = [min, max].filter((length) => length > 0 && length <= HUGE);
   const atBounds = lengths.flatMap((length) => ["a", "é", "😀"].map((character) => character.repeat(length)));
   const long = LONG_TEXTS.filter(({ length }) => length < max);
-  return [...DENSE_TEXTS, ...atBounds, ...long, ...TEXTS].map((text) => sized(text, min, max));
+  // An argument seldom gets through the whole list. Each starts elsewhere, so that code they share meets all of it.
+  const start = Number.parseInt(digestOf(name + description).slice(0, 6), 16) % TEXTS.length;
+  const others = interleave([TEXTS, [...TEXTS.slice(start), ...TEXTS.slice(0, start)]]);
+  return [...new Set([...DENSE_TEXTS, ...atBounds, ...long, ...others])].map((text) => sized(text, min, max));
 }
 
 /** Pads or cuts a text to its bounds, and makes it safe from expansion. An empty one is left to be refused. */

@@ -11,7 +11,7 @@ import { type Slot, slotsOf, takesFreeText } from "./slots.ts";
 import type { Space } from "./space.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
-const EDGES_PER_FORM = 60;
+const EDGES_PER_FORM = 120;
 
 /**
  * Endless small changes to the inputs that got an answer of a new outline. Where a tool checks several arguments, these

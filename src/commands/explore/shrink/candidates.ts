@@ -9,11 +9,12 @@ import {
   omit,
 } from "../../../base/json/value.ts";
 import { childShape, type Form, fits, formOf, isAlwaysSent, type Shape } from "../../../json-schema/read/form.ts";
-import { mapped, withMember } from "../../../json-schema/values/edges.ts";
+import { withMember } from "../../../json-schema/values/edges.ts";
 import { formatNamed } from "../../../json-schema/values/formats.ts";
+import { mapped } from "../../../json-schema/values/iterate.ts";
 import { numbersAtBounds } from "../../../json-schema/values/numbers.ts";
 import { ordinary, ordinaryScalars } from "../../../json-schema/values/ordinary.ts";
-import { placesFor } from "../../../json-schema/values/places.ts";
+import { placesFor, SANDBOX } from "../../../json-schema/values/places.ts";
 import type { SandboxEntry } from "../../../model/case.ts";
 import type { Input } from "../inputs/input.ts";
 import { piecesOf, plainerCharacters, shorter, smallerNumbers, smallerTexts } from "./scalars.ts";
@@ -56,6 +57,7 @@ function smallerScalars(value: Json, form: Form, files: string[]): Iterable<Json
     const at = list.findIndex((one) => jsonEquals(one, value));
     return list.slice(0, Math.min(at === -1 ? list.length : at, 12));
   };
+  if (form.isFolder && value === SANDBOX) return [];
   if (form.role === "path" && files.length > 0) return before(placesFor("path", undefined, files));
   if (!isFree(form)) return before(ordinaryScalars(form));
   if (isNumber(value)) {
