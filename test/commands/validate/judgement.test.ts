@@ -41,6 +41,10 @@ describe.concurrent("a right server is not refused", () => {
     t.expect(run.having("pass")).toContain("tools/structured-content");
   });
 
+  test("a prompt is tried again with the value that the server suggests", async (t) => {
+    t.expect((await resultOf(t, "prompts/usable", { faults: ["known-paths-only"] })).status).toBe("pass");
+  });
+
   test("a prompt may refuse a made-up argument", async (t) => {
     t.expect(await resultOf(t, "prompts/usable", { faults: ["picky-prompt"] })).toMatchObject({
       status: "inconclusive",

@@ -36,7 +36,8 @@ const withoutToken = shared((server) => requestWith(server, null));
 
 /** A fixed token may be a key of the server's own, and following the specification's OAuth is only a SHOULD. */
 function failFor({ isOAuth }: { isOAuth: boolean }, why: string, exchange: Exchange): Verdict {
-  return isOAuth ? fail(why, exchange) : fail(why, exchange).asWarning();
+  if (isOAuth) return fail(why, exchange);
+  return fail(`${why} That matters only if hosts are to log in with OAuth.`, exchange).asWarning();
 }
 
 export const authorizationChecks: Check[] = [

@@ -3,7 +3,7 @@ import type { Check } from "../check.ts";
 import type { CheckedServer } from "../checked-server.ts";
 import { expectError, resultProblems, unexpected } from "../expect.ts";
 import type { Exchange } from "../link/exchange.ts";
-import { promptGets, requiredArguments } from "../samples.ts";
+import { complete, promptGets, requiredArguments } from "../samples.ts";
 import { arrayAt, listed, noneIn, textAt } from "../survey.ts";
 import { inconclusive, judgeEach, undeclared } from "../verdict.ts";
 import { allWork, areUnique, areWellFormed, haveShape, isServed } from "./lists.ts";
@@ -13,10 +13,6 @@ const ERRORS = { ...PROMPTS, level: "should", section: "server/prompts#error-han
 const INVALID_PARAMS = { code: ERROR_CODES.invalidParams };
 const MOST_COMPLETED = 20;
 const NO_SUCH_PROMPT = "mcp-rigor-no-such-prompt";
-
-function complete(server: CheckedServer, ref: Record<string, string>, name: string): Promise<Exchange> {
-  return server.request("completion/complete", { ref, argument: { name, value: "" } });
-}
 
 /** Asks for the completions of the arguments of prompts and the variables of templates. */
 async function completeAll(server: CheckedServer): Promise<[Exchange, ...Exchange[]]> {
@@ -82,7 +78,7 @@ export const promptChecks: Check[] = [
   {
     id: "prompts/usable",
     level: "should",
-    title: "Each listed prompt can be had",
+    title: "Each listed prompt gives a result",
     section: "server/prompts#getting-a-prompt",
     ...PROMPTS,
     run: async (server) => allWork(server, "prompt", await promptGets(server)),
