@@ -4,10 +4,10 @@ import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../base/text/words.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Revision } from "../../model/revision.ts";
-import { describeExit, type Exit, startChild } from "../../process/child.ts";
+import { describeExit, type Exit } from "../../process/child.ts";
 import type { Command } from "../../process/command.ts";
 import { environmentOf, IS_WINDOWS } from "../../process/environment.ts";
-import { onAbort, within } from "../../process/wait.ts";
+import { runOnce } from "../../process/run-once.ts";
 import { HEADERS_VARIABLE, LAUNCH_VARIABLE, LAUNCHER, PRELOAD } from "./programs.ts";
 
 export interface SuiteSettings {
@@ -96,12 +96,10 @@ export class OfficialSuite {
   async #node(args: string[], own?: Command["env"]): Promise<ScenarioOutput> {
     const { node: file, timeoutMs, signal } = this.settings;
     const env = { ...environmentOf({}, ["NODE_EXTRA_CA_CERTS"], () => undefined), ...own };
-    const child = await startChild({ stage: "start", file, args, cwd: this.#home, env }, OUTPUT_BYTES);
-    child.tailStdout();
-    const forget = onAbort(signal, () => void child.stop(false));
-    const exit = signal.aborted ? undefined : await within(timeoutMs + OVERHEAD_MS, child.exited);
-    forget();
-    await child.stop(false);
-    return { exit, output: stripVTControlCharacters(child.tail()) };
+    const { exit, evidence } = await runOnce(
+      { stage: "start", file, args, cwd: this.#home, env },
+      { timeoutMs: timeoutMs + OVERHEAD_MS, signal, tailBytes: OUTPUT_BYTES },
+    );
+    return { exit, output: stripVTControlCharacters(evidence.stderr ?? "") };
   }
 }

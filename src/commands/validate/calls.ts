@@ -2,6 +2,7 @@ import { type JsonObject, member } from "../../base/json/value.ts";
 import { exampleArgumentsIn } from "../../json-schema/values/example.ts";
 import { type CheckedServer, shared } from "./checked-server.ts";
 import { isUnanswered } from "./expect.ts";
+import type { Caller } from "./link/caller.ts";
 import type { Exchange } from "./link/exchange.ts";
 import { isOpen } from "./link/link.ts";
 import { type ListItem, listed, noneIn } from "./survey.ts";
@@ -49,36 +50,48 @@ export interface ToolCall extends PlannedCall, Framed {
 export async function callAll<T extends PlannedCall>(server: CheckedServer, planned: T[]): Promise<(T & ToolCall)[]> {
   if (planned.length === 0) return [];
   const caller = await server.caller();
+  const started = planned.map((call) => ({
+    ...call,
+    exchange: caller.start("tools/call", { name: call.tool.name, ...call.params }),
+  }));
+  await awaitOrCancel(server, caller, started);
+
+  const calls = await Promise.all(
+    started.map(async (call) => {
+      const exchange = await caller.retried(call.exchange);
+      return { ...call, exchange, frames: exchange.frames };
+    }),
+  );
+  // One more round trip lets progress that comes too late be heard.
+  if (!caller.link.stalled && !caller.link.lost) await caller.plain();
+
+  const lost = calls.filter(({ exchange }) => isUnanswered(exchange));
+  if (lost.length < 2) return calls;
+  for (const call of lost) {
+    call.exchange.excused = true;
+    const [alone] = await callAll(server, [call]);
+    Object.assign(call, alone);
+  }
+  return calls;
+}
+
+/** Waits in full for the first answer and for the tools that the user named, and only briefly for the others. */
+async function awaitOrCancel(server: CheckedServer, caller: Caller, calls: Omit<ToolCall, "frames">[]): Promise<void> {
   const { link } = caller;
-  const calls = planned.map((call) => {
-    const exchange = caller.start("tools/call", { name: call.tool.name, ...call.params });
-    return { ...call, exchange, frames: exchange.frames };
-  });
-  const open = (): ToolCall[] => calls.filter(({ exchange }) => isOpen(exchange));
-  const awaited = (): boolean =>
-    open().length === calls.length || open().some(({ tool }) => isNamed(server, tool.name));
-  await link.until(() => !awaited(), server.options.timeoutMs);
+  const open = (): typeof calls => calls.filter(({ exchange }) => isOpen(exchange));
+  const hasEnough = (): boolean =>
+    open().length < calls.length && !open().some(({ tool }) => isNamed(server, tool.name));
+  await link.until(hasEnough, server.options.timeoutMs);
   await link.until(() => open().length === 0, WAIT_MS);
+
   // A tool may take as long as it likes, but no later check should wait behind it.
   for (const { exchange } of open()) {
     await caller.cancel(exchange);
     link.stalled = true;
   }
-  for (const { exchange } of calls) if (!exchange.excused) await caller.finish(exchange);
-  await Promise.all(
-    calls.map(async (call) => {
-      call.exchange = await caller.retried(call.exchange);
-      call.frames = call.exchange.frames;
-    }),
-  );
-  // One more round trip lets progress that comes too late be heard.
-  if (!link.stalled && !link.lost) await caller.plain();
-  const lost = calls.filter(({ exchange }) => isUnanswered(exchange));
-  for (const call of lost.length > 1 ? lost : []) {
-    call.exchange.excused = true;
-    Object.assign(call, ...(await callAll(server, [call])));
+  for (const { exchange } of calls) {
+    if (!exchange.excused) await caller.finish(exchange);
   }
-  return calls;
 }
 
 /** A call of every tool that may be run, each with a progress token. */

@@ -46,23 +46,28 @@ export async function runChecks(implementation: Implementation, options: CheckOp
   const verdicts = new Map<CheckInfo, Verdict | undefined>(judgeStart(implementation, { startupMs }));
   const selected = CHECKS.filter((check) => selects(profiles, check, revision));
   for (const check of selected) verdicts.set(check, undefined);
+
   const run: CheckRun = { checks: [], server: session.server, notes: [] };
   try {
     await runInPhases(server, selected, verdicts);
-    if (selected.some((check) => portabilityChecks.includes(check))) run.notes.push(PORTABILITY_CAVEAT);
-    else if (!options.signal.aborted && profiles.every(({ part }) => part === undefined)) {
-      run.notes.push(...(await countRefusals(server)));
-    }
+    run.notes = await portabilityNotesFor(server, selected, profiles);
   } catch (error) {
     run.diagnosis = diagnosisOf(error);
   } finally {
     await server.close();
   }
+
   const unfinished = inconclusive(options.signal.aborted ? "The run was interrupted." : "The server was given up.");
   run.checks = [...verdicts]
     .filter(([check]) => selects(profiles, check, revision))
     .map(([check, verdict]) => resultOf(implementation, check, verdict ?? unfinished, revision));
   return run;
+}
+
+async function portabilityNotesFor(server: CheckedServer, selected: Check[], profiles: Profile[]): Promise<string[]> {
+  if (selected.some((check) => portabilityChecks.includes(check))) return [PORTABILITY_CAVEAT];
+  const isWhole = profiles.every(({ part }) => part === undefined);
+  return isWhole && !server.options.signal.aborted ? countRefusals(server) : [];
 }
 
 /** The checks of an entry that could not be built or started. */
@@ -76,14 +81,16 @@ async function runInPhases(
   into: Map<CheckInfo, Verdict | undefined>,
 ): Promise<void> {
   const { signal, limits } = server.options;
+  const inOrder = PHASES.flatMap((phase) => checks.filter((each) => (each.phase ?? "polite") === phase));
   let hangsInARow = 0;
-  for (const check of PHASES.flatMap((phase) => checks.filter((each) => (each.phase ?? "polite") === phase))) {
+  for (const check of inOrder) {
     const sentBefore = sentBy(server);
     server.rude = check.phase === "rude";
     const verdict = await verdictOf(server, check);
     // An interrupted wait looks like silence, which is not the server's.
     if (signal.aborted) return;
     into.set(check, verdict);
+
     if (server.rude || sentBy(server) === sentBefore) continue;
     hangsInARow = server.links.at(-1)?.stalled ? hangsInARow + 1 : 0;
     if (hangsInARow > limits.restarts) {
