@@ -38,6 +38,8 @@ export class Attempts {
   readonly pool: SessionPool;
   /** The registry's `${sandbox}` for a shared session. */
   readonly sharedRoot: string;
+  /** Of the shared cells that captured opaque values, which the session may have written to its own files. */
+  readonly sharedCaptures: StandIns[] = [];
   readonly #ownRoot: string;
   readonly #host: AttemptHost;
   readonly #startsInSandbox: boolean;
@@ -83,6 +85,7 @@ export class Attempts {
       );
       if (ending.stderr) attempt.cell.stderr = standIns.text(ending.stderr);
       attempt.fatal = ending.fatal;
+      if (shared && attempt.masked?.length) this.sharedCaptures.push(standIns);
     } catch (error) {
       attempt = signal.aborted ? unrun(INTERRUPTED) : failedToRun(error);
     }

@@ -1,4 +1,5 @@
 import type { Case } from "../model/case.ts";
+import { isSharedFiles } from "../model/shared-files.ts";
 import type { Job } from "./attempts.ts";
 import { type Attempt, INTERRUPTED, unrun } from "./cell.ts";
 import type { Column } from "./column.ts";
@@ -16,6 +17,7 @@ import {
 } from "./needs.ts";
 import { type FinishedCell, foldRepeats } from "./repeats.ts";
 import { roomFor, type Turn, takeTurns } from "./schedule.ts";
+import { readSharedFiles } from "./shared-files.ts";
 
 export type { FinishedCell };
 
@@ -50,6 +52,7 @@ export async function runCells(
 
   function* turns(): Generator<Turn> {
     for (const testCase of ordered) {
+      if (isSharedFiles(testCase)) continue;
       if (!knownNeeds.has(testCase)) knownNeeds.set(testCase, needsOf(testCase));
       const needs = knownNeeds.get(testCase) as Needs;
       const shared = isShared(testCase, settings);
@@ -66,10 +69,18 @@ export async function runCells(
     }
   }
   await takeTurns(turns(), capacity);
+  for (const testCase of cases.filter(isSharedFiles)) {
+    const verdict = verdictWithoutRunning(column, { testCase, needs: needsOf(testCase) }, sink);
+    sink.add(testCase, column.id, verdict ? unrun(verdict) : await readSharedFiles(column));
+  }
   if (reset) await column.attempts.pool.close();
 }
 
-function verdictWithoutRunning(column: Column, { testCase, needs }: Job, sink: CellSink): Verdict | undefined {
+function verdictWithoutRunning(
+  column: Column,
+  { testCase, needs }: Pick<Job, "testCase" | "needs">,
+  sink: CellSink,
+): Verdict | undefined {
   const { implementation, server, result } = column;
   const excluded = exclusionOf(testCase, implementation);
   if (excluded) return excluded;

@@ -64,6 +64,11 @@ export class Identities {
     return fixture === undefined ? brief : { ".": { fixture: basename(fixture) }, ...brief };
   }
 
+  /** The same for several cases in their order. */
+  inputOfAll(cases: readonly Case[]): string {
+    return digestOf(cases.map((testCase) => this.inputOf(testCase)).join());
+  }
+
   /** A digest of everything that decides these cases' verdicts. */
   of(cases: readonly Case[], rules: CompareRules | undefined): string {
     const hash = createHash("sha256").update(stringifyJson(rules ?? null));

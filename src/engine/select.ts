@@ -1,6 +1,7 @@
 import { suggest } from "../base/text/words.ts";
 import type { Case, Specs } from "../model/case.ts";
 import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
+import { isSharedFiles } from "../model/shared-files.ts";
 
 export interface CaseFilter {
   categories?: string[];
@@ -20,7 +21,10 @@ export function toolsCalledBy({ tool, steps }: Case): string[] {
   });
 }
 
-export function selectCases(specs: Specs, { categories, tools, grep, cases }: CaseFilter): Case[] {
+export function selectCases(specs: Specs, filter: CaseFilter): Case[] {
+  const { categories, tools, grep } = filter;
+  // What a shared session leaves comes of all its cases.
+  const cases = filter.cases?.some((id) => isSharedFiles({ id })) ? undefined : filter.cases;
   const problems = [
     ...unknown("category", categories, () =>
       [...specs.cases, ...specs.tools].flatMap(({ category }) => category ?? []),

@@ -373,6 +373,8 @@ export interface RunRecord {
     filtered: boolean;
     /** `positions` are the places of this shard's cases among all selected ones. */
     shard?: { index: number; count: number; positions: number[] };
+    /** The input digest of the case for a shared session's files, which a run without such files does not list. */
+    sharedInput?: string;
     /** The tools that the selected cases call, and all that the specs name. */
     toolsUnderTest: string[];
     toolsInSpecs: string[];

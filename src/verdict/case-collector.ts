@@ -2,6 +2,7 @@ import type { CellSink, FinishedCell } from "../engine/cells.ts";
 import type { Scratch } from "../engine/scratch.ts";
 import type { Case } from "../model/case.ts";
 import type { CaseResult } from "../model/result.ts";
+import { isSharedFiles } from "../model/shared-files.ts";
 import { isNewFailure } from "../model/standing.ts";
 import { callsList } from "./baseline/list-cases.ts";
 import { HeldAnswers, type WaitingAnswer } from "./held.ts";
@@ -66,7 +67,9 @@ export class CaseCollector implements CellSink {
       const repeats = found?.repeats?.flatMap(({ answer }) => answer ?? []);
       if (found) entries.push({ id, cell: found.cell, masked: found.masked, answer: found.held?.answer, repeats });
     }
-    const result = judge.judge(headOf(testCase), recorded ? [...entries, ...(recorded.get(testCase) ?? [])] : entries);
+    entries.push(...(recorded?.get(testCase) ?? []));
+    if (isSharedFiles(testCase) && !entries.some(hasLeftFiles)) return;
+    const result = judge.judge(headOf(testCase), entries);
     if (result.parity !== "diverge" && !verbose) {
       for (const cell of Object.values(result.cells))
         if (cell.status === "passed" && cell.stderr) cell.stderr = undefined;
@@ -75,4 +78,9 @@ export class CaseCollector implements CellSink {
     if (bail && result.parity === "diverge" && !result.known && !callsList(result)) this.stopped = true;
     onCase(result, testCase);
   }
+}
+
+/** Files that were too many, or could not be read, count too. */
+function hasLeftFiles({ answer, cell }: Entry): boolean {
+  return answer?.files !== undefined || cell.reason === "limit" || cell.reason === "sandbox";
 }

@@ -1,5 +1,8 @@
 import { plural } from "../../base/text/words.ts";
+import { isShared } from "../../engine/cells.ts";
+import { startsInSandbox } from "../../engine/needs.ts";
 import { selectCases, shardPositions } from "../../engine/select.ts";
+import { sharedFilesCase } from "../../engine/shared-files.ts";
 import type { Case, Specs } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
@@ -26,6 +29,8 @@ export interface Plan {
   /** This shard's part of `chosen`, and its places there. */
   cases: Case[];
   positions?: number[];
+  /** Those of `cases` that share a session, and the case for what it leaves, if a server is given its folder. */
+  sharedFiles?: { cases: Case[]; testCase: Case };
   selected: Implementation[];
   /** The ids that a case runs on. */
   columnsOf(testCase: Case): string[];
@@ -70,7 +75,12 @@ export async function planMatrix(options: MatrixOptions): Promise<Plan> {
   const recording = await recordingFor(project, options, selected, "answers", specs);
   const notes = servers.length > 0 && project.registry.file ? unknownIds(cases, servers) : [];
   notes.push(...unknownCapabilities(cases), ...idleSchemaKeywords(cases));
-  return { project, specs, chosen, cases, positions, selected, columnsOf, recording, notes };
+  const inSession = cases.filter((testCase) => isShared(testCase, options) && testCase.target === undefined);
+  const sharedFiles =
+    inSession.length > 0 && servers.some(startsInSandbox)
+      ? { cases: inSession, testCase: sharedFilesCase(inSession, options.shard) }
+      : undefined;
+  return { project, specs, chosen, cases, sharedFiles, positions, selected, columnsOf, recording, notes };
 }
 
 function shardOf(cases: Case[], shard: { index: number; count: number }): number[] {

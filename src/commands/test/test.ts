@@ -1,14 +1,17 @@
 import { resolve } from "node:path";
+import { digestOf } from "../../base/text/digest.ts";
 import { messageOf } from "../../base/text/words.ts";
 import { type CellSink, isShared, runCells } from "../../engine/cells.ts";
 import type { Column } from "../../engine/column.ts";
 import { type CellSettings, DEFAULT_TIMEOUT_MS } from "../../engine/context.ts";
 import { checkEntry } from "../../engine/entry.ts";
 import { Identities, summarizeSteps } from "../../engine/identity.ts";
+import { startsInSandbox } from "../../engine/needs.ts";
 import { toolsCalledBy } from "../../engine/select.ts";
 import type { Case } from "../../model/case.ts";
 import type { CaseResult, RunRecord, RunResult } from "../../model/result.ts";
 import { addRules } from "../../model/rules.ts";
+import { isSharedFiles } from "../../model/shared-files.ts";
 import { clearTraces, writeTrace } from "../../report/trace.ts";
 import { isPartial } from "../../verdict/baseline/stale.ts";
 import { CaseCollector } from "../../verdict/case-collector.ts";
@@ -51,18 +54,23 @@ export async function runPlanned(plan: Plan, options: MatrixOptions, shortcut?: 
 }
 
 async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: Shortcut): Promise<Findings> {
-  const { project, specs, cases, selected, columnsOf, recording } = plan;
+  const { project, specs, cases, selected, columnsOf, recording, sharedFiles } = plan;
   const identities = new Identities(run.limits);
+  const sharedInput = sharedFiles && identities.inputOfAll(sharedFiles.cases);
+  const ending = sharedFiles ? [sharedFiles.testCase] : [];
   const casesOf = new Map(selected.map(({ id }) => [id, cases.filter((testCase) => columnsOf(testCase).includes(id))]));
   const settings = await settingsOf(run, options, shortcut);
   const results = new Map<Case, CaseResult>();
-  const headOf = (testCase: Case): CaseHead => caseHead(testCase, identities, project.registry.compare);
+  const headOf = (testCase: Case): CaseHead => {
+    const head = caseHead(testCase, identities, project.registry.compare);
+    return sharedInput && isSharedFiles(testCase) ? { ...head, inputDigest: sharedInput } : head;
+  };
   const collector = new CaseCollector({
     judge: run.judge,
     scratch: run.context.scratch,
     columnsOf,
     headOf,
-    recorded: await recording?.entriesOf(cases, headOf, run.context),
+    recorded: await recording?.entriesOf([...cases, ...ending], headOf, run.context),
     onCase(result, testCase) {
       results.set(testCase, result);
       run.context.emit({ type: "case-finished", case: result });
@@ -74,7 +82,7 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
   const columns = await builtColumns(run, selected, options, (id) => casesOf.get(id)?.length ?? 0);
   const startedAt = performance.now();
   await forEachColumn(columns, options, async (column) => {
-    const own = casesOf.get(column.id) ?? [];
+    const own = [...(casesOf.get(column.id) ?? []), ...ending.filter((one) => columnsOf(one).includes(column.id))];
     const steps: ColumnSteps = {
       async start([first]) {
         await column.start(first !== undefined && isShared(first, settings));
@@ -87,20 +95,21 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
     await steps.run(own, collector);
   });
   const judged = cases.map((testCase) => results.get(testCase) ?? run.judge.judge(headOf(testCase), []));
+  judged.push(...ending.flatMap((testCase) => results.get(testCase) ?? []));
   const implementations = [...columns.map(({ result }) => result), ...(recording?.columnsAfter(judged) ?? [])];
   const fresh = cases.filter((testCase) => !isShared(testCase, settings)).map((testCase) => results.get(testCase));
   run.notes.push(
     ...(shortcut?.notes() ?? []),
     ...plan.notes,
     ...refusalNotes(cases, judged, run.judge.answers),
-    ...startUpNote(columns, fresh, performance.now() - startedAt),
+    ...startUpNote(columns, fresh, run.judge.answers, performance.now() - startedAt),
   );
   const selection = selectionOf(plan, identities, run.columns, options);
   return {
     implementations,
     cases: judged,
     surface: judgeSurface(run, implementations, usesOf(judged), { cases: judged }),
-    selection,
+    selection: selection && { ...selection, sharedInput },
     partial: isPartial(selection),
     rerun: rerunOf(options),
   };
@@ -111,7 +120,11 @@ export function caseHead(testCase: Case, identities: Identities, rules: Case["co
   const { id, name, tool, suite, category, source } = testCase;
   const [steps, compare] = [summarizeSteps(testCase, rules), addRules(rules, testCase.compare)];
   const files = identities.filesOf(testCase);
-  return { id, name, tool, suite, category, source, steps, compare, files, inputDigest: identities.inputOf(testCase) };
+  const input = identities.inputOf(testCase);
+  // Asking for notifications changes the requests, and a recording without them has nothing to compare.
+  const asks = steps.map((step) => step.compare?.notifications === true);
+  const inputDigest = asks.includes(true) ? digestOf(input + asks.join()) : input;
+  return { id, name, tool, suite, category, source, steps, compare, files, inputDigest };
 }
 
 async function settingsOf(
@@ -157,12 +170,21 @@ function selectionOf(
 
 const WORTH_SPEEDING_UP_MS = 5000;
 
-function startUpNote(columns: Column[], fresh: (CaseResult | undefined)[], durationMs: number): string[] {
+function startUpNote(
+  columns: Column[],
+  fresh: (CaseResult | undefined)[],
+  answers: RunRecord["answers"],
+  durationMs: number,
+): string[] {
   let [starting, working] = [0, 0];
-  for (const { id, result } of columns) {
+  for (const { id, result, implementation } of columns) {
+    if (implementation.reset) return [];
     for (const one of fresh) {
       const cell = one?.cells[id];
       if (!cell?.steps.length) continue;
+      // It keeps state, which the cases of a shared session would see of one another.
+      const leftFiles = cell.answer !== undefined && answers[cell.answer]?.files !== undefined;
+      if (leftFiles && startsInSandbox(implementation)) return [];
       starting += result.startupMs ?? 0;
       working += cell.durationMs;
     }

@@ -7,6 +7,7 @@ import type { Case } from "../../model/case.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { ImplementationResult } from "../../model/result.ts";
 import type { ServerDescription } from "../../model/session.ts";
+import { isSharedFiles } from "../../model/shared-files.ts";
 import type { MatrixOptions } from "../common/options.ts";
 import type { Plan } from "../test/plan.ts";
 import type { ColumnSteps, Shortcut } from "../test/test.ts";
@@ -39,10 +40,11 @@ export class Memory {
     for (const column of plan.selected) if (isTouched(column)) this.#kept.delete(column.id);
     for (const [id, { entry }] of this.#kept) if (entry !== entries.get(id)) this.#kept.delete(id);
     const identities = new Identities(limits);
-    const keys = new Map(plan.cases.map((testCase) => [testCase, keyOf(testCase, identities, registry.compare)]));
+    const all = plan.sharedFiles ? [...plan.cases, plan.sharedFiles.testCase] : plan.cases;
+    const keys = new Map(all.map((testCase) => [testCase, keyOf(testCase, identities, registry.compare)]));
     const keyFor = (testCase: Case): CaseKey => keys.get(testCase) as CaseKey;
     const sequence = (cases: readonly Case[]): string => digest(cases.map((testCase) => keyFor(testCase).meaning));
-    const inSession = (testCase: Case): boolean => isShared(testCase, options);
+    const inSession = (testCase: Case): boolean => isShared(testCase, options) || isSharedFiles(testCase);
     let spared = 0;
 
     const work = async (column: Column, cases: readonly Case[], sink: CellSink, steps: ColumnSteps): Promise<void> => {
@@ -73,10 +75,12 @@ export class Memory {
         });
       }
       for (const [testCase, finished] of reusable) {
-        context.emit({ type: "cell-finished", implementation: id, case: testCase.id, status: finished.cell.status });
+        if (!isSharedFiles(testCase)) {
+          context.emit({ type: "cell-finished", implementation: id, case: testCase.id, status: finished.cell.status });
+          spared++;
+        }
         add(testCase, id, finished);
       }
-      spared += reusable.size;
       const { result, server, implementation } = column;
       // A deployment changes unseen, and a later run would not know the tokens that an answer may repeat.
       if (server && result.status === "ran" && implementation.command !== undefined && !implementation.oauth) {

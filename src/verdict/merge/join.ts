@@ -1,10 +1,11 @@
 import { canonicalJson } from "../../base/json/stringify.ts";
 import type { CaseResult, CheckResult, ImplementationResult } from "../../model/result.ts";
 import type { Warning } from "../../model/session.ts";
+import { isSharedFiles } from "../../model/shared-files.ts";
 import { splitOf } from "../../model/sides.ts";
 import type { Entry, Judge } from "../judge.ts";
 import type { StoredRun } from "../read.ts";
-import { storedEntry } from "../recorded/recording.ts";
+import { leftNoFiles, storedEntry } from "../recorded/recording.ts";
 import { hasCases, type Share, sharesOf } from "./refusals.ts";
 
 /** One column for each implementation: those of the registry in its order, then the others, then recordings. */
@@ -46,14 +47,22 @@ export function joinCases(
   const parts: { run: StoredRun; stored: CaseResult }[][] = [];
   for (const run of runs) {
     for (const [at, stored] of run.result.cases.entries()) {
-      const position = run.result.selection?.shard?.positions[at] ?? at;
+      const { cases = at, shard } = run.result.selection ?? {};
+      const position = isSharedFiles(stored) ? cases + (shard?.index ?? 0) : (shard?.positions[at] ?? at);
       parts[position] ??= [];
       parts[position].push({ run, stored });
     }
   }
   return parts.flatMap((same) => {
     const { run, stored } = same[0] as (typeof same)[number];
-    if (same.length === 1 && keeps(run)) {
+    // A job in which the same shared cases left no files has no case for them.
+    const withoutFiles = isSharedFiles(stored)
+      ? runs.filter(
+          (other) =>
+            other.result.selection?.sharedInput === stored.inputDigest && !same.some((part) => part.run === other),
+        )
+      : [];
+    if (same.length === 1 && withoutFiles.length === 0 && keeps(run)) {
       for (const { answer: key } of Object.values(stored.cells)) {
         const answer = key && run.result.answers[key];
         if (answer) judge.answers[key] = answer;
@@ -65,10 +74,15 @@ export function joinCases(
       const part = same.find((one) => one.stored.cells[id] && counted.get(one.run)?.has(id));
       const cell = part?.stored.cells[id];
       if (cell) entries.push(Object.assign(storedEntry(id, cell, part.run), { masked: part.stored.masked }));
+      else if (withoutFiles.some((other) => ranIn(other, id))) entries.push(leftNoFiles(id));
     }
     const { id, name, tool, suite, category, source, steps, compare, files, inputDigest } = stored;
     return judge.judge({ id, name, tool, suite, category, source, steps, compare, files, inputDigest }, entries);
   });
+}
+
+function ranIn({ result }: StoredRun, id: string): boolean {
+  return result.implementations.some((column) => column.id === id && column.status === "ran");
 }
 
 /** Beside the cases of other jobs, a warning of `validate` still fails, as a check. */

@@ -1,6 +1,7 @@
 import { suggest } from "../../base/text/words.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { ImplementationResult } from "../../model/result.ts";
+import { isSharedFiles } from "../../model/shared-files.ts";
 import { splitOf } from "../../model/sides.ts";
 import type { StoredRun } from "../read.ts";
 
@@ -50,7 +51,8 @@ function unfitness({ file, result }: StoredRun): Diagnostic[] {
     ];
   }
   const { selection, cases } = result;
-  if (cases.length === (selection?.shard?.positions.length ?? selection?.cases ?? 0)) return [];
+  const written = cases.filter((one) => !isSharedFiles(one));
+  if (written.length === (selection?.shard?.positions.length ?? selection?.cases ?? 0)) return [];
   return [{ message: `${file} is truncated: some of its cases are missing.`, fix: "Run that job again." }];
 }
 
@@ -60,7 +62,7 @@ function differingSpecs([first, ...others]: StoredRun[]): Diagnostic[] {
     .filter(({ result }) => result.selection?.digest !== first?.result.selection?.digest)
     .map(({ file, result }) => {
       const odd = result.cases.find(({ id, inputDigest }) =>
-        inputs.has(id) ? inputs.get(id) !== inputDigest : !first?.result.selection?.shard,
+        inputs.has(id) ? inputs.get(id) !== inputDigest : !first?.result.selection?.shard && !isSharedFiles({ id }),
       );
       return {
         message: `The specs of ${file} differ from those of ${first?.file}${odd ? `, as in "${odd.id}"` : ""}.`,

@@ -7,6 +7,7 @@ import { exclusionOf, unmetRequirement, type Verdict } from "../../engine/needs.
 import type { Case } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { CaseResult, CellResult, ImplementationResult } from "../../model/result.ts";
+import { isSharedFiles } from "../../model/shared-files.ts";
 import { splitOf } from "../../model/sides.ts";
 import type { CaseHead, Entry } from "../judge.ts";
 import type { StoredRun } from "../read.ts";
@@ -20,6 +21,11 @@ const MOST_NAMED = 5;
 /** A stored cell as it was before it was judged. */
 export function storedEntry(id: string, { known: _, ...cell }: CellResult, { result }: StoredRun): Entry {
   return { id, cell, stored: true, answer: cell.answer === undefined ? undefined : result.answers[cell.answer] };
+}
+
+/** The part, in the case of a shared session's files, of a column whose run had no such case. */
+export function leftNoFiles(id: string): Entry {
+  return { id, cell: { status: "passed", durationMs: 0, steps: [] }, stored: true, answer: { steps: [] } };
 }
 
 export class Recording {
@@ -70,6 +76,10 @@ export class Recording {
     const entries: Entry[] = [];
     for (const [id, column] of this.#columns) {
       if (testCase.target === undefined ? this.#targets.includes(column.id) : testCase.target !== column.id) continue;
+      if (!stored && isSharedFiles(head) && this.#run.result.selection?.sharedInput === head.inputDigest) {
+        entries.push(leftNoFiles(id));
+        continue;
+      }
       const skip = skipOf(testCase, column, stored) ?? lackOf(head, column.id, stored);
       if (skip) {
         entries.push(unanswered(id, skip));
