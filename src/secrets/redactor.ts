@@ -41,6 +41,7 @@ export class Redactor {
   readonly #inNames: Scrubber;
   readonly #names: Names;
   readonly #variables = new Map<string, string>();
+  readonly #words = new Map<string, string>();
   #hasNumericSecret = false;
 
   constructor(
@@ -64,7 +65,8 @@ export class Redactor {
       this.#names.ids.some(spells) ||
       (value.length <= LONGEST_BY_CHANCE && this.#names.others.some(spells));
     this.#inValues.add(secret, isWord);
-    if (!isWord) this.#inNames.add(secret);
+    if (isWord) this.#words.set(markOf(name), value);
+    else this.#inNames.add(secret);
     if (variable !== undefined) this.#variables.set(markOf(name), variable);
     this.#hasNumericSecret ||= /^\d+$/.test(value);
   }
@@ -75,6 +77,11 @@ export class Redactor {
   /** For an id, a key or a path. Two runs give a name the same spelling, so it can be looked up by that. */
   readonly name = (name: string): string =>
     this.#inNames.isIdle || this.#names.ids.includes(name.replace(/@.*/s, "")) ? name : this.#inNames.scrub(name);
+
+  /** A name with its ordinary words put back, where it was redacted as a value is. */
+  withWords(name: string): string {
+    return name.replace(REDACTION_MARKS, (mark) => this.#words.get(mark) ?? mark);
+  }
 
   /** Where the secrets in a value stand. A pattern's match has an empty name. */
   secretsIn(text: string): Span[] {

@@ -5,7 +5,9 @@ import { shownPath } from "../../config/read/text-file.ts";
 import type { Baseline, BaselineEntry } from "../../model/baseline.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
+import { REDACTION_MARK } from "../../model/redacted.ts";
 import type { RunRecord } from "../../model/result.ts";
+import type { Redactor } from "../../secrets/redactor.ts";
 import { staleEntries, usesIn } from "../../verdict/baseline/stale.ts";
 import { type BaselineUpdate, updateBaseline } from "../../verdict/baseline/update.ts";
 
@@ -28,6 +30,15 @@ export async function openBaseline(path: string, updating: boolean, { cwd, limit
     message: `The baseline ${file} does not exist.`,
     fix: "Correct the path, or write it with --update-baseline.",
   });
+}
+
+/** The first release redacted a secret such as `postgres` in ids and paths too, and its baselines hold those marks. */
+export function withWholeNames({ file, entries }: Baseline, redactor: Redactor): Baseline {
+  const whole = (entry: BaselineEntry): BaselineEntry => {
+    const names = (["case", "surface", "path"] as const).filter((key) => entry[key]?.includes(REDACTION_MARK));
+    return { ...entry, ...Object.fromEntries(names.map((key) => [key, redactor.withWords(entry[key] as string)])) };
+  };
+  return { file, entries: entries.map(whole) };
 }
 
 /** Writes `entries`, less the stale ones, to the record's baseline, and makes the record tell of the new file. */

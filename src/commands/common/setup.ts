@@ -3,7 +3,7 @@ import type { Implementation } from "../../model/implementation.ts";
 import type { RunRecord } from "../../model/result.ts";
 import type { Checked } from "../../verdict/checked.ts";
 import { earlierIn } from "../../verdict/earlier.ts";
-import { openBaseline } from "./baseline-file.ts";
+import { openBaseline, withWholeNames } from "./baseline-file.ts";
 import type { ProjectOptions } from "./options.ts";
 import { defaultBaselineOf, type Project, referenceOf } from "./project.ts";
 import type { Setup } from "./run.ts";
@@ -31,6 +31,7 @@ export async function setUp(
   const named = options.baseline ?? registry.baseline;
   const path = named ?? (options.updateBaseline ? defaultBaselineOf(project) : undefined);
   const baseline = path === undefined ? undefined : await openBaseline(path, options.updateBaseline === true, project);
+  const redactor = redactorFor(project, specs);
   const isColumn = ({ id, enabled, role }: Implementation): boolean =>
     ids.includes(id) || (enabled && role === "server");
   const columns = registry.implementations.filter(isColumn).map(({ id }) => id);
@@ -39,11 +40,11 @@ export async function setUp(
     checked,
     cwd,
     limits,
-    redactor: redactorFor(project, specs),
+    redactor,
     strict: options.strict === true,
     reference: referenceOf(options.reference, registry.reference, [...columns, ...ids, ...recorded]),
     comparesNotifications: registry.compare?.notifications,
-    baseline,
+    baseline: baseline && withWholeNames(baseline, redactor),
     columns,
     leader: recorded[0],
     earlier: earlierIn(selected),
