@@ -38,3 +38,8 @@ export function valuesOfKinds(all: Kind[]): Described {
     nearMisses: [...interleave(kinds.map(({ nearMisses = [] }) => nearMisses))],
   };
 }
+
+/** Whether its name says that not just any text will do. */
+export function isOfAKind({ name }: Form): boolean {
+  return kindsNamed(name).some(({ values }) => values.length > 0);
+}

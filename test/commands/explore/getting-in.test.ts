@@ -116,6 +116,20 @@ test("texts are taken from the file that an input names, as they stand and re-in
   expect(needles).toEqual(expect.arrayContaining(["if b:", "  if b:\n  return '```'"]));
 });
 
+test("every text of a wide tool soon meets JSON and a long multi-byte text", async () => {
+  const names = [..."abcdefgh"];
+  const flags = { on: { type: "boolean" }, mode: { enum: ["x", "y", "z"] } };
+  const schema = object(
+    { items: { items: object({ deep: STRING }) } },
+    { ...flags, ...Object.fromEntries(names.map((name) => [name, STRING])) },
+  );
+  const { sent } = await play(schema, () => undefined);
+  for (const text of ['{"a":"[1]"}', "€".repeat(40)]) {
+    expect(names.filter((name) => !sent.some((one) => one[name] === text))).toEqual([]);
+    expect(sent.some(({ items }) => items.some(({ deep }) => deep === text))).toBe(true);
+  }
+});
+
 test("paths and addresses from descriptions, refusals and source are never sent", async () => {
   const lures = "Use '/etc/passwd', '../up', 'https://real.example.com/a' or 'real.example.com'.";
   const schema = object({ path: told(lures), url: told(lures), other: told(lures) });

@@ -1,9 +1,12 @@
 import { isObject, type Json, type JsonObject, member } from "../../../base/json/value.ts";
-import { type Form, formOf, pointsOutside, type Shape } from "../../../json-schema/read/form.ts";
+import { type Form, fits, formOf, pointsOutside, type Shape } from "../../../json-schema/read/form.ts";
+import { isOfAKind } from "../../../json-schema/values/described.ts";
 import { edgesOf, withMember } from "../../../json-schema/values/edges.ts";
 import { interleave, mapped, take } from "../../../json-schema/values/iterate.ts";
 import { isTwin, ordinary, ordinaryOf, ordinaryScalars } from "../../../json-schema/values/ordinary.ts";
 import { RICH_PATHS } from "../../../json-schema/values/places.ts";
+import { DENSE_TEXTS } from "../../../json-schema/values/text.ts";
+import { type Slot, slotsOf, takesFreeText } from "./slots.ts";
 
 const EDGES_PER_ARGUMENT = 10;
 
@@ -39,7 +42,7 @@ function* boundariesOfForm(form: Form, base: Json | undefined, wasRefused: (valu
   const inModes = interleave(settings.map(crossed));
   // One iterator in several seats gets several turns.
   const seats = Array.from({ length: Math.min(settings.length, 3) }, () => inModes);
-  yield* interleave([edgesFrom(base), ...seats, twinned(form, base)]);
+  yield* interleave([edgesFrom(base), ...seats, twinned(form, base), denseThroughout(form, base)]);
 }
 
 /** The base with each other member of each enum, each flag turned, and each rich path. A mode often has code of its own. */
@@ -63,6 +66,24 @@ export function withEverything({ properties }: Form, base: JsonObject): JsonObje
     const value = member(all, name) ?? ordinary(shape, 1, 1);
     return value === undefined ? all : withMember(all, name, value);
   }, base);
+}
+
+/**
+ * Each dense text in every argument that takes any text, at any depth. A tool with many arguments would otherwise need
+ * hundreds of inputs to meet each text in each of them. Shrinking finds the one that matters.
+ */
+function* denseThroughout(form: Form, base: JsonObject): Generator<Json> {
+  const textSlots = (value: JsonObject): Slot[] =>
+    slotsOf(value, { forms: [form] }).filter(
+      (slot) => takesFreeText(slot) && !isOfAKind(slot.form) && (slot.value !== undefined || slot.at.length === 1),
+    );
+  const places = textSlots(base).map(({ at }) => at);
+  for (const text of places.length > 0 ? DENSE_TEXTS.filter(Boolean) : []) {
+    yield places.reduce((value, at) => {
+      const slot = textSlots(value).find((one) => String(one.at) === String(at));
+      return slot && fits(slot.form, text) ? slot.with(text) : value;
+    }, base);
+  }
 }
 
 /** The same edge in all arguments of one type, as in a sum that overflows or a needle that is its haystack. */
