@@ -107,6 +107,24 @@ describe("a generated entry", () => {
     expect((await folder.test()).stale).toEqual([0]);
   });
 
+  test("that told a gained choice as absent properties is stale only once the choice is gone", async () => {
+    const old = { type: "object", properties: { id: { type: "string" } } };
+    const tool = (x) => [{ name: "say", inputSchema: { type: "object", properties: { x } } }];
+    const at = { implementation: "b", surface: "tool/say" };
+    const path = "$.inputSchema.properties.x";
+    const folder = written(
+      { a: { x: "1" }, b: { x: "1" } },
+      [
+        { ...at, path: `${path}.anyOf`, kind: "type", value: "object | object #2", others: "(absent)" },
+        { ...at, path: `${path}.properties.id`, kind: "presence", value: "(absent)", others: "present" },
+      ],
+      { tools: { a: tool(old), b: tool({ anyOf: [old, { type: "object", required: ["url"] }] }) } },
+    );
+    expect((await folder.test()).exitCode).toBe(0);
+    folder.script("b", { x: "1" }, tool(old));
+    expect((await folder.test()).stale).toEqual([0, 1]);
+  });
+
   test("takes a star in a case's name literally", async () => {
     const folder = await accepted({ a: { "*": "1", other: "1" }, b: { "*": "2", other: "1" } });
     folder.script("b", { "*": "2", other: "2" });
