@@ -27,6 +27,8 @@ export interface Limits {
   upstreamBytes: number;
   /** Requests to upstreams during one step. */
   upstreamRequests: number;
+  /** JSON values in all the differing answers to one case. A list or an object counts as three. */
+  comparedValues: number;
   /** One SQLite file with its `-wal`, for it to be compared by rows. */
   databaseBytes: number;
   /** Rows times columns in one SQLite file, likewise. */
@@ -55,6 +57,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   sandboxFiles: 20_000,
   upstreamBytes: 16 * MIB,
   upstreamRequests: 1000,
+  comparedValues: 3_000_000,
   databaseBytes: 64 * MIB,
   databaseValues: 500_000,
   storedValueBytes: 16 * 1024,

@@ -2,9 +2,10 @@ import { parseJson } from "../base/json/parse.ts";
 import { isWrittenAlike } from "../base/json/stringify.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { TimeLimitError } from "../base/text/pattern.ts";
-import { type CompareOptions, compareAnswers, noiseAmong } from "../compare/answers/compare.ts";
+import { type CompareOptions, type Comparison, compareAnswers, noiseAmong } from "../compare/answers/compare.ts";
 import { cutAnswer } from "../compare/answers/cut.ts";
-import { type CaseRules, treeOf } from "../compare/answers/tree.ts";
+import { sizeOf } from "../compare/answers/size.ts";
+import { type AnswerTree, type CaseRules, treeOf } from "../compare/answers/tree.ts";
 import type { ColumnAnswer } from "../compare/answers/variant.ts";
 import type { Answer } from "../model/answer.ts";
 import { textOfAnswer } from "../model/answer-text.ts";
@@ -62,7 +63,7 @@ export class Judge {
     const { reference, earlier, limits, redactor, appliedBaseline } = this.#options;
     const steps = head.steps.map(({ compare }) => compare ?? NO_RULES);
     const rules: CaseRules = { steps, files: head.compare ?? NO_RULES, limitMs: limits.checkMs };
-    const options = { rules, reference, redact: redactor.name };
+    const options = { rules, reference, limits, redact: redactor.name };
     const columnAnswers = this.#columnAnswersOf(entries);
     const cells: Record<string, CellResult> = {};
     for (const entry of entries) cells[entry.id] = Object.assign({}, entry.cell, this.#noiseIn(entry, options));
@@ -74,7 +75,7 @@ export class Judge {
     const stored: { answer: Answer; key: string }[] = [];
     for (const { id, shown } of columnAnswers) {
       const twin = stored.find(({ answer }) => isWrittenAlike(answer, shown));
-      const key = twin?.key ?? this.#store(shown, rules);
+      const key = twin?.key ?? this.#store(shown, rules, comparison);
       if (!twin) stored.push({ answer: shown, key });
       (cells[id] as CellResult).answer = key;
     }
@@ -122,9 +123,12 @@ export class Judge {
     return noise && { noise, flaky: true };
   }
 
-  #store(shown: Answer, rules: CaseRules): string {
-    const limit = this.#options.limits.storedValueBytes;
-    const answer = textOfAnswer(shown).length > limit ? cut(shown, rules, limit) : shown;
+  #store(shown: Answer, rules: CaseRules, { variants }: Comparison): string {
+    const { limits } = this.#options;
+    const isLong = textOfAnswer(shown).length > limits.storedValueBytes;
+    const tree = (): AnswerTree | undefined =>
+      variants.find((variant) => variant.shown.answer === shown)?.shown ?? treeWithinLimits(shown, rules, limits);
+    const answer = isLong ? cutAnswer(shown, tree(), rules, limits.storedValueBytes) : shown;
     const key = digestOf(textOfAnswer(answer));
     // A cut string is a slice, which would keep the whole of its original alive.
     this.answers[key] ??= answer === shown ? answer : detached(answer);
@@ -132,13 +136,13 @@ export class Judge {
   }
 }
 
-function cut(answer: Answer, rules: CaseRules, limit: number): Answer {
+/** Without a tree, what is cut keeps no digest that a later run could compare by. */
+function treeWithinLimits(answer: Answer, rules: CaseRules, limits: Limits): AnswerTree | undefined {
   try {
-    return cutAnswer(answer, treeOf(answer, rules), rules, limit);
+    return sizeOf(answer) > limits.comparedValues ? undefined : treeOf(answer, rules);
   } catch (error) {
     if (!(error instanceof TimeLimitError)) throw error;
-    const none = { ...rules, steps: [], files: NO_RULES };
-    return cutAnswer(answer, treeOf(answer, none), none, limit);
+    return undefined;
   }
 }
 

@@ -25,12 +25,16 @@ export interface Alignment {
 
 export const NONE = -1;
 const LOOKAHEAD = 8;
+/** With more items than this between the first difference and the last, finding where each went takes too much memory. */
+const MOST_FOLLOWED = 500_000;
 
 export function align(left: Items, right: Items, options: AlignOptions): Alignment {
   const aligner = new Aligner(left, right, options);
   aligner.pairEqualEnds();
-  aligner.pairEqual();
-  aligner.pairByIdentity();
+  if (aligner.unpairedCount <= MOST_FOLLOWED) {
+    aligner.pairEqual();
+    aligner.pairByIdentity();
+  }
   aligner.pairNeighbours();
   return aligner.result();
 }
@@ -51,6 +55,10 @@ class Aligner {
     this.#partners = new Int32Array(left.keys.length).fill(NONE);
     this.#owners = new Int32Array(right.keys.length).fill(NONE);
     this.#certain = new Uint8Array(left.keys.length);
+  }
+
+  get unpairedCount(): number {
+    return unpaired(this.#partners).length + unpaired(this.#owners).length;
   }
 
   pairEqualEnds(): void {

@@ -5,7 +5,7 @@ import { digestOf } from "../../base/text/digest.ts";
 import type { DifferenceKind } from "../../model/result.ts";
 import { agree, isTolerant, ordersKeysApart, pairNear } from "./agree.ts";
 import { type Alignment, align, type Items, NONE } from "./align.ts";
-import { linesOf, wordsIn } from "./lines.ts";
+import { hasTooManyLines, linesOf, wordsIn } from "./lines.ts";
 import { type Container, itemsOf, keysOfBoth, kindOfMismatch, type Leaf, type Node, textOf } from "./node.ts";
 
 export interface Change {
@@ -36,7 +36,7 @@ export function* changesBetween(a: Node | undefined, b: Node | undefined, keys: 
 
 function* changesInLeaves(a: Leaf, b: Leaf, keys: PathKey[]): Generator<Change> {
   const [left, right] = [textOf(a), textOf(b)];
-  if (left === undefined || right === undefined) {
+  if (left === undefined || right === undefined || hasTooManyLines(left) || hasTooManyLines(right)) {
     yield { kind: "value", keys, sides: [a, b] };
   } else if (!left.includes("\n") && !right.includes("\n")) {
     yield { kind: "value", keys, sides: [left, right] };

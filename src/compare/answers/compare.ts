@@ -2,7 +2,9 @@
 
 import { isWrittenAlike } from "../../base/json/stringify.ts";
 import { TimeLimitError } from "../../base/text/pattern.ts";
+import type { Answer } from "../../model/answer.ts";
 import { textOfAnswer } from "../../model/answer-text.ts";
+import { DEFAULT_LIMITS, type Limits, limitAdvice } from "../../model/limits.ts";
 import { NAMELESS_REDACTION, REDACTION_MARK } from "../../model/redacted.ts";
 import type { CellResult, Parity } from "../../model/result.ts";
 import type { CompareRules } from "../../model/rules.ts";
@@ -13,12 +15,14 @@ import { noisyPlaces } from "./noise.ts";
 import { diffAnswers, pathOf } from "./pair.ts";
 import { isWithin } from "./paths.ts";
 import { holdOtherSecrets } from "./secrets.ts";
+import { sizeOf } from "./size.ts";
 import { type CaseRules, type Place, rulesAt } from "./tree.ts";
 import { type ColumnAnswer, comparableTrees, type Variant, variantsOf } from "./variant.ts";
 
 export interface CompareOptions {
   rules: CaseRules;
   reference?: string;
+  limits?: Limits;
   redact: (text: string) => string;
 }
 
@@ -37,6 +41,11 @@ export interface Comparison {
 /** Compares any number of answers. The order of `columnAnswers` decides only the order in which ids are listed. */
 export function compareAnswers(columnAnswers: readonly ColumnAnswer[], options: CompareOptions): Comparison {
   if (isPlainAgreement(columnAnswers, options.rules)) return agreement(columnAnswers);
+  const { limits = DEFAULT_LIMITS } = options;
+  if (sizeOfAll(columnAnswers) > limits.comparedValues) {
+    const cause = `they hold too many values. ${limitAdvice("comparedValues", limits)}`;
+    return areWrittenAlike(columnAnswers) ? agreement(columnAnswers) : refusal(columnAnswers, cause);
+  }
   try {
     return compareVariants(columnAnswers, options);
   } catch (error) {
@@ -47,13 +56,24 @@ export function compareAnswers(columnAnswers: readonly ColumnAnswer[], options: 
 
 /** Most answers are written alike, and need no tree unless a rule has to say what it hid. */
 function isPlainAgreement(columnAnswers: readonly ColumnAnswer[], rules: CaseRules): boolean {
+  return !hasRules(rules.files) && !rules.steps.some(hasRules) && areWrittenAlike(columnAnswers);
+}
+
+function areWrittenAlike(columnAnswers: readonly ColumnAnswer[]): boolean {
   const [first] = columnAnswers;
   if (!first) return true;
-  if (hasRules(rules.files) || rules.steps.some(hasRules)) return false;
   if (columnAnswers.every(({ real }) => real && real === first.real)) return true;
   if (columnAnswers.some(({ real, shown }) => real && real !== shown)) return false;
   if (!columnAnswers.every(({ shown }) => isWrittenAlike(shown, first.shown))) return false;
   return !first.shown.cuts && !textOfAnswer(first.shown).includes(NAMELESS_REDACTION);
+}
+
+function sizeOfAll(columnAnswers: readonly ColumnAnswer[]): number {
+  const distinct = new Set<Answer>();
+  for (const { real, shown } of columnAnswers) distinct.add(shown).add(real ?? shown);
+  let size = 0;
+  for (const answer of distinct) size += sizeOf(answer);
+  return size;
 }
 
 function hasRules(rules: CompareRules): boolean {

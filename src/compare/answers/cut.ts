@@ -14,12 +14,12 @@ const KEPT_OF_A_CUT_VALUE = 1000;
 const CONTAINER_ALLOWANCE = 4;
 
 /** Cuts the large values of an answer. Each keeps the digest by which it still compares exactly. */
-export function cutAnswer(answer: Answer, tree: AnswerTree, rules: CaseRules, limit: number): Answer {
+export function cutAnswer(answer: Answer, tree: AnswerTree | undefined, rules: CaseRules, limit: number): Answer {
   // The start of a value that is cut already would pass for a whole one.
   if (answer.cuts) return answer;
   const cuts: Cut[] = [];
   const cutAt = (at: PathKey[], place: Place, text: string): string => {
-    const node = nodeAt(tree, place);
+    const node = tree && nodeAt(tree, place);
     cuts.push({
       at,
       length: text.length,
@@ -34,14 +34,18 @@ export function cutAnswer(answer: Answer, tree: AnswerTree, rules: CaseRules, li
     if (typeof value === "string") return value.length > limit ? cutAt(at, place, value) : value;
     if (!Array.isArray(value) && !isObject(value)) return value;
     const below = (child: Json, key: PathKey): Json =>
-      cutValue(child, [...at, key], { ...place, keys: [...place.keys, key] }, uncutLevels - 1);
+      roomAfter(child, limit) >= 0
+        ? child
+        : cutValue(child, [...at, key], { ...place, keys: [...place.keys, key] }, uncutLevels - 1);
     const earlier = cuts.length;
     const smaller = Array.isArray(value)
       ? value.map(below)
       : objectFrom(entriesOf(value).map(([key, child]) => [key, below(child, key)]));
-    if (uncutLevels > 0 || stringifyJson(smaller).length <= limit * CONTAINER_ALLOWANCE) return smaller;
-    cuts.length = earlier;
-    return cutAt(at, place, stringifyJson(value));
+    if (uncutLevels > 0) return smaller;
+    const text = stringifyJson(smaller);
+    if (text.length <= limit * CONTAINER_ALLOWANCE) return smaller;
+    const hasCuts = cuts.splice(earlier).length > 0;
+    return cutAt(at, place, hasCuts ? stringifyJson(value) : text);
   };
 
   const cutFile = ([path, file]: [string, FileState]): [string, FileState] => {
@@ -69,4 +73,16 @@ export function cutAnswer(answer: Answer, tree: AnswerTree, rules: CaseRules, li
     return cutValue(value, ["steps", index, name], { step: index + 1, root, keys: [] }, uncutLevels);
   });
   return cuts.length === 0 ? answer : { ...smaller, cuts };
+}
+
+/** Roughly how much of `room` is left once the value is written. It stops counting below zero. */
+function roomAfter(value: Json, room: number): number {
+  if (typeof value === "string") return room - value.length - 2;
+  let left = room - 8;
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length && left >= 0; at++) left = roomAfter(value[at] as Json, left);
+  } else if (isObject(value)) {
+    for (const key in value) if (left >= 0) left = roomAfter(value[key] as Json, left - key.length);
+  }
+  return left;
 }

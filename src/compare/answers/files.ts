@@ -18,7 +18,7 @@ export function filesTree(
   masked: Set<string>,
 ): Node {
   const entries = Object.entries(files);
-  const kept: [string, Node][] = [];
+  const kept = new Map<string, Node>();
   if (entries.length > 0) {
     const exclusions = exclusionsOf(rules);
     const formats = formatsOf(rules);
@@ -35,7 +35,7 @@ export function filesTree(
         (rule) => rule.effect !== "ignore" || rule.remainder.length > 0,
       );
       const node = fileNode(path, file, below.concat(format), normalizer);
-      kept.push([path, file.database ? { ...node, database: databaseNode(file.database, below, normalizer) } : node]);
+      kept.set(path, file.database ? { ...node, database: databaseNode(file.database, below, normalizer) } : node);
     }
   }
   return container({ kind: "object", ...normalizer.members(kept), ordered: false, inText: false, reach: [] });

@@ -3,6 +3,18 @@
 const WORD = /[\p{L}\p{N}_]+/gu;
 const TOKEN = /[\p{L}\p{N}_]+|[ \t]+|./gsu;
 
+const MOST_LINES = 500_000;
+const LONGEST_READ = 100_000;
+const LONGEST_WORD = 100;
+
+/** Such a text is compared as a whole, since its lines would take many times its memory. */
+export function hasTooManyLines(text: string): boolean {
+  if (text.length <= MOST_LINES) return false;
+  let count = 0;
+  for (let at = text.indexOf("\n"); at !== -1 && count <= MOST_LINES; at = text.indexOf("\n", at + 1)) count++;
+  return count > MOST_LINES;
+}
+
 /** A carriage return stays with its line, so that other line ends show. */
 export function linesOf(text: string): string[] {
   return text.split("\n");
@@ -20,18 +32,26 @@ export function sortLines(text: string): string {
 }
 
 export function wordsIn(line: string): string[] {
-  return line.match(WORD) ?? [];
+  return line.slice(0, LONGEST_READ).match(WORD) ?? [];
 }
 
 /** What each line has that the other lacks, such as `FILE` and `DIR`. Parts that stand apart are joined by a space. */
 export function differingWords(a: string, b: string): [string, string] {
-  const [left, right] = [a.match(TOKEN) ?? [], b.match(TOKEN) ?? []];
+  const [left = [], right = []] = aroundTheDifference(a, b).map((part) => part.match(TOKEN) ?? []);
   let [start, back] = [0, 0];
   const shorter = Math.min(left.length, right.length);
   while (start < shorter && left[start] === right[start]) start++;
   while (back < shorter - start && left.at(-1 - back) === right.at(-1 - back)) back++;
   const [own, others] = [left.slice(start, left.length - back), right.slice(start, right.length - back)];
   return [onlyIn(own, others), onlyIn(others, own)];
+}
+
+/** Of two very long lines, only the part from a little before the first difference. */
+function aroundTheDifference(a: string, b: string): string[] {
+  if (a.length + b.length <= LONGEST_READ) return [a, b];
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return [a, b].map((line) => line.slice(Math.max(0, at - LONGEST_WORD), at + LONGEST_READ));
 }
 
 function onlyIn(tokens: string[], others: string[]): string {

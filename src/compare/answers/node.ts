@@ -1,3 +1,4 @@
+import { firstOf } from "../../base/first-of.ts";
 import type { PathKey } from "../../base/json/path.ts";
 import { canonicalJson, stringifyJson } from "../../base/json/stringify.ts";
 import { type Json, type JsonNumber, objectFrom } from "../../base/json/value.ts";
@@ -117,7 +118,9 @@ function startOf(node: Node): string {
   if (node.kind === "cut") return node.type === "string" ? JSON.stringify(node.start) : node.start;
   if (node.kind === "leaf")
     return stringifyJson(typeof node.value === "string" ? node.value.slice(0, LONGEST_PIN) : node.value);
-  return layOut(node, startOf).slice(0, LONGEST_PIN);
+  // The start of a long list needs only its first items.
+  const start = node.ordered ? { ...node, children: new Map(firstOf(node.children, LONGEST_PIN)) } : node;
+  return layOut(start, startOf).slice(0, LONGEST_PIN);
 }
 
 export function childOf(node: Node | undefined, key: PathKey): Node | undefined {

@@ -3,7 +3,7 @@ import { embeddedJson } from "../../base/json/parse.ts";
 import type { PathKey } from "../../base/json/path.ts";
 import { alternativesOf } from "../../base/json/select.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
-import { entriesOf, isNumber, type Json, type JsonNumber, type JsonObject } from "../../base/json/value.ts";
+import { isNumber, type Json, type JsonNumber, type JsonObject, keysOf } from "../../base/json/value.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import type { Cut } from "../../model/answer.ts";
 import type { CompareRules } from "../../model/rules.ts";
@@ -35,13 +35,13 @@ export function fingerprint(rules: CompareRules, reach: Reach): string {
 const UNKNOWN: Node = { kind: "cut", type: "unknown", key: "(cut)", start: "", reach: [], doubtful: true };
 
 function filterNeedsCut(reach: Reach, item: Json): boolean {
-  if (reach.length === 0) return false;
-  return reach
-    .flatMap(({ remainder: [next] }) => (next ? alternativesOf(next.selector) : []))
-    .some((selector) => {
-      if (selector.kind === "filter") return holdsCut(item, selector.keys);
-      return selector.kind === "condition" && holdsCut(item, []);
-    });
+  for (const { remainder } of reach) {
+    for (const selector of remainder[0] ? alternativesOf(remainder[0].selector) : []) {
+      if (selector.kind === "filter" && holdsCut(item, selector.keys)) return true;
+      if (selector.kind === "condition" && holdsCut(item, [])) return true;
+    }
+  }
+  return false;
 }
 
 /** Whether anything on the way to these keys, or below them, was cut. */
@@ -91,11 +91,11 @@ export class Normalizer {
   }
 
   /** Masks the keys of an object. Those that come out the same are numbered in the order of their values. */
-  members(entries: [string, Node][]): Pick<Container, "children" | "renamed"> {
-    if (!this.#rules.mask?.length) return { children: new Map(entries) };
+  members(entries: Map<PathKey, Node>): Pick<Container, "children" | "renamed"> {
+    if (!this.#rules.mask?.length) return { children: entries };
     const children = new Map<PathKey, Node>();
     const renamed = new Map<PathKey, PathKey>();
-    const labelled = entries.map(([key, node]) => ({ key, node, label: this.mask(key) }));
+    const labelled = [...entries].map(([key, node]) => ({ key, node, label: this.mask(String(key)) }));
     const taken = new Set(labelled.map(({ label }) => label));
     for (const alike of splitOf(labelled, ({ label }) => label)) {
       for (const [at, { key, node, label }] of alike.sort((a, b) => byText(a.node.key, b.node.key)).entries()) {
@@ -154,24 +154,24 @@ export class Normalizer {
   }
 
   #container(value: Json[] | JsonObject, reach: Reach, mayHoldJson: boolean, inText: boolean): Node {
-    const kept = <Key extends PathKey>(entries: Iterable<[Key, Json]>, siblings: number): [Key, Node][] => {
-      const nodes: [Key, Node][] = [];
-      for (const [key, child] of entries) {
-        const node = filterNeedsCut(reach, child)
-          ? UNKNOWN
-          : this.node(child, reachBelow(reach, key, child, siblings), mayHoldJson, key);
-        if (node) nodes.push([key, node]);
-      }
-      return nodes;
+    const children = new Map<PathKey, Node>();
+    const add = (key: PathKey, child: Json, siblings: number): void => {
+      const node = filterNeedsCut(reach, child)
+        ? UNKNOWN
+        : this.node(child, reachBelow(reach, key, child, siblings), mayHoldJson, key);
+      if (node) children.set(key, node);
     };
     if (Array.isArray(value)) {
-      const children = new Map<PathKey, Node>(kept(value.entries(), value.length));
+      for (let at = 0; at < value.length; at++) add(at, value[at] as Json, value.length);
       const ordered = !this.apply(reach, "unordered");
       return this.#unlessEmpty(container({ kind: "array", children, ordered, inText, reach }));
     }
-    const { children, renamed } = this.members(kept(entriesOf(value), 0));
+    for (const key of keysOf(value)) add(key, value[key] as Json, 0);
     const ordered = this.#rules.mode === "exact";
-    return this.#unlessEmpty(container({ kind: "object", children, renamed, ordered, inText, reach }));
+    const members = this.members(children);
+    return this.#unlessEmpty(
+      container({ kind: "object", children: members.children, renamed: members.renamed, ordered, inText, reach }),
+    );
   }
 
   #withTolerance(node: Leaf, number: JsonNumber, reach: Reach): Node {

@@ -11,6 +11,7 @@ import type { Place } from "./tree.ts";
 const MOST_PIECES = 20;
 const MOST_OF_ONE_SORT = 5;
 const MOST_SORTS = 1000;
+const MOST_CHANGES = 200_000;
 const LONGEST_WORDS = 100;
 
 /** The lines or items in which the two sides of a disagreement part. Empty where it is about neither. */
@@ -27,10 +28,11 @@ export function piecesBetween(a: Node | undefined, b: Node | undefined, { root, 
   if (a.kind === "leaf" && textOf(a) === undefined) return [];
   const sorts = new Map<string, number>();
   const kept: { change: Change; turn: number; position: number }[] = [];
+  let seen = 0;
   for (const change of changesBetween(a, b, keys)) {
     const sort = sortOf(change);
     const turn = sorts.get(sort) ?? 0;
-    if (turn === 0 && sorts.size >= MOST_SORTS) break;
+    if (sorts.size >= MOST_SORTS || ++seen > MOST_CHANGES) break;
     sorts.set(sort, turn + 1);
     if (turn < MOST_OF_ONE_SORT || kept.length < MOST_PIECES) kept.push({ change, turn, position: kept.length });
   }

@@ -21,6 +21,10 @@ export interface PathRule {
 /** The path rules that may still apply at some place or below it. */
 export type Reach = readonly PathRule[];
 
+const NO_REACH: Reach = [];
+/** These hold for all that lies below their path, unless a nearer rule does. */
+const INHERITED = ["tolerance", "emptyAlike"] as const;
+
 export function reachAt(root: PathRoot, rules: PlacedRules, ignoredByDefault: readonly string[] = []): Reach {
   const reach: PathRule[] = [];
   const add = (path: string, rule: Omit<PathRule, "remainder">): void => {
@@ -40,15 +44,19 @@ export function reachAt(root: PathRoot, rules: PlacedRules, ignoredByDefault: re
 
 export function reachBelow(reach: Reach, key: PathKey, child: Json, siblings: number): Reach {
   if (reach.length === 0) return reach;
-  const below = reach.flatMap((rule) =>
-    descend(rule.remainder, key, child, siblings).map((remainder) => ({ ...rule, remainder })),
-  );
-  // These hold for all that lies below their path, unless a nearer rule does.
-  for (const effect of ["tolerance", "emptyAlike"] as const) {
+  const below: PathRule[] = [];
+  for (const rule of reach) {
+    for (const remainder of descend(rule.remainder, key, child, siblings)) {
+      below.push(remainder === rule.remainder ? rule : { ...rule, remainder });
+    }
+  }
+  for (const effect of INHERITED) {
     const above = arrived(reach, effect);
     if (above && !arrived(below, effect)) below.push(above.inherited ? above : { ...above, inherited: true });
   }
-  return below;
+  // Every value of an answer holds its reach, so equal ones are shared.
+  if (below.length === 0) return NO_REACH;
+  return below.length === reach.length && below.every((rule, at) => rule === reach[at]) ? reach : below;
 }
 
 /** The rules that may change how a text is read: those whose path names it, and not just any member or its owner. */

@@ -33,6 +33,7 @@ export interface StepTree {
 
 /** An answer as comparison reads it. */
 export interface AnswerTree {
+  answer: Answer;
   /** Equal keys mean equal answers, unless one is doubtful. Answers whose keys differ may still agree. */
   key: string;
   doubtful: boolean;
@@ -66,6 +67,7 @@ export function treeOf(stored: Answer, rules: CaseRules): AnswerTree {
   const opaque = (answer.opaque ?? []).filter((capture) => isCompared(capture, rules));
   const isDoubtful = (owner: Roots = {}): boolean => Object.values(owner).some((root) => root?.doubtful);
   return {
+    answer: stored,
     key: `${answer.revision}\n${steps.map(stepKey).join("\n")}\n${keyOfAll(Object.entries(roots))}\n${opaque.map(({ name, type }) => name + type)}`,
     doubtful: isDoubtful(roots) || steps.some((step) => isDoubtful(step?.roots)),
     revision: answer.revision,

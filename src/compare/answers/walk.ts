@@ -1,10 +1,11 @@
 // Walks two values side by side, and finds the places at which they part.
 
+import { firstOf } from "../../base/first-of.ts";
 import type { PathKey } from "../../base/json/path.ts";
 import type { DifferenceKind } from "../../model/result.ts";
 import { agree, isTolerant, ordersKeysApart } from "./agree.ts";
 import { alignItems, type Change, changesInLists } from "./changes.ts";
-import { sortLines } from "./lines.ts";
+import { hasTooManyLines, sortLines } from "./lines.ts";
 import { type Container, itemsOf, keysOfBoth, kindOfMismatch, type Node, textOf } from "./node.ts";
 
 export interface Parting {
@@ -103,7 +104,7 @@ function kindOfUnordered(a: Container, b: Container): DifferenceKind {
 function holdSameLines(a: Node, b: Node): boolean {
   const [left, right] = [textOf(a), textOf(b)];
   if (left === undefined || right === undefined || a.type !== b.type || left.length !== right.length) return false;
-  return sortLines(left) === sortLines(right);
+  return !hasTooManyLines(left) && sortLines(left) === sortLines(right);
 }
 
 function isInPlace(partners: Int32Array): boolean {
@@ -124,10 +125,4 @@ function holdsUndecided(node: Node): boolean {
   return "children" in node
     ? (node.doubtful || isTolerant(node)) && itemsOf(node).some(holdsUndecided)
     : needsWhole(node);
-}
-
-function firstOf<T>(items: Iterable<T>, count: number): T[] {
-  const found: T[] = [];
-  for (const item of items) if (found.push(item) >= count) break;
-  return found;
 }

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { compareAnswers } from "../../../src/compare/answers/compare.ts";
+import { DEFAULT_LIMITS } from "../../../src/model/limits.ts";
 import { Redactor } from "../../../src/secrets/redactor.ts";
 import {
   caseRules,
@@ -162,4 +163,18 @@ it("cuts what a server asks for, as it cuts any value", () => {
   expect(JSON.stringify(a).length).toBeLessThan(2000);
   expect(compareStored([a, a]).parity).toBe("agree");
   expect(places(compareStored([a, b]))).toEqual(["value asked[0].params.messages[0].content.text"]);
+});
+
+it("refuses differing answers with more values than limits.comparedValues, and still takes equal ones", () => {
+  const wide = (last) => text(JSON.stringify([...Array(100).keys(), last]));
+  const under = (comparedValues, ...answers) =>
+    compareAnswers(
+      answers.map((answer, at) => ({ id: `${at}`, real: answer, shown: answer })),
+      { rules: caseRules({ mask: ["uuid"] }), redact: (same) => same, limits: { ...DEFAULT_LIMITS, comparedValues } },
+    );
+  expect(places(under(1000, wide(1), wide(2)))).toEqual(["value $.content[0].text[100]"]);
+  expect(differences(under(200, wide(1), wide(2)))).toMatchObject([
+    { kind: "undecided", message: expect.stringContaining("limits.comparedValues") },
+  ]);
+  expect(under(200, wide(1), wide(1)).parity).toBe("agree");
 });
