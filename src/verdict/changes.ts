@@ -5,7 +5,7 @@ import { failsRun } from "./surface.ts";
 /** `excused`: the baseline now knows it. `dropped`: it is no longer checked, which mends nothing. */
 export type ChangeKind = "broke" | "mended" | "excused" | "dropped";
 
-export interface Change {
+export interface RunChange {
   kind: ChangeKind;
   text: string;
 }
@@ -83,8 +83,8 @@ const isRed = (mark: ItemState | undefined): boolean => mark?.state === "failing
 /** A fault is marked only while it lasts, where a cell or a server that has no mark was left out. */
 const isFault = (key: string): boolean => key.startsWith("fault ");
 
-export function changesBetween(before: RunState, after: RunState): Change[] {
-  return [...new Set([...before.keys(), ...after.keys()])].flatMap((key): Change[] => {
+export function changesBetween(before: RunState, after: RunState): RunChange[] {
+  return [...new Set([...before.keys(), ...after.keys()])].flatMap((key): RunChange[] => {
     const [was, is] = [before.get(key), after.get(key)];
     if (is && isRed(is) && !isRed(was)) return [{ kind: "broke", text: is.subject + (is.why ? ` (${is.why})` : "") }];
     if (!was || isRed(is)) return [];

@@ -4,7 +4,7 @@ import type { CheckResult } from "../../model/result.ts";
 import type { Frame } from "../../model/session.ts";
 import { describeExit } from "../../process/child.ts";
 import { SUITE_NAME } from "./locate.ts";
-import type { Scenario } from "./scenarios.ts";
+import type { SuiteScenario } from "./scenarios.ts";
 import type { ScenarioOutput } from "./suite.ts";
 
 /** A check of a scenario, before it is given its place. */
@@ -28,7 +28,7 @@ const SHAPE_CHECK = "wire-schema-valid";
 const VERDICT_MARK = "Test Results:";
 const CLIENT_FAULT = /CLIENT (?:TIMED OUT|EXITED WITH ERROR \(code (-?\d+)\))/;
 
-export function resultsOf(implementation: string, scenario: Scenario, findings: ScenarioCheck[]): CheckResult[] {
+export function resultsOf(implementation: string, scenario: SuiteScenario, findings: ScenarioCheck[]): CheckResult[] {
   return findings.map((finding) => ({
     implementation,
     ...finding,

@@ -5,7 +5,7 @@ import type { CheckResult } from "../../model/result.ts";
 import { StartError } from "../../model/session.ts";
 import { resultsOf } from "./checks.ts";
 import { clientTarget } from "./client.ts";
-import type { Scenario, Scenarios } from "./scenarios.ts";
+import type { Scenarios, SuiteScenario } from "./scenarios.ts";
 import { serverTarget } from "./server.ts";
 import type { OfficialSuite } from "./suite.ts";
 import type { SuiteTarget } from "./target.ts";
@@ -29,7 +29,7 @@ export function columnChecker(suite: OfficialSuite, scenarios: Scenarios): (colu
   };
 }
 
-async function check(column: Column, target: SuiteTarget, scenario: Scenario): Promise<CheckResult[]> {
+async function check(column: Column, target: SuiteTarget, scenario: SuiteScenario): Promise<CheckResult[]> {
   if (!goesOn(column)) return [];
   column.context.emit({ type: "progress", message: `${column.id}: ${scenario.name}` });
   const findings = await target.run(scenario.name).catch((error: unknown) => fail(column, error));

@@ -9,7 +9,7 @@ import { isStateless, type Revision } from "../../model/revision.ts";
 
 type TestedRole = Implementation["role"];
 
-export interface Scenario {
+export interface SuiteScenario {
   name: string;
   /** The suite counts it towards conformance to the revision. The failures of others are warnings. */
   required: boolean;
@@ -58,7 +58,7 @@ export class Scenarios {
     }
   }
 
-  of(role: TestedRole, revision: Revision): Scenario[] {
+  of(role: TestedRole, revision: Revision): SuiteScenario[] {
     const file = join(this.#folder, "requirements", `${revision}.yaml`);
     const requirements: Requirements | undefined = existsSync(file) ? parse(readFileSync(file, "utf8")) : undefined;
     const unscored = requirements?.not_scored?.map(({ scenario }) => scenario) ?? [];

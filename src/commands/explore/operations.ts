@@ -30,7 +30,7 @@ export interface Operation {
   request(sent: JsonObject | undefined): { method: string; params: JsonObject };
 }
 
-type Listed = Pick<Operation, "name" | "kind" | "columns" | "changesState" | "request"> &
+type ListedOperation = Pick<Operation, "name" | "kind" | "columns" | "changesState" | "request"> &
   Pick<Choice, "entries" | "writes">;
 
 const DEFAULT_TIMEOUT_MS = 3000;
@@ -45,7 +45,7 @@ export async function operationsOf(
   const { columns, context, specs, hints, seed, runs } = setup;
   const tools = choices.filter(({ leftOut }) => !leftOut).map(listedTool);
   const all = [...tools, ...(setup.selection.tools?.length ? [] : othersListedBy(columns))];
-  const keyOf = ({ kind, name }: Listed): string => (kind ? `${kind} ${name}` : name);
+  const keyOf = ({ kind, name }: ListedOperation): string => (kind ? `${kind} ${name}` : name);
   const inputs = await inputsFor({
     tools: all.map((one) => ({ tool: keyOf(one), entries: one.entries, writes: one.writes })),
     implementations: columns.map(({ implementation }) => implementation),
@@ -72,7 +72,7 @@ export async function operationsOf(
   return { operations: operations.sort((a, b) => b.columns.length - a.columns.length), inputs };
 }
 
-function listedTool({ tool: name, columns, entries, writes }: Choice): Listed {
+function listedTool({ tool: name, columns, entries, writes }: Choice): ListedOperation {
   const hints = entries.map(({ annotations }) => member(annotations, "readOnlyHint"));
   const soundsLikeReading = READING_WORD.test(name.replace(/(?<=[a-z])[A-Z]/g, "_$&").toLowerCase());
   return {
@@ -90,7 +90,7 @@ function named(name: string, sent: JsonObject | undefined): JsonObject {
 }
 
 /** Each prompt, resource and template, with a schema made up for its arguments. */
-function othersListedBy(columns: readonly Column[]): Listed[] {
+function othersListedBy(columns: readonly Column[]): ListedOperation[] {
   return LISTS.flatMap(({ kind, key, identity }) => {
     if (kind === "tool") return [];
     const items = columns.flatMap((column) =>
@@ -99,7 +99,7 @@ function othersListedBy(columns: readonly Column[]): Listed[] {
         return typeof name === "string" ? { column, item, name } : [];
       }),
     );
-    return splitOf(items, ({ name }) => name).map((same): Listed => {
+    return splitOf(items, ({ name }) => name).map((same): ListedOperation => {
       const { name } = same[0];
       return {
         name,

@@ -14,8 +14,8 @@ export type Save = (findings: ExploredCase[], redactor: Redactor) => Promise<str
 
 /** Refuses now, before any server starts, a file that findings could not be added to. */
 export async function openSaveFile(file: string, { cwd, limits }: LoadOptions): Promise<Save> {
-  const { SpecFile } = await import("../../config/write/spec-file.ts");
-  const spec = await SpecFile.open(file, { cwd, limits, flag: "--save", header: HEADER });
+  const { WritableSpecFile } = await import("../../config/write/spec-file.ts");
+  const spec = await WritableSpecFile.open(file, { cwd, limits, flag: "--save", header: HEADER });
   return async (findings, redactor) => {
     const { length } = await spec.add(findings.map(savedCase), redactor);
     return length === 0

@@ -11,7 +11,7 @@ import { EXIT } from "../../verdict/problems.ts";
 import { runDiff } from "../diff/diff.ts";
 import { type FamilyMember, familiesOf, toolNamesOf, withToolNames } from "./families.ts";
 import { isTaken, type NewFile, writeNewFiles } from "./files.ts";
-import { type InitOptions, type Start, startOf } from "./project.ts";
+import { type InitOptions, type InitStart, startOf } from "./project.ts";
 import { registryText } from "./registry.ts";
 import { schemaComment } from "./schema-comment.ts";
 import { starterSpec } from "./starter.ts";
@@ -89,7 +89,7 @@ export async function runInit(options: InitOptions): Promise<Redacted<InitResult
   return redactor.seal({ exitCode, written, unreached, problems, notes, next });
 }
 
-function implementationOf(id: string, { columns, found }: Start): Implementation {
+function implementationOf(id: string, { columns, found }: InitStart): Implementation {
   const column = columns.find((one) => one.id === id) as Implementation;
   const hasSecrets = found.some((one) => one.column.id === id && one.secrets.size > 0);
   return hasSecrets ? { ...column, hasHostSecrets: true } : column;
@@ -102,7 +102,7 @@ function specFile(family: FamilyMember[], isAlone: boolean, folder: string, cwd:
   return { file, text: schemaComment("spec", file, cwd) + text, summary };
 }
 
-function notesOn({ found }: Start, families: FamilyMember[][]): string[] {
+function notesOn({ found }: InitStart, families: FamilyMember[][]): string[] {
   const notes = found.flatMap(({ column: { id }, secrets, hostFile }) => {
     if (secrets.size === 0) return [];
     const source = hostFile ? `Where a variable is not set, ${hostFile} gives its value.` : "Set that before a run.";

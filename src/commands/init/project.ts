@@ -25,7 +25,7 @@ export interface InitOptions extends Pick<ProjectOptions, "cwd" | "servers" | "i
 }
 
 /** Where `init` starts from. */
-export interface Start extends ServerSearch {
+export interface InitStart extends ServerSearch {
   /** The registry that there is already. `found` is then empty. */
   existing?: string;
   /** As they are, or will be, written. */
@@ -37,7 +37,7 @@ export interface Start extends ServerSearch {
 }
 
 /** Reads, and starts nothing. Rejects with a `UsageError`. */
-export async function startOf(options: InitOptions, cwd: string): Promise<Start> {
+export async function startOf(options: InitOptions, cwd: string): Promise<InitStart> {
   const { config, servers, limits, implementations } = options;
   const isHost = config !== undefined && (await readHostFile(config, { cwd, limits })) !== undefined;
   const existing = (isHost ? undefined : config) ?? findRegistry(cwd);
@@ -88,7 +88,7 @@ async function withItsTransport(found: Found, options: InitOptions): Promise<Fou
   return { ...found, server: { ...server, transport }, column: { ...column, transport } };
 }
 
-async function fromRegistry(config: string, { limits, implementations }: InitOptions, cwd: string): Promise<Start> {
+async function fromRegistry(config: string, { limits, implementations }: InitOptions, cwd: string): Promise<InitStart> {
   const project = await loadProject({ cwd, config, limits });
   const [folder = resolve(cwd, "specs"), ...more] = project.registry.specs ?? [];
   const isPlainFolder = !folder.startsWith(PACK) && !/[*?{]|\.\w+$/.test(shownPath(folder, cwd));

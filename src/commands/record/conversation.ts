@@ -31,7 +31,7 @@ export interface Channel {
   request?: object;
 }
 
-interface Waiting extends Channel {
+interface OpenRequest extends Channel {
   id: string;
   call: RecordedCall;
 }
@@ -58,7 +58,7 @@ export class Conversation {
   roots: JsonObject | undefined;
   readonly #limits: Limits;
   readonly #onChange: () => void;
-  readonly #waiting: Waiting[] = [];
+  readonly #waiting: OpenRequest[] = [];
   readonly #questions: Question[] = [];
   /** From 2026-07-28 on, a call that needs input ends, and is sent again with it. */
   readonly #unfinished = new Set<RecordedCall>();

@@ -6,7 +6,7 @@ import { capturedValue, isIdName, placesOfIds } from "../explore/sequences/ids.t
 import { leavesOf, valuesIn, wordsOf } from "../explore/sequences/leaves.ts";
 import { affinity } from "../explore/sequences/links.ts";
 import type { RecordedCall } from "./conversation.ts";
-import { type Slot, type SlotFinder, slotsOf, textOf } from "./template.ts";
+import { type SlotFinder, slotsOf, type TemplateSlot, textOf } from "./template.ts";
 
 /** An id that a server made up, and where it gave it. */
 interface GivenId {
@@ -92,7 +92,7 @@ export class GivenIds {
     };
     return (value, key) => {
       const text = textOf(value);
-      const slots = (part: string, given: GivenId | undefined): Slot[] =>
+      const slots = (part: string, given: GivenId | undefined): TemplateSlot[] =>
         given ? slotsOf(part, text, () => this.#capture(given).name) : [];
       if (text.length >= SHORTEST_UNMISTAKABLE || isIdName(key)) {
         const whole = best(text, key, (given) => isNumber(given.value) === isNumber(value));

@@ -2,7 +2,7 @@
 
 import { constants } from "node:os";
 import { messageOf } from "../../base/text/words.ts";
-import { SpecFile } from "../../config/write/spec-file.ts";
+import { WritableSpecFile } from "../../config/write/spec-file.ts";
 import type { UpstreamsHost } from "../../engine/context.ts";
 import { Scratch } from "../../engine/scratch.ts";
 import { SurroundingsMaker } from "../../engine/surroundings.ts";
@@ -27,7 +27,7 @@ import { proxyUrl } from "./relay/proxy.ts";
 import type { ByteSink, Relay } from "./relay/relay.ts";
 import { relayStdio } from "./relay/stdio.ts";
 import { Saver } from "./saver.ts";
-import { Scenario } from "./scenario.ts";
+import { RecordedScenario } from "./scenario.ts";
 import { serverToRecord } from "./server.ts";
 
 export interface RecordOptions
@@ -80,34 +80,45 @@ export async function runRecord(options: RecordOptions): Promise<Redacted<Record
     throw new UsageError({ message: `--listen is for a server at a URL, and ${server.id} is on stdio.`, fix });
   }
   const addresses = realAddressesOf(options.upstreams ?? [], server);
-  const spec = await SpecFile.open(out, { cwd: project.cwd, limits: project.limits, flag: "--out", header: HEADER });
+  const spec = await WritableSpecFile.open(out, {
+    cwd: project.cwd,
+    limits: project.limits,
+    flag: "--out",
+    header: HEADER,
+  });
 
   const all = [...project.registry.implementations, server];
   const redactor = redactorFor({ ...project, registry: { ...project.registry, implementations: all } });
-  return new Recording(options, project, server, spec, redactor).run(addresses);
+  return new RecordedSession(options, project, server, spec, redactor).run(addresses);
 }
 
-class Recording {
+class RecordedSession {
   readonly #options: RecordOptions;
   readonly #project: Project;
   readonly #server: Implementation;
-  readonly #spec: SpecFile;
+  readonly #spec: WritableSpecFile;
   readonly #redactor: Redactor;
   readonly #saver = new Saver(() => this.#save());
   readonly #conversation: Conversation;
-  readonly #scenario: Scenario;
+  readonly #scenario: RecordedScenario;
   readonly #warned = new Set<string>();
   readonly #problems: Diagnostic[] = [];
   #name: string | undefined;
 
-  constructor(options: RecordOptions, project: Project, server: Implementation, spec: SpecFile, redactor: Redactor) {
+  constructor(
+    options: RecordOptions,
+    project: Project,
+    server: Implementation,
+    spec: WritableSpecFile,
+    redactor: Redactor,
+  ) {
     this.#options = options;
     this.#project = project;
     this.#server = server;
     this.#spec = spec;
     this.#redactor = redactor;
     this.#conversation = new Conversation(project.limits, this.#saver.changed);
-    this.#scenario = new Scenario(this.#conversation, server, redactor);
+    this.#scenario = new RecordedScenario(this.#conversation, server, redactor);
   }
 
   async run(addresses: Map<string, URL>): Promise<Redacted<RecordResult>> {

@@ -19,7 +19,7 @@ const ZONE_STEP_MS = 15 * 60_000;
 const WIDEST_ZONE_MS = 14 * 3_600_000;
 
 /** Makes a conversation into a case that any implementation can replay. */
-export class Scenario {
+export class RecordedScenario {
   readonly variables: Variables;
   /** What belongs to this start of the server alone, such as its sandbox, with the placeholder that stands for it. */
   readonly places: [text: string, placeholder: string][] = [];

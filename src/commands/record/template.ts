@@ -3,7 +3,7 @@ import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { entriesOf, isNumber, isObject, type Json, type JsonNumber, objectFrom } from "../../base/json/value.ts";
 
 /** A part of a value's text that a placeholder stands for. */
-export interface Slot {
+export interface TemplateSlot {
   start: number;
   end: number;
   /** Gives the placeholder's name. It is called only if the slot is used. */
@@ -11,15 +11,15 @@ export interface Slot {
 }
 
 /** Finds slots in a text or a number. `key` is the nearest key above it. */
-export type SlotFinder = (value: string | JsonNumber, key: string) => Slot[];
+export type SlotFinder = (value: string | JsonNumber, key: string) => TemplateSlot[];
 
 export function textOf(value: string | JsonNumber): string {
   return typeof value === "string" ? value : spelling(value);
 }
 
 /** A slot for each place where `part` stands in `text`. */
-export function slotsOf(part: string, text: string, name: () => string): Slot[] {
-  const slots: Slot[] = [];
+export function slotsOf(part: string, text: string, name: () => string): TemplateSlot[] {
+  const slots: TemplateSlot[] = [];
   for (let start = text.indexOf(part); start !== -1; start = text.indexOf(part, start + part.length)) {
     slots.push({ start, end: start + part.length, name });
   }

@@ -21,7 +21,7 @@ export interface SpecFileOptions extends LoadOptions {
   header: string;
 }
 
-export class SpecFile {
+export class WritableSpecFile {
   readonly shown: string;
   readonly #path: string;
   readonly #options: SpecFileOptions;
@@ -33,8 +33,8 @@ export class SpecFile {
   }
 
   /** Refuses now, before any server starts, a file that cases could not be added to. Rejects with a `UsageError`. */
-  static async open(file: string, options: SpecFileOptions): Promise<SpecFile> {
-    const spec = new SpecFile(file, options);
+  static async open(file: string, options: SpecFileOptions): Promise<WritableSpecFile> {
+    const spec = new WritableSpecFile(file, options);
     if (!/\.(?:ya?ml|jsonc?)$/i.test(file)) {
       const message = `${options.flag} cannot write ${spec.shown}.`;
       throw new UsageError({ message, fix: "End its name in .yaml, .yml or .json." });

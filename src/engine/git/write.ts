@@ -80,7 +80,7 @@ export function repositoryFiles({ commits = [], head = MAIN, staged, merging }: 
   return { own, workTree };
 }
 
-type Store = (type: string, body: string | Buffer) => string;
+type ObjectStore = (type: string, body: string | Buffer) => string;
 
 function changed(before: Tree = new Map(), changes: Record<string, string | null> = {}): Tree {
   const tree = new Map(before);
@@ -96,7 +96,7 @@ function inGitOrder(tree: Tree): [string, string][] {
   return [...tree].sort(([a], [b]) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
 }
 
-function storeTree(tree: Tree, store: Store): string {
+function storeTree(tree: Tree, store: ObjectStore): string {
   const children = new Map<string, string | Tree>();
   for (const [path, text] of inGitOrder(tree)) {
     const [name = "", ...below] = path.split("/");
@@ -115,7 +115,7 @@ function storeTree(tree: Tree, store: Store): string {
 }
 
 /** Version 2. Times and inodes stay zero, so git looks at each file's content. */
-function indexOf(tree: Tree, store: Store): Buffer {
+function indexOf(tree: Tree, store: ObjectStore): Buffer {
   const header = Buffer.from("DIRC\0\0\0\x02\0\0\0\0");
   header.writeUInt32BE(tree.size, 8);
   const entries = inGitOrder(tree).map(([path, text]) => {

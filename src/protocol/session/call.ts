@@ -13,7 +13,7 @@ export interface Outgoing {
 }
 
 /** One message to the server, from its sending until its reply. */
-export class Call implements Delivery {
+export class PendingRequest implements Delivery {
   /** A notification has none. */
   readonly id: number | undefined;
   readonly method: string;
@@ -30,10 +30,15 @@ export class Call implements Delivery {
   notifications = 0;
   clearDeadline: (() => void) | undefined;
   forgetSignal: (() => void) | undefined;
-  readonly #onEnd: (call: Call) => void;
+  readonly #onEnd: (call: PendingRequest) => void;
   #resolve!: (reply: Reply) => void;
 
-  constructor(id: number | undefined, outgoing: Outgoing, options: RequestOptions, onEnd: (call: Call) => void) {
+  constructor(
+    id: number | undefined,
+    outgoing: Outgoing,
+    options: RequestOptions,
+    onEnd: (call: PendingRequest) => void,
+  ) {
     this.id = id;
     this.method = outgoing.method;
     this.headers = outgoing.headers ?? options.headers;

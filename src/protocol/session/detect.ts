@@ -7,7 +7,7 @@ import {
 } from "../../model/revision.ts";
 import type { Reply, Session } from "../../model/session.ts";
 import { within } from "../../process/wait.ts";
-import type { Call } from "./call.ts";
+import type { PendingRequest } from "./call.ts";
 import { ERROR_CODES, errorCodeOf } from "./envelope.ts";
 import { Opening, type OpeningPlan, offeredRevisions } from "./opening.ts";
 import { CANCELLED } from "./peer.ts";
@@ -75,7 +75,7 @@ async function handshake(opening: Opening, wanted: Revision): Promise<Session> {
 }
 
 /** A late discovery result still wins, unless the server has answered `initialize` and goes on ignoring it. */
-async function lateDiscovery(opening: Opening, probe: Call, greeting: Call): Promise<Reply> {
+async function lateDiscovery(opening: Opening, probe: PendingRequest, greeting: PendingRequest): Promise<Reply> {
   const first = await Promise.race([probe.reply, greeting.reply]);
   if (!probe.settled && first.kind === "result") {
     await within(OVERTAKING_MS, probe.reply);

@@ -5,7 +5,7 @@ import { clip } from "../../base/text/clip.ts";
 import { messageOf } from "../../base/text/words.ts";
 import type { Message } from "../../model/session.ts";
 import { type Delivery, type Fault, type Flaw, fault, limitFault, type Receiver, tooLarge } from "../wire/transport.ts";
-import type { Call } from "./call.ts";
+import type { PendingRequest } from "./call.ts";
 import { blemishOf, glanceAtResponse, isEnvelope, messageFrom, ownId, replyOf } from "./envelope.ts";
 import type { Peer } from "./peer.ts";
 
@@ -31,7 +31,7 @@ export class Dispatcher implements Receiver {
   }
 
   frame(text: string, flaw?: Flaw, delivery?: Delivery): void {
-    const origin = delivery as Call | undefined;
+    const origin = delivery as PendingRequest | undefined;
     // Whatever a server says once we have hung up is no fault of its own.
     if (this.#peer.lost) return;
     const { limits } = this.#peer.context;
@@ -43,7 +43,7 @@ export class Dispatcher implements Receiver {
     } else this.#read(text, flaw, origin);
   }
 
-  #read(text: string, flaw: Flaw | undefined, origin: Call | undefined): void {
+  #read(text: string, flaw: Flaw | undefined, origin: PendingRequest | undefined): void {
     const peer = this.#peer;
     const marked = text.charCodeAt(0) === BOM;
     let value: Json;
@@ -61,7 +61,7 @@ export class Dispatcher implements Receiver {
     } else this.#stray(text, origin);
   }
 
-  #message(message: JsonObject, text: string, flaw: Flaw | undefined, origin: Call | undefined): void {
+  #message(message: JsonObject, text: string, flaw: Flaw | undefined, origin: PendingRequest | undefined): void {
     const { id, method, params } = message;
     if (typeof method !== "string") {
       this.#response(message, text, flaw, origin);
@@ -72,14 +72,14 @@ export class Dispatcher implements Receiver {
     else this.#request(id, messageFrom(method, params), text, origin);
   }
 
-  #request(id: Json, request: Message, text: string, origin: Call | undefined): void {
+  #request(id: Json, request: Message, text: string, origin: PendingRequest | undefined): void {
     const peer = this.#peer;
     peer.trace("received", text, origin);
     if (peer.behaviour) peer.behaviour.asked(id, request, origin);
     else if (request.method === "ping") peer.respond(id, { result: {} });
   }
 
-  #response(response: JsonObject, text: string, flaw: Flaw | undefined, origin: Call | undefined): void {
+  #response(response: JsonObject, text: string, flaw: Flaw | undefined, origin: PendingRequest | undefined): void {
     const peer = this.#peer;
     // On its own exchange, an error without an id can only be for that request.
     const anonymous = (response.id ?? null) === null && response.error !== undefined;
@@ -96,7 +96,7 @@ export class Dispatcher implements Receiver {
     call.end(reply);
   }
 
-  #unmatched(id: number | undefined, anonymous: boolean, text: string, origin: Call | undefined): void {
+  #unmatched(id: number | undefined, anonymous: boolean, text: string, origin: PendingRequest | undefined): void {
     const peer = this.#peer;
     if (id !== undefined && peer.abandoned.delete(id)) return;
     if (anonymous) peer.warn(NULL_ID, `The server sent an error with no id: ${excerpt(text)}`);
@@ -105,7 +105,7 @@ export class Dispatcher implements Receiver {
     } else peer.warn("duplicate-response", `The server answered a request twice: ${excerpt(text)}`);
   }
 
-  #notification(notification: Message, text: string, origin: Call | undefined): void {
+  #notification(notification: Message, text: string, origin: PendingRequest | undefined): void {
     const peer = this.#peer;
     const { method, params = {} } = notification;
     const calls = [...peer.pending.values()].filter((call) => call.method !== "subscriptions/listen");
@@ -123,7 +123,7 @@ export class Dispatcher implements Receiver {
     }
   }
 
-  #unparsed(text: string, error: unknown, origin: Call | undefined): void {
+  #unparsed(text: string, error: unknown, origin: PendingRequest | undefined): void {
     const response = glanceAtResponse(text, true);
     if (error instanceof NestingError && (response || origin || !/"method"/.test(text.slice(0, EXCERPT_LENGTH)))) {
       const why = limitFault("The server sent JSON that is nested too deeply.", "nesting", this.#peer.context.limits);
@@ -137,7 +137,7 @@ export class Dispatcher implements Receiver {
   }
 
   /** Fails the call that a frame was meant for, or all that it may have been meant for. */
-  #unreadable(text: string, why: Fault, origin: Call | undefined, whole: boolean): void {
+  #unreadable(text: string, why: Fault, origin: PendingRequest | undefined, whole: boolean): void {
     const peer = this.#peer;
     const id = origin?.id ?? glanceAtResponse(text, whole)?.id;
     const calls = [...peer.pending.values()].filter((call) => id === undefined || call.id === id);
@@ -146,7 +146,7 @@ export class Dispatcher implements Receiver {
     for (const call of calls) peer.cancel(call, why);
   }
 
-  #stray(text: string, origin: Call | undefined): void {
+  #stray(text: string, origin: PendingRequest | undefined): void {
     this.#peer.trace("received", text, origin);
     const what = text.trim() === "" ? "a blank line" : excerpt(text);
     this.#peer.warn(STRAY_OUTPUT, `The server wrote something that is not a message: ${what}`);

@@ -18,7 +18,7 @@ import { openTransport } from "../wire/open.ts";
 import { abandon, launch, type StartProblem } from "../wire/target.ts";
 import { fault, type WireContext } from "../wire/transport.ts";
 import { HOUSEKEEPING } from "./base.ts";
-import type { Call } from "./call.ts";
+import type { PendingRequest } from "./call.ts";
 import { BARE_VERSION, describeReply, disagreement, explain, NO_DISCOVER, WRONG_FRAMING } from "./diagnosis.ts";
 import { Dispatcher, NULL_ID, STRAY_OUTPUT } from "./dispatcher.ts";
 import { ERROR_CODES, errorCodeOf } from "./envelope.ts";
@@ -89,11 +89,11 @@ export class Opening {
     };
   }
 
-  discover(): Call {
+  discover(): PendingRequest {
     return this.#statelessRequest("server/discover", this.#meta(), this.#options, this.#deadline);
   }
 
-  initialize(protocolVersion: Revision): Call {
+  initialize(protocolVersion: Revision): PendingRequest {
     const capabilities = this.#plan.options.clientCapabilities;
     const params = stringifyJson({ protocolVersion, capabilities, clientInfo: RUNNER });
     return this.peer.request({ method: "initialize", params, deadline: this.#deadline }, this.#options);
@@ -195,7 +195,7 @@ export class Opening {
     return statelessMeta(FIRST_STATELESS_REVISION, this.#plan.options.clientCapabilities);
   }
 
-  #statelessRequest(method: string, _meta: JsonObject, options: RequestOptions, deadline?: number): Call {
+  #statelessRequest(method: string, _meta: JsonObject, options: RequestOptions, deadline?: number): PendingRequest {
     const headers = this.#plan.mirrored.of(FIRST_STATELESS_REVISION, method, undefined);
     return this.peer.request({ method, params: stringifyJson({ _meta }), headers, deadline }, options);
   }

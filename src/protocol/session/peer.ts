@@ -4,18 +4,18 @@ import type { Frame, Message, Reply, RequestOptions, Warning } from "../../model
 import { onAbort, setDeadline } from "../../process/wait.ts";
 import type { Target } from "../wire/target.ts";
 import { type Fault, fault, type Wire, type WireContext } from "../wire/transport.ts";
-import { Call, type Outgoing } from "./call.ts";
+import { type Outgoing, PendingRequest } from "./call.ts";
 import { encode } from "./envelope.ts";
 import { Inbox } from "./inbox.ts";
 
 /** What differs by revision in the way that a peer behaves. */
 export interface RevisionBehaviour {
   /** The server sent a request, over the exchange of `origin` if there is one. */
-  asked(id: Json, question: Message, origin: Call | undefined): void;
+  asked(id: Json, question: Message, origin: PendingRequest | undefined): void;
   /** Whether giving up a request is said in a notification. */
   announcesCancellation: boolean;
   allowsBatches?: boolean;
-  callEnded?(call: Call): void;
+  callEnded?(call: PendingRequest): void;
 }
 
 export const CANCELLED = fault("cancelled", "The request was cancelled.");
@@ -27,7 +27,7 @@ export class Peer {
   readonly target: Target;
   readonly context: WireContext;
   readonly inbox: Inbox;
-  readonly pending = new Map<number, Call>();
+  readonly pending = new Map<number, PendingRequest>();
   /** Requests that were given up, and may still be answered. */
   readonly abandoned = new Set<number>();
   /** Those who want frames while they have no request in flight. */
@@ -48,23 +48,23 @@ export class Peer {
     this.inbox = new Inbox(context);
   }
 
-  request(outgoing: Outgoing, options: RequestOptions): Call {
-    return this.#send(new Call(++this.#lastId, outgoing, options, this.#ended), outgoing);
+  request(outgoing: Outgoing, options: RequestOptions): PendingRequest {
+    return this.#send(new PendingRequest(++this.#lastId, outgoing, options, this.#ended), outgoing);
   }
 
   notify(outgoing: Outgoing, options: RequestOptions): Promise<Reply> {
-    return this.#send(new Call(undefined, outgoing, options, this.#ended), outgoing).reply;
+    return this.#send(new PendingRequest(undefined, outgoing, options, this.#ended), outgoing).reply;
   }
 
   /** Answers a request of the server's, on behalf of the call that led to it. */
-  respond(id: Json, body: JsonObject, call?: Call): void {
+  respond(id: Json, body: JsonObject, call?: PendingRequest): void {
     const text = stringifyJson({ jsonrpc: "2.0", id, ...body });
     if (!call) this.trace("sent", text);
-    this.#transmit(new Call(undefined, { method: "" }, courtesy(call), this.#ended), text);
+    this.#transmit(new PendingRequest(undefined, { method: "" }, courtesy(call), this.#ended), text);
   }
 
   /** Gives up a request, and tells the server in the way of its revision and transport. */
-  cancel(call: Call, reply: Reply): void {
+  cancel(call: PendingRequest, reply: Reply): void {
     if (call.settled) return;
     if (call.id !== undefined) {
       this.abandoned.add(call.id);
@@ -83,7 +83,7 @@ export class Peer {
   }
 
   /** Shows a frame to its call, or to everyone if it belongs to none. */
-  trace(direction: Frame["direction"], text: string, owner?: Call): void {
+  trace(direction: Frame["direction"], text: string, owner?: PendingRequest): void {
     if (owner && !owner.settled) {
       owner.trace(direction, text);
       return;
@@ -125,12 +125,12 @@ export class Peer {
     this.inbox.close(why);
   }
 
-  #send(call: Call, { method, params, deadline }: Outgoing): Call {
+  #send(call: PendingRequest, { method, params, deadline }: Outgoing): PendingRequest {
     this.#transmit(call, encode(call.id, method, params), deadline);
     return call;
   }
 
-  #transmit(call: Call, text: string, deadline?: number): void {
+  #transmit(call: PendingRequest, text: string, deadline?: number): void {
     const { timeoutMs, signal } = call.options;
     if (this.lost || signal?.aborted) {
       call.end(this.lost ?? CANCELLED);
@@ -147,11 +147,11 @@ export class Peer {
     this.transport.send(text, call);
   }
 
-  readonly #ended = (call: Call): void => {
+  readonly #ended = (call: PendingRequest): void => {
     if (call.id !== undefined && this.pending.delete(call.id)) this.behaviour?.callEnded?.(call);
   };
 }
 
-function courtesy(call: Call | undefined): RequestOptions {
+function courtesy(call: PendingRequest | undefined): RequestOptions {
   return { timeoutMs: COURTESY_MS, headers: call?.options.headers, onFrame: call?.options.onFrame };
 }

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../../base/json/value.ts";
 import type { Message } from "../../model/session.ts";
-import type { Call } from "./call.ts";
+import type { PendingRequest } from "./call.ts";
 import { ERROR_CODES } from "./envelope.ts";
 import type { Peer } from "./peer.ts";
 import { isQuestion, recorded, scriptedAnswer, tooManyRounds } from "./script.ts";
@@ -9,7 +9,7 @@ interface OpenQuestion {
   id: Json;
   question: Message;
   /** The requests that may have led to it. */
-  suspects: Call[];
+  suspects: PendingRequest[];
 }
 
 const MAY_ASK = new Set(["tools/call", "prompts/get", "resources/read"]);
@@ -26,7 +26,7 @@ export class Questions {
     this.#roots = roots;
   }
 
-  asked(id: Json, question: Message, origin: Call | undefined): void {
+  asked(id: Json, question: Message, origin: PendingRequest | undefined): void {
     if (question.method === "ping") this.#peer.respond(id, { result: {} });
     else if (!isQuestion(question.method)) this.#refuse(id, "Method not found");
     else if (this.#roots && !origin && this.#isUnprompted(question)) this.#peer.respond(id, { result: this.#roots });
@@ -55,7 +55,7 @@ export class Questions {
     return method === "roots/list" && !this.#suspects().some((call) => call.options.respond?.roots);
   }
 
-  #suspects(): Call[] {
+  #suspects(): PendingRequest[] {
     return [...this.#peer.pending.values()].filter((call) => call.options.respond || MAY_ASK.has(call.method));
   }
 
@@ -65,7 +65,7 @@ export class Questions {
     return suspects.size <= this.#open.length ? this.#open[0] : undefined;
   }
 
-  #answer({ id, question }: OpenQuestion, call: Call | undefined): void {
+  #answer({ id, question }: OpenQuestion, call: PendingRequest | undefined): void {
     const peer = this.#peer;
     if (call) {
       const earlier = call.asked ?? [];
@@ -82,7 +82,7 @@ export class Questions {
     this.#refuse(id, `The test has no answer to ${question.method}`, call);
   }
 
-  #refuse(id: Json, message: string, call?: Call): void {
+  #refuse(id: Json, message: string, call?: PendingRequest): void {
     this.#peer.respond(id, { error: { code: ERROR_CODES.methodNotFound, message } }, call);
   }
 }

@@ -4,7 +4,7 @@ import type { Message, Reply, RequestOptions, ServerDescription, Subscription } 
 import { pause } from "../../process/wait.ts";
 import { DELIVERED, fault, type HeaderChanges } from "../wire/transport.ts";
 import { BaseSession, notSubscribed } from "./base.ts";
-import type { Call } from "./call.ts";
+import type { PendingRequest } from "./call.ts";
 import { BARE_VERSION_FIX, describeReply, missesVersion } from "./diagnosis.ts";
 import { ERROR_CODES, errorCodeOf, messageFrom, ownId } from "./envelope.ts";
 import type { MirroredHeaders } from "./headers.ts";
@@ -22,7 +22,7 @@ export class StatelessSession extends BaseSession {
   readonly #metaText: string;
   /** Only over HTTP. */
   readonly #mirrored: MirroredHeaders | undefined;
-  #subscriptions: Call[] = [];
+  #subscriptions: PendingRequest[] = [];
 
   constructor(peer: Peer, server: ServerDescription, capabilities: JsonObject, mirrored: MirroredHeaders) {
     super(peer, server);
@@ -127,7 +127,7 @@ export class StatelessSession extends BaseSession {
     return !jsonEquals(before, this.#headers(method, params, options));
   }
 
-  async #acknowledgement(call: Call, options: RequestOptions): Promise<Reply> {
+  async #acknowledgement(call: PendingRequest, options: RequestOptions): Promise<Reply> {
     const isOurs = ({ method, params }: Message): boolean =>
       method === ACKNOWLEDGED && ownId(member(params?._meta, META.subscriptionId)) === call.id;
     const ended = new AbortController();
@@ -143,7 +143,13 @@ export class StatelessSession extends BaseSession {
     return fault("timeout", `The subscription was not acknowledged within ${options.timeoutMs} ms.`);
   }
 
-  #call(method: string, own: JsonObject | undefined, options: RequestOptions, token?: Json, deadline?: number): Call {
+  #call(
+    method: string,
+    own: JsonObject | undefined,
+    options: RequestOptions,
+    token?: Json,
+    deadline?: number,
+  ): PendingRequest {
     const params = this.#paramsText(own, options.logLevel, token);
     const headers = this.#headers(method, own, options);
     return this.peer.request({ method, params, headers, progressToken: token, deadline }, options);

@@ -1,5 +1,5 @@
 import type { Redacted } from "../../model/redacted.ts";
-import type { Change, ChangeKind } from "../../verdict/changes.ts";
+import type { ChangeKind, RunChange } from "../../verdict/changes.ts";
 import { some, type Tone } from "../lines.ts";
 import { layOut } from "./layout.ts";
 import { type Appearance, lookOf } from "./style.ts";
@@ -8,7 +8,7 @@ import { type Appearance, lookOf } from "./style.ts";
 export type WatchEvent =
   /** With no files, everything is run again. */
   | { type: "rerunning"; files: string[] }
-  | { type: "compared"; changes: Change[] }
+  | { type: "compared"; changes: RunChange[] }
   | { type: "passed-over"; files: string[] }
   | { type: "waiting"; trouble?: string };
 
@@ -57,7 +57,7 @@ function linesOf(event: WatchEvent, { verbose, interactive }: WatchLook, look: A
   }
 }
 
-function changeLines(changes: Change[], most: number, look: Appearance): string[] {
+function changeLines(changes: RunChange[], most: number, look: Appearance): string[] {
   return KINDS.flatMap(([kind, label, tone]) => {
     const texts = changes.filter((change) => change.kind === kind).map(({ text }) => text);
     const shown = texts.length > most ? [...texts.slice(0, most), `and ${texts.length - most} more`] : texts;

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { parseJson } from "../../../src/base/json/parse.ts";
 import { stringifyJson } from "../../../src/base/json/stringify.ts";
 import { Conversation } from "../../../src/commands/record/conversation.ts";
-import { Scenario } from "../../../src/commands/record/scenario.ts";
+import { RecordedScenario } from "../../../src/commands/record/scenario.ts";
 import { caseInput } from "../../../src/config/write/case-input.ts";
 import { DEFAULT_LIMITS } from "../../../src/model/limits.ts";
 import { Redactor } from "../../../src/secrets/redactor.ts";
@@ -19,7 +19,7 @@ const call = (id, name, input, more = {}) => ({
 /** The steps that these messages give. Each is `[">", message]` from the host, or `["<", message]` from the server. */
 function stepsOf(messages, { entry = {}, redactor = new Redactor() } = {}) {
   const conversation = new Conversation(DEFAULT_LIMITS, () => {});
-  const scenario = new Scenario(conversation, { toolNames: {}, ...entry }, redactor);
+  const scenario = new RecordedScenario(conversation, { toolNames: {}, ...entry }, redactor);
   scenario.places.push(["/tmp/box", "sandbox"]);
   for (const [way, message] of messages) conversation[way === ">" ? "fromHost" : "fromServer"](stringifyJson(message));
   return caseInput(scenario.toCase("a"), ".").steps;

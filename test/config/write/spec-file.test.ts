@@ -3,13 +3,13 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadSpecs } from "../../../src/config/specs.ts";
-import { SpecFile } from "../../../src/config/write/spec-file.ts";
+import { WritableSpecFile } from "../../../src/config/write/spec-file.ts";
 import { Redactor } from "../../../src/secrets/redactor.ts";
 import { project, ROOT } from "../../support/cli.ts";
 import { withoutPlaces } from "../support.ts";
 
 const add = async (cwd, file, cases) =>
-  (await SpecFile.open(file, { cwd, flag: "--out", header: "New" })).add(cases, new Redactor());
+  (await WritableSpecFile.open(file, { cwd, flag: "--out", header: "New" })).add(cases, new Redactor());
 const casesIn = async (cwd, source) => (await loadSpecs([source], { cwd })).cases;
 const named = (name) => casesIn(ROOT, { tools: [{ name: "t", testCases: [{ name }] }] });
 

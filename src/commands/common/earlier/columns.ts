@@ -23,7 +23,7 @@ export interface EarlierColumns {
 }
 
 /** A commit of one repository, checked out. */
-interface Commit {
+interface EarlierCommit {
   ref: string;
   id: string;
   relocation: Relocation;
@@ -45,7 +45,7 @@ export async function earlierColumns(
   if (!/^[^\s-]/.test(ref)) {
     throw new UsageError({ message: `"git:${ref}" names no commit.`, fix: "Write it as in --against git:main." });
   }
-  const commits = new Map<string, Commit>();
+  const commits = new Map<string, EarlierCommit>();
   const columns: Implementation[] = [];
   const refusals: Diagnostic[] = [];
   const added: string[] = [];
@@ -90,7 +90,7 @@ async function rootOf({ id, cwd, source }: Implementation): Promise<string> {
   }
 }
 
-async function openCommit({ cwd, registry, limits }: Project, root: string, ref: string): Promise<Commit> {
+async function openCommit({ cwd, registry, limits }: Project, root: string, ref: string): Promise<EarlierCommit> {
   const id = await commitOf(root, ref);
   const relocation = new Relocation(root, await copyOf(root, id));
   const file = registry.file && relocation.path(resolve(cwd, registry.file));
@@ -104,7 +104,7 @@ async function openCommit({ cwd, registry, limits }: Project, root: string, ref:
 }
 
 /** The entry as the commit's own registry starts it. Today's stands in where that has none, or one that is refused. */
-async function earlierOf(today: Implementation, commit: Commit): Promise<Implementation | Diagnostic | "new"> {
+async function earlierOf(today: Implementation, commit: EarlierCommit): Promise<Implementation | Diagnostic | "new"> {
   const then =
     commit.entries.find(({ id }) => id === today.id) ?? commit.entries.find(({ entryId }) => entryId === today.entryId);
   for (const entry of then && !sharedAddressOf(then) ? [then, today] : [today]) {
@@ -119,7 +119,7 @@ async function earlierOf(today: Implementation, commit: Commit): Promise<Impleme
 function columnOf(
   today: Implementation,
   entry: Implementation,
-  { ref, id: commit, relocation }: Commit,
+  { ref, id: commit, relocation }: EarlierCommit,
 ): Implementation {
   const { cwd, command, args, env, inheritEnv, url, headers, transport, framing, toolNames, argumentNames } = entry;
   const protocol = entry.id === today.id ? entry.protocol : today.protocol;
@@ -165,7 +165,7 @@ function buildsOf(today: Implementation, entry: Implementation): (BuildStep | un
 async function obstacleTo(
   column: Implementation,
   today: Implementation,
-  { ref, relocation }: Commit,
+  { ref, relocation }: EarlierCommit,
 ): Promise<Diagnostic | "new" | undefined> {
   const { command = "", args, cwd, build } = column;
   if (!isInside(relocation.copy, cwd)) return refusalOf(today, ref, `it runs in ${cwd}, outside the repository`);

@@ -20,7 +20,7 @@ import { type Space, spaceOf } from "./space.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
 export interface InputSettings {
-  tools: readonly ListedTool[];
+  tools: readonly SourceTool[];
   /** For the literals in their source. */
   implementations: readonly Implementation[];
   /** Of all specs. */
@@ -32,7 +32,7 @@ export interface InputSettings {
   limits: Pick<Limits, "checkMs">;
 }
 
-interface ListedTool {
+interface SourceTool {
   tool: string;
   /** As each implementation lists it. */
   entries: JsonObject[];
@@ -87,7 +87,7 @@ export async function inputsFor(settings: InputSettings): Promise<RunInputs> {
   };
 }
 
-async function toolInputs(listed: ListedTool, settings: InputSettings, shared: Shared): Promise<ToolInputs> {
+async function toolInputs(listed: SourceTool, settings: InputSettings, shared: Shared): Promise<ToolInputs> {
   const { tool, entries, writes } = listed;
   const { seed, runs, lookup, limits } = settings;
   const cases = settings.cases.filter((one) => one.tool === tool && one.target === undefined);

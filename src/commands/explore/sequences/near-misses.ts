@@ -10,17 +10,17 @@ export const TELLING_TEXTS = [
   ...["€".repeat(40), "abc ".repeat(70)],
 ];
 
-type Change = (text: string, random: Random) => string;
+type NearMissChange = (text: string, random: Random) => string;
 
-const OF_CASE: Change[] = [(text) => text.toUpperCase(), (text) => text.toLowerCase()];
+const OF_CASE: NearMissChange[] = [(text) => text.toUpperCase(), (text) => text.toLowerCase()];
 
-const OF_PART: Change[] = [
+const OF_PART: NearMissChange[] = [
   (text, random) => [...text].slice(0, 1 + random.below([...text].length - 1)).join(""),
   (text, random) => [...text].slice(1 + random.below([...text].length - 1)).join(""),
   (text, random) => random.pick(text.match(/\S+/g) ?? []) ?? "",
 ];
 
-const OF_FORM: Change[] = [
+const OF_FORM: NearMissChange[] = [
   (text) => `${text} `,
   (text) => ` ${text}`,
   (text) => `${text}x`,
@@ -31,7 +31,7 @@ const OF_FORM: Change[] = [
   (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase(),
 ];
 
-const OF_A_PATH: Change[] = [
+const OF_A_PATH: NearMissChange[] = [
   (path) => posix.dirname(path),
   (path) => `${path}/`,
   (path) => `${path}/new.txt`,

@@ -35,7 +35,7 @@ export interface HostClient {
 
 type HttpTransportClass = new (url: URL, options: { fetch: typeof fetch }) => unknown;
 
-export interface Host {
+export interface OfficialClient {
   client: HostClient;
   hasPing: boolean;
   callTool: Ask<{ name: string; arguments: Record<string, unknown> }>;
@@ -44,7 +44,7 @@ export interface Host {
   httpTransport(kind: "sse" | "streamable-http"): Promise<HttpTransportClass>;
 }
 
-export async function olderClient(): Promise<Host> {
+export async function olderClient(): Promise<OfficialClient> {
   const [{ Client }, { ReadBuffer }] = await Promise.all([
     import("@modelcontextprotocol/sdk/client/index.js"),
     import("@modelcontextprotocol/sdk/shared/stdio.js"),
@@ -62,7 +62,7 @@ export async function olderClient(): Promise<Host> {
   };
 }
 
-export async function currentClient(revision: Revision): Promise<Host> {
+export async function currentClient(revision: Revision): Promise<OfficialClient> {
   const { Client, ReadBuffer, SSEClientTransport, StreamableHTTPClientTransport } = await import(
     "@modelcontextprotocol/client"
   );

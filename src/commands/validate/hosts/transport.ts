@@ -5,13 +5,13 @@ import { fetchWithProxy } from "../../../protocol/wire/http/fetch.ts";
 import type { Target } from "../../../protocol/wire/target.ts";
 import type { CheckedServer } from "../checked-server.ts";
 import { frameOf } from "../link/exchange.ts";
-import type { Host, HostTransport } from "./clients.ts";
+import type { HostTransport, OfficialClient } from "./clients.ts";
 
 const MOST_REDIRECTS = 5;
 
 /** Joins an official client to a server that the runner started, and so can end. Frames go to `frames`. */
 export async function transportFor(
-  host: Host,
+  host: OfficialClient,
   server: CheckedServer,
   target: Target,
   frames: Frame[],
@@ -47,7 +47,7 @@ function fetchWith(own: Headers, origin: string, frames: Frame[]): typeof fetch 
   };
 }
 
-function overStdio({ ReadBuffer }: Host, child: Child, frames: Frame[]): HostTransport {
+function overStdio({ ReadBuffer }: OfficialClient, child: Child, frames: Frame[]): HostTransport {
   const buffer = new ReadBuffer();
   const deliver = (): boolean => {
     try {

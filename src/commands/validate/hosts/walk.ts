@@ -9,7 +9,7 @@ import type { CheckedServer } from "../checked-server.ts";
 import type { Exchange } from "../link/exchange.ts";
 import { promptGets, reads } from "../samples.ts";
 import { fail, pass, type Verdict } from "../verdict.ts";
-import type { AskOptions, Host } from "./clients.ts";
+import type { AskOptions, OfficialClient } from "./clients.ts";
 import { describe, isServersError } from "./errors.ts";
 import { transportFor } from "./transport.ts";
 
@@ -25,7 +25,10 @@ async function requestsThatWorked(server: CheckedServer): Promise<Exchange[]> {
 }
 
 /** Does what a host does when it meets a server, with an official client, and fails at the first step that it rejects. */
-export async function walkAsHost(server: CheckedServer, load: (revision: Revision) => Promise<Host>): Promise<Verdict> {
+export async function walkAsHost(
+  server: CheckedServer,
+  load: (revision: Revision) => Promise<OfficialClient>,
+): Promise<Verdict> {
   const { implementation, options } = server;
   if (implementation.transport === "stdio" && implementation.framing !== "newline") {
     return fail("The client reads one message on each line, and has no Content-Length framing.");
