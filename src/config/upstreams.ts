@@ -39,6 +39,9 @@ export async function upstreamsOf(
         name,
         routes: await routesAt(document, input, name, options),
         openapi: await openApiAt(document, input, options),
+        files: (["routes", "openapi"] as const).flatMap(
+          (key) => (typeof input[key] === "string" && pathAt(document, input, key)) || [],
+        ),
         command: mockAt(document, input),
         hosts: hostsAt(document, input, upstreams),
         probe: probeAt(document, input),

@@ -40,6 +40,8 @@ export interface Upstream {
   openapi?: JsonObject;
   /** The user's own mock, which answers what no route matches. It listens on `${port}`. */
   command?: BuildStep;
+  /** The absolute paths that its routes and its OpenAPI document were read from. */
+  files?: string[];
   /** Names whose requests are caught, for a server whose base URL cannot be set. `*.` stands for any subdomain. */
   hosts: string[];
   /** A call that changes nothing, and shows that a server's requests to `hosts` are caught. */

@@ -46,7 +46,8 @@ export class Scope {
     const registry = (plan?.project ?? (await loadProject(this.#options).catch(() => undefined)))?.registry;
     const faulty = error instanceof UsageError ? error.diagnostics.map(({ place }) => place?.file) : [];
     const named = [config ?? findRegistry(cwd), baseline ?? registry?.baseline, against, ...faulty];
-    for (const file of [...named, ...(plan?.specs.files ?? [])]) {
+    const replies = registry?.upstreams?.flatMap(({ files = [] }) => files) ?? [];
+    for (const file of [...named, ...replies, ...(plan?.specs.files ?? [])]) {
       if (typeof file === "string") this.#inputs.add(resolve(cwd, file));
     }
     if (registry) {

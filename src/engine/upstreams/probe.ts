@@ -8,6 +8,7 @@ import type { Implementation } from "../../model/implementation.ts";
 import { type Session, StartError } from "../../model/session.ts";
 import type { Upstream } from "../../model/upstream.ts";
 import type { UpstreamsHost } from "../context.ts";
+import { withServerNames } from "../names.ts";
 
 export interface ProbeTarget extends UpstreamsHost {
   readonly implementation: Implementation;
@@ -28,7 +29,7 @@ export async function probeHosts(
   sandbox: string,
 ): Promise<void> {
   const { implementation, context, calledUpstreams } = column;
-  const { upstreams = [], toolNames } = implementation;
+  const { upstreams = [] } = implementation;
   const withAddress = upstreamsNamedBy(implementation, upstreams);
   const options = { timeoutMs: PROBE_TIMEOUT_MS, signal: context.signal };
 
@@ -39,7 +40,7 @@ export async function probeHosts(
     for (const { name, arguments: written } of calls) {
       if (calledUpstreams.has(upstream.name)) break;
       const input = expandJson(written, (key) => (key === "sandbox" ? sandbox : context.lookup(key)));
-      await session.request("tools/call", { name: member(toolNames, name) ?? name, arguments: input }, options);
+      await session.request("tools/call", withServerNames({ name, arguments: input }, implementation), options);
     }
     if (!calledUpstreams.has(upstream.name))
       throw notCaught(
