@@ -6,14 +6,18 @@ import { fileURLToPath } from "node:url";
 const USAGE = fileURLToPath(new URL("usage.cjs", import.meta.url));
 const LONGEST_MS = 600_000;
 
-/** Runs Node once, from spawn to exit. `check` throws unless the work was really done. `bare` preloads nothing. */
-export async function measure({ args, cwd, bare, check, exitCode: expected = 0 }) {
+/**
+ * Runs Node once, from spawn to exit. `check` throws unless the work was really done. `bare` preloads nothing.
+ * With `until`, the time ends when that pattern is printed, and the process is interrupted.
+ */
+export async function measure({ args, cwd, bare, check, exitCode: expected = 0, until }) {
   const startedAt = performance.now();
   const child = spawn(process.execPath, bare ? args : ["--require", USAGE, ...args], {
     cwd,
     stdio: ["ignore", "pipe", "pipe", "pipe"],
     timeout: LONGEST_MS,
   });
+  if (until) return untilPrinted(child, until, startedAt);
   const output = Promise.all(child.stdio.slice(1).map(text));
   const [exitCode] = await once(child, "exit");
   const ms = performance.now() - startedAt;
@@ -21,6 +25,21 @@ export async function measure({ args, cwd, bare, check, exitCode: expected = 0 }
   if (exitCode !== expected) throw new Error(`${args.join(" ")} exited with ${exitCode}:\n${stdout}${stderr}`);
   check?.();
   return { ms, ...(usage && JSON.parse(usage)) };
+}
+
+async function untilPrinted(child, pattern, startedAt) {
+  let [printed, ms] = ["", undefined];
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on("data", (chunk) => {
+      printed += chunk;
+      if (ms !== undefined || !pattern.test(printed)) return;
+      ms = performance.now() - startedAt;
+      child.kill("SIGINT");
+    });
+  }
+  await once(child, "exit");
+  if (ms === undefined) throw new Error(`It never printed ${pattern}:\n${printed}`);
+  return { ms };
 }
 
 /** Runs every contender once in each round, in an order that rotates. Gives each one's samples, by its name. */

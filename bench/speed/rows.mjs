@@ -1,8 +1,18 @@
 // Each row gives its contenders and its goals. A goal bounds a time, a ratio of two times, or the runner's memory.
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { comparisonRows } from "./comparison.mjs";
 import { measure } from "./measure.mjs";
-import { bundled, checkRun, contenders, copies, EVERYTHING, FILL, REGISTRY, takeResults } from "./workloads.mjs";
+import {
+  bundled,
+  checkRun,
+  contenders,
+  copies,
+  EVERYTHING,
+  FILL,
+  MissingToolchain,
+  REGISTRY,
+  takeResults,
+} from "./workloads.mjs";
 
 const echoes = (cases, format) => ({ servers: copies(4, EVERYTHING), tool: "echo", cases, format });
 const fills = (cases, bytes, count = 4) => ({ servers: copies(count, FILL), tool: "fill", cases, bytes });
@@ -11,13 +21,17 @@ export const rows = {
   yaml: {
     title: "4 × server-everything, 2,500 cases in YAML, 16 in flight",
     rounds: 5,
-    goals: [{ of: "rigor", over: "floor", most: 1.25 }],
+    goals: [
+      { of: "rigor", over: "peer", most: 1 },
+      { of: "rigor", over: "floor", most: 1.25 },
+    ],
     prepare: (bench) => contenders(bench, echoes(2500, "yaml")),
   },
   json: {
     title: "4 × server-everything, 25,000 cases in JSON, 16 in flight",
     rounds: 3,
     goals: [
+      { of: "rigor", over: "peer", most: 1 },
       { of: "rigor", over: "floor", most: 1.5 },
       { of: "rigor", mostMB: 400 },
     ],
@@ -71,11 +85,12 @@ export const rows = {
     title: "Ten times 2,000 cases × 2 servers, 100 answers of 200 kB × 2 servers, and 2 servers × 2,000 cases",
     rounds: 3,
     goals: [
-      { of: "10× cases", over: "base", most: 11 },
-      { of: "10× size", over: "200 kB", most: 11 },
-      { of: "10× servers", over: "base", most: 11 },
+      { of: "10× cases", over: "base", less: "start-up", most: 12 },
+      { of: "10× size", over: "200 kB", less: "start-up", most: 12 },
+      { of: "10× servers", over: "base", less: "start-up", most: 12 },
     ],
     prepare: (bench) => ({
+      "start-up": contenders(bench, fills(1, 20, 2)).rigor,
       base: contenders(bench, fills(2000, 20, 2)).rigor,
       "10× cases": contenders(bench, fills(20_000, 20, 2)).rigor,
       "10× servers": contenders(bench, fills(2000, 20, 20)).rigor,
@@ -84,6 +99,17 @@ export const rows = {
     }),
   },
   ...comparisonRows,
+  explore: {
+    title: "explore --writes on the two memory servers, until its first finding is printed",
+    rounds: 5,
+    goals: [{ of: "rigor", mostMs: 5000 }],
+    prepare({ cli, folder }) {
+      const config = process.env.MEMORY_PAIR;
+      if (!config) throw new MissingToolchain("it needs MEMORY_PAIR, the path of a registry of those servers");
+      const args = [cli, "explore", "--config", resolve(config), "--writes", "--seed", "1"];
+      return { rigor: { cwd: folder, args, bare: true, until: /^Found: /m } };
+    },
+  },
   validate: {
     title: "validate on the Rust server, with the bundled registry, its start-ups and an idle build included",
     rounds: 3,

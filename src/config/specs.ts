@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
 import { type Json, member } from "../base/json/value.ts";
 import type { Specs } from "../model/case.ts";
@@ -15,8 +15,16 @@ interface Opened extends Partial<SpecFile> {
   problems: Diagnostic[];
 }
 
+export interface SpecOptions extends LoadOptions {
+  /** Awaited before files that take a while to read, for work that can go on meanwhile. */
+  beforeLongRead?(): Promise<void>;
+}
+
+// Less than this is read in a fraction of a server's start.
+const LONG_READ_BYTES = 256 * 1024;
+
 /** Reads files, folders, globs, packs and objects, in order. Rejects with one `UsageError` for all their problems. */
-export async function loadSpecs(sources: (string | SpecInput)[], options: LoadOptions): Promise<Specs> {
+export async function loadSpecs(sources: (string | SpecInput)[], options: SpecOptions): Promise<Specs> {
   const seen = new Set<string>();
   const opened: Opened[] = [];
   for (const source of sources) {
@@ -45,11 +53,12 @@ function failed(error: unknown): Opened {
 }
 
 /** A file that several sources reach is read once. */
-async function openFiles(source: string, seen: Set<string>, options: LoadOptions): Promise<Opened[]> {
+async function openFiles(source: string, seen: Set<string>, options: SpecOptions): Promise<Opened[]> {
   const opened: (Opened & SpecFile)[] = [];
   try {
-    for (const file of await filesOf(source, options.cwd))
-      opened.push({ ...file, ...(await open(file.path, options)) });
+    const files = await filesOf(source, options.cwd);
+    if (files.reduce((sum, { path }) => sum + sizeOf(path), 0) > LONG_READ_BYTES) await options.beforeLongRead?.();
+    for (const file of files) opened.push({ ...file, ...(await open(file.path, options)) });
   } catch (error) {
     return [failed(error)];
   }
@@ -63,6 +72,14 @@ async function openFiles(source: string, seen: Set<string>, options: LoadOptions
     return [{ documents: [], problems: [{ message, fix: 'A spec holds "tools" or "tests".' }] }];
   }
   return specs.filter(({ path }) => seen.size < seen.add(realPathOf(path)).size);
+}
+
+function sizeOf(path: string): number {
+  try {
+    return statSync(path).size;
+  } catch {
+    return 0;
+  }
 }
 
 function realPathOf(path: string): string {

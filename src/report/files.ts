@@ -12,16 +12,20 @@ export interface Output {
 
 /** Tries every file. Where one fails, an earlier run's is removed, since it might be green. */
 export async function writeAll(outputs: Output[]): Promise<string[]> {
-  const failures: WriteFailure[] = [];
-  for (const { file, content, isCurrent } of outputs) {
-    try {
-      await writeAtomically(file, await content());
-    } catch (cause) {
-      failures.push({ file, cause, stale: !(await isCurrent?.()) && !(await remove(file)) });
-    }
-  }
+  // Side by side, so that one file is made while another is being written.
+  const outcomes = await Promise.all(outputs.map(write));
+  const failures = outcomes.filter((failure) => failure !== undefined);
   if (failures.length > 0) throw new ReportError(failures);
   return outputs.map(({ file }) => file);
+}
+
+async function write({ file, content, isCurrent }: Output): Promise<WriteFailure | undefined> {
+  try {
+    await writeAtomically(file, await content());
+    return undefined;
+  } catch (cause) {
+    return { file, cause, stale: !(await isCurrent?.()) && !(await remove(file)) };
+  }
 }
 
 function remove(file: string): Promise<boolean> {

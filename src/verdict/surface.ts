@@ -98,16 +98,19 @@ export function failsRun({ underTest }: SurfaceResult, { severity }: Difference,
 
 /** What the cases use, without repeats. */
 export function usesOf(cases: readonly CaseResult[]): Use[] {
-  const uses = new Map<string, Use>();
+  const users = new Map<string, { ran: Set<string>; skipped: Set<string> }>();
   for (const { steps, cells } of cases) {
-    for (const item of steps.flatMap((step) => usedBy(step) ?? [])) {
-      for (const by in cells) {
-        const skipped = cells[by]?.status === "skipped";
-        uses.set(`${skipped} ${by} ${item}`, { item, by, skipped });
-      }
+    for (const step of steps) {
+      const item = usedBy(step);
+      if (item === undefined) continue;
+      const user = users.get(item) ?? { ran: new Set(), skipped: new Set() };
+      users.set(item, user);
+      for (const id in cells) (cells[id]?.status === "skipped" ? user.skipped : user.ran).add(id);
     }
   }
-  return [...uses.values()];
+  return [...users].flatMap(([item, { ran, skipped }]) =>
+    [...new Set([...ran, ...skipped])].map((by) => ({ item, by, skipped: !ran.has(by) })),
+  );
 }
 
 function usedBy({ method, params }: StepSummary): string | undefined {

@@ -47,12 +47,18 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   return { cwd, registry: { ...loaded, implementations }, limits };
 }
 
-export function loadProjectSpecs(project: Project, sources: MatrixOptions["specs"]): Promise<Specs> {
+export function loadProjectSpecs(
+  project: Project,
+  sources: MatrixOptions["specs"],
+  beforeLongRead?: () => Promise<void>,
+): Promise<Specs> {
   const { cwd, registry, limits } = project;
-  return loadSpecs(sources?.length ? sources : (registry.specs ?? ["specs"]), { cwd, limits }).catch((error) => {
-    // It quotes the spec's lines, which may hold what the registry calls secret.
-    throw error instanceof UsageError ? new UsageError(redactorFor(project).seal(error.diagnostics)) : error;
-  });
+  return loadSpecs(sources?.length ? sources : (registry.specs ?? ["specs"]), { cwd, limits, beforeLongRead }).catch(
+    (error) => {
+      // It quotes the spec's lines, which may hold what the registry calls secret.
+      throw error instanceof UsageError ? new UsageError(redactorFor(project).seal(error.diagnostics)) : error;
+    },
+  );
 }
 
 /** The columns that `wanted` names, even disabled ones, or else every enabled one. One that is named is not optional. */

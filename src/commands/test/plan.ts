@@ -6,6 +6,8 @@ import { sharedFilesCase } from "../../engine/shared-files.ts";
 import type { Case, Specs } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
+import type { HeadStart } from "../../process/head-start.ts";
+import { launchAhead } from "../../protocol/wire/target.ts";
 import type { Recording } from "../../verdict/recorded/recording.ts";
 import { recordingFor, withEarlier } from "../common/against.ts";
 import type { MatrixOptions } from "../common/options.ts";
@@ -17,7 +19,7 @@ import {
   selectColumns,
   serversOf,
 } from "../common/project.ts";
-import { checkEnvironment } from "../common/secrets.ts";
+import { checkEnvironment, lookupEnvironment, problemsOf } from "../common/secrets.ts";
 import { idleSchemaKeywords, unknownCapabilities, unknownIds } from "./slips.ts";
 
 /** Which cases run on which columns. */
@@ -38,11 +40,16 @@ export interface Plan {
   notes: string[];
 }
 
-/** Reads everything that `test` needs, and starts nothing. Rejects with a `UsageError`. */
-export async function planMatrix(options: MatrixOptions): Promise<Plan> {
+/** Reads everything that `test` needs. With a `headStart`, servers boot while long specs are read. Rejects with a `UsageError`. */
+export async function planMatrix(options: MatrixOptions, headStart?: HeadStart): Promise<Plan> {
   const loaded = await loadProject(options);
   const servers = serversOf(loaded);
-  const specs = await loadProjectSpecs(loaded, options.specs).catch((error) => {
+  let starting: Promise<void> | undefined;
+  const beforeLongRead = async (): Promise<void> => {
+    starting ??= headStart && startAhead(headStart, loaded, options);
+    await starting;
+  };
+  const specs = await loadProjectSpecs(loaded, options.specs, beforeLongRead).catch((error) => {
     throw servers.length === 0 && !options.specs?.length ? new UsageError(NO_REGISTRY) : error;
   });
   const chosen = selectCases(specs, options);
@@ -83,11 +90,21 @@ export async function planMatrix(options: MatrixOptions): Promise<Plan> {
   return { project, specs, chosen, cases, sharedFiles, positions, selected, columnsOf, recording, notes };
 }
 
+async function startAhead(headStart: HeadStart, project: Project, options: MatrixOptions): Promise<void> {
+  const { implementations: named, connect = {}, parallelImpls, signal } = options;
+  if (parallelImpls !== undefined || signal?.aborted) return;
+  const context = { lookup: lookupEnvironment, limits: project.limits };
+  for (const server of serversOf(project)) {
+    const isSelected = named ? named.includes(server.id) || named.includes(server.entryId) : server.enabled;
+    if (isSelected && !Object.hasOwn(connect, server.entryId) && problemsOf(server).length === 0) {
+      await launchAhead(headStart, server, context);
+    }
+  }
+}
+
 function shardOf(cases: Case[], shard: { index: number; count: number }): number[] {
   const positions = shardPositions(cases, shard);
   if (positions.length > 0) return positions;
   const message = `Shard ${shard.index}/${shard.count} of ${plural(cases.length, "case")} is empty.`;
   throw new UsageError({ message, fix: "Use fewer shards." });
 }
-
-/** A misspelt `onlyFor` skips a case everywhere. It is no error, since specs may serve several registries. */

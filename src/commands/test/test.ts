@@ -12,6 +12,7 @@ import type { Case } from "../../model/case.ts";
 import type { CaseResult, RunRecord, RunResult } from "../../model/result.ts";
 import { addRules } from "../../model/rules.ts";
 import { isSharedFiles } from "../../model/shared-files.ts";
+import { HeadStart } from "../../process/head-start.ts";
 import { clearTraces, writeTrace } from "../../report/trace.ts";
 import { isPartial } from "../../verdict/baseline/stale.ts";
 import { CaseCollector } from "../../verdict/case-collector.ts";
@@ -42,7 +43,12 @@ export interface Shortcut {
 
 /** Runs the specs on every implementation and compares the answers. Rejects only with a `UsageError`. */
 export async function runMatrix(options: MatrixOptions = {}): Promise<RunResult> {
-  return runPlanned(await planMatrix(options), options);
+  const headStart = new HeadStart();
+  try {
+    return await runPlanned(await planMatrix(options, headStart), options);
+  } finally {
+    await headStart.close();
+  }
 }
 
 /** @internal */

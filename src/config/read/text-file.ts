@@ -27,7 +27,8 @@ export class TextFile {
 
   constructor(file: string, text: string) {
     this.file = file;
-    this.text = text.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
+    const bare = text.replace(/^\uFEFF+/, "");
+    this.text = bare.includes("\r") ? bare.replace(/\r\n?/g, "\n") : bare;
   }
 
   placeAt(offset: number): SourcePlace {

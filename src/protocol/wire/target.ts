@@ -5,6 +5,7 @@ import { type Diagnosis, StartError } from "../../model/session.ts";
 import { type Child, describeExit, type Exit, startChild } from "../../process/child.ts";
 import type { Command } from "../../process/command.ts";
 import { environmentOf } from "../../process/environment.ts";
+import { type HeadStart, takeStarted } from "../../process/head-start.ts";
 import { pause, within } from "../../process/wait.ts";
 import { freePort, isListening, isLoopback } from "./port.ts";
 import { type Fault, fault, type WireContext } from "./transport.ts";
@@ -38,13 +39,31 @@ export async function launch(implementation: Implementation, context: WireContex
       fix: "Write ${port} in `url` and in `args` or `env`, so that each start gets a free port.",
     });
   }
-  const child = await startChild(command, context.limits.stderrBytes);
+  const child = takeStarted(command) ?? (await startChild(command, context.limits.stderrBytes));
   const target = { child, url, headers };
   if (!url) return target;
   child.tailStdout();
   const problem = await untilListening(child, url, implementation.startupTimeoutMs, context.signal);
   if (problem) throw await abandon(target, problem);
   return target;
+}
+
+/** Starts a server before its first session, unless a build, a sandbox or anything else has to come first. */
+export async function launchAhead(
+  headStart: HeadStart,
+  implementation: Implementation,
+  context: Pick<WireContext, "lookup" | "limits">,
+): Promise<void> {
+  const { command = "", args, env, transport, build, reset, upstreams } = implementation;
+  const isReady = placeholderNames([command, args, env]).every((name) => name.startsWith("env."));
+  if (!isReady || transport !== "stdio" || build || reset || upstreams) return;
+  try {
+    const filled = await fillIn(implementation, context, "");
+    await headStart.start(filled.command as Command, context.limits.stderrBytes);
+  } catch (error) {
+    // The first session meets the same fault, and reports it.
+    if (!(error instanceof StartError)) throw error;
+  }
 }
 
 /** Another program can take a free port before the server binds it. Then `start` is run again. */
@@ -85,7 +104,7 @@ function usesPort({ command = "", args, env, url = "" }: Implementation): boolea
 
 async function fillIn(
   implementation: Implementation,
-  { lookup: outer, additions }: WireContext,
+  { lookup: outer, additions }: Pick<WireContext, "lookup" | "additions">,
   sandbox: string,
 ): Promise<{ command?: Command; url?: URL; headers: Record<string, string> }> {
   const { command, args, cwd, env, inheritEnv, url, headers, transport } = implementation;

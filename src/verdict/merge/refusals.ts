@@ -72,6 +72,7 @@ function differingSpecs([first, ...others]: StoredRun[]): Diagnostic[] {
 }
 
 function repeatedCells(shares: Share[]): Diagnostic[] {
+  if (shares.length < 2) return [];
   const seen = new Map<string, StoredRun>();
   for (const { run, column } of shares) {
     // Every job may well have compared with one recording, or have skipped one optional entry.

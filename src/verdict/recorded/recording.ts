@@ -19,7 +19,8 @@ export type Recorded = "answers" | "surface";
 const MOST_NAMED = 5;
 
 /** A stored cell as it was before it was judged. */
-export function storedEntry(id: string, { known: _, ...cell }: CellResult, { result }: StoredRun): Entry {
+export function storedEntry(id: string, judged: CellResult, { result }: StoredRun): Entry {
+  const cell = judged.known ? { ...judged, known: undefined } : judged;
   return { id, cell, stored: true, answer: cell.answer === undefined ? undefined : result.answers[cell.answer] };
 }
 
