@@ -101,7 +101,7 @@ function asWording({ habits, members }: Group): Group {
 function joinedBySpot(groups: Group[]): Group[] {
   const spotsOf = (group: Group): string => {
     const [{ spot, harm, verb, lines }] = group.habits;
-    if (spot === undefined || (lines && harm !== "wording")) return `alone ${groups.indexOf(group)}`;
+    if (spot === undefined || (lines && harm !== "wording")) return keyOf(group.members[0], group.habits[0]);
     const spots = group.members.map(
       ({ owner, difference }, at) => `${owner.id} ${difference.step} ${group.habits[at]?.spot}`,
     );
@@ -139,13 +139,14 @@ function causeOf({ habits, members }: Group, takesFirst: boolean): Omit<Cause, "
 }
 
 function titleOf(example: Habit, habits: Habit[], ids: string[], tools: string[]): string {
-  const { verb, object, tail = "", isPlaced } = example;
+  const { verb, object, generalTail, isPlaced } = example;
+  const tail = (habits.some((other) => other.tail !== example.tail) && generalTail) || (example.tail ?? "");
   const exact = new Set(habits.flatMap(({ detail }) => detail ?? []));
   const details = exact.size > 1 ? [...new Set([...exact].map(generalPath))] : [...exact];
   const words = verb ? [doing(ids, verb), object, inWords(details)] : details.slice(0, 1);
   const title = words.filter(Boolean).join(" ") + tail;
   if (tools.length > 1) return `${title}, in ${tools.length} tools`;
-  const hasClause = title.includes(", ") || (example.isVague && details.length === 0);
+  const hasClause = `${object}${tail}`.includes(", ") || (example.isVague && details.length === 0);
   return isPlaced ? title : `${title}${hasClause ? "," : ""} in ${tools[0]}`;
 }
 

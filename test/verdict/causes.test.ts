@@ -83,7 +83,7 @@ describe("one habit is one cause, across tools and names", () => {
       "go wraps the value in `result` and `data`, in 2 tools",
       "go spells names another way: `user_name` for `userName` and `due_at` for `dueAt`, in 2 tools",
       "go gives null for an empty list, in 2 tools",
-      "go gives the same items in another order, in 2 tools",
+      "go orders `structuredContent.tree` and the lines of `content[*].text` differently, in 2 tools",
       "go writes numbers another way, in 2 tools",
     ]);
     const ruled = result.causes.filter(({ rule }) => rule);
@@ -121,6 +121,26 @@ describe("a harmless difference hides no other", () => {
     expect(shown).toContain('"[DIR] p.txt"');
     if (size > 1)
       expect(causes).toMatchObject([{ cases: ["ls/p"] }, { harm: "wording", cases: ["ls/p", "ls/q", "ls/r"] }]);
+  });
+
+  test("times that always differ, and a size that is wrong in the same text", async () => {
+    const info = (size, second) =>
+      `size: ${size}\ncreated: Fri Dec 25 10:00:${second} GMT\nchanged: Fri Dec 25 10:01:${second} GMT`;
+    expect(titles(await pair({ "stat/x": [info(5, 10), info(6, 17)] })())).toEqual([
+      'go differs in the line "size" in stat',
+      'go differs in the line "created" and "changed" in stat',
+    ]);
+  });
+
+  test("content of another type is one cause, and not one for each field", async () => {
+    const block = (fields) => ({ result: JSON.stringify({ content: [fields] }) });
+    const [image, text] = [
+      block({ type: "image", data: "AA==", mimeType: "image/png" }),
+      block({ type: "text", text: "AA==" }),
+    ];
+    expect(titles(await pair({ "draw/x": [image, text] })())).toEqual([
+      'go gives content of type "text" where ts gives "image" in draw',
+    ]);
   });
 
   test("a rule that would hide another cause too is not proposed", async () => {

@@ -15,7 +15,8 @@ const WIDEST_NAMES = 32;
 export function inputLines({ steps, files = {} }: CaseResult, step: number | undefined, room: Room): Line[] {
   const sent = steps.slice(0, step).map((summary, index) => {
     const label = steps.length === 1 ? "input" : `step ${index + 1}`;
-    return verbatim(label, clip(requestText(summary), room(300)));
+    const together = summary.withPrevious ? " (without waiting for the step before)" : "";
+    return verbatim(label, clip(requestText(summary), room(300)) + together);
   });
   const shown = sent.slice(-room(4));
   const earlier = sent.length > shown.length ? `(${plural(sent.length - shown.length, "earlier step")})` : undefined;

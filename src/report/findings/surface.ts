@@ -45,7 +45,7 @@ export function breakingSection(result: RunResult, room: Room): Section {
         : `${some(names, room(3))}: ${difference.message}`;
     const others = group.slice(1).map((other) => `${other.item.name} ${other.difference.path}`);
     return {
-      title: `${title}${fails ? "" : " (not under test)"}`,
+      title: `${title}${fails ? "" : " (no case uses it)"}`,
       level: fails ? "error" : "warning",
       lines: [
         ...(saysAll && room !== WHOLE ? [] : differenceLines(difference, false, room)),
@@ -101,6 +101,8 @@ export function minorSection(result: RunResult, room: Room): Section {
 }
 
 function topicOf({ kind, path }: Difference): string {
-  const key = kind === "metadata" && /\.(\w+)$/.exec(path)?.[1];
-  return key ? `\`${key}\`` : kind;
+  const key = /\.(\w+)$/.exec(path)?.[1];
+  const isOfItem = key !== undefined && (path === `$.${key}` || isWithin(path, "$.capabilities"));
+  if (key && (kind === "metadata" || isOfItem)) return `\`${key}\``;
+  return kind === "type" ? "whether a field takes null" : `the ${kind} of a field`;
 }

@@ -1,11 +1,11 @@
 import { formatPath, type PathKey } from "../../base/json/path.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, member } from "../../base/json/value.ts";
-import { type Node, pinOfNode } from "../../compare/answers/node.ts";
+import { childOf, type Node, pinOfNode } from "../../compare/answers/node.ts";
 import { generalPath, isWithin } from "../../compare/answers/paths.ts";
 import { ABSENT } from "../../model/pin.ts";
 import { type Contrast, dataOf, nodesOf } from "./contrast.ts";
-import { codeOf, type Habit, inWords } from "./habit.ts";
+import { codeOf, type Habit, inWords, where } from "./habit.ts";
 import { nameOfPlace } from "./places.ts";
 
 /** A habit that is seen better at another place than that of the difference: the object around it. */
@@ -21,15 +21,27 @@ const ENVELOPE = new Set<PathKey | undefined>(["structuredContent", "_meta", "an
 export function habitAround(contrast: Contrast): HabitAround | undefined {
   const { place, kind, isPiece } = contrast;
   if (!place || isPiece || place.root === "files" || place.keys.length === 0) return undefined;
-  if (kind !== "presence" && kind !== "type" && kind !== "value") return undefined;
-  const around = kind === "presence" ? { ...place, keys: place.keys.slice(0, -1) } : place;
-  const nodes = nodesOf(contrast, around);
-  const [usual, odd] = nodes;
-  if (!usual || !odd) return undefined;
-  const habit = wrapperHabit(usual, odd) ?? (kind === "presence" ? shapeHabit(contrast, usual, odd) : undefined);
-  if (!habit) return undefined;
-  const sides = contrast.sides.map((side, at) => ({ ...side, value: pinOfNode(nodes[at]) })) as Contrast["sides"];
-  return { habit, shownAt: { ...contrast, path: formatPath(around.root, around.keys), sides } };
+  const habitAt = (keys: PathKey[], find: (usual: Node, odd: Node) => Habit | undefined): HabitAround | undefined => {
+    const nodes = nodesOf(contrast, { ...place, keys });
+    const habit = nodes[0] && nodes[1] && find(nodes[0], nodes[1]);
+    if (!habit) return undefined;
+    const sides = contrast.sides.map((side, at) => ({ ...side, value: pinOfNode(nodes[at]) })) as Contrast["sides"];
+    return { habit, shownAt: { ...contrast, path: formatPath(place.root, keys), sides } };
+  };
+  const isInBlock = place.root === "$" && place.keys[0] === "content" && place.keys.length > 2;
+  const ofBlock = isInBlock && habitAt(place.keys.slice(0, 2), (usual, odd) => blockHabit(contrast, usual, odd));
+  if (ofBlock) return ofBlock;
+  if (kind === "type" || kind === "value") return habitAt(place.keys, wrapperHabit);
+  if (kind !== "presence") return undefined;
+  return habitAt(place.keys.slice(0, -1), (usual, odd) => wrapperHabit(usual, odd) ?? shapeHabit(contrast, usual, odd));
+}
+
+/** Content of another type has other fields, none of which is news. */
+function blockHabit({ sides }: Contrast, ...blocks: Node[]): Habit | undefined {
+  const [usual, odd] = blocks.map((block) => childOf(block, "type")?.key);
+  if (usual === odd || !usual || !odd) return undefined;
+  const object = `content of type ${odd} ${where(sides[0], "give")} ${usual}`;
+  return { key: `block ${usual} ${odd}`, harm: "value", verb: "give", object };
 }
 
 function wrapperHabit(usual: Node, odd: Node): Habit | undefined {

@@ -10,6 +10,8 @@ export interface Habit {
   object?: string;
   detail?: string;
   tail?: string;
+  /** In place of tails that differ from case to case. */
+  generalTail?: string;
   /** The title says where already, so a single tool is not named. */
   isPlaced?: true;
   /** Two tools that do this rarely share a bug, so each gets a cause of its own. */

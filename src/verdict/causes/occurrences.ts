@@ -1,6 +1,6 @@
 import { generalPath } from "../../compare/answers/paths.ts";
 import type { CaseResult, Difference, DifferenceKind, Side } from "../../model/result.ts";
-import { type Contrast, contrastsOf, wholeOf } from "./contrast.ts";
+import { type Contrast, contrastsOf, jsonIn, wholeOf } from "./contrast.ts";
 import { followsRefusal, originalOf } from "./echoes.ts";
 import { habitAround } from "./fields.ts";
 import type { Habit } from "./habit.ts";
@@ -60,7 +60,19 @@ function explain(contrast: Contrast): { habit: Habit; shownAt: Contrast } {
   if (around) return around;
   const ofWhole = proseHabit(whole) ?? fileFormatHabit(whole);
   if (ofWhole) return { habit: ofWhole, shownAt: whole };
-  return { habit: valueHabit(contrast), shownAt: contrast };
+  // An order is seen best in the whole lists, unless they are cut.
+  const isShort = whole.sides.every(({ value }) => jsonIn(value) !== undefined);
+  if (contrast.kind === "order" && whole.kind === "order" && isShort)
+    return { habit: valueHabit(contrast), shownAt: whole };
+  return { habit: valueHabit(contrast), shownAt: withWordsInView(contrast) };
+}
+
+/** Two long lines may be cut before the place where they part. Then only the words that differ are shown. */
+function withWordsInView(contrast: Contrast): Contrast {
+  const { isLine, words, sides } = contrast;
+  if (!isLine || !words || sides.every(({ value }) => jsonIn(value) !== undefined)) return contrast;
+  const shown = sides.map((side, at) => ({ ...side, value: `… ${JSON.stringify(words[at])} …` }));
+  return { ...contrast, sides: shown as Contrast["sides"] };
 }
 
 /** For noise, listed items and what could not be compared, whose own message says all. Its title has no verb. */

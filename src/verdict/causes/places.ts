@@ -5,7 +5,7 @@ import { type Contrast, nodesOf } from "./contrast.ts";
 import { codeOf, type Habit } from "./habit.ts";
 
 /** How a title names a place, and what of it must be the same for two differences to have one cause. */
-export interface PlaceName extends Pick<Habit, "tail" | "isPlaced" | "isPerTool"> {
+export interface PlaceName extends Pick<Habit, "tail" | "generalTail" | "isPlaced" | "isPerTool"> {
   key: string;
   detail: string;
 }
@@ -40,9 +40,10 @@ function inRequest(contrast: Contrast, index: number, keys: PathKey[]): PlaceNam
   const [usual, odd] = nodesOf(contrast, { step: contrast.difference.step, root: "sent", keys: [index] });
   const request = nameOfRequest(contrast, usual ?? odd);
   const path = formatPath("$", keys);
+  const name = { detail: codeOf(path), tail: ` in ${request}`, isPlaced: true as const };
   // A client sets its headers in one place, for every request.
-  if (keys[0] === "headers") return { key: `sent ${path}`, detail: codeOf(path), tail: " in requests upstream" };
-  return { key: `${request} ${generalPath(path)}`, detail: codeOf(path), tail: ` in ${request}`, isPlaced: true };
+  if (keys[0] === "headers") return { ...name, key: `sent ${path}`, generalTail: " in its requests" };
+  return { ...name, key: `${request} ${generalPath(path)}` };
 }
 
 function isDatabase({ stored, sides, place }: Contrast): boolean {

@@ -36,7 +36,7 @@ export function wordsHabit(contrast: Contrast, texts: [string, string], otherwis
   const { stored, sides, words = differingWords(...texts) } = contrast;
   const [usual, odd] = words.map((text) => stored.skeletonOf(text)) as [string, string];
   const isOneWord = texts.every((text) => !/\S\s+\S/.test(text));
-  if (usual === odd || isOneWord) return otherwise;
+  if (usual === odd || isOneWord) return contrast.line ? labelledHabit(contrast, texts, otherwise) : otherwise;
   const quote = (text: string): string => JSON.stringify(clip(text, LONGEST_QUOTE));
   const [before, after] = sides.map(({ value }) => value === ABSENT);
   const said = before || !usual.trim() ? "add" : after || !odd.trim() ? "leave out" : "write";
@@ -52,6 +52,16 @@ export function wordsHabit(contrast: Contrast, texts: [string, string], otherwis
     unlessRepeated: otherwise,
     lines: JSON.stringify(texts.map((text) => stored.skeletonOf(text))),
   };
+}
+
+/** In a text of `name: value` lines, a wrong size must not hide behind a time that always differs. */
+function labelledHabit({ stored }: Contrast, [line]: [string, string], plain: Habit): Habit {
+  const [, label, value = ""] = /^\W*(\p{L}[\p{L} _-]{0,30}?)"? *[:=](.*)$/u.exec(line) ?? [];
+  if (!label || stored.skeletonOf(label) !== label) return plain;
+  // Values that are written alike, as several dates are, differ for one reason.
+  const frame = stored.skeletonOf(value);
+  const key = `${plain.key} ${/\p{L}+\W+\p{L}/u.test(frame) ? frame : label}`;
+  return { ...plain, key, verb: "differ", object: "in the line", detail: JSON.stringify(label), tail: undefined };
 }
 
 // The longer comes first, since the shorter may be its start.

@@ -57,12 +57,14 @@ function orderHabit(contrast: Contrast): Habit {
   if (place?.root === "sent" && place.keys.length === 0) {
     return { key: "sent order", harm: "value", verb: "send", object: "its requests in another order", isPerTool: true };
   }
-  const { detail, key } = nameOfPlace(contrast);
+  const name = nameOfPlace(wholeOf(contrast));
+  const detail = contrast.isLine ? `the lines of ${name.detail}` : name.detail;
+  const words = { verb: "order", detail, tail: " differently", isPlaced: true as const };
   // The same lines in another order are another file.
-  if (place?.root === "files" && place.keys.length === 1) {
-    return { key: `order ${key}`, harm: "value", verb: "order", object: "the lines of", detail, tail: " another way" };
-  }
-  return { key: kind, harm: "habit", verb: "give", object: "the same items in another order", rule };
+  const isFile = place?.root === "files" && place.keys.length === 1;
+  return isFile
+    ? { ...words, key: `order ${name.key}`, harm: "value", rule }
+    : { ...words, key: kind, harm: "habit", rule };
 }
 
 function itemsHabit(contrast: Contrast, lacks: boolean): Habit {
