@@ -26,6 +26,14 @@ export function grid(label: string, corner: string, body: HTMLTableSectionElemen
   return h("div", { class: columns.length > 8 ? "scroll wide" : "scroll" }, table);
 }
 
+/** In a box that can scroll sideways, a head sticks to the box and not to the window. This moves it along. */
+export function keepHeadsInView(): void {
+  for (const box of document.querySelectorAll<HTMLElement>(".scroll")) {
+    const past = getComputedStyle(box).overflowX === "visible" ? 0 : Math.max(0, -box.getBoundingClientRect().top);
+    box.querySelector("thead")?.style.setProperty("--scrolled-past", `${past}px`);
+  }
+}
+
 function wordLengthsOf(id: string): number[] {
   return [...id.split(/[-@]/), ...(id === run.reference ? ["reference"] : [])].map(({ length }) => length);
 }
@@ -56,8 +64,17 @@ export function wideRow(...children: Child[]): HTMLElement {
 export function rowHead(key: string, name: string, about: Child, open?: boolean): HTMLElement {
   const toggled = view.toggled.includes(key) ? view.toggled.filter((each) => each !== key) : [...view.toggled, key];
   const button = { "aria-expanded": open, "data-key": key, onclick: () => go({ toggled }, "replace") };
-  const words = [h("span", { class: "name" }, name), h("small", {}, about)];
+  const words = [nameOf(name), h("small", {}, about)];
   const head =
     open === undefined ? h("span", { class: "row-name" }, words) : h("button", { class: "row-name", ...button }, words);
   return h("th", { scope: "row" }, head);
+}
+
+/** A name that breaks after its punctuation before it breaks inside a word. */
+export function nameOf(name: string): HTMLElement {
+  return h(
+    "span",
+    { class: "name" },
+    name.split(/(?<=[_/])/).map((part) => [part, h("wbr")]),
+  );
 }

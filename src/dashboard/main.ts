@@ -3,6 +3,7 @@ import { caseDialog, syncCaseDialog } from "./case/dialog.ts";
 import { filterBar, focusSearch, setFilterBar } from "./controls.ts";
 import { fill, h, replace } from "./dom.ts";
 import { focusedKey, focusKey } from "./focus.ts";
+import { keepHeadsInView } from "./grid.ts";
 import { header, TITLE } from "./header.ts";
 import { run } from "./store.ts";
 import { currentTab, tabList } from "./tabs/index.ts";
@@ -22,6 +23,7 @@ function drawTab(): void {
   replace(content, tab.draw());
   if (sameTab) content.querySelector(".scroll")?.scrollTo(scrollLeft, scrollTop);
   focusKey(focused);
+  keepHeadsInView();
 }
 
 function redraw(before?: View): void {
@@ -43,6 +45,7 @@ onViewChange(redraw);
 redraw();
 document.getElementById("unstarted")?.remove();
 
+addEventListener("scroll", keepHeadsInView, { passive: true });
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target instanceof HTMLInputElement || caseDialog.open) return;
   event.preventDefault();

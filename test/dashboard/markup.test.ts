@@ -1,6 +1,4 @@
-import { writeFileSync } from "node:fs";
 import { expect } from "vitest";
-import { dashboardHtml } from "../../src/report/dashboard/page.ts";
 import { greenRun, runFullOf } from "../report/sample.ts";
 import { open, testInChromium, texts } from "./page.ts";
 import { sharedProject } from "./run.ts";
@@ -8,11 +6,6 @@ import { sharedProject } from "./run.ts";
 const MARKUP = `</script><!--<script><img src=x onerror=alert(1)><style>*{display:none}</style>"'&amp; #a=b&c`;
 const FOREIGN = "main :is(img, script, style), dialog :is(img, script, style), [onerror], a:not([href^='#'])";
 const folder = sharedProject();
-
-function pageOf(name, ...runs) {
-  writeFileSync(folder.path(name), [...dashboardHtml(runs)].join(""));
-  return folder.path(name);
-}
 
 testInChromium("markup in a server's answers, files and stderr stays text", async () => {
   const odd = { text: MARKUP, stderr: `stderr ${MARKUP}`, write: `file ${MARKUP}` };
@@ -29,7 +22,7 @@ testInChromium("markup in a server's answers, files and stderr stays text", asyn
 
 for (const text of [MARKUP, "javascript:alert(1)", "__proto__"]) {
   testInChromium(`${text.slice(0, 20)} in every field stays text on every tab`, async () => {
-    const page = await open(pageOf("full.html", greenRun(), runFullOf(text)), "q=+");
+    const page = await open(folder.page("full.html", greenRun(), runFullOf(text)), "q=+");
     const tabs = await page.getByRole("tab").all();
     expect(tabs).toHaveLength(6);
     for (const tab of tabs) {
@@ -51,12 +44,12 @@ for (const text of [MARKUP, "javascript:alert(1)", "__proto__"]) {
 testInChromium("characters that draw nothing are spelled out", async () => {
   const run = greenRun();
   run.answers.a.steps[0].result.whole = "a\u202eb\u200bc\u00a0d";
-  const page = await open(pageOf("unseen.html", run), "case=add/case 0");
+  const page = await open(folder.page("unseen.html", run), "case=add/case 0");
   expect((await texts(page, ".answers")).join()).toContain("a\\u202eb\\u200bc\\u00a0d");
 });
 
 testInChromium("the last of 3,000 cases has its own evidence, and few are drawn at once", async () => {
-  const page = await open(pageOf("large.html", greenRun(undefined, 3000)), "row=tool/add");
+  const page = await open(folder.page("large.html", greenRun(undefined, 3000)), "row=tool/add");
   expect(await page.locator("tr.case").count()).toBe(25);
   await page.getByRole("button", { name: "Show more (2,975 left)" }).click();
   expect(await page.locator("tr.case").count()).toBe(125);
@@ -68,7 +61,7 @@ testInChromium("the last of 3,000 cases has its own evidence, and few are drawn 
 testInChromium("a grid with more tools than it draws at once keeps its columns", async () => {
   const run = greenRun();
   run.tools.push(...Array.from({ length: 120 }, (_, at) => ({ ...run.tools[0], name: `tool_${at}`, cases: 0 })));
-  const page = await open(pageOf("tall.html", run));
+  const page = await open(folder.page("tall.html", run));
   expect((await page.locator(".cell").first().boundingBox()).width).toBeGreaterThan(100);
   await page.getByRole("button", { name: "Show more (21 left)" }).click();
   expect(await page.locator("tr.tool").count()).toBe(121);

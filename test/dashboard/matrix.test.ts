@@ -118,6 +118,12 @@ testInChromium("the keyboard alone reaches a case, walks on and comes back", asy
   expect(await press("End")).toMatch(/^Run/);
 });
 
+testInChromium("a cell that says `schema` opens the differences of that schema", async () => {
+  const page = await open(await report());
+  await page.getByRole("button", { name: /^page on odd/ }).click();
+  expect(await texts(page, ".detail")).toEqual([expect.stringContaining("limit is required")]);
+});
+
 testInChromium("the surface and timing tabs show what the run measured", async () => {
   const page = await open(await report(), "tab=surface");
   expect((await texts(page, "tbody tr")).slice(0, 2)).toEqual([

@@ -1,4 +1,5 @@
 import { pathToFileURL } from "node:url";
+import axe from "axe-core";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { testNeeding } from "../support/needs.ts";
 import { chromiumPath, launch } from "./browser.ts";
@@ -29,6 +30,13 @@ export async function open(file, hash = "", options = {}) {
 /** Each element's text as it is drawn, on one line. */
 export async function texts(page, selector) {
   return (await page.locator(selector).allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+}
+
+/** What axe-core has against the page as it stands. Its script goes in past the page's content security policy. */
+export async function violationsOn(page) {
+  if (!(await page.evaluate("Boolean(window.axe)"))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate("axe.run({ preload: false })");
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
 
 export function focused(page) {

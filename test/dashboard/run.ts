@@ -2,19 +2,30 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
+import { dashboardHtml } from "../../src/report/dashboard/page.ts";
 import { ROOT, startCli } from "../support/cli.ts";
 
 export const IDS = ["go", "rust", "odd"];
 
 /** A project that the tests of one file share. Call it at the top of the file. */
-export function sharedProject() {
+export function sharedProject(entry = {}) {
   const dir = mkdtempSync(join(tmpdir(), "rigor-dashboard-"));
   afterAll(() => rmSync(dir, { recursive: true, force: true }));
-  const server = (id) => ({ id, command: process.execPath, args: [join(ROOT, "test/dashboard/server.mjs"), id] });
+  const server = (id) => ({
+    ...entry,
+    id,
+    command: process.execPath,
+    args: [join(ROOT, "test/dashboard/server.mjs"), id],
+  });
   const folder = {
     path: (name) => join(dir, name),
     read: (name) => readFileSync(join(dir, name), "utf8"),
     write: (name, value) => writeFileSync(join(dir, name), JSON.stringify(value, null, 2)),
+    /** Writes the dashboard of made-up runs, and gives its path. */
+    page(name, ...runs) {
+      writeFileSync(join(dir, name), [...dashboardHtml(runs)].join(""));
+      return join(dir, name);
+    },
     /** Runs the built command, and gives the path of its dashboard. */
     async run(output, ...args) {
       const { exitCode, stderr } = await startCli([...args, "--output-dir", output], { cwd: dir });

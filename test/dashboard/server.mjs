@@ -19,11 +19,20 @@ const tools = [
 ];
 
 /** The JSON text of the result, so that a number keeps its digits. */
-function call({ path, ...byName }) {
-  const { raw, text = "done", stderr, write, crash, hang } = byName[name] ?? byName["*"] ?? {};
+async function call({ path, ...byName }) {
+  const { raw, text = "done", stderr, write, sql, posts = [], crash, hang } = byName[name] ?? byName["*"] ?? {};
   if (stderr) writeFileSync(2, stderr);
   if (crash) process.exit(1);
   if (write) writeFileSync(path, write);
+  if (sql) {
+    const database = new (await import("node-sqlite3-wasm")).default.Database(path);
+    database.exec(sql);
+    database.close();
+  }
+  for (const body of posts) {
+    const headers = { "content-type": "application/json" };
+    await fetch(`${process.env.API_URL}/issues`, { method: "POST", headers, body: JSON.stringify(body) });
+  }
   if (hang) return undefined;
   return raw ?? JSON.stringify({ content: [{ type: "text", text }] });
 }
@@ -43,7 +52,7 @@ const results = {
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
   if (id === undefined) continue;
-  const result = results[method]?.(params);
+  const result = await results[method]?.(params);
   if (results[method] && result === undefined) continue;
   const body = result ? `"result":${result}` : '"error":{"code":-32601,"message":"Unknown method"}';
   process.stdout.write(`{"jsonrpc":"2.0","id":${JSON.stringify(id)},${body}}\n`);

@@ -82,6 +82,12 @@ function titleBar(): HTMLElement {
 function caseBody(entry: CaseEntry): Child {
   const evidence = evidenceOf(entry);
   const { flaky, source, differences, masked = [], excuses = [] } = evidence;
+  // A sequence is read step by step first.
+  const isSequence = evidence.steps.length > 1;
+  const differenceSection = differences.length > 0 && [
+    h("h3", {}, "Differences"),
+    differenceList(differences, evidence),
+  ];
   const rerun = rerunCommand(run, entry);
   return [
     h(
@@ -93,10 +99,11 @@ function caseBody(entry: CaseEntry): Child {
     ),
     cellChips(entry, evidence),
     causeList(entry),
-    differences.length > 0 && [h("h3", {}, "Differences"), differenceList(differences, evidence)],
+    !isSequence && differenceSection,
     cellFindings(evidence),
     excuses.length > 0 && [h("h3", {}, "Known in the baseline"), excuseList(excuses)],
     answerSections(evidence),
+    isSequence && differenceSection,
     masked.length > 0 && [
       h("h3", {}, "Masked"),
       h(

@@ -21,6 +21,7 @@ export function differenceList(differences: Difference[], evidence?: Evidence): 
     const { step, path, kind, severity, known, message, hint, sides } = difference;
     const look = known ? KNOWN : severity === "minor" ? MINOR : DIFFERS;
     const comparisons = evidence ? comparisonsOf(difference, evidence) : [];
+    const pieces = pieceList(difference);
     return h(
       "li",
       { class: "finding" },
@@ -32,8 +33,8 @@ export function differenceList(differences: Difference[], evidence?: Evidence): 
         !evidence && path !== "$" && h("code", { class: "path" }, path),
         evidence && evidence.steps.length > 1 && step !== undefined && h("small", {}, `step ${step}`),
       ),
-      comparisons.length > 0 ? comparisons : [sideList(sides), pieceList(difference)],
-      hint && note(prose(hint)),
+      comparisons.length > 0 ? comparisons : pieces.length > 0 ? pieces : sideList(sides),
+      hint && (pieces.length === 0 || kind !== "length") && note(prose(hint)),
     );
   });
 }
@@ -51,15 +52,16 @@ export function sideList(sides: Side[], longest?: number): HTMLElement {
 }
 
 /** The lines or items in which they part, which a cut value does not show. */
-function pieceList({ pieces = [], sides }: Difference): Child {
-  return pieces.slice(0, MOST_PIECES).map(({ kind, path, line, values, side = 1 }) => {
-    if (kind === "order" || values[0] === sides[0]?.value) return undefined;
+function pieceList({ pieces = [], sides }: Difference): Child[] {
+  const parts = pieces.filter(({ kind, values }) => kind !== "order" && values[0] !== sides[0]?.value);
+  const shown = parts.slice(0, MOST_PIECES).map(({ path, line, values, side = 1 }) => {
     const pair = [sides[0], sides[side]].map((whole, at) => ({
       implementations: whole?.implementations ?? [],
       value: values[at] ?? "",
     }));
     return [note(line === undefined ? ["At ", h("code", {}, path)] : `In line ${line}`), sideList(pair)];
   });
+  return parts.length > shown.length ? [...shown, note("The answers below have more.")] : shown;
 }
 
 /** The first side's text against that of the chosen implementation, or else against each of the others. */
@@ -67,7 +69,7 @@ function comparisonsOf(difference: Difference, evidence: Evidence): HTMLElement[
   const [first, ...others] = difference.sides;
   const chosen = others.filter(({ implementations }) => implementations.includes(view.column));
   const before = first && textAt(difference, evidence, first);
-  if (!first || before === undefined || difference.kind === "noise") return [];
+  if (!first || before === undefined || !(difference.pieces || difference.diff)) return [];
   return (chosen.length > 0 ? chosen : others).flatMap((other) => {
     const after = textAt(difference, evidence, other);
     const isShort = (text: string): boolean => text.length <= LONGEST_SHORT_TEXT && !text.includes("\n");

@@ -13,18 +13,37 @@ export function marksOf(root: PathRoot, id: string, differences: Difference[], i
     const at = sides.findIndex(({ implementations }) => implementations.includes(id));
     if (at === -1 || kind === "more" || kind === "outcome") continue;
     const own = pieces.filter(({ side = 1 }) => at === 0 || side === at);
-    const isItem = ({ kind, line, path: own }: Piece): boolean =>
-      kind === "presence" && line === undefined && /\d]$/.test(own);
-    const isText = own.some((piece) => piece.path === path);
-    // A piece has the index of the first side, so on another it holds only where no item comes or goes, or all do.
-    const isExact = own.length > 0 && !isText && (at === 0 || own.every(isItem) || !own.some(isItem));
-    if (!isExact) (kind === "presence" && sides[at]?.value === ABSENT ? absent : differs).push(path);
-    for (const piece of isExact ? own : []) {
-      if (piece.values[Math.min(at, 1)] !== ABSENT) differs.push(piece.path);
-      else if (!isItem(piece)) absent.push(piece.path);
+    // The pieces of a text, or of a list whose items moved, name no place of their own.
+    if (own.length === 0 || own.some((piece) => piece.path === path)) {
+      (kind === "presence" && sides[at]?.value === ABSENT ? absent : differs).push(path);
+      continue;
+    }
+    for (const piece of own) {
+      const isItem = indexOfItem(piece, path) !== undefined;
+      const place = at === 0 || isItem ? piece.path : onOtherSide(piece, own, path);
+      if (piece.values[Math.min(at, 1)] !== ABSENT) differs.push(place);
+      else if (!isItem) absent.push(place);
     }
   }
   return { differs: below(root, differs), absent: below(root, absent), masked: below(root, ignored) };
+}
+
+/** Of a piece that is a whole item of the list, which one side lacks. */
+function indexOfItem({ kind, path }: Piece, list: string): number | undefined {
+  const index = /^\[(\d+)\]$/.exec(path.slice(list.length))?.[1];
+  return kind === "presence" && index !== undefined ? Number(index) : undefined;
+}
+
+/** A piece has the first side's index, from which the other's differs by the items that come and go before it. */
+function onOtherSide({ path }: Piece, pieces: Piece[], list: string): string {
+  const lacking = (side: 0 | 1): number[] =>
+    pieces.flatMap((piece) => (piece.values[side] === ABSENT ? (indexOfItem(piece, list) ?? []) : []));
+  const below = path.slice(list.length).replace(/^\[(\d+)\]/, (_, first: string) => {
+    let index = Number(first) - lacking(1).filter((gone) => gone < Number(first)).length;
+    for (const added of lacking(0)) if (added <= index) index++;
+    return `[${index}]`;
+  });
+  return list + below;
 }
 
 /** The marks at or below one member of a value. Those that have arrived stay. */

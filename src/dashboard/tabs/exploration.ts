@@ -1,7 +1,7 @@
 import type { Exploration, ExploredTool } from "../../model/result.ts";
 import { type Child, h } from "../dom.ts";
 import { count, joined } from "../format.ts";
-import { grid, gridCell } from "../grid.ts";
+import { grid, gridCell, nameOf } from "../grid.ts";
 import { chip, SKIPPED, TOOL_STATES, WARNING } from "../looks.ts";
 import { cases, columns, run } from "../store.ts";
 import { note, paged, panel, prose, withAside } from "../widgets.ts";
@@ -49,8 +49,8 @@ function toolRow(tool: ExploredTool): HTMLElement {
   const { name, kind, leftOut, validInputs, invalidInputs, sequenceCalls, accepted } = tool;
   const about = joined([
     kind,
-    !leftOut && `${count(validInputs)} valid and ${count(invalidInputs)} invalid inputs`,
-    Boolean(sequenceCalls) && `${count(sequenceCalls ?? 0, "call")} in sequences`,
+    !leftOut && `${count(validInputs)} valid · ${count(invalidInputs)} invalid`,
+    Boolean(sequenceCalls) && `${count(sequenceCalls ?? 0)} in sequences`,
   ]);
   const cell = (id: string): HTMLElement => {
     const size = Object.hasOwn(accepted, id) ? accepted[id] : undefined;
@@ -61,7 +61,7 @@ function toolRow(tool: ExploredTool): HTMLElement {
   return h(
     "tr",
     { class: "check" },
-    h("th", { scope: "row" }, h("span", { class: "name" }, name), h("small", {}, about)),
+    h("th", { scope: "row" }, nameOf(name), h("small", {}, about)),
     leftOut ? h("td", { colspan: columns.length, class: "note" }, "Left out: ", prose(leftOut)) : columns.map(cell),
   );
 }

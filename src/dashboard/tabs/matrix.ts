@@ -113,12 +113,13 @@ function toolCell(tool: ToolResult, key: string, entries: CaseEntry[], column: n
     skipped > 0 && `${skipped} skipped`,
     differing > 0 && `${differing} differing`,
   ]);
+  const text = texts[state === "differs" ? "known" : state];
   const isAboutSchema = off === 0 && (state === "known" || state === "differs");
   const surface = { ...NO_FILTER, tab: "surface", q: key, toggled: state === "known" ? [key] : [] };
   return gridCell({
     look,
-    text: texts[state === "differs" ? "known" : state],
-    label: `${tool.name} on ${id}: ${look.word}${tally && ` (${tally})`}`,
+    text,
+    label: `${tool.name} on ${id}: ${text === look.word ? text : `${look.word}, ${text}`}${tally && ` (${tally})`}`,
     key: `${key} ${column}`,
     open: isAboutSchema ? () => go(surface) : mostUrgent && (() => go({ case: mostUrgent.id, column: id })),
   });

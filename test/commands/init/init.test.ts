@@ -30,7 +30,7 @@ describe("what init writes", () => {
       "port.json": [...TOOLS, tool("disputed", false)],
     });
     const init = await app.run(["init", ...flag("old"), ...flag("new", "port.json")]);
-    expect(init).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Next: mcp-rigor test") });
+    expect(init).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("dist/cli.js test") });
     expect(filesIn(app).sort()).toEqual(["mcp-rigor.yaml", "port.json", join("specs", "old.yaml"), "tools.json"]);
     expect(app.read("specs/old.yaml")).toContain("name: lists of old");
 
