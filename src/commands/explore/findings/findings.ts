@@ -8,7 +8,7 @@ import {
   hasOverlap,
   keyOfScenario,
   lastCall,
-  type Scenario,
+  type Scenario, type Taken,
   withExamples,
 } from "../scenario.ts";
 import { covers, type Traits, traitsOf } from "../shrink/traits.ts";
@@ -63,7 +63,10 @@ export class Findings {
 }
 
 export function traitsOfCall(call: Call, { calls, files, fixture }: Scenario): Traits {
-  return traitsOf({ ...withExamples(call.input, calls), files, fixture }, call.operation.inputs.space.shape);
+  // Which number a server gave a record is no trait of the input.
+  const plain = (taken: Taken): Taken => (typeof taken.example === "number" ? { ...taken, example: 1 } : taken);
+  const takes = calls.flatMap((one) => one.takes ?? []).map(plain);
+  return traitsOf({ ...withExamples(call.input, [{ ...call, takes }]), files, fixture }, call.operation.inputs.space.shape);
 }
 
 export function sightingOf(scenario: Scenario): Sighting {

@@ -60,9 +60,10 @@ class Inquiry {
     this.#lead = lead;
     this.#state = state;
     this.#latest = latest;
-    this.#isOver = state.deadline(
-      SHARE_OF_THE_BUDGET[lead.sighted.scenario.calls.length === 1 ? "single" : "sequence"],
-    );
+    // Shrinking must leave time for the operations that have not been tried yet.
+    const untried = state.operations.filter((operation) => state.reachOf(operation).inputs === 0).length;
+    const share = SHARE_OF_THE_BUDGET[lead.sighted.scenario.calls.length === 1 ? "single" : "sequence"];
+    this.#isOver = state.deadline(Math.min(share, 1 / (3 * untried + 1)));
   }
 
   async conduct(): Promise<FollowUp> {

@@ -4,18 +4,13 @@ import { canonicalJson } from "../../../base/json/stringify.ts";
 import { type CompareOptions, noiseAmong } from "../../../compare/answers/compare.ts";
 import { generalPath } from "../../../compare/answers/paths.ts";
 import type { Limits } from "../../../model/limits.ts";
-import type { CellResult, ExploredNoise } from "../../../model/result.ts";
+import type { ExploredNoise } from "../../../model/result.ts";
 import { addRules, type CompareRules } from "../../../model/rules.ts";
 import type { ScenarioRules } from "../case.ts";
 import type { Operation } from "../operations.ts";
 import type { Trial } from "../run/sessions.ts";
+import { keepingPresence, ruleFor, tokensIn, type Wavering } from "./noise-rules.ts";
 import { lastCall, type Scenario } from "../scenario.ts";
-
-/** One place at which one server's runs of a scenario differ. */
-export type Wavering = NonNullable<CellResult["noise"]>[number] & { id: string; operation?: Operation };
-
-/** A running clock changes neither the offset of a timestamp nor the way it is written. */
-const CLOCK_DIGITS = { pattern: String.raw`\d{4}-\d\d-\d\d(?=[T ]\d\d:)|(?<=\d{4}-\d\d-\d\d[T ][\d:.]*)\d+` };
 
 export class Noise {
   /** Grows with each new rule. */
@@ -25,6 +20,7 @@ export class Noise {
   /** By operation. The files' are under undefined. */
   readonly #rules = new Map<Operation | undefined, CompareRules>();
   readonly #learnt = new Set<string>();
+  readonly #firstRules = new Map<string, string>();
   readonly #listed = new Map<string, ExploredNoise>();
 
   /** `outerRules` are the registry's. */
@@ -82,26 +78,27 @@ export class Noise {
   setAside(places: readonly Wavering[]): void {
     for (const place of places) {
       const { id, operation, path, values } = place;
-      const rule = ruleFor(place);
-      const key = `${operation?.name} ${generalPath(rule?.ignoreFiles?.[0] ?? path)}`;
-      const listed = this.#listed.get(key) ?? { name: operation?.name, implementations: [], path, values, rule };
+      const advised = ruleFor(place);
+      const key = `${operation?.name} ${generalPath(advised?.ignoreFiles?.[0] ?? path)}`;
+      const known = this.#listed.get(key);
+      const listed = known ?? { name: operation?.name, implementations: [], path, values, rule: advised };
       if (!listed.implementations.includes(id)) listed.implementations.push(id);
       this.#listed.set(key, listed);
 
-      const lesson = `${operation?.name} ${canonicalJson(rule ?? null)}`;
-      if (!rule || this.#learnt.has(lesson)) continue;
-      this.#learnt.add(lesson);
-      this.#rules.set(operation, addRules(this.#rules.get(operation), rule) as CompareRules);
-      this.version++;
+      // Two servers may each make up a token in a form of their own, and one mask does not equal another.
+      const rule = keepingPresence(place) ?? advised;
+      const first = this.#firstRules.get(key) ?? canonicalJson(rule ?? null);
+      this.#firstRules.set(key, first);
+      const hasTwoForms = first !== canonicalJson(rule ?? null) && tokensIn(place) !== undefined;
+      this.#add(operation, hasTwoForms ? { ignore: [generalPath(path)] } : rule);
     }
   }
-}
 
-/** The rule has to hold for the next input too, so it names no index and no file name that a server made up. */
-export function ruleFor({ path, rule, values }: Wavering): CompareRules | undefined {
-  if (rule?.mask) return { ...rule, mask: rule.mask.map((mask) => (mask === "timestamp" ? CLOCK_DIGITS : mask)) };
-  if (!rule?.ignore) return rule;
-  const file = /^files\["([^"]*)"\]$/.exec(path)?.[1];
-  if (file === undefined || !values.includes("(absent)")) return { ...rule, ignore: rule.ignore.map(generalPath) };
-  return { ignoreFiles: [file.replace(/[\w-]*\d[\w-]*/g, "*")] };
+  #add(operation: Operation | undefined, rule: CompareRules | undefined): void {
+    const lesson = `${operation?.name} ${canonicalJson(rule ?? null)}`;
+    if (!rule || this.#learnt.has(lesson)) return;
+    this.#learnt.add(lesson);
+    this.#rules.set(operation, addRules(this.#rules.get(operation), rule) as CompareRules);
+    this.version++;
+  }
 }

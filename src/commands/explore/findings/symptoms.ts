@@ -93,8 +93,9 @@ export class Symptoms {
     const { operation, input } = calls[step] as Call;
     const sent = stringifyJson(input.arguments).slice(0, LONGEST_SENT).toLowerCase();
     const place = formatPath(root, this.#withoutData(disagreement, sent));
-    // A store that is written in another format is one difference, whichever tool writes it.
+    // A store in another format, or a header of every request, is one difference, whichever tool shows it.
     const isWholeStore = root === "files" && keys.length === 1 && !place.startsWith("files[0]");
+    const isOfAllTools = isWholeStore || (root === "sent" && keys[1] === "headers");
     const field = root === "files" ? disagreement.path : keys.findLast((key) => typeof key === "string");
     const outcomes = variants.map((variant) => variant.outcomeAt(disagreement.step));
     const words = changedWords(disagreement, sent);
@@ -105,7 +106,7 @@ export class Symptoms {
         const ids = isInOrder ? [one, other] : [other, one];
         const sides = isInOrder ? variants : (variants.toReversed() as typeof variants);
         const manner = mannerOf({ ...disagreement, variants: sides }, this.#isDetailed);
-        const key = `${isWholeStore ? "" : operation.name} ${ids} ${place} ${manner.words}`;
+        const key = `${isOfAllTools ? "" : operation.name} ${ids} ${place} ${manner.words}`;
 
         // A port that words every text in its own way must not hide the texts that are wrong besides.
         const usual = this.#usualWords.get(operation.name);
@@ -113,6 +114,7 @@ export class Symptoms {
         const isBesides = usual?.has(key) && !words?.every((change) => usual.get(key)?.includes(change));
 
         const values = digestOf(sides.map((variant) => variant.pinAt(disagreement)).join("\n"));
+        const isAnotherId = disagreement.kind === "value" && isIdName(`${field}`);
         const isNamed = field !== undefined && field !== "text" && disagreement.kind !== "outcome";
         return {
           key: isBesides ? `${key} besides` : key,
@@ -120,8 +122,8 @@ export class Symptoms {
           ids,
           difference: disagreement,
           bothRefuse: disagreement.step !== undefined && !outcomes.includes("success"),
-          changesWhatExists: manner.sort === "size" || (disagreement.kind === "value" && isIdName(`${field}`)),
-          isOfShape: !this.#isDetailed && (manner.sort === "shape" || isWholeStore),
+          changesWhatExists: root !== "sent" && (manner.sort === "size" || isAnotherId),
+          isOfShape: !this.#isDetailed && (manner.sort === "shape" || isOfAllTools),
           marks:
             disagreement.kind === "outcome"
               ? []

@@ -3,7 +3,8 @@
 import { textOfAnswer } from "../../../model/answer-text.ts";
 import type { Operation } from "../operations.ts";
 import type { Sessions, Trial } from "../run/sessions.ts";
-import type { Noise, Wavering } from "./noise.ts";
+import type { Noise } from "./noise.ts";
+import type { Wavering } from "./noise-rules.ts";
 
 /** What differs on every run by its nature: a time, an address, a digest or a random id. */
 const FLEETING = /\d{4}-\d\d-\d\d[T ][\d:.,]+|\d\d:\d\d:\d\d[\d.,]*|(?:0x)?[0-9a-f]{7,}(?:-[0-9a-f]+)*/gi;

@@ -1,6 +1,7 @@
 // The second phase: each operation on its own, with ordinary, boundary, invalid and random inputs.
 
 import type { Column } from "../../../engine/column.ts";
+import type { SandboxEntry } from "../../../model/case.ts";
 import { type FoundCause, traitsOfCall } from "../findings/findings.ts";
 import type { Triage } from "../findings/triage.ts";
 import type { Input } from "../inputs/input.ts";
@@ -117,7 +118,10 @@ export class SingleCalls {
   /** Calls that share a start share a sandbox too, so it holds the files that any of them may want. */
   async #walkFor(input: Input, columns: Column[]): Promise<Walk> {
     const { sessions, files } = this.#state;
-    const hasOwnFiles = input.fixture !== undefined || Object.keys(input.files ?? {}).some((name) => !files?.[name]);
+    // Another text in a file that is there anyway is not worth a restart.
+    const isOwn = ([name, entry]: [string, SandboxEntry]): boolean =>
+      entry.kind === "text" ? !files?.[name] : entry !== files?.[name];
+    const hasOwnFiles = input.fixture !== undefined || Object.entries(input.files ?? {}).some(isOwn);
     const canShare = sessions.needRestarts && !hasOwnFiles;
     if (!canShare || !this.#isWalkShared) await this.#endWalk();
     this.#isWalkShared = canShare;

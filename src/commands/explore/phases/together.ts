@@ -7,7 +7,7 @@ import type { Answer } from "../../../model/answer.ts";
 import { textOfAnswer } from "../../../model/answer-text.ts";
 import { addRules, type CompareRules } from "../../../model/rules.ts";
 import { sightingOf } from "../findings/findings.ts";
-import { ruleFor } from "../findings/noise.ts";
+import { ruleFor } from "../findings/noise-rules.ts";
 import { withValueAt } from "../inputs/input.ts";
 import type { Operation } from "../operations.ts";
 import type { Trial } from "../run/sessions.ts";

@@ -121,7 +121,16 @@ export class ArgumentMaker {
     return withMember(value, key, changed ?? old);
   }
 
+  /** An id that happens to be right is sent as its capture, which stays right when other calls are taken away. */
   #scalar(base: Json, form: Form, shape: Shape, name: string): Json {
+    const { seen, exampleOf } = this.#setting;
+    const value = this.#drawn(base, form, shape, name);
+    const ids = isIdName(name) ? [...seen.values.values()].flat().filter(({ isId }) => isId) : [];
+    const same = ids.findLast((id) => String(exampleOf(id.value)) === String(value) && this.#fits(shape, id.value));
+    return same?.value ?? value;
+  }
+
+  #drawn(base: Json, form: Form, shape: Shape, name: string): Json {
     const { operation, links, random } = this.#setting;
     const linkOf = (source: Source): string => `${operation.name} ${name} ${source.name}`;
     const sources = [...this.#ownSources(base, form), ...this.#seenSources(shape, name)];
