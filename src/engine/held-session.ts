@@ -46,8 +46,11 @@ export class HeldSession {
     }
   }
 
-  /** Runs a case's steps, but leaves its files to `refill`. A server that does not answer is closed. Never rejects. */
-  async run(testCase: Case, timeoutMs: number): Promise<Attempt> {
+  /**
+   * Runs a case's steps, but leaves its files to `refill`. A server that does not answer is closed. `isLast` closes
+   * it in any case, before its files are read. Never rejects.
+   */
+  async run(testCase: Case, timeoutMs: number, isLast = false): Promise<Attempt> {
     const { limits, signal } = this.#column.context;
     const sandbox = this.#sandbox;
     const standIns = new StandIns([
@@ -66,6 +69,7 @@ export class HeldSession {
       await nextTurn().then(() => nextTurn());
 
       const fatal = cell.verdict.status === "error";
+      if (isLast) await this.close();
       const attempt = cell.finish(fatal ? undefined : withDatabases(snapshot(sandbox, limits), sandbox, limits));
       const all = session.stderr();
       const stderr = !fatal && all.startsWith(earlier) ? all.slice(earlier.length) : all;

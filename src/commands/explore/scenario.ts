@@ -34,6 +34,8 @@ export interface Call {
 
 export interface Scenario extends SandboxContents {
   calls: Call[];
+  /** Its files are read once the servers have exited. */
+  endsSession?: boolean;
 }
 
 const COUNTING = /limit|count|size|offset|page|max|min/i;

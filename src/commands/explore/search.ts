@@ -7,6 +7,7 @@ import { casesOf, type ExploredCase } from "./findings/cases.ts";
 import { MOST_FINDINGS } from "./findings/findings.ts";
 import { Triage } from "./findings/triage.ts";
 import { operationsOf } from "./operations.ts";
+import { ending } from "./phases/ending.ts";
 import { opening } from "./phases/opening.ts";
 import { replies } from "./phases/replies.ts";
 import { sequences } from "./phases/sequences.ts";
@@ -59,14 +60,15 @@ export async function search(setup: ExploreSetup): Promise<SearchResult> {
 async function runPhases(state: SearchState, triage: Triage, seeds: Scenario[]): Promise<string[]> {
   const { operations } = state;
   if (operations.length === 0) return [];
-  const writes = operations.some(({ changesState }) => changesState);
-  const taken = await opening(state);
+  const { scenario, taken } = await opening(state);
+  const writes = state.hasWrites;
 
   const singles = operations.map((operation) => new SingleCalls(operation, state, triage, taken.get(operation)));
   await inTurns(singles, state, writes ? SHARES.singleCallsBeforeWrites : SHARES.singleCalls);
   const areRepliesDone = await replies(state, triage, state.turn(SHARES.replies));
   const areSequencesDone = await sequences(state, triage, seeds, state.turn(SHARES.sequences));
   await together(state);
+  if (scenario) await ending(scenario, state, triage);
   await inTurns(singles, state, 1);
   await triage.confirmAll();
 

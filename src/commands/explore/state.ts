@@ -1,4 +1,6 @@
 import { plural } from "../../base/text/words.ts";
+import type { Column } from "../../engine/column.ts";
+import { startsInSandbox } from "../../engine/needs.ts";
 import { caseOf } from "./case.ts";
 import { Findings, type FoundCause } from "./findings/findings.ts";
 import { Noise } from "./findings/noise.ts";
@@ -56,6 +58,14 @@ export class SearchState {
   }
 
   readonly reachOf = (operation: Operation): Reach => this.#reaches.get(operation) as Reach;
+
+  /** Whether writes may change later answers. A stand-in for an API remembers nothing, unless it is the user's mock. */
+  get hasWrites(): boolean {
+    const writesOnlyUpstream = ({ implementation }: Column): boolean =>
+      implementation.upstreams?.every(({ command }) => !command) === true && !startsInSandbox(implementation);
+    const keepsNothing = !this.sessions.needRestarts && this.#setup.columns.every(writesOnlyUpstream);
+    return !keepsNothing && this.operations.some(({ changesState }) => changesState);
+  }
 
   msLeft(): number {
     return Math.max(0, this.#end - performance.now());

@@ -100,6 +100,20 @@ test("a hang is a finding, and a timeout that does not come again is a note", as
   expect(late.results.notes.join()).toContain('say/{"text":""} timed out once');
 });
 
+test.each([
+  ["during a call", (text) => `fs.writeFileSync(process.env.OUT, "${text}")`],
+  [
+    "on its way out",
+    (text) => `(globalThis.once ??= process.on("exit", () => fs.writeFileSync(process.env.OUT, "${text}")))`,
+  ],
+])("a file that each server writes %s is compared", async (_, write) => {
+  const folder = servers({ a: ofText(`() => (${write("a")}, "ok")`), b: ofText(`() => (${write("b")}, "ok")`) });
+  const entry = (id) => ({ id, command: process.execPath, args: [`${id}.mjs`], env: { OUT: "${sandbox}/out.txt" } });
+  folder.write("mcp-rigor.yaml", { implementations: ["a", "b"].map(entry) });
+  const { exitCode, results } = await folder.explore("--runs", "2");
+  expect([exitCode, results.causes.map(({ path }) => path)]).toEqual([1, ['files["out.txt"]']]);
+});
+
 test("refusing everything does not pass for parity", async () => {
   const { exitCode, stdout } = await servers({ a: ofText("() => refusal"), b: ofText("() => refusal") }).explore();
   expect(exitCode).toBe(1);

@@ -8,7 +8,8 @@ import {
   hasOverlap,
   keyOfScenario,
   lastCall,
-  type Scenario, type Taken,
+  type Scenario,
+  type Taken,
   withExamples,
 } from "../scenario.ts";
 import { covers, type Traits, traitsOf } from "../shrink/traits.ts";
@@ -66,7 +67,10 @@ export function traitsOfCall(call: Call, { calls, files, fixture }: Scenario): T
   // Which number a server gave a record is no trait of the input.
   const plain = (taken: Taken): Taken => (typeof taken.example === "number" ? { ...taken, example: 1 } : taken);
   const takes = calls.flatMap((one) => one.takes ?? []).map(plain);
-  return traitsOf({ ...withExamples(call.input, [{ ...call, takes }]), files, fixture }, call.operation.inputs.space.shape);
+  return traitsOf(
+    { ...withExamples(call.input, [{ ...call, takes }]), files, fixture },
+    call.operation.inputs.space.shape,
+  );
 }
 
 export function sightingOf(scenario: Scenario): Sighting {

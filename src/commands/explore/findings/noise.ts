@@ -9,8 +9,8 @@ import { addRules, type CompareRules } from "../../../model/rules.ts";
 import type { ScenarioRules } from "../case.ts";
 import type { Operation } from "../operations.ts";
 import type { Trial } from "../run/sessions.ts";
-import { keepingPresence, ruleFor, tokensIn, type Wavering } from "./noise-rules.ts";
 import { lastCall, type Scenario } from "../scenario.ts";
+import { keepingPresence, ruleFor, tokensIn, type Wavering } from "./noise-rules.ts";
 
 export class Noise {
   /** Grows with each new rule. */

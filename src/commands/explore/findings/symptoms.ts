@@ -13,6 +13,8 @@ import type { Noise } from "./noise.ts";
 
 export interface Symptom {
   key: string;
+  /** The key without its operation, for a difference that many operations may share: of shape, or of outcome. */
+  habit?: string;
   /** The call that shows it, from 0. The last call answers for the files. */
   step: number;
   /** The one implementation that failed, or the two that differ. */
@@ -118,6 +120,7 @@ export class Symptoms {
         const isNamed = field !== undefined && field !== "text" && disagreement.kind !== "outcome";
         return {
           key: isBesides ? `${key} besides` : key,
+          habit: manner.sort === "shape" || disagreement.kind === "outcome" ? `${ids} ${place} ${manner.words}` : undefined,
           step,
           ids,
           difference: disagreement,

@@ -1,8 +1,9 @@
 // Decides which symptoms of a walk are news, and has those followed up.
 
 import type { Operation } from "../operations.ts";
+import type { Trial } from "../run/sessions.ts";
 import type { Walk } from "../run/walk.ts";
-import { type Call, isObservation, lastCall } from "../scenario.ts";
+import { type Call, isObservation, lastCall, type Scenario } from "../scenario.ts";
 import type { SearchState } from "../state.ts";
 import { distinct, explains, type FoundCause, type Sighting, sightingOf } from "./findings.ts";
 import { confirmOnFreshServers, type FollowUp, followUp, type Lead } from "./follow-up.ts";
@@ -18,6 +19,7 @@ const SHARE_FOR_SECOND_LOOKS = 0.1;
 const MOST_DEAD_ENDS = { cheap: 8, withRestarts: 3 };
 /** What has been seen is followed up even after the budget has ended, but not without end. */
 const MOST_AFTER_THE_BUDGET = 3;
+const CONFIRMATIONS_OF_A_HABIT = 3;
 
 export class Triage {
   /** Symptoms that were seen and did not come again, by their key. */
@@ -36,7 +38,7 @@ export class Triage {
 
   /** Call it once the walk has ended: following up runs other scenarios on the same servers. */
   async examine(walk: Walk): Promise<void> {
-    const { symptoms, signal } = this.#state;
+    const { symptoms } = this.#state;
     await walk.end();
     /** Each mark so far, with the operation that showed it. */
     const marks = new Map<string, Operation>();
@@ -55,19 +57,27 @@ export class Triage {
         if (!marks.has(mark)) marks.set(mark, operation);
       }
       if (news.length === 0) continue;
+      await this.#followAll(news, step, walk.scenarioOf(at + 1), () => walk.trialOf(at + 1), walk.history);
+    }
+  }
 
-      const sighting = sightingOf(walk.scenarioOf(at + 1));
-      const before = this.#findings.length;
-      for (const symptom of news) {
-        if (signal.aborted) return;
-        const isSettled = this.#findings
-          .slice(before)
-          .some((one) => one.symptoms.some(({ key }) => key === symptom.key));
-        // Noise that was learnt a moment ago may have set it aside.
-        if (isSettled || !symptoms.shows(step, symptom) || !this.#isWorthFollowing(symptom, sighting)) continue;
-        for (const one of news) for (const trait of traitKeys(one, sighting)) this.#followedTraits.add(trait);
-        await this.#follow(walk, at, symptom);
-      }
+  /** For a trial that was not part of a walk. `news` are symptoms of its last call. */
+  examineTrial(trial: Trial, news: Symptom[]): Promise<void> {
+    return this.#followAll(news, trial, trial.scenario, () => trial, []);
+  }
+
+  /** `step` shows the symptoms. `whole` gives the trial of the whole scenario, which is seldom needed. */
+  async #followAll(news: Symptom[], step: Trial, scenario: Scenario, whole: () => Trial, history: readonly Call[]) {
+    const { symptoms, signal } = this.#state;
+    const sighting = sightingOf(scenario);
+    const before = this.#findings.length;
+    for (const symptom of news) {
+      if (signal.aborted) return;
+      const isSettled = this.#findings.slice(before).some((one) => one.symptoms.some(({ key }) => key === symptom.key));
+      // Noise that was learnt a moment ago may have set it aside.
+      if (isSettled || !symptoms.shows(step, symptom) || !this.#isWorthFollowing(symptom, sighting)) continue;
+      for (const one of news) for (const trait of traitKeys(one, sighting)) this.#followedTraits.add(trait);
+      await this.#follow(whole(), symptom, history);
     }
   }
 
@@ -87,18 +97,17 @@ export class Triage {
 
     const isNovel = traitKeys(symptom, sighting).some((trait) => !this.#followedTraits.has(trait));
     const hasTime = !isOver() && this.#secondLooksMs < this.#state.budgetMs * SHARE_FOR_SECOND_LOOKS;
-    if (input.breach || symptom.fall || symptom.isOfShape || !isNovel || !hasTime) return false;
+    if (input.breach || !symptom.difference || symptom.isOfShape || !isNovel || !hasTime) return false;
     if (sessions.needRestarts && sighting.blamed.changesState) return false;
     const isSingle = [...sighting.earlier].every((name) => name === operation.name);
     const sort = isSingle ? "single" : sessions.needRestarts ? "withRestarts" : "sequence";
     return this.#count(`${operation.name} ${sort}`) <= MOST_SECOND_LOOKS[sort];
   }
 
-  async #follow(walk: Walk, at: number, symptom: Symptom): Promise<void> {
+  async #follow(sighted: Trial, symptom: Symptom, history: readonly Call[]): Promise<void> {
     const isKnown = (sighting: Sighting): boolean => this.#findings.some((known) => explains(known, symptom, sighting));
-    const sighted = walk.trialOf(at + 1);
     const wasKnown = isKnown(sightingOf(sighted.scenario));
-    const lead = { sighted, symptom, history: walk.history, isKnown };
+    const lead = { sighted, symptom, history, isKnown };
     const startedAt = performance.now();
     const outcome = await followUp(lead, this.#state);
     if (wasKnown) this.#secondLooksMs += performance.now() - startedAt;
@@ -110,7 +119,7 @@ export class Triage {
   /** Leaves only findings that servers have shown which had seen nothing else, as it will be under `test`. */
   async confirmAll(): Promise<void> {
     while (!this.#state.signal.aborted) {
-      const open = distinct(this.#findings).filter(({ trial }) => !trial.isFresh);
+      const open = distinct(this.#findings).filter((one) => !one.trial.isFresh && !this.#isConfirmedHabit(one));
       const [finding] = open;
       if (!finding) return;
       this.#state.showProgress(`confirming on fresh servers: ${open.length} to go`);
@@ -121,6 +130,15 @@ export class Triage {
       // After an interruption, what was seen so far stands.
       this.#record(this.#state.signal.aborted ? finding : outcome, lead, at);
     }
+  }
+
+  /** One call that shows only what fresh servers have shown for other operations needs no start of its own. */
+  #isConfirmedHabit({ symptoms, earlier }: FoundCause): boolean {
+    const confirmed = this.#findings.filter(({ trial }) => trial.isFresh);
+    const isConfirmed = ({ habit }: Symptom): boolean =>
+      habit !== undefined &&
+      confirmed.filter((one) => one.symptoms.some((symptom) => symptom.habit === habit)).length >= CONFIRMATIONS_OF_A_HABIT;
+    return earlier.size === 0 && !this.#state.sessions.needRestarts && symptoms.every(isConfirmed);
   }
 
   #record(outcome: FollowUp, lead: Lead, at = this.#findings.length): void {

@@ -4,7 +4,7 @@ import type { Input } from "../inputs/input.ts";
 import type { Operation } from "../operations.ts";
 import { isAccepted, type Trial } from "../run/sessions.ts";
 import { Walk } from "../run/walk.ts";
-import { type Call, columnsFor } from "../scenario.ts";
+import { type Call, columnsFor, type Scenario } from "../scenario.ts";
 import { Chooser } from "../sequences/chooser.ts";
 import type { SearchState } from "../state.ts";
 import { tellInputs } from "./single-calls.ts";
@@ -13,13 +13,18 @@ const SHARE_OF_THE_BUDGET = 0.08;
 const MOST_TRIES_TO_GET_IN = 4;
 const MADE_UP_CALLS = 12;
 
-/** Gives the inputs that it took from each operation. It judges none of them, so they have to be sent again. */
-export async function opening(state: SearchState): Promise<Map<Operation, Input[]>> {
+export interface Opening {
+  scenario?: Scenario;
+  /** The inputs that it took from each operation. It judges none of them, so they have to be sent again. */
+  taken: Map<Operation, Input[]>;
+}
+
+export async function opening(state: SearchState): Promise<Opening> {
   const { operations, sessions, unsteadiness } = state;
   const taken = new Map<Operation, Input[]>();
   const shared = operations.filter(({ columns }) => columns.length === operations[0]?.columns.length);
   const first = await firstCalls(state, shared, taken);
-  if (!first || state.signal.aborted) return taken;
+  if (!first || state.signal.aborted) return { taken };
 
   const runs = [first, await sessions.run(first.scenario, { start: "fresh" })];
   // A lone server has no other to show its noise up, and two runs may well agree by chance.
@@ -28,7 +33,7 @@ export async function opening(state: SearchState): Promise<Map<Operation, Input[
   if (unsteadiness.keepingState.size === 0) {
     await unsteadiness.explain([...fresh, await sessions.run(first.scenario, { start: "any" })]);
   }
-  return taken;
+  return { scenario: first.scenario, taken };
 }
 
 /** Reads, then writes, then reads again, so that whatever a server keeps will show. */

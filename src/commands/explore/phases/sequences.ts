@@ -28,7 +28,7 @@ export async function sequences(
   isOver: () => boolean,
 ): Promise<boolean> {
   const { operations, runs, random, sessions, unsteadiness } = state;
-  const writes = operations.some(({ changesState }) => changesState);
+  const writes = state.hasWrites;
   const wanted = operations.length * runs * CALLS_PER_RUN[writes ? "withWrites" : "withoutWrites"];
   // The single calls of the others have been counted, and say all there is to say of their reach.
   const counted = new Set(operations.filter((operation) => writes || seemsToNeedOthers(operation, state)));

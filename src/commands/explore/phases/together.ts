@@ -1,4 +1,4 @@
-// The last phase: calls that overlap. Their order is a matter of chance, so each server is held to what it does when
+// Calls that overlap. Their order is a matter of chance, so each server is held to what it does when
 // the same calls come one by one, and a finding is a server that always loses something where another never does.
 
 import { stringifyJson } from "../../../base/json/stringify.ts";

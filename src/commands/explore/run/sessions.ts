@@ -102,7 +102,9 @@ export class Sessions {
     const patient = timeoutOf(scenario);
     const brief = Math.min(patient, Math.max(LEAST_WAIT_MS, Math.ceil(TIMES_THE_SLOWEST * this.#slowestMs)));
     const attempts = await Promise.all(
-      columns.map((column) => this.#sessionOf(column).run(caseFor(column), hurried ? brief : patient)),
+      columns.map((column) =>
+        this.#sessionOf(column).run(caseFor(column), hurried ? brief : patient, scenario.endsSession),
+      ),
     );
     for (const { cell, answer } of attempts) {
       for (const { durationMs } of answer ? cell.steps : []) this.#slowestMs = Math.max(this.#slowestMs, durationMs);
