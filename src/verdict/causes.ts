@@ -31,7 +31,7 @@ export function causesOf(run: StoredRun, areApart = false): Cause[] {
 
   return joinedBySpot(groups.map((group) => (isWording(group, agreeing) ? asWording(group) : group)))
     .map((group) => ({ group, cause: causeOf(group, areApart) }))
-    .sort((a, b) => byUrgency(a.cause, b.cause))
+    .sort((a, b) => rankOfInput(a.group) - rankOfInput(b.group) || byUrgency(a.cause, b.cause))
     .map(({ group, cause }, rank) => {
       const hasRule = rank < MOST_RULES && group.habits.every(({ rule }) => rule);
       return { ...cause, rule: hasRule ? checkedRule(run, group.members, byCase) : undefined };
@@ -152,6 +152,11 @@ function titleOf(example: Habit, habits: Habit[], ids: string[], tools: string[]
 
 function sizeOf({ steps, differences }: CaseResult): number {
   return JSON.stringify(steps).length + differences.length * 20;
+}
+
+/** What only invalid input shows comes after all else that is new, and what the baseline knows comes last. */
+function rankOfInput({ members }: Group): number {
+  return members[0].difference.known ? 2 : Number(members.every(({ owner }) => owner.invalidInput));
 }
 
 function byUrgency(a: Omit<Cause, "rule">, b: Omit<Cause, "rule">): number {

@@ -41,7 +41,8 @@ test("invalid input is reported apart, after valid input", async () => {
     ['{"items":["a"],"limit":0}', undefined],
     ['invalid input (below the minimum) {"items":["a"],"offset":-1}', true],
   ]);
-  expect(stdout).toContain("on invalid input, the outcome differs");
+  expect(stdout).toContain("port accepts a value that the schema rules out for `offset`");
+  expect(results.causes.at(-1).example.case).toContain("invalid input");
 });
 
 test.each([

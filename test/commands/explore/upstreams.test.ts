@@ -37,7 +37,7 @@ test("requests are compared where both servers fail, under varied replies, and a
   const options = { cwd, tools: ["create"], seed: 1, runs: 4, budgetMs: 600_000, timeoutMs: 30_000 };
   const config = registry("right", "port");
   const { cases, causes } = await runExplore({ ...options, config, save: "found.yaml" });
-  expect(causes.map(({ path }) => path.replace(/\[[0*]\]/, "")).sort()).toEqual([
+  expect(causes.map(({ path }) => path.replace(/\[.\]/, "")).sort()).toEqual([
     "sent",
     "sent.body.notify",
     'sent.headers["idempotency-key"]',

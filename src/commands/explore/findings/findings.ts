@@ -121,10 +121,13 @@ export function explains(finding: FoundCause, symptom: Symptom, other: Sighting)
 export function distinct(findings: readonly FoundCause[]): FoundCause[] {
   const kept = new Set(findings);
   const sizes = new Map(findings.map((finding) => [finding, keyOfScenario(finding.scenario).length]));
-  for (const finding of findings.toReversed().sort((a, b) => (sizes.get(b) ?? 0) - (sizes.get(a) ?? 0))) {
+  const sizeOf = (finding: FoundCause): number => sizes.get(finding) ?? 0;
+  for (const finding of findings.toReversed().sort((a, b) => sizeOf(b) - sizeOf(a))) {
     const others = [...kept].filter((other) => other !== finding);
-    if (finding.symptoms.every((symptom) => others.some((other) => explains(other, symptom, finding))))
-      kept.delete(finding);
+    // Every input shows a habit, but the plainest is the one to tell it by.
+    const isToldBy = (other: FoundCause, symptom: Symptom): boolean =>
+      explains(other, symptom, finding) && (!symptom.isOfShape || sizeOf(other) <= sizeOf(finding));
+    if (finding.symptoms.every((symptom) => others.some((other) => isToldBy(other, symptom)))) kept.delete(finding);
   }
   return [...kept];
 }

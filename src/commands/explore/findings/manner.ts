@@ -65,20 +65,13 @@ function numberIn(value: Json | undefined): number | undefined {
   return typeof value === "string" && isNumberText(value) ? Number(value) : undefined;
 }
 
-/** Each place where two texts part, as `old→new`, without the words that were sent. Undefined for other values. */
-export function changedWords(disagreement: Disagreement, sent: string): string[] | undefined {
+/** The words in which two texts differ, each marked with its side. Empty for other values. */
+export function changedWords(disagreement: Disagreement): string[] {
   const texts = disagreement.variants.map((variant) => leafValue(variant.nodeAt(disagreement)));
-  if (!texts.every((text): text is string => typeof text === "string")) return undefined;
-  if (texts.some((text) => text.length > LONGEST_WORDED)) return [];
-  const [before = [], after = []] = texts.map((text) => text.match(/[\p{L}\p{N}]+|\S/gu) ?? []);
+  if (!texts.every((text): text is string => typeof text === "string" && text.length <= LONGEST_WORDED)) return [];
+  const [before = [], after = []] = texts.map((text) => text.match(/[\p{L}\p{N}]+/gu) ?? []);
   const parts = diffArrays<string>(before, after, { maxEditLength: MOST_CHANGED_WORDS }) ?? [];
-
-  const own = new Set<string>(sent.match(/[\p{L}\p{N}]+/gu));
-  const changes: [string[], string[]][] = [[[], []]];
-  for (const { added, removed, value } of parts) {
-    const words = value.filter((word) => /[\p{L}\p{N}]/u.test(word) && !own.has(word.toLowerCase()));
-    if (added || removed) changes.at(-1)?.[added ? 1 : 0].push(...words);
-    else changes.push([[], []]);
-  }
-  return changes.flatMap(([old, now]) => (old.length + now.length > 0 ? `${old.join(" ")}→${now.join(" ")}` : []));
+  return parts.flatMap(({ added, removed, value }) =>
+    added || removed ? value.map((word) => `${added ? "+" : "-"}${word}`) : [],
+  );
 }

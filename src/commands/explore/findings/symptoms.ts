@@ -100,7 +100,7 @@ export class Symptoms {
     const isOfAllTools = isWholeStore || (root === "sent" && keys[1] === "headers");
     const field = root === "files" ? disagreement.path : keys.findLast((key) => typeof key === "string");
     const outcomes = variants.map((variant) => variant.outcomeAt(disagreement.step));
-    const words = changedWords(disagreement, sent);
+    const words = changedWords(disagreement);
 
     return variants[0].ids.flatMap((one) =>
       variants[1].ids.map((other): Symptom => {
@@ -112,15 +112,17 @@ export class Symptoms {
 
         // A port that words every text in its own way must not hide the texts that are wrong besides.
         const usual = this.#usualWords.get(operation.name);
-        if (isFirstSuccess && words?.some((change) => !/^\d+→\d+$/.test(change))) usual?.set(key, words);
-        const isBesides = usual?.has(key) && !words?.every((change) => usual.get(key)?.includes(change));
+        if (isFirstSuccess && words.some((word) => /\p{L}/u.test(word))) usual?.set(key, words);
+        const isUnusual = (word: string): boolean => !usual?.get(key)?.includes(word) && !isSent(word.slice(1), sent);
+        const isBesides = usual?.has(key) && words.some(isUnusual);
 
         const values = digestOf(sides.map((variant) => variant.pinAt(disagreement)).join("\n"));
         const isAnotherId = disagreement.kind === "value" && isIdName(`${field}`);
         const isNamed = field !== undefined && field !== "text" && disagreement.kind !== "outcome";
         return {
           key: isBesides ? `${key} besides` : key,
-          habit: manner.sort === "shape" || disagreement.kind === "outcome" ? `${ids} ${place} ${manner.words}` : undefined,
+          habit:
+            manner.sort === "shape" || disagreement.kind === "outcome" ? `${ids} ${place} ${manner.words}` : undefined,
           step,
           ids,
           difference: disagreement,
@@ -142,11 +144,15 @@ export class Symptoms {
       if (typeof key === "number") return 0;
       if (root === "files" && depth === 0) return sent.includes("${sandbox}") || /\d/.test(key) ? 0 : key;
       const word = key.toLowerCase();
-      const isSent = sent.replaceAll(`"${word}":`, "").includes(word);
-      if (!isSent && /^[a-z_][\w-]+$/.test(word)) this.#fields.add(key);
+      const isData = isSent(word, sent.replaceAll(`"${word}":`, ""));
+      if (!isData && /^[a-z_][\w-]+$/.test(word)) this.#fields.add(key);
       return this.#fields.has(key) ? key : 0;
     });
   }
+}
+
+function isSent(word: string, sent: string): boolean {
+  return sent.includes(word.toLowerCase());
 }
 
 function failureOf({ scenario }: Trial, id: string, { cell }: Attempt): Symptom[] {

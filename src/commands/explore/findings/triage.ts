@@ -137,7 +137,8 @@ export class Triage {
     const confirmed = this.#findings.filter(({ trial }) => trial.isFresh);
     const isConfirmed = ({ habit }: Symptom): boolean =>
       habit !== undefined &&
-      confirmed.filter((one) => one.symptoms.some((symptom) => symptom.habit === habit)).length >= CONFIRMATIONS_OF_A_HABIT;
+      confirmed.filter((one) => one.symptoms.some((symptom) => symptom.habit === habit)).length >=
+        CONFIRMATIONS_OF_A_HABIT;
     return earlier.size === 0 && !this.#state.sessions.needRestarts && symptoms.every(isConfirmed);
   }
 
