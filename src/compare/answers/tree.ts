@@ -131,7 +131,8 @@ function stepTree(step: StepAnswer, rules: CompareRules, limitMs: number, masked
   const comparable = comparableStep(step);
   for (const { name, root, ignored = wording } of STEP_PARTS) {
     const value = comparable[name];
-    if (value !== undefined) tree.roots[root] = normalizer.node(value, reachAt(root, rules, ignored));
+    // A field of a request that is called `text` is the user's own text, which an API takes as it is.
+    if (value !== undefined) tree.roots[root] = normalizer.node(value, reachAt(root, rules, ignored), name !== "sent");
   }
   if (tree.roots.sent?.kind === "array") tree.roots.sent = withReadsSorted(tree.roots.sent);
   if (!isObject(comparable.result)) return tree;

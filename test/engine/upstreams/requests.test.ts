@@ -52,6 +52,7 @@ const DIFFERENT = {
   "bytes that are not UTF-8": [get("/?a=%E8"), get("/?a=%E9")],
   "absent and null": [post(JSON_TYPE, "{}"), post(JSON_TYPE, '{"a":null}')],
   "JSON and a text that holds it": [post(JSON_TYPE, '{"text":{"a":1}}'), post(JSON_TYPE, '{"text":"{\\"a\\":1}"}')],
+  "spaces in a text that holds JSON": [post(JSON_TYPE, '{"text":"[1,2]"}'), post(JSON_TYPE, '{"text":"[1, 2]"}')],
   "a text and invalid JSON": [post(JSON_TYPE, '"abc"'), post(JSON_TYPE, "abc")],
   "a large integer": [post(JSON_TYPE, "[9007199254740993]"), post(JSON_TYPE, "[9007199254740992]")],
   "another charset": [post("text/plain", "a"), post("text/plain; charset=latin1", "a")],
