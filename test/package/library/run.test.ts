@@ -99,8 +99,8 @@ test("nothing is printed, and no handle, listener, process or folder is left", a
           exitCode: process.exitCode,
         };
       };
-      // Node opens these when they are first looked at.
-      void [process.stdout, process.stderr];
+      // Node opens these when they are first looked at, and execa looks at all three when it is loaded.
+      void [process.stdin, process.stdout, process.stderr];
       const before = await state();
       const options = { ...${JSON.stringify({ ...options, specs: echoes("hi") })}, signal };
       const results = await Promise.all([
