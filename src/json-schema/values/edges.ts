@@ -6,7 +6,7 @@ import { interleave, mapped } from "./iterate.ts";
 import { DENSE_NUMBERS, EDGE_NUMBERS, numbersAtBounds } from "./numbers.ts";
 import { DEEPEST, MOST_ITEMS, ordinary, ordinaryList, ordinaryOf, ordinaryScalars } from "./ordinary.ts";
 import { placesFor } from "./places.ts";
-import { SEED_FILES } from "./sample-files.ts";
+import { PLAIN_FILE, SEED_FILES } from "./sample-files.ts";
 import { edgeTexts } from "./text.ts";
 
 // Lists that sort, fold or group differently by language.
@@ -50,7 +50,9 @@ function scalarEdges(form: Form, files: readonly string[]): Json[] {
   if (type !== "string") {
     return [...DENSE_NUMBERS, ...numbersAtBounds(form), ...suggestions, ...interleave([values, EDGE_NUMBERS])];
   }
-  if (role) return placesFor(role, format, files.length > 0 ? files : Object.keys(SEED_FILES));
+  // Where a folder is wanted, one file is refused like any other.
+  const seeded = form.isFolder ? [PLAIN_FILE, "empty", "link", "dangling"] : Object.keys(SEED_FILES);
+  if (role) return placesFor(role, format, files.length > 0 ? files : seeded);
   if (formatNamed(format)) return ordinaryScalars(form);
   const matching = patterns.length > 0 ? ordinaryScalars(form) : [];
   return [...suggestions, ...interleave([values, edgeTexts(form), nearMisses, matching])];

@@ -11,7 +11,7 @@ import { type Input, keyOf } from "./input.ts";
 import { recombinations } from "./recombine.ts";
 import { repairs } from "./repairs.ts";
 import type { Space } from "./space.ts";
-import { Vocabulary, wordsTried } from "./vocabulary.ts";
+import { likelyWordsTried, Vocabulary, wordsTried } from "./vocabulary.ts";
 
 export interface PlanSettings {
   seed: number;
@@ -23,12 +23,13 @@ export interface PlanSettings {
 
 // How much of `runs` may be spent by the end of each phase. What one leaves goes to the next.
 const UNTIL = { seeds: 0.3, repairs: 0.45, boundaries: 0.65, breaches: 0.8 };
+const LIKELY_FIRST = 0.12;
 const MOST_MISSES_IN_A_ROW = 300;
 const EDGES_PER_SEED = 400;
 
 /**
  * At most `runs` distinct inputs: the specs' own with one field varied, repairs of refused ones until one gets in,
- * boundaries round that one, invalid ones, then random ones.
+ * likely values and boundaries round that one, invalid ones, then random ones.
  */
 export function* planOf(space: Space, tool: string, settings: PlanSettings): Generator<Input> {
   const { seed, runs, experience = new Experience(), vocabulary = new Vocabulary() } = settings;
@@ -68,13 +69,14 @@ export function* planOf(space: Space, tool: string, settings: PlanSettings): Gen
   const center = space.seeds.length > 0 ? undefined : experience.accepted[0];
   const valid = experience.accepted[0] ?? first;
   const boundaries = boundariesRound(center);
-  const informed = interleave([
-    inputsFromFiles(space, center ?? valid),
-    wordsTried(space, center ?? valid, vocabulary),
-  ]);
+  const start = center ?? valid;
+  const likely = interleave([likelyWordsTried(space, start, vocabulary), inputsFromFiles(space, start)]);
+  const informed = interleave([likely, wordsTried(space, start, vocabulary)]);
   const edges = interleave([boundaries, boundaries, informed]);
   const breaches = mapped(breachesOf(space.shape, valid.arguments), (breach) => ({ ...valid, breach }));
   const mixed = interleave([random, recombinations(space, experience, vocabulary, ownSeed)]);
+  // A slow tool may get no further than this.
+  yield* take(phase(likely, UNTIL.boundaries), Math.ceil(runs * LIKELY_FIRST));
   yield* phase(edges, UNTIL.boundaries);
   yield* phase(breaches, UNTIL.breaches);
   yield* phase(mixed, 1, MOST_MISSES_IN_A_ROW / 5);

@@ -1,7 +1,7 @@
 import { escapePlaceholders } from "../../../base/json/placeholders.ts";
 import type { Json } from "../../../base/json/value.ts";
 import type { Form, Shape } from "../../../json-schema/read/form.ts";
-import { valuesOfKinds } from "../../../json-schema/values/described.ts";
+import { type Described, describedOf, valuesOfKinds } from "../../../json-schema/values/described.ts";
 import { interleave, mapped, take } from "../../../json-schema/values/iterate.ts";
 import { kindsIn, REVISION } from "../../../json-schema/values/kinds.ts";
 import { SANDBOX } from "../../../json-schema/values/places.ts";
@@ -25,6 +25,7 @@ export interface VocabularySources {
 
 const WORDS_PER_SLOT = 40;
 const DEMANDED_PER_REFUSAL = 12;
+const LIKELY_WORDS = 10;
 const LIKELY_LIMIT = { least: 8, most: 10_000 };
 
 /** Values for a tool's arguments that come from outside their own schemas. */
@@ -51,9 +52,21 @@ export class Vocabulary {
     }
   }
 
+  get #revisions(): Described {
+    return valuesOfKinds(this.#sources.wantsRepository?.() ? [REVISION] : []);
+  }
+
+  /** The few values that an argument is said to take. Each may well have code of its own. */
+  likelyWordsFor(form: Form): Json[] {
+    if (form.type !== "string" || form.role || form.members) return [];
+    const { values } = describedOf(form);
+    const demanded = this.#demanded.get(form.name) ?? [];
+    return [...new Set([...(values.length > 0 ? values : this.#revisions.values), ...demanded])].slice(0, LIKELY_WORDS);
+  }
+
   /** The likeliest first. Some may not fit the form. */
   wordsFor({ type, name, role, members }: Form): Json[] {
-    const { literals, acceptedValues, wantsRepository } = this.#sources;
+    const { literals, acceptedValues } = this.#sources;
     const { texts = [], numbers = [] } = literals ?? {};
     if (role === "path") {
       return texts.filter((text) => /^\.[a-z]\w{0,5}$/.test(text)).map((ending) => `${SANDBOX}/${sampleNamed(ending)}`);
@@ -64,7 +77,7 @@ export class Vocabulary {
     if (type === "integer" || type === "number") return [...interleave([learnt, nearLimits])];
     if (type !== "string") return [];
 
-    const revisions = wantsRepository?.() ? valuesOfKinds([REVISION]) : { values: [], nearMisses: [] };
+    const revisions = this.#revisions;
     const atLimits = numbers
       .filter((length) => Number.isInteger(length) && length >= LIKELY_LIMIT.least && length <= LIKELY_LIMIT.most)
       .flatMap((length) => ["a".repeat(length), "a".repeat(length + 1)]);
@@ -73,10 +86,18 @@ export class Vocabulary {
   }
 }
 
-/** An input with each word in each of its arguments, one at a time. */
+export function likelyWordsTried(space: Space, center: Input, vocabulary: Vocabulary): Iterable<Input> {
+  return oneAtATime(space, center, (form) => vocabulary.likelyWordsFor(form));
+}
+
 export function wordsTried(space: Space, center: Input, vocabulary: Vocabulary): Iterable<Input> {
+  return oneAtATime(space, center, (form) => vocabulary.wordsFor(form));
+}
+
+/** An input with each word in each of its arguments. */
+function oneAtATime(space: Space, center: Input, wordsFor: (form: Form) => Json[]): Iterable<Input> {
   const each = slotsOf(center.arguments, space.shape).map((slot) =>
-    take(filled(slot, vocabulary.wordsFor(slot.form)), WORDS_PER_SLOT),
+    take(filled(slot, wordsFor(slot.form)), WORDS_PER_SLOT),
   );
   return mapped(interleave(each), (value) => space.inputOf(value));
 }
