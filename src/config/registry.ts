@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { escapePlaceholders } from "../base/json/placeholders.ts";
 import { suggest } from "../base/text/words.ts";
 import type { Implementation, Registry } from "../model/implementation.ts";
@@ -87,7 +88,10 @@ async function implementationsOf(
     }
     const values = await secretsOf(document, entry, options);
     secrets.push(...values.values());
-    implementations.push(...columnsOf(document, entry, id).map((column) => restoreSecrets(column, values)));
+    for (const column of columnsOf(document, entry, id)) {
+      const restored = restoreSecrets(column, values);
+      implementations.push(isDeepStrictEqual(restored, column) ? column : { ...restored, hasHostSecrets: true });
+    }
   }
   return { implementations, secrets };
 }

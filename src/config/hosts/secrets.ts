@@ -62,15 +62,12 @@ export function separateSecrets(server: Implementation, siblings?: Implementatio
 
 /** Puts back those secrets whose variables are not set. */
 export function restoreSecrets(column: Implementation, values: Map<string, string>): Implementation {
-  let hasHostSecrets = false;
   const restore = (found: string): string => {
     const [, name = ""] = /^\$\{env\.(.*)\}$/.exec(found) ?? [];
     const value = process.env[name] ? undefined : values.get(name);
-    hasHostSecrets ||= value !== undefined;
     return value === undefined ? found : escapePlaceholders(value);
   };
-  const restored = withTexts(column, (text) => text.replace(new RegExp(PLACEHOLDER, "g"), restore));
-  return hasHostSecrets ? { ...restored, hasHostSecrets } : restored;
+  return withTexts(column, (text) => text.replace(new RegExp(PLACEHOLDER, "g"), restore));
 }
 
 function withTexts(column: Implementation, change: (text: string) => string): Implementation {

@@ -75,10 +75,20 @@ describe("--writes", () => {
   });
 
   test.each([
-    { args: [], env: { API: "${upstream}", TOKEN: "made-up" } },
+    { args: [], env: { API: "${upstream}", TOKEN: "made-up" }, upstreams: [{ name: "default" }] },
     { env: { CACHE: "${env.HOME}/cache" }, inheritEnv: ["LANG"] },
   ])("allows %j", (entry) => {
     expect(withEntry(entry)).toContain("set_a");
+  });
+
+  test("refuses an entry whose token comes through secretsFrom", async () => {
+    const folder = servers({ a: { erase: { input: object({}), run: '() => "done"', annotations: {} } } });
+    const start = { command: process.execPath, args: ["a.mjs", "--journal", "${sandbox}/a.log"] };
+    const entry = { id: "a", ...start, env: { A_TOKEN: "${env.A_TOKEN}" }, secretsFrom: ".mcp.json" };
+    folder.write(".mcp.json", { mcpServers: { a: { ...start, args: [], env: { A_TOKEN: "hush-hush" } } } });
+    folder.write("mcp-rigor.yaml", { version: 1, implementations: [entry] });
+    const { exitCode, stderr } = await folder.explore("--writes");
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining("a host's file")]);
   });
 
   test("exits 2 before any call, and runs once the entry is disposable", async () => {
