@@ -136,3 +136,8 @@ describe("what is ambiguous is named", () => {
     expect(await onlyProblem(registry(`${text}---\n${text}`))).toMatch(/:5:1 A second document/);
   });
 });
+
+test("a text means the same in a long file as in a short one", async () => {
+  const text = toolCase('input:\n  a: "one\\\n\n\n    two"');
+  expect(await casesOf(`${text}\n#${"-".repeat(50_000)}\n`)).toEqual(await casesOf(text));
+});

@@ -173,3 +173,11 @@ test("a server's hostile text stays plain text in every report", async () => {
   expect(folder.read("test-results/junit.xml")).toContain("]]&gt; &lt;/script&gt;");
   expect(folder.read("test-results/report.html")).not.toContain("]]> </script>");
 });
+
+test("a secret inside a variable of a flag shows in no report or rerun command", async () => {
+  const folder = matrix([server("plain")], [call("fails", "echo", { text: `got ${TOKEN}` }, FAILS)]);
+  const headers = `HEADERS='{"Authorization":"Bearer ${TOKEN}"}'`;
+  const run = await folder.test(["--server", `a=${headers} "${process.execPath}" "${fixturePath("plain")}"`]);
+  expect([run.exitCode, run.results.rerun.join(" ")]).toEqual([1, expect.stringContaining("Bearer [redacted:HEADERS-")]);
+  expect(leaks(outputsOf(folder, [run], "test-results"), TOKEN)).toEqual([]);
+});
