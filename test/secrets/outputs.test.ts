@@ -178,6 +178,9 @@ test("a secret inside a variable of a flag shows in no report or rerun command",
   const folder = matrix([server("plain")], [call("fails", "echo", { text: `got ${TOKEN}` }, FAILS)]);
   const headers = `HEADERS='{"Authorization":"Bearer ${TOKEN}"}'`;
   const run = await folder.test(["--server", `a=${headers} "${process.execPath}" "${fixturePath("plain")}"`]);
-  expect([run.exitCode, run.results.rerun.join(" ")]).toEqual([1, expect.stringContaining("Bearer [redacted:HEADERS-")]);
+  expect([run.exitCode, run.results.rerun.join(" ")]).toEqual([
+    1,
+    expect.stringContaining("Bearer [redacted:HEADERS-"),
+  ]);
   expect(leaks(outputsOf(folder, [run], "test-results"), TOKEN)).toEqual([]);
 });

@@ -50,6 +50,11 @@ async function record(command: string[], flags: RecordFlags): Promise<void> {
     const result = await runRecord({
       ...rest,
       ...{ command, servers, upstreams, limits, signal },
+      ...{
+        stdin: flags.listen === undefined ? process.stdin : undefined,
+        stdout: process.stdout,
+        stderr: process.stderr,
+      },
       onListening: (url) => say(`Point the host at ${url}, and press Ctrl-C when you are done.`),
       onWarning: say,
     });

@@ -24,7 +24,7 @@ import { Conversation } from "./conversation.ts";
 import { passingOn, realAddressesOf } from "./real-upstreams.ts";
 import { bridgeToUrl } from "./relay/bridge.ts";
 import { proxyUrl } from "./relay/proxy.ts";
-import type { ByteSink, Relay } from "./relay/relay.ts";
+import type { ByteSink, HostStreams, Relay } from "./relay/relay.ts";
 import { relayStdio } from "./relay/stdio.ts";
 import { Saver } from "./saver.ts";
 import { RecordedScenario } from "./scenario.ts";
@@ -42,9 +42,10 @@ export interface RecordOptions
   upstreams?: string[];
   /** The port of loopback for a host that speaks HTTP, or 0 for a free one. Without it, the host is on stdio. */
   listen?: number;
-  /** The host's side of stdio, and where the server's stderr goes. Default: those of this process. */
+  /** The host's side of stdio. Both are needed, unless `listen` is given. */
   stdin?: AsyncIterable<Uint8Array>;
   stdout?: ByteSink;
+  /** Where the server's stderr goes. Default: nowhere. */
   stderr?: ByteSink;
   onListening?(url: string): void;
   /** Each warning once, as soon as it is known. */
@@ -78,6 +79,9 @@ export async function runRecord(options: RecordOptions): Promise<Redacted<Record
   if (listen !== undefined && server.transport === "stdio") {
     const fix = "Leave --listen out, and let the host start this command in the server's place.";
     throw new UsageError({ message: `--listen is for a server at a URL, and ${server.id} is on stdio.`, fix });
+  }
+  if (listen === undefined && !(options.stdin && options.stdout)) {
+    throw new UsageError({ message: "runRecord has no host.", fix: "Give it `stdin` and `stdout`, or `listen`." });
   }
   const addresses = realAddressesOf(options.upstreams ?? [], server);
   const spec = await WritableSpecFile.open(out, {
@@ -202,13 +206,13 @@ class RecordedSession {
   }
 
   async #relay(relay: Relay): Promise<void> {
-    const { listen, onListening = () => {}, stdout = process.stdout, stderr = process.stderr } = this.#options;
+    const { listen, onListening = () => {}, stdin, stdout, stderr } = this.#options;
     const { child, url } = relay.target;
-    child?.stderr.on("data", (chunk) => stderr.write(chunk));
+    child?.stderr.on("data", (chunk) => stderr?.write(chunk));
     this.#warn(`${this.#spec.shown} will hold real data: read it before you commit or share it.`);
     if (listen !== undefined) return proxyUrl(relay, listen, onListening);
 
-    const host = { input: this.#options.stdin ?? process.stdin, output: stdout };
+    const host = { input: stdin, output: stdout } as HostStreams;
     if (child && !url) return relayStdio(relay, child, host);
     const fault = await bridgeToUrl(relay, host);
     if (fault) this.#problems.push({ message: fault.message });

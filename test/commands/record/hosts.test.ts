@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
+import { PassThrough } from "node:stream";
 import { Client as ClientV2 } from "@modelcontextprotocol/client";
 import { StdioClientTransport as StdioV2 } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -172,8 +173,11 @@ test.each([
   [{ command: ["x"], out: "mcp-rigor.yaml" }, "implementations"],
   [{ command: ["x"], listen: 0 }, "--listen is for a server at a URL"],
   [{ implementations: ["a"], upstreams: ["http://127.0.0.1"] }, "a has no upstream"],
+  [{ command: ["x"], stdin: undefined }, "has no host"],
   [{ command: ["./not-there"] }, "not-there"],
 ])("%j is refused", async (options, text) => {
   const folder = project({ "mcp-rigor.yaml": { implementations: [node("a"), node("b")] } });
-  await expect(runRecord({ cwd: folder.dir, out: "s.yaml", ...options })).rejects.toThrow(text);
+  await expect(
+    runRecord({ cwd: folder.dir, out: "s.yaml", stdin: new PassThrough(), stdout: new PassThrough(), ...options }),
+  ).rejects.toThrow(text);
 });

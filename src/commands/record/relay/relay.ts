@@ -7,7 +7,7 @@ import type { Target } from "../../../protocol/wire/target.ts";
 import type { WireContext } from "../../../protocol/wire/transport.ts";
 import type { Conversation } from "../conversation.ts";
 
-/** As `process.stdout` is. */
+/** Any writable stream is one. */
 export interface ByteSink {
   write(chunk: Uint8Array | string, done?: (error?: Error | null) => void): unknown;
 }
