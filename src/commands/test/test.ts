@@ -17,6 +17,7 @@ import { clearTraces, writeTrace } from "../../report/trace.ts";
 import { isPartial } from "../../verdict/baseline/stale.ts";
 import { CaseCollector } from "../../verdict/case-collector.ts";
 import { CASES } from "../../verdict/checked.ts";
+import { idleRuleNotes } from "../../verdict/idle-rules.ts";
 import type { CaseHead } from "../../verdict/judge.ts";
 import { refusalNotes } from "../../verdict/refusals.ts";
 import { judgeSurface, usesOf } from "../../verdict/surface.ts";
@@ -111,6 +112,8 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
     ...startUpNote(columns, fresh, run.judge.answers, performance.now() - startedAt),
   );
   const selection = selectionOf(plan, identities, run.columns, options);
+  const isWhole = !isPartial(selection) && run.columns.every((id) => columns.some((column) => column.id === id));
+  if (isWhole && !run.context.signal.aborted) run.notes.push(...idleRuleNotes(judged));
   return {
     implementations,
     cases: judged,

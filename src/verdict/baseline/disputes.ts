@@ -76,11 +76,11 @@ function entriesExcusing(page: Page, all: Dispute[], { difference, sides: [a, b]
   const entries = [...excuses(page, all, difference, a, b), ...excuses(page, all, difference, b, a)];
   if (!plainly) return entries;
   const direct = entries.filter((entry) => speaksOfTheWhole(entry, difference));
-  if (direct.length > 0) return direct;
-  const forEach = new Set<BaselineEntry>();
+  // Both forms are tried, since an entry that is not counted as used would be called stale.
+  const forEach = new Set(direct);
   for (const plain of plainly()) {
     const found = entriesExcusing(page, [plain, ...all], plain);
-    if (found.length === 0) return [];
+    if (found.length === 0) return direct;
     for (const entry of found) forEach.add(entry);
   }
   return [...forEach];

@@ -19,3 +19,16 @@ test("a misspelt keyword or capability gets a note, and changes no verdict", asy
     expect.stringMatching(/^specs\/say.json:\d+: A schema has "minimun".*Did you mean "minimum"\?/),
   ]);
 });
+
+test("a rule that matched nothing is named, in a run that could tell", async () => {
+  const compare = { ignore: ["$..at", "$.structuredContent.at", "$.structuredContent.ta"], mask: ["uuid"] };
+  const answers = (at) => ({ x: structured({ at }), y: "plain" });
+  const folder = scripted({ a: answers(1), b: answers(2) }, { registry: { compare } });
+  const idle = async (options?) =>
+    (await folder.test(options)).notes.filter((note) => note.includes("matched nothing"));
+  expect(await idle()).toEqual([
+    expect.stringMatching(/^2 compare rules .*: ignore \$.structuredContent.ta; mask uuid$/),
+  ]);
+  expect(await idle({ shard: { index: 1, count: 2 } })).toEqual([]);
+  expect(await idle({ implementations: ["a"] })).toEqual([]);
+});
