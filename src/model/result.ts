@@ -142,6 +142,8 @@ export interface Difference {
   known?: true;
   /** Under `explore`: another case is about this difference, which this one only meets on its way. */
   incidental?: true;
+  /** Those of `against` that the baseline does not excuse, where it excuses the others. */
+  newFor?: string[];
   /** The item of the surface, such as `tool/read_file`, where this difference of a list is told and excused. */
   repeats?: string;
   /** What the eye would miss: code points that look alike, or where two long texts part. */

@@ -120,9 +120,12 @@ function causeOf({ habits, members }: Group, takesFirst: boolean): Omit<Cause, "
   const { owner, difference, shown, ids } = example;
   const tools = [...new Set(members.map(({ subject }) => subject))];
   const varies = members.some((one) => one.shown.path !== shown.path);
+  const isPartlyKnown = members.every((one) => one.difference.newFor);
+  const fresh = new Set(members.flatMap((one) => one.difference.newFor ?? []));
+  const newFor = isPartlyKnown ? ` (new for ${[...fresh].join(", ")})` : "";
   const isTie = ids.length === 0 || difference.sides[0]?.implementations.some((id) => difference.against.includes(id));
   return {
-    summary: titleOf(habits[members.indexOf(example)] as Habit, habits, ids, tools),
+    summary: titleOf(habits[members.indexOf(example)] as Habit, habits, ids, tools) + newFor,
     kind: shown.kind,
     harm: habits[0].harm,
     path: varies ? generalPath(shown.path) : shown.path,

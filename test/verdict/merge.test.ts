@@ -99,7 +99,7 @@ describe("merge", () => {
     const second = await folder.run(["merge", "ab", "c"]);
     expect(second).toMatchObject({
       exitCode: 1,
-      stdout: expect.stringContaining("dist/cli.js test -i a,b,c --case say/x"),
+      stdout: expect.stringContaining("mcp-rigor test -i a,b,c --case say/x"),
     });
   });
 
