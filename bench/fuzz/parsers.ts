@@ -12,7 +12,7 @@ import { loadBaseline } from "../../src/config/baseline.ts";
 import { splitCommandLine } from "../../src/config/command-line.ts";
 import { loadRegistry } from "../../src/config/registry.ts";
 import { loadSpecs } from "../../src/config/specs.ts";
-import { SpecFile } from "../../src/config/write/spec-file.ts";
+import { WritableSpecFile } from "../../src/config/write/spec-file.ts";
 import { editFile } from "../../src/config/write/user-file.ts";
 import { UsageError } from "../../src/model/diagnostic.ts";
 import { FrameReader, frame } from "../../src/protocol/wire/framing.ts";
@@ -132,7 +132,7 @@ async function editSpec(name: string, cwd: string, input: Buffer): Promise<void>
   const idsIn = async (): Promise<string[]> => (await loadSpecs([name], { cwd })).cases.map(({ id }) => id);
   const before = await idsIn();
   const { cases } = await loadSpecs([ADDED_SPEC], { cwd });
-  await (await SpecFile.open(name, { cwd, flag: "--out", header: "" })).add(cases, new Redactor());
+  await (await WritableSpecFile.open(name, { cwd, flag: "--out", header: "" })).add(cases, new Redactor());
   const after = await idsIn();
   assert.deepEqual(
     after.filter((id) => !id.endsWith("/added")),
