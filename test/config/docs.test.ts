@@ -23,7 +23,7 @@ describe.each([
 
   test("names every key of its schema", () => {
     const code = [
-      ...["registry", "specs", "limits"]
+      ...["registry", "specs", "limits", "comparison"]
         .map((name) => read(`docs/${name}.md`))
         .join("")
         .replace(/```.*?```/gs, "")
