@@ -72,6 +72,10 @@ export async function operationsOf(
   return { operations: operations.sort((a, b) => b.columns.length - a.columns.length), inputs };
 }
 
+export function takesArguments({ inputs }: Operation): boolean {
+  return inputs.space.shape.forms.some(({ properties }) => properties.size > 0);
+}
+
 function listedTool({ tool: name, columns, entries, writes }: Choice): ListedOperation {
   const hints = entries.map(({ annotations }) => member(annotations, "readOnlyHint"));
   const soundsLikeReading = READING_WORD.test(name.replace(/(?<=[a-z])[A-Z]/g, "_$&").toLowerCase());

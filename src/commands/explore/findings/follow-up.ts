@@ -22,7 +22,7 @@ export type FollowUp = FoundCause | "known" | "noise" | "unconfirmed";
 
 const SHARE_OF_THE_BUDGET = { single: 1 / 6, sequence: 1 / 20 };
 /** A value with few possibilities, such as the order of two items, repeats itself by chance. */
-const RUNS = { inDoubt: 3, onKeptServers: 3 };
+const RUNS = { usual: 3, forAnOrder: 5 };
 
 /** Where a refilled sandbox is a clean start, the finding that it gives is still to be confirmed on fresh servers. */
 export async function followUp(lead: Lead, state: SearchState): Promise<FollowUp> {
@@ -117,14 +117,25 @@ class Inquiry {
     return this.confirm({ scenario: small, needed, isMinimal }, "clean");
   }
 
+  #runsToConfirm({ isFresh, scenario }: Trial): number {
+    const { difference, isOfShape, isReordering } = this.#lead.symptom;
+    const { noise, findings } = this.#state;
+    if (!difference) return 1;
+    if (!isFresh) return RUNS.usual;
+    if (isReordering) return RUNS.forAnOrder;
+    // A false finding does most harm in a run that would otherwise pass.
+    const isFirst = !findings.all.some(({ trial }) => trial.isFresh);
+    const mayBeChance = isFirst || (!isOfShape && noise.isKnownIn(lastCall(scenario).operation));
+    return mayBeChance ? RUNS.usual : 1;
+  }
+
   async confirm({ scenario, needed, isMinimal }: Shrunk, start: Start): Promise<FollowUp> {
     const { symptom } = this.#lead;
-    const { sessions, symptoms, noise, unsteadiness, signal } = this.#state;
+    const { sessions, symptoms, unsteadiness, signal } = this.#state;
     const trial = await sessions.run(scenario, { start: symptom.fall ? "fresh" : start });
 
     const runs = [trial];
-    const isInDoubt = symptom.difference?.kind === "order" || noise.isKnownIn(lastCall(scenario).operation);
-    const wanted = !symptom.difference ? 1 : !trial.isFresh ? RUNS.onKeptServers : isInDoubt ? RUNS.inDoubt : 1;
+    const wanted = this.#runsToConfirm(trial);
     while (runs.length < wanted && runs.every((run) => symptoms.shows(run, symptom))) {
       runs.push(await sessions.run(scenario, { start }));
     }

@@ -1,7 +1,7 @@
 // What went wrong in a trial, without the values, so that it can be recognized in another.
 
 import { formatPath, type PathKey } from "../../../base/json/path.ts";
-import { stringifyJson } from "../../../base/json/stringify.ts";
+import { isWrittenAlike, stringifyJson } from "../../../base/json/stringify.ts";
 import { digestOf } from "../../../base/text/digest.ts";
 import { compareAnswers, type Disagreement } from "../../../compare/answers/compare.ts";
 import type { Attempt } from "../../../engine/cell.ts";
@@ -29,6 +29,8 @@ export interface Symptom {
   changesWhatExists?: boolean;
   /** The sides differ in their type, or in what fields they have, which seldom has a second cause. */
   isOfShape?: boolean;
+  /** The sides have the same items or words in another order. */
+  isReordering?: boolean;
   /** Another answer that has one of these shows the same difference again: the same field or the same values. */
   marks: string[];
 }
@@ -75,7 +77,9 @@ export class Symptoms {
     const { scenario, cells } = trial;
     const { calls } = scenario;
     const answers = [...cells].flatMap(([id, { answer }]) => (answer ? { id, real: answer, shown: answer } : []));
-    const { findings } = compareAnswers(answers, this.#noise.optionsFor(scenario));
+    // The comparison would apply the rules even then, to say what they hid.
+    const areAlike = answers.every(({ real }) => isWrittenAlike(real, answers[0]?.real));
+    const findings = areAlike ? [] : compareAnswers(answers, this.#noise.optionsFor(scenario)).findings;
     const order = answers.map(({ id }) => id);
 
     const name = calls.at(-1)?.operation.name ?? "";
@@ -101,6 +105,7 @@ export class Symptoms {
     const field = root === "files" ? disagreement.path : keys.findLast((key) => typeof key === "string");
     const outcomes = variants.map((variant) => variant.outcomeAt(disagreement.step));
     const words = changedWords(disagreement);
+    const isMoved = (word: string): boolean => words.includes(`${word.startsWith("+") ? "-" : "+"}${word.slice(1)}`);
 
     return variants[0].ids.flatMap((one) =>
       variants[1].ids.map((other): Symptom => {
@@ -128,6 +133,7 @@ export class Symptoms {
           difference: disagreement,
           bothRefuse: disagreement.step !== undefined && !outcomes.includes("success"),
           changesWhatExists: root !== "sent" && (manner.sort === "size" || isAnotherId),
+          isReordering: disagreement.kind === "order" || (words.length > 0 && words.every(isMoved)),
           isOfShape: !this.#isDetailed && (manner.sort === "shape" || isOfAllTools),
           marks:
             disagreement.kind === "outcome"

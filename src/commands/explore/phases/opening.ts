@@ -31,7 +31,10 @@ export async function opening(state: SearchState): Promise<Opening> {
   if (first.cells.size === 1) runs.push(await sessions.run(first.scenario, { start: "fresh" }));
   const fresh = await unsteadiness.explain(runs);
   if (unsteadiness.keepingState.size === 0) {
-    await unsteadiness.explain([...fresh, await sessions.run(first.scenario, { start: "any" })]);
+    const kept = await sessions.run(first.scenario, { start: "any" });
+    // A server may not survive the loss of its files.
+    if ([...kept.cells.values()].some(({ answer }) => !answer)) sessions.needRestarts = true;
+    else await unsteadiness.explain([...fresh, kept]);
   }
   return { scenario: first.scenario, taken };
 }

@@ -2,7 +2,7 @@
 
 import type { Column } from "../../../engine/column.ts";
 import type { Triage } from "../findings/triage.ts";
-import type { Operation } from "../operations.ts";
+import { type Operation, takesArguments } from "../operations.ts";
 import { isAccepted, type Trial } from "../run/sessions.ts";
 import { Walk } from "../run/walk.ts";
 import { type Call, isObservation, lastCall, type Scenario, withExamples } from "../scenario.ts";
@@ -29,7 +29,10 @@ export async function sequences(
 ): Promise<boolean> {
   const { operations, runs, random, sessions, unsteadiness } = state;
   const writes = state.hasWrites;
-  const wanted = operations.length * runs * CALLS_PER_RUN[writes ? "withWrites" : "withoutWrites"];
+  const wanted =
+    operations.filter((one) => one.changesState || takesArguments(one)).length *
+    runs *
+    CALLS_PER_RUN[writes ? "withWrites" : "withoutWrites"];
   // The single calls of the others have been counted, and say all there is to say of their reach.
   const counted = new Set(operations.filter((operation) => writes || seemsToNeedOthers(operation, state)));
 

@@ -88,6 +88,8 @@ export class SingleCalls {
   async #try(input: Input): Promise<void> {
     const { operation } = this;
     const { sessions, symptoms, findings } = this.#state;
+    // An address has no schema to break.
+    if (input.breach && (operation.kind === "resource" || operation.kind === "template")) return;
     const reach = this.#state.reachOf(operation);
     const foreseen = this.#foreseenFalls(input);
     const spared = foreseen.filter(({ finding, fall }) => (this.#falls.get(finding) ?? 0) >= FORESEEN_FALLS[fall]);

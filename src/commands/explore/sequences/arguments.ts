@@ -7,7 +7,7 @@ import type { Operation } from "../operations.ts";
 import type { Call } from "../scenario.ts";
 import { isIdName } from "./ids.ts";
 import { valuesIn, wordsOf } from "./leaves.ts";
-import { affinity, type Links } from "./links.ts";
+import { affinity, isSeeking, type Links } from "./links.ts";
 import { nearMiss, TELLING_TEXTS } from "./near-misses.ts";
 import type { Random } from "./random.ts";
 import type { Seen, SeenValue } from "./seen.ts";
@@ -17,6 +17,8 @@ export interface ArgumentSetting {
   seen: Seen;
   links: Links;
   random: Random;
+  /** The weight of odd new values, against that of plain ones. */
+  oddness: number;
   /** The value behind `${name}`, for a value that is a capture, and any other value itself. */
   exampleOf(value: Json): Json;
 }
@@ -32,7 +34,7 @@ const LIST_LENGTHS = [1, 1, 1, 1, 2, 2, 2, 3, 3, 0];
 const SMALL_NUMBERS = [0, 1, 1, 2, 2, 3, 5, 10];
 const NEW_PATHS = ["new.txt", "new", "new/deep/a.txt", "dir/new.txt"].map((name) => `${SANDBOX}/${name}`);
 const SAME_RECORD = 8;
-const NEAR_MISSES = 0.25;
+const NEAR_MISSES = { naming: 0.2, seeking: 0.6 };
 
 /** Makes the arguments of one call out of what its walk has seen, and of new values. */
 export class ArgumentMaker {
@@ -152,7 +154,11 @@ export class ArgumentMaker {
     });
     const usual = ordinaryScalars(form);
     const odd = form.role === "path" ? NEW_PATHS : form.type === "string" ? TELLING_TEXTS : SMALL_NUMBERS;
-    return [among("(base)", [base]), among("(usual)", form.role ? usual : usual.slice(0, 4)), among("(odd)", odd)];
+    return [
+      among("(base)", [base]),
+      among("(usual)", form.role ? usual : usual.slice(0, 4)),
+      { ...among("(odd)", odd), weight: weight * this.#setting.oddness },
+    ];
   }
 
   /** A path or an address is checked as it is written, so it cannot be a capture. */
@@ -175,7 +181,9 @@ export class ArgumentMaker {
       const value = (): Json | undefined => {
         const chosen = random.weighted(fitting, weightOf) as SeenValue;
         if (chosen.record !== undefined) this.#records.add(chosen.record);
-        return random.chance(NEAR_MISSES) ? nearMiss(chosen.value, random) : chosen.value;
+        return random.chance(isSeeking(argument) ? NEAR_MISSES.seeking : NEAR_MISSES.naming)
+          ? nearMiss(chosen.value, random)
+          : chosen.value;
       };
       const isRelated = fitting.some((one) => this.#isRelated(one));
       sources.push({ name, value, weight: affinity(operation.name, argument, sample) * (isRelated ? 1.5 : 1) });

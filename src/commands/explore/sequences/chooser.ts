@@ -8,7 +8,7 @@ import { ordinary } from "../../../json-schema/values/ordinary.ts";
 import { traitsOfCall } from "../findings/findings.ts";
 import { breachesOf } from "../inputs/breaches.ts";
 import type { Breach } from "../inputs/input.ts";
-import type { Operation } from "../operations.ts";
+import { type Operation, takesArguments } from "../operations.ts";
 import type { Trial } from "../run/sessions.ts";
 import type { Walk } from "../run/walk.ts";
 import { blamedCall, type Call, withExamples } from "../scenario.ts";
@@ -22,6 +22,8 @@ const LONGEST_BASE = 1000;
 /** How often a call is dropped that is like one known to end a walk. */
 const AVOIDANCE = 0.9;
 const OF_A_REPEAT = 0.08;
+/** Some walks keep to a few plain values, which then meet often. Others are full of odd ones. */
+const ODDNESS = [0.2, 1, 4];
 const OF_AN_EDGE = 0.2;
 const OF_A_BREACH = 0.05;
 const MOST_BREACHES = 40;
@@ -32,12 +34,14 @@ export class Chooser {
   readonly #state: SearchState;
   readonly #seen = new Seen();
   readonly #examples = new Map<string, Json>();
+  readonly #oddness: number;
   #stepsSeen = 0;
 
   constructor(walk: Walk, operations: readonly Operation[], state: SearchState) {
     this.#walk = walk;
     this.#operations = operations;
     this.#state = state;
+    this.#oddness = state.random.pick(ODDNESS) ?? 1;
   }
 
   /** Makes up a call and sends it. `about` is an earlier call whose values it should ask after. */
@@ -68,7 +72,14 @@ export class Chooser {
     const earlier = random.pick(this.#walk.calls.filter((call) => call.operation === operation));
     if (earlier && random.chance(OF_A_REPEAT)) return { call: { operation, input: earlier.input }, tried: [] };
 
-    const setting = { operation, seen: this.#seen, links: experience.links, random, exampleOf: this.#exampleOf };
+    const setting = {
+      operation,
+      seen: this.#seen,
+      links: experience.links,
+      random,
+      exampleOf: this.#exampleOf,
+      oddness: this.#oddness,
+    };
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       const edge = random.chance(OF_AN_EDGE) ? this.#edgeFor(operation) : undefined;
       const maker = new ArgumentMaker(setting, about);
@@ -90,11 +101,10 @@ export class Chooser {
   /** A walk begins by making things. After that, the budget goes to what has seldom succeeded. */
   #weightOf(operation: Operation): number {
     const { accepted, successes, counts } = this.#state.reachOf(operation);
-    const hasArguments = operation.inputs.space.shape.forms.some(({ properties }) => properties.size > 0);
     const isEarly = this.#walk.calls.filter((call) => call.operation.changesState).length < 2;
     const makes = operation.changesState && accepted.length > 0 && !/delete|remove|clear|reset/i.test(operation.name);
     const need = successes < 5 && (counts.sequenceCalls ?? 0) < 200 ? 2.5 : 1;
-    return (hasArguments ? 1 : 0.25) * (isEarly && makes ? 5 : need);
+    return (takesArguments(operation) ? 1 : 0.25) * (isEarly && makes ? 5 : need);
   }
 
   #baseFor({ inputs }: Operation): JsonObject {

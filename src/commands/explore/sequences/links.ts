@@ -7,6 +7,11 @@ import type { SeenValue } from "./seen.ts";
 const NAMING_WORDS = ["name", "title", "key", "id", "slug"];
 const SEEKING_WORDS = ["query", "q", "search", "pattern", "filter", "term", "keyword", "old", "find", "prefix", "text"];
 
+/** Whether an argument is something to look for, and not the exact name of a thing. */
+export function isSeeking(argument: string): boolean {
+  return wordsOf(argument).some((word) => SEEKING_WORDS.includes(word));
+}
+
 /** How likely an argument is to take values such as this one, judged by their names alone. */
 export function affinity(operation: string, argument: string, { name, from, isId }: SeenValue): number {
   const [wanted, offered] = [wordsOf(argument), wordsOf(name)];
@@ -16,7 +21,7 @@ export function affinity(operation: string, argument: string, { name, from, isId
   if (wanted.at(-1) === offered.at(-1)) return 4;
   if (wanted.some((word) => offered.includes(word))) return 2;
   if (isId || NAMING_WORDS.includes(offered.at(-1) ?? "")) return 2;
-  return wanted.some((word) => SEEKING_WORDS.includes(word)) ? 1.2 : 0.3;
+  return isSeeking(argument) ? 1.2 : 0.3;
 }
 
 /** How well each source of values has done for each argument. A link is the argument and the source, as one text. */

@@ -7,7 +7,7 @@ import type { Random } from "./random.ts";
 export const TELLING_TEXTS = [
   ...["ΟΔΟΣ", "İz", "Straße", "Élan", "e\u0301a", "ǅa", "日本語", "a😀b", "Hello World", "fooBar", " a b ", "A"],
   ...["a.b", "a*b", "a%b_c", "a/b", "it's", '"a"', "a\\b", "a,b", "a\nb", "$&", "<a>&", "10", "9", "__proto__", ""],
-  ...["€".repeat(40), "abc ".repeat(70)],
+  ...["İz ΟΔΟΣ", "ΟΔΟΣ ß", "İẞ ſ", "€".repeat(40), "abc ".repeat(70)],
 ];
 
 type NearMissChange = (text: string, random: Random) => string;
