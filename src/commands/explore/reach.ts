@@ -69,7 +69,7 @@ export class Reach {
       ([id, count]) => `${name}: ${id} was spared ${plural(count, "input")} like one that crashes or hangs it.`,
     );
     const advice = inputs.advice();
-    if (this.inputs > 0 && this.successes === 0) counts.advice = advice;
+    if (this.inputs > 0 && this.successes === 0) return { counts: { ...counts, advice }, notes };
     return { counts, notes: [...notes, ...advice] };
   }
 }

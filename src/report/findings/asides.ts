@@ -86,14 +86,8 @@ export function unexploredSection(result: RunResult, room: Room): Section {
 /** Agreement says little about a tool that refused every input. */
 export function unreachedSection({ exploration }: RunResult, room: Room): Section {
   const tools = exploration?.tools.filter(({ advice }) => advice?.length) ?? [];
-  const groups = splitOf(tools, ({ advice }) => JSON.stringify(advice));
-  return sectionOf("Never succeeded", groups, room(10, "findings"), (group) => ({
-    ...note(
-      `${some(
-        group.map(({ name }) => name),
-        room(5),
-      )}: ${group[0].advice?.join(" ")}`,
-    ),
+  return sectionOf("Never succeeded", tools, room(10, "findings"), ({ advice = [] }) => ({
+    ...note(advice.join(" ")),
     level: "warning",
   }));
 }

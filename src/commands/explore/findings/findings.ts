@@ -50,12 +50,17 @@ export class Findings {
     return own.length >= MOST_FINDINGS && distinct(own).length >= MOST_FINDINGS;
   }
 
+  /** Whether the servers hold different things after it, so that what follows says nothing. */
+  partsState(symptom: Symptom): boolean {
+    return symptom.changesWhatExists === true && (symptom.isInUsersFile === true || !this.isHabit(symptom));
+  }
+
   /** Whether every input of its operation shows it, as far as is known. */
-  isHabit({ key }: Symptom): boolean {
+  isHabit({ key, isOfShape }: Symptom): boolean {
     return this.all.some(
       ({ symptoms, earlier, traits, scenario }) =>
         earlier.size === 0 &&
-        traits.broad.size === 0 &&
+        (traits.broad.size === 0 || isOfShape) &&
         !lastCall(scenario).input.breach &&
         !lastCall(scenario).upstream &&
         symptoms.some((symptom) => symptom.key === key),

@@ -131,7 +131,7 @@ class Inquiry {
 
   async confirm({ scenario, needed, isMinimal }: Shrunk, start: Start): Promise<FollowUp> {
     const { symptom } = this.#lead;
-    const { sessions, symptoms, unsteadiness, signal } = this.#state;
+    const { sessions, symptoms, findings, unsteadiness, signal } = this.#state;
     const trial = await sessions.run(scenario, { start: symptom.fall ? "fresh" : start });
 
     const runs = [trial];
@@ -146,8 +146,17 @@ class Inquiry {
     if (!this.#isStillShown()) return "noise";
     if (![...runs, ...more].every((run) => symptoms.shows(run, symptom))) return "unconfirmed";
 
-    const earlier = symptoms.of(trial).filter(({ step }) => step < scenario.calls.length - 1);
-    const own = symptoms.ofLastCall(trial).filter((one) => !earlier.some((cause) => follows(one, cause, scenario)));
+    const last = symptoms.ofLastCall(trial);
+    const earlier = symptoms.of(trial).filter((one) => !last.includes(one));
+    // Files that differ after a call that only reads are the work of an earlier one.
+    const readsLast =
+      !lastCall(scenario).operation.changesState && scenario.calls.some((call) => call.operation.changesState);
+    const leftBehind = readsLast && !scenario.endsSession ? last.filter((one) => one.difference?.root === "files") : [];
+    if (symptom.difference && leftBehind.some((one) => findings.partsState(one))) return "known";
+
+    const own = last.filter(
+      (one) => !leftBehind.includes(one) && !earlier.some((cause) => follows(one, cause, scenario)),
+    );
     if (!own.some(({ key }) => key === symptom.key)) return "known";
     return { ...sightingOf(scenario), trial, symptoms: own, needed, isMinimal };
   }

@@ -25,8 +25,10 @@ export interface Symptom {
   fall?: "timeout" | "crash";
   /** Both refuse, in different ways. That seldom depends on what is wrong with the input. */
   bothRefuse?: boolean;
-  /** One side has something that the other lacks, such as a record or an id. Later answers may then differ in any way. */
+  /** One side has something that the other lacks, such as a record, an id or a file's content. Later answers may then differ in any way. */
   changesWhatExists?: boolean;
+  /** It is in a file that the input names, and not in a store of the server's own. */
+  isInUsersFile?: boolean;
   /** The sides differ in their type, or in what fields they have, which seldom has a second cause. */
   isOfShape?: boolean;
   /** The sides have the same items or words in another order. */
@@ -98,9 +100,11 @@ export class Symptoms {
     const step = (disagreement.step ?? calls.length) - 1;
     const { operation, input } = calls[step] as Call;
     const sent = stringifyJson(input.arguments).slice(0, LONGEST_SENT).toLowerCase();
-    const place = formatPath(root, this.#withoutData(disagreement, sent));
+    const placeKeys = this.#withoutData(disagreement, sent);
+    const place = formatPath(root, placeKeys);
+    const isInUsersFile = root === "files" && placeKeys[0] === 0;
     // A store in another format, or a header of every request, is one difference, whichever tool shows it.
-    const isWholeStore = root === "files" && keys.length === 1 && !place.startsWith("files[0]");
+    const isWholeStore = root === "files" && keys.length === 1 && !isInUsersFile;
     const isOfAllTools = isWholeStore || (root === "sent" && keys[1] === "headers");
     const field = root === "files" ? disagreement.path : keys.findLast((key) => typeof key === "string");
     const outcomes = variants.map((variant) => variant.outcomeAt(disagreement.step));
@@ -132,7 +136,11 @@ export class Symptoms {
           ids,
           difference: disagreement,
           bothRefuse: disagreement.step !== undefined && !outcomes.includes("success"),
-          changesWhatExists: root !== "sent" && (manner.sort === "size" || isAnotherId),
+          changesWhatExists:
+            root === "files"
+              ? !isWholeStore || manner.sort === "size"
+              : root !== "sent" && (manner.sort === "size" || isAnotherId),
+          isInUsersFile,
           isReordering: disagreement.kind === "order" || (words.length > 0 && words.every(isMoved)),
           isOfShape: !this.#isDetailed && (manner.sort === "shape" || isOfAllTools),
           marks:

@@ -146,6 +146,6 @@ class WalkLeader {
   /** Once the servers hold different things, what follows says nothing. */
   #noteParting(step: Trial): void {
     const { symptoms, findings } = this.#state;
-    this.#hasParted ||= symptoms.of(step).some((symptom) => symptom.changesWhatExists && !findings.isHabit(symptom));
+    this.#hasParted ||= symptoms.of(step).some((symptom) => findings.partsState(symptom));
   }
 }

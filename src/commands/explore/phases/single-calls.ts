@@ -17,6 +17,7 @@ const FORESEEN_FALLS = { crash: 4, timeout: 2 };
 /** Where a clean start needs a restart, this many calls share one. */
 const MOST_CALLS_IN_A_WALK = 100;
 const MOST_EARLY_RESTARTS = 4;
+const EARLY_INPUTS_IF_UNSHARED = 3;
 const INPUTS_BEFORE_THE_BARE_CALL = 1;
 
 interface Fall {
@@ -62,9 +63,14 @@ export class SingleCalls {
     return this.#state.reachOf(this.operation).isDone;
   }
 
-  /** Its inputs keep costing restarts, so the rest of them wait until the other phases have had their time. */
-  get isDear(): boolean {
-    return this.#partings >= MOST_EARLY_RESTARTS;
+  /** False where other operations are on two servers or more, and this one is not. */
+  get isShared(): boolean {
+    return this.operation.columns.length >= Math.min(2, this.#state.operations[0]?.columns.length ?? 0);
+  }
+
+  /** The rest of its inputs wait for the other phases: they keep costing restarts, or have nothing to be compared with. */
+  get canWait(): boolean {
+    return this.#partings >= MOST_EARLY_RESTARTS || (!this.isShared && this.#sent >= EARLY_INPUTS_IF_UNSHARED);
   }
 
   /** Tries at least one input, if there is one left. */
@@ -81,7 +87,7 @@ export class SingleCalls {
       }
       await this.#try(input);
       this.#state.showProgress(`${operation.name}: input ${++this.#sent} of ${runs}`);
-    } while (!isTurnOver() && !(isFirstRound && this.isDear));
+    } while (!isTurnOver() && !(isFirstRound && this.canWait));
     await this.#endWalk();
   }
 
@@ -110,7 +116,7 @@ export class SingleCalls {
     }
     tellInputs(operation, input, step);
 
-    const hasParted = symptoms.of(step).some((one) => one.changesWhatExists && !findings.isHabit(one));
+    const hasParted = symptoms.of(step).some((one) => findings.partsState(one));
     if (hasParted && operation.changesState && sessions.needRestarts) this.#partings++;
     const isFull = walk.steps.length >= MOST_CALLS_IN_A_WALK;
     if (!sessions.needRestarts || !walk.canGoOn || isFull || (hasParted && operation.changesState))
@@ -163,11 +169,13 @@ export async function inTurns(all: SingleCalls[], state: SearchState, share: num
   const end = performance.now() + state.msLeft() * share;
   const isOver = (): boolean => state.isOver() || performance.now() >= end;
   const isFirstRound = share < 1;
-  const isOpen = ({ isDone, isDear }: SingleCalls): boolean => !isDone && !(isFirstRound && isDear);
+  const isOpen = ({ isDone, canWait }: SingleCalls): boolean => !isDone && !(isFirstRound && canWait);
+  const getsAShare = ({ isShared }: SingleCalls): boolean => isShared || !isFirstRound;
   for (let open = all.filter(isOpen); open.length > 0 && !isOver(); open = open.filter(isOpen)) {
     for (const [at, calls] of open.entries()) {
       if (state.isOver()) return;
-      const turnEnd = performance.now() + (end - performance.now()) / (open.length - at);
+      const turnEnd =
+        performance.now() + (end - performance.now()) / Math.max(1, open.slice(at).filter(getsAShare).length);
       await calls.advance(() => state.isOver() || performance.now() >= turnEnd, isFirstRound);
     }
   }

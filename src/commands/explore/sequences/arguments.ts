@@ -21,6 +21,8 @@ export interface ArgumentSetting {
   oddness: number;
   /** The value behind `${name}`, for a value that is a capture, and any other value itself. */
   exampleOf(value: Json): Json;
+  /** Whether a value holds an id that differs between the servers. */
+  isOpaque(value: Json): boolean;
 }
 
 /** One place that a value can come from. */
@@ -33,6 +35,7 @@ interface Source {
 const LIST_LENGTHS = [1, 1, 1, 1, 2, 2, 2, 3, 3, 0];
 const SMALL_NUMBERS = [0, 1, 1, 2, 2, 3, 5, 10];
 const NEW_PATHS = ["new.txt", "new", "new/deep/a.txt", "dir/new.txt"].map((name) => `${SANDBOX}/${name}`);
+const REFERRING_WORDS = ["parent", "from", "to", "source", "target", "after", "before"];
 const SAME_RECORD = 8;
 const NEAR_MISSES = { naming: 0.2, seeking: 0.6 };
 
@@ -166,6 +169,13 @@ export class ArgumentMaker {
     return forms.some((form) => fits(form, form.role ? value : this.#setting.exampleOf(value)));
   }
 
+  /** An id of each server's own may only name a record. As content, it would make them store different things. */
+  #mayTake(argument: string, { value, from }: SeenValue): boolean {
+    if (!this.#setting.isOpaque(value) || isIdName(argument)) return true;
+    const word = wordsOf(argument).at(-1) ?? "";
+    return wordsOf(from).slice(1).includes(word) || REFERRING_WORDS.includes(word);
+  }
+
   #isRelated({ record, value }: SeenValue): boolean {
     return this.#records.has(record) || this.#records.has(value);
   }
@@ -174,7 +184,7 @@ export class ArgumentMaker {
     const { operation, seen, random } = this.#setting;
     const sources: Source[] = [];
     for (const [name, all] of seen.values) {
-      const fitting = all.filter(({ value }) => this.#fits(shape, value));
+      const fitting = all.filter((one) => this.#fits(shape, one.value) && this.#mayTake(argument, one));
       const sample = fitting.findLast(({ isId }) => isId) ?? fitting.at(-1);
       if (!sample) continue;
       const weightOf = (one: SeenValue): number => (this.#isRelated(one) ? SAME_RECORD : 1);

@@ -1,6 +1,6 @@
 // Chooses the next call of a walk.
 
-import { expandJson } from "../../../base/json/placeholders.ts";
+import { expandJson, placeholderNames } from "../../../base/json/placeholders.ts";
 import { stringifyJson } from "../../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject } from "../../../base/json/value.ts";
 import { take } from "../../../json-schema/values/iterate.ts";
@@ -34,6 +34,7 @@ export class Chooser {
   readonly #state: SearchState;
   readonly #seen = new Seen();
   readonly #examples = new Map<string, Json>();
+  readonly #opaque = new Set<string>();
   readonly #oddness: number;
   #stepsSeen = 0;
 
@@ -61,7 +62,10 @@ export class Chooser {
     const { calls, steps } = this.#walk;
     for (; this.#stepsSeen < steps.length; this.#stepsSeen++) {
       const call = calls[this.#stepsSeen] as Call;
-      for (const { capture, example } of call.takes ?? []) this.#examples.set(capture.name, example);
+      for (const { capture, example } of call.takes ?? []) {
+        this.#examples.set(capture.name, example);
+        if (capture.opaque) this.#opaque.add(capture.name);
+      }
       this.#seen.add(call, steps[this.#stepsSeen] as Trial);
     }
   }
@@ -78,6 +82,7 @@ export class Chooser {
       links: experience.links,
       random,
       exampleOf: this.#exampleOf,
+      isOpaque: this.#isOpaque,
       oddness: this.#oddness,
     };
     for (let tries = 0; tries < MOST_TRIES; tries++) {
@@ -91,6 +96,9 @@ export class Chooser {
     }
     return undefined;
   }
+
+  readonly #isOpaque = (value: Json): boolean =>
+    this.#opaque.size > 0 && placeholderNames(value).some((name) => this.#opaque.has(name));
 
   readonly #exampleOf = (value: Json): Json => {
     const name = typeof value === "string" ? /^\$\{(\w+)\}$/.exec(value)?.[1] : undefined;

@@ -16,13 +16,16 @@ const ID_WORDS = /^(id|uuid|guid|key|token|handle|cursor|sha|hash|ref|slug|numbe
 const ONE_TOKEN = /^\w[\w.:@=+-]{0,199}$/;
 const GENERATED = /^[0-9a-f]{8}-[0-9a-f-]{27}$|^(?=.*\d)[0-9a-f]{7,64}$|^[a-z]+[-_](?=[a-z]*\d)[a-z0-9]+$/i;
 
+/** As in "9 bytes" or "1 line", and not in "note 7 was saved". */
+const BEFORE_A_UNIT = String.raw` (?!is\b|was\b|has\b|as\b)(?:[a-z]+s|byte|char\w*|line|item|row|file|match|[kKMG]i?B)\b`;
+
 /** Each finds an id in prose, whatever the words round it. The surest come first. */
 const PROSE_PATTERNS = [
   String.raw`\b(?:id|ID|Id)\b[\s:=#"'\x60]+([\w-]+)`,
   String.raw`\b([0-9a-f]{8}-[0-9a-f-]{27})\b`,
   String.raw`#([\w-]*\d[\w-]*)`,
   String.raw`\b((?=[a-f]*\d)[0-9a-f]{7,64})\b`,
-  String.raw`(?<![\w:.-])([\w-]*\d[\w-]*)(?![\w-]|[:.]\d)`,
+  String.raw`(?<![\w:.-])([\w-]*\d[\w-]*)(?![\w-]|[:.]\d|${BEFORE_A_UNIT})`,
 ];
 
 /** `before` is the text up to what a pattern took. */
