@@ -45,7 +45,7 @@ export function readShape(inputSchema: Json, hints: Record<string, JsonObject> =
       const form = formOf(type, parts, name, outerDescription);
       if (members) form.members = members.filter((one) => hasType(form, one));
       if (type === "string") form.role = role;
-      if (form.role === "path") form.isFolder = seemsFolder(form);
+      if (form.role === "path") form.isFolder = seemsFolder(form.name, form.description, form.suggestions);
       return form.members?.length === 0 ? [] : form;
     });
   }

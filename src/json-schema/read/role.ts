@@ -1,5 +1,4 @@
 import type { Conjunction } from "./alternatives.ts";
-import type { Form } from "./form.ts";
 
 /** What a string points at outside the server, which is why it may not be just any string. */
 export type Role = "path" | "url" | "host";
@@ -33,7 +32,7 @@ export function spacedName(name: string): string {
 }
 
 /** Whether a path is more likely a folder than a file. */
-export function seemsFolder({ name, description, suggestions }: Form): boolean {
+export function seemsFolder(name: string, description: string, suggestions: readonly unknown[]): boolean {
   const isToldFolder = /\b(director(y|ies)|folder|repository)\b/i.test(description) && !/\bfiles?\b/i.test(description);
   return suggestions.includes(".") || /dir|folder|cwd|root|repo\b|repository|workspace/.test(name) || isToldFolder;
 }
