@@ -7,18 +7,18 @@ import { isNumber, isObject, type Json, type JsonObject, keysOf, member, typeOf 
 import { clip } from "../../base/text/clip.ts";
 import type { Revision } from "../../model/revision.ts";
 
-interface Misfit {
+interface ShapeFault {
   keys: PathKey[];
   text: string;
 }
 
 /** Gives what is wrong with a value. Paths are built on the way out, so a sound value costs no allocation. */
-export type ShapeRule = (value: Json) => readonly Misfit[];
+export type ShapeRule = (value: Json) => readonly ShapeFault[];
 
 /** A key that ends in `?` is optional. `false` stands for a field that the revision does not have. */
 export type Fields = Record<string, ShapeRule | false>;
 
-const NONE: readonly Misfit[] = [];
+const NONE: readonly ShapeFault[] = [];
 const MOST_PROBLEMS = 10;
 
 export interface ShapeProblem {
@@ -46,7 +46,7 @@ export function refuse(text: string): ShapeRule {
   return () => [{ keys: [], text }];
 }
 
-function mismatch(value: Json, wanted: string): Misfit[] {
+function mismatch(value: Json, wanted: string): ShapeFault[] {
   const type = typeOf(value);
   const found = type === "array" || type === "object" ? `an ${type}` : stringifyJson(clipText(value));
   return [{ keys: [], text: `must be ${wanted}, not ${found}` }];
@@ -56,7 +56,7 @@ function clipText(value: Json): Json {
   return typeof value === "string" ? clip(value, 40) : value;
 }
 
-function below(key: PathKey, faults: readonly Misfit[], earlier: readonly Misfit[]): readonly Misfit[] {
+function below(key: PathKey, faults: readonly ShapeFault[], earlier: readonly ShapeFault[]): readonly ShapeFault[] {
   if (faults.length === 0 || earlier.length >= MOST_PROBLEMS) return earlier;
   return [...earlier, ...faults.map(({ keys, text }) => ({ keys: [key, ...keys], text }))];
 }
@@ -106,7 +106,7 @@ export function arrayOf(item: ShapeRule, most: number = Number.POSITIVE_INFINITY
   return (value) => {
     if (!Array.isArray(value)) return mismatch(value, "an array");
     if (value.length > most) return [{ keys: [], text: `must have at most ${most} items, not ${value.length}` }];
-    return value.reduce<readonly Misfit[]>((faults, entry, index) => below(index, item(entry), faults), NONE);
+    return value.reduce<readonly ShapeFault[]>((faults, entry, index) => below(index, item(entry), faults), NONE);
   };
 }
 
@@ -119,7 +119,7 @@ export function recordOf(item: ShapeRule): ShapeRule {
       : mismatch(value, "an object");
 }
 
-const MISSING: readonly Misfit[] = [{ keys: [], text: "is missing" }];
+const MISSING: readonly ShapeFault[] = [{ keys: [], text: "is missing" }];
 
 /** Every revision lets an object have more fields than it names. */
 export function object(fields: Fields): ShapeRule {
