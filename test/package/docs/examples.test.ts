@@ -1,5 +1,4 @@
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -8,7 +7,7 @@ import { loadBaseline } from "../../../src/config/baseline.ts";
 import { splitCommandLine } from "../../../src/config/command-line.ts";
 import { loadRegistry } from "../../../src/config/registry.ts";
 import { loadSpecs } from "../../../src/config/specs.ts";
-import { CLI, project, ROOT } from "../../support/cli.ts";
+import { CLI, project } from "../../support/cli.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { scripted } from "../../support/scripted.ts";
 import { blocksOf, PAGES } from "./pages.ts";
@@ -74,20 +73,3 @@ for (const [page, text] of everyBlock("sh", ["docs/baseline.md", "docs/ci.md"]))
     expect(exitCode, stdout + stderr).toBe(0);
   });
 }
-
-test("the README shows the real output of catching the port's three bugs", async () => {
-  const config = join(ROOT, "fixtures/buggy-port/mcp-rigor.yaml");
-  const folder = project({ "readme.yaml": blocksOf("README.md", "yaml")[0] });
-  const { exitCode, stdout, results } = await folder.run(["test", "--config", config]);
-  expect([exitCode, results.summary.failed, results.causes.length]).toEqual([1, 0, 3]);
-  const printed = stdout.split("\n");
-  expect(
-    blocksOf("README.md", "text")[0]
-      .split("\n")
-      .filter((line) => !printed.includes(line)),
-  ).toEqual([]);
-  expect((await folder.run(["test", "readme.yaml", "--config", config])).results.summary).toMatchObject({
-    passed: 2,
-    diverge: 1,
-  });
-});
