@@ -56,6 +56,7 @@ export function settle(
     const fresh = difference.against.filter((id) => open.has(id));
     if (open.size === 0) difference.known = true;
     else if (fresh.length > 0 && fresh.length < difference.against.length) {
+      difference.newFor = fresh;
       difference.message += ` (new for ${fresh.join(", ")})`;
     }
   }
