@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { compareAnswers } from "../../src/compare/answers/compare.ts";
+import { causesOf } from "../../src/verdict/causes.ts";
 import { caseOf, refusal, rpcError, scripted, structured } from "../support/scripted.ts";
 
 const both = (value) => ({
@@ -186,6 +188,33 @@ test("a store in another format is one cause, whichever tool writes it", async (
   );
   expect((await folder.test()).causes).toMatchObject([
     { summary: 'go writes another format to `files["store.json"]` in say', rule: { ignoreFiles: ["store.json"] } },
+  ]);
+});
+
+test("parsing an argument's JSON text is one cause, wherever in a request it shows", () => {
+  const text = '{"a":1}';
+  const requests = {
+    get: [{ path: `/pages/${text}` }, { path: "/pages/[object Object]" }],
+    list: [{ query: { cursor: text } }, { query: { "cursor[a]": "1" } }],
+    search: [{ body: { query: text } }, { body: { query: { a: 1 } } }],
+  };
+  const answers = {};
+  const cases = Object.entries(requests).map(([tool, pair]) => {
+    const columns = ["old", "new"].map((id, at) => {
+      const sent = [{ upstream: "api", method: "POST", path: "/pages", query: {}, headers: {}, ...pair[at] }];
+      answers[tool + id] = { steps: [{ method: "tools/call", outcome: "success", result: {}, sent }] };
+      return { id, shown: answers[tool + id] };
+    });
+    const { findings } = compareAnswers(columns, { rules: { steps: [{}], files: {}, limitMs: 1000 }, redact: String });
+    return {
+      id: tool,
+      steps: [{ method: "tools/call", params: { name: tool, arguments: { value: text } } }],
+      differences: findings.map(({ difference }) => difference),
+      cells: { old: { answer: `${tool}old` }, new: { answer: `${tool}new` } },
+    };
+  });
+  expect(titles({ causes: causesOf({ cases, answers, implementations: [] }) })).toEqual([
+    "new parses an argument whose text is JSON, where old keeps it, in 3 tools",
   ]);
 });
 

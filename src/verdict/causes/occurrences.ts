@@ -7,7 +7,7 @@ import type { Habit } from "./habit.ts";
 import { outcomeHabit } from "./outcomes.ts";
 import { placeOf, StoredCase, type StoredRun } from "./stored-case.ts";
 import { fileFormatHabit, proseHabit } from "./texts.ts";
-import { valueHabit } from "./values.ts";
+import { jsonTextHabit, valueHabit } from "./values.ts";
 
 /** One time that a habit shows. A difference may hold several, as a text does in several of its lines. */
 export interface Occurrence {
@@ -42,7 +42,9 @@ export function occurrencesIn(run: StoredRun, owner: CaseResult): Occurrence[] {
     const contrasts = isExplained ? contrastsOf(stored, difference) : [];
     if (contrasts.length === 0) return { ...common, ids: [], habit: plainHabit(difference), shown: difference };
 
-    const found = contrasts.map(explain);
+    const found = contrasts
+      .map(explain)
+      .map(({ habit, shownAt }) => ({ habit: jsonTextHabit(shownAt) ?? habit, shownAt }));
     return found.map(({ habit, shownAt: { kind, path, line, sides } }): Occurrence => {
       // Those that do the same here, each in its own way, share a cause.
       const alike = found.filter((other) => other.habit.key === habit.key).map(({ shownAt }) => shownAt.sides[1]);

@@ -32,7 +32,7 @@ export function nameOfRequest({ stored }: Contrast, request: Node | undefined): 
     const node = childOf(request, name);
     return node?.kind === "leaf" ? String(node.value) : "";
   });
-  const isArgument = (part: string): boolean => !/^v\d+$/.test(part) && /…|%/.test(stored.skeletonOf(part));
+  const isArgument = (part: string): boolean => !/^v\d+$/.test(part) && /[^\w.:@-]/.test(stored.skeletonOf(part));
   return `${method} ${path?.replace(/[^/]+/g, (part) => (isArgument(part) ? "*" : part))}`.trim() || "a request";
 }
 

@@ -1,5 +1,6 @@
 import { canonicalNumber, isNumberText, numberFrom, toDouble } from "../../base/json/number.ts";
-import { isNumber, type Json, typeOf } from "../../base/json/value.ts";
+import { embeddedJson } from "../../base/json/parse.ts";
+import { isNumber, type Json, mapStrings, typeOf } from "../../base/json/value.ts";
 import { toleranceFor } from "../../compare/answers/advice.ts";
 import { pinOfNode } from "../../compare/answers/node.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
@@ -48,6 +49,22 @@ export function valueHabit(contrast: Contrast): Habit {
   }
   if (place?.root === "sent") return other;
   return spellingHabit(usualText, oddText) ?? wordsHabit(contrast, [usualText, oddText], other);
+}
+
+/** One side passes an argument on as the text that it is, and the other reads the JSON in it, wherever it goes. */
+export function jsonTextHabit({ stored, place, sides }: Contrast): Habit | undefined {
+  if (place?.root !== "sent" || place.step === undefined || sides.some(({ value }) => value === ABSENT))
+    return undefined;
+  const texts: string[] = [];
+  mapStrings(stored.result.steps[place.step - 1]?.params ?? null, (text) => {
+    if (embeddedJson(text)) texts.push(JSON.stringify(text).slice(1, -1));
+    return text;
+  });
+  const [usual, odd] = sides.map(({ value }) => texts.some((text) => value.includes(text)));
+  if (usual === odd) return undefined;
+  const [verb, instead] = usual ? ["parse", "keep"] : ["keep", "parse"];
+  const object = `an argument whose text is JSON, ${where(sides[0], instead)} it`;
+  return { key: `${verb} JSON text`, harm: "value", verb, object };
 }
 
 function orderHabit(contrast: Contrast): Habit {
