@@ -50,12 +50,13 @@ export class Sessions {
   #isUntouched = true;
   #slowestMs = 0;
 
+  /** A scenario with a call that is not admitted is not sent, and so has no cells. */
   async run(scenario: Scenario, settings: RunSettings = {}): Promise<Trial> {
     const { start = "clean", columns = columnsFor(scenario), hurried = false } = settings;
-    for (const { operation, input } of scenario.calls) {
-      const isAdmitted = operation.inputs.space.admits(withExamples(input, scenario.calls));
-      if (!isAdmitted) throw new Error(`An input for ${operation.name} was not admitted.`);
-    }
+    const isAdmitted = ({ operation, input }: Call, at: number): boolean =>
+      operation.inputs.space.admits(withExamples(input, scenario.calls.slice(0, at)));
+    if (!scenario.calls.every(isAdmitted)) return { scenario, isFresh: true, cells: new Map() };
+
     const testCase = bareCase(scenario);
     const turns = turnsOf(columns);
     const trial: Trial = { scenario, isFresh: true, cells: new Map() };

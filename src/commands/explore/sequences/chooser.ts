@@ -74,7 +74,8 @@ export class Chooser {
     const { random, experience } = this.#state;
     this.see();
     const earlier = random.pick(this.#walk.calls.filter((call) => call.operation === operation));
-    if (earlier && random.chance(OF_A_REPEAT)) return { call: { operation, input: earlier.input }, tried: [] };
+    const repeat = earlier && random.chance(OF_A_REPEAT) ? { operation, input: earlier.input } : undefined;
+    if (repeat && this.#walk.admits(repeat)) return { call: repeat, tried: [] };
 
     const setting = {
       operation,
