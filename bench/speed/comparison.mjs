@@ -83,11 +83,13 @@ export const comparisonRows = {
   widest: {
     title: "Two answers that differ throughout, each as wide as the limits allow",
     rounds: 1,
-    goals: ["numbers", "lists", "records", "lines", "in text"].map((of) => ({ of, mostMB: 1000 })),
+    goals: ["numbers", "lists", "records", "lines", "in text", "compared"].map((of) => ({ of, mostMB: 1000 })),
     prepare(bench) {
       const wide = (shape) => job(bench, { tool: "wide", inputs: [{ shape, count: WIDEST }], diverge: 1 });
       return {
         ...Object.fromEntries(["numbers", "lists", "records", "lines"].map((shape) => [shape, wide(shape)])),
+        // The most records that `limits.comparedValues` lets through.
+        compared: job(bench, { tool: "wide", inputs: [{ shape: "records", count: 999_000 }], diverge: 1 }),
         "in text": job(bench, { tool: "wideText", inputs: [{ count: WIDEST, blocks: 15 }], diverge: 1 }),
       };
     },

@@ -2,7 +2,13 @@ import { parseJson } from "../base/json/parse.ts";
 import { isWrittenAlike } from "../base/json/stringify.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { TimeLimitError } from "../base/text/pattern.ts";
-import { type CompareOptions, type Comparison, compareAnswers, noiseAmong } from "../compare/answers/compare.ts";
+import {
+  type CompareOptions,
+  type Comparison,
+  compareAnswers,
+  isRefusal,
+  noiseAmong,
+} from "../compare/answers/compare.ts";
 import { cutAnswer } from "../compare/answers/cut.ts";
 import { sizeOf } from "../compare/answers/size.ts";
 import { type AnswerTree, type CaseRules, treeOf } from "../compare/answers/tree.ts";
@@ -123,11 +129,12 @@ export class Judge {
     return noise && { noise, flaky: true };
   }
 
-  #store(shown: Answer, rules: CaseRules, { variants }: Comparison): string {
+  #store(shown: Answer, rules: CaseRules, comparison: Comparison): string {
     const { limits } = this.#options;
     const isLong = textOfAnswer(shown).length > limits.storedValueBytes;
     const tree = (): AnswerTree | undefined =>
-      variants.find((variant) => variant.shown.answer === shown)?.shown ?? treeWithinLimits(shown, rules, limits);
+      comparison.variants.find((variant) => variant.shown.answer === shown)?.shown ??
+      (isRefusal(comparison) ? undefined : treeWithinLimits(shown, rules, limits));
     const answer = isLong ? cutAnswer(shown, tree(), rules, limits.storedValueBytes) : shown;
     const key = digestOf(textOfAnswer(answer));
     // A cut string is a slice, which would keep the whole of its original alive.

@@ -1,4 +1,4 @@
-import type { CompareOptions, Comparison, Disagreement } from "../compare/answers/compare.ts";
+import { type CompareOptions, type Comparison, type Disagreement, isRefusal } from "../compare/answers/compare.ts";
 import { describeDisagreements } from "../compare/answers/describe.ts";
 import { CLOCK } from "../compare/answers/masks.ts";
 import { isWhole, type NoisyPlace } from "../compare/answers/noise.ts";
@@ -44,10 +44,6 @@ export function compareBesideNoise(
   }));
   const findings = [...describeDisagreements(steady, order, options.reference), ...found];
   return { ...comparison, parity: "diverge", groups, findings };
-}
-
-function isRefusal({ findings }: Comparison): boolean {
-  return findings[0]?.disagreements.length === 0;
 }
 
 function steadyDisagreements(

@@ -96,6 +96,11 @@ function refusal(columnAnswers: readonly ColumnAnswer[], cause: string): Compari
   return { parity: "diverge", groups: against.map((id) => [id]), against, variants: [], findings, masked: [] };
 }
 
+/** Whether the answers could not be compared at all. */
+export function isRefusal({ findings: [first] }: Comparison): boolean {
+  return first?.difference.kind === "undecided" && first.disagreements.length === 0;
+}
+
 function compareVariants(columnAnswers: readonly ColumnAnswer[], options: CompareOptions): Comparison {
   const variants = variantsOf(columnAnswers, options.rules, options.redact);
   const order = columnAnswers.map(({ id }) => id);

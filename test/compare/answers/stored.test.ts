@@ -141,7 +141,9 @@ describe("secrets", () => {
 
   it("a mask cannot be applied to a stored one", () => {
     const rules = { mask: [{ pattern: "\\w+-s3cret" }] };
-    expect(places(later([text("first-s3cret"), text("third-s3cret")], rules))).toEqual(["undecided $.content[0].text"]);
+    expect(places(later([text("first-s3cret"), text("plain-s3cret")], rules))).toEqual(["undecided $.content[0].text"]);
+    // Two named secrets differ under any mask, as they do in a live run.
+    expect(places(later([text("first-s3cret"), text("third-s3cret")], rules))).toEqual(["value $.content[0].text"]);
   });
 
   it.each([text, (key) => text(long(key)), (key) => data({ [key]: 1 }), (key) => files({ a: key })])(
