@@ -89,7 +89,7 @@ export const comparisonRows = {
       return {
         ...Object.fromEntries(["numbers", "lists", "records", "lines"].map((shape) => [shape, wide(shape)])),
         // The most records that `limits.comparedValues` lets through.
-        compared: job(bench, { tool: "wide", inputs: [{ shape: "records", count: 999_000 }], diverge: 1 }),
+        compared: job(bench, { tool: "wide", inputs: [{ shape: "records", count: 666_000 }], diverge: 1 }),
         "in text": job(bench, { tool: "wideText", inputs: [{ count: WIDEST, blocks: 15 }], diverge: 1 }),
       };
     },

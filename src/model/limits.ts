@@ -57,7 +57,7 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   sandboxFiles: 20_000,
   upstreamBytes: 16 * MIB,
   upstreamRequests: 1000,
-  comparedValues: 3_000_000,
+  comparedValues: 2_000_000,
   databaseBytes: 64 * MIB,
   databaseValues: 500_000,
   storedValueBytes: 16 * 1024,
