@@ -5,16 +5,24 @@ import type { BuildStep, Implementation, OAuthSettings } from "../model/implemen
 import { COMMAND_LINE_FIX, isWholeCommandLine, parseCommandLine } from "./command-line.ts";
 import type { BuildInput, ImplementationInput } from "./input.ts";
 import type { Document, Holder } from "./read/document.ts";
-import { checkPlaceholders, durationAt, type Names, present, timeoutOf, valueAt, withStandIns } from "./values.ts";
+import {
+  checkPlaceholders,
+  durationAt,
+  type PlaceholderNames,
+  present,
+  timeoutOf,
+  valueAt,
+  withStandIns,
+} from "./values.ts";
 
 type WrittenEntry = Partial<ImplementationInput>;
 
 export const STARTUP_TIMEOUT_MS = 20_000;
 const BUILD_TIMEOUT_MS = 600_000;
 const STORE_TIMEOUT_MS = 60_000;
-const AT_START: Names = { known: ["sandbox", "port"], upstreams: true };
-const IN_A_SESSION: Names = { known: ["sandbox"], upstreams: true };
-export const ENVIRONMENT_ONLY: Names = {
+const AT_START: PlaceholderNames = { known: ["sandbox", "port"], upstreams: true };
+const IN_A_SESSION: PlaceholderNames = { known: ["sandbox"], upstreams: true };
+export const ENVIRONMENT_ONLY: PlaceholderNames = {
   known: [],
   explain: (name) => (AT_START.known.includes(name) ? "It has a value only once a server starts." : undefined),
 };

@@ -3,10 +3,10 @@ import { partsOfMatch, type Route, type UpstreamReply } from "../model/upstream.
 import { checkHeaders } from "./implementation.ts";
 import type { ReplyInput, RouteInput } from "./input.ts";
 import type { Document } from "./read/document.ts";
-import { checkPlaceholders, durationAt, type Names, present, withStandIns } from "./values.ts";
+import { checkPlaceholders, durationAt, type PlaceholderNames, present, withStandIns } from "./values.ts";
 
 /** The routes of an upstream, or of a spec. */
-export function routesOf(document: Document, written: RouteInput[], names: Names): Route[] {
+export function routesOf(document: Document, written: RouteInput[], names: PlaceholderNames): Route[] {
   return written.filter(Boolean).map((route) => {
     const { match = "*", reply, replies, upstream } = route;
     for (const key of ["match", "reply", "replies"]) checkPlaceholders(document, route, key, names);

@@ -17,9 +17,9 @@ import type { Document } from "./read/document.ts";
 import { openDocument } from "./read/open.ts";
 import type { LoadOptions } from "./read/text-file.ts";
 import { routesOf } from "./routes.ts";
-import { checkPlaceholders, type Names, present, withoutExtensions } from "./values.ts";
+import { checkPlaceholders, type PlaceholderNames, present, withoutExtensions } from "./values.ts";
 
-const IN_ROUTES: Names = { known: [], upstreams: true };
+const IN_ROUTES: PlaceholderNames = { known: [], upstreams: true };
 const HOST = /^(?:\*\.)?(?:[a-z\d_-]+\.)*[a-z][a-z\d_-]*$/i;
 
 /** Reads a registry's `upstreams`, and the files that they name. */

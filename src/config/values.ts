@@ -50,7 +50,7 @@ export function timeoutOf(document: Document, holder: TimeoutInput): number | un
 }
 
 /** The placeholders that may stand in some place, beside `${env.NAME}`. */
-export interface Names {
+export interface PlaceholderNames {
   known: readonly string[];
   /** Whether `${upstream}` and `${upstream.NAME}` may. */
   upstreams?: boolean;
@@ -60,7 +60,7 @@ export interface Names {
 }
 
 /** Checks every text and key at or below one member. */
-export function checkPlaceholders(document: Document, holder: Holder, key: PathKey, names: Names): void {
+export function checkPlaceholders(document: Document, holder: Holder, key: PathKey, names: PlaceholderNames): void {
   const value = valueAt(holder, key);
   if (typeof key === "string" && key.includes("${")) checkNames(document, holder, key, key, names);
   if (typeof value === "string") {
@@ -72,7 +72,7 @@ export function checkPlaceholders(document: Document, holder: Holder, key: PathK
   }
 }
 
-function checkNames(document: Document, holder: Holder, key: PathKey, text: string, names: Names): void {
+function checkNames(document: Document, holder: Holder, key: PathKey, text: string, names: PlaceholderNames): void {
   for (const name of placeholderNames(text)) {
     if (/^env\.[^\s=:]+$/.test(name)) names.onEnvironment?.(name.slice("env.".length), holder, key);
     else if (!names.known.includes(name) && !(names.upstreams && isUpstreamPlaceholder(name))) {

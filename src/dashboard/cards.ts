@@ -2,7 +2,7 @@ import type { ImplementationResult } from "../model/result.ts";
 import { splitOf } from "../model/sides.ts";
 import { Mark } from "../report/dashboard/data.ts";
 import { differenceMark } from "../report/dashboard/marks.ts";
-import { type Child, h, svg } from "./dom.ts";
+import { type DomContent, h, svg } from "./dom.ts";
 import { COUNTED_MARKS } from "./filter.ts";
 import { count, joined } from "./format.ts";
 import { checkLook, chip, DIFFERS, ERROR, KNOWN, type Look, MARKS, SKIPPED, WARNING } from "./looks.ts";
@@ -70,7 +70,7 @@ function tallyItem(look: Look, size: number, id: string): HTMLElement {
 }
 
 // These lower the percentage too, though they are no cases.
-function schemaItem(id: string): Child {
+function schemaItem(id: string): DomContent {
   const marks = run.surface.flatMap(({ underTest, differences }) =>
     underTest
       ? differenceMark(
@@ -143,7 +143,7 @@ function bar(parts: LookCounts): HTMLElement {
   return h("div", { class: "bar", "aria-hidden": true }, pieces);
 }
 
-function trend(column: number): Child {
+function trend(column: number): DomContent {
   const percents = overview.history?.trend.map((point) => point.percents[column] ?? null) ?? [];
   const known = percents.filter((percent) => percent !== null);
   const [before, now] = known.slice(-2);

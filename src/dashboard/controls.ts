@@ -1,4 +1,4 @@
-import { type Child, h } from "./dom.ts";
+import { type DomContent, h } from "./dom.ts";
 import { count } from "./format.ts";
 import { go, type View, view } from "./view.ts";
 
@@ -16,7 +16,7 @@ const choices = h("div", { class: "choices" });
 /** It outlives each redraw, so that typing keeps its caret and an input method its state. */
 export const filterBar = h("search", { class: "filters" }, choices, search);
 
-export function setFilterBar(controls: Child): void {
+export function setFilterBar(controls: DomContent): void {
   filterBar.hidden = !controls;
   choices.replaceChildren(...h("div", {}, controls).children);
   if (search.value !== view.q) search.value = view.q;

@@ -1,4 +1,4 @@
-export type Child = Node | string | false | null | undefined | Child[];
+export type DomContent = Node | string | false | null | undefined | DomContent[];
 
 type Attributes = Record<string, string | number | boolean | undefined | ((event: Event) => void)>;
 
@@ -10,7 +10,7 @@ function spelledOut(character: string): string {
 }
 
 /** Strings only ever become text nodes: nothing on the page is parsed as markup. */
-export function fill<T extends Element>(parent: T, ...children: Child[]): T {
+export function fill<T extends Element>(parent: T, ...children: DomContent[]): T {
   for (const child of children) {
     if (Array.isArray(child)) for (const each of child) fill(parent, each);
     else if (typeof child === "string") parent.append(child.replace(UNSEEN, spelledOut));
@@ -19,7 +19,7 @@ export function fill<T extends Element>(parent: T, ...children: Child[]): T {
   return parent;
 }
 
-export function replace(parent: Element, ...children: Child[]): void {
+export function replace(parent: Element, ...children: DomContent[]): void {
   parent.replaceChildren();
   fill(parent, children);
 }
@@ -36,11 +36,11 @@ function withAttributes<T extends Element>(element: T, attributes: Attributes): 
 export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Attributes = {},
-  ...children: Child[]
+  ...children: DomContent[]
 ): HTMLElementTagNameMap[Tag] {
   return fill(withAttributes(document.createElement(tag), attributes), children);
 }
 
-export function svg(tag: string, attributes: Attributes, ...children: Child[]): SVGElement {
+export function svg(tag: string, attributes: Attributes, ...children: DomContent[]): SVGElement {
   return fill(withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children);
 }

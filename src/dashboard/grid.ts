@@ -1,4 +1,4 @@
-import { type Child, h } from "./dom.ts";
+import { type DomContent, h } from "./dom.ts";
 import { manageFocus } from "./focus.ts";
 import { type Look, signed } from "./looks.ts";
 import { columns, run } from "./store.ts";
@@ -40,7 +40,7 @@ function wordLengthsOf(id: string): number[] {
 
 export interface GridCell {
   look: Look;
-  text?: Child;
+  text?: DomContent;
   /** All that the cell means, for a tooltip and a screen reader. */
   label: string;
   key?: string;
@@ -56,12 +56,12 @@ export function gridCell({ look, text, label, key, open, expanded }: GridCell): 
   return h("td", {}, h("button", { ...common, "data-key": key, "aria-expanded": expanded, onclick: open }, content));
 }
 
-export function wideRow(...children: Child[]): HTMLElement {
+export function wideRow(...children: DomContent[]): HTMLElement {
   return h("tr", { class: "detail" }, h("td", { colspan: columns.length + 1 }, children));
 }
 
 /** The name of a row. Where `open` is given, it is a button that shows and hides the rows below. */
-export function rowHead(key: string, name: string, about: Child, open?: boolean): HTMLElement {
+export function rowHead(key: string, name: string, about: DomContent, open?: boolean): HTMLElement {
   const toggled = view.toggled.includes(key) ? view.toggled.filter((each) => each !== key) : [...view.toggled, key];
   const button = { "aria-expanded": open, "data-key": key, onclick: () => go({ toggled }, "replace") };
   const words = [nameOf(name), h("small", {}, about)];

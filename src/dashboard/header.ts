@@ -1,5 +1,5 @@
 import { incomplete } from "../report/headline.ts";
-import { type Child, h } from "./dom.ts";
+import { type DomContent, h } from "./dom.ts";
 import { count, duration, joined, moment } from "./format.ts";
 import { chip, RUN_STATUSES } from "./looks.ts";
 import { columns, run } from "./store.ts";
@@ -17,7 +17,7 @@ const TITLES: Record<typeof run.command, string> = {
 
 export const TITLE = TITLES[run.command];
 
-export function header(): Child {
+export function header(): DomContent {
   const { summary, selection } = run;
   const about = joined([
     count(columns.length, "implementation"),

@@ -1,6 +1,6 @@
 import type { CheckResult, RunResult, ToolState } from "../model/result.ts";
 import { Mark, type PackedFinding } from "../report/dashboard/data.ts";
-import { type Child, h } from "./dom.ts";
+import { type DomContent, h } from "./dom.ts";
 
 /** Each state has a sign and a word of its own, so that colour only repeats them. */
 export interface Look {
@@ -65,10 +65,10 @@ export const RUN_STATUSES: Record<RunResult["status"], Look> = {
   interrupted: { ...WARNING, word: "interrupted" },
 };
 
-export function signed(look: Look, text: Child = look.word): Child {
+export function signed(look: Look, text: DomContent = look.word): DomContent {
   return [h("span", { class: "sign", "aria-hidden": true }, look.sign), text];
 }
 
-export function chip(look: Look, text: Child = look.word): HTMLElement {
+export function chip(look: Look, text: DomContent = look.word): HTMLElement {
   return h("span", { class: `chip ${look.tone}` }, signed(look, text));
 }

@@ -1,16 +1,16 @@
 import type { CompareRules } from "../model/rules.ts";
-import { type Child, fill, h } from "./dom.ts";
+import { type DomContent, fill, h } from "./dom.ts";
 import { focusWithin } from "./focus.ts";
 import { count } from "./format.ts";
 import { wideRow } from "./grid.ts";
 import { go, hrefOf, type View } from "./view.ts";
 
 /** Messages put names between backticks. */
-export function prose(text: string): Child {
+export function prose(text: string): DomContent {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? h("code", {}, part) : part));
 }
 
-export function link(change: Partial<View>, key: string, ...children: Child[]): HTMLElement {
+export function link(change: Partial<View>, key: string, ...children: DomContent[]): HTMLElement {
   const onclick = (event: Event): void => {
     const { ctrlKey, metaKey, shiftKey } = event as MouseEvent;
     if (ctrlKey || metaKey || shiftKey) return;
@@ -20,22 +20,22 @@ export function link(change: Partial<View>, key: string, ...children: Child[]): 
   return h("a", { href: hrefOf(change), "data-key": key, onclick }, children);
 }
 
-export function panel(title: Child, ...children: Child[]): HTMLElement {
+export function panel(title: DomContent, ...children: DomContent[]): HTMLElement {
   return h("section", { class: "panel" }, h("h2", {}, title), children);
 }
 
 /** A grid with panels beside it, where there are any. */
-export function withAside(main: Child, ...panels: Child[]): HTMLElement {
+export function withAside(main: DomContent, ...panels: DomContent[]): HTMLElement {
   const aside = h("aside", { "aria-label": "Findings" }, panels);
   return h("div", { class: "matrix" }, main, aside.childElementCount > 0 && aside);
 }
 
 /** A panel's title with the number of things in it. */
-export function counted(title: string, size: number): Child {
+export function counted(title: string, size: number): DomContent {
   return [`${title} `, h("span", { class: "count" }, count(size))];
 }
 
-export function note(...children: Child[]): HTMLElement {
+export function note(...children: DomContent[]): HTMLElement {
   return h("p", { class: "note" }, children);
 }
 
@@ -69,7 +69,7 @@ export function ruleBlock(rule: CompareRules): HTMLElement {
   );
 }
 
-export function facts(pairs: [string, Child][]): HTMLElement {
+export function facts(pairs: [string, DomContent][]): HTMLElement {
   return h(
     "dl",
     { class: "facts" },
@@ -82,7 +82,7 @@ export function paged<Parent extends HTMLElement, T>(
   parent: Parent,
   items: readonly T[],
   size: number,
-  draw: (item: T) => Child,
+  draw: (item: T) => DomContent,
 ): Parent {
   const drawFrom = (start: number, end: number): void => {
     fill(parent, items.slice(start, end).map(draw));

@@ -13,7 +13,7 @@ import { listOf } from "../model/surface.ts";
 import type { SentRequest } from "../model/upstream.ts";
 import { afterGrace } from "../process/wait.ts";
 import { captureFrom } from "./captures.ts";
-import type { Verdict } from "./needs.ts";
+import type { CellVerdict } from "./needs.ts";
 import { paramsOf } from "./perform.ts";
 import { type CellHost, type Received, type Sender, sendStep } from "./send.ts";
 import type { StandIns } from "./stand-ins.ts";
@@ -54,7 +54,7 @@ interface StepRun {
 
 const NOT_RUN: StepRun = { outcome: INTERRUPTED, durationMs: 0 };
 
-export function unrun(verdict: Verdict): Attempt {
+export function unrun(verdict: CellVerdict): Attempt {
   return { cell: Object.assign({}, verdict, { durationMs: 0, steps: [] }) };
 }
 
@@ -71,7 +71,7 @@ export class Cell {
   #upstreams: SessionUpstreams | undefined;
   #observed: JsonObject | undefined;
   #hasBegun = false;
-  verdict: Verdict = PASSED;
+  verdict: CellVerdict = PASSED;
 
   constructor(testCase: Case, host: CellHost, setting: CellSetting) {
     this.#case = testCase;
@@ -175,7 +175,7 @@ export class Cell {
     }
   }
 
-  #record(verdict: Verdict, tearingDown: boolean): void {
+  #record(verdict: CellVerdict, tearingDown: boolean): void {
     if (!tearingDown || verdict.reason === "interrupted") {
       // Among steps that are sent together, a crash says more than a failed expectation.
       const isWorse = verdict.status === "error" && this.verdict.status === "failed";

@@ -6,6 +6,7 @@ import type { Column } from "./column.ts";
 import type { CellSettings } from "./context.ts";
 import { FrameLog } from "./frame-log.ts";
 import {
+  type CellVerdict,
   exclusionOf,
   missingTool,
   missingUpstream,
@@ -13,7 +14,6 @@ import {
   NO_CAPABILITIES,
   needsOf,
   unmetRequirement,
-  type Verdict,
 } from "./needs.ts";
 import { type FinishedCell, foldRepeats } from "./repeats.ts";
 import { roomFor, type Turn, takeTurns } from "./schedule.ts";
@@ -80,7 +80,7 @@ function verdictWithoutRunning(
   column: Column,
   { testCase, needs }: Pick<Job, "testCase" | "needs">,
   sink: CellSink,
-): Verdict | undefined {
+): CellVerdict | undefined {
   const { implementation, server, result } = column;
   const excluded = exclusionOf(testCase, implementation);
   if (excluded) return excluded;

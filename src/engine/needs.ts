@@ -53,13 +53,13 @@ function mentionsSandbox(value: Json): boolean {
   return placeholderNames(value).includes("sandbox");
 }
 
-export type Verdict = Pick<CellResult, "status" | "reason" | "message">;
+export type CellVerdict = Pick<CellResult, "status" | "reason" | "message">;
 
 /** Why the spec keeps a case from an implementation, if it does. */
 export function exclusionOf(
   { skip, skipFor, onlyFor }: Case,
   { id, entryId, earlier }: Pick<Implementation, "id" | "entryId" | "earlier">,
-): Verdict | undefined {
+): CellVerdict | undefined {
   if (skip !== undefined) return { status: "skipped", reason: "skip", message: skip };
   const names = (ids: string[]): boolean => ids.includes(earlier?.of ?? id) || ids.includes(entryId);
   if ((skipFor && names(skipFor)) || (onlyFor && !names(onlyFor))) {
@@ -72,7 +72,7 @@ export function unmetRequirement(
   { requires }: Case,
   { transport }: Pick<Implementation, "transport">,
   { capabilities, protocolVersion }: ServerDescription,
-): Verdict | undefined {
+): CellVerdict | undefined {
   if (!requires) return undefined;
   const has = (name: string): boolean =>
     Boolean(member(capabilities, name) ?? name.split(".").reduce<Json | undefined>(member, capabilities));
@@ -85,9 +85,9 @@ export function unmetRequirement(
 }
 
 /** A case that scripts or expects requests must not run on a server that would send them to the real API. */
-export function missingUpstream({ upstream, steps }: Case, { upstreams }: Implementation): Verdict | undefined {
+export function missingUpstream({ upstream, steps }: Case, { upstreams }: Implementation): CellVerdict | undefined {
   if (!upstream && !steps.some((step) => step.upstream || step.expect.sent)) return undefined;
-  const error = (message: string): Verdict => ({ status: "error", reason: "upstream", message });
+  const error = (message: string): CellVerdict => ({ status: "error", reason: "upstream", message });
   if (!upstreams) {
     return error(
       "The case has routes or expects `sent`, but the entry has no upstream. Give it ${upstream} as its base URL.",
@@ -105,7 +105,7 @@ export function missingTool(
   name: Json | undefined,
   { category }: Pick<Case, "category">,
   implementation: Implementation,
-): Verdict {
+): CellVerdict {
   const { expectedCategories, toolNames, earlier } = implementation;
   if (category !== undefined && expectedCategories?.includes(category) === false) {
     return { status: "skipped", reason: "category", message: `${category} is not among its expectedCategories.` };

@@ -6,7 +6,7 @@ import type { Implementation } from "../model/implementation.ts";
 import type { Session, Warning } from "../model/session.ts";
 import type { Fault } from "../protocol/wire/transport.ts";
 import type { RunContext } from "./context.ts";
-import { missingTool, type Verdict } from "./needs.ts";
+import { type CellVerdict, missingTool } from "./needs.ts";
 import { answerOf, type Performance, type Performer, paramsOf, perform } from "./perform.ts";
 import { faultVerdict, INTERRUPTED } from "./trouble.ts";
 
@@ -38,7 +38,7 @@ export interface Received {
 }
 
 /** Sends a step. Gives its answer, or the verdict of a step that has none. */
-export async function sendStep(step: Step, sender: Sender): Promise<Received | Verdict> {
+export async function sendStep(step: Step, sender: Sender): Promise<Received | CellVerdict> {
   const { action, expect } = step;
   const { testCase, host, session, lookup, options, isAlone } = sender;
   const { implementation, context } = host;

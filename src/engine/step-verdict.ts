@@ -11,12 +11,12 @@ import type { SentRequest } from "../model/upstream.ts";
 import { errorProblems } from "../protocol/shape/error.ts";
 import { shapeProblems } from "../protocol/shape/result.ts";
 import type { ShapeProblem } from "../protocol/shape/rule.ts";
-import type { Verdict } from "./needs.ts";
+import type { CellVerdict } from "./needs.ts";
 import { outputProblems } from "./output-schema.ts";
 import type { Performance } from "./perform.ts";
 import { snapshot } from "./snapshot.ts";
 
-export type StepVerdict = Verdict & { mismatches?: Mismatch[] };
+export type StepVerdict = CellVerdict & { mismatches?: Mismatch[] };
 
 export const PASSED: StepVerdict = { status: "passed" };
 

@@ -5,18 +5,18 @@ import type { CellReason } from "../model/result.ts";
 import { UpstreamError } from "../model/upstream.ts";
 import type { Fault } from "../protocol/wire/transport.ts";
 import { ListError } from "./catalog.ts";
-import type { Verdict } from "./needs.ts";
+import type { CellVerdict } from "./needs.ts";
 import { SandboxError } from "./sandbox.ts";
 import { ObserveError } from "./store.ts";
 
-export const INTERRUPTED: Verdict = { status: "skipped", reason: "interrupted" };
+export const INTERRUPTED: CellVerdict = { status: "skipped", reason: "interrupted" };
 
-export function faultVerdict({ reason, message }: Fault): Verdict {
+export function faultVerdict({ reason, message }: Fault): CellVerdict {
   return { status: "error", reason: reason === "cancelled" ? "connection" : reason, message };
 }
 
 /** For whatever is thrown while a cell runs. It costs that cell and no other. */
-export function troubleVerdict(error: unknown): Verdict {
+export function troubleVerdict(error: unknown): CellVerdict {
   if (error instanceof ListError && error.fault) return faultVerdict(error.fault);
   return { status: "error", reason: reasonOf(error), message: messageOf(error) };
 }

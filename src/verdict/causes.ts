@@ -6,7 +6,7 @@ import { splitOf } from "../model/sides.ts";
 import { doing, type Habit, inWords } from "./causes/habit.ts";
 import { type Occurrence, occurrencesIn } from "./causes/occurrences.ts";
 import { checkedRule } from "./causes/rules.ts";
-import type { StoredRun } from "./causes/stored-case.ts";
+import type { ComparedRun } from "./causes/stored-case.ts";
 
 /** The occurrences of one cause, and the habit that they are counted under. */
 interface Group {
@@ -20,7 +20,7 @@ const MOST_RULES = 100;
 const MOST_APART_IN_A_TEXT = 3;
 
 /** `areApart` says that each case is known to be about something of its own, as those of `explore` are. */
-export function causesOf(run: StoredRun, areApart = false): Cause[] {
+export function causesOf(run: ComparedRun, areApart = false): Cause[] {
   const byCase = run.cases.flatMap((owner) => (owner.differences.length > 0 ? [occurrencesIn(run, owner)] : []));
   const habits = countedHabits(byCase);
   if (areApart) keepApart(byCase, habits);
@@ -80,7 +80,7 @@ function keepApart(byCase: Occurrence[][], habits: Map<Occurrence, Habit>): void
   }
 }
 
-function subjectsThatAgree({ cases, answers }: StoredRun): Set<string | undefined> {
+function subjectsThatAgree({ cases, answers }: ComparedRun): Set<string | undefined> {
   const succeeds = ({ cells }: CaseResult): boolean =>
     Object.values(cells).some(({ answer = "" }) => answers[answer]?.steps.at(-1)?.outcome === "success");
   return new Set(cases.filter((one) => one.parity === "agree" && succeeds(one)).map(({ tool }) => tool));

@@ -46,7 +46,7 @@ export interface Setup {
 }
 
 /** What a command finds out. Its checks are put to the baseline here; its cases and surface have been already. */
-export type Findings = Pick<RunRecord, "implementations"> & Partial<Omit<RunRecord, keyof Setup | "answers">>;
+export type CommandRecord = Pick<RunRecord, "implementations"> & Partial<Omit<RunRecord, keyof Setup | "answers">>;
 
 /** What every command shares while it runs. */
 export interface Run extends Setup {
@@ -64,7 +64,7 @@ const START_UPS_PER_CORE = 2;
 export async function perform(
   setup: Setup,
   options: RunOptions,
-  work: (run: Run) => Promise<Findings>,
+  work: (run: Run) => Promise<CommandRecord>,
 ): Promise<RunResult> {
   const { command, checked, cwd, limits, redactor, strict, reference, baseline, columns, leader, earlier } = setup;
   const [startedAt, start] = [new Date().toISOString(), performance.now()];
@@ -95,7 +95,7 @@ export async function perform(
   const judge = new Judge({ reference, earlier, limits, redactor, appliedBaseline });
   const run: Run = { ...setup, context, appliedBaseline, judge, notes: [...(setup.notes ?? [])], errors: [] };
 
-  let findings: Findings;
+  let findings: CommandRecord;
   try {
     findings = await work(run);
   } finally {

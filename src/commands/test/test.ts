@@ -24,7 +24,7 @@ import { judgeSurface, usesOf } from "../../verdict/surface.ts";
 import { builtColumns, forEachColumn } from "../common/columns.ts";
 import type { MatrixOptions } from "../common/options.ts";
 import { rerunOf } from "../common/rerun.ts";
-import { type Findings, perform, type Run } from "../common/run.ts";
+import { type CommandRecord, perform, type Run } from "../common/run.ts";
 import { setUp } from "../common/setup.ts";
 import { type Plan, planMatrix } from "./plan.ts";
 
@@ -60,7 +60,7 @@ export async function runPlanned(plan: Plan, options: MatrixOptions, shortcut?: 
   return perform(setup, options, (run) => runPlan(run, plan, options, shortcut));
 }
 
-async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: Shortcut): Promise<Findings> {
+async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: Shortcut): Promise<CommandRecord> {
   const { project, specs, cases, selected, columnsOf, recording, sharedFiles } = plan;
   const identities = new Identities(run.limits);
   const sharedInput = sharedFiles && identities.inputOfAll(sharedFiles.cases);

@@ -5,21 +5,21 @@ import type { Database } from "../../model/answer.ts";
 import { byText } from "../../model/sides.ts";
 import { type Container, container, leaf, type Node, tablesOf } from "./node.ts";
 import type { Normalizer } from "./normalize.ts";
-import { type Reach, reachBelow } from "./reach.ts";
+import { type RulesInReach, reachBelow } from "./reach.ts";
 
 const COMPANION_ENDS = ["-wal", "-shm", "-journal"];
 
 /** An object of tables. SQL gives rows no order, so each table is a list in any order. */
 export function databaseNode(
   { tables, columns = {}, unread = "" }: Database,
-  reach: Reach,
+  reach: RulesInReach,
   normalizer: Normalizer,
 ): Node["database"] {
   if (!tables) return { unread };
   const children = new Map<PathKey, Node>();
   for (const [name, rows] of Object.entries(tables)) {
     const below = reachBelow(reach, name, rows, 0);
-    const inAnyOrder: Reach = [{ effect: "unordered", remainder: [] }, ...below];
+    const inAnyOrder: RulesInReach = [{ effect: "unordered", remainder: [] }, ...below];
     const table = normalizer.node(rows, inAnyOrder, false);
     if (!table) continue;
     const ofARow = reachBelow(below, 0, {}, 1);

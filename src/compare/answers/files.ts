@@ -8,7 +8,7 @@ import type { CompareRules, FileFormat } from "../../model/rules.ts";
 import { databaseNode } from "./database.ts";
 import { container, leaf, type Node } from "./node.ts";
 import { CutValue, isAimedInto, type Normalizer } from "./normalize.ts";
-import { type PathRule, type Reach, reachAt, reachBelow } from "./reach.ts";
+import { type PathRule, type RulesInReach, reachAt, reachBelow } from "./reach.ts";
 
 /** The files left in a sandbox, as one object whose keys are their paths. */
 export function filesTree(
@@ -80,7 +80,7 @@ function exclusionsOf({ ignore = [], ignoreFiles = [] }: CompareRules): Exclusio
   return [...globs, ...paths];
 }
 
-function fileNode(path: string, file: FileState, reach: Reach, normalizer: Normalizer): Node {
+function fileNode(path: string, file: FileState, reach: RulesInReach, normalizer: Normalizer): Node {
   const type = file.executable ? "executable file" : file.kind;
   const text: unknown = file.text;
   if (text instanceof CutValue) return normalizer.cutNode(text, reach);
@@ -101,7 +101,7 @@ function jsonIn(
   path: string,
   text: string,
   format: FileFormat | undefined,
-  reach: Reach,
+  reach: RulesInReach,
 ): { json: string; value: Json } | undefined {
   const leadingIn = reach.filter(({ remainder }) => remainder.length > 0);
   const isAimed = isAimedInto(reach);

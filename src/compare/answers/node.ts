@@ -5,14 +5,14 @@ import { type Json, type JsonNumber, objectFrom } from "../../base/json/value.ts
 import { digestOf } from "../../base/text/digest.ts";
 import { ABSENT, LONGEST_PIN, longPin } from "../../model/pin.ts";
 import { NAMELESS_REDACTION } from "../../model/redacted.ts";
-import type { Reach } from "./reach.ts";
+import type { RulesInReach } from "./reach.ts";
 
 interface Common {
   /** Equal exactly where two nodes are the same under the rules: their canonical text, or `#digest` if that is long. */
   key: string;
   /** Nodes of different types are not compared further. */
   type: string;
-  reach: Reach;
+  reach: RulesInReach;
   /** Equal keys prove nothing here, because something in it was cut under other rules or redacted without a name. */
   doubtful: boolean;
   /** Under `emptyAlike`, it is the same as any other empty value, and as none. */
@@ -56,7 +56,7 @@ export interface CutNode extends Common {
 /** A value as comparison reads it, with the rules already applied. */
 export type Node = Leaf | Container | CutNode;
 
-export function leaf(type: string, value: Json, text: string, reach: Reach): Leaf {
+export function leaf(type: string, value: Json, text: string, reach: RulesInReach): Leaf {
   return { kind: "leaf", type, value, key: keyOf(text, false), reach, doubtful: text.includes(NAMELESS_REDACTION) };
 }
 

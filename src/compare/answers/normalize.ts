@@ -12,7 +12,7 @@ import { maskJsonText } from "./json-masks.ts";
 import { sortLines } from "./lines.ts";
 import { applyMasks, nameOfMask } from "./masks.ts";
 import { asEmpty, type Container, container, itemsOf, type Leaf, leaf, type Node } from "./node.ts";
-import { aimedAtText, arrived, type PathRule, type Reach, reachBelow } from "./reach.ts";
+import { aimedAtText, arrived, type PathRule, type RulesInReach, reachBelow } from "./reach.ts";
 
 /** Stands in a stored answer, while it is normalized, for a value that was cut. */
 export class CutValue {
@@ -26,7 +26,7 @@ export class CutValue {
 }
 
 /** Tells whether a cut value's digest was taken under the rules that reach it now. */
-export function fingerprint(rules: CompareRules, reach: Reach): string {
+export function fingerprint(rules: CompareRules, reach: RulesInReach): string {
   const plain = reach.map(({ inherited: _, ...rule }) => rule);
   return digestOf(canonicalJson([rules.mode === "exact", rules.mask ?? [], plain])).slice(0, 8);
 }
@@ -34,7 +34,7 @@ export function fingerprint(rules: CompareRules, reach: Reach): string {
 /** An item that a filter may or may not select. */
 const UNKNOWN: Node = { kind: "cut", type: "unknown", key: "(cut)", start: "", reach: [], doubtful: true };
 
-function filterNeedsCut(reach: Reach, item: Json): boolean {
+function filterNeedsCut(reach: RulesInReach, item: Json): boolean {
   for (const { remainder } of reach) {
     for (const selector of remainder[0] ? alternativesOf(remainder[0].selector) : []) {
       if (selector.kind === "filter" && holdsCut(item, selector.keys)) return true;
@@ -65,7 +65,7 @@ export class Normalizer {
   }
 
   /** Undefined where the value is ignored. `mayHoldJson` is false inside data, whose strings are only strings. */
-  node(value: Json | CutValue, reach: Reach, mayHoldJson = true, name?: PathKey): Node | undefined {
+  node(value: Json | CutValue, reach: RulesInReach, mayHoldJson = true, name?: PathKey): Node | undefined {
     if (this.apply(reach, "ignore")) return undefined;
     if (value instanceof CutValue) return this.cutNode(value, reach);
     if (typeof value === "string") return this.#text(value, reach, mayHoldJson && name === "text");
@@ -78,7 +78,7 @@ export class Normalizer {
     return this.#container(value, reach, mayHoldJson && name !== "structuredContent", false);
   }
 
-  cutNode({ start, cut }: CutValue, reach: Reach): Node {
+  cutNode({ start, cut }: CutValue, reach: RulesInReach): Node {
     const doubtful = cut.rules !== fingerprint(this.#rules, reach);
     return { kind: "cut", type: cut.type, key: cut.digest, start, reach, doubtful };
   }
@@ -110,7 +110,7 @@ export class Normalizer {
   }
 
   /** The JSON that a text holds, as a node. `json` must be the text of `value`. */
-  held(json: string, value: Json, reach: Reach): Node {
+  held(json: string, value: Json, reach: RulesInReach): Node {
     const patterns = this.#rules.mask?.flatMap((mask) => (typeof mask === "string" ? [] : mask.pattern)) ?? [];
     const onUse = (at: number): void =>
       void this.#masked.add(`mask ${nameOfMask({ pattern: patterns[at] as string })}`);
@@ -120,7 +120,7 @@ export class Normalizer {
   }
 
   /** A text that is compared as text. `label` stands before it in its key. */
-  plainText(text: string, reach: Reach, type = "string", label = ""): Leaf {
+  plainText(text: string, reach: RulesInReach, type = "string", label = ""): Leaf {
     const noise = arrived(reach, "mask")?.masks;
     const masked = noise ? applyMasks(this.mask(text), noise, this.#limitMs) : this.mask(text);
     const hasSortedLines = this.apply(aimedAtText(reach), "unordered") !== undefined;
@@ -131,7 +131,7 @@ export class Normalizer {
   }
 
   /** The rule with this effect that holds here. Each such rule is named as one that has matched. */
-  apply(reach: Reach, effect: PathRule["effect"]): PathRule | undefined {
+  apply(reach: RulesInReach, effect: PathRule["effect"]): PathRule | undefined {
     const found = arrived(reach, effect);
     if (!found) return undefined;
     for (const rule of reach) {
@@ -141,7 +141,7 @@ export class Normalizer {
     return found;
   }
 
-  #text(text: string, reach: Reach, isTextField: boolean): Node {
+  #text(text: string, reach: RulesInReach, isTextField: boolean): Node {
     const readsAsJson = isTextField || isAimedInto(reach);
     const value = readsAsJson ? embeddedJson(text) : undefined;
     if (value) return this.held(text, value, reach);
@@ -153,7 +153,7 @@ export class Normalizer {
     return isNumberText(read) ? this.#withTolerance(node, numberFrom(read), aimedAtText(reach)) : node;
   }
 
-  #container(value: Json[] | JsonObject, reach: Reach, mayHoldJson: boolean, inText: boolean): Node {
+  #container(value: Json[] | JsonObject, reach: RulesInReach, mayHoldJson: boolean, inText: boolean): Node {
     const children = new Map<PathKey, Node>();
     const add = (key: PathKey, child: Json, siblings: number): void => {
       const node = filterNeedsCut(reach, child)
@@ -174,7 +174,7 @@ export class Normalizer {
     );
   }
 
-  #withTolerance(node: Leaf, number: JsonNumber, reach: Reach): Node {
+  #withTolerance(node: Leaf, number: JsonNumber, reach: RulesInReach): Node {
     const tolerance = this.apply(reach, "tolerance")?.tolerance;
     if (tolerance !== undefined) node.near = { number, tolerance };
     return node;
@@ -189,7 +189,7 @@ export class Normalizer {
 }
 
 /** Whether a rule goes on into the JSON that a text may hold. */
-export function isAimedInto(reach: Reach): boolean {
+export function isAimedInto(reach: RulesInReach): boolean {
   return reach.some(({ effect, remainder: [next], inherited }) =>
     next ? !next.anyDepth : effect === "unordered" || (effect === "emptyAlike" && !inherited),
   );

@@ -19,13 +19,13 @@ export interface PathRule {
 }
 
 /** The path rules that may still apply at some place or below it. */
-export type Reach = readonly PathRule[];
+export type RulesInReach = readonly PathRule[];
 
-const NO_REACH: Reach = [];
+const NO_REACH: RulesInReach = [];
 /** These hold for all that lies below their path, unless a nearer rule does. */
 const INHERITED = ["tolerance", "emptyAlike"] as const;
 
-export function reachAt(root: PathRoot, rules: PlacedRules, ignoredByDefault: readonly string[] = []): Reach {
+export function reachAt(root: PathRoot, rules: PlacedRules, ignoredByDefault: readonly string[] = []): RulesInReach {
   const reach: PathRule[] = [];
   const add = (path: string, rule: Omit<PathRule, "remainder">): void => {
     const parsed = parsePath(path);
@@ -42,7 +42,7 @@ export function reachAt(root: PathRoot, rules: PlacedRules, ignoredByDefault: re
   return reach;
 }
 
-export function reachBelow(reach: Reach, key: PathKey, child: Json, siblings: number): Reach {
+export function reachBelow(reach: RulesInReach, key: PathKey, child: Json, siblings: number): RulesInReach {
   if (reach.length === 0) return reach;
   const below: PathRule[] = [];
   for (const rule of reach) {
@@ -60,13 +60,13 @@ export function reachBelow(reach: Reach, key: PathKey, child: Json, siblings: nu
 }
 
 /** The rules that may change how a text is read: those whose path names it, and not just any member or its owner. */
-export function aimedAtText(reach: Reach): Reach {
+export function aimedAtText(reach: RulesInReach): RulesInReach {
   if (reach.length === 0) return reach;
   return reach.filter(({ inherited, written = "" }) => !inherited && !/\.\*$|\.\.\[\*\]$/.test(written));
 }
 
 /** A rule with this effect whose path ends here: of tolerances the smallest, else the last. */
-export function arrived(reach: Reach, effect: PathRule["effect"]): PathRule | undefined {
+export function arrived(reach: RulesInReach, effect: PathRule["effect"]): PathRule | undefined {
   let found: PathRule | undefined;
   for (const rule of reach) {
     if (rule.effect !== effect || rule.remainder.length > 0) continue;

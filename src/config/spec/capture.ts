@@ -2,10 +2,14 @@ import { patternOf } from "../../base/text/pattern.ts";
 import type { Capture } from "../../model/case.ts";
 import type { StepInput } from "../input.ts";
 import type { Document, Holder } from "../read/document.ts";
-import { checkPlaceholders, type Names, present, withStandIns } from "../values.ts";
+import { checkPlaceholders, type PlaceholderNames, present, withStandIns } from "../values.ts";
 import { checkPatternAt, checkResultPath } from "./expectation.ts";
 
-export function capturesOf(document: Document, written: NonNullable<StepInput["capture"]>, names: Names): Capture[] {
+export function capturesOf(
+  document: Document,
+  written: NonNullable<StepInput["capture"]>,
+  names: PlaceholderNames,
+): Capture[] {
   return Object.entries(written).map(([name, capture]) => {
     checkName(document, written, name);
     checkPlaceholders(document, written, name, names);

@@ -5,7 +5,7 @@ import type { Case, Step } from "../../model/case.ts";
 import type { Limits } from "../../model/limits.ts";
 import type { CaseInput, TestInput, ToolCaseInput } from "../input.ts";
 import { routesOf } from "../routes.ts";
-import { checkPlaceholders, type Names } from "../values.ts";
+import { checkPlaceholders, type PlaceholderNames } from "../values.ts";
 import { checkName } from "./capture.ts";
 import type { Expansion } from "./expansion.ts";
 import type { ExpectationContext } from "./expectation.ts";
@@ -16,7 +16,7 @@ import { type StepContext, stepsOf, toolCaseStep } from "./step.ts";
 export interface CaseContext extends ExpectationContext {
   limits: Limits;
   expansion: Expansion;
-  onEnvironment: Names["onEnvironment"];
+  onEnvironment: PlaceholderNames["onEnvironment"];
 }
 
 /** The first part of a case's id. */

@@ -5,7 +5,7 @@ import {
   checkPath,
   checkPattern,
   checkPlaceholders,
-  type Names,
+  type PlaceholderNames,
   present,
   valueAt,
   withoutExtensions,
@@ -26,7 +26,7 @@ export interface ExpectationContext {
 export function expectationOf(
   input: ExpectationInput,
   usual: Expectation["status"],
-  names: Names,
+  names: PlaceholderNames,
   context: ExpectationContext,
 ): Expectation {
   const { document } = context;
@@ -74,7 +74,7 @@ function blockOf(document: Document, block: BlockExpectation): BlockExpectation 
   return Object.assign({}, block, { source: document.place(block) });
 }
 
-function matcherOf(input: MatcherInput, names: Names, { document, schemas }: ExpectationContext): Matcher {
+function matcherOf(input: MatcherInput, names: PlaceholderNames, { document, schemas }: ExpectationContext): Matcher {
   const checks = CHECKS.filter((key) => input[key] !== undefined);
   if (checks.length === 0) document.reportLack(input, "This checks nothing.", `Add one of ${CHECKS.join(", ")}.`);
   if (input.exists === false && checks.length > 1) refuseMore(document, input);

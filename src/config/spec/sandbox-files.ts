@@ -6,12 +6,12 @@ import type { GitRepository, SandboxEntry } from "../../model/case.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
 import type { CaseInput, FileInput } from "../input.ts";
 import type { Document, Holder } from "../read/document.ts";
-import { checkPlaceholders, type Names, present } from "../values.ts";
+import { checkPlaceholders, type PlaceholderNames, present } from "../values.ts";
 
 export interface FilesContext {
   document: Document;
   limits: Limits;
-  names: Names;
+  names: PlaceholderNames;
   row?: JsonObject;
   fixture?: string;
 }

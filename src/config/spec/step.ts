@@ -10,7 +10,7 @@ import { routesOf } from "../routes.ts";
 import {
   checkPlaceholders,
   durationAt,
-  type Names,
+  type PlaceholderNames,
   present,
   rulesOf,
   timeoutOf,
@@ -21,7 +21,7 @@ import { type ExpectationContext, expectationOf } from "./expectation.ts";
 
 export interface StepContext extends ExpectationContext {
   /** It grows by each step's captures. */
-  names: Names & { known: string[] };
+  names: PlaceholderNames & { known: string[] };
   timeoutMs?: number;
   compare?: CompareRules;
 }

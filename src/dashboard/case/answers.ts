@@ -3,12 +3,12 @@ import { isObject, member } from "../../base/json/value.ts";
 import type { Answer } from "../../model/answer.ts";
 import { CELL_PARTS, PARTS, STEP_PARTS } from "../../model/parts.ts";
 import type { StepSummary } from "../../model/result.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { count, joined } from "../format.ts";
 import type { Evidence } from "../store.ts";
 import { note } from "../widgets.ts";
 import { fileList } from "./files.ts";
-import { jsonLines, type Line } from "./json-lines.ts";
+import { type JsonLine, jsonLines } from "./json-lines.ts";
 import { listing } from "./listing.ts";
 import { marksOf } from "./marks.ts";
 import { requestList } from "./requests.ts";
@@ -18,10 +18,10 @@ import { sideBySide, type Voice, voicesOf } from "./voices.ts";
 const LONGEST_ONE_LINE_INPUT = 140;
 
 /** What the sandbox began with, each step's input with the answers to it side by side, and what was left. */
-export function answerSections(evidence: Evidence): Child {
+export function answerSections(evidence: Evidence): DomContent {
   const { steps, differences, files } = evidence;
   const voices = voicesOf(evidence);
-  const drawStep = (index: number): Child => [
+  const drawStep = (index: number): DomContent => [
     steps[index]?.params !== undefined && h("div", { class: "input" }, listing(inputLines(steps[index]))),
     sideBySide(voices, (voice) => stepAnswer(evidence, voice, index)),
   ];
@@ -39,7 +39,7 @@ export function answerSections(evidence: Evidence): Child {
   ];
 }
 
-function inputLines(step: StepSummary): Line[] {
+function inputLines(step: StepSummary): JsonLine[] {
   const { params = null } = step;
   const onlyArguments = toolOf(step) !== undefined && isObject(params) && Object.keys(params).length === 2;
   const lines = jsonLines((onlyArguments ? member(params, "arguments") : undefined) ?? params);
@@ -47,7 +47,7 @@ function inputLines(step: StepSummary): Line[] {
   return text.length <= LONGEST_ONE_LINE_INPUT ? [{ depth: 0, text }] : lines;
 }
 
-function stepAnswer(evidence: Evidence, { speaker, answer }: Voice, index: number): Child {
+function stepAnswer(evidence: Evidence, { speaker, answer }: Voice, index: number): DomContent {
   const step = answer.steps[index];
   if (!step) return note("This step did not run.");
   const differences = evidence.differences.filter((difference) => difference.step === index + 1);
@@ -75,7 +75,7 @@ function stepAnswer(evidence: Evidence, { speaker, answer }: Voice, index: numbe
   ];
 }
 
-function cellParts({ differences, compare }: Evidence, voices: Voice[]): Child {
+function cellParts({ differences, compare }: Evidence, voices: Voice[]): DomContent {
   const own = differences.filter(({ step }) => step === undefined);
   return CELL_PARTS.filter(({ name }) => voices.some(({ answer }) => Object.keys(answer[name] ?? {}).length > 0)).map(
     ({ name, root, title }) => [
@@ -91,7 +91,7 @@ function cellParts({ differences, compare }: Evidence, voices: Voice[]): Child {
   );
 }
 
-function cutNotes({ cuts = [] }: Answer, prefix: (string | number)[]): Child {
+function cutNotes({ cuts = [] }: Answer, prefix: (string | number)[]): DomContent {
   return cuts
     .filter(({ at }) => prefix.every((key, index) => at[index] === key))
     .map(({ at, length }) => {

@@ -2,7 +2,7 @@ import type { BaselineEntry } from "../../model/baseline.ts";
 import { formatPlace } from "../../model/diagnostic.ts";
 import type { Mismatch } from "../../model/result.ts";
 import type { PackedCell } from "../../report/dashboard/data.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { duration, joined } from "../format.ts";
 import { MARKS, signed } from "../looks.ts";
 import { type CaseEntry, columns, type Evidence, markAt } from "../store.ts";
@@ -32,7 +32,7 @@ export function cellChips(entry: CaseEntry, { cells }: Evidence): HTMLElement {
 }
 
 /** Why cells did not pass, and what else they have to say. Cells that say the same are shown once. */
-export function cellFindings({ cells, steps }: Evidence): Child {
+export function cellFindings({ cells, steps }: Evidence): DomContent {
   const alike = new Map<string, { ids: string[]; cell: PackedCell }>();
   for (const [id, cell] of cells) {
     if (cell.status === "passed" && !cell.message && !cell.noise) continue;
@@ -70,7 +70,7 @@ function finding(ids: string[], cell: PackedCell, severalSteps: boolean): HTMLEl
   );
 }
 
-function mismatch({ message, expected, actual, diff, source }: Mismatch, prefix: string): Child {
+function mismatch({ message, expected, actual, diff, source }: Mismatch, prefix: string): DomContent {
   return [
     h("p", {}, prefix, prose(message), source && [" ", h("small", {}, formatPlace(source))]),
     diff
@@ -83,7 +83,7 @@ function mismatch({ message, expected, actual, diff, source }: Mismatch, prefix:
 }
 
 /** Why the baseline accepts them. Entries with one reason are shown once. */
-export function excuseList(entries: BaselineEntry[]): Child {
+export function excuseList(entries: BaselineEntry[]): DomContent {
   return [...new Set(entries.map(({ reason }) => reason))].map((reason) => {
     const same = entries.filter((entry) => entry.reason === reason);
     const ids = new Set(same.map(({ implementation }) => implementation));
@@ -97,7 +97,7 @@ export function excuseList(entries: BaselineEntry[]): Child {
   });
 }
 
-export function cellOutput({ cells }: Evidence): Child {
+export function cellOutput({ cells }: Evidence): DomContent {
   const items = [...cells]
     .filter(([, { stderr, trace }]) => stderr || trace)
     .map(([id, { stderr, trace }]) =>

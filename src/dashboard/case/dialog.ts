@@ -1,5 +1,5 @@
 import { rerunCommand } from "../../report/rerun.ts";
-import { type Child, h, replace } from "../dom.ts";
+import { type DomContent, h, replace } from "../dom.ts";
 import { matchingCases } from "../filter.ts";
 import { focusedKey, focusKey } from "../focus.ts";
 import { count, joined } from "../format.ts";
@@ -79,7 +79,7 @@ function titleBar(): HTMLElement {
   );
 }
 
-function caseBody(entry: CaseEntry): Child {
+function caseBody(entry: CaseEntry): DomContent {
   const evidence = evidenceOf(entry);
   const { flaky, source, differences, masked = [], excuses = [] } = evidence;
   // A sequence is read step by step first.
@@ -131,7 +131,7 @@ function verdictOf({ parity, known, cells }: Evidence): Look {
 }
 
 /** The causes that this case shows, each with the rule that was checked to settle it. */
-function causeList({ line }: CaseEntry): Child {
+function causeList({ line }: CaseEntry): DomContent {
   const causes = overview.causes.filter(({ cases: lines }) => lines.includes(line));
   const items = causes.map(({ summary, rule }) =>
     h("li", { class: "finding" }, h("p", {}, prose(summary)), rule && ruleBlock(rule)),

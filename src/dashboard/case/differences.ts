@@ -2,7 +2,7 @@ import { definiteKeys } from "../../base/json/path.ts";
 import { select } from "../../base/json/select.ts";
 import { STEP_PARTS } from "../../model/parts.ts";
 import type { Difference, Side } from "../../model/result.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { joined } from "../format.ts";
 import { chip, DIFFERS, KNOWN, MINOR } from "../looks.ts";
 import { answerOf, type Evidence } from "../store.ts";
@@ -52,7 +52,7 @@ export function sideList(sides: Side[], longest?: number): HTMLElement {
 }
 
 /** The lines or items in which they part, which a cut value does not show. */
-function pieceList({ pieces = [], sides }: Difference): Child[] {
+function pieceList({ pieces = [], sides }: Difference): DomContent[] {
   const parts = pieces.filter(({ kind, values }) => kind !== "order" && values[0] !== sides[0]?.value);
   const shown = parts.slice(0, MOST_PIECES).map(({ path, line, values, side = 1 }) => {
     const pair = [sides[0], sides[side]].map((whole, at) => ({

@@ -1,17 +1,17 @@
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { type JsonObject, member } from "../../base/json/value.ts";
 import type { Database, FileState } from "../../model/answer.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { count, joined } from "../format.ts";
 import { note, paged } from "../widgets.ts";
-import type { Line, Paths } from "./json-lines.ts";
+import type { JsonLine, Paths } from "./json-lines.ts";
 import { listing } from "./listing.ts";
 import { isMarked, marksBelow } from "./marks.ts";
 
 const ROWS_AT_FIRST = 20;
 
 /** The files left in a sandbox. Those that differ come first, and are open. */
-export function fileList(files: Record<string, FileState>, marks: Paths): Child {
+export function fileList(files: Record<string, FileState>, marks: Paths): DomContent {
   const named = [...marks.differs, ...marks.absent].flatMap(([first]) =>
     first?.selector.kind === "key" ? [String(first.selector.key)] : [],
   );
@@ -23,12 +23,12 @@ export function fileList(files: Record<string, FileState>, marks: Paths): Child 
     const title = [differs ? h("mark", {}, `≠ ${name}`) : name, " ", h("small", {}, file ? describe(file) : "absent")];
     const content = file?.database
       ? tables(file.database, marksBelow(marks, name, undefined))
-      : file?.text && listing(file.text.split("\n").map((text): Line => ({ depth: 0, text })));
+      : file?.text && listing(file.text.split("\n").map((text): JsonLine => ({ depth: 0, text })));
     return h("li", {}, content ? h("details", { open: differs }, h("summary", {}, title), content) : title);
   });
 }
 
-function tables({ tables = {}, columns = {}, unread }: Database, marks: Paths): Child {
+function tables({ tables = {}, columns = {}, unread }: Database, marks: Paths): DomContent {
   if (unread !== undefined) return note(`The database ${unread}.`);
   return Object.entries(tables).map(([name, rows]) => {
     // Of a large table, only the start of its text is stored.

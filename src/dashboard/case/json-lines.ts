@@ -4,7 +4,7 @@ import { descend, type Remainder } from "../../base/json/select.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json } from "../../base/json/value.ts";
 
-export interface Line {
+export interface JsonLine {
   depth: number;
   text: string;
   state?: "differs" | "masked";
@@ -23,7 +23,7 @@ interface LinePosition {
   depth: number;
   key?: PathKey;
   comma: string;
-  state?: Line["state"];
+  state?: JsonLine["state"];
   paths: Paths;
   /** Here a string is only a string, as it is for comparison, unless a path leads into it. */
   inData: boolean;
@@ -33,13 +33,13 @@ interface LinePosition {
 const SERVER_INFO = "io.modelcontextprotocol/serverInfo";
 
 /** A value as indented lines. Those that a path arrives at are marked; without `paths` it is shown as written. */
-export function jsonLines(value: Json, paths?: Paths): Line[] {
-  const lines: Line[] = [];
+export function jsonLines(value: Json, paths?: Paths): JsonLine[] {
+  const lines: JsonLine[] = [];
   write(lines, value, { depth: 0, comma: "", paths: paths ?? { differs: [], absent: [], masked: [] }, inData: !paths });
   return lines;
 }
 
-function write(lines: Line[], value: Json, place: LinePosition): void {
+function write(lines: JsonLine[], value: Json, place: LinePosition): void {
   const { depth, key, comma, paths } = place;
   const arrived = (list: Remainder[]): boolean => list.some(({ length }) => length === 0);
   const state = arrived(paths.masked) ? "masked" : arrived(paths.differs) ? "differs" : place.state;

@@ -1,14 +1,14 @@
 import { h } from "../dom.ts";
 import { focusWithin } from "../focus.ts";
 import { count } from "../format.ts";
-import type { Line } from "./json-lines.ts";
+import type { JsonLine } from "./json-lines.ts";
 
 const NEVER_FOLDED = 30;
 const CONTEXT = 4;
 const LINES_PER_UNFOLD = 2000;
 
 /** Lines of code. In a long listing, those far from the start of a difference are folded. */
-export function listing(lines: Line[]): HTMLElement {
+export function listing(lines: JsonLine[]): HTMLElement {
   const shown = new Set<number>();
   const show = (from: number, to: number): void => {
     for (let at = from; at <= to; at++) shown.add(at);
@@ -29,7 +29,7 @@ export function listing(lines: Line[]): HTMLElement {
   return element;
 }
 
-function fold(lines: Line[]): HTMLElement {
+function fold(lines: JsonLine[]): HTMLElement {
   const onclick = (): void => {
     const rest = lines.slice(LINES_PER_UNFOLD);
     const shown = lines.slice(0, LINES_PER_UNFOLD).map(draw);
@@ -42,7 +42,7 @@ function fold(lines: Line[]): HTMLElement {
   return button;
 }
 
-function draw({ depth, text, state, remark }: Line): HTMLElement {
+function draw({ depth, text, state, remark }: JsonLine): HTMLElement {
   const line = h(
     "div",
     { class: state && `line-${state}` },

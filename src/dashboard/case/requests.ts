@@ -1,5 +1,5 @@
 import { isObject, type Json, member, omit } from "../../base/json/value.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { note, paged } from "../widgets.ts";
 import { jsonLines, type Paths } from "./json-lines.ts";
 import { listing } from "./listing.ts";
@@ -8,7 +8,7 @@ import { isMarked, marksBelow } from "./marks.ts";
 const IN_THE_TITLE = ["upstream", "method", "path"];
 
 /** The requests that a server made to its upstreams during one step, in their order. */
-export function requestList(requests: Json[], marks: Paths): Child {
+export function requestList(requests: Json[], marks: Paths): DomContent {
   if (requests.length === 0) return note(isMarked(marks) ? h("mark", {}, "≠ no request") : "No request.");
   return paged(h("ol", { class: "files requests" }), [...requests.entries()], 10, ([at, request]) => {
     const own = marksBelow(marks, at, request, requests.length);

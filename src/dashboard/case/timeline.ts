@@ -1,14 +1,14 @@
 import { member } from "../../base/json/value.ts";
 import type { StepSummary } from "../../model/result.ts";
 import { Mark } from "../../report/dashboard/data.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { joined } from "../format.ts";
 import { chip, DIFFERS, KNOWN, type Look, MARKS, SKIPPED } from "../looks.ts";
 import type { Evidence } from "../store.ts";
 import type { Voice } from "./voices.ts";
 
 /** A step that the servers part at or fail in is open. `draw` gives what is in a step, counted from 0. */
-export function timeline(evidence: Evidence, voices: Voice[], draw: (index: number) => Child): HTMLElement {
+export function timeline(evidence: Evidence, voices: Voice[], draw: (index: number) => DomContent): HTMLElement {
   const looks = evidence.steps.map((_, index) => lookOf(evidence, voices, index));
   const parting = Math.min(...evidence.differences.flatMap(({ step, incidental }) => (incidental ? [] : (step ?? []))));
   const isQuiet = looks.every(({ tone }) => tone === "good" || tone === "quiet");

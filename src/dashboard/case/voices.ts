@@ -1,5 +1,5 @@
 import type { Answer } from "../../model/answer.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { groupLetter } from "../format.ts";
 import { answerOf, type Evidence } from "../store.ts";
 import { view } from "../view.ts";
@@ -8,7 +8,7 @@ import { view } from "../view.ts";
 export interface Voice {
   speaker: string;
   /** It makes new nodes each time, since a node can stand in only one place. */
-  title(): Child;
+  title(): DomContent;
   answer: Answer;
 }
 
@@ -19,7 +19,7 @@ export function voicesOf({ groups, cells }: Evidence): Voice[] {
     const speaker = group.includes(view.column) ? view.column : (group[0] ?? "");
     const answer = answerOf(cells.get(speaker));
     const identical = group.every((id) => cells.get(id)?.answer === cells.get(speaker)?.answer);
-    const title = (): Child => [
+    const title = (): DomContent => [
       groups.length > 1 && index < groups.length && h("b", { class: "letter" }, groupLetter(index)),
       group.join(", "),
       !identical && h("small", {}, ` as ${speaker} wrote it`),
@@ -28,7 +28,7 @@ export function voicesOf({ groups, cells }: Evidence): Voice[] {
   });
 }
 
-export function sideBySide(voices: Voice[], draw: (voice: Voice) => Child): Child {
+export function sideBySide(voices: Voice[], draw: (voice: Voice) => DomContent): DomContent {
   const sections = voices.map((voice) => h("section", {}, h("h4", {}, voice.title()), draw(voice)));
   // It may scroll sideways, which the keyboard can do only where it has the focus.
   return voices.length > 0 && h("div", { class: "answers", tabindex: voices.length > 3 && 0 }, sections);

@@ -1,5 +1,5 @@
 import { diffLines, diffWordsWithSpace } from "diff";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { count } from "../format.ts";
 
 const CONTEXT = 2;
@@ -9,7 +9,7 @@ const LONGEST_SHARED = 120;
 const LIMITS = { maxEditLength: 500 };
 
 /** A text with the words marked that `other` lacks. A shared stretch longer than `longest` loses its middle. */
-export function withOwnWordsMarked(text: string, other: string, longest = LONGEST_SHARED): Child {
+export function withOwnWordsMarked(text: string, other: string, longest = LONGEST_SHARED): DomContent {
   const parts = diffWordsWithSpace(other, text, LIMITS)?.filter(({ removed }) => !removed);
   if (!parts?.some(({ added, value }) => !added && /[\p{L}\p{N}]/u.test(value))) return text;
   const half = longest / 2;

@@ -1,7 +1,7 @@
 import type { Overview } from "../../report/dashboard/data.ts";
 import { shownDifference } from "../../report/shown.ts";
 import { sideList } from "../case/differences.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { count } from "../format.ts";
 import { chip, DIFFERS, KNOWN } from "../looks.ts";
 import { cases, evidenceOf, overview } from "../store.ts";
@@ -11,7 +11,7 @@ import { counted, link, paged, panel, prose, ruleBlock } from "../widgets.ts";
 // A long value is cut after two lines, and where it parts from the others must be in them.
 const LONGEST_SHARED = 40;
 
-export function causesPanel(atFirst: number): Child {
+export function causesPanel(atFirst: number): DomContent {
   const { causes } = overview;
   if (causes.length === 0) return undefined;
   const size = Math.max(atFirst, Number(view.cause) || 0);
@@ -23,7 +23,7 @@ export function causesPanel(atFirst: number): Child {
   );
 }
 
-function exampleSides(cause: Overview["causes"][number]): Child {
+function exampleSides(cause: Overview["causes"][number]): DomContent {
   const entry = cause.cases.map((line) => cases[line]).find((each) => each?.id === cause.example.case);
   const difference = entry && evidenceOf(entry).differences[cause.example.difference];
   return difference && sideList(shownDifference(cause, difference).sides, LONGEST_SHARED);

@@ -2,7 +2,7 @@ import type { CheckResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
 import { excuseList } from "../case/cells.ts";
 import { showButtons } from "../controls.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { searcher } from "../filter.ts";
 import { joined } from "../format.ts";
 import { grid, gridCell, wideRow } from "../grid.ts";
@@ -27,12 +27,12 @@ function checkRows(): CheckRow[] {
   return splitOf(run.checks, ({ id }) => id);
 }
 
-export function checksFilters(): Child {
+export function checksFilters(): DomContent {
   const rows = checkRows();
   return showButtons(SHOWN.map(([value, label, test]) => [value, label, rows.filter((row) => row.some(test)).length]));
 }
 
-export function checksTab(): Child {
+export function checksTab(): DomContent {
   const shown = SHOWN.find(([value]) => value === view.show)?.[2] ?? (() => true);
   const found = searcher();
   const rows = checkRows()
@@ -53,7 +53,7 @@ function lookOf(check: CheckResult): Look {
   return look === WARNING ? { ...look, word: "fail (should)" } : look;
 }
 
-function drawRow(row: CheckRow): Child {
+function drawRow(row: CheckRow): DomContent {
   const [{ id, title, level, suite }] = row;
   const cells = columns.map((column) => {
     // A suite may report one id several times; the cell shows a failure before anything else.

@@ -1,5 +1,5 @@
 import type { Exploration, ExploredTool } from "../../model/result.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { count, joined } from "../format.ts";
 import { grid, gridCell, nameOf } from "../grid.ts";
 import { chip, SKIPPED, TOOL_STATES, WARNING } from "../looks.ts";
@@ -10,7 +10,7 @@ import { failuresPanel } from "./failures.ts";
 import { isAdvice, sectionPanels } from "./findings.ts";
 
 /** What was tried, reached and left out, beside what was found. */
-export function explorationTab(): Child {
+export function explorationTab(): DomContent {
   if (!run.exploration) return undefined;
   const { seed, tools } = run.exploration;
   const leastReachedFirst = tools.toSorted((a, b) => urgencyOf(b) - urgencyOf(a));

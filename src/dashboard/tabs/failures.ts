@@ -1,5 +1,5 @@
 import { Mark, type PackedFinding } from "../../report/dashboard/data.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { count } from "../format.ts";
 import { chip, MARKS } from "../looks.ts";
 import { cases, columns, findingsOf, markAt } from "../store.ts";
@@ -7,7 +7,7 @@ import { NO_FILTER, view } from "../view.ts";
 import { counted, link, paged, panel, prose } from "../widgets.ts";
 
 /** A crash, or an expectation that every implementation misses, is no divergence and so has no cause. */
-export function failuresPanel(atFirst: number): Child {
+export function failuresPanel(atFirst: number): DomContent {
   const failures = findingsOf("failure");
   if (failures.length === 0) return undefined;
   const size = Math.max(atFirst, Number(view.failure) || 0);

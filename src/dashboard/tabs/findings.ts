@@ -1,12 +1,12 @@
 import type { PackedFinding, PackedSection } from "../../report/dashboard/data.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { count } from "../format.ts";
 import { LEVELS } from "../looks.ts";
 import { overview } from "../store.ts";
 import { counted, link, note, paged, panel, prose } from "../widgets.ts";
 
 /** The sections of the terminal's report that pass a test, each as a panel. */
-export function sectionPanels(isWanted: (section: PackedSection) => boolean, atFirst = 10): Child[] {
+export function sectionPanels(isWanted: (section: PackedSection) => boolean, atFirst = 10): DomContent[] {
   return overview.sections
     .filter(isWanted)
     .map(({ title, findings, more }) =>

@@ -1,5 +1,5 @@
 import { type History, type HistoryChange, Mark } from "../../report/dashboard/data.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { count, joined, moment } from "../format.ts";
 import { grid } from "../grid.ts";
 import { chip, type Look, MARKS, RUN_STATUSES } from "../looks.ts";
@@ -7,7 +7,7 @@ import { overview } from "../store.ts";
 import { NO_FILTER, type View } from "../view.ts";
 import { counted, link, note, paged, panel } from "../widgets.ts";
 
-export function historyTab(): Child {
+export function historyTab(): DomContent {
   const { history } = overview;
   if (!history) return undefined;
   return [

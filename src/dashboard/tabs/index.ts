@@ -1,4 +1,4 @@
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { focusKey } from "../focus.ts";
 import { count } from "../format.ts";
 import { cases, overview, run } from "../store.ts";
@@ -14,8 +14,8 @@ import { timingTab } from "./timing.ts";
 export interface Tab {
   id: string;
   label: string;
-  draw(): Child;
-  filters?(): Child;
+  draw(): DomContent;
+  filters?(): DomContent;
   /** How many things in it need a look. */
   alerts?: number;
 }

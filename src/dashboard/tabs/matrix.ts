@@ -1,7 +1,7 @@
 import type { ToolResult } from "../../model/result.ts";
 import { Flag, Mark } from "../../report/dashboard/data.ts";
 import { dropdown, showButtons } from "../controls.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { COUNTED_MARKS, chosenCause, chosenFailure, isFiltered, matchingCases, SHOWN, toolOrder } from "../filter.ts";
 import { count, groupLetter, joined } from "../format.ts";
 import { grid, gridCell, rowHead, wideRow } from "../grid.ts";
@@ -20,7 +20,7 @@ const MOST_TOOLS_UNFOLDED = 20;
 /** How many cases the reader has asked to see, by tool. */
 const shownCases = new Map<number, number>();
 
-export function matrixFilters(): Child {
+export function matrixFilters(): DomContent {
   const options = SHOWN.map(([name, flag]): [string, string, number] => [
     name,
     name.charAt(0).toUpperCase() + name.slice(1),
@@ -33,7 +33,7 @@ export function matrixFilters(): Child {
   ];
 }
 
-export function matrixTab(): Child {
+export function matrixTab(): DomContent {
   const matching = matchingCases();
   const byTool = run.tools.map((): CaseEntry[] => []);
   for (const entry of matching) byTool[entry.tool]?.push(entry);
@@ -135,7 +135,7 @@ function casesByTool(): Map<ToolResult | undefined, CaseEntry[]> {
   return allByTool;
 }
 
-function caseRows(tool: number, entries: CaseEntry[]): Child {
+function caseRows(tool: number, entries: CaseEntry[]): DomContent {
   const shown = shownCases.get(tool) ?? CASES_AT_FIRST;
   const next = entries[shown];
   const onclick = (): void => {

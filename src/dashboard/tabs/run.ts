@@ -1,6 +1,6 @@
 import type { ImplementationResult } from "../../model/result.ts";
 import type { PackedFinding } from "../../report/dashboard/data.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { count, joined } from "../format.ts";
 import { chip, ERROR, SKIPPED, WARNING } from "../looks.ts";
 import { run } from "../store.ts";
@@ -8,7 +8,7 @@ import { block, facts, panel, prose } from "../widgets.ts";
 import { sectionPanels } from "./findings.ts";
 
 /** How each server ran, and then all that the terminal's report says. */
-export function runTab(): Child {
+export function runTab(): DomContent {
   const troubledFirst = run.implementations.toSorted((a, b) => Number(!a.diagnosis) - Number(!b.diagnosis));
   const isInItsPanel = ({ kind }: PackedFinding): boolean => kind === "implementation" || kind === "warning";
   return [

@@ -5,7 +5,7 @@ import { differenceMark } from "../../report/dashboard/marks.ts";
 import { excuseList } from "../case/cells.ts";
 import { differenceList } from "../case/differences.ts";
 import { showButtons } from "../controls.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { isFiltered, searcher } from "../filter.ts";
 import { count, joined } from "../format.ts";
 import { grid, gridCell, rowHead, wideRow } from "../grid.ts";
@@ -23,11 +23,11 @@ const SHOWN: [string, string, (item: SurfaceResult) => boolean][] = [
   ["known", "Known", (item) => item.differences.some(({ known }) => known)],
 ];
 
-export function surfaceFilters(): Child {
+export function surfaceFilters(): DomContent {
   return showButtons(SHOWN.map(([value, label, test]) => [value, label, run.surface.filter(test).length]));
 }
 
-export function surfaceTab(): Child {
+export function surfaceTab(): DomContent {
   const shown = SHOWN.find(([value]) => value === view.show)?.[2] ?? (() => true);
   const found = searcher();
   const urgency = (item: SurfaceResult): number =>
@@ -40,7 +40,7 @@ export function surfaceTab(): Child {
   return withAside(table, !isFiltered() && sectionPanels(({ findings }) => findings[0]?.kind === "surface"));
 }
 
-function surfaceRows(item: SurfaceResult): Child {
+function surfaceRows(item: SurfaceResult): DomContent {
   const key = `${item.kind}/${item.name}`;
   const open = (item.parity === "diverge" && !item.known) !== view.toggled.includes(key);
   const size = item.differences.length;

@@ -1,11 +1,11 @@
 import type { Percentiles } from "../../report/dashboard/data.ts";
-import { type Child, h } from "../dom.ts";
+import { type DomContent, h } from "../dom.ts";
 import { count, duration } from "../format.ts";
 import { grid } from "../grid.ts";
 import { overview, run } from "../store.ts";
 import { note, paged } from "../widgets.ts";
 
-export function timingTab(): Child {
+export function timingTab(): DomContent {
   const { all, tools } = overview.timing;
   const once = (ms: number | undefined): Percentiles | null =>
     ms === undefined ? null : { p50: ms, p95: ms, count: 1 };

@@ -5,7 +5,7 @@ import { followsRefusal, originalOf } from "./echoes.ts";
 import { habitAround } from "./fields.ts";
 import type { Habit } from "./habit.ts";
 import { outcomeHabit } from "./outcomes.ts";
-import { placeOf, StoredCase, type StoredRun } from "./stored-case.ts";
+import { type ComparedRun, placeOf, StoredCase } from "./stored-case.ts";
 import { fileFormatHabit, proseHabit } from "./texts.ts";
 import { jsonTextHabit, valueHabit } from "./values.ts";
 
@@ -27,7 +27,7 @@ export interface Occurrence {
 const OF_VALUES = new Set<DifferenceKind>(["presence", "type", "value", "length", "order", "key-order"]);
 
 /** The habits that a case shows, without the differences that only repeat another or follow from it. */
-export function occurrencesIn(run: StoredRun, owner: CaseResult): Occurrence[] {
+export function occurrencesIn(run: ComparedRun, owner: CaseResult): Occurrence[] {
   const stored = new StoredCase(run, owner);
   const told = owner.differences.filter(
     (one) => one.kind !== "more" && !one.incidental && !one.repeats && !followsRefusal(one, stored),

@@ -6,7 +6,7 @@ import type { CaseResult } from "../../model/result.ts";
 import { addRules, type CompareRules } from "../../model/rules.ts";
 import { splitOf } from "../../model/sides.ts";
 import { type Occurrence, occurrencesIn } from "./occurrences.ts";
-import { StoredCase, type StoredRun } from "./stored-case.ts";
+import { type ComparedRun, StoredCase } from "./stored-case.ts";
 
 const PATH_LISTS = ["ignore", "unordered", "emptyAlike"] as const;
 const MOST_PATHS = 12;
@@ -15,7 +15,7 @@ const MOST_PATHS = 12;
  * The rule that settles a cause and no other, if there is one. That is found out by comparing the stored answers again
  * under it. `byCase` has the occurrences of every cause.
  */
-export function checkedRule(run: StoredRun, own: Occurrence[], byCase: Occurrence[][]): CompareRules | undefined {
+export function checkedRule(run: ComparedRun, own: Occurrence[], byCase: Occurrence[][]): CompareRules | undefined {
   const rule = ruleFor(own);
   if (!rule) return undefined;
   const settled = new Set(own);
@@ -81,7 +81,7 @@ function mayReach(rule: CompareRules, { difference, copies }: Occurrence): boole
     .some((path) => reached.some((other) => isWithin(path, other) || isWithin(other, path)));
 }
 
-function comparedAgain(run: StoredRun, owner: CaseResult, rule: CompareRules): CaseResult {
+function comparedAgain(run: ComparedRun, owner: CaseResult, rule: CompareRules): CaseResult {
   const stored = new StoredCase(run, owner);
   const rules = stored.rulesWith(rule);
   const answers = Object.keys(owner.cells).flatMap((id) => {

@@ -9,19 +9,19 @@ import type { CaseResult, RunRecord } from "../../model/result.ts";
 import { addRules, type CompareRules } from "../../model/rules.ts";
 
 /** As much of a run as is needed to tell its causes. */
-export type StoredRun = Pick<RunRecord, "cases" | "answers" | "implementations" | "reference">;
+export type ComparedRun = Pick<RunRecord, "cases" | "answers" | "implementations" | "reference">;
 
 const WORD = /[\p{L}\p{N}_]+/gu;
 const LONGEST_READ = 2000;
 
 /** A case with its answers, as a run has stored them. */
 export class StoredCase {
-  readonly run: StoredRun;
+  readonly run: ComparedRun;
   readonly result: CaseResult;
   readonly #trees = new Map<Answer, AnswerTree | undefined>();
   #inputWords: Set<string> | undefined;
 
-  constructor(run: StoredRun, result: CaseResult) {
+  constructor(run: ComparedRun, result: CaseResult) {
     this.run = run;
     this.result = result;
   }

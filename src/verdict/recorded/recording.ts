@@ -3,7 +3,7 @@
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { plural } from "../../base/text/words.ts";
 import type { RunContext } from "../../engine/context.ts";
-import { exclusionOf, unmetRequirement, type Verdict } from "../../engine/needs.ts";
+import { type CellVerdict, exclusionOf, unmetRequirement } from "../../engine/needs.ts";
 import type { Case } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { CaseResult, CellResult, ImplementationResult } from "../../model/result.ts";
@@ -116,7 +116,7 @@ export class Recording {
 }
 
 /** Why today's spec would keep the case from this server, were it running. */
-function skipOf(testCase: Case, column: ImplementationResult, stored: CaseResult | undefined): Verdict | undefined {
+function skipOf(testCase: Case, column: ImplementationResult, stored: CaseResult | undefined): CellVerdict | undefined {
   const { id, protocolVersion, surface } = column;
   const cell = stored?.cells[id];
   if (cell?.reason === "category" && stored?.category === testCase.category) return cell;
@@ -129,18 +129,18 @@ function skipOf(testCase: Case, column: ImplementationResult, stored: CaseResult
   );
 }
 
-function lackOf({ inputDigest }: CaseHead, id: string, stored: CaseResult | undefined): Verdict | undefined {
+function lackOf({ inputDigest }: CaseHead, id: string, stored: CaseResult | undefined): CellVerdict | undefined {
   const cell = stored?.cells[id];
   if (!cell) return notRecorded("It is not in the recorded run.");
   if (stored.inputDigest !== inputDigest) return notRecorded("Its input has changed since it was recorded.");
   return cell.answer ? undefined : notRecorded(`No answer was recorded (${cell.reason}).`);
 }
 
-function notRecorded(message: string): Verdict {
+function notRecorded(message: string): CellVerdict {
   return { status: "skipped", reason: "not-recorded", message };
 }
 
-function unanswered(id: string, { status, reason, message }: Verdict): Entry {
+function unanswered(id: string, { status, reason, message }: CellVerdict): Entry {
   return { id, cell: { status, reason, message, durationMs: 0, steps: [] } };
 }
 

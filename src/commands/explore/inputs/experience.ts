@@ -15,7 +15,7 @@ const LONGEST_READ = 2000;
 const LARGEST_INPUT = 4000;
 
 /** What one tool has answered to valid inputs. Of those that were answered alike, it keeps the first. */
-export class Experience {
+export class ArgumentHistory {
   readonly accepted: Input[] = [];
   readonly refusals: Refusal[] = [];
   readonly #outlines = new Set<string>();

@@ -5,7 +5,7 @@ import { randomValues } from "../../../json-schema/values/random.ts";
 import { PLAIN_FILE } from "../../../json-schema/values/sample-files.ts";
 import { boundariesOf } from "./boundaries.ts";
 import { breachesOf } from "./breaches.ts";
-import { Experience } from "./experience.ts";
+import { ArgumentHistory } from "./experience.ts";
 import { inputsFromFiles } from "./from-files.ts";
 import { type Input, keyOf } from "./input.ts";
 import { recombinations } from "./recombine.ts";
@@ -17,7 +17,7 @@ export interface PlanSettings {
   seed: number;
   runs: number;
   /** What the tool has answered so far. The plan looks at it again before each input. */
-  experience?: Experience;
+  experience?: ArgumentHistory;
   vocabulary?: Vocabulary;
 }
 
@@ -32,7 +32,7 @@ const EDGES_PER_SEED = 400;
  * likely values and boundaries round that one, invalid ones, then random ones.
  */
 export function* planOf(space: Space, tool: string, settings: PlanSettings): Generator<Input> {
-  const { seed, runs, experience = new Experience(), vocabulary = new Vocabulary() } = settings;
+  const { seed, runs, experience = new ArgumentHistory(), vocabulary = new Vocabulary() } = settings;
   const seen = new Set<string>();
   let first: Input | undefined;
 

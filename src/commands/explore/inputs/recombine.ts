@@ -4,7 +4,7 @@ import { describedOf } from "../../../json-schema/values/described.ts";
 import { edgesOf, withMember } from "../../../json-schema/values/edges.ts";
 import { take } from "../../../json-schema/values/iterate.ts";
 import { ordinaryScalars } from "../../../json-schema/values/ordinary.ts";
-import type { Experience } from "./experience.ts";
+import type { ArgumentHistory } from "./experience.ts";
 import { needlesIn } from "./from-files.ts";
 import type { Input } from "./input.ts";
 import { type Slot, slotsOf, takesFreeText } from "./slots.ts";
@@ -19,7 +19,7 @@ const EDGES_PER_FORM = 120;
  */
 export function* recombinations(
   space: Space,
-  experience: Experience,
+  experience: ArgumentHistory,
   vocabulary: Vocabulary,
   seed: number,
 ): Generator<Input> {

@@ -7,7 +7,7 @@ import { ordinary, ordinaryScalars } from "../../../json-schema/values/ordinary.
 import { SANDBOX } from "../../../json-schema/values/places.ts";
 import { PLAIN_FILE } from "../../../json-schema/values/sample-files.ts";
 import { withEverything } from "./boundaries.ts";
-import type { Experience, Refusal } from "./experience.ts";
+import type { ArgumentHistory, Refusal } from "./experience.ts";
 import type { Input } from "./input.ts";
 import { isBlamed, valuesDemandedBy } from "./refusals.ts";
 import { filled, type Slot, slotsOf, withSingleItems } from "./slots.ts";
@@ -20,7 +20,7 @@ const FIRST_TRIES = 6;
 const LIKELY_PATHS = ["", `/${PLAIN_FILE}`, "/new.txt", "/dir"].map((rest) => SANDBOX + rest);
 
 /** Ends once an input is accepted, or nothing is left to try. */
-export function* repairs(space: Space, experience: Experience, vocabulary: Vocabulary): Generator<Input> {
+export function* repairs(space: Space, experience: ArgumentHistory, vocabulary: Vocabulary): Generator<Input> {
   const open: Iterator<Json>[] = [];
   for (let begun = 0, triesLeft = 0; experience.accepted.length === 0; triesLeft--) {
     const refusal = begun < MOST_REFUSALS && triesLeft <= FIRST_TRIES / 2 ? experience.refusals[begun] : undefined;

@@ -10,7 +10,7 @@ import type { StepAnswer } from "../../../model/answer.ts";
 import type { Case } from "../../../model/case.ts";
 import type { ArgumentHints, Implementation } from "../../../model/implementation.ts";
 import type { Limits } from "../../../model/limits.ts";
-import { Experience } from "./experience.ts";
+import { ArgumentHistory } from "./experience.ts";
 import type { Input } from "./input.ts";
 import { type Literals, literalsOf } from "./literals/literals.ts";
 import { planOf } from "./plan.ts";
@@ -98,7 +98,7 @@ async function toolInputs(listed: SourceTool, settings: InputSettings, shared: S
 
   const space = await spaceOf({ tool, schemas, hints, cases, writes, wantsRepository, lookup, limits });
   if (seemsToWantRepository(tool, description, space.shape)) shared.withRepository.add(tool);
-  const experience = new Experience();
+  const experience = new ArgumentHistory();
   const vocabulary = new Vocabulary({ ...shared, description, wantsRepository });
   const plan = planOf(space, tool, { seed, runs, experience, vocabulary });
 
@@ -138,7 +138,7 @@ function noteValues(input: Input, { shape }: Space, acceptedValues: Shared["acce
   }
 }
 
-function adviceOn(tool: string, space: Space, { accepted, refusals }: Experience): string[] {
+function adviceOn(tool: string, space: Space, { accepted, refusals }: ArgumentHistory): string[] {
   const notes = guessedPlaces(space.shape).map(
     (name) =>
       `${tool}: "${name}" was taken for a path or an address. If it is free text, give it the hint { pattern: "" }.`,

@@ -13,13 +13,13 @@ const SHARE_OF_THE_BUDGET = 0.08;
 const MOST_TRIES_TO_GET_IN = 4;
 const MADE_UP_CALLS = 12;
 
-export interface Opening {
+export interface OpeningOutcome {
   scenario?: Scenario;
   /** The inputs that it took from each operation. It judges none of them, so they have to be sent again. */
   taken: Map<Operation, Input[]>;
 }
 
-export async function opening(state: SearchState): Promise<Opening> {
+export async function opening(state: SearchState): Promise<OpeningOutcome> {
   const { operations, sessions, unsteadiness } = state;
   const taken = new Map<Operation, Input[]>();
   const shared = operations.filter(({ columns }) => columns.length === operations[0]?.columns.length);

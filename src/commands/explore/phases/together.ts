@@ -29,7 +29,7 @@ const RUNS = 5;
 const MOST_PLACES_FOR_A_LABEL = 3;
 
 /** Whether a server's part in a trial is what it would be without the overlap. */
-type Check = (trial: Trial, id: string) => boolean;
+type TrialTest = (trial: Trial, id: string) => boolean;
 
 export async function together(state: SearchState): Promise<void> {
   const { operations, unsteadiness, reachOf } = state;
@@ -47,7 +47,7 @@ async function overlapReads(operation: Operation, state: SearchState): Promise<v
   const calls = operation.inputs.accepted.slice(0, LABELS.length).map((input) => ({ operation, input }));
   if (calls.length < 2 || state.sessions.needRestarts) return;
   const oneByOne = await state.sessions.run({ files: state.files, calls });
-  const isUnchanged: Check = (trial, id) => {
+  const isUnchanged: TrialTest = (trial, id) => {
     const cells = new Map([...trial.cells].filter(([other]) => other === id));
     return cells.get(id)?.answer !== undefined && state.noise.among([{ ...trial, cells }, oneByOne]).length === 0;
   };
@@ -70,7 +70,7 @@ async function overlapWrites(operation: Operation, state: SearchState): Promise<
     for (const writes of calls ? labelled(calls.at(-1) as Call, before) : []) {
       const scenarioWith = (some: Call[]): Scenario =>
         withoutIdleCaptures({ files, calls: [...before, ...some, ...readings] });
-      const keepsAll: Check = ({ cells }, id) => holdsEveryLabel(cells.get(id)?.answer, readings.length > 0);
+      const keepsAll: TrialTest = ({ cells }, id) => holdsEveryLabel(cells.get(id)?.answer, readings.length > 0);
       const oneByOne = await sessions.run(scenarioWith(writes));
       if (![...oneByOne.cells.keys()].every((id) => keepsAll(oneByOne, id))) continue;
 
@@ -119,7 +119,7 @@ function withRules(call: Call, rules: CompareRules | undefined): Call {
 }
 
 /** Reports the scenario if some server passes the check in every run, and another in none. */
-async function hold(scenario: Scenario, check: Check, state: SearchState): Promise<void> {
+async function hold(scenario: Scenario, check: TrialTest, state: SearchState): Promise<void> {
   const { sessions, noise, symptoms } = state;
   const ids = columnsFor(scenario).map(({ id }) => id);
   const runs: Trial[] = [];

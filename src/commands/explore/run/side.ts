@@ -9,7 +9,7 @@ import { type Call, capturesUsedBy, type Taken, withExamples } from "../scenario
 import { captured, capturedValue } from "../sequences/ids.ts";
 
 /** One server's part in a walk. */
-export class Side {
+export class ExploredServer {
   readonly column: Column;
   /** Its captures, by name, as a spec would write them. */
   readonly values = new Map<string, Json>();

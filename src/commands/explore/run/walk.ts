@@ -9,7 +9,7 @@ import { type Call, lastCall, namesAnIdOutright, type Scenario, type Taken, with
 import { capturedValue, idsIn } from "../sequences/ids.ts";
 import { isAccepted, type Sessions, type Start, type Trial, turnsOf } from "./sessions.ts";
 
-import { Side } from "./side.ts";
+import { ExploredServer } from "./side.ts";
 
 /**
  * A scenario that is made up while it runs: each call is chosen after the answers to those before it. Where servers
@@ -24,7 +24,7 @@ export class Walk {
   /** The calls that the servers had had before it began. */
   history: readonly Call[] = [];
   readonly #sessions: Sessions;
-  readonly #sides: Side[];
+  readonly #sides: ExploredServer[];
   readonly #waiting: Column[];
   #isFresh = false;
 
@@ -33,7 +33,7 @@ export class Walk {
     this.contents = { files: contents.files, fixture: contents.fixture };
     this.columns = columns;
     this.#sessions = sessions;
-    this.#sides = first.map((column) => new Side(column));
+    this.#sides = first.map((column) => new ExploredServer(column));
     this.#waiting = later.flat();
   }
 
@@ -85,7 +85,7 @@ export class Walk {
   /** After it, every step has the answer of every server. The walk is cut where one of them could not follow. */
   async end(): Promise<void> {
     for (const column of this.#waiting.splice(0)) {
-      const side = new Side(column);
+      const side = new ExploredServer(column);
       await this.#sessions.begin(this.contents, [column], "fresh");
       for (const [at, step] of this.steps.entries()) {
         const call = this.calls[at] as Call;
@@ -99,7 +99,7 @@ export class Walk {
     }
   }
 
-  async #sendTo(sides: Side[], scenario: Scenario, hurried = false): Promise<Trial["cells"]> {
+  async #sendTo(sides: ExploredServer[], scenario: Scenario, hurried = false): Promise<Trial["cells"]> {
     const testCase = bareCase(scenario);
     const columns = sides.map(({ column }) => column);
     const caseFor = (column: Column) => {
