@@ -1,8 +1,14 @@
 import { isObject, type JsonObject, keysOf, member } from "../base/json/value.ts";
 import { closest } from "../base/text/words.ts";
 import type { ImplementationResult, RunRecord } from "../model/result.ts";
+import { splitOf } from "../model/sides.ts";
 
-const MOST_NOTES = 10;
+interface Rename {
+  /** The implementation whose entry needs it. */
+  id: string;
+  wanted: string;
+  listed: string;
+}
 
 /** Suggests `toolNames` where one server lacks a tool, and has another that looks like it. */
 export function renameNotes({ implementations, reference, selection }: RunRecord): string[] {
@@ -10,24 +16,31 @@ export function renameNotes({ implementations, reference, selection }: RunRecord
   const original = listing.find(({ id }) => id === reference) ?? listing[0];
   if (!original) return [];
   const inSpecs = new Set(selection?.toolsInSpecs);
-  const notes = listing.flatMap((other) => {
+  const renames = listing.flatMap((other) => {
     const candidates = toolsOnlyIn(other, original);
-    return toolsOnlyIn(original, other).flatMap((tool) => {
+    return toolsOnlyIn(original, other).flatMap((tool): Rename | [] => {
       const alike = candidates.filter((candidate) => looksRenamed(tool, candidate)).map(({ name }) => String(name));
       const name = String(tool.name);
       const otherName = alike.length === 1 ? alike[0] : closest(name, alike);
       if (otherName === undefined) return [];
       // The specs' name is the one to keep.
       const isTurned = inSpecs.has(otherName) && !inSpecs.has(name);
-      return isTurned ? noteOn(original.id, otherName, name) : noteOn(other.id, name, otherName);
+      return isTurned
+        ? { id: original.id, wanted: otherName, listed: name }
+        : { id: other.id, wanted: name, listed: otherName };
     });
   });
-  return [...new Set(notes)].slice(0, MOST_NOTES);
+  return splitOf(renames, ({ id }) => id).map(noteOn);
 }
 
-function noteOn(id: string, wanted: string, listed: string): string {
-  const [from, to] = [wanted, listed].map((name) => (/^[\w.-]+$/.test(name) ? name : JSON.stringify(name)));
-  return `${id} lacks the tool ${wanted}, but has ${listed}. If they are the same, add \`toolNames: { ${from}: ${to} }\` to its entry.`;
+/** One note for all the renames of one implementation, so that it can be copied as it is. */
+function noteOn(renames: Rename[]): string {
+  const { id, wanted, listed } = renames[0] as Rename;
+  const spelled = (name: string): string => (/^[\w.-]+$/.test(name) ? name : JSON.stringify(name));
+  const pairs = new Set(renames.map((rename) => `${spelled(rename.wanted)}: ${spelled(rename.listed)}`));
+  const more = pairs.size > 1 ? `, and ${pairs.size - 1} more like it` : "";
+  const key = `toolNames: { ${[...pairs].join(", ")} }`;
+  return `${id} lacks the tool ${wanted}, but has ${listed}${more}. If they are the same, add \`${key}\` to its entry.`;
 }
 
 function toolsOnlyIn(one: ImplementationResult, other: ImplementationResult): JsonObject[] {

@@ -247,6 +247,15 @@ describe("notes", () => {
       expect.stringMatching(/^b lacks .*`toolNames: \{ read_multiple_files: read_multiple_text_files \}`/),
     ]);
   });
+
+  test("several renames of one server get one `toolNames`", async () => {
+    const listing = (...names) => ["say", ...names].map((name) => ({ name }));
+    const tools = { a: listing("read-query", "list-tables"), b: listing("read_query", "list_tables") };
+    const { notes } = await scripted({ a: { x: "1" }, b: { x: "1" } }, { tools }).test();
+    expect(notes).toEqual([
+      expect.stringContaining("`toolNames: { read-query: read_query, list-tables: list_tables }`"),
+    ]);
+  });
 });
 
 test("a run that compared nothing has no parity figure", async () => {

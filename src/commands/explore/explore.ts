@@ -36,11 +36,11 @@ export async function runExplore(options: ExploreOptions = {}): Promise<RunResul
   const setup = await setUp("explore", project, options, { checked: INPUTS, selected, specs });
   return perform(setup, options, async (run) => {
     const columns = await builtColumns(run, selected, options);
-    const { exploration, cases: findings, notes } = await exploreOn(columns, run, plan);
+    const { exploration, chosen, cases: findings, notes } = await exploreOn(columns, run, plan);
     run.notes.push(...notes);
     const cases = findings.map((finding) => judged(finding, run, plan));
     const implementations = columns.map(({ result }) => result);
-    const uses = exploration.tools.filter(({ leftOut }) => !leftOut).flatMap((tool) => usesOf(tool, columns, plan));
+    const uses = chosen.flatMap((tool) => usesOf(tool, columns, plan));
     return {
       implementations,
       cases,

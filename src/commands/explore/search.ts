@@ -1,7 +1,7 @@
 // The search, phase by phase. docs/explore.md describes each, and `phases/` has a file for each.
 
 import { suggest } from "../../base/text/words.ts";
-import type { Exploration } from "../../model/result.ts";
+import type { Exploration, ExploredTool } from "../../model/result.ts";
 import { caseOf } from "./case.ts";
 import { casesOf, type ExploredCase } from "./findings/cases.ts";
 import { MOST_FINDINGS } from "./findings/findings.ts";
@@ -22,6 +22,8 @@ import { SearchState } from "./state.ts";
 
 export interface SearchResult {
   exploration: Exploration;
+  /** What was to be called, whether or not the budget reached it. */
+  chosen: ExploredTool[];
   /** One for each cause, those on valid input first. */
   cases: ExploredCase[];
   notes: string[];
@@ -47,13 +49,14 @@ export async function search(setup: ExploreSetup): Promise<SearchResult> {
   if (cutShort.length > 0 && !state.signal.aborted) {
     notes.push(`The budget of ${setup.budgetMs / 1000} s ended before ${cutShort.join(" and ")} did. Raise --budget.`);
   }
+  const chosen = ends.map(({ counts }) => counts);
   const exploration: Exploration = {
     seed: setup.seed,
-    tools: [...ends.map(({ counts }) => counts), ...leftOut],
+    tools: [...chosen, ...leftOut],
     noise: state.noise.listed,
     ended: cutShort.length > 0 ? "budget" : "inputs",
   };
-  return { exploration, cases: casesOf(state.findings.all, state.symptoms, state.noise), notes };
+  return { exploration, chosen, cases: casesOf(state.findings.all, state.symptoms, state.noise), notes };
 }
 
 /** Gives words for what the budget cut short. */

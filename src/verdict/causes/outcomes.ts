@@ -30,6 +30,13 @@ export const TYPE_NAMES: Record<string, string> = {
   null: "null",
 };
 
+/** What stands before the argument's name in a title. */
+function wordsBeforePlace({ kind, words }: Misfit, isAllowedByOne: boolean): string {
+  if (kind === "missing") return "a call without";
+  if (kind === "unknown") return "the argument";
+  return kind === "value" && isAllowedByOne ? "a value for" : `${words} for`;
+}
+
 /** Names what in the input sets off a difference of outcome. */
 export function outcomeHabit(contrast: Contrast): Habit {
   const { stored, difference, sides } = contrast;
@@ -60,10 +67,8 @@ export function outcomeHabit(contrast: Contrast): Habit {
     const isOwnRule = misfit.kind !== "null" && shapeOn(accepter) && !breaksToo(misfit, input, shapeOn(accepter));
     const place = codeOf(generalPath(formatPath("$", misfit.keys)));
     if (isOwnRule || misfit.kind === "value") {
-      const object =
-        misfit.kind === "unknown" ? "the argument" : `${misfit.words} ${misfit.kind === "missing" ? "" : "for"}`;
       const tail = isOwnRule ? `, which only the schema of ${accepter.implementations.join(", ")} allows` : undefined;
-      const words = misfit.kind === "missing" ? "a call without" : object;
+      const words = wordsBeforePlace(misfit, Boolean(isOwnRule));
       return {
         key: `${verb} ${words} ${place}`,
         harm: "outcome",

@@ -66,6 +66,13 @@ test("the same seed sends the same inputs", async () => {
   expect(one.calls("a").map((call) => call.arguments)).toEqual(two.calls("a").map((call) => call.arguments));
 });
 
+test("a tool that a port lacks fails the run, though the budget ends before its turn", async () => {
+  const slow = { ...echo.say, run: "() => new Promise((done) => setTimeout(done, 300, 'ok'))" };
+  const { results } = await servers({ a: { slow, ...echo }, b: { slow } }).explore("--budget", "100ms");
+  expect(results.exploration.tools.at(-1)).toMatchObject({ name: "say", leftOut: "the run ended first" });
+  expect(results.problems.join()).toContain("of the surface differs");
+});
+
 test("the budget ends a search, says so, and is shared among the tools", async () => {
   const slow = { ...echo.say, run: '() => new Promise((done) => setTimeout(done, 20, "ok"))' };
   const { results } = await servers({ a: { one: slow, two: slow } }).explore("--runs", "100000", "--budget", "2s");
