@@ -52,7 +52,8 @@ export class Findings {
 
   /** Whether the servers hold different things after it, so that what follows says nothing. */
   partsState(symptom: Symptom): boolean {
-    return symptom.changesWhatExists === true && (symptom.isInUsersFile === true || !this.isHabit(symptom));
+    const { changesWhatExists, isInUsersFile, difference } = symptom;
+    return changesWhatExists === true && (isInUsersFile || difference?.kind === "outcome" || !this.isHabit(symptom));
   }
 
   /** Whether every input of its operation shows it, as far as is known. */

@@ -27,7 +27,8 @@ export function mannerOf(disagreement: Disagreement, isDetailed: boolean): Manne
   // Null for an empty list is a habit, and null for a list with items is a loss.
   const [left, right] = [itemsIn(a), itemsIn(b)];
   if (left !== undefined && right !== undefined && left !== right && (a?.kind === "array" || b?.kind === "array")) {
-    return { words: left > right ? "more items" : "fewer items", sort: "size" };
+    // A list that one side has no field for may only go by another name there.
+    return { words: left > right ? "more items" : "fewer items", sort: a && b ? "size" : undefined };
   }
   if (kind === "presence") return { words: a ? "has" : "lacks", sort: step === undefined ? "size" : "shape" };
   if (a && b && a.type !== b.type) return { words: `${a.type} against ${b.type}`, sort: "shape" };

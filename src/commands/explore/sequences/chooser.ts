@@ -5,7 +5,7 @@ import { stringifyJson } from "../../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject } from "../../../base/json/value.ts";
 import { take } from "../../../json-schema/values/iterate.ts";
 import { ordinary } from "../../../json-schema/values/ordinary.ts";
-import { traitsOfCall } from "../findings/findings.ts";
+import { type FoundCause, traitsOfCall } from "../findings/findings.ts";
 import { breachesOf } from "../inputs/breaches.ts";
 import type { Breach } from "../inputs/input.ts";
 import { type Operation, takesArguments } from "../operations.ts";
@@ -145,11 +145,15 @@ export class Chooser {
       ({ blamed, symptoms, scenario }) =>
         blamed === call.operation &&
         blamedCall(scenario).input.breach?.kind === call.input.breach?.kind &&
-        symptoms.some(({ difference, changesWhatExists }) => !difference || (changesWhatExists && blamed.changesState)),
+        symptoms.some((one) => !one.difference || (blamed.changesState && this.#state.findings.partsState(one))),
     );
     if (known.length === 0) return 0;
     const { exact } = traitsOfCall(call, { ...this.#walk.contents, calls: this.#walk.calls });
-    const needs = known.map(({ scenario }) => traitsOfCall(blamedCall(scenario), scenario).exact);
-    return needs.some((needed) => needed.size > 0 && covers(exact, needed)) ? AVOIDANCE : 0;
+    const isLike = ({ scenario, earlier }: FoundCause): boolean => {
+      const needed = traitsOfCall(blamedCall(scenario), scenario).exact;
+      // With no trait, it is the earlier calls that matter, if there are any.
+      return (needed.size > 0 || earlier.size === 0) && covers(exact, needed);
+    };
+    return known.some(isLike) ? AVOIDANCE : 0;
   }
 }

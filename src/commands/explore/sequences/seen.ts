@@ -34,11 +34,12 @@ export class Seen {
   readonly objects: JsonObject[] = [];
   readonly #files = new Map<string, string | undefined>();
 
-  add(call: Call, { cells }: Trial): void {
+  add(call: Call, { cells, scenario }: Trial): void {
     const from = call.operation.name;
     const [first] = cells.values();
     if (!first?.answer) return;
-    this.#addFiles(first.answer.files ?? {});
+    // Where no tool takes a path, the only files are the server's own.
+    if (scenario.files) this.#addFiles(first.answer.files ?? {});
     if (![...cells.values()].some(isAccepted)) return;
 
     const sent = call.input.arguments;
