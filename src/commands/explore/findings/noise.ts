@@ -89,7 +89,8 @@ export class Noise {
       const rule = keepingPresence(place) ?? advised;
       const first = this.#firstRules.get(key) ?? canonicalJson(rule ?? null);
       this.#firstRules.set(key, first);
-      const hasTwoForms = first !== canonicalJson(rule ?? null) && tokensIn(place) !== undefined;
+      const isOnBoth = listed.implementations.length > 1;
+      const hasTwoForms = isOnBoth && first !== canonicalJson(rule ?? null) && tokensIn(place) !== undefined;
       this.#add(operation, hasTwoForms ? { ignore: [generalPath(path)] } : rule);
     }
   }
