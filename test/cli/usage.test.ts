@@ -78,7 +78,7 @@ test("--server needs no registry", async () => {
 });
 
 test("the rerun command of a report runs that case alone", async () => {
-  const folder = scripted({ a: { "it's $x": "1", y: "1" }, b: { "it's $x": "2", y: "2" } });
+  const folder = scripted({ a: { "it's $x": "1", "a longer key": "1" }, b: { "it's $x": "2", "a longer key": "2" } });
   const { stdout } = await folder.run(["test", "--timeout", "5s"]);
   const line = /rerun +(.*)/.exec(stdout)[1];
   expect(line).toBe(`${CLI} test --timeout 5000 --case 'say/it'\\''s $x'`);

@@ -27,25 +27,25 @@ function page(items: Json[], cursor: string | null): UpstreamReply {
   return { json: { ...lists, ...next } };
 }
 
-/** By name. The last reply of each repeats. Those that make a server wait come last. */
-const REPLIES: Record<string, UpstreamReply[]> = {
-  "404": [error(404, "Not found")],
-  "500 once": [error(500, "Internal error"), FINE],
-  "an empty page": [page([], null)],
-  "a next page": [page([ITEM], "page2"), page([{ ...ITEM, id: 2 }], null)],
-  "a list": [{ json: [ITEM] }],
-  "text that is not JSON": [{ text: "<html>Sign in</html>", headers: { "content-type": "text/html" } }],
-  "204": [{ status: 204 }],
-  "401": [error(401, "Unauthorized")],
-  "a dropped connection": [{ drop: true }, FINE],
-  "429 once": [error(429, "Too many requests", { "retry-after": "1" }), FINE],
-  "500": [error(500, "Internal error")],
-};
+/** In the order in which they are tried. The last reply of each repeats. Those that make a server wait come last. */
+const REPLIES: [name: string, replies: UpstreamReply[]][] = [
+  ["404", [error(404, "Not found")]],
+  ["500 once", [error(500, "Internal error"), FINE]],
+  ["an empty page", [page([], null)]],
+  ["a next page", [page([ITEM], "page2"), page([{ ...ITEM, id: 2 }], null)]],
+  ["a list", [{ json: [ITEM] }]],
+  ["text that is not JSON", [{ text: "<html>Sign in</html>", headers: { "content-type": "text/html" } }]],
+  ["204", [{ status: 204 }]],
+  ["401", [error(401, "Unauthorized")]],
+  ["a dropped connection", [{ drop: true }, FINE]],
+  ["429 once", [error(429, "Too many requests", { "retry-after": "1" }), FINE]],
+  ["500", [error(500, "Internal error")]],
+];
 
 /** Each sort of reply goes to every operation before the next sort does. True if all were tried. */
 export async function replies(state: SearchState, triage: Triage, isOver: () => boolean): Promise<boolean> {
   const { sessions, findings, operations } = state;
-  for (const [name, replies] of Object.entries(REPLIES)) {
+  for (const [name, replies] of REPLIES) {
     for (const operation of operations) {
       const input = state.reachOf(operation).requesting;
       const columns = input ? columnsFor(scenarioOf(operation, input)) : [];

@@ -86,7 +86,7 @@ export class SingleCalls {
         break;
       }
       await this.#try(input);
-      this.#state.showProgress(`${operation.name}: input ${++this.#sent} of ${runs}`);
+      this.#state.showProgress(`${operation.name} (input ${++this.#sent} of ${runs})`);
     } while (!isTurnOver() && !(isFirstRound && this.canWait));
     await this.#endWalk();
   }
