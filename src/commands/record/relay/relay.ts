@@ -6,11 +6,7 @@ import { FrameReader } from "../../../protocol/wire/framing.ts";
 import type { Target } from "../../../protocol/wire/target.ts";
 import type { WireContext } from "../../../protocol/wire/transport.ts";
 import type { Conversation } from "../conversation.ts";
-
-/** Any writable stream is one. */
-export interface ByteSink {
-  write(chunk: Uint8Array | string, done?: (error?: Error | null) => void): unknown;
-}
+import type { ByteSink } from "./sink.ts";
 
 export interface Relay {
   implementation: Implementation;

@@ -1,6 +1,7 @@
 import type { Child } from "../../../process/child.ts";
 import { untilAborted, within } from "../../../process/wait.ts";
-import { type ByteSink, type HostStreams, type Relay, readerFor, write } from "./relay.ts";
+import { type HostStreams, type Relay, readerFor, write } from "./relay.ts";
+import type { ByteSink } from "./sink.ts";
 
 /** A process that the server left behind may hold its stdout open for ever. */
 const LAST_OUTPUT_MS = 10_000;
