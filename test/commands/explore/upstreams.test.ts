@@ -53,3 +53,17 @@ test("requests are compared where both servers fail, under varied replies, and a
   expect([failing.causes.length, passing.exitCode, explored.exitCode]).toEqual([3, 0, 0]);
   expect(explored.exploration.noise.map(({ path }) => path)).toEqual(['sent[0].headers["idempotency-key"]']);
 });
+
+test("a token with fewer digits at each start is not taken for a store that grows", async () => {
+  const counted = `import fs from "node:fs";
+    fs.appendFileSync("starts-" + flags.mode, ".");
+    const key = "k".repeat(fs.statSync("starts-" + flags.mode).size).padEnd(6, "1") + "-token-key";`;
+  const server = SERVER.replace('randomBytes(12).toString("base64url")', "key").replace(
+    "const isPort",
+    `${counted}\nconst isPort`,
+  );
+  const options = { tools: ["create"], seed: 1, runs: 4, budgetMs: 600_000, timeoutMs: 30_000 };
+  const cwd = project({ "server.mjs": server }).dir;
+  const { causes } = await runExplore({ ...options, cwd, config: registry("right", "port") });
+  expect(causes.map(({ path }) => path)).toContain("sent[0].body.notify");
+});

@@ -80,12 +80,19 @@ function suspectsOfLeftovers(trials: readonly Trial[]): string[] {
   return [...first.cells.keys()].filter((id) => {
     const runs = trials.flatMap(({ cells, isFresh }) => {
       const answer = cells.get(id)?.answer;
+      if (!answer) return [];
+      const whole = textOfAnswer(answer);
       // Digits alone may be a clock or a count of milliseconds, and so prove nothing.
-      return answer ? { isFresh, text: textOfAnswer(answer).replace(FLEETING, "#").replace(/\d+/g, "0") } : [];
+      return { isFresh, whole, text: whole.replace(FLEETING, "#").replace(/\d+/g, "0") };
     });
     const texts = runs.map(({ text }) => text);
-    const grows = texts.length > 1 && texts.every((text, at) => at === 0 || text.length > (texts[at - 1] ?? "").length);
+    // A random token keeps its length, but what is left of it without its digits may grow by chance.
+    const grows = isGrowing(texts) && isGrowing(runs.map(({ whole }) => whole));
     const settles = runs[0]?.isFresh && texts.slice(1).every((text) => text !== texts[0] && text === texts[1]);
     return texts.length > 1 && (grows || settles);
   });
+}
+
+function isGrowing(texts: string[]): boolean {
+  return texts.every((text, at) => at === 0 || text.length > (texts[at - 1] ?? "").length);
 }
