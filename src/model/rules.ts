@@ -19,6 +19,8 @@ export interface CompareRules {
   emptyAlike?: string[];
   tolerance?: Record<string, number>;
   mask?: Mask[];
+  /** From a path to the masks that hold only in the texts at or below it. */
+  maskAt?: Record<string, Mask[]>;
 }
 
 /** Inner blocks add to outer ones. A block that stands alone is returned itself, so that it can be a cache key. */
@@ -32,5 +34,12 @@ export function addRules(outer: CompareRules | undefined, inner: CompareRules | 
   if (outer.fileFormats && inner.fileFormats) sum.fileFormats = { ...outer.fileFormats, ...inner.fileFormats };
   if (outer.mask && inner.mask) sum.mask = [...outer.mask, ...inner.mask];
   if (outer.tolerance && inner.tolerance) sum.tolerance = { ...outer.tolerance, ...inner.tolerance };
+  if (outer.maskAt && inner.maskAt) {
+    const added = Object.entries(inner.maskAt).map(([path, masks]) => [
+      path,
+      [outer.maskAt?.[path] ?? [], masks].flat(),
+    ]);
+    sum.maskAt = { ...outer.maskAt, ...Object.fromEntries(added) };
+  }
   return sum;
 }

@@ -29,7 +29,7 @@ const LEFT_OUT_BY_SPEC = ["skip", "not-for-implementation", "category", "require
 /** As `CaseResult.masked` has them. */
 function namesOf(rules: CompareRules | undefined): string[] {
   if (!rules || rules.mode === "outcome") return [];
-  const { ignore, ignoreFiles, unordered, emptyAlike, tolerance = {}, fileFormats = {}, mask } = rules;
+  const { ignore, ignoreFiles, unordered, emptyAlike, tolerance = {}, fileFormats = {}, mask, maskAt = {} } = rules;
   const named = {
     ignore,
     ignoreFiles: ignoreFiles?.filter((glob) => !glob.startsWith("!")),
@@ -38,6 +38,7 @@ function namesOf(rules: CompareRules | undefined): string[] {
     tolerance: Object.keys(tolerance),
     fileFormats: Object.keys(fileFormats),
     mask: mask?.map(nameOfMask),
+    maskAt: Object.keys(maskAt),
   };
   return Object.entries(named).flatMap(([key, values = []]) => values.map((value) => `${key} ${value}`));
 }

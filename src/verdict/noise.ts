@@ -3,14 +3,13 @@ import { describeDisagreements } from "../compare/answers/describe.ts";
 import { CLOCK } from "../compare/answers/masks.ts";
 import { isWhole, type NoisyPlace } from "../compare/answers/noise.ts";
 import { generalPath, pathsAbove } from "../compare/answers/paths.ts";
-import type { PlacedRules } from "../compare/answers/reach.ts";
 import type { ColumnAnswer } from "../compare/answers/variant.ts";
 import type { CellResult, Difference } from "../model/result.ts";
 import { addRules, type CompareRules, type Mask } from "../model/rules.ts";
 import { byStanding, splitOf } from "../model/sides.ts";
 
 type Compare = (columnAnswers: readonly ColumnAnswer[], options: CompareOptions) => Comparison;
-type Noise = NoisyPlace & { id: string };
+type ColumnNoise = NoisyPlace & { id: string };
 
 /** Beyond this many, the masks of a list's items hold for every index. */
 const MOST_MASKED_PATHS = 10;
@@ -26,7 +25,7 @@ export function compareBesideNoise(
   if (columnAnswers.length < 2 || columnAnswers.every(({ id }) => !cells[id]?.noise)) return comparison;
   if (isRefusal(comparison)) return comparison;
   const order = columnAnswers.map(({ id }) => id);
-  const noises = order.flatMap((id) => (cells[id]?.noise ?? []).map((noise): Noise => ({ ...noise, id })));
+  const noises = order.flatMap((id) => (cells[id]?.noise ?? []).map((noise): ColumnNoise => ({ ...noise, id })));
   const steady = columnAnswers.flatMap((a, at) =>
     columnAnswers.slice(at + 1).flatMap((b) => {
       const ofThePair = noises.filter(({ id }) => id === a.id || id === b.id);
@@ -49,11 +48,11 @@ export function compareBesideNoise(
 function steadyDisagreements(
   compare: Compare,
   pair: ColumnAnswer[],
-  noises: Noise[],
+  noises: ColumnNoise[],
   options: CompareOptions,
 ): Disagreement[] {
   const { rules } = options;
-  const at = (step: number | undefined): Noise[] => noises.filter((noise) => noise.step === step);
+  const at = (step: number | undefined): ColumnNoise[] => noises.filter((noise) => noise.step === step);
   const steps = rules.steps.map((own, index) => withoutNoise(own, at(index + 1)));
   const quiet = compare(pair, {
     ...options,
@@ -68,7 +67,7 @@ function steadyDisagreements(
 }
 
 /** Adds the rules for the noise. Its masks hold only where it was seen. */
-function withoutNoise(rules: CompareRules, noises: Noise[]): PlacedRules {
+function withoutNoise(rules: CompareRules, noises: ColumnNoise[]): CompareRules {
   if (noises.length === 0) return rules;
   const pathsOf = (key: "ignore" | "unordered"): string[] => [
     ...new Set(noises.flatMap(({ rule }) => rule?.[key] ?? [])),
@@ -76,7 +75,7 @@ function withoutNoise(rules: CompareRules, noises: Noise[]): PlacedRules {
   const tolerance = Object.assign({}, ...new Set(noises.map(({ rule }) => rule?.tolerance)));
   const masked = noises.filter(({ rule }) => rule?.mask);
   const isMany = masked.length > MOST_MASKED_PATHS || noises.some(({ rule }) => rule?.unordered);
-  const masksAt = splitOf(masked, ({ path }) => (isMany ? generalPath(path) : path)).map((same): [string, Mask[]] => {
+  const maskAt = splitOf(masked, ({ path }) => (isMany ? generalPath(path) : path)).map((same): [string, Mask[]] => {
     const masks = same.flatMap(({ rule }) => rule?.mask ?? []).map((mask) => (mask === "timestamp" ? CLOCK : mask));
     return [
       isMany ? generalPath(same[0].path) : same[0].path,
@@ -84,11 +83,11 @@ function withoutNoise(rules: CompareRules, noises: Noise[]): PlacedRules {
     ];
   });
   const added = { ignore: pathsOf("ignore"), unordered: pathsOf("unordered"), tolerance };
-  return { ...addRules(rules, added), masksAt: Object.fromEntries(masksAt) };
+  return addRules(rules, { ...added, ...(maskAt.length > 0 && { maskAt: Object.fromEntries(maskAt) }) }) ?? rules;
 }
 
-function differenceOf(same: Noise[]): Difference {
-  const { step, path, rule } = same[0] as Noise;
+function differenceOf(same: ColumnNoise[]): Difference {
+  const { step, path, rule } = same[0] as ColumnNoise;
   const against = same.map(({ id }) => id);
   const verb = against.length === 1 ? "disagrees with itself" : "disagree with themselves";
   return {

@@ -175,6 +175,8 @@ describe("a spec's problems", () => {
     ["onlyFor: []", /is empty/],
     ["timeout: 1s\ntimeoutMs: 5", /the same setting/],
     ["compare: { ignore: [elapsed] }", /not a JSONPath/],
+    ["compare: { maskAt: { at: [uuid] } }", /not a JSONPath/],
+    ['compare: { maskAt: { $.at: [{ pattern: "(" }] } }', /not a pattern/],
     ["compare: { mask: [uid] }", /Did you mean "uuid"/],
     ["cancel: {}", /when to cancel/],
   ])("%j", async (keys, expected) => {

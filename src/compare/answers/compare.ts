@@ -142,8 +142,9 @@ function disagreementsBetween(a: Variant, b: Variant, { rules, redact }: Compare
     // A mask might have hidden the secret that redaction took out of a stored answer.
     const lostToRedaction = (variant: Variant): boolean =>
       !variant.real && variant.pinAt(disagreement).includes(REDACTION_MARK);
+    const { mask, maskAt } = rulesAt(rules, difference.step);
     if (
-      rulesAt(rules, difference.step).mask?.length &&
+      (mask?.length || maskAt) &&
       disagreement.kind === "value" &&
       disagreement.variants.some(lostToRedaction) &&
       !differsInSecrets(disagreement)

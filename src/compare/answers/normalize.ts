@@ -6,13 +6,13 @@ import { canonicalJson } from "../../base/json/stringify.ts";
 import { isNumber, type Json, type JsonNumber, type JsonObject, keysOf } from "../../base/json/value.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import type { Cut } from "../../model/answer.ts";
-import type { CompareRules } from "../../model/rules.ts";
+import type { CompareRules, Mask } from "../../model/rules.ts";
 import { byText, splitOf } from "../../model/sides.ts";
 import { maskJsonText } from "./json-masks.ts";
 import { sortLines } from "./lines.ts";
 import { applyMasks, nameOfMask } from "./masks.ts";
 import { asEmpty, type Container, container, itemsOf, type Leaf, leaf, type Node } from "./node.ts";
-import { aimedAtText, arrived, type PathRule, type RulesInReach, reachBelow } from "./reach.ts";
+import { aimedAtText, arrived, type PathRule, placedMasks, type RulesInReach, reachBelow } from "./reach.ts";
 
 /** Stands in a stored answer, while it is normalized, for a value that was cut. */
 export class CutValue {
@@ -83,11 +83,15 @@ export class Normalizer {
     return { kind: "cut", type: cut.type, key: cut.digest, start, reach, doubtful };
   }
 
-  mask(text: string): string {
-    const masks = this.#rules.mask;
-    return masks
-      ? applyMasks(text, masks, this.#limitMs, (mask) => this.#masked.add(`mask ${nameOfMask(mask)}`))
-      : text;
+  mask(text: string, reach: RulesInReach = []): string {
+    if (!this.#rules.mask && !this.#rules.maskAt) return text;
+    const placed = placedMasks(reach);
+    const onUse = (mask: Mask): void => {
+      const rule = placed.find(({ masks }) => masks?.includes(mask));
+      this.#masked.add(rule ? `maskAt ${rule.written}` : `mask ${nameOfMask(mask)}`);
+    };
+    const masks = [...(this.#rules.mask ?? []), ...placed.flatMap(({ masks = [] }) => masks)];
+    return applyMasks(text, masks, this.#limitMs, onUse);
   }
 
   /** Masks the keys of an object. Those that come out the same are numbered in the order of their values. */
@@ -121,8 +125,7 @@ export class Normalizer {
 
   /** A text that is compared as text. `label` stands before it in its key. */
   plainText(text: string, reach: RulesInReach, type = "string", label = ""): Leaf {
-    const noise = arrived(reach, "mask")?.masks;
-    const masked = noise ? applyMasks(this.mask(text), noise, this.#limitMs) : this.mask(text);
+    const masked = this.mask(text, reach);
     const hasSortedLines = this.apply(aimedAtText(reach), "unordered") !== undefined;
     const read = hasSortedLines ? sortLines(masked) : masked;
     const node = leaf(type, read, label + JSON.stringify(read), reach);

@@ -3,11 +3,8 @@ import { descend, type Remainder } from "../../base/json/select.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { CompareRules, FileFormat, Mask } from "../../model/rules.ts";
 
-/** A `compare` block. Noise adds masks that hold at one path only. */
-export type PlacedRules = CompareRules & { masksAt?: Record<string, Mask[]> };
-
 export interface PathRule {
-  effect: "ignore" | "unordered" | "tolerance" | "emptyAlike" | "fileFormats" | "mask";
+  effect: "ignore" | "unordered" | "tolerance" | "emptyAlike" | "fileFormats" | "maskAt";
   /** The path as the user wrote it. Absent for a default, which reports do not list. */
   written?: string;
   remainder: Remainder;
@@ -25,7 +22,7 @@ const NO_REACH: RulesInReach = [];
 /** These hold for all that lies below their path, unless a nearer rule does. */
 const INHERITED = ["tolerance", "emptyAlike"] as const;
 
-export function reachAt(root: PathRoot, rules: PlacedRules, ignoredByDefault: readonly string[] = []): RulesInReach {
+export function reachAt(root: PathRoot, rules: CompareRules, ignoredByDefault: readonly string[] = []): RulesInReach {
   const reach: PathRule[] = [];
   const add = (path: string, rule: Omit<PathRule, "remainder">): void => {
     const parsed = parsePath(path);
@@ -38,7 +35,7 @@ export function reachAt(root: PathRoot, rules: PlacedRules, ignoredByDefault: re
     add(path, { effect: "tolerance", written: path, tolerance });
   }
   for (const path of rules.emptyAlike ?? []) add(path, { effect: "emptyAlike", written: path });
-  for (const [path, masks] of Object.entries(rules.masksAt ?? {})) add(path, { effect: "mask", masks });
+  for (const [path, masks] of Object.entries(rules.maskAt ?? {})) add(path, { effect: "maskAt", written: path, masks });
   return reach;
 }
 
@@ -52,11 +49,21 @@ export function reachBelow(reach: RulesInReach, key: PathKey, child: Json, sibli
   }
   for (const effect of INHERITED) {
     const above = arrived(reach, effect);
-    if (above && !arrived(below, effect)) below.push(above.inherited ? above : { ...above, inherited: true });
+    if (above && !arrived(below, effect)) below.push(inherited(above));
   }
+  for (const rule of placedMasks(reach)) below.push(inherited(rule));
   // Every value of an answer holds its reach, so equal ones are shared.
   if (below.length === 0) return NO_REACH;
   return below.length === reach.length && below.every((rule, at) => rule === reach[at]) ? reach : below;
+}
+
+function inherited(rule: PathRule): PathRule {
+  return rule.inherited ? rule : { ...rule, inherited: true };
+}
+
+/** The `maskAt` rules that hold here. Unlike the others, they add up. */
+export function placedMasks(reach: RulesInReach): RulesInReach {
+  return reach.filter(({ effect, remainder }) => effect === "maskAt" && remainder.length === 0);
 }
 
 /** The rules that may change how a text is read: those whose path names it, and not just any member or its owner. */

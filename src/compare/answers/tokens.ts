@@ -8,6 +8,8 @@ type LinePair = [string, string];
 
 const MOST_PATTERNS = 5;
 const NUMBER = String.raw`\d+(?:[.:-]\d+)*`;
+/** Two random words in base 64 may have as many of these by chance. */
+const IN_A_RANDOM_WORD = /^[-+/=]*$/;
 
 /** From the finest to the coarsest. A way of splitting serves where it gives both lines as many tokens. */
 const SPLITS = [
@@ -52,7 +54,8 @@ function patternsFor([a, b]: LinePair, withWord: boolean): string[] {
     const [left, right] = [a.match(token) ?? [], b.match(token) ?? []];
     if (left.length !== right.length) continue;
     const shapes = left.map((own, at) => (own === right[at] ? "" : (shapeOf(own, right[at] as string) ?? pattern)));
-    if (shapes.includes(undefined) || !shapes.includes("")) continue;
+    const steady = left.filter((_, at) => shapes[at] === "").join("");
+    if (shapes.includes(undefined) || (pattern ? IN_A_RANDOM_WORD.test(steady) : steady === "")) continue;
     const written = shapes.map((shape, at) => shape || escapePattern(left[at] as string));
     const isWord = (at: number): boolean => /[\p{L}\d]/u.test(left[at] ?? "");
     return shapes.flatMap((shape, at) => {

@@ -9,13 +9,13 @@ import { type List, listOf } from "../../model/surface.ts";
 import { filesTree } from "./files.ts";
 import { childOf, type Node } from "./node.ts";
 import { CutValue, Normalizer } from "./normalize.ts";
-import { arrived, type PlacedRules, reachAt, reachBelow } from "./reach.ts";
+import { arrived, reachAt, reachBelow } from "./reach.ts";
 import { withReadsSorted } from "./sent.ts";
 
 /** The rules of one case: one block for each step, and one for the files and the other parts of the whole cell. */
 export interface CaseRules {
-  steps: PlacedRules[];
-  files: PlacedRules;
+  steps: CompareRules[];
+  files: CompareRules;
   limitMs: number;
 }
 

@@ -1,9 +1,10 @@
 // The rule for one place of noise. It has to hold for the next input too, and to hide nothing else.
 
 import { isNumberText } from "../../../base/json/number.ts";
+import { holdsStandIn } from "../../../compare/answers/masks.ts";
 import { generalPath } from "../../../compare/answers/paths.ts";
 import type { CellResult } from "../../../model/result.ts";
-import type { CompareRules } from "../../../model/rules.ts";
+import type { CompareRules, Mask } from "../../../model/rules.ts";
 import type { Operation } from "../operations.ts";
 
 /** One place at which one server's runs of a scenario differ. */
@@ -18,7 +19,11 @@ const TOKEN = /^"([\w+/=.:-]{8,})"$/;
 
 /** It names no index, and no file name that a server made up. */
 export function ruleFor({ path, rule, values }: Wavering): CompareRules | undefined {
-  if (rule?.mask) return { ...rule, mask: rule.mask.map((mask) => (mask === "timestamp" ? CLOCK_DIGITS : mask)) };
+  if (rule?.mask) {
+    const { mask: masks, ...others } = rule;
+    const narrowed = masks.map((mask) => (mask === "timestamp" ? CLOCK_DIGITS : mask));
+    return { ...others, ...masking(path, narrowed) };
+  }
   if (!rule?.ignore) return rule;
   const file = /^files\["([^"]*)"\]$/.exec(path)?.[1];
   if (file === undefined || !values.includes("(absent)")) return { ...rule, ignore: rule.ignore.map(generalPath) };
@@ -34,7 +39,12 @@ export function keepingPresence(place: Wavering): CompareRules | undefined {
   const length = tokens?.[0]?.length;
   if (!tokens?.every((token) => token.length === length)) return undefined;
   const characters = tokens.every((token) => /^[0-9a-f]+$/.test(token)) ? "0-9a-f" : String.raw`\w+/=.:-`;
-  return { mask: [{ pattern: `^[${characters}]{${length}}$` }] };
+  return masking(path, [{ pattern: `^[${characters}]{${length}}$` }]);
+}
+
+/** The masks hold only at the place, unless its path has a masked key, which no rule can spell. */
+function masking(path: string, masks: Mask[]): CompareRules {
+  return holdsStandIn(path) ? { mask: masks } : { maskAt: { [generalPath(path)]: masks } };
 }
 
 /** The values, where each is a text of one word. */
