@@ -3,16 +3,12 @@
 import { generalPath } from "../compare/answers/paths.ts";
 import { type CaseResult, type Cause, HARMS } from "../model/result.ts";
 import { splitOf } from "../model/sides.ts";
+import { joinedByCase, joinedByInput, keepApart } from "./causes/explored.ts";
+import { type Group, joinedBy, keyOf } from "./causes/group.ts";
 import { doing, type Habit, inWords } from "./causes/habit.ts";
 import { type Occurrence, occurrencesIn } from "./causes/occurrences.ts";
 import { checkedRule } from "./causes/rules.ts";
 import type { ComparedRun } from "./causes/stored-case.ts";
-
-/** The occurrences of one cause, and the habit that they are counted under. */
-interface Group {
-  habits: [Habit, ...Habit[]];
-  members: [Occurrence, ...Occurrence[]];
-}
 
 /** Checking a rule compares answers again, so a run with hundreds of causes gets rules for the first only. */
 const MOST_RULES = 100;
@@ -24,9 +20,10 @@ export function causesOf(run: ComparedRun, areApart = false): Cause[] {
   const byCase = run.cases.flatMap((owner) => (owner.differences.length > 0 ? [occurrencesIn(run, owner)] : []));
   const habits = countedHabits(byCase);
   if (areApart) keepApart(byCase, habits);
-  const groups = splitOf(byCase.flat(), (one) => keyOf(one, habits.get(one) as Habit)).map(
+  const byHabit = splitOf(byCase.flat(), (one) => keyOf(one, habits.get(one) as Habit)).map(
     (members): Group => ({ members, habits: members.map((one) => habits.get(one)) as Group["habits"] }),
   );
+  const groups = areApart ? joinedByInput(joinedByCase(byHabit)) : byHabit;
   const agreeing = groups.some(({ habits }) => habits[0].lines) ? subjectsThatAgree(run) : new Set<string>();
 
   return joinedBySpot(groups.map((group) => (isWording(group, agreeing) ? asWording(group) : group)))
@@ -36,10 +33,6 @@ export function causesOf(run: ComparedRun, areApart = false): Cause[] {
       const hasRule = rank < MOST_RULES && group.habits.every(({ rule }) => rule);
       return { ...cause, rule: hasRule ? checkedRule(run, group.members, byCase) : undefined };
     });
-}
-
-function keyOf({ ids, subject, difference }: Occurrence, { key, isPerTool }: Habit): string {
-  return JSON.stringify([key, ids, difference.known, isPerTool ? subject : ""]);
 }
 
 /** Words that replace others are a habit only where several cases have them. Else they are one more wrong value. */
@@ -60,24 +53,11 @@ function countedHabits(byCase: Occurrence[][]): Map<Occurrence, Habit> {
         const plain = one.habit.unlessRepeated as Habit;
         const key = areApart && at > 0 ? `${plain.key} ${at}` : plain.key;
         const tail = areApart && one.shown.line ? `, line ${one.shown.line}` : plain.tail;
-        habits.set(one, { ...plain, key, tail });
+        habits.set(one, { ...plain, key, tail, generalTail: plain.generalTail ?? plain.tail ?? "" });
       }
     }
   }
   return habits;
-}
-
-/** A case that shows nothing new leads a cause all the same, where its habit is too vague to be sure of. */
-function keepApart(byCase: Occurrence[][], habits: Map<Occurrence, Habit>): void {
-  const seen = new Set<string>();
-  for (const own of byCase) {
-    const keys = own.map((one) => keyOf(one, habits.get(one) as Habit));
-    const lead = keys.every((key) => seen.has(key)) && own.find((one) => habits.get(one)?.isVague);
-    for (const key of keys) seen.add(key);
-    if (!lead || lead.owner.invalidInput) continue;
-    const habit = habits.get(lead) as Habit;
-    habits.set(lead, { ...habit, key: `${habit.key} ${lead.owner.id}` });
-  }
 }
 
 function subjectsThatAgree({ cases, answers }: ComparedRun): Set<string | undefined> {
@@ -107,10 +87,7 @@ function joinedBySpot(groups: Group[]): Group[] {
     );
     return JSON.stringify([verb, group.members[0].ids, group.members[0].difference.known, [...new Set(spots)]]);
   };
-  return splitOf(groups, spotsOf).map(
-    (same) =>
-      ({ habits: same.flatMap(({ habits }) => habits), members: same.flatMap(({ members }) => members) }) as Group,
-  );
+  return joinedBy(groups, spotsOf);
 }
 
 function causeOf({ habits, members }: Group, takesFirst: boolean): Omit<Cause, "rule"> {
@@ -143,7 +120,8 @@ function causeOf({ habits, members }: Group, takesFirst: boolean): Omit<Cause, "
 
 function titleOf(example: Habit, habits: Habit[], ids: string[], tools: string[]): string {
   const { verb, object, generalTail, isPlaced } = example;
-  const tail = (habits.some((other) => other.tail !== example.tail) && generalTail) || (example.tail ?? "");
+  const tailsVary = habits.some((other) => other.tail !== example.tail);
+  const tail = (tailsVary ? (generalTail ?? example.tail) : example.tail) ?? "";
   const exact = new Set(habits.flatMap(({ detail }) => detail ?? []));
   const details = exact.size > 1 ? [...new Set([...exact].map(generalPath))] : [...exact];
   const words = verb ? [doing(ids, verb), object, inWords(details)] : details.slice(0, 1);

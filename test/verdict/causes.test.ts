@@ -191,31 +191,74 @@ test("a store in another format is one cause, whichever tool writes it", async (
   ]);
 });
 
-test("parsing an argument's JSON text is one cause, wherever in a request it shows", () => {
-  const text = '{"a":1}';
-  const requests = {
-    get: [{ path: `/pages/${text}` }, { path: "/pages/[object Object]" }],
-    list: [{ query: { cursor: text } }, { query: { "cursor[a]": "1" } }],
-    search: [{ body: { query: text } }, { body: { query: { a: 1 } } }],
-  };
+/** A run of `old` against `new`, from rows of a tool, its arguments and the step that each answered. */
+function stored(rows) {
   const answers = {};
-  const cases = Object.entries(requests).map(([tool, pair]) => {
+  const cases = rows.map(([tool, input, ...steps], number) => {
     const columns = ["old", "new"].map((id, at) => {
-      const sent = [{ upstream: "api", method: "POST", path: "/pages", query: {}, headers: {}, ...pair[at] }];
-      answers[tool + id] = { steps: [{ method: "tools/call", outcome: "success", result: {}, sent }] };
-      return { id, shown: answers[tool + id] };
+      answers[id + number] = { steps: [{ method: "tools/call", outcome: "success", result: {}, ...steps[at] }] };
+      return { id, shown: answers[id + number] };
     });
     const { findings } = compareAnswers(columns, { rules: { steps: [{}], files: {}, limitMs: 1000 }, redact: String });
     return {
-      id: tool,
-      steps: [{ method: "tools/call", params: { name: tool, arguments: { value: text } } }],
+      id: `${tool}/${number}`,
+      steps: [{ method: "tools/call", params: { name: tool, arguments: input } }],
       differences: findings.map(({ difference }) => difference),
-      cells: { old: { answer: `${tool}old` }, new: { answer: `${tool}new` } },
+      cells: { old: { answer: `old${number}` }, new: { answer: `new${number}` } },
     };
   });
-  expect(titles({ causes: causesOf({ cases, answers, implementations: [] }) })).toEqual([
-    "new parses an argument whose text is JSON, where old keeps it, in 3 tools",
+  return { cases, answers, implementations: [] };
+}
+
+test("parsing an argument's JSON text is one cause, wherever in a request it shows", () => {
+  const text = '{"a":1}';
+  const sending = (request) => ({
+    sent: [{ upstream: "api", method: "POST", path: "/pages", query: {}, headers: {}, ...request }],
+  });
+  const rows = [
+    ["get", text, { path: `/pages/${text}` }, { path: "/pages/[object Object]" }],
+    ["list", text, { query: { cursor: text } }, { query: { "cursor[a]": "1" } }],
+    ["search", text, { body: { query: text } }, { body: { query: { a: 1 } } }],
+    ["tag", "[]", { body: { tag: "[]" } }, { body: { tag: [] } }],
+    ["name", '"[]"', { body: { name: '"[]"' } }, { body: { name: [] } }],
+  ].map(([tool, value, ...requests]) => [tool, { value }, ...requests.map(sending)]);
+  expect(titles({ causes: causesOf(stored(rows)) })).toEqual([
+    "new parses an argument whose text is JSON, where old keeps it, in 5 tools",
   ]);
+});
+
+describe("the cases of explore", () => {
+  const giving = (structuredContent) => ({ result: { structuredContent } });
+  const saying = (text) => ({ result: { content: [{ type: "text", text }] } });
+  const refusing = (text) => ({ outcome: "tool-error", result: { ...saying(text).result, isError: true } });
+  const casesByCause = (rows) => causesOf(stored(rows), true).map(({ cases }) => cases);
+
+  test("the wrong values of one case are one cause, which names each", () => {
+    const causes = causesOf(stored([["get", {}, giving({ id: 1, n: 1 }), giving({ id: 2, n: 2 })]]), true);
+    expect(titles({ causes })).toEqual(["new differs at `structuredContent.id` and `structuredContent.n` in get"]);
+  });
+
+  test("two tools share a cause only where the same input gives the same wrong value", () => {
+    const row = (tool, n, wrong) => [tool, { n }, giving({ n: 1 }), giving({ n: wrong })];
+    expect(casesByCause([row("a", 5, 2), row("b", 5, 2), row("c", 5, 3), row("d", 6, 2)])).toEqual([
+      ["a/0", "b/1"],
+      ["c/2"],
+      ["d/3"],
+    ]);
+  });
+
+  test("one refusal is one cause across tools, and another for each other input of one tool", () => {
+    const row = (tool, names) => [tool, { names }, saying("Done"), refusing("It is taken")];
+    expect(casesByCause([row("a", [1, 2]), row("b", [7]), row("b", [3, 4]), row("b", [4, 3])])).toEqual([
+      ["a/0", "b/1"],
+      ["b/2", "b/3"],
+    ]);
+  });
+
+  test("an empty line against none is not taken for another way to write numbers", () => {
+    const causes = causesOf(stored([["get", {}, saying("a\n"), saying("a")]]), true);
+    expect(titles({ causes })).toEqual(["new differs at `content[0].text` in get"]);
+  });
 });
 
 describe("notes", () => {

@@ -1,6 +1,6 @@
 // Texts as lines and as words.
 
-const WORD = /[\p{L}\p{N}_]+/gu;
+export const WORD = /[\p{L}\p{N}_]+/gu;
 const TOKEN = /[\p{L}\p{N}_]+|[ \t]+|./gsu;
 
 const MOST_LINES = 500_000;

@@ -1,4 +1,5 @@
 import { formatPath, type PathKey } from "../../base/json/path.ts";
+import { wordsIn } from "../../compare/answers/lines.ts";
 import { childOf, type Node } from "../../compare/answers/node.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
 import { type Contrast, nodesOf } from "./contrast.ts";
@@ -18,7 +19,7 @@ export function nameOfPlace(contrast: Contrast, keys = contrast.place?.keys): Pl
   if (place.root === "files" && isDatabase(contrast) && rest.length > 0) return inDatabase(String(first), rest);
 
   const path = formatPath(place.root, keys);
-  const words = place.root === "files" ? (String(first).match(/[\p{L}\p{N}_]+/gu) ?? []) : [];
+  const words = place.root === "files" ? wordsIn(String(first)) : [];
   // A file that the input names is another one in each case.
   if (words.length > 0 && words.every((word) => stored.isFromInput(word))) {
     return { key: generalPath(formatPath("files", [0, ...rest])), detail: codeOf(path), isPerTool: true };

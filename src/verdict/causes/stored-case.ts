@@ -1,6 +1,7 @@
 import { definiteKeys, parsePath } from "../../base/json/path.ts";
 import { type Json, mapStrings, member } from "../../base/json/value.ts";
 import { TimeLimitError } from "../../base/text/pattern.ts";
+import { WORD, wordsIn } from "../../compare/answers/lines.ts";
 import type { Node } from "../../compare/answers/node.ts";
 import { type AnswerTree, type CaseRules, nodeAt, type Place, treeOf } from "../../compare/answers/tree.ts";
 import type { Answer } from "../../model/answer.ts";
@@ -11,7 +12,6 @@ import { addRules, type CompareRules } from "../../model/rules.ts";
 /** As much of a run as is needed to tell its causes. */
 export type ComparedRun = Pick<RunRecord, "cases" | "answers" | "implementations" | "reference">;
 
-const WORD = /[\p{L}\p{N}_]+/gu;
 const LONGEST_READ = 2000;
 
 /** A case with its answers, as a run has stored them. */
@@ -60,7 +60,9 @@ export class StoredCase {
   }
 
   isFromInput(word: string): boolean {
-    this.#inputWords ??= wordsIn(this.result.steps.map(({ params }) => member(params, "arguments") ?? params ?? null));
+    this.#inputWords ??= wordsOfAll(
+      this.result.steps.map(({ params }) => member(params, "arguments") ?? params ?? null),
+    );
     return this.#inputWords.has(word);
   }
 
@@ -93,10 +95,10 @@ function treeInTime(answer: Answer, rules: CaseRules): AnswerTree | undefined {
   }
 }
 
-function wordsIn(value: Json): Set<string> {
+function wordsOfAll(value: Json): Set<string> {
   const words = new Set<string>();
   mapStrings(value, (text) => {
-    for (const word of text.slice(0, LONGEST_READ).match(WORD) ?? []) words.add(word);
+    for (const word of wordsIn(text.slice(0, LONGEST_READ))) words.add(word);
     return text;
   });
   return words;

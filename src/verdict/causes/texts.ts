@@ -22,9 +22,10 @@ export const NUMBER_FORMAT: Habit = {
 
 /** Two texts, or two of their lines, that say the same in another way. */
 export function spellingHabit(usual: string, odd: string): Habit | undefined {
-  const isSame = (plain: (text: string) => string): boolean => plain(usual) === plain(odd);
+  // An empty line against none.
+  if (usual === odd) return undefined;
   const canonical = (number: string): string => (isNumberText(number) ? canonicalNumber(numberFrom(number)) : number);
-  if (isSame((text) => text.replace(NUMBER, canonical))) return NUMBER_FORMAT;
+  if (usual.replace(NUMBER, canonical) === odd.replace(NUMBER, canonical)) return NUMBER_FORMAT;
   const rule = maskFor([usual, odd]);
   if (!rule) return undefined;
   const detail = rule.mask?.map((name) => `${name}s`).join(" and ");

@@ -5,7 +5,7 @@ import { toleranceFor } from "../../compare/answers/advice.ts";
 import { pinOfNode } from "../../compare/answers/node.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
 import { ABSENT } from "../../model/pin.ts";
-import { type Contrast, nodesOf, valuesOf, wholeOf } from "./contrast.ts";
+import { type Contrast, jsonIn, nodesOf, valuesOf, wholeOf } from "./contrast.ts";
 import { presenceHabit } from "./fields.ts";
 import { type Habit, where } from "./habit.ts";
 import { TYPE_NAMES } from "./outcomes.ts";
@@ -57,7 +57,10 @@ export function jsonTextHabit({ stored, place, sides }: Contrast): Habit | undef
     return undefined;
   const texts: string[] = [];
   mapStrings(stored.result.steps[place.step - 1]?.params ?? null, (text) => {
-    if (embeddedJson(text)) texts.push(JSON.stringify(text).slice(1, -1));
+    if (!embeddedJson(text) && typeof jsonIn(text) !== "string") return text;
+    // It may stand within a longer text. But without its quotes, `[]` could not be told from the parsed list.
+    const quoted = JSON.stringify(text);
+    texts.push(quoted.includes("\\") ? quoted.slice(1, -1) : quoted);
     return text;
   });
   const [usual, odd] = sides.map(({ value }) => texts.some((text) => value.includes(text)));
@@ -132,6 +135,7 @@ function typeHabit(contrast: Contrast, ...values: (Json | undefined)[]): Habit {
   return {
     ...name,
     key: `type ${usual} ${odd} ${name.key}`,
+    isPerTool: false,
     harm: values[1] === null ? "loss" : "value",
     verb,
     object: `${odd} ${where(sides[0], verb)} ${usual}, in`,
