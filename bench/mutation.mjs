@@ -1,5 +1,5 @@
 // Measures `explore` on mechanical mutants of published servers. Build first. See docs/explore.md.
-//   node bench/mutation.mjs [SERVER…] [--half tuning|fresh] [--seed N] [--again] [--packs N] [--budget TIME]
+//   node bench/mutation.mjs [SERVER…] [--sample tuning|first|second] [--seed N] [--again] [--packs N] [--budget TIME]
 // It keeps its progress, and goes on from there. `--again` gives the survivors another run, and `--packs` stops
 // after so many runs. `--budget` goes to `explore`, for a machine that is busy with other work.
 import { createHash } from "node:crypto";
@@ -11,12 +11,14 @@ import { explorePack } from "./mutation/runs.mjs";
 import { INSTALLED, install, SERVERS } from "./mutation/servers.mjs";
 
 const PACK = 20;
+/** They take the place of mutants that are passed over. */
+const SPARES = 5;
 const LABELS = JSON.parse(readFileSync(new URL("mutation/survivors.json", import.meta.url), "utf8"));
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    half: { type: "string", default: "fresh" },
+    sample: { type: "string", default: "second" },
     seed: { type: "string", default: "1" },
     packs: { type: "string" },
     budget: { type: "string" },
@@ -24,18 +26,21 @@ const { values, positionals } = parseArgs({
   },
 });
 const names = positionals.length > 0 ? positionals : Object.keys(SERVERS);
-if (!["tuning", "fresh"].includes(values.half) || names.some((name) => !SERVERS[name])) {
-  throw new Error(`--half is tuning or fresh, and the servers are ${Object.keys(SERVERS).join(", ")}.`);
+if (!["tuning", "first", "second"].includes(values.sample) || names.some((name) => !SERVERS[name])) {
+  throw new Error(`--sample is tuning, first or second, and the servers are ${Object.keys(SERVERS).join(", ")}.`);
 }
-const folder = join(INSTALLED, "progress", `${values.half}-${values.seed}`);
+const folder = join(INSTALLED, "progress", `${values.sample}-${values.seed}`);
 let packsLeft = Number(values.packs ?? Number.POSITIVE_INFINITY);
 const digestOf = (text) => createHash("sha256").update(text).digest().readUInt32BE();
 
-/** A mutant is always in the same half, so that what was learnt from one half can be measured on the other. */
+/** With one seed the three samples share no mutant, so that what was learnt from some can be measured on another. */
 async function candidatesOf(name) {
-  return (await mutantsOf(name))
-    .filter(({ id }) => digestOf(id) % 2 === (values.half === "tuning" ? 0 : 1))
+  const half = (await mutantsOf(name))
+    .filter(({ id }) => digestOf(id) % 2 === (values.sample === "tuning" ? 0 : 1))
     .sort((a, b) => digestOf(values.seed + a.id) - digestOf(values.seed + b.id));
+  const forTheFirst = SERVERS[name].sample + SPARES;
+  if (values.sample === "tuning") return half;
+  return values.sample === "first" ? half.slice(0, forTheFirst) : half.slice(forTheFirst);
 }
 
 /** Mutants for one port. Those that have had the fewest runs go first. */

@@ -116,8 +116,11 @@ export class Column implements AttemptHost {
     if (this.server) this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "done" });
   }
 
-  /** Runs the entry's `reset` and starts the session's upstreams first. Rejects with a `StartError`. */
-  async open(options: OpenOptions): Promise<ColumnSession> {
+  /**
+   * Runs the entry's `reset` and starts the session's upstreams first. Rejects with a `StartError`, which fails the
+   * column unless `mayFail` says that the sandbox gives the server cause.
+   */
+  async open(options: OpenOptions, mayFail = false): Promise<ColumnSession> {
     let surroundings: Surroundings | undefined;
     try {
       surroundings = await this.#surroundings.make(options.sandbox);
@@ -128,7 +131,7 @@ export class Column implements AttemptHost {
       return Object.assign(session, { surroundings, close: () => closeServer().finally(surroundings?.close) });
     } catch (error) {
       await surroundings?.close();
-      if (this.server && error instanceof StartError) this.fail(error.diagnosis);
+      if (this.server && !mayFail && error instanceof StartError) this.fail(error.diagnosis);
       throw error;
     }
   }

@@ -13,6 +13,14 @@ import { copyAsRoot, StandIns } from "./stand-ins.ts";
 
 export type SandboxContents = Pick<Case, "files" | "fixture">;
 
+export interface HeldRun {
+  timeoutMs: number;
+  /** The server is closed after the case, before its files are read. */
+  isLast?: boolean;
+  /** The sandbox is damaged on purpose, so a server that does not start has no fault. */
+  mayNotStart?: boolean;
+}
+
 /**
  * A server and its sandbox, as one cell under `isolation: test` has them, kept for as long as the caller wants.
  * Each case that runs on it finds what the earlier ones left.
@@ -46,11 +54,8 @@ export class HeldSession {
     }
   }
 
-  /**
-   * Runs a case's steps, but leaves its files to `refill`. A server that does not answer is closed. `isLast` closes
-   * it in any case, before its files are read. Never rejects.
-   */
-  async run(testCase: Case, timeoutMs: number, isLast = false): Promise<Attempt> {
+  /** Runs a case's steps, but leaves its files to `refill`. A server that does not answer is closed. Never rejects. */
+  async run(testCase: Case, { timeoutMs, isLast, mayNotStart }: HeldRun): Promise<Attempt> {
     const { limits, signal } = this.#column.context;
     const sandbox = this.#sandbox;
     const standIns = new StandIns([
@@ -61,7 +66,7 @@ export class HeldSession {
     const cell = new Cell(testCase, this.#column, { sandbox: () => sandbox, standIns, timeoutMs });
     try {
       if (this.#unprepared) throw this.#unprepared;
-      this.#session ??= await this.#column.open({ sandbox, clientCapabilities: NO_CAPABILITIES });
+      this.#session ??= await this.#column.open({ sandbox, clientCapabilities: NO_CAPABILITIES }, mayNotStart);
       const session = this.#session;
       const earlier = session.stderr();
       await cell.run(session);

@@ -1,6 +1,6 @@
 // A scenario as an ordinary case, which expects nothing but answers.
 
-import { stringifyJson } from "../../base/json/stringify.ts";
+import { legibleJson } from "../../base/json/stringify.ts";
 import { clip } from "../../base/text/clip.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import { fileInput } from "../../config/write/case-input.ts";
@@ -19,14 +19,6 @@ export interface ScenarioRules {
 const LONGEST_NAME = 110;
 const INVALID = "invalid input";
 
-/** JSON text, with an escape for each character that the eye would miss. */
-export function legibleJson(value: unknown): string {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return stringifyJson(value).replace(/(?! )[\p{C}\p{Z}\p{M}\uFFFD]/gu, (one) =>
-    one.length === 1 ? escaped(one) : one,
-  );
-}
-
 /** Enough to run it. Most scenarios are never reported, and so need no name and no rules. */
 export function bareCase({ calls, files, fixture }: Scenario): Case {
   return { id: "", name: "", isolation: "test", steps: calls.map(stepOf), files, fixture };
@@ -36,7 +28,8 @@ export function caseOf(scenario: Scenario, rules: ScenarioRules): Case {
   const bare = bareCase(scenario);
   const { operation } = blamedCall(scenario);
   const name = nameOf(scenario);
-  const isToolCase = scenario.calls.length === 1 && !operation.kind && !lastCall(scenario).input.omitsArguments;
+  const isListedTool = !operation.kind && !operation.isUnlisted;
+  const isToolCase = isListedTool && scenario.calls.length === 1 && !lastCall(scenario).input.omitsArguments;
   return {
     ...bare,
     id: `${operation.name}/${name}`,

@@ -17,6 +17,8 @@ export interface Operation {
   name: string;
   /** Absent for a tool. */
   kind?: ExploredTool["kind"];
+  /** No server has it. It is called to see how they refuse. */
+  isUnlisted?: true;
   /** Those that list it. */
   columns: Column[];
   /** A guess, which only orders the search. What may be called at all is decided in `select.ts`. */
@@ -30,9 +32,10 @@ export interface Operation {
   request(sent: JsonObject | undefined): { method: string; params: JsonObject };
 }
 
-type ListedOperation = Pick<Operation, "name" | "kind" | "columns" | "changesState" | "request"> &
+type ListedOperation = Pick<Operation, "name" | "kind" | "isUnlisted" | "columns" | "changesState" | "request"> &
   Pick<Choice, "entries" | "writes">;
 
+const UNLISTED_TOOL = "no_such_tool";
 const DEFAULT_TIMEOUT_MS = 3000;
 const READING_WORD = /(^|[^a-z])(get|list|read|search|find|open|show|query|count|status|log|diff|stats?)($|[^a-z])/;
 const TEMPLATE_EXPRESSION = /\{([+#./;?&]?)([^{}]+)\}/g;
@@ -41,10 +44,12 @@ const TEMPLATE_EXPRESSION = /\{([+#./;?&]?)([^{}]+)\}/g;
 export async function operationsOf(
   choices: readonly Choice[],
   setup: ExploreSetup,
-): Promise<{ operations: Operation[]; inputs: RunInputs }> {
-  const { columns, context, specs, hints, seed, runs } = setup;
+): Promise<{ operations: Operation[]; unlisted?: Operation; inputs: RunInputs }> {
+  const { columns, context, specs, hints, selection, seed, runs } = setup;
   const tools = choices.filter(({ leftOut }) => !leftOut).map(listedTool);
-  const all = [...tools, ...(setup.selection.tools?.length ? [] : othersListedBy(columns))];
+  // Nothing promises that a tool which is not listed only reads.
+  const unlisted = selection.writes ? unlistedBy(columns) : [];
+  const all = selection.tools?.length ? tools : [...tools, ...othersListedBy(columns), ...unlisted];
   const keyOf = ({ kind, name }: ListedOperation): string => (kind ? `${kind} ${name}` : name);
   const inputs = await inputsFor({
     tools: all.map((one) => ({ tool: keyOf(one), entries: one.entries, writes: one.writes })),
@@ -69,7 +74,11 @@ export async function operationsOf(
       timeoutMs: setup.timeoutMs ?? timeouts.reduce((a, b) => Math.max(a, b), DEFAULT_TIMEOUT_MS),
     };
   });
-  return { operations: operations.sort((a, b) => b.columns.length - a.columns.length), inputs };
+  return {
+    operations: operations.filter(({ isUnlisted }) => !isUnlisted).sort((a, b) => b.columns.length - a.columns.length),
+    unlisted: operations.find(({ isUnlisted }) => isUnlisted),
+    inputs,
+  };
 }
 
 export function takesArguments({ inputs }: Operation): boolean {
@@ -87,6 +96,13 @@ function listedTool({ tool: name, columns, entries, writes }: Choice): ListedOpe
     changesState: hints.includes(false) || !(hints.includes(true) || soundsLikeReading),
     request: (sent) => ({ method: "tools/call", params: named(name, sent) }),
   };
+}
+
+function unlistedBy(all: readonly Column[]): ListedOperation[] {
+  const columns = all.filter(({ server, result }) => server && result.surface?.tools.length);
+  if (columns.length < 2 || columns.some((column) => column.listedTool(UNLISTED_TOOL))) return [];
+  const entries = [{ inputSchema: { type: "object" }, annotations: { readOnlyHint: true } }];
+  return [{ ...listedTool({ tool: UNLISTED_TOOL, columns, entries, writes: false }), isUnlisted: true }];
 }
 
 function named(name: string, sent: JsonObject | undefined): JsonObject {

@@ -9,6 +9,7 @@ import type { Route } from "../../model/upstream.ts";
 import { type Input, keyOf } from "./inputs/input.ts";
 import type { Operation } from "./operations.ts";
 import { valuesIn } from "./sequences/leaves.ts";
+import { isCountName } from "./sequences/names.ts";
 
 /** A value that a call takes from its answer, for later calls to send as `${name}`. */
 export interface Taken {
@@ -37,8 +38,6 @@ export interface Scenario extends SandboxContents {
   /** Its files are read once the servers have exited. */
   endsSession?: boolean;
 }
-
-const COUNTING = /limit|count|size|offset|page|max|min/i;
 
 export function scenarioOf(operation: Operation, input: Input): Scenario {
   return { calls: [{ operation, input }], files: input.files, fixture: input.fixture };
@@ -81,7 +80,7 @@ export function namesAnIdOutright({ input }: Call, earlier: readonly Call[]): bo
   const opaque = earlier.flatMap(({ takes = [] }) => takes.filter(({ capture }) => capture.opaque));
   if (opaque.length === 0) return false;
   const ids = new Set(opaque.flatMap(({ example, others = [] }) => [example, ...others].map(String)));
-  return [...valuesIn(input.arguments)].some(({ name, value }) => ids.has(String(value)) && !COUNTING.test(name));
+  return [...valuesIn(input.arguments)].some(({ name, value }) => ids.has(String(value)) && !isCountName(name));
 }
 
 /** The input with an example in place of each capture of these calls. */

@@ -6,8 +6,9 @@ import { caseOf } from "./case.ts";
 import { casesOf, type ExploredCase } from "./findings/cases.ts";
 import { MOST_FINDINGS } from "./findings/findings.ts";
 import { Triage } from "./findings/triage.ts";
-import { operationsOf } from "./operations.ts";
+import { type Operation, operationsOf } from "./operations.ts";
 import { ending } from "./phases/ending.ts";
+import { damagedStores, unlistedTool } from "./phases/mishaps.ts";
 import { opening } from "./phases/opening.ts";
 import { replies } from "./phases/replies.ts";
 import { sequences } from "./phases/sequences.ts";
@@ -16,7 +17,6 @@ import { together } from "./phases/together.ts";
 import type { Scenario } from "./scenario.ts";
 import { seedScenariosOf } from "./seed-scenarios.ts";
 import { chooseTools } from "./select.ts";
-
 import type { ExploreSetup } from "./setup.ts";
 import { SearchState } from "./state.ts";
 
@@ -34,12 +34,11 @@ const SHARES = { singleCalls: 0.75, singleCallsBeforeWrites: 0.45, replies: 0.6,
 
 export async function search(setup: ExploreSetup): Promise<SearchResult> {
   const choices = chooseTools(setup.columns, setup.selection);
-  const { operations, inputs } = await operationsOf(choices, setup);
+  const { operations, unlisted, inputs } = await operationsOf(choices, setup);
   const state = new SearchState(setup, operations, inputs);
   const triage = new Triage(state);
-  const cutShort = await runPhases(state, triage, seedScenariosOf(setup.specs.cases, operations)).finally(() =>
-    state.sessions.close(),
-  );
+  const seeds = seedScenariosOf(setup.specs.cases, operations);
+  const cutShort = await runPhases(state, triage, seeds, unlisted).finally(() => state.sessions.close());
 
   const ends = operations.map((operation) => state.reachOf(operation).finish());
   const leftOut = choices.flatMap(({ tool: name, leftOut }) =>
@@ -60,18 +59,27 @@ export async function search(setup: ExploreSetup): Promise<SearchResult> {
 }
 
 /** Gives words for what the budget cut short. */
-async function runPhases(state: SearchState, triage: Triage, seeds: Scenario[]): Promise<string[]> {
+async function runPhases(
+  state: SearchState,
+  triage: Triage,
+  seeds: Scenario[],
+  unlisted?: Operation,
+): Promise<string[]> {
   const { operations } = state;
   if (operations.length === 0) return [];
-  const { scenario, taken } = await opening(state);
+  const { trial, taken } = await opening(state);
   const writes = state.hasWrites;
 
   const singles = operations.map((operation) => new SingleCalls(operation, state, triage, taken.get(operation)));
   await inTurns(singles, state, writes ? SHARES.singleCallsBeforeWrites : SHARES.singleCalls);
+  if (unlisted) await unlistedTool(unlisted, state, triage);
   const areRepliesDone = await replies(state, triage, state.turn(SHARES.replies));
   const areSequencesDone = await sequences(state, triage, seeds, state.turn(SHARES.sequences));
   await together(state);
-  if (scenario) await ending(scenario, state, triage);
+  if (trial) {
+    await ending(trial.scenario, state, triage);
+    await damagedStores(trial, state, triage);
+  }
   await inTurns(singles, state, 1);
   await triage.confirmAll();
 

@@ -5,7 +5,7 @@ import type { Difference } from "../../../model/result.ts";
 import { caseOf } from "../case.ts";
 import { type Trial, timeoutOf } from "../run/sessions.ts";
 import { keyOfScenario, lastCall } from "../scenario.ts";
-import { distinct, explains, type FoundCause } from "./findings.ts";
+import { explains, type FoundCause, withoutRepeats } from "./findings.ts";
 import type { Noise } from "./noise.ts";
 import type { Symptom, Symptoms } from "./symptoms.ts";
 
@@ -29,7 +29,7 @@ export function casesOf(found: readonly FoundCause[], symptoms: Symptoms, noise:
     );
     return left.length > 0 ? { ...finding, symptoms: left } : [];
   });
-  const findings = distinct(standing);
+  const findings = withoutRepeats(standing);
   const plainestFirst = findings.toSorted((a, b) => byValidity(a, b) || sizeOf(a) - sizeOf(b));
 
   const cases = findings.toSorted(byValidity).map((finding): ExploredCase => {

@@ -47,7 +47,7 @@ export class Findings {
 
   isSwamped(operation: Operation): boolean {
     const own = this.all.filter(({ blamed }) => blamed === operation);
-    return own.length >= MOST_FINDINGS && distinct(own).length >= MOST_FINDINGS;
+    return own.length >= MOST_FINDINGS && withoutRepeats(own).length >= MOST_FINDINGS;
   }
 
   /** Whether the servers hold different things after it, so that what follows says nothing. */
@@ -124,7 +124,7 @@ export function explains(finding: FoundCause, symptom: Symptom, other: Sighting)
 }
 
 /** Without each finding that the others account for. Of two that account for each other, the smaller stays. */
-export function distinct(findings: readonly FoundCause[]): FoundCause[] {
+export function withoutRepeats(findings: readonly FoundCause[]): FoundCause[] {
   const kept = new Set(findings);
   const sizes = new Map(findings.map((finding) => [finding, keyOfScenario(finding.scenario).length]));
   const sizeOf = (finding: FoundCause): number => sizes.get(finding) ?? 0;

@@ -7,7 +7,7 @@ import { compareAnswers, type Disagreement } from "../../../compare/answers/comp
 import type { Attempt } from "../../../engine/cell.ts";
 import { isAccepted, type Trial } from "../run/sessions.ts";
 import type { Call } from "../scenario.ts";
-import { isIdName } from "../sequences/ids.ts";
+import { isIdName } from "../sequences/names.ts";
 import { changedWords, mannerOf } from "./manner.ts";
 import type { Noise } from "./noise.ts";
 

@@ -5,7 +5,7 @@ import type { Trial } from "../run/sessions.ts";
 import type { Walk } from "../run/walk.ts";
 import { type Call, isObservation, lastCall, type Scenario } from "../scenario.ts";
 import type { SearchState } from "../state.ts";
-import { distinct, explains, type FoundCause, type Sighting, sightingOf } from "./findings.ts";
+import { explains, type FoundCause, type Sighting, sightingOf, withoutRepeats } from "./findings.ts";
 import { confirmOnFreshServers, type FollowUp, followUp, type Lead } from "./follow-up.ts";
 import type { Symptom } from "./symptoms.ts";
 
@@ -119,7 +119,7 @@ export class Triage {
   /** Leaves only findings that servers have shown which had seen nothing else, as it will be under `test`. */
   async confirmAll(): Promise<void> {
     while (!this.#state.signal.aborted) {
-      const open = distinct(this.#findings).filter((one) => !one.trial.isFresh && !this.#isConfirmedHabit(one));
+      const open = withoutRepeats(this.#findings).filter((one) => !one.trial.isFresh && !this.#isConfirmedHabit(one));
       const [finding] = open;
       if (!finding) return;
       this.#state.showProgress(`confirming on fresh servers: ${open.length} to go`);

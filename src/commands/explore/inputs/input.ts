@@ -4,8 +4,9 @@ import { isObject, type Json, type JsonObject, member, omit } from "../../../bas
 import { withMember } from "../../../json-schema/values/edges.ts";
 import type { Case } from "../../../model/case.ts";
 
-/** One change that makes valid arguments break the schema. */
+/** One change that makes valid arguments break the schema, or a mishap around them. */
 export interface Breach {
+  /** Empty for a mishap. */
   at: PathKey[];
   /** Such as `missing` or `string for integer`. */
   kind: string;
@@ -22,9 +23,14 @@ export interface Input extends Pick<Case, "files" | "fixture" | "compare"> {
   omitsArguments?: true;
 }
 
+/** Whether its arguments are valid, and something around the call is wrong on purpose. */
+export function isMishap({ breach }: Input): boolean {
+  return breach?.at.length === 0;
+}
+
 /** The arguments that go on the wire. Undefined where the breach has no place in them. */
 export function sentArguments({ arguments: valid, breach }: Input): JsonObject | undefined {
-  return breach ? (withValueAt(valid, breach.at, breach.value) as JsonObject | undefined) : valid;
+  return breach?.at.length ? (withValueAt(valid, breach.at, breach.value) as JsonObject | undefined) : valid;
 }
 
 export function withValueAt(

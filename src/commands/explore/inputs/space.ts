@@ -14,7 +14,7 @@ import { UsageError } from "../../../model/diagnostic.ts";
 import type { Limits } from "../../../model/limits.ts";
 import { MALFORMED, UNKNOWN_MEMBER } from "./breaches.ts";
 import { isSafe } from "./guard.ts";
-import { type Input, sentArguments } from "./input.ts";
+import { type Input, isMishap, sentArguments } from "./input.ts";
 import { seedsOf } from "./seeds.ts";
 
 export interface SpaceOptions {
@@ -70,8 +70,9 @@ export async function spaceOf(options: SpaceOptions): Promise<Space> {
     if (![input.arguments, ...nulled].every((one) => isSafe(one, [shape], { writes, trusted }))) return false;
     const [plain, plainSent] = [expanded(input.arguments, lookup), expanded(sent, lookup)];
     if (plain === undefined || plainSent === undefined || !keepsHints(plainSent) || !isValid(plain)) return false;
+    if (!breach || isMishap(input)) return true;
     // Validators pass over formats, and most schemas leave unknown members open.
-    return !breach || [UNKNOWN_MEMBER, MALFORMED].includes(breach.kind) || checks.length === 0 || !isValid(plainSent);
+    return [UNKNOWN_MEMBER, MALFORMED].includes(breach.kind) || checks.length === 0 || !isValid(plainSent);
   }
 
   function inputOf(value: Json, from?: Input): Input {

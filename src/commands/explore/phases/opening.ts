@@ -4,7 +4,7 @@ import type { Input } from "../inputs/input.ts";
 import type { Operation } from "../operations.ts";
 import { isAccepted, type Trial } from "../run/sessions.ts";
 import { Walk } from "../run/walk.ts";
-import { type Call, columnsFor, type Scenario } from "../scenario.ts";
+import { type Call, columnsFor } from "../scenario.ts";
 import { Chooser } from "../sequences/chooser.ts";
 import type { SearchState } from "../state.ts";
 import { tellInputs } from "./single-calls.ts";
@@ -14,7 +14,8 @@ const MOST_TRIES_TO_GET_IN = 4;
 const MADE_UP_CALLS = 12;
 
 export interface OpeningOutcome {
-  scenario?: Scenario;
+  /** The first run of its calls. */
+  trial?: Trial;
   /** The inputs that it took from each operation. It judges none of them, so they have to be sent again. */
   taken: Map<Operation, Input[]>;
 }
@@ -36,7 +37,7 @@ export async function opening(state: SearchState): Promise<OpeningOutcome> {
     if ([...kept.cells.values()].some(({ answer }) => !answer)) sessions.needRestarts = true;
     else await unsteadiness.explain([...fresh, kept]);
   }
-  return { scenario: first.scenario, taken };
+  return { trial: first, taken };
 }
 
 /** Reads, then writes, then reads again, so that whatever a server keeps will show. */

@@ -7,7 +7,7 @@ import { isAccepted, type Trial } from "../run/sessions.ts";
 import { Walk } from "../run/walk.ts";
 import { type Call, isObservation, lastCall, type Scenario, withExamples } from "../scenario.ts";
 import { Chooser } from "../sequences/chooser.ts";
-import { isIdName } from "../sequences/ids.ts";
+import { isIdName } from "../sequences/names.ts";
 import type { SearchState } from "../state.ts";
 import { tellInputs } from "./single-calls.ts";
 

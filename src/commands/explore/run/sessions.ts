@@ -6,6 +6,7 @@ import { HeldSession, type SandboxContents } from "../../../engine/held-session.
 import { storeOf } from "../../../engine/store.ts";
 import type { Case } from "../../../model/case.ts";
 import { bareCase } from "../case.ts";
+import { isMishap } from "../inputs/input.ts";
 import { type Call, columnsFor, type Scenario, withExamples } from "../scenario.ts";
 
 /** One scenario, run once. */
@@ -102,11 +103,12 @@ export class Sessions {
   ): Promise<Trial["cells"]> {
     const patient = timeoutOf(scenario);
     const brief = Math.min(patient, Math.max(LEAST_WAIT_MS, Math.ceil(TIMES_THE_SLOWEST * this.#slowestMs)));
-    const attempts = await Promise.all(
-      columns.map((column) =>
-        this.#sessionOf(column).run(caseFor(column), hurried ? brief : patient, scenario.endsSession),
-      ),
-    );
+    const settings = {
+      timeoutMs: hurried ? brief : patient,
+      isLast: scenario.endsSession,
+      mayNotStart: scenario.calls.some(({ input }) => isMishap(input)),
+    };
+    const attempts = await Promise.all(columns.map((column) => this.#sessionOf(column).run(caseFor(column), settings)));
     for (const { cell, answer } of attempts) {
       for (const { durationMs } of answer ? cell.steps : []) this.#slowestMs = Math.max(this.#slowestMs, durationMs);
       const hasWritten = ({ operation }: Call, at: number): boolean =>

@@ -5,9 +5,9 @@ import { DEEPEST, ordinary, ordinaryScalars } from "../../../json-schema/values/
 import { SANDBOX } from "../../../json-schema/values/places.ts";
 import type { Operation } from "../operations.ts";
 import type { Call } from "../scenario.ts";
-import { isIdName } from "./ids.ts";
-import { valuesIn, wordsOf } from "./leaves.ts";
+import { valuesIn } from "./leaves.ts";
 import { affinity, isSeeking, type Links } from "./links.ts";
+import { isCountName, isIdName, wordsOf } from "./names.ts";
 import { nearMiss, TELLING_TEXTS } from "./near-misses.ts";
 import type { Random } from "./random.ts";
 import type { Seen, SeenValue } from "./seen.ts";
@@ -170,7 +170,8 @@ export class ArgumentMaker {
   }
 
   /** An id of each server's own may only name a record. As content, it would make them store different things. */
-  #mayTake(argument: string, { value, from }: SeenValue): boolean {
+  #mayTake(argument: string, { value, from, isId }: SeenValue): boolean {
+    if (isId && isCountName(argument)) return false;
     if (!this.#setting.isOpaque(value) || isIdName(argument)) return true;
     const word = wordsOf(argument).at(-1) ?? "";
     return wordsOf(from).slice(1).includes(word) || REFERRING_WORDS.includes(word);

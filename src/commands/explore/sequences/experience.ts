@@ -18,11 +18,6 @@ export class Experience {
   readonly beginnings: Call[][] = [];
   readonly #shapes = new Map<Operation, Map<string, number>>();
 
-  /** How many different shapes of answer the operation has given. */
-  varietyOf(operation: Operation): number {
-    return this.#shapes.get(operation)?.size ?? 0;
-  }
-
   /**
    * `calls` are those of the walk so far, and `step` is the last one's. A refusal may come as a success that says so,
    * so it is a rare shape that is rewarded, and not success alone.

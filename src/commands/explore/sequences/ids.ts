@@ -8,11 +8,11 @@ import type { StepAnswer } from "../../../model/answer.ts";
 import type { Capture } from "../../../model/case.ts";
 import { DEFAULT_LIMITS } from "../../../model/limits.ts";
 import type { Call } from "../scenario.ts";
-import { leavesOf, wordsOf } from "./leaves.ts";
+import { leavesOf } from "./leaves.ts";
+import { isIdName, wordsOf } from "./names.ts";
 
 const MOST_IDS = 4;
 const LONGEST_PROSE = 2000;
-const ID_WORDS = /^(id|uuid|guid|key|token|handle|cursor|sha|hash|ref|slug|number|etag|revision)$/;
 const ONE_TOKEN = /^\w[\w.:@=+-]{0,199}$/;
 const GENERATED = /^[0-9a-f]{8}-[0-9a-f-]{27}$|^(?=.*\d)[0-9a-f]{7,64}$|^[a-z]+[-_](?=[a-z]*\d)[a-z0-9]+$/i;
 
@@ -37,10 +37,6 @@ export function captured(result: Json | undefined, capture: Capture): { value: J
 
 export function capturedValue(result: Json | undefined, capture: Capture): Json | undefined {
   return captured(result, capture)?.value;
-}
-
-export function isIdName(name: string): boolean {
-  return ID_WORDS.test(wordsOf(name).at(-1) ?? "");
 }
 
 /**

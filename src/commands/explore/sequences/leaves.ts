@@ -48,9 +48,3 @@ export function* valuesIn(
     yield { keys, name, value, holder };
   }
 }
-
-/** The words of a name, in lower case and in the singular: `entityNames` has `entity` and `name`. */
-export function wordsOf(name: string): string[] {
-  const words = name.replace(/(?<=[a-z\d])[A-Z]/g, " $&").toLowerCase();
-  return (words.match(/[\p{L}\d]+/gu) ?? []).map((word) => word.replace(/ies$/, "y").replace(/(?<=[^s])s$/, ""));
-}

@@ -1,7 +1,6 @@
 // Learns which earlier values feed which arguments.
 
-import { isIdName } from "./ids.ts";
-import { wordsOf } from "./leaves.ts";
+import { isIdName, wordsOf } from "./names.ts";
 import type { SeenValue } from "./seen.ts";
 
 const NAMING_WORDS = ["name", "title", "key", "id", "slug"];

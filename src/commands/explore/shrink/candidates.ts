@@ -16,11 +16,16 @@ import { numbersAtBounds } from "../../../json-schema/values/numbers.ts";
 import { ordinary, ordinaryScalars } from "../../../json-schema/values/ordinary.ts";
 import { placesFor, SANDBOX } from "../../../json-schema/values/places.ts";
 import type { SandboxEntry } from "../../../model/case.ts";
-import type { Input } from "../inputs/input.ts";
+import { type Input, isMishap } from "../inputs/input.ts";
 import { piecesOf, plainerCharacters, shorter, smallerNumbers, smallerTexts } from "./scalars.ts";
 
 /** Inputs that are one step plainer, the boldest steps first. */
 export function* smallerInputs(input: Input, shape: Shape): Generator<Input> {
+  if (isMishap(input)) {
+    // The damage is in the files, so it goes with them or not at all.
+    if (input.files) yield { arguments: input.arguments };
+    return;
+  }
   if (input.breach) yield { ...input, breach: undefined };
   const withArguments = (value: Json): Input => ({ ...input, arguments: value as JsonObject });
   yield* mapped(smaller(input.arguments, shape, Object.keys(input.files ?? {})), withArguments);
