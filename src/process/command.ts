@@ -65,6 +65,10 @@ function isPath(file: string): boolean {
   return file.includes("/") || (IS_WINDOWS && file.includes("\\"));
 }
 
+export function isFolder(path: string): boolean {
+  return kindAt(path) === "directory";
+}
+
 function kindAt(path: string): "file" | "directory" | undefined {
   try {
     return statSync(path).isDirectory() ? "directory" : "file";

@@ -2,7 +2,7 @@ import { clip } from "../base/text/clip.ts";
 import { plural } from "../base/text/words.ts";
 import type { RunResult } from "../model/result.ts";
 import { BRIEF, type Finding, type Section } from "./findings/finding.ts";
-import { failsRun, sectionsOf } from "./findings/sections.ts";
+import { hasErrors, sectionsOf } from "./findings/sections.ts";
 import { type Grid, gridsOf, legendOf, markText } from "./grids.ts";
 import { headline, STATUS_WORDS } from "./headline.ts";
 import { plainText } from "./lines.ts";
@@ -19,7 +19,7 @@ export function summaryMarkdown(result: RunResult): string {
   const problems = result.problems.slice(0, MOST_PROBLEMS).map((problem) => `- ${sentence(clip(problem, 200))}\n`);
   const title = `## ${result.exitCode === 0 ? "✅" : "❌"} mcp-rigor ${result.command}: ${STATUS_WORDS[result.status].toLowerCase()}\n`;
   const sections = sectionsOf(result, BRIEF);
-  const leading = sections.filter(failsRun).length;
+  const leading = sections.filter(hasErrors).length;
   const counts = [
     leading > 0 && "### In all\n",
     `${headline(result)}\n`,

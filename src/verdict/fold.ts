@@ -6,7 +6,7 @@ import {
   type RunResult,
   type Summary,
 } from "../model/result.ts";
-import { staleEntries } from "./baseline/stale.ts";
+import { staleIndexes } from "./baseline/stale.ts";
 import { causesOf } from "./causes.ts";
 import type { Checked } from "./checked.ts";
 import { EXIT, problemsOf } from "./problems.ts";
@@ -18,7 +18,7 @@ import { wordingNotes } from "./wording.ts";
 export function fold(record: RunRecord, checked: Checked): RunResult {
   const summary = summaryOf(record);
   // An accepted change is in the base of the next one, whose author should not have to remove its entry.
-  const stale = record.implementations.some(({ earlier }) => earlier) ? [] : staleEntries(record);
+  const stale = record.implementations.some(({ earlier }) => earlier) ? [] : staleIndexes(record);
   const problems = problemsOf(record, checked, summary, stale);
   const exitCode = problems[0]?.exitCode ?? EXIT.passed;
   return {

@@ -8,7 +8,7 @@ import type { Limits } from "../../model/limits.ts";
 import { REDACTION_MARK } from "../../model/redacted.ts";
 import type { RunRecord } from "../../model/result.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
-import { staleEntries, usesIn } from "../../verdict/baseline/stale.ts";
+import { staleIndexes, usesIn } from "../../verdict/baseline/stale.ts";
 import { type BaselineUpdate, updateBaseline } from "../../verdict/baseline/update.ts";
 
 const BLANK = {
@@ -49,7 +49,7 @@ export async function saveBaseline(
 ): Promise<void> {
   const { file } = record.baseline as Baseline;
   const { editFile } = await import("../../config/write/user-file.ts");
-  const stale = staleEntries(record);
+  const stale = staleIndexes(record);
   let update!: BaselineUpdate;
   await editFile(file, { cwd, limits }, BLANK, async ({ value }) => {
     const held = value === undefined ? [] : (await loadBaseline(file, { cwd, limits })).entries;

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { suggest } from "../../base/text/words.ts";
 import { idFrom } from "../../config/implementation.ts";
@@ -6,6 +6,7 @@ import type { ImplementationInput } from "../../config/input.ts";
 import { shownPath } from "../../config/read/text-file.ts";
 import { toYaml } from "../../config/write/yaml.ts";
 import { UsageError } from "../../model/diagnostic.ts";
+import { isFolder } from "../../process/command.ts";
 
 /** A port's folder. Where it has no manifest yet, the language's usual layout is assumed. */
 interface Port {
@@ -110,10 +111,6 @@ export function generateEntry(id: string, written: string, { from, folder }: Ent
     ...startOf({ id, read, has, files }),
   };
   return toYaml([entry]).replace(/^(?=.)/gm, "  ");
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 function manifestIn(text: string): {

@@ -26,7 +26,7 @@ const CLUTTER = /\.(log|pyc|tsbuildinfo)$|^(\.DS_Store|nohup\.out|\.#.*|#.*#)$/;
 
 const slashed = (path: string): string => path.split(sep).join("/");
 
-export function isWithin(path: string, folder: string): boolean {
+export function isInFolder(path: string, folder: string): boolean {
   const way = relative(folder, path);
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
@@ -43,7 +43,7 @@ export function sourcesOf({ watch, cwd, build, command = "", args }: Implementat
   const named = [command, ...args]
     .map((word) => resolve(cwd, word))
     .filter((path) => path !== process.execPath && isFile(path))
-    .filter((path) => !build || !folders.some((folder) => isWithin(path, folder)));
+    .filter((path) => !build || !folders.some((folder) => isInFolder(path, folder)));
   return [...folders.map((root) => ({ root, skips })), ...named.map((root) => ({ root }))];
 }
 
@@ -63,13 +63,13 @@ export function nearestFolder(path: string): string {
 
 /** Whether a folder may hold files of the area. Those above it have been asked already. */
 export function leadsInto({ root, skips }: Area, folder: string): boolean {
-  if (isWithin(root, folder)) return true;
-  if (!isWithin(folder, root) || NEVER_SOURCES.has(basename(folder)) || skips?.includes(folder)) return false;
+  if (isInFolder(root, folder)) return true;
+  if (!isInFolder(folder, root) || NEVER_SOURCES.has(basename(folder)) || skips?.includes(folder)) return false;
   return !MARKERS.some((name) => existsSync(join(folder, name)));
 }
 
 export function holds({ root, globs, except = [], skips = [] }: Area, file: string): boolean {
-  if (!isWithin(file, root) || skips.some((folder) => isWithin(file, folder))) return false;
+  if (!isInFolder(file, root) || skips.some((folder) => isInFolder(file, folder))) return false;
   if (except.some((glob) => excludes(glob, file))) return false;
   const way = slashed(relative(root, file));
   if (way.split("/").some((name) => NEVER_SOURCES.has(name))) return false;

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Reporter, RunEvent } from "../../model/event.ts";
 import type { Implementation } from "../../model/implementation.ts";
-import { isWithin } from "./areas.ts";
+import { isInFolder } from "./areas.ts";
 
 /** What one run's builds can have written. They all end before any server starts. */
 export class Builds implements Reporter {
@@ -20,7 +20,7 @@ export class Builds implements Reporter {
 
   mayHaveWritten(file: string): boolean {
     const isNear = ({ cwd, build }: Implementation): boolean =>
-      [cwd, build?.cwd ?? cwd].some((to) => isWithin(file, to));
+      [cwd, build?.cwd ?? cwd].some((to) => isInFolder(file, to));
     try {
       return this.#built.some(isNear) && Math.floor(statSync(file).ctimeMs) <= (this.#endedAt ?? 0);
     } catch {

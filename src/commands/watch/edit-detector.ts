@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { isWithin } from "./areas.ts";
+import { isInFolder } from "./areas.ts";
 import type { Builds } from "./builds.ts";
 
 /** Runs in a row that set off another, before a loop is assumed: for a file seen edited, and for any other. */
@@ -86,7 +86,7 @@ export class EditDetector {
 async function ignoredByGit(files: readonly string[], cwd: string): Promise<string[]> {
   if (files.length === 0) return [];
   const [top] = (await git(["rev-parse", "--show-toplevel"], cwd)).split("\n");
-  const inside = top ? files.filter((file) => isWithin(file, top)) : [];
+  const inside = top ? files.filter((file) => isInFolder(file, top)) : [];
   if (inside.length === 0) return [];
   const ignored = (await git(["check-ignore", "-z", "--stdin"], cwd, [cwd, ...inside].join("\0"))).split("\0");
   return ignored.includes(cwd) ? [] : ignored.filter(Boolean);

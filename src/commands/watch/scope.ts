@@ -7,7 +7,7 @@ import type { Implementation } from "../../model/implementation.ts";
 import type { MatrixOptions } from "../common/options.ts";
 import { loadProject } from "../common/project.ts";
 import type { Plan } from "../test/plan.ts";
-import { type Area, globArea, holds, isWithin, leadsInto, sourcesOf } from "./areas.ts";
+import { type Area, globArea, holds, isInFolder, leadsInto, sourcesOf } from "./areas.ts";
 
 const SPEC_FILES = ["**/*.{yaml,yml,json,jsonc,ts,mts,cts,js,mjs,cjs}"];
 const REPORT = /^\.?(results\.json|junit\.xml|summary\.md|report\.html|traces\b)/;
@@ -72,7 +72,7 @@ export class Scope {
 
   enters(folder: string): boolean {
     return this.#areas.some(
-      (area) => leadsInto(area, folder) && (isWithin(area.root, folder) || !this.#isOurOutput(area, folder)),
+      (area) => leadsInto(area, folder) && (isInFolder(area.root, folder) || !this.#isOurOutput(area, folder)),
     );
   }
 
@@ -87,8 +87,8 @@ export class Scope {
   /** With `--output-dir .` the output folder holds the sources too. */
   #isOurOutput({ root }: Area, path: string): boolean {
     const folder = this.#outputDir;
-    if (folder === undefined || !isWithin(path, folder)) return false;
-    return !isWithin(root, folder) || REPORT.test(relative(folder, path));
+    if (folder === undefined || !isInFolder(path, folder)) return false;
+    return !isInFolder(root, folder) || REPORT.test(relative(folder, path));
   }
 }
 

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
 import { messageOf } from "../../base/text/words.ts";
 import { onAbort, pause, setDeadline } from "../../process/wait.ts";
-import { isWithin, nearestFolder } from "./areas.ts";
+import { isInFolder, nearestFolder } from "./areas.ts";
 import type { Scope } from "./scope.ts";
 
 /** An editor or a checkout writes several times, and chokidar holds back a removal for 100 ms. */
@@ -39,7 +39,7 @@ export class Watcher {
     this.#followed = followed;
     // A file is followed through its folder, since editors replace it and it may not exist yet.
     const folders = [...new Set(areas.map(({ root }) => nearestFolder(root)))];
-    const tops = folders.filter((folder) => !folders.some((other) => other !== folder && isWithin(folder, other)));
+    const tops = folders.filter((folder) => !folders.some((other) => other !== folder && isInFolder(folder, other)));
     const earlier = this.#watcher;
     this.trouble = undefined;
     this.#watcher = tops.length > 0 ? await this.#open(tops) : undefined;

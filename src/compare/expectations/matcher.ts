@@ -1,13 +1,13 @@
-import { isInteger } from "../../base/json/number.ts";
 import { embeddedJson } from "../../base/json/parse.ts";
 import { definiteKeys, parsePath } from "../../base/json/path.ts";
 import { expandJson, expandText } from "../../base/json/placeholders.ts";
 import { select } from "../../base/json/select.ts";
 import { jsonEquals, stringifyJson } from "../../base/json/stringify.ts";
-import { entriesOf, isNumber, isObject, type Json, member, typeOf } from "../../base/json/value.ts";
+import { entriesOf, isObject, type Json, member } from "../../base/json/value.ts";
 import { escapePattern, patternOf } from "../../base/text/pattern.ts";
 import { messageOf } from "../../base/text/words.ts";
 import { compileSchema } from "../../json-schema/check/validate.ts";
+import { hasType } from "../../json-schema/read/form.ts";
 import type { Matcher } from "../../model/case.ts";
 import type { Mismatch } from "../../model/result.ts";
 import { type MatchContext, mismatch } from "./mismatch.ts";
@@ -42,7 +42,7 @@ export async function checkMatcher(
     const unwanted = expand(matcher.notEquals);
     if (candidates.some((value) => jsonEquals(value, unwanted))) fail("is the value that it should not be");
   }
-  if (matcher.type && !hasType(actual, matcher.type)) fail(`is not of type ${matcher.type}`);
+  if (matcher.type && !hasType({ type: matcher.type }, actual)) fail(`is not of type ${matcher.type}`);
   if (matcher.contains !== undefined && !contains(actual, expand(matcher.contains)))
     fail("does not contain the expected value", expand(matcher.contains));
   if (matcher.length !== undefined && !hasLength(actual, matcher.length))
@@ -62,10 +62,6 @@ export async function checkMatcher(
 /** A placeholder in a pattern stands for its value as plain text. */
 export function matchesPattern(value: Json | undefined, pattern: string, { lookup, limits }: MatchContext): boolean {
   return typeof value === "string" && patternOf(expandText(pattern, lookup, escapePattern)).test(value, limits.checkMs);
-}
-
-function hasType(value: Json, type: NonNullable<Matcher["type"]>): boolean {
-  return type === "integer" ? isNumber(value) && isInteger(value) : typeOf(value) === type;
 }
 
 export function hasLength(value: Json | undefined, length: NonNullable<Matcher["length"]>): boolean {

@@ -1,9 +1,10 @@
-import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, realpathSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { expandText, placeholderNames } from "../../base/json/placeholders.ts";
 import { type JsonObject, member } from "../../base/json/value.ts";
 import type { GitRepository, SandboxEntry } from "../../model/case.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
+import { isFolder } from "../../process/command.ts";
 import type { CaseInput, FileInput } from "../input.ts";
 import type { Document, Holder } from "../read/document.ts";
 import { checkPlaceholders, type PlaceholderNames, present } from "../values.ts";
@@ -19,7 +20,7 @@ export interface FilesContext {
 export function fixtureOf(document: Document, input: CaseInput): string | undefined {
   if (input.fixture === undefined) return undefined;
   const path = resolve(document.folder, input.fixture);
-  if (existsSync(path) && statSync(path).isDirectory()) return realpathSync(path);
+  if (isFolder(path)) return realpathSync(path);
   const fix = "Name a folder, from the folder of this file.";
   document.report(input, "fixture", `The fixture "${input.fixture}" is not a folder.`, fix);
   return undefined;

@@ -1,5 +1,5 @@
 import type { Implementation } from "../../model/implementation.ts";
-import { HttpClient } from "../wire/http/client.ts";
+import { HttpClient, POST_HEADERS } from "../wire/http/client.ts";
 import type { Target } from "../wire/target.ts";
 import type { Challenge, WireContext } from "../wire/transport.ts";
 
@@ -11,11 +11,10 @@ export async function probeAccess(
 ): Promise<Challenge> {
   const client = new HttpClient(target, context);
   const signal = AbortSignal.any([context.signal, AbortSignal.timeout(startupTimeoutMs)]);
-  const headers = { accept: "application/json, text/event-stream", "content-type": "application/json" };
   const body = '{"jsonrpc":"2.0","id":0,"method":"tools/list"}';
   try {
     const request = transport === "sse" ? { method: "GET" } : { method: "POST", body };
-    const response = await client.exchange({ ...request, headers, signal });
+    const response = await client.exchange({ ...request, headers: POST_HEADERS, signal });
     return { status: response.status, headers: response.headers };
   } finally {
     client.close();

@@ -36,12 +36,6 @@ export class StdioTransport implements Wire {
     if (delivery && !delivery.awaitsReply) delivery.end(DELIVERED);
   }
 
-  /** Sends end-of-file after what is queued. Frames and the exit are still reported. */
-  closeStdin(): void {
-    this.#flush();
-    this.#child.stdin.end();
-  }
-
   async close(): Promise<void> {
     this.#open = false;
     this.#flush();

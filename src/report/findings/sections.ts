@@ -38,9 +38,9 @@ export function sectionsOf(result: RunResult, room: Room): Section[] {
   ]
     .map((section) => section(result, room))
     .filter(({ findings }) => findings.length > 0);
-  return [...sections.filter(failsRun), ...sections.filter((section) => !failsRun(section))];
+  return [...sections.filter(hasErrors), ...sections.filter((section) => !hasErrors(section))];
 }
 
-export function failsRun({ findings }: Section): boolean {
+export function hasErrors({ findings }: Section): boolean {
   return findings.some(({ level }) => level === "error");
 }

@@ -2,7 +2,7 @@ import type { Redacted } from "../../model/redacted.ts";
 import type { RunResult } from "../../model/result.ts";
 import { caseSection } from "../findings/cases.ts";
 import { BRIEF, type Finding, type Section, WHOLE } from "../findings/finding.ts";
-import { failsRun, sectionsOf } from "../findings/sections.ts";
+import { hasErrors, sectionsOf } from "../findings/sections.ts";
 import { gridsOf } from "../grids.ts";
 import { headline, STATUS_WORDS } from "../headline.ts";
 import type { Tone } from "../lines.ts";
@@ -31,7 +31,7 @@ export function renderResult(result: Redacted<RunResult>, options: TerminalOptio
   const tables = gridsOf(result, room).map((grid) => drawGrid(grid, look));
   const sections = sectionsOf(result, room);
   // A long table would push the worst findings off the first screen.
-  const leading = tables.flat().length > LONGEST_LEADING_TABLE ? sections.filter(failsRun) : [];
+  const leading = tables.flat().length > LONGEST_LEADING_TABLE ? sections.filter(hasErrors) : [];
   const blocks = [
     options.verbose && result.cases.length > 0 ? drawSection(caseSection(result), look) : [],
     ...leading.map((section) => drawSection(section, look)),

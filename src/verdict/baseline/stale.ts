@@ -11,7 +11,7 @@ export function isPartial(selection: RunRecord["selection"]): true | undefined {
 }
 
 /** The entries that nothing needed, although everything that might have needed them was seen. */
-export function staleEntries(record: RunRecord): number[] {
+export function staleIndexes(record: RunRecord): number[] {
   const { baseline, interrupted } = record;
   if (!baseline || interrupted) return [];
   const uses = usesIn(record);

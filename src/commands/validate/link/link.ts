@@ -6,7 +6,7 @@ import { clipStart } from "../../../base/text/clip.ts";
 import type { Implementation } from "../../../model/implementation.ts";
 import { onAbort, setDeadline } from "../../../process/wait.ts";
 import { ERROR_CODES } from "../../../protocol/session/envelope.ts";
-import { HttpClient, type HttpRequest } from "../../../protocol/wire/http/client.ts";
+import { HttpClient, type HttpRequest, POST_HEADERS } from "../../../protocol/wire/http/client.ts";
 import { openTransport } from "../../../protocol/wire/open.ts";
 import { blameExit, type Target } from "../../../protocol/wire/target.ts";
 import {
@@ -22,7 +22,6 @@ import { carry, type HttpListener } from "./http.ts";
 import { messagesIn } from "./read.ts";
 
 const LAST_WORDS_LENGTH = 600;
-const POST_HEADERS = { accept: "application/json, text/event-stream", "content-type": "application/json" };
 
 /** A connection that sends any text and forgives nothing: it keeps all that it hears, for the checks to judge. */
 export class Link {

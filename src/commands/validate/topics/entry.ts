@@ -1,7 +1,7 @@
-import { statSync } from "node:fs";
 import { plural } from "../../../base/text/words.ts";
 import type { Implementation } from "../../../model/implementation.ts";
 import type { Diagnosis } from "../../../model/session.ts";
+import { isFolder } from "../../../process/command.ts";
 import type { Check, CheckInfo } from "../check.ts";
 import { listed } from "../survey.ts";
 import { fail, inconclusive, notApplicable, pass, Verdict } from "../verdict.ts";
@@ -35,14 +35,6 @@ function failedStep({ cwd, command: program }: Implementation, diagnosis: Diagno
   if (program && !isFolder(cwd)) return folder;
   if (diagnosis.stage === "build") return build;
   return diagnosis.notRun ? command : start;
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 export const entryChecks: Check[] = [

@@ -8,6 +8,9 @@ import { ExchangeError, networkError } from "./failure.ts";
 import { failIfProxyRefuses, proxyFor } from "./proxy.ts";
 import { HttpResponse } from "./response.ts";
 
+/** What every POST of a message carries. */
+export const POST_HEADERS = { accept: "application/json, text/event-stream", "content-type": "application/json" };
+
 export interface HttpRequest {
   method: string;
   /** By default the target's. */

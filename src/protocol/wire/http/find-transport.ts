@@ -1,12 +1,12 @@
 import { expandText } from "../../../base/json/placeholders.ts";
 import type { Implementation, Transport } from "../../../model/implementation.ts";
 import type { WireContext } from "../transport.ts";
-import { HttpClient } from "./client.ts";
+import { HttpClient, POST_HEADERS } from "./client.ts";
 import { ExchangeError } from "./failure.ts";
 
 const PING = {
   method: "POST",
-  headers: { accept: "application/json, text/event-stream", "content-type": "application/json" },
+  headers: POST_HEADERS,
   body: '{"jsonrpc":"2.0","id":0,"method":"ping"}',
 };
 // An HTTP+SSE server names its endpoint at once, and a Streamable HTTP server may keep a stream silent for ever.

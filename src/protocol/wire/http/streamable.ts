@@ -3,7 +3,7 @@ import { clip } from "../../../base/text/clip.ts";
 import { within } from "../../../process/wait.ts";
 import { DELIVERED, type Delivery, fault, type HeaderChanges } from "../transport.ts";
 import { FAREWELL_MS, HttpTransport } from "./base.ts";
-import { SESSION_HEADER } from "./client.ts";
+import { POST_HEADERS, SESSION_HEADER } from "./client.ts";
 import { carriesMessage } from "./events.ts";
 import { faultOf } from "./failure.ts";
 import type { HttpResponse } from "./response.ts";
@@ -27,8 +27,7 @@ export class StreamableTransport extends HttpTransport {
 
   protected async post(body: string, delivery: Delivery, controller: AbortController): Promise<void> {
     const { note, repeatable } = delivery;
-    const accept = "application/json, text/event-stream";
-    const headers = { accept, "content-type": "application/json", ...this.#session, ...delivery.headers };
+    const headers = { ...POST_HEADERS, ...this.#session, ...delivery.headers };
     const { signal } = controller;
     const response = await this.client.exchange({ method: "POST", headers, body, signal, repeatable, note });
     delivery.httpStatus = response.status;
