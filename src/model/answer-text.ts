@@ -3,7 +3,7 @@ import type { Answer } from "./answer.ts";
 
 const texts = new WeakMap<Answer, string>();
 
-/** Answers with one text are the same under every rule, so most cases need no deeper comparison. */
+/** Answers with one text are the same under every rule. It is made once, for the comparison and for the reports. */
 export function textOfAnswer(answer: Answer): string {
   let text = texts.get(answer);
   if (text === undefined) {

@@ -1,4 +1,6 @@
 import { stringifyJson } from "../base/json/stringify.ts";
+import type { Answer } from "../model/answer.ts";
+import { textOfAnswer } from "../model/answer-text.ts";
 import { type Limits, limitAdvice } from "../model/limits.ts";
 import type { CaseResult, RunResult } from "../model/result.ts";
 
@@ -38,7 +40,7 @@ function* chunksOf(result: RunResult): Generator<string> {
   let separator = "\n";
   yield '"answers":{';
   for (const key of Object.keys(result.answers)) {
-    yield `${separator}${JSON.stringify(key)}:${stringifyJson(result.answers[key])}`;
+    yield `${separator}${JSON.stringify(key)}:${textOfAnswer(result.answers[key] as Answer)}`;
     separator = ",\n";
   }
   yield "\n}}\n";

@@ -1,5 +1,5 @@
 import { canonicalNumber } from "./number.ts";
-import { ExactNumber, isObject, type Json, type JsonObject, keysOf } from "./value.ts";
+import { ExactNumber, isNumber, isObject, type JsonObject, keysOf, member } from "./value.ts";
 
 /** Like `JSON.stringify`, but keeps the digits of exact numbers and the written order of keys. */
 export function stringifyJson(value: unknown, indent = 0): string {
@@ -31,8 +31,17 @@ export function canonicalJson(value: unknown): string {
   return write(value, true, "", "");
 }
 
-export function jsonEquals(a: Json | undefined, b: Json | undefined): boolean {
-  return a === b || (a !== undefined && b !== undefined && canonicalJson(a) === canonicalJson(b));
+/** True exactly where `canonicalJson` would give both one text. */
+export function jsonEquals(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (isNumber(a)) return isNumber(b) && canonicalNumber(a) === canonicalNumber(b);
+  if (Array.isArray(a)) {
+    return Array.isArray(b) && a.length === b.length && a.every((item, at) => jsonEquals(item, b[at]));
+  }
+  if (!isObject(a) || !isObject(b)) return false;
+  for (const key in a) if (!jsonEquals(a[key], member(b, key))) return false;
+  for (const key in b) if (b[key] !== undefined && member(a, key) === undefined) return false;
+  return true;
 }
 
 /** True only where `stringifyJson` would give both one text. It writes neither, so long strings cost little. */

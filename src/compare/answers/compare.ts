@@ -1,6 +1,6 @@
 // Decides whether answers agree. Every command asks here, so that "agree" has one meaning.
 
-import { isWrittenAlike } from "../../base/json/stringify.ts";
+import { isWrittenAlike, jsonEquals } from "../../base/json/stringify.ts";
 import { TimeLimitError } from "../../base/text/pattern.ts";
 import type { Answer } from "../../model/answer.ts";
 import { textOfAnswer } from "../../model/answer-text.ts";
@@ -44,7 +44,7 @@ export function compareAnswers(columnAnswers: readonly ColumnAnswer[], options: 
   const { limits = DEFAULT_LIMITS } = options;
   if (sizeOfAll(columnAnswers) > limits.comparedValues) {
     const cause = `they hold too many values. ${limitAdvice("comparedValues", limits)}`;
-    return areWrittenAlike(columnAnswers) ? agreement(columnAnswers) : refusal(columnAnswers, cause);
+    return areAlike(columnAnswers, isWrittenAlike) ? agreement(columnAnswers) : refusal(columnAnswers, cause);
   }
   try {
     return compareVariants(columnAnswers, options);
@@ -54,17 +54,17 @@ export function compareAnswers(columnAnswers: readonly ColumnAnswer[], options: 
   }
 }
 
-/** Most answers are written alike, and need no tree unless a rule has to say what it hid. */
+/** Most answers are the same JSON, and need no tree unless a rule has to say what it hid. */
 function isPlainAgreement(columnAnswers: readonly ColumnAnswer[], rules: CaseRules): boolean {
-  return !hasRules(rules.files) && !rules.steps.some(hasRules) && areWrittenAlike(columnAnswers);
+  return !hasRules(rules.files) && !rules.steps.some(hasRules) && areAlike(columnAnswers, jsonEquals);
 }
 
-function areWrittenAlike(columnAnswers: readonly ColumnAnswer[]): boolean {
+function areAlike(columnAnswers: readonly ColumnAnswer[], isAlike: (a: Answer, b: Answer) => boolean): boolean {
   const [first] = columnAnswers;
   if (!first) return true;
   if (columnAnswers.every(({ real }) => real && real === first.real)) return true;
   if (columnAnswers.some(({ real, shown }) => real && real !== shown)) return false;
-  if (!columnAnswers.every(({ shown }) => isWrittenAlike(shown, first.shown))) return false;
+  if (!columnAnswers.every(({ shown }) => isAlike(shown, first.shown))) return false;
   return !first.shown.cuts && !textOfAnswer(first.shown).includes(NAMELESS_REDACTION);
 }
 

@@ -1,4 +1,6 @@
 import { stringifyJson } from "../../base/json/stringify.ts";
+import type { Answer } from "../../model/answer.ts";
+import { textOfAnswer } from "../../model/answer-text.ts";
 import type { Redacted } from "../../model/redacted.ts";
 import type { RunResult } from "../../model/result.ts";
 import { BLOCK_LINES } from "./data.ts";
@@ -40,7 +42,7 @@ export function* dashboardHtml(runs: Redacted<RunResult>[]): Iterable<string> {
   yield* blocks("rows", [run.cases], (cases) => JSON.stringify(cases.map((each, index) => packer.row(each, index))));
   yield* blocks("overview", [packer.overview(runs.slice(0, -1))], (overview) => JSON.stringify(overview));
   yield* blocks("cases", run.cases, (each) => stringifyJson(packer.evidence(each)));
-  yield* blocks("answers", packer.answerKeys(), (key) => stringifyJson(run.answers[key]));
+  yield* blocks("answers", packer.answerKeys(), (key) => textOfAnswer(run.answers[key] as Answer));
   yield `<script>${SCRIPT.text}</script>\n</body>\n</html>\n`;
 }
 

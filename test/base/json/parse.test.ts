@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { canonicalNumber, isInteger, numberFrom, withinTolerance } from "../../../src/base/json/number.ts";
 import { embeddedJson, NestingError, parseJson } from "../../../src/base/json/parse.ts";
-import { canonicalJson, isWrittenAlike, stringifyJson } from "../../../src/base/json/stringify.ts";
+import { canonicalJson, isWrittenAlike, jsonEquals, stringifyJson } from "../../../src/base/json/stringify.ts";
 import { toPlain } from "../../../src/base/json/value.ts";
 
 const RUNS = { seed: 20260728, numRuns: Number(process.env.PROPERTY_RUNS ?? 1000) };
@@ -94,6 +94,25 @@ describe("numbers", () => {
 
   it("canonical text sorts keys and keeps every digit", () => {
     expect(canonicalJson(parseJson('{"b":9007199254740993.0,"a":1e-400}'))).toBe('{"a":1e-400,"b":9007199254740993}');
+  });
+
+  it("two values are equal exactly where their canonical texts are", () => {
+    const texts = [
+      ..."0 -0 0.0 1 1.0 10e-1 2 9007199254740992 9007199254740993 null false [] [1] [1.0] [1,2] [2,1] {}".split(" "),
+      ...[
+        '"1"',
+        '{"a":null}',
+        '{"a":1,"b":[2]}',
+        '{"b":[2.0],"a":1}',
+        '{"a":1}',
+        '{"constructor":1}',
+        '{"text":"1.0"}',
+      ],
+      ...['{"__proto__":{}}', '{"1":1,"0":0}', '{"0":0,"1":1}', '{"0":1}'],
+    ];
+    for (const [a, b] of texts.flatMap((one) => texts.map((other) => [parseJson(one), parseJson(other)]))) {
+      expect([a, b, jsonEquals(a, b)]).toEqual([a, b, canonicalJson(a) === canonicalJson(b)]);
+    }
   });
 
   it("knows integers by their value", () => {

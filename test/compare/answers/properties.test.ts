@@ -82,6 +82,25 @@ it("is reflexive", () => {
   );
 });
 
+it("gives the same verdict with no rules as with one that hides nothing", () => {
+  const reversed = (value) => {
+    if (typeof value !== "object" || value === null) return value;
+    if (Array.isArray(value)) return value.map(reversed);
+    return Object.fromEntries(
+      Object.entries(value)
+        .map(([name, child]) => [name, reversed(child)])
+        .reverse(),
+    );
+  };
+  const respelled = answer.map((one) => [one, reversed(one)]);
+  fc.assert(
+    fc.property(fc.oneof(pair, respelled), (answers) => {
+      expect(places(compare(answers))).toEqual(places(compare(answers, { ignore: ["$.nowhere"] })));
+    }),
+    RUNS,
+  );
+});
+
 it("is symmetric, and independent of the registry's order", () => {
   const summary = (comparison) => ({
     parity: comparison.parity,
