@@ -7,11 +7,14 @@ import { type Attempt, Cell, INTERRUPTED, unrun } from "./cell.ts";
 import type { Column } from "./column.ts";
 import { NO_CAPABILITIES } from "./needs.ts";
 import { sandboxName, seedSandbox } from "./sandbox.ts";
+import { removeTree } from "./scratch.ts";
 import { snapshot } from "./snapshot.ts";
 import { withDatabases } from "./sqlite.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
 
 export type SandboxContents = Pick<Case, "files" | "fixture">;
+
+const SANDBOX_NAME = sandboxName("held");
 
 export interface HeldRun {
   timeoutMs: number;
@@ -27,15 +30,18 @@ export interface HeldRun {
  */
 export class HeldSession {
   readonly #column: Column;
-  readonly #root: string;
-  readonly #sandbox: string;
+  #root: string;
+  #wasStarted = false;
   #session: Session | undefined;
   #unprepared: unknown;
 
   constructor(column: Column) {
     this.#column = column;
     this.#root = column.context.scratch.folder();
-    this.#sandbox = join(this.#root, sandboxName("held"));
+  }
+
+  get #sandbox(): string {
+    return join(this.#root, SANDBOX_NAME);
   }
 
   /** False where the next case will start the server. */
@@ -45,9 +51,15 @@ export class HeldSession {
 
   /** Puts these contents in place of what the sandbox holds. */
   refill(contents: SandboxContents): void {
-    const { lookup } = this.#column.context;
+    const { lookup, scratch } = this.#column.context;
     this.#unprepared = undefined;
     try {
+      // Two servers never have one path, so what a server makes of its path has to show as noise between its own starts.
+      if (this.#wasStarted && !this.isOpen) {
+        removeTree(this.#root);
+        this.#root = scratch.folder();
+        this.#wasStarted = false;
+      }
       seedSandbox(this.#sandbox, contents, (name) => (name === "sandbox" ? this.#sandbox : lookup(name)));
     } catch (error) {
       this.#unprepared = error;
@@ -66,6 +78,7 @@ export class HeldSession {
     const cell = new Cell(testCase, this.#column, { sandbox: () => sandbox, standIns, timeoutMs });
     try {
       if (this.#unprepared) throw this.#unprepared;
+      this.#wasStarted = true;
       this.#session ??= await this.#column.open({ sandbox, clientCapabilities: NO_CAPABILITIES }, mayNotStart);
       const session = this.#session;
       const earlier = session.stderr();

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { masksForTokens } from "../../../src/compare/answers/tokens.ts";
-import { idsOf, object, servers } from "./support.ts";
+import { idsOf, object, STRING, servers } from "./support.ts";
 
 const RANDOM = "Math.random().toFixed(12).slice(2)";
 const NOW = `"2026-01-01T00:00:00." + ${RANDOM} + "Z"`;
@@ -16,6 +16,31 @@ test.each([
   expect(found.results.exploration.noise.map(({ path }) => path)).toEqual(["$.structuredContent.made"]);
   const { results } = await folder.run(["test", "found.yaml"]);
   expect(results.cases[0].differences.map(({ path }) => path)).toEqual(["$.structuredContent.due"]);
+});
+
+function twoCopiesInSandboxes(tools) {
+  const folder = servers({ a: tools, b: tools });
+  const { implementations } = folder.json("mcp-rigor.yaml");
+  const env = { FOLDER: "${sandbox}" };
+  folder.write("mcp-rigor.yaml", { implementations: implementations.map((entry) => ({ ...entry, env })) });
+  return folder;
+}
+
+test("what a server makes of its sandbox's path is noise, and no difference between two copies", async () => {
+  const run = '() => json({ key: Buffer.from(process.env.FOLDER).toString("base64") })';
+  const { exitCode, results } = await twoCopiesInSandboxes({ get: { input: object({}), run } }).explore();
+  expect([exitCode, results.exploration.noise.map(({ path }) => path)]).toEqual([0, ["$.structuredContent.key"]]);
+});
+
+test("a sandbox's path is never sent as content, which would make two copies store different things", async () => {
+  const input = object({ path: STRING, content: STRING });
+  const run = `({ path, content }) =>
+    fs.promises.writeFile(path, content).then(() => json({ stored: Buffer.from(content).toString("hex") }), () => refusal)`;
+  const folder = twoCopiesInSandboxes({ write: { input, run, annotations: { readOnlyHint: false } } });
+  const { exitCode, results } = await folder.explore("--writes");
+  expect([exitCode, results.exploration.noise]).toEqual([0, []]);
+  expect(results.exploration.tools[0].sequenceCalls).toBeGreaterThan(50);
+  expect(folder.calls("a").filter((call) => String(call.arguments?.content).includes("mcp-rigor-"))).toEqual([]);
 });
 
 test("a dash that two random words share by chance is no steady part of them", () => {

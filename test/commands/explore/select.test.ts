@@ -1,4 +1,4 @@
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { seemsToRunCode } from "../../../src/commands/explore/guards/runs-code.ts";
 import { chooseTools } from "../../../src/commands/explore/select.ts";
 import { INTEGER, object, STRING, servers } from "./support.ts";
@@ -20,8 +20,6 @@ function column(id, hints, entry = {}) {
 const called = (columns, selection?) =>
   chooseTools(columns, selection).flatMap(({ tool, leftOut }) => (leftOut ? [] : tool));
 const TOOLS = { get_a: true, get_b: true, set_a: false, run_command: true };
-
-afterEach(() => vi.unstubAllEnvs());
 
 test("one server's read-only mark counts for another, unless that denies it or is live", () => {
   const marked = column("a", { x: true, y: true, z: undefined });

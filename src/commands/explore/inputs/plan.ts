@@ -23,7 +23,8 @@ export interface PlanSettings {
 
 // How much of `runs` may be spent by the end of each phase. What one leaves goes to the next.
 const UNTIL = { seeds: 0.3, repairs: 0.45, boundaries: 0.65, breaches: 0.8 };
-const LIKELY_FIRST = 0.12;
+// How much goes to the likeliest values, and then to the first invalid inputs, before any boundary.
+const FIRST = { likely: 0.12, breaches: 0.02 };
 const MOST_MISSES_IN_A_ROW = 300;
 const EDGES_PER_SEED = 400;
 
@@ -76,7 +77,8 @@ export function* planOf(space: Space, tool: string, settings: PlanSettings): Gen
   const breaches = mapped(breachesOf(space.shape, valid.arguments), (breach) => ({ ...valid, breach }));
   const mixed = interleave([random, recombinations(space, experience, vocabulary, ownSeed)]);
   // A slow tool may get no further than this.
-  yield* take(phase(likely, UNTIL.boundaries), Math.ceil(runs * LIKELY_FIRST));
+  yield* take(phase(likely, UNTIL.boundaries), Math.ceil(runs * FIRST.likely));
+  yield* take(phase(breaches, UNTIL.boundaries), Math.floor(runs * FIRST.breaches));
   yield* phase(edges, UNTIL.boundaries);
   yield* phase(breaches, UNTIL.breaches);
   yield* phase(mixed, 1, MOST_MISSES_IN_A_ROW / 5);

@@ -1,5 +1,13 @@
 import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom } from "../../../base/json/value.ts";
-import { childShape, type Form, fits, formOf, isAlwaysSent, type Shape } from "../../../json-schema/read/form.ts";
+import {
+  childShape,
+  type Form,
+  fits,
+  formOf,
+  isAlwaysSent,
+  pointsOutside,
+  type Shape,
+} from "../../../json-schema/read/form.ts";
 import { withMember } from "../../../json-schema/values/edges.ts";
 import { DEEPEST, ordinary, ordinaryScalars } from "../../../json-schema/values/ordinary.ts";
 import { SANDBOX } from "../../../json-schema/values/places.ts";
@@ -169,9 +177,10 @@ export class ArgumentMaker {
     return forms.some((form) => fits(form, form.role ? value : this.#setting.exampleOf(value)));
   }
 
-  /** An id of each server's own may only name a record. As content, it would make them store different things. */
-  #mayTake(argument: string, { value, from, isId }: SeenValue): boolean {
+  /** An id or a path of each server's own may only name something. As content, it would make them store different things. */
+  #mayTake(argument: string, shape: Shape, { value, from, isId }: SeenValue): boolean {
     if (isId && isCountName(argument)) return false;
+    if (String(value).includes(SANDBOX)) return pointsOutside(shape) || isIdName(argument);
     if (!this.#setting.isOpaque(value) || isIdName(argument)) return true;
     const word = wordsOf(argument).at(-1) ?? "";
     return wordsOf(from).slice(1).includes(word) || REFERRING_WORDS.includes(word);
@@ -185,7 +194,7 @@ export class ArgumentMaker {
     const { operation, seen, random } = this.#setting;
     const sources: Source[] = [];
     for (const [name, all] of seen.values) {
-      const fitting = all.filter((one) => this.#fits(shape, one.value) && this.#mayTake(argument, one));
+      const fitting = all.filter((one) => this.#fits(shape, one.value) && this.#mayTake(argument, shape, one));
       const sample = fitting.findLast(({ isId }) => isId) ?? fitting.at(-1);
       if (!sample) continue;
       const weightOf = (one: SeenValue): number => (this.#isRelated(one) ? SAME_RECORD : 1);
