@@ -191,6 +191,14 @@ test("a store in another format is one cause, whichever tool writes it", async (
   ]);
 });
 
+test("two files of white space are not said to hold the same JSON", async () => {
+  const folder = scripted(
+    { ts: { x: { files: { "a.txt": "\n" } } }, go: { x: { files: { "a.txt": "\n " } } } },
+    { cases: [caseOf("x", { input: { key: "x", dir: "${sandbox}" } })], spec: { isolation: "test" } },
+  );
+  expect(titles(await folder.test())).toEqual(['go differs at `files["a.txt"]` in say']);
+});
+
 /** A run of `old` against `new`, from rows of a tool, its arguments and the step that each answered. */
 function stored(rows) {
   const answers = {};

@@ -93,6 +93,8 @@ export function fileFormatHabit(contrast: Contrast): Habit | undefined {
   if (!usual || !odd) return undefined;
   const [file, name] = [String(place.keys[0]), nameOfPlace(contrast)];
   if (usual.meaning === odd.meaning && usual.format === odd.format) {
+    // Both are only white space.
+    if (usual.meaning === "") return undefined;
     const rule = { fileFormats: { [file]: usual.format } };
     return {
       ...name,
