@@ -44,17 +44,17 @@ async function candidatesOf(name) {
 }
 
 /** Mutants for one port. Those that have had the fewest runs go first. */
-function packOf(open, runs) {
+function packOf(open, runs, most) {
   const runsOf = ({ id }) => runs[id] ?? 0;
   const ordered = open.toSorted((a, b) => runsOf(a) - runsOf(b));
   const pack = [];
   for (const mutant of ordered) {
-    if (pack.length < PACK && !pack.some((other) => overlap(mutant, other))) pack.push(mutant);
+    if (pack.length < most && !pack.some((other) => overlap(mutant, other))) pack.push(mutant);
   }
   return pack;
 }
 
-/** One mutant can hide another, so a mutant survives only a run in which none of its pack was found. */
+/** One mutant can hide another, so a mutant survives only a run that found no difference at all, or one of its own. */
 async function measure(name) {
   const file = join(folder, `${name}.json`);
   const candidates = await candidatesOf(name);
@@ -63,23 +63,26 @@ async function measure(name) {
     : { found: {}, survived: [], passedOver: [], runs: {} };
   if (values.again) progress.survived = [];
 
-  for (;;) {
+  for (let most = PACK; ; ) {
     writeFileSync(file, JSON.stringify(progress, null, 2));
     const sample = candidates.filter(({ id }) => !progress.passedOver.includes(id)).slice(0, SERVERS[name].sample);
     const open = sample.filter(({ id }) => !progress.found[id] && !progress.survived.includes(id));
     if (open.length === 0) return { name, sample, ...progress };
     if (packsLeft-- === 0) process.exit(3);
 
-    const pack = packOf(open, progress.runs);
+    const pack = packOf(open, progress.runs, most);
     const ids = pack.map(({ id }) => id);
-    const { found, passedOver, effort } = await explorePack(name, pack, values);
+    const { found, passedOver, effort, differs } = await explorePack(name, pack, values);
     progress.passedOver.push(...passedOver);
     if (passedOver.length > 0) continue;
 
     console.error(`${name}: ${Object.keys(found).length} of ${pack.length} found, with ${effort}`);
     Object.assign(progress.found, found);
     for (const id of ids) progress.runs[id] = (progress.runs[id] ?? 0) + 1;
-    if (Object.keys(found).length === 0) progress.survived.push(...ids);
+    if (Object.keys(found).length > 0) continue;
+    // Its cases need two mutants at once, so those have to be parted.
+    if (differs && pack.length > 1) most = Math.ceil(pack.length / 2);
+    else progress.survived.push(...ids);
   }
 }
 

@@ -55,9 +55,10 @@ export function explorePack(name, pack, { seed, budget }) {
     }
 
     const flags = ["--writes", "--seed", seed, "--save", SAVED, ...(budget ? ["--budget", budget] : [])];
-    const { exploration, durationMs } = await run(["explore", ...flags], ["port"]);
+    const { exploration, durationMs, summary } = await run(["explore", ...flags], ["port"]);
     const inputs = exploration.tools.reduce((sum, tool) => sum + tool.validInputs + tool.invalidInputs, 0);
     outcome.effort = `${inputs} inputs in ${Math.round(durationMs / 1000)} s`;
+    outcome.differs = summary.cases > 0;
     if (!existsSync(join(cwd, SAVED))) return outcome;
 
     // Where a call's sandbox is all the state there is, one process can serve every case.
@@ -70,6 +71,11 @@ export function explorePack(name, pack, { seed, budget }) {
     }
     return outcome;
   });
+}
+
+/** Explores two clean copies, which must pass. */
+export function exploreCopies(name, seed) {
+  return withCopies(name, { copy: [] }, (run) => run(["explore", "--writes", "--seed", `${seed}`], ["copy"]));
 }
 
 function hasCleanSurface({ implementations }, id) {
