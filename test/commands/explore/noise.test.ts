@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { repeatedAnswers } from "../../../src/commands/explore/run/sessions.ts";
 import { masksForTokens } from "../../../src/compare/answers/tokens.ts";
 import { idsOf, object, STRING, servers } from "./support.ts";
 
@@ -41,6 +42,19 @@ test("a sandbox's path is never sent as content, which would make two copies sto
   expect([exitCode, results.exploration.noise]).toEqual([0, []]);
   expect(results.exploration.tools[0].sequenceCalls).toBeGreaterThan(50);
   expect(folder.calls("a").filter((call) => String(call.arguments?.content).includes("mcp-rigor-"))).toEqual([]);
+});
+
+test("a number after a path is not captured from the path's own digits, which would pass for state that lasts", async () => {
+  const run = '() => "Wrote " + process.env.FOLDER + " as 7"';
+  const folder = twoCopiesInSandboxes({ write: { input: object({ text: STRING }), run, annotations: {} } });
+  const { exitCode, results } = await folder.explore("--writes", "--runs", "5");
+  expect([exitCode, results.exploration.noise]).toEqual([0, []]);
+  expect(results.exploration.tools[0].sequenceCalls).toBeGreaterThan(0);
+});
+
+test("a run that stops early is held against the others only as far as it got", () => {
+  const trial = (...steps) => ({ cells: new Map([["a", { answer: { steps, files: { left: steps.length } } }]]) });
+  expect(repeatedAnswers([trial("x", "y"), trial("z", null)], "a")).toEqual([{ steps: ["x"] }, { steps: ["z"] }]);
 });
 
 test("a dash that two random words share by chance is no steady part of them", () => {

@@ -8,7 +8,7 @@ import type { ExploredNoise } from "../../../model/result.ts";
 import { addRules, type CompareRules } from "../../../model/rules.ts";
 import type { ScenarioRules } from "../case.ts";
 import type { Operation } from "../operations.ts";
-import type { Trial } from "../run/sessions.ts";
+import { repeatedAnswers, type Trial } from "../run/sessions.ts";
 import { lastCall, type Scenario } from "../scenario.ts";
 import { keepingPresence, ruleFor, tokensIn, type Wavering } from "./noise-rules.ts";
 
@@ -66,8 +66,7 @@ export class Noise {
     if (!first) return [];
     const options = this.optionsFor(first.scenario);
     return [...first.cells.keys()].flatMap((id) => {
-      const answers = trials.flatMap(({ cells }) => cells.get(id)?.answer ?? []);
-      const repeats = answers.map((answer, at) => ({ id: `${at}`, real: answer, shown: answer }));
+      const repeats = repeatedAnswers(trials, id).map((answer, at) => ({ id: `${at}`, real: answer, shown: answer }));
       return (noiseAmong(repeats, options) ?? []).map((place) => {
         const operation = place.step === undefined ? undefined : first.scenario.calls[place.step - 1]?.operation;
         return { ...place, id, operation };

@@ -2,7 +2,7 @@
 
 import { textOfAnswer } from "../../../model/answer-text.ts";
 import type { Operation } from "../operations.ts";
-import type { Sessions, Trial } from "../run/sessions.ts";
+import { repeatedAnswers, type Sessions, type Trial } from "../run/sessions.ts";
 import type { Noise } from "./noise.ts";
 import type { Wavering } from "./noise-rules.ts";
 
@@ -79,17 +79,12 @@ function suspectsOfLeftovers(trials: readonly Trial[]): string[] {
   const [first] = trials;
   if (!first?.scenario.calls.some(({ operation }) => operation.changesState)) return [];
   return [...first.cells.keys()].filter((id) => {
-    const runs = trials.flatMap(({ cells, isFresh }) => {
-      const answer = cells.get(id)?.answer;
-      if (!answer) return [];
-      const whole = textOfAnswer(answer);
-      // Digits alone may be a clock or a count of milliseconds, and so prove nothing.
-      return { isFresh, whole, text: whole.replace(FLEETING, "#").replace(/\d+/g, "0") };
-    });
-    const texts = runs.map(({ text }) => text);
+    const wholes = repeatedAnswers(trials, id).map(textOfAnswer);
+    // Digits alone may be a clock or a count of milliseconds, and so prove nothing.
+    const texts = wholes.map((whole) => whole.replace(FLEETING, "#").replace(/\d+/g, "0"));
     // A random token keeps its length, but what is left of it without its digits may grow by chance.
-    const grows = isGrowing(texts) && isGrowing(runs.map(({ whole }) => whole));
-    const settles = runs[0]?.isFresh && texts.slice(1).every((text) => text !== texts[0] && text === texts[1]);
+    const grows = isGrowing(texts) && isGrowing(wholes);
+    const settles = first.isFresh && texts.slice(1).every((text) => text !== texts[0] && text === texts[1]);
     return texts.length > 1 && (grows || settles);
   });
 }

@@ -4,6 +4,7 @@ import type { Attempt } from "../../../engine/cell.ts";
 import type { Column } from "../../../engine/column.ts";
 import { HeldSession, type SandboxContents } from "../../../engine/held-session.ts";
 import { storeOf } from "../../../engine/store.ts";
+import type { Answer } from "../../../model/answer.ts";
 import type { Case } from "../../../model/case.ts";
 import { bareCase } from "../case.ts";
 import { isMishap } from "../inputs/input.ts";
@@ -151,6 +152,13 @@ export function isAccepted(attempt: Attempt): boolean {
 
 export function hasRequested({ answer }: Attempt): boolean {
   return Boolean(answer?.steps.at(-1)?.sent?.length);
+}
+
+/** One server's answers to several runs of a scenario, as far as all of them got. A run that stopped early says nothing of the rest. */
+export function repeatedAnswers(trials: readonly Trial[], id: string): Answer[] {
+  const answers = trials.flatMap(({ cells }) => cells.get(id)?.answer ?? []);
+  const stops = answers.map(({ steps }) => steps.indexOf(null)).filter((at) => at !== -1);
+  return stops.length === 0 ? answers : answers.map(({ steps }) => ({ steps: steps.slice(0, Math.min(...stops)) }));
 }
 
 export function wasInterrupted({ cells }: Trial): boolean {

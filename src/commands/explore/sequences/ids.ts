@@ -20,13 +20,14 @@ const GENERATED = /^[0-9a-f]{8}-[0-9a-f-]{27}$|^(?=.*\d)[0-9a-f]{7,64}$|^[a-z]+[
 const BEFORE_A_UNIT = String.raw` (?!is\b|was\b|has\b|as\b)(?:[a-z]+s|byte|char\w*|line|item|row|file|match|[kKMG]i?B)\b`;
 
 /** Each finds an id in prose, whatever the words round it. The surest come first. */
-const PROSE_PATTERNS = [
+const MARKED_IDS = [
   String.raw`\b(?:id|ID|Id)\b[\s:=#"'\x60]+([\w-]+)`,
   String.raw`\b([0-9a-f]{8}-[0-9a-f-]{27})\b`,
   String.raw`#([\w-]*\d[\w-]*)`,
-  String.raw`\b((?=[a-f]*\d)[0-9a-f]{7,64})\b`,
-  String.raw`(?<![\w:.-])([\w-]*\d[\w-]*)(?![\w-]|[:.]\d|${BEFORE_A_UNIT})`,
 ];
+const HEX_WORD = String.raw`\b((?=[a-f]*\d)[0-9a-f]{7,64})\b`;
+const WORD_WITH_A_DIGIT = String.raw`(?<![\w:.-])([\w-]*\d[\w-]*)(?![\w-]|[:.]\d|${BEFORE_A_UNIT})`;
+const FOLDER_OR_ADDRESS = /\$\{(?:sandbox|upstream)/;
 
 /** `before` is the text up to what a pattern took. */
 export function captured(result: Json | undefined, capture: Capture): { value: Json; before?: string } | undefined {
@@ -73,13 +74,19 @@ export function* placesOfIds(result: Json, isMadeByTheCall: boolean, mostItems?:
           .replace(/^[^a-z]*|[^a-z_]/g, "") || "id";
       if (isIdName(name) || GENERATED.test(String(value))) yield { name: stem, path, opaque: false };
     } else if (String(value).length <= LONGEST_PROSE) {
-      // A bare number in what a reading tool says is more likely a count.
-      const patterns = isMadeByTheCall ? PROSE_PATTERNS : PROSE_PATTERNS.slice(0, -1);
-      for (const pattern of patterns) {
+      for (const pattern of patternsFor(String(value), isMadeByTheCall)) {
         // Prose does not say whether its 7 is a text or a number.
         yield { name: "id", path, pattern, opaque: false };
         yield { name: "id", path, pattern, type: "number", opaque: false };
       }
     }
   }
+}
+
+function patternsFor(prose: string, isMadeByTheCall: boolean): string[] {
+  // A bare number in what a reading tool says is more likely a count.
+  const loose = isMadeByTheCall ? [HEX_WORD, WORD_WITH_A_DIGIT] : [HEX_WORD];
+  // A saved case reads the real text, in which such a pattern would stop at the digits of a path or a port.
+  const [beforeAnyPath = ""] = prose.split(FOLDER_OR_ADDRESS);
+  return [...MARKED_IDS, ...loose.filter((pattern) => new RegExp(pattern).test(beforeAnyPath))];
 }
