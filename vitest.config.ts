@@ -5,8 +5,13 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
+    setupFiles: "test/support/each-file.ts",
     // Vitest keeps one core for itself, which on two cores leaves one worker, and that mostly waits for processes.
-    maxWorkers: Math.max(availableParallelism(), 3),
+    maxWorkers: Math.max(availableParallelism(), 4),
+    // A worker loads the source once, and not for each file. So no test may leave a mock or a variable behind.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

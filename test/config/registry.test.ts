@@ -1,11 +1,9 @@
 import { join } from "node:path";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { loadBaseline } from "../../src/config/baseline.ts";
 import { findRegistry, loadRegistry } from "../../src/config/registry.ts";
 import { implementationFromFlag } from "../../src/config/server-flag.ts";
 import { diagnostics, entry, oneEntry, onlyProblem, problems, project, registry } from "./support.ts";
-
-afterEach(() => vi.unstubAllEnvs());
 
 const FULL = `version: 1
 reference: rust

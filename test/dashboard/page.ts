@@ -1,17 +1,26 @@
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
+import { atEndOfFile } from "../support/file-end.ts";
 import { testNeeding } from "../support/needs.ts";
 import { chromiumPath, launch } from "./browser.ts";
 
 export const testInChromium = testNeeding("Chromium", chromiumPath);
 
 let browser = null;
-afterAll(async () => (await browser)?.close());
+
+function launchForThisFile() {
+  atEndOfFile.push(async () => {
+    const launched = await browser;
+    browser = null;
+    await launched.close();
+  });
+  return launch();
+}
 
 /** Opens a report from disk. The test fails if the page errs, logs, opens a prompt or asks for anything else. */
 export async function open(file, hash = "", options = {}) {
-  browser ??= launch();
+  browser ??= launchForThisFile();
   const page = await (await browser).newPage({ viewport: { width: 1280, height: 800 }, ...options });
   const url = pathToFileURL(file).href;
   const faults = [];

@@ -1,11 +1,10 @@
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { connect, textOf } from "../protocol/session/servers.ts";
 
 beforeEach(() => {
   vi.stubEnv("RUNNER_ONE", "1");
   vi.stubEnv("RUNNER_TWO", "2");
 });
-afterEach(() => vi.unstubAllEnvs());
 
 test.for([
   [false, []],

@@ -43,6 +43,8 @@ export function startCli(args, { cwd = ROOT, env = {} } = {}) {
     GITHUB_ACTIONS: undefined,
     COLUMNS: undefined,
     npm_command: undefined,
+    // Node 20 takes 50 ms over this at each start, and a test that needs a certificate names its own.
+    NODE_EXTRA_CA_CERTS: undefined,
   };
   return execa(process.execPath, [CLI, ...args], { cwd, env: { ...plain, ...env }, reject: false, stdin: "ignore" });
 }

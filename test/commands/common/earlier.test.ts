@@ -2,14 +2,14 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execaSync } from "execa";
-import { afterAll, beforeAll, expect, vi } from "vitest";
+import { afterAll, beforeEach, expect, vi } from "vitest";
 import { runDiff, runExplore, runMatrix, runMerge } from "../../../src/index.ts";
 import { project } from "../../support/cli.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { repository, SERVER, SPEC, testWithGit } from "../../support/repository.ts";
 
 const cache = mkdtempSync(join(tmpdir(), "rigor-cache-"));
-beforeAll(() => void vi.stubEnv("MCP_RIGOR_CACHE", cache));
+beforeEach(() => void vi.stubEnv("MCP_RIGOR_CACHE", cache));
 afterAll(() => rmSync(cache, { recursive: true, force: true }));
 
 const hasPython = !execaSync("python3", ["-c", "import venv"], { reject: false }).failed;

@@ -1,9 +1,7 @@
 import { join } from "node:path";
-import { afterEach, expect, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { loadRegistry } from "../../../src/config/registry.ts";
 import { onlyProblem, project, registry } from "../support.ts";
-
-afterEach(() => vi.unstubAllEnvs());
 
 const hostFile = (mcpServers) => registry(JSON.stringify({ theme: "dark", mcpServers }, null, 1), ".mcp.json");
 const columnsOf = async (servers) => (await hostFile(servers)).implementations;

@@ -1,11 +1,9 @@
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { afterEach, expect, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { loadRegistry } from "../../../src/config/registry.ts";
 import { environmentOf } from "../../../src/process/environment.ts";
 import { onlyProblem, project, registry } from "../support.ts";
-
-afterEach(() => vi.unstubAllEnvs());
 
 async function open(file, content) {
   const cwd = project({ [file]: typeof content === "string" ? content : JSON.stringify(content) });

@@ -10,10 +10,7 @@ export async function protectedServer(test, settings = {}) {
   const folder = temporaryFolder(test);
   const logins = join(folder, "logins");
   vi.stubEnv("MCP_RIGOR_LOGINS", logins);
-  test.onTestFinished(() => {
-    server.close();
-    vi.unstubAllEnvs();
-  });
+  test.onTestFinished(() => void server.close());
   return {
     ...server,
     folder,
