@@ -11,7 +11,7 @@ export type RunEvent =
   | { type: "case-finished"; case: CaseResult }
   /** One line on work that has no cells, such as exploring a tool. */
   | { type: "progress"; message: string }
-  /** One line on something that `explore` has confirmed, as soon as it has. */
+  /** The id of a case that `explore` has just found. It may yet be dropped, as noise or as a repeat. */
   | { type: "finding"; message: string }
   | { type: "run-finished"; result: Redacted<RunResult> };
 
