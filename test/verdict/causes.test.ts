@@ -263,6 +263,12 @@ describe("the cases of explore", () => {
     ]);
   });
 
+  test("a title quotes a refusal from where the SDK's own words end", () => {
+    const refused = refusing("MCP error -32602: Input validation error: Invalid arguments for tool get: Too big at n");
+    const causes = causesOf(stored([["get", { n: 1 }, saying("Done"), refused]]), true);
+    expect(titles({ causes })).toEqual(['new refuses a call that old accepts, with "Too big at n", in get']);
+  });
+
   test("an empty line against none is not taken for another way to write numbers", () => {
     const causes = causesOf(stored([["get", {}, saying("a\n"), saying("a")]]), true);
     expect(titles({ causes })).toEqual(["new differs at `content[0].text` in get"]);

@@ -19,6 +19,9 @@ interface Misfit {
 }
 
 const LONGEST_QUOTE = 60;
+/** What the official SDKs put before a refusal would fill the whole quote. */
+const SDK_PREFIX =
+  /^(?:(?:MCP error -?\d+|Input validation error|(?:Invalid arguments for|Error executing) tool \S+): )+/;
 
 export const TYPE_NAMES: Record<string, string> = {
   array: "a list",
@@ -87,7 +90,7 @@ export function outcomeHabit(contrast: Contrast): Habit {
     return { key: `${verb} no arguments`, harm: "outcome", verb, object: "a call that has no `arguments`" };
   }
 
-  const said = wording && ` with ${JSON.stringify(clip(wording, LONGEST_QUOTE))}`;
+  const said = wording && ` with ${JSON.stringify(clip(wording.replace(SDK_PREFIX, "") || wording, LONGEST_QUOTE))}`;
   return {
     key: `${verb} ${stored.skeletonOf(wording)}`,
     harm: "outcome",

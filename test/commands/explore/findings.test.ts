@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { project } from "../../support/cli.ts";
-import { INTEGER, idsOf, object, STRING, servers, variant } from "./support.ts";
+import { BOOLEAN, INTEGER, idsOf, object, STRING, servers, variant } from "./support.ts";
 
 const explorePort = (bugs, ...args) =>
   project({ "mcp-rigor.yaml": { version: 1, implementations: [variant("right"), variant("port", ...bugs)] } }).run([
@@ -165,4 +165,24 @@ test("a baseline entry written for the specs is not stale here", async () => {
   const folder = servers({ a: ofNumber('() => "x"'), b: ofNumber('() => "y"') }, { files, baseline: "known.yaml" });
   const { results } = await folder.explore("--runs", "3");
   expect([results.cases.length, results.stale]).toEqual([1, []]);
+});
+
+test("what follows from one side's refusal is no finding of its own, also in a tool that is marked read-only", async () => {
+  const tools = (isRefused) => ({
+    count: { input: object({ on: BOOLEAN }), run: `({ on }) => (${isRefused} ? refusal : json({ calls: ++calls }))` },
+  });
+  const found = await servers({ a: tools("false"), b: tools("on === true") }).explore("--runs", "10");
+  expect(idsOf(found)).toEqual(['count/{"on":true}']);
+});
+
+test("the order of a lone server's list, which changes from process to process, is listed as noise", async () => {
+  const run = `() => {
+    globalThis.turn ??= (fs.appendFileSync("starts", "."), fs.statSync("starts").size);
+    return json({ tags: turn % 2 ? ["a", "b"] : ["b", "a"] });
+  }`;
+  const { exitCode, results } = await servers({ a: { tags: { input: object({}), run } } }).explore();
+  expect([exitCode, results.exploration.noise.map(({ rule }) => rule)]).toEqual([
+    0,
+    [{ unordered: ["$.structuredContent.tags"] }],
+  ]);
 });

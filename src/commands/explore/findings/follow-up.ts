@@ -154,17 +154,18 @@ class Inquiry {
     const leftBehind = readsLast && !scenario.endsSession ? last.filter((one) => one.difference?.root === "files") : [];
     if (symptom.difference && leftBehind.some((one) => findings.partsState(one))) return "known";
 
-    const own = last.filter(
-      (one) => !leftBehind.includes(one) && !earlier.some((cause) => follows(one, cause, scenario)),
+    const inWrites = earlier.filter(
+      ({ step }) => sessions.readsKeepState || scenario.calls[step]?.operation.changesState,
     );
+    const own = last.filter((one) => !leftBehind.includes(one) && !inWrites.some((cause) => follows(one, cause)));
     if (!own.some(({ key }) => key === symptom.key)) return "known";
     return { ...sightingOf(scenario), trial, symptoms: own, needed, isMinimal };
   }
 }
 
-/** Whether a symptom is only what an earlier one left behind. */
-function follows(symptom: Symptom, earlier: Symptom, { calls }: Scenario): boolean {
-  if (!symptom.difference || !calls[earlier.step]?.operation.changesState) return false;
+/** Whether a symptom is only what that of an earlier write left behind. */
+function follows(symptom: Symptom, earlier: Symptom): boolean {
+  if (!symptom.difference) return false;
   const wasRefusedByOne = earlier.difference?.kind === "outcome" && earlier.changesWhatExists === true;
   return wasRefusedByOne || symptom.marks.some((mark) => earlier.marks.includes(mark));
 }
