@@ -169,6 +169,8 @@ export class ArgumentMaker {
       among("(base)", [base]),
       among("(usual)", form.role ? usual : usual.slice(0, 4)),
       { ...among("(odd)", odd), weight: weight * this.#setting.oddness },
+      // Many ports take an empty value for an absent one, which shows only where it replaces another.
+      ...(operation.changesState && !form.role ? [among("(empty)", [form.type === "string" ? "" : 0])] : []),
     ];
   }
 
