@@ -92,8 +92,7 @@ function unreadable(file: string, error: unknown): Diagnostic {
 /** The text with its BOM and line ends. Throws a `UsageError`. */
 export function decode(file: string, bytes: Buffer): string {
   const encoding = encodingOf(bytes);
-  // A decoder takes five times as long over a large results.json.
-  const text = encoding === "utf-8" ? bytes.toString() : new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
+  const text = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   const broken = encoding === "utf-8" ? !isUtf8(bytes) : bytes.length % 2 === 1;
   const sign = broken ? "\uFFFD" : "\0";
   if (!text.includes(sign)) return text;

@@ -8,7 +8,7 @@ import type { Wavering } from "./noise-rules.ts";
 
 /** What differs on every run by its nature: a time, an address, a digest or a random id. */
 const FLEETING = /\d{4}-\d\d-\d\d[T ][\d:.,]+|\d\d:\d\d:\d\d[\d.,]*|(?:0x)?[0-9a-f]{7,}(?:-[0-9a-f]+)*/gi;
-/** Random texts grow six times in a row by chance less than once in 700 tries. */
+/** Six random texts are each longer than the last less than once in 700 tries. */
 const RUNS_TO_PROVE_LEFTOVERS = 6;
 
 export class Unsteadiness {
