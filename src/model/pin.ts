@@ -4,6 +4,8 @@ import { digestOf } from "../base/text/digest.ts";
 export { ABSENT } from "./sides.ts";
 
 export const LONGEST_PIN = 160;
+/** The end of a pin that shows only the start of its value. */
+export const CUT_PIN = / #[\da-f]{16}$/;
 
 /** How a value is printed in a difference and pinned in a baseline: whole, or cut and followed by its digest. */
 export function pinOf(text: string): string {

@@ -56,9 +56,3 @@ export function diffLines(diff: string | undefined, most: number): Line[] {
 function fit(line: string, most: number): string {
   return Number.isFinite(most) ? clip(line, LONGEST_LINE) : line;
 }
-
-/** "a, b, c and 4 more". */
-export function some(items: readonly string[], most: number): string {
-  const shown = items.slice(0, most).join(", ");
-  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
-}

@@ -4,6 +4,12 @@ export function plural(count: number, noun: string, many = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : many}`;
 }
 
+/** "a, b, c and 4 more". */
+export function some(items: readonly string[], most: number): string {
+  const shown = items.slice(0, most).join(", ");
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
 /** The candidate that `word` is probably a misspelling of. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   const simple = (text: string): string => text.toLowerCase().replace(/[-_]/g, "");
@@ -22,7 +28,7 @@ export function suggest(word: string, candidates: Iterable<string>): string {
   const likely = closest(word, all);
   if (likely !== undefined) return `Did you mean "${likely}"?`;
   if (all.length === 0) return "There are none to choose from.";
-  return `Choose from: ${all.slice(0, 20).join(", ")}${all.length > 20 ? ` and ${all.length - 20} more` : ""}.`;
+  return `Choose from: ${some(all, 20)}.`;
 }
 
 export function messageOf(error: unknown): string {

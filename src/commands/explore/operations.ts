@@ -85,6 +85,10 @@ export function takesArguments({ inputs }: Operation): boolean {
   return inputs.space.shape.forms.some(({ properties }) => properties.size > 0);
 }
 
+export function seemsToAdd({ changesState, name }: Operation): boolean {
+  return changesState && !/delete|remove|clear|reset/i.test(name);
+}
+
 function listedTool({ tool: name, columns, entries, writes }: Choice): ListedOperation {
   const hints = entries.map(({ annotations }) => member(annotations, "readOnlyHint"));
   const soundsLikeReading = READING_WORD.test(name.replace(/(?<=[a-z])[A-Z]/g, "_$&").toLowerCase());

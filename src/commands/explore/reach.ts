@@ -40,6 +40,11 @@ export class Reach {
     return Math.max(0, ...Object.values(this.counts.accepted));
   }
 
+  /** It refused every valid input that was sent on its own. */
+  get needsOthers(): boolean {
+    return this.sent.length > 0 && this.accepted.length === 0;
+  }
+
   add(input: Input, trial: Trial, isInSequence = false): void {
     const { counts } = this;
     const { cells } = trial;

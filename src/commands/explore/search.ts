@@ -1,6 +1,6 @@
 // The search, phase by phase. docs/explore.md describes each, and `phases/` has a file for each.
 
-import { suggest } from "../../base/text/words.ts";
+import { some, suggest } from "../../base/text/words.ts";
 import type { Exploration, ExploredTool } from "../../model/result.ts";
 import { caseOf } from "./case.ts";
 import { casesOf, type ExploredCase } from "./findings/cases.ts";
@@ -32,6 +32,8 @@ export interface SearchResult {
 /** Of the time that is left when the phase begins. Single calls get whatever the others leave. */
 const SHARES = { singleCalls: 0.75, singleCallsBeforeWrites: 0.45, replies: 0.6, sequences: 0.85 };
 
+const MOST_NAMED = 5;
+
 export async function search(setup: ExploreSetup): Promise<SearchResult> {
   const choices = chooseTools(setup.columns, setup.selection);
   const { operations, unlisted, inputs } = await operationsOf(choices, setup);
@@ -44,9 +46,9 @@ export async function search(setup: ExploreSetup): Promise<SearchResult> {
   const leftOut = choices.flatMap(({ tool: name, leftOut }) =>
     leftOut ? { name, leftOut, validInputs: 0, invalidInputs: 0, accepted: {} } : [],
   );
-  const notes = [...ends.flatMap((end) => end.notes), ...caveatsOf(state, triage), ...strayHints(setup)];
+  const notes = [...ends.flatMap((end) => end.notes), ...new Set(caveatsOf(state, triage)), ...strayHints(setup)];
   if (cutShort.length > 0 && !state.signal.aborted) {
-    notes.push(`The budget of ${setup.budgetMs / 1000} s ended before ${cutShort.join(" and ")} did. Raise --budget.`);
+    notes.push(`The budget of ${setup.budgetMs / 1000} s ended before ${cutShort.join(", and ")} did. Raise --budget.`);
   }
   const chosen = ends.map(({ counts }) => counts);
   const exploration: Exploration = {
@@ -85,7 +87,7 @@ async function runPhases(
 
   const open = singles.flatMap(({ isDone, operation }) => (isDone ? [] : operation.name));
   return [
-    open.length > 0 && `the inputs of ${open.join(", ")}`,
+    open.length > 0 && `the inputs of ${some(open, MOST_NAMED)}`,
     !areRepliesDone && "the upstreams' replies",
     !areSequencesDone && writes && "the sequences",
   ].filter((words) => words !== false);

@@ -9,7 +9,7 @@ import type { DescribedDifference, Disagreement } from "./disagreement.ts";
 import { textOf } from "./node.ts";
 import { generalPath, pathsAbove } from "./paths.ts";
 import { pinOfSide } from "./pieces.ts";
-import { masksForLines, masksForTokens } from "./tokens.ts";
+import { masksAfterSteadyStart, masksForLines, masksForTokens } from "./tokens.ts";
 
 export type NoisyPlace = NonNullable<CellResult["noise"]>[number];
 
@@ -92,7 +92,9 @@ function ruleFor(path: string, changes: Change[], limitMs: number): CompareRules
   const pairs = others.flatMap(({ sides: [a, b] }): [string, string][] => (isLine(a) && isLine(b) ? [[a, b]] : []));
   if (pairs.length < others.length) return { ignore: [path] };
   const mask =
-    masksForTokens(pairs, limitMs) ?? (order ? undefined : masksForLines(others.flatMap(({ line }) => line ?? [])));
+    masksForTokens(pairs, limitMs) ??
+    masksAfterSteadyStart(pairs, limitMs) ??
+    (order ? undefined : masksForLines(others.flatMap(({ line }) => line ?? [])));
   return (mask && addRules(order, { mask })) ?? { ignore: [path] };
 }
 

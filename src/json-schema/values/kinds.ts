@@ -158,6 +158,18 @@ const KINDS: Kind[] = [
     prose: /\b(markdown|html)\b/i,
     values: ["# A\n\n*b* **c** `d`\n\n- e\n  - f\n\n```\ng\n```\n", '<h1>A</h1><p class="b">c &amp; d<br>e</p>'],
   },
+  {
+    name: /\bcell( ref(erence)?)?$/,
+    prose: /\bA1[ -](notation|style)|\bcell (reference|address)/i,
+    values: words("A1 B2 C3 AA10 $A$1"),
+    nearMisses: ["a1", "A0", "1A", "A1:B2"],
+  },
+  {
+    name: /\b(cell|data|source) range$/,
+    prose: /\b(cell range|range of cells)/i,
+    values: words("A1:B2 A1:C3 B2:B2"),
+    nearMisses: ["B2:A1", "A:A", "A1"],
+  },
   { name: /\bcsv\b/, prose: /\bCSV\b|\bcomma[ -]separated/i, values: ["a,b", 'a,b\r\n1,"c,""d"""\r\n', "a, b,,a"] },
   {
     name: /\b(phone|tel|telephone|mobile)( number)?$/,

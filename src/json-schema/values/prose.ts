@@ -9,6 +9,7 @@ const ALTERNATIVES =
   /[\w-]{1,30}(?: ?\| ?[\w-]{1,30})+|(?<=[(:] ?)[\w-]{1,30}(?:(?:,? or |, )[\w-]{1,30})+(?=\)|\.|$)/g;
 const BRACED = /\{(?:[^{}]|\{[^{}]*\})*\}/g;
 const LAYOUT = /\b(?:YYYY|yyyy|HH|hh|DD|MM)(?:[-/.: T]?(?:YYYY|yyyy|MM|mm|DD|dd|HH|hh|SS|ss|sss))+Z?\b/g;
+const FILE_ENDING = /(?<=^|[\s"'`*(,:])\.[a-z][a-z\d]{1,5}(?![\w/\\-])/g;
 const NUMBER = /(?<![\w.])-?\d{1,15}(?:\.\d+)?(?!\w)/g;
 
 // A URL, a host, an address or a path from the top may be real. The values of those come from places.ts alone.
@@ -37,6 +38,11 @@ export function textsIn(whole: string): string[] {
 export function numbersIn(prose: string): number[] {
   const numbers = (prose.slice(0, LONGEST_PROSE).match(NUMBER) ?? []).map(Number);
   return [...new Set([...numbers, ...numbers.flatMap((number) => [number + 1, number - 1])])];
+}
+
+/** Such as `.xlsx` in "Supported formats are .xlsx and .csv", but not the end of a file's name. */
+export function fileEndingsIn(prose: string): string[] {
+  return [...new Set(prose.slice(0, LONGEST_PROSE).match(FILE_ENDING))];
 }
 
 function filledIn(layout: string): string {

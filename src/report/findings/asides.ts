@@ -1,7 +1,7 @@
-import { plural } from "../../base/text/words.ts";
+import { plural, some } from "../../base/text/words.ts";
 import type { RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
-import { type Line, prose, some, verbatim } from "../lines.ts";
+import { type Line, prose, verbatim } from "../lines.ts";
 import { caseLabel, rerunLines, ruleLines } from "./evidence.ts";
 import { cellsWhere } from "./failures.ts";
 import { distinct, type Finding, type Room, type Section, sectionOf } from "./finding.ts";

@@ -1,9 +1,9 @@
-import { plural } from "../../base/text/words.ts";
+import { plural, some } from "../../base/text/words.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
 import { formatPlace } from "../../model/diagnostic.ts";
 import type { RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
-import { type Line, prose, some, verbatim } from "../lines.ts";
+import { type Line, prose, verbatim } from "../lines.ts";
 import { causeTitle } from "./causes.ts";
 import { cellsWhere, isFailure } from "./failures.ts";
 import { distinct, type Room, type Section, sectionOf } from "./finding.ts";

@@ -1,6 +1,6 @@
-import { plural } from "../../base/text/words.ts";
+import { plural, some } from "../../base/text/words.ts";
 import type { Cause, RunResult } from "../../model/result.ts";
-import { type Line, prose, some } from "../lines.ts";
+import { type Line, prose } from "../lines.ts";
 import { shownDifference } from "../shown.ts";
 import { caseLabel, differenceLines, inputLines, rerunLines, ruleLines, sideLines } from "./evidence.ts";
 import { type Finding, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";

@@ -1,9 +1,9 @@
 import { clip } from "../../base/text/clip.ts";
-import { plural } from "../../base/text/words.ts";
+import { plural, some } from "../../base/text/words.ts";
 import type { CheckResult, RunResult } from "../../model/result.ts";
 import type { Frame } from "../../model/session.ts";
 import { splitOf } from "../../model/sides.ts";
-import { type Line, prose, some, verbatim } from "../lines.ts";
+import { type Line, prose, verbatim } from "../lines.ts";
 import { distinct, type Room, type Section, sectionOf } from "./finding.ts";
 
 const ARROWS: Record<Frame["direction"], string> = { sent: "→", received: "←", note: "·" };

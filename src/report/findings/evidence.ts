@@ -1,11 +1,11 @@
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { member } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
-import { plural } from "../../base/text/words.ts";
+import { plural, some } from "../../base/text/words.ts";
 import { formatPlace } from "../../model/diagnostic.ts";
 import type { CaseResult, CellResult, Difference, Mismatch, RunResult, StepSummary } from "../../model/result.ts";
 import type { CompareRules } from "../../model/rules.ts";
-import { diffLines, type Line, prose, some, verbatim } from "../lines.ts";
+import { diffLines, type Line, prose, verbatim } from "../lines.ts";
 import { rerunCommand } from "../rerun.ts";
 import type { Room } from "./finding.ts";
 

@@ -1,6 +1,7 @@
+import { some } from "../../base/text/words.ts";
 import type { CaseResult, CellResult, RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
-import { type Line, prose, some, tailLines, verbatim } from "../lines.ts";
+import { type Line, prose, tailLines, verbatim } from "../lines.ts";
 import { failedStepOf, failureLines, failureMessage, mismatchesOf, rerunLines } from "./evidence.ts";
 import { COMPLETE, distinct, type Finding, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
 

@@ -1,8 +1,9 @@
 import { clip } from "../../base/text/clip.ts";
+import { some } from "../../base/text/words.ts";
 import type { ImplementationResult, RunResult } from "../../model/result.ts";
 import type { Diagnosis, Warning } from "../../model/session.ts";
 import { splitOf } from "../../model/sides.ts";
-import { type Line, plainText, prose, some, tailLines, verbatim } from "../lines.ts";
+import { type Line, plainText, prose, tailLines, verbatim } from "../lines.ts";
 import { type Room, type Section, sectionOf } from "./finding.ts";
 
 const TROUBLE: Record<Diagnosis["stage"], string> = {

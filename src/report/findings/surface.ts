@@ -1,9 +1,9 @@
-import { plural } from "../../base/text/words.ts";
+import { plural, some } from "../../base/text/words.ts";
 import { isWithin } from "../../compare/answers/paths.ts";
 import type { Difference, RunResult, SurfaceResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
 import { lackersOf } from "../../model/standing.ts";
-import { type Line, prose, some } from "../lines.ts";
+import { type Line, prose } from "../lines.ts";
 import { differenceLines } from "./evidence.ts";
 import { distinct, type Facts, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
 

@@ -1,6 +1,7 @@
+import { some } from "../../base/text/words.ts";
 import type { Redacted } from "../../model/redacted.ts";
 import type { ChangeKind, RunChange } from "../../verdict/changes.ts";
-import { some, type Tone } from "../lines.ts";
+import type { Tone } from "../lines.ts";
 import { layOut } from "./layout.ts";
 import { type Appearance, lookOf } from "./style.ts";
 

@@ -1,6 +1,5 @@
-import { plural } from "../../base/text/words.ts";
+import { plural, some } from "../../base/text/words.ts";
 import type { Reporter, RunEvent } from "../../model/event.ts";
-import { some } from "../lines.ts";
 import { defuse, visible } from "../visible.ts";
 import type { ProgressOptions } from "./live.ts";
 import { Tally } from "./tally.ts";

@@ -7,7 +7,7 @@ import { jsonEquals } from "../../base/json/stringify.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
 import { childOf, container, leaf, type Node, pinOfNode } from "../../compare/answers/node.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
-import { ABSENT } from "../../model/pin.ts";
+import { ABSENT, CUT_PIN } from "../../model/pin.ts";
 import { coversPath, hasWildcard } from "./patterns.ts";
 
 /** What one implementation says where it differs from another. */
@@ -26,7 +26,6 @@ export interface Pinned {
   step: number | undefined;
 }
 
-const CUT_PIN = / #[\da-f]{16}$/;
 // The words before a step's result, as in `success {"content":[]}`.
 const OUTCOME = /^[a-z][\w -]*? (?=[{[])/i;
 

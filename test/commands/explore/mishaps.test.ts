@@ -49,6 +49,15 @@ test("a server that writes over a damaged store, where the other refuses, is fou
   expect((await again()).cases.map(({ parity }) => parity)).toEqual(ids.map(() => "diverge"));
 });
 
+test("a server that does not start on a damaged store, where the other does, is found and saved", async () => {
+  const { exitCode, cases, implementations, again } = await explore(["right", "checks-at-start"]);
+  expect([exitCode, implementations.map(({ status }) => status)]).toEqual([1, ["ran", "ran"]]);
+  expect(cases.map(({ name, cells }) => [/\((.*?)\)/.exec(name)[1], cells.a.status, cells.b.reason])).toEqual(
+    ["empty store", "damaged store", "unreadable store"].map((kind) => [kind, "passed", "not-started"]),
+  );
+  expect((await again()).exitCode).toBe(3);
+});
+
 test.each(["crashes", "checks-at-start"])("two copies of a server that %s on a damaged store pass", async (mode) => {
   const { exitCode, implementations } = await explore([mode, mode]);
   expect([exitCode, implementations.map(({ status }) => status)]).toEqual([0, ["ran", "ran"]]);

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { repeatedAnswers } from "../../../src/commands/explore/run/sessions.ts";
+import { captured, placesOfIds } from "../../../src/commands/explore/sequences/ids.ts";
 import { masksForTokens } from "../../../src/compare/answers/tokens.ts";
-import { idsOf, object, STRING, servers } from "./support.ts";
+import { BOOLEAN, idsOf, object, STRING, servers } from "./support.ts";
 
 const RANDOM = "Math.random().toFixed(12).slice(2)";
 const NOW = `"2026-01-01T00:00:00." + ${RANDOM} + "Z"`;
@@ -17,6 +18,72 @@ test.each([
   expect(found.results.exploration.noise.map(({ path }) => path)).toEqual(["$.structuredContent.made"]);
   const { results } = await folder.run(["test", "found.yaml"]);
   expect(results.cases[0].differences.map(({ path }) => path)).toEqual(["$.structuredContent.due"]);
+});
+
+const AT_NOON = (day) => `"2026-01-${day}T12:00:00." + ${RANDOM} + "Z"`;
+const SECONDS = `(1798275000 + ${RANDOM} % 900)`;
+
+test.each([
+  ["another day in a field", `json({ due: ${AT_NOON("08")} })`, `json({ due: ${AT_NOON("07")} })`],
+  ["another hour in a text", `"It is 12:00:00." + ${RANDOM}`, `"It is 21:00:00." + ${RANDOM}`],
+  [
+    "a fixed date beside it",
+    `"Made " + ${NOW} + ", due 2027-01-01T00:00:00Z"`,
+    `"Made " + ${NOW} + ", due 2027-01-02T00:00:00Z"`,
+  ],
+  ["seconds for milliseconds in a field", `json({ at: ${SECONDS} * 1000 })`, `json({ at: ${SECONDS} })`],
+  ["seconds for milliseconds in a text", `"Made at " + ${SECONDS} * 1000`, `"Made at " + ${SECONDS}`],
+])("a running clock does not hide %s, and the saved case passes between copies", async (_, right, wrong) => {
+  const tools = (answer) => ({ get: { input: object({}), run: `() => ${answer}` } });
+  const folder = servers({ a: tools(right), copy: tools(right), b: tools(wrong) });
+  const found = await folder.explore("-i", "a", "b", "--save", "found.yaml");
+  expect([found.exitCode, idsOf(found)]).toEqual([1, ["get/{}"]]);
+  const exitCodeOn = async (...ids) => (await folder.run(["test", "found.yaml", "-i", ...ids])).exitCode;
+  expect([await exitCodeOn("a", "b"), await exitCodeOn("a", "copy")]).toEqual([1, 0]);
+});
+
+test("a time that varies by more than a clock does is noise as a whole", async () => {
+  const tools = { get: { input: object({ a: STRING }), run: "() => json({ at: new Date(Math.random() * 2e12) })" } };
+  const { exitCode, results } = await servers({ a: tools, b: tools }).explore();
+  expect([exitCode, results.exploration.noise.map(({ path }) => path)]).toEqual([0, ["$.structuredContent.at"]]);
+});
+
+test("a saved case that is about something else sets the whole clock aside, so that it holds on any day", async () => {
+  const tools = (count) => ({ get: { input: object({}), run: `() => json({ made: ${NOW}, count: ${count} })` } });
+  const folder = servers({ a: tools(1), b: tools(2) });
+  await folder.explore("--save", "found.yaml");
+  folder.write("b.mjs", folder.read("a.mjs").replace("2026-01-01", "2026-02-02"));
+  expect((await folder.run(["test", "found.yaml"])).exitCode).toBe(0);
+});
+
+test("a counter at the end of a long text is state, and a wrong step in it is found", async () => {
+  const run = (step) => `() => "${"Long words. ".repeat(20)}This is task-" + (calls += ${step})`;
+  const tools = (step) => ({ add: { input: object({}), run: run(step), annotations: {} } });
+  const { exitCode, results } = await servers({ a: tools("1"), b: tools("calls + 1") }).explore(
+    "-t",
+    "add",
+    "--runs",
+    "3",
+  );
+  expect([exitCode, results.exploration.noise]).toEqual([1, []]);
+});
+
+test("a set that one answer lists in any order hides nothing in the tool's other answers", async () => {
+  const shuffled = '["thin", "thick", "dashed", "dotted", "double", "hair"].sort(() => Math.random() - 0.5).join(", ")';
+  const run = (word) => `({ plain }) => plain === true ? "Drew a ${word}" : "The style must be one of {" + ${shuffled} + "}"`;
+  const tools = (word) => ({ draw: { input: object({ plain: BOOLEAN }), run: run(word) } });
+  const found = await servers({ a: tools("line"), b: tools("box") }).explore();
+  expect(idsOf(found)).toEqual(['draw/{"plain":true}']);
+});
+
+test("a time since 1970 is no id", () => {
+  const text = (text) => ({ content: [{ type: "text", text }] });
+  const pathsIn = (result) =>
+    [...placesOfIds(result, false)].flatMap((place) => (captured(result, place) ? place.path : []));
+  expect(pathsIn({ structuredContent: { modified: 1798275927727, digest: "0a7dc52892" } })).toEqual([
+    "$.structuredContent.digest",
+  ]);
+  expect(pathsIn(text("Modified 1798277354.72"))).toEqual([]);
 });
 
 function twoCopiesInSandboxes(tools) {

@@ -43,7 +43,7 @@ export function casesOf(found: readonly FoundCause[], symptoms: Symptoms, noise:
     const isIncidental = (symptom: Symptom): boolean =>
       all.filter((one) => isAtOnePlace(one, symptom)).every(isAnothers);
     return {
-      testCase: caseOf(scenario, noise.rulesFor(scenario)),
+      testCase: caseOf(scenario, noise.rulesToSave(trial)),
       cells: trial.cells,
       isInvalid: isInvalid(finding),
       timeoutMs: timeoutOf(scenario),

@@ -52,8 +52,8 @@ export class Findings {
 
   /** Whether the servers hold different things after it, so that what follows says nothing. */
   partsState(symptom: Symptom): boolean {
-    const { changesWhatExists, isInUsersFile, difference } = symptom;
-    return changesWhatExists === true && (isInUsersFile || difference?.kind === "outcome" || !this.isHabit(symptom));
+    const { changesWhatExists, isInUsersFile, oneRefuses } = symptom;
+    return changesWhatExists === true && (isInUsersFile || oneRefuses || !this.isHabit(symptom));
   }
 
   /** Whether every input of its operation shows it, as far as is known. */

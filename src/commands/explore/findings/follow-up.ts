@@ -81,7 +81,10 @@ class Inquiry {
 
     // Noise needs no shrinking, but where a rerun costs a restart, the confirmation will have to tell.
     if (!this.#lead.symptom.fall && (!sessions.needRestarts || this.#lead.symptom.difference?.kind === "value")) {
-      const again = await sessions.run(sighted.scenario);
+      // The order of a set often lasts as long as a process does.
+      const again = await sessions.run(sighted.scenario, {
+        start: this.#lead.symptom.isReordering ? "fresh" : "clean",
+      });
       await this.#state.unsteadiness.explain([sighted, again]);
       if (!this.#isStillShown()) return "noise";
       if (!this.#state.symptoms.shows(again, this.#lead.symptom)) return "unconfirmed";
@@ -166,6 +169,5 @@ class Inquiry {
 /** Whether a symptom is only what that of an earlier write left behind. */
 function follows(symptom: Symptom, earlier: Symptom): boolean {
   if (!symptom.difference) return false;
-  const wasRefusedByOne = earlier.difference?.kind === "outcome" && earlier.changesWhatExists === true;
-  return wasRefusedByOne || symptom.marks.some((mark) => earlier.marks.includes(mark));
+  return earlier.oneRefuses || symptom.marks.some((mark) => earlier.marks.includes(mark));
 }

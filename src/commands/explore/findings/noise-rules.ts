@@ -2,16 +2,19 @@
 
 import { isNumberText } from "../../../base/json/number.ts";
 import { holdsStandIn } from "../../../compare/answers/masks.ts";
+import type { NoisyPlace } from "../../../compare/answers/noise.ts";
 import { generalPath } from "../../../compare/answers/paths.ts";
-import type { CellResult } from "../../../model/result.ts";
 import type { CompareRules, Mask } from "../../../model/rules.ts";
 import type { Operation } from "../operations.ts";
+import { CLOCK_DIGITS } from "./clock-rules.ts";
 
 /** One place at which one server's runs of a scenario differ. */
-export type Wavering = NonNullable<CellResult["noise"]>[number] & { id: string; operation?: Operation };
-
-/** A running clock changes neither the offset of a timestamp nor the way it is written. */
-const CLOCK_DIGITS = { pattern: String.raw`\d{4}-\d\d-\d\d(?=[T ]\d\d:)|(?<=\d{4}-\d\d-\d\d[T ][\d:.]*)\d+` };
+export interface Wavering extends NoisyPlace {
+  id: string;
+  operation?: Operation;
+  /** It is set aside already, but as a clock, which does not explain it. */
+  isBeyondAClock?: boolean;
+}
 
 const ANY_DISTANCE = 1e300;
 /** A shorter one would make a mask that fits ordinary words. */

@@ -5,8 +5,10 @@ import { isWrittenAlike, stringifyJson } from "../../../base/json/stringify.ts";
 import { digestOf } from "../../../base/text/digest.ts";
 import { compareAnswers, type Disagreement } from "../../../compare/answers/compare.ts";
 import type { Attempt } from "../../../engine/cell.ts";
+import { isRefusalInWords } from "../acceptance.ts";
+import { isMishap } from "../inputs/input.ts";
 import { isAccepted, type Trial } from "../run/sessions.ts";
-import type { Call } from "../scenario.ts";
+import { type Call, lastCall } from "../scenario.ts";
 import { isIdName } from "../sequences/names.ts";
 import { changedWords, mannerOf } from "./manner.ts";
 import type { Noise } from "./noise.ts";
@@ -25,6 +27,8 @@ export interface Symptom {
   fall?: "timeout" | "crash";
   /** Both refuse, in different ways. That seldom depends on what is wrong with the input. */
   bothRefuse?: boolean;
+  /** One side refuses what the other accepts. */
+  oneRefuses?: boolean;
   /** One side has something that the other lacks, such as a record, an id or a file's content. Later answers may then differ in any way. */
   changesWhatExists?: boolean;
   /** It is in a file that the input names, and not in a store of the server's own. */
@@ -91,11 +95,12 @@ export class Symptoms {
     return findings.flatMap(({ disagreements }): Symptom[] => {
       if (disagreements.length === 0)
         return [{ key: `${name} undecided`, step: calls.length - 1, ids: order, marks: [] }];
-      return disagreements.flatMap((one) => this.#ofDisagreement(one, calls, order, isFirstSuccess));
+      return disagreements.flatMap((one) => this.#ofDisagreement(one, trial, order, isFirstSuccess));
     });
   }
 
-  #ofDisagreement(disagreement: Disagreement, calls: Call[], order: string[], isFirstSuccess: boolean): Symptom[] {
+  #ofDisagreement(disagreement: Disagreement, trial: Trial, order: string[], isFirstSuccess: boolean): Symptom[] {
+    const { calls } = trial.scenario;
     const { root, keys, variants } = disagreement;
     const step = (disagreement.step ?? calls.length) - 1;
     const { operation, input } = calls[step] as Call;
@@ -108,6 +113,10 @@ export class Symptoms {
     const isOfAllTools = isWholeStore || (root === "sent" && keys[1] === "headers");
     const field = root === "files" ? disagreement.path : keys.findLast((key) => typeof key === "string");
     const outcomes = variants.map((variant) => variant.outcomeAt(disagreement.step));
+    const refusesInWords = (id: string): boolean => {
+      const answer = root === "$" && disagreement.kind !== "outcome" && trial.cells.get(id)?.answer?.steps[step];
+      return Boolean(answer && isRefusalInWords(answer));
+    };
     const words = changedWords(disagreement);
     const isMoved = (word: string): boolean => words.includes(`${word.startsWith("+") ? "-" : "+"}${word.slice(1)}`);
 
@@ -117,7 +126,9 @@ export class Symptoms {
         const ids = isInOrder ? [one, other] : [other, one];
         const sides = isInOrder ? variants : (variants.toReversed() as typeof variants);
         const manner = mannerOf({ ...disagreement, variants: sides }, this.#isDetailed);
-        const key = `${isOfAllTools ? "" : operation.name} ${ids} ${place} ${manner.words}`;
+        // The words of a refusal must not hide those of a success, which stand at the same place.
+        const refusing = manner.sort === "shape" ? [] : ids.filter(refusesInWords);
+        const key = `${isOfAllTools ? "" : operation.name} ${ids} ${place} ${manner.words}${refusing.map((id) => ` ${id} refuses`)}`;
 
         // A port that words every text in its own way must not hide the texts that are wrong besides.
         const usual = this.#usualWords.get(operation.name);
@@ -126,6 +137,7 @@ export class Symptoms {
         const isBesides = usual?.has(key) && words.some(isUnusual);
 
         const values = digestOf(sides.map((variant) => variant.pinAt(disagreement)).join("\n"));
+        const oneRefuses = refusing.length === 1 || (disagreement.kind === "outcome" && manner.sort === "size");
         const isAnotherId = disagreement.kind === "value" && isIdName(`${field}`);
         const isNamed = field !== undefined && field !== "text" && disagreement.kind !== "outcome";
         return {
@@ -135,11 +147,12 @@ export class Symptoms {
           step,
           ids,
           difference: disagreement,
-          bothRefuse: disagreement.step !== undefined && !outcomes.includes("success"),
+          bothRefuse: refusing.length === 2 || (disagreement.step !== undefined && !outcomes.includes("success")),
+          oneRefuses,
           changesWhatExists:
             root === "files"
               ? !isWholeStore || manner.sort === "size"
-              : root !== "sent" && (manner.sort === "size" || isAnotherId),
+              : root !== "sent" && (manner.sort === "size" || isAnotherId || oneRefuses),
           isInUsersFile,
           isReordering: disagreement.kind === "order" || (words.length > 0 && words.every(isMoved)),
           isOfShape: !this.#isDetailed && (manner.sort === "shape" || isOfAllTools),
@@ -172,7 +185,9 @@ function isSent(word: string, sent: string): boolean {
 function failureOf({ scenario }: Trial, id: string, { cell }: Attempt): Symptom[] {
   const { status, reason, steps } = cell;
   // A capture that finds nothing is the only expectation here, and says that the scenario no longer fits together.
-  if (status === "passed" || status === "skipped" || reason === "not-started" || reason === "expectation") return [];
+  if (status === "passed" || status === "skipped" || reason === "expectation") return [];
+  // Unless its store was damaged on purpose, a server that does not start has failed its whole column.
+  if (reason === "not-started" && !isMishap(lastCall(scenario).input)) return [];
   const failed = steps.findIndex((one) => one.status !== "passed");
   const step = failed === -1 ? scenario.calls.length - 1 : failed;
   const fall = status !== "error" ? undefined : reason === "timeout" ? "timeout" : "crash";

@@ -1,6 +1,7 @@
 // Why two runs of one scenario differ: noise, state that a server keeps in memory, or state that outlives a restart.
 
-import { textOfAnswer } from "../../../model/answer-text.ts";
+import { canonicalJson } from "../../../base/json/stringify.ts";
+import { CUT_PIN } from "../../../model/pin.ts";
 import type { Operation } from "../operations.ts";
 import { repeatedAnswers, type Sessions, type Trial } from "../run/sessions.ts";
 import type { Noise } from "./noise.ts";
@@ -27,7 +28,7 @@ export class Unsteadiness {
   /** Draws the lesson from runs of one scenario, with more runs where it is in doubt. Gives the fresh runs. */
   async explain(trials: readonly Trial[]): Promise<Trial[]> {
     const noise = this.#noise;
-    noise.setAside(noise.among(trials).filter(isPlainlyNoise));
+    noise.learnFrom(trials, isPlainlyNoise);
     const fresh = trials.filter(({ isFresh }) => isFresh);
     const [first] = trials;
     if (!first || noise.among(trials).length === 0) return fresh;
@@ -48,7 +49,7 @@ export class Unsteadiness {
       return fresh;
     }
 
-    noise.setAside(noise.among(fresh));
+    noise.learnFrom(fresh);
     const rest = noise.among(all);
     if (rest.length === 0) return fresh;
     // Only a server that was used before differs. If it does so on the second run of all, that is its memory.
@@ -66,8 +67,13 @@ function columnsOf({ scenario, cells }: Trial) {
 }
 
 /** No state that a call leaves behind would show as this. */
-function isPlainlyNoise({ values, rule }: Wavering): boolean {
+function isPlainlyNoise({ values, rule, isBeyondAClock }: Wavering): boolean {
+  // The hour may have turned between two runs, so only runs that are made now can tell.
+  if (isBeyondAClock) return false;
   if (rule?.unordered || rule?.tolerance) return true;
+  // What differs in a long value may lie beyond the start that is shown, so only its masks say what it is.
+  if (values.some((value) => CUT_PIN.test(value)))
+    return rule?.mask?.every((mask) => typeof mask === "string") === true;
   return new Set(values.map((value) => value.replace(FLEETING, "#"))).size === 1;
 }
 
@@ -79,7 +85,7 @@ function suspectsOfLeftovers(trials: readonly Trial[]): string[] {
   const [first] = trials;
   if (!first?.scenario.calls.some(({ operation }) => operation.changesState)) return [];
   return [...first.cells.keys()].filter((id) => {
-    const wholes = repeatedAnswers(trials, id).map(textOfAnswer);
+    const wholes = repeatedAnswers(trials, id).map((answer) => canonicalJson(answer));
     // Digits alone may be a clock or a count of milliseconds, and so prove nothing.
     const texts = wholes.map((whole) => whole.replace(FLEETING, "#").replace(/\d+/g, "0"));
     // A random token keeps its length, but what is left of it without its digits may grow by chance.

@@ -2,6 +2,7 @@ import { stringifyJson } from "../../../base/json/stringify.ts";
 import { isObject, type Json, mapStrings, member } from "../../../base/json/value.ts";
 import { digestOf } from "../../../base/text/digest.ts";
 import type { StepAnswer } from "../../../model/answer.ts";
+import { gotIn } from "../acceptance.ts";
 import type { Input } from "./input.ts";
 
 export interface Refusal {
@@ -39,11 +40,6 @@ export class ArgumentHistory {
   }
 
   readonly wasRefused = (value: Json): boolean => this.#refused.has(digestOf(stringifyJson(value)));
-}
-
-/** A request to an upstream shows that the arguments passed, whatever the server made of the reply. */
-function gotIn(answer: StepAnswer): boolean {
-  return answer.outcome === "success" || Boolean(answer.sent?.length);
 }
 
 function wordsOf({ result, error }: StepAnswer): string {

@@ -3,19 +3,20 @@ import type { Lookup } from "../../../base/json/placeholders.ts";
 import { type Json, type JsonObject, member } from "../../../base/json/value.ts";
 import { clip } from "../../../base/text/clip.ts";
 import { ASKS_FOR_REPOSITORY } from "../../../engine/git/start.ts";
-import { guessedPlaces, type Shape } from "../../../json-schema/read/form.ts";
+import { type Form, guessedPlaces, type Shape } from "../../../json-schema/read/form.ts";
 import { DEEPEST } from "../../../json-schema/values/ordinary.ts";
 import { type Files, REPOSITORY, SEED_FILES } from "../../../json-schema/values/sample-files.ts";
 import type { StepAnswer } from "../../../model/answer.ts";
 import type { Case } from "../../../model/case.ts";
 import type { ArgumentHints, Implementation } from "../../../model/implementation.ts";
 import type { Limits } from "../../../model/limits.ts";
-import { ArgumentHistory } from "./experience.ts";
+import { ArgumentHistory, type Refusal } from "./experience.ts";
 import type { Input } from "./input.ts";
 import { type Literals, literalsOf } from "./literals/literals.ts";
 import { planOf } from "./plan.ts";
+import { isBlamed } from "./refusals.ts";
 import { seemsToWantRepository } from "./repository.ts";
-import { slotsOf, takesFreeText } from "./slots.ts";
+import { type Slot, slotsOf, takesFreeText } from "./slots.ts";
 import { type Space, spaceOf } from "./space.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
@@ -56,6 +57,10 @@ export interface ToolInputs {
   base(): Input | undefined;
   /** Inputs that were accepted, one for each outline of an answer. */
   readonly accepted: readonly Input[];
+  /** Paths in the sandbox with the endings that the tools ask for, at which nothing is yet. */
+  newPaths(): string[];
+  /** The values that the tool's refusals have asked for in an argument. */
+  demandedFor(form: Form): Json[];
   /** What the reader must know to weigh the tool's results, and what would help. */
   advice(): string[];
 }
@@ -64,6 +69,7 @@ export interface ToolInputs {
 interface Shared {
   literals: Literals;
   acceptedValues: Map<string, Json[]>;
+  endings: Set<string>;
   withRepository: Set<string>;
 }
 
@@ -71,7 +77,7 @@ const MOST_VALUES_PER_NAME = 6;
 
 export async function inputsFor(settings: InputSettings): Promise<RunInputs> {
   const literals = literalsOf(settings.implementations);
-  const shared: Shared = { literals, acceptedValues: new Map(), withRepository: new Set() };
+  const shared: Shared = { literals, acceptedValues: new Map(), endings: new Set(), withRepository: new Set() };
   const byTool = new Map<string, ToolInputs>();
   for (const listed of settings.tools) byTool.set(listed.tool, await toolInputs(listed, settings, shared));
 
@@ -118,6 +124,8 @@ async function toolInputs(listed: SourceTool, settings: InputSettings, shared: S
       vocabulary.learnFrom(refusal, space.shape);
       if (experience.accepted.length === 0 && ASKS_FOR_REPOSITORY.test(refusal.text)) shared.withRepository.add(tool);
     },
+    newPaths: () => vocabulary.newPaths(),
+    demandedFor: (form) => vocabulary.demandedFor(form),
     advice: () => adviceOn(tool, space, experience),
   };
 }
@@ -147,9 +155,17 @@ function adviceOn(tool: string, space: Space, { accepted, refusals }: ArgumentHi
   const [refusal] = refusals;
   if (accepted.length === 0 && refusal) {
     const said = refusal.text ? ` It first said ${JSON.stringify(clip(refusal.text, 120))}.` : "";
-    notes.push(
-      `${tool} accepted no input, so only its refusals were compared.${said} Give it a spec case or an "explore" hint.`,
-    );
+    notes.push(`${tool} accepted no input, so only its refusals were compared.${said} ${helpWith(refusal, space)}`);
   }
   return notes;
+}
+
+function helpWith({ input, text }: Refusal, { shape }: Space): string {
+  const isBareName = (slot: Slot): boolean =>
+    slot.form.role === "path" && slot.at.length === 1 && slot.form.name.endsWith("name") && isBlamed(slot, text);
+  const name =
+    /invalid|not allowed|must|segment|separator/i.test(text) && slotsOf(input.arguments, shape).find(isBareName)?.at[0];
+  return name
+    ? `"${name}" is sent only whole paths in the sandbox. If it takes a bare name, give it the "explore" hint { enum: [a.txt, b.txt] }.`
+    : 'Give it a spec case or an "explore" hint.';
 }

@@ -5,7 +5,7 @@ import { type Described, describedOf, valuesOfKinds } from "../../../json-schema
 import { interleave, mapped, take } from "../../../json-schema/values/iterate.ts";
 import { kindsIn, REVISION } from "../../../json-schema/values/kinds.ts";
 import { SANDBOX } from "../../../json-schema/values/places.ts";
-import { textsIn } from "../../../json-schema/values/prose.ts";
+import { fileEndingsIn, textsIn } from "../../../json-schema/values/prose.ts";
 import { sampleNamed } from "../../../json-schema/values/sample-files.ts";
 import type { Refusal } from "./experience.ts";
 import type { Input } from "./input.ts";
@@ -20,12 +20,15 @@ export interface VocabularySources {
   literals: Literals;
   /** By the name of their argument, the values that any tool has accepted. */
   acceptedValues: ReadonlyMap<string, Json[]>;
+  /** The file endings that the refusals of any tool have asked for. */
+  endings: Set<string>;
   wantsRepository(): boolean;
 }
 
 const WORDS_PER_SLOT = 40;
 const DEMANDED_PER_REFUSAL = 12;
 const LIKELY_WORDS = 10;
+const MOST_NEW_PATHS = 2;
 const LIKELY_LIMIT = { least: 8, most: 10_000 };
 
 /** Values for a tool's arguments that come from outside their own schemas. */
@@ -44,7 +47,12 @@ export class Vocabulary {
 
   /** A refusal often lists all the values that are allowed, and each may have code of its own. */
   learnFrom({ input, text }: Refusal, shape: Shape): void {
-    for (const slot of slotsOf(input.arguments, shape).filter((one) => isBlamed(one, text))) {
+    const slots = slotsOf(input.arguments, shape);
+    const paths = slots.filter(({ form }) => form.role === "path").map(({ value }) => String(value));
+    for (const ending of paths.length > 0 ? fileEndingsIn(text) : []) {
+      if (!paths.some((path) => path.includes(ending))) this.#sources.endings?.add(ending);
+    }
+    for (const slot of slots.filter((one) => isBlamed(one, text))) {
       const { form, value } = slot;
       const values = valuesDemandedBy(text, form).filter((one) => one !== value);
       const all = new Set([...(this.#demanded.get(form.name) ?? []), ...values.slice(0, DEMANDED_PER_REFUSAL)]);
@@ -56,11 +64,25 @@ export class Vocabulary {
     return valuesOfKinds(this.#sources.wantsRepository?.() ? [REVISION] : []);
   }
 
+  get #endings(): string[] {
+    const { description = "", endings = [] } = this.#sources;
+    return [...new Set([...endings, ...fileEndingsIn(description)])].slice(0, LIKELY_WORDS);
+  }
+
+  /** Where to make a file that the tools will take. Only the server may know what such a file has to hold. */
+  newPaths(): string[] {
+    return this.#endings.slice(0, MOST_NEW_PATHS).map((ending) => `${SANDBOX}/new${ending}`);
+  }
+
+  demandedFor({ name }: Form): Json[] {
+    return this.#demanded.get(name) ?? [];
+  }
+
   /** The few values that an argument is said to take. Each may well have code of its own. */
   likelyWordsFor(form: Form): Json[] {
     if (form.type !== "string" || form.role || form.members) return [];
     const { values } = describedOf(form);
-    const demanded = this.#demanded.get(form.name) ?? [];
+    const demanded = this.demandedFor(form);
     return [...new Set([...(values.length > 0 ? values : this.#revisions.values), ...demanded])].slice(0, LIKELY_WORDS);
   }
 
@@ -69,7 +91,8 @@ export class Vocabulary {
     const { literals, acceptedValues } = this.#sources;
     const { texts = [], numbers = [] } = literals ?? {};
     if (role === "path") {
-      return texts.filter((text) => /^\.[a-z]\w{0,5}$/.test(text)).map((ending) => `${SANDBOX}/${sampleNamed(ending)}`);
+      const endings = [...this.#endings, ...texts.filter((text) => /^\.[a-z]\w{0,5}$/.test(text))];
+      return [...this.newPaths(), ...endings.map((ending) => `${SANDBOX}/${sampleNamed(ending)}`)];
     }
     if (role || members) return [];
     const learnt = [...interleave([this.#demanded.get(name) ?? [], acceptedValues?.get(name) ?? []])];

@@ -4,7 +4,7 @@ import { stringifyJson } from "../../../base/json/stringify.ts";
 import type { SandboxEntry } from "../../../model/case.ts";
 import type { Triage } from "../findings/triage.ts";
 import type { Operation } from "../operations.ts";
-import type { Trial } from "../run/sessions.ts";
+import type { Start, Trial } from "../run/sessions.ts";
 import { type Call, lastCall, type Scenario } from "../scenario.ts";
 import type { SearchState } from "../state.ts";
 
@@ -33,11 +33,18 @@ export async function damagedStores(opening: Trial, state: SearchState, triage: 
 
   for (const store of storesOf(opening)) {
     for (const [kind, entry] of DAMAGES) {
-      for (const { operation, input } of [reading, writing].filter((call) => call !== undefined)) {
+      for (const [at, { operation, input }] of [reading, writing].filter((call) => call !== undefined).entries()) {
         if (state.isOver()) return;
         state.showProgress(`${operation.name}: ${kind}`);
         const calls = [{ operation, input: { ...input, breach: { at: [], kind } } }];
-        await compare({ calls, files: { ...input.files, [store]: entry } }, state, triage);
+        // A server may look at its store as it starts, even if it reads it again for each call.
+        const trial = await compare(
+          { calls, files: { ...input.files, [store]: entry } },
+          state,
+          triage,
+          at === 0 ? "fresh" : "clean",
+        );
+        if ([...(trial?.cells.values() ?? [])].some(({ cell }) => cell.reason === "not-started")) break;
       }
     }
   }
@@ -57,9 +64,15 @@ function storesOf({ scenario, cells }: Trial): string[] {
 }
 
 /** Nothing says how a server must take these, so a failure counts only where another server has none. */
-async function compare(scenario: Scenario, state: SearchState, triage: Triage): Promise<void> {
-  if (state.isOver() || state.findings.isSwamped(lastCall(scenario).operation)) return;
-  const trial = await state.sessions.run(scenario);
+async function compare(
+  scenario: Scenario,
+  state: SearchState,
+  triage: Triage,
+  start: Start = "clean",
+): Promise<Trial | undefined> {
+  if (state.isOver() || state.findings.isSwamped(lastCall(scenario).operation)) return undefined;
+  const trial = await state.sessions.run(scenario, { start });
   const doAllFail = [...trial.cells.values()].every(({ cell }) => cell.status !== "passed");
   if (!doAllFail) await triage.examineTrial(trial, state.symptoms.ofLastCall(trial));
+  return trial;
 }

@@ -18,6 +18,7 @@ const FORESEEN_FALLS = { crash: 4, timeout: 2 };
 const MOST_CALLS_IN_A_WALK = 100;
 const MOST_EARLY_RESTARTS = 4;
 const EARLY_INPUTS_IF_UNSHARED = 3;
+const EARLY_INPUTS_IF_REFUSED = { least: 6, most: 20, inAll: 300 };
 const INPUTS_BEFORE_THE_BARE_CALL = 1;
 
 interface Fall {
@@ -68,9 +69,18 @@ export class SingleCalls {
     return this.operation.columns.length >= Math.min(2, this.#state.operations[0]?.columns.length ?? 0);
   }
 
+  /** It seems to need what another tool makes. */
+  get waitsForSequences(): boolean {
+    const { reachOf, hasWrites, operations } = this.#state;
+    const { least, most, inAll } = EARLY_INPUTS_IF_REFUSED;
+    const enough = Math.min(most, Math.max(least, inAll / operations.length));
+    return hasWrites && reachOf(this.operation).needsOthers && this.#sent >= enough;
+  }
+
   /** The rest of its inputs wait for the other phases: they keep costing restarts, or have nothing to be compared with. */
   get canWait(): boolean {
-    return this.#partings >= MOST_EARLY_RESTARTS || (!this.isShared && this.#sent >= EARLY_INPUTS_IF_UNSHARED);
+    const isIdle = !this.isShared && this.#sent >= EARLY_INPUTS_IF_UNSHARED;
+    return this.#partings >= MOST_EARLY_RESTARTS || isIdle || this.waitsForSequences;
   }
 
   /** Tries at least one input, if there is one left. */
@@ -166,16 +176,18 @@ export class SingleCalls {
 
 /** Each operation gets an equal part of the time that is left, so that a slow one cannot starve the others. */
 export async function inTurns(all: SingleCalls[], state: SearchState, share: number): Promise<void> {
-  const end = performance.now() + state.msLeft() * share;
-  const isOver = (): boolean => state.isOver() || performance.now() >= end;
   const isFirstRound = share < 1;
+  const [start, length] = [performance.now(), state.msLeft() * share];
+  // The part of an operation that waits for the sequences goes to them.
+  const part = (): number => (isFirstRound ? 1 - all.filter((one) => one.waitsForSequences).length / all.length : 1);
+  const msLeft = (): number => start + length * part() - performance.now();
+  const isOver = (): boolean => state.isOver() || msLeft() <= 0;
   const isOpen = ({ isDone, canWait }: SingleCalls): boolean => !isDone && !(isFirstRound && canWait);
   const getsAShare = ({ isShared }: SingleCalls): boolean => isShared || !isFirstRound;
   for (let open = all.filter(isOpen); open.length > 0 && !isOver(); open = open.filter(isOpen)) {
     for (const [at, calls] of open.entries()) {
       if (state.isOver()) return;
-      const turnEnd =
-        performance.now() + (end - performance.now()) / Math.max(1, open.slice(at).filter(getsAShare).length);
+      const turnEnd = performance.now() + msLeft() / Math.max(1, open.slice(at).filter(getsAShare).length);
       await calls.advance(() => state.isOver() || performance.now() >= turnEnd, isFirstRound);
     }
   }

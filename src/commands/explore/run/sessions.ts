@@ -6,6 +6,7 @@ import { HeldSession, type SandboxContents } from "../../../engine/held-session.
 import { storeOf } from "../../../engine/store.ts";
 import type { Answer } from "../../../model/answer.ts";
 import type { Case } from "../../../model/case.ts";
+import { gotIn } from "../acceptance.ts";
 import { bareCase } from "../case.ts";
 import { isMishap } from "../inputs/input.ts";
 import { type Call, columnsFor, type Scenario, withExamples } from "../scenario.ts";
@@ -145,9 +146,9 @@ export function timeoutOf({ calls }: Scenario): number {
   return calls.reduce((longest, call) => Math.max(longest, ofCall(call)), 0);
 }
 
-/** Whether the last call succeeded, or got as far as a request to an upstream. */
-export function isAccepted(attempt: Attempt): boolean {
-  return attempt.answer?.steps.at(-1)?.outcome === "success" || hasRequested(attempt);
+/** Whether the last call got in. */
+export function isAccepted({ answer }: Attempt): boolean {
+  return gotIn(answer?.steps.at(-1));
 }
 
 export function hasRequested({ answer }: Attempt): boolean {

@@ -64,7 +64,8 @@ export class ExploredServer {
       this.#addOpaque(standIns, call, at);
     }
     const whole: Answer = { ...last.answer, steps: own.map(({ answer }) => answer?.steps[0] ?? null) };
-    return { cell, answer: mapContent(whole, standIns) };
+    const answer = mapContent(whole, standIns);
+    return { cell, answer: standIns.captures.length > 0 ? { ...answer, opaque: standIns.captures } : answer };
   }
 
   #addOpaque(standIns: StandIns, { operation, takes = [] }: Call, step: number): void {

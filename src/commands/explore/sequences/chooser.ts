@@ -8,7 +8,7 @@ import { ordinary } from "../../../json-schema/values/ordinary.ts";
 import { type FoundCause, traitsOfCall } from "../findings/findings.ts";
 import { breachesOf } from "../inputs/breaches.ts";
 import type { Breach } from "../inputs/input.ts";
-import { type Operation, takesArguments } from "../operations.ts";
+import { type Operation, seemsToAdd, takesArguments } from "../operations.ts";
 import type { Trial } from "../run/sessions.ts";
 import type { Walk } from "../run/walk.ts";
 import { blamedCall, type Call, withExamples } from "../scenario.ts";
@@ -27,6 +27,17 @@ const ODDNESS = [0.2, 1, 4];
 const OF_AN_EDGE = 0.2;
 const OF_A_BREACH = 0.05;
 const MOST_BREACHES = 40;
+/** A tool that works only on what others have made refuses most calls in which more than one argument is odd. */
+const PLAINNESS_AFTER_OTHERS = 0.6;
+
+export interface Wish {
+  /** The call goes to one of these. */
+  among?: readonly Operation[];
+  /** An earlier call whose values it should ask after. */
+  about?: Call;
+  /** It is only to get in. */
+  isPlain?: boolean;
+}
 
 export class Chooser {
   readonly #walk: Walk;
@@ -45,12 +56,11 @@ export class Chooser {
     this.#oddness = state.random.pick(ODDNESS) ?? 1;
   }
 
-  /** Makes up a call and sends it. `about` is an earlier call whose values it should ask after. */
-  async step({ onlyReads, about }: { onlyReads?: boolean; about?: Call } = {}): Promise<Trial | undefined> {
+  /** Makes up a call and sends it. */
+  async step(wish: Wish = {}): Promise<Trial | undefined> {
     const { random, experience } = this.#state;
-    const operations = this.#operations.filter(({ changesState }) => !(onlyReads && changesState));
-    const operation = random.weighted(operations, (one) => this.#weightOf(one));
-    const made = operation && this.#callTo(operation, about);
+    const operation = random.weighted(wish.among ?? this.#operations, (one) => this.#weightOf(one));
+    const made = operation && this.#callTo(operation, wish);
     if (!made) return undefined;
     const step = await this.#walk.send(made.call);
     experience.learn(this.#walk.calls, step, made.tried);
@@ -70,11 +80,11 @@ export class Chooser {
     }
   }
 
-  #callTo(operation: Operation, about: Call | undefined): { call: Call; tried: string[] } | undefined {
-    const { random, experience } = this.#state;
+  #callTo(operation: Operation, { about, isPlain }: Wish): { call: Call; tried: string[] } | undefined {
+    const { random, experience, reachOf } = this.#state;
     this.see();
     const earlier = random.pick(this.#walk.calls.filter((call) => call.operation === operation));
-    const repeat = earlier && random.chance(OF_A_REPEAT) ? { operation, input: earlier.input } : undefined;
+    const repeat = earlier && !isPlain && random.chance(OF_A_REPEAT) ? { operation, input: earlier.input } : undefined;
     if (repeat && this.#walk.admits(repeat)) return { call: repeat, tried: [] };
 
     const setting = {
@@ -85,13 +95,17 @@ export class Chooser {
       exampleOf: this.#exampleOf,
       isOpaque: this.#isOpaque,
       oddness: this.#oddness,
+      plainness: isPlain ? 1 : reachOf(operation).needsOthers ? PLAINNESS_AFTER_OTHERS : 0,
     };
     for (let tries = 0; tries < MOST_TRIES; tries++) {
-      const edge = random.chance(OF_AN_EDGE) ? this.#edgeFor(operation) : undefined;
+      const edge = !isPlain && random.chance(OF_AN_EDGE) ? this.#edgeFor(operation) : undefined;
       const maker = new ArgumentMaker(setting, about);
       const made = edge ? maker.withIds(edge) : maker.make(this.#baseFor(operation));
       if (!isObject(made)) continue;
-      const call = { operation, input: { arguments: made, breach: this.#breachOf(operation, made) } };
+      const call = {
+        operation,
+        input: { arguments: made, breach: isPlain ? undefined : this.#breachOf(operation, made) },
+      };
       if (!this.#walk.admits(call) || random.chance(this.#avoidanceOf(call))) continue;
       return { call, tried: maker.tried };
     }
@@ -111,7 +125,7 @@ export class Chooser {
   #weightOf(operation: Operation): number {
     const { accepted, successes, counts } = this.#state.reachOf(operation);
     const isEarly = this.#walk.calls.filter((call) => call.operation.changesState).length < 2;
-    const makes = operation.changesState && accepted.length > 0 && !/delete|remove|clear|reset/i.test(operation.name);
+    const makes = seemsToAdd(operation) && accepted.length > 0;
     const need = successes < 5 && (counts.sequenceCalls ?? 0) < 200 ? 2.5 : 1;
     return (takesArguments(operation) ? 1 : 0.25) * (isEarly && makes ? 5 : need);
   }

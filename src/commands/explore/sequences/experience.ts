@@ -35,7 +35,10 @@ export class Experience {
     const succeeded = cells.some(isAccepted);
     this.links.learn(tried, (succeeded ? 1 : WORTH_OF_A_REFUSAL) * (1 - 0.7 * share));
 
-    const beginning = calls.filter((call) => call.takes || !isObservation(call));
+    const leadsThere = (call: Call): boolean =>
+      call.takes !== undefined ||
+      (call === calls.at(-1) ? !isObservation(call) : call.operation.changesState && !call.wasRefused);
+    const beginning = calls.filter(leadsThere);
     const isWorthKeeping = count === 0 && succeeded && beginning.length > 1 && beginning.length <= LONGEST_KEPT_WALK;
     if (isWorthKeeping && this.beginnings.length < MOST_KEPT_WALKS) this.beginnings.push(beginning);
   }

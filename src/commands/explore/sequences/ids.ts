@@ -7,6 +7,8 @@ import { captureFrom } from "../../../engine/captures.ts";
 import type { StepAnswer } from "../../../model/answer.ts";
 import type { Capture } from "../../../model/case.ts";
 import { DEFAULT_LIMITS } from "../../../model/limits.ts";
+import { gotIn } from "../acceptance.ts";
+import { SINCE_1970 } from "../findings/clock-rules.ts";
 import type { Call } from "../scenario.ts";
 import { leavesOf } from "./leaves.ts";
 import { isIdName, wordsOf } from "./names.ts";
@@ -45,7 +47,7 @@ export function capturedValue(result: Json | undefined, capture: Capture): Json 
  * where the servers' ids differ. Its name is only a stem. `known` has each server's captures so far.
  */
 export function idsIn(answers: StepAnswer[], call: Call, known: Map<string, Json>[]): Capture[] {
-  const results = answers.flatMap(({ outcome, result }) => (outcome === "success" && result ? [result] : []));
+  const results = answers.flatMap((answer) => (answer.outcome === "success" && gotIn(answer) && answer.result) || []);
   const [first] = results;
   if (first === undefined || results.length < answers.length) return [];
   const sent = stringifyJson(call.input.arguments);
@@ -72,7 +74,8 @@ export function* placesOfIds(result: Json, isMadeByTheCall: boolean, mostItems?:
         wordsOf(name)
           .join("_")
           .replace(/^[^a-z]*|[^a-z_]/g, "") || "id";
-      if (isIdName(name) || GENERATED.test(String(value))) yield { name: stem, path, opaque: false };
+      if (isIdName(name) || (GENERATED.test(String(value)) && !SINCE_1970.test(String(value))))
+        yield { name: stem, path, opaque: false };
     } else if (String(value).length <= LONGEST_PROSE) {
       for (const pattern of patternsFor(String(value), isMadeByTheCall)) {
         // Prose does not say whether its 7 is a text or a number.
@@ -88,5 +91,9 @@ function patternsFor(prose: string, isMadeByTheCall: boolean): string[] {
   const loose = isMadeByTheCall ? [HEX_WORD, WORD_WITH_A_DIGIT] : [HEX_WORD];
   // A saved case reads the real text, in which such a pattern would stop at the digits of a path or a port.
   const [beforeAnyPath = ""] = prose.split(FOLDER_OR_ADDRESS);
-  return [...MARKED_IDS, ...loose.filter((pattern) => new RegExp(pattern).test(beforeAnyPath))];
+  const findsAnId = (pattern: string): boolean => {
+    const found = new RegExp(pattern).exec(beforeAnyPath)?.[1];
+    return found !== undefined && !SINCE_1970.test(found);
+  };
+  return [...MARKED_IDS, ...loose.filter(findsAnId)];
 }

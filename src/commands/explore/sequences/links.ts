@@ -11,13 +11,16 @@ export function isSeeking(argument: string): boolean {
   return wordsOf(argument).some((word) => SEEKING_WORDS.includes(word));
 }
 
+/** The affinity of two names that end in the same word. */
+export const OF_LIKE_NAMES = 4;
+
 /** How likely an argument is to take values such as this one, judged by their names alone. */
 export function affinity(operation: string, argument: string, { name, from, isId }: SeenValue): number {
   const [wanted, offered] = [wordsOf(argument), wordsOf(name)];
   const isAbout = (words: string[]): boolean => wordsOf(from).some((word) => words.includes(word));
   if (isId && isIdName(argument)) return isAbout(wanted) || isAbout(wordsOf(operation)) ? 16 : 6;
   if (wanted.join() === offered.join()) return 5;
-  if (wanted.at(-1) === offered.at(-1)) return 4;
+  if (wanted.at(-1) === offered.at(-1)) return OF_LIKE_NAMES;
   if (wanted.some((word) => offered.includes(word))) return 2;
   if (isId || NAMING_WORDS.includes(offered.at(-1) ?? "")) return 2;
   return isSeeking(argument) ? 1.2 : 0.3;

@@ -1,0 +1,126 @@
+import { expect, test } from "vitest";
+import { gotIn } from "../../../src/commands/explore/acceptance.ts";
+import { fileEndingsIn } from "../../../src/json-schema/values/prose.ts";
+import { BOOLEAN, INTEGER, idsOf, object, STRING, servers } from "./support.ts";
+
+const said = (text) => ({ content: [{ type: "text", text }] });
+const success = (result) => ({ method: "tools/call", outcome: "success", result });
+
+test.each([
+  "Error: no sheet b",
+  "❌ Failed to save",
+  "ValueError: bad row",
+  "Invalid table index. Document has 0 tables.",
+  `Document ${"n".repeat(300)} does not exist`,
+  "Image file not found: a.txt",
+  '{"success":false,"message":"No"}',
+  '{"status":"task_not_found"}',
+  '{"error":"No such note"}',
+  '{"/a.txt":{"result":"error","reason":"Stale"}}',
+])("a success that says %s is a refusal", (text) => {
+  expect(gotIn(success(said(text)))).toBe(false);
+  expect(gotIn(success({ content: [], structuredContent: { result: text } }))).toBe(false);
+  expect(gotIn({ ...success(said(text)), sent: [{ method: "GET" }] })).toBe(true);
+});
+
+test.each([
+  "Errors: 0",
+  "No notes found",
+  "one\nfile not found\ntwo",
+  '{"error":null,"items":[]}',
+  '{"valid":false}',
+  '{"status":"open","title":"Error on login"}',
+  '{"title":"Error on login"}',
+  '[{"status":"failed"}]',
+])("a success that says %s got in", (text) => {
+  expect(gotIn(success(said(text)))).toBe(true);
+});
+
+test("a run in which every answer is a refusal in words fails, as it has compared nothing else", async () => {
+  const tools = { get: { input: object({ city: STRING }), run: '() => "Error: API_KEY is not set"' } };
+  const { exitCode, stdout, results } = await servers({ a: tools, b: tools }).explore("--runs", "5");
+  expect([exitCode, results.exploration.tools[0].accepted]).toEqual([1, { a: 0, b: 0 }]);
+  expect(stdout).toContain("API_KEY is not set");
+});
+
+test("refusals in other words do not hide a wrong answer at the same place", async () => {
+  const run = (refusal, sum) => `({ known }) => known ? "The sum is ${sum}" : "Error: ${refusal}"`;
+  const tools = (...words) => ({ get: { input: object({ known: BOOLEAN }), run: run(...words) } });
+  const found = await servers({ a: tools("no such row", 1), b: tools("row missing", 2) }).explore();
+  expect(idsOf(found).filter((id) => !id.includes("invalid input"))).toEqual([
+    'get/{"known":false}',
+    'get/{"known":true}',
+  ]);
+});
+
+test("a tool that wants a bare file name gets advice that lets it in", async () => {
+  const run = '({ fileName }) => /^[\\w.]+$/.test(fileName) ? "Read" : "Invalid parameter: fileName"';
+  const tools = { read: { input: object({ fileName: STRING }), run } };
+  const { results } = await servers({ a: tools }).explore("--runs", "5");
+  expect(results.exploration.tools[0].advice.join()).toContain("{ enum: [a.txt, b.txt] }");
+  const hinted = servers({ a: tools }, { explore: { read: { fileName: { enum: ["a.txt", "b.txt"] } } } });
+  expect((await hinted.explore("--runs", "5")).results.exploration.tools[0].accepted.a).toBe(2);
+});
+
+test("an ending counts where it stands alone", () => {
+  expect(fileEndingsIn("Formats are: .xlsx,.xlsm or *.csv, not a.txt, [Types].xml or ./b")).toEqual([
+    ".xlsx",
+    ".xlsm",
+    ".csv",
+  ]);
+});
+
+/** A workbook in a format of the server's own, with sheets in it. Every refusal is a success. */
+function workbookTools(firstRow) {
+  const onBook = (input, work, annotations = {}) => ({
+    input: object({ file_path: STRING, ...input }),
+    annotations,
+    run: `(args) => {
+      if (!String(args.file_path).endsWith(".book")) return "Error: supported formats are .book and .bk";
+      let book;
+      try { book = JSON.parse(fs.readFileSync(args.file_path, "utf8")); } catch { return "Error: no such workbook"; }
+      const sheet = book.find(({ name }) => name === args.sheet_name);
+      const answer = (${work})(args, sheet, book);
+      fs.writeFileSync(args.file_path, JSON.stringify(book));
+      return answer;
+    }`,
+  });
+  const onSheet = (input, work, annotations) =>
+    onBook(
+      { sheet_name: STRING, ...input },
+      `(args, sheet) => sheet ? (${work})(args, sheet) : "Error: no such sheet"`,
+      annotations,
+    );
+  return {
+    create_book: {
+      input: object({ file_path: STRING }),
+      annotations: {},
+      run: '({ file_path }) => fs.promises.writeFile(file_path, "[]").then(() => "Created", () => "Error: not written")',
+    },
+    add_sheet: onBook(
+      { sheet_name: STRING },
+      '({ sheet_name }, _, book) => (book.push({ name: sheet_name, rows: [] }), "Added")',
+    ),
+    add_row: onSheet(
+      { kind: STRING },
+      '({ kind }, { rows }) => /^(header|total)$/.test(kind) ? (rows.push(kind), "Added") : "Invalid kind. Valid options: header, total"',
+    ),
+    get_row: onSheet(
+      { row_index: INTEGER },
+      `({ row_index }, { rows }) => rows[row_index] ? "Row " + (row_index + ${firstRow}) : "Error: no such row"`,
+      { readOnlyHint: true },
+    ),
+  };
+}
+
+test.each([1, 2, 3])("a mistake behind a file's format, a sheet and a row is found under seed %i", async (seed) => {
+  const folder = servers({ a: workbookTools(1), b: workbookTools(0) });
+  const { implementations } = folder.json("mcp-rigor.yaml");
+  folder.write("mcp-rigor.yaml", { implementations: implementations.map((entry) => ({ ...entry, disposable: true })) });
+  const { results } = await folder.explore("--writes", "--runs", "20", "--seed", `${seed}`, "--save", "found.yaml");
+  expect(results.exploration.tools.filter(({ accepted }) => accepted.a === 0)).toEqual([]);
+  expect(results.cases.map(({ id }) => id)).toEqual([
+    expect.stringMatching(/^get_row.* after create_book, add_sheet, add_row/),
+  ]);
+  expect((await folder.run(["test", "found.yaml"])).exitCode).toBe(1);
+});
