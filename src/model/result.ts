@@ -325,7 +325,7 @@ export interface ExploredTool {
   leftOut?: string;
   validInputs: number;
   invalidInputs: number;
-  /** By implementation: the valid inputs that got in. */
+  /** By implementation: the valid inputs that it did not refuse, by an error or in words. */
   accepted: Record<string, number>;
   /** Parts of its schema that no input could be made for. */
   ungenerated?: string[];

@@ -1,5 +1,6 @@
 import type { Answer } from "../model/answer.ts";
 import type { Case } from "../model/case.ts";
+import { isRefusal } from "../model/refusal.ts";
 import type { CaseResult } from "../model/result.ts";
 
 /** A case that takes any outcome passes on a refusal, so a tool can be green without ever having worked. */
@@ -10,8 +11,8 @@ export function refusalNotes(cases: readonly Case[], results: CaseResult[], answ
     if (tool === undefined || !unsure.has(tool)) continue;
     const own = steps.findIndex(({ phase }) => phase === undefined);
     for (const { answer } of Object.values(cells)) {
-      const outcome = answer === undefined ? undefined : answers[answer]?.steps[own]?.outcome;
-      if (outcome) (outcome.endsWith("-error") ? refused : accepted).add(tool);
+      const step = answer === undefined ? undefined : answers[answer]?.steps[own];
+      if (step) (isRefusal(step) ? refused : accepted).add(tool);
     }
   }
   const tools = [...refused].filter((tool) => !accepted.has(tool));

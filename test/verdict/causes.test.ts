@@ -34,6 +34,22 @@ function pair(rows, inputSchema = { type: "object" }) {
 }
 
 describe("one habit is one cause, across tools and names", () => {
+  test("of refusals that come as JSON, or as a success", async () => {
+    const failure = (message, more) => JSON.stringify({ success: false, ...more, message }, null, 2);
+    const result = await pair({
+      "a/json": ["ok", refusal(failure("No note 7", { id: 7 }))],
+      "b/json": ["ok", refusal(failure("No note 8", { tags: [] }))],
+      "c/words": ["Saved", "Error: the disk is full"],
+      "c/flag": ["Error: too long", refusal("too long")],
+      "d/flag": [failure("No"), refusal("never")],
+    })();
+    expect(titles(result)).toEqual([
+      'go refuses a call that ts accepts, with "No note 7", in 2 tools',
+      'go refuses a call that ts accepts, with "Error: the disk is full", in c',
+      "go refuses with isError where ts uses words alone, in 2 tools",
+    ]);
+  });
+
   test("of inputs, each named by what sets it off", async () => {
     const properties = { key: { type: "string" }, ids: { type: "array" }, tags: { type: "array" }, n: { maximum: 5 } };
     const result = await pair(
@@ -252,6 +268,13 @@ describe("the cases of explore", () => {
       ["a/0", "b/1"],
       ["c/2"],
       ["d/3"],
+    ]);
+  });
+
+  test("a refusal that names what it refuses is one cause for all inputs", () => {
+    const row = (path) => ["a", { path }, saying("Done"), refusing(`Folder not found: ${path}.`)];
+    expect(casesByCause([row("${sandbox}"), row("${sandbox}/link"), row("${sandbox}/link/sub")])).toEqual([
+      ["a/0", "a/1", "a/2"],
     ]);
   });
 

@@ -17,6 +17,7 @@ import { Random } from "./sequences/random.ts";
 import type { ExploreSetup } from "./setup.ts";
 
 const PROGRESS_MS = 100;
+const SHARE_TO_CONFIRM = { onTop: 0.25, mostWithin: 0.25 };
 
 /** What all phases share. */
 export class SearchState {
@@ -68,7 +69,14 @@ export class SearchState {
   }
 
   msLeft(): number {
-    return Math.max(0, this.#end - performance.now());
+    return Math.max(0, this.#end - this.#msToConfirm() - performance.now());
+  }
+
+  /** Each finding costs a start of the servers at the end. Where that adds up, the search makes room for it. */
+  #msToConfirm(): number {
+    const needed = this.findings.all.filter(({ trial }) => !trial.isFresh).length * this.sessions.freshRunMs;
+    const { onTop, mostWithin } = SHARE_TO_CONFIRM;
+    return Math.min(Math.max(0, needed - onTop * this.budgetMs), mostWithin * this.budgetMs);
   }
 
   readonly isOver = (): boolean => this.signal.aborted || this.msLeft() === 0;

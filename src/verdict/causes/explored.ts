@@ -17,6 +17,8 @@ export function keepApart(byCase: Occurrence[][], habits: Map<Occurrence, Habit>
     for (const key of keys) seen.add(key);
     if (!lead || lead.owner.invalidInput) continue;
     const habit = habits.get(lead) as Habit;
+    // Such a refusal is particular enough to stand for one check.
+    if (habit.repeatsInput && lead.owner.steps.length === 1) continue;
     habits.set(lead, { ...habit, key: `${habit.key} ${lead.owner.id}` });
   }
 }

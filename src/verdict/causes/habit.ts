@@ -18,6 +18,8 @@ export interface Habit {
   isPerTool?: boolean;
   /** It says too little to tell two bugs apart. */
   isVague?: true;
+  /** It is a refusal that names what it refuses. */
+  repeatsInput?: boolean;
   /** Habits that always show together at the same spot are one. */
   spot?: string;
   /** What would allow it here. It is checked before it is proposed. */

@@ -4,7 +4,7 @@ import { type Contrast, contrastsOf, jsonIn, wholeOf } from "./contrast.ts";
 import { followsRefusal, originalOf } from "./echoes.ts";
 import { habitAround } from "./fields.ts";
 import type { Habit } from "./habit.ts";
-import { outcomeHabit } from "./outcomes.ts";
+import { isRefusedInWordsByOne, outcomeHabit } from "./outcomes.ts";
 import { type ComparedRun, placeOf, StoredCase } from "./stored-case.ts";
 import { fileFormatHabit, proseHabit } from "./texts.ts";
 import { jsonTextHabit, valueHabit } from "./values.ts";
@@ -58,6 +58,7 @@ export function occurrencesIn(run: ComparedRun, owner: CaseResult): Occurrence[]
 function explain(contrast: Contrast): { habit: Habit; shownAt: Contrast } {
   if (contrast.kind === "outcome") return { habit: outcomeHabit(contrast), shownAt: contrast };
   const whole = wholeOf(contrast);
+  if (isRefusedInWordsByOne(whole)) return { habit: outcomeHabit(whole), shownAt: whole };
   const around = habitAround(whole);
   if (around) return around;
   const ofWhole = proseHabit(whole) ?? fileFormatHabit(whole);

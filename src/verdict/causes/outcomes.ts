@@ -2,11 +2,13 @@ import type { PathKey } from "../../base/json/path.ts";
 import { formatPath } from "../../base/json/path.ts";
 import { entriesOf, isObject, type Json, member, typeOf } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
+import { wordsIn } from "../../compare/answers/lines.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
 import { childShape, fits, formOf, type Shape } from "../../json-schema/read/form.ts";
 import { readShape } from "../../json-schema/read/read.ts";
+import type { StepAnswer } from "../../model/answer.ts";
+import { isRefusal, isRefusalInWords, reasonOf } from "../../model/refusal.ts";
 import type { Side } from "../../model/result.ts";
-import { wordingOf } from "../wording.ts";
 import type { Contrast } from "./contrast.ts";
 import { codeOf, doing, type Habit, where } from "./habit.ts";
 
@@ -18,6 +20,7 @@ interface Misfit {
   words: string;
 }
 
+const IN_WORDS = "words alone";
 const LONGEST_QUOTE = 60;
 /** What the official SDKs put before a refusal would fill the whole quote. */
 const SDK_PREFIX =
@@ -40,16 +43,24 @@ function wordsBeforePlace({ kind, words }: Misfit, isAllowedByOne: boolean): str
   return kind === "value" && isAllowedByOne ? "a value for" : `${words} for`;
 }
 
+function answersOf({ stored, difference, sides }: Contrast): (StepAnswer | null | undefined)[] {
+  return sides.map(({ implementations }) => stored.answerOf(implementations[0])?.steps[(difference.step ?? 1) - 1]);
+}
+
+/** Both sides have a success, but only one of them has done what it was asked. */
+export function isRefusedInWordsByOne(contrast: Contrast): boolean {
+  return contrast.place?.root === "$" && answersOf(contrast).filter(isRefusalInWords).length === 1;
+}
+
 /** Names what in the input sets off a difference of outcome. */
 export function outcomeHabit(contrast: Contrast): Habit {
   const { stored, difference, sides } = contrast;
   const step = (difference.step ?? 1) - 1;
-  const [usual = "no answer", odd = "no answer"] = sides.map(
-    ({ implementations }) => stored.treeOf(implementations[0])?.steps[step]?.outcome,
+  const answers = answersOf(contrast);
+  const [usual = "no answer", odd = "no answer"] = sides.map(({ implementations }, at) =>
+    isRefusalInWords(answers[at]) ? IN_WORDS : stored.treeOf(implementations[0])?.steps[step]?.outcome,
   );
-  const [usualRefuses, oddRefuses] = sides.map(({ implementations }) =>
-    stored.answerOf(implementations[0])?.steps[step]?.outcome.endsWith("-error"),
-  );
+  const [usualRefuses, oddRefuses] = answers.map(isRefusal);
   const key = `outcome ${usual} ${odd}`;
   if (usualRefuses && oddRefuses) {
     return { key, harm: "habit", verb: "refuse with", object: `${odd} ${where(sides[0], "use")} ${usual}` };
@@ -61,7 +72,7 @@ export function outcomeHabit(contrast: Contrast): Habit {
 
   const [refuser, accepter] = oddRefuses ? [sides[1], sides[0]] : sides;
   const verb = oddRefuses ? "refuse" : "accept";
-  const wording = wordingOf(stored.answerOf(refuser.implementations[0])?.steps[step]) ?? "";
+  const wording = reasonOf(answers[oddRefuses ? 1 : 0]) ?? "";
   const params = stored.result.steps[step]?.params;
   const input = member(params, "arguments");
   const shapeOn = (side: Side): Shape | undefined => shapeOf(contrast, side, member(params, "name"));
@@ -99,6 +110,7 @@ export function outcomeHabit(contrast: Contrast): Habit {
       ? `a call that ${doing(accepter.implementations, "accept")}${said && `,${said}`}`
       : `a call that ${doing(refuser.implementations, "refuse")}${said}`,
     isPerTool: wording === "",
+    repeatsInput: wordsIn(wording).some((word) => word.length > 1 && stored.isFromInput(word)),
     isVague: true,
   };
 }

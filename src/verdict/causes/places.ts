@@ -24,7 +24,9 @@ export function nameOfPlace(contrast: Contrast, keys = contrast.place?.keys): Pl
   if (words.length > 0 && words.every((word) => stored.isFromInput(word))) {
     return { key: generalPath(formatPath("files", [0, ...rest])), detail: codeOf(path), isPerTool: true };
   }
-  return { key: generalPath(path), detail: codeOf(path) };
+  // So is a key that is a path in the sandbox.
+  const general = keys.map((key) => (String(key).startsWith("${sandbox}") ? 0 : key));
+  return { key: generalPath(formatPath(place.root, general)), detail: codeOf(path) };
 }
 
 /** Such as `POST /issues/*`. */

@@ -70,6 +70,7 @@ export class StoredCase {
   skeletonOf(text: string): string {
     return text
       .slice(0, LONGEST_READ)
+      .replaceAll("${sandbox}", "…")
       .replace(WORD, (word) => (/\d/.test(word) || this.isFromInput(word) ? "…" : word))
       .replace(/…(?:[^\p{L}…]*…)+/gu, "…");
   }

@@ -70,7 +70,8 @@ test("a counter at the end of a long text is state, and a wrong step in it is fo
 
 test("a set that one answer lists in any order hides nothing in the tool's other answers", async () => {
   const shuffled = '["thin", "thick", "dashed", "dotted", "double", "hair"].sort(() => Math.random() - 0.5).join(", ")';
-  const run = (word) => `({ plain }) => plain === true ? "Drew a ${word}" : "The style must be one of {" + ${shuffled} + "}"`;
+  const run = (word) =>
+    `({ plain }) => plain === true ? "Drew a ${word}" : "The style must be one of {" + ${shuffled} + "}"`;
   const tools = (word) => ({ draw: { input: object({ plain: BOOLEAN }), run: run(word) } });
   const found = await servers({ a: tools("line"), b: tools("box") }).explore();
   expect(idsOf(found)).toEqual(['draw/{"plain":true}']);

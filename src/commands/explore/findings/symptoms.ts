@@ -5,7 +5,7 @@ import { isWrittenAlike, stringifyJson } from "../../../base/json/stringify.ts";
 import { digestOf } from "../../../base/text/digest.ts";
 import { compareAnswers, type Disagreement } from "../../../compare/answers/compare.ts";
 import type { Attempt } from "../../../engine/cell.ts";
-import { isRefusalInWords } from "../acceptance.ts";
+import { isRefusal } from "../../../model/refusal.ts";
 import { isMishap } from "../inputs/input.ts";
 import { isAccepted, type Trial } from "../run/sessions.ts";
 import { type Call, lastCall } from "../scenario.ts";
@@ -112,11 +112,8 @@ export class Symptoms {
     const isWholeStore = root === "files" && keys.length === 1 && !isInUsersFile;
     const isOfAllTools = isWholeStore || (root === "sent" && keys[1] === "headers");
     const field = root === "files" ? disagreement.path : keys.findLast((key) => typeof key === "string");
-    const outcomes = variants.map((variant) => variant.outcomeAt(disagreement.step));
-    const refusesInWords = (id: string): boolean => {
-      const answer = root === "$" && disagreement.kind !== "outcome" && trial.cells.get(id)?.answer?.steps[step];
-      return Boolean(answer && isRefusalInWords(answer));
-    };
+    const isInAnswer = root === "$" || root === "error";
+    const refuses = (id: string): boolean => isInAnswer && isRefusal(trial.cells.get(id)?.answer?.steps[step]);
     const words = changedWords(disagreement);
     const isMoved = (word: string): boolean => words.includes(`${word.startsWith("+") ? "-" : "+"}${word.slice(1)}`);
 
@@ -127,8 +124,9 @@ export class Symptoms {
         const sides = isInOrder ? variants : (variants.toReversed() as typeof variants);
         const manner = mannerOf({ ...disagreement, variants: sides }, this.#isDetailed);
         // The words of a refusal must not hide those of a success, which stand at the same place.
-        const refusing = manner.sort === "shape" ? [] : ids.filter(refusesInWords);
-        const key = `${isOfAllTools ? "" : operation.name} ${ids} ${place} ${manner.words}${refusing.map((id) => ` ${id} refuses`)}`;
+        const refusing = manner.sort === "shape" ? [] : ids.filter(refuses);
+        const habit = `${ids} ${place} ${manner.words}${refusing.map((id) => ` ${id} refuses`)}`;
+        const key = `${isOfAllTools ? "" : operation.name} ${habit}`;
 
         // A port that words every text in its own way must not hide the texts that are wrong besides.
         const usual = this.#usualWords.get(operation.name);
@@ -137,22 +135,22 @@ export class Symptoms {
         const isBesides = usual?.has(key) && words.some(isUnusual);
 
         const values = digestOf(sides.map((variant) => variant.pinAt(disagreement)).join("\n"));
-        const oneRefuses = refusing.length === 1 || (disagreement.kind === "outcome" && manner.sort === "size");
+        const bothRefuse = ids.every(refuses);
+        const oneRefuses = refusing.length === 1;
         const isAnotherId = disagreement.kind === "value" && isIdName(`${field}`);
         const isNamed = field !== undefined && field !== "text" && disagreement.kind !== "outcome";
         return {
           key: isBesides ? `${key} besides` : key,
-          habit:
-            manner.sort === "shape" || disagreement.kind === "outcome" ? `${ids} ${place} ${manner.words}` : undefined,
+          habit: manner.sort === "shape" || disagreement.kind === "outcome" ? habit : undefined,
           step,
           ids,
           difference: disagreement,
-          bothRefuse: refusing.length === 2 || (disagreement.step !== undefined && !outcomes.includes("success")),
+          bothRefuse,
           oneRefuses,
           changesWhatExists:
             root === "files"
               ? !isWholeStore || manner.sort === "size"
-              : root !== "sent" && (manner.sort === "size" || isAnotherId || oneRefuses),
+              : root !== "sent" && !bothRefuse && (manner.sort === "size" || isAnotherId || oneRefuses),
           isInUsersFile,
           isReordering: disagreement.kind === "order" || (words.length > 0 && words.every(isMoved)),
           isOfShape: !this.#isDetailed && (manner.sort === "shape" || isOfAllTools),

@@ -2,13 +2,15 @@ import { stringifyJson } from "../../../base/json/stringify.ts";
 import { isObject, type Json, mapStrings, member } from "../../../base/json/value.ts";
 import { digestOf } from "../../../base/text/digest.ts";
 import type { StepAnswer } from "../../../model/answer.ts";
-import { gotIn } from "../acceptance.ts";
+import { gotIn, reasonOf } from "../../../model/refusal.ts";
 import type { Input } from "./input.ts";
 
 export interface Refusal {
   input: Input;
   /** What the servers said. */
   text: string;
+  /** The first one's sentence alone. */
+  reason?: string;
 }
 
 const MOST_KEPT = 60;
@@ -35,7 +37,8 @@ export class ArgumentHistory {
     if (isTooMuch || this.#outlines.has(outline)) return undefined;
     this.#outlines.add(outline);
     if (isAccepted) this.accepted.push(input);
-    else this.refusals.push({ input, text: [...new Set(answers.map(wordsOf))].join("\n") });
+    else
+      this.refusals.push({ input, text: [...new Set(answers.map(wordsOf))].join("\n"), reason: reasonOf(answers[0]) });
     return isAccepted ? "accepted" : "refused";
   }
 

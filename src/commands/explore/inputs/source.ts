@@ -154,7 +154,7 @@ function adviceOn(tool: string, space: Space, { accepted, refusals }: ArgumentHi
   if (space.unchecked) notes.push(`${tool}: inputs were not checked against its inputSchema. ${space.unchecked}`);
   const [refusal] = refusals;
   if (accepted.length === 0 && refusal) {
-    const said = refusal.text ? ` It first said ${JSON.stringify(clip(refusal.text, 120))}.` : "";
+    const said = refusal.reason ? ` It first said ${JSON.stringify(clip(refusal.reason, 120))}.` : "";
     notes.push(`${tool} accepted no input, so only its refusals were compared.${said} ${helpWith(refusal, space)}`);
   }
   return notes;

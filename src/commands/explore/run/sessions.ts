@@ -6,7 +6,7 @@ import { HeldSession, type SandboxContents } from "../../../engine/held-session.
 import { storeOf } from "../../../engine/store.ts";
 import type { Answer } from "../../../model/answer.ts";
 import type { Case } from "../../../model/case.ts";
-import { gotIn } from "../acceptance.ts";
+import { gotIn } from "../../../model/refusal.ts";
 import { bareCase } from "../case.ts";
 import { isMishap } from "../inputs/input.ts";
 import { type Call, columnsFor, type Scenario, withExamples } from "../scenario.ts";
@@ -47,6 +47,8 @@ export class Sessions {
   readsKeepState = false;
   /** The calls since the servers were last started, up to a limit. */
   history: Call[] = [];
+  /** How long the last run on fresh servers took. */
+  freshRunMs = 0;
   readonly #held = new Map<Column, HeldSession>();
   #contents: SandboxContents | undefined;
   /** No call since the sandbox was filled seems to have changed anything. */
@@ -60,6 +62,7 @@ export class Sessions {
       operation.inputs.space.admits(withExamples(input, scenario.calls.slice(0, at)));
     if (!scenario.calls.every(isAdmitted)) return { scenario, isFresh: true, cells: new Map() };
 
+    const startedAt = performance.now();
     const testCase = bareCase(scenario);
     const turns = turnsOf(columns);
     const trial: Trial = { scenario, isFresh: true, cells: new Map() };
@@ -68,6 +71,7 @@ export class Sessions {
       for (const [id, cell] of await this.send(scenario, turn, () => testCase, hurried)) trial.cells.set(id, cell);
     }
     this.remember(scenario.calls);
+    if (start === "fresh") this.freshRunMs = performance.now() - startedAt;
     return trial;
   }
 

@@ -7,7 +7,7 @@ import { captureFrom } from "../../../engine/captures.ts";
 import type { StepAnswer } from "../../../model/answer.ts";
 import type { Capture } from "../../../model/case.ts";
 import { DEFAULT_LIMITS } from "../../../model/limits.ts";
-import { gotIn } from "../acceptance.ts";
+import { gotIn } from "../../../model/refusal.ts";
 import { SINCE_1970 } from "../findings/clock-rules.ts";
 import type { Call } from "../scenario.ts";
 import { leavesOf } from "./leaves.ts";

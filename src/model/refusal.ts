@@ -1,8 +1,8 @@
-// Whether a call got past a server's checks. This guides the search and the report of its reach; it compares nothing.
+// Whether a server refused a call, and why. It is partly a guess, so it never decides whether two answers agree.
 
-import { embeddedJson } from "../../base/json/parse.ts";
-import { entriesOf, isObject, type Json, member } from "../../base/json/value.ts";
-import type { StepAnswer } from "../../model/answer.ts";
+import { embeddedJson } from "../base/json/parse.ts";
+import { entriesOf, isObject, type Json, member } from "../base/json/value.ts";
+import type { StepAnswer } from "./answer.ts";
 
 const LONGEST_SENTENCE = 200;
 const OPENS_WITH_FAILURE =
@@ -10,6 +10,7 @@ const OPENS_WITH_FAILURE =
 const MISSING = "(?:not found|does not exist|doesn't exist)";
 const SAYS_MISSING = new RegExp(`\\b${MISSING}\\b`, "i");
 const ENDS_WITH_MISSING = new RegExp(`\\b${MISSING}\\.?$`, "i");
+const REASON_KEYS = ["message", "error", "reason", "detail"];
 const FAILED_STATUS = /^(?:error|failed|failure|invalid)$|not[_ ]?found$/i;
 
 /** A request to an upstream shows that the arguments passed, whatever the server made of the reply. */
@@ -18,12 +19,32 @@ export function gotIn(answer: StepAnswer | null | undefined): boolean {
   return Boolean(answer.sent?.length) || (answer.outcome === "success" && !isRefusalInWords(answer));
 }
 
+export function isRefusal(answer: StepAnswer | null | undefined): boolean {
+  return answer?.outcome.endsWith("-error") === true || isRefusalInWords(answer);
+}
+
 /** Many servers set no `isError`, and refuse with a success that says "Error: …" or `{ "success": false }`. */
-export function isRefusalInWords({ method, outcome, result }: StepAnswer): boolean {
-  if (method !== "tools/call" || outcome !== "success") return false;
+export function isRefusalInWords(answer: StepAnswer | null | undefined): boolean {
+  if (answer?.method !== "tools/call" || answer.outcome !== "success") return false;
+  const { result } = answer;
   const content = member(result, "content");
   const text = Array.isArray(content) && content.length === 1 ? member(content[0], "text") : undefined;
-  return saysItFailed(member(result, "structuredContent")) || saysItFailed(text);
+  return member(result, "success") === false || saysItFailed(member(result, "structuredContent")) || saysItFailed(text);
+}
+
+/** The sentence in a refusal of any kind, without the JSON that may be around it. */
+export function reasonOf(answer: StepAnswer | null | undefined): string | undefined {
+  const content = member(answer?.result, "content");
+  const text = Array.isArray(content) ? member(content[0], "text") : member(answer?.error, "message");
+  if (typeof text !== "string") return sentenceIn(member(answer?.result, "structuredContent"));
+  return sentenceIn(embeddedJson(text)) ?? text;
+}
+
+function sentenceIn(value: Json | undefined): string | undefined {
+  if (!isObject(value)) return undefined;
+  const told = REASON_KEYS.map((key) => member(value, key));
+  const sentence = told.find((one) => typeof one === "string");
+  return sentence ?? Object.values(value).map(sentenceIn).find(Boolean);
 }
 
 function saysItFailed(value: Json | undefined): boolean {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { gotIn } from "../../../src/commands/explore/acceptance.ts";
 import { fileEndingsIn } from "../../../src/json-schema/values/prose.ts";
+import { gotIn } from "../../../src/model/refusal.ts";
 import { BOOLEAN, INTEGER, idsOf, object, STRING, servers } from "./support.ts";
 
 const said = (text) => ({ content: [{ type: "text", text }] });
