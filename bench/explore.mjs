@@ -1,6 +1,6 @@
 // Measures `explore` with its default settings on fixtures/explore. Build first. See docs/explore.md.
-//   node bench/explore.mjs [ports] [apart] [copies] [--seed N] [--quiet]
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+//   node bench/explore.mjs [ports] [apart] [copies] [notes] [--seed N] [--quiet]
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -8,8 +8,13 @@ import { parseArgs } from "node:util";
 import { execa } from "execa";
 import { bugs } from "../fixtures/explore/bugs.mjs";
 
-const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
+const CLI = process.env.MCP_RIGOR_CLI ?? fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const SERVER = fileURLToPath(new URL("../fixtures/explore/server.mjs", import.meta.url));
+const NOTES = fileURLToPath(new URL("../fixtures/explore/notes.mjs", import.meta.url));
+const EIGHT_MISTAKES = [
+  ...["drops-tags", "empty-is-absent", "titles-ignore-case", "reuses-ids"],
+  ...["limit-takes-last", "search-minds-case", "resource-lacks-body", "prompt-trims"],
+];
 const COPY_SEEDS = 20;
 const AT_A_GLANCE = 80;
 // A bug in the check of arguments, whose lines speak of `value`, shows in all of these.
@@ -21,19 +26,44 @@ const { values, positionals } = parseArgs({
 });
 const names = Object.keys(bugs);
 
-/** Runs the built command on the right server and a port with these bugs. */
-async function explore(withBugs, seed) {
+/** `bugsById` has the bugs of each copy of the server. `work` gets a function that runs the built command on them. */
+async function withCopies(server, bugsById, work) {
   const cwd = mkdtempSync(join(tmpdir(), "rigor-bench-"));
-  const right = `"${process.execPath}" "${SERVER}"`;
-  const port = withBugs.length > 0 ? `${right} --mode ${withBugs}` : right;
-  try {
-    const args = [CLI, "explore", "--server", `right=${right}`, "--server", `port=${port}`, "--seed", `${seed}`];
-    const { exitCode, stderr, durationMs } = await execa(process.execPath, args, { cwd, reject: false });
-    if (exitCode > 1) throw new Error(`explore exited with ${exitCode}:\n${stderr}`);
+  const implementations = Object.entries(bugsById).map(([id, some]) => {
+    const mode = some.length > 0 ? ["--mode", some.join()] : [];
+    return { id, command: process.execPath, args: [server, ...mode], disposable: true };
+  });
+  writeFileSync(join(cwd, "mcp-rigor.yaml"), JSON.stringify({ version: 1, implementations }));
+  const run = async (...args) => {
+    const { exitCode, stderr, durationMs } = await execa(process.execPath, [CLI, ...args], { cwd, reject: false });
+    if (exitCode > 1) throw new Error(`${args[0]} exited with ${exitCode}:\n${stderr}`);
     return { ...JSON.parse(readFileSync(join(cwd, "test-results/results.json"), "utf8")), seconds: durationMs / 1000 };
+  };
+  try {
+    return await work(run);
   } finally {
     rmSync(cwd, { recursive: true });
   }
+}
+
+function explore(withBugs, seed) {
+  return withCopies(SERVER, { right: [], port: withBugs }, (run) => run("explore", "--seed", `${seed}`));
+}
+
+/** A mistake is found if a saved case tells the right server from a copy with that mistake alone. */
+function eightMistakes() {
+  const alone = Object.fromEntries(EIGHT_MISTAKES.map((mistake) => [mistake, [mistake]]));
+  return withCopies(NOTES, { right: [], port: EIGHT_MISTAKES, ...alone }, async (run) => {
+    const flags = ["--writes", "--seed", values.seed, "--save", "found.yaml"];
+    const { causes, seconds } = await run("explore", "-i", "right", "port", ...flags);
+    const { cases } = await run("test", "found.yaml", "-i", "right", ...EIGHT_MISTAKES);
+    const isMissed = (id) =>
+      cases.every(({ groups }) => groups.some((one) => one.includes("right") && one.includes(id)));
+    const missed = EIGHT_MISTAKES.filter(isMissed).join(", ") || "none";
+    console.log(
+      `Eight mistakes in the notes server: ${causes.length} causes in ${seconds.toFixed(0)} s; missed: ${missed}`,
+    );
+  });
 }
 
 /** The fewest ports in which no tool has two bugs, so that a finding can only be its own bug's. */
@@ -77,6 +107,7 @@ const measurements = {
       "One bug in a port",
       names.map((name) => [name]),
     ),
+  notes: eightMistakes,
   async copies() {
     let findings = 0;
     for (let seed = 1; seed <= COPY_SEEDS; seed++) {

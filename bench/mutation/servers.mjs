@@ -1,6 +1,6 @@
 // The published servers that are mutated. They are installed by version into an ignored folder.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
@@ -16,19 +16,21 @@ const NPM = [
   "@modelcontextprotocol/server-memory@2026.8.31",
   "@modelcontextprotocol/server-filesystem@2026.8.31",
   "@notionhq/notion-mcp-server@2.5.2",
+  "@kazuph/mcp-taskmanager@1.1.1",
 ];
 const PYPI = ["mcp-server-git==2026.10.19", "mcp-server-time==2026.10.19"];
 
 export function install() {
   const done = join(INSTALLED, "done");
-  if (existsSync(done)) return;
+  const wanted = [...NPM, ...PYPI].join("\n");
+  if (existsSync(done) && readFileSync(done, "utf8") === wanted) return;
   mkdirSync(INSTALLED, { recursive: true });
   writeFileSync(join(INSTALLED, "package.json"), '{ "private": true }\n');
   const run = (command, ...args) => execFileSync(command, args, { cwd: INSTALLED, stdio: "inherit" });
   run("npm", "install", "--silent", "--no-audit", "--no-fund", ...NPM);
   run("python3", "-m", "venv", VENV);
   run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", ...PYPI);
-  writeFileSync(done, "");
+  writeFileSync(done, wanted);
 }
 
 /** A mutant may compute any path, so Node lets it write only below `scratch`. */
@@ -93,6 +95,17 @@ export const SERVERS = {
     files: ["dist/index.js", "dist/lib.js"],
     notServing: ["runServer", "updateAllowedDirectoriesFromRoots", "setAllowedDirectories", "getAllowedDirectories"],
     entry: (scratch) => node(scratch, "package/dist/index.js", "${sandbox}"),
+  },
+  tasks: {
+    ...npmPackage("@kazuph/mcp-taskmanager"),
+    sample: 40,
+    keepsState: true,
+    files: ["dist/index.js"],
+    notServing: ["runServer"],
+    entry: (scratch) => ({
+      ...node(scratch, "package/dist/index.js"),
+      env: { TASK_MANAGER_FILE_PATH: "${sandbox}/tasks.json" },
+    }),
   },
   git: {
     ...pythonPackage("mcp_server_git", "--repository", "${sandbox}"),
