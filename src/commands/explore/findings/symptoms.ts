@@ -113,7 +113,7 @@ export class Symptoms {
     const isOfAllTools = isWholeStore || (root === "sent" && keys[1] === "headers");
     const field = root === "files" ? disagreement.path : keys.findLast((key) => typeof key === "string");
     const isInAnswer = root === "$" || root === "error";
-    const refuses = (id: string): boolean => isInAnswer && isRefusal(trial.cells.get(id)?.answer?.steps[step]);
+    const refuses = (id: string): boolean => isRefusal(trial.cells.get(id)?.answer?.steps[step]);
     const words = changedWords(disagreement);
     const isMoved = (word: string): boolean => words.includes(`${word.startsWith("+") ? "-" : "+"}${word.slice(1)}`);
 
@@ -124,7 +124,7 @@ export class Symptoms {
         const sides = isInOrder ? variants : (variants.toReversed() as typeof variants);
         const manner = mannerOf({ ...disagreement, variants: sides }, this.#isDetailed);
         // The words of a refusal must not hide those of a success, which stand at the same place.
-        const refusing = manner.sort === "shape" ? [] : ids.filter(refuses);
+        const refusing = isInAnswer && manner.sort !== "shape" ? ids.filter(refuses) : [];
         const habit = `${ids} ${place} ${manner.words}${refusing.map((id) => ` ${id} refuses`)}`;
         const key = `${isOfAllTools ? "" : operation.name} ${habit}`;
 
@@ -135,7 +135,7 @@ export class Symptoms {
         const isBesides = usual?.has(key) && words.some(isUnusual);
 
         const values = digestOf(sides.map((variant) => variant.pinAt(disagreement)).join("\n"));
-        const bothRefuse = ids.every(refuses);
+        const bothRefuse = disagreement.step !== undefined && ids.every(refuses);
         const oneRefuses = refusing.length === 1;
         const isAnotherId = disagreement.kind === "value" && isIdName(`${field}`);
         const isNamed = field !== undefined && field !== "text" && disagreement.kind !== "outcome";
