@@ -54,6 +54,23 @@ test("requests are compared where both servers fail, under varied replies, and a
   expect(explored.exploration.noise.map(({ path }) => path)).toEqual(['sent[0].headers["idempotency-key"]']);
 });
 
+test("a header that differs is one cause, which names every tool that sends it and no other", async () => {
+  const server = `import { flags, serve } from "${pathToFileURL(ROOT)}/fixtures/servers/lib/serve.mjs";
+    const tool = (path, version) => async () => {
+      await fetch(process.env.API + path, { headers: { "api-version": version } }).catch(() => {});
+      return { content: [] };
+    };
+    const version = flags.mode === "port" ? "2" : "1";
+    serve({ tools: { users: tool("/users", version), pages: tool("/pages", version), self: tool("/self", "1") } });`;
+  const { causes, cases } = await runExplore({
+    cwd: project({ "server.mjs": server }).dir,
+    config: registry("right", "port"),
+    ...{ tools: ["users", "pages", "self"], seed: 1, runs: 2, budgetMs: 600_000, timeoutMs: 30_000 },
+  });
+  expect(cases.map(({ id }) => id)).toEqual(["users/{}", "pages/{}"]);
+  expect(causes.map(({ cases }) => cases)).toEqual([["users/{}", "pages/{}"]]);
+});
+
 test("a token with fewer digits at each start is not taken for a store that grows", async () => {
   const counted = `import fs from "node:fs";
     fs.appendFileSync("starts-" + flags.mode, ".");

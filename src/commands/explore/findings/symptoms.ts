@@ -15,7 +15,7 @@ import type { Noise } from "./noise.ts";
 
 export interface Symptom {
   key: string;
-  /** The key without its operation, for a difference that many operations may share: of shape, or of outcome. */
+  /** The key without its operation, for a difference that many operations may share: of shape, of a header, or of outcome. */
   habit?: string;
   /** The call that shows it, from 0. The last call answers for the files. */
   step: number;
@@ -108,9 +108,9 @@ export class Symptoms {
     const placeKeys = this.#withoutData(disagreement, sent);
     const place = formatPath(root, placeKeys);
     const isInUsersFile = root === "files" && placeKeys[0] === 0;
-    // A store in another format, or a header of every request, is one difference, whichever tool shows it.
+    // A store in another format is one difference, whichever tool shows it.
     const isWholeStore = root === "files" && keys.length === 1 && !isInUsersFile;
-    const isOfAllTools = isWholeStore || (root === "sent" && keys[1] === "headers");
+    const isInHeaders = root === "sent" && keys[1] === "headers";
     const field = root === "files" ? disagreement.path : keys.findLast((key) => typeof key === "string");
     const isInAnswer = root === "$" || root === "error";
     const refuses = (id: string): boolean => isRefusal(trial.cells.get(id)?.answer?.steps[step]);
@@ -126,7 +126,8 @@ export class Symptoms {
         // The words of a refusal must not hide those of a success, which stand at the same place.
         const refusing = isInAnswer && manner.sort !== "shape" ? ids.filter(refuses) : [];
         const habit = `${ids} ${place} ${manner.words}${refusing.map((id) => ` ${id} refuses`)}`;
-        const key = `${isOfAllTools ? "" : operation.name} ${habit}`;
+        const key = `${isWholeStore ? "" : operation.name} ${habit}`;
+        const isForAnyInput = manner.sort === "shape" || isInHeaders;
 
         // A port that words every text in its own way must not hide the texts that are wrong besides.
         const usual = this.#usualWords.get(operation.name);
@@ -141,7 +142,7 @@ export class Symptoms {
         const isNamed = field !== undefined && field !== "text" && disagreement.kind !== "outcome";
         return {
           key: isBesides ? `${key} besides` : key,
-          habit: manner.sort === "shape" || disagreement.kind === "outcome" ? habit : undefined,
+          habit: isForAnyInput || disagreement.kind === "outcome" ? habit : undefined,
           step,
           ids,
           difference: disagreement,
@@ -153,7 +154,7 @@ export class Symptoms {
               : root !== "sent" && !bothRefuse && (manner.sort === "size" || isAnotherId || oneRefuses),
           isInUsersFile,
           isReordering: disagreement.kind === "order" || (words.length > 0 && words.every(isMoved)),
-          isOfShape: !this.#isDetailed && (manner.sort === "shape" || isOfAllTools),
+          isOfShape: !this.#isDetailed && (isForAnyInput || isWholeStore),
           marks:
             disagreement.kind === "outcome"
               ? []
