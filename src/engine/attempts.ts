@@ -124,7 +124,7 @@ async function drive(
   pooled: SharedSession | undefined,
   openOwn: () => Promise<Session>,
 ): Promise<Ending> {
-  const earlier = pooled ? session.stderr() : "";
+  const earlier = pooled ? session.stderrPosition() : 0;
   const resets = pooled && needs.runsAlone;
   try {
     if (resets) await session.reset();
@@ -136,15 +136,15 @@ async function drive(
     if (!pooled) await session.surroundings?.upstreams?.settle({ lingers: true });
     // Stderr has a pipe of its own, which may be read a turn of the event loop after the answer's.
     if (!crowded) await nextTurn().then(() => nextTurn());
-    const stderr = session.stderr();
+    // A crash is told with all that the server said; anything else, with what it said during this cell.
+    const stderr = session.stderr(fatal ? 0 : earlier);
     if (cell.hasTeardownLeft) {
       await session.close();
       const fresh = await openOwn().catch(() => session);
       await cell.run(fresh, true).finally(() => fresh.close());
     }
     if (resets && session.alive && !fatal) await session.reset();
-    // A crash is told with all that the server said; anything else, with what it said during this cell.
-    return { fatal, stderr: !fatal && stderr.startsWith(earlier) ? stderr.slice(earlier.length) : stderr };
+    return { fatal, stderr };
   } finally {
     if (!pooled) await session.close();
   }

@@ -81,7 +81,7 @@ export class HeldSession {
       this.#wasStarted = true;
       this.#session ??= await this.#column.open({ sandbox, clientCapabilities: NO_CAPABILITIES }, mayNotStart);
       const session = this.#session;
-      const earlier = session.stderr();
+      const earlier = session.stderrPosition();
       await cell.run(session);
       // Stderr has a pipe of its own, which may be read a turn of the event loop after the answer's.
       await nextTurn().then(() => nextTurn());
@@ -89,8 +89,7 @@ export class HeldSession {
       const fatal = cell.verdict.status === "error";
       if (isLast) await this.close();
       const attempt = cell.finish(fatal ? undefined : withDatabases(snapshot(sandbox, limits), sandbox, limits));
-      const all = session.stderr();
-      const stderr = !fatal && all.startsWith(earlier) ? all.slice(earlier.length) : all;
+      const stderr = session.stderr(fatal ? 0 : earlier);
       if (stderr) attempt.cell.stderr = standIns.text(stderr);
       if (fatal) await this.close();
       return attempt;

@@ -128,8 +128,9 @@ export interface Session {
   reset(): Promise<void>;
   /** Whether the server still answers anything, asked after a timeout. */
   responds(): Promise<boolean>;
-  /** A bounded tail. */
-  stderr(): string;
+  /** A bounded tail: of all of it, or of what came after a `stderrPosition`. */
+  stderr(since?: number): string;
+  stderrPosition(): number;
   /** Ends the session and every process that it started. It may be called twice. */
   close(): Promise<void>;
 }

@@ -95,8 +95,12 @@ export class Child {
     this.stdout.on("data", (chunk: Buffer) => this.#tail.push(chunk));
   }
 
-  tail(): string {
-    return this.#tail.text();
+  get tailPosition(): number {
+    return this.#tail.position;
+  }
+
+  tail(since?: number): string {
+    return this.#tail.text(since);
   }
 
   /** What ran and where, how it exited if it has, and what it said. */

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { project } from "../support/cli.ts";
+import { project, ROOT } from "../support/cli.ts";
 import { call, cellOf, echo, matrix, server, verdicts } from "../support/faulty.ts";
 
 // Without its limit, each of these runs out of this memory, or of the test's time.
@@ -56,6 +57,17 @@ test("a 20 MB result and 50 MB of stderr are within the limits, and leave small 
   expect(cellOf(results, "stderr_flood").stderr).toMatch(/^…x{16000,16384}(the last words)?$/);
   expect(stdout.length).toBeLessThan(10_000);
   expect(folder.read("test-results/results.json").length).toBeLessThan(100_000);
+});
+
+test("a cell of a shared server has only its own stderr, however much came before", async () => {
+  const script = `import { writeSync } from "node:fs";
+    import { serve } from "${pathToFileURL(ROOT)}/fixtures/servers/lib/serve.mjs";
+    serve({ tools: { log: ({ text }) => \`\${writeSync(2, text)}\` } });`;
+  const entry = { id: "faulty", command: process.execPath, args: [project({ "s.mjs": script }).path("s.mjs")] };
+  const failing = (name, text) => call(name, "log", { text }, { assert: { status: "error" } });
+  const folder = matrix([entry], [failing("long", "é".repeat(300)), failing("short", "€ own")]);
+  const { results } = await folder.test(["--isolation=shared", "--parallel-tests=1", "--limit", "stderrBytes=101"]);
+  expect(["long", "short"].map((name) => cellOf(results, name).stderr)).toEqual([`…${"é".repeat(50)}`, "€ own"]);
 });
 
 test("log lines without end leave a trace of bounded size", async () => {

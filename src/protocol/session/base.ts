@@ -51,8 +51,12 @@ export abstract class BaseSession implements Session {
     return (await this.perform(this.cheapestMethod, undefined, HOUSEKEEPING)).kind !== "fault" && this.alive;
   }
 
-  stderr(): string {
-    return this.peer.target.child?.tail() ?? "";
+  stderr(since?: number): string {
+    return this.peer.target.child?.tail(since) ?? "";
+  }
+
+  stderrPosition(): number {
+    return this.peer.target.child?.tailPosition ?? 0;
   }
 
   close(): Promise<void> {
