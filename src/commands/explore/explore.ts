@@ -4,6 +4,8 @@ import { checkEntry } from "../../engine/entry.ts";
 import { Identities } from "../../engine/identity.ts";
 import { missingTool } from "../../engine/needs.ts";
 import type { CaseResult, ExploredTool, RunResult } from "../../model/result.ts";
+import type { ExploredCase } from "../../search/findings/cases.ts";
+import type { SearchResult } from "../../search/search.ts";
 import { causesOf } from "../../verdict/causes.ts";
 import type { Checked } from "../../verdict/checked.ts";
 import { judgeSurface, type Use } from "../../verdict/surface.ts";
@@ -13,10 +15,8 @@ import { rerunOf } from "../common/rerun.ts";
 import { perform, type Run } from "../common/run.ts";
 import { setUp } from "../common/setup.ts";
 import { caseHead } from "../test/test.ts";
-import type { ExploredCase } from "./findings/cases.ts";
 import { type ExplorePlan, planExplore } from "./plan.ts";
 import { saveBesideReports } from "./save.ts";
-import type { SearchResult } from "./search.ts";
 
 const INPUTS: Checked = {
   emptinessOf({ exploration }) {
@@ -67,7 +67,10 @@ async function saved(findings: ExploredCase[], run: Run, { save }: ExplorePlan, 
 
 async function exploreOn(columns: Column[], { context, baseline }: Run, plan: ExplorePlan): Promise<SearchResult> {
   try {
-    const [{ search }] = await Promise.all([import("./search.ts"), ...columns.map((column) => column.start(false))]);
+    const [{ search }] = await Promise.all([
+      import("../../search/search.ts"),
+      ...columns.map((column) => column.start(false)),
+    ]);
     for (const column of columns) checkEntry(column, plan.specs.tools);
     return await search({ ...plan, columns, context, hasBaseline: baseline !== undefined });
   } finally {

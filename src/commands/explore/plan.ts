@@ -4,12 +4,12 @@ import { resolve } from "node:path";
 import type { Specs } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { ArgumentHints, Implementation } from "../../model/implementation.ts";
+import type { ExploreSetup } from "../../search/setup.ts";
 import { withEarlier } from "../common/against.ts";
 import type { ExploreOptions } from "../common/options.ts";
 import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf } from "../common/project.ts";
 import { checkEnvironment } from "../common/secrets.ts";
 import type { Save } from "./save.ts";
-import type { ExploreSetup } from "./setup.ts";
 
 export interface ExplorePlan extends Omit<ExploreSetup, "columns" | "context" | "hasBaseline"> {
   project: Project;

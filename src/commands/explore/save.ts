@@ -3,8 +3,8 @@ import { join, resolve } from "node:path";
 import { plural } from "../../base/text/words.ts";
 import type { LoadOptions } from "../../config/read/text-file.ts";
 import type { Case } from "../../model/case.ts";
+import type { ExploredCase } from "../../search/findings/cases.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
-import type { ExploredCase } from "./findings/cases.ts";
 
 const HEADER = "Written by `mcp-rigor explore`. Each case expects only that the servers answer, and agree.";
 const BESIDE_THE_REPORTS = "explored.yaml";

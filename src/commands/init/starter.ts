@@ -5,9 +5,9 @@ import { type Comment, toYaml } from "../../config/write/yaml.ts";
 import { readShape } from "../../json-schema/read/read.ts";
 import { REDACTION_MARK } from "../../model/redacted.ts";
 import { LISTS, type List } from "../../model/surface.ts";
-import { seemsToRunCode } from "../explore/guards/runs-code.ts";
-import { whyItMayWrite } from "../explore/guards/writes.ts";
-import { seemsToWantRepository } from "../explore/inputs/repository.ts";
+import { seemsToRunCode } from "../../search/guards/runs-code.ts";
+import { whyItMayWrite } from "../../search/guards/writes.ts";
+import { seemsToWantRepository } from "../../search/values/repository.ts";
 import { exampleInput } from "./example-input.ts";
 import type { FamilyMember } from "./families.ts";
 

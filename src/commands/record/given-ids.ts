@@ -2,10 +2,10 @@ import { formatPath } from "../../base/json/path.ts";
 import { isNumber, type Json } from "../../base/json/value.ts";
 import { escapePattern } from "../../base/text/pattern.ts";
 import type { Capture } from "../../model/case.ts";
-import { capturedValue, placesOfIds } from "../explore/sequences/ids.ts";
-import { leavesOf, valuesIn } from "../explore/sequences/leaves.ts";
-import { affinity } from "../explore/sequences/links.ts";
-import { isIdName, wordsOf } from "../explore/sequences/names.ts";
+import { capturedValue, placesOfIds } from "../../search/sequences/ids.ts";
+import { leavesOf, valuesIn } from "../../search/sequences/leaves.ts";
+import { affinity } from "../../search/sequences/links.ts";
+import { isIdName, wordsOf } from "../../search/sequences/names.ts";
 import type { RecordedCall } from "./conversation.ts";
 import { type SlotFinder, slotsOf, type TemplateSlot, textOf } from "./template.ts";
 

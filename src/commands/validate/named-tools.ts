@@ -1,13 +1,13 @@
 import pLimit from "p-limit";
 import { member } from "../../base/json/value.ts";
 import { suggest } from "../../base/text/words.ts";
+import { arrayAt, textAt } from "../../checks/survey.ts";
 import type { Column } from "../../engine/column.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import { StartError } from "../../model/session.ts";
 import { createConnector } from "../../protocol/session/connector.ts";
 import { requestAllPages } from "../../protocol/session/pages.ts";
 import { wireOf } from "../common/columns.ts";
-import { arrayAt, textAt } from "./survey.ts";
 
 /** Throws a `UsageError`, before any check runs, if `--tools` names a tool that no server lists. */
 export async function refuseUnknownTools(

@@ -1,6 +1,9 @@
 // The `validate` command: it checks each server against its registry entry and its revision of the specification.
 
 import { availableParallelism } from "node:os";
+import { columnsFor, type Profile, parseProfile } from "../../checks/profiles.ts";
+import { type CheckRun, failedStart, runChecks } from "../../checks/run.ts";
+import { unreported } from "../../checks/warnings.ts";
 import type { Column } from "../../engine/column.ts";
 import { exclusionOf } from "../../engine/needs.ts";
 import type { Specs } from "../../model/case.ts";
@@ -16,9 +19,6 @@ import { perform } from "../common/run.ts";
 import { checkEnvironment } from "../common/secrets.ts";
 import { setUp } from "../common/setup.ts";
 import { refuseUnknownTools } from "./named-tools.ts";
-import { columnsFor, type Profile, parseProfile } from "./profiles.ts";
-import { type CheckRun, failedStart, runChecks } from "./run.ts";
-import { unreported } from "./warnings.ts";
 
 /** The checks send what no session would, so they take no `connect`. */
 export interface ValidateOptions extends Omit<ProjectOptions, "connect"> {

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { literalsIn, literalsOf } from "../../../src/commands/explore/inputs/literals/literals.ts";
-import { inputsFor } from "../../../src/commands/explore/inputs/source.ts";
 import { textsIn } from "../../../src/json-schema/values/prose.ts";
 import { DEFAULT_LIMITS } from "../../../src/model/limits.ts";
+import { literalsIn, literalsOf } from "../../../src/search/values/literals/literals.ts";
+import { inputsFor } from "../../../src/search/values/source.ts";
 import { project } from "../../support/cli.ts";
 import { INTEGER, object, STRING } from "./support.ts";
 

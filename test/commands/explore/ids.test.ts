@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { capturedValue, idsIn } from "../../../src/commands/explore/sequences/ids.ts";
+import { capturedValue, idsIn } from "../../../src/search/sequences/ids.ts";
 
 const call = { operation: { changesState: true }, input: { arguments: { title: "x9" } } };
 const said = (text) => ({ outcome: "success", result: { content: [{ type: "text", text }] } });

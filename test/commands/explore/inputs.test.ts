@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { stringifyJson } from "../../../src/base/json/stringify.ts";
-import { gapsOf } from "../../../src/commands/explore/inputs/gaps.ts";
-import { sentArguments } from "../../../src/commands/explore/inputs/input.ts";
-import { commonRules } from "../../../src/commands/explore/inputs/seeds.ts";
 import { compileSchema } from "../../../src/json-schema/check/validate.ts";
 import { DEFAULT_LIMITS } from "../../../src/model/limits.ts";
+import { gapsOf } from "../../../src/search/values/gaps.ts";
+import { sentArguments } from "../../../src/search/values/input.ts";
+import { commonRules } from "../../../src/search/values/seeds.ts";
 import { BOOLEAN, INTEGER, inputsFor, NUMBER, object, STRING } from "./support.ts";
 
 const spelled = (inputs, name) => inputs.map((input) => (name in input ? stringifyJson(input[name]) : "absent"));

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { repeatedAnswers } from "../../../src/commands/explore/run/sessions.ts";
-import { captured, placesOfIds } from "../../../src/commands/explore/sequences/ids.ts";
 import { masksForTokens } from "../../../src/compare/answers/tokens.ts";
+import { repeatedAnswers } from "../../../src/search/run/sessions.ts";
+import { captured, placesOfIds } from "../../../src/search/sequences/ids.ts";
 import { BOOLEAN, idsOf, object, STRING, servers } from "./support.ts";
 
 const RANDOM = "Math.random().toFixed(12).slice(2)";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { expect, test } from "vitest";
-import { sentArguments } from "../../../src/commands/explore/inputs/input.ts";
-import { shrink } from "../../../src/commands/explore/shrink/shrink.ts";
+import { shrink } from "../../../src/search/shrink/shrink.ts";
+import { sentArguments } from "../../../src/search/values/input.ts";
 import { BOOLEAN, INTEGER, inputsFor, object, STRING, servers, spaceFor } from "./support.ts";
 
 const isInside = (path) =>

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
-import { seemsToRunCode } from "../../../src/commands/explore/guards/runs-code.ts";
-import { chooseTools } from "../../../src/commands/explore/select.ts";
+import { seemsToRunCode } from "../../../src/search/guards/runs-code.ts";
+import { chooseTools } from "../../../src/search/select.ts";
 import { INTEGER, object, STRING, servers } from "./support.ts";
 
 const SANDBOXED = { command: "server", args: ["${sandbox}"], env: {}, headers: {}, inheritEnv: false };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { filledIn } from "../../../src/commands/explore/operations.ts";
 import { runExplore, runMatrix } from "../../../src/index.ts";
+import { filledIn } from "../../../src/search/operations.ts";
 import { project, ROOT } from "../../support/cli.ts";
 
 const IN_THE_SANDBOX = { env: { NOTES_FILE: "${sandbox}/notes.json" } };

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { shrink } from "../../../src/commands/explore/shrink/shrink.ts";
 import { SEED_FILES } from "../../../src/json-schema/values/sample-files.ts";
+import { shrink } from "../../../src/search/shrink/shrink.ts";
 import { BOOLEAN, INTEGER, NUMBER, object, STRING, spaceFor } from "./support.ts";
 
 const SCHEMA = object(

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { sentArguments } from "../../../src/commands/explore/inputs/input.ts";
-import { planOf } from "../../../src/commands/explore/inputs/plan.ts";
-import { spaceOf } from "../../../src/commands/explore/inputs/space.ts";
 import { DEFAULT_LIMITS } from "../../../src/model/limits.ts";
+import { sentArguments } from "../../../src/search/values/input.ts";
+import { planOf } from "../../../src/search/values/plan.ts";
+import { spaceOf } from "../../../src/search/values/space.ts";
 import { project, ROOT } from "../../support/cli.ts";
 
 export const object = (required, optional = {}) => ({

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { CHECKS } from "../../../src/commands/validate/catalog.ts";
+import { CHECKS } from "../../../src/checks/catalog.ts";
 import { REVISIONS } from "../../../src/model/revision.ts";
 import { entryFor, HANDSHAKE, STATELESS } from "../../protocol/session/servers.ts";
 import { serverOn, validate } from "./support.ts";

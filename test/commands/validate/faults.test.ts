@@ -1,6 +1,6 @@
 import { describe, test } from "vitest";
-import { CHECKS } from "../../../src/commands/validate/catalog.ts";
-import { revisionsOf } from "../../../src/commands/validate/check.ts";
+import { CHECKS } from "../../../src/checks/catalog.ts";
+import { revisionsOf } from "../../../src/checks/check.ts";
 import { isStateless } from "../../../src/model/revision.ts";
 import { entryFor } from "../../protocol/session/servers.ts";
 import { serverOn, validate } from "./support.ts";

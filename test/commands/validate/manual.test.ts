@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CATALOG } from "../../../src/commands/validate/catalog.ts";
-import { revisionsOf, valueAt } from "../../../src/commands/validate/check.ts";
+import { CATALOG } from "../../../src/checks/catalog.ts";
+import { revisionsOf, valueAt } from "../../../src/checks/check.ts";
 import { REVISIONS } from "../../../src/model/revision.ts";
 
 function rowOf(check) {

@@ -1,6 +1,6 @@
 import { describe, test } from "vitest";
-import { CATALOG } from "../../../src/commands/validate/catalog.ts";
-import { parseProfile } from "../../../src/commands/validate/profiles.ts";
+import { CATALOG } from "../../../src/checks/catalog.ts";
+import { parseProfile } from "../../../src/checks/profiles.ts";
 import { UsageError } from "../../../src/model/diagnostic.ts";
 import { HANDSHAKE, STATELESS } from "../../protocol/session/servers.ts";
 import { deployed, started, validate } from "./support.ts";

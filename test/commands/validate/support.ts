@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { serveHttp } from "../../../fixtures/checks/http.mjs";
-import { parseProfile } from "../../../src/commands/validate/profiles.ts";
-import { runChecks } from "../../../src/commands/validate/run.ts";
+import { parseProfile } from "../../../src/checks/profiles.ts";
+import { runChecks } from "../../../src/checks/run.ts";
 import { DEFAULT_LIMITS } from "../../../src/model/limits.ts";
 import { entryFor, temporaryFolder } from "../../protocol/session/servers.ts";
 

@@ -1,0 +1,88 @@
+// A scenario as an ordinary case, which expects nothing but answers.
+
+import { legibleJson } from "../base/json/stringify.ts";
+import { clip } from "../base/text/clip.ts";
+import { digestOf } from "../base/text/digest.ts";
+import { fileInput } from "../config/write/case-input.ts";
+import { SANDBOX } from "../json-schema/values/places.ts";
+import type { Case, Step } from "../model/case.ts";
+import type { CompareRules } from "../model/rules.ts";
+import { blamedCall, type Call, keyOfScenario, lastCall, type Scenario } from "./scenario.ts";
+import { sentArguments } from "./values/input.ts";
+
+/** One block for each call, and one for the files. Each call's holds the files' too, as in a spec. */
+export interface ScenarioRules {
+  steps: (CompareRules | undefined)[];
+  files?: CompareRules;
+}
+
+const LONGEST_NAME = 110;
+const INVALID = "invalid input";
+
+/** Enough to run it. Most scenarios are never reported, and so need no name and no rules. */
+export function bareCase({ calls, files, fixture }: Scenario): Case {
+  return { id: "", name: "", isolation: "test", steps: calls.map(stepOf), files, fixture };
+}
+
+export function caseOf(scenario: Scenario, rules: ScenarioRules): Case {
+  const bare = bareCase(scenario);
+  const { operation } = blamedCall(scenario);
+  const name = nameOf(scenario);
+  const isListedTool = !operation.kind && !operation.isUnlisted;
+  const isToolCase = isListedTool && scenario.calls.length === 1 && !lastCall(scenario).input.omitsArguments;
+  return {
+    ...bare,
+    id: `${operation.name}/${name}`,
+    name,
+    ...(isToolCase ? { tool: operation.name } : { suite: operation.name }),
+    category: operation.category,
+    steps: bare.steps.map((step, at) => ({ ...step, compare: rules.steps[at] })),
+    compare: rules.files,
+  };
+}
+
+function stepOf({ operation, input, takes, withPrevious, upstream }: Call): Step {
+  const request = operation.request(input.omitsArguments ? undefined : (sentArguments(input) ?? {}));
+  return {
+    phase: "test",
+    action: { kind: "request", ...request },
+    expect: { status: "any" },
+    ...(takes && { captures: takes.map(({ capture }) => capture) }),
+    ...(withPrevious && { withPrevious }),
+    ...(upstream && { upstream: upstream.routes }),
+  };
+}
+
+/** The name follows from the input alone, so that a baseline entry or a saved case finds it again in any run. */
+function nameOf(scenario: Scenario): string {
+  const files = Object.entries(scenario.files ?? {}).map(([path, entry]) => [path, fileInput(entry)]);
+  const sandbox = files.length > 0 ? ` with ${legibleJson(Object.fromEntries(files))}` : "";
+  const whole = wordsFor(scenario).replaceAll(`${SANDBOX}/`, "") + sandbox;
+  const text = whole
+    .replace(/(.)\1{16,}/gu, (run, one: string) => `${one}×${run.length / one.length}`)
+    .replace(
+      /(?<=[[,])("[^"]{0,8}"|\d)(?:,\1(?=[,\]])){5,}/g,
+      (run, one: string) => `${one}×${(run.length + 1) / (one.length + 1)}`,
+    );
+  const isWhole = text === whole && text.length <= LONGEST_NAME && scenario.fixture === undefined;
+  const label = isWhole && scenario.calls.length === 1 ? text : `${clip(text, LONGEST_NAME)} ${markOf(scenario)}`;
+  const { breach } = lastCall(scenario).input;
+  return breach ? `${INVALID} (${breach.kind}) ${label}` : label;
+}
+
+function markOf(scenario: Scenario): string {
+  return digestOf(keyOfScenario(scenario)).slice(0, 6);
+}
+
+/** The input of the call that is to blame, and the names of the calls round it. */
+function wordsFor(scenario: Scenario): string {
+  const { calls } = scenario;
+  const blamed = blamedCall(scenario);
+  const at = calls.lastIndexOf(blamed);
+  const listed = (word: string, some: Call[]): string[] =>
+    some.length > 0 ? [`${word} ${[...new Set(some.map(({ operation }) => operation.name))].join(", ")}`] : [];
+  const input = blamed.input.omitsArguments ? "no arguments" : legibleJson(sentArguments(blamed.input));
+  const replies = blamed.upstream ? [`when the API replies with ${blamed.upstream.name}`] : [];
+  const before = listed(blamed.withPrevious ? "together with" : "after", calls.slice(0, at));
+  return [input, ...replies, ...before, ...listed("then", calls.slice(at + 1))].join(" ");
+}

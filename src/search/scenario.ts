@@ -1,0 +1,127 @@
+// What `explore` searches over: a few calls in a sandbox. One call is the shortest scenario.
+
+import { placeholderNames, withRow } from "../base/json/placeholders.ts";
+import { type Json, type JsonObject, keysOf } from "../base/json/value.ts";
+import type { Column } from "../engine/column.ts";
+import type { SandboxContents } from "../engine/held-session.ts";
+import type { Capture } from "../model/case.ts";
+import type { Route } from "../model/upstream.ts";
+import type { Operation } from "./operations.ts";
+import { valuesIn } from "./sequences/leaves.ts";
+import { isCountName } from "./sequences/names.ts";
+import { type Input, keyOf } from "./values/input.ts";
+
+/** A value that a call takes from its answer, for later calls to send as `${name}`. */
+export interface Taken {
+  capture: Capture;
+  /** What the first server gave once. It stands in wherever an input has to be judged without running it. */
+  example: Json;
+  /** What the other servers gave then. */
+  others?: Json[];
+}
+
+export interface Call {
+  operation: Operation;
+  /** Its `files` and `fixture` are not read: the scenario has them. */
+  input: Input;
+  takes?: Taken[];
+  /** It is sent without waiting for the answer to the call before it. */
+  withPrevious?: true;
+  /** Every server refused it when it was first sent, so it has probably changed nothing. */
+  wasRefused?: boolean;
+  /** What the servers' API replies during it, in place of what the registry says. */
+  upstream?: { name: string; routes: Route[] };
+}
+
+export interface Scenario extends SandboxContents {
+  calls: Call[];
+  /** Its files are read once the servers have exited. */
+  endsSession?: boolean;
+}
+
+export function scenarioOf(operation: Operation, input: Input): Scenario {
+  return { calls: [{ operation, input }], files: input.files, fixture: input.fixture };
+}
+
+export function lastCall({ calls }: Scenario): Call {
+  return calls.at(-1) as Call;
+}
+
+/** Whether a call only shows the state: it changes nothing, and asks for nothing in particular. */
+export function isObservation({ operation, input }: Call): boolean {
+  return !operation.changesState && !input.omitsArguments && !input.breach && keysOf(input.arguments).length === 0;
+}
+
+export function hasOverlap({ calls }: Scenario): boolean {
+  return calls.some(({ withPrevious }) => withPrevious);
+}
+
+/** The last call, unless that only shows what an earlier one did. */
+export function blamedCall(scenario: Scenario): Call {
+  const last = lastCall(scenario);
+  return (isObservation(last) && scenario.calls.findLast(({ operation }) => operation.changesState)) || last;
+}
+
+/** Those that have every operation of the scenario, and can still be started. */
+export function columnsFor({ calls }: Scenario): Column[] {
+  const [first, ...others] = new Set(calls.map(({ operation }) => operation));
+  return (first?.columns ?? []).filter(
+    (column) => column.result.status === "ran" && others.every(({ columns }) => columns.includes(column)),
+  );
+}
+
+/** The names of the captures that a call sends. */
+export function capturesUsedBy({ input }: Call): string[] {
+  return placeholderNames(input.arguments).filter((name) => name !== "sandbox" && !name.startsWith("env."));
+}
+
+/** Whether a call sends, as it stands, an id that differs between the servers. They would then be asked different things. */
+export function namesAnIdOutright({ input }: Call, earlier: readonly Call[]): boolean {
+  const opaque = earlier.flatMap(({ takes = [] }) => takes.filter(({ capture }) => capture.opaque));
+  if (opaque.length === 0) return false;
+  const ids = new Set(opaque.flatMap(({ example, others = [] }) => [example, ...others].map(String)));
+  return [...valuesIn(input.arguments)].some(({ name, value }) => ids.has(String(value)) && !isCountName(name));
+}
+
+/** The input with an example in place of each capture of these calls. */
+export function withExamples(input: Input, calls: readonly Call[]): Input {
+  const taken = calls.flatMap(({ takes = [] }) => takes);
+  if (taken.length === 0) return input;
+  const examples = Object.fromEntries(taken.map(({ capture, example }) => [capture.name, example]));
+  return { ...input, arguments: withRow(input.arguments, examples) as JsonObject };
+}
+
+/** The scenario with only these of its calls, less those that then lack a capture. Undefined if the last is one. */
+export function withCalls(scenario: Scenario, wanted: readonly Call[]): Scenario | undefined {
+  const defined = new Set<string>();
+  const calls: Call[] = [];
+  for (const call of wanted) {
+    if (!capturesUsedBy(call).every((name) => defined.has(name))) continue;
+    for (const { capture } of call.takes ?? []) defined.add(capture.name);
+    calls.push(call);
+  }
+  return calls.at(-1) === wanted.at(-1) ? { ...scenario, calls } : undefined;
+}
+
+/** The scenario without captures that do nothing. Those of the last call would hide a difference in its own answer. */
+export function withoutIdleCaptures(scenario: Scenario): Scenario {
+  const used = new Set(scenario.calls.flatMap(capturesUsedBy));
+  const calls = scenario.calls.map((call, at) => {
+    const isLast = at === scenario.calls.length - 1;
+    const takes = call.takes?.filter(({ capture }) => !isLast && (capture.opaque || used.has(capture.name)));
+    return { ...call, takes: takes?.length ? takes : undefined };
+  });
+  return { ...scenario, calls };
+}
+
+/** Equal for scenarios that a server cannot tell apart. */
+export function keyOfScenario({ calls, files, fixture }: Scenario): string {
+  const keyOfCall = ({ operation, input, withPrevious, upstream }: Call, at: number): string => {
+    const sandbox = at === 0 ? { files, fixture } : { files: undefined, fixture: undefined };
+    const name = calls.length > 1 ? operation.name : "";
+    return [withPrevious && "&", keyOf({ ...input, ...sandbox }), name, input.omitsArguments && "none", upstream?.name]
+      .filter(Boolean)
+      .join("");
+  };
+  return calls.map(keyOfCall).join("\n");
+}

@@ -1,0 +1,23 @@
+import type { Column } from "../engine/column.ts";
+import type { RunContext } from "../engine/context.ts";
+import type { Specs } from "../model/case.ts";
+import type { ArgumentHints } from "../model/implementation.ts";
+import type { CompareRules } from "../model/rules.ts";
+import type { ToolSelection } from "./select.ts";
+
+export interface ExploreSetup {
+  /** Started, or failed to. */
+  columns: readonly Column[];
+  context: RunContext;
+  specs: Pick<Specs, "cases" | "tools">;
+  hints: ArgumentHints;
+  /** The registry's. */
+  compare?: CompareRules;
+  selection: ToolSelection;
+  /** A finding that a baseline excuses must not stand for others that only look like it. */
+  hasBaseline: boolean;
+  seed: number;
+  runs: number;
+  budgetMs: number;
+  timeoutMs?: number;
+}

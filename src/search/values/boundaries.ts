@@ -1,0 +1,100 @@
+import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
+import { type Form, fits, formOf, pointsOutside, type Shape } from "../../json-schema/read/form.ts";
+import { isOfAKind } from "../../json-schema/values/described.ts";
+import { edgesOf, withMember } from "../../json-schema/values/edges.ts";
+import { interleave, mapped, take } from "../../json-schema/values/iterate.ts";
+import { isTwin, ordinary, ordinaryOf, ordinaryScalars } from "../../json-schema/values/ordinary.ts";
+import { RICH_PATHS } from "../../json-schema/values/places.ts";
+import { DENSE_TEXTS } from "../../json-schema/values/text.ts";
+import { type Slot, slotsOf, takesFreeText } from "./slots.ts";
+
+const EDGES_PER_ARGUMENT = 10;
+
+/**
+ * `base`, then each argument at each of its edges: alone, in every mode, and together with its twins. Another branch of
+ * the schema starts from its own ordinary arguments.
+ */
+export function boundariesOf(
+  shape: Shape,
+  base: JsonObject | undefined,
+  wasRefused: (value: Json) => boolean,
+): Iterable<Json> {
+  const taken = base && formOf(shape, base);
+  return interleave(
+    shape.forms.map((form) => boundariesOfForm(form, form === taken ? base : ordinaryOf(form), wasRefused)),
+  );
+}
+
+function* boundariesOfForm(form: Form, base: Json | undefined, wasRefused: (value: Json) => boolean): Generator<Json> {
+  if (!isObject(base)) return;
+  const edgesFrom = (start: JsonObject): Iterable<Json> => edgesOf({ forms: [form] }, start, []);
+
+  function* crossed(start: JsonObject): Generator<Json> {
+    for (const value of take(edgesFrom(start), EDGES_PER_ARGUMENT * form.properties.size)) {
+      yield value;
+      // No other argument makes up for a file where a folder is wanted.
+      if (wasRefused(start) && pathNames.some((name) => start[name] !== member(base, name))) return;
+    }
+  }
+
+  const pathNames = [...form.properties].flatMap(([name, shape]) => (pointsOutside(shape) ? name : []));
+  const settings = [...modesOf(form, base), withEverything(form, base)];
+  const inModes = interleave(settings.map(crossed));
+  // One iterator in several seats gets several turns.
+  const seats = Array.from({ length: Math.min(settings.length, 3) }, () => inModes);
+  yield* interleave([edgesFrom(base), ...seats, twinned(form, base), denseThroughout(form, base)]);
+}
+
+/** The base with each other member of each enum, each flag turned, and each rich path. A mode often has code of its own. */
+function modesOf({ properties }: Form, base: JsonObject): JsonObject[] {
+  return [...properties].flatMap(([name, { forms }]) =>
+    forms
+      .flatMap(settingsOf)
+      .filter((value) => value !== null && value !== member(base, name))
+      .map((value) => withMember(base, name, value)),
+  );
+}
+
+function settingsOf(form: Form): Json[] {
+  if (form.members) return ordinaryScalars(form);
+  if (form.role === "path") return RICH_PATHS;
+  return form.type === "boolean" ? [!form.suggestions.at(-1)] : [];
+}
+
+export function withEverything({ properties }: Form, base: JsonObject): JsonObject {
+  return [...properties].reduce((all, [name, shape]) => {
+    const value = member(all, name) ?? ordinary(shape, 1, 1);
+    return value === undefined ? all : withMember(all, name, value);
+  }, base);
+}
+
+/**
+ * Each dense text in every argument that takes any text, at any depth. A tool with many arguments would otherwise need
+ * hundreds of inputs to meet each text in each of them. Shrinking finds the one that matters.
+ */
+function* denseThroughout(form: Form, base: JsonObject): Generator<Json> {
+  const textSlots = (value: JsonObject): Slot[] =>
+    slotsOf(value, { forms: [form] }).filter(
+      (slot) => takesFreeText(slot) && !isOfAKind(slot.form) && (slot.value !== undefined || slot.at.length === 1),
+    );
+  const places = textSlots(base).map(({ at }) => at);
+  for (const text of places.length > 0 ? DENSE_TEXTS.filter(Boolean) : []) {
+    yield places.reduce((value, at) => {
+      const slot = textSlots(value).find((one) => String(one.at) === String(at));
+      return slot && fits(slot.form, text) ? slot.with(text) : value;
+    }, base);
+  }
+}
+
+/** The same edge in all arguments of one type, as in a sum that overflows or a needle that is its haystack. */
+function twinned({ properties }: Form, base: JsonObject): Iterable<Json> {
+  const all = [...properties];
+  return interleave(
+    all.flatMap(([name, shape]) => {
+      const twins = all.filter(([, other]) => isTwin(shape, other)).map(([other]) => other);
+      if (twins.length < 2 || twins[0] !== name) return [];
+      const inAll = (value: Json): Json => twins.reduce((sum, twin) => withMember(sum, twin, value), base);
+      return [take(mapped(edgesOf(shape, undefined, [], 1), inAll), 3 * EDGES_PER_ARGUMENT)];
+    }),
+  );
+}

@@ -1,0 +1,60 @@
+import type { PathKey } from "../../base/json/path.ts";
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { isObject, type Json, type JsonObject, member, omit } from "../../base/json/value.ts";
+import { withMember } from "../../json-schema/values/edges.ts";
+import type { Case } from "../../model/case.ts";
+
+/** One change that makes valid arguments break the schema, or a mishap around them. */
+export interface Breach {
+  /** Empty for a mishap. */
+  at: PathKey[];
+  /** Such as `missing` or `string for integer`. */
+  kind: string;
+  /** Absent where the member is taken away. */
+  value?: Json;
+}
+
+/** What one call is given. Its texts are as a spec would write them, with placeholders. */
+export interface Input extends Pick<Case, "files" | "fixture" | "compare"> {
+  /** Valid, and kept apart from the breach so that shrinking cannot add a second one. */
+  arguments: JsonObject;
+  breach?: Breach;
+  /** The request has no `arguments` key at all. */
+  omitsArguments?: true;
+}
+
+/** Whether its arguments are valid, and something around the call is wrong on purpose. */
+export function isMishap({ breach }: Input): boolean {
+  return breach?.at.length === 0;
+}
+
+/** The arguments that go on the wire. Undefined where the breach has no place in them. */
+export function sentArguments({ arguments: valid, breach }: Input): JsonObject | undefined {
+  return breach?.at.length ? (withValueAt(valid, breach.at, breach.value) as JsonObject | undefined) : valid;
+}
+
+export function withValueAt(
+  holder: Json | undefined,
+  [key, ...below]: PathKey[],
+  value: Json | undefined,
+): Json | undefined {
+  const isLast = below.length === 0;
+  if (typeof key === "number") {
+    if (!Array.isArray(holder) || key >= holder.length) return undefined;
+    const item = isLast ? value : withValueAt(holder[key], below, value);
+    return item === undefined ? undefined : holder.with(key, item);
+  }
+  if (!isObject(holder) || key === undefined) return undefined;
+  if (isLast && value === undefined) return Object.hasOwn(holder, key) ? omit(holder, key) : undefined;
+  const item = isLast ? value : withValueAt(member(holder, key), below, value);
+  return item === undefined ? undefined : withMember(holder, key, item);
+}
+
+const fileTexts = new WeakMap<object, string>();
+
+/** Equal for inputs that a server cannot tell apart. */
+export function keyOf(input: Input): string {
+  const { files, fixture = "" } = input;
+  if (files && !fileTexts.has(files)) fileTexts.set(files, JSON.stringify(files));
+  return stringifyJson(sentArguments(input)) + (files ? fileTexts.get(files) : "") + fixture;
+}

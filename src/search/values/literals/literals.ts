@@ -1,0 +1,57 @@
+// Draws short literals from the servers' own source, where it is at hand. A keyword or a limit is seldom in a schema.
+import { interleave } from "../../../json-schema/values/iterate.ts";
+import { isHarmless } from "../../../json-schema/values/prose.ts";
+import type { Implementation } from "../../../model/implementation.ts";
+import { isCredentialName } from "../../../secrets/secrets.ts";
+import { sourcesOf } from "./sources.ts";
+
+/** Those that the code compares with come first. */
+export interface Literals {
+  texts: string[];
+  numbers: number[];
+}
+
+const MOST = { texts: 120, numbers: 12 };
+const LONGEST_LINE = 400;
+const COMMENT_OR_IMPORT = /^\s*(\/\/|#|\/?\*|import\b|from\b|use\b|package\b)|\brequire\(/;
+const QUOTED = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'/g;
+const SHORT_TEXT = /^[^\s\\]{1,24}( [^\s\\]{1,12})?$/;
+const KEY_LIKE = /(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{12}/i;
+const BEFORE_COMPARED =
+  /([=!]==?|\bcase|\bin|\b(starts_?with|ends_?with|includes|contains|equals|has|has_?prefix|has_?suffix)\(([\w.]+, )?)\s*[([{]?\s*(["'][^"']*["'],\s*)*$/i;
+const AFTER_COMPARED = /^\s*([=!]==?|=>|in\b|\.equals)/;
+const LIMIT =
+  /(?:[<>]=?|[=!]==?|\b[A-Z][A-Z_]{2,}(?:: \w+)? =|\b(?:min|max|slice|substring|truncate|take)\((?:[\w.]+, )?|\[:|\.\.)\s*(\d[\d_]{0,11})(?![\w.])/g;
+
+export function literalsOf(implementations: readonly Implementation[]): Literals {
+  const sources = [...new Set(interleave(implementations.map(sourcesOf)))];
+  return literalsIn(sources);
+}
+
+export function literalsIn(sources: readonly string[]): Literals {
+  const compared: string[] = [];
+  const others: string[] = [];
+  const numbers: number[] = [];
+  const lines = sources
+    .flatMap((source) => source.split("\n"))
+    .filter((line) => line.length <= LONGEST_LINE && !COMMENT_OR_IMPORT.test(line));
+
+  for (const line of lines) {
+    const code = line.replace(QUOTED, '""');
+    for (const [, digits = ""] of code.matchAll(LIMIT)) numbers.push(Number(digits.replaceAll("_", "")));
+    // What a line says of a password must not be sent, nor shown in a report.
+    if (line.match(/\w+/g)?.some(isCredentialName)) continue;
+    for (const { 0: whole, 1: double, 2: single, index } of line.matchAll(QUOTED)) {
+      const text = double ?? single ?? "";
+      if (!SHORT_TEXT.test(text) || KEY_LIKE.test(text) || !isHarmless(text)) continue;
+      const isCompared =
+        BEFORE_COMPARED.test(line.slice(0, index)) || AFTER_COMPARED.test(line.slice(index + whole.length));
+      // An ending such as ".wav" names a file that is worth having.
+      (isCompared || /^\.\w+$/.test(text) ? compared : others).push(text);
+    }
+  }
+  return {
+    texts: [...new Set([...compared, ...others])].slice(0, MOST.texts),
+    numbers: [...new Set(numbers)].filter((number) => number > 3).slice(0, MOST.numbers),
+  };
+}

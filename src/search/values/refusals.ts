@@ -1,0 +1,40 @@
+// Reads a refusal for the argument that it is about, and for values that would meet it.
+import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import type { Json } from "../../base/json/value.ts";
+import { escapePattern } from "../../base/text/pattern.ts";
+import type { Form } from "../../json-schema/read/form.ts";
+import { valuesOfKinds } from "../../json-schema/values/described.ts";
+import { interleave } from "../../json-schema/values/iterate.ts";
+import { kindsIn } from "../../json-schema/values/kinds.ts";
+import { samplesMatching } from "../../json-schema/values/patterns.ts";
+import { SANDBOX } from "../../json-schema/values/places.ts";
+import { isHarmless, numbersIn, textsIn } from "../../json-schema/values/prose.ts";
+import type { Slot } from "./slots.ts";
+
+const LONGEST_DEMANDED = 10_000;
+
+/** Whether a refusal names the argument, or repeats its value. */
+export function isBlamed({ form, value }: Slot, refusal: string): boolean {
+  const name = form.name.replaceAll(" ", "[ _-]?");
+  const shown = typeof value === "string" && value.length < 200 ? escapePattern(value.replace(`${SANDBOX}/`, "")) : "";
+  return [name, shown].some((text) => text !== "" && new RegExp(`(?<![a-z\\d])${text}(?![a-z\\d])`, "i").test(refusal));
+}
+
+export function valuesDemandedBy(refusal: string, { type }: Form): Json[] {
+  return type === "string" ? textsDemandedBy(refusal) : numbersIn(refusal);
+}
+
+/** What a refusal spells out, and what meets the kind, pattern, beginning or length that it asks for. */
+function textsDemandedBy(refusal: string): Json[] {
+  const spelled = textsIn(refusal).map(escapePlaceholders);
+  const patterns = refusal.match(/\^\S{1,200}\$/g) ?? [];
+  const matching = patterns.flatMap((pattern) => samplesMatching(pattern).slice(0, 2));
+  const isAffix = /\b(start|begin|end)\w* with|prefix|suffix/i.test(refusal);
+  const affixed = isAffix ? spelled.flatMap((part) => [`${part}1`, `a${part}`]) : [];
+  const lengths = /\b(characters?|chars|digits|long|length)\b/i.test(refusal) ? numbersIn(refusal) : [];
+  const sized = lengths
+    .filter((length) => Number.isInteger(length) && length > 0 && length <= LONGEST_DEMANDED)
+    .map((length) => (/digits/i.test(refusal) ? "1" : "a").repeat(length));
+  const { values } = valuesOfKinds(kindsIn(refusal));
+  return [...interleave([matching.filter(isHarmless), affixed, spelled, values, sized])];
+}
