@@ -1,6 +1,7 @@
 import { basename, delimiter, dirname, relative, sep } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ProjectOptions } from "../commands/common/options.ts";
+import type { Shard } from "../model/exploration.ts";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
 
 /** The flags that several commands share, as commander gives them. */
@@ -111,4 +112,10 @@ function programWords(): string[] {
   const path = fromHere.startsWith("..") ? script : `.${sep}${fromHere}`;
   // The script starts with a line that names Node, which only Windows does not read.
   return process.platform === "win32" ? ["node", path] : [path];
+}
+
+export function shard(text: string): Shard {
+  const [, index = 0, count = 0] = (/^(\d{1,6})\/(\d{1,6})$/.exec(text) ?? []).map(Number);
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError("Write K/N, with K from 1 to N, such as 2/4.");
 }

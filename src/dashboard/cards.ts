@@ -123,8 +123,8 @@ function checkTally(id: string): LookCounts {
 
 /** An exploration's cases are only its findings, so its figure counts what it sent. */
 function exploredTally(id: string): LookCounts {
-  const tools = run.exploration?.tools.filter(({ accepted }) => Object.hasOwn(accepted, id)) ?? [];
-  const accepted = tools.reduce((sum, tool) => sum + (tool.accepted[id] ?? 0), 0);
+  const tools = run.exploration?.tools.filter(({ succeeded }) => Object.hasOwn(succeeded, id)) ?? [];
+  const accepted = tools.reduce((sum, tool) => sum + (tool.succeeded[id] ?? 0), 0);
   const sent = tools.reduce((sum, tool) => sum + tool.validInputs, 0);
   return [
     [{ ...OK, word: "accepted" }, accepted],

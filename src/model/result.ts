@@ -3,6 +3,7 @@ import type { Answer } from "./answer.ts";
 import type { Baseline } from "./baseline.ts";
 import type { Step } from "./case.ts";
 import type { SourcePlace } from "./diagnostic.ts";
+import type { Exploration } from "./exploration.ts";
 import type { Transport } from "./implementation.ts";
 import type { Revision } from "./revision.ts";
 import type { CompareRules } from "./rules.ts";
@@ -314,44 +315,6 @@ export interface Summary {
   knownDivergences: number;
   flaky: number;
   warnings: number;
-}
-
-/** What `explore` did with one tool, prompt, resource or template. */
-export interface ExploredTool {
-  name: string;
-  /** Absent for a tool. */
-  kind?: "prompt" | "resource" | "template";
-  /** Why it was not called. */
-  leftOut?: string;
-  validInputs: number;
-  invalidInputs: number;
-  /** By implementation: the valid inputs that it did not refuse, by an error or in words. */
-  accepted: Record<string, number>;
-  /** Parts of its schema that no input could be made for. */
-  ungenerated?: string[];
-  /** How often it was called after other calls, with values taken from them. */
-  sequenceCalls?: number;
-  /** What would help, where it never succeeded. */
-  advice?: string[];
-}
-
-/** A place where a server disagrees with itself, which `explore` set aside. It fails only `--strict`. */
-export interface ExploredNoise {
-  /** Of the tool, prompt or resource. Absent for the sandbox's files. */
-  name?: string;
-  implementations: string[];
-  path: string;
-  values: string[];
-  /** What set it aside. Absent where no rule can. */
-  rule?: CompareRules;
-}
-
-export interface Exploration {
-  seed: number;
-  tools: ExploredTool[];
-  noise?: ExploredNoise[];
-  /** What ran out first. */
-  ended?: "inputs" | "budget";
 }
 
 /** What a run found out. Every verdict in `RunResult` follows from it. */

@@ -139,12 +139,12 @@ function explorationGrid({ implementations, exploration }: RunResult): Grid {
   const columns = implementations.map(({ id }) => id);
   const rows = (exploration?.tools ?? [])
     .filter(({ leftOut }) => !leftOut)
-    .map(({ name, accepted, validInputs, invalidInputs }) => ({
+    .map(({ name, succeeded, validInputs, invalidInputs }) => ({
       name,
       marks: columns.map((id) =>
-        accepted[id] === undefined
+        succeeded[id] === undefined
           ? UNTESTED
-          : { ...(accepted[id] > 0 ? ACCEPTED : REFUSED), count: `${accepted[id]}/${validInputs}` },
+          : { ...(succeeded[id] > 0 ? ACCEPTED : REFUSED), count: `${succeeded[id]}/${validInputs}` },
       ),
       last: { text: `${invalidInputs}`, tone: "dim" as const },
     }));

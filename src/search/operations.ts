@@ -4,7 +4,7 @@ import { escapePlaceholders } from "../base/json/placeholders.ts";
 import { stringifyJson } from "../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, member } from "../base/json/value.ts";
 import type { Column } from "../engine/column.ts";
-import type { ExploredTool } from "../model/result.ts";
+import type { ExploredTool } from "../model/exploration.ts";
 import type { CompareRules } from "../model/rules.ts";
 import { splitOf } from "../model/sides.ts";
 import { LISTS } from "../model/surface.ts";

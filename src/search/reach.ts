@@ -1,6 +1,6 @@
 import type { Json } from "../base/json/value.ts";
 import { plural } from "../base/text/words.ts";
-import type { ExploredTool } from "../model/result.ts";
+import type { ExploredTool } from "../model/exploration.ts";
 import type { Operation } from "./operations.ts";
 import { hasRequested, isAccepted, type Trial, wasInterrupted } from "./run/sessions.ts";
 import { gapsOf } from "./values/gaps.ts";
@@ -26,9 +26,9 @@ export class Reach {
 
   constructor(operation: Operation) {
     const { name, kind, columns } = operation;
-    const accepted = Object.fromEntries(columns.map(({ id }) => [id, 0]));
+    const succeeded = Object.fromEntries(columns.map(({ id }) => [id, 0]));
     this.#operation = operation;
-    this.counts = { name, ...(kind && { kind }), validInputs: 0, invalidInputs: 0, accepted };
+    this.counts = { name, ...(kind && { kind }), validInputs: 0, invalidInputs: 0, succeeded, compared: false };
   }
 
   get inputs(): number {
@@ -37,7 +37,7 @@ export class Reach {
 
   /** On the server that accepted most. */
   get successes(): number {
-    return Math.max(0, ...Object.values(this.counts.accepted));
+    return Math.max(0, ...Object.values(this.counts.succeeded));
   }
 
   /** It refused every valid input that was sent on its own. */
@@ -58,7 +58,7 @@ export class Reach {
     if (!isInSequence && [...cells.values()].some(hasRequested)) this.requesting ??= input;
     if (!isInSequence) this.sent.push(input);
     const accepting = [...cells].filter(([, cell]) => isAccepted(cell));
-    for (const [id] of accepting) counts.accepted[id] = (counts.accepted[id] ?? 0) + 1;
+    for (const [id] of accepting) counts.succeeded[id] = (counts.succeeded[id] ?? 0) + 1;
     if (accepting.length > 0 && !isInSequence && this.accepted.length < MOST_KEPT_INPUTS) this.accepted.push(input);
   }
 
@@ -67,14 +67,15 @@ export class Reach {
     const { name, inputs } = this.#operation;
     const { space } = inputs;
     const gaps = this.inputs > 0 || this.isDone ? gapsOf(space, this.#valid) : [];
-    const counts = { ...this.counts, ...(gaps.length > 0 && { ungenerated: gaps }) };
-    if (this.inputs === 0) counts.leftOut = this.isDone ? "no valid input could be made" : "the run ended first";
+    const counts = { ...this.counts, compared: this.successes > 0, ...(gaps.length > 0 && { ungenerated: gaps }) };
+    if (this.inputs === 0) counts.gap = { reason: this.isDone ? "no-input" : "never-called" };
 
     const notes = [...this.spared].map(
       ([id, count]) => `${name}: ${id} was spared ${plural(count, "input")} like one that crashes or hangs it.`,
     );
     const advice = inputs.advice();
-    if (this.inputs > 0 && this.successes === 0) return { counts: { ...counts, advice }, notes };
+    if (this.inputs > 0 && this.successes === 0)
+      return { counts: { ...counts, advice, gap: { reason: "never-succeeded", detail: advice.join(" ") } }, notes };
     return { counts, notes: [...notes, ...advice] };
   }
 }

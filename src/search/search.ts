@@ -1,7 +1,7 @@
 // The search, phase by phase. docs/explore.md describes each, and `phases/` has a file for each.
 
 import { some, suggest } from "../base/text/words.ts";
-import type { Exploration, ExploredTool } from "../model/result.ts";
+import type { Exploration, ExploredTool } from "../model/exploration.ts";
 import { caseOf } from "./case.ts";
 import { casesOf, type ExploredCase } from "./findings/cases.ts";
 import { MOST_FINDINGS } from "./findings/findings.ts";
@@ -43,8 +43,8 @@ export async function search(setup: ExploreSetup): Promise<SearchResult> {
   const cutShort = await runPhases(state, triage, seeds, unlisted).finally(() => state.sessions.close());
 
   const ends = operations.map((operation) => state.reachOf(operation).finish());
-  const leftOut = choices.flatMap(({ tool: name, leftOut }) =>
-    leftOut ? { name, leftOut, validInputs: 0, invalidInputs: 0, accepted: {} } : [],
+  const leftOut = choices.flatMap(({ tool: name, leftOut, leftOutBy }) =>
+    leftOut ? { name, leftOut, leftOutBy, validInputs: 0, invalidInputs: 0, succeeded: {}, compared: false } : [],
   );
   const notes = [...ends.flatMap((end) => end.notes), ...new Set(caveatsOf(state, triage)), ...strayHints(setup)];
   if (cutShort.length > 0 && !state.signal.aborted) {

@@ -3,6 +3,7 @@ import type { JsonObject } from "../base/json/value.ts";
 import { suggest } from "../base/text/words.ts";
 import type { Column } from "../engine/column.ts";
 import { UsageError } from "../model/diagnostic.ts";
+import type { ExploredTool } from "../model/exploration.ts";
 import { seemsToRunCode } from "./guards/runs-code.ts";
 import { readOnlyHint, refuseUnsafeWrites, whyItMayWrite } from "./guards/writes.ts";
 
@@ -20,6 +21,7 @@ export interface Choice {
   /** Some implementation does not promise that it only reads. */
   writes: boolean;
   leftOut?: string;
+  leftOutBy?: ExploredTool["leftOutBy"];
 }
 
 const NAME_IT = "name a tool with --tools to call it anyway";
@@ -43,18 +45,22 @@ export function chooseTools(columns: readonly Column[], selection: ToolSelection
       const having = started.filter((column) => column.listedTool(tool));
       const entries = having.map((column) => column.listedTool(tool) as JsonObject);
       const choice = { tool, columns: having, entries, writes: entries.some((entry) => readOnlyHint(entry) !== true) };
-      const leftOut = (reason: string): Choice => ({ ...choice, leftOut: reason });
+      const leftOut = (leftOutBy: Choice["leftOutBy"], reason: string): Choice => ({
+        ...choice,
+        leftOut: reason,
+        leftOutBy,
+      });
 
-      if (unwanted.includes(tool)) return leftOut("excluded by --exclude-tools");
+      if (unwanted.includes(tool)) return leftOut("filter", "excluded by --exclude-tools");
       if (wanted.includes(tool)) return choice;
-      if (isAmong(unwanted, tool)) return leftOut("excluded by --exclude-tools");
-      if (entries.some(seemsToRunCode)) return leftOut(`seems to run commands or code; ${NAME_IT}`);
+      if (isAmong(unwanted, tool)) return leftOut("filter", "excluded by --exclude-tools");
+      if (entries.some(seemsToRunCode)) return leftOut("runs-code", `seems to run commands or code; ${NAME_IT}`);
       const doubt = whyItMayWrite(
         having.map(({ implementation }) => implementation),
         entries,
       );
       if (doubt === undefined) return choice;
-      if (!selection.writes) return leftOut(`${doubt}; pass --writes, or ${NAME_IT}`);
+      if (!selection.writes) return leftOut("writes", `${doubt}; pass --writes, or ${NAME_IT}`);
       unlockedByWrites.push(choice);
       return choice;
     });

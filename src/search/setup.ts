@@ -1,6 +1,7 @@
 import type { Column } from "../engine/column.ts";
 import type { RunContext } from "../engine/context.ts";
 import type { Specs } from "../model/case.ts";
+import type { Shard } from "../model/exploration.ts";
 import type { ArgumentHints } from "../model/implementation.ts";
 import type { CompareRules } from "../model/rules.ts";
 import type { ToolSelection } from "./select.ts";
@@ -16,6 +17,8 @@ export interface ExploreSetup {
   selection: ToolSelection;
   /** A finding that a baseline excuses must not stand for others that only look like it. */
   hasBaseline: boolean;
+  /** The share of the tools that this job takes. */
+  shard?: Shard;
   seed: number;
   runs: number;
   budgetMs: number;

@@ -4,6 +4,7 @@ import { parseJson } from "../base/json/parse.ts";
 import { isObject, type Json } from "../base/json/value.ts";
 import { readTextFile } from "../config/read/text-file.ts";
 import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
+import type { ExploredTool } from "../model/exploration.ts";
 import { type Limits, limitAdvice } from "../model/limits.ts";
 import { RESULT_SCHEMA_VERSION, type RunResult } from "../model/result.ts";
 
@@ -38,7 +39,15 @@ export async function readResults(path: string, cwd: string, limits: Limits): Pr
   }
   const problem = await problemIn(value, file);
   if (problem) throw new UsageError(problem);
-  return { file, result: value as unknown as RunResult };
+  const result = value as unknown as RunResult;
+  for (const tool of result.exploration?.tools ?? []) fillIn(tool);
+  return { file, result };
+}
+
+/** `succeeded` and `compared` are optional in the format, where `accepted` stands for both. */
+function fillIn(tool: ExploredTool): void {
+  tool.succeeded ??= tool.accepted ?? {};
+  tool.compared ??= Object.values(tool.succeeded).some((count) => count > 0);
 }
 
 async function problemIn(value: Json, file: string): Promise<Diagnostic | undefined> {

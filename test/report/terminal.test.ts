@@ -161,7 +161,7 @@ describe("findings", () => {
   });
 
   it("does not let a tool that refused every input look explored", () => {
-    const tool = { validInputs: 50, invalidInputs: 9, accepted: { go: 0, rust: 48 } };
+    const tool = { validInputs: 50, invalidInputs: 9, compared: true, succeeded: { go: 0, rust: 48 } };
     const tools = [
       { ...tool, name: "grep" },
       { ...tool, name: "bash", leftOut: "not read-only" },

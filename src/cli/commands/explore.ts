@@ -1,10 +1,19 @@
 import type { Command } from "commander";
 import type { ExploreOptions } from "../../commands/common/options.ts";
-import { examples, list, milliseconds, optionsOf, type SharedFlags, sharedFlags, wholeNumber } from "../flags.ts";
+import {
+  examples,
+  list,
+  milliseconds,
+  optionsOf,
+  type SharedFlags,
+  shard,
+  sharedFlags,
+  wholeNumber,
+} from "../flags.ts";
 
 interface ExploreFlags
   extends SharedFlags,
-    Pick<ExploreOptions, "tools" | "excludeTools" | "writes" | "seed" | "runs" | "save"> {
+    Pick<ExploreOptions, "tools" | "excludeTools" | "writes" | "seed" | "runs" | "save" | "shard"> {
   budget?: number;
   timeout?: number;
 }
@@ -22,6 +31,7 @@ export function addExplore(program: Command): void {
     )
     .option("--exclude-tools <names...>", "not these tools, by name or glob", list)
     .option("--writes", "also call the tools that are not read-only")
+    .option("--shard <k/n>", "the k-th of n equal parts of the tools; merge joins them", shard)
     .option("--against <git:ref>", "compare with an earlier commit too")
     .option("--seed <n>", "the same seed gives the same inputs (default: a random one)", wholeNumber(0))
     .option("--runs <n>", "inputs for each tool (default: 200)", wholeNumber(1))

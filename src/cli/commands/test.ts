@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import type { MatrixOptions } from "../../commands/common/options.ts";
 import {
   examples,
@@ -7,6 +7,7 @@ import {
   optionsOf,
   repeatable,
   type SharedFlags,
+  shard,
   sharedFlags,
   wholeNumber,
 } from "../flags.ts";
@@ -57,10 +58,4 @@ export function addTest(program: Command): void {
       ]);
       await present(flags, (hooks) => runMatrix({ ...options, ...hooks }));
     });
-}
-
-function shard(text: string): MatrixOptions["shard"] {
-  const [, index = 0, count = 0] = (/^(\d{1,6})\/(\d{1,6})$/.exec(text) ?? []).map(Number);
-  if (index >= 1 && index <= count) return { index, count };
-  throw new InvalidArgumentError("Write K/N, with K from 1 to N, such as 2/4.");
 }

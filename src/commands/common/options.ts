@@ -72,7 +72,7 @@ export interface MatrixOptions extends DiffOptions {
   bail?: boolean;
 }
 
-export interface ExploreOptions extends ProjectOptions, Pick<MatrixOptions, "specs"> {
+export interface ExploreOptions extends ProjectOptions, Pick<MatrixOptions, "specs" | "shard"> {
   /** `git:REF` adds each entry as it was at that commit, as the column `ID@REF`. */
   against?: string;
   /** Names or globs. A tool that is named exactly is called whether or not it is read-only. */

@@ -3,7 +3,8 @@ import type { Column } from "../../engine/column.ts";
 import { checkEntry } from "../../engine/entry.ts";
 import { Identities } from "../../engine/identity.ts";
 import { missingTool } from "../../engine/needs.ts";
-import type { CaseResult, ExploredTool, RunResult } from "../../model/result.ts";
+import type { ExploredTool } from "../../model/exploration.ts";
+import type { CaseResult, RunResult } from "../../model/result.ts";
 import type { ExploredCase } from "../../search/findings/cases.ts";
 import type { SearchResult } from "../../search/search.ts";
 import { causesOf } from "../../verdict/causes.ts";
@@ -23,7 +24,7 @@ const INPUTS: Checked = {
     const tools = exploration?.tools ?? [];
     const called = tools.some(({ validInputs, invalidInputs }) => validInputs + invalidInputs > 0);
     if (!called) return "No tool was called, so nothing was checked.";
-    const accepted = tools.some((tool) => Object.values(tool.accepted).some((count) => count > 0));
+    const accepted = tools.some((tool) => Object.values(tool.succeeded).some((count) => count > 0));
     return accepted ? undefined : "Every input was refused, so no answer was compared.";
   },
   causesOf: (cases) => causesOf(cases, true),
@@ -47,7 +48,7 @@ export async function runExplore(options: ExploreOptions = {}): Promise<RunResul
       surface: judgeSurface(run, implementations, uses),
       // It runs none of the specs' cases, for which most baseline entries were written.
       partial: true,
-      exploration,
+      exploration: { ...exploration, shard: plan.shard },
       rerun: await saved(findings, run, plan, options),
     };
   });

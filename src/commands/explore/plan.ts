@@ -43,7 +43,20 @@ export async function planExplore(options: ExploreOptions): Promise<ExplorePlan>
     options.save === undefined ? undefined : await (await import("./save.ts")).openSaveFile(options.save, project);
   const hints = addedHints(specs.explore, project.registry.explore);
   const selection = { tools, excludeTools: options.excludeTools, writes: options.writes };
-  return { project, selected, specs, save, hints, compare, selection, seed, runs, budgetMs, timeoutMs };
+  return {
+    project,
+    selected,
+    specs,
+    save,
+    hints,
+    compare,
+    selection,
+    seed,
+    runs,
+    budgetMs,
+    timeoutMs,
+    shard: options.shard,
+  };
 }
 
 function checkNumbers(settings: Record<string, [value: number, least: number]>): void {

@@ -1,4 +1,4 @@
-import type { Exploration, ExploredTool } from "../../model/result.ts";
+import type { Exploration, ExploredTool } from "../../model/exploration.ts";
 import { type DomContent, h } from "../dom.ts";
 import { count, joined } from "../format.ts";
 import { grid, gridCell, nameOf } from "../grid.ts";
@@ -37,8 +37,8 @@ function outline({ tools, ended }: Exploration): HTMLElement {
   );
 }
 
-function neverSucceeded({ accepted }: ExploredTool): boolean {
-  return Object.values(accepted).every((size) => size === 0);
+function neverSucceeded({ succeeded }: ExploredTool): boolean {
+  return Object.values(succeeded).every((size) => size === 0);
 }
 
 function urgencyOf(tool: ExploredTool): number {
@@ -46,14 +46,14 @@ function urgencyOf(tool: ExploredTool): number {
 }
 
 function toolRow(tool: ExploredTool): HTMLElement {
-  const { name, kind, leftOut, validInputs, invalidInputs, sequenceCalls, accepted } = tool;
+  const { name, kind, leftOut, validInputs, invalidInputs, sequenceCalls, succeeded } = tool;
   const about = joined([
     kind,
     !leftOut && `${count(validInputs)} valid · ${count(invalidInputs)} invalid`,
     Boolean(sequenceCalls) && `${count(sequenceCalls ?? 0)} in sequences`,
   ]);
   const cell = (id: string): HTMLElement => {
-    const size = Object.hasOwn(accepted, id) ? accepted[id] : undefined;
+    const size = Object.hasOwn(succeeded, id) ? succeeded[id] : undefined;
     const look = size === undefined ? SKIPPED : size > 0 ? TOOL_STATES.parity : WARNING;
     const text = size === undefined ? "not called" : `${count(size)} of ${count(validInputs)}`;
     return gridCell({ look, text, label: `${name} on ${id}: ${text}` });

@@ -3,8 +3,8 @@
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { type CompareOptions, compareAnswers, noiseAmong } from "../../compare/answers/compare.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
+import type { ExploredNoise } from "../../model/exploration.ts";
 import type { Limits } from "../../model/limits.ts";
-import type { ExploredNoise } from "../../model/result.ts";
 import { addRules, type CompareRules } from "../../model/rules.ts";
 import type { ScenarioRules } from "../case.ts";
 import type { Operation } from "../operations.ts";

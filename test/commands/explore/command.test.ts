@@ -83,7 +83,7 @@ test("the budget ends a search, says so, and is shared among the tools", async (
 test("a server that cannot start is an error, and the others are still explored", async () => {
   const { exitCode, results } = await servers({ a: echo }).explore("--server", "b=no-such-program", "-i", "a,b");
   expect(exitCode).toBe(3);
-  expect(results.exploration.tools[0].accepted.a).toBeGreaterThan(0);
+  expect(results.exploration.tools[0].succeeded.a).toBeGreaterThan(0);
 });
 
 test("the library tells its progress, and an aborted run keeps what it has found", async () => {

@@ -39,7 +39,7 @@ test.each([
 test("a run in which every answer is a refusal in words fails, as it has compared nothing else", async () => {
   const tools = { get: { input: object({ city: STRING }), run: '() => "Error: API_KEY is not set"' } };
   const { exitCode, stdout, results } = await servers({ a: tools, b: tools }).explore("--runs", "5");
-  expect([exitCode, results.exploration.tools[0].accepted]).toEqual([1, { a: 0, b: 0 }]);
+  expect([exitCode, results.exploration.tools[0].succeeded]).toEqual([1, { a: 0, b: 0 }]);
   expect(stdout).toContain("API_KEY is not set");
 });
 
@@ -59,7 +59,7 @@ test("a tool that wants a bare file name gets advice that lets it in", async () 
   const { results } = await servers({ a: tools }).explore("--runs", "5");
   expect(results.exploration.tools[0].advice.join()).toContain("{ enum: [a.txt, b.txt] }");
   const hinted = servers({ a: tools }, { explore: { read: { fileName: { enum: ["a.txt", "b.txt"] } } } });
-  expect((await hinted.explore("--runs", "5")).results.exploration.tools[0].accepted.a).toBe(2);
+  expect((await hinted.explore("--runs", "5")).results.exploration.tools[0].succeeded.a).toBe(2);
 });
 
 test("an ending counts where it stands alone", () => {
