@@ -1,4 +1,5 @@
 // The files in v1/ were written by the first release of format version 1. Never regenerate them: users have the like.
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { runMatrix, runMerge, runReport } from "../../src/index.ts";
@@ -25,9 +26,15 @@ test("a recording still compares in every case, with its cut values", async () =
   expect(Object.values(result.answers).some(({ cuts }) => cuts)).toBe(true);
 });
 
-test("stored results are rendered again, whole", async () => {
+test.each([
+  "v1/results-old.json",
+  "v1/results-port.json",
+  "v1-effects/results-both.json",
+  "v1-effects/results-explore.json",
+])("%s is rendered again, whole", async (name) => {
+  const file = fileURLToPath(new URL(name, import.meta.url));
   const folder = project();
-  const result = await runReport({ cwd, files: ["results-port.json"], outputDir: folder.dir });
-  expect(folder.json("results.json")).toEqual(JSON.parse(JSON.stringify(result)));
-  expect(result).toMatchObject({ exitCode: 0, summary: { cases: 10 } });
+  await runReport({ cwd, files: [file], outputDir: folder.dir });
+  // A later release may add keys.
+  expect(folder.json("results.json")).toMatchObject(JSON.parse(readFileSync(file, "utf8")));
 });
