@@ -61,6 +61,25 @@ runs:
         node scripts/install.mjs
         node scripts/build.mjs
 
+    - name: Name the cache of the search
+      id: corpus-place
+      if: ${{ inputs.command == 'explore' }}
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        RIGOR_OUTPUT_DIR: ${{ inputs.output-dir }}
+        RIGOR_SEARCH: ${{ toJSON(inputs) }} ${{ github.workflow }} ${{ github.job }} ${{ strategy.job-index }}
+      run: exec node "$GITHUB_ACTION_PATH/scripts/corpus-cache.mjs"
+
+    - name: Restore what the last search learnt
+      id: corpus
+      if: ${{ inputs.command == 'explore' }}
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.corpus-place.outputs.path }}
+        key: ${{ steps.corpus-place.outputs.prefix }}${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: ${{ steps.corpus-place.outputs.prefix }}
+
     - name: Run mcp-rigor
       id: run
       shell: bash
@@ -75,6 +94,14 @@ runs:
         RIGOR_OUTPUT_DIR: ${{ inputs.output-dir }}
         RIGOR_SUMMARY: ${{ inputs.summary }}
       run: exec node "$GITHUB_ACTION_PATH/scripts/action.mjs"
+
+    # A search that fails has learnt the most, and actions/cache itself saves only after a green job.
+    - name: Keep what this search learnt
+      if: ${{ !cancelled() && inputs.command == 'explore' && steps.run.outputs.reports != '' }}
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.corpus-place.outputs.path }}
+        key: ${{ steps.corpus.outputs.cache-primary-key }}
 
     - name: Upload the reports
       if: ${{ !cancelled() && inputs.artifact != '' && steps.run.outputs.reports != '' }}

@@ -15,7 +15,7 @@ import { type InitOptions, type InitStart, startOf } from "./project.ts";
 import { registryText } from "./registry.ts";
 import { schemaComment } from "./schema-comment.ts";
 import { starterSpec } from "./starter.ts";
-import { dependsOnRunner, hasPast, SOURCE_VARIABLE, WORKFLOW_FILE, workflowText } from "./workflow.ts";
+import { counterpartOf, dependsOnRunner, SOURCE_VARIABLE, workflowFile, workflowText } from "./workflow.ts";
 
 export interface InitResult {
   exitCode: number;
@@ -30,6 +30,11 @@ export interface InitResult {
 }
 
 const REGISTRY_FILE = "mcp-rigor.yaml";
+const WORKFLOW_SUMMARIES = {
+  base: "runs the specs on each push, and compares a pull request with its base, by the specs and explore",
+  others: "runs the specs and explore on each push and pull request",
+  none: "runs the specs on each push and pull request",
+};
 
 /** Writes what the project lacks of a registry, specs and a workflow. It calls no tool. Rejects with a `UsageError`. */
 export async function runInit(options: InitOptions): Promise<Redacted<InitResult>> {
@@ -65,14 +70,14 @@ export async function runInit(options: InitOptions): Promise<Redacted<InitResult
     const summary = found.map(({ column: { id } }) => (reached.includes(id) ? id : `${id} (disabled)`)).join(", ");
     files.unshift({ file: REGISTRY_FILE, text, summary });
   }
-  if (options.ci && isTaken(resolve(cwd, WORKFLOW_FILE))) notes.push(`${WORKFLOW_FILE} exists, and is kept.`);
+  const workflow = workflowFile(cwd);
+  if (options.ci && isTaken(resolve(cwd, workflow))) notes.push(`${workflow} exists, and is kept.`);
   else if (options.ci) {
     const enabled = start.columns.filter(({ id }) => existing !== undefined || reached.includes(id));
-    const comparesWithBase = hasPast(enabled, cwd);
-    const text = workflowText(cwd, [...new Set(enabled.flatMap(variablesOf))], next, comparesWithBase);
-    const onPullRequest = comparesWithBase ? ", and compares a pull request with its base" : " and pull request";
-    files.push({ file: WORKFLOW_FILE, text, summary: `runs the specs on each push${onPullRequest}` });
-    if (comparesWithBase) {
+    const counterpart = families.length < 2 ? counterpartOf(enabled, cwd) : undefined;
+    const text = workflowText(cwd, [...new Set(enabled.flatMap(variablesOf))], next, counterpart);
+    files.push({ file: workflow, text, summary: WORKFLOW_SUMMARIES[counterpart ?? "none"] });
+    if (counterpart === "base") {
       notes.push(
         "The base runs in a fresh checkout, so the entry's `build` must install its dependencies. Try `mcp-rigor test --against git:HEAD`.",
       );

@@ -1,95 +1,189 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { shellLine } from "../../base/text/words.ts";
+import { foldersUpFrom } from "../../config/package-root.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { RUNNER } from "../../model/package.ts";
 import { programOf } from "../common/earlier/program.ts";
 import { Relocation, realPathOf, withEnvironment } from "../common/earlier/relocate.ts";
 
-export const WORKFLOW_FILE = ".github/workflows/mcp-rigor.yml";
 export const SOURCE_VARIABLE = "MCP_RIGOR_SOURCE";
 
-export function dependsOnRunner(cwd: string): boolean {
+/** What the workflow compares a server with: its own past on a pull request, or the other servers. */
+export type Counterpart = "base" | "others" | undefined;
+
+/** The top of the repository, which is where GitHub reads workflows and starts their paths. */
+function rootOf(cwd: string): string {
+  return foldersUpFrom(cwd).find((folder) => existsSync(join(folder, ".git"))) ?? cwd;
+}
+
+function pathBetween(from: string, to: string): string {
+  return relative(from, to).replaceAll(sep, "/");
+}
+
+function textOf(file: string): string {
   try {
-    const { dependencies, devDependencies } = JSON.parse(readFileSync(join(cwd, "package.json"), "utf8"));
-    return RUNNER.name in { ...dependencies, ...devDependencies };
+    return readFileSync(file, "utf8");
   } catch {
-    return false;
+    return "";
   }
 }
 
-/** A lone server has only its own past to be compared with, and only if its code is in the project. */
-export function hasPast(columns: readonly Implementation[], cwd: string): boolean {
+function manifestIn(folder: string): { dependencies?: object; devDependencies?: object; workspaces?: unknown } {
+  try {
+    return JSON.parse(textOf(join(folder, "package.json"))) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** Where npm installs for the project: at the top of its workspaces, or else in the nearest package. */
+function packageOf(cwd: string): string | undefined {
+  const above = foldersUpFrom(cwd).filter((folder) => folder.length >= rootOf(cwd).length);
+  const packages = above.filter((folder) => existsSync(join(folder, "package.json")));
+  const top = packages.find((folder) => manifestIn(folder).workspaces || existsSync(join(folder, "package-lock.json")));
+  return top !== undefined && manifestIn(top).workspaces ? top : packages[0];
+}
+
+export function dependsOnRunner(cwd: string): boolean {
+  return [cwd, packageOf(cwd) ?? cwd]
+    .map(manifestIn)
+    .some(({ dependencies, devDependencies }) => RUNNER.name in { ...dependencies, ...devDependencies });
+}
+
+function workingDirectory(folder: string): string {
+  return `working-directory: ${JSON.stringify(folder || ".")}`;
+}
+
+/** From the project's folder. Where another project of the repository has the plain name, this one's folder is added. */
+export function workflowFile(cwd: string): string {
+  const folder = pathBetween(rootOf(cwd), cwd);
+  const named = (suffix: string): string => join(rootOf(cwd), `.github/workflows/mcp-rigor${suffix}.yml`);
+  const isOfAnother = folder !== "" && existsSync(named("")) && !textOf(named("")).includes(workingDirectory(folder));
+  return pathBetween(cwd, named(isOfAnother ? `-${folder.replace(/[^\p{L}\d._]+/gu, "-")}` : ""));
+}
+
+/** A lone server has only its own past to be compared with, and only if its code is in the repository. */
+export function counterpartOf(columns: readonly Implementation[], cwd: string): Counterpart {
   const servers = columns.filter(({ role }) => role === "server");
   const [first] = servers;
-  if (first?.command === undefined || servers.some(({ entryId }) => entryId !== first.entryId)) return false;
+  if (servers.some(({ entryId }) => entryId !== first?.entryId)) return "others";
+  if (first?.command === undefined) return undefined;
   const { command, args, env, cwd: folder } = first;
-  const root = realPathOf(cwd);
+  const root = realPathOf(rootOf(cwd));
   const launch = {
     words: [command, ...args].map(withEnvironment),
     cwd: folder,
     env: { PATH: process.env.PATH ?? "", ...env },
   };
-  return programOf(launch, new Relocation(root, root)).isOwn;
+  return programOf(launch, new Relocation(root, root)).isOwn ? "base" : undefined;
 }
 
-/** The runner never comes from the npm registry, where its name could be anyone's. */
-export function workflowText(cwd: string, variables: string[], args: string[], comparesWithBase = false): string {
-  const isLocal = dependsOnRunner(cwd);
-  const install = existsSync(join(cwd, "package-lock.json")) ? "npm ci" : "npm install";
+export function workflowText(cwd: string, variables: string[], args: string[], counterpart?: Counterpart): string {
+  const root = rootOf(cwd);
+  const folder = pathBetween(root, cwd);
+  const reports = pathBetween(root, join(cwd, "test-results"));
+  const runner = dependsOnRunner(cwd)
+    ? pathBetween(cwd, join(packageOf(cwd) ?? cwd, "node_modules/.bin", RUNNER.name))
+    : `"$RUNNER_TEMP/rigor/node_modules/.bin/${RUNNER.name}"`;
+  const line = (command: string): string => `${runner} ${command} ${shellLine(args)}`.trim();
   // GitHub keeps names that begin with GITHUB_ for itself.
   const secrets = variables
     .filter((name) => /^[A-Za-z_]\w*$/.test(name))
-    .map((name) => `          ${name}: \${{ secrets.${name.replace(/^(?=GITHUB_(?!TOKEN$))/i, "MCP_")} }}`);
-  const command = `${isLocal ? `node_modules/.bin/${RUNNER.name}` : `"$RUNNER_TEMP/rigor/node_modules/.bin/${RUNNER.name}"`} test`;
-  const run = [command, shellLine(args)].join(" ").trim();
-  const script = comparesWithBase
-    ? [
-        'if [ "$GITHUB_EVENT_NAME" = pull_request ]; then',
-        "  # The checkout is the pull request merged into its base, also from a fork. So its first parent is the base.",
-        "  git tag --force base HEAD^1",
-        `  ${run} --against git:base`,
-        "else",
-        `  ${run}`,
-        "fi",
-      ]
-    : [run];
+    .map((name) => `    ${name}: \${{ secrets.${name.replace(/^(?=GITHUB_(?!TOKEN$))/i, "MCP_")} }}`);
+  const env = secrets.length > 0 ? ["  env:", ...secrets] : [];
+  const test =
+    counterpart === "base"
+      ? [
+          'if [ "$GITHUB_EVENT_NAME" = pull_request ]; then',
+          "  # The checkout is the pull request merged into its base, also from a fork. So its first parent is the base.",
+          "  git update-ref refs/base HEAD^1",
+          `  ${line("test")} --against git:base`,
+          "else",
+          `  ${line("test")}`,
+          "fi",
+        ]
+      : [line("test")];
+  const steps = [
+    ...setUpSteps(cwd, counterpart),
+    "- run: |",
+    ...test.map((text) => `    ${text}`),
+    ...env,
+    ...(counterpart ? exploreSteps(line("explore"), env, reports, counterpart) : []),
+    "- if: ${{ !cancelled() }}",
+    '  run: find test-results -maxdepth 2 -name summary.md -exec cat {} + >> "$GITHUB_STEP_SUMMARY" || true',
+    "- if: ${{ !cancelled() }}",
+    "  uses: actions/upload-artifact@v7",
+    "  with:",
+    "    name: mcp-rigor",
+    `    path: ${JSON.stringify(reports)}`,
+  ];
   const lines = [
-    "name: MCP parity",
+    `name: ${folder ? JSON.stringify(`MCP parity of ${folder}`) : "MCP parity"}`,
     "on: [push, pull_request]",
     "permissions:",
     "  contents: read",
     "jobs:",
     "  parity:",
     "    runs-on: ubuntu-latest",
+    ...(folder ? ["    defaults:", "      run:", `        ${workingDirectory(folder)}`] : []),
     "    steps:",
-    "      - uses: actions/checkout@v6",
-    ...(comparesWithBase ? ["        with:", "          fetch-depth: 2"] : []),
-    "      - uses: actions/setup-node@v6",
-    "        with:",
-    "          node-version: 22",
-    "      # Set up your servers' own toolchains and dependencies here.",
-    ...(existsSync(join(cwd, "package.json")) ? [`      - run: ${install}`] : []),
-    ...(isLocal
-      ? []
-      : [
-          `      - name: Install ${RUNNER.name}`,
-          `        run: npm install --prefix "$RUNNER_TEMP/rigor" "\${SOURCE:?Set the repository variable ${SOURCE_VARIABLE}}"`,
-          "        env:",
-          `          # The git URL of ${RUNNER.name}, or the URL of its tarball.`,
-          "          # A pull request from a fork may get no variables. To serve those, write the URL here.",
-          `          SOURCE: \${{ vars.${SOURCE_VARIABLE} }}`,
-        ]),
-    "      - run: |",
-    ...script.map((line) => `          ${line}`),
-    ...(secrets.length > 0 ? ["        env:", ...secrets] : []),
-    "      - if: ${{ !cancelled() && hashFiles('test-results/summary.md') != '' }}",
-    '        run: cat test-results/summary.md >> "$GITHUB_STEP_SUMMARY"',
-    "      - if: ${{ !cancelled() }}",
-    "        uses: actions/upload-artifact@v7",
-    "        with:",
-    "          name: mcp-rigor",
-    "          path: test-results",
+    ...steps.map((text) => `      ${text}`),
   ];
   return `${lines.join("\n")}\n`;
+}
+
+/** The runner never comes from the npm registry, where its name could be anyone's. */
+function setUpSteps(cwd: string, counterpart: Counterpart): string[] {
+  const [root, npm] = [rootOf(cwd), packageOf(cwd)];
+  const hasSubmodules = existsSync(join(root, ".gitmodules"));
+  const checkout = [
+    // No lesser depth is sure to hold the base's commit of a submodule.
+    ...(counterpart === "base" ? [`    fetch-depth: ${hasSubmodules ? 0 : 2}`] : []),
+    ...(hasSubmodules ? ["    submodules: recursive"] : []),
+  ];
+  return [
+    "- uses: actions/checkout@v6",
+    ...(checkout.length > 0 ? ["  with:", ...checkout] : []),
+    "- uses: actions/setup-node@v6",
+    "  with:",
+    "    node-version: 22",
+    "# Set up your servers' own toolchains and dependencies here.",
+    ...(npm ? [`- run: ${existsSync(join(npm, "package-lock.json")) ? "npm ci" : "npm install"}`] : []),
+    ...(npm && npm !== cwd ? [`  ${workingDirectory(pathBetween(root, npm))}`] : []),
+    ...(dependsOnRunner(cwd)
+      ? []
+      : [
+          `- name: Install ${RUNNER.name}`,
+          `  run: npm install --prefix "$RUNNER_TEMP/rigor" "\${SOURCE:?Set the repository variable ${SOURCE_VARIABLE}}"`,
+          "  env:",
+          `    # The git URL of ${RUNNER.name}, or the URL of its tarball.`,
+          "    # A pull request from a fork may get no variables. To serve those, write the URL here.",
+          `    SOURCE: \${{ vars.${SOURCE_VARIABLE} }}`,
+        ]),
+  ];
+}
+
+/** The corpus is saved by a step of its own, since actions/cache saves only after a green job. */
+function exploreSteps(explore: string, env: string[], reports: string, counterpart: Counterpart): string[] {
+  const path = `    path: ${JSON.stringify(`${reports}/explore/corpus`)}`;
+  return [
+    "# The search goes on from what its last run learnt.",
+    "- id: corpus",
+    ...(counterpart === "base" ? ["  if: github.event_name == 'pull_request'"] : []),
+    "  uses: actions/cache/restore@v5",
+    "  with:",
+    path,
+    "    key: mcp-rigor-corpus-${{ github.run_id }}-${{ github.run_attempt }}",
+    "    restore-keys: mcp-rigor-corpus-",
+    "- if: steps.corpus.outcome == 'success'",
+    `  run: |`,
+    `    ${explore} --output-dir test-results/explore${counterpart === "base" ? " --against git:base" : ""}`,
+    ...env,
+    "- if: ${{ !cancelled() && steps.corpus.outcome == 'success' }}",
+    "  uses: actions/cache/save@v5",
+    "  with:",
+    path,
+    "    key: ${{ steps.corpus.outputs.cache-primary-key }}",
+  ];
 }

@@ -8,10 +8,30 @@ const FILES = { "mcp-rigor.yaml": REGISTRY, "specs/say.yaml": SPEC };
 test("no input is written into a script, and only `artifact` uploads", () => {
   const { steps } = action.runs;
   for (const { run } of steps) expect(run ?? "").not.toContain("${{");
-  expect(steps.filter(({ uses }) => uses).map((step) => step.if)).toEqual([
+  expect(steps.filter(({ uses }) => uses?.includes("upload")).map((step) => step.if)).toEqual([
     expect.stringContaining("inputs.artifact != ''"),
   ]);
   expect(action.inputs.artifact.default).toBeUndefined();
+});
+
+testWithBash("each search has a cache of its corpus, which a red run saves too", async () => {
+  const folder = project({ "sub/.keep": "" });
+  const { steps } = action.runs;
+  const place = async (given) => {
+    await startAction(folder, { command: "explore", "working-directory": "sub", ...given }, {}, "corpus-place");
+    return Object.fromEntries(
+      folder
+        .read("runner/output")
+        .split("\n")
+        .map((line) => line.split("=")),
+    );
+  };
+  const [one, two] = [await place({ args: "--shard 1/2" }), await place({ args: "--shard 2/2" })];
+  expect(one.path).toBe(folder.path("sub/test-results/corpus"));
+  expect(one.prefix).not.toBe(two.prefix);
+  const order = steps.flatMap(({ id, uses }) => /cache\/(\w+)/.exec(uses)?.[1] ?? (id === "run" ? id : []));
+  expect(order).toEqual(["restore", "run", "save"]);
+  expect(steps.find(({ uses }) => uses?.includes("save")).if).toContain("!cancelled()");
 });
 
 testWithBash("a job for each listed implementation merges to the divergence that none of them saw", async () => {

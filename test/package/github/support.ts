@@ -23,10 +23,12 @@ export const SPEC = `tools:
 `;
 
 /** Runs the action's main step as a runner would: its `run` in bash, with its `env` filled from the inputs. */
-export function startAction(folder, given = {}, event = {}) {
-  const step = action.runs.steps.find(({ id }) => id === "run");
+export function startAction(folder, given = {}, event = {}, stepId = "run") {
+  const step = action.runs.steps.find(({ id }) => id === stepId);
   const fill = (text) =>
-    text.replace(/\$\{\{ inputs\.(\S+) \}\}/g, (_, name) => given[name] ?? action.inputs[name].default ?? "");
+    text
+      .replace("${{ toJSON(inputs) }}", JSON.stringify(given))
+      .replace(/\$\{\{ inputs\.(\S+) \}\}/g, (_, name) => given[name] ?? action.inputs[name].default ?? "");
   folder.write("runner/output", "");
   folder.write("runner/summary", "");
   const env = {
