@@ -9,7 +9,7 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { createJiti } from "jiti";
 import { globSync } from "tinyglobby";
-import { baseOfPullRequest, isPullRequest } from "./pull-request.mjs";
+import { baseOfPullRequest, FetchError, isPullRequest } from "./pull-request.mjs";
 
 const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const LISTING = "list-implementations";
@@ -27,6 +27,7 @@ const command = input("COMMAND");
 const outputDir = input("OUTPUT_DIR") || "test-results";
 const config = input("CONFIG") ? [`--config=${input("CONFIG")}`] : [];
 const against = input("AGAINST") || "auto";
+let hasNoPast = false;
 let notCompared;
 
 function argumentsOf() {
@@ -48,11 +49,7 @@ function againstOf(args) {
   }
   if (against !== "auto" && against !== "base") return against;
   if (!isPullRequest() || (against === "auto" && !isOfOneServer(args))) return undefined;
-  const base = baseOfPullRequest();
-  if (base) return `git:${base}`;
-  throw new InputError(
-    "The pull request's base cannot be fetched. Give actions/checkout `fetch-depth: 0`, or set `against: none`.",
-  );
+  return `git:${baseOfPullRequest()}`;
 }
 
 /** A job for one of several servers is compared with the others, by `merge`. */
@@ -70,7 +67,7 @@ async function runCompared(args) {
   const other = againstOf(args);
   if (other === undefined) return run(args);
   const exitCode = await run([...args, `--against=${other}`]);
-  if (exitCode !== BAD_USAGE || against !== "auto") return exitCode;
+  if (!hasNoPast || against !== "auto") return exitCode;
   // Nobody asked for the comparison, so a server that has no past to run, such as a URL, is still tested.
   notCompared = "This pull request was not compared with its base. The job's log says why.";
   console.log(`::warning title=mcp-rigor::${notCompared}`);
@@ -112,7 +109,10 @@ function setOutput(name, value) {
 
 async function run(args) {
   const child = spawn(process.execPath, [CLI, ...args], {
-    stdio: ["ignore", command === LISTING ? "pipe" : "inherit", "inherit"],
+    stdio: ["ignore", command === LISTING ? "pipe" : "inherit", "inherit", "ipc"],
+  });
+  child.on("message", (message) => {
+    hasNoPast = message === "no-past";
   });
   // A cancelled job signals only this process.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => child.kill(signal));
@@ -140,8 +140,8 @@ const isNew = (name) => ![undefined, before.get(name)].includes(stampOf(name));
 try {
   process.exitCode = await runCompared(argumentsOf());
 } catch (error) {
-  if (!(error instanceof InputError)) throw error;
-  console.log(`::error title=mcp-rigor::${error.message.replaceAll("%", "%25")}`);
+  if (!(error instanceof InputError || error instanceof FetchError)) throw error;
+  console.log(`::error title=mcp-rigor::${error.message.replaceAll("%", "%25").replace(/\r?\n|\r/g, "%0A")}`);
   process.exitCode = BAD_USAGE;
 }
 

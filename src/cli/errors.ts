@@ -1,4 +1,4 @@
-import { type Diagnostic, MachineError, UsageError } from "../model/diagnostic.ts";
+import { type Diagnostic, MachineError, NoPastError, UsageError } from "../model/diagnostic.ts";
 import { renderDiagnostics } from "../report/terminal/diagnostics.ts";
 import { wantsColor } from "../report/terminal/style.ts";
 import { Redactor } from "../secrets/redactor.ts";
@@ -18,6 +18,8 @@ export function printError(error: unknown): number {
         ];
   const color = wantsColor(process.stderr, process.env);
   process.stderr.write(renderDiagnostics(redactorFor(diagnostics).seal(diagnostics), { color }));
+  // The GitHub action goes on without the comparison after this refusal, and after no other.
+  if (error instanceof NoPastError) process.send?.("no-past");
   return error instanceof UsageError ? EXIT.usage : EXIT.error;
 }
 

@@ -26,6 +26,9 @@ export class UsageError extends Error {
   }
 }
 
+/** `--against git:REF` for servers that have no earlier version there, whatever their entries might say. */
+export class NoPastError extends UsageError {}
+
 /** The machine lacks something that a run needs: exit code 3. */
 export class MachineError extends Error {
   override readonly name = "MachineError";

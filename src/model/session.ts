@@ -117,6 +117,8 @@ export interface Session {
   readonly server: ServerDescription;
   /** False once the server has exited or the connection cannot be used again. */
   readonly alive: boolean;
+  /** Of the process that was started for it. */
+  readonly pid?: number;
   request(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply>;
   /** An empty result means that it was delivered. */
   notify(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply>;

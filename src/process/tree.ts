@@ -25,11 +25,16 @@ export class ProcessTree {
     this.#groups = new Set([leader]);
   }
 
-  /** Whether any of it still runs. It also notes descendants in other groups, whose trail ends with their parent. */
+  /** Whether any of it still runs. */
   async survey(): Promise<boolean> {
-    if (IS_WINDOWS) return false;
+    return (await this.members()).length > 0;
+  }
+
+  /** The ids of what still runs. It also notes descendants in other groups, whose trail ends with their parent. */
+  async members(): Promise<number[]> {
+    if (IS_WINDOWS) return [];
     const table = await runningProcesses(this.#startedAt);
-    if (!table) return [...this.#groups].some((group) => signalGroup(group, 0));
+    if (!table) return [...this.#groups].filter((group) => signalGroup(group, 0));
     const members = new Set<number>();
     const groups = new Set<number>();
     for (let known = -1; known < members.size; ) {
@@ -42,7 +47,7 @@ export class ProcessTree {
     }
     // An empty group is forgotten, since its number may be given to a stranger.
     this.#groups = groups;
-    return members.size > 0;
+    return [...members];
   }
 
   async signal(signal: "SIGTERM" | "SIGKILL"): Promise<void> {

@@ -53,9 +53,11 @@ export async function builtColumns(
       ),
     ),
   );
+  const watching = found.some(({ earlier }) => earlier) && (await import("./earlier/watched-column.ts"));
   const columns = found.map((implementation) => {
     const optional = implementation.optional && !run.strict && implementation.id !== run.reference;
-    return new Column({ ...implementation, optional }, run.context, connect);
+    const Kind = watching && implementation.earlier ? watching.WatchedColumn : Column;
+    return new Kind({ ...implementation, optional }, run.context, connect);
   });
   run.context.emit({ type: "run-started", implementations: columns.map(({ id }) => ({ id, cells: cellsOf(id) })) });
   for (const column of columns) {

@@ -31,6 +31,10 @@ export abstract class BaseSession implements Session {
     return !this.peer.lost && !this.peer.target.child?.exit;
   }
 
+  get pid(): number | undefined {
+    return this.peer.target.child?.pid;
+  }
+
   request(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply> {
     return this.#turns.take(this.mustRunAlone(options), () => this.perform(method, params, options));
   }

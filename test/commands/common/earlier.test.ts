@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execaSync } from "execa";
@@ -178,4 +178,119 @@ testWithGit("an unknown ref, a shallow clone and a new entry each say so", async
   await expect(against(clone, { against: "git:HEAD~1" })).rejects.toThrow("It is a shallow clone.");
   expect((await against(clone, { against: "git:origin/main" })).problems).toEqual([]);
   expect(existsSync(clone.path(".git/worktrees"))).toBe(false);
+});
+
+const onLinux = testNeeding("Linux", process.platform === "linux");
+const changed = (folder, path = "server.mjs") =>
+  folder.write(path, SERVER.replace("text: text.", 'text: "new" + text.'));
+
+onLinux("a script that names today's file by its absolute path starts the copy's", async () => {
+  const folder = repository(files({ say: { text: "1" } }, entry({ command: "sh", args: ["start.sh"] })));
+  folder.write("start.sh", `exec node "${folder.path("server.mjs")}"\n`);
+  folder.commit();
+  changed(folder);
+  expect((await against(folder)).problems).toEqual(["1 case diverges."]);
+});
+
+onLinux("a server that is seen to use today's code, or none of the copy's, is refused", async () => {
+  const folder = repository({ ...files({ say: { text: "1" } }), ".gitignore": "node_modules\n", "lib/late.cjs": "" });
+  const outside = project({ "server.mjs": SERVER });
+  symlinkSync(folder.path("server.mjs"), outside.path("linked.mjs"));
+  const late = `text: (createRequire(import.meta.url)("lib/late.cjs"), text).`;
+  folder.write("late.mjs", `import { createRequire } from "node:module";\n${SERVER.replace("text: text.", late)}`);
+  folder.write("bin.sh", `exec node ${outside.path("linked.mjs")}`);
+  folder.write("bare.sh", `env -i ${process.execPath} ${outside.path("linked.mjs")}`);
+  folder.write("other.sh", `exec node ${outside.path("server.mjs")}`);
+  folder.write("import.mjs", `await import(${JSON.stringify(outside.path("linked.mjs"))});`);
+  folder.commit();
+  symlinkSync(folder.path("lib"), outside.path("lib"));
+  const link = `sh -c "mkdir -p node_modules && ln -sfn ${outside.path("lib")} node_modules/lib"`;
+  const uses = (path) => `a@main would run today's code: it uses ${path}.`;
+  for (const [more, message] of [
+    [{ command: "sh", args: ["bin.sh"] }, uses(folder.path("server.mjs"))],
+    [{ command: "sh", args: ["bare.sh"] }, uses(outside.path("linked.mjs"))],
+    [{ command: "sh", args: ["other.sh"] }, "a program outside the repository"],
+    [{ args: ["import.mjs"] }, uses(folder.path("server.mjs"))],
+    [{ args: ["late.mjs"], build: link }, uses(folder.path("lib/late.cjs"))],
+  ]) {
+    folder.write("other.yaml", { implementations: [entry(more)] });
+    await expect(against(folder, { config: "other.yaml" })).rejects.toThrow(message);
+  }
+});
+
+testNeeding("python3 and sh", hasPython && process.platform !== "win32")(
+  "so is a Python behind a script that imports today's module, and its own sitecustomize still runs",
+  async () => {
+    const script = "import notes, builtins, subprocess\nbuiltins.customized\nsubprocess.run(['node', 'server.mjs'])";
+    const folder = repository({
+      ...files({ say: { text: "1" } }, entry({ command: "sh", args: ["start.sh"], env: { PYTHONPATH: "site" } })),
+      "start.sh": 'exec "$(cat python)" server.py',
+      "server.py": script,
+      "site/sitecustomize.py": "import builtins\nbuiltins.customized = True",
+      "src/notes.py": "",
+    });
+    const shared = project();
+    execaSync("python3", ["-m", "venv", "--without-pip", shared.dir]);
+    folder.write("python", shared.path("bin/python"));
+    folder.commit();
+    const editable = `lib/${readdirSync(shared.path("lib"))[0]}/site-packages/editable.pth`;
+    shared.write(editable, folder.path("src"));
+    await expect(against(folder)).rejects.toThrow(`it uses ${folder.path("src/notes.py")}.`);
+    shared.write(editable, project({ "notes.py": "" }).dir);
+    expect((await against(folder)).problems).toEqual([]);
+  },
+);
+
+testNeeding("cargo", !execaSync("cargo", ["--version"], { reject: false }).failed)(
+  "each copy builds in its own folder, wherever cargo is told to build",
+  async () => {
+    const main = (file) =>
+      `fn main() { std::process::Command::new("node").args(["server.mjs", "${file}"]).status().unwrap(); }`;
+    const shared = project().dir;
+    const launch = { command: "cargo", args: ["run", "--quiet"], build: "cargo build --quiet", inheritEnv: true };
+    const folder = repository({
+      ...files({ say: { text: "1" } }, entry(launch)),
+      "new.json": { say: { text: "2" } },
+      "Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"\n',
+      ".cargo/config.toml": `[build]\ntarget-dir = ${JSON.stringify(shared)}\n`,
+      "src/main.rs": main("answers.json"),
+    });
+    folder.write("src/main.rs", main("new.json"));
+    expect((await against(folder)).problems).toEqual(["1 case diverges."]);
+    vi.stubEnv("CARGO_TARGET_DIR", join(shared, "other"));
+    expect((await against(folder)).problems).toEqual(["1 case diverges."]);
+  },
+);
+
+testWithGit("a submodule is as the registry's repository had it, also in a copy from before it was there", async () => {
+  const inner = repository({ "server.mjs": SERVER, "answers.json": { say: { text: "1" } } });
+  const folder = repository(files({ say: { text: "1" } }, entry({ id: "top" }), entry({ cwd: "inner" })));
+  const submodule = (...args) => folder.git("-c", "protocol.file.allow=always", "submodule", ...args);
+  submodule("add", inner.dir, "inner");
+  folder.commit();
+  submodule("deinit", "inner");
+  expect((await against(folder, { implementations: ["top"] })).problems).toEqual([]);
+
+  submodule("update", "--init");
+  folder.write("inner/answers.json", { say: { text: "2" } });
+  folder.git("-C", "inner", "commit", "--all", "--message=bump");
+  folder.git("-C", "inner", "checkout", "-B", "main");
+  expect((await against(folder, { implementations: ["a"] })).problems).toEqual(["1 case diverges."]);
+});
+
+testWithGit("the copy has the tags, also one that is newer than an earlier copy", async () => {
+  const folder = repository(files({ say: { text: "1" } }, entry({ build: "git describe --tags --always" })));
+  await against(folder);
+  folder.git("tag", "--annotate", "--message=first", "v1.0.0");
+  folder.write("other.yaml", { implementations: [entry({ id: "b", build: "git describe --exact-match" })] });
+  expect((await against(folder, { config: "other.yaml", against: "git:v1.0.0" })).problems).toEqual([]);
+});
+
+testWithGit("a checkout of another owner gets git's own advice, and no other", async () => {
+  const folder = repository(files({}));
+  vi.stubEnv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1");
+  vi.stubEnv("GIT_CONFIG_GLOBAL", folder.path("none"));
+  vi.stubEnv("GIT_CONFIG_NOSYSTEM", "1");
+  const { diagnostics } = await against(folder).catch((error) => error);
+  expect(diagnostics).toEqual([{ message: expect.stringContaining("safe.directory") }]);
 });

@@ -1,15 +1,16 @@
 // `--against git:REF`: each selected entry once more, as it was at that commit and in a copy of its own.
 
 import { existsSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { placeholderNames } from "../../../base/json/placeholders.ts";
 import { messageOf, shellLine } from "../../../base/text/words.ts";
 import { loadRegistry } from "../../../config/registry.ts";
-import { type Diagnostic, UsageError } from "../../../model/diagnostic.ts";
+import { type Diagnostic, NoPastError, UsageError } from "../../../model/diagnostic.ts";
 import type { BuildStep, Implementation } from "../../../model/implementation.ts";
 import { environmentOf } from "../../../process/environment.ts";
 import type { Project } from "../project.ts";
 import { lookupEnvironment } from "../secrets.ts";
+import { withOwnBuildFolders } from "./build-folders.ts";
 import { copyOf } from "./copies.ts";
 import { fixFor } from "./fix.ts";
 import { commitOf, GitError, isIgnored, repositoryOf } from "./git.ts";
@@ -32,6 +33,7 @@ interface EarlierCommit {
 }
 
 const RECORD_INSTEAD = "Leave it out with -i, or record the old server and compare with --against FILE.";
+const OWN_PORT = "Write ${port} in `url`, and in `args` or `env`.";
 const OWN_ENVIRONMENT =
   'Give each commit its own packages: `build: sh -c "python3 -m venv .venv && .venv/bin/pip install -e ."` with `command: .venv/bin/python`, or `command: uv` with `args: [run, …]`.';
 
@@ -50,22 +52,25 @@ export async function earlierColumns(
   const refusals: Diagnostic[] = [];
   const added: string[] = [];
   for (const today of selected) {
-    const unfit = connected.includes(today.entryId) ? "your own process serves it" : sharedAddressOf(today);
+    const unfit = connected.includes(today.entryId)
+      ? refusalOf(today, ref, "your own process serves it")
+      : sharedAddressOf(today, ref);
     if (unfit) {
-      refusals.push(refusalOf(today, ref, unfit));
+      refusals.push(unfit);
       continue;
     }
-    const root = await rootOf(today);
+    const root = await rootOf(today, project);
     const commit = commits.get(root) ?? (await openCommit(project, root, ref));
     commits.set(root, commit);
     const outcome = await earlierOf(today, commit);
     if (outcome === "new") added.push(today.id);
     else if ("message" in outcome) refusals.push(outcome);
-    else columns.push(outcome);
+    else columns.push(await withOwnBuildFolders(outcome));
   }
-  if (refusals.length > 0) throw new UsageError(refusals);
+  if (refusals.some(({ fix }) => fix !== RECORD_INSTEAD)) throw new UsageError(refusals);
+  if (refusals.length > 0) throw new NoPastError(refusals);
   const message = `${added.join(", ")} did not exist at ${ref}, so there is nothing earlier to compare with.`;
-  if (columns.length === 0) throw new UsageError({ message, fix: "Name a later commit, or leave out --against." });
+  if (columns.length === 0) throw new NoPastError({ message, fix: "Name a later commit, or leave out --against." });
   return { columns, notes: added.length > 0 ? [message] : [] };
 }
 
@@ -73,16 +78,16 @@ function refusalOf({ id, source }: Implementation, ref: string, why: string, fix
   return { message: `${id}@${ref} would run today's code: ${why}.`, fix, place: source };
 }
 
-function sharedAddressOf({ command, url }: Implementation): string | undefined {
-  if (command === undefined) return "the entry is only a `url`";
-  const isFixed = url !== undefined && !placeholderNames(url).includes("port");
-  return isFixed ? "its `url` has no ${port}, so both columns would reach one server" : undefined;
+function sharedAddressOf(entry: Implementation, ref: string): Diagnostic | undefined {
+  if (entry.command === undefined) return refusalOf(entry, ref, "the entry is only a `url`");
+  if (entry.url === undefined || placeholderNames(entry.url).includes("port")) return undefined;
+  return refusalOf(entry, ref, "its `url` has no ${port}, so both columns would reach one server", OWN_PORT);
 }
 
-async function rootOf({ id, cwd, source }: Implementation): Promise<string> {
+async function rootOf({ id, cwd, source }: Implementation, project: Project): Promise<string> {
   try {
     if (!existsSync(cwd)) throw new GitError("the folder does not exist");
-    return await repositoryOf(cwd);
+    return await repositoryOf(cwd, dirname(resolve(project.cwd, project.registry.file ?? "mcp-rigor.yaml")));
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     const message = `${id} runs in ${cwd}, where git finds no repository (${messageOf(error)}).`;
@@ -107,7 +112,7 @@ async function openCommit({ cwd, registry, limits }: Project, root: string, ref:
 async function earlierOf(today: Implementation, commit: EarlierCommit): Promise<Implementation | Diagnostic | "new"> {
   const then =
     commit.entries.find(({ id }) => id === today.id) ?? commit.entries.find(({ entryId }) => entryId === today.entryId);
-  for (const entry of then && !sharedAddressOf(then) ? [then, today] : [today]) {
+  for (const entry of then && !sharedAddressOf(then, commit.ref) ? [then, today] : [today]) {
     const column = columnOf(today, entry, commit);
     const obstacle = await obstacleTo(column, today, commit);
     if (!obstacle) return column;
@@ -171,7 +176,7 @@ async function obstacleTo(
   if (!isInside(relocation.copy, cwd)) return refusalOf(today, ref, `it runs in ${cwd}, outside the repository`);
   const isNew = async (path: string): Promise<boolean> => {
     const now = relocation.today(path);
-    return !existsSync(path) && existsSync(now) && !(await isIgnored(relocation.root, relative(relocation.root, now)));
+    return !existsSync(path) && existsSync(now) && !(await isIgnored(now));
   };
   if (await isNew(cwd)) return "new";
 

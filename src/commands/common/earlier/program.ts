@@ -29,10 +29,14 @@ const PROJECT_TOOL =
 const RUNS_PROJECT = ["run", "start", "task", "watch"];
 const NAMES_PROJECT = /^(?:--directory|--project|--prefix|--manifest-path|--dir|--cwd|--from|--spec|-C|-f)$/;
 
+export function nameOf(command: string): string {
+  return basename(command).replace(/\.(?:exe|cmd|bat)$/i, "");
+}
+
 export function programOf(launch: Launch, relocation: Relocation): Program {
   const { words, cwd, env } = launch;
   const [command = "", ...args] = words.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? word);
-  const name = basename(command).replace(/\.(?:exe|cmd|bat)$/i, "");
+  const name = nameOf(command);
   const then = (rest: string[]): Program => programOf({ ...launch, words: rest }, relocation);
   const fileAt = (word: string): Program =>
     isInside(relocation.copy, resolve(cwd, word))
@@ -82,7 +86,7 @@ export function programOf(launch: Launch, relocation: Relocation): Program {
   }
   if (PROJECT_TOOL.test(name)) {
     const published = operands.find((word, at) => /^[^.].*@\w/.test(word) && operands[at - 1] === "run");
-    if (published ?? /^(?:tool|dlx)$/.test(operands[0] ?? ""))
+    if (published ?? (/^(?:tool|dlx)$/.test(operands[0] ?? "") && !project))
       return { isOwn: false, name: published ?? words.join(" ") };
     const named = project ?? (operands[0] === "run" && operands[1] && isPath(operands[1]) ? operands[1] : undefined);
     return named === undefined ? { isOwn: true } : fileAt(named);

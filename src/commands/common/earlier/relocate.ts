@@ -104,11 +104,15 @@ export class Relocation {
     return moved === value ? written : flag + moved;
   }
 
+  /** The text with the copy's path wherever it has the repository's. */
+  rootIn(text: string): string {
+    const named = new RegExp(`(?<![\\w.})-]"?)${escapePattern(this.root)}(?=$|[/\\\\\\s"':;,)])`, "g");
+    return text.replace(named, () => this.copy);
+  }
+
   /** A text may hold several paths, as `PATH` and a shell's line do. */
   #text(text: string): string {
-    const named = new RegExp(`(?<![\\w.-])${escapePattern(this.root)}(?=$|[/\\\\\\s"':;,])`, "g");
-    return text
-      .replace(named, () => this.copy)
+    return this.rootIn(text)
       .split(delimiter)
       .map((part) => (isAbsolute(part) && this.path(part) !== part ? this.path(part) : part))
       .join(delimiter);
