@@ -17,6 +17,7 @@ const READING = ["merge", "report"];
 const COMPARING = ["test", "diff", "explore"];
 const COMMANDS = ["test", ...READING, "validate", "diff", "explore", "conformance", LISTING];
 const BAD_USAGE = 2;
+const INCONCLUSIVE = 4;
 
 const { splitCommandLine } = await createJiti(import.meta.url).import("../src/config/command-line.ts");
 
@@ -150,7 +151,8 @@ if (isNew("results.json")) setOutput("reports", resolve(outputDir));
 if (input("SUMMARY") !== "false") {
   const written = isNew("summary.md") ? readFileSync(resolve(outputDir, "summary.md"), "utf8") : "";
   // A fault that came after the summary, or instead of it, must not leave the page green or empty.
-  const unexplained = process.exitCode !== 0 && !written.startsWith("## ❌");
+  const unexplained =
+    process.exitCode !== 0 && !written.startsWith(process.exitCode === INCONCLUSIVE ? "## ⚠️" : "## ❌");
   const notice = `## ❌ mcp-rigor stopped with exit code ${process.exitCode}\n\nThe job's log says why.\n\n`;
   const warning = notCompared && written ? `> ⚠️ ${notCompared}\n\n` : "";
   appendFileSync(process.env.GITHUB_STEP_SUMMARY, (unexplained ? notice : "") + warning + written);

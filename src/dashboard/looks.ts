@@ -16,6 +16,7 @@ export const DIFFERS: Look = { tone: "differs", sign: "≠", word: "differs" };
 export const KNOWN: Look = { tone: "known", sign: "≈", word: "known" };
 export const SKIPPED: Look = { tone: "quiet", sign: "–", word: "skipped" };
 export const WARNING: Look = { tone: "differs", sign: "△", word: "warning" };
+export const INCONCLUSIVE: Look = { tone: "differs", sign: "?", word: "inconclusive" };
 
 export const MARKS: Record<Mark, Look> = {
   [Mark.none]: { tone: "quiet", sign: "·", word: "not run" },
@@ -41,7 +42,7 @@ const CHECK_STATUSES: Record<CheckResult["status"], Look> = {
   fail: { ...FAILED, word: "fail" },
   "capability-skipped": { ...SKIPPED, word: "no capability" },
   "not-applicable": { ...SKIPPED, word: "not applicable" },
-  inconclusive: { tone: "differs", sign: "?", word: "inconclusive" },
+  inconclusive: INCONCLUSIVE,
 };
 
 export const MINOR: Look = { tone: "quiet", sign: "~", word: "minor" };
@@ -60,6 +61,7 @@ export const LEVELS: Record<PackedFinding["level"], Look> = {
 
 export const RUN_STATUSES: Record<RunResult["status"], Look> = {
   passed: PASSED,
+  inconclusive: INCONCLUSIVE,
   failed: FAILED,
   error: ERROR,
   interrupted: { ...WARNING, word: "interrupted" },

@@ -108,7 +108,9 @@ export class Column implements AttemptHost {
   async close(): Promise<void> {
     await this.attempts.pool.close();
     await this.#surroundings.closeAll();
-    if (this.implementation.upstreams && this.#hasCalledTools && this.calledUpstreams.size === 0) {
+    const called = this.implementation.upstreams?.map(({ name }) => [name, this.calledUpstreams.has(name)]);
+    if (called && this.server) this.#result.calledUpstreams = Object.fromEntries(called);
+    if (called && this.#hasCalledTools && this.calledUpstreams.size === 0) {
       const message =
         "It made no request to its upstream. If it should have, it may be calling the real API: check the setting that gives it ${upstream}.";
       this.warn({ code: "upstream-not-called", message });

@@ -4,6 +4,7 @@ import type { Baseline } from "./baseline.ts";
 import type { Step } from "./case.ts";
 import type { SourcePlace } from "./diagnostic.ts";
 import type { Exploration } from "./exploration.ts";
+import type { Gap } from "./gap.ts";
 import type { Transport } from "./implementation.ts";
 import type { Revision } from "./revision.ts";
 import type { CompareRules } from "./rules.ts";
@@ -248,6 +249,8 @@ export interface ImplementationResult {
   startupMs?: number;
   warnings: Warning[];
   expectedCategories?: string[];
+  /** For each of its upstreams, whether it sent a request there. */
+  calledUpstreams?: Record<string, boolean>;
   /** In a column that `--against git:REF` added: the id of today's column, and the commit. */
   earlier?: { of: string; commit: string };
   surface?: Surface;
@@ -354,6 +357,8 @@ export interface RunRecord {
   answers: Record<string, Answer>;
   baseline?: Baseline;
   exploration?: Exploration;
+  /** A command names here the gaps that the rest of its record does not show. */
+  gaps?: Gap[];
   /** Advice for the reader. It changes no verdict. */
   notes: string[];
 }
@@ -361,10 +366,12 @@ export interface RunRecord {
 export interface RunResult extends RunRecord {
   schemaVersion: typeof RESULT_SCHEMA_VERSION;
   runner: { name: string; version: string };
-  status: "passed" | "failed" | "error" | "interrupted";
+  status: "passed" | "inconclusive" | "failed" | "error" | "interrupted";
   exitCode: number;
   /** Each reason that the run is not green, as a short sentence. Empty exactly when `exitCode` is 0. */
   problems: string[];
+  /** All that the run set out to compare, and did not. */
+  gaps: Gap[];
   summary: Summary;
   tools: ToolResult[];
   /** New ones first, then the most harmful, then the largest. */

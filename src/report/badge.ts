@@ -23,6 +23,7 @@ export function writeBadges(result: Redacted<RunResult>, outputDir: string): Pro
 function standing(result: RunResult, { status, parityPercent }: ImplementationResult): [string, string] {
   if (status === "error") return ["error", COLORS.red];
   if (result.interrupted) return ["interrupted", COLORS.grey];
+  if (result.status === "inconclusive") return ["inconclusive", COLORS.amber];
   if (parityPercent === undefined) return [status === "skipped" ? "skipped" : "untested", COLORS.grey];
   return [`${parityPercent}%`, parityPercent === 100 ? COLORS.green : parityPercent >= 80 ? COLORS.amber : COLORS.red];
 }

@@ -2,10 +2,12 @@ import { stringifyJson } from "../base/json/stringify.ts";
 import { type Json, member } from "../base/json/value.ts";
 import { clip } from "../base/text/clip.ts";
 import { formatPlace } from "../model/diagnostic.ts";
+import { GAP_WORDS, type Gap } from "../model/gap.ts";
 import type { Redacted } from "../model/redacted.ts";
 import type { CaseResult, RunResult, StepSummary } from "../model/result.ts";
 import { COMPLETE, type Facts, type Finding } from "./findings/finding.ts";
 import { sectionsOf } from "./findings/sections.ts";
+import { headline } from "./headline.ts";
 import { rerunCommand } from "./rerun.ts";
 import { defuse, visible } from "./visible.ts";
 
@@ -15,7 +17,7 @@ const LONGEST_TEXT = 1000;
 
 /** What `--format json` prints: one object, with a line for each finding. See schemas/findings.schema.json. */
 export function findingsJson(result: Redacted<RunResult>): string {
-  const { status, exitCode, problems } = result;
+  const { status, exitCode, problems, gaps } = result;
   const findings: unknown[] = [];
   const notes: string[] = [];
   for (const section of sectionsOf(result, COMPLETE)) {
@@ -27,8 +29,12 @@ export function findingsJson(result: Redacted<RunResult>): string {
   // Both escape only as JSON does, so the text keeps its meaning and is safe in a terminal and in a CI log.
   const line = (value: unknown): string => defuse(visible(stringifyJson(value)));
   const list = (items: unknown[]): string => (items.length > 0 ? `[\n${items.map(line).join(",\n")}\n]` : "[]");
-  const opening = line({ status, exitCode, problems }).slice(0, -1);
-  return `${opening},\n"findings":${list(findings)},\n"notes":${list(notes)}}\n`;
+  const opening = line({ status, exitCode, headline: headline(result), problems }).slice(0, -1);
+  return `${opening},\n"findings":${list(findings)},\n"gaps":${list(gaps.map(withFix))},\n"notes":${list(notes)}}\n`;
+}
+
+function withFix(gap: Gap): Gap {
+  return { ...gap, fix: gap.fix ?? GAP_WORDS[gap.reason].fix };
 }
 
 function entryOf(result: RunResult, { title, level, place }: Finding, facts: Facts): unknown {

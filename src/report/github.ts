@@ -28,7 +28,11 @@ export function renderAnnotations(result: Redacted<RunResult>, workspace = "."):
     found.length > errors.length || sections.some(({ more, findings }) => more && findings[0]?.level === "error");
   if (unshown || errors.length === 0) {
     const lines = [...result.problems, "The job's log and report.html have the details."].map((text) => ({ text }));
-    errors.push({ title: `mcp-rigor ${result.command} did not pass`, level: "error", lines });
+    errors.push({
+      title: `mcp-rigor ${result.command} ${result.status === "inconclusive" ? "is inconclusive" : "did not pass"}`,
+      level: "error",
+      lines,
+    });
   }
   return [...(result.exitCode === 0 ? [] : errors), ...findingsAt("warning").slice(0, MOST_PER_LEVEL)]
     .map((finding) => command({ ...finding, place: finding.place && inRepository(finding.place, workspace) }))

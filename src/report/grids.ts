@@ -1,10 +1,13 @@
 import { plural } from "../base/text/words.ts";
+import type { Exploration } from "../model/exploration.ts";
 import type { CaseResult, CheckResult, ImplementationResult, RunResult, ToolResult } from "../model/result.ts";
 import { splitOf } from "../model/sides.ts";
 import { standingIn } from "../model/standing.ts";
+import { exploredStates } from "./compared.ts";
 import { Mark as CellMark } from "./dashboard/data.ts";
 import { markOf as cellMarkOf } from "./dashboard/marks.ts";
 import { type Room, WHOLE } from "./findings/finding.ts";
+import { durationText } from "./headline.ts";
 import type { Tone } from "./lines.ts";
 
 /** A symbol carries the meaning, so that it survives without colour and in a column two characters wide. */
@@ -38,8 +41,9 @@ const FAILED_MUST = mark("✗", "failed a MUST", "bad");
 const FAILED_SHOULD = mark("!", "failed a SHOULD", "warn");
 const INCONCLUSIVE = mark("?", "inconclusive", "warn");
 const INAPPLICABLE = mark("-", "does not apply", "dim");
-const ACCEPTED = mark("✓", "valid inputs accepted", "good");
-const REFUSED = mark("!", "accepted none, so agreement says little", "warn");
+const COMPARED = mark("✓", "compared", "good");
+const NOT_COMPARED = mark("?", "not compared", "warn");
+const KNOWN_GAP = mark("?", "not compared", "dim");
 
 const MOST_ROWS = 40;
 
@@ -53,7 +57,7 @@ export function legendOf({ rows }: Grid): string {
 }
 
 export function gridsOf(result: RunResult, room: Room): Grid[] {
-  const first = result.exploration ? explorationGrid(result) : toolGrid(result, room);
+  const first = result.exploration ? explorationGrid(result, result.exploration, room) : toolGrid(result, room);
   return [first, checkGrid(result, room)].filter(({ rows }) => rows.length > 0);
 }
 
@@ -135,26 +139,38 @@ function totalRow({ rows, columns }: Grid): Grid["rows"][number] {
   return { name: `all ${rows.length}`, marks, last: (rows.find(({ last }) => last?.tone === "good") ?? rows[0])?.last };
 }
 
-function explorationGrid({ implementations, exploration }: RunResult): Grid {
-  const columns = implementations.map(({ id }) => id);
-  const rows = (exploration?.tools ?? [])
-    .filter(({ leftOut }) => !leftOut)
-    .map(({ name, succeeded, validInputs, invalidInputs }) => ({
-      name,
-      marks: columns.map((id) =>
-        succeeded[id] === undefined
-          ? UNTESTED
-          : { ...(succeeded[id] > 0 ? ACCEPTED : REFUSED), count: `${succeeded[id]}/${validInputs}` },
-      ),
-      last: { text: `${invalidInputs}`, tone: "dim" as const },
-    }));
-  return {
-    corner: "tool",
-    columns,
-    last: "invalid",
-    rows,
-    caption: `--seed ${exploration?.seed} gives the same inputs`,
+function explorationGrid(result: RunResult, { tools, seed, shard }: Exploration, room: Room): Grid {
+  const columns = result.implementations.map(({ id }) => id);
+  const marks = {
+    parity: COMPARED,
+    gap: NOT_COMPARED,
+    knownGap: KNOWN_GAP,
+    known: KNOWN,
+    differs: DIFFERS,
+    missing: MISSING,
+    untested: UNTESTED,
   };
+  const stateOf = exploredStates(result);
+  const rows = tools
+    .filter(({ leftOut }) => !leftOut)
+    .map((tool) => ({
+      name: tool.name,
+      marks: columns.map((id): GridSymbol => {
+        const count = Object.hasOwn(tool.succeeded, id) ? `${tool.succeeded[id]}/${tool.validInputs}` : undefined;
+        return { ...marks[stateOf(tool, id)], count };
+      }),
+      last: { text: `${tool.invalidInputs}`, tone: "dim" as const },
+    }));
+  const worst = (row: Grid["rows"][number]): number =>
+    Math.max(...row.marks.map(({ tone }) => ["warn", "bad"].indexOf(tone)));
+  const shown =
+    rows.length > room(MOST_ROWS) ? rows.toSorted((a, b) => worst(b) - worst(a)).slice(0, MOST_ROWS / 2) : rows;
+  const caption = [
+    "Counts are the valid inputs that succeeded",
+    shown.length < rows.length && `${plural(rows.length - shown.length, "more row")} under --verbose`,
+    `${shard ? `Shard ${shard.index}/${shard.count}, seed` : "Seed"} ${seed}, ${durationText(result.durationMs)}`,
+  ];
+  return { corner: "tool", columns, last: "invalid", rows: shown, caption: caption.filter(Boolean).join(". ") };
 }
 
 /** A profile is one row of counts, followed by a row for each of its checks that some implementation fails. */

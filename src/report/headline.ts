@@ -1,17 +1,25 @@
 import { plural } from "../base/text/words.ts";
-import type { CheckResult, RunResult } from "../model/result.ts";
+import type { CaseResult, CheckResult, RunResult } from "../model/result.ts";
 import { splitOf } from "../model/sides.ts";
+import { isNewFailure } from "../model/standing.ts";
+import { comparedSentences } from "./compared.ts";
 
 export const STATUS_WORDS: Record<RunResult["status"], string> = {
   passed: "Passed",
+  inconclusive: "Inconclusive",
   failed: "Failed",
   error: "Error",
   interrupted: "Interrupted",
 };
 
-/** The run's counts as one sentence. */
+/** What follows the verdict: how much was compared, and the counts. */
 export function headline(result: RunResult): string {
   const { summary, checks, surface, durationMs } = result;
+  if (result.exploration) {
+    const found =
+      summary.cases > 0 ? ` ${plural(summary.cases, "case")} found${known(result.cases.filter(isKnown).length)}.` : "";
+    return comparedSentences(result) + found;
+  }
   const parts: string[] = [];
   if (summary.cases > 0) {
     const cases = tally(
@@ -29,9 +37,6 @@ export function headline(result: RunResult): string {
       [summary.flaky, "flaky"],
     );
     parts.push(`${plural(summary.cases, "case")}: ${cases}`, `${plural(summary.cells, "cell")}: ${cells}`);
-  } else if (result.exploration) {
-    const inputs = result.exploration.tools.reduce((sum, tool) => sum + tool.validInputs + tool.invalidInputs, 0);
-    parts.push(`${plural(inputs, "input")}, no findings`);
   } else if (surface.length > 0 && checks.length === 0) {
     const count = (parity: string): number => surface.filter((item) => item.parity === parity).length;
     const items = tally(
@@ -43,10 +48,15 @@ export function headline(result: RunResult): string {
   }
   if (checks.length > 0) parts.push(`${plural(checks.length, "check")}: ${checkTally(checks)}`, ...incomplete(checks));
   if (summary.warnings > 0) parts.push(plural(summary.warnings, "warning"));
-  if (result.exploration) parts.push(`seed ${result.exploration.seed}`);
-  return [...parts, durationMs < 1000 ? `${Math.round(durationMs)} ms` : `${(durationMs / 1000).toFixed(1)} s`].join(
-    "; ",
-  );
+  return [...parts, durationText(durationMs)].join("; ");
+}
+
+export function durationText(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+}
+
+function isKnown({ differences, cells }: CaseResult): boolean {
+  return differences.every((one) => one.known) && !Object.values(cells).some(isNewFailure);
 }
 
 function checkTally(checks: CheckResult[]): string {

@@ -13,11 +13,12 @@ const MOST_BYTES = 60_000;
 const MOST_GRID_BYTES = 12_000;
 const MOST_PROBLEMS = 10;
 const LONGEST_BLOCK = 3000;
+const SIGNS: Partial<Record<RunResult["status"], string>> = { passed: "✅", inconclusive: "⚠️" };
 
 /** `summary.md`, for a job summary or a pull request comment. It leads with what fails the run. */
 export function summaryMarkdown(result: RunResult): string {
   const problems = result.problems.slice(0, MOST_PROBLEMS).map((problem) => `- ${sentence(clip(problem, 200))}\n`);
-  const title = `## ${result.exitCode === 0 ? "✅" : "❌"} mcp-rigor ${result.command}: ${STATUS_WORDS[result.status].toLowerCase()}\n`;
+  const title = `## ${SIGNS[result.status] ?? "❌"} mcp-rigor ${result.command}: ${STATUS_WORDS[result.status].toLowerCase()}\n`;
   const sections = sectionsOf(result, BRIEF);
   const leading = sections.filter(hasErrors).length;
   const counts = [

@@ -36,7 +36,9 @@ const MOST_NAMED = 5;
 
 export async function search(setup: ExploreSetup): Promise<SearchResult> {
   const choices = chooseTools(setup.columns, setup.selection);
-  const { operations, unlisted, inputs } = await operationsOf(choices, setup);
+  const { operations: all, unlisted, inputs } = await operationsOf(choices, setup);
+  const { index, count } = setup.shard ?? { index: 1, count: 1 };
+  const operations = all.filter((_, at) => at % count === index - 1);
   const state = new SearchState(setup, operations, inputs);
   const triage = new Triage(state);
   const seeds = seedScenariosOf(setup.specs.cases, operations);

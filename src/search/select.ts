@@ -39,31 +39,30 @@ export function chooseTools(columns: readonly Column[], selection: ToolSelection
     patterns.some((pattern) => toolsMatching(pattern, listed).includes(tool));
   const unlockedByWrites: Choice[] = [];
 
-  const choices = listed
-    .filter((tool) => wanted.length === 0 || isAmong(wanted, tool))
-    .map((tool): Choice => {
-      const having = started.filter((column) => column.listedTool(tool));
-      const entries = having.map((column) => column.listedTool(tool) as JsonObject);
-      const choice = { tool, columns: having, entries, writes: entries.some((entry) => readOnlyHint(entry) !== true) };
-      const leftOut = (leftOutBy: Choice["leftOutBy"], reason: string): Choice => ({
-        ...choice,
-        leftOut: reason,
-        leftOutBy,
-      });
-
-      if (unwanted.includes(tool)) return leftOut("filter", "excluded by --exclude-tools");
-      if (wanted.includes(tool)) return choice;
-      if (isAmong(unwanted, tool)) return leftOut("filter", "excluded by --exclude-tools");
-      if (entries.some(seemsToRunCode)) return leftOut("runs-code", `seems to run commands or code; ${NAME_IT}`);
-      const doubt = whyItMayWrite(
-        having.map(({ implementation }) => implementation),
-        entries,
-      );
-      if (doubt === undefined) return choice;
-      if (!selection.writes) return leftOut("writes", `${doubt}; pass --writes, or ${NAME_IT}`);
-      unlockedByWrites.push(choice);
-      return choice;
+  const choices = listed.map((tool): Choice => {
+    const having = started.filter((column) => column.listedTool(tool));
+    const entries = having.map((column) => column.listedTool(tool) as JsonObject);
+    const choice = { tool, columns: having, entries, writes: entries.some((entry) => readOnlyHint(entry) !== true) };
+    const leftOut = (leftOutBy: Choice["leftOutBy"], reason: string): Choice => ({
+      ...choice,
+      leftOut: reason,
+      leftOutBy,
     });
+
+    if (wanted.length > 0 && !isAmong(wanted, tool)) return leftOut("filter", "not named by --tools");
+    if (unwanted.includes(tool)) return leftOut("filter", "excluded by --exclude-tools");
+    if (wanted.includes(tool)) return choice;
+    if (isAmong(unwanted, tool)) return leftOut("filter", "excluded by --exclude-tools");
+    if (entries.some(seemsToRunCode)) return leftOut("runs-code", `seems to run commands or code; ${NAME_IT}`);
+    const doubt = whyItMayWrite(
+      having.map(({ implementation }) => implementation),
+      entries,
+    );
+    if (doubt === undefined) return choice;
+    if (!selection.writes) return leftOut("writes", `${doubt}; pass --writes, or ${NAME_IT}`);
+    unlockedByWrites.push(choice);
+    return choice;
+  });
 
   if (unlockedByWrites.length > 0) {
     refuseUnsafeWrites(

@@ -1,4 +1,5 @@
 import type { Cause, RunRecord } from "../model/result.ts";
+import { causesOf } from "./causes.ts";
 
 /** What a command says it checked, so that the fold need not know the commands. */
 export interface Checked {
@@ -26,6 +27,15 @@ export const CASES: Checked = {
     const isEarlier = implementations.some(({ earlier }) => earlier);
     return `No case was compared with the ${isEarlier ? "earlier commit" : "recorded run"}.`;
   },
+};
+
+export const INPUTS: Checked = {
+  // A shard may get none of the tools.
+  emptinessOf: ({ exploration }) =>
+    exploration?.shard || exploration?.tools.some(({ leftOut }) => !leftOut)
+      ? undefined
+      : "No tool was called, so nothing was checked.",
+  causesOf: (record) => causesOf(record, true),
 };
 
 export const SURFACE: Checked = {

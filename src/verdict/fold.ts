@@ -29,6 +29,7 @@ export function fold(record: RunRecord, checked: Checked): RunResult {
     problems: problems.map(({ text }) => text),
     summary,
     ...record,
+    gaps: record.gaps ?? [],
     notes: [...renameNotes(record), ...wordingNotes(record), ...record.notes],
     implementations: record.implementations.map((one) => ({
       ...one,
@@ -42,13 +43,13 @@ export function fold(record: RunRecord, checked: Checked): RunResult {
 
 /** The result after a fault that came too late to be folded in, such as a report that could not be written. */
 export function withError<T extends RunResult>(result: T, problem: string): T {
-  const exitCode = Math.max(result.exitCode, EXIT.error);
+  const exitCode = result.status === "interrupted" ? result.exitCode : EXIT.error;
   return { ...result, exitCode, status: statusOf(exitCode), problems: [...result.problems, problem] };
 }
 
 function statusOf(exitCode: number): RunResult["status"] {
-  if (exitCode > EXIT.error) return "interrupted";
-  return exitCode === EXIT.passed ? "passed" : exitCode === EXIT.failed ? "failed" : "error";
+  const statuses = ["passed", "inconclusive", "failed", "error"] as const;
+  return statuses.find((status) => EXIT[status] === exitCode) ?? "interrupted";
 }
 
 function summaryOf({ cases, implementations }: RunRecord): Summary {

@@ -1,10 +1,19 @@
 import { plural } from "../base/text/words.ts";
+import { describeGaps, groupGaps } from "../model/gap.ts";
 import type { CellResult, RunRecord, Summary } from "../model/result.ts";
 import { isNewFailure } from "../model/standing.ts";
 import type { Checked } from "./checked.ts";
 import { failsRun } from "./surface.ts";
 
-export const EXIT = { passed: 0, failed: 1, usage: 2, error: 3, interrupted: 130, terminated: 143 } as const;
+export const EXIT = {
+  passed: 0,
+  failed: 1,
+  usage: 2,
+  error: 3,
+  inconclusive: 4,
+  interrupted: 130,
+  terminated: 143,
+} as const;
 
 export interface Problem {
   exitCode: number;
@@ -13,7 +22,7 @@ export interface Problem {
 
 /** Every reason that a run is not green. The first decides the exit code. */
 export function problemsOf(record: RunRecord, checked: Checked, summary: Summary, stale: number[]): Problem[] {
-  const { interrupted, implementations } = record;
+  const { interrupted, implementations, gaps = [] } = record;
   const broken = implementations.filter(({ status }) => status === "error").map(({ id }) => id);
   const at = (exitCode: number, ...texts: (string | false | undefined)[]): Problem[] =>
     texts.flatMap((text) => (text ? { exitCode, text } : []));
@@ -25,11 +34,15 @@ export function problemsOf(record: RunRecord, checked: Checked, summary: Summary
     ...at(EXIT.error, broken.length > 0 && `${broken.join(", ")} could not be built, started or reached.`),
     ...at(EXIT.failed, ...failuresOf(record, summary, stale)),
   ];
-  return problems.length > 0 ? problems : at(EXIT.failed, checked.emptinessOf(record));
+  const open = groupGaps(gaps.filter(({ known }) => !known)).map((group) => `${describeGaps(group)}.`);
+  return [
+    ...(problems.length > 0 ? problems : at(EXIT.failed, checked.emptinessOf(record))),
+    ...at(EXIT.inconclusive, ...open),
+  ];
 }
 
 function failuresOf(record: RunRecord, summary: Summary, stale: number[]): (string | undefined)[] {
-  const { strict, command, cases, surface, checks } = record;
+  const { strict, command, cases, surface, checks, gaps = [] } = record;
   const count = (number: number, one: string, many: string): string | undefined =>
     number > 0 ? plural(number, one, many) : undefined;
   let failing = 0;
@@ -65,6 +78,11 @@ function failuresOf(record: RunRecord, summary: Summary, stale: number[]): (stri
       strict ? (record.exploration?.noise?.length ?? 0) : 0,
       "place of noise fails --strict.",
       "places of noise fail --strict.",
+    ),
+    count(
+      strict ? gaps.filter(({ reason, known }) => reason === "not-recorded" && !known).length : 0,
+      "case that the recording lacks fails --strict.",
+      "cases that the recording lacks fail --strict.",
     ),
     count(strict || command === "validate" ? summary.warnings : 0, `warning fails ${why}.`, `warnings fail ${why}.`),
     count(

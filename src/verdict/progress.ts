@@ -93,7 +93,8 @@ export function parityPercentOf(
 }
 
 /** Servers that have only their handshake in common have not been compared either. */
-function comparesAnything({ cases, surface }: RunRecord, parityOf: "cases" | "surface"): boolean {
+function comparesAnything({ cases, surface, gaps }: RunRecord, parityOf: "cases" | "surface"): boolean {
+  if (gaps?.some(({ reason }) => reason === "skipped")) return false;
   if (parityOf === "cases") return cases.some(({ parity }) => parity !== "not-compared");
   return surface.some((item) => item.kind !== "server" && item.groups.flat().length - lackersOf(item).length > 1);
 }

@@ -40,6 +40,7 @@ export async function readResults(path: string, cwd: string, limits: Limits): Pr
   const problem = await problemIn(value, file);
   if (problem) throw new UsageError(problem);
   const result = value as unknown as RunResult;
+  result.gaps ??= [];
   for (const tool of result.exploration?.tools ?? []) fillIn(tool);
   return { file, result };
 }

@@ -44,6 +44,7 @@ export function greenRun(ids = ["go", "rust", "python"], count = 3) {
     checks: [],
     answers: { a: { steps: [{ method: "tools/call", outcome: "success", result: { content: [], whole: "answer" } }] } },
     notes: [],
+    gaps: [],
     summary: {
       ...{ cases: count, cells, passed: cells, failed: 0, errors: 0, skipped: 0, agree: count, diverge: 0 },
       ...{ notCompared: 0, knownFailures: 0, knownDivergences: 0, flaky: 0, warnings: 0 },

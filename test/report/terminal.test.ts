@@ -167,9 +167,9 @@ describe("findings", () => {
       { ...tool, name: "bash", leftOut: "not read-only" },
     ];
     const text = render({ ...greenRun(["go", "rust"], 0), exploration: { seed: 42, tools } });
-    expect(text).toMatch(/^grep +! 0\/50 +✓ 48\/50 +9$/m);
+    expect(text).toMatch(/^grep +\? 0\/50 +✓ 48\/50 +9$/m);
     expect(text).toContain("bash: not read-only");
-    expect(text).toContain("--seed 42");
+    expect(text).toContain("Seed 42");
   });
 
   it("shows every case and its whole answer when verbose", () => {

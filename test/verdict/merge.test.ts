@@ -211,9 +211,10 @@ describe("--against", () => {
       parity: "not-compared",
       cells: { "a@recorded": { reason: "not-recorded" } },
     });
-    expect(result).toMatchObject({ exitCode: 0, summary: { warnings: 1 } });
+    expect(result).toMatchObject({ exitCode: 4, gaps: [{ subject: "say/y", reason: "not-recorded" }] });
     expect((await folder.test({ against, grep: "say/y" })).problems).toEqual([
       "No case was compared with the recorded run.",
+      "1 case could not be compared with the recording.",
     ]);
   });
 

@@ -21,9 +21,8 @@ describe("what a recording lacks", () => {
 
     const result = await folder.test({ against, strict: true });
     expect(result.exitCode).toBe(1);
-    const [{ message }] = result.implementations[1].warnings;
-    for (const key of ["crashed", "skipped", "added"]) expect(message).toContain(`"say/${key}"`);
-    expect(message).not.toMatch(/say\/(kept|off)/);
+    expect(result.gaps.map(({ subject }) => subject)).toEqual(["say/crashed", "say/skipped", "say/added"]);
+    expect((await folder.test({ against })).status).toBe("inconclusive");
     expect(result.implementations.map(({ parityPercent }) => parityPercent)).toEqual([25, 25]);
   });
 
@@ -35,9 +34,9 @@ describe("what a recording lacks", () => {
     const result = await folder.test({ against, implementations: ["a"], strict: true });
     expect(result.exitCode).toBe(1);
     expect(result.implementations[1].warnings.map(({ message }) => message)).toEqual([
-      expect.stringMatching(/"say\/z".*interrupted/),
       expect.stringContaining("holds nothing of b"),
     ]);
+    expect(result.gaps.at(-1)).toMatchObject({ subject: "say/z", detail: expect.stringContaining("interrupted") });
   });
 });
 
@@ -74,7 +73,7 @@ describe("a recorded answer is held to today's expectations", () => {
       parity: "not-compared",
       cells: { "a@recorded": { reason: "not-recorded" } },
     });
-    expect(result).toMatchObject({ exitCode: 0, summary: { warnings: 1 } });
+    expect(result).toMatchObject({ exitCode: 4, gaps: [{ reason: "not-recorded" }] });
   });
 });
 

@@ -16,9 +16,11 @@ import { writeReports } from "../../report/write.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
 import { AppliedBaseline } from "../../verdict/baseline/applied.ts";
 import { excuseCheck } from "../../verdict/baseline/check.ts";
+import { excuseGaps } from "../../verdict/baseline/gap.ts";
 import type { Checked } from "../../verdict/checked.ts";
 import type { EarlierIds } from "../../verdict/earlier.ts";
 import { fold, withError } from "../../verdict/fold.ts";
+import { gapsOf } from "../../verdict/gaps.ts";
 import { Judge } from "../../verdict/judge.ts";
 import { withSkipsRefused } from "../../verdict/skips.ts";
 import { saveBaseline } from "./baseline-file.ts";
@@ -126,6 +128,8 @@ export async function perform(
   const broken = record.implementations.filter(({ status }) => status === "error").map(({ id }) => id);
   for (const check of record.checks)
     if (!broken.includes(check.implementation)) excuseCheck(appliedBaseline, check, selected);
+  record.gaps = gapsOf(record);
+  excuseGaps(appliedBaseline, record.gaps, redactor.name);
   if (options.updateBaseline && record.interrupted) {
     record.notes.push("The baseline was not updated, since the run was interrupted.");
   } else if (options.updateBaseline) {

@@ -27,7 +27,7 @@ export async function runDiff(options: DiffOptions = {}): Promise<RunResult> {
       await column.start(false, { callsTools: false });
       checkEntry(column, []);
     });
-    const implementations = [...columns.map(({ result }) => result), ...(recording?.columnsAfter([]) ?? [])];
+    const implementations = [...columns.map(({ result }) => result), ...(recording?.columns ?? [])];
     return { implementations, surface: judgeSurface(run, implementations, [], { everything: true }) };
   });
 }

@@ -7,8 +7,7 @@ import type { ExploredTool } from "../../model/exploration.ts";
 import type { CaseResult, RunResult } from "../../model/result.ts";
 import type { ExploredCase } from "../../search/findings/cases.ts";
 import type { SearchResult } from "../../search/search.ts";
-import { causesOf } from "../../verdict/causes.ts";
-import type { Checked } from "../../verdict/checked.ts";
+import { INPUTS } from "../../verdict/checked.ts";
 import { judgeSurface, type Use } from "../../verdict/surface.ts";
 import { builtColumns } from "../common/columns.ts";
 import type { ExploreOptions } from "../common/options.ts";
@@ -19,17 +18,6 @@ import { caseHead } from "../test/test.ts";
 import { type ExplorePlan, planExplore } from "./plan.ts";
 import { saveBesideReports } from "./save.ts";
 
-const INPUTS: Checked = {
-  emptinessOf({ exploration }) {
-    const tools = exploration?.tools ?? [];
-    const called = tools.some(({ validInputs, invalidInputs }) => validInputs + invalidInputs > 0);
-    if (!called) return "No tool was called, so nothing was checked.";
-    const accepted = tools.some((tool) => Object.values(tool.succeeded).some((count) => count > 0));
-    return accepted ? undefined : "Every input was refused, so no answer was compared.";
-  },
-  causesOf: (cases) => causesOf(cases, true),
-};
-
 /** Searches for calls and sequences of calls on which the servers differ, and reports each as a case. Rejects only with a `UsageError`. */
 export async function runExplore(options: ExploreOptions = {}): Promise<RunResult> {
   const plan = await planExplore(options);
@@ -37,11 +25,11 @@ export async function runExplore(options: ExploreOptions = {}): Promise<RunResul
   const setup = await setUp("explore", project, options, { checked: INPUTS, selected, specs });
   return perform(setup, options, async (run) => {
     const columns = await builtColumns(run, selected, options);
-    const { exploration, chosen, cases: findings, notes } = await exploreOn(columns, run, plan);
+    const { exploration, cases: findings, notes } = await exploreOn(columns, run, plan);
     run.notes.push(...notes);
     const cases = findings.map((finding) => judged(finding, run, plan));
     const implementations = columns.map(({ result }) => result);
-    const uses = chosen.flatMap((tool) => usesOf(tool, columns, plan));
+    const uses = exploration.tools.flatMap((tool) => usesOf(tool, columns, plan));
     return {
       implementations,
       cases,
@@ -95,11 +83,17 @@ function judged(finding: ExploredCase, run: Run, { selected, compare }: ExploreP
   return result;
 }
 
-/** Puts an explored tool's surface under test, as a case that calls it would, even where it has no finding. */
-function usesOf({ name: tool, kind }: ExploredTool, columns: Column[], { specs }: ExplorePlan): Use[] {
+/** Puts a tool's surface under test, as a case that calls it would. One that may not be called must still be listed. */
+function usesOf(
+  { name: tool, kind, leftOut, leftOutBy }: ExploredTool,
+  columns: Column[],
+  { specs }: ExplorePlan,
+): Use[] {
+  if (leftOutBy === "filter") return [];
   if (kind) return columns.map(({ id }) => ({ item: `${kind}/${tool}`, by: id, skipped: false }));
   const category = specs.tools.find(({ name }) => name === tool)?.category;
-  return columns.map((column) => ({
+  const users = leftOut ? columns.filter((column) => column.server && !column.listedTool(tool)) : columns;
+  return users.map((column) => ({
     item: `tool/${tool}`,
     by: column.id,
     skipped: !column.listedTool(tool) && missingTool(tool, { category }, column.implementation).status === "skipped",

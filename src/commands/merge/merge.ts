@@ -1,11 +1,13 @@
 import { resolve } from "node:path";
 import type { Baseline } from "../../model/baseline.ts";
 import { UsageError } from "../../model/diagnostic.ts";
+import type { Gap } from "../../model/gap.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../model/limits.ts";
-import type { RunResult } from "../../model/result.ts";
+import type { ImplementationResult, RunResult } from "../../model/result.ts";
 import { Redactor } from "../../secrets/redactor.ts";
-import { CASES, CHECKS, type Checked, SURFACE } from "../../verdict/checked.ts";
+import { CASES, CHECKS, type Checked, INPUTS, SURFACE } from "../../verdict/checked.ts";
 import { earlierIn } from "../../verdict/earlier.ts";
+import { joinExplorations, usesInShards } from "../../verdict/merge/explorations.ts";
 import { joinCases, joinChecks, joinColumns } from "../../verdict/merge/join.ts";
 import { hasCases, refusalsOf } from "../../verdict/merge/refusals.ts";
 import { readAllResults, type StoredRun } from "../../verdict/read.ts";
@@ -64,18 +66,26 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
     const cases = joinCases(runs, ids, run.judge, (one) => kept.has(one));
     const hasDiff = results.some(({ command }) => command === "diff");
     const absent = columns.filter((id) => !ids.includes(id));
-    if (absent.length > 0)
+    const gaps = options.implementations?.length ? [] : aloneGaps(implementations, absent);
+    if (absent.length > 0 && gaps.length === 0)
       run.notes.push(`No file has results of ${absent.join(", ")}. Name with -i those that must be there.`);
+    const exploration = joinExplorations(runs, implementations);
+    const seeds = new Set(results.map((one) => one.exploration?.seed));
+    if (seeds.size > 1) run.notes.push(`The shards had different seeds: ${[...seeds].join(", ")}.`);
+    const uses = exploration ? usesInShards(runs) : usesOf(cases);
     const [start, end] = spanOf(results);
     return {
       implementations,
       cases,
-      surface: judgeSurface(run, implementations, usesOf(cases), { cases, everything: hasDiff }),
+      surface: judgeSurface(run, implementations, uses, { cases, everything: hasDiff }),
+      exploration,
+      gaps,
       checks: joinChecks(runs, isMixed),
       selection: lead.selection && { ...lead.selection, shard: undefined, columns },
       partial: results.some(({ partial, selection }) => selection?.filtered ?? partial) || undefined,
       rerun: rerunOn(
-        lead.rerun,
+        // Each shard saved only its own findings.
+        exploration && runs.length > 1 ? undefined : lead.rerun,
         implementations.flatMap(({ id, status }) => (status === "ran" && !earlier.has(id) ? id : [])),
       ),
       startedAt: new Date(start).toISOString(),
@@ -84,7 +94,17 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
   });
 }
 
+/** One server beside its own past or its other revisions is enough, unless the registry has more. */
+function aloneGaps(implementations: ImplementationResult[], absent: string[]): Gap[] {
+  const ids = implementations.filter(({ status }) => status !== "skipped").map(({ id }) => id);
+  const servers = new Set(ids.map((id) => id.split("@")[0]));
+  if (servers.size > 1 || (ids.length > 1 && absent.length === 0)) return [];
+  const detail = `No file has results of ${absent.join(", ") || `any other than ${ids[0]}`}.`;
+  return [{ kind: "run", reason: "one-implementation", detail }];
+}
+
 function checkedIn(results: RunResult[]): Checked {
+  if (results.some(({ exploration }) => exploration)) return INPUTS;
   if (results.some(({ cases }) => cases.length > 0)) return CASES;
   const hasChecks = ({ command, checks }: RunResult): boolean =>
     command === "validate" || command === "conformance" || checks.length > 0;

@@ -103,7 +103,7 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
   });
   const judged = cases.map((testCase) => results.get(testCase) ?? run.judge.judge(headOf(testCase), []));
   judged.push(...ending.flatMap((testCase) => results.get(testCase) ?? []));
-  const implementations = [...columns.map(({ result }) => result), ...(recording?.columnsAfter(judged) ?? [])];
+  const implementations = [...columns.map(({ result }) => result), ...(recording?.columns ?? [])];
   const fresh = cases.filter((testCase) => !isShared(testCase, settings)).map((testCase) => results.get(testCase));
   run.notes.push(
     ...(shortcut?.notes() ?? []),

@@ -1,13 +1,21 @@
 import type { Exploration, ExploredTool } from "../../model/exploration.ts";
+import { comparedSentences, exploredStates } from "../../report/compared.ts";
 import { type DomContent, h } from "../dom.ts";
 import { count, joined } from "../format.ts";
 import { grid, gridCell, nameOf } from "../grid.ts";
-import { chip, SKIPPED, TOOL_STATES, WARNING } from "../looks.ts";
+import { chip, INCONCLUSIVE, SKIPPED, TOOL_STATES, WARNING } from "../looks.ts";
 import { cases, columns, run } from "../store.ts";
 import { note, paged, panel, prose, withAside } from "../widgets.ts";
 import { causesPanel } from "./causes.ts";
 import { failuresPanel } from "./failures.ts";
 import { isAdvice, sectionPanels } from "./findings.ts";
+
+const LOOKS = {
+  ...TOOL_STATES,
+  gap: { ...INCONCLUSIVE, word: "not compared" },
+  knownGap: { ...SKIPPED, sign: "?", word: "not compared, known" },
+};
+const stateOf = exploredStates(run);
 
 /** What was tried, reached and left out, beside what was found. */
 export function explorationTab(): DomContent {
@@ -18,31 +26,23 @@ export function explorationTab(): DomContent {
     "What was reached",
     outline(run.exploration),
     grid("Explored tools by implementation", "Tool", paged(h("tbody"), leastReachedFirst, 200, toolRow)),
-    note(prose(`Cells count the valid inputs that were accepted. \`--seed ${seed}\` makes the same inputs again.`)),
+    note(prose(`Cells count the valid inputs that succeeded. \`--seed ${seed}\` makes the same inputs again.`)),
   );
   const nothing = cases.length === 0 && panel("Findings", note("No findings."));
   return withAside(reach, nothing, failuresPanel(4), causesPanel(6), sectionPanels(isAdvice, 4));
 }
 
-function outline({ tools, ended }: Exploration): HTMLElement {
-  const called = tools.filter(({ leftOut }) => !leftOut);
-  const unreached = called.filter(neverSucceeded).length;
+function outline({ ended }: Exploration): HTMLElement {
   return h(
     "p",
     { class: "status actions" },
-    `${count(called.length)} of ${count(tools.length)} called.`,
-    unreached > 0 && chip(WARNING, `${count(unreached)} never succeeded`),
-    called.length < tools.length && chip(SKIPPED, `${count(tools.length - called.length)} left out`),
+    comparedSentences(run),
     ended === "budget" && chip(WARNING, "the time budget ended the search"),
   );
 }
 
-function neverSucceeded({ succeeded }: ExploredTool): boolean {
-  return Object.values(succeeded).every((size) => size === 0);
-}
-
-function urgencyOf(tool: ExploredTool): number {
-  return tool.leftOut ? 0 : neverSucceeded(tool) ? 2 : 1;
+function urgencyOf({ leftOut, compared }: ExploredTool): number {
+  return leftOut ? 0 : compared ? 1 : 2;
 }
 
 function toolRow(tool: ExploredTool): HTMLElement {
@@ -54,9 +54,9 @@ function toolRow(tool: ExploredTool): HTMLElement {
   ]);
   const cell = (id: string): HTMLElement => {
     const size = Object.hasOwn(succeeded, id) ? succeeded[id] : undefined;
-    const look = size === undefined ? SKIPPED : size > 0 ? TOOL_STATES.parity : WARNING;
+    const look = LOOKS[stateOf(tool, id)];
     const text = size === undefined ? "not called" : `${count(size)} of ${count(validInputs)}`;
-    return gridCell({ look, text, label: `${name} on ${id}: ${text}` });
+    return gridCell({ look, text, label: `${name} on ${id}: ${text}, ${look.word}` });
   };
   return h(
     "tr",

@@ -20,7 +20,7 @@ export function sectionPanels(isWanted: (section: PackedSection) => boolean, atF
 
 /** Whether a section has no cases, listed items or checks, which other panels show. */
 export function isAdvice({ findings }: PackedSection): boolean {
-  return findings.every(({ kind }) => kind === undefined || kind === "noise" || kind === "stale");
+  return findings.every(({ kind }) => kind === undefined || kind === "noise" || kind === "stale" || kind === "gap");
 }
 
 function findingItem({ title, level, lines, example, implementations }: PackedFinding): HTMLElement {

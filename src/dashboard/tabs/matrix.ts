@@ -60,7 +60,7 @@ export function matrixTab(): DomContent {
     table,
     failuresPanel(4),
     causesPanel(6),
-    sectionPanels(({ title }) => title === "Notes", 3),
+    sectionPanels(({ title, findings }) => title === "Notes" || findings[0]?.kind === "gap", 3),
   );
 }
 

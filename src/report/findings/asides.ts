@@ -76,20 +76,26 @@ export function unexploredSection(result: RunResult, room: Room): Section {
   const leftOut = splitOf(
     tools.filter((tool) => tool.leftOut),
     (tool) => tool.leftOut ?? "",
-  ).map((group) => `${group.map(({ name }) => name).join(", ")}: ${group[0].leftOut}`);
+  ).map(
+    (group) =>
+      `${some(
+        group.map(({ name }) => name),
+        room(12),
+      )}: ${group[0].leftOut}`,
+  );
   const partial = tools.flatMap(({ name, ungenerated = [] }) =>
     ungenerated.length > 0 ? `${name}: no input could be made for ${some(ungenerated, room(5))}` : [],
   );
-  return sectionOf("Left out", [...leftOut, ...partial], room(20, "findings"), note);
+  const advice = tools.flatMap(({ gap, advice }) => (!gap && advice?.join(" ")) || []);
+  return sectionOf("Left out", [...leftOut, ...partial, ...advice], room(20, "findings"), note);
 }
 
-/** Agreement says little about a tool that refused every input. */
-export function unreachedSection({ exploration }: RunResult, room: Room): Section {
-  const tools = exploration?.tools.filter(({ advice }) => advice?.length) ?? [];
-  return sectionOf("Never succeeded", tools, room(10, "findings"), ({ advice = [] }) => ({
-    ...note(advice.join(" ")),
-    level: "warning",
-  }));
+/** What became of the last run's findings. */
+export function replaySection({ exploration }: RunResult, room: Room): Section {
+  const { replayed: { open, mended } = { open: 0, mended: 0 }, mended: names = [] } = exploration ?? {};
+  const count = `${plural(open + mended, "finding")} of the last run: ${mended} mended, ${open} still open.`;
+  const titles = open + mended > 0 ? [count, ...names.map((name) => `Mended: ${name}`)] : [];
+  return sectionOf("Replayed", titles, room(10, "findings"), note);
 }
 
 export function noteSection(result: RunResult, room: Room): Section {

@@ -1,12 +1,14 @@
 import { plural, some } from "../../base/text/words.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
 import { formatPlace } from "../../model/diagnostic.ts";
+import { groupGaps } from "../../model/gap.ts";
 import type { RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
 import { type Line, prose, verbatim } from "../lines.ts";
 import { causeTitle } from "./causes.ts";
 import { cellsWhere, isFailure } from "./failures.ts";
 import { distinct, type Room, type Section, sectionOf } from "./finding.ts";
+import { gapTitle } from "./gaps.ts";
 import { surfaceDifferences, surfaceName } from "./surface.ts";
 
 export function knownSection(result: RunResult, room: Room): Section {
@@ -28,6 +30,7 @@ export function knownSection(result: RunResult, room: Room): Section {
       const ids = group.map(({ id }) => id);
       return `${group[0].implementation} fails ${plural(ids.length, "check")}: ${some(ids, room(3))}`;
     }),
+    ...groupGaps(result.gaps.filter(({ known }) => known)).map((group) => gapTitle(group, room)),
   ];
   return sectionOf("Known, in the baseline", titles, room(5, "findings"), (title) => ({
     title,

@@ -14,7 +14,7 @@ export interface Finding {
 
 /** What a finding's lines say, as values: for scripts, and for the dashboard's links. */
 export interface Facts {
-  kind: "cause" | "failure" | "surface" | "check" | "implementation" | "warning" | "noise" | "stale";
+  kind: "cause" | "failure" | "surface" | "check" | "implementation" | "warning" | "noise" | "stale" | "gap";
   implementations?: string[];
   /** The tools, listed items or checks that it concerns. */
   subjects?: string[];

@@ -5,14 +5,15 @@ import {
   maskedSection,
   noiseSection,
   noteSection,
+  replaySection,
   unexploredSection,
-  unreachedSection,
 } from "./asides.ts";
 import { knownSection, staleSection } from "./baseline.ts";
 import { causeSection } from "./causes.ts";
 import { checkSection, inconclusiveSection } from "./checks.ts";
 import { failureSection, hasNewError } from "./failures.ts";
 import type { Room, Section } from "./finding.ts";
+import { gapSection } from "./gaps.ts";
 import { implementationSection, warningSection } from "./implementations.ts";
 import { breakingSection, minorSection } from "./surface.ts";
 
@@ -23,6 +24,7 @@ export function sectionsOf(result: RunResult, room: Room): Section[] {
     ...(hasNewError(result) ? [failureSection, causeSection] : [causeSection, failureSection]),
     checkSection,
     breakingSection,
+    gapSection,
     warningSection,
     inconclusiveSection,
     noiseSection,
@@ -32,7 +34,7 @@ export function sectionsOf(result: RunResult, room: Room): Section[] {
     knownSection,
     staleSection,
     maskedSection,
-    unreachedSection,
+    replaySection,
     unexploredSection,
     noteSection,
   ]

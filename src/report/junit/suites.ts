@@ -1,3 +1,4 @@
+import { NOT_COMPARED } from "../../model/gap.ts";
 import type { CaseResult, ImplementationResult, RunResult } from "../../model/result.ts";
 import { entryLines, entryTitle, staleEntries } from "../findings/baseline.ts";
 import { checkFails, checkLines } from "../findings/checks.ts";
@@ -10,6 +11,7 @@ import {
   ruleLines,
 } from "../findings/evidence.ts";
 import { BRIEF } from "../findings/finding.ts";
+import { gapLines, gapTitle } from "../findings/gaps.ts";
 import { diagnosisLines, troubleOf, warningsFail, warningText } from "../findings/implementations.ts";
 import { surfaceFails, surfaceName } from "../findings/surface.ts";
 import { type Line, prose, tailLines } from "../lines.ts";
@@ -143,6 +145,12 @@ function* runCases(result: RunResult): Generator<TestCase> {
     const details = (): Line[] => [{ text: message }, ...entryLines(result, entry)];
     const name = `stale entry ${index + 1}: ${entryTitle(entry)}`;
     yield { group: "baseline", name, outcome: "failure", type: "stale", message, details };
+  }
+  for (const gap of result.gaps) {
+    const message = gapTitle([gap], BRIEF);
+    const name = `${gap.kind} ${gap.subject ?? gap.reason}`;
+    const details = (): Line[] => [{ text: message }, ...gapLines([gap], BRIEF)];
+    yield excuse({ group: NOT_COMPARED, name, outcome: "error", type: "inconclusive", message, details }, gap.known);
   }
   // This one case makes the file red whenever the run is, for reasons that no other case shows too.
   const { exitCode, status, problems, command } = result;

@@ -65,9 +65,16 @@ function drawFinding({ title, level, lines }: Finding, look: Appearance): string
 }
 
 function drawVerdict(result: RunResult, look: Appearance): string[] {
-  const status = look.paint(`${STATUS_WORDS[result.status]}.`, result.exitCode === 0 ? "good" : "bad");
+  const isInconclusive = result.status === "inconclusive";
+  const status = look.paint(
+    `${STATUS_WORDS[result.status]}.`,
+    isInconclusive ? "warn" : result.exitCode === 0 ? "good" : "bad",
+  );
+  // The section on what was not compared has told an inconclusive run's problems.
+  const problems = isInconclusive && result.exploration ? [] : result.problems;
+  const [bullet, tone] = BULLETS[isInconclusive ? "warning" : "error"];
   return [
-    ...result.problems.flatMap((text) => layOut({ text }, "✗ ", look, `${look.paint("✗", "bad")} `)),
+    ...problems.flatMap((text) => layOut({ text }, `${bullet} `, look, `${look.paint(bullet, tone)} `)),
     `${look.paint(status, "strong")} ${headline(result)}`,
   ];
 }

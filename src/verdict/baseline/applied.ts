@@ -1,4 +1,5 @@
 import type { Baseline, BaselineEntry } from "../../model/baseline.ts";
+import { NOT_COMPARED } from "../../model/gap.ts";
 import type { BaselineUse } from "../../model/result.ts";
 import { type EntrySubject, isAbout, isFor, literalGlob, partsOf, SUBJECT_KEYS } from "./patterns.ts";
 
@@ -39,11 +40,24 @@ export class AppliedBaseline {
   /** Undefined where the baseline has nothing to say of the subject, and is not being updated. */
   pageOf(subject: EntrySubject): Page | undefined {
     if (this.entries.length === 0 && !this.options.updating) return undefined;
-    const indexes = [
+    const indexes = this.#indexesOf(subject).filter((index) => !this.#isOfGap(index));
+    return indexes.length > 0 || this.options.updating ? new Page(this, subject, indexes) : undefined;
+  }
+
+  hasGap(subject: EntrySubject): boolean {
+    return this.#indexesOf(subject).some((index) => this.#isOfGap(index));
+  }
+
+  /** Such an entry excuses nothing else. */
+  #isOfGap(index: number): boolean {
+    return this.entries[index]?.failure === NOT_COMPARED;
+  }
+
+  #indexesOf(subject: EntrySubject): number[] {
+    return [
       ...SUBJECT_KEYS.flatMap((key) => (subject[key] ? (this.#bySubject.get(`${key} ${subject[key]}`) ?? []) : [])),
       ...this.#globs.filter((index) => isAbout(this.entries[index] as BaselineEntry, subject)),
     ];
-    return indexes.length > 0 || this.options.updating ? new Page(this, subject, indexes) : undefined;
   }
 }
 

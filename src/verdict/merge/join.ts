@@ -1,5 +1,5 @@
 import { canonicalJson, isWrittenAlike } from "../../base/json/stringify.ts";
-import type { CaseResult, CheckResult, ImplementationResult } from "../../model/result.ts";
+import type { CaseResult, CheckResult, Difference, ImplementationResult } from "../../model/result.ts";
 import type { Warning } from "../../model/session.ts";
 import { isSharedFiles } from "../../model/shared-files.ts";
 import { splitOf } from "../../model/sides.ts";
@@ -32,7 +32,16 @@ function joinShares(shares: Share[]): ImplementationResult {
   if (listing.length > 1 && new Set(listing.map(({ surface }) => canonicalJson(surface))).size > 1) {
     warnings.push({ code: "surface-varies", message: "It does not list the same things in every job." });
   }
-  return { ...first, status: troubled?.status ?? first.status, diagnosis: troubled?.diagnosis, warnings };
+  // Of two entries for one upstream, the later wins.
+  const calls = columns.flatMap((one) => Object.entries(one.calledUpstreams ?? {})).sort((a, b) => +a[1] - +b[1]);
+  const calledUpstreams = calls.length > 0 ? Object.fromEntries(calls) : undefined;
+  return {
+    ...first,
+    status: troubled?.status ?? first.status,
+    diagnosis: troubled?.diagnosis,
+    warnings,
+    calledUpstreams,
+  };
 }
 
 /** `keeps` says whether a job's own verdicts hold, which were drawn from whole and unredacted answers. */
@@ -45,8 +54,16 @@ export function joinCases(
   const counted = new Map(runs.map((run) => [run, new Set<string>()]));
   for (const { run, column } of sharesOf(runs.filter(hasCases)).flat()) counted.get(run)?.add(column.id);
   const parts: { run: StoredRun; stored: CaseResult }[][] = [];
+  const found = new Set<string>();
   for (const run of runs) {
     for (const [at, stored] of run.result.cases.entries()) {
+      if (run.result.exploration) {
+        // Two shards may come upon one finding.
+        const identity = `${stored.id} ${stored.inputDigest}`;
+        if (!found.has(identity)) parts.push([{ run, stored }]);
+        found.add(identity);
+        continue;
+      }
       const { cases = at, shard } = run.result.selection ?? {};
       const position = isSharedFiles(stored) ? cases + (shard?.index ?? 0) : (shard?.positions[at] ?? at);
       parts[position] ??= [];
@@ -78,7 +95,16 @@ export function joinCases(
     }
     shareEqualAnswers(entries);
     const { id, name, tool, suite, category, source, steps, compare, files, inputDigest } = stored;
-    return judge.judge({ id, name, tool, suite, category, source, steps, compare, files, inputDigest }, entries);
+    const result = judge.judge(
+      { id, name, tool, suite, category, source, steps, compare, files, inputDigest },
+      entries,
+    );
+    if (stored.invalidInput) result.invalidInput = true;
+    for (const one of result.differences) {
+      const isSame = ({ step, path }: Difference): boolean => step === one.step && path === one.path;
+      if (stored.differences.find(isSame)?.incidental) one.incidental = true;
+    }
+    return result;
   });
 }
 

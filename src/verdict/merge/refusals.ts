@@ -4,6 +4,7 @@ import type { ImplementationResult } from "../../model/result.ts";
 import { isSharedFiles } from "../../model/shared-files.ts";
 import { splitOf } from "../../model/sides.ts";
 import type { StoredRun } from "../read.ts";
+import { shardRefusals } from "./explorations.ts";
 
 /** One implementation's part in one job. */
 export interface Share {
@@ -26,7 +27,11 @@ export function sharesOf(runs: readonly StoredRun[]): Share[][] {
 
 /** Every reason that these jobs are not the parts of one run. `required` are the ids that must be there. */
 export function refusalsOf(runs: readonly StoredRun[], required: readonly string[]): Diagnostic[] {
-  const unfit = [...runs.flatMap(unfitness), ...differingSpecs(runs.filter(hasCases))];
+  const isExplored = runs.some(({ result }) => result.exploration);
+  const unfit = [
+    ...runs.flatMap(unfitness),
+    ...(isExplored ? shardRefusals(runs) : differingSpecs(runs.filter(hasCases))),
+  ];
   if (unfit.length > 0) return unfit;
   const shares = sharesOf(runs.some(hasCases) ? runs.filter(hasCases) : runs);
   const present = shares.flatMap(([share]) => (share && share.column.status !== "skipped" ? share.column.id : []));
@@ -36,6 +41,7 @@ export function refusalsOf(runs: readonly StoredRun[], required: readonly string
       message: `No file has results of "${id}".`,
       fix: `Add its job's results.json. ${suggest(id, present)}`,
     }));
+  if (isExplored) return absent;
   return [
     ...absent,
     ...shares.flatMap((same) => [...repeatedCells(same), ...missingShards(same)]),
@@ -45,11 +51,7 @@ export function refusalsOf(runs: readonly StoredRun[], required: readonly string
 
 function unfitness({ file, result }: StoredRun): Diagnostic[] {
   if (result.interrupted) return [{ message: `${file} is of an interrupted run.`, fix: "Run that job again." }];
-  if (result.exploration) {
-    return [
-      { message: `${file} is of an exploration, which cannot be merged.`, fix: "Keep its findings with --save." },
-    ];
-  }
+  if (result.exploration) return [];
   const { selection, cases } = result;
   const written = cases.filter((one) => !isSharedFiles(one));
   if (written.length === (selection?.shard?.positions.length ?? selection?.cases ?? 0)) return [];

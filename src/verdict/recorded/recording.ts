@@ -1,22 +1,18 @@
 // The columns that `--against FILE` adds to a run, from a stored one.
 
 import { canonicalJson } from "../../base/json/stringify.ts";
-import { plural } from "../../base/text/words.ts";
 import type { RunContext } from "../../engine/context.ts";
 import { type CellVerdict, exclusionOf, unmetRequirement } from "../../engine/needs.ts";
 import type { Case } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { CaseResult, CellResult, ImplementationResult } from "../../model/result.ts";
 import { isSharedFiles } from "../../model/shared-files.ts";
-import { splitOf } from "../../model/sides.ts";
 import type { CaseHead, Entry } from "../judge.ts";
 import type { StoredRun } from "../read.ts";
 import { heldToToday } from "./expectations.ts";
 
 /** What a command compares of a recording. */
 export type Recorded = "answers" | "surface";
-
-const MOST_NAMED = 5;
 
 /** A stored cell as it was before it was judged. */
 export function storedEntry(id: string, judged: CellResult, { result }: StoredRun): Entry {
@@ -96,20 +92,11 @@ export class Recording {
     return entries;
   }
 
-  /** The columns as the result shows them, each with a warning of what it lacks for these cases. */
-  columnsAfter(cases: readonly CaseResult[]): ImplementationResult[] {
-    const { file } = this.#run;
+  /** The columns as the result shows them. The first warns of the stored ones that hold nothing. */
+  get columns(): ImplementationResult[] {
+    const message = `${this.#run.file} holds nothing of ${this.#empty.join(", ")} to compare with.`;
     return [...this.#columns].map(([id, { parityPercent: _, diagnosis: __, ...column }], at) => {
-      const lacking = cases.filter(({ cells }) => cells[id]?.reason === "not-recorded");
-      const reasons = splitOf(lacking, ({ cells }) => cells[id]?.message ?? "").map(
-        (same) => `${named(same)}: ${same[0].cells[id]?.message}`,
-      );
-      const count = plural(lacking.length, "case is", "cases are");
-      const messages = [
-        lacking.length > 0 && `${count} not recorded in ${file}. ${reasons.join(" ")} Record again to compare them.`,
-        at === 0 && this.#empty.length > 0 && `${file} holds nothing of ${this.#empty.join(", ")} to compare with.`,
-      ];
-      const warnings = messages.flatMap((message) => (message ? { code: "not-recorded", message } : []));
+      const warnings = at === 0 && this.#empty.length > 0 ? [{ code: "not-recorded", message }] : [];
       return { ...column, id, status: "recorded", warnings };
     });
   }
@@ -146,9 +133,4 @@ function unanswered(id: string, { status, reason, message }: CellVerdict): Entry
 
 function rulesOf({ steps, compare }: Pick<CaseHead, "steps" | "compare">): string {
   return canonicalJson([compare, steps.map((step) => step.compare)]);
-}
-
-function named(cases: readonly CaseResult[]): string {
-  const shown = cases.slice(0, MOST_NAMED).map(({ id }) => `"${id}"`);
-  return shown.join(", ") + (cases.length > MOST_NAMED ? ` and ${cases.length - MOST_NAMED} more` : "");
 }

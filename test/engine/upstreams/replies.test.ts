@@ -128,9 +128,10 @@ test("a limit costs its own cell, and a case with routes does not run without an
   expect(result.implementations[0].warnings).toEqual([]);
 });
 
-test("a server that never calls its upstream gets a warning", async () => {
+test("a server that never calls its upstream is inconclusive, and gets a warning", async () => {
   const { result } = await run({ implementations: [caller("a")] }, [calls("x", [])]);
   expect(result.implementations[0].warnings).toMatchObject([{ code: "upstream-not-called" }]);
+  expect(result).toMatchObject({ exitCode: 4, gaps: [{ kind: "upstream", reason: "no-request" }] });
 });
 
 test.for([

@@ -1,0 +1,66 @@
+import { sum } from "../base/sum.ts";
+import { plural } from "../base/text/words.ts";
+import type { ExploredTool } from "../model/exploration.ts";
+import { describeGaps, groupGaps } from "../model/gap.ts";
+import type { RunResult, ToolState } from "../model/result.ts";
+import { splitOf } from "../model/sides.ts";
+import { lackersOf, standingIn } from "../model/standing.ts";
+
+const LEFT_OUT: Record<NonNullable<ExploredTool["leftOutBy"]> | "other", [one: string, many: string]> = {
+  writes: ["that writes was left out (see --writes)", "that write were left out (see --writes)"],
+  "runs-code": ["that runs code was left out (see --tools)", "that run code were left out (see --tools)"],
+  filter: ["was left out by a filter", "were left out by a filter"],
+  other: ["was left out", "were left out"],
+};
+
+/** How much an exploration compared, such as "12 of 46 tools compared; no difference in those. 34 never succeeded." */
+export function comparedSentences({ exploration, status, gaps, summary }: RunResult): string {
+  const all = exploration?.tools ?? [];
+  const tools = all.filter(({ kind }) => !kind);
+  const others = all.filter(({ kind, leftOut }) => kind && !leftOut);
+  const share = (items: ExploredTool[], ...noun: [string, string?]): string =>
+    `${items.filter(({ compared }) => compared).length} of ${plural(items.length, ...noun)} compared`;
+  const leftOut = splitOf(
+    tools.filter((tool) => tool.leftOut),
+    ({ leftOutBy = "other" }) => leftOutBy,
+  ).map((same) => plural(same.length, ...LEFT_OUT[same[0].leftOutBy ?? "other"]));
+  const isInconclusive = status === "inconclusive";
+  const clauses = [
+    (tools.length > 0 || others.length === 0) && share(tools, "tool"),
+    (tools.length === 0 ? others.length > 0 : others.some(({ compared }) => !compared)) &&
+      share(others, "prompt or resource", "prompts and resources"),
+    isInconclusive &&
+      all.some(({ compared }) => compared) &&
+      `no ${summary.cases > 0 ? "new " : ""}difference in those`,
+    ...leftOut,
+  ].filter(Boolean);
+  const inputs = sum(all, ({ validInputs, invalidInputs }) => validInputs + invalidInputs);
+  const effort = isInconclusive || leftOut.length > 0 ? "" : `, with ${plural(inputs, "input")}`;
+  const known = gaps.filter((gap) => gap.known).length;
+  return [
+    clauses.join("; ") + effort.replace(/\d+/, inputs.toLocaleString("en-US")),
+    ...groupGaps(gaps.filter((gap) => !gap.known)).map((group) => describeGaps(group, group[0].kind !== "tool")),
+    ...(known > 0 ? [`${plural(known, "gap is", "gaps are")} in the baseline`] : []),
+  ]
+    .map((sentence) => `${sentence}.`)
+    .join(" ");
+}
+
+export type ExploredState = ToolState | "gap" | "knownGap";
+
+/** How each implementation stands in an explored tool. Only a tool that was compared is at parity. */
+export function exploredStates({ tools, surface, gaps }: RunResult): (tool: ExploredTool, id: string) => ExploredState {
+  const rows = new Map(tools.filter(({ kind }) => kind === "tool").map((row) => [row.name, row]));
+  const items = new Map(surface.map((item) => [`${item.kind} ${item.name}`, item]));
+  const knownGaps = new Set(gaps.filter(({ known }) => known).map(({ kind, subject }) => `${kind} ${subject}`));
+  return ({ kind = "tool", name, compared, succeeded }, id) => {
+    const item = items.get(`${kind} ${name}`);
+    if (item && lackersOf(item).includes(id)) return "missing";
+    const states = [kind === "tool" && rows.get(name)?.implementations[id]?.state, item && standingIn(item, id)];
+    if (states.includes("differs")) return "differs";
+    if (!compared) return knownGaps.has(`${kind} ${name}`) ? "knownGap" : "gap";
+    if (states.includes("known")) return "known";
+    if (!Object.hasOwn(succeeded, id)) return "untested";
+    return succeeded[id] ? "parity" : "gap";
+  };
+}
