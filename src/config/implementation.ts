@@ -20,6 +20,7 @@ type WrittenEntry = Partial<ImplementationInput>;
 export const STARTUP_TIMEOUT_MS = 20_000;
 const BUILD_TIMEOUT_MS = 600_000;
 const STORE_TIMEOUT_MS = 60_000;
+const IN_THE_SANDBOX = /^\$\{sandbox\}(\/(?!\.\.(\/|$))[^/$]*)*$/;
 const AT_START: PlaceholderNames = { known: ["sandbox", "port"], upstreams: true };
 const IN_A_SESSION: PlaceholderNames = { known: ["sandbox"], upstreams: true };
 export const ENVIRONMENT_ONLY: PlaceholderNames = {
@@ -42,7 +43,8 @@ export function columnsOf(document: Document, entry: WrittenEntry, id: string): 
   for (const key of ["reset", "observe"]) checkPlaceholders(document, entry, key, IN_A_SESSION);
   checkPlaceholders(document, entry, "oauth", ENVIRONMENT_ONLY);
   checkPlaceholders(document, entry, "build", ENVIRONMENT_ONLY);
-  const cwd = pathAt(document, entry, "cwd") ?? document.folder;
+  const sandboxCwd = IN_THE_SANDBOX.test(entry.cwd ?? "") ? entry.cwd : undefined;
+  const cwd = (sandboxCwd ? undefined : pathAt(document, entry, "cwd")) ?? document.folder;
   checkCommand(document, entry, cwd);
   checkConnection(document, entry);
   const column = present<Implementation>({
@@ -54,6 +56,7 @@ export function columnsOf(document: Document, entry: WrittenEntry, id: string): 
     enabled: entry.enabled ?? true,
     optional: entry.optional ?? false,
     cwd,
+    sandboxCwd,
     build: commandAt(document, entry, "build", { what: "build", cwd, timeoutMs: BUILD_TIMEOUT_MS }),
     reset: commandAt(document, entry, "reset", { what: "reset", cwd, timeoutMs: STORE_TIMEOUT_MS }),
     observe: observersOf(document, entry, cwd),

@@ -3,21 +3,21 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { type JsonObject, member } from "../base/json/value.ts";
 import type { Case } from "../model/case.ts";
 import type { CellReason } from "../model/result.ts";
-import { type Frame, type OpenOptions, type Session, StartError } from "../model/session.ts";
+import { type Frame, type Session, StartError } from "../model/session.ts";
 import { type Attempt, Cell, unrun } from "./cell.ts";
 import { type Needs, startsInSandbox } from "./needs.ts";
-import { sandboxName, seedSandbox } from "./sandbox.ts";
+import { removeLinksOut, sandboxName, seedSandbox } from "./sandbox.ts";
 import { removeTree } from "./scratch.ts";
 import type { CellHost } from "./send.ts";
 import { SessionPool, type SharedSession } from "./shared-session.ts";
 import { snapshot } from "./snapshot.ts";
 import { withDatabases } from "./sqlite.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
-import type { ColumnSession } from "./surroundings.ts";
+import type { ColumnSession, SessionOptions } from "./surroundings.ts";
 import { INTERRUPTED, troubleVerdict } from "./trouble.ts";
 
 export interface AttemptHost extends CellHost {
-  open(options: OpenOptions): Promise<Session>;
+  open(options: SessionOptions): Promise<Session>;
   listedTool(name: string): JsonObject | undefined;
 }
 
@@ -66,14 +66,16 @@ export class Attempts {
     const standIns = new StandIns([...folders, [root, "${sandbox}/.."], ...copyAsRoot(this.#host.implementation)]);
     const cell = new Cell(testCase, this.#host, { sandbox: path, standIns, timeoutMs, onFrame });
     const client = { clientCapabilities: needs.clientCapabilities, roots: cell.roots };
+    const inScratch = testCase.isolation === "scratch";
     const openOwn = (): Promise<Session> =>
-      this.#host.open({ sandbox: (!shared && sandbox) || root, ...client, onFrame });
+      this.#host.open({ sandbox: (!shared && sandbox) || root, ...client, onFrame, inScratch });
 
     let pooled: SharedSession | undefined;
     let attempt: Attempt;
     let ending: Ending | undefined;
     try {
       if (sandbox) seedSandbox(sandbox, testCase, cell.lookup);
+      if (sandbox && inScratch) removeLinksOut(sandbox);
       // With a reset, one session must end before the next can start.
       if (this.#host.implementation.reset) await this.pool.close(alone ? undefined : client);
       pooled = alone ? undefined : await this.pool.enter(client);

@@ -113,6 +113,7 @@ export class Cell {
   async run(session: ColumnSession, isLastChance = false): Promise<void> {
     const { implementation, context } = this.#host;
     this.#joinUpstreams(session.surroundings?.upstreams);
+    this.#setting.standIns.addFolders(session.surroundings?.workplace?.standIns);
     for (const group of groupsOf(this.#case.steps.slice(this.#steps.length))) {
       const tearingDown = group[0]?.phase === "teardown";
       if (tearingDown && !isLastChance && this.verdict.status === "error") return;

@@ -31,7 +31,7 @@ const NEVER_RETRIED = ["missing-tool", "given-up", "not-started"];
 const knownNeeds = new WeakMap<Case, Needs>();
 
 export function isShared(testCase: Case, { isolation }: Pick<CellSettings, "isolation">): boolean {
-  return (isolation ?? testCase.isolation) === "shared";
+  return testCase.isolation !== "scratch" && (isolation ?? testCase.isolation) === "shared";
 }
 
 /** Runs cases on a column that has been started, or has failed to. Every case gets a cell. */

@@ -19,7 +19,7 @@ import { RepositoryAtStart } from "./git/start.ts";
 import { NO_CAPABILITIES } from "./needs.ts";
 import { RestartLimit } from "./restart-limit.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
-import { type ColumnSession, type Surroundings, SurroundingsMaker } from "./surroundings.ts";
+import { type ColumnSession, type SessionOptions, type Surroundings, SurroundingsMaker } from "./surroundings.ts";
 
 export type Connect = (implementation: Implementation, warn: (warning: Warning) => void) => Connector;
 
@@ -32,6 +32,8 @@ export class Column implements AttemptHost {
   readonly restartLimit: RestartLimit;
   /** Set once it has started. */
   server: ServerDescription | undefined;
+  /** Every session gets a scratch home and a copy of its project. Set it before calls are made up for tools that write. */
+  usesScratch = false;
   readonly #surroundings: SurroundingsMaker;
   readonly calledUpstreams = new Set<string>();
   readonly #repository: RepositoryAtStart;
@@ -78,6 +80,7 @@ export class Column implements AttemptHost {
       Object.assign(this.#result, { protocolVersion, serverInfo });
       const surface = await readSurface(session, this.#listing());
       const standIns = new StandIns([[sharedRoot, "${sandbox}"], ...copyAsRoot(this.implementation)]);
+      standIns.addFolders(session.surroundings?.workplace?.standIns);
       standIns.addAddresses(session.surroundings?.upstreams?.addresses);
       this.#result.surface = standIns.json(surface as Json) as Surface;
       if (probes) await (await import("./upstreams/probe.ts")).probeHosts(this, session, surface.tools, sharedRoot);
@@ -122,17 +125,24 @@ export class Column implements AttemptHost {
    * Runs the entry's `reset` and starts the session's upstreams first. Rejects with a `StartError`, which fails the
    * column unless `mayFail` says that the sandbox gives the server cause.
    */
-  async open(options: OpenOptions, mayFail = false): Promise<ColumnSession> {
+  async open(options: SessionOptions, mayFail = false): Promise<ColumnSession> {
+    const inScratch = options.inScratch || this.usesScratch;
+    const { workplaces } = this.#surroundings;
+    const { isWhole } = workplaces;
     let surroundings: Surroundings | undefined;
     try {
-      surroundings = await this.#surroundings.make(options.sandbox);
-      const session = await this.#connect({ ...options, additions: surroundings?.upstreams });
+      surroundings = await this.#surroundings.make(options.sandbox, inScratch);
+      const session = await this.#connect({ ...options, additions: surroundings?.additions });
+      if (inScratch) workplaces.isProven = true;
       if (!surroundings) return session;
       surroundings.upstreams?.forget();
       const closeServer = session.close.bind(session);
       return Object.assign(session, { surroundings, close: () => closeServer().finally(surroundings?.close) });
     } catch (error) {
       await surroundings?.close();
+      const mayLackFiles = inScratch && !mayFail && error instanceof StartError && !this.context.signal.aborted;
+      if (mayLackFiles && workplaces.widen(isWhole)) return this.open(options);
+      if (error instanceof StartError) surroundings?.workplace?.nameRealFolders(error.diagnosis);
       if (this.server && !mayFail && error instanceof StartError) this.fail(error.diagnosis);
       throw error;
     }
@@ -141,7 +151,7 @@ export class Column implements AttemptHost {
   /** The same preparation, for a command that starts the server by its own means. A failure becomes the column's. */
   async surround(sandbox: string): Promise<Surroundings | undefined> {
     try {
-      return this.#result.status === "ran" ? await this.#surroundings.make(sandbox) : undefined;
+      return this.#result.status === "ran" ? await this.#surroundings.make(sandbox, this.usesScratch) : undefined;
     } catch (error) {
       if (!(error instanceof StartError)) throw error;
       this.fail(error.diagnosis);

@@ -1,16 +1,16 @@
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Case } from "../model/case.ts";
-import type { Session } from "../model/session.ts";
 import { failedToRun } from "./attempts.ts";
 import { type Attempt, Cell, INTERRUPTED, unrun } from "./cell.ts";
 import type { Column } from "./column.ts";
 import { NO_CAPABILITIES } from "./needs.ts";
-import { sandboxName, seedSandbox } from "./sandbox.ts";
+import { removeLinksOut, sandboxName, seedSandbox } from "./sandbox.ts";
 import { removeTree } from "./scratch.ts";
 import { snapshot } from "./snapshot.ts";
 import { withDatabases } from "./sqlite.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
+import type { ColumnSession } from "./surroundings.ts";
 
 export type SandboxContents = Pick<Case, "files" | "fixture">;
 
@@ -32,7 +32,7 @@ export class HeldSession {
   readonly #column: Column;
   #root: string;
   #wasStarted = false;
-  #session: Session | undefined;
+  #session: ColumnSession | undefined;
   #unprepared: unknown;
 
   constructor(column: Column) {
@@ -49,7 +49,7 @@ export class HeldSession {
     return this.#session !== undefined;
   }
 
-  /** Puts these contents in place of what the sandbox holds. */
+  /** Puts these contents in place of what the sandbox holds, and takes back what calls did to the server's workplace. */
   refill(contents: SandboxContents): void {
     const { lookup, scratch } = this.#column.context;
     this.#unprepared = undefined;
@@ -61,6 +61,8 @@ export class HeldSession {
         this.#wasStarted = false;
       }
       seedSandbox(this.#sandbox, contents, (name) => (name === "sandbox" ? this.#sandbox : lookup(name)));
+      if (this.#column.usesScratch) removeLinksOut(this.#sandbox);
+      this.#session?.surroundings?.workplace?.rewind();
     } catch (error) {
       this.#unprepared = error;
     }
@@ -79,7 +81,10 @@ export class HeldSession {
     try {
       if (this.#unprepared) throw this.#unprepared;
       this.#wasStarted = true;
-      this.#session ??= await this.#column.open({ sandbox, clientCapabilities: NO_CAPABILITIES }, mayNotStart);
+      if (!this.#session) {
+        this.#session = await this.#column.open({ sandbox, clientCapabilities: NO_CAPABILITIES }, mayNotStart);
+        this.#session.surroundings?.workplace?.mark();
+      }
       const session = this.#session;
       const earlier = session.stderrPosition();
       await cell.run(session);

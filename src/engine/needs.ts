@@ -39,6 +39,7 @@ export function needsOf(testCase: Case): Needs {
 export function startsInSandbox({
   command = "",
   args,
+  sandboxCwd = "",
   env,
   url = "",
   headers,
@@ -46,7 +47,7 @@ export function startsInSandbox({
   observe = {},
 }: Implementation): boolean {
   const commands = [reset ?? [], Object.values(observe)].flat().map((one) => [one.command, one.args, one.env]);
-  return mentionsSandbox([command, args, env, url, headers, commands]);
+  return mentionsSandbox([command, args, sandboxCwd, env, url, headers, commands]);
 }
 
 function mentionsSandbox(value: Json): boolean {

@@ -1,12 +1,25 @@
-import { chmodSync, cpSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { expandJson, expandText, type Lookup } from "../base/json/placeholders.ts";
 import type { Json } from "../base/json/value.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { messageOf } from "../base/text/words.ts";
 import type { Case, GitRepository, SandboxEntry } from "../model/case.ts";
 import { repositoryFiles } from "./git/write.ts";
-import { removeTree } from "./scratch.ts";
+import { isInside, removeTree } from "./scratch.ts";
 
 /** The same in every column and every run, since an answer may hold it. */
 export function sandboxName(caseId: string): string {
@@ -35,6 +48,17 @@ export function seedSandbox(
     }
   } catch (error) {
     throw new SandboxError(`The sandbox could not be prepared: ${messageOf(error)}`);
+  }
+}
+
+/** A fixture may hold a link to the user's files, and a generated call would write through it. */
+export function removeLinksOut(sandbox: string, folder = sandbox): void {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) removeLinksOut(sandbox, path);
+    if (!entry.isSymbolicLink()) continue;
+    const target = existsSync(path) ? realpathSync.native(path) : resolve(folder, readlinkSync(path));
+    if (!isInside(target, sandbox)) unlinkSync(path);
   }
 }
 
@@ -68,7 +92,7 @@ function placeInside(sandbox: string, name: string): string {
   const path = resolve(sandbox, name);
   const inner = relative(sandbox, path);
   const parts = inner.split(sep);
-  if (inner === "" || parts[0] === ".." || isAbsolute(inner)) {
+  if (inner === "" || !isInside(path, sandbox)) {
     throw new Error(`"${name}" is not inside the sandbox. Give a relative path without "..".`);
   }
   let parent = sandbox;

@@ -26,6 +26,11 @@ export class StandIns {
     this.#folders = folders;
   }
 
+  /** They come before those that it has. */
+  addFolders(folders: [path: string, standIn: string][] = []): void {
+    this.#folders.unshift(...folders);
+  }
+
   addOpaque(name: string, value: Json, origin: CaptureOrigin = {}): void {
     if (!this.opaque.add(name, value, origin)) return;
     this.masked.push(`opaque \${${name}}`);

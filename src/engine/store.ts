@@ -1,12 +1,12 @@
 // State outside the sandbox, such as a database: an entry's `reset` and `observe` commands.
 
 import { holdsMoreValues, parseJson } from "../base/json/parse.ts";
-import { type Lookup, placeholderNames } from "../base/json/placeholders.ts";
+import { placeholderNames } from "../base/json/placeholders.ts";
 import type { Json, JsonObject } from "../base/json/value.ts";
 import { clip, clipStart } from "../base/text/clip.ts";
 import type { BuildStep, Implementation } from "../model/implementation.ts";
 import { LimitError } from "../model/limits.ts";
-import { StartError } from "../model/session.ts";
+import { type StartAdditions, StartError } from "../model/session.ts";
 import { commandOf } from "../process/build.ts";
 import { describeExit } from "../process/child.ts";
 import { type Ran, runOnce } from "../process/run-once.ts";
@@ -19,16 +19,16 @@ export function storeOf({ reset }: Implementation): string | undefined {
   return reset && JSON.stringify([reset.command, reset.args, reset.env]);
 }
 
-/** The store of one session. `lookup` gives that session's placeholders. */
+/** The store of one session. Its commands get that session's placeholders, and run where its server does. */
 export class Store {
   readonly #implementation: Implementation;
   readonly #context: RunContext;
-  readonly #lookup: Lookup;
+  readonly #additions: StartAdditions;
 
-  constructor(implementation: Implementation, context: RunContext, lookup: Lookup) {
+  constructor(implementation: Implementation, context: RunContext, additions: StartAdditions) {
     this.#implementation = implementation;
     this.#context = context;
-    this.#lookup = lookup;
+    this.#additions = additions;
   }
 
   /** Rejects with a `StartError`. */
@@ -83,8 +83,14 @@ export class Store {
     const { limits, signal } = this.#context;
     const hasValue = ([, value]: [string, string]): boolean => !placeholderNames(value).includes("port");
     const env = { ...Object.fromEntries(Object.entries(this.#implementation.env).filter(hasValue)), ...step.env };
-    const command = commandOf({ ...step, env }, "start", this.#lookup);
-    return runOnce(command, { timeoutMs: step.timeoutMs, signal, tailBytes: limits.stderrBytes, onStdout });
+    const { lookup, move } = this.#additions;
+    const command = commandOf({ ...step, env }, "start", lookup);
+    return runOnce(move?.(command) ?? command, {
+      timeoutMs: step.timeoutMs,
+      signal,
+      tailBytes: limits.stderrBytes,
+      onStdout,
+    });
   }
 }
 

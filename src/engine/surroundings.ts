@@ -1,12 +1,20 @@
 import type { Lookup } from "../base/json/placeholders.ts";
 import type { Implementation } from "../model/implementation.ts";
-import type { Session } from "../model/session.ts";
+import type { OpenOptions, Session, StartAdditions } from "../model/session.ts";
 import type { UpstreamsHost } from "./context.ts";
 import { Store } from "./store.ts";
 import type { SessionUpstreams } from "./upstreams/upstreams.ts";
+import { type Workplace, Workplaces } from "./workplace/workplace.ts";
 
-/** What a session has around it besides its sandbox: its upstreams, and the store that its entry resets. */
+export interface SessionOptions extends OpenOptions {
+  /** The server gets a workplace, even if the column's other sessions do not. */
+  inScratch?: boolean;
+}
+
+/** What a session has around it besides its sandbox: its upstreams, its workplace, and the store that its entry resets. */
 export interface Surroundings {
+  additions: StartAdditions;
+  workplace?: Workplace;
   upstreams?: SessionUpstreams;
   store: Store;
   /** It may be called twice. */
@@ -20,6 +28,7 @@ export interface ColumnSession extends Session {
 
 /** Prepares the surroundings of one column's sessions. Where the entry has a `reset`, each waits for the one before. */
 export class SurroundingsMaker {
+  readonly workplaces: Workplaces;
   readonly #implementation: Implementation;
   readonly #host: UpstreamsHost;
   readonly #open = new Set<Surroundings>();
@@ -28,12 +37,14 @@ export class SurroundingsMaker {
   constructor(implementation: Implementation, host: UpstreamsHost) {
     this.#implementation = implementation;
     this.#host = host;
+    this.workplaces = new Workplaces(implementation, host);
   }
 
   /** Undefined for an entry that needs none. Rejects with a `StartError`. */
-  async make(sandbox: string): Promise<Surroundings | undefined> {
-    const { reset, observe, upstreams: declared } = this.#implementation;
-    if (!reset && !observe && !declared) return undefined;
+  async make(sandbox: string, inScratch: boolean): Promise<Surroundings | undefined> {
+    const { command, reset, observe, upstreams: declared } = this.#implementation;
+    const needsWorkplace = inScratch && command !== undefined;
+    if (!reset && !observe && !declared && !needsWorkplace) return undefined;
     const release = reset && (await this.#takeTurn());
 
     const { context } = this.#host;
@@ -42,16 +53,24 @@ export class SurroundingsMaker {
     let closed: Promise<void> | undefined;
     const close = async (): Promise<void> => {
       await surroundings.upstreams?.close();
+      if (surroundings.workplace) this.workplaces.giveBack(surroundings.workplace);
       this.#open.delete(surroundings);
       release?.();
     };
+    const additions: StartAdditions = {
+      lookup,
+      env: (own) => surroundings.upstreams?.env?.(own) ?? own,
+      move: (own) => surroundings.workplace?.move(own) ?? own,
+    };
     const surroundings: Surroundings = {
-      store: new Store(this.#implementation, context, lookup),
+      additions,
+      store: new Store(this.#implementation, context, additions),
       close: () => (closed ??= close()),
     };
     this.#open.add(surroundings);
 
     try {
+      if (needsWorkplace) surroundings.workplace = this.workplaces.take();
       if (declared) {
         const { SessionUpstreams } = await import("./upstreams/upstreams.ts");
         surroundings.upstreams = await SessionUpstreams.start(declared, this.#host);

@@ -6,7 +6,8 @@ import type { CompareRules } from "./rules.ts";
 import type { ScriptedInput, Subscription } from "./session.ts";
 import type { Route } from "./upstream.ts";
 
-export type Isolation = "test" | "shared";
+/** `scratch` is `test` with a scratch home and a copy of the server's project. */
+export type Isolation = "test" | "shared" | "scratch";
 
 /** Every check that is present must hold. Strings may hold placeholders. */
 export interface Matcher {

@@ -7,3 +7,12 @@ export interface BuildStep {
   env: Record<string, string>;
   timeoutMs: number;
 }
+
+/** What to run, with every placeholder filled in. */
+export interface Command {
+  stage: "build" | "start";
+  file: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+}

@@ -34,6 +34,8 @@ export interface Implementation {
   optional: boolean;
   /** Absolute. */
   cwd: string;
+  /** A `cwd` that was written as `${sandbox}` or a folder in it. Only the server starts there. */
+  sandboxCwd?: string;
   build?: BuildStep;
   /** Runs before each fresh session, for state outside the sandbox. The sessions then run one at a time. */
   reset?: BuildStep;

@@ -1,5 +1,6 @@
 import type { Lookup } from "../base/json/placeholders.ts";
 import type { Json, JsonObject } from "../base/json/value.ts";
+import type { Command } from "./command.ts";
 import type { Revision } from "./revision.ts";
 
 /** One message as it crossed the wire, or a line of context such as an HTTP status or a process exit. */
@@ -143,6 +144,8 @@ export interface StartAdditions {
   lookup: Lookup;
   /** Gives its whole environment, from what that would otherwise be. */
   env?(own: Record<string, string>): Record<string, string>;
+  /** Has the last word on how it is started. */
+  move?(command: Command): Command;
 }
 
 export interface OpenOptions {

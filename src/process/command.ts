@@ -1,20 +1,27 @@
 import { statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import { messageOf, shellLine } from "../base/text/words.ts";
+import type { Command } from "../model/command.ts";
 import { type Diagnosis, StartError } from "../model/session.ts";
 import { IS_WINDOWS } from "./environment.ts";
 
-/** What to run, with every placeholder filled in. */
-export interface Command {
-  stage: "build" | "start";
-  file: string;
-  args: string[];
-  cwd: string;
-  env: Record<string, string>;
-}
+export type { Command };
+
+const SCRIPT = /\.([cm]?[jt]s|py|rb|php|sh|go|jar|dll)$|(^|[/\\])(\.?bin[/\\][\w-]+|Cargo\.toml)$/;
 
 export function placeOf({ stage, file, args, cwd }: Command): Pick<Diagnosis, "stage" | "command" | "cwd"> {
   return { stage, command: shellLine([file, ...args]), cwd };
+}
+
+/** A command that starts in another folder, and still finds its program and its script. */
+export function startedIn(folder: string, { file, args, cwd, ...rest }: Command): Command {
+  const script = args.findIndex((arg) => SCRIPT.test(arg) && kindAt(resolve(cwd, arg)) === "file");
+  return {
+    ...rest,
+    file: isPath(file) ? resolve(cwd, file) : file,
+    args: args.map((arg, at) => (at === script ? resolve(cwd, arg) : arg)),
+    cwd: folder,
+  };
 }
 
 export function isInstalled({ file, cwd, env }: Command): boolean {

@@ -186,7 +186,7 @@ class RecordedSession {
     }
 
     const sandbox = scratch.folder();
-    const surroundings = await new SurroundingsMaker(implementation, host).make(sandbox);
+    const surroundings = await new SurroundingsMaker(implementation, host).make(sandbox, false);
     try {
       const upstreams = surroundings?.upstreams;
       this.#scenario.places.push([sandbox, "sandbox"]);

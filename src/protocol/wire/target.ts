@@ -1,9 +1,10 @@
+import { mkdirSync } from "node:fs";
 import { expandText, type Lookup, placeholderNames } from "../../base/json/placeholders.ts";
 import { messageOf } from "../../base/text/words.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { type Diagnosis, StartError } from "../../model/session.ts";
 import { type Child, describeExit, type Exit, startChild } from "../../process/child.ts";
-import type { Command } from "../../process/command.ts";
+import { type Command, startedIn } from "../../process/command.ts";
 import { environmentOf } from "../../process/environment.ts";
 import { type HeadStart, takeStarted } from "../../process/head-start.ts";
 import { pause, within } from "../../process/wait.ts";
@@ -54,8 +55,8 @@ export async function launchAhead(
   implementation: Implementation,
   context: Pick<WireContext, "lookup" | "limits">,
 ): Promise<void> {
-  const { command = "", args, env, transport, build, reset, upstreams } = implementation;
-  const isReady = placeholderNames([command, args, env]).every((name) => name.startsWith("env."));
+  const { command = "", args, sandboxCwd = "", env, transport, build, reset, upstreams } = implementation;
+  const isReady = placeholderNames([command, args, sandboxCwd, env]).every((name) => name.startsWith("env."));
   if (!isReady || transport !== "stdio" || build || reset || upstreams) return;
   try {
     const filled = await fillIn(implementation, context, "");
@@ -107,7 +108,7 @@ async function fillIn(
   { lookup: outer, additions }: Pick<WireContext, "lookup" | "additions">,
   sandbox: string,
 ): Promise<{ command?: Command; url?: URL; headers: Record<string, string> }> {
-  const { command, args, cwd, env, inheritEnv, url, headers, transport } = implementation;
+  const { command, args, cwd, sandboxCwd, env, inheritEnv, url, headers, transport } = implementation;
   try {
     const port = usesPort(implementation) ? await freePort() : undefined;
     const lookup: Lookup = (name) =>
@@ -115,7 +116,12 @@ async function fillIn(
     const fill = (text: string): string => expandText(text, lookup);
     const commandOf = (file: string): Command => {
       const own = environmentOf(env, inheritEnv, lookup);
-      return { stage: "start", file, args: args.map(fill), cwd, env: additions?.env?.(own) ?? own };
+      let filled: Command = { stage: "start", file, args: args.map(fill), cwd, env: additions?.env?.(own) ?? own };
+      if (sandboxCwd) {
+        filled = startedIn(fill(sandboxCwd), filled);
+        mkdirSync(filled.cwd, { recursive: true });
+      }
+      return additions?.move?.(filled) ?? filled;
     };
     if (transport === "stdio") return { command: commandOf(fill(command ?? "")), headers: {} };
     return {

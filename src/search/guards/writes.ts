@@ -53,8 +53,8 @@ function showsWhereWritesGo(implementation: Implementation): boolean {
   return reset !== undefined || upstreams !== undefined || placeholdersOf(implementation).includes("sandbox");
 }
 
-function placeholdersOf({ command = "", args, env, url = "", headers }: Implementation): string[] {
-  return placeholderNames([command, args, env, url, headers]);
+function placeholdersOf({ command = "", args, sandboxCwd = "", env, url = "", headers }: Implementation): string[] {
+  return placeholderNames([command, args, sandboxCwd, env, url, headers]);
 }
 
 function whyLive(implementation: Implementation): { reason: string; fix: string } | undefined {
