@@ -57,15 +57,19 @@ export function isConfined(role: Role, value: string): boolean {
   if (role === "host") return Object.values(HOSTS).some((hosts) => hosts.includes(value));
   if (value !== SANDBOX && !value.startsWith(`${SANDBOX}/`)) return false;
   const rest = value.slice(SANDBOX.length);
-  // Whether a backslash parts two names depends on the system, so both readings must stay inside.
-  return !rest.includes("${") && [/\//, /[/\\]/].every((separator) => staysInside(rest.split(separator)));
+  return !rest.includes("${") && staysInside(rest);
 }
 
-function staysInside(names: string[]): boolean {
+/** Whether a relative path never climbs above its start, whether or not the system parts names at a backslash. */
+export function staysInside(path: string): boolean {
+  return !path.includes("..") || [/\//, /[/\\]/].every((separator) => neverClimbs(path.split(separator)));
+}
+
+function neverClimbs(names: string[]): boolean {
   let depth = 0;
   for (const name of names) {
     if (name === "..") depth--;
-    else if (name !== "" && name !== ".") depth++;
+    else if (!["", ".", "**"].includes(name)) depth++;
     if (depth < 0) return false;
   }
   return true;

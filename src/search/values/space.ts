@@ -13,7 +13,7 @@ import type { Case } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
 import { MALFORMED, UNKNOWN_MEMBER } from "./breaches.ts";
-import { isSafe } from "./guard.ts";
+import { isSafe, staysInSandbox } from "./guard.ts";
 import { type Input, isMishap, sentArguments } from "./input.ts";
 import { seedsOf } from "./seeds.ts";
 
@@ -54,6 +54,8 @@ export async function spaceOf(options: SpaceOptions): Promise<Space> {
   const failure = checks.length === 0 ? compiled.find((one) => one.status === "rejected") : undefined;
   const isValid = (value: Json): boolean => checks.length === 0 || checks.some((check) => check(value));
 
+  const hinted = new Set<string>();
+  mapStrings(hints, (text) => hinted.add(text) && text);
   const trusted = new Set<string>();
   const seeds = seedsOf(cases, shape).map((seed) => ({ ...seed, arguments: pinned(seed.arguments, hints, shape) }));
   for (const seed of seeds) mapStrings(seed.arguments, (text) => trusted.add(text) && text);
@@ -67,7 +69,8 @@ export async function spaceOf(options: SpaceOptions): Promise<Space> {
     if (!isObject(sent)) return false;
     // Null is refused wherever some schema reads a path, so this keeps a breach away from every such place.
     const nulled = breach ? [sent, sentArguments({ ...input, breach: { ...breach, value: null } }) ?? sent] : [];
-    if (![input.arguments, ...nulled].every((one) => isSafe(one, [shape], { writes, trusted }))) return false;
+    if (![input.arguments, ...nulled].every((one) => isSafe(one, [shape], trusted))) return false;
+    if (writes && !staysInSandbox(sent, [shape], hinted)) return false;
     const [plain, plainSent] = [expanded(input.arguments, lookup), expanded(sent, lookup)];
     if (plain === undefined || plainSent === undefined || !keepsHints(plainSent) || !isValid(plain)) return false;
     if (!breach || isMishap(input)) return true;
