@@ -65,6 +65,7 @@ export interface ReplyInput {
   headers?: Record<string, string>;
   json?: unknown;
   text?: string;
+  base64?: string;
   delayMs?: Duration;
   drop?: boolean;
 }

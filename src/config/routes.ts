@@ -3,6 +3,7 @@ import { partsOfMatch, type Route, type UpstreamReply } from "../model/upstream.
 import { checkHeaders } from "./implementation.ts";
 import type { ReplyInput, RouteInput } from "./input.ts";
 import type { Document } from "./read/document.ts";
+import { checkBase64 } from "./spec/sandbox-files.ts";
 import { checkPlaceholders, durationAt, type PlaceholderNames, present, withStandIns } from "./values.ts";
 
 /** The routes of an upstream, or of a spec. */
@@ -25,12 +26,14 @@ export function routesOf(document: Document, written: RouteInput[], names: Place
 }
 
 function replyOf(document: Document, reply: ReplyInput): UpstreamReply {
-  const { status, headers, json, text, drop } = reply;
+  const { status, headers, json, text, base64, drop } = reply;
   checkHeaders(document, headers);
-  if (json !== undefined && text !== undefined) {
-    document.report(reply, "text", 'This reply has both "json" and "text".', "Keep one of the two.", "key");
+  checkBase64(document, reply);
+  const [body, another] = (["json", "text", "base64"] as const).filter((key) => reply[key] !== undefined);
+  if (another) {
+    document.report(reply, another, `This reply has both "${body}" and "${another}".`, "Keep one of the two.", "key");
   }
-  if (drop && [status, headers, json, text].some((part) => part !== undefined)) {
+  if (drop && [status, headers, body].some((part) => part !== undefined)) {
     document.report(reply, "drop", "A dropped connection has no status, headers or body.", 'Keep "drop" or the rest.');
   }
   return present({
@@ -38,6 +41,7 @@ function replyOf(document: Document, reply: ReplyInput): UpstreamReply {
     headers,
     json: json as Json,
     text,
+    base64,
     delayMs: durationAt(document, reply, "delayMs", 0),
     drop,
   });

@@ -5,13 +5,12 @@ import type { Case } from "../model/case.ts";
 import type { CellReason } from "../model/result.ts";
 import { type Frame, type Session, StartError } from "../model/session.ts";
 import { type Attempt, Cell, unrun } from "./cell.ts";
+import { filesLeft } from "./files-left.ts";
 import { type Needs, startsInSandbox } from "./needs.ts";
 import { removeLinksOut, sandboxName, seedSandbox } from "./sandbox.ts";
 import { removeTree } from "./scratch.ts";
 import type { CellHost } from "./send.ts";
 import { SessionPool, type SharedSession } from "./shared-session.ts";
-import { snapshot } from "./snapshot.ts";
-import { withDatabases } from "./sqlite.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
 import type { ColumnSession, SessionOptions } from "./surroundings.ts";
 import { INTERRUPTED, troubleVerdict } from "./trouble.ts";
@@ -74,16 +73,14 @@ export class Attempts {
     let attempt: Attempt;
     let ending: Ending | undefined;
     try {
-      if (sandbox) seedSandbox(sandbox, testCase, cell.lookup);
+      const seeded = sandbox ? seedSandbox(sandbox, testCase, cell.lookup) : undefined;
       if (sandbox && inScratch) removeLinksOut(sandbox);
       // With a reset, one session must end before the next can start.
       if (this.#host.implementation.reset) await this.pool.close(alone ? undefined : client);
       pooled = alone ? undefined : await this.pool.enter(client);
       ending = await drive(cell, job, pooled?.session ?? (await openOwn()), pooled, openOwn);
       attempt = cell.finish(
-        sandbox && cell.verdict.status !== "error"
-          ? withDatabases(snapshot(sandbox, limits), sandbox, limits)
-          : undefined,
+        sandbox && cell.verdict.status !== "error" ? filesLeft(sandbox, limits, seeded) : undefined,
       );
       if (ending.stderr) attempt.cell.stderr = standIns.text(ending.stderr);
       attempt.fatal = ending.fatal;

@@ -69,6 +69,7 @@ export class Cell {
   #captures: Map<string, Json> | undefined;
   #revision: Revision | undefined;
   #upstreams: SessionUpstreams | undefined;
+  #startup: SentRequest[] | undefined;
   #observed: JsonObject | undefined;
   #hasBegun = false;
   verdict: CellVerdict = PASSED;
@@ -148,6 +149,8 @@ export class Cell {
     const seen: Answer = { steps: this.#answers };
     if (this.#revision) seen.revision = this.#revision;
     if (files && Object.keys(files).length > 0) seen.files = files;
+    if (this.#startup?.length) seen.startup = this.#startup;
+    if (seen.files || this.#upstreams) seen.detailed = true;
     if (this.#observed) seen.observed = this.#observed;
     if (standIns.captures.length > 0) seen.opaque = standIns.captures;
     const answer = mapContent(seen, standIns);
@@ -162,6 +165,7 @@ export class Cell {
   #joinUpstreams(upstreams: SessionUpstreams | undefined): void {
     if (upstreams === this.#upstreams) return;
     this.#upstreams = upstreams;
+    this.#startup ??= upstreams?.startup;
     upstreams?.beginCell(this.#case.upstream ?? [], this.lookup, this.#setting.onFrame);
     this.#setting.standIns.addAddresses(upstreams?.addresses);
   }

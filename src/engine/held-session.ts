@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Case } from "../model/case.ts";
+import type { Seeded } from "./access.ts";
 import { failedToRun } from "./attempts.ts";
 import { type Attempt, Cell, INTERRUPTED, unrun } from "./cell.ts";
 import type { Column } from "./column.ts";
+import { filesLeft } from "./files-left.ts";
 import { NO_CAPABILITIES } from "./needs.ts";
 import { removeLinksOut, sandboxName, seedSandbox } from "./sandbox.ts";
 import { removeTree } from "./scratch.ts";
-import { snapshot } from "./snapshot.ts";
-import { withDatabases } from "./sqlite.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
 import type { ColumnSession } from "./surroundings.ts";
 
@@ -33,6 +33,7 @@ export class HeldSession {
   #root: string;
   #wasStarted = false;
   #session: ColumnSession | undefined;
+  #seeded: Seeded | undefined;
   #unprepared: unknown;
 
   constructor(column: Column) {
@@ -60,7 +61,9 @@ export class HeldSession {
         this.#root = scratch.folder();
         this.#wasStarted = false;
       }
-      seedSandbox(this.#sandbox, contents, (name) => (name === "sandbox" ? this.#sandbox : lookup(name)));
+      this.#seeded = seedSandbox(this.#sandbox, contents, (name) =>
+        name === "sandbox" ? this.#sandbox : lookup(name),
+      );
       if (this.#column.usesScratch) removeLinksOut(this.#sandbox);
       this.#session?.surroundings?.workplace?.rewind();
     } catch (error) {
@@ -93,7 +96,7 @@ export class HeldSession {
 
       const fatal = cell.verdict.status === "error";
       if (isLast) await this.close();
-      const attempt = cell.finish(fatal ? undefined : withDatabases(snapshot(sandbox, limits), sandbox, limits));
+      const attempt = cell.finish(fatal ? undefined : filesLeft(sandbox, limits, this.#seeded));
       const stderr = session.stderr(fatal ? 0 : earlier);
       if (stderr) attempt.cell.stderr = standIns.text(stderr);
       if (fatal) await this.close();

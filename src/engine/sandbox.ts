@@ -18,6 +18,7 @@ import type { Json } from "../base/json/value.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { messageOf } from "../base/text/words.ts";
 import type { Case, GitRepository, SandboxEntry } from "../model/case.ts";
+import { type Seeded, seededIn } from "./access.ts";
 import { repositoryFiles } from "./git/write.ts";
 import { isInside, removeTree } from "./scratch.ts";
 
@@ -33,7 +34,7 @@ export function seedSandbox(
   sandbox: string,
   { fixture, files = {} }: Pick<Case, "files" | "fixture">,
   lookup: Lookup,
-): void {
+): Seeded {
   try {
     empty(sandbox);
     mkdirSync(sandbox, { recursive: true });
@@ -46,6 +47,7 @@ export function seedSandbox(
     for (const [name, entry] of Object.entries(files)) {
       if (entry.kind !== "git") write(preparedPlace(sandbox, expandText(name, lookup)), entry, lookup);
     }
+    return fixture || Object.keys(files).length > 0 ? seededIn(sandbox) : new Map();
   } catch (error) {
     throw new SandboxError(`The sandbox could not be prepared: ${messageOf(error)}`);
   }

@@ -5,8 +5,7 @@ import { addRules, type CompareRules } from "../model/rules.ts";
 import { SHARED_FILES_SUITE } from "../model/shared-files.ts";
 import { type Attempt, unrun } from "./cell.ts";
 import type { Column } from "./column.ts";
-import { snapshot } from "./snapshot.ts";
-import { withDatabases } from "./sqlite.ts";
+import { filesLeft } from "./files-left.ts";
 import { StandIns } from "./stand-ins.ts";
 import { troubleVerdict } from "./trouble.ts";
 
@@ -33,11 +32,11 @@ export async function readSharedFiles({ attempts, context }: Column): Promise<At
   const { sharedRoot, sharedCaptures, pool } = attempts;
   await pool.close();
   try {
-    const files = withDatabases(snapshot(sharedRoot, context.limits), sharedRoot, context.limits);
+    const files = filesLeft(sharedRoot, context.limits);
     const { cell } = unrun({ status: "passed" });
     if (Object.keys(files).length === 0) return { cell, answer: { steps: [] } };
     const standIns = [...sharedCaptures, new StandIns([[sharedRoot, "${sandbox}/.."]])];
-    return { cell, answer: standIns.reduce(mapContent, { steps: [], files } as Answer) };
+    return { cell, answer: standIns.reduce(mapContent, { steps: [], detailed: true, files } as Answer) };
   } catch (error) {
     return unrun(troubleVerdict(error));
   }

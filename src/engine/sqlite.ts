@@ -1,7 +1,7 @@
 // Reads the rows of a SQLite database that a server has left in its sandbox.
 
 import { isUtf8 } from "node:buffer";
-import { chmodSync, closeSync, copyFileSync, lstatSync, mkdtempSync, openSync, readSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, lstatSync, mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,44 +10,17 @@ import { numberFrom } from "../base/json/number.ts";
 import { type Json, type JsonObject, objectFrom } from "../base/json/value.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { messageOf } from "../base/text/words.ts";
-import type { Database, FileState } from "../model/answer.ts";
+import type { Database } from "../model/answer.ts";
 import { type Limits, limitAdvice } from "../model/limits.ts";
-
-const HEADER = "SQLite format 3\0";
+import { quoted, SchemaReader } from "./sqlite-schema.ts";
 
 /** What a database holds may be in these files too. Its `-shm` is only an index of the `-wal`. */
 const ENDS = ["", "-wal", "-journal"];
 
 class UnreadError extends Error {}
 
-/** Adds its rows to each SQLite file in the snapshot of a folder. */
-export function withDatabases(
-  files: Record<string, FileState>,
-  root: string,
-  limits: Limits,
-): Record<string, FileState> {
-  for (const [name, file] of Object.entries(files)) {
-    const path = join(root, name);
-    const isDatabase = file.digest === undefined ? file.text?.startsWith(HEADER) : startOf(path) === HEADER;
-    if (isDatabase) file.database = readDatabase(path, limits);
-  }
-  return files;
-}
-
-/** Undefined where the name in the snapshot is not the file's own, because that is not UTF-8. */
-function startOf(path: string): string | undefined {
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
-  const start = Buffer.alloc(HEADER.length);
-  const file = openSync(path, "r");
-  try {
-    return start.toString("latin1", 0, readSync(file, start));
-  } finally {
-    closeSync(file);
-  }
-}
-
 /** It reads a copy, since opening a database changes its files, and its server may still have it open. */
-function readDatabase(path: string, limits: Limits): Database {
+export function readDatabase(path: string, limits: Limits): Database {
   const files = ENDS.flatMap((end) => {
     const source = path + end;
     const stats = lstatSync(source, { throwIfNoEntry: false });
@@ -89,25 +62,32 @@ function tablesIn(connection: Connection, limits: Limits): Database {
   const tables: [string, JsonObject[]][] = [];
   const columns: [string, string[]][] = [];
   const budget = { values: limits.databaseValues, bytes: limits.databaseBytes };
+  const schema = new SchemaReader(connection);
   for (const table of tableNames(connection)) {
     const described = connection.all("SELECT name, pk FROM pragma_table_xinfo(?) WHERE hidden <> 1", [table]);
     const names = described.map(({ name }) => String(name));
+    // The rowid of a search table is what joins it to another.
+    const read = schema.searchOptionsOf(table) ? ["rowid", ...names] : names;
     const key = described.filter(({ pk }) => pk).sort((a, b) => Number(a.pk) - Number(b.pk));
     const rows: JsonObject[] = [];
-    for (const row of rowsOf(connection, table, names, key.length > 0 ? key.map(({ name }) => String(name)) : names)) {
+    for (const row of rowsOf(connection, table, read, key.length > 0 ? key.map(({ name }) => String(name)) : read)) {
       budget.values -= row.length;
       for (const value of row) if (typeof value === "string") budget.bytes -= value.length;
       if (budget.values < 0 || budget.bytes < 0) {
         const limit = budget.values < 0 ? "databaseValues" : "databaseBytes";
         throw new UnreadError(`is too large to compare by rows. ${limitAdvice(limit, limits)}`);
       }
-      rows.push(objectFrom(names.map((name, at) => [name, row[at] ?? null])));
+      rows.push(objectFrom(read.map((name, at) => [name, row[at] ?? null])));
     }
     tables.push([table, rows]);
     columns.push([table, names]);
   }
   refuseDamage(connection);
-  return { tables: Object.fromEntries(tables), columns: Object.fromEntries(columns) };
+  return {
+    tables: Object.fromEntries(tables),
+    columns: Object.fromEntries(columns),
+    schema: schema.read(tables.map(([name]) => name)),
+  };
 }
 
 /** A virtual table that this build lacks the module for is left to the ordinary tables that hold its data. */
@@ -148,10 +128,6 @@ function* rowsOf(connection: Connection, table: string, columns: string[], order
   } finally {
     statement.finalize();
   }
-}
-
-function quoted(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
 }
 
 const TEXT_MARK = "t".charCodeAt(0);

@@ -24,6 +24,8 @@ export type StepAnswer = {
 export type FileState = {
   kind: "file" | "directory" | "symlink" | "other";
   executable?: boolean;
+  /** Absent where it is what the entry began with, or what any new file gets. */
+  access?: Access;
   /** Of a UTF-8 file. */
   text?: string;
   /** Of a file that is not text, or is too large to read as text. */
@@ -32,6 +34,18 @@ export type FileState = {
   target?: string;
   /** Of a SQLite file. */
   database?: Database;
+  /** Of a ZIP file. */
+  archive?: Archive;
+};
+
+/** Who can use a file, with the modes of its folders taken into account. */
+export type Access = "owner" | "group" | "anyone-reads" | "anyone-writes";
+
+export type Archive = {
+  /** By path. XML has each tag on a line of its own. */
+  members?: Record<string, FileState>;
+  /** Why there are no members, as the end of a sentence. */
+  unread?: string;
 };
 
 export type Database = {
@@ -39,6 +53,14 @@ export type Database = {
   tables?: Record<string, JsonObject[]>;
   /** By table, the names of its columns. */
   columns?: Record<string, string[]>;
+  schema?: {
+    /** What belongs to no table, such as the views. */
+    database: JsonObject;
+    /** By table, its keys, constraints and triggers. */
+    tables: Record<string, JsonObject>;
+    /** The tables that only lay out an index of what others hold. */
+    derived: string[];
+  };
   /** Why there are no rows, as the end of a sentence such as "The database is damaged". */
   unread?: string;
 };
@@ -56,6 +78,10 @@ export type OpaqueCapture = {
 export type Answer = {
   /** Kept only where it changes how an error code reads. */
   revision?: Revision;
+  /** Set where it has files or an upstream. Version 0.1.0 observed less of those, and did not set it. */
+  detailed?: true;
+  /** The requests that the cell's server sent while it started, in a fixed order. */
+  startup?: SentRequest[];
   /** Null for a step that did not run. */
   steps: (StepAnswer | null)[];
   /** By relative path with `/`. */

@@ -33,6 +33,8 @@ export interface Limits {
   databaseBytes: number;
   /** Rows times columns in one SQLite file, likewise. */
   databaseValues: number;
+  /** All that the ZIP files of one sandbox unpack to, for them to be compared by members. */
+  archiveBytes: number;
   /** A longer value is cut in `results.json`, and keeps its digest. */
   storedValueBytes: number;
   /** One `results.json`, written or read. */
@@ -59,7 +61,8 @@ export const DEFAULT_LIMITS: Readonly<Limits> = {
   upstreamRequests: 1000,
   comparedValues: 2_000_000,
   databaseBytes: 64 * MIB,
-  databaseValues: 500_000,
+  databaseValues: 2_000_000,
+  archiveBytes: 64 * MIB,
   storedValueBytes: 16 * 1024,
   reportBytes: 400 * MIB,
   checkMs: 2000,

@@ -1,7 +1,7 @@
 // The one table of an answer's parts. Comparison, paths, stand-ins, redaction, cutting and the reports all walk it.
 
 import type { Json } from "../base/json/value.ts";
-import type { Answer, Database, FileState, StepAnswer } from "./answer.ts";
+import type { Answer, Archive, Database, FileState, StepAnswer } from "./answer.ts";
 
 export interface Part {
   /** The word that a path into it starts with. */
@@ -18,7 +18,7 @@ export interface Part {
 
 /** A field that is added to `StepAnswer` or `Answer` is a type error until it has an entry here. */
 export type StepPartName = Exclude<keyof StepAnswer, "method" | "outcome">;
-export type CellPartName = Exclude<keyof Answer, "revision" | "steps" | "opaque" | "cuts">;
+export type CellPartName = Exclude<keyof Answer, "revision" | "detailed" | "steps" | "opaque" | "cuts">;
 
 /** In the order in which they come about. */
 const OF_A_STEP: Record<StepPartName, Part> = {
@@ -36,6 +36,7 @@ const OF_A_STEP: Record<StepPartName, Part> = {
 };
 
 const OF_A_CELL: Record<CellPartName, Part> = {
+  startup: { root: "startup", title: "Sent upstream while starting", uncutLevels: 2 },
   files: { root: "files", title: "Files left in the sandbox", uncutLevels: 2 },
   observed: { root: "observed", title: "Observed afterwards", uncutLevels: 1 },
 };
@@ -48,6 +49,11 @@ export const STEP_PARTS = listed(OF_A_STEP);
 export const CELL_PARTS = listed(OF_A_CELL);
 export const PARTS = [...STEP_PARTS, ...CELL_PARTS];
 export const PATH_ROOTS = PARTS.map(({ root }) => root);
+
+/** Whether a part is a list of requests to upstreams. */
+export function holdsRequests(root: string | undefined): boolean {
+  return root === "sent" || root === "startup";
+}
 
 export function isCellRoot(root: string): boolean {
   return CELL_PARTS.some((part) => part.root === root);
@@ -96,8 +102,18 @@ function mapFiles(files: Record<string, FileState>, mapper: ContentMapper): Reco
   };
   const text = (old: string): string => noted(old, mapper.text(old));
   const json = <Value extends Json>(old: Value): Value => noted(old, mapper.json(old) as Value);
-  const database = ({ tables = {}, columns = {}, unread }: Database): Database =>
-    unread === undefined ? { tables: json(tables), columns: json(columns) } : { unread: text(unread) };
+  const database = ({ tables = {}, columns = {}, schema, unread }: Database): Database =>
+    unread === undefined
+      ? {
+          tables: json(tables),
+          columns: json(columns),
+          ...(schema && {
+            schema: { database: json(schema.database), tables: json(schema.tables), derived: json(schema.derived) },
+          }),
+        }
+      : { unread: text(unread) };
+  const archive = ({ members, unread = "" }: Archive): Archive =>
+    members ? { members: noted(members, mapFiles(members, mapper)) } : { unread: text(unread) };
   const entries = Object.entries(files).map(([path, file]) => [
     mapper.name ? noted(path, mapper.name(path)) : text(path),
     {
@@ -105,6 +121,7 @@ function mapFiles(files: Record<string, FileState>, mapper: ContentMapper): Reco
       ...(file.text !== undefined && { text: text(file.text) }),
       ...(file.target !== undefined && { target: text(file.target) }),
       ...(file.database && { database: database(file.database) }),
+      ...(file.archive && { archive: archive(file.archive) }),
     },
   ]);
   return isChanged ? Object.fromEntries(entries) : files;

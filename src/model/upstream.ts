@@ -11,6 +11,7 @@ export type UpstreamReply = {
   headers?: Record<string, string>;
   json?: Json;
   text?: string;
+  base64?: string;
   delayMs?: number;
   /** Closes the connection without an answer. */
   drop?: boolean;
@@ -51,6 +52,10 @@ export interface Upstream {
 /** A request that a server made to an upstream, without what its HTTP library chose. */
 export type SentRequest = {
   upstream: string;
+  /** Of a request to a fixed host, where it is not `https`. */
+  scheme?: "http";
+  /** Likewise, where it is not the scheme's own. */
+  port?: number;
   method: string;
   path: string;
   /** A name that stands several times has the list of its values. */

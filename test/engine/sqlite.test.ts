@@ -2,8 +2,8 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { join } from "node:path";
 import sqlite from "node-sqlite3-wasm";
 import { describe, expect, it } from "vitest";
+import { filesLeft } from "../../src/engine/files-left.ts";
 import { snapshot } from "../../src/engine/snapshot.ts";
-import { withDatabases } from "../../src/engine/sqlite.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 import { Redactor } from "../../src/secrets/redactor.ts";
 import { AppliedBaseline } from "../../src/verdict/baseline/applied.ts";
@@ -31,7 +31,7 @@ function sandbox(sql, inWal?) {
 
 function answerOf(folder, limits = {}) {
   const all = { ...DEFAULT_LIMITS, ...limits };
-  return { ...text("saved"), files: withDatabases(snapshot(folder, all), folder, all) };
+  return { ...text("saved"), detailed: true, files: filesLeft(folder, all) };
 }
 
 const withRows = (sql, inWal?) => answerOf(sandbox(sql, inWal));
@@ -45,7 +45,7 @@ describe("SQLite files are compared by their rows", () => {
     [
       "other types, indexes and order of columns",
       NOTES + note(1, "a"),
-      "CREATE TABLE notes (title VARCHAR(9) UNIQUE, id INT); INSERT INTO notes VALUES ('a', 1)",
+      "CREATE TABLE notes (title VARCHAR(9), id INT NOT NULL, PRIMARY KEY (id)); CREATE INDEX i ON notes (title); INSERT INTO notes VALUES ('a', 1)",
     ],
     [
       "rows in another order",
@@ -61,7 +61,7 @@ describe("SQLite files are compared by their rows", () => {
     [NOTES + note(1, "a") + note(2, "b"), NOTES + note(1, "a") + note(2, "c"), `value ${DB}.notes[1].title`],
     [NOTES + note(1, "a"), NOTES, `length ${DB}.notes`],
     [NOTES, `${NOTES} CREATE TABLE "odd ""one""" (a)`, `presence ${DB}["odd \\"one\\""]`],
-    [NOTES, "CREATE TABLE notes (id, name)", `value ${DB}.notes`],
+    [NOTES, "CREATE TABLE notes (id PRIMARY KEY, name)", `value ${DB}.notes`],
     [cell("9007199254740993"), cell("9007199254740992"), `value ${DB}.t[0].a`],
     [cell("'a' || char(0) || 'b'"), cell("'a' || char(0) || 'c'"), `value ${DB}.t[0].a`],
     [cell("x'0001'"), cell("x'0002'"), `value ${DB}.t[0].a.digest`],
@@ -76,6 +76,23 @@ describe("SQLite files are compared by their rows", () => {
   ])("a difference names its place (row %#)", (a, b, place) => {
     expect(places(compare([withRows(a), withRows(b)]))).toEqual([place]);
   });
+
+  it("reads JSON in a text as JSON", () => {
+    const judged = (...texts) => places(compare(texts.map((json) => withRows(cell(`'${json}'`)))));
+    expect(judged('{"a": ["b c"]}', '{"a":["b c"]}')).toEqual([]);
+    expect(judged('{"a":["b c"]}', '{"a":["b  c"]}')).toEqual([`value ${DB}.t[0].a.a[0]`]);
+  });
+
+  it("compares 200,000 rows in any order, and under a rule for a column", () => {
+    const rows = (order, at, wrong = 0) =>
+      withRows(`CREATE TABLE t (n, name, at);
+        WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < 200000)
+        INSERT INTO t SELECT n, iif(n = ${wrong}, 'wrong', 'row'), ${at} FROM s ORDER BY n ${order}`);
+    const a = rows("ASC", 1);
+    expect(compare([a, rows("DESC", 1)]).parity).toBe("agree");
+    const found = compare([a, rows("ASC", 2, 199_999)], { ignore: [`${DB}.t[*].at`] });
+    expect(places(found)).toEqual([`value ${DB}.t[199998].name`]);
+  }, 120_000);
 
   it("reads what the -wal holds, and changes no file", () => {
     const folder = sandbox(NOTES, note(1, "a"));
@@ -97,7 +114,8 @@ describe("SQLite files are compared by their rows", () => {
     expect(compare(answers, { mask: ["uuid"], ignore: [`${DB}.t[*].at`] }).parity).toBe("agree");
     expect(compare(answers, { mask: ["uuid"], tolerance: { [DB]: 1 } }).parity).toBe("agree");
     expect(
-      compare([withRows(NOTES), withRows("CREATE TABLE notes (id)")], { ignore: [`${DB}.notes[*].title`] }).parity,
+      compare([withRows(NOTES), withRows("CREATE TABLE notes (id PRIMARY KEY)")], { ignore: [`${DB}.notes[*].title`] })
+        .parity,
     ).toBe("agree");
   });
 
@@ -139,6 +157,74 @@ describe("SQLite files are compared by their rows", () => {
     const shown = JSON.stringify(redactor.answer(withRows(NOTES + note(1, "made-up-123456"))).files["app.db"].database);
     expect(shown).toContain("[redacted:TOKEN");
     expect(shown).not.toContain("made-up");
+  });
+});
+
+describe("a schema is compared by what it does", () => {
+  const TRIGGER = "CREATE TRIGGER keep BEFORE DELETE ON t FOR EACH ROW BEGIN SELECT RAISE(ABORT, 'No'); END";
+  const table = (columns, more = "") => `CREATE TABLE p (id INTEGER PRIMARY KEY); CREATE TABLE t (${columns}); ${more}`;
+  const search = (content, more = "") =>
+    `${NOTES}${note(1, "a b")} CREATE VIRTUAL TABLE t USING fts5(title${content}); ${more}`;
+  const indexed = (rowid, words = "a b") => `INSERT INTO t (rowid, title) VALUES (${rowid}, '${words}')`;
+  // This build of SQLite lacks FTS4, so the tables that it would keep are written out.
+  const fts4 = (
+    segments,
+    word = "a",
+  ) => `CREATE TABLE t_content (docid INTEGER PRIMARY KEY, c0); CREATE TABLE t_segdir (root);
+    INSERT INTO t_content VALUES (1, '${word}'); INSERT INTO t_segdir VALUES ${segments}; PRAGMA writable_schema = ON;
+    INSERT INTO sqlite_schema VALUES ('table', 't', 't', 0, 'CREATE VIRTUAL TABLE t USING fts4(a)')`;
+
+  it.each([
+    [
+      table("a UNIQUE, b, UNIQUE (a, b)"),
+      table("a, b, CONSTRAINT u UNIQUE (b, a)", "CREATE UNIQUE INDEX i ON t (a DESC)"),
+    ],
+    [table("a REFERENCES p"), table('a, FOREIGN KEY (a) REFERENCES "p" (id) ON DELETE NO ACTION')],
+    [table("a CHECK (a > 0 AND a IN (1, 2))"), table('a, CHECK (("A">0)), /* why */ check (a in (2,1))')],
+    [
+      table("a DEFAULT FALSE, b DEFAULT NULL, c DEFAULT CURRENT_TIMESTAMP"),
+      table("a DEFAULT '0', b, c DEFAULT (datetime('now'))"),
+    ],
+    [
+      table("a", TRIGGER),
+      table("a", "create trigger if not exists other delete on [t] begin\n select raise(abort,'No');\nend"),
+    ],
+    [
+      table("a", "CREATE VIEW v AS SELECT a FROM t WHERE a == 1"),
+      table("a", "create view v as select x.a from t as x where (x.a=1)"),
+    ],
+    [search(", content=notes", indexed(1)), search(", content='notes'", "INSERT INTO t (t) VALUES ('rebuild')")],
+    [fts4("(x'01')"), fts4("(x'02'), (x'03')")],
+  ])("another spelling agrees (row %#)", (a, b) => {
+    expect(places(compare([withRows(a), withRows(b)]))).toEqual([]);
+  });
+
+  const OF_T = `${DB}.t["(schema)"]`;
+  it.each([
+    [table("a PRIMARY KEY"), table("a"), `${OF_T}.primaryKey`],
+    [table("a UNIQUE"), table("a", "CREATE INDEX i ON t (a)"), `${OF_T}.unique`],
+    [table("a UNIQUE COLLATE NOCASE"), table("a UNIQUE"), `${OF_T}.unique[0]`],
+    [table("a UNIQUE"), table("a", "CREATE UNIQUE INDEX i ON t (a) WHERE a > 0"), `${OF_T}.unique[0]`],
+    [table("a UNIQUE ON CONFLICT REPLACE"), table("a UNIQUE"), `${OF_T}.onConflict`],
+    [table("a NOT NULL"), table("a"), `${OF_T}.notNull`],
+    [table("a DEFAULT 'Open'"), table("a DEFAULT 'open'"), `${OF_T}.defaults.a`],
+    [table("a REFERENCES p ON DELETE CASCADE"), table("a REFERENCES p"), `${OF_T}.foreignKeys[0]`],
+    [table("a CHECK (a > 0)"), table("a CHECK (a >= 0)"), `${OF_T}.checks[0]`],
+    [table("a CHECK (NOT (a OR 1))"), table("a CHECK (NOT a OR 1)"), `${OF_T}.checks[0]`],
+    [table("a", TRIGGER), table("a"), `${OF_T}.triggers`],
+    [table("a", TRIGGER), table("a", TRIGGER.replace("BEFORE", "AFTER")), `${OF_T}.triggers[0]`],
+    [table("a", "CREATE VIEW v AS SELECT a FROM t"), table("a"), `${DB}["(schema)"].views`],
+    [table("a", "PRAGMA user_version = 2"), table("a", "PRAGMA user_version = 3"), `${DB}["(schema)"].user_version`],
+    [search(", content=notes", indexed(1)), search(", content=notes"), `${OF_T}.index`],
+    [search(", content=notes", indexed(1)), search(", content=notes", indexed(2)), `${OF_T}.index`],
+    [search(", content=''", indexed(1)), search(", content=''", indexed(1, "c d")), `${OF_T}.index`],
+    [search("", indexed(1)), search("", indexed(2)), `${DB}.t[0].rowid`],
+    [search(", tokenize='porter'"), search(""), `${DB}["(schema)"].tokenizers`],
+    [fts4("(x'01')"), fts4("(x'01')", "b"), `${DB}.t_content[0].c0`],
+  ])("another meaning differs, and a rule can allow it (row %#)", (a, b, path) => {
+    const answers = [withRows(a), withRows(b)];
+    expect(differences(compare(answers)).map((difference) => difference.path)).toEqual([path]);
+    expect(compare(answers, { ignore: [path] }).parity).toBe("agree");
   });
 });
 

@@ -48,25 +48,27 @@ export function cutAnswer(answer: Answer, tree: AnswerTree | undefined, rules: C
     return cutAt(at, place, hasCuts ? stringifyJson(value) : text);
   };
 
-  const cutFile = ([path, file]: [string, FileState]): [string, FileState] => {
-    const place = { root: "files", keys: [path] };
+  const cutFiles = (files: Record<string, FileState>, at: PathKey[], keys: PathKey[]): Record<string, FileState> =>
+    Object.fromEntries(
+      Object.entries(files).map(([path, file]) => [
+        path,
+        cutFile(file, [...at, path], { root: "files", keys: [...keys, path] }),
+      ]),
+    );
+  const cutFile = (file: FileState, at: PathKey[], place: Place): FileState => {
     const smaller = { ...file };
-    if (file.text !== undefined && file.text.length > limit)
-      smaller.text = cutAt(["files", path, "text"], place, file.text);
+    if (file.text !== undefined && file.text.length > limit) smaller.text = cutAt([...at, "text"], place, file.text);
     if (file.database?.tables) {
-      const tables = cutValue(
-        file.database.tables,
-        ["files", path, "database", "tables"],
-        place,
-        1,
-      ) as Database["tables"];
+      const tables = cutValue(file.database.tables, [...at, "database", "tables"], place, 1) as Database["tables"];
       smaller.database = { ...file.database, tables };
     }
-    return [path, smaller];
+    const members = file.archive?.members;
+    if (members) smaller.archive = { members: cutFiles(members, [...at, "archive", "members"], place.keys) };
+    return smaller;
   };
 
   const smaller = mapParts(answer, (value, { name, root, uncutLevels }, index) => {
-    if (name === "files") return Object.fromEntries(Object.entries(value as Record<string, FileState>).map(cutFile));
+    if (name === "files") return cutFiles(value as Record<string, FileState>, [name], []);
     if (index === undefined) return cutValue(value, [name], { root, keys: [] }, uncutLevels);
     // A list is compared by meaning, which no digest can stand for.
     if (name === "result" && listOf(answer.steps[index]?.method ?? "")) return value;

@@ -1,37 +1,90 @@
-// SQLite files, which are compared by their tables.
+// SQLite files, which are compared by their tables and their schema.
 
-import type { PathKey } from "../../base/json/path.ts";
+import { type PathKey, parsePath } from "../../base/json/path.ts";
+import { type JsonObject, member } from "../../base/json/value.ts";
 import type { Database } from "../../model/answer.ts";
 import { byText } from "../../model/sides.ts";
-import { type Container, container, leaf, type Node, tablesOf } from "./node.ts";
+import { type Container, container, type Node, SCHEMA } from "./node.ts";
 import type { Normalizer } from "./normalize.ts";
-import { type RulesInReach, reachBelow } from "./reach.ts";
+import { type PathRule, type RulesInReach, reachBelow } from "./reach.ts";
 
 const COMPANION_ENDS = ["-wal", "-shm", "-journal"];
+export const MOST_KEPT_ROWS = 1000;
 
-/** An object of tables. SQL gives rows no order, so each table is a list in any order. */
+/** SQL gives rows no order. */
+const IN_ANY_ORDER: PathRule = { effect: "unordered", remainder: [] };
+/** It leads into each value of each row, so a text that holds JSON is read as that. */
+const INTO_VALUES: PathRule = { effect: "fileFormats", remainder: parsePath("$[*].*.*").segments };
+
+/** An object of tables. */
 export function databaseNode(
-  { tables, columns = {}, unread = "" }: Database,
+  { tables, columns = {}, schema, unread }: Database,
   reach: RulesInReach,
   normalizer: Normalizer,
-): Node["database"] {
-  if (!tables) return { unread };
+): Node["contents"] {
+  if (!tables) return { format: "database", unread };
+  const withSchema = (node: Node, facts: JsonObject | undefined, above: RulesInReach): Node => {
+    const about = facts && normalizer.node(facts, reachBelow(above, SCHEMA, facts, 0), false);
+    return about ? { ...node, about: [SCHEMA, about] } : node;
+  };
   const children = new Map<PathKey, Node>();
   for (const [name, rows] of Object.entries(tables)) {
+    if (schema?.derived.includes(name)) continue;
     const below = reachBelow(reach, name, rows, 0);
-    const inAnyOrder: RulesInReach = [{ effect: "unordered", remainder: [] }, ...below];
-    const table = normalizer.node(rows, inAnyOrder, false);
+    // A table that was stored without its schema has the digest of its texts as they are.
+    const table = tableNode(rows, [IN_ANY_ORDER, ...(schema ? [INTO_VALUES] : []), ...below], normalizer);
     if (!table) continue;
     const ofARow = reachBelow(below, 0, {}, 1);
     const counted = (columns[name] ?? []).filter(
       (column) => !normalizer.apply(reachBelow(ofARow, column, null, 0), "ignore"),
     );
-    children.set(
-      name,
-      table.kind === "array" && !table.isEmpty ? container({ ...table, columns: counted.sort(byText) }) : table,
-    );
+    const named =
+      table.kind === "array" && !table.isEmpty ? container({ ...table, columns: counted.sort(byText) }) : table;
+    children.set(name, withSchema(named, member(schema?.tables, name) as JsonObject | undefined, below));
   }
-  return container({ kind: "object", children, ordered: false, inText: false, reach });
+  const node = container({ kind: "object", children, ordered: false, inText: false, reach });
+  return { format: "database", node: withSchema(node, schema?.database, reach) };
+}
+
+function tableNode(rows: JsonObject[], reach: RulesInReach, normalizer: Normalizer): Node | undefined {
+  const isLarge = Array.isArray(rows) && rows.length > MOST_KEPT_ROWS;
+  const table = normalizer.node(isLarge ? [] : rows, reach, false);
+  if (!isLarge || !table) return table;
+  const read = (at: number): Node | undefined => {
+    const row = rows[at] as JsonObject;
+    return normalizer.node(row, reachBelow(reach, at, row, rows.length), false);
+  };
+  const children = new Map<PathKey, Node>();
+  for (let at = 0; at < rows.length; at++) {
+    const row = read(at);
+    if (row) children.set(at, row.kind === "object" && !row.isEmpty ? new LargeTableRow(row, at, read) : row);
+  }
+  return container({ kind: "array", children, ordered: false, inText: false, reach });
+}
+
+/** It keeps its key, and reads its values again when they are asked for. Their nodes would take ten times the memory. */
+class LargeTableRow implements Container {
+  readonly kind = "object";
+  readonly type = "object";
+  readonly inText = false;
+  readonly key: string;
+  readonly reach: RulesInReach;
+  readonly ordered: boolean;
+  readonly doubtful: boolean;
+  readonly holdsList: boolean;
+  readonly #at: number;
+  readonly #read: (at: number) => Node | undefined;
+
+  constructor(row: Container, at: number, read: (at: number) => Node | undefined) {
+    ({ key: this.key, reach: this.reach, ordered: this.ordered } = row);
+    ({ doubtful: this.doubtful, holdsList: this.holdsList } = row);
+    this.#at = at;
+    this.#read = read;
+  }
+
+  get children(): Container["children"] {
+    return (this.#read(this.#at) as Container).children;
+  }
 }
 
 /** The file, and those that SQLite keeps beside it. */
@@ -43,37 +96,4 @@ export function withCompanions(path: string): string[] {
 export function databaseBeside(path: string): string {
   const end = COMPANION_ENDS.find((each) => path.endsWith(each));
   return end ? path.slice(0, -end.length) : path;
-}
-
-const NO_TABLES = container({ kind: "object", children: new Map(), ordered: false, inText: false, reach: [] });
-const EMPTY_FILE = leaf("file", "", '""', []);
-
-export interface FilesApart {
-  /** The databases whose rows both sides have. Any other is compared by its bytes. */
-  databases: { path: string; tables: [Node, Node] }[];
-  /** Each side's other files. */
-  rest: [Node, Node];
-}
-
-export function setDatabasesApart(a: Container, b: Container): FilesApart {
-  const databases: FilesApart["databases"] = [];
-  const apart = new Set<PathKey>();
-  const paths = [a, b].flatMap(({ children }) =>
-    [...children].flatMap(([path, file]) => (file.database ? String(path) : [])),
-  );
-  for (const path of new Set(paths)) {
-    const files = [a.children.get(path), b.children.get(path)];
-    // SQLite leaves a file without bytes until something is written.
-    const [left, right] = files.map((file) => (file?.key === EMPTY_FILE.key ? NO_TABLES : tablesOf(file)));
-    const isComparable = left && right && files[0]?.type === files[1]?.type;
-    if (isComparable) databases.push({ path, tables: [left, right] });
-    if (isComparable || files.includes(undefined)) {
-      for (const name of withCompanions(path).slice(isComparable ? 0 : 1)) apart.add(name);
-    }
-  }
-  const rest = (files: Container): Node =>
-    apart.size === 0
-      ? files
-      : container({ ...files, children: new Map([...files.children].filter(([path]) => !apart.has(path))) });
-  return { databases, rest: [rest(a), rest(b)] };
 }

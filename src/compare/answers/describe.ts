@@ -81,8 +81,8 @@ function describe(
     rank < ITEMIZED_DIFFERENCES && kind !== "undecided" && kind !== "outcome" ? piecesAmong(speakers, first) : [];
   if (pieces.length > 0) difference.pieces = pieces;
   const unread = alike.flatMap((same) => {
-    const database = same[0]?.node?.database;
-    return database && "unread" in database ? `The database of ${idsOf(same).join(", ")} ${database.unread}` : [];
+    const contents = same[0]?.node?.contents;
+    return contents?.unread ? `The ${contents.format} of ${idsOf(same).join(", ")} ${contents.unread}` : [];
   });
   if (unread.length > 0) difference.hint = unread.join(" ");
   return difference;

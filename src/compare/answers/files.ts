@@ -1,14 +1,22 @@
 import picomatch from "picomatch";
 import { embeddedJson } from "../../base/json/parse.ts";
-import { parsePath } from "../../base/json/path.ts";
+import { type PathKey, parsePath } from "../../base/json/path.ts";
 import { alternativesOf, select } from "../../base/json/select.ts";
 import type { Json } from "../../base/json/value.ts";
-import type { FileState } from "../../model/answer.ts";
+import type { Access, FileState } from "../../model/answer.ts";
 import type { CompareRules, FileFormat } from "../../model/rules.ts";
 import { databaseNode } from "./database.ts";
-import { container, leaf, type Node } from "./node.ts";
+import { type Container, container, leaf, MODE, type Node, textOf } from "./node.ts";
 import { CutValue, isAimedInto, type Normalizer } from "./normalize.ts";
 import { type PathRule, type RulesInReach, reachAt, reachBelow } from "./reach.ts";
+
+const ACCESS: Record<Access | "usual", string> = {
+  owner: "only its owner can read it",
+  group: "its group can read it",
+  "anyone-reads": "anyone can read it",
+  "anyone-writes": "anyone can write it",
+  usual: "left at its default",
+};
 
 /** The files left in a sandbox, as one object whose keys are their paths. */
 export function filesTree(
@@ -21,7 +29,7 @@ export function filesTree(
   const kept = new Map<string, Node>();
   if (entries.length > 0) {
     const exclusions = exclusionsOf(rules);
-    const formats = formatsOf(rules);
+    const reader = new FileReader(rules, normalizer);
     const reach = reachAt("files", rules);
     for (const [path, file] of entries) {
       const covering = exclusions.filter(({ covers }) => covers(path));
@@ -29,16 +37,69 @@ export function filesTree(
         for (const { name } of covering) if (name) masked.add(name);
         continue;
       }
-      const format = formats.findLast(({ covers }) => covers(path))?.rule ?? [];
       // Whole files are left out above, where a glob can take them back in.
       const below = reachBelow(reach, path, null, 0).filter(
         (rule) => rule.effect !== "ignore" || rule.remainder.length > 0,
       );
-      const node = fileNode(path, file, below.concat(format), normalizer);
-      kept.set(path, file.database ? { ...node, database: databaseNode(file.database, below, normalizer) } : node);
+      const node = reader.file(
+        path,
+        file,
+        below.filter((rule) => !leadsToMode(rule)),
+      );
+      const mode = reader.mode(file, below.filter(leadsToMode));
+      kept.set(path, mode ? { ...node, about: [MODE, mode] } : node);
     }
   }
-  return container({ kind: "object", ...normalizer.members(kept), ordered: false, inText: false, reach: [] });
+  const tree = objectOf(kept, normalizer);
+  // Answers with equal keys are not compared, so the key must tell of the modes too.
+  for (const [path, { about }] of tree.children)
+    if (about && textOf(about[1]) !== ACCESS.usual) tree.key += ` ${path} ${about[1].key}`;
+  return tree;
+}
+
+function objectOf(files: Map<PathKey, Node>, normalizer: Normalizer): Container {
+  return container({ kind: "object", ...normalizer.members(files), ordered: false, inText: false, reach: [] });
+}
+
+function leadsToMode({ remainder: [next] }: PathRule): boolean {
+  return next?.selector.kind === "key" && next.selector.key === MODE;
+}
+
+class FileReader {
+  readonly #formats: ReturnType<typeof formatsOf>;
+  readonly #normalizer: Normalizer;
+
+  constructor(rules: CompareRules, normalizer: Normalizer) {
+    this.#formats = formatsOf(rules);
+    this.#normalizer = normalizer;
+  }
+
+  /** `path` goes on into a ZIP file as into a folder. */
+  file(path: string, file: FileState, reach: RulesInReach): Node {
+    const format = this.#formats.findLast(({ covers }) => covers(path))?.rule ?? [];
+    const node = fileNode(path, file, reach.concat(format), this.#normalizer);
+    if (file.database) return { ...node, contents: databaseNode(file.database, reach, this.#normalizer) };
+    if (!file.archive) return node;
+    const { members, unread } = file.archive;
+    return { ...node, contents: { format: "ZIP file", node: members && this.#members(path, members, reach), unread } };
+  }
+
+  mode({ kind, access }: FileState, reach: RulesInReach): Node | undefined {
+    if (kind === "symlink" || this.#normalizer.apply(reachBelow(reach, MODE, null, 0), "ignore")) return undefined;
+    const text = ACCESS[access ?? "usual"];
+    return leaf("string", text, JSON.stringify(text), []);
+  }
+
+  #members(path: string, members: Record<string, FileState>, reach: RulesInReach): Node {
+    const kept = new Map<PathKey, Node>();
+    for (const [name, member] of Object.entries(members)) {
+      const below = reachBelow(reach, name, null, 0);
+      if (this.#normalizer.apply(below, "ignore")) continue;
+      const node = this.file(`${path}/${name}`, member, below);
+      kept.set(name, node.contents?.node ?? node);
+    }
+    return objectOf(kept, this.#normalizer);
+  }
 }
 
 function formatsOf({ fileFormats = {} }: CompareRules): { rule: PathRule; covers(path: string): boolean }[] {

@@ -17,9 +17,14 @@ interface Common {
   doubtful: boolean;
   /** Under `emptyAlike`, it is the same as any other empty value, and as none. */
   isEmpty?: boolean;
-  /** Of a file that is a SQLite database: its tables, or why they could not be read. Its key stands for its bytes. */
-  database?: Node | { unread: string };
+  /** Of a file whose key stands for its bytes: its tables or members, or why they could not be read. */
+  contents?: { format: "database" | "ZIP file"; node?: Node; unread?: string };
+  /** A file's mode or a schema, with its name in a path. It is compared apart, where both sides have what it is about. */
+  about?: [name: string, node: Node];
 }
+
+export const MODE = "(mode)";
+export const SCHEMA = "(schema)";
 
 export interface Leaf extends Common {
   kind: "leaf";
@@ -124,12 +129,9 @@ function startOf(node: Node): string {
 }
 
 export function childOf(node: Node | undefined, key: PathKey): Node | undefined {
-  const parent = tablesOf(node) ?? node;
+  const parent = node?.contents?.node ?? node;
+  for (const owner of [node, parent]) if (owner?.about?.[0] === key) return owner.about[1];
   return parent && "children" in parent ? parent.children.get(parent.renamed?.get(key) ?? key) : undefined;
-}
-
-export function tablesOf(node: Node | undefined): Node | undefined {
-  return node?.database && "kind" in node.database ? node.database : undefined;
 }
 
 export function itemsOf(node: Container): Node[] {

@@ -102,7 +102,9 @@ export class Normalizer {
     const labelled = [...entries].map(([key, node]) => ({ key, node, label: this.mask(String(key)) }));
     const taken = new Set(labelled.map(({ label }) => label));
     for (const alike of splitOf(labelled, ({ label }) => label)) {
-      for (const [at, { key, node, label }] of alike.sort((a, b) => byText(a.node.key, b.node.key)).entries()) {
+      for (const [at, { key, node, label }] of alike
+        .sort((a, b) => byText(orderOf(a.node), orderOf(b.node)))
+        .entries()) {
         let name = at === 0 ? label : `${label} #${at + 1}`;
         while (at > 0 && taken.has(name)) name += "'";
         taken.add(name);
@@ -189,6 +191,10 @@ export class Normalizer {
     const isEmpty = node.kind === "leaf" || itemsOf(node).every((child) => node.kind === "object" && child.isEmpty);
     return isEmpty && this.apply(node.reach, "emptyAlike") ? asEmpty(node) : node;
   }
+}
+
+function orderOf(node: Node): string {
+  return (node.contents?.node ?? node).key;
 }
 
 /** Whether a rule goes on into the JSON that a text may hold. */

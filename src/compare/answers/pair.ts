@@ -1,8 +1,9 @@
 import { definiteKeys, formatPath, type PathKey, parsePath } from "../../base/json/path.ts";
 import { CELL_PARTS, STEP_PARTS } from "../../model/parts.ts";
 import { isStateless } from "../../model/revision.ts";
-import { setDatabasesApart, withCompanions } from "./database.ts";
+import { withCompanions } from "./database.ts";
 import type { PairDifference } from "./disagreement.ts";
+import { setFilesApart } from "./files-apart.ts";
 import { diffLists } from "./lists.ts";
 import { type Container, doubtsIn, type Node } from "./node.ts";
 import type { AnswerTree, Place, StepTree } from "./tree.ts";
@@ -78,14 +79,20 @@ function diffOpaque(a: AnswerTree, b: AnswerTree): PairDifference[] {
 
 function diffFiles(a: Container | undefined, b: Container | undefined): PairDifference[] {
   if (!a || !b) return [];
-  const { databases, rest } = setDatabasesApart(a, b);
+  const { opened, about, rest } = setFilesApart(a, b);
   const place = (...keys: PathKey[]): Place => ({ root: "files", keys });
-  const inRows = databases.flatMap(({ path, tables }) => {
+  const inside = opened.flatMap(({ keys, nodes }) => {
     const plainly = (): PairDifference[] =>
-      withCompanions(path).flatMap((name) => diffValues(place(name), a.children.get(name), b.children.get(name)));
-    return diffValues(place(path), ...tables).map((difference) => ({ ...difference, plainly }));
+      withCompanions(String(keys[0])).flatMap((name) =>
+        diffValues(place(name), a.children.get(name), b.children.get(name)),
+      );
+    return diffValues(place(...keys), ...nodes).map((difference) => ({ ...difference, plainly }));
   });
-  return [...diffValues(place(), ...rest), ...inRows];
+  return [
+    ...diffValues(place(), ...rest),
+    ...inside,
+    ...about.flatMap(({ keys, nodes }) => diffValues(place(...keys), ...nodes)),
+  ];
 }
 
 function isSameMissingResource(...sides: [AnswerTree, StepTree][]): boolean {

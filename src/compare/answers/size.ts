@@ -2,14 +2,23 @@
 
 import { DEFAULT_VALUES, endOfString, holdsMoreValues } from "../../base/json/parse.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
-import type { Answer } from "../../model/answer.ts";
+import type { Answer, FileState } from "../../model/answer.ts";
+import { MOST_KEPT_ROWS } from "./database.ts";
 
 /** A list or an object takes about three times the memory of another value. */
 const PER_CONTAINER = 3;
 
 /** In the unit of `limits.comparedValues`. JSON held in text counts too. */
 export function sizeOf(answer: Answer): number {
-  return sizeOfValue(answer as Json);
+  const { files = {}, ...rest } = answer;
+  return Object.values(files).reduce((size, file) => size + sizeOfFile(file), sizeOfValue(rest as Json));
+}
+
+/** A row of a large table keeps only its key. */
+function sizeOfFile({ database, ...file }: FileState): number {
+  const sizeOfTable = (rows: Json[]): number =>
+    Array.isArray(rows) && rows.length > MOST_KEPT_ROWS ? rows.length : sizeOfValue(rows);
+  return Object.values(database?.tables ?? {}).reduce((size, rows) => size + sizeOfTable(rows), sizeOfValue(file));
 }
 
 function sizeOfValue(value: Json | undefined): number {

@@ -2,15 +2,16 @@ import { definiteKeys, type PathKey, type PathRoot, parsePath } from "../../base
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, member, omit } from "../../base/json/value.ts";
 import type { Answer, FileState, OpaqueCapture, StepAnswer } from "../../model/answer.ts";
-import { CELL_PARTS, STEP_PARTS } from "../../model/parts.ts";
+import { CELL_PARTS, holdsRequests, mapParts, STEP_PARTS } from "../../model/parts.ts";
 import type { Revision } from "../../model/revision.ts";
 import type { CompareRules } from "../../model/rules.ts";
 import { type List, listOf } from "../../model/surface.ts";
+import type { SentRequest } from "../../model/upstream.ts";
 import { filesTree } from "./files.ts";
 import { childOf, type Node } from "./node.ts";
 import { CutValue, Normalizer } from "./normalize.ts";
 import { arrived, reachAt, reachBelow } from "./reach.ts";
-import { withReadsSorted } from "./sent.ts";
+import { plainRequest, withReadsSorted } from "./sent.ts";
 
 /** The rules of one case: one block for each step, and one for the files and the other parts of the whole cell. */
 export interface CaseRules {
@@ -57,8 +58,8 @@ const CACHE_FIELDS = ["ttlMs", "cacheScope"];
 const REVISION_META = ["io.modelcontextprotocol/serverInfo", "io.modelcontextprotocol/subscriptionId"];
 const ERROR_WORDING = ['$.content[?(@.type == "text")]', "error.message", "error.data"];
 
-export function treeOf(stored: Answer, rules: CaseRules): AnswerTree {
-  const answer = withCutValues(stored);
+export function treeOf(stored: Answer, rules: CaseRules, read = withPlainRequests): AnswerTree {
+  const answer = read(withCutValues(stored));
   const masked = new Set<string>();
   const steps = answer.steps.map(
     (step, index) => step && stepTree(step, rules.steps[index] ?? {}, rules.limitMs, masked),
@@ -76,6 +77,12 @@ export function treeOf(stored: Answer, rules: CaseRules): AnswerTree {
     opaque,
     masked,
   };
+}
+
+function withPlainRequests(answer: Answer): Answer {
+  return mapParts(answer, (value, { root }) =>
+    holdsRequests(root) ? (value as SentRequest[]).map(plainRequest) : value,
+  );
 }
 
 export function nodeAt(tree: AnswerTree, { step, root, keys }: Place): Node | undefined {
@@ -111,11 +118,11 @@ function cellRoots(answer: Answer, rules: CompareRules, limitMs: number, masked:
   if (rules.mode === "outcome") return roots;
   const normalizer = new Normalizer(rules, limitMs, masked);
   for (const { name, root, ignored } of CELL_PARTS) {
-    const value: Json = answer[name] ?? {};
+    const value: Json = answer[name] ?? (holdsRequests(root) ? [] : {});
     roots[root] =
       name === "files"
         ? filesTree(value as Record<string, FileState>, rules, normalizer, masked)
-        : normalizer.node(value, reachAt(root, rules, ignored));
+        : normalizer.node(value, reachAt(root, rules, ignored), !holdsRequests(root));
   }
   return roots;
 }

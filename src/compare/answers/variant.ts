@@ -1,4 +1,5 @@
 import type { Answer } from "../../model/answer.ts";
+import { asInFirstRelease, isOfFirstRelease } from "./first-release.ts";
 import { type Node, pinOfNode } from "./node.ts";
 import { type AnswerTree, type CaseRules, nodeAt, type Place, treeOf } from "./tree.ts";
 
@@ -17,11 +18,21 @@ export class Variant {
   readonly real: AnswerTree | undefined;
   readonly shown: AnswerTree;
   readonly #redact: (text: string) => string;
+  readonly #rules: CaseRules;
 
-  constructor(real: AnswerTree | undefined, shown: AnswerTree, redact: (text: string) => string) {
+  constructor(real: AnswerTree | undefined, shown: AnswerTree, redact: (text: string) => string, rules: CaseRules) {
+    this.#rules = rules;
     this.real = real;
     this.shown = shown;
     this.#redact = redact;
+  }
+
+  get isOfFirstRelease(): boolean {
+    return !this.real && isOfFirstRelease(this.shown.answer);
+  }
+
+  asInFirstRelease(): AnswerTree {
+    return treeOf(this.shown.answer, this.#rules, asInFirstRelease);
   }
 
   /** What may be printed of the value at a place. */
@@ -65,8 +76,8 @@ export function variantsOf(
       ? `only ${columnAnswer.id}`
       : real
         ? `real ${real.key}${real === shown ? "" : shown.key}`
-        : `stored ${shown.key}`;
-    const variant = variants.get(key) ?? new Variant(real, shown, redact);
+        : `stored ${isOfFirstRelease(shown.answer)} ${shown.key}`;
+    const variant = variants.get(key) ?? new Variant(real, shown, redact, rules);
     variant.ids.push(columnAnswer.id);
     variants.set(key, variant);
   }
@@ -75,5 +86,6 @@ export function variantsOf(
 
 /** Real values where both sides have them. Against a stored answer, a secret compares by its name. */
 export function comparableTrees(a: Variant, b: Variant): [AnswerTree, AnswerTree] {
+  if (a.isOfFirstRelease || b.isOfFirstRelease) return [a.asInFirstRelease(), b.asInFirstRelease()];
   return a.real && b.real ? [a.real, b.real] : [a.shown, b.shown];
 }

@@ -83,7 +83,11 @@ function cellParts({ differences, compare }: Evidence, voices: Voice[]): DomCont
       sideBySide(voices, ({ speaker, answer }) => {
         const marks = marksOf(root, speaker, own, compare?.ignore);
         return [
-          name === "files" ? fileList(answer.files ?? {}, marks) : listing(jsonLines(answer[name] ?? {}, marks)),
+          name === "files"
+            ? fileList(answer.files ?? {}, marks)
+            : name === "startup"
+              ? requestList(answer.startup ?? [], marks)
+              : listing(jsonLines(answer[name] ?? {}, marks)),
           cutNotes(answer, [name]),
         ];
       }),

@@ -4,7 +4,7 @@ import type { Database, FileState } from "../../model/answer.ts";
 import { type DomContent, h } from "../dom.ts";
 import { count, joined } from "../format.ts";
 import { note, paged } from "../widgets.ts";
-import type { JsonLine, Paths } from "./json-lines.ts";
+import { type JsonLine, jsonLines, type Paths } from "./json-lines.ts";
 import { listing } from "./listing.ts";
 import { isMarked, marksBelow } from "./marks.ts";
 
@@ -21,15 +21,23 @@ export function fileList(files: Record<string, FileState>, marks: Paths): DomCon
     const file = Object.hasOwn(files, name) ? files[name] : undefined;
     const differs = named.includes(name);
     const title = [differs ? h("mark", {}, `≠ ${name}`) : name, " ", h("small", {}, file ? describe(file) : "absent")];
-    const content = file?.database
-      ? tables(file.database, marksBelow(marks, name, undefined))
-      : file?.text && listing(file.text.split("\n").map((text): JsonLine => ({ depth: 0, text })));
+    const content = file && contentOf(file, marksBelow(marks, name, undefined));
     return h("li", {}, content ? h("details", { open: differs }, h("summary", {}, title), content) : title);
   });
 }
 
+function contentOf({ database, archive, text }: FileState, marks: Paths): DomContent {
+  if (database) return [tables(database, marks), database.schema && schemaOf(database.schema)];
+  if (archive) return archive.members ? fileList(archive.members, marks) : note(`The ZIP file ${archive.unread}`);
+  return text && listing(text.split("\n").map((text): JsonLine => ({ depth: 0, text })));
+}
+
+function schemaOf({ database, tables }: NonNullable<Database["schema"]>): DomContent {
+  return h("details", {}, h("summary", {}, "Schema"), listing(jsonLines({ ...database, tables })));
+}
+
 function tables({ tables = {}, columns = {}, unread }: Database, marks: Paths): DomContent {
-  if (unread !== undefined) return note(`The database ${unread}.`);
+  if (unread !== undefined) return note(`The database ${unread}`);
   return Object.entries(tables).map(([name, rows]) => {
     // Of a large table, only the start of its text is stored.
     if (!Array.isArray(rows)) return note(`Table ${name} is cut for display.`);
@@ -78,14 +86,16 @@ function tableRow(row: JsonObject, columns: string[], marks: Paths): HTMLElement
   return h("tr", {}, cells);
 }
 
-function describe({ kind, executable, text, bytes, digest, target, database }: FileState): string {
+function describe({ kind, executable, text, bytes, digest, target, database, archive, access }: FileState): string {
   return joined([
     kind !== "file" && kind,
     database && "SQLite",
+    archive && "ZIP",
     executable && "executable",
+    access && `access: ${access}`,
     text === "" && "empty",
     bytes !== undefined && count(bytes, "byte"),
-    !database && digest && `#${digest.slice(0, 16)}`,
+    !database && !archive && digest && `#${digest.slice(0, 16)}`,
     target && `→ ${target}`,
   ]);
 }

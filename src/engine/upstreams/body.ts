@@ -3,12 +3,12 @@ import { createHash } from "node:crypto";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { brotliDecompressSync, unzipSync } from "node:zlib";
 import { holdsMoreValues, NestingError, parseJson } from "../../base/json/parse.ts";
-import type { Json, JsonObject } from "../../base/json/value.ts";
+import type { Json } from "../../base/json/value.ts";
 import { LimitError, type Limits } from "../../model/limits.ts";
-import { byName, fieldsIn } from "./url.ts";
+import { type BodyPart, fieldsOf, partsOf } from "./multipart.ts";
+import { fieldsIn } from "./url.ts";
 
-/** The types that a file in a form has where its sender gave none. */
-const UNSTATED_TYPES = ["", "text/plain", "application/octet-stream"];
+const DEEPEST_PART = 4;
 
 /** `what` begins the sentence of the `LimitError`. */
 export async function readBody(message: IncomingMessage, what: string, limits: Limits): Promise<Buffer> {
@@ -22,11 +22,13 @@ export async function readBody(message: IncomingMessage, what: string, limits: L
   return Buffer.concat(chunks);
 }
 
-/** What a body means: JSON as its value, a form as its fields, and anything else as its text or its digest. */
-export async function bodyOf(sent: Buffer, headers: IncomingHttpHeaders, limits: Limits): Promise<Json> {
+/** What a body means: JSON as its value, a form as its fields, other multipart as its parts, and anything else as its text or its digest. */
+export function bodyOf(sent: Buffer, headers: IncomingHttpHeaders, limits: Limits, depth = 0): Json {
   const type = headers["content-type"] ?? "";
-  const bytes = unpacked(sent, headers["content-encoding"], limits);
-  if (/^multipart\/form-data/i.test(type)) return multipartFields(bytes, type).catch(() => contentOf(bytes));
+  const bytes = depth === 0 ? unpacked(sent, headers["content-encoding"], limits) : sent;
+  const parts = depth < DEEPEST_PART ? partsOf(bytes, type) : undefined;
+  if (parts && /^multipart\/form-data/i.test(type)) return fieldsOf(parts, contentOf);
+  if (parts) return parts.map((part) => partOf(part, limits, depth));
   if (!isUtf8(bytes)) return contentOf(bytes);
 
   const text = bytes.toString();
@@ -60,22 +62,21 @@ function jsonIn(text: string, limits: Limits): Json | undefined {
   }
 }
 
-async function multipartFields(bytes: Buffer, type: string): Promise<JsonObject> {
-  const form = await new Response(new Uint8Array(bytes), { headers: { "content-type": type } }).formData();
-  const fields: [string, Json][] = [];
-  for (const [name, value] of form) {
-    if (typeof value === "string") {
-      fields.push([name, value]);
-      continue;
-    }
-    const content = contentOf(Buffer.from(await value.arrayBuffer()));
-    const [fileType = ""] = value.type.split(";");
-    fields.push([
-      name,
-      { filename: value.name, ...(!UNSTATED_TYPES.includes(fileType) && { type: fileType }), content },
-    ]);
-  }
-  return byName(fields);
+export function plainContentType(value: string): string {
+  const [type = "", ...parameters] = value.split(";").map((part) => part.trim());
+  const telling = parameters.filter((parameter) => !/^(?:|charset="?utf-?8"?|boundary=.*)$/i.test(parameter));
+  return [type.toLowerCase(), ...telling].join("; ");
+}
+
+/** A part of a body that is not a form, such as `multipart/related`. */
+function partOf({ headers, bytes }: BodyPart, limits: Limits, depth: number): Json {
+  const kept = Object.entries(headers)
+    .filter(
+      ([name, value]) =>
+        !/^(?:content-length|mime-version|content-transfer-encoding: (?:binary|[78]bit)$)/i.test(`${name}: ${value}`),
+    )
+    .map(([name, value]) => [name, name === "content-type" ? plainContentType(value) : value]);
+  return { headers: Object.fromEntries(kept), body: bodyOf(bytes, headers, limits, depth + 1) };
 }
 
 function contentOf(bytes: Buffer): Json {

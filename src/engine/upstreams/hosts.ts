@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { createServer as createHttpServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createServer, type Server, type Socket } from "node:net";
 import { join } from "node:path";
-import { createServer as createTlsServer } from "node:tls";
+import { createServer as createTlsServer, TLSSocket } from "node:tls";
 import { escapePattern } from "../../base/text/pattern.ts";
 import type { RunContext, UpstreamsHost } from "../context.ts";
 import { Authority } from "./authority.ts";
@@ -84,6 +84,8 @@ export class HostProxy {
       ...{ HTTP_PROXY: proxy, HTTPS_PROXY: proxy, NO_PROXY: LOOPBACK },
       ...{ http_proxy: proxy, https_proxy: proxy, no_proxy: LOOPBACK },
       SSL_CERT_FILE: certificateFile,
+      // Without this, Go 1.27 ignores that file on macOS and Windows in a module that names an older Go.
+      GODEBUG: [own.GODEBUG, "x509sslcertoverrideplatform=1"].filter(Boolean).join(),
       REQUESTS_CA_BUNDLE: certificateFile,
       CURL_CA_BUNDLE: certificateFile,
       NODE_EXTRA_CA_CERTS: certificateFile,
@@ -98,9 +100,14 @@ export class HostProxy {
   }
 
   #handle(message: IncomingMessage, response: ServerResponse): void {
-    const name = nameIn(message.headers.host ?? "");
-    const server = this.#serverFor(name);
-    if (server) void server.handle(message, response, name === server.upstream.hosts[0] ? undefined : name);
+    const { url = "", headers, socket } = message;
+    // A request to a proxy has the whole URL.
+    const origin =
+      /^https?:\/\/[^/?]*/i.exec(url)?.[0] ?? `${socket instanceof TLSSocket ? "https" : "http"}://${headers.host}`;
+    const aim = URL.canParse(origin) ? new URL(origin) : undefined;
+    if (aim) aim.hostname = nameIn(aim.hostname);
+    const server = aim && this.#serverFor(aim.hostname);
+    if (server) void server.handle(message, response, aim);
     else response.writeHead(502).end();
   }
 

@@ -12,7 +12,6 @@ const SAMPLING = { skipWriteOnly: true, quiet: true, maxSampleDepth: 6 };
 export class OpenApiReplies {
   readonly #document: JsonObject;
   readonly #references: SchemaDocument;
-  readonly #basePaths: string[];
   readonly #paths: { pattern: RegExp; operations: Json }[];
   readonly #replies = new Map<Json, UpstreamReply>();
   #plainDocument: object | undefined;
@@ -20,9 +19,6 @@ export class OpenApiReplies {
   constructor(document: JsonObject) {
     this.#document = document;
     this.#references = readDocument(document);
-    const servers = Array.isArray(document.servers) ? document.servers : [];
-    const urls = [document.basePath, ...servers.map((server) => member(server, "url"))];
-    this.#basePaths = urls.flatMap((url) => (typeof url === "string" ? url.replace(/^.*?\/\/[^/]*|\/$/g, "") : []));
 
     // `/issues/search` comes before `/issues/{id}`.
     const variablesIn = (path: string): number => path.split("{").length;
@@ -33,9 +29,10 @@ export class OpenApiReplies {
 
   /** A path may come with or without the base path of the document's servers. */
   replyTo({ method, path }: SentRequest): UpstreamReply | undefined {
-    const inner = this.#basePaths.flatMap((base) => (path.startsWith(base) ? path.slice(base.length) : []));
+    const common = basePathsOf(this.#document);
     for (const { pattern, operations } of this.#paths) {
-      if (![path, ...inner].some((one) => pattern.test(one))) continue;
+      const bases = ["", ...common, ...[operations, member(operations, method.toLowerCase())].flatMap(basePathsOf)];
+      if (!bases.some((base) => path.startsWith(base) && pattern.test(path.slice(base.length)))) continue;
       const operation = member(this.#resolved(operations), method.toLowerCase());
       if (operation === undefined) continue;
       if (!this.#replies.has(operation)) this.#replies.set(operation, this.#successOf(operation));
@@ -89,4 +86,21 @@ export class OpenApiReplies {
     }
     throw new Error("its OpenAPI document has a $ref that leads back to itself");
   }
+}
+
+/** Of a document, a path or an operation. A variable in a server's URL has its default. */
+function basePathsOf(holder: Json | undefined): string[] {
+  const urls = [member(holder, "servers") ?? []]
+    .flat()
+    .map((server) =>
+      String(member(server, "url") ?? "").replace(/\{([^{}]*)\}/g, (written, name) =>
+        String(member(member(member(server, "variables"), name), "default") ?? written),
+      ),
+    );
+  return [String(member(holder, "basePath") ?? ""), ...urls].map((url) =>
+    url
+      .replace(/^.*?\/\/[^/]*/, "")
+      .replace(/^\.?\/*/, "/")
+      .replace(/\/$/, ""),
+  );
 }

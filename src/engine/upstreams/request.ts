@@ -1,14 +1,19 @@
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
+import { canonicalJson } from "../../base/json/stringify.ts";
 import type { Limits } from "../../model/limits.ts";
+import { byText } from "../../model/sides.ts";
 import type { SentRequest } from "../../model/upstream.ts";
-import { bodyOf } from "./body.ts";
+import { bodyOf, plainContentType } from "./body.ts";
 import { fieldsIn, plainPath } from "./url.ts";
 
 /** Headers about the connection, which go no further than its other end. */
 const CONNECTION_HEADERS =
   /^(?:(?:proxy-)?connection|keep-alive|te|upgrade|http2-settings|expect|transfer-encoding|content-length)$/;
 
-const LIBRARY_HEADERS = /^(?:host|user-agent|accept-encoding|sec-fetch-.*)$/;
+const LIBRARY_HEADERS = /^(?:host|accept-encoding|sec-fetch-.*)$/;
+/** The names that runtimes and HTTP libraries give themselves in a `User-Agent`. */
+const LIBRARY_AGENTS =
+  /^(?:$|(?:node(?:-fetch|-superagent)?|undici|axios|got|needle|bun|deno|python(?:-[\w-]+)?|aiohttp|pycurl|go-http-client|go-resty|fasthttp|reqwest|ureq|isahc|attohttpc|java(?:-http-client)?|okhttp|apache-http\w*client|reactornetty|ktor[ -]client|restsharp|ruby|faraday|guzzlehttp|symfony|curl|dart)(?:[/ ]|$))/i;
 const TRACE_HEADERS =
   /^(?:traceparent|tracestate|baggage|b3|x-b3-.*|sentry-trace|uber-trace-id|x-amzn-trace-id|x-cloud-trace-context|x-datadog-.*)$/;
 
@@ -33,12 +38,12 @@ export function targetOf({ url = "/" }: IncomingMessage): string {
 }
 
 /** What a request means, the same from every HTTP library. */
-export async function describeRequest(
+export function describeRequest(
   upstream: string,
   message: IncomingMessage,
   bytes: Buffer,
   limits: Limits,
-): Promise<SentRequest> {
+): SentRequest {
   const [path = "", query = ""] = targetOf(message).split(/\?(.*)/s);
   const request: SentRequest = {
     upstream,
@@ -47,8 +52,15 @@ export async function describeRequest(
     query: fieldsIn(query),
     headers: headersOf(message, bytes.length > 0),
   };
-  if (bytes.length > 0) request.body = await bodyOf(bytes, message.headers, limits);
+  if (bytes.length > 0) request.body = bodyOf(bytes, message.headers, limits);
   return request;
+}
+
+/** For requests whose order is a matter of chance. What may hold an id or a time decides last. */
+export function inFixedOrder(requests: SentRequest[]): SentRequest[] {
+  const order = (one: SentRequest): string =>
+    canonicalJson([one.upstream, one.method, one.path, one.query, one.body ?? null, one]);
+  return requests.sort((a, b) => byText(order(a), order(b)));
 }
 
 function headersOf({ headersDistinct }: IncomingMessage, hasBody: boolean): Record<string, string> {
@@ -57,17 +69,12 @@ function headersOf({ headersDistinct }: IncomingMessage, hasBody: boolean): Reco
     const value = headersDistinct[name]?.join(", ") ?? "";
     const isTheLibrarys =
       [CONNECTION_HEADERS, LIBRARY_HEADERS, TRACE_HEADERS].some((names) => names.test(name)) ||
-      LIBRARY_DEFAULTS.has(`${name}: ${value}`);
+      LIBRARY_DEFAULTS.has(`${name}: ${value}`) ||
+      (name === "user-agent" && LIBRARY_AGENTS.test(value));
     if (isTheLibrarys) continue;
     if (name !== "content-type") kept.push([name, value]);
     // Without a body, some libraries add a type and others take the caller's away.
     else if (hasBody) kept.push([name, plainContentType(value)]);
   }
   return Object.fromEntries(kept);
-}
-
-function plainContentType(value: string): string {
-  const [type = "", ...parameters] = value.split(";").map((part) => part.trim());
-  const telling = parameters.filter((parameter) => !/^(?:|charset="?utf-?8"?|boundary=.*)$/i.test(parameter));
-  return [type.toLowerCase(), ...telling].join("; ");
 }

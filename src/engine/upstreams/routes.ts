@@ -15,6 +15,10 @@ export class RouteTable {
     this.#lookup = lookup;
   }
 
+  rewind(): void {
+    this.#uses.clear();
+  }
+
   /** The next reply of the first route that matches, with its placeholders filled in. */
   replyTo(request: SentRequest): UpstreamReply | undefined {
     const route = this.routes.find((one) => this.#matches(one, request));

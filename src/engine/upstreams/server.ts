@@ -24,6 +24,7 @@ export interface UpstreamOwner {
   readonly context: RunContext;
   /** Records a request, and gives the reply of the first route that matches it. */
   receive(request: Promise<SentRequest>): Promise<[SentRequest, UpstreamReply | undefined]>;
+  noteUnmatched(request: SentRequest): void;
   fail(error: Error): void;
   trace(text: () => string): void;
 }
@@ -82,10 +83,10 @@ export class UpstreamServer {
     return ending === undefined ? undefined : new UpstreamError(this.upstream.name, ending);
   }
 
-  /** `host` is recorded where it tells one of the upstream's hosts from another. Never rejects. */
-  async handle(message: IncomingMessage, response: ServerResponse, host?: string): Promise<void> {
+  /** `aim` is where a request to a fixed host was meant to go. Never rejects. */
+  async handle(message: IncomingMessage, response: ServerResponse, aim?: URL): Promise<void> {
     try {
-      const reply = await this.#replyTo(message, host);
+      const reply = await this.#replyTo(message, aim);
       this.#owner.trace(
         () => `upstream ${this.upstream.name} replies: ${reply ? `${reply.status} ${reply.body}` : "drop"}`,
       );
@@ -106,17 +107,19 @@ export class UpstreamServer {
     await this.#mock?.stop();
   }
 
-  async #replyTo(message: IncomingMessage, host: string | undefined): Promise<HttpReply | undefined> {
-    const { name, routes } = this.upstream;
+  async #replyTo(message: IncomingMessage, aim: URL | undefined): Promise<HttpReply | undefined> {
+    const { name, routes, hosts } = this.upstream;
     const { limits } = this.#owner.context;
     const body = readBody(message, `A request to the upstream "${name}"`, limits);
     if (this.#real) {
-      return this.#real(await describeRequest(name, message, await body, limits), message, await body, this.origin);
+      return this.#real(describeRequest(name, message, await body, limits), message, await body, this.origin);
     }
     const [request, routed] = await this.#owner.receive(
-      body.then(async (bytes) => {
-        const described = await describeRequest(name, message, bytes, limits);
-        if (host) described.headers.host = host;
+      body.then((bytes) => {
+        const described = describeRequest(name, message, bytes, limits);
+        if (aim && aim.hostname !== hosts[0]) described.headers.host = aim.hostname;
+        if (aim?.protocol === "http:") described.scheme = "http";
+        if (aim?.port) described.port = Number(aim.port);
         return described;
       }),
     );
@@ -124,6 +127,7 @@ export class UpstreamServer {
 
     const unmatched = routes.length > 0 || this.#openApi ? NOT_FOUND : NO_DECLARED_REPLIES;
     const reply = routed ?? this.#openApi?.replyTo(request) ?? unmatched;
+    if (reply === NOT_FOUND) this.#owner.noteUnmatched(request);
     if (reply.delayMs) await pause(reply.delayMs, this.#closed.signal);
     return reply.drop ? undefined : onTheWire(reply);
   }
@@ -134,10 +138,14 @@ export async function listenOnLoopback(server: SocketServer): Promise<number> {
   return (server.address() as AddressInfo).port;
 }
 
-function onTheWire({ status = 200, headers = {}, json, text }: UpstreamReply): HttpReply {
-  const body = json === undefined ? (text ?? "") : stringifyJson(json);
-  const type = json === undefined ? "text/plain; charset=utf-8" : "application/json";
-  const usual = body ? { "content-type": type, "content-length": Buffer.byteLength(body) } : {};
+function onTheWire({ status = 200, headers = {}, json, text = "", base64 }: UpstreamReply): HttpReply {
+  const [body, type] =
+    base64 !== undefined
+      ? [Buffer.from(base64, "base64"), "application/octet-stream"]
+      : json === undefined
+        ? [text, "text/plain; charset=utf-8"]
+        : [stringifyJson(json), "application/json"];
+  const usual = body.length > 0 ? { "content-type": type, "content-length": Buffer.byteLength(body) } : {};
   const written = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]);
   return { status, headers: { ...usual, ...Object.fromEntries(written) }, body };
 }

@@ -4,6 +4,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Lookup } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
+import { clip } from "../../base/text/clip.ts";
 import { LimitError } from "../../model/limits.ts";
 import type { Frame, StartAdditions } from "../../model/session.ts";
 import {
@@ -18,18 +19,28 @@ import {
 import { pause, within } from "../../process/wait.ts";
 import type { RunContext, UpstreamsHost } from "../context.ts";
 import type { HostProxy } from "./hosts.ts";
+import { inFixedOrder } from "./request.ts";
 import { RouteTable } from "./routes.ts";
 import { type UpstreamOwner, UpstreamServer } from "./server.ts";
 
 /** How long a request that has begun to arrive is waited for, once its step has its answer. */
 const ARRIVAL_MS = 1000;
 const LINGER_MS = 50;
+/** A server need not wait for what it sends at its start, so its first start is watched for this long. */
+const FIRST_START_MS = 500;
+const POLL_MS = 5;
+
+/** How many requests each server sent at its first start. */
+const startupCounts = new WeakMap<UpstreamsHost, number>();
+/** The first few requests of each server that nothing had a reply for. */
+const unmatched = new WeakMap<UpstreamsHost, Set<string>>();
+const MOST_NAMED = 5;
 
 /** The upstreams of one session. */
 export class SessionUpstreams implements UpstreamOwner {
   readonly context: RunContext;
-  /** The variables that lead a server's requests for fixed hosts here. */
-  env: StartAdditions["env"];
+  /** What the server sent while it started. */
+  startup: SentRequest[] = [];
   readonly #host: UpstreamsHost;
   readonly #servers: UpstreamServer[];
   readonly #registryRoutes: RouteTable;
@@ -62,6 +73,13 @@ export class SessionUpstreams implements UpstreamOwner {
     this.#registryRoutes = new RouteTable(routes, (name) => this.lookup(name) ?? host.context.lookup(name));
     this.#specRoutes = new RouteTable([], this.lookup);
   }
+
+  /** Asked at each launch. The search for its revision may launch a server twice, and only the last launch counts. */
+  readonly env: StartAdditions["env"] = (own) => {
+    this.#sent = [];
+    this.#registryRoutes.rewind();
+    return this.#proxy?.env(own) ?? own;
+  };
 
   /** Gives `upstream` and `upstream.NAME`. */
   readonly lookup: Lookup = (placeholder) => {
@@ -113,7 +131,19 @@ export class SessionUpstreams implements UpstreamOwner {
     return sent;
   }
 
-  /** Leaves out the requests so far, such as those of the start-up, which belong to no step. */
+  /** Waits for as many requests as the server's first start made, so that none of them falls to a step by chance. */
+  async awaitStartup(): Promise<void> {
+    const { signal } = this.context;
+    const due = startupCounts.get(this.#host);
+    const deadline = performance.now() + (due === undefined ? FIRST_START_MS : FIRST_START_MS + ARRIVAL_MS);
+    while (this.#sent.length < (due ?? Infinity) && performance.now() < deadline && !signal.aborted) {
+      await pause(POLL_MS, signal);
+    }
+    await this.settle({ lingers: due === undefined && this.#sent.length > 0 });
+    this.startup = inFixedOrder(this.#sent.splice(0));
+    if (due === undefined) startupCounts.set(this.#host, this.startup.length);
+  }
+
   forget(): void {
     this.#sent = [];
   }
@@ -146,6 +176,15 @@ export class SessionUpstreams implements UpstreamOwner {
     return [request, this.#specRoutes.replyTo(request) ?? this.#registryRoutes.replyTo(request)];
   }
 
+  noteUnmatched({ upstream, method, path }: SentRequest): void {
+    const named = unmatched.get(this.#host) ?? new Set();
+    const request = `${method} ${clip(path, 200)}`;
+    if (named.size < MOST_NAMED) unmatched.set(this.#host, named.add(request));
+    if (!named.has(request)) return;
+    const message = `The upstream "${upstream}" has no reply for ${request}, and answered 404. Add a route for it.`;
+    this.#host.warn({ code: `unmatched-request/${request}`, message });
+  }
+
   fail(error: Error): void {
     this.#failure ??= error;
   }
@@ -159,6 +198,5 @@ export class SessionUpstreams implements UpstreamOwner {
     if (this.#servers.every(({ upstream }) => upstream.hosts.length === 0)) return;
     const { HostProxy } = await import("./hosts.ts");
     this.#proxy = await HostProxy.start(this.#servers, this.#host);
-    this.env = this.#proxy.env;
   }
 }

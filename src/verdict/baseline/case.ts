@@ -120,12 +120,12 @@ function disputeOf(difference: Difference, disagreement: Disagreement, ids: [str
   return { difference, sides, plainly: disagreement.plainly && plainly };
 }
 
-/** Databases are compared by their rows, so no run needs an entry for their bytes. It is kept while those differ. */
+/** Databases and ZIP files are compared by their contents, so no run needs an entry for their bytes. It is kept while those differ. */
 function isForDatabaseBytes({ path = "" }: BaselineEntry, variants: readonly Variant[]): boolean {
   const place = placeOf(path, undefined);
   if (place?.root !== "files" || place.keys.length !== 1) return false;
   const database = { ...place, keys: [databaseBeside(String(place.keys[0]))] };
-  const isDatabase = variants.some((variant) => variant.nodeAt(database)?.database);
+  const isDatabase = variants.some((variant) => variant.nodeAt(database)?.contents);
   return isDatabase && new Set(variants.map((variant) => variant.pinAt(place))).size > 1;
 }
 

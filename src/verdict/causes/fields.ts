@@ -3,6 +3,7 @@ import { canonicalJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, member } from "../../base/json/value.ts";
 import { childOf, type Node, pinOfNode } from "../../compare/answers/node.ts";
 import { generalPath, isWithin } from "../../compare/answers/paths.ts";
+import { holdsRequests } from "../../model/parts.ts";
 import { ABSENT } from "../../model/pin.ts";
 import { type Contrast, dataOf, nodesOf } from "./contrast.ts";
 import { codeOf, type Habit, inWords, where } from "./habit.ts";
@@ -67,7 +68,7 @@ function shapeHabit(contrast: Contrast, usual: Node, odd: Node): Habit | undefin
   const lacked = [...usual.children].filter(([name]) => !odd.children.has(name));
   const added = [...odd.children].filter(([name]) => !usual.children.has(name));
   const nameOf = (name: PathKey): ReturnType<typeof nameOfPlace> => nameOfPlace(contrast, keys.with(-1, name));
-  const verb = contrast.place?.root === "sent" ? "send" : "give";
+  const verb = holdsRequests(contrast.place?.root) ? "send" : "give";
 
   const renames = lacked.flatMap(([from, value]) => {
     const same = added.filter(([, other]) => other.key === value.key).map(([name]) => name);
@@ -111,7 +112,7 @@ function leavesOf(node: Node): string[] {
 export function presenceHabit(contrast: Contrast): Habit {
   const { place, path, sides } = contrast;
   const lacks = sides[1].value === ABSENT;
-  const isSent = place?.root === "sent";
+  const isSent = holdsRequests(place?.root);
   const verb = lacks ? (isSent ? "leave out" : "lack") : "add";
   const rule = place && place.keys.length > 0 ? { ignore: [generalPath(path)] } : undefined;
   const envelope = envelopeOf(contrast, lacks);

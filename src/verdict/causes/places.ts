@@ -1,7 +1,8 @@
 import { formatPath, type PathKey } from "../../base/json/path.ts";
 import { wordsIn } from "../../compare/answers/lines.ts";
-import { childOf, type Node } from "../../compare/answers/node.ts";
+import { childOf, type Node, SCHEMA } from "../../compare/answers/node.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
+import { holdsRequests } from "../../model/parts.ts";
 import { type Contrast, nodesOf } from "./contrast.ts";
 import { codeOf, type Habit } from "./habit.ts";
 
@@ -15,8 +16,9 @@ export function nameOfPlace(contrast: Contrast, keys = contrast.place?.keys): Pl
   const { place, stored } = contrast;
   if (!place || !keys) return { key: generalPath(contrast.path), detail: codeOf(contrast.path) };
   const [first, ...rest] = keys;
-  if (place.root === "sent" && typeof first === "number") return inRequest(contrast, first, rest);
-  if (place.root === "files" && isDatabase(contrast) && rest.length > 0) return inDatabase(String(first), rest);
+  if (holdsRequests(place.root) && typeof first === "number") return inRequest(contrast, first, rest);
+  if (place.root === "files" && isDatabase(contrast) && rest.length > 0 && !rest.includes(SCHEMA))
+    return inDatabase(String(first), rest);
 
   const path = formatPath(place.root, keys);
   const words = place.root === "files" ? wordsIn(String(first)) : [];
@@ -40,7 +42,11 @@ export function nameOfRequest({ stored }: Contrast, request: Node | undefined): 
 }
 
 function inRequest(contrast: Contrast, index: number, keys: PathKey[]): PlaceName {
-  const [usual, odd] = nodesOf(contrast, { step: contrast.difference.step, root: "sent", keys: [index] });
+  const [usual, odd] = nodesOf(contrast, {
+    step: contrast.difference.step,
+    root: contrast.place?.root ?? "sent",
+    keys: [index],
+  });
   const request = nameOfRequest(contrast, usual ?? odd);
   const path = formatPath("$", keys);
   const name = { detail: codeOf(path), tail: ` in ${request}`, isPlaced: true as const };

@@ -2,12 +2,13 @@ import { canonicalNumber, isNumberText, numberFrom, toDouble } from "../../base/
 import { embeddedJson } from "../../base/json/parse.ts";
 import { isNumber, type Json, mapStrings, typeOf } from "../../base/json/value.ts";
 import { toleranceFor } from "../../compare/answers/advice.ts";
-import { pinOfNode } from "../../compare/answers/node.ts";
+import { MODE, pinOfNode, SCHEMA } from "../../compare/answers/node.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
+import { holdsRequests } from "../../model/parts.ts";
 import { ABSENT } from "../../model/pin.ts";
 import { type Contrast, jsonIn, nodesOf, valuesOf, wholeOf } from "./contrast.ts";
 import { presenceHabit } from "./fields.ts";
-import { type Habit, where } from "./habit.ts";
+import { codeOf, type Habit, where } from "./habit.ts";
 import { TYPE_NAMES } from "./outcomes.ts";
 import { nameOfPlace, nameOfRequest } from "./places.ts";
 import { NUMBER_FORMAT, spellingHabit, wordsHabit } from "./texts.ts";
@@ -25,10 +26,20 @@ export function valueHabit(contrast: Contrast): Habit {
   const [usualEmpty, oddEmpty] = sides.map(({ value }) => EMPTY_NAMES.get(value));
   const isItem = isPiece && !isLine && kind === "presence" && typeof place?.keys.at(-1) === "number";
   if (kind === "order" || kind === "key-order") return orderHabit(contrast);
+  if (place?.keys.at(-1) === MODE) {
+    return {
+      key: `mode ${sides[1].value}`,
+      harm: "value",
+      verb: "leave",
+      object: "another mode on",
+      detail: codeOf(String(place.keys[0])),
+      isPlaced: true,
+    };
+  }
   if (isItem) return itemsHabit(contrast, sides[1].value === ABSENT);
   if (!isLine) {
     // An API may well read null and a missing field differently.
-    if (usualEmpty && oddEmpty && place?.root !== "sent") {
+    if (usualEmpty && oddEmpty && !holdsRequests(place?.root)) {
       const rule = { emptyAlike: [generalPath(path)] };
       return { key: "empty", harm: "habit", verb: "give", detail: `${oddEmpty} for ${usualEmpty}`, rule };
     }
@@ -47,7 +58,7 @@ export function valueHabit(contrast: Contrast): Habit {
   if (typeof usualText !== "string" || typeof oddText !== "string") {
     return contrast.words ? wordsHabit(contrast, contrast.words, other) : other;
   }
-  if (place?.root === "sent") return other;
+  if (holdsRequests(place?.root)) return other;
   return spellingHabit(usualText, oddText) ?? wordsHabit(contrast, [usualText, oddText], other);
 }
 
@@ -74,7 +85,7 @@ function orderHabit(contrast: Contrast): Habit {
   const { kind, path, place } = contrast;
   if (kind === "key-order") return { key: kind, harm: "habit", verb: "order", object: "keys another way" };
   const rule = { unordered: [generalPath(path)] };
-  if (place?.root === "sent" && place.keys.length === 0) {
+  if (holdsRequests(place?.root) && place?.keys.length === 0) {
     return { key: "sent order", harm: "value", verb: "send", object: "its requests in another order", isPerTool: true };
   }
   const name = nameOfPlace(wholeOf(contrast));
@@ -91,13 +102,14 @@ function itemsHabit(contrast: Contrast, lacks: boolean): Habit {
   const { place } = contrast;
   const harm = lacks ? "loss" : "value";
   const keys = contrast.isPiece && typeof place?.keys.at(-1) === "number" ? place.keys.slice(0, -1) : place?.keys;
-  if (place?.root === "sent" && keys?.length === 0) {
+  if (holdsRequests(place?.root) && keys?.length === 0) {
     const detail = nameOfRequest(contrast, oddItemOf(contrast, lacks ? 0 : 1));
     const words = lacks ? { verb: "leave out", object: "the request" } : { verb: "send", object: "an extra" };
-    return { ...words, key: `request ${lacks} ${detail}`, harm, detail, isPlaced: true };
+    const tail = place?.root === "startup" ? " at start-up" : undefined;
+    return { ...words, key: `${place?.root} ${lacks} ${detail}`, harm, detail, tail, isPlaced: true };
   }
   const name = nameOfPlace(contrast, keys);
-  const items = place?.root === "files" && name.isPlaced ? "rows" : "items";
+  const items = place?.root === "files" && name.isPlaced && !keys?.includes(SCHEMA) ? "rows" : "items";
   const words = lacks ? { verb: "lack", object: `${items} in` } : { verb: "have", object: `more ${items} in` };
   return { ...name, ...words, key: `items ${lacks} ${name.key}`, harm, isPerTool: true, isPlaced: undefined };
 }
@@ -145,11 +157,11 @@ function typeHabit(contrast: Contrast, ...values: (Json | undefined)[]): Habit {
 function otherValueHabit(contrast: Contrast): Habit {
   const name = nameOfPlace(contrast);
   const key = `value ${name.key}`;
-  if (contrast.place?.root === "sent") return { ...name, key, harm: "value", verb: "send", object: "another" };
+  if (holdsRequests(contrast.place?.root)) return { ...name, key, harm: "value", verb: "send", object: "another" };
   const words = name.isPlaced ? { verb: "write", object: "another value to" } : { verb: "differ", object: "at" };
   return { ...name, ...words, key, harm: "value", isPerTool: true, isPlaced: undefined, isVague: true };
 }
 
 function verbFor({ place }: Contrast): string {
-  return place?.root === "sent" ? "send" : place?.root === "files" ? "write" : "give";
+  return holdsRequests(place?.root) ? "send" : place?.root === "files" ? "write" : "give";
 }

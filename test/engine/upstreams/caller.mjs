@@ -1,12 +1,13 @@
 // Makes the HTTP requests that a call spells out, byte for byte. With `--mode NAME` it reads them from `input[NAME]`.
 // BASE is the API's base URL. `read` is marked read-only, unless UNMARKED is set, and calls READ or else BASE.
+// AT_START lists requests to make as it starts, each after its `afterMs`, and without waiting for them.
 import { request } from "node:http";
 import { flags, serve } from "../../../fixtures/servers/lib/serve.mjs";
 
-function send({ base = process.env.BASE, method = "GET", path = "/", headers, body, base64 }) {
+function send({ base = process.env.BASE, method = "GET", path = "/", headers, body, base64, encoding }) {
   return new Promise((resolve) => {
     request(base, { method, path, headers, agent: false }, async (response) => {
-      const text = Buffer.concat(await response.toArray()).toString();
+      const text = Buffer.concat(await response.toArray()).toString(encoding);
       resolve({ status: response.statusCode, link: response.headers.link, text });
     })
       .on("error", ({ code }) => resolve({ failed: code }))
@@ -19,6 +20,8 @@ const viaFetch = (url, method) =>
     (response) => response.text(),
     () => "failed",
   );
+
+for (const one of JSON.parse(process.env.AT_START ?? "[]")) setTimeout(() => send(one), one.afterMs);
 
 serve({
   // It leaves only once its last request is done.

@@ -20,6 +20,7 @@ test("a Node server's requests to listed hosts are caught, and no other is passe
   const urls = [
     `${BASE}/a`,
     "http://api.tracker.invalid:8080/b",
+    "https://api.tracker.invalid:8443/b",
     "https://eu.files.invalid/c",
     "https://other.invalid/d",
   ];
@@ -27,8 +28,12 @@ test("a Node server's requests to listed hosts are caught, and no other is passe
     { upstreams: upstreams(), implementations: [caller("a", { BASE })] },
     writes(...urls),
   );
-  const seen = urls.map((url) => steps(url)[0].sent.map(({ path, headers }) => [path, headers.host]));
-  expect(seen).toEqual([[["/a", undefined]], [["/b", undefined]], [["/c", "eu.files.invalid"]], []]);
+  const seen = urls.map((url) =>
+    steps(url)[0].sent.map(({ path, headers, scheme, port }) =>
+      [scheme, headers.host, port, path].filter(Boolean).join(" "),
+    ),
+  );
+  expect(seen).toEqual([["/a"], ["http 8080 /b"], ["8443 /b"], ["eu.files.invalid /c"], []]);
   expect(result.implementations[0].warnings).toMatchObject([{ code: "unlisted-host/other.invalid" }]);
 });
 

@@ -56,7 +56,7 @@ test("an OpenAPI document answers from its examples and schemas", async () => {
   const node = { type: "object", properties: { id: { type: "integer", example: 7 }, state: { enum: ["open"] } } };
   const document = {
     openapi: "3.0.3",
-    servers: [{ url: "https://api.tracker.invalid/v1" }],
+    servers: [{ url: "https://api.tracker.invalid/{basePath}", variables: { basePath: { default: "v1" } } }],
     paths: {
       "/issues/{id}": {
         get: { responses: { 404: {}, 200: json({ schema: { $ref: "#/components/schemas/Issue" } }) } },
@@ -67,7 +67,7 @@ test("an OpenAPI document answers from its examples and schemas", async () => {
     },
     components: { schemas: { Issue: node }, responses: { Found: json({ examples: { one: { value: [1] } } }) } },
   };
-  const { replies, cell } = await run(
+  const { replies, cell, result } = await run(
     { upstreams: { api: { openapi: "api.json" } }, implementations: [caller("a")] },
     [
       calls("all", ["GET /v1/issues/3", "GET /issues/search", "DELETE /issues/3", "PUT /issues/3"]),
@@ -76,11 +76,18 @@ test("an OpenAPI document answers from its examples and schemas", async () => {
     { files: { "api.json": document } },
   );
   expect(briefly(replies("all"))).toEqual(['200 {"id":7,"state":"open"}', "200 [1]", "204 ", NOT_FOUND]);
+  expect(result.implementations[0].warnings).toMatchObject([{ code: "unmatched-request/PUT /issues/3" }]);
   expect(cell("broken")).toMatchObject({
     status: "error",
     reason: "upstream",
     message: expect.stringContaining("other.yaml"),
   });
+});
+
+test("a reply may be bytes", async () => {
+  const upstream = [{ match: "*", reply: { base64: "/oEA" } }];
+  const cases = [{ name: "x", upstream, input: { all: [{ encoding: "hex" }] } }];
+  expect(briefly((await run({ implementations: [caller("a")] }, cases)).replies("x"))).toEqual(["200 fe8100"]);
 });
 
 const MOCK = `
@@ -143,6 +150,7 @@ test.for([
   [{ routes: [{ match: "*", reply: { headers: { "a b": "c" } } }] }, "cannot name a header"],
   [{ routes: "absent.yaml" }, /mcp-rigor.yaml:\d+:\d+: .*absent.yaml/],
   [{ routes: "bad.yaml" }, /bad.yaml:2:\d+: "GET" cannot match/],
+  [{ routes: [{ match: "*", reply: { base64: "?" } }] }, "not base64"],
   [{ openapi: "bad.yaml" }, 'has no "paths"'],
   [{ command: "node mock.js" }, "not told where to listen"],
   [{ hosts: ["https://a.invalid"] }, "no scheme"],

@@ -20,10 +20,39 @@ const FIELD = 'name="a"\r\n\r\n1';
 const file = (text, type = "") => `name="f"; filename="f.bin"${type && `\r\nContent-Type: ${type}`}\r\n\r\n${text}`;
 const get = (path) => ({ path });
 
+const agent = (name) => ({ headers: { "user-agent": name } });
+const related = (boundary, json, media = "hi") =>
+  post(
+    `multipart/related; boundary="${boundary}"`,
+    `--${boundary}\r\nContent-Type: ${JSON_TYPE}\r\n\r\n${json}\r\n--${boundary}\r\n\r\n${media}\r\n--${boundary}--`,
+  );
+const inLatin1 = ({ body, ...request }) => ({ ...request, base64: Buffer.from(body, "latin1").toString("base64") });
+const graphql = (query) => post(JSON_TYPE, JSON.stringify({ query }));
+const NDJSON = "application/x-ndjson";
+
 const EQUAL = {
+  "two servers' own agents": [agent("notes/1.0"), agent("notes-py/2.0")],
+  "multipart/related": [related("x", '{"a":1}'), related("y", '{ "a": 1 }')],
+  "unquoted names": [
+    multipart("x", FIELD, file("hi")),
+    multipart(
+      "y",
+      "name=a\r\nContent-Type: text/plain; charset=utf-8\r\n\r\n1",
+      "name=f; filename=f.bin; filename*=utf-8''f.bin\r\n\r\nhi",
+    ),
+  ],
+  "space in GraphQL": [
+    graphql('query Q($n: Int) {\n  a(x: "b c", n: $n) { id } # why\n}'),
+    graphql('query Q($n:Int){a(x:"b c" n:$n){id}}'),
+  ],
+  "space in GraphQL as text": [post("application/graphql", "{ a { b } }"), post("application/graphql", "{a{b}}")],
+  "space in GraphQL in a URL": [get("/?query={+a+}&variables={+}"), get("/?query={a}&variables={}")],
+  "space in NDJSON": [post(NDJSON, '{"a": 1}\r\n{"b": 2}\r\n'), post(NDJSON, '{"a":1}\n{"b":2}')],
   "case and order of headers": [{ headers: { "X-A": "1", "x-b": "2" } }, { headers: { "X-B": "2", "x-a": "1" } }],
   "a library's own headers": [
-    { headers: { "user-agent": "a", accept: "*/*", "accept-language": "*", "sec-fetch-mode": "cors" } },
+    {
+      headers: { "user-agent": "python-httpx/0.28.1", accept: "*/*", "accept-language": "*", "sec-fetch-mode": "cors" },
+    },
     { headers: { accept: "application/json, text/plain, */*", "accept-encoding": "gzip", traceparent: "00-1" } },
   ],
   "order and spelling in a query": [get("/?a=x+y&b=%7E%2f"), get("/?b=~/&a=x%20y")],
@@ -45,6 +74,13 @@ const EQUAL = {
   "the upstream's address": [post(JSON_TYPE, '{"back":"${upstream}/x"}'), post(JSON_TYPE, '{"back":"${upstream}/x"}')],
 };
 const DIFFERENT = {
+  "no agent where the other has its own": [agent("notes/1.0"), {}],
+  "a field's bytes": ["\xfe\x81", "\xff\x80"].map((bytes) => inLatin1(multipart("x", `name="a"\r\n\r\n${bytes}`))),
+  "a related part": [related("x", "{}", "hi"), related("x", "{}", "ho")],
+  "space in a GraphQL string": [graphql('{ a(x: "b c") }'), graphql('{ a(x: "b  c") }')],
+  "space in a query that is no GraphQL": [graphql('{a="1", b="2"}'), graphql('{a="1" b="2"}')],
+  "space in an NDJSON string": [post(NDJSON, '["a b"]\n[]\n'), post(NDJSON, '["a  b"]\n[]\n')],
+  "a bulk request without its last line end": ["\n", ""].map((end) => post(NDJSON, `{}\n{}${end}`, { path: "/_bulk" })),
   "an escaped slash": [get("/a%2Fb"), get("/a/b")],
   "escaping twice": [get("/a%2520b"), get("/a%20b")],
   "a plus in a path": [get("/a+b"), get("/a%20b")],
