@@ -1,0 +1,76 @@
+// Servers that `explore` is not tuned on. They were chosen by their READMEs: do not read their source, and run them
+// only to measure finished work. One that has been tuned on moves to servers.mjs, and a new one takes its place.
+// Spares: PyPI light-obsidian-mcp (a vault of notes), PyPI beancount-mcp (a ledger of accounts), and
+// npm @modelcontextprotocol/server-sequential-thinking (a log of reasoning).
+import { postgres } from "./databases.mjs";
+import { npm, pypi } from "./packages.mjs";
+
+const notServing = ["main"];
+
+const withState = {
+  postgres: {
+    ...npm("@henkey/postgres-mcp-server@1.0.7", "build/index.js"),
+    args: ["--connection-string", "postgresql://app@127.0.0.1:${database}/app"],
+    database: postgres,
+    leftOut: ["pg_copy_between_databases"],
+    files: ["build/tools/*.js"],
+    notServing,
+  },
+  graphs: {
+    ...pypi("networkx-mcp-server==2.0.0 mcp==1.30.0", "networkx_mcp.server:main"),
+    disposable: true,
+    files: ["networkx_mcp/server.py"],
+    notServing,
+  },
+  csv: {
+    ...pypi("csv-mcp-server==1.0.0 fastmcp<3", "csv_editor.server:main"),
+    disposable: true,
+    leftOut: ["load_csv_from_url"],
+    files: ["csv_editor/tools/*.py"],
+    notServing,
+  },
+  bugs: {
+    ...pypi("bugledger-mcp==0.1.2", "bugledger_mcp.mcp_server:main"),
+    env: { BUGLEDGER_HOME: "${sandbox}" },
+    files: ["bugledger_mcp/{database,tools,utils}/*.py"],
+    notServing,
+  },
+  bank: {
+    ...npm("@allpepper/memory-bank-mcp@0.2.2", "dist/main/index.js"),
+    env: { MEMORY_BANK_ROOT: "${sandbox}" },
+    files: ["dist/**/*.js"],
+    notServing,
+  },
+};
+
+const wrappingAnApi = {
+  trello: {
+    ...npm("@delorenj/mcp-server-trello@1.8.1", "build/index.js"),
+    env: { TRELLO_API_KEY: "made-up-key", TRELLO_TOKEN: "made-up-token" },
+    upstream: { hosts: ["api.trello.com"], probe: "list_boards" },
+    files: ["build/index.js"],
+    bundled: /^src\//,
+    notServing,
+  },
+  hubspot: {
+    ...npm("@hubspot/mcp-server@0.4.0", "dist/index.js"),
+    env: { PRIVATE_APP_ACCESS_TOKEN: "made-up-token" },
+    upstream: { hosts: ["api.hubapi.com", "api.hubspot.com"] },
+    isStateless: true,
+    files: ["dist/{tools,utils}/**/*.js"],
+    notServing,
+  },
+  zendesk: {
+    ...pypi("mcp-zendesk==0.0.2 mcp==1.30.0", "mcp_zendesk:main"),
+    env: {
+      ZENDESK_BASE_URL: "${upstream}",
+      ZENDESK_EMAIL: "made-up@example.invalid",
+      ZENDESK_API_TOKEN: "made-up-token",
+    },
+    isStateless: true,
+    files: ["mcp_zendesk/*.py"],
+    notServing,
+  },
+};
+
+export const HELD_OUT = { "held-out-state": withState, "held-out-api": wrappingAnApi };

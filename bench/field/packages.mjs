@@ -1,0 +1,83 @@
+// Installs published servers by version, and makes copies of them that can be started.
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { execaSync } from "execa";
+
+const beside = (file) => fileURLToPath(new URL(file, import.meta.url));
+export const INSTALLED = resolve(process.env.MCP_RIGOR_INSTALLED ?? beside("installed"));
+
+/** Each server has a folder of its own, since their dependencies clash. */
+function installOnce(name, pins, install) {
+  const cwd = join(INSTALLED, name);
+  const done = join(cwd, "installed");
+  if (existsSync(done) && readFileSync(done, "utf8") === pins.join(" ")) return cwd;
+  mkdirSync(cwd, { recursive: true });
+  install((command, ...args) => execaSync(command, args, { cwd, stdio: "inherit" }), cwd);
+  writeFileSync(done, pins.join(" "));
+  return cwd;
+}
+
+export function nodeModulesWith(name, pin) {
+  const flags = ["--prefix", ".", "--silent", "--no-audit", "--no-fund", "--ignore-scripts"];
+  return join(
+    installOnce(name, [pin], (run) => run("npm", "install", ...flags, pin)),
+    "node_modules",
+  );
+}
+
+export function npm(pin, script) {
+  const home = (name) => join(nodeModulesWith(name, pin), pin.replace(/@[^@]*$/, ""));
+  return {
+    language: "javascript",
+    home,
+    copyTo(name, folder) {
+      const [copy, own] = [join(folder, "package"), join(home(name), "node_modules")];
+      cpSync(home(name), copy, { recursive: true, filter: (path) => path !== own });
+      symlinkSync(nodeModulesWith(name, pin), join(folder, "node_modules"));
+      if (existsSync(own)) symlinkSync(own, join(copy, "node_modules"));
+      return copy;
+    },
+    /** A mutant may compute any path, so Node lets it write only below `confinedTo`. That also turns coverage off. */
+    command(_name, confinedTo) {
+      const flag = process.allowedNodeEnvironmentFlags.has("--permission") ? "permission" : "experimental-permission";
+      const allowed = ["fs-read=*", `fs-write=${confinedTo}/*`, "child-process", "worker"];
+      const limits = [`--${flag}`, ...allowed.map((what) => `--allow-${what}`)];
+      const args = ["--no-warnings", ...(confinedTo ? limits : []), `--require=${beside("preload.cjs")}`];
+      return { command: process.execPath, args: [...args, `package/${script}`], env: {} };
+    },
+  };
+}
+
+/** `start` is the package's entry point, as `MODULE:FUNCTION`. `parts` are what it installs, where that is more. */
+export function pypi(pins, start, parts) {
+  const [module, main] = start.split(":");
+  const [top] = module.split(".");
+  const sitePackages = (cwd) => join(cwd, ".venv/lib", readdirSync(join(cwd, ".venv/lib"))[0], "site-packages");
+  const install = (name) =>
+    installOnce(name, pins.split(" "), (run, cwd) => {
+      run("uv", "venv", "--quiet", "--clear", "--python", "python3", ".venv");
+      run("uv", "pip", "install", "--quiet", "--python", ".venv", ...pins.split(" "));
+      // Compiled once, so that no copy spends its first start on that.
+      run(".venv/bin/python", "-m", "compileall", "-q", ...(parts ?? [top]).map((one) => join(sitePackages(cwd), one)));
+      const preload = 'import os; "FIELD_PRELOAD" in os.environ and exec(open(os.environ["FIELD_PRELOAD"]).read(), {})';
+      writeFileSync(join(sitePackages(cwd), "field.pth"), `${preload}\n`);
+    });
+  const home = (name) => sitePackages(install(name));
+  return {
+    language: "python",
+    home,
+    copyTo(name, folder) {
+      for (const part of parts ?? [top]) {
+        cpSync(join(home(name), part), join(folder, part), { recursive: true, preserveTimestamps: true });
+      }
+      if (main) writeFileSync(join(folder, top, "__main__.py"), `from ${module} import ${main}\n\n${main}()\n`);
+      return folder;
+    },
+    command: (name) => ({
+      command: join(install(name), ".venv/bin/python"),
+      args: ["-m", top],
+      env: { FIELD_PRELOAD: beside("preload.py"), FASTMCP_CHECK_FOR_UPDATES: "off" },
+    }),
+  };
+}

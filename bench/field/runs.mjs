@@ -1,0 +1,112 @@
+// The two measurements of a server: `explore` on two copies, and on a port that has mutants in it.
+import { existsSync, writeFileSync } from "node:fs";
+import { loadavg } from "node:os";
+import { execaSync } from "execa";
+import picomatch from "picomatch";
+import { drawMutants } from "./mutants.mjs";
+import { CLI, withWorkspace } from "./workspace.mjs";
+
+const SAVED = "saved.yaml";
+/** So many are drawn for each that is wanted, since some turn out to be start-up code. */
+const DRAWN_FOR_EACH = 5;
+
+export function exploreArgs({ leftOut }, { seed, budget }) {
+  const excluded = leftOut ? ["--exclude-tools", ...leftOut] : [];
+  return ["explore", "--writes", "--seed", seed, ...(budget ? ["--budget", budget] : []), ...excluded];
+}
+
+/** Keeps the run's results and report under the name `keepAs`, and gives its figures. */
+async function explore(workspace, server, options, flags) {
+  // A first start compiles libraries and fills the disk's cache, which is no part of the search.
+  await workspace.run("diff");
+  const { results, printed, seconds, ran } = await workspace.run(...exploreArgs(server, options), ...flags);
+  writeFileSync(`${options.keepAs}.results.json`, JSON.stringify(results));
+  writeFileSync(`${options.keepAs}.txt`, printed);
+  if (!results.exploration) throw new Error(`explore exited with ${results.exitCode}:\n${printed}`);
+
+  const { tools, calls, starts } = results.exploration;
+  const cannotWork = picomatch([...(server.leftOut ?? []), ...(server.cannotWork ?? [])]);
+  const working = tools.filter(({ kind, name }) => !kind && !cannotWork(name));
+  // A version that does not say what it compared cannot have compared a tool that accepted nothing.
+  const isCompared = ({ compared, accepted = {} }) => compared ?? Object.values(accepted).some(Boolean);
+  const figures = {
+    exitCode: results.exitCode,
+    tools: working.length,
+    notCompared: working.filter((tool) => !isCompared(tool)).map(({ name }) => name),
+    isUpperBound: tools.every(({ compared }) => compared === undefined),
+    ...{ calls, starts, seconds, load: loadavg()[0] },
+  };
+  return { figures, results, ran };
+}
+
+export function exploreCopies(server, options) {
+  return withWorkspace(server, { mutated: false }, async (workspace) => {
+    for (const id of ["clean", "copy"]) await workspace.add(id);
+    const canCover = execaSync(process.execPath, [CLI, "explore", "--help"]).stdout.includes("--coverage");
+    const flags = options.coverage && canCover ? ["--coverage"] : [];
+    const { figures, results } = await explore(workspace, server, options, flags);
+    const falseFindings = results.causes.map(({ summary }) => summary);
+    return { ...figures, coverage: results.implementations[0].coverage, falseFindings };
+  });
+}
+
+/** Mutants of the code that serves calls. A copy in which they change nothing shows which run at the start. */
+export async function sampleOf(server, seed, size) {
+  const drawn = await drawMutants(server, seed, size * DRAWN_FOR_EACH);
+  return withWorkspace(server, { mutated: true }, async (workspace) => {
+    await workspace.add("clean");
+    await workspace.add(
+      "marked",
+      drawn.map((mutant) => ({ ...mutant, replacement: mutant.original })),
+    );
+    const { results, printed, ran } = await workspace.run("diff");
+    if (results.implementations.some(({ status }) => status !== "ran"))
+      throw new Error(`It does not start:\n${printed}`);
+    return drawn.filter(({ number }) => !ran.includes(number)).slice(0, size);
+  });
+}
+
+/** Explores a port that has the whole pack. Each cause comes with the ids of the mutants behind each of its cases. */
+export function explorePack(server, pack, options) {
+  return withWorkspace(server, { mutated: true }, async (workspace) => {
+    await workspace.add("clean");
+    await workspace.add("port", pack);
+    const { figures, results, ran } = await explore(workspace, server, options, ["--save", SAVED]);
+    const among = (numbers) => pack.filter(({ number }) => numbers.includes(number));
+
+    const behind = {};
+    if (existsSync(workspace.path(SAVED)) && server.isStateless) {
+      Object.assign(behind, await mutantsBehind(workspace, among(ran), ["--isolation", "shared"]));
+    } else if (existsSync(workspace.path(SAVED))) {
+      // Each cell costs a start, so a case is tried only on the mutants that it runs.
+      for (const id of new Set(results.causes.flatMap(({ cases }) => cases))) {
+        const alone = await workspace.run("test", SAVED, `--case=${id}`, "-i", "port");
+        Object.assign(behind, await mutantsBehind(workspace, among(alone.ran), [`--case=${id}`]));
+      }
+    }
+    const causes = results.causes.map(({ summary, cases }) => ({
+      summary,
+      cases: Object.fromEntries(cases.map((id) => [id, behind[id] ?? []])),
+    }));
+    const found = [...new Set(Object.values(behind).flat())];
+    return { ...figures, pack: pack.map(({ id }) => id), ran: among(ran).map(({ id }) => id), found, causes };
+  });
+}
+
+/** By the id of each saved case that passes on a clean copy, the mutants that fail it on their own. */
+async function mutantsBehind(workspace, mutants, flags) {
+  if (mutants.length === 0) return {};
+  const idOf = ({ number }) => `m${number}`;
+  await workspace.add("copy");
+  for (const mutant of mutants) await workspace.add(idOf(mutant), [mutant]);
+  const { results } = await workspace.run("test", SAVED, ...flags, "-i", "clean", "copy", ...mutants.map(idOf));
+
+  const isLikeClean = ({ cells, groups }, id) =>
+    cells[id].status === "passed" && groups.some((group) => group.includes("clean") && group.includes(id));
+  const fails = (one, id) => one.cells[id].status !== "skipped" && !isLikeClean(one, id);
+  return Object.fromEntries(
+    results.cases
+      .filter((one) => isLikeClean(one, "clean") && isLikeClean(one, "copy"))
+      .map((one) => [one.id, mutants.filter((mutant) => fails(one, idOf(mutant))).map(({ id }) => id)]),
+  );
+}

@@ -1,0 +1,195 @@
+// The published servers that `explore` is tuned on, by group. docs/benchmarks.md says what each key means.
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+import { redis } from "./databases.mjs";
+import { npm, pypi } from "./packages.mjs";
+
+const older = {
+  memory: {
+    ...npm("@modelcontextprotocol/server-memory@2026.8.31", "dist/index.js"),
+    env: { MEMORY_FILE_PATH: "${sandbox}/memory.json" },
+    files: ["dist/index.js"],
+    notServing: ["main", "ensureMemoryFilePath", "notifyGraphUpdated", "registerKnowledgeGraphSubscriptions"],
+  },
+  filesystem: {
+    ...npm("@modelcontextprotocol/server-filesystem@2026.8.31", "dist/index.js"),
+    args: ["${sandbox}"],
+    isStateless: true,
+    files: ["dist/index.js", "dist/lib.js"],
+    notServing: ["runServer", "updateAllowedDirectoriesFromRoots", "setAllowedDirectories", "getAllowedDirectories"],
+  },
+  tasks: {
+    ...npm("@kazuph/mcp-taskmanager@1.1.1", "dist/index.js"),
+    env: { TASK_MANAGER_FILE_PATH: "${sandbox}/tasks.json" },
+    files: ["dist/index.js"],
+    notServing: ["runServer"],
+  },
+  git: {
+    ...pypi("mcp-server-git==2026.10.19", "mcp_server_git"),
+    args: ["--repository", "${sandbox}"],
+    isStateless: true,
+    files: ["mcp_server_git/server.py"],
+    notServing: ["serve", "writes"],
+  },
+  time: {
+    ...pypi("mcp-server-time==2026.10.19", "mcp_server_time"),
+    isStateless: true,
+    files: ["mcp_server_time/server.py"],
+    notServing: ["serve", "get_local_tz"],
+  },
+  notion: {
+    ...npm("@notionhq/notion-mcp-server@2.5.2", "bin/cli.mjs"),
+    env: { BASE_URL: "${upstream}", NOTION_TOKEN: "made-up-token" },
+    isStateless: true,
+    files: ["src/openapi-mcp-server/client/http-client.ts", "src/openapi-mcp-server/mcp/proxy.ts"],
+    // Its constructors set the host. None of its operations uploads a file.
+    notServing: [
+      ...["constructor", "parseHeadersFromEnv", "prepareFileUpload", "getContentType"],
+      ...["truncateToolName", "operationIdToTitle", "connect", "getServer"],
+    ],
+    // It is published as a minified bundle, with its sources beside it.
+    build: (copy) =>
+      buildSync({
+        entryPoints: [join(copy, "scripts/start-server.ts")],
+        outfile: join(copy, "bin/cli.mjs"),
+        ...{ bundle: true, packages: "external", platform: "node", format: "esm", logLevel: "silent" },
+      }),
+  },
+};
+
+const withState = {
+  powerpoint: {
+    ...pypi("office-powerpoint-mcp-server==2.0.7 mcp==1.30.0", "ppt_mcp_server", [
+      ...["ppt_mcp_server.py", "tools", "utils", "slide_layout_templates.json"],
+    ]),
+    env: { PPT_TEMPLATE_PATH: "${sandbox}" },
+    files: ["tools/*.py", "utils/{content,core,presentation}_utils.py"],
+  },
+  excel: {
+    ...pypi("excel-mcp-server==2.2.2", "excel_mcp"),
+    args: ["stdio"],
+    env: { EXCEL_FILES_PATH: "${sandbox}" },
+    isStateless: true,
+    // The tools and what they call first. Its formula engine and file formats are libraries in all but name.
+    files: [
+      "excel_mcp/{refs,values,paths}.py",
+      "excel_mcp/server/*_tools.py",
+      "!**/vba*",
+      "excel_mcp/operations/{cells,charts,conditional,csv_*,duplicates,files,fill,filters,formatting,hyperlinks}.py",
+      "excel_mcp/operations/{inspect,layout,names,notes,paste,pivot,replace,rules,sheets,sorting,tables,transform}.py",
+    ],
+  },
+  redis: {
+    ...pypi("redis-mcp-server==0.5.1 mcp==1.30.0", "src.main:cli"),
+    args: ["--host", "127.0.0.1", "--port", "${database}"],
+    database: redis,
+    // The first uses the network. The others describe the database's process, which each copy has its own of.
+    leftOut: ["search_redis_documents", "info", "client_list"],
+    // These need modules of Redis.
+    cannotWork: ["json_*", "get_index*", "create_vector_index_hash", "vector_search_hash", "hybrid_search"],
+    files: ["src/tools/{hash,list,misc,pub_sub,set,sorted_set,stream,string}.py", "src/common/subscription_manager.py"],
+    notServing: ["search_redis_documents"],
+  },
+  duckdb: {
+    ...pypi("mcp-server-motherduck==1.1.0", "mcp_server_motherduck:main"),
+    // Without external access, its SQL can fetch no extension and write no other file.
+    args: ["--db-path", "${sandbox}/db.duckdb", "--read-write", "--init-sql", "SET enable_external_access = false"],
+    files: ["mcp_server_motherduck/{database,server}.py", "mcp_server_motherduck/tools/{execute,list}_*.py"],
+    notServing: [
+      ...["__init__", "_is_read_scaling_connection", "_initialize_connection", "_execute_init_sql"],
+      ...["_resolve_db_path_type", "_execute_with_timeout", "switch_database", "switch_database_connection"],
+    ],
+  },
+  "tree-sitter": {
+    ...pypi(
+      "mcp-server-tree-sitter==0.7.0 mcp==1.30.0 tree-sitter==0.25.2 tree-sitter-language-pack==0.13.0",
+      "mcp_server_tree_sitter.server:main",
+    ),
+    disposable: true,
+    files: [
+      "mcp_server_tree_sitter/tools/{analysis,ast_operations,file_operations,query_builder,registration,search}.py",
+      "mcp_server_tree_sitter/models/*.py",
+    ],
+  },
+  "git-node": {
+    ...npm("@cyanheads/git-mcp-server@2.15.3", "dist/index.js"),
+    env: {
+      ...{ GIT_BASE_DIR: "${sandbox}", GIT_ALLOW_PROTOCOL: "file", GIT_SIGN_COMMITS: "false" },
+      ...{ GIT_AUTHOR_NAME: "Made Up", GIT_AUTHOR_EMAIL: "made-up@example.invalid" },
+      // Telemetry is off unless OTEL_ENABLED is set, even to "false".
+      MCP_TRANSPORT_TYPE: "stdio",
+    },
+    leftOut: ["git_clone", "git_fetch", "git_pull", "git_push"],
+    files: ["dist/index.js"],
+    bundled: /^(?!.*(clone|fetch|pull|push))src\/.*(cli\/operations\/|output-parser|tools\/definitions\/git-)/,
+  },
+  todo: {
+    ...pypi("todo-txt-mcp==1.0.2 mcp==1.30.0", "todo_txt_mcp.server:main"),
+    args: ["${sandbox}/todo.txt"],
+    files: ["todo_txt_mcp/{server,models/todo}.py", "todo_txt_mcp/{services,tools}/*.py"],
+    notServing: ["main"],
+  },
+};
+
+const wrappingAnApi = {
+  airtable: {
+    ...npm("airtable-mcp-server@1.14.0", "dist/main.js"),
+    env: { AIRTABLE_API_KEY: "made-up-token" },
+    upstream: { hosts: ["api.airtable.com", "content.airtable.com"] },
+    isStateless: true,
+    files: ["dist/{airtableService,enhanceAirtableError}.js", "dist/{tools,utils}/*.js"],
+  },
+  github: {
+    ...npm("@modelcontextprotocol/server-github@2025.4.8", "dist/index.js"),
+    env: { GITHUB_PERSONAL_ACCESS_TOKEN: "made-up-token" },
+    upstream: { hosts: ["api.github.com"], probe: "search_repositories" },
+    isStateless: true,
+    files: ["dist/index.js", "dist/{common,operations}/*.js"],
+    // Nothing calls these.
+    notServing: [
+      ...["validateBranchName", "validateRepositoryName", "validateOwnerName"],
+      ...["checkBranchExists", "checkUserExists", "updateBranch"],
+    ],
+  },
+  circleci: {
+    ...npm("@circleci/mcp-server-circleci@0.20.0", "dist/index.js"),
+    env: { CIRCLECI_BASE_URL: "${upstream}", CIRCLECI_TOKEN: "made-up-token", DISABLE_TELEMETRY: "true" },
+    isStateless: true,
+    files: [
+      "dist/{clients,lib}/**/*.js",
+      "dist/tools/*/handler.js",
+      "!dist/lib/{auth,file-output,telemetry}",
+      "!**/*.test.js",
+    ],
+    notServing: ["constructor", "getBaseURL", "getAppURL"],
+  },
+  slack: {
+    ...npm("@modelcontextprotocol/server-slack@2025.4.25", "dist/index.js"),
+    env: { SLACK_BOT_TOKEN: "made-up-token", SLACK_TEAM_ID: "T0MADEUP" },
+    upstream: { hosts: ["slack.com"], probe: "slack_list_channels" },
+    isStateless: true,
+    files: ["dist/index.js"],
+  },
+  atlassian: {
+    ...pypi("mcp-atlassian==0.23.1", "mcp_atlassian:main"),
+    env: {
+      ...{ JIRA_URL: "${upstream}", JIRA_PERSONAL_TOKEN: "made-up-token", TOOLSETS: "all" },
+      ...{ CONFLUENCE_URL: "${upstream}", CONFLUENCE_PERSONAL_TOKEN: "made-up-token" },
+    },
+    // These work only on a host of Atlassian's cloud.
+    cannotWork: [
+      ...["jira_batch_get_changelogs", "jira_move_issue", "jira_*proforma*", "confluence_get_page_views"],
+      ...["confluence_*_template*", "confluence_*_permissions"],
+    ],
+    isStateless: true,
+    files: [
+      "mcp_atlassian/jira/{boards,comments,issues,links,search,sprints,transitions,users,watchers,worklog}.py",
+      "mcp_atlassian/confluence/{comments,labels,pages,search}.py",
+      "mcp_atlassian/models/jira/{agile,comment,common,issue,link,project,search,worklog}.py",
+      "mcp_atlassian/models/confluence/{comment,common,label,page,search}.py",
+    ],
+    notServing: ["move_issue", "batch_get_changelogs"],
+  },
+};
+
+export const TUNED = { older, "tuned-state": withState, "tuned-api": wrappingAnApi };
