@@ -1,6 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { attempt } from "../base/attempt.ts";
 
 /** A folder, then each one above it. */
 export function foldersUpFrom(folder: string): string[] {
@@ -14,4 +15,18 @@ export function packageRoot(): string {
   const root = foldersUpFrom(here).find((folder) => existsSync(join(folder, "schemas", "spec.schema.json")));
   if (root === undefined) throw new Error(`The package's own files are not in any folder above ${here}.`);
   return root;
+}
+
+interface Manifest {
+  name?: unknown;
+  version?: unknown;
+  dependencies?: object;
+  devDependencies?: object;
+  workspaces?: unknown;
+  "mcp-rigor"?: { specs?: unknown };
+}
+
+/** A folder's `package.json`. Empty where it has none that can be read. */
+export function manifestIn(folder: string): Manifest {
+  return attempt(() => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"))) ?? {};
 }

@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
+import { attempt } from "../base/attempt.ts";
 import { type Json, member } from "../base/json/value.ts";
 import type { Specs } from "../model/case.ts";
 import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
@@ -75,19 +76,11 @@ async function openFiles(source: string, seen: Set<string>, options: SpecOptions
 }
 
 function sizeOf(path: string): number {
-  try {
-    return statSync(path).size;
-  } catch {
-    return 0;
-  }
+  return attempt(() => statSync(path).size) ?? 0;
 }
 
 function realPathOf(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return path;
-  }
+  return attempt(() => realpathSync(path)) ?? path;
 }
 
 /** A registry or a baseline may lie beside the specs. */

@@ -1,3 +1,5 @@
+import { escapeCharacter } from "../base/text/words.ts";
+
 export type DomContent = Node | string | false | null | undefined | DomContent[];
 
 type Attributes = Record<string, string | number | boolean | undefined | ((event: Event) => void)>;
@@ -6,7 +8,7 @@ type Attributes = Record<string, string | number | boolean | undefined | ((event
 const UNSEEN = /(?![\n\t ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}]/gu;
 
 function spelledOut(character: string): string {
-  return character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return character.replace(/./gs, escapeCharacter);
 }
 
 /** Strings only ever become text nodes: nothing on the page is parsed as markup. */

@@ -8,6 +8,7 @@ import { jsonEquals } from "../base/json/stringify.ts";
 import { tokensOf } from "../base/json/tokens.ts";
 import { entriesOf, isNumber, isObject, type Json, objectFrom, typeOf } from "../base/json/value.ts";
 import { escapePattern } from "../base/text/pattern.ts";
+import { wordsOfName } from "../base/text/words.ts";
 
 /** Where a value was captured. It tells by which words the server calls such an id. */
 export interface CaptureOrigin {
@@ -60,11 +61,11 @@ class Opaque {
     this.#key = key;
     // A tool's name is mostly a verb and then what it makes, as in `create_note`.
     const things = [
-      wordsOf(owner).at(-1),
-      wordsOf(origin.tool ?? "")
+      wordsOfName(owner).at(-1),
+      wordsOfName(origin.tool ?? "")
         .slice(1)
         .at(-1),
-      ...wordsOf(name).slice(-2, -1),
+      ...wordsOfName(name).slice(-2, -1),
     ];
     for (const thing of things.flatMap((word) => word?.replace(/s$/, "") ?? [])) {
       this.addLabel(thing);
@@ -74,7 +75,7 @@ class Opaque {
   }
 
   addLabel(label: string): void {
-    if (!BLANK_KEYS.has(label)) this.#labels.add(wordsOf(label).join(" "));
+    if (!BLANK_KEYS.has(label)) this.#labels.add(wordsOfName(label).join(" "));
   }
 
   get isLong(): boolean {
@@ -107,7 +108,7 @@ class Opaque {
   }
 
   claimBy(label: string): number {
-    const words = wordsOf(label);
+    const words = wordsOfName(label);
     if (words.length === 0) return 0;
     const isOwn =
       this.#labels.has(words.join(" ")) ||
@@ -248,14 +249,5 @@ function labelBefore(before: string): string {
 function namesIn(path: string): string[] {
   return parsePath(path).segments.flatMap(({ selector }) =>
     selector.kind === "key" && typeof selector.key === "string" ? selector.key : [],
-  );
-}
-
-function wordsOf(name: string): string[] {
-  return (
-    name
-      .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-      .toLowerCase()
-      .match(/[\p{L}\d]+/gu) ?? []
   );
 }

@@ -92,12 +92,12 @@ export class SessionPool {
 
   /** Takes a session that was opened with no capabilities. */
   adopt(session: Session): void {
-    this.#sessions.set(keyOf({ clientCapabilities: {} }), new SharedSession(session));
+    this.#sessions.set(clientKey({ clientCapabilities: {} }), new SharedSession(session));
   }
 
   /** The caller must `leave` or `leaveCrashed`. Rejects with a `StartError`. */
   async enter(client: Client): Promise<SharedSession> {
-    const key = keyOf(client);
+    const key = clientKey(client);
     let shared = this.#sessions.get(key);
     while (shared instanceof SharedSession && shared.probe) {
       const responds = await shared.probe;
@@ -115,7 +115,7 @@ export class SessionPool {
 
   /** Closes every session, or all but one client's. */
   async close(spared?: Client): Promise<void> {
-    const closing = [...this.#sessions].filter(([key]) => !spared || key !== keyOf(spared));
+    const closing = [...this.#sessions].filter(([key]) => !spared || key !== clientKey(spared));
     const all = await Promise.allSettled(closing.map(([, shared]) => shared));
     for (const [key] of closing) this.#sessions.delete(key);
     await Promise.all(all.map((each) => each.status === "fulfilled" && this.#retire(each.value)));
@@ -142,7 +142,7 @@ export class SessionPool {
   }
 }
 
-function keyOf({ clientCapabilities, roots }: Client): string {
+function clientKey({ clientCapabilities, roots }: Client): string {
   const isBare = !roots && Object.keys(clientCapabilities).length === 0;
   return isBare ? "" : JSON.stringify([clientCapabilities, roots]);
 }

@@ -1,4 +1,5 @@
 // Reads a JSON Schema's dialect and references, for all that checks, compares or makes values from one.
+import { attempt } from "../base/attempt.ts";
 import { isObject, type Json, type JsonObject } from "../base/json/value.ts";
 import { type Dialect, dialectOf, upgradeDraft4 } from "./check/dialect.ts";
 import { childAt, mapSchemas, mapSubschemas, pointerKeys } from "./check/walk.ts";
@@ -53,9 +54,5 @@ function resolverFor(root: Json): SchemaDocument["resolve"] {
 function addressOf(reference: Json | undefined, base: string): [base: string, fragment: string] | undefined {
   if (typeof reference !== "string") return undefined;
   const [document = "", ...fragment] = reference.split("#");
-  try {
-    return [document ? new URL(document, base).href : base, decodeURIComponent(fragment.join("#"))];
-  } catch {
-    return undefined;
-  }
+  return attempt(() => [document ? new URL(document, base).href : base, decodeURIComponent(fragment.join("#"))]);
 }

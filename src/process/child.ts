@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import type { Diagnosis } from "../model/session.ts";
-import { type Command, isInstalled, placeOf, spawnError } from "./command.ts";
+import { type Command, describeCommand, isInstalled, spawnError } from "./command.ts";
 import { IS_WINDOWS } from "./environment.ts";
 import { Tail } from "./tail.ts";
 import { ProcessTree } from "./tree.ts";
@@ -106,7 +106,7 @@ export class Child {
   /** What ran and where, how it exited if it has, and what it said. */
   evidence(): Omit<Diagnosis, "message"> {
     const stderr = this.tail();
-    return { ...placeOf(this.#command), ...this.#exit, ...(stderr && { stderr }) };
+    return { ...describeCommand(this.#command), ...this.#exit, ...(stderr && { stderr }) };
   }
 
   /** Closes stdin, then sends SIGTERM and SIGKILL to whatever is left. `patient` gives it time to notice the first. */

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
+import { attempt } from "../base/attempt.ts";
 import { messageOf, shellLine } from "../base/text/words.ts";
 import type { Command } from "../model/command.ts";
 import { type Diagnosis, StartError } from "../model/session.ts";
@@ -9,7 +10,7 @@ export type { Command };
 
 const SCRIPT = /\.([cm]?[jt]s|py|rb|php|sh|go|jar|dll)$|(^|[/\\])(\.?bin[/\\][\w-]+|Cargo\.toml)$/;
 
-export function placeOf({ stage, file, args, cwd }: Command): Pick<Diagnosis, "stage" | "command" | "cwd"> {
+export function describeCommand({ stage, file, args, cwd }: Command): Pick<Diagnosis, "stage" | "command" | "cwd"> {
   return { stage, command: shellLine([file, ...args]), cwd };
 }
 
@@ -34,7 +35,7 @@ export function isInstalled({ file, cwd, env }: Command): boolean {
 
 /** Says why the system would not run a command. */
 export function spawnError(command: Command, cause: unknown): StartError {
-  return new StartError({ ...placeOf(command), ...explain(command, cause), notRun: true });
+  return new StartError({ ...describeCommand(command), ...explain(command, cause), notRun: true });
 }
 
 function explain(command: Command, cause: unknown): Pick<Diagnosis, "message" | "fix" | "toolchainMissing"> {
@@ -77,9 +78,5 @@ export function isFolder(path: string): boolean {
 }
 
 function kindAt(path: string): "file" | "directory" | undefined {
-  try {
-    return statSync(path).isDirectory() ? "directory" : "file";
-  } catch {
-    return undefined;
-  }
+  return attempt(() => (statSync(path).isDirectory() ? "directory" : "file"));
 }

@@ -1,4 +1,5 @@
-import { isAbsolute, relative, sep } from "node:path";
+import { relative, sep } from "node:path";
+import { isInFolder } from "../base/folder.ts";
 import { clip, ELLIPSIS } from "../base/text/clip.ts";
 import type { SourcePlace } from "../model/diagnostic.ts";
 import type { Redacted } from "../model/redacted.ts";
@@ -41,9 +42,8 @@ export function renderAnnotations(result: Redacted<RunResult>, workspace = "."):
 
 // Places start at the current folder, and GitHub's paths at the repository.
 function inRepository(place: SourcePlace, workspace: string): SourcePlace | undefined {
-  const path = relative(workspace, place.file);
-  const parts = path.split(sep);
-  return parts[0] === ".." || isAbsolute(path) ? undefined : { ...place, file: parts.join("/") };
+  const file = relative(workspace, place.file).split(sep).join("/");
+  return isInFolder(place.file, workspace) ? { ...place, file } : undefined;
 }
 
 function command({ level, title, place, lines }: Finding): string {

@@ -1,12 +1,12 @@
 import { clip } from "../base/text/clip.ts";
-import { plural } from "../base/text/words.ts";
+import { escapeCharacter, plural } from "../base/text/words.ts";
 import type { RunResult } from "../model/result.ts";
 import { BRIEF, type Finding, type Section } from "./findings/finding.ts";
 import { hasErrors, sectionsOf } from "./findings/sections.ts";
 import { type Grid, gridsOf, legendOf, markText } from "./grids.ts";
 import { headline, STATUS_WORDS } from "./headline.ts";
 import { plainText } from "./lines.ts";
-import { defuse, escapeCharacter, visible } from "./visible.ts";
+import { defuse, visible } from "./visible.ts";
 
 // A pull request comment holds 65,536 characters. Bytes are never fewer, and the rest is room for a bot's own lines.
 const MOST_BYTES = 60_000;

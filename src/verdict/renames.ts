@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, keysOf, member } from "../base/json/value.ts";
-import { closest } from "../base/text/words.ts";
+import { closest, wordsOfName } from "../base/text/words.ts";
 import type { ImplementationResult, RunRecord } from "../model/result.ts";
 import { splitOf } from "../model/sides.ts";
 
@@ -50,7 +50,7 @@ function toolsOnlyIn(one: ImplementationResult, other: ImplementationResult): Js
 
 /** One name must have all the words of the other: `get_note` and `delete_note` are two tools, whatever they take. */
 function looksRenamed(a: JsonObject, b: JsonObject): boolean {
-  const [words, otherWords] = [wordsOf(a), wordsOf(b)];
+  const [words, otherWords] = [stemsOf(a), stemsOf(b)];
   const hasItsWords =
     words.every((word) => otherWords.includes(word)) || otherWords.every((word) => words.includes(word));
   const saysTheSame = typeof a.description === "string" && a.description.length > 20 && a.description === b.description;
@@ -59,9 +59,8 @@ function looksRenamed(a: JsonObject, b: JsonObject): boolean {
   return saysTheSame || (hasItsWords && takesTheSame);
 }
 
-function wordsOf({ name }: JsonObject): string[] {
-  const words = String(name).split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u);
-  return words.filter(Boolean).map((word) => word.toLowerCase().replace(/s$/, ""));
+function stemsOf({ name }: JsonObject): string[] {
+  return wordsOfName(String(name)).map((word) => word.replace(/s$/, ""));
 }
 
 function argumentsOf({ inputSchema }: JsonObject): string[] {

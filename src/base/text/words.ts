@@ -43,6 +43,15 @@ export function shellLine(words: readonly string[]): string {
 function shellWord(word: string): string {
   if (/^[\w@%+=:,./-]+$/.test(word)) return word;
   if (!/\p{Cc}/u.test(word)) return `'${word.replaceAll("'", "'\\''")}'`;
-  const escapeCharacter = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return `$'${word.replace(/['\\]/g, "\\$&").replace(/\p{Cc}/gu, escapeCharacter)}'`;
+}
+
+/** One UTF-16 unit as JSON would escape it. */
+export function escapeCharacter(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+/** The words of a name in any case style, in lower case: `noteId` and `NOTE_ID` both give `note` and `id`. */
+export function wordsOfName(name: string): string[] {
+  return name.split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u).flatMap((word) => word.toLowerCase() || []);
 }

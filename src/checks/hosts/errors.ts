@@ -1,3 +1,4 @@
+import { attempt } from "../../base/attempt.ts";
 import { clip } from "../../base/text/clip.ts";
 import { messageOf } from "../../base/text/words.ts";
 
@@ -29,9 +30,5 @@ export function describe(error: unknown): string {
 function issuesOf(error: unknown): Issue[] | undefined {
   const { issues } = error as { issues?: unknown };
   if (Array.isArray(issues)) return issues;
-  try {
-    return JSON.parse(/^Invalid result for \S+ (\[.*\])$/s.exec(messageOf(error))?.[1] ?? "");
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(/^Invalid result for \S+ (\[.*\])$/s.exec(messageOf(error))?.[1] ?? ""));
 }

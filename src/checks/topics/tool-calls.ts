@@ -1,3 +1,4 @@
+import { attempt } from "../../base/attempt.ts";
 import { parseJson } from "../../base/json/parse.ts";
 import { jsonEquals } from "../../base/json/stringify.ts";
 import { type Json, member } from "../../base/json/value.ts";
@@ -27,11 +28,7 @@ async function structuredProblems(
 }
 
 function holds(block: Json, value: Json | undefined): boolean {
-  try {
-    return jsonEquals(parseJson(textAt(block, "text") ?? ""), value);
-  } catch {
-    return false;
-  }
+  return attempt(() => jsonEquals(parseJson(textAt(block, "text") ?? ""), value)) ?? false;
 }
 
 export const toolCallChecks: Check[] = [

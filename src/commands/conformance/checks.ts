@@ -1,3 +1,4 @@
+import { attempt } from "../../base/attempt.ts";
 import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
 import { clip, clipStart } from "../../base/text/clip.ts";
 import type { CheckResult } from "../../model/result.ts";
@@ -73,12 +74,8 @@ function endingOf(outcome: ScenarioOutput, findings: ScenarioCheck[], explained:
 }
 
 function checksIn(text: string | undefined): JsonObject[] | undefined {
-  try {
-    const checks: Json = JSON.parse(text ?? "");
-    return Array.isArray(checks) && checks.every(isObject) ? checks : undefined;
-  } catch {
-    return undefined;
-  }
+  const checks = attempt((): Json => JSON.parse(text ?? ""));
+  return Array.isArray(checks) && checks.every(isObject) ? checks : undefined;
 }
 
 function findingOf(id: string, check: JsonObject, excuse: Excuse | undefined): ScenarioCheck {

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { foldersUpFrom } from "../../config/package-root.ts";
+import { foldersUpFrom, manifestIn } from "../../config/package-root.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 
 export const SUITE_PACKAGE = "@modelcontextprotocol/conformance";
@@ -30,10 +29,6 @@ export function nodeFrom(named: string | undefined, cwd: string): string {
 }
 
 function versionAt(folder: string): string | undefined {
-  try {
-    const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    return name === SUITE_PACKAGE ? String(version) : undefined;
-  } catch {
-    return undefined;
-  }
+  const { name, version } = manifestIn(folder);
+  return name === SUITE_PACKAGE ? String(version) : undefined;
 }

@@ -1,5 +1,6 @@
 import { lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { attempt } from "../../base/attempt.ts";
 import { messageOf } from "../../base/text/words.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 
@@ -12,11 +13,7 @@ export interface NewFile {
 
 /** A link that leads nowhere is something too. */
 export function isTaken(path: string): boolean {
-  try {
-    return Boolean(lstatSync(path));
-  } catch {
-    return false;
-  }
+  return attempt(() => lstatSync(path)) !== undefined;
 }
 
 export function isFreeFolder(path: string): boolean {

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { attempt } from "../../base/attempt.ts";
 import { suggest } from "../../base/text/words.ts";
 import { idFrom } from "../../config/implementation.ts";
 import type { ImplementationInput } from "../../config/input.ts";
@@ -118,9 +119,5 @@ function manifestIn(text: string): {
   main?: string;
   scripts?: { build?: string };
 } {
-  try {
-    return JSON.parse(text) ?? {};
-  } catch {
-    return {};
-  }
+  return attempt(() => JSON.parse(text)) ?? {};
 }

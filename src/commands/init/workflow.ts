@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import { attempt } from "../../base/attempt.ts";
 import { shellLine } from "../../base/text/words.ts";
-import { foldersUpFrom } from "../../config/package-root.ts";
+import { foldersUpFrom, manifestIn } from "../../config/package-root.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { RUNNER } from "../../model/package.ts";
 import { programOf } from "../common/earlier/program.ts";
@@ -22,19 +23,7 @@ function pathBetween(from: string, to: string): string {
 }
 
 function textOf(file: string): string {
-  try {
-    return readFileSync(file, "utf8");
-  } catch {
-    return "";
-  }
-}
-
-function manifestIn(folder: string): { dependencies?: object; devDependencies?: object; workspaces?: unknown } {
-  try {
-    return JSON.parse(textOf(join(folder, "package.json"))) ?? {};
-  } catch {
-    return {};
-  }
+  return attempt(() => readFileSync(file, "utf8")) ?? "";
 }
 
 /** Where npm installs for the project: at the top of its workspaces, or else in the nearest package. */

@@ -47,7 +47,7 @@ export function idleSchemaKeywords(cases: Case[]): string[] {
         const likely = closest(keyword, known);
         const advice = likely === undefined ? "Begin it with x- if it is your own." : `Did you mean "${likely}"?`;
         notes.add(
-          `${placeOf(source)}A schema has "${keyword}", which is no keyword of its dialect and checks nothing. ${advice}`,
+          `${linePrefix(source)}A schema has "${keyword}", which is no keyword of its dialect and checks nothing. ${advice}`,
         );
       }
     }
@@ -55,6 +55,6 @@ export function idleSchemaKeywords(cases: Case[]): string[] {
   return [...notes];
 }
 
-function placeOf(source: SourcePlace | undefined): string {
+function linePrefix(source: SourcePlace | undefined): string {
   return source ? `${source.file}:${source.line}: ` : "";
 }

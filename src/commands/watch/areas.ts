@@ -1,6 +1,8 @@
 import { existsSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
+import { attempt } from "../../base/attempt.ts";
+import { isInFolder } from "../../base/folder.ts";
 import type { Implementation } from "../../model/implementation.ts";
 
 /** A file, or some of the files in a folder. It need not exist yet. */
@@ -25,11 +27,6 @@ const BUILD_OUTPUTS = ["dist", "build", "out", "obj", ".build", "_build"];
 const CLUTTER = /\.(log|pyc|tsbuildinfo)$|^(\.DS_Store|nohup\.out|\.#.*|#.*#)$/;
 
 const slashed = (path: string): string => path.split(sep).join("/");
-
-export function isInFolder(path: string, folder: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
-}
 
 /** Its `watch` globs, else its folders and the files that its command line names. */
 export function sourcesOf({ watch, cwd, build, command = "", args }: Implementation): Area[] {
@@ -81,9 +78,5 @@ function excludes(glob: string, file: string): boolean {
 }
 
 function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return attempt(() => statSync(path).isFile()) ?? false;
 }

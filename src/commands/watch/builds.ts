@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { attempt } from "../../base/attempt.ts";
+import { isInFolder } from "../../base/folder.ts";
 import type { Reporter, RunEvent } from "../../model/event.ts";
 import type { Implementation } from "../../model/implementation.ts";
-import { isInFolder } from "./areas.ts";
 
 /** What one run's builds can have written. They all end before any server starts. */
 export class Builds implements Reporter {
@@ -21,11 +22,9 @@ export class Builds implements Reporter {
   mayHaveWritten(file: string): boolean {
     const isNear = ({ cwd, build }: Implementation): boolean =>
       [cwd, build?.cwd ?? cwd].some((to) => isInFolder(file, to));
-    try {
-      return this.#built.some(isNear) && Math.floor(statSync(file).ctimeMs) <= (this.#endedAt ?? 0);
-    } catch {
-      return false;
-    }
+    return (
+      attempt(() => this.#built.some(isNear) && Math.floor(statSync(file).ctimeMs) <= (this.#endedAt ?? 0)) ?? false
+    );
   }
 
   /** Whether a built entry's command line names the file, so that its server has seen whatever was written by then. */

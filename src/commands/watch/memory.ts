@@ -41,7 +41,7 @@ export class Memory {
     for (const [id, { entry }] of this.#kept) if (entry !== entries.get(id)) this.#kept.delete(id);
     const identities = new Identities(limits);
     const all = plan.sharedFiles ? [...plan.cases, plan.sharedFiles.testCase] : plan.cases;
-    const keys = new Map(all.map((testCase) => [testCase, keyOf(testCase, identities, registry.compare)]));
+    const keys = new Map(all.map((testCase) => [testCase, caseKeyOf(testCase, identities, registry.compare)]));
     const keyFor = (testCase: Case): CaseKey => keys.get(testCase) as CaseKey;
     const sequence = (cases: readonly Case[]): string => digest(cases.map((testCase) => keyFor(testCase).meaning));
     const inSession = (testCase: Case): boolean => isShared(testCase, options) || isSharedFiles(testCase);
@@ -125,7 +125,7 @@ function reusableOf(
   return same;
 }
 
-function keyOf(testCase: Case, identities: Identities, rules: Case["compare"]): CaseKey {
+function caseKeyOf(testCase: Case, identities: Identities, rules: Case["compare"]): CaseKey {
   const identity = identities.of([testCase], rules);
   return { meaning: identity + digest(testCase), withPlaces: identity + digestOf(JSON.stringify(testCase)) };
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import { isInFolder } from "../../base/folder.ts";
 import { findRegistry } from "../../config/registry.ts";
 import { findPack, PACK } from "../../config/spec/packs.ts";
 import { UsageError } from "../../model/diagnostic.ts";
@@ -7,7 +8,7 @@ import type { Implementation } from "../../model/implementation.ts";
 import type { MatrixOptions } from "../common/options.ts";
 import { loadProject } from "../common/project.ts";
 import type { Plan } from "../test/plan.ts";
-import { type Area, globArea, holds, isInFolder, leadsInto, sourcesOf } from "./areas.ts";
+import { type Area, globArea, holds, leadsInto, sourcesOf } from "./areas.ts";
 
 const SPEC_FILES = ["**/*.{yaml,yml,json,jsonc,ts,mts,cts,js,mjs,cjs}"];
 const REPORT = /^\.?(results\.json|junit\.xml|summary\.md|report\.html|traces\b)/;

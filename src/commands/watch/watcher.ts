@@ -1,9 +1,10 @@
 import type { Stats } from "node:fs";
 import { resolve } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
+import { isInFolder } from "../../base/folder.ts";
 import { messageOf } from "../../base/text/words.ts";
 import { onAbort, pause, setDeadline } from "../../process/wait.ts";
-import { isInFolder, nearestFolder } from "./areas.ts";
+import { nearestFolder } from "./areas.ts";
 import type { Scope } from "./scope.ts";
 
 /** An editor or a checkout writes several times, and chokidar holds back a removal for 100 ms. */

@@ -3,7 +3,6 @@ import { clip } from "../../base/text/clip.ts";
 import { pinOf } from "../../model/pin.ts";
 import type { Piece } from "../../model/result.ts";
 import { type Change, changesBetween } from "./changes.ts";
-import type { Disagreement } from "./disagreement.ts";
 import { differingWords } from "./lines.ts";
 import { type Node, pinOfNode, textOf } from "./node.ts";
 import type { Place } from "./tree.ts";
@@ -13,14 +12,6 @@ const MOST_OF_ONE_SORT = 5;
 const MOST_SORTS = 1000;
 const MOST_CHANGES = 200_000;
 const LONGEST_WORDS = 100;
-
-/** The lines or items in which the two sides of a disagreement part. Empty where it is about neither. */
-export function piecesOf(disagreement: Disagreement): Piece[] {
-  const [a, b] = disagreement.variants;
-  return disagreement.listed
-    ? []
-    : piecesBetween(a.nodeAt(disagreement), b.nodeAt(disagreement), a.shownPlace(disagreement));
-}
 
 /** Where there are too many, each sort of change is shown once before any is shown twice. */
 export function piecesBetween(a: Node | undefined, b: Node | undefined, { root, keys }: Place): Piece[] {

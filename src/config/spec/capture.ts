@@ -1,3 +1,4 @@
+import { attempt } from "../../base/attempt.ts";
 import { patternOf } from "../../base/text/pattern.ts";
 import type { Capture } from "../../model/case.ts";
 import type { StepInput } from "../input.ts";
@@ -28,12 +29,8 @@ export function capturesOf(
 }
 
 function lacksGroup(pattern: string): boolean {
-  try {
-    return !patternOf(pattern).hasGroup;
-  } catch {
-    // That it is no pattern has been reported.
-    return false;
-  }
+  // That it is no pattern has been reported.
+  return attempt(() => patternOf(pattern).hasGroup) === false;
 }
 
 /** Of a capture, or of a column of `each`. */

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { foldersUpFrom, packageRoot } from "../package-root.ts";
+import { foldersUpFrom, manifestIn, packageRoot } from "../package-root.ts";
 import { isModule } from "../read/open.ts";
 
 export const PACK = "pack:";
@@ -27,11 +27,7 @@ function within(folder: string, inside: string): string {
 }
 
 function specsFolderOf(root: string): string {
-  try {
-    const named: unknown = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))["mcp-rigor"]?.specs;
-    // Only the user can name a module, since it is run.
-    return typeof named === "string" && !isModule(named) ? named : "specs";
-  } catch {
-    return "specs";
-  }
+  const named = manifestIn(root)["mcp-rigor"]?.specs;
+  // Only the user can name a module, since it is run.
+  return typeof named === "string" && !isModule(named) ? named : "specs";
 }

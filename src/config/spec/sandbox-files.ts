@@ -1,5 +1,6 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
+import { attempt } from "../../base/attempt.ts";
 import { expandText, placeholderNames } from "../../base/json/placeholders.ts";
 import { type JsonObject, member } from "../../base/json/value.ts";
 import type { GitRepository, SandboxEntry } from "../../model/case.ts";
@@ -117,11 +118,7 @@ function nameIn(key: string, row: JsonObject | undefined): string {
 }
 
 function isLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
-  }
+  return attempt(() => lstatSync(path).isSymbolicLink()) ?? false;
 }
 
 const OPTIONS_OF = { text: ["repeat", "executable"], base64: ["executable"], symlink: [], directory: [], git: [] };

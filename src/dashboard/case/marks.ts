@@ -1,3 +1,4 @@
+import { attempt } from "../../base/attempt.ts";
 import { type JsonPath, type PathKey, type PathRoot, parsePath } from "../../base/json/path.ts";
 import { descend, type Remainder } from "../../base/json/select.ts";
 import type { Json } from "../../base/json/value.ts";
@@ -66,9 +67,5 @@ function below(root: PathRoot, paths: string[]): Remainder[] {
 
 // A path that was cut or redacted marks nothing; its difference is still listed.
 export function readable(text: string): JsonPath | undefined {
-  try {
-    return parsePath(text);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => parsePath(text));
 }

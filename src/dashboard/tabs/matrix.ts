@@ -42,11 +42,11 @@ export function matrixTab(): DomContent {
     // An exploration's cases are only its findings, so a tool without any is not untested.
     .filter(({ entries }) => entries.length > 0 || !(isFiltered() || run.exploration));
   const unfolded = isFiltered() && rows.length <= MOST_TOOLS_UNFOLDED;
-  const keyOf = (tool: ToolResult): string => `${tool.kind}/${tool.name}`;
-  const lastToggled = rows.findLastIndex(({ tool }) => view.toggled.includes(keyOf(tool)));
+  const toolKey = (tool: ToolResult): string => `${tool.kind}/${tool.name}`;
+  const lastToggled = rows.findLastIndex(({ tool }) => view.toggled.includes(toolKey(tool)));
   const body = paged(h("tbody"), rows, Math.max(0, lastToggled) + TOOLS_AT_FIRST, ({ tool, index, entries }) => {
-    const open = entries.length > 0 && unfolded !== view.toggled.includes(keyOf(tool));
-    return [toolRow(tool, keyOf(tool), entries, open), open && caseRows(index, entries)];
+    const open = entries.length > 0 && unfolded !== view.toggled.includes(toolKey(tool));
+    return [toolRow(tool, toolKey(tool), entries, open), open && caseRows(index, entries)];
   });
   const table = h(
     "section",

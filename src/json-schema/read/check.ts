@@ -1,3 +1,4 @@
+import { attempt } from "../../base/attempt.ts";
 import { type Json, omit } from "../../base/json/value.ts";
 import { patternOf, TimeLimitError } from "../../base/text/pattern.ts";
 import type { Limits } from "../../model/limits.ts";
@@ -31,9 +32,5 @@ export function readablePart(written: Json): Json {
 }
 
 function compiles(pattern: string): boolean {
-  try {
-    return Boolean(patternOf(pattern));
-  } catch {
-    return false;
-  }
+  return attempt(() => patternOf(pattern)) !== undefined;
 }

@@ -1,3 +1,4 @@
+import { attempt } from "../../base/attempt.ts";
 import { isInteger, toDouble } from "../../base/json/number.ts";
 import { jsonEquals } from "../../base/json/stringify.ts";
 import { isNumber, isObject, type Json, type JsonObject, type JsonType, typeOf } from "../../base/json/value.ts";
@@ -85,11 +86,7 @@ function hasTags({ properties }: Form, value: JsonObject): boolean {
 }
 
 function matches(pattern: string, text: string): boolean {
-  try {
-    return patternOf(pattern).test(text, DEFAULT_LIMITS.checkMs / 20);
-  } catch {
-    return false;
-  }
+  return attempt(() => patternOf(pattern).test(text, DEFAULT_LIMITS.checkMs / 20)) ?? false;
 }
 
 /** A path or an address, or a list of them. */

@@ -1,3 +1,5 @@
+import { attempt } from "../../base/attempt.ts";
+
 // Finds the values that a description or a refusal spells out.
 
 const LONGEST_PROSE = 2000;
@@ -54,9 +56,5 @@ function filledIn(layout: string): string {
 }
 
 function isJson(text: string): boolean {
-  try {
-    return Boolean(JSON.parse(text));
-  } catch {
-    return false;
-  }
+  return Boolean(attempt(() => JSON.parse(text)));
 }

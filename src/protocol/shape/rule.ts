@@ -1,5 +1,6 @@
 // The shapes that each revision gives its messages. This file has the rules that the others combine.
 
+import { attempt } from "../../base/attempt.ts";
 import { isInteger, toDouble } from "../../base/json/number.ts";
 import { formatPath, type PathKey, type PathRoot } from "../../base/json/path.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
@@ -71,12 +72,7 @@ export function isWhole(value: Json): boolean {
 
 /** By the test of the official clients, which allows line breaks and needs no padding. */
 function isBase64(text: Json): boolean {
-  try {
-    atob(text as string);
-    return true;
-  } catch {
-    return false;
-  }
+  return attempt(() => atob(text as string)) !== undefined;
 }
 
 export const anything: ShapeRule = () => NONE;

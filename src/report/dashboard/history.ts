@@ -17,12 +17,14 @@ export function historyOf(earlier: readonly RunResult[], run: RunResult): Histor
   if (earlier.length === 0) return undefined;
   const columns = run.implementations.map(({ id }) => id);
   const history: History = { trend: [...earlier, run].map((each) => pointOf(each, run)), broke: [], mended: [] };
-  const latestFirst = earlier.toReversed().map((each) => new Map(subjectsOf(each).map((one) => [keyOf(one), one])));
+  const latestFirst = earlier
+    .toReversed()
+    .map((each) => new Map(subjectsOf(each).map((one) => [subjectKey(one), one])));
   const wholeRuns = earlier.filter((each) => !isPartial(each, run));
 
   for (const now of subjectsOf(run)) {
     const { kind, id } = now;
-    const past = latestFirst.flatMap((subjects) => subjects.get(keyOf(now)) ?? []);
+    const past = latestFirst.flatMap((subjects) => subjects.get(subjectKey(now)) ?? []);
     const thenOn = (column: string): Subject | undefined => past.find((then) => isComparable(then, now, column));
     // Only a whole run that lacked it shows that it is new.
     const isNew = past.length === 0 && wholeRuns.length > 0;
@@ -85,7 +87,7 @@ function metOpponent({ groups }: Subject, present: string[], column: string): bo
   return opponents.length === 0 || opponents.some((other) => present.includes(other));
 }
 
-function keyOf({ kind, id }: Subject): string {
+function subjectKey({ kind, id }: Subject): string {
   return `${kind} ${id}`;
 }
 

@@ -26,7 +26,7 @@ export function surfaceDifferences(result: RunResult, wanted: (difference: Diffe
 
 export function breakingSection(result: RunResult, room: Room): Section {
   const breaking = surfaceDifferences(result, ({ known, severity }) => !known && !severity);
-  const groups = splitOf(breaking, ({ item, difference }) => `${surfaceFails(result, item)} ${habitOf(difference)}`);
+  const groups = splitOf(breaking, ({ item, difference }) => `${surfaceFails(result, item)} ${likenessOf(difference)}`);
   const rankOf = ({ item, difference }: PlacedDifference): number =>
     2 * Number(surfaceFails(result, item)) + Number(!isWithin(difference.path, "$.outputSchema"));
   groups.sort(([a], [b]) => rankOf(b) - rankOf(a));
@@ -57,7 +57,7 @@ export function breakingSection(result: RunResult, room: Room): Section {
 }
 
 /** An SDK that writes every list as "array or null" does so in each field of each tool. */
-function habitOf(difference: Difference): string {
+function likenessOf(difference: Difference): string {
   const { kind, path, sides, message } = difference;
   if (kind !== "type") return lackers(difference) ?? message;
   return JSON.stringify([isWithin(path, "$.outputSchema"), sides]);

@@ -1,3 +1,4 @@
+import { attempt } from "../../base/attempt.ts";
 import { definiteKeys, parsePath } from "../../base/json/path.ts";
 import type { Comparison, Disagreement } from "../../compare/answers/compare.ts";
 import { databaseBeside } from "../../compare/answers/database.ts";
@@ -107,7 +108,7 @@ function disputeOf(difference: Difference, disagreement: Disagreement, ids: [str
       value: pinIn(disagreement, variant),
       valueAt: (path, step) => valueAt(variant, path, step),
       nodeAt(path, step) {
-        const place = placeOf(path, step);
+        const place = parsePlace(path, step);
         return place && variant.nodeAt(place);
       },
     }),
@@ -122,7 +123,7 @@ function disputeOf(difference: Difference, disagreement: Disagreement, ids: [str
 
 /** Databases and ZIP files are compared by their contents, so no run needs an entry for their bytes. It is kept while those differ. */
 function isForDatabaseBytes({ path = "" }: BaselineEntry, variants: readonly Variant[]): boolean {
-  const place = placeOf(path, undefined);
+  const place = parsePlace(path, undefined);
   if (place?.root !== "files" || place.keys.length !== 1) return false;
   const database = { ...place, keys: [databaseBeside(String(place.keys[0]))] };
   const isDatabase = variants.some((variant) => variant.nodeAt(database)?.contents);
@@ -130,16 +131,12 @@ function isForDatabaseBytes({ path = "" }: BaselineEntry, variants: readonly Var
 }
 
 function valueAt(variant: Variant, path: string, step: number | undefined): string | undefined {
-  const place = placeOf(path, step);
+  const place = parsePlace(path, step);
   return place && variant.pinAt(place);
 }
 
-function placeOf(text: string, step: number | undefined): Place | undefined {
-  try {
-    const path = parsePath(text);
-    const keys = definiteKeys(path);
-    return keys && { step: isCellRoot(path.root) ? undefined : step, root: path.root, keys };
-  } catch {
-    return undefined;
-  }
+function parsePlace(text: string, step: number | undefined): Place | undefined {
+  const path = attempt(() => parsePath(text));
+  const keys = path && definiteKeys(path);
+  return path && keys && { step: isCellRoot(path.root) ? undefined : step, root: path.root, keys };
 }

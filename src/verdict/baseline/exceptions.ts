@@ -1,6 +1,7 @@
 // An entry pins what the others answer. Where none of them gives that any more, the entry still holds against one
 // whose own entries account for the whole gap, and for nothing less.
 
+import { attempt } from "../../base/attempt.ts";
 import { parseJson } from "../../base/json/parse.ts";
 import { definiteKeys, formatPath, type PathKey, parsePath } from "../../base/json/path.ts";
 import { jsonEquals } from "../../base/json/stringify.ts";
@@ -56,11 +57,7 @@ function outcomeOf(pin: string): string {
 /** Undefined for a pin that was cut, or is words. */
 function jsonIn(pin: string): Json | undefined {
   const text = pin.replace(OUTCOME, "").replace(/("(?:[^"\\]|\\.)*")|text\(|\)/g, "$1");
-  try {
-    return parseJson(text, Number.POSITIVE_INFINITY);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => parseJson(text, Number.POSITIVE_INFINITY));
 }
 
 interface Gap {

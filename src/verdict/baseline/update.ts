@@ -1,7 +1,7 @@
 import { canonicalJson } from "../../base/json/stringify.ts";
 import type { ListChange } from "../../config/write/list-change.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
-import { byText } from "../../model/sides.ts";
+import { byText, splitOf } from "../../model/sides.ts";
 import { SUBJECT_KEYS } from "./patterns.ts";
 
 export interface BaselineUpdate {
@@ -40,13 +40,13 @@ export function updateBaseline(held: BaselineEntry[], entries: BaselineEntry[], 
 
   const staleIndexes = new Set<number | undefined>(stale);
   const remove = new Set([...rows.keys()].filter((at) => staleIndexes.has(rows[at]?.index)));
-  const heirs = grouped([...remove], (at) => placeOf(held[at] as BaselineEntry));
+  const heirs = grouped([...remove], (at) => slotOf(held[at] as BaselineEntry));
   const orders = held.map(orderOf);
   const set = new Map<number, Pick<BaselineEntry, (typeof PINS)[number]>>();
   const before = new Map<number, Row[]>();
   let next = 0;
   for (const { entry, index } of fresh.sort((a, b) => byText(orderOf(a.entry), orderOf(b.entry)))) {
-    const heir = heirs.get(placeOf(entry))?.shift();
+    const heir = heirs.get(slotOf(entry))?.shift();
     if (heir === undefined) {
       while (next < held.length && byText(orders[next] as string, orderOf(entry)) <= 0) next++;
       if (!before.get(next)?.push({ entry, index })) before.set(next, [{ entry, index }]);
@@ -76,16 +76,14 @@ export function updateBaseline(held: BaselineEntry[], entries: BaselineEntry[], 
 }
 
 function grouped<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
+  return new Map(splitOf(items, keyOf).map((same) => [keyOf(same[0]), same]));
 }
 
 function meaningOf({ source, reason, ...entry }: BaselineEntry): string {
   return canonicalJson(entry);
 }
 
-function placeOf(entry: BaselineEntry): string {
+function slotOf(entry: BaselineEntry): string {
   const { implementation, failure, step = 0, path = "" } = entry;
   const rank = SUBJECT_KEYS.findIndex((key) => entry[key] !== undefined);
   const subject = entry[SUBJECT_KEYS[rank] ?? "case"];
@@ -93,5 +91,5 @@ function placeOf(entry: BaselineEntry): string {
 }
 
 function orderOf(entry: BaselineEntry): string {
-  return [placeOf(entry), ...PINS.map((key) => entry[key])].join("\0");
+  return [slotOf(entry), ...PINS.map((key) => entry[key])].join("\0");
 }

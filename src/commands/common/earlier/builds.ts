@@ -16,7 +16,7 @@ export async function buildEarlier(columns: readonly Column[]): Promise<string[]
     const { id, context, implementation } = column;
     const { copy, builds } = implementation.earlier as Earlier;
     if (builds[0] === undefined) continue;
-    const [name, key] = [`build-${digestOf(implementation.entryId)}`, keyOf(builds, column)];
+    const [name, key] = [`build-${digestOf(implementation.entryId)}`, digestOfBuilds(builds, column)];
     const work = async (): Promise<void> => {
       if (recall(copy, name)?.startsWith(key) || context.signal.aborted) return;
       // A build that stops halfway has spoilt what an earlier one made.
@@ -56,7 +56,7 @@ async function firstThatWorks(builds: Earlier["builds"], { context }: Column): P
 }
 
 /** `PATH` differs between a terminal and `npm run`, which is no reason to build again. */
-function keyOf(builds: Earlier["builds"], { context }: Column): string {
+function digestOfBuilds(builds: Earlier["builds"], { context }: Column): string {
   const meant = builds.map((step) => (step ? [step.command, step.args, step.cwd, ownVariablesOf(step)] : null));
   return digestOf(JSON.stringify(expandJson(meant, (name) => context.lookup(name) ?? "")));
 }

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isInFolder } from "../../../base/folder.ts";
 import { escapePlaceholders, expandText } from "../../../base/json/placeholders.ts";
 import { escapePattern } from "../../../base/text/pattern.ts";
 import type { BuildStep, Implementation } from "../../../model/implementation.ts";
@@ -16,8 +17,7 @@ export function realPathOf(path: string): string {
 }
 
 export function isInside(folder: string, path: string): boolean {
-  const rest = relative(folder, realPathOf(path));
-  return rest !== ".." && !rest.startsWith(`..${sep}`) && !isAbsolute(rest);
+  return isInFolder(realPathOf(path), folder);
 }
 
 /** A text of an entry with its `${env.NAME}` filled in, and its other placeholders left. */
