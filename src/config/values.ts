@@ -114,15 +114,16 @@ export function checkPath(document: Document, holder: Holder, key: PathKey, path
 
 export function rulesOf(document: Document, rules: CompareRules | undefined): CompareRules | undefined {
   if (!rules) return undefined;
-  const { ignore = [], unordered = [], emptyAlike = [], tolerance = {}, mask = [], maskAt = {} } = rules;
+  const { ignore = [], unordered = [], emptyAlike = [], tolerance = {}, mask = [], maskAt = {}, maskKeys = {} } = rules;
   const checkRulePath = (holder: Holder, key: PathKey, path: string): void => {
     if (!path.includes("${")) checkPath(document, holder, key, path);
     else document.report(holder, key, "A compare rule takes no placeholders.", "Write the name itself, or *.");
   };
   for (const paths of [ignore, unordered, emptyAlike])
     paths.forEach((path, index) => void checkRulePath(paths, index, path));
-  for (const byPath of [tolerance, maskAt]) for (const path of Object.keys(byPath)) checkRulePath(byPath, path, path);
-  for (const item of [mask, ...Object.values(maskAt)].flat()) {
+  for (const byPath of [tolerance, maskAt, maskKeys])
+    for (const path of Object.keys(byPath)) checkRulePath(byPath, path, path);
+  for (const item of [mask, ...Object.values(maskAt), ...Object.values(maskKeys)].flat()) {
     if (typeof item === "object") checkPattern(document, item, "pattern", item.pattern ?? "");
   }
   return withoutExtensions(rules);

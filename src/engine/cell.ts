@@ -1,8 +1,10 @@
 import { expandJson, type Lookup, placeholderNames, UnknownPlaceholderError } from "../base/json/placeholders.ts";
 import { canonicalJson } from "../base/json/stringify.ts";
 import { type Json, type JsonObject, member } from "../base/json/value.ts";
+import { mayHoldClock } from "../compare/answers/clock.ts";
 import { mismatch } from "../compare/expectations/mismatch.ts";
 import type { Answer, FileState, StepAnswer } from "../model/answer.ts";
+import { textOfAnswer } from "../model/answer-text.ts";
 import { type Case, groupsOf, type Step } from "../model/case.ts";
 import { mapContent } from "../model/parts.ts";
 import type { CellResult, Mismatch, StepResult } from "../model/result.ts";
@@ -71,7 +73,7 @@ export class Cell {
   #upstreams: SessionUpstreams | undefined;
   #startup: SentRequest[] | undefined;
   #observed: JsonObject | undefined;
-  #hasBegun = false;
+  #begunAt: number | undefined;
   verdict: CellVerdict = PASSED;
 
   constructor(testCase: Case, host: CellHost, setting: CellSetting) {
@@ -118,7 +120,7 @@ export class Cell {
     for (const group of groupsOf(this.#case.steps.slice(this.#steps.length))) {
       const tearingDown = group[0]?.phase === "teardown";
       if (tearingDown && !isLastChance && this.verdict.status === "error") return;
-      const signal = tearingDown && this.#hasBegun ? afterGrace(context.signal, TEARDOWN_GRACE_MS) : context.signal;
+      const signal = tearingDown && this.#begunAt ? afterGrace(context.signal, TEARDOWN_GRACE_MS) : context.signal;
       const skips = signal.aborted || (this.verdict !== PASSED && !tearingDown);
       const ended = skips ? group.map(() => NOT_RUN) : await this.#runTogether(group, session, signal);
       for (const { outcome, received, durationMs } of ended) {
@@ -153,7 +155,7 @@ export class Cell {
     if (seen.files || this.#upstreams) seen.detailed = true;
     if (this.#observed) seen.observed = this.#observed;
     if (standIns.captures.length > 0) seen.opaque = standIns.captures;
-    const answer = mapContent(seen, standIns);
+    const answer = withTime(mapContent(seen, standIns), this.#begunAt);
     return this.#captures ? { cell, answer, masked: standIns.masked } : { cell, answer };
   }
 
@@ -207,7 +209,7 @@ export class Cell {
       options,
       isAlone: group.length === 1,
     };
-    this.#hasBegun = true;
+    this.#begunAt ??= Date.now();
     this.#upstreams?.setRoutes([...group, this.#case].flatMap(({ upstream = [] }) => upstream));
     const runs = await Promise.all(group.map((step) => this.#send(step, sender)));
 
@@ -274,6 +276,14 @@ export class Cell {
     }
     return this.#host.context.signal.aborted ? INTERRUPTED : troubleVerdict(error);
   }
+}
+
+/** Only an answer that may hold a clock says when it was given, so that all others stay equal from run to run. */
+function withTime(answer: Answer, from = Date.now()): Answer {
+  const to = Date.now();
+  if (!mayHoldClock(textOfAnswer(answer), to)) return answer;
+  const zone = 0 - new Date(to).getTimezoneOffset();
+  return { ...answer, time: { since: Math.floor(performance.timeOrigin), from, to, zone } };
 }
 
 async function requestsOf(group: Step[], upstreams: SessionUpstreams): Promise<SentRequest[]> {

@@ -12,3 +12,10 @@ export function textOfAnswer(answer: Answer): string {
   }
   return text;
 }
+
+/** The same text agrees whenever it was given. */
+export function timeless(answer: Answer): Answer {
+  if (!answer.time) return answer;
+  const { time: _, ...rest } = answer;
+  return rest;
+}

@@ -90,6 +90,18 @@ export type Answer = {
   observed?: JsonObject;
   opaque?: OpaqueCapture[];
   cuts?: Cut[];
+  /** Only where it holds what may be the reading of a clock. */
+  time?: CallTime;
+};
+
+/** When a cell ran, in milliseconds since 1970. */
+export type CallTime = {
+  /** The start of the whole run. */
+  since: number;
+  from: number;
+  to: number;
+  /** How many minutes local time was ahead of UTC. */
+  zone: number;
 };
 
 /** A place in a stored answer where only the start of the value's text is left. */

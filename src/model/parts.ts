@@ -18,7 +18,7 @@ export interface Part {
 
 /** A field that is added to `StepAnswer` or `Answer` is a type error until it has an entry here. */
 export type StepPartName = Exclude<keyof StepAnswer, "method" | "outcome">;
-export type CellPartName = Exclude<keyof Answer, "revision" | "detailed" | "steps" | "opaque" | "cuts">;
+export type CellPartName = Exclude<keyof Answer, "revision" | "detailed" | "steps" | "opaque" | "cuts" | "time">;
 
 /** In the order in which they come about. */
 const OF_A_STEP: Record<StepPartName, Part> = {

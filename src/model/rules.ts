@@ -1,4 +1,4 @@
-export type Mask = "uuid" | "timestamp" | { pattern: string };
+export type Mask = "uuid" | "timestamp" | "clock" | "listOrder" | { pattern: string };
 
 export type FileFormat = "json" | "jsonl" | "bytes";
 
@@ -21,6 +21,8 @@ export interface CompareRules {
   mask?: Mask[];
   /** From a path to the masks that hold only in the texts at or below it. */
   maskAt?: Record<string, Mask[]>;
+  /** From a path to the masks for the keys of the object at it. The keys of `files` are the files' names. */
+  maskKeys?: Record<string, Mask[]>;
 }
 
 /** Inner blocks add to outer ones. A block that stands alone is returned itself, so that it can be a cache key. */
@@ -34,12 +36,11 @@ export function addRules(outer: CompareRules | undefined, inner: CompareRules | 
   if (outer.fileFormats && inner.fileFormats) sum.fileFormats = { ...outer.fileFormats, ...inner.fileFormats };
   if (outer.mask && inner.mask) sum.mask = [...outer.mask, ...inner.mask];
   if (outer.tolerance && inner.tolerance) sum.tolerance = { ...outer.tolerance, ...inner.tolerance };
-  if (outer.maskAt && inner.maskAt) {
-    const added = Object.entries(inner.maskAt).map(([path, masks]) => [
-      path,
-      [outer.maskAt?.[path] ?? [], masks].flat(),
-    ]);
-    sum.maskAt = { ...outer.maskAt, ...Object.fromEntries(added) };
+  for (const key of ["maskAt", "maskKeys"] as const) {
+    const [above, below] = [outer[key], inner[key]];
+    if (!above || !below) continue;
+    const added = Object.entries(below).map(([path, masks]) => [path, [...(above[path] ?? []), ...masks]]);
+    sum[key] = { ...above, ...Object.fromEntries(added) };
   }
   return sum;
 }

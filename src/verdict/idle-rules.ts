@@ -39,6 +39,7 @@ function namesOf(rules: CompareRules | undefined): string[] {
     fileFormats: Object.keys(fileFormats),
     mask: mask?.map(nameOfMask),
     maskAt: Object.keys(maskAt),
+    maskKeys: Object.keys(rules.maskKeys ?? {}),
   };
   return Object.entries(named).flatMap(([key, values = []]) => values.map((value) => `${key} ${value}`));
 }

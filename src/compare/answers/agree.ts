@@ -1,9 +1,10 @@
-// Whether two values agree. Their keys say so, except under a tolerance.
+// Whether two values agree. Their keys say so, except under a tolerance or a clock.
 
 import { isNumberText, toDouble, withinTolerance } from "../../base/json/number.ts";
 import { isNumber } from "../../base/json/value.ts";
 import { byText } from "../../model/sides.ts";
 import { NONE } from "./align.ts";
+import { clocksAgree, outlineOf } from "./clock.ts";
 import { pairUp, type Window } from "./matching.ts";
 import { type Container, itemsOf, keysOfBoth, type Node } from "./node.ts";
 
@@ -23,7 +24,7 @@ export function agree(a: Node | undefined, b: Node | undefined): boolean {
 }
 
 export function isTolerant(node: Node): boolean {
-  return node.reach.some((rule) => rule.effect === "tolerance");
+  return node.reach.some(({ effect, masks }) => effect === "tolerance" || masks?.includes("clock"));
 }
 
 export function ordersKeysApart(a: Container, b: Container): boolean {
@@ -33,7 +34,8 @@ export function ordersKeysApart(a: Container, b: Container): boolean {
 }
 
 function isNear(a: Node, b: Node): boolean {
-  if (a.kind !== "leaf" || b.kind !== "leaf" || !a.near || !b.near) return false;
+  if (a.kind !== "leaf" || b.kind !== "leaf") return false;
+  if (!a.near || !b.near) return a.clocks !== undefined && b.clocks !== undefined && clocksAgree(a.clocks, b.clocks);
   return withinTolerance(a.near.number, b.near.number, Math.min(a.near.tolerance, b.near.tolerance));
 }
 
@@ -81,8 +83,11 @@ function sortedPositions(items: readonly Node[]): Position[] {
 function measure(node: Node, position: Position, weight: number): string {
   if (node.kind === "cut" || node.isEmpty) return node.key;
   if (node.kind === "leaf") {
-    const { value, near } = node;
+    const { value, near, clocks } = node;
+    if (clocks && !near) return outlineOf(clocks);
     if (!isNumber(value) && !(typeof value === "string" && isNumberText(value))) return node.key;
+    // A number that may be any would make every item a candidate for every other.
+    if (near && near.tolerance >= LARGEST_SCORED) return node.type;
     const double = typeof value === "string" ? Number(value) : toDouble(value);
     const number = Math.max(-LARGEST_SCORED, Math.min(double, LARGEST_SCORED));
     position.score += weight * number;

@@ -16,6 +16,8 @@ export interface Change {
   sides: [Node | string | undefined, Node | string | undefined];
   /** From 1, in a text of several lines. */
   line?: number;
+  /** The two texts, where `sides` has lines. */
+  texts?: [Leaf, Leaf];
 }
 
 export function* changesBetween(a: Node | undefined, b: Node | undefined, keys: PathKey[]): Generator<Change> {
@@ -39,16 +41,16 @@ function* changesInLeaves(a: Leaf, b: Leaf, keys: PathKey[]): Generator<Change> 
   if (left === undefined || right === undefined || hasTooManyLines(left) || hasTooManyLines(right)) {
     yield { kind: "value", keys, sides: [a, b] };
   } else if (!left.includes("\n") && !right.includes("\n")) {
-    yield { kind: "value", keys, sides: [left, right] };
+    yield { kind: "value", keys, sides: [left, right], texts: [a, b] };
   } else {
     const ordered = !a.hasSortedLines;
     for (const change of changesInLines(linesOf(left), linesOf(right), ordered)) {
-      yield { ...change, keys, line: ordered ? change.line : undefined };
+      yield { ...change, keys, line: ordered ? change.line : undefined, texts: [a, b] };
     }
   }
 }
 
-function* changesInLines(left: string[], right: string[], ordered: boolean): Generator<Omit<Change, "keys">> {
+export function* changesInLines(left: string[], right: string[], ordered: boolean): Generator<Omit<Change, "keys">> {
   const items = (lines: string[]): Items => ({ keys: lines, traitsAt: (at) => wordsIn(lines[at] as string) });
   const { partners, added, displaced } = align(items(left), items(right), { ordered, likeness: 0.4 });
   if (displaced) yield { kind: "order", sides: [left[displaced[0]], right[displaced[1]]], line: displaced[0] + 1 };

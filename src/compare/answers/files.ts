@@ -27,10 +27,10 @@ export function filesTree(
 ): Node {
   const entries = Object.entries(files);
   const kept = new Map<string, Node>();
+  const reach = reachAt("files", rules);
   if (entries.length > 0) {
     const exclusions = exclusionsOf(rules);
     const reader = new FileReader(rules, normalizer);
-    const reach = reachAt("files", rules);
     for (const [path, file] of entries) {
       const covering = exclusions.filter(({ covers }) => covers(path));
       if (covering.at(-1)?.name) {
@@ -50,15 +50,15 @@ export function filesTree(
       kept.set(path, mode ? { ...node, about: [MODE, mode] } : node);
     }
   }
-  const tree = objectOf(kept, normalizer);
+  const tree = objectOf(kept, normalizer, reach);
   // Answers with equal keys are not compared, so the key must tell of the modes too.
   for (const [path, { about }] of tree.children)
     if (about && textOf(about[1]) !== ACCESS.usual) tree.key += ` ${path} ${about[1].key}`;
   return tree;
 }
 
-function objectOf(files: Map<PathKey, Node>, normalizer: Normalizer): Container {
-  return container({ kind: "object", ...normalizer.members(files), ordered: false, inText: false, reach: [] });
+function objectOf(files: Map<PathKey, Node>, normalizer: Normalizer, reach: RulesInReach): Container {
+  return container({ kind: "object", ...normalizer.members(files, reach), ordered: false, inText: false, reach: [] });
 }
 
 function leadsToMode({ remainder: [next] }: PathRule): boolean {
@@ -98,7 +98,7 @@ class FileReader {
       const node = this.file(`${path}/${name}`, member, below);
       kept.set(name, node.contents?.node ?? node);
     }
-    return objectOf(kept, this.#normalizer);
+    return objectOf(kept, this.#normalizer, reach);
   }
 }
 

@@ -9,7 +9,11 @@ const NAMED = {
 
 export const NAMED_MASKS = Object.keys(NAMED) as (keyof typeof NAMED)[];
 
-const STAND_IN = /<(uuid|timestamp|masked\+*)>/g;
+export const STAND_IN = /<(uuid|timestamp|masked\+*|clock [^<>]+)>/g;
+
+const ITEM = String.raw`(?:'[^'\n,]{0,99}'|"[^"\n,]{0,99}"|\x60[^\x60\n,]{0,99}\x60|[\p{L}\d_](?:[\p{L}\d_.@/+-]{0,99}[\p{L}\d_])?)`;
+const SEPARATOR = /(, ?| ?\| ?)/;
+const LIST = new RegExp(String.raw`(?<![\p{L}\d_])${ITEM}(?:${SEPARATOR.source}${ITEM})+`, "gu");
 
 // Random, so that no server can write it.
 const PENDING = `\uE001${Math.random().toString(36).slice(2)}`;
@@ -34,22 +38,32 @@ function withStandIns(text: string, masks: readonly Mask[], limitMs: number, onU
   if (masked.includes(PENDING)) masked = masked.replace(new RegExp(`${PENDING}(\\+*)\uE001`, "g"), "<masked$1>");
   let patterns = 0;
   for (const mask of masks) {
+    // A clock needs the time of the call, and is read from what the other masks leave.
+    if (mask === "clock") continue;
     const next =
-      typeof mask === "string"
-        ? masked.replace(NAMED[mask], `<${mask}>`)
-        : patternOf(mask.pattern).replace(masked, `<masked${"+".repeat(patterns++)}>`, limitMs);
+      typeof mask !== "string"
+        ? patternOf(mask.pattern).replace(masked, `<masked${"+".repeat(patterns++)}>`, limitMs)
+        : mask === "listOrder"
+          ? withListsSorted(masked)
+          : masked.replace(NAMED[mask], `<${mask}>`);
     if (next !== masked) onUse?.(mask);
     masked = next;
   }
   return masked;
 }
 
+/** Sorts each run of words or quoted texts that commas or bars join, as a set is printed. */
+export function withListsSorted(text: string): string {
+  return text.replace(LIST, (list) => {
+    const parts = list.split(SEPARATOR);
+    const items = parts.filter((_, at) => at % 2 === 0).sort();
+    return parts.map((part, at) => (at % 2 === 0 ? items[at / 2] : part)).join("");
+  });
+}
+
 export function matchesOf(mask: keyof typeof NAMED, text: string): string[] {
   return text.match(NAMED[mask]) ?? [];
 }
-
-/** A running clock does not change an offset, so this stands in for `timestamp` where only noise is to be hidden. */
-export const CLOCK: Mask = { pattern: String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?` };
 
 /** How each timestamp in the text writes its offset, such as `Z` or `+09:00`; empty where it has none. */
 export function offsetsIn(text: string): string[] {
@@ -63,3 +77,5 @@ export function holdsStandIn(text: string): boolean {
 export function nameOfMask(mask: Mask): string {
   return typeof mask === "string" ? mask : `/${mask.pattern}/`;
 }
+
+export const CLOCK: Mask = { pattern: String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?` };

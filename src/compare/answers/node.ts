@@ -5,6 +5,7 @@ import { type Json, type JsonNumber, objectFrom } from "../../base/json/value.ts
 import { digestOf } from "../../base/text/digest.ts";
 import { ABSENT, LONGEST_PIN, longPin } from "../../model/pin.ts";
 import { NAMELESS_REDACTION } from "../../model/redacted.ts";
+import type { Clocks } from "./clock.ts";
 import type { RulesInReach } from "./reach.ts";
 
 interface Common {
@@ -17,6 +18,8 @@ interface Common {
   doubtful: boolean;
   /** Under `emptyAlike`, it is the same as any other empty value, and as none. */
   isEmpty?: boolean;
+  /** Of a text or a number in which the mask `clock` found times. */
+  clocks?: Clocks;
   /** Of a file whose key stands for its bytes: its tables or members, or why they could not be read. */
   contents?: { format: "database" | "ZIP file"; node?: Node; unread?: string };
   /** A file's mode or a schema, with its name in a path. It is compared apart, where both sides have what it is about. */

@@ -5,9 +5,10 @@ import { alternativesOf } from "../../base/json/select.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { isNumber, type Json, type JsonNumber, type JsonObject, keysOf } from "../../base/json/value.ts";
 import { digestOf } from "../../base/text/digest.ts";
-import type { Cut } from "../../model/answer.ts";
+import type { CallTime, Cut } from "../../model/answer.ts";
 import type { CompareRules, Mask } from "../../model/rules.ts";
 import { byText, splitOf } from "../../model/sides.ts";
+import { type Clocks, clocksIn, rewritten, standInOf, standInOfName } from "./clock.ts";
 import { maskJsonText } from "./json-masks.ts";
 import { sortLines } from "./lines.ts";
 import { applyMasks, nameOfMask } from "./masks.ts";
@@ -56,9 +57,11 @@ export class Normalizer {
   readonly #rules: CompareRules;
   readonly #limitMs: number;
   readonly #masked: Set<string>;
+  readonly #time: CallTime | undefined;
 
   /** The rules that hide something are named in `masked`. */
-  constructor(rules: CompareRules, limitMs: number, masked: Set<string>) {
+  constructor(rules: CompareRules, limitMs: number, masked: Set<string>, time?: CallTime) {
+    this.#time = time;
     this.#rules = rules;
     this.#limitMs = limitMs;
     this.#masked = masked;
@@ -71,7 +74,10 @@ export class Normalizer {
     if (typeof value === "string") return this.#text(value, reach, mayHoldJson && name === "text");
     if (isNumber(value)) {
       const text = this.#rules.mode === "exact" ? spelling(value) : canonicalNumber(value);
-      return this.#withTolerance(leaf("number", value, text, reach), value, reach);
+      const clocks = this.#time && this.#clocksIn(spelling(value), placedMasks(reach));
+      const node = leaf("number", value, clocks ? rewritten(clocks, standInOf) : text, reach);
+      if (clocks) node.clocks = clocks;
+      return this.#withTolerance(node, value, reach);
     }
     if (typeof value === "boolean") return leaf("boolean", value, String(value), reach);
     if (value === null) return this.#unlessEmpty(leaf("null", value, "null", reach));
@@ -83,23 +89,38 @@ export class Normalizer {
     return { kind: "cut", type: cut.type, key: cut.digest, start, reach, doubtful };
   }
 
-  mask(text: string, reach: RulesInReach = []): string {
-    if (!this.#rules.mask && !this.#rules.maskAt) return text;
-    const placed = placedMasks(reach);
-    const onUse = (mask: Mask): void => {
-      const rule = placed.find(({ masks }) => masks?.includes(mask));
-      this.#masked.add(rule ? `maskAt ${rule.written}` : `mask ${nameOfMask(mask)}`);
-    };
+  /** `placed` are the rules whose masks hold here, beside those that hold everywhere. */
+  mask(text: string, placed: RulesInReach = []): string {
+    if (!this.#rules.mask && placed.length === 0) return text;
     const masks = [...(this.#rules.mask ?? []), ...placed.flatMap(({ masks = [] }) => masks)];
-    return applyMasks(text, masks, this.#limitMs, onUse);
+    return applyMasks(text, masks, this.#limitMs, (mask) => this.#noteUse(mask, placed));
+  }
+
+  #noteUse(mask: Mask, placed: RulesInReach): void {
+    const rule = placed.find(({ masks, written }) => written && masks?.includes(mask));
+    this.#masked.add(rule ? `${rule.effect} ${rule.written}` : `mask ${nameOfMask(mask)}`);
+  }
+
+  #clocksIn(text: string, placed: RulesInReach): Clocks | undefined {
+    const isMasked = this.#rules.mask?.includes("clock") || placed.some(({ masks }) => masks?.includes("clock"));
+    const clocks = isMasked ? clocksIn(text, this.#time) : undefined;
+    if (clocks) this.#noteUse("clock", placed);
+    return clocks;
+  }
+
+  #label(key: PathKey, placed: RulesInReach): string {
+    const masked = this.mask(String(key), placed);
+    const clocks = this.#clocksIn(masked, placed);
+    return clocks ? rewritten(clocks, standInOfName) : masked;
   }
 
   /** Masks the keys of an object. Those that come out the same are numbered in the order of their values. */
-  members(entries: Map<PathKey, Node>): Pick<Container, "children" | "renamed"> {
-    if (!this.#rules.mask?.length) return { children: entries };
+  members(entries: Map<PathKey, Node>, reach: RulesInReach): Pick<Container, "children" | "renamed"> {
+    if (!this.#rules.mask?.length && !arrived(reach, "maskKeys")) return { children: entries };
+    const placed = placedMasks(reach, "maskKeys");
     const children = new Map<PathKey, Node>();
     const renamed = new Map<PathKey, PathKey>();
-    const labelled = [...entries].map(([key, node]) => ({ key, node, label: this.mask(String(key)) }));
+    const labelled = [...entries].map(([key, node]) => ({ key, node, label: this.#label(key, placed) }));
     const taken = new Set(labelled.map(({ label }) => label));
     for (const alike of splitOf(labelled, ({ label }) => label)) {
       for (const [at, { key, node, label }] of alike
@@ -127,11 +148,15 @@ export class Normalizer {
 
   /** A text that is compared as text. `label` stands before it in its key. */
   plainText(text: string, reach: RulesInReach, type = "string", label = ""): Leaf {
-    const masked = this.mask(text, reach);
+    const placed = reach.length > 0 ? placedMasks(reach) : reach;
+    const plain = this.mask(text, placed);
+    const clocks = this.#clocksIn(plain, placed);
+    const masked = clocks ? rewritten(clocks, standInOf) : plain;
     const hasSortedLines = this.apply(aimedAtText(reach), "unordered") !== undefined;
     const read = hasSortedLines ? sortLines(masked) : masked;
     const node = leaf(type, read, label + JSON.stringify(read), reach);
     if (hasSortedLines) node.hasSortedLines = true;
+    if (clocks) node.clocks = clocks;
     return node;
   }
 
@@ -173,7 +198,7 @@ export class Normalizer {
     }
     for (const key of keysOf(value)) add(key, value[key] as Json, 0);
     const ordered = this.#rules.mode === "exact";
-    const members = this.members(children);
+    const members = this.members(children, reach);
     return this.#unlessEmpty(
       container({ kind: "object", children: members.children, renamed: members.renamed, ordered, inText, reach }),
     );
@@ -200,6 +225,6 @@ function orderOf(node: Node): string {
 /** Whether a rule goes on into the JSON that a text may hold. */
 export function isAimedInto(reach: RulesInReach): boolean {
   return reach.some(({ effect, remainder: [next], inherited }) =>
-    next ? !next.anyDepth : effect === "unordered" || (effect === "emptyAlike" && !inherited),
+    next ? !next.anyDepth : effect === "unordered" || effect === "maskKeys" || (effect === "emptyAlike" && !inherited),
   );
 }

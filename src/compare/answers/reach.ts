@@ -4,7 +4,7 @@ import type { Json } from "../../base/json/value.ts";
 import type { CompareRules, FileFormat, Mask } from "../../model/rules.ts";
 
 export interface PathRule {
-  effect: "ignore" | "unordered" | "tolerance" | "emptyAlike" | "fileFormats" | "maskAt";
+  effect: "ignore" | "unordered" | "tolerance" | "emptyAlike" | "fileFormats" | "maskAt" | "maskKeys";
   /** The path as the user wrote it. Absent for a default, which reports do not list. */
   written?: string;
   remainder: Remainder;
@@ -35,7 +35,11 @@ export function reachAt(root: PathRoot, rules: CompareRules, ignoredByDefault: r
     add(path, { effect: "tolerance", written: path, tolerance });
   }
   for (const path of rules.emptyAlike ?? []) add(path, { effect: "emptyAlike", written: path });
-  for (const [path, masks] of Object.entries(rules.maskAt ?? {})) add(path, { effect: "maskAt", written: path, masks });
+  for (const effect of ["maskAt", "maskKeys"] as const) {
+    for (const [path, masks] of Object.entries(rules[effect] ?? {})) add(path, { effect, written: path, masks });
+  }
+  // A clock compares like a tolerance, so the values that it may reach must know of it.
+  if (rules.mask?.includes("clock")) add(root, { effect: "maskAt", masks: ["clock"] });
   return reach;
 }
 
@@ -61,9 +65,9 @@ function inherited(rule: PathRule): PathRule {
   return rule.inherited ? rule : { ...rule, inherited: true };
 }
 
-/** The `maskAt` rules that hold here. Unlike the others, they add up. */
-export function placedMasks(reach: RulesInReach): RulesInReach {
-  return reach.filter(({ effect, remainder }) => effect === "maskAt" && remainder.length === 0);
+/** The rules with masks that hold here. Unlike the others, they add up. */
+export function placedMasks(reach: RulesInReach, wanted: PathRule["effect"] = "maskAt"): RulesInReach {
+  return reach.filter(({ effect, remainder }) => effect === wanted && remainder.length === 0);
 }
 
 /** The rules that may change how a text is read: those whose path names it, and not just any member or its owner. */

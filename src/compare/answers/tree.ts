@@ -1,7 +1,7 @@
 import { definiteKeys, type PathKey, type PathRoot, parsePath } from "../../base/json/path.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, member, omit } from "../../base/json/value.ts";
-import type { Answer, FileState, OpaqueCapture, StepAnswer } from "../../model/answer.ts";
+import type { Answer, CallTime, FileState, OpaqueCapture, StepAnswer } from "../../model/answer.ts";
 import { CELL_PARTS, holdsRequests, mapParts, STEP_PARTS } from "../../model/parts.ts";
 import type { Revision } from "../../model/revision.ts";
 import type { CompareRules } from "../../model/rules.ts";
@@ -62,7 +62,7 @@ export function treeOf(stored: Answer, rules: CaseRules, read = withPlainRequest
   const answer = read(withCutValues(stored));
   const masked = new Set<string>();
   const steps = answer.steps.map(
-    (step, index) => step && stepTree(step, rules.steps[index] ?? {}, rules.limitMs, masked),
+    (step, index) => step && stepTree(step, rules.steps[index] ?? {}, rules.limitMs, masked, answer.time),
   );
   const roots = cellRoots(answer, rules.files, rules.limitMs, masked);
   const opaque = (answer.opaque ?? []).filter((capture) => isCompared(capture, rules));
@@ -116,7 +116,7 @@ function keyOfAll(nodes: [name: string, Node | undefined][]): string {
 function cellRoots(answer: Answer, rules: CompareRules, limitMs: number, masked: Set<string>): Roots {
   const roots: Roots = {};
   if (rules.mode === "outcome") return roots;
-  const normalizer = new Normalizer(rules, limitMs, masked);
+  const normalizer = new Normalizer(rules, limitMs, masked, answer.time);
   for (const { name, root, ignored } of CELL_PARTS) {
     const value: Json = answer[name] ?? (holdsRequests(root) ? [] : {});
     roots[root] =
@@ -127,13 +127,19 @@ function cellRoots(answer: Answer, rules: CompareRules, limitMs: number, masked:
   return roots;
 }
 
-function stepTree(step: StepAnswer, rules: CompareRules, limitMs: number, masked: Set<string>): StepTree {
+function stepTree(
+  step: StepAnswer,
+  rules: CompareRules,
+  limitMs: number,
+  masked: Set<string>,
+  time?: CallTime,
+): StepTree {
   const tree: StepTree = { method: step.method, outcome: outcomeOf(step, rules), roots: {}, cacheFields: new Map() };
   if (rules.mode === "outcome") {
     masked.add("mode outcome");
     return tree;
   }
-  const normalizer = new Normalizer(rules, limitMs, masked);
+  const normalizer = new Normalizer(rules, limitMs, masked, time);
   const wording = step.outcome.endsWith("-error") && !rules.errorText ? ERROR_WORDING : [];
   const comparable = comparableStep(step);
   for (const { name, root, ignored = wording } of STEP_PARTS) {
