@@ -59,6 +59,8 @@ export async function sendStep(step: Step, sender: Sender): Promise<Received | C
     action.kind === "request" && (step.compare?.notifications ?? context.comparesNotifications ?? false);
   // A log does not say which request it belongs to.
   const wants = { progress: notifications, logs: notifications && isAlone };
+  // A case that no spec holds was generated.
+  if (!testCase.source) context.redactor.madeUp([written, step.upstream, testCase.upstream, testCase.files] as Json);
   const performed = await perform(step, params, {
     session,
     implementation,
@@ -77,5 +79,6 @@ export async function sendStep(step: Step, sender: Sender): Promise<Received | C
 
   if (wants.progress) answer.progress = progress.map((report) => omit(report, "progressToken", "_meta"));
   if (wants.logs) answer.logs = logs.map((log) => omit(log, "_meta"));
+  context.redactor.learn(answer.result ?? answer.error);
   return { answer, performed, tool };
 }

@@ -1,6 +1,7 @@
-import { readdir, rm, rmdir } from "node:fs/promises";
+import { readdir, readFile, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Redacted } from "../model/redacted.ts";
+import type { CaseResult } from "../model/result.ts";
 import type { Frame } from "../model/session.ts";
 import { ReportError } from "./error.ts";
 import { nameWithDigest, safeName, writeAll } from "./files.ts";
@@ -18,6 +19,20 @@ export async function writeTrace(
   const path = `${FOLDER}/${safeName(implementation)}/${nameWithDigest(caseId)}.jsonl`;
   await writeAll([{ file: join(outputDir, path), content: () => traceLines(frames) }]);
   return path;
+}
+
+/** A trace is written as its cell ends, and a later cell may show that it holds a secret. */
+export async function redactTraces(
+  outputDir: string,
+  cases: CaseResult[],
+  redact: (line: string) => string,
+): Promise<void> {
+  for (const path of cases.flatMap(({ cells }) => Object.values(cells).flatMap(({ trace }) => trace ?? []))) {
+    const file = join(outputDir, path);
+    const lines = (await readFile(file, "utf8")).split(/(?<=\n)/);
+    const safe = lines.map(redact);
+    if (safe.some((line, at) => line !== lines[at])) await writeAll([{ file, content: () => safe }]);
+  }
 }
 
 function* traceLines(frames: Frame[]): Generator<string> {

@@ -100,6 +100,13 @@ export class Decoding {
   }
 }
 
+/** In base64, every fourth character of plain text is one of these, which is seldom so in an id or a digest. */
+const LIKELY_ESCAPE = /\\|%[\da-fA-F]{2}|&[#\w]+;|\w\+\w|(?<![\w+/-])(?:[C-Za-f][\w+/-]{3}){4}/;
+
+export function looksEncoded(text: string): boolean {
+  return LIKELY_ESCAPE.test(text);
+}
+
 /** Each way to read a text with one layer of escapes undone, that gives another text. */
 export function* decodingsOf(text: string): Generator<Decoding> {
   for (const encoding of ENCODINGS) {

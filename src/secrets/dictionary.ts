@@ -1,3 +1,5 @@
+import { ELLIPSIS } from "../base/text/clip.ts";
+
 export interface Span {
   start: number;
   end: number;
@@ -43,8 +45,22 @@ export class Dictionary {
     return this.#names.get(text);
   }
 
-  /** From left to right, the longest at each place. */
+  /** Text that was cut before it came here may also end, or begin, inside one. */
   find(text: string): Span[] {
+    if (this.isEmpty) return [];
+    const spans = this.#findWhole(text);
+    for (let from = 0, cut = text.indexOf(ELLIPSIS); cut !== -1; ) {
+      const next = text.indexOf(ELLIPSIS, cut + 1);
+      const before = this.#findStartBefore(text, from, cut);
+      const after = this.#findEndAfter(text, cut + 1, next === -1 ? text.length : next);
+      for (const span of [before, after]) if (span) spans.push(span);
+      [from, cut] = [cut + 1, next];
+    }
+    return spans;
+  }
+
+  /** From left to right, the longest at each place. */
+  #findWhole(text: string): Span[] {
     const spans: Span[] = [];
     for (let start = 0; start + EDGE <= text.length; start++) {
       const hash = hashAt(text, start);
@@ -61,7 +77,7 @@ export class Dictionary {
   }
 
   /** The start of a text, where it is the last thing between `from` and `end`. */
-  findStartBefore(text: string, from: number, end: number): Span | undefined {
+  #findStartBefore(text: string, from: number, end: number): Span | undefined {
     for (let start = Math.max(from, end - this.#longest); start + EDGE <= end; start++) {
       const whole = this.#byStart.get(hashAt(text, start))?.texts.find((one) => one.startsWith(text.slice(start, end)));
       if (whole) return { start, end, name: this.#names.get(whole) as string };
@@ -70,7 +86,7 @@ export class Dictionary {
   }
 
   /** The end of a text, where it is the first thing between `start` and `until`. */
-  findEndAfter(text: string, start: number, until: number): Span | undefined {
+  #findEndAfter(text: string, start: number, until: number): Span | undefined {
     for (let end = Math.min(until, start + this.#longest); end - EDGE >= start; end--) {
       const whole = this.#byEnd.get(hashAt(text, end - EDGE))?.find((one) => one.endsWith(text.slice(start, end)));
       if (whole) return { start, end, name: this.#names.get(whole) as string };

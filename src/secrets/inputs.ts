@@ -2,6 +2,7 @@ import { spelling } from "../base/json/number.ts";
 import { expandText, placeholderNames } from "../base/json/placeholders.ts";
 import { isNumber, isObject, type Json, member } from "../base/json/value.ts";
 import type { Case } from "../model/case.ts";
+import { isUnguessable } from "./credentials.ts";
 import { isCredentialName, type SecretFinder, wordsOf } from "./secrets.ts";
 
 // Among a tool's arguments these mostly name data, as in `key`, `issueKey` or a function's `signature`.
@@ -14,11 +15,13 @@ export function isCredentialArgument(name: string): boolean {
   return isCredentialName(name) && !DATA_NAME.test(wordsOf(name));
 }
 
-/** Finds the credentials that are written in a case's headers and inputs. */
-export function findInCase(finder: SecretFinder, { id, steps, variables, upstream }: Case): void {
+/** Finds the credentials in a case's headers and inputs. Gives the values with such a name that may be mere data. */
+export function findInCase(finder: SecretFinder, { id, steps, variables, upstream }: Case): string[] {
+  const plain: string[] = [];
+  const lookup = (name: string): Json => member(variables, name) ?? `\${${name}}`;
+  const expanded = (template: string): string => (variables ? expandText(template, lookup) : template);
   const written = (template: string): string | undefined => {
-    const lookup = (name: string): Json => member(variables, name) ?? `\${${name}}`;
-    const text = variables ? expandText(template, lookup) : template;
+    const text = expanded(template);
     // An id has to stay whole, and what a case is named after is no secret.
     if (PLAIN_WORD.test(text) || id.includes(text)) return undefined;
     return placeholderNames(text).every((name) => name.startsWith("env.")) ? text : undefined;
@@ -31,6 +34,7 @@ export function findInCase(finder: SecretFinder, { id, steps, variables, upstrea
       const template = typeof value === "string" ? value : spelling(value);
       const text = isCredential || /:\/\/|\$\{/.test(template) ? written(template) : undefined;
       if (text !== undefined) finder.named(isCredential ? key : "", text);
+      if (isCredentialName(key) && !isUnguessable(expanded(template))) plain.push(expanded(template));
     }
   };
   visit(upstream, "");
@@ -40,4 +44,5 @@ export function findInCase(finder: SecretFinder, { id, steps, variables, upstrea
       finder.headers({ [name]: (template && written(template)) ?? null });
     }
   }
+  return plain;
 }

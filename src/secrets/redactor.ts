@@ -1,7 +1,7 @@
 // The one step between what a run saw and what is printed or written. It changes values, and leaves structure alone.
 
 import { spelling } from "../base/json/number.ts";
-import { endOfString } from "../base/json/parse.ts";
+import { embeddedJson } from "../base/json/parse.ts";
 import {
   entriesOf,
   isNumber,
@@ -14,12 +14,17 @@ import {
 } from "../base/json/value.ts";
 import type { Answer } from "../model/answer.ts";
 import { mapContent } from "../model/parts.ts";
-import { REDACTION_MARKS, type Redacted } from "../model/redacted.ts";
+import { FOUND, REDACTION_MARKS, type Redacted } from "../model/redacted.ts";
 import { LISTS } from "../model/surface.ts";
+import type { SentRequest } from "../model/upstream.ts";
+import { type Credential, credentialsUnder, decodedOf, flagBefore, keysIn, kindOf, nameAbove } from "./credentials.ts";
+import { looksEncoded } from "./decodings.ts";
 import type { Span } from "./dictionary.ts";
-import { DATA, KEPT, NAMING, QUOTING } from "./fields.ts";
-import { markOf, Scrubber } from "./scrubber.ts";
+import { FoundSecrets } from "./found.ts";
+import { credentialsIn, mayHoldCredentials } from "./in-text.ts";
+import { type FindMore, markOf, Scrubber } from "./scrubber.ts";
 import type { Secret } from "./secrets.ts";
+import { DATA, redactStructure } from "./structure.ts";
 
 /** What the user has named. */
 export interface Names {
@@ -29,9 +34,21 @@ export interface Names {
   others: string[];
 }
 
+/**
+ * How a text is read. In a `value` that a server chose, whatever has a credential's name is a secret. An `input` or a
+ * description loses only known secrets and tokens of known forms. A `name` keeps those that are ordinary words, and
+ * what is `made-up` keeps all that are not tokens.
+ */
+type Reading = "value" | "input" | "name" | "made-up";
+
+type Distinguish = (safe: string, text: string) => string;
+
 const ORDINARY_WORD = /^[A-Za-z][a-z]{0,9}$/;
 /** A longer secret does not stand in a name by chance. */
 const LONGEST_BY_CHANCE = 12;
+/** With more than this beside a named secret, a credential is a secret of its own. */
+const LONGEST_AFFIX = 8;
+const NESTED = /^\s*[[{]/;
 const LIST_KEYS = new Set<string>(LISTS.map(({ key }) => key));
 const IDENTITIES = new Set<string>([...LISTS.map(({ identity }) => identity), "required", "$ref"]);
 
@@ -42,6 +59,7 @@ export class Redactor {
   readonly #names: Names;
   readonly #variables = new Map<string, string>();
   readonly #words = new Map<string, string>();
+  readonly #found = new FoundSecrets();
   #hasNumericSecret = false;
 
   constructor(
@@ -59,11 +77,7 @@ export class Redactor {
   /** For a secret that appears during the run, such as an access token. */
   add(secret: Secret): void {
     const { name, value, variable } = secret;
-    const spells = (text: string): boolean => text.includes(value);
-    const isWord =
-      ORDINARY_WORD.test(value) ||
-      this.#names.ids.some(spells) ||
-      (value.length <= LONGEST_BY_CHANCE && this.#names.others.some(spells));
+    const isWord = this.#isWord(value);
     this.#inValues.add(secret, isWord);
     if (isWord) this.#words.set(markOf(name), value);
     else this.#inNames.add(secret);
@@ -71,12 +85,44 @@ export class Redactor {
     this.#hasNumericSecret ||= /^\d+$/.test(value);
   }
 
-  /** For a value, or a text that quotes one. */
-  readonly text = (text: string): string => this.#inValues.scrub(text);
+  /** Grows with each secret that is found. What was redacted at a lower count may still hold that secret. */
+  get foundCount(): number {
+    return this.#found.count;
+  }
+
+  /** Finds the secrets in what a server said or sent, so that they are replaced wherever else they show. */
+  learn(value: Json | undefined): void {
+    if (value !== undefined) this.#json(value, "value");
+  }
+
+  learnRequest(request: SentRequest): void {
+    for (const credential of keysIn(request)) this.#spansOf(credential);
+    this.learn(request);
+  }
+
+  /** Says that the runner made these values up. They are no secrets, under whatever name a server gives them back. */
+  madeUp(value: Json | undefined): void {
+    if (Array.isArray(value)) for (const item of value) this.madeUp(item);
+    else if (isObject(value)) for (const key in value) this.madeUp(value[key]);
+    else if (isNumber(value)) this.madeUp(spelling(value));
+    else if (typeof value === "string" && this.#found.spansIn(value).length === 0) this.#found.addMadeUp(value);
+  }
+
+  /** For a value, or any text that may quote one. */
+  readonly text = (text: string): string => this.settled(() => this.#text(text, "value"));
 
   /** For an id, a key or a path. Two runs give a name the same spelling, so it can be looked up by that. */
-  readonly name = (name: string): string =>
-    this.#inNames.isIdle || this.#names.ids.includes(name.replace(/@.*/s, "")) ? name : this.#inNames.scrub(name);
+  readonly name = (name: string): string => {
+    const safe = this.#text(name, "name");
+    return safe !== name && this.#names.ids.includes(name.replace(/@.*/s, "")) ? name : safe;
+  };
+
+  /** Redacts again where that found a secret, which may also stand in what came before. */
+  settled<T>(redact: () => T): T {
+    const before = this.#found.count;
+    const safe = redact();
+    return this.#found.count === before ? safe : redact();
+  }
 
   /** A name with its ordinary words put back, where it was redacted as a value is. */
   withWords(name: string): string {
@@ -85,42 +131,29 @@ export class Redactor {
 
   /** Where the secrets in a value stand. A pattern's match has an empty name. */
   secretsIn(text: string): Span[] {
-    return this.#inValues.spansIn(text);
+    return this.settled(() => this.#inValues.spansIn(text, this.#finderFor(text, "value")));
   }
 
   /** The parts of a text that an excerpt must not cut, since half of one would not be recognized. */
-  readonly uncuttable = (text: string): Span[] => this.#inNames.spansIn(text);
+  readonly uncuttable = (text: string): { start: number; end: number }[] => [
+    ...this.#inNames.spansIn(text),
+    ...this.#found.spansIn(text),
+    ...credentialsIn(text, true),
+  ];
 
   /** The same object comes back where it holds no secret. `distinguish` may change what a text was redacted to. */
-  json<T extends Json>(value: T, distinguish?: (safe: string, text: string) => string): T {
-    if (this.#inValues.isIdle) return value;
-    const redact = (text: string, isName: boolean): string => {
-      const safe = isName ? this.name(text) : this.text(text);
-      return distinguish && safe !== text ? distinguish(safe, text) : safe;
-    };
-    const visit = (item: Json, key: string, isListed: boolean): Json => {
-      if (typeof item === "string") return redact(item, isListed && IDENTITIES.has(key));
-      if (isNumber(item)) return this.#hasNumericSecret ? this.#number(item) : item;
-      if (Array.isArray(item)) return mapItems(item, (one) => visit(one, key, isListed || LIST_KEYS.has(key)));
-      if (!isObject(item)) return item;
-      const entries = entriesOf(item);
-      const safe = mapItems(entries, (entry): [string, Json] => {
-        const [name, child] = [redact(entry[0], true), visit(entry[1], entry[0], isListed)];
-        return name === entry[0] && child === entry[1] ? entry : [name, child];
-      });
-      return safe === entries ? item : objectFrom(withDistinctKeys(safe));
-    };
-    return visit(value, "", false) as T;
+  json<T extends Json>(value: T, distinguish?: Distinguish): T {
+    return this.settled(() => this.#json(value, "value", distinguish)) as T;
   }
 
   answer(answer: Answer): Answer {
-    if (this.#inValues.isIdle) return answer;
-    return mapContent(answer, { json: (value) => this.json(value), text: this.text, name: this.name });
+    const json = (value: Json): Json => this.#json(value, "value");
+    return this.settled(() => mapContent(answer, { json, text: this.text, name: this.name }));
   }
 
   /** Redacts one of our own structures. Its answers have been through `answer`, before they were cut. */
   seal<T>(value: T): Redacted<T> {
-    return (this.#inValues.isIdle ? value : this.#structure(value, "", this.name)) as Redacted<T>;
+    return this.settled(() => this.#structure(value, "value")) as Redacted<T>;
   }
 
   /** Like `seal`, but a secret that a variable holds becomes `${env.NAME}`, so that the spec still runs. */
@@ -137,65 +170,95 @@ export class Redactor {
       if (!isObject(value)) return value;
       return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, visit(part, name)]));
     };
-    return visit(this.seal(spec), "") as Redacted<T>;
+    return visit(this.#structure(spec, "input"), "") as Redacted<T>;
   }
 
-  #structure(value: unknown, key: string, redact: (text: string) => string): unknown {
-    if (key === "params" && isObject(value)) return { ...this.json(value), ...this.#called(value) };
-    if (DATA.has(key) || (key === "surface" && isObject(value))) return this.json(value as Json);
-    if (typeof value === "string") return redact(value);
-    if (Array.isArray(value)) {
-      if (key === "rerun") return value.map((word, at) => this.#word(word, value[at - 1]));
-      return mapItems(value, (item) => this.#structure(item, "", redact));
-    }
-    if (!isObject(value)) return value;
-    if ("direction" in value && typeof value.text === "string") return { ...value, text: this.#frame(value.text) };
-
-    // A cell's, a check's and a diagnostic's message quote what they are about.
-    const quotes = (name: string): boolean =>
-      QUOTING.has(name) || (name === "message" && ("status" in value || "fix" in value));
-    // What holds no secret is shared, since a copy of a large result would double its memory.
-    let safe: object = value;
-    for (const name in value) {
-      const part = value[name];
-      // The keys of these are ids, which may spell anything.
-      const field = key === "cells" || key === "implementations" ? "" : name;
-      if (KEPT.has(field) || (field === "command" && !("stage" in value))) continue;
-      const safePart = this.#structure(part, field, quotes(field) ? this.text : NAMING.has(field) ? this.name : redact);
-      if (safePart !== part) safe = { ...safe, [name]: safePart };
-    }
-    return safe;
+  #structure(value: unknown, reading: Reading): unknown {
+    const json = (data: Json): Json => this.#json(data, reading);
+    const hasPatterns = this.#inValues.patterns.length > 0;
+    return redactStructure(value, { name: this.name, text: this.text, json, hasPatterns });
   }
 
-  /** What a request calls is a name, beside values. */
-  #called({ name, uri }: { name?: Json; uri?: Json }): object {
-    return typeof name === "string"
-      ? { name: this.name(name) }
-      : typeof uri === "string"
-        ? { uri: this.name(uri) }
-        : {};
+  #isWord(value: string): boolean {
+    const spells = (text: string): boolean => text.includes(value);
+    const { ids, others } = this.#names;
+    return ORDINARY_WORD.test(value) || ids.some(spells) || (value.length <= LONGEST_BY_CHANCE && others.some(spells));
   }
 
-  /** Of a command line of ours. Only `--server ID=…` holds values. */
-  #word(word: string, flag: string | undefined): string {
-    const id = flag === "--server" ? /^[\w.-]+=/.exec(word)?.[0] : undefined;
-    return id ? id + this.text(word.slice(id.length)) : this.name(word);
+  #text(text: string, reading: Reading): string {
+    return (reading === "name" ? this.#inNames : this.#inValues).scrub(text, this.#finderFor(text, reading));
   }
 
-  /** A pattern sees each string of a frame alone, as it sees a value. All else stays as it was sent. */
-  #frame(text: string): string {
-    if (this.#inValues.patterns.length === 0 || !/^\s*[[{]/.test(text)) return this.text(text);
-    let [safe, copied] = ["", 0];
-    for (let at = text.indexOf('"'); at !== -1; at = text.indexOf('"', copied)) {
-      const end = endOfString(text, at);
-      safe += text.slice(copied, at + 1) + this.name(text.slice(at + 1, end)) + text.slice(end, end + 1);
-      copied = end + 1;
-    }
-    return this.text(safe + text.slice(copied));
+  #finderFor(whole: string, wanted: Reading): FindMore | undefined {
+    const mayHoldAny =
+      mayHoldCredentials(whole, wanted === "value") || looksEncoded(whole) || this.#found.spansIn(whole).length > 0;
+    if (!mayHoldAny) return undefined;
+    const reading = this.#found.isMadeUp(whole) ? "made-up" : wanted;
+    return (text, layers, endsAtMark) => {
+      // These two change the characters of a token, and would cut it short.
+      const isReadable = layers.every(({ encoding }) => encoding !== "form" && encoding !== "wrapped");
+      const credentials = isReadable ? credentialsIn(text, reading === "value") : [];
+      const here = credentials.flatMap((one) => (endsAtMark && one.end === text.length ? [] : this.#spansOf(one)));
+      const isKept = ({ start, end, name }: Span): boolean =>
+        name === FOUND && (reading === "made-up" || (reading === "name" && this.#isWord(text.slice(start, end))));
+      return [...this.#found.spansIn(text).filter((span) => !isKept(span)), ...here];
+    };
   }
 
-  #number(value: JsonNumber): Json {
-    const name = this.#inValues.dictionary.nameOf(spelling(value));
+  /** Remembers a credential. One that is made of a named secret keeps that name, by which stored runs compare it. */
+  #spansOf(credential: Credential): Span[] {
+    const { start, end, value } = credential;
+    const named = this.#inValues.spansIn(value).reduce((sum, span) => sum + span.end - span.start, 0);
+    const hasUser = (): boolean => (decodedOf(value, "base64") ?? value).includes(":");
+    if (named > 0 && (value.length - named < LONGEST_AFFIX || hasUser())) return [];
+    const name = this.#found.add(credential);
+    return name === undefined ? [] : [{ start, end, name }];
+  }
+
+  /** A text or a number with the credentials that its key tells of replaced. */
+  #underKey(text: string, key: string): string {
+    const kind = kindOf(key);
+    if (kind === undefined || kind === "key" || embeddedJson(text) !== undefined) return text;
+    return credentialsUnder(kind, text)
+      .flatMap((credential) => this.#spansOf(credential))
+      .reduceRight((safe, { start, end, name }) => safe.slice(0, start) + markOf(name) + safe.slice(end), text);
+  }
+
+  #json(value: Json, reading: Reading, distinguish?: Distinguish): Json {
+    const told = (safe: string, text: string): string =>
+      distinguish && safe !== text ? distinguish(safe, text) : safe;
+    const visit = (item: Json, key: string, isListed: boolean): Json => {
+      if (typeof item === "string") {
+        if (isListed && IDENTITIES.has(key)) return told(this.name(item), item);
+        if (reading === "input" || (isListed && key === "description")) return told(this.#text(item, "input"), item);
+        // A list or a pair of a name and a value shows only once the text is read as JSON.
+        if (NESTED.test(item) && mayHoldCredentials(item, true)) this.learn(embeddedJson(item));
+        return told(this.#text(this.#underKey(item, key), "value"), item);
+      }
+      if (isNumber(item)) return this.#number(item, reading === "value" ? key : "");
+      if (Array.isArray(item)) {
+        let at = 0;
+        return mapItems(item, (one) => visit(one, flagBefore(item, at++) ?? key, isListed || LIST_KEYS.has(key)));
+      }
+      if (!isObject(item)) return item;
+      const entries = entriesOf(item);
+      const safe = mapItems(entries, (entry): [string, Json] => {
+        const name = told(this.name(entry[0]), entry[0]);
+        const child = visit(entry[1], nameAbove(entry[0], item, key), isListed);
+        return name === entry[0] && child === entry[1] ? entry : [name, child];
+      });
+      return safe === entries ? item : objectFrom(withDistinctKeys(safe));
+    };
+    return visit(value, "", false);
+  }
+
+  #number(value: JsonNumber, key: string): Json {
+    const isUnderName = kindOf(key) !== undefined;
+    if (!this.#hasNumericSecret && !isUnderName && this.#found.isEmpty) return value;
+    const text = spelling(value);
+    const isFound =
+      this.#found.has(text) || (isUnderName && /^\d{4,}$/.test(text) && this.#underKey(text, key) !== text);
+    const name = this.#inValues.dictionary.nameOf(text) ?? (isFound ? FOUND : undefined);
     return name === undefined ? value : markOf(`${name}.number`);
   }
 }

@@ -1,7 +1,6 @@
-import { ELLIPSIS } from "../base/text/clip.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { patternOf, TimeLimitError } from "../base/text/pattern.ts";
-import { NAMELESS_REDACTION, REDACTION_MARK, REDACTION_MARKS } from "../model/redacted.ts";
+import { FOUND, NAMELESS_REDACTION, REDACTION_MARK, REDACTION_MARKS } from "../model/redacted.ts";
 import { type Decoding, decodingsOf } from "./decodings.ts";
 import { Dictionary, type Span } from "./dictionary.ts";
 import type { Secret } from "./secrets.ts";
@@ -12,10 +11,14 @@ const TOO_SLOW = `${NAMELESS_REDACTION} (all of a text on which a redact pattern
 /** As in a URL, in JSON, in the JSON of a frame. */
 const MOST_LAYERS = 3;
 const LONGEST_KEY = 80;
+const ESCAPED = ".escaped";
 
 export function markOf(name: string): string {
   return name === NAMELESS ? NAMELESS_REDACTION : `${REDACTION_MARK}${name.replace(/[^\w.-]/g, "_")}]`;
 }
+
+/** Finds what nobody named. `layers` have been undone to get the text. */
+export type FindMore = (text: string, layers: readonly Decoding[], endsAtMark: boolean) => Span[];
 
 /** Takes secrets and the matches of patterns out of one text. */
 export class Scrubber {
@@ -42,10 +45,10 @@ export class Scrubber {
   }
 
   /** The marks of an earlier pass stay as they are. */
-  scrub(text: string): string {
+  scrub(text: string, more?: FindMore): string {
     let [safe, copied] = ["", 0];
-    for (const { start, end, name } of this.spansIn(text)) {
-      safe += text.slice(copied, start) + markOf(name);
+    for (const { start, end, name } of this.spansIn(text, more)) {
+      safe += text.slice(copied, start) + (isNumberInJson(text, start, end) ? `"${markOf(name)}"` : markOf(name));
       copied = end;
     }
     if (copied === 0) return text;
@@ -53,10 +56,10 @@ export class Scrubber {
   }
 
   /** What must be replaced, from left to right. That is the whole of a text on which a pattern takes too long. */
-  spansIn(text: string): Span[] {
-    if (this.isIdle) return [];
+  spansIn(text: string, more?: FindMore): Span[] {
+    if (this.isIdle && !more) return [];
     try {
-      if (!this.#isTooSlow(text)) return this.#spansBetweenMarks(text);
+      if (!this.#isTooSlow(text)) return this.#spansBetweenMarks(text, more);
     } catch (error) {
       if (!(error instanceof TimeLimitError)) throw error;
       this.#tooSlow.add(digestOf(text));
@@ -68,13 +71,14 @@ export class Scrubber {
     return this.#tooSlow.size > 0 && this.#tooSlow.has(digestOf(text));
   }
 
-  #spansBetweenMarks(text: string): Span[] {
+  #spansBetweenMarks(text: string, more?: FindMore): Span[] {
     const spans: Span[] = [];
     let from = 0;
     const marks = text.includes(REDACTION_MARK) ? [...text.matchAll(REDACTION_MARKS)] : [];
     for (const mark of [...marks, undefined]) {
       const piece = text.slice(from, mark?.index);
-      for (const { start, end, name } of joined(this.#find(piece, [], new Map()))) {
+      const findMore = (part: string, layers: Decoding[]): Span[] => more?.(part, layers, mark !== undefined) ?? [];
+      for (const { start, end, name } of joined(this.#find(piece, [], new Map(), findMore))) {
         spans.push({ start: from + start, end: from + end, name });
       }
       from += piece.length + (mark?.[0].length ?? 0);
@@ -83,38 +87,32 @@ export class Scrubber {
   }
 
   /** `layers` have been undone to get this text. `seen` has each decoded text, with the fewest layers that gave it. */
-  #find(text: string, layers: Decoding[], seen: Map<string, number>): Span[] {
+  #find(
+    text: string,
+    layers: Decoding[],
+    seen: Map<string, number>,
+    more: (text: string, layers: Decoding[]) => Span[],
+  ): Span[] {
     const suffix = suffixFor(layers);
-    const spans = this.#secretsIn(text)
+    const spans = this.dictionary
+      .find(text)
       .filter((span) => !(this.#words.has(span.name) && isInKeyOrPlaceholder(text, span)))
       .map((span) => ({ ...span, name: span.name + suffix }));
     for (const pattern of this.patterns) {
       for (const [start, end] of patternOf(pattern).spans(text, this.#limitMs))
         spans.push({ start, end, name: NAMELESS });
     }
+    // A fingerprint says that two texts are the same, which those in an unusual escaping may not be.
+    for (const span of more(text, layers))
+      spans.push({ ...span, name: suffix === ESCAPED ? FOUND : span.name + suffix });
     if (layers.length === MOST_LAYERS) return spans;
 
     for (const decoding of decodingsOf(text)) {
       if ((seen.get(decoding.text) ?? MOST_LAYERS) <= layers.length) continue;
       seen.set(decoding.text, layers.length);
-      for (const { start, end, name } of this.#find(decoding.text, [...layers, decoding], seen)) {
+      for (const { start, end, name } of this.#find(decoding.text, [...layers, decoding], seen, more)) {
         spans.push({ start: decoding.originalOffset(start, "start"), end: decoding.originalOffset(end, "end"), name });
       }
-    }
-    return spans;
-  }
-
-  /** Text that was cut before it came here may end, or begin, inside a secret. */
-  #secretsIn(text: string): Span[] {
-    const { dictionary } = this;
-    if (dictionary.isEmpty) return [];
-    const spans = dictionary.find(text);
-    for (let from = 0, cut = text.indexOf(ELLIPSIS); cut !== -1; ) {
-      const next = text.indexOf(ELLIPSIS, cut + 1);
-      const before = dictionary.findStartBefore(text, from, cut);
-      const after = dictionary.findEndAfter(text, cut + 1, next === -1 ? text.length : next);
-      for (const span of [before, after]) if (span) spans.push(span);
-      [from, cut] = [cut + 1, next];
     }
     return spans;
   }
@@ -122,8 +120,13 @@ export class Scrubber {
 
 /** JSON's escapes read as the same text, so they keep a secret's name. */
 function suffixFor(layers: Decoding[]): string {
-  if (layers.some(({ encoding }) => encoding !== "json")) return ".escaped";
+  if (layers.some(({ encoding }) => encoding !== "json")) return ESCAPED;
   return layers.length > 1 ? ".json" : "";
+}
+
+/** A mark in its place needs quotes, or the text would no longer be JSON. */
+function isNumberInJson(text: string, start: number, end: number): boolean {
+  return /[^\\]": ?$/.test(text.slice(Math.max(0, start - 4), start)) && /^\d+[,}\s]$/.test(text.slice(start, end + 1));
 }
 
 function isInKeyOrPlaceholder(text: string, { start, end }: Span): boolean {

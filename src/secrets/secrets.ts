@@ -31,7 +31,11 @@ export function wordsOf(name: string): string {
 
 export function isCredentialName(name: string): boolean {
   const words = wordsOf(name);
-  return CREDENTIAL_NAME.test(words) && !ABOUT_A_CREDENTIAL.some((about) => about.test(words));
+  return CREDENTIAL_NAME.test(words) && !isAboutCredential(words);
+}
+
+export function isAboutCredential(words: string): boolean {
+  return ABOUT_A_CREDENTIAL.some((about) => about.test(words));
 }
 
 /** Gathers the secrets of a run. The first name given to a value is the one that it keeps. */

@@ -16,6 +16,7 @@ import type { ColumnAnswer } from "../compare/answers/variant.ts";
 import type { Answer } from "../model/answer.ts";
 import { textOfAnswer } from "../model/answer-text.ts";
 import type { Limits } from "../model/limits.ts";
+import { REDACTION_MARK } from "../model/redacted.ts";
 import type { CaseResult, CellResult, Difference } from "../model/result.ts";
 import type { CompareRules } from "../model/rules.ts";
 import type { Redactor } from "../secrets/redactor.ts";
@@ -70,6 +71,7 @@ export class Judge {
     const steps = head.steps.map(({ compare }) => compare ?? NO_RULES);
     const rules: CaseRules = { steps, files: head.compare ?? NO_RULES, limitMs: limits.checkMs };
     const options = { rules, reference, limits, redact: redactor.name };
+    for (const { cell } of entries) redactor.learn(cell.stderr);
     const columnAnswers = this.#columnAnswersOf(entries);
     const cells: Record<string, CellResult> = {};
     for (const entry of entries) cells[entry.id] = Object.assign({}, entry.cell, this.#noiseIn(entry, options));
@@ -109,15 +111,18 @@ export class Judge {
   }
 
   #columnAnswersOf(entries: readonly Entry[]): ColumnAnswer[] {
-    const columnAnswers: ColumnAnswer[] = [];
-    for (const { id, answer, stored } of entries) {
-      if (!answer) continue;
-      const shown = columnAnswers.find(({ real }) => real === answer)?.shown;
-      columnAnswers.push(
-        stored ? { id, shown: answer } : { id, real: answer, shown: shown ?? this.#options.redactor.answer(answer) },
-      );
-    }
-    return columnAnswers;
+    const { redactor } = this.#options;
+    return redactor.settled(() => {
+      const columnAnswers: ColumnAnswer[] = [];
+      for (const { id, answer, stored } of entries) {
+        if (!answer) continue;
+        const shown = columnAnswers.find(({ real }) => real === answer)?.shown ?? redactor.answer(answer);
+        // An earlier release stored secrets that are redacted today. Where it lost nothing, they are still compared.
+        const isReal = !stored || (shown !== answer && !answer.cuts && !textOfAnswer(answer).includes(REDACTION_MARK));
+        columnAnswers.push(isReal ? { id, real: answer, shown } : { id, shown });
+      }
+      return columnAnswers;
+    });
   }
 
   #noiseIn({ cell, repeats = [] }: Entry, options: CompareOptions): Partial<CellResult> | undefined {

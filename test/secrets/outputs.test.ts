@@ -1,38 +1,12 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { project } from "../support/cli.ts";
 import { call, cellOf, echo, fixturePath, matrix, server, verdicts } from "../support/faulty.ts";
+import { leaks, outputsOf } from "./outputs.ts";
 
 // Made up. No eight characters in a row of any of its spellings may show.
 const SECRET = 'Zq7vKx2wPm9/"Rt4yBn8+é Lc5dHs3jUf6';
 const TOKEN = "Wd8mQa4zXe7rVt2k";
 const FAILS = { assert: { status: "error" } };
-
-function partsOf(secret) {
-  const base64 = (text) => Buffer.from(text).toString("base64");
-  return [secret, encodeURIComponent(secret), base64(secret), base64(`a${secret}`)].flatMap((text) =>
-    Array.from({ length: text.length - 7 }, (_, at) => text.slice(at, at + 8)),
-  );
-}
-
-/** Everything that runs printed, and wrote under these folders, by its name. */
-function outputsOf(folder, runs, ...folders) {
-  const printed = runs.map(({ stdout, stderr }, at) => [`run ${at + 1}`, stdout + stderr]);
-  const files = folders
-    .flatMap((name) => readdirSync(folder.path(name), { recursive: true, withFileTypes: true }))
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath ?? entry.path, entry.name));
-  return [...printed, ...files.map((file) => [file, readFileSync(file, "utf8")])];
-}
-
-function leaks(outputs, ...secrets) {
-  const parts = secrets.flatMap(partsOf);
-  return outputs.flatMap(([name, text]) => {
-    const at = Math.max(...parts.map((part) => text.indexOf(part)));
-    return at === -1 ? [] : `${name}: ${text.slice(Math.max(0, at - 80), at + 40)}`;
-  });
-}
 
 test("a secret shows in no spelling in any output", async () => {
   const env = { SECRET: "${env.MADE_UP}" };

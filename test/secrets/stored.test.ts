@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { caseOf, scripted, structured } from "../support/scripted.ts";
+import { github, random } from "./tokens.ts";
 
 const [ONE, TWO] = ["sk-Wd8mQa4zXe7r+1", "sk-Jk9sRe3vLp6x+2"];
 const BY_PATTERN = { registry: { redact: [{ pattern: "sk-[\\w+]+" }] } };
@@ -133,4 +134,41 @@ test("no mask or tolerance makes two different secrets agree, live or stored", a
   for (const result of runs) {
     expect(Object.values(kindsOf(result))).toEqual(Object.keys(rows).flatMap(() => ["value", undefined]));
   }
+});
+
+test("secrets that nobody named get the verdict of a live run, or none", async () => {
+  const [token, other] = [random("one"), random("two")];
+  const mask = { mask: [{ pattern: "token=\\w+" }] };
+  const rows = {
+    "same token": [`token=${token}`, `token=${token}`, undefined, undefined],
+    "same form, cut": [long(` ${github("a")}`), long(` ${github("a")}`), undefined, undefined],
+    "other token": [`token=${token}`, `token=${other}`, "value", "value"],
+    "other text": [`token=${token} for Ann`, `token=${token} for Bob`, "value", "value"],
+    "same password": ["password=Wd8mQ-1", "password=Wd8mQ-1", undefined, "undecided"],
+    "other password": [structured({ password: "Wd8mQ-1" }), structured({ password: "Jk9sR-1" }), "value", "undecided"],
+    "other password, cut": [long(" password=Wd8mQ-1"), long(" password=Jk9sR-1"), "value", "undecided"],
+    "on one side": ["password=Wd8mQ-2", "no password", "value", "undecided"],
+    masked: [`token=${token}`, `token=${other}`, undefined, "undecided"],
+  };
+  const column = (at) => Object.fromEntries(Object.entries(rows).map(([name, row]) => [name, row[at]]));
+  const cases = Object.keys(rows).map((name) => caseOf(name, name === "masked" ? { compare: mask } : {}));
+  const [live, ...later] = await eachWay(scripted({ a: column(0), b: column(1) }, { cases }));
+  expect(JSON.stringify([live, later])).not.toMatch(new RegExp(`${token}|${other}|${github("a")}`));
+  expect(kindsOf(live)).toEqual(column(2));
+  expect(later.map(kindsOf)).toEqual([column(3), column(3)]);
+});
+
+test("a run that was stored with its secrets loses them, and is still compared by them", async () => {
+  const folder = scripted({
+    a: { same: "OLD", other: "OLD" },
+    b: { same: "password=Wd8mQ-1", other: "password=Jk9sR-1" },
+  });
+  await folder.run(["test", "-i", "a", "--output-dir", "a"]);
+  folder.write("old/results.json", folder.read("a/results.json").replaceAll("OLD", "password=Wd8mQ-1"));
+  const against = await folder.test({ implementations: ["b"], against: "old" });
+  expect(kindsOf(against)).toEqual({ same: undefined, other: "value" });
+  const { results } = await folder.run(["report", "old", "--output-dir", "again"]);
+  const texts = [against, results, await folder.merge(["old"])].map((result) => JSON.stringify(result));
+  for (const text of texts)
+    expect([/Wd8mQ|Jk9sR/.test(text), text.includes("password=[redacted:")]).toEqual([false, true]);
 });

@@ -12,6 +12,7 @@ import type { Redacted } from "../../model/redacted.ts";
 import type { RunRecord, RunResult } from "../../model/result.ts";
 import { onAbort } from "../../process/wait.ts";
 import { stopWatchdog } from "../../process/watchdog.ts";
+import { redactTraces } from "../../report/trace.ts";
 import { writeReports } from "../../report/write.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
 import { AppliedBaseline } from "../../verdict/baseline/applied.ts";
@@ -22,6 +23,7 @@ import type { EarlierIds } from "../../verdict/earlier.ts";
 import { fold, withError } from "../../verdict/fold.ts";
 import { gapsOf } from "../../verdict/gaps.ts";
 import { Judge } from "../../verdict/judge.ts";
+import { withoutLateSecrets } from "../../verdict/late-secrets.ts";
 import { withSkipsRefused } from "../../verdict/skips.ts";
 import { saveBaseline } from "./baseline-file.ts";
 import type { RunOptions } from "./options.ts";
@@ -133,12 +135,17 @@ export async function perform(
   if (options.updateBaseline && record.interrupted) {
     record.notes.push("The baseline was not updated, since the run was interrupted.");
   } else if (options.updateBaseline) {
-    await saveBaseline(record, appliedBaseline.entries, setup).catch((error) => {
+    await saveBaseline(record, redactor.seal(appliedBaseline.entries), setup).catch((error) => {
       run.errors.push(`Could not update ${baseline?.file}: ${messageOf(error)}`);
     });
   }
-  const result = redactor.seal(run.errors.reduce(withError, fold(record, checked)));
   const outputDir = options.outputDir === undefined ? undefined : resolve(cwd, options.outputDir);
+  if (outputDir && command === "test" && redactor.foundCount > 0) {
+    await redactTraces(outputDir, record.cases, redactor.text).catch((error) => run.errors.push(messageOf(error)));
+  }
+  const result = redactor.settled(() =>
+    redactor.seal(run.errors.reduce(withError, fold(withoutLateSecrets(record, redactor), checked))),
+  );
   return reporters.finish(
     outputDir ? await written(result, () => writeReports(result, { outputDir, limits })) : result,
   );

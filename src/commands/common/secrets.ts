@@ -18,12 +18,14 @@ export function redactorFor({ registry, limits }: { registry: Registry; limits: 
     finder.implementation(implementation);
   finder.registry(registry);
   for (const { name } of specs?.environment ?? []) finder.variable(name);
-  for (const testCase of specs?.cases ?? []) findInCase(finder, testCase);
+  const plain = (specs?.cases ?? []).flatMap((testCase) => findInCase(finder, testCase));
   const patterns = registry.redact.flatMap((entry) => (typeof entry === "string" ? [] : entry.pattern));
   const { secrets } = finder;
   const ids = [...registry.implementations, ...(specs?.targets ?? [])].flatMap(({ id, entryId }) => [id, entryId]);
   const others = secrets.length > 0 ? namesIn(registry, specs) : [];
-  return new Redactor(secrets, patterns, limits.checkMs, { ids, others });
+  const redactor = new Redactor(secrets, patterns, limits.checkMs, { ids, others });
+  redactor.madeUp(plain);
+  return redactor;
 }
 
 function namesIn(registry: Registry, specs?: Specs): string[] {

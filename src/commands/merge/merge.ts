@@ -4,9 +4,9 @@ import { UsageError } from "../../model/diagnostic.ts";
 import type { Gap } from "../../model/gap.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../model/limits.ts";
 import type { ImplementationResult, RunResult } from "../../model/result.ts";
-import { Redactor } from "../../secrets/redactor.ts";
 import { CASES, CHECKS, type Checked, INPUTS, SURFACE } from "../../verdict/checked.ts";
 import { earlierIn } from "../../verdict/earlier.ts";
+import { redactorOfStored } from "../../verdict/late-secrets.ts";
 import { joinExplorations, usesInShards } from "../../verdict/merge/explorations.ts";
 import { joinCases, joinChecks, joinColumns } from "../../verdict/merge/join.ts";
 import { hasCases, refusalsOf } from "../../verdict/merge/refusals.ts";
@@ -44,7 +44,7 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
     checked: checkedIn(results),
     cwd,
     limits,
-    redactor: new Redactor(),
+    redactor: redactorOfStored(results),
     strict: options.strict === true || results.some(({ strict }) => strict),
     reference: referenceOf(
       options.reference,

@@ -58,6 +58,7 @@ export class RecordedScenario {
     const replies = call.exchanges.map(({ reply }) => reply) as Json;
     const said: Json = [call.params, call.respond as Json, replies];
     this.variables.learn(said);
+    this.#redactor.learn([said, call.result ?? null]);
     this.#ids.learn(call);
 
     const saidText = stringifyJson(said);

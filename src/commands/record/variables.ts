@@ -1,13 +1,22 @@
 import { embeddedJson } from "../../base/json/parse.ts";
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { entriesOf, isNumber, isObject, type Json } from "../../base/json/value.ts";
+import { FOUND } from "../../model/redacted.ts";
 import { isCredentialArgument } from "../../secrets/inputs.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
-import { SecretFinder, wordsOf } from "../../secrets/secrets.ts";
+import { isCredentialName, SecretFinder, wordsOf } from "../../secrets/secrets.ts";
 import { type SlotFinder, textOf } from "./template.ts";
 
 /** A shorter value may stand in an unrelated variable by chance. */
 const SHORTEST_TELLING = 8;
+
+const NAME_BEFORE = /([\w-]{1,60})\W{1,6}(?:(?:bearer|basic|token) +)?$/i;
+
+/** What to call a secret that has no name: as the text before it does, or else as its argument. */
+function labelBefore(text: string, key: string): string {
+  const name = NAME_BEFORE.exec(text.slice(-100))?.[1] ?? "";
+  return isCredentialName(name) ? name.replace(/^-+/, "") : key;
+}
 
 /** The environment variables that stand for the secrets in a recording. */
 export class Variables {
@@ -47,7 +56,10 @@ export class Variables {
     // One that is too short or too plain to be looked for elsewhere is still a password here.
     if (found.length === 0 && text !== "" && isCredentialArgument(key)) return [slot(0, text.length, key)];
     if (isNumber(value) && found[0]?.end !== text.length) return [];
-    return found.flatMap(({ start, end, name }) => (isNumber(value) && start > 0 ? [] : slot(start, end, name || key)));
+    return found.flatMap(({ start, end, name }) => {
+      const label = name === "" || name.startsWith(FOUND) ? labelBefore(text.slice(0, start), key) : name;
+      return isNumber(value) && start > 0 ? [] : slot(start, end, label);
+    });
   };
 
   #learnText(text: string, key: string): void {

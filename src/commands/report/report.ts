@@ -6,7 +6,7 @@ import type { RunResult } from "../../model/result.ts";
 import { byText } from "../../model/sides.ts";
 import { writeBadges } from "../../report/badge.ts";
 import { writeReports } from "../../report/write.ts";
-import { Redactor } from "../../secrets/redactor.ts";
+import { redactorOfStored, withoutLateSecrets } from "../../verdict/late-secrets.ts";
 import { readAllResults } from "../../verdict/read.ts";
 import type { ReportOptions } from "../common/options.ts";
 import { ReporterGroup } from "../common/reporters.ts";
@@ -26,9 +26,8 @@ export async function runReport(options: ReportOptions): Promise<RunResult> {
     const message = `The report would overwrite ${runs[isOutput.indexOf(true)]?.file}, which is part of its history.`;
     throw new UsageError({ message, fix: "Choose another --output-dir." });
   }
-  // They were redacted before they were stored.
-  const redactor = new Redactor();
-  const history = runs.map(({ result }) => redactor.seal(result));
+  const redactor = redactorOfStored(runs.map(({ result }) => result));
+  const history = runs.map(({ result }) => redactor.seal(withoutLateSecrets(result, redactor)));
   const latest = history.pop() as Redacted<RunResult>;
   const result = await written(latest, async () => {
     if (outputDir === undefined) return;

@@ -5,7 +5,7 @@ import { TimeLimitError } from "../../base/text/pattern.ts";
 import type { Answer } from "../../model/answer.ts";
 import { textOfAnswer } from "../../model/answer-text.ts";
 import { DEFAULT_LIMITS, type Limits, limitAdvice } from "../../model/limits.ts";
-import { NAMELESS_REDACTION, REDACTION_MARK } from "../../model/redacted.ts";
+import { holdsDoubtfulMark, REDACTION_MARK } from "../../model/redacted.ts";
 import type { CellResult, Parity } from "../../model/result.ts";
 import type { CompareRules } from "../../model/rules.ts";
 import { blame, byStanding } from "../../model/sides.ts";
@@ -14,7 +14,7 @@ import type { DescribedDifference, Disagreement, PairDifference } from "./disagr
 import { noisyPlaces } from "./noise.ts";
 import { diffAnswers, pathOf } from "./pair.ts";
 import { isWithin } from "./paths.ts";
-import { holdOtherSecrets } from "./secrets.ts";
+import { areFoundUnevenly, holdOtherSecrets } from "./secrets.ts";
 import { sizeOf } from "./size.ts";
 import { type CaseRules, type Place, rulesAt } from "./tree.ts";
 import { type ColumnAnswer, comparableTrees, type Variant, variantsOf } from "./variant.ts";
@@ -65,7 +65,7 @@ function areAlike(columnAnswers: readonly ColumnAnswer[], isAlike: (a: Answer, b
   if (columnAnswers.every(({ real }) => real && real === first.real)) return true;
   if (columnAnswers.some(({ real, shown }) => real && real !== shown)) return false;
   if (!columnAnswers.every(({ shown }) => isAlike(shown, first.shown))) return false;
-  return !first.shown.cuts && !textOfAnswer(first.shown).includes(NAMELESS_REDACTION);
+  return !first.shown.cuts && !holdsDoubtfulMark(textOfAnswer(first.shown));
 }
 
 function sizeOfAll(columnAnswers: readonly ColumnAnswer[]): number {
@@ -149,6 +149,9 @@ function disagreementsBetween(a: Variant, b: Variant, { rules, redact }: Compare
       disagreement.variants.some(lostToRedaction) &&
       !differsInSecrets(disagreement)
     )
+      disagreement.kind = "undecided";
+    const isStored = !a.real || !b.real;
+    if (isStored && disagreement.kind === "value" && areFoundUnevenly(a.nodeAt(disagreement), b.nodeAt(disagreement)))
       disagreement.kind = "undecided";
     return disagreement;
   };

@@ -130,7 +130,7 @@ function sentence(
 
   if (kind === "outcome") return `the outcome differs (${listing()})`;
   if (kind === "undecided") {
-    return `${what} cannot be compared: a rule needs what was cut or redacted. Raise limits.storedValueBytes, or ignore the path, and record again`;
+    return `${what} cannot be compared without what was cut or redacted. Raise limits.storedValueBytes, list the secret in \`redact\`, or ignore the path, and record again`;
   }
   if (kind === "presence") {
     const holder = camps.find((camp) => camp.trait === "has")?.who ?? who;

@@ -4,7 +4,7 @@ import { canonicalJson, stringifyJson } from "../../base/json/stringify.ts";
 import { type Json, type JsonNumber, objectFrom } from "../../base/json/value.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import { ABSENT, LONGEST_PIN, longPin } from "../../model/pin.ts";
-import { NAMELESS_REDACTION } from "../../model/redacted.ts";
+import { holdsDoubtfulMark } from "../../model/redacted.ts";
 import type { Clocks } from "./clock.ts";
 import type { RulesInReach } from "./reach.ts";
 
@@ -65,7 +65,7 @@ export interface CutNode extends Common {
 export type Node = Leaf | Container | CutNode;
 
 export function leaf(type: string, value: Json, text: string, reach: RulesInReach): Leaf {
-  return { kind: "leaf", type, value, key: keyOf(text, false), reach, doubtful: text.includes(NAMELESS_REDACTION) };
+  return { kind: "leaf", type, value, key: keyOf(text, false), reach, doubtful: holdsDoubtfulMark(text) };
 }
 
 type ContainerParts = Omit<Container, "key" | "type" | "doubtful" | "holdsList">;
@@ -80,7 +80,7 @@ export function container(shape: ContainerParts): Container {
     holdsList ||= "children" in child && child.holdsList;
     return child.key;
   });
-  doubtful ||= text.includes(NAMELESS_REDACTION);
+  doubtful ||= holdsDoubtfulMark(text);
   // Spreading `shape` would take several times the time and memory, for each object of a large answer.
   const { kind, children, renamed, ordered, inText, reach } = shape;
   const type = inText ? `${kind} in text` : kind;

@@ -1,6 +1,7 @@
 // Where the repeats of one cell disagree, and the narrowest rule that would settle each place.
 
 import { formatPath } from "../../base/json/path.ts";
+import { FOUND_MARKS } from "../../model/redacted.ts";
 import type { CellResult } from "../../model/result.ts";
 import { addRules, type CompareRules } from "../../model/rules.ts";
 import { splitOf } from "../../model/sides.ts";
@@ -90,7 +91,9 @@ function ruleFor(path: string, changes: Change[], limitMs: number): CompareRules
   const others = changes.filter(({ kind }) => kind !== "order");
   if (order && others.length === 0) return order;
   const pairs = others.flatMap(({ sides: [a, b] }): [string, string][] => (isLine(a) && isLine(b) ? [[a, b]] : []));
-  if (pairs.length < others.length) return { ignore: [path] };
+  // A mask is matched against the real text, of which a secret's mark says nothing.
+  const isInASecret = pairs.some(([a, b]) => a.match(FOUND_MARKS)?.join() !== b.match(FOUND_MARKS)?.join());
+  if (pairs.length < others.length || isInASecret) return { ignore: [path] };
   const mask =
     masksForTokens(pairs, limitMs) ??
     masksAfterSteadyStart(pairs, limitMs) ??

@@ -1,7 +1,7 @@
 // A mask is written for a server's text, and must not make two secrets agree, or the marks that stand for them.
 
 import { stringifyJson } from "../../base/json/stringify.ts";
-import { NAMELESS_REDACTION, REDACTION_MARK, REDACTION_MARKS } from "../../model/redacted.ts";
+import { FOUND_MARKS, NAMELESS_REDACTION, REDACTION_MARK, REDACTION_MARKS } from "../../model/redacted.ts";
 import { jsonOf, type Node } from "./node.ts";
 
 /** From here on stand code points that Unicode keeps for a program's own use. */
@@ -31,12 +31,21 @@ export function sparingMarks(
 /** Whether each of two redacted values holds a named secret where the other holds another. */
 export function holdOtherSecrets(a: Node | undefined, b: Node | undefined): boolean {
   const [ours = [], theirs = []] = [a, b].map((node) =>
-    // What follows a dot says how the secret was spelled.
-    namedMarksIn(node ? stringifyJson(jsonOf(node)) : "").map((mark) => mark.replace(/\..*/, "]")),
+    // A found secret may be a token of the moment, which is what masks are for. What follows a dot is a spelling.
+    namedMarksIn(textIn(node).replace(FOUND_MARKS, "")).map((mark) => mark.replace(/\..*/, "]")),
   );
   return ours.length === theirs.length
     ? ours.some((mark, at) => mark !== theirs[at])
     : ours.some((mark) => !theirs.includes(mark)) && theirs.some((mark) => !ours.includes(mark));
+}
+
+/** Whether one of two values has more secrets marked as found, as where only one job saw them to be secrets. */
+export function areFoundUnevenly(a: Node | undefined, b: Node | undefined): boolean {
+  return textIn(a).match(FOUND_MARKS)?.length !== textIn(b).match(FOUND_MARKS)?.length;
+}
+
+function textIn(node: Node | undefined): string {
+  return node ? stringifyJson(jsonOf(node)) : "";
 }
 
 function namedMarksIn(text: string): string[] {

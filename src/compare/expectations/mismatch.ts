@@ -1,6 +1,6 @@
 import type { Lookup } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
-import { isObject, type Json, objectFrom } from "../../base/json/value.ts";
+import { isObject, type Json, type JsonObject, objectFrom } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
 import { textDiff } from "../../base/text/diff.ts";
 import { lookAlikeHint } from "../../base/text/look-alike.ts";
@@ -23,8 +23,11 @@ export function mismatch(
   values: { subject: string; expected?: Json; actual: Json | undefined },
   source: SourcePlace | undefined,
 ): Mismatch {
-  const expected = values.expected === undefined ? undefined : context.present(values.expected);
-  const actual = values.actual === undefined ? undefined : context.present(values.actual);
+  // A value is redacted under its key, which may be all that shows it to be a password.
+  const key = /[\w-]*(?=["'\]]*$)/.exec(values.subject)?.[0] ?? "";
+  const [actual, expected] = [values.actual, values.expected].map((value) =>
+    value === undefined ? undefined : Object.values(context.present({ [key]: value }) as JsonObject)[0],
+  );
   const show = (value: Json): string => clip(stringifyJson(value), LONGEST_SHOWN);
   return {
     subject: values.subject,

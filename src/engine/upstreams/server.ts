@@ -109,14 +109,17 @@ export class UpstreamServer {
 
   async #replyTo(message: IncomingMessage, aim: URL | undefined): Promise<HttpReply | undefined> {
     const { name, routes, hosts } = this.upstream;
-    const { limits } = this.#owner.context;
+    const { limits, redactor } = this.#owner.context;
     const body = readBody(message, `A request to the upstream "${name}"`, limits);
-    if (this.#real) {
-      return this.#real(describeRequest(name, message, await body, limits), message, await body, this.origin);
-    }
+    const describe = (bytes: Buffer): SentRequest => {
+      const request = describeRequest(name, message, bytes, limits);
+      redactor.learnRequest(request);
+      return request;
+    };
+    if (this.#real) return this.#real(describe(await body), message, await body, this.origin);
     const [request, routed] = await this.#owner.receive(
       body.then((bytes) => {
-        const described = describeRequest(name, message, bytes, limits);
+        const described = describe(bytes);
         if (aim && aim.hostname !== hosts[0]) described.headers.host = aim.hostname;
         if (aim?.protocol === "http:") described.scheme = "http";
         if (aim?.port) described.port = Number(aim.port);

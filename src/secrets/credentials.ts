@@ -1,0 +1,125 @@
+// Whether a value that a server chose is a credential, going by its name and its look.
+
+import { isUtf8 } from "node:buffer";
+import { entriesOf, isObject, type Json, type JsonObject } from "../base/json/value.ts";
+import type { SentRequest } from "../model/upstream.ts";
+import { isAboutCredential, wordsOf } from "./secrets.ts";
+
+/**
+ * What a name says of its value. A `password` is one that a person may have chosen. A name that is `unsure`, such as
+ * `token`, often holds a plain word of data. A `key` is data, except in a request.
+ */
+export type Kind = "password" | "token" | "cookie" | "unsure" | "key";
+
+export interface Credential {
+  start: number;
+  end: number;
+  /** Without the escapes of the text that it stands in. */
+  value: string;
+  kind: Kind | "form";
+}
+
+// The last word decides, since `token_type` and `password_changed_at` only speak of a credential.
+const KINDS: [Kind, RegExp][] = [
+  ["password", /(?:passw(?:or)?d|passphrase|passcode|_pwd|(?:db|smtp|mail|user|admin|auth)_?pass)s?$/],
+  ["cookie", /cookies?$/],
+  ["unsure", /^(?:token|pwd)$|(?:^|_)(?:auth|pass|pin|pat|jwt|bearer|credentials?)$/],
+  [
+    "token",
+    /(?:secret|token|authorization|(?:api|access|account|private|secret|signing|encryption|license|auth|master|subscription)_?keys?)$/,
+  ],
+  ["key", /(?:^|_)(?:key|sig|signature|appid|sid|sessionid)$/],
+];
+const ENDING = /(?:_?\d+|_(?:value|hash|base|b64|base64|string|header|confirmation))$/;
+const NO_CREDENTIAL =
+  /^(?:has|is|use|needs?|requires?|show|allow)_|(?:^|_)(?:sync|cursor|pagination|resume|delta|(?:next|prev|previous)_?(?:page)?|page|[be]os|pad|unk|idempotency|primary|foreign|websocket)_?(?:token|key)$/;
+const VARIABLE = /^[A-Z\d]+(?:_[A-Z\d]+)+$/;
+const MOST_NAMES = 10_000;
+
+const SCHEME = /^(?:bearer|basic|token|bot|apikey|api-key|key) +/i;
+const COOKIE = /(?<=^|[;,] ?)(?!(?:path|domain|expires|max-age|samesite)=)[^=;,\s]+="?([^;,\s"]+)/gi;
+/** Words of a message, a description or a type, as in `password: must be a string`. */
+const PROSE =
+  /(?:^|\s)(?:an?|the|is|are|be|was|must|should|not|no|of|to|for|too|your|required|optional|missing|invalid|incorrect|expired|expected|failed|denied)[.,:]?(?:$|\s)/i;
+const STAND_IN =
+  /^(?:true|false|null|nil|none|undefined|yes|ok|set|unset|empty|unknown|valid|enabled|disabled|hidden|redacted|n\/a|str|string|number|integer|int|bool|boolean|object|text|any|bearer|basic|digest|oauth2?|pass|password|secret|token|key)$|^(.)\1*…?$|^[<[{(].*[>\]})]$|^\$[A-Z_]+$|^your[_-]|\$\{|\*{3}|•|\[redacted:/is;
+const PATH = /^(?:~|\.{0,2})\/[a-z.]|^https?:\/\//;
+const PIECES = /[A-Z]?[a-z]+|[A-Z]+|\d+/g;
+
+const kinds = new Map<string, Kind | undefined>();
+
+export function kindOf(name: string): Kind | undefined {
+  if (kinds.has(name)) return kinds.get(name);
+  const words = wordsOf(name)
+    .replace(/[^a-z\d]+/g, "_")
+    .replace(/^_|_$/g, "")
+    .replace(ENDING, "");
+  const isPossible = !NO_CREDENTIAL.test(words) && !isAboutCredential(words);
+  const kind = isPossible ? KINDS.find(([, names]) => names.test(words))?.[0] : undefined;
+  if (kinds.size >= MOST_NAMES) kinds.clear();
+  return kinds.set(name, kind === "key" && VARIABLE.test(name) ? "unsure" : kind).get(name);
+}
+
+/** The name that a member's value goes by, which for `{ name: "TOKEN", value }` and a schema's `default` is not its key. */
+export function nameAbove(key: string, object: JsonObject, outer: string): string {
+  if (key !== "value" && key !== "Value" && key !== "default") return key;
+  const name = object.name ?? object.key ?? object.Name ?? object.Key;
+  return typeof name === "string" && kindOf(name) ? name : kindOf(outer) ? outer : key;
+}
+
+/** The name of an item that follows a flag, as in `["--token", "…"]`. */
+export function flagBefore(items: Json[], at: number): string | undefined {
+  const [flag, item] = [at > 0 && items[at - 1], items[at]];
+  const isValue = typeof flag === "string" && typeof item === "string" && flag.startsWith("--") && item[0] !== "-";
+  return isValue ? flag : undefined;
+}
+
+/** The credentials in a value that stands under a name of this kind. */
+export function credentialsUnder(kind: Kind, text: string): Credential[] {
+  if (kind === "cookie" && text.includes("=")) {
+    return [...text.matchAll(COOKIE)].flatMap(({ 0: { length }, 1: value = "", index }) => {
+      const end = index + length;
+      return isCredential("unsure", value) ? { start: end - value.length, end, value, kind } : [];
+    });
+  }
+  const start = SCHEME.exec(text)?.[0].length ?? 0;
+  const value = text.slice(start).trimEnd();
+  return isCredential(start > 0 ? "token" : kind, value) ? [{ start, end: start + value.length, value, kind }] : [];
+}
+
+/** In a request, a `key` or a `signature` is a credential too. In its body that is often data, unless it is random. */
+export function keysIn({ query, headers, body }: SentRequest): Credential[] {
+  const random = entriesOf(isObject(body) ? body : {}).filter(
+    ([, value]) => typeof value === "string" && isUnguessable(value),
+  );
+  return [...entriesOf(query), ...entriesOf(headers), ...random]
+    .flatMap(([name, values]) => (kindOf(name) === "key" ? [values].flat() : []))
+    .flatMap((value) => credentialsUnder("key", String(value)));
+}
+
+function isCredential(kind: Kind, value: string): boolean {
+  if (STAND_IN.test(value) || !/[\p{L}\d]/u.test(value) || PROSE.test(value)) return false;
+  if (kind === "password") return true;
+  if ((PATH.test(value) && !isUnguessable(value.replaceAll("/", ""))) || value.length < 4) return false;
+  if (kind === "token") return true;
+  if (/\s/.test(value)) return false;
+  if (kind === "key")
+    return value.length >= 8 && /\d|.{16}/.test(value) && !/^[A-Z]+-\d+$|^[\d.:TZ-]+$|\.[a-z]{2,4}$/.test(value);
+  return /\d|.{12}|\w[-_]\w/.test(value);
+}
+
+/** Whether a digest of it gives nothing away: it is long and random, and is not some other text in base64 or hex. */
+export function isUnguessable(value: string): boolean {
+  const decoded = decodedOf(value, "hex") ?? decodedOf(value, "base64");
+  if (decoded !== undefined) return isUnguessable(decoded);
+  const pieces = new Set(value.match(PIECES));
+  return value.length >= 20 && /^[\w\s+/=.:~\\-]+$/.test(value) && pieces.size >= 9;
+}
+
+/** The text that a value encodes, if it does. */
+export function decodedOf(value: string, encoding: "hex" | "base64"): string | undefined {
+  if (!(encoding === "hex" ? /^(?:[\da-f]{2})+$/i : /^[\w+/-]{4,}={0,2}$/).test(value)) return undefined;
+  const bytes = Buffer.from(value, encoding);
+  const text = bytes.toString();
+  return isUtf8(bytes) && !/\p{Cc}/u.test(text.trimEnd()) ? text : undefined;
+}
