@@ -6,6 +6,7 @@ import type { ScriptedInput } from "../../model/session.ts";
 import type { SentRequest, UpstreamReply } from "../../model/upstream.ts";
 import { META } from "../../protocol/session/meta.ts";
 import { QUESTION_KINDS } from "../../protocol/session/script.ts";
+import { excerptOf } from "./excerpt.ts";
 
 /** One request of the host's, with all that it led to. */
 export interface RecordedCall {
@@ -15,6 +16,7 @@ export interface RecordedCall {
   answersBefore: number;
   /** Absent until it ends. */
   outcome?: "success" | "error" | "input_required";
+  /** An excerpt, where it is large. It is dropped once its ids have been read. */
   result?: Json;
   respond: ScriptedInput;
   exchanges: UpstreamExchange[];
@@ -75,6 +77,11 @@ export class Conversation {
 
   get inFlight(): RecordedCall[] {
     return this.#waiting.map(({ call }) => call);
+  }
+
+  /** A long session must not hold every answer. */
+  dropResults(): void {
+    for (const call of this.answered) call.result = undefined;
   }
 
   fromHost(text: string, channel: Channel = {}): void {
@@ -145,11 +152,12 @@ export class Conversation {
   #response({ id, result, error }: JsonObject, channel: Channel): void {
     const call = take(this.#waiting, id, channel)?.call;
     if (!call) return;
-    call.result = result;
     if (member(result, "resultType") === "input_required") {
+      call.result = result;
       call.outcome = "input_required";
       this.#unfinished.add(call);
     } else {
+      call.result = result === undefined ? undefined : excerptOf(result);
       call.outcome ??= error !== undefined || member(result, "isError") === true ? "error" : "success";
       this.answered.push(call);
     }

@@ -23,6 +23,8 @@ interface GivenId {
 const ALL = Number.POSITIVE_INFINITY;
 /** A shorter id, such as 7, is told from other values only by the argument that it stands in. */
 const SHORTEST_UNMISTAKABLE = 8;
+const LONGEST_ID = 4096;
+const MOST_IDS = 100_000;
 const TOKENS = /[\w-]+/g;
 const UUID = /^[\da-f]{8}-[\da-f-]{27}$/i;
 /** It mixes letters and digits more than a word with a number does. */
@@ -37,6 +39,7 @@ export class GivenIds {
   /** What the host or an upstream said first. A replay says it again, so it is no server's own id. */
   readonly #told = new Set<string>();
   #turns = 0;
+  #count = 0;
 
   capturesOf(call: RecordedCall): Capture[] | undefined {
     return this.#captures.get(call);
@@ -58,8 +61,11 @@ export class GivenIds {
     if (call.outcome !== "success" || call.result === undefined) return;
 
     for (const place of placesIn(call.result)) {
-      const value = capturedValue(call.result, place);
-      if ((typeof value !== "string" && !isNumber(value)) || value === "") continue;
+      const found = capturedValue(call.result, place);
+      if ((typeof found !== "string" && !isNumber(found)) || found === "" || textOf(found).length > LONGEST_ID)
+        continue;
+      // A slice would keep the whole answer alive.
+      const value = typeof found === "string" ? structuredClone(found) : found;
       const text = textOf(value);
       const repeats = ({ name, value: other }: (typeof sent)[number]): boolean =>
         textOf(other as string) === text && (place.pattern !== undefined || wordsOf(name).join("_") === place.name);
@@ -69,10 +75,14 @@ export class GivenIds {
           : this.#told.has(text);
       if (isTold) continue;
       const earlier = this.#byText.get(text) ?? [];
-      const given = { value, place, call, turn };
-      this.#byText.set(text, [...earlier, given]);
+      const given = { value, place: structuredClone(place), call, turn };
       if (earlier.length === 0 && isSurelyMadeUp(text, place)) this.#capture(given);
+      if (earlier.length > 0 && text.length >= SHORTEST_UNMISTAKABLE && isNumber(value) === isNumber(earlier[0]?.value))
+        continue;
+      this.#byText.set(text, [...earlier, given]);
+      this.#count++;
     }
+    this.#forgetOldest();
   }
 
   /** Finds the ids in a request, among those that had been given when it was sent. */
@@ -115,6 +125,15 @@ export class GivenIds {
           : [];
       });
     };
+  }
+
+  #forgetOldest(): void {
+    for (const [text, all] of this.#byText) {
+      if (this.#count <= MOST_IDS) return;
+      if (all.some(({ capture }) => capture)) continue;
+      this.#byText.delete(text);
+      this.#count -= all.length;
+    }
   }
 
   #capture(given: GivenId): Capture {

@@ -221,6 +221,7 @@ class RecordedSession {
 
   async #save(): Promise<void> {
     const test = this.#scenario.toCase(this.#name ?? this.#options.name ?? "recording");
+    this.#conversation.dropResults();
     try {
       if (test.steps.length === 0) return;
       if (this.#name === undefined) this.#name = await this.#spec.addTest(test, this.#redactor);
