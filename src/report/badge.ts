@@ -15,6 +15,7 @@ export function writeBadges(result: Redacted<RunResult>, outputDir: string): Pro
   return writeAll(
     result.implementations.map((implementation) => ({
       file: join(outputDir, "badges", `${safeName(implementation.id)}.svg`),
+      opening: /^<svg [^>]* aria-label="[^"]* parity: /,
       content: () => [badge(`${clip(implementation.id, 40)} parity`, ...standing(result, implementation))],
     })),
   );

@@ -4,6 +4,9 @@ const NO_ROOM = "Free some space, or choose another folder with --output-dir.";
 const NO_RIGHT = "Choose a folder that you may write to with --output-dir.";
 const IN_THE_WAY = "Remove it, or choose another folder with --output-dir.";
 
+export const NOT_OURS =
+  "mcp-rigor did not write the file that is there. Move it, or choose another folder with --output-dir.";
+
 const CAUSES: Record<string, string> = {
   ENOSPC: `the disk is full. ${NO_ROOM}`,
   EDQUOT: `the disk quota is used up. ${NO_ROOM}`,

@@ -1,10 +1,16 @@
-import { unlink } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { lstat, unlink } from "node:fs/promises";
+import { text } from "node:stream/consumers";
 import { digestOf } from "../base/text/digest.ts";
 import { writeAtomically } from "./atomic.ts";
-import { ReportError, type WriteFailure } from "./error.ts";
+import { NOT_OURS, ReportError, type WriteFailure } from "./error.ts";
+
+const OPENING_BYTES = 2048;
 
 export interface Output {
   file: string;
+  /** How such a file begins, as any release wrote it. One that begins otherwise is the user's, and is never replaced. */
+  opening?: RegExp;
   content: () => Iterable<string> | Promise<Iterable<string>>;
   /** Whether the file that is there now still tells the truth, and so stays when the write fails. */
   isCurrent?: () => Promise<boolean>;
@@ -19,7 +25,20 @@ export async function writeAll(outputs: Output[]): Promise<string[]> {
   return outputs.map(({ file }) => file);
 }
 
-async function write({ file, content, isCurrent }: Output): Promise<WriteFailure | undefined> {
+/** Whether a file is there that holds something, and that we did not write. */
+export async function isForeign({ file, opening }: Pick<Output, "file" | "opening">): Promise<boolean> {
+  const stats = await lstat(file).catch(() => undefined);
+  if (!stats || stats.isDirectory() || (stats.isFile() && stats.size === 0)) return false;
+  return opening !== undefined && !opening.test(await beginningOf(file));
+}
+
+/** Empty where it cannot be read. */
+export function beginningOf(file: string): Promise<string> {
+  return text(createReadStream(file, { end: OPENING_BYTES })).catch(() => "");
+}
+
+async function write({ file, opening, content, isCurrent }: Output): Promise<WriteFailure | undefined> {
+  if (await isForeign({ file, opening })) return { file, cause: NOT_OURS };
   try {
     await writeAtomically(file, await content());
     return undefined;

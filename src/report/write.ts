@@ -1,10 +1,10 @@
-import { createReadStream } from "node:fs";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
+import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Redacted } from "../model/redacted.ts";
 import type { RunResult } from "../model/result.ts";
-import { writeAll } from "./files.ts";
+import { NOT_OURS } from "./error.ts";
+import { beginningOf, isForeign, type Output, writeAll } from "./files.ts";
 import { openingOf, resultsJson } from "./json.ts";
 import { junitXml } from "./junit/xml.ts";
 import { summaryMarkdown } from "./markdown.ts";
@@ -18,29 +18,43 @@ export interface WriteOptions {
   history?: Redacted<RunResult>[];
 }
 
+const OPENINGS = {
+  "results.json": /^\{\s*"schemaVersion": ?\d+,\s*"status": ?"\w+",\s*"exitCode":/,
+  "junit.xml": /^<\?xml .*\s+<testsuites name="mcp-rigor"/,
+  "summary.md": /^## [^\w\s]+ mcp-rigor \w+: /,
+  "report.html": /^<!doctype html>.*<title>mcp-rigor<\/title>/s,
+};
+
+export function reportIn(outputDir: string, name: keyof typeof OPENINGS): Pick<Output, "file" | "opening"> {
+  return { file: join(outputDir, name), opening: OPENINGS[name] };
+}
+
+/** Rejects with a `UsageError` where a report would replace a file of the user's, so that no run is spent on it. */
+export async function checkOutputDir(outputDir: string): Promise<void> {
+  const problems: Diagnostic[] = [];
+  for (const [name, opening] of Object.entries(OPENINGS)) {
+    const file = join(outputDir, name);
+    if (await isForeign({ file, opening })) problems.push({ message: `Cannot write ${file}: ${NOT_OURS}` });
+  }
+  if (problems.length > 0) throw new UsageError(problems);
+}
+
 /** Returns the files' paths. Throws a `ReportError` once it has tried them all. */
 export function writeReports(result: Redacted<RunResult>, options: WriteOptions): Promise<string[]> {
   const { outputDir, limits, history = [] } = options;
-  const results = join(outputDir, "results.json");
+  const results = reportIn(outputDir, "results.json");
   return writeAll([
     // `report` may have read this very run from that file, which is then its only copy.
     {
-      file: results,
+      ...results,
       content: () => resultsJson(result, limits),
-      isCurrent: () => startsWith(results, openingOf(result)),
+      isCurrent: async () => (await beginningOf(results.file)).startsWith(openingOf(result)),
     },
-    { file: join(outputDir, "junit.xml"), content: () => junitXml(result) },
-    { file: join(outputDir, "summary.md"), content: () => [summaryMarkdown(result)] },
+    { ...reportIn(outputDir, "junit.xml"), content: () => junitXml(result) },
+    { ...reportIn(outputDir, "summary.md"), content: () => [summaryMarkdown(result)] },
     {
-      file: join(outputDir, "report.html"),
+      ...reportIn(outputDir, "report.html"),
       content: async () => (await import("./dashboard/page.ts")).dashboardHtml([...history, result]),
     },
   ]);
-}
-
-function startsWith(file: string, start: string): Promise<boolean> {
-  return text(createReadStream(file, { end: Buffer.byteLength(start) - 1 })).then(
-    (found) => found === start,
-    () => false,
-  );
 }

@@ -1,6 +1,8 @@
+import { resolve } from "node:path";
 import type { Specs } from "../../model/case.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { RunRecord } from "../../model/result.ts";
+import { checkOutputDir } from "../../report/write.ts";
 import type { Checked } from "../../verdict/checked.ts";
 import { earlierIn } from "../../verdict/earlier.ts";
 import { openBaseline, withWholeNames } from "./baseline-file.ts";
@@ -27,6 +29,7 @@ export async function setUp(
 ): Promise<Setup> {
   const { cwd, limits, registry, notes = [] } = project;
   const { checked, selected, specs, recorded = [] } = selection;
+  if (options.outputDir !== undefined) await checkOutputDir(resolve(cwd, options.outputDir));
   const ids = selected.map(({ id }) => id);
   const named = options.baseline ?? registry.baseline;
   const path = named ?? (options.updateBaseline ? defaultBaselineOf(project) : undefined);

@@ -40,7 +40,9 @@ export async function planExplore(options: ExploreOptions): Promise<ExplorePlan>
   const specs = await specsOf(project, options.specs);
   checkEnvironment(selected);
   const save =
-    options.save === undefined ? undefined : await (await import("./save.ts")).openSaveFile(options.save, project);
+    options.save === undefined
+      ? undefined
+      : await (await import("./save.ts")).openSaveFile(options.save, project, options.outputDir);
   const hints = addedHints(specs.explore, project.registry.explore);
   const selection = { tools, excludeTools: options.excludeTools, writes: options.writes };
   return {
