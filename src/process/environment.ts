@@ -1,4 +1,6 @@
+import { homedir } from "node:os";
 import { expandText, type Lookup } from "../base/json/placeholders.ts";
+import { UsageError } from "../model/diagnostic.ts";
 
 export const IS_WINDOWS = process.platform === "win32";
 
@@ -22,6 +24,15 @@ export function environmentOf(
   }
   for (const [name, value] of Object.entries(own)) environment[foldCase(name)] = expandText(value, lookup);
   return environment;
+}
+
+/** Throws a `UsageError` where there is none, as for a container's user who has no passwd entry. */
+export function homeFolder(): string {
+  try {
+    return homedir();
+  } catch {
+    throw new UsageError({ message: "This user has no home folder.", fix: "Set HOME to a folder of your own." });
+  }
 }
 
 // On Windows, `Path` and `PATH` are one variable.

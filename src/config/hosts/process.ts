@@ -1,10 +1,10 @@
-import { homedir } from "node:os";
 import { delimiter, resolve } from "node:path";
 import util from "node:util";
 import { escapePlaceholders, expandText } from "../../base/json/placeholders.ts";
 import { isObject, type JsonObject, member } from "../../base/json/value.ts";
 import { messageOf } from "../../base/text/words.ts";
 import { UsageError } from "../../model/diagnostic.ts";
+import { homeFolder } from "../../process/environment.ts";
 import { COMMAND_LINE_FIX, isWholeCommandLine, splitCommandLine } from "../command-line.ts";
 import type { TargetInput } from "../input.ts";
 import { type LoadOptions, readTextFile } from "../read/text-file.ts";
@@ -52,7 +52,7 @@ function inheritedBy(server: JsonObject, values: HostValues, removed: string[]):
 }
 
 function withHome(text: string, { host }: HostFile): string {
-  return host.resolvesPaths ? text.replace(/^~(?=$|[/\\])/, () => escapePlaceholders(homedir())) : text;
+  return host.resolvesPaths ? text.replace(/^~(?=$|[/\\])/, () => escapePlaceholders(homeFolder())) : text;
 }
 
 function folderOf(written: string | undefined, file: HostFile): string | undefined {

@@ -1,7 +1,7 @@
-import { homedir } from "node:os";
 import { basename, sep } from "node:path";
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { type Json, member } from "../../base/json/value.ts";
+import { homeFolder } from "../../process/environment.ts";
 import type { Host } from "./hosts.ts";
 
 /** A host's file, as far as its variables depend on it. */
@@ -61,7 +61,7 @@ function constantOf(name: string, { host, folder, workspace, cwd }: HostFile): s
   if (name === host.fileFolderVariable) return folder;
   if (name === host.projectVariable || name === "workspaceFolder" || name === "workspaceRoot") return workspace;
   if (name === "workspaceFolderBasename") return basename(workspace);
-  if (name === "userHome") return homedir();
+  if (name === "userHome") return homeFolder();
   if (name === "cwd") return cwd;
   return name === "pathSeparator" || name === "/" ? sep : undefined;
 }

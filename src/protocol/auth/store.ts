@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { digestOf } from "../../base/text/digest.ts";
-import { IS_WINDOWS } from "../../process/environment.ts";
+import { homeFolder, IS_WINDOWS } from "../../process/environment.ts";
 import { pause } from "../../process/wait.ts";
 import { loginCommand, noToken, type OAuthClient } from "./client.ts";
 import { EXCHANGE_MS } from "./fetch.ts";
@@ -15,9 +14,9 @@ const LOCK_RETRY_MS = 20;
 /** A login belongs to one entry at one address, so that its token is sent nowhere else. */
 export function loginFile({ entryId, server, clientId }: OAuthClient): string {
   const { MCP_RIGOR_LOGINS, XDG_STATE_HOME, LOCALAPPDATA } = process.env;
-  const state = (IS_WINDOWS ? LOCALAPPDATA : XDG_STATE_HOME) || join(homedir(), ".local", "state");
+  const state = (): string => (IS_WINDOWS ? LOCALAPPDATA : XDG_STATE_HOME) || join(homeFolder(), ".local", "state");
   const name = `${entryId}-${digestOf(JSON.stringify([server.href, clientId]))}.json`;
-  return resolve(MCP_RIGOR_LOGINS || join(state, "mcp-rigor", "logins"), name);
+  return resolve(MCP_RIGOR_LOGINS || join(state(), "mcp-rigor", "logins"), name);
 }
 
 export async function readLogin(client: OAuthClient): Promise<Grant | undefined> {
