@@ -8,7 +8,8 @@ import { IS_WINDOWS } from "./environment.ts";
 
 export type { Command };
 
-const SCRIPT = /\.([cm]?[jt]s|py|rb|php|sh|go|jar|dll)$|(^|[/\\])(\.?bin[/\\][\w-]+|Cargo\.toml)$/;
+/** A file that is run, and not one that holds data. */
+export const SCRIPT = /\.([cm]?[jt]s|py|rb|php|sh|go|jar|dll)$|(^|[/\\])(\.?bin[/\\][\w-]+|Cargo\.toml)$/;
 
 export function describeCommand({ stage, file, args, cwd }: Command): Pick<Diagnosis, "stage" | "command" | "cwd"> {
   return { stage, command: shellLine([file, ...args]), cwd };

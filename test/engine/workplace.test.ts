@@ -23,7 +23,7 @@ import { serve } from "${pathToFileURL(join(ROOT, "fixtures/servers/lib/serve.mj
 import { word } from "dependency";
 const within = (act) => (file) => file.startsWith(process.env.FENCE + path.sep) && fs.existsSync(file) && act(file);
 const all = (folder) => fs.readdirSync(folder).map((name) => path.join(folder, name))
-  .flatMap((file) => (fs.statSync(file).isDirectory() ? all(file) : file));
+  .flatMap((file) => (fs.statSync(file, { throwIfNoEntry: false })?.isDirectory() ? all(file) : file));
 const notes = path.join(os.homedir(), ".notes");
 fs.mkdirSync(notes, { recursive: true });
 serve({
@@ -39,7 +39,7 @@ serve({
       const { length } = fs.readFileSync(path.join(notes, "all"));
       return "Added note " + (process.env.WRONG ? length - 1 : length);
     },
-    look: () => [word, fs.readFileSync(".env", "utf8"), fs.existsSync("new"), process.cwd(), notes].join(),
+    look: () => [word, fs.existsSync(".env") && fs.readFileSync(".env", "utf8"), fs.existsSync("new"), process.cwd(), notes].join(),
   },
 });`;
 
@@ -75,6 +75,16 @@ function careless(entries, files = {}) {
 }
 
 const step = (name, text?) => ({ tool: { name }, ...(text && { assert: { content: [{ text }] } }) });
+
+test("explore --writes and its saved cases leave the user's files alone, and show a wrong answer to a write", async () => {
+  const folder = careless({ a: {}, b: { env: { WRONG: "1" } } });
+  const before = folder.contents();
+  const explored = await folder.run("explore", "--writes", "--runs", "5", "--save", "saved.yaml");
+  expect(explored.results.cases.map(({ id }) => id)).toEqual([expect.stringMatching(/^add\//)]);
+  expect(explored.exitCode).toBe(1);
+  expect((await folder.run("test", "saved.yaml")).results.summary).toMatchObject({ diverge: 1 });
+  expect(folder.contents()).toEqual(before);
+});
 
 test("each scratch case starts clean, finds its packages, and shows real paths, whatever --isolation says", async () => {
   const observe = {

@@ -6,6 +6,7 @@ import { missingTool } from "../../engine/needs.ts";
 import type { ExploredTool } from "../../model/exploration.ts";
 import type { CaseResult, RunResult } from "../../model/result.ts";
 import type { ExploredCase } from "../../search/findings/cases.ts";
+import { readOnlyHint } from "../../search/guards/writes.ts";
 import type { SearchResult } from "../../search/search.ts";
 import { INPUTS } from "../../verdict/checked.ts";
 import { judgeSurface, type Use } from "../../verdict/surface.ts";
@@ -27,6 +28,8 @@ export async function runExplore(options: ExploreOptions = {}): Promise<RunResul
     const columns = await builtColumns(run, selected, options);
     const { exploration, cases: findings, notes } = await exploreOn(columns, run, plan);
     run.notes.push(...notes);
+    if (columns.some(({ usesScratch }) => usesScratch))
+      for (const { testCase } of findings) testCase.isolation = "scratch";
     const cases = findings.map((finding) => judged(finding, run, plan));
     const implementations = columns.map(({ result }) => result);
     const uses = exploration.tools.flatMap((tool) => usesOf(tool, columns, plan));
@@ -55,12 +58,17 @@ async function saved(findings: ExploredCase[], run: Run, { save }: ExplorePlan, 
 }
 
 async function exploreOn(columns: Column[], { context, baseline }: Run, plan: ExplorePlan): Promise<SearchResult> {
+  const { writes = false, tools: named = [] } = plan.selection;
+  for (const column of columns) column.usesScratch = writes;
   try {
     const [{ search }] = await Promise.all([
       import("../../search/search.ts"),
       ...columns.map((column) => column.start(false)),
     ]);
     for (const column of columns) checkEntry(column, plan.specs.tools);
+    // A tool that is named is called even if it writes.
+    const listed = columns.flatMap((column) => named.map((name) => column.listedTool(name)));
+    for (const column of columns) column.usesScratch ||= listed.some((tool) => tool && readOnlyHint(tool) !== true);
     return await search({ ...plan, columns, context, hasBaseline: baseline !== undefined });
   } finally {
     await Promise.all(columns.map((column) => column.close()));

@@ -90,6 +90,7 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
   const startedAt = performance.now();
   await forEachColumn(columns, options, async (column) => {
     const own = [...(casesOf.get(column.id) ?? []), ...ending.filter((one) => columnsOf(one).includes(column.id))];
+    column.usesScratch = own.length > 0 && own.every(({ isolation }) => isolation === "scratch");
     const steps: ColumnSteps = {
       async start([first]) {
         await column.start(first !== undefined && isShared(first, settings));

@@ -5,9 +5,7 @@ import { arrayAt, textAt } from "../../checks/survey.ts";
 import type { Column } from "../../engine/column.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import { StartError } from "../../model/session.ts";
-import { createConnector } from "../../protocol/session/connector.ts";
 import { requestAllPages } from "../../protocol/session/pages.ts";
-import { wireOf } from "../common/columns.ts";
 
 /** Throws a `UsageError`, before any check runs, if `--tools` names a tool that no server lists. */
 export async function refuseUnknownTools(
@@ -27,22 +25,16 @@ export async function refuseUnknownTools(
 /** The server's names and the specs'. Undefined where the server gives no list, which the checks then report. */
 async function toolNamesOf(column: Column, timeoutMs: number): Promise<string[] | undefined> {
   const { implementation, context, result } = column;
-  // A named tool may write, so it must first be shown that the server's fixed hosts are caught.
+  // A named tool may write, so it is kept from the user's files, and it must be shown that fixed hosts are caught.
+  column.usesScratch = true;
   if (implementation.upstreams?.some(({ hosts }) => hosts.length > 0)) await column.start(false);
   const sandbox = context.scratch.folder();
-  const surroundings = await column.surround(sandbox);
   if (result.status !== "ran") return undefined;
-  const wire = { ...wireOf(context, implementation, () => {}), additions: surroundings?.upstreams };
-  const session = await createConnector(implementation, wire)
-    .open({ sandbox, clientCapabilities: {} })
-    .catch((error) => {
-      if (!(error instanceof StartError)) throw error;
-      column.fail(error.diagnosis);
-    });
-  if (!session) {
-    await surroundings?.close();
-    return undefined;
-  }
+  const session = await column.open({ sandbox, clientCapabilities: {} }).catch((error) => {
+    if (!(error instanceof StartError)) throw error;
+    column.fail(error.diagnosis);
+  });
+  if (!session) return undefined;
   try {
     if (!session.server.capabilities.tools) return [];
     const options = { timeoutMs, signal: context.signal };
@@ -52,6 +44,5 @@ async function toolNamesOf(column: Column, timeoutMs: number): Promise<string[] 
     return [...names, ...Object.keys(implementation.toolNames)];
   } finally {
     await session.close();
-    await surroundings?.close();
   }
 }

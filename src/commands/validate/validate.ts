@@ -48,7 +48,7 @@ export async function runValidate(options: ValidateOptions = {}): Promise<RunRes
     await refuseUnknownTools(columns, { ...options, parallelImpls, timeoutMs: options.timeoutMs ?? TIMEOUT_MS });
     await forEachColumn(columns, { parallelImpls }, async (column) => {
       const sandbox = run.context.scratch.folder();
-      const additions = (await column.surround(sandbox))?.upstreams;
+      const additions = (await column.surround(sandbox))?.additions;
       if (column.result.status === "ran")
         runs.set(column, await check(column, { sandbox, additions }, profiles, specs, options));
     });

@@ -50,9 +50,9 @@ export class Project {
     return !this.#isWhole && !isCommonFolder(this.root) && (this.isCut || this.#installed.length > 0);
   }
 
-  /** Whether a path has its counterpart in a copy. */
+  /** Whether an existing path has its counterpart in a copy. */
   covers(path: string): boolean {
-    const real = existsSync(path) ? realpathSync(path) : path;
+    const real = realpathSync(path);
     return isInside(real, this.root) && !this.#installed.some((one) => isInside(path, one) || isInside(real, one));
   }
 

@@ -1,10 +1,10 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { expandText, type Lookup } from "../../base/json/placeholders.ts";
 import { messageOf } from "../../base/text/words.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { type Diagnosis, StartError } from "../../model/session.ts";
-import { type Command, isFolder } from "../../process/command.ts";
+import { type Command, isFolder, SCRIPT } from "../../process/command.ts";
 import type { UpstreamsHost } from "../context.ts";
 import { isInside } from "../scratch.ts";
 import { StandIns } from "../stand-ins.ts";
@@ -78,20 +78,24 @@ export class Workplace {
     const inCopy = (path: string): string => project.placeIn(this.#base, path);
     const cwd = isInside(from, project.root) ? inCopy(from) : from;
 
-    const movePath = (text: string): string => {
+    const movePath = (text: string, isProgram = SCRIPT.test(text)): string => {
       const path = resolve(from, text);
-      const real = existsSync(path) ? realpathSync(path) : path;
-      if (project.covers(real) && project.covers(path.startsWith(project.root) ? path : real)) {
-        // What is relative to a folder that stays in place may be so for the launcher alone.
-        return isAbsolute(text) || (cwd === from && existsSync(path)) ? inCopy(real) : text;
+      if (!existsSync(path)) return text;
+      if (!project.covers(path)) {
+        // Code runs beside its packages. Data that a whole copy would hold is never the real file.
+        const isData = existsSync(inCopy(path)) || (project.isPartial && isInside(path, project.root));
+        const isWord = isFolder(path) && !/[/\\]/.test(text);
+        return isProgram || !(isData || isWord) ? path : text;
       }
-      const isPath = existsSync(path) && (/[/\\]/.test(text) || statSync(path).isFile());
-      return isPath && !isAbsolute(text) ? path : text;
+      if (!isAbsolute(text) && cwd !== from) return text;
+      // Any other whole path, such as that of a log, is a place that the user chose.
+      const real = realpathSync(path);
+      return isProgram || real === folder || real === project.root ? inCopy(real) : text;
     };
-    const moveWord = (word: string): string => word.replace(/(?<=^(--?[\w-]+=)?)(?!-).+/s, movePath);
+    const moveWord = (word: string): string => word.replace(/(?<=^(--?[\w-]+=)?)(?!-).+/s, (text) => movePath(text));
     for (const name of Object.keys(this.#written)) if (env[name]) env[name] = movePath(env[name]);
     if (env.PWD) env.PWD = cwd;
-    const file = /[/\\]/.test(command.file) ? movePath(command.file) : command.file;
+    const file = /[/\\]/.test(command.file) ? movePath(command.file, true) : command.file;
     return forLauncher({ ...command, file, args: command.args.map(moveWord), cwd, env }, folder, this.#home);
   };
 }

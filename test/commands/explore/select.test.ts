@@ -95,7 +95,12 @@ describe("--writes", () => {
     expect([refused.exitCode, folder.calls("a")]).toEqual([2, []]);
     expect(refused.stderr).toContain("disposable: true");
 
-    const entry = { id: "a", command: process.execPath, args: ["a.mjs", "--journal", "a.log"], disposable: true };
+    const entry = {
+      id: "a",
+      command: process.execPath,
+      args: ["a.mjs", "--journal", folder.path("a.log")],
+      disposable: true,
+    };
     folder.write("mcp-rigor.yaml", { version: 1, implementations: [entry] });
     expect((await folder.explore("--writes", "--runs", "3")).exitCode).toBe(0);
     expect(folder.calls("a")[0].name).toBe("erase");

@@ -54,16 +54,13 @@ export function servers(byId, { files = {}, ...registry } = {}) {
       });`;
   };
   const ids = Object.keys(byId);
+  const folder = project({ ...Object.fromEntries(ids.map((id) => [`${id}.mjs`, sourceOf(byId[id])])), ...files });
   const implementations = ids.map((id) => ({
     id,
     command: process.execPath,
-    args: [`${id}.mjs`, "--journal", `${id}.log`],
+    args: [`${id}.mjs`, "--journal", folder.path(`${id}.log`)],
   }));
-  const folder = project({
-    "mcp-rigor.yaml": { version: 1, implementations, ...registry },
-    ...Object.fromEntries(ids.map((id) => [`${id}.mjs`, sourceOf(byId[id])])),
-    ...files,
-  });
+  if (!files["mcp-rigor.yaml"]) folder.write("mcp-rigor.yaml", { version: 1, implementations, ...registry });
   const calls = (id) =>
     folder
       .read(`${id}.log`)
