@@ -1,5 +1,5 @@
 // The two measurements of a server: `explore` on two copies, and on a port that has mutants in it.
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import { execaSync } from "execa";
 import picomatch from "picomatch";
@@ -9,6 +9,9 @@ import { CLI, withWorkspace } from "./workspace.mjs";
 const SAVED = "saved.yaml";
 /** So many are drawn for each that is wanted, since some turn out to be start-up code. */
 const DRAWN_FOR_EACH = 5;
+
+const idOf = ({ number }) => `m${number}`;
+const hasRun = ({ status }) => status === "ran";
 
 export function exploreArgs({ leftOut }, { seed, budget }) {
   const excluded = leftOut ? ["--exclude-tools", ...leftOut] : [];
@@ -22,7 +25,7 @@ async function explore(workspace, server, options, flags) {
   const { results, printed, seconds, ran } = await workspace.run(...exploreArgs(server, options), ...flags);
   writeFileSync(`${options.keepAs}.results.json`, JSON.stringify(results));
   writeFileSync(`${options.keepAs}.txt`, printed);
-  if (!results.exploration) throw new Error(`explore exited with ${results.exitCode}:\n${printed}`);
+  if (!results.exploration?.tools.length) throw new Error(`explore exited with ${results.exitCode}:\n${printed}`);
 
   const { tools, calls, starts } = results.exploration;
   const cannotWork = picomatch([...(server.leftOut ?? []), ...(server.cannotWork ?? [])]);
@@ -53,17 +56,27 @@ export function exploreCopies(server, options) {
 /** Mutants of the code that serves calls. A copy in which they change nothing shows which run at the start. */
 export async function sampleOf(server, seed, size) {
   const drawn = await drawMutants(server, seed, size * DRAWN_FOR_EACH);
+  const harmless = drawn.map((mutant) => ({ ...mutant, replacement: mutant.original }));
   return withWorkspace(server, { mutated: true }, async (workspace) => {
     await workspace.add("clean");
-    await workspace.add(
-      "marked",
-      drawn.map((mutant) => ({ ...mutant, replacement: mutant.original })),
-    );
+    await workspace.add("marked", harmless);
     const { results, printed, ran } = await workspace.run("diff");
-    if (results.implementations.some(({ status }) => status !== "ran"))
-      throw new Error(`It does not start:\n${printed}`);
-    return drawn.filter(({ number }) => !ran.includes(number)).slice(0, size);
+    if (!results.implementations.every(hasRun)) throw new Error(`It does not start:\n${printed}`);
+    const serving = drawn.filter(({ number }) => !ran.includes(number));
+    return (server.upstream?.hosts ? await passingTheProbe(workspace, serving) : serving).slice(0, size);
   });
+}
+
+/** With `hosts`, a server whose first call sends no request is not run at all, so such a mutant would hide its pack. */
+async function passingTheProbe(workspace, mutants) {
+  const spec = { tools: [{ name: "no_such_tool", testCases: [{ name: "any" }] }] };
+  writeFileSync(workspace.path("probe.json"), JSON.stringify(spec));
+  const { ran } = await workspace.run("test", "probe.json", "-i", "marked");
+  const suspects = mutants.filter(({ number }) => ran.includes(number));
+  for (const mutant of suspects) await workspace.add(idOf(mutant), [mutant]);
+  const { results } = await workspace.run("test", "probe.json", "-i", "clean", ...suspects.map(idOf));
+  const stopped = results.implementations.filter((one) => !hasRun(one)).map(({ id }) => id);
+  return mutants.filter((mutant) => !stopped.includes(idOf(mutant)));
 }
 
 /** Explores a port that has the whole pack. Each cause comes with the ids of the mutants behind each of its cases. */
@@ -74,10 +87,13 @@ export function explorePack(server, pack, options) {
     const { figures, results, ran } = await explore(workspace, server, options, ["--save", SAVED]);
     const among = (numbers) => pack.filter(({ number }) => numbers.includes(number));
 
+    const saved = workspace.path(SAVED);
     const behind = {};
-    if (existsSync(workspace.path(SAVED)) && server.isStateless) {
+    if (existsSync(saved) && server.isStateless) {
+      // One process serves every case.
+      writeFileSync(saved, readFileSync(saved, "utf8").replaceAll("isolation: scratch", "isolation: shared"));
       Object.assign(behind, await mutantsBehind(workspace, among(ran), ["--isolation", "shared"]));
-    } else if (existsSync(workspace.path(SAVED))) {
+    } else if (existsSync(saved)) {
       // Each cell costs a start, so a case is tried only on the mutants that it runs.
       for (const id of new Set(results.causes.flatMap(({ cases }) => cases))) {
         const alone = await workspace.run("test", SAVED, `--case=${id}`, "-i", "port");
@@ -96,7 +112,6 @@ export function explorePack(server, pack, options) {
 /** By the id of each saved case that passes on a clean copy, the mutants that fail it on their own. */
 async function mutantsBehind(workspace, mutants, flags) {
   if (mutants.length === 0) return {};
-  const idOf = ({ number }) => `m${number}`;
   await workspace.add("copy");
   for (const mutant of mutants) await workspace.add(idOf(mutant), [mutant]);
   const { results } = await workspace.run("test", SAVED, ...flags, "-i", "clean", "copy", ...mutants.map(idOf));

@@ -116,6 +116,7 @@ const withState = {
     env: {
       ...{ GIT_BASE_DIR: "${sandbox}", GIT_ALLOW_PROTOCOL: "file", GIT_SIGN_COMMITS: "false" },
       ...{ GIT_AUTHOR_NAME: "Made Up", GIT_AUTHOR_EMAIL: "made-up@example.invalid" },
+      ...{ GIT_COMMITTER_NAME: "Made Up", GIT_COMMITTER_EMAIL: "made-up@example.invalid" },
       // Telemetry is off unless OTEL_ENABLED is set, even to "false".
       MCP_TRANSPORT_TYPE: "stdio",
     },
