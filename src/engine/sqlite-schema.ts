@@ -64,11 +64,17 @@ export class SchemaReader {
       // A column's affinity makes one value of 0 and '0'.
       .map(({ name, value }) => [name, spellSql(parseSql(value ?? "null", [])).replace(/^'([\d.]+)'$/, "$1")])
       .filter(([, value]) => value !== "null");
+    const collations = splitAt(",", body)
+      .filter((column) => column.includes("collate"))
+      .map((column) => [column[0], column[column.indexOf("collate") + 1]])
+      .filter(([, collation]) => collation !== "binary");
     return withoutEmpty({
       primaryKey: key.join(", "),
+      autoincrement: body.includes("autoincrement"),
       unique: setOf(this.#uniqueIn(table).filter((one) => one !== key.join(", "))),
       notNull: columns.filter(({ required, pk }) => required && !pk).map(({ name }) => name),
       defaults: Object.fromEntries(defaults),
+      collations: Object.fromEntries(collations),
       foreignKeys: setOf(this.#foreignKeysOf(table)),
       checks: setOf(after("check").filter(Array.isArray).flatMap(conditionsOf)),
       onConflict: setOf(after("conflict").map(String)).filter((action) => action !== "abort"),

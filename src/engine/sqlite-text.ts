@@ -34,7 +34,9 @@ export function parseSql(text: string, names?: readonly string[]): Sql {
 
 /** A column is named by its table, or by itself where there is only one. */
 function withoutAliases(words: string[]): string[] {
-  const places = words.flatMap((word, at) => (BEFORE_A_TABLE.has(word) && words[at + 1] !== "(" ? at + 1 : []));
+  const places = words.flatMap((word, at) =>
+    BEFORE_A_TABLE.has(word) && words[at + 1] !== "(" && words[at - 1] !== "distinct" ? at + 1 : [],
+  );
   const tables = places.map((at) => words[at] as string);
   if (new Set(tables).size < tables.length) return words;
   const aliased = places.filter((at) => !NO_ALIAS.test(words[at + 1] ?? ""));

@@ -83,16 +83,19 @@ describe("SQLite files are compared by their rows", () => {
     expect(judged('{"a":["b c"]}', '{"a":["b  c"]}')).toEqual([`value ${DB}.t[0].a.a[0]`]);
   });
 
-  it("compares 200,000 rows in any order, and under a rule for a column", () => {
-    const rows = (order, at, wrong = 0) =>
-      withRows(`CREATE TABLE t (n, name, at);
-        WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < 200000)
-        INSERT INTO t SELECT n, iif(n = ${wrong}, 'wrong', 'row'), ${at} FROM s ORDER BY n ${order}`);
-    const a = rows("ASC", 1);
-    expect(compare([a, rows("DESC", 1)]).parity).toBe("agree");
-    const found = compare([a, rows("ASC", 2, 199_999)], { ignore: [`${DB}.t[*].at`] });
-    expect(places(found)).toEqual([`value ${DB}.t[199998].name`]);
+  const generated = (count, values, order = "ASC") =>
+    withRows(`CREATE TABLE t (n, name, at);
+      WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < ${count})
+      INSERT INTO t SELECT n, ${values} FROM s ORDER BY n ${order}`);
+
+  it("compares 200,000 rows in any order", () => {
+    expect(compare(["ASC", "DESC"].map((order) => generated(200_000, "1, 2", order))).parity).toBe("agree");
   }, 120_000);
+
+  it("finds one wrong row in a large table, beside a column that a rule leaves out", () => {
+    const answers = [generated(2000, "'[1]', 1"), generated(2000, "iif(n = 1999, '[2]', '[ 1 ]'), 2")];
+    expect(places(compare(answers, { ignore: [`${DB}.t[*].at`] }))).toEqual([`value ${DB}.t[1998].name[0]`]);
+  });
 
   it("reads what the -wal holds, and changes no file", () => {
     const folder = sandbox(NOTES, note(1, "a"));
@@ -203,7 +206,9 @@ describe("a schema is compared by what it does", () => {
   it.each([
     [table("a PRIMARY KEY"), table("a"), `${OF_T}.primaryKey`],
     [table("a UNIQUE"), table("a", "CREATE INDEX i ON t (a)"), `${OF_T}.unique`],
-    [table("a UNIQUE COLLATE NOCASE"), table("a UNIQUE"), `${OF_T}.unique[0]`],
+    [table("a, UNIQUE (a COLLATE NOCASE)"), table("a UNIQUE"), `${OF_T}.unique[0]`],
+    [table("a COLLATE NOCASE"), table("a COLLATE BINARY"), `${OF_T}.collations`],
+    [table("a INTEGER PRIMARY KEY AUTOINCREMENT"), table("a INTEGER PRIMARY KEY"), `${OF_T}.autoincrement`],
     [table("a UNIQUE"), table("a", "CREATE UNIQUE INDEX i ON t (a) WHERE a > 0"), `${OF_T}.unique[0]`],
     [table("a UNIQUE ON CONFLICT REPLACE"), table("a UNIQUE"), `${OF_T}.onConflict`],
     [table("a NOT NULL"), table("a"), `${OF_T}.notNull`],
@@ -225,6 +230,7 @@ describe("a schema is compared by what it does", () => {
     const answers = [withRows(a), withRows(b)];
     expect(differences(compare(answers)).map((difference) => difference.path)).toEqual([path]);
     expect(compare(answers, { ignore: [path] }).parity).toBe("agree");
+    if (path.includes("(schema)")) expect(compare(answers, { ignore: ['files..["(schema)"]'] }).parity).toBe("agree");
   });
 });
 

@@ -1,7 +1,7 @@
 // SQLite files, which are compared by their tables and their schema.
 
 import { type PathKey, parsePath } from "../../base/json/path.ts";
-import { type JsonObject, member } from "../../base/json/value.ts";
+import { type Json, type JsonObject, member } from "../../base/json/value.ts";
 import type { Database } from "../../model/answer.ts";
 import { byText } from "../../model/sides.ts";
 import { type Container, container, type Node, SCHEMA } from "./node.ts";
@@ -50,9 +50,15 @@ function tableNode(rows: JsonObject[], reach: RulesInReach, normalizer: Normaliz
   const isLarge = Array.isArray(rows) && rows.length > MOST_KEPT_ROWS;
   const table = normalizer.node(isLarge ? [] : rows, reach, false);
   if (!isLarge || !table) return table;
+  const forPlainRows = reach.filter((rule) => rule !== INTO_VALUES);
+  // A comparison asks for the same row many times in a row.
+  let last: { at: number; node?: Node } | undefined;
   const read = (at: number): Node | undefined => {
     const row = rows[at] as JsonObject;
-    return normalizer.node(row, reachBelow(reach, at, row, rows.length), false);
+    if (last?.at === at) return last.node;
+    const rules = Object.values(row).some(mayBeJson) ? reach : forPlainRows;
+    last = { at, node: normalizer.node(row, reachBelow(rules, at, row, rows.length), false) };
+    return last.node;
   };
   const children = new Map<PathKey, Node>();
   for (let at = 0; at < rows.length; at++) {
@@ -60,6 +66,10 @@ function tableNode(rows: JsonObject[], reach: RulesInReach, normalizer: Normaliz
     if (row) children.set(at, row.kind === "object" && !row.isEmpty ? new LargeTableRow(row, at, read) : row);
   }
   return container({ kind: "array", children, ordered: false, inText: false, reach });
+}
+
+function mayBeJson(value: Json): boolean {
+  return typeof value === "string" && /^\s*[[{]/.test(value);
 }
 
 /** It keeps its key, and reads its values again when they are asked for. Their nodes would take ten times the memory. */

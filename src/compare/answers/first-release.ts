@@ -57,11 +57,25 @@ function multipartOf(body: Json = ""): Json {
     const contents = body.map((part) => plain(member(part, "body") ?? ""));
     return contents.includes("(bytes)") ? "(bytes)" : contents;
   }
-  if (typeof body === "string") {
-    const parts = `\r\n${body}`.split(`\r\n${/--.*/.exec(body)?.[0]}`).slice(1, -1);
-    const contents = parts.map((part) => part.slice(part.indexOf("\r\n\r\n") + 4));
-    return parts.length > 0 ? contents.map((text) => embeddedJson(text) ?? text) : body;
-  }
+  if (typeof body === "string") return partsIn(body) ?? body;
   if (!isObject(body) || "digest" in body) return plain(body);
   return Object.fromEntries(Object.entries(body).map(([name, field]) => [name, plain(field)]));
+}
+
+/** A form has come as text where its names had no quotes. */
+function partsIn(body: string): Json | undefined {
+  const pieces = `\r\n${body}`.split(`\r\n${/--.*/.exec(body)?.[0]}`).slice(1, -1);
+  const parts = pieces.map((piece) => {
+    const [head = "", content = ""] = piece.split(/\r\n\r\n(.*)/s);
+    const [name, filename] = [/form-data; *name="?([^";\r]*)/, /filename="?([^";\r]*)/].map(
+      (key) => key.exec(head)?.[1],
+    );
+    return {
+      name,
+      value: name === undefined ? (embeddedJson(content) ?? content) : filename ? { filename, content } : content,
+    };
+  });
+  if (parts.length === 0) return undefined;
+  const isForm = parts.every(({ name }) => name !== undefined);
+  return isForm ? Object.fromEntries(parts.map(({ name, value }) => [name, value])) : parts.map(({ value }) => value);
 }

@@ -57,7 +57,8 @@ export function wordsHabit(contrast: Contrast, texts: [string, string], otherwis
 
 /** In a text of `name: value` lines, a wrong size must not hide behind a time that always differs. */
 function labelledHabit({ stored }: Contrast, [line]: [string, string], plain: Habit): Habit {
-  const [, label, value = ""] = /^\W*(\p{L}[\p{L} _-]{0,30}?)"? *[:=](.*)$/u.exec(line) ?? [];
+  const [, label, value = ""] =
+    /^<\/?([\w:.-]{1,40})(.*)$/.exec(line) ?? /^\W*(\p{L}[\p{L} _-]{0,30}?)"? *[:=](.*)$/u.exec(line) ?? [];
   if (!label || stored.skeletonOf(label) !== label) return plain;
   // Values that are written alike, as several dates are, differ for one reason.
   const frame = stored.skeletonOf(value);

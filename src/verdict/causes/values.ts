@@ -33,6 +33,7 @@ export function valueHabit(contrast: Contrast): Habit {
       verb: "leave",
       object: "another mode on",
       detail: codeOf(String(place.keys[0])),
+      rule: { ignore: [path] },
       isPlaced: true,
     };
   }

@@ -38,6 +38,7 @@ serve({
       setTimeout(() => send(input[flags.mode]), 20);
       return "accepted";
     },
+    env: ({ name }) => process.env[name],
     read: () => (process.env.READ === "nothing" ? "cached" : viaFetch(`${process.env.BASE}/read`)),
     write: ({ url }) => viaFetch(url ?? `${process.env.BASE}/write`, "POST"),
   },

@@ -37,6 +37,14 @@ test("a Node server's requests to listed hosts are caught, and no other is passe
   expect(result.implementations[0].warnings).toMatchObject([{ code: "unlisted-host/other.invalid" }]);
 });
 
+test("Go is told to read the run's certificate on every system, beside the entry's own GODEBUG", async () => {
+  const testCases = [
+    { name: "x", input: { name: "GODEBUG" }, expect: { textPattern: "^a=1,x509sslcertoverrideplatform=1$" } },
+  ];
+  const registry = { upstreams: upstreams(), implementations: [caller("a", { BASE, GODEBUG: "a=1" })] };
+  expect((await run(registry, { tools: [{ name: "env", testCases }] })).cell("x").status).toBe("passed");
+});
+
 test("a server that is not seen at the upstream gets no tool that writes", async () => {
   const implementations = [caller("a", { BASE, READ: "nothing" })];
   const { result, folder } = await run({ upstreams: upstreams(), implementations }, writes(BASE));
