@@ -5,6 +5,7 @@ import { digestOf } from "../../base/text/digest.ts";
 import type { DifferenceKind } from "../../model/result.ts";
 import { agree, isTolerant, ordersKeysApart, pairNear } from "./agree.ts";
 import { type Alignment, align, type Items, NONE } from "./align.ts";
+import { haveSameIds } from "./database.ts";
 import { hasTooManyLines, linesOf, wordsIn } from "./lines.ts";
 import { type Container, itemsOf, keysOfBoth, kindOfMismatch, type Leaf, type Node, textOf } from "./node.ts";
 
@@ -83,6 +84,7 @@ export function* changesInLists(
 
 export function alignItems(a: Container, b: Container): Alignment {
   const [left, right] = [itemsOf(a), itemsOf(b)];
+  if (haveSameIds(left, right)) return { partners: Int32Array.from(left.keys()), added: [] };
   const ordered = a.ordered && b.ordered;
   const [leftKeys, rightKeys] = [left.map(keyInAnyOrder), right.map(keyInAnyOrder)];
   if (!ordered && isTolerant(a)) {

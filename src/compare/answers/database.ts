@@ -82,12 +82,15 @@ class LargeTableRow implements Container {
   readonly ordered: boolean;
   readonly doubtful: boolean;
   readonly holdsList: boolean;
+  /** Of its first column, which is mostly its id. */
+  readonly firstKey: string | undefined;
   readonly #at: number;
   readonly #read: (at: number) => Node | undefined;
 
   constructor(row: Container, at: number, read: (at: number) => Node | undefined) {
     ({ key: this.key, reach: this.reach, ordered: this.ordered } = row);
     ({ doubtful: this.doubtful, holdsList: this.holdsList } = row);
+    this.firstKey = row.children.values().next().value?.key;
     this.#at = at;
     this.#read = read;
   }
@@ -95,6 +98,13 @@ class LargeTableRow implements Container {
   get children(): Container["children"] {
     return (this.#read(this.#at) as Container).children;
   }
+}
+
+/** Whether two large tables have the same ids in the same order, so that no row has to be read to find its partner. */
+export function haveSameIds(left: Node[], right: Node[]): boolean {
+  const idOf = (row: Node | undefined): string | undefined => (row instanceof LargeTableRow ? row.firstKey : undefined);
+  const isSame = (row: Node, at: number): boolean => idOf(row) !== undefined && idOf(row) === idOf(right[at]);
+  return left.length === right.length && left.every(isSame) && new Set(left.map(idOf)).size === left.length;
 }
 
 /** The file, and those that SQLite keeps beside it. */

@@ -6,17 +6,17 @@ import type { Json } from "../../base/json/value.ts";
 import type { Access, FileState } from "../../model/answer.ts";
 import type { CompareRules, FileFormat } from "../../model/rules.ts";
 import { databaseNode } from "./database.ts";
-import { type Container, container, leaf, MODE, type Node, textOf } from "./node.ts";
+import { type Container, container, leaf, MODE, type Node } from "./node.ts";
 import { CutValue, isAimedInto, type Normalizer } from "./normalize.ts";
 import { type PathRule, type RulesInReach, reachAt, reachBelow } from "./reach.ts";
 
-const ACCESS: Record<Access | "usual", string> = {
+const ACCESS: Record<Access, string> = {
   owner: "only its owner can read it",
   group: "its group can read it",
   "anyone-reads": "anyone can read it",
   "anyone-writes": "anyone can write it",
-  usual: "left at its default",
 };
+const USUAL_ACCESS = "left at its default";
 
 /** The files left in a sandbox, as one object whose keys are their paths. */
 export function filesTree(
@@ -53,7 +53,7 @@ export function filesTree(
   const tree = objectOf(kept, normalizer, reach);
   // Answers with equal keys are not compared, so the key must tell of the modes too.
   for (const [path, { about }] of tree.children)
-    if (about && textOf(about[1]) !== ACCESS.usual) tree.key += ` ${path} ${about[1].key}`;
+    if (about && about[1].key !== USUAL_ACCESS) tree.key += ` ${path} ${about[1].key}`;
   return tree;
 }
 
@@ -86,8 +86,7 @@ class FileReader {
 
   mode({ kind, access }: FileState, reach: RulesInReach): Node | undefined {
     if (kind === "symlink" || this.#normalizer.apply(reachBelow(reach, MODE, null, 0), "ignore")) return undefined;
-    const text = ACCESS[access ?? "usual"];
-    return leaf("string", text, JSON.stringify(text), []);
+    return leaf("mode", null, access ? ACCESS[access] : USUAL_ACCESS, []);
   }
 
   #members(path: string, members: Record<string, FileState>, reach: RulesInReach): Node {
