@@ -118,10 +118,12 @@ async function runCell(column: Column, job: Job, { repeat, retries, trace }: Cel
       job.onFrame?.({ atMs: performance.now(), direction: "note", text: `retry ${retry + 1}` });
       const next = await column.attempts.run(job);
       if (next.cell.status === "passed") next.cell.flaky = true;
-      if (next.cell.status !== "skipped") attempt = next;
+      // A retry that gives no answer does not take back a wrong one.
+      if (next.cell.status !== "skipped")
+        attempt = attempt.answer && !next.answer ? foldRepeats([attempt, next]) : next;
     }
     runs.push(attempt);
-  } while (runs.length < repeat && runs.at(-1)?.answer);
+  } while (runs.length < repeat && isWorthRepeating(runs.at(-1) as Attempt));
   const last = runs.at(-1) as Attempt;
   // Repeats that were interrupted before any failed have shown nothing.
   const isCutShort = last.cell.status === "skipped" && runs.every(({ cell }) => cell.status !== "failed");
@@ -129,6 +131,11 @@ async function runCell(column: Column, job: Job, { repeat, retries, trace }: Cel
   column.restartLimit.note(job.testCase, finished);
   if (log?.frames.length) finished.cell.trace = await trace?.(column.id, job.testCase.id, log.frames);
   return finished;
+}
+
+/** A crash may come and go, and unlike a timeout it costs no waiting. */
+function isWorthRepeating({ answer, cell }: Attempt): boolean {
+  return answer !== undefined || cell.reason === "crash";
 }
 
 function isWorthRetrying({ cell }: Attempt): boolean {

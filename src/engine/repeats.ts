@@ -1,5 +1,7 @@
 import type { Answer } from "../model/answer.ts";
-import type { CellResult } from "../model/result.ts";
+import { failureOf } from "../model/failure.ts";
+import type { CellResult, Failure } from "../model/result.ts";
+import { splitOf } from "../model/sides.ts";
 import type { Attempt } from "./cell.ts";
 
 /** A cell, after all its repeats and retries. */
@@ -8,15 +10,24 @@ export interface FinishedCell extends Attempt {
   repeats?: Answer[];
 }
 
-/** Makes one cell of several runs. The worst decides, so that a failure which a baseline excuses hides no other. */
+/** Makes one cell of several runs. It keeps an answer and each kind of failure, so that a known one hides no other. */
 export function foldRepeats(all: Attempt[]): FinishedCell {
   const runs = all.filter(({ cell }) => cell.status !== "skipped");
   if (runs.length === 0) return all[0] as Attempt;
 
-  const worst = runs.reduce((one, other) => (severityOf(other.cell) > severityOf(one.cell) ? other : one));
-  const cell = runs.reduce((sum, run) => withMismatchesOf(run.cell, sum), worst.cell);
+  const ranked = runs.toSorted((a, b) => severityOf(b.cell) - severityOf(a.cell));
+  const worst = ranked[0] as Attempt;
+  const failures = ranked
+    .flatMap(({ cell }) => [failureOf(cell), ...(cell.otherFailures ?? [])])
+    .filter(({ status }) => status !== "passed");
+  const [first, ...others] = splitOf(failures, ({ reason = "" }) => reason).map((same) =>
+    same.reduce(withMismatchesOf),
+  );
+  const cell: CellResult = { ...worst.cell, ...first };
+  if (others.length > 0) cell.otherFailures = others;
   if (runs.some((run) => run.cell.flaky || run.cell.status !== cell.status)) cell.flaky = true;
-  return { ...worst, cell, repeats: runs.flatMap(({ answer }) => answer ?? []) };
+  const { answer, masked } = ranked.find((run) => run.answer) ?? worst;
+  return { ...worst, cell, answer, masked, repeats: runs.flatMap((run) => run.answer ?? []) };
 }
 
 function severityOf({ status, reason }: CellResult): number {
@@ -26,8 +37,7 @@ function severityOf({ status, reason }: CellResult): number {
 }
 
 /** Adds what failed only in another run. */
-function withMismatchesOf(other: CellResult, cell: CellResult): CellResult {
-  if (cell.status !== "failed") return { ...cell };
+function withMismatchesOf(cell: Failure, other: Failure): Failure {
   const steps = cell.steps.map((step, index) => {
     const known = step.mismatches ?? [];
     const added = other.steps[index]?.mismatches?.filter(

@@ -66,6 +66,8 @@ export interface StepResult {
   mismatches?: Mismatch[];
 }
 
+export type Failure = Pick<CellResult, "status" | "reason" | "message" | "steps">;
+
 export interface CellResult {
   status: CellStatus;
   reason?: CellReason;
@@ -73,6 +75,8 @@ export interface CellResult {
   known?: true;
   /** It passed only on a retry, or its repeats disagree. */
   flaky?: true;
+  /** How it failed in other repeats, once for each reason. It is known only if all of these are too. */
+  otherFailures?: Failure[];
   /** The sum of its steps, without start-up. */
   durationMs: number;
   /** In the order of the case's steps. Empty where the cell did not run. */
@@ -233,6 +237,13 @@ export interface CheckResult {
   baseline?: BaselineUse;
 }
 
+export interface RouteDigest {
+  upstream: string;
+  match: string;
+  /** Of its replies. */
+  digest: string;
+}
+
 export interface ImplementationResult {
   id: string;
   name?: string;
@@ -254,6 +265,8 @@ export interface ImplementationResult {
   /** In a column that `--against git:REF` added: the id of today's column, and the commit. */
   earlier?: { of: string; commit: string };
   surface?: Surface;
+  /** What the registry's upstreams would answer it. A recording holds only while they still do. */
+  routes?: RouteDigest[];
   /** Cases that pass and that no difference counts against, of those that ran. Rounded down; known ones are not at parity. */
   parityPercent?: number;
 }

@@ -6,9 +6,10 @@ import { pinIn } from "../../compare/answers/describe.ts";
 import type { Place } from "../../compare/answers/tree.ts";
 import type { Variant } from "../../compare/answers/variant.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
+import { failureOf } from "../../model/failure.ts";
 import { isCellRoot } from "../../model/parts.ts";
 import { pinOf } from "../../model/pin.ts";
-import type { CaseResult, CellReason, CellResult, Difference } from "../../model/result.ts";
+import type { CaseResult, CellReason, CellResult, Difference, Failure } from "../../model/result.ts";
 import type { AppliedBaseline, Page } from "./applied.ts";
 import { covers, type Dispute, type DisputeSide, isSeenToBeGone, settle } from "./disputes.ts";
 import { matchesGlob } from "./patterns.ts";
@@ -36,7 +37,7 @@ export function excuseCase(
   const page = appliedBaseline.pageOf({ case: redact(result.id), tool: result.tool });
   if (!page) return;
   const cells = Object.entries(result.cells);
-  for (const [id, cell] of cells) if (excuseFailure(page, id, cell, redact)) cell.known = true;
+  for (const [id, cell] of cells) excuseCell(page, id, cell, redact);
   const disputes = findings.flatMap(({ difference, disagreements }) =>
     disagreements.flatMap((one) => disputesOf(difference, one)),
   );
@@ -68,7 +69,17 @@ export function excuseCase(
   });
 }
 
-export function excuseFailure(page: Page, id: string, cell: CellResult, redact: Redact): boolean {
+/** Of the ways in which a cell's repeats failed, one that is not known becomes the cell's own. */
+function excuseCell(page: Page, id: string, cell: CellResult, redact: Redact): void {
+  const failures = [failureOf(cell), ...(cell.otherFailures ?? [])];
+  const [open] = failures.filter((failure) => !excuseFailure(page, id, failure, redact));
+  if (!open) cell.known = true;
+  else if (open !== failures[0]) {
+    Object.assign(cell, { message: undefined }, open, { otherFailures: failures.filter((one) => one !== open) });
+  }
+}
+
+export function excuseFailure(page: Page, id: string, cell: Failure, redact: Redact): boolean {
   const { status, reason = "" } = cell;
   if (status === "passed" || status === "skipped" || SET_UP_FAULTS.includes(cell.reason)) return false;
   const value = pinOfFailure(cell, redact);
@@ -79,7 +90,7 @@ export function excuseFailure(page: Page, id: string, cell: CellResult, redact: 
 }
 
 /** Which expectations failed, so that one more failing is news. */
-function pinOfFailure({ steps }: CellResult, redact: Redact): string | undefined {
+function pinOfFailure({ steps }: Failure, redact: Redact): string | undefined {
   const subjects = steps.flatMap(({ mismatches = [] }, at) =>
     mismatches.map(({ subject }) => (steps.length > 1 ? `step ${at + 1}: ${subject}` : subject)),
   );
