@@ -16,6 +16,7 @@ export interface ListingContext {
   implementation: Implementation;
   limits: Limits;
   options: RequestOptions;
+  params?: JsonObject;
   warn(warning: Warning): void;
 }
 
@@ -39,11 +40,11 @@ export async function readSurface(session: Session, context: ListingContext): Pr
 }
 
 export async function readList(session: Session, list: List, context: ListingContext): Promise<JsonObject[]> {
-  const { implementation, limits, options, warn } = context;
+  const { implementation, limits, options, params, warn } = context;
   const declared = member(session.server.capabilities, list.capability) !== undefined;
   // Hosts ask for tools whatever a server declares, so many servers get away with declaring nothing.
   if (!declared && list.kind !== "tool") return [];
-  const reply = await requestAllPages(session, list.method, undefined, options, limits);
+  const reply = await requestAllPages(session, list.method, params, options, limits);
   const items = reply.kind === "result" ? member(withSpecNames(reply.result, implementation), list.key) : undefined;
   if (!Array.isArray(items)) {
     const unknownMethod = reply.kind === "error" && member(reply.error, "code") === METHOD_NOT_FOUND;

@@ -2,6 +2,7 @@ import { type Json, type JsonObject, member } from "../base/json/value.ts";
 import { shellLine } from "../base/text/words.ts";
 import type { Implementation } from "../model/implementation.ts";
 import type { ImplementationResult } from "../model/result.ts";
+import { isStateless } from "../model/revision.ts";
 import {
   type Connector,
   type Diagnosis,
@@ -13,11 +14,13 @@ import {
 } from "../model/session.ts";
 import { LISTS, type Surface } from "../model/surface.ts";
 import { type AttemptHost, Attempts } from "./attempts.ts";
+import { ALL_CAPABILITIES, NOT_LISTED, otherLists, STATELESS_PARAMS, startsBeside } from "./capable-client.ts";
 import { ListError, type ListingContext, readList, readSurface, toolsByName } from "./catalog.ts";
 import type { RunContext } from "./context.ts";
 import { RepositoryAtStart } from "./git/start.ts";
 import { NO_CAPABILITIES } from "./needs.ts";
 import { RestartLimit } from "./restart-limit.ts";
+import { routeDigests } from "./route-digests.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
 import { type ColumnSession, type SessionOptions, type Surroundings, SurroundingsMaker } from "./surroundings.ts";
 
@@ -34,12 +37,17 @@ export class Column implements AttemptHost {
   server: ServerDescription | undefined;
   /** Every session gets a scratch home and a copy of its project. Set it before calls are made up for tools that write. */
   usesScratch = false;
+  /** `start` also reads what a client with every capability is listed, which may cost a start. */
+  asksCapableClient = false;
   readonly #surroundings: SurroundingsMaker;
   readonly calledUpstreams = new Set<string>();
+  readonly #connectorFor: Connect;
   readonly #repository: RepositoryAtStart;
   readonly #result: ImplementationResult;
   #tools = toolsByName([]);
   #hasCalledTools = false;
+  /** Runs a start-up when its turn has come. */
+  #starting: RunContext["starting"];
 
   constructor(implementation: Implementation, context: RunContext, connect: Connect) {
     const { id, name, language, transport, expectedCategories } = implementation;
@@ -48,6 +56,9 @@ export class Column implements AttemptHost {
     this.#result = { id, name, language, status: "ran", transport, warnings: [], expectedCategories };
     const { earlier } = implementation;
     if (earlier) this.#result.earlier = { of: earlier.of, commit: earlier.commit };
+    if (implementation.upstreams) this.#result.routes = routeDigests(implementation.upstreams);
+    this.#connectorFor = connect;
+    this.#starting = context.starting;
     this.connector = connect(implementation, (warning) => this.warn(warning));
     this.#surroundings = new SurroundingsMaker(implementation, this);
     this.#repository = new RepositoryAtStart(implementation);
@@ -74,16 +85,15 @@ export class Column implements AttemptHost {
     const { reset, upstreams } = this.implementation;
     const probes = callsTools && upstreams?.some(({ hosts }) => hosts.length > 0);
     let session: ColumnSession | undefined;
+    let beside: Promise<Surface | undefined> | undefined;
     try {
-      session = await this.open({ sandbox: sharedRoot, clientCapabilities: NO_CAPABILITIES });
+      ({ session, beside } = await this.#openFirst());
       const { protocolVersion, serverInfo } = session.server;
       Object.assign(this.#result, { protocolVersion, serverInfo });
       const surface = await readSurface(session, this.#listing());
-      const standIns = new StandIns([[sharedRoot, "${sandbox}"], ...copyAsRoot(this.implementation)]);
-      standIns.addFolders(session.surroundings?.workplace?.standIns);
-      standIns.addAddresses(session.surroundings?.upstreams?.addresses);
-      this.#result.surface = standIns.json(surface as Json) as Surface;
+      this.#result.surface = this.#withStandIns(surface, session);
       if (probes) await (await import("./upstreams/probe.ts")).probeHosts(this, session, surface.tools, sharedRoot);
+      if (this.asksCapableClient) await this.#addCapableLists(this.#result.surface, session, await beside);
       this.#tools = toolsByName(surface.tools);
       this.server = session.server;
       this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "running" });
@@ -92,10 +102,76 @@ export class Column implements AttemptHost {
       this.fail(error instanceof StartError ? error.diagnosis : this.#diagnose(error, session));
     } finally {
       // A probe has used up replies, and with a reset no other session could start meanwhile.
-      if (session && keep && this.server && !probes && !reset) pool.adopt(session);
+      if (session?.alive && keep && this.server && !probes && !reset) pool.adopt(session);
       // A server that holds a lock or a port cannot run twice at once.
-      else await session?.close();
+      else await Promise.all([session?.close(), beside]);
     }
+  }
+
+  /** Where it can, a session of a client with every capability starts in the same turn, so nobody waits for it. */
+  async #openFirst(): Promise<{ session: ColumnSession; beside?: Promise<Surface | undefined> }> {
+    const open = (): Promise<ColumnSession> =>
+      this.open({ sandbox: this.attempts.sharedRoot, clientCapabilities: NO_CAPABILITIES });
+    let beside: Promise<Surface | undefined> | undefined;
+    this.#starting = (start) =>
+      this.context.starting(() => {
+        this.#starting = this.context.starting;
+        if (this.asksCapableClient && startsBeside(this.implementation)) beside = this.#startForCapableClient();
+        // Its faults are met where it is awaited.
+        beside?.catch(() => {});
+        return start();
+      });
+    const session = await open().catch(async (error) => {
+      if (!(await beside)) throw error;
+      // The other may have held a lock or a port.
+      return open();
+    });
+    return { session, beside };
+  }
+
+  async #addCapableLists(surface: Surface, session: ColumnSession, listed: Surface | undefined): Promise<void> {
+    const capable =
+      listed ??
+      (isStateless(session.server.protocolVersion)
+        ? await this.#listToCapableClient(session, STATELESS_PARAMS)
+        : // It may be unable to run twice at once.
+          await session.close().then(() => this.#startForCapableClient()));
+    if (this.context.signal.aborted) return;
+    if (!capable) this.warn(NOT_LISTED);
+    surface.capable = otherLists(surface, capable);
+  }
+
+  /** A column of its own keeps that session's files, requests and warnings apart. Undefined where it lists nothing. */
+  async #startForCapableClient(): Promise<Surface | undefined> {
+    const { implementation, context, connector } = this;
+    // A deployed server's tokens are in its connector.
+    const other = new Column(implementation, context, implementation.command ? this.#connectorFor : () => connector);
+    other.#starting = (start) => start();
+    other.usesScratch = this.usesScratch;
+    const session = await other
+      .open({ sandbox: other.attempts.sharedRoot, clientCapabilities: ALL_CAPABILITIES })
+      .catch((error) => (error instanceof StartError ? undefined : Promise.reject(error)));
+    try {
+      return session && (await other.#listToCapableClient(session));
+    } finally {
+      await session?.close();
+    }
+  }
+
+  #listToCapableClient(session: ColumnSession, params?: JsonObject): Promise<Surface | undefined> {
+    const listing = this.#listing();
+    const options = { ...listing.options, respond: { roots: [{ roots: [] }] } };
+    return readSurface(session, { ...listing, options, params, warn: () => {} }).then(
+      (surface) => this.#withStandIns(surface, session),
+      (error) => (error instanceof ListError ? undefined : Promise.reject(error)),
+    );
+  }
+
+  #withStandIns(surface: Surface, { surroundings }: ColumnSession): Surface {
+    const standIns = new StandIns([[this.attempts.sharedRoot, "${sandbox}"], ...copyAsRoot(this.implementation)]);
+    standIns.addFolders(surroundings?.workplace?.standIns);
+    standIns.addAddresses(surroundings?.upstreams?.addresses);
+    return standIns.json(surface as Json) as Surface;
   }
 
   /** Records that it could not be built, started or reached. An optional entry with no toolchain is skipped. */
@@ -186,7 +262,7 @@ export class Column implements AttemptHost {
   }
 
   #connect(options: OpenOptions): Promise<Session> {
-    return this.context.starting(async () => {
+    return this.#starting(async () => {
       const startedAt = performance.now();
       const session = await this.#repository.open(options.sandbox, () => this.connector.open(options));
       this.#result.startupMs ??= Math.round(performance.now() - startedAt);

@@ -30,4 +30,6 @@ export function pathInList({ key, identity }: List, name: string, path: string):
 export type Surface = Record<List["key"], JsonObject[]> & {
   capabilities: JsonObject;
   instructions?: string;
+  /** The lists that are otherwise for a client with every capability. Absent where no such client has asked. */
+  capable?: Partial<Record<List["key"], JsonObject[]>>;
 };

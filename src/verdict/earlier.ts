@@ -45,7 +45,7 @@ export function withChangedWording(
 /** Whether today's column no longer lists a tool that its earlier one does. */
 export function isGone(tool: string, columns: readonly ImplementationResult[]): boolean {
   const lists = ({ surface }: ImplementationResult): boolean =>
-    surface?.tools.some(({ name }) => name === tool) ?? false;
+    [...(surface?.tools ?? []), ...(surface?.capable?.tools ?? [])].some(({ name }) => name === tool);
   return columns.some(
     (then) => then.earlier && lists(then) && columns.some((now) => now.id === then.earlier?.of && !lists(now)),
   );

@@ -1,6 +1,6 @@
 import { type Json, member } from "../base/json/value.ts";
 import { portabilityNotes } from "../compare/portability/portability.ts";
-import { compareLists, compareSurfaces } from "../compare/surface/compare.ts";
+import { compareLists, compareSurfaces, listsOf } from "../compare/surface/compare.ts";
 import type {
   CaseResult,
   Difference,
@@ -68,11 +68,11 @@ export function judgeSurface(
     let found = whole;
     if (list && own.some(({ skipped }) => skipped)) {
       // A port is not missing what every spec spares it.
-      const lists = surfaces
-        .map(({ id, revision, surface }) => {
-          return { id, revision, items: surface[list.key].filter((item) => item[list.identity] === whole.name) };
-        })
-        .filter(({ id, items }) => items.length > 0 || !isSpared(id));
+      const named = (items: readonly Json[]): Json[] =>
+        items.filter((item) => member(item, list.identity) === whole.name);
+      const lists = listsOf(list, surfaces)
+        .map(({ items, capable, ...rest }) => ({ ...rest, items: named(items), capable: capable && named(capable) }))
+        .filter(({ id, items, capable = [] }) => items.length + capable.length > 0 || !isSpared(id));
       found = compareLists(list, lists, run.reference)[0] ?? whole;
     }
     found = { ...found, differences: found.differences.map((one) => refuseHidden(whole.name, one)) };

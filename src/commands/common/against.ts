@@ -37,7 +37,7 @@ export async function withEarlier(
 
 /** The stored run that `against` names, if it names one. */
 export async function recordingFor(
-  { cwd, limits }: Project,
+  { cwd, limits, registry }: Project,
   { against, outputDir }: DiffOptions,
   selected: readonly Implementation[],
   wanted: Recorded,
@@ -50,5 +50,5 @@ export async function recordingFor(
     throw new UsageError({ message: `This run would overwrite ${run.file}, which it is compared with.`, fix });
   }
   const idsOf = (columns: readonly Implementation[]): string[] => columns.map(({ id }) => id);
-  return new Recording(run, idsOf(selected), wanted, idsOf(specs?.targets ?? []));
+  return new Recording(run, idsOf(selected), wanted, idsOf(specs?.targets ?? []), registry.upstreams);
 }

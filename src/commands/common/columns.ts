@@ -8,7 +8,7 @@ import type { Implementation } from "../../model/implementation.ts";
 import { createAuthorization } from "../../protocol/auth/authorization.ts";
 import { createConnector } from "../../protocol/session/connector.ts";
 import type { WireContext } from "../../protocol/wire/transport.ts";
-import type { ProjectOptions } from "./options.ts";
+import type { DiffOptions, ProjectOptions } from "./options.ts";
 import type { Run } from "./run.ts";
 import { problemsOf } from "./secrets.ts";
 
@@ -41,7 +41,7 @@ export async function withTransportFound(
 export async function builtColumns(
   run: Run,
   implementations: readonly Implementation[],
-  options: ProjectOptions,
+  options: DiffOptions,
   cellsOf: (id: string) => number = () => 0,
 ): Promise<Column[]> {
   const connect = connectorsOf(run, options);
@@ -60,7 +60,10 @@ export async function builtColumns(
     return new Kind({ ...implementation, optional }, run.context, connect);
   });
   run.context.emit({ type: "run-started", implementations: columns.map(({ id }) => ({ id, cells: cellsOf(id) })) });
+  // A lone server's specs are not worth a second start.
+  const isCompared = run.columns.length > 1 || run.strict || options.against !== undefined;
   for (const column of columns) {
+    column.asksCapableClient = run.command === "diff" || (["test", "explore"].includes(run.command) && isCompared);
     const [problem] = problemsOf(column.implementation);
     if (problem)
       column.fail({ stage: "start", message: describeDiagnostic({ ...problem, fix: undefined }), fix: problem.fix });

@@ -6,6 +6,7 @@ import type { List } from "../../model/surface.ts";
 import { byName, entryFacts } from "./entries.ts";
 import { type Fact, MINOR, quoted, textOf } from "./fact.ts";
 import { fieldFact, fieldOf, type Held, inRevisions, keysIn, settingFacts, since, withoutDefault } from "./fields.ts";
+import { metaFacts } from "./meta.ts";
 import { schemaFacts } from "./schema/compare.ts";
 
 interface Field {
@@ -47,7 +48,7 @@ const DESCRIBED: ComparedFields = {
   description: { compare: minor("") },
   title: { compare: minor(""), revisions: since("2025-06-18") },
   icons: { compare: minor([]), revisions: since("2025-11-25") },
-  _meta: { compare: settings({}), revisions: since("2025-06-18") },
+  _meta: { compare: metaFacts, revisions: since("2025-06-18") },
 };
 
 const RESOURCE: ComparedFields = {

@@ -3,13 +3,16 @@
 import { canonicalJson } from "../../base/json/stringify.ts";
 import type { RunContext } from "../../engine/context.ts";
 import { type CellVerdict, exclusionOf, unmetRequirement } from "../../engine/needs.ts";
+import { routeDigests } from "../../engine/route-digests.ts";
 import type { Case } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
-import type { CaseResult, CellResult, ImplementationResult } from "../../model/result.ts";
+import type { CaseResult, CellResult, ImplementationResult, RouteDigest } from "../../model/result.ts";
 import { isSharedFiles } from "../../model/shared-files.ts";
+import { DEFAULT_UPSTREAM, type Upstream } from "../../model/upstream.ts";
 import type { CaseHead, Entry } from "../judge.ts";
 import type { StoredRun } from "../read.ts";
 import { heldToToday } from "./expectations.ts";
+import { repliesChanged } from "./replies.ts";
 
 /** What a command compares of a recording. */
 export type Recorded = "answers" | "surface";
@@ -33,15 +36,24 @@ export class Recording {
   /** Those of the stored run's columns that left nothing to compare with. */
   readonly #empty: string[];
   readonly #targets: readonly string[];
+  readonly #routes: RouteDigest[];
 
   /** A stored id that is among `taken` becomes `ID@recorded`. `targets` run only the spec that names them. */
-  constructor(run: StoredRun, taken: readonly string[], wanted: Recorded, targets: readonly string[] = []) {
+  constructor(
+    run: StoredRun,
+    taken: readonly string[],
+    wanted: Recorded,
+    targets: readonly string[] = [],
+    upstreams: readonly Upstream[] = [],
+  ) {
     const { implementations, cases } = run.result;
     const holds = ({ id, surface }: ImplementationResult): boolean =>
       wanted === "surface" ? surface !== undefined : cases.some(({ cells }) => cells[id]?.answer);
     const own = implementations.filter(({ status }) => status !== "recorded");
     this.#run = run;
     this.#targets = targets;
+    // Plain ${upstream} needs no declaration.
+    this.#routes = routeDigests([...upstreams, { name: DEFAULT_UPSTREAM, routes: [], hosts: [] }]);
     this.#cases = new Map(cases.map((one) => [one.id, one]));
     this.#empty = own.filter((column) => !holds(column)).map(({ id }) => id);
     for (const column of own.filter(holds)) {
@@ -77,7 +89,10 @@ export class Recording {
         entries.push(leftNoFiles(id));
         continue;
       }
-      const skip = skipOf(testCase, column, stored) ?? lackOf(head, column.id, stored);
+      const skip =
+        skipOf(testCase, column, stored) ??
+        lackOf(head, column.id, stored) ??
+        this.#outdated(testCase, column, stored as CaseResult, context);
       if (skip) {
         entries.push(unanswered(id, skip));
         continue;
@@ -90,6 +105,25 @@ export class Recording {
       entries.push(entry ?? unanswered(id, notRecorded("It stopped at an expectation that has changed since.")));
     }
     return entries;
+  }
+
+  /** The files that a shared session left rest on the replies to all its cases. */
+  #outdated(
+    testCase: Case,
+    { id, routes }: ImplementationResult,
+    stored: CaseResult,
+    { lookup }: RunContext,
+  ): CellVerdict | undefined {
+    if (!routes) return undefined;
+    const { cases, answers } = this.#run.result;
+    const hasChanged = ({ cells }: CaseResult): boolean => {
+      const answer = answers[cells[id]?.answer ?? ""];
+      return (
+        answer !== undefined && repliesChanged(testCase, answer, { recorded: routes, today: this.#routes }, lookup)
+      );
+    };
+    const isOutdated = (isSharedFiles(stored) ? cases : [stored]).some(hasChanged);
+    return isOutdated ? notRecorded("An upstream's reply to it has changed since it was recorded.") : undefined;
   }
 
   /** The columns as the result shows them. The first warns of the stored ones that hold nothing. */
@@ -120,7 +154,7 @@ function lackOf({ inputDigest }: CaseHead, id: string, stored: CaseResult | unde
   const cell = stored?.cells[id];
   if (!cell) return notRecorded("It is not in the recorded run.");
   if (stored.inputDigest !== inputDigest) return notRecorded("Its input has changed since it was recorded.");
-  return cell.answer ? undefined : notRecorded(`No answer was recorded (${cell.reason}).`);
+  return cell.answer && cell.status !== "error" ? undefined : notRecorded(`No answer was recorded (${cell.reason}).`);
 }
 
 function notRecorded(message: string): CellVerdict {

@@ -55,7 +55,9 @@ export class WatchedColumn extends Column {
 
   override async open(...args: Parameters<Column["open"]>): Promise<ColumnSession> {
     const session = await super.open(...args);
-    if (session.pid !== undefined) this.#processes ??= await processesUnder(session.pid);
+    // A scratch copy of the project would pass for another program.
+    if (session.pid !== undefined && !session.surroundings?.workplace)
+      this.#processes ??= await processesUnder(session.pid);
     return session;
   }
 
