@@ -7,9 +7,10 @@ import { isAboutCredential, wordsOf } from "./secrets.ts";
 
 /**
  * What a name says of its value. A `password` is one that a person may have chosen. A name that is `unsure`, such as
- * `token`, often holds a plain word of data. A `key` is data, except in a request.
+ * `token`, often holds a plain word of data. A `key` is data, except in a request. Of all that a `holder` has
+ * below it, only what is random counts.
  */
-export type Kind = "password" | "token" | "cookie" | "unsure" | "key";
+export type Kind = "password" | "token" | "cookie" | "unsure" | "key" | "pin" | "holder";
 
 export interface Credential {
   start: number;
@@ -23,17 +24,21 @@ export interface Credential {
 const KINDS: [Kind, RegExp][] = [
   ["password", /(?:passw(?:or)?d|passphrase|passcode|_pwd|(?:db|smtp|mail|user|admin|auth)_?pass)s?$/],
   ["cookie", /cookies?$/],
-  ["unsure", /^(?:token|pwd)$|(?:^|_)(?:auth|pass|pin|pat|jwt|bearer|credentials?)$/],
+  ["pin", /(?:^|_)(?:pin|otp)$/],
+  ["holder", /(?:^|_)(?:secrets|tokens)$/],
+  ["unsure", /^token$|(?:^|_)(?:auth|pass|pat|jwt|bearer|credentials?)$/],
   [
     "token",
-    /(?:secret|token|authorization|(?:api|access|account|private|secret|signing|encryption|license|auth|master|subscription)_?keys?)$/,
+    /(?:^pwd|secret|token|authorization|(?:api|access|account|private|secret|signing|encryption|license|auth|master|subscription)_?keys?)$/,
   ],
   ["key", /(?:^|_)(?:key|sig|signature|appid|sid|sessionid)$/],
 ];
 const ENDING = /(?:_?\d+|_(?:value|hash|base|b64|base64|string|header|confirmation))$/;
 const NO_CREDENTIAL =
-  /^(?:has|is|use|needs?|requires?|show|allow)_|(?:^|_)(?:sync|cursor|pagination|resume|delta|(?:next|prev|previous)_?(?:page)?|page|[be]os|pad|unk|idempotency|primary|foreign|websocket)_?(?:token|key)$/;
+  /^(?:has|is|use|needs?|requires?|show|allow)_|(?:^|_)(?:sync|cursor|pagination|resume|delta|(?:next|prev|previous)_?(?:page)?|page|[be]os|pad|unk|idempotency|primary|foreign|websocket|unexpected)_?(?:token|key)$/;
 const VARIABLE = /^[A-Z\d]+(?:_[A-Z\d]+)+$/;
+const HEADER = /^(?:authorization|cookie|set-cookie|x-[\w-]+)$/i;
+const NAMES_A_THING = /(?:^|_)(?:id|name|ur[il]|arn)$|[a-z](?:Id|ID|Name|Ur[il])$/;
 const MOST_NAMES = 10_000;
 
 const SCHEME = /^(?:bearer|basic|token|bot|apikey|api-key|key) +/i;
@@ -42,8 +47,11 @@ const COOKIE = /(?<=^|[;,] ?)(?!(?:path|domain|expires|max-age|samesite)=)[^=;,\
 const PROSE =
   /(?:^|\s)(?:an?|the|is|are|be|was|must|should|not|no|of|to|for|too|your|required|optional|missing|invalid|incorrect|expired|expected|failed|denied)[.,:]?(?:$|\s)/i;
 const STAND_IN =
-  /^(?:true|false|null|nil|none|undefined|yes|ok|set|unset|empty|unknown|valid|enabled|disabled|hidden|redacted|n\/a|str|string|number|integer|int|bool|boolean|object|text|any|bearer|basic|digest|oauth2?|pass|password|secret|token|key)$|^(.)\1*…?$|^[<[{(].*[>\]})]$|^\$[A-Z_]+$|^your[_-]|\$\{|\*{3}|•|\[redacted:/is;
+  /^(?:true|false|null|nil|none|undefined|yes|ok|set|unset|empty|unknown|valid|enabled|disabled|hidden|redacted|n\/a|str|string|number|integer|int|bool|boolean|object|text|any|bearer|basic|digest|oauth[\w-]{0,6}|api[_-]?key|client_credentials|pass|password|secret|token|key)$|^(.)\1*…?$|^[<[{(].*[>\]})]$|^\$[A-Z_]+$|^your[_-]|\$\{|\*{3}|•|\[redacted:/is;
+const NAME_OF_A_VARIABLE = /^[A-Z_]+_(?:TOKEN|KEY|SECRET|PASSWORD)$/;
 const PATH = /^(?:~|\.{0,2})\/[a-z.]|^https?:\/\//;
+/** Words, an issue's key, a time, a file's name or an address on a blockchain. */
+const DATA = /\s|^[A-Z]+-\d+$|^[\d.:TZ+-]+$|\.[a-z]{2,4}$|^0x[\da-fA-F]{40}$/;
 const PIECES = /[A-Z]?[a-z]+|[A-Z]+|\d+/g;
 
 const kinds = new Map<string, Kind | undefined>();
@@ -54,24 +62,29 @@ export function kindOf(name: string): Kind | undefined {
     .replace(/[^a-z\d]+/g, "_")
     .replace(/^_|_$/g, "")
     .replace(ENDING, "");
-  const isPossible = !NO_CREDENTIAL.test(words) && !isAboutCredential(words);
+  const isPossible = !NO_CREDENTIAL.test(words) && (words === "tokens" || !isAboutCredential(words));
   const kind = isPossible ? KINDS.find(([, names]) => names.test(words))?.[0] : undefined;
   if (kinds.size >= MOST_NAMES) kinds.clear();
   return kinds.set(name, kind === "key" && VARIABLE.test(name) ? "unsure" : kind).get(name);
 }
 
-/** The name that a member's value goes by, which for `{ name: "TOKEN", value }` and a schema's `default` is not its key. */
+/** The name that a member goes by. For `{ name: "TOKEN", value }`, a schema's `default` and a cookie, that is not its key. */
 export function nameAbove(key: string, object: JsonObject, outer: string): string {
-  if (key !== "value" && key !== "Value" && key !== "default") return key;
-  const name = object.name ?? object.key ?? object.Name ?? object.Key;
-  return typeof name === "string" && kindOf(name) ? name : kindOf(outer) ? outer : key;
+  const outerKind = kindOf(outer);
+  if (key === "value" || key === "Value" || key === "default") {
+    const name = object.name ?? object.key ?? object.Name ?? object.Key;
+    return typeof name === "string" && (kindOf(name) ?? "key") !== "key" ? name : outer;
+  }
+  return outerKind && outerKind !== "key" && (kindOf(key) ?? "key") === "key" && !NAMES_A_THING.test(key)
+    ? "secrets"
+    : key;
 }
 
-/** The name of an item that follows a flag, as in `["--token", "…"]`. */
-export function flagBefore(items: Json[], at: number): string | undefined {
-  const [flag, item] = [at > 0 && items[at - 1], items[at]];
-  const isValue = typeof flag === "string" && typeof item === "string" && flag.startsWith("--") && item[0] !== "-";
-  return isValue ? flag : undefined;
+/** The name that the item before gives an item, as in `["--token", "…"]` and `["Authorization", "…"]`. */
+export function nameBefore(items: Json[], at: number): string | undefined {
+  const [name, item] = [at > 0 && items[at - 1], items[at]];
+  if (typeof name !== "string" || typeof item !== "string" || item.startsWith("-")) return undefined;
+  return name.startsWith("--") || (items.length === 2 && HEADER.test(name) && !HEADER.test(item)) ? name : undefined;
 }
 
 /** The credentials in a value that stands under a name of this kind. */
@@ -98,14 +111,22 @@ export function keysIn({ query, headers, body }: SentRequest): Credential[] {
 }
 
 function isCredential(kind: Kind, value: string): boolean {
-  if (STAND_IN.test(value) || !/[\p{L}\d]/u.test(value) || PROSE.test(value)) return false;
-  if (kind === "password") return true;
-  if ((PATH.test(value) && !isUnguessable(value.replaceAll("/", ""))) || value.length < 4) return false;
-  if (kind === "token") return true;
-  if (/\s/.test(value)) return false;
-  if (kind === "key")
-    return value.length >= 8 && /\d|.{16}/.test(value) && !/^[A-Z]+-\d+$|^[\d.:TZ-]+$|\.[a-z]{2,4}$/.test(value);
-  return /\d|.{12}|\w[-_]\w/.test(value);
+  if (!/[\p{L}\d]/u.test(value) || [STAND_IN, NAME_OF_A_VARIABLE, PROSE].some((other) => other.test(value)))
+    return false;
+  if (kind === "password") return !/^\d\d?$/.test(value);
+  if (value.length < 4 || (PATH.test(value) && !isUnguessable(value.replaceAll("/", "")))) return false;
+  switch (kind) {
+    case "token":
+      return true;
+    case "pin":
+      return /^\d+$/.test(value);
+    case "holder":
+      return isUnguessable(value) && !DATA.test(value);
+    case "key":
+      return value.length >= 8 && /\d|.{16}/.test(value) && !DATA.test(value);
+    default:
+      return /\d|.{12}|\w[-_]\w/.test(value) && !/\s|^\d{1,7}$|^0x[\da-f]{40}$/i.test(value);
+  }
 }
 
 /** Whether a digest of it gives nothing away: it is long and random, and is not some other text in base64 or hex. */
@@ -113,7 +134,7 @@ export function isUnguessable(value: string): boolean {
   const decoded = decodedOf(value, "hex") ?? decodedOf(value, "base64");
   if (decoded !== undefined) return isUnguessable(decoded);
   const pieces = new Set(value.match(PIECES));
-  return value.length >= 20 && /^[\w\s+/=.:~\\-]+$/.test(value) && pieces.size >= 9;
+  return value.length >= 20 && /^[\w\r\n+/=.:~\\-]+$/.test(value) && pieces.size >= 9;
 }
 
 /** The text that a value encodes, if it does. */

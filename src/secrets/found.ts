@@ -59,10 +59,13 @@ export class FoundSecrets {
   }
 
   spansIn(text: string): Span[] {
-    return this.#dictionary.find(text).filter(({ start, end }) => {
-      if (end - start >= SHORTEST_IN_A_WORD) return true;
-      const isWhole = end - start >= SHORTEST_PART || this.has(text.slice(start, end));
-      return isWhole && !/[A-Za-z\d]/.test((text[start - 1] ?? "") + (text[end] ?? ""));
+    return this.#dictionary.find(text).flatMap((span) => {
+      const { start, end } = span;
+      const isWhole = this.has(text.slice(start, end));
+      const isInAWord = /[A-Za-z\d]/.test((text[start - 1] ?? "") + (text[end] ?? ""));
+      if ((isInAWord && end - start < SHORTEST_IN_A_WORD) || (!isWhole && end - start < SHORTEST_PART)) return [];
+      // A fingerprint would make parts of different lengths look the same.
+      return isWhole ? span : { start, end, name: FOUND };
     });
   }
 }

@@ -5,11 +5,11 @@ import { tokensIn } from "./token-forms.ts";
 
 /** Most texts have none of this, and are read no further. */
 const NAME_HINT =
-  /pass|pwd|secret|token|key|auth|cookie|credential|bearer|jwt|(?:pin|pat)\b|[?&](?:si[gd]|appid|sessionid)|@/i;
+  /pass|pwd|secret|token|key|auth|cookie|credential|bearer|jwt|signature|otp|-u |--user |(?:pin|pat)\b|[?&](?:si[gd]|appid|sessionid)|@/i;
 const FORM_HINT = /[g-z][a-z]{0,2}[_.-][\w.:/-]{16}|SG\.|A[KS]IA|AIza|eyJ|dapi|ya29|bot\d|PRIVATE KEY/;
 /** As in `NAME=`, `"name": `, `**API key:** `, `name is `, `--name ` and `<name>`. */
 const NAME = new RegExp(
-  String.raw`(?<![\w.-])((?:(?:api|access|secret|private|page|next|max) )?[\w.-]{3,80})` +
+  String.raw`(?<![\w.-])((?:(?:api|access|secret|private|page|next|max|unexpected) )?[\w.-]{3,80})` +
     String.raw`(?:["'\x60*\]]{0,3}([ \t]{0,40}(?::=|=>|[=:])(?:\*\*(?= ))?[ \t]{0,40})| is (?=\S{0,40}\d)|(?<=\s--[\w-]+) |(?<=<[\w.-]+)>)`,
   "gi",
 );
@@ -21,6 +21,10 @@ const AFTER_A_VALUE = /[)\]}]*[&;,][\w.-]+[=:].*|[)\]}&;,.{[]{1,20}$/;
 const CALL = /^(?:[=>:!]|[A-Za-z_$][\w$.]*[([{])/;
 const IDENTIFIER = /^[A-Za-z_$][A-Za-z_$.?]*$/;
 const USER_INFO = /:\/\/(?:[^\s/:@"'\\]{0,256}:([^\s/"'\\]{1,512})|([^\s/:@"'\\]{16,512}))@(?=[\w[$])/g;
+/** As in `curl -u me:password` and Go's `me:password@tcp(host)`. */
+const USER_AND_PASSWORD =
+  /(?:\s(?:-u|--user) ["']?[\w.@-]{1,256}:([^\s"'\\]{1,512})|\w:([^\s:"'\\]{1,512})(?=@tcp\())/g;
+const PASSPHRASE = /[a-z]+(?: [a-z]+){2,7}(?=$|[\r\n])/y;
 const BEARER = /\bbearer +([\w.~+/-]{8,}=*)/gi;
 
 export function mayHoldCredentials(text: string, byName: boolean): boolean {
@@ -53,6 +57,10 @@ export function credentialsIn(text: string, byName: boolean): Credential[] {
     const [whole, password, user = ""] = match;
     add(password ? "password" : "key", password ?? user, match.index + whole.lastIndexOf(password ?? user));
   }
+  for (const match of text.matchAll(USER_AND_PASSWORD)) {
+    const password = match[1] ?? match[2] ?? "";
+    add("password", password, match.index + match[0].length - password.length);
+  }
   for (const match of text.matchAll(BEARER)) {
     const [whole, token = ""] = match;
     if (/\d/.test(token)) add("token", token.replace(/\.$/, ""), match.index + whole.length - token.length);
@@ -69,14 +77,17 @@ function valueAt(text: string, at: number, kind: Kind, sign: string): [value: st
   const quoted = read(QUOTED, at);
   // The quote may be the one that closes a string of JSON, as in `"Enter a password: ",`.
   if (quoted) return /^.\s*[,:}\]]/.test(quoted[0]) ? undefined : [quoted[1] ?? quoted[2] ?? quoted[3] ?? "", at + 1];
-  const [word] = read(kind === "cookie" ? REST_OF_LINE : BARE, at) ?? [];
+  const [phrase] = (kind === "cookie" ? read(REST_OF_LINE, at) : kind === "password" && read(PASSPHRASE, at)) || [];
+  if (phrase) return [phrase, at];
+  const [word] = read(BARE, at) ?? [];
   if (word === undefined) return undefined;
-  const value = kind === "cookie" ? word : word.replace(AFTER_A_VALUE, "");
+  const value = word.replace(AFTER_A_VALUE, "");
   const after = text.slice(at + value.length, at + value.length + 2);
   // Code assigns names and calls to a `password`, and a sentence goes on after its first word.
-  const isCode = CALL.test(word) && (sign !== "=" || /^=|[(,)]$/.test(word));
+  const isCall = CALL.test(word) && (sign !== "=" || /^=|[(,)]$/.test(word));
   const isName =
-    IDENTIFIER.test(value) && (/[.$]|^[a-z]+[A-Z][a-z]+$/.test(value) || /^[,)]/.test(after) || / [=:]/.test(sign));
-  const isSentence = /^[A-Za-z']+$/.test(value) && sign !== "=" && /^ \S/.test(after);
-  return isCode || ((isName || isSentence) && !isUnguessable(value)) ? undefined : [value, at];
+    IDENTIFIER.test(value) &&
+    (/^(?:[,)]|<[A-Z])/.test(after) || / [=:]/.test(sign) || /^(?:self|this|process|config)\./.test(value));
+  const isSentence = /^[A-Za-z']+$/.test(value) && sign !== "=" && /^ [^\s(]/.test(after);
+  return isCall || ((isName || isSentence) && !isUnguessable(value)) ? undefined : [value, at];
 }

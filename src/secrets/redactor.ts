@@ -17,7 +17,7 @@ import { mapContent } from "../model/parts.ts";
 import { FOUND, REDACTION_MARKS, type Redacted } from "../model/redacted.ts";
 import { LISTS } from "../model/surface.ts";
 import type { SentRequest } from "../model/upstream.ts";
-import { type Credential, credentialsUnder, decodedOf, flagBefore, keysIn, kindOf, nameAbove } from "./credentials.ts";
+import { type Credential, credentialsUnder, decodedOf, keysIn, kindOf, nameAbove, nameBefore } from "./credentials.ts";
 import { looksEncoded } from "./decodings.ts";
 import type { Span } from "./dictionary.ts";
 import { FoundSecrets } from "./found.ts";
@@ -147,6 +147,7 @@ export class Redactor {
   }
 
   answer(answer: Answer): Answer {
+    for (const step of answer.steps) for (const request of step?.sent ?? []) this.learnRequest(request);
     const json = (value: Json): Json => this.#json(value, "value");
     return this.settled(() => mapContent(answer, { json, text: this.text, name: this.name }));
   }
@@ -238,7 +239,7 @@ export class Redactor {
       if (isNumber(item)) return this.#number(item, reading === "value" ? key : "");
       if (Array.isArray(item)) {
         let at = 0;
-        return mapItems(item, (one) => visit(one, flagBefore(item, at++) ?? key, isListed || LIST_KEYS.has(key)));
+        return mapItems(item, (one) => visit(one, nameBefore(item, at++) ?? key, isListed || LIST_KEYS.has(key)));
       }
       if (!isObject(item)) return item;
       const entries = entriesOf(item);
@@ -256,8 +257,7 @@ export class Redactor {
     const isUnderName = kindOf(key) !== undefined;
     if (!this.#hasNumericSecret && !isUnderName && this.#found.isEmpty) return value;
     const text = spelling(value);
-    const isFound =
-      this.#found.has(text) || (isUnderName && /^\d{4,}$/.test(text) && this.#underKey(text, key) !== text);
+    const isFound = this.#found.has(text) || (isUnderName && this.#underKey(text, key) !== text);
     const name = this.#inValues.dictionary.nameOf(text) ?? (isFound ? FOUND : undefined);
     return name === undefined ? value : markOf(`${name}.number`);
   }

@@ -24,6 +24,10 @@ describe.each([STRONG, WEAK])("%s", (secret) => {
     "https://h/a?page=2&access_token=#&b=1",
     "https://h/a?key=#",
     "postgres://me:#@127.0.0.1/db",
+    "The password is #",
+    "curl -u me:# https://h",
+    "me:#@tcp(h)/db",
+    "https://h/a?X-Amz-Signature=#&b=1",
     "deploy --api-key # --fast",
     "<password>#</password>",
     "{'client_secret': '#', 'id': 7}",
@@ -40,6 +44,7 @@ describe.each([STRONG, WEAK])("%s", (secret) => {
     { said: "# again", access_token: "#" },
     { rows: [{ id: 1, password_hash: "#" }] },
     { settings: [{ key: "smtp_password", value: "#" }] },
+    { headers: [["x-api-key", "#"]] },
     { apiKeys: ["#"] },
     { args: ["--token", "#", "--fast"] },
     { properties: { password: { type: "string", default: "#" } } },
@@ -99,6 +104,19 @@ test("a private key is taken out, also of JSON", () => {
   expect(marked(new Redactor().text(JSON.stringify({ pem: key })))).toBe(JSON.stringify({ pem: pem("#") }));
 });
 
+test("whatever is random below a credential's name is one, and so is a password of any shape", () => {
+  const value = {
+    credentials: { key: "#", user: "ann-2024" },
+    secrets: { db: "#" },
+    cookies: [{ name: "a", value: "#" }],
+  };
+  let seed = 0;
+  const text = JSON.stringify(value);
+  expect(marked(new Redactor().json(JSON.parse(text.replace(/#/g, () => random(seed++)))))).toBe(text);
+  const lines = ["PASSWORD=p@ss(w0rd)!x", "password: correct horse battery", "Password: sunshine (new)"];
+  expect(marked(new Redactor().text(lines.join("\n")))).toBe("PASSWORD=#\npassword: #\nPassword: # (new)");
+});
+
 test("JSON in a text stays JSON", () => {
   const text = JSON.stringify({ prompt: "Enter a password: ", pin: 739158, password: 'a"b\\c d1' });
   expect(JSON.parse(marked(new Redactor().text(text)))).toEqual({
@@ -121,6 +139,7 @@ test.each([
   "max_tokens: 5, password: Field required. Invalid token: unexpected end. Use Bearer authentication.",
   "const token = await getToken(); password = request.password; login(password=password, apiKey: string)",
   "Authorization: Bearer <token>, API_KEY=${API_KEY}, TOKEN=$TOKEN, PWD=/home/ann, postgres://user:password@host/db",
+  "pass: 1200, Unexpected token: foo1, missing token: GITHUB_TOKEN, auth: api_key, password: Option<String>",
   "ssh://git@host/task-manager-application-server and sk-learn-is-a-library-for-python",
 ])("%j stays readable", (value) => {
   expect(new Redactor().json(value)).toEqual(value);
@@ -137,6 +156,17 @@ test("what the runner made up stays, and a secret that it repeats does not", () 
   redactor.madeUp({ password: " Abc123 ", again: WEAK, copied: github("a") });
   const value = { password: "abc123", text: "abc123", again: WEAK, copied: github("a") };
   expect(JSON.parse(marked(redactor.json(value)))).toEqual({ ...value, again: "#", copied: "#" });
+});
+
+test("a stored answer loses the key in its request, and a part of a token has no fingerprint", () => {
+  const step = {
+    method: "tools/call",
+    outcome: "success",
+    result: `${STRONG.slice(0, 9)}…`,
+    sent: [request({ query: { key: STRONG } })],
+  };
+  const [{ result, sent }] = new Redactor().answer({ steps: [step] }).steps;
+  expect([result, marked(sent[0].query)]).toEqual(["[redacted:found]…", '{"key":"#"}']);
 });
 
 test("only a value that cannot be guessed has a fingerprint", () => {
