@@ -230,6 +230,7 @@ export class Redactor {
       distinguish && safe !== text ? distinguish(safe, text) : safe;
     const visit = (item: Json, key: string, isListed: boolean): Json => {
       if (typeof item === "string") {
+        if (isListed && key.startsWith("uri")) this.learn(item);
         if (isListed && IDENTITIES.has(key)) return told(this.name(item), item);
         if (reading === "input" || (isListed && key === "description")) return told(this.#text(item, "input"), item);
         // A list or a pair of a name and a value shows only once the text is read as JSON.

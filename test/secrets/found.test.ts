@@ -45,6 +45,7 @@ describe.each([STRONG, WEAK])("%s", (secret) => {
     { rows: [{ id: 1, password_hash: "#" }] },
     { settings: [{ key: "smtp_password", value: "#" }] },
     { headers: [["x-api-key", "#"]] },
+    { resources: [{ uri: "postgres://me:#@h/db", name: "db" }] },
     { apiKeys: ["#"] },
     { args: ["--token", "#", "--fast"] },
     { properties: { password: { type: "string", default: "#" } } },
