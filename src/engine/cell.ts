@@ -1,10 +1,8 @@
 import { expandJson, type Lookup, placeholderNames, UnknownPlaceholderError } from "../base/json/placeholders.ts";
 import { canonicalJson } from "../base/json/stringify.ts";
 import { type Json, type JsonObject, member } from "../base/json/value.ts";
-import { mayHoldClock } from "../compare/answers/clock.ts";
 import { mismatch } from "../compare/expectations/mismatch.ts";
 import type { Answer, FileState, StepAnswer } from "../model/answer.ts";
-import { textOfAnswer } from "../model/answer-text.ts";
 import { type Case, groupsOf, type Step } from "../model/case.ts";
 import { mapContent } from "../model/parts.ts";
 import type { CellResult, Mismatch, StepResult } from "../model/result.ts";
@@ -14,6 +12,7 @@ import { byText } from "../model/sides.ts";
 import { listOf } from "../model/surface.ts";
 import type { SentRequest } from "../model/upstream.ts";
 import { afterGrace } from "../process/wait.ts";
+import { withTime } from "./call-time.ts";
 import { captureFrom } from "./captures.ts";
 import type { CellVerdict } from "./needs.ts";
 import { paramsOf } from "./perform.ts";
@@ -276,14 +275,6 @@ export class Cell {
     }
     return this.#host.context.signal.aborted ? INTERRUPTED : troubleVerdict(error);
   }
-}
-
-/** Only an answer that may hold a clock says when it was given, so that all others stay equal from run to run. */
-function withTime(answer: Answer, from = Date.now()): Answer {
-  const to = Date.now();
-  if (!mayHoldClock(textOfAnswer(answer), to)) return answer;
-  const zone = 0 - new Date(to).getTimezoneOffset();
-  return { ...answer, time: { since: Math.floor(performance.timeOrigin), from, to, zone } };
 }
 
 async function requestsOf(group: Step[], upstreams: SessionUpstreams): Promise<SentRequest[]> {

@@ -5,7 +5,7 @@ import { canonicalJson, isWrittenAlike } from "../base/json/stringify.ts";
 import { isObject, type Json, mapStrings } from "../base/json/value.ts";
 import { clip } from "../base/text/clip.ts";
 import { TimeLimitError } from "../base/text/pattern.ts";
-import { readingsAgree, roundDistanceOf } from "../compare/answers/clock.ts";
+import { isRunning, readingsAgree } from "../compare/answers/clock.ts";
 import type { CompareOptions } from "../compare/answers/compare.ts";
 import { WORD } from "../compare/answers/lines.ts";
 import { jsonOf, type Node, pinOfNode, textOf } from "../compare/answers/node.ts";
@@ -175,10 +175,7 @@ class Round {
     if (!side?.tree.answer.time) return [];
     return this.#acrossFrom(side).flatMap((one) => {
       if (one.kind !== "clock") return [];
-      const [own, other] = one.readings.map(roundDistanceOf);
-      const isClock = readingsAgree(...one.readings)
-        ? own === "now" || own === "earlier" || (own && one.readings[0].hasDate)
-        : side.isRepeated && own && other && one.readings[0].unit <= 1000;
+      const isClock = one.readings.every(isRunning) && (readingsAgree(...one.readings) || side.isRepeated);
       return isClock ? { ...one, side: side.id, isAcross: true } : [];
     });
   }

@@ -1,5 +1,6 @@
 // Noise in what servers list, such as a default that is a set joined with commas.
 
+import { isWrittenAlike } from "../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, member, objectFrom } from "../base/json/value.ts";
 import { agree } from "../compare/answers/agree.ts";
 import { childOf, type Node } from "../compare/answers/node.ts";
@@ -28,6 +29,7 @@ export interface SettledListings {
 }
 
 const VALUE_KEYWORDS = new Set<unknown>(["default", "examples", "const", "_meta"]);
+const PROSE = new Set<unknown>(["description", "instructions"]);
 
 export function settleListings(sides: readonly Listings[], limitMs: number, reference?: string): SettledListings {
   const plain: CaseRules = { steps: [], files: {}, limitMs };
@@ -35,6 +37,9 @@ export function settleListings(sides: readonly Listings[], limitMs: number, refe
   const noiseAmong = (some: typeof runs, known: Noise[]): Noise[] =>
     findNoise(some, { rules: withRulesOf(known, plain), redact: (text) => text }, reference).shared;
   const live = runs.filter((_, at) => !sides[at]?.isRecorded);
+  if (sides.every(({ surfaces }) => isWrittenAlike(surfaces[0] as Json, sides[0]?.surfaces[0] as Json))) {
+    return { surfaces: sides.map(({ surfaces }) => surfaces[0]), noise: [] };
+  }
   const noise = noiseAmong(runs, []);
   if (live.length < runs.length) noise.push(...noiseAmong(live, noise));
 
@@ -95,13 +100,12 @@ function unified(earlier: Json | undefined, own: Json, a: Node | undefined, b: N
 /** Most differences are plainly meant, such as other words or another bound, and are worth no start. */
 function doubtIn(variation: Variation): SettledListings["doubt"] {
   const { kind, keys, nodes } = variation;
+  const isValue = keys.some((key) => VALUE_KEYWORDS.has(key));
+  if (!isValue && keys[0] !== "resources" && !PROSE.has(keys.at(-1))) return undefined;
+  if (kind === "order") return isValue || nodes[0]?.type === "string" ? "order" : undefined;
   if (kind === "listOrder" || kind === "wordOrder") return "order";
-  if (kind === "order")
-    return nodes[0]?.type === "string" || keys.some((key) => VALUE_KEYWORDS.has(key)) ? "order" : undefined;
-  const samples = samplesOf([variation]);
-  const [a = "", b = ""] = samples;
-  const mayBeMadeUp =
-    kind === "clock" ||
-    (/^\S{4,} \S{4,}$/.test(`${a} ${b}`) && (/[1-9].*[1-9]/.test(a + b) || (a.length === b.length && a.length >= 8)));
-  return mayBeMadeUp ? "token" : undefined;
+  const [a = "", b = ""] = samplesOf([variation]);
+  const areWords = /^\S{4,} \S{4,}$/.test(`${a} ${b}`);
+  const mayBeMadeUp = /[1-9].*[1-9].*[1-9]/.test(a + b) || (a.length === b.length && a.length >= 6);
+  return kind === "clock" || (areWords && mayBeMadeUp) ? "token" : undefined;
 }

@@ -39,19 +39,12 @@ export function shapeOf(samples: readonly string[]): string {
   const lengths = samples.map(({ length }) => length);
   const shortest = Math.min(...lengths);
   const count = shortest === Math.max(...lengths) ? `{${shortest}}` : shortest >= 8 ? "{6,}" : "+";
-  const [first = ""] = samples;
-  const time = first.replace(/([+-]\d\d:?\d\d$)|\d+|[A-Z][a-z]{2,}|[AP]M|./g, (part, offset) =>
-    offset || (part.length === 1 && !/\d/.test(part))
-      ? escapePattern(part)
-      : /\d/.test(part)
-        ? String.raw`\d+`
-        : "[A-Za-z]+",
-  );
+  // Where another side writes its times another way, that still differs.
+  if (samples.every(isTime)) return shapeOfTime(samples[0] as string);
   const shapes = [
     UUID,
     NUMBER,
     `-?${NUMBER}`,
-    ...(A_TIME.test(first) ? [time] : []),
     `${NUMBER}${TIME_UNIT}`,
     "0x[0-9a-fA-F]+",
     ...(shortest >= 4 ? [`[0-9a-f]${count}`] : []),
@@ -61,6 +54,17 @@ export function shapeOf(samples: readonly string[]): string {
     String.raw`${NO_VALUE}\S+`,
   ];
   return shapes.find((shape) => allFit(shape, samples)) ?? ANYTHING;
+}
+
+/** Its offset and its unit stay as they are. */
+function shapeOfTime(time: string): string {
+  return time.replace(/((?<=:\d\d[.\d]* ?)[+-]\d\d:?\d\d$)|(\d+)|([A-Z][a-z]{2,}|[AP]M)|./g, (part, _, digits, name) =>
+    name ? "[A-Za-z]+" : !digits ? escapePattern(part) : `\\d${digits.length > 9 ? `{${digits.length}}` : "+"}`,
+  );
+}
+
+export function isTime(sample: string): boolean {
+  return A_TIME.test(sample);
 }
 
 export const ANYTHING = ".+";

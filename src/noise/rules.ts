@@ -8,8 +8,8 @@ import { textOf } from "../compare/answers/node.ts";
 import type { Place } from "../compare/answers/tree.ts";
 import type { CompareRules, Mask } from "../model/rules.ts";
 import { splitOf } from "../model/sides.ts";
-import { ANYTHING, type Context, contextsOf, isDistinctive, onLine, patternOf, shapeOf } from "./patterns.ts";
-import { NUMBER, type Span, TIME_UNIT } from "./tokens.ts";
+import { ANYTHING, type Context, contextsOf, isDistinctive, isTime, onLine, patternOf, shapeOf } from "./patterns.ts";
+import { NUMBER, type Span, TIME_UNIT, UUID } from "./tokens.ts";
 import { type Variation, writtenIn } from "./variations.ts";
 
 /** A variation between two runs of one side. */
@@ -82,14 +82,13 @@ export function ruleFor(group: Group, path: string, setting: Setting): CompareRu
         },
       };
     case "token":
-      return masking(patternsFor(group, setting).map((pattern) => ({ pattern })));
-    case "number": {
-      const roundings = group.map((one) => toleranceFor(path, samplesOf([one]).map(Number)));
-      const widest = Math.max(
-        ...roundings.map((rule) => Object.values(rule?.tolerance ?? [ANY_DISTANCE])[0] as number),
+      return masking(
+        patternsFor(group, setting).map((pattern) =>
+          pattern === `^${UUID}$` && first.keys.at(-1) !== "text" ? "uuid" : { pattern },
+        ),
       );
-      return { tolerance: { [path]: isDuration(first) ? ANY_DISTANCE : widest } };
-    }
+    case "number":
+      return { tolerance: { [path]: distanceFor(group) } };
     default:
       if (first.root === "files" && first.keys.length === 1) {
         return {
@@ -103,6 +102,14 @@ export function ruleFor(group: Group, path: string, setting: Setting): CompareRu
       // Unlike `ignore`, a mask still asks for a text.
       return group.every(({ nodes }) => nodes.every(textOf)) ? masking([{ pattern: "(?s).+" }]) : { ignore: [path] };
   }
+}
+
+function distanceFor(group: Group): number {
+  const samples = samplesOf(group);
+  // A time that is no clock may be any in its unit, but in no other.
+  if (samples.every(isTime)) return 10 ** (Math.max(...samples.map((one) => one.split(".")[0]?.length ?? 0)) - 1);
+  const rounding = (one: Seen): number => toleranceFor("$", samplesOf([one]).map(Number))?.tolerance?.$ ?? ANY_DISTANCE;
+  return isDuration(group[0]) ? ANY_DISTANCE : Math.max(...group.map(rounding));
 }
 
 /** The file of which the rule leaves nothing to compare. */

@@ -1,6 +1,6 @@
 // What to make of a side that gave the same in every run, where another side varies.
 
-import { clocksIn, readingsAgree, roundDistanceOf } from "../compare/answers/clock.ts";
+import { clocksIn, isRunning, readingsAgree } from "../compare/answers/clock.ts";
 import type { Node } from "../compare/answers/node.ts";
 import type { AnswerTree } from "../compare/answers/tree.ts";
 import { type Context, fits, isDistinctive, patternOf, shapeOf } from "./patterns.ts";
@@ -36,14 +36,10 @@ export function standingOf(
   const texts = isInKey ? keysIn(node) : node.type === first.nodes[0]?.type ? [writtenIn(node) ?? ""] : [];
   if (first.kind === "clock") {
     // A clock that counts seconds gives the same in two quick runs.
-    const isRunning = texts
+    const isClock = texts
       .flatMap((text) => clocksIn(text, tree.answer.time)?.readings ?? [])
-      .some(
-        (own) =>
-          readingsAgree(own, first.readings[0]) ||
-          (isRepeated && own.unit === 1000 && roundDistanceOf(own) !== undefined),
-      );
-    return isRunning ? "noisy" : texts.length > 0 ? "steady" : "lacking";
+      .some((own) => readingsAgree(own, first.readings[0]) || (isRepeated && own.unit >= 1000 && isRunning(own)));
+    return isClock ? "noisy" : texts.length > 0 ? "steady" : "lacking";
   }
   const pattern = (): string => patternOf(contextOf(first, setting.sent) as Context, shapeOf(samplesOf(group)));
   const values = first.kind === "number" ? texts : texts.flatMap((text) => matchesIn(text, pattern(), setting.limitMs));

@@ -2,13 +2,7 @@ import { parseJson } from "../base/json/parse.ts";
 import { isWrittenAlike } from "../base/json/stringify.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { TimeLimitError } from "../base/text/pattern.ts";
-import {
-  type CompareOptions,
-  type Comparison,
-  compareAnswers,
-  isRefusal,
-  noiseAmong,
-} from "../compare/answers/compare.ts";
+import { type Comparison, compareAnswers, isRefusal } from "../compare/answers/compare.ts";
 import { cutAnswer } from "../compare/answers/cut.ts";
 import { sizeOf } from "../compare/answers/size.ts";
 import { type AnswerTree, type CaseRules, treeOf } from "../compare/answers/tree.ts";
@@ -24,7 +18,7 @@ import type { AppliedBaseline } from "./baseline/applied.ts";
 import { excuseCase, excuseFailure } from "./baseline/case.ts";
 import { callsList } from "./baseline/list-cases.ts";
 import { type EarlierIds, withChangedWording } from "./earlier.ts";
-import { compareBesideNoise } from "./noise.ts";
+import { compareBesideNoise, noiseInRepeats } from "./noise.ts";
 import { addWording } from "./wording.ts";
 
 /** What is known of a case before it runs. */
@@ -71,15 +65,20 @@ export class Judge {
     const steps = head.steps.map(({ compare }) => compare ?? NO_RULES);
     const rules: CaseRules = { steps, files: head.compare ?? NO_RULES, limitMs: limits.checkMs };
     const options = { rules, reference, limits, redact: redactor.name };
-    for (const { cell } of entries) redactor.learn(cell.stderr);
+    for (const { cell, repeats = [] } of entries) {
+      redactor.learn(cell.stderr);
+      // Noise shows values of every repeat, whose secrets must be known too.
+      if (repeats.length > 1) for (const answer of repeats) redactor.answer(answer);
+    }
     const columnAnswers = this.#columnAnswersOf(entries);
     const cells: Record<string, CellResult> = {};
-    for (const entry of entries) cells[entry.id] = Object.assign({}, entry.cell, this.#noiseIn(entry, options));
+    for (const entry of entries) cells[entry.id] = Object.assign({}, entry.cell);
+    const noise = noiseInRepeats(entries, cells, options, () => head.steps.map(({ params }) => params ?? null));
     const compare: typeof compareAnswers = (answers, under) => {
       const plain = compareAnswers(answers, under);
       return earlier?.size ? withChangedWording(plain, answers, earlier, under) : plain;
     };
-    const comparison = compareBesideNoise(compare, columnAnswers, cells, options);
+    const comparison = compareBesideNoise(compare, columnAnswers, noise, options);
     const stored: { answer: Answer; key: string }[] = [];
     for (const { id, shown } of columnAnswers) {
       const twin = stored.find(({ answer }) => isWrittenAlike(answer, shown));
@@ -123,15 +122,6 @@ export class Judge {
       }
       return columnAnswers;
     });
-  }
-
-  #noiseIn({ cell, repeats = [] }: Entry, options: CompareOptions): Partial<CellResult> | undefined {
-    if (repeats.length < 2) return undefined;
-    const noise = noiseAmong(
-      this.#columnAnswersOf(repeats.map((answer, at) => ({ id: `${at}`, cell, answer }))),
-      options,
-    );
-    return noise && { noise, flaky: true };
   }
 
   #store(shown: Answer, rules: CaseRules, comparison: Comparison): string {

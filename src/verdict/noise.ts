@@ -1,46 +1,73 @@
+// What `--repeat` finds is told as noise. All around it is still compared between servers.
+
+import { canonicalJson } from "../base/json/stringify.ts";
+import type { Json } from "../base/json/value.ts";
 import { type CompareOptions, type Comparison, type Disagreement, isRefusal } from "../compare/answers/compare.ts";
 import { describeDisagreements } from "../compare/answers/describe.ts";
-import { CLOCK } from "../compare/answers/masks.ts";
-import { isWhole, type NoisyPlace } from "../compare/answers/noise.ts";
-import { generalPath, pathsAbove } from "../compare/answers/paths.ts";
-import type { ColumnAnswer } from "../compare/answers/variant.ts";
+import type { ColumnAnswer, Variant } from "../compare/answers/variant.ts";
+import type { Answer } from "../model/answer.ts";
 import type { CellResult, Difference } from "../model/result.ts";
-import { addRules, type CompareRules, type Mask } from "../model/rules.ts";
 import { byStanding, splitOf } from "../model/sides.ts";
+import { findNoise, type Noise, withRulesOf } from "../noise/find.ts";
+import { placeOf } from "./causes/stored-case.ts";
 
 type Compare = (columnAnswers: readonly ColumnAnswer[], options: CompareOptions) => Comparison;
-type ColumnNoise = NoisyPlace & { id: string };
 
-/** Beyond this many, the masks of a list's items hold for every index. */
-const MOST_MASKED_PATHS = 10;
+export interface CaseNoise extends Noise {
+  /** Those that were repeated too, and did not vary. */
+  steady: string[];
+}
 
-/** What varies between a server's own repeats is told as noise. All around it is still compared between servers. */
+/** The noise of a case: what its repeats show, which is noted in `cells`, and what its stored cells say of theirs. */
+export function noiseInRepeats(
+  entries: readonly { id: string; repeats?: Answer[] }[],
+  cells: Record<string, CellResult>,
+  options: CompareOptions,
+  sent: () => Json,
+): CaseNoise[] {
+  if (!entries.some(({ id, repeats = [] }) => repeats.length > 1 || cells[id]?.noise)) return [];
+  const sides = entries.flatMap(({ id, repeats = [] }) => (repeats.length > 1 ? { id, answers: repeats } : []));
+  const stored = entries.flatMap(({ id }) => (cells[id]?.noise ?? []).map((noise) => ({ id, noise })));
+  const ofStored = splitOf(stored, ({ noise }) => canonicalJson([noise.step ?? 0, (noise.rule as Json) ?? noise.path]));
+  const { shared, oneSided } = findNoise(sides, options, options.reference, sent());
+  for (const { step, path, values, rule, implementations } of [...shared, ...oneSided]) {
+    for (const cell of implementations.map((id) => cells[id] as CellResult)) {
+      cell.noise = [...(cell.noise ?? []), { step, path, values, rule }];
+      cell.flaky = true;
+    }
+  }
+  const others = ({ implementations }: Noise): string[] =>
+    sides.map(({ id }) => id).filter((id) => !implementations.includes(id));
+  return [
+    ...ofStored.map((same) => ({ ...same[0].noise, implementations: same.map(({ id }) => id), steady: [] })),
+    ...shared.map((noise) => ({ ...noise, steady: [] })),
+    ...oneSided.map((noise) => ({ ...noise, steady: others(noise) })),
+  ];
+}
+
 export function compareBesideNoise(
   compare: Compare,
   columnAnswers: readonly ColumnAnswer[],
-  cells: Record<string, CellResult>,
+  noises: readonly CaseNoise[],
   options: CompareOptions,
 ): Comparison {
   const comparison = compare(columnAnswers, options);
-  if (columnAnswers.length < 2 || columnAnswers.every(({ id }) => !cells[id]?.noise)) return comparison;
-  if (isRefusal(comparison)) return comparison;
+  if (columnAnswers.length < 2 || noises.length === 0 || isRefusal(comparison)) return comparison;
   const order = columnAnswers.map(({ id }) => id);
-  const noises = order.flatMap((id) => (cells[id]?.noise ?? []).map((noise): ColumnNoise => ({ ...noise, id })));
   const steady = columnAnswers.flatMap((a, at) =>
     columnAnswers.slice(at + 1).flatMap((b) => {
-      const ofThePair = noises.filter(({ id }) => id === a.id || id === b.id);
+      const ofThePair = noises.filter(({ implementations }) =>
+        implementations.some((id) => id === a.id || id === b.id),
+      );
       return steadyDisagreements(compare, [a, b], ofThePair, options);
     }),
   );
-  const noisy = new Set(noises.map(({ id }) => id));
+  const noisy = new Set(noises.flatMap(({ implementations }) => implementations));
   const groups = [
     ...comparison.groups.map((group) => group.filter((id) => !noisy.has(id))).filter((group) => group.length > 0),
-    ...[...noisy].map((id) => [id]),
+    ...order.filter((id) => noisy.has(id)).map((id) => [id]),
   ].sort(byStanding(options.reference));
-  const found = splitOf(noises, ({ step, path }) => `${step} ${path}`).map((same) => ({
-    difference: differenceOf(same),
-    disagreements: [],
-  }));
+  const found = noises.map((noise) => ({ difference: differenceOf(noise, comparison.variants), disagreements: [] }));
   const findings = [...describeDisagreements(steady, order, options.reference), ...found];
   return { ...comparison, parity: "diverge", groups, findings };
 }
@@ -48,55 +75,33 @@ export function compareBesideNoise(
 function steadyDisagreements(
   compare: Compare,
   pair: ColumnAnswer[],
-  noises: ColumnNoise[],
+  noises: Noise[],
   options: CompareOptions,
 ): Disagreement[] {
-  const { rules } = options;
-  const at = (step: number | undefined): ColumnNoise[] => noises.filter((noise) => noise.step === step);
-  const steps = rules.steps.map((own, index) => withoutNoise(own, at(index + 1)));
-  const quiet = compare(pair, {
-    ...options,
-    rules: { ...rules, steps, files: withoutNoise(rules.files, at(undefined)) },
-  });
+  const quiet = compare(pair, { ...options, rules: withRulesOf(noises, options.rules) });
   const { findings } = isRefusal(quiet) ? compare(pair, options) : quiet;
-  // No rule can name an outcome, or a key that is masked.
-  const whole = new Set(noises.filter(isWhole).map(({ step, path }) => `${step} ${path}`));
-  return findings
-    .flatMap(({ disagreements }) => disagreements)
-    .filter(({ step, path }) => ![...pathsAbove(path), path].some((above) => whole.has(`${step} ${above}`)));
+  // No rule sets an outcome aside.
+  const isNoisy = ({ step, kind }: Disagreement): boolean =>
+    kind === "outcome" && noises.some((noise) => noise.step === step && !noise.rule);
+  return findings.flatMap(({ disagreements }) => disagreements).filter((one) => !isNoisy(one));
 }
 
-/** Adds the rules for the noise. Its masks hold only where it was seen. */
-function withoutNoise(rules: CompareRules, noises: ColumnNoise[]): CompareRules {
-  if (noises.length === 0) return rules;
-  const pathsOf = (key: "ignore" | "unordered"): string[] => [
-    ...new Set(noises.flatMap(({ rule }) => rule?.[key] ?? [])),
-  ];
-  const tolerance = Object.assign({}, ...new Set(noises.map(({ rule }) => rule?.tolerance)));
-  const masked = noises.filter(({ rule }) => rule?.mask);
-  const isMany = masked.length > MOST_MASKED_PATHS || noises.some(({ rule }) => rule?.unordered);
-  const maskAt = splitOf(masked, ({ path }) => (isMany ? generalPath(path) : path)).map((same): [string, Mask[]] => {
-    const masks = same.flatMap(({ rule }) => rule?.mask ?? []).map((mask) => (mask === "timestamp" ? CLOCK : mask));
-    return [
-      isMany ? generalPath(same[0].path) : same[0].path,
-      splitOf(masks, (mask) => JSON.stringify(mask)).map(([mask]) => mask),
-    ];
+function differenceOf(noise: CaseNoise, variants: readonly Variant[]): Difference {
+  const { step, path, rule, values, implementations, steady } = noise;
+  const verb = implementations.length === 1 ? "disagrees with itself" : "disagree with themselves";
+  const contrast = steady.length > 0 ? `, where ${steady.join(", ")} ${steady.length === 1 ? "is" : "are"} steady` : "";
+  const place = placeOf(step, path);
+  const steadySides = variants.flatMap((variant) => {
+    const ids = variant.ids.filter((id) => steady.includes(id));
+    return place && ids.length > 0 ? { implementations: ids, value: variant.pinAt(place) } : [];
   });
-  const added = { ignore: pathsOf("ignore"), unordered: pathsOf("unordered"), tolerance };
-  return addRules(rules, { ...added, ...(maskAt.length > 0 && { maskAt: Object.fromEntries(maskAt) }) }) ?? rules;
-}
-
-function differenceOf(same: ColumnNoise[]): Difference {
-  const { step, path, rule } = same[0] as ColumnNoise;
-  const against = same.map(({ id }) => id);
-  const verb = against.length === 1 ? "disagrees with itself" : "disagree with themselves";
   return {
     step,
     path,
     kind: "noise",
-    message: `${against.join(", ")} ${verb} at \`${path.replace(/^\$\./, "")}\``,
-    sides: same.map(({ id, values }) => ({ implementations: [id], value: values.slice(0, 3).join(", then ") })),
-    against,
+    message: `${implementations.join(", ")} ${verb} at \`${path.replace(/^\$\./, "")}\`${contrast}`,
+    sides: [...steadySides, { implementations, value: values.join(", then ") }],
+    against: implementations,
     rule,
   };
 }

@@ -130,7 +130,12 @@ describe("noise and retries", () => {
     expect(result.exitCode).toBe(1);
     expect(result.cases[0].differences).toMatchObject([
       { path: "$.structuredContent.n", kind: "value" },
-      { path: "$.structuredContent.id", kind: "noise", against: ["a", "b"], rule: { mask: ["uuid"] } },
+      {
+        path: "$.structuredContent.id",
+        kind: "noise",
+        against: ["a", "b"],
+        rule: { maskAt: { "$.structuredContent.id": ["uuid"] } },
+      },
     ]);
   });
 

@@ -10,7 +10,8 @@ export interface Time {
   ms: number;
   /** The least that it can tell apart, in milliseconds. */
   unit: number;
-  hasOffset: boolean;
+  /** As it is written. Empty where it may be local time. */
+  offset: string;
   hasDate: boolean;
 }
 
@@ -70,7 +71,7 @@ function read(text: string, index: number): Time {
       form: form.replace(/\.0+/, ".0"),
       ms,
       unit: isWhole ? 1000 : 1,
-      hasOffset: true,
+      offset: "Z",
       hasDate: true,
     };
   }
@@ -80,5 +81,5 @@ function read(text: string, index: number): Time {
   const date = year ? Date.UTC(Number(year), month ? Number(month) - 1 : MONTHS.indexOf(name), Number(day)) : 0;
   const ms = date + (hours * 60 + Number(minute ?? 0) - ahead) * MINUTE + Number(second ?? 0) * 1000 + fraction;
   const unit = part ? 1 : second ? 1000 : minute ? MINUTE : DAY;
-  return { text, index, form: form + offset, ms, unit, hasOffset: offset !== "", hasDate: year !== undefined };
+  return { text, index, form: form + offset, ms, unit, offset, hasDate: year !== undefined };
 }

@@ -4,6 +4,7 @@ import { SURFACE } from "../../verdict/checked.ts";
 import { judgeSurface } from "../../verdict/surface.ts";
 import { recordingFor, withEarlier } from "../common/against.ts";
 import { builtColumns, forEachColumn } from "../common/columns.ts";
+import { settleSurfaces } from "../common/listings.ts";
 import type { DiffOptions } from "../common/options.ts";
 import { loadProject, selectColumns, serversOf } from "../common/project.ts";
 import { perform } from "../common/run.ts";
@@ -27,6 +28,7 @@ export async function runDiff(options: DiffOptions = {}): Promise<RunResult> {
       await column.start(false, { callsTools: false });
       checkEntry(column, []);
     });
+    await settleSurfaces(run, columns, options, recording);
     const implementations = [...columns.map(({ result }) => result), ...(recording?.columns ?? [])];
     return { implementations, surface: judgeSurface(run, implementations, [], { everything: true }) };
   });

@@ -1,7 +1,10 @@
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, type JsonObject, objectFrom } from "../../base/json/value.ts";
-import { matchesOf } from "../../compare/answers/masks.ts";
+import { timesIn } from "../../base/text/times.ts";
+import { clocksIn, isRunning } from "../../compare/answers/clock.ts";
+import { uuidsIn } from "../../compare/answers/masks.ts";
+import { callTimeOf } from "../../engine/call-time.ts";
 import type { Case, Step } from "../../model/case.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { Mask } from "../../model/rules.ts";
@@ -12,11 +15,6 @@ import { GivenIds } from "./given-ids.ts";
 import { routesOf } from "./routes.ts";
 import { type SlotFinder, slotsOf, templateOf, textOf } from "./template.ts";
 import { Variables } from "./variables.ts";
-
-/** A clock that is this close to ours, in any time zone, is taken to tell the time of the call. */
-const CLOCK_SLACK_MS = 120_000;
-const ZONE_STEP_MS = 15 * 60_000;
-const WIDEST_ZONE_MS = 14 * 3_600_000;
 
 /** Makes a conversation into a case that any implementation can replay. */
 export class RecordedScenario {
@@ -62,24 +60,15 @@ export class RecordedScenario {
     this.#ids.learn(call);
 
     const saidText = stringifyJson(said);
-    for (const mask of ["uuid", "timestamp"] as const) {
-      for (const match of matchesOf(mask, saidText)) this.#told.add(match);
-    }
+    for (const uuid of uuidsIn(saidText)) this.#told.add(uuid);
+    for (const { text } of timesIn(saidText)) this.#told.add(text);
     const requests = stringifyJson(call.exchanges.map(({ request }) => request));
-    const own = (mask: "uuid" | "timestamp", text: string): string[] =>
-      matchesOf(mask, text).filter((match) => !this.#told.has(match));
+    const { readings = [] } = clocksIn(stringifyJson(call.result) + requests, callTimeOf(this.#startedAt)) ?? {};
     const masks: Mask[] = [];
-    if (own("uuid", requests).length > 0) masks.push("uuid");
-    if (own("timestamp", stringifyJson(call.result) + requests).some(this.#isNow)) masks.push("timestamp");
+    if (uuidsIn(requests).some((uuid) => !this.#told.has(uuid))) masks.push("uuid");
+    if (readings.some((one) => !this.#told.has(one.text) && isRunning(one))) masks.push("clock");
     if (masks.length > 0) this.#masks.set(call, masks);
   }
-
-  readonly #isNow = (timestamp: string): boolean => {
-    const wallClock = Date.parse(`${timestamp.slice(0, 16).replace(" ", "T")}Z`);
-    const [from, until] = [this.#startedAt - CLOCK_SLACK_MS, Date.now() + CLOCK_SLACK_MS];
-    const zone = Math.floor((wallClock - from) / ZONE_STEP_MS) * ZONE_STEP_MS;
-    return Math.abs(zone) <= WIDEST_ZONE_MS && wallClock - zone <= until;
-  };
 
   readonly #placeSlots: SlotFinder = (value) =>
     this.places.flatMap(([text, placeholder]) => slotsOf(text, textOf(value), () => placeholder));
@@ -96,8 +85,7 @@ export class RecordedScenario {
     const routes = routesOf(call.exchanges, {
       finders: [this.#placeSlots],
       redact: (reply) => this.#redactor.json(reply),
-      varies: (text) =>
-        this.#redactor.text(text) !== text || matchesOf("uuid", text).some((uuid) => !this.#told.has(uuid)),
+      varies: (text) => this.#redactor.text(text) !== text || uuidsIn(text).some((uuid) => !this.#told.has(uuid)),
     });
     return {
       phase: "test",

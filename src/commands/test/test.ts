@@ -22,6 +22,7 @@ import type { CaseHead } from "../../verdict/judge.ts";
 import { refusalNotes } from "../../verdict/refusals.ts";
 import { judgeSurface, usesOf } from "../../verdict/surface.ts";
 import { builtColumns, forEachColumn } from "../common/columns.ts";
+import { settleSurfaces } from "../common/listings.ts";
 import type { MatrixOptions } from "../common/options.ts";
 import { rerunOf } from "../common/rerun.ts";
 import { type CommandRecord, perform, type Run } from "../common/run.ts";
@@ -102,6 +103,8 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
     await steps.start(own);
     await steps.run(own, collector);
   });
+  const durationMs = performance.now() - startedAt;
+  await settleSurfaces(run, columns, options, recording);
   const judged = cases.map((testCase) => results.get(testCase) ?? run.judge.judge(headOf(testCase), []));
   judged.push(...ending.flatMap((testCase) => results.get(testCase) ?? []));
   const implementations = [...columns.map(({ result }) => result), ...(recording?.columns ?? [])];
@@ -110,7 +113,7 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
     ...(shortcut?.notes() ?? []),
     ...plan.notes,
     ...refusalNotes(cases, judged, run.judge.answers),
-    ...startUpNote(columns, fresh, run.judge.answers, performance.now() - startedAt),
+    ...startUpNote(columns, fresh, run.judge.answers, durationMs),
   );
   const selection = selectionOf(plan, identities, run.columns, options);
   const isWhole = !isPartial(selection) && run.columns.every((id) => columns.some((column) => column.id === id));

@@ -1,27 +1,31 @@
-import { isNumberText, toDouble } from "../../base/json/number.ts";
+import { isNumberText, spelling, toDouble } from "../../base/json/number.ts";
 import { rootOf } from "../../base/json/path.ts";
 import { isNumber } from "../../base/json/value.ts";
 import { textDiff } from "../../base/text/diff.ts";
 import { lookAlikeHint } from "../../base/text/look-alike.ts";
+import { timesIn } from "../../base/text/times.ts";
+import type { CallTime } from "../../model/answer.ts";
 import { REDACTION_MARK } from "../../model/redacted.ts";
 import type { Difference, DifferenceKind } from "../../model/result.ts";
-import type { CompareRules } from "../../model/rules.ts";
-import { applyMasks, holdsStandIn, NAMED_MASKS, offsetsIn } from "./masks.ts";
+import type { CompareRules, Mask } from "../../model/rules.ts";
+import { type Clocks, clocksAgree, clocksIn, readingsAgree, roundDistanceOf } from "./clock.ts";
+import { applyMasks, holdsStandIn } from "./masks.ts";
 import { type Container, type Node, pinOfNode } from "./node.ts";
 import { generalPath } from "./paths.ts";
 
+type CallTimes = readonly (CallTime | undefined)[];
 type Advice = Pick<Difference, "hint" | "diff" | "rule">;
 
-/** What helps a reader with one difference. `nodes` has the value of each side. */
-export function adviceFor(path: string, kind: DifferenceKind, nodes: (Node | undefined)[]): Advice {
+/** What helps a reader with one difference. `nodes` has the value of each side, and `times` when it was given. */
+export function adviceFor(path: string, kind: DifferenceKind, nodes: (Node | undefined)[], times: CallTimes): Advice {
   if (kind === "undecided") return {};
-  const advice = adviceAt(path, kind, nodes);
+  const advice = adviceAt(path, kind, nodes, times);
   // A rule's path is matched against the real keys, which this one no longer spells.
   const isRespelled = holdsStandIn(path) || path.includes(REDACTION_MARK);
   return isRespelled && !advice.rule?.mask ? { ...advice, rule: undefined } : advice;
 }
 
-function adviceAt(path: string, kind: DifferenceKind, nodes: (Node | undefined)[]): Advice {
+function adviceAt(path: string, kind: DifferenceKind, nodes: (Node | undefined)[], times: CallTimes): Advice {
   const [a, b] = nodes;
   if (kind === "order")
     return {
@@ -33,18 +37,29 @@ function adviceAt(path: string, kind: DifferenceKind, nodes: (Node | undefined)[
   if (a && a.key === b?.key) return { hint: "They differ inside a secret." };
 
   const values = nodes.map((node) => (node?.kind === "leaf" ? node.value : undefined));
-  if (values.every(isNumber)) return { rule: toleranceFor(path, values.map(toDouble)) };
+  if (values.every(isNumber)) {
+    return { rule: maskFor(values.map(spelling), times) ?? toleranceFor(path, values.map(toDouble)) };
+  }
   if (!values.every((value) => typeof value === "string")) return {};
   const [first = "", second = ""] = values;
   if (first === second) return {};
   const isFile = path.startsWith("files");
-  const rule = !isFile && values.every(isNumberText) ? toleranceFor(path, values.map(Number)) : maskFor(values);
+  const isAmount = !isFile && values.every(isNumberText);
+  const rule = maskFor(values, times) ?? (isAmount ? toleranceFor(path, values.map(Number)) : undefined);
   const multiline = isFile || first.includes("\n") || second.includes("\n");
   const diff = multiline ? textDiff(first, second) : undefined;
-  // A running clock does not change an offset, so a mask would hide a mistake.
-  if (rule?.mask?.includes("timestamp") && new Set(values.map((text) => offsetsIn(text).join())).size > 1)
-    return { hint: "The timestamps' offsets differ, which the time of the call does not explain.", diff };
-  return { hint: lookAlikeHint(first, second), diff, rule };
+  const hint = rule ? undefined : clockHint(values.map((text, at) => clocksIn(text, times[at])));
+  return { hint: hint ?? lookAlikeHint(first, second), diff, rule };
+}
+
+/** Why two times differ by more than the clock has run between the calls. */
+function clockHint([a, b]: (Clocks | undefined)[]): string | undefined {
+  const at = a?.readings.findIndex((own, n) => b?.readings[n] && !readingsAgree(own, b.readings[n])) ?? -1;
+  const [own, other] = [a?.readings[at], b?.readings[at]];
+  if (!own || !other) return undefined;
+  if (own.form !== other.form) return "The times differ in their offset or their form, which no clock explains.";
+  const [one, two] = [own, other].map(roundDistanceOf);
+  return one && two && own.unit <= 1000 ? `Seen from its call, one time is ${one} and the other ${two}.` : undefined;
 }
 
 function oddItems(a: Container, b: Container): string | undefined {
@@ -68,8 +83,20 @@ export function toleranceFor(path: string, numbers: number[]): CompareRules | un
   return { tolerance: { [generalPath(path)]: Number(`1e${Math.floor(Math.log10(gap)) + 2}`) } };
 }
 
-export function maskFor(texts: string[]): CompareRules | undefined {
-  const choices = [...NAMED_MASKS.map((mask) => [mask]), NAMED_MASKS];
-  const mask = choices.find((masks) => new Set(texts.map((text) => applyMasks(text, masks, 0))).size === 1);
+/** The named masks under which the texts agree. A time of these days is never masked whole, which would hide a mistake. */
+export function maskFor(texts: string[], times: CallTimes = []): CompareRules | undefined {
+  const isRecent = texts.some((text, at) => clocksIn(text, times[at]));
+  const time = isRecent ? "clock" : "timestamp";
+  const choices: Mask[][] = [["uuid"], [time], ["uuid", time]];
+  const mask = choices.find((masks) => {
+    const masked = texts.map((text) => applyMasks(text, masks, 0));
+    if (!masks.includes("clock")) return new Set(masked).size === 1 && new Set(texts.map(offsetsIn)).size === 1;
+    const [first, ...others] = masked.map((text, at) => clocksIn(text, times[at]));
+    return first && others.every((other) => other && clocksAgree(first, other));
+  });
   return mask && { mask };
+}
+
+function offsetsIn(text: string): string {
+  return [...timesIn(text)].map(({ offset }) => offset).join();
 }

@@ -62,7 +62,7 @@ export function clocksAgree(a: Clocks, b: Clocks): boolean {
 export function readingsAgree(a: Reading, b: Reading): boolean {
   if (a.text === b.text) return true;
   // A time without an offset may be local, and so may turn its date at another moment than UTC does.
-  return a.form === b.form && [false, true].some((isLocal) => areEquallyFar(a, b, isLocal && !a.hasOffset));
+  return a.form === b.form && [false, true].some((isLocal) => areEquallyFar(a, b, isLocal && !a.offset));
 }
 
 function areEquallyFar(a: Reading, b: Reading, isLocal: boolean): boolean {
@@ -78,7 +78,7 @@ export function standInOf(reading: Reading): string {
 
 /** For a name, which is paired by its text alone, and so must not depend on how soon the call followed the start. */
 export function standInOfName(reading: Reading): string {
-  return [false, !reading.hasOffset].some((isLocal) => isEarlier(reading, isLocal) || isNow(reading, isLocal))
+  return [false, !reading.offset].some((isLocal) => isEarlier(reading, isLocal) || isNow(reading, isLocal))
     ? `<clock now ${reading.form}>`
     : reading.text;
 }
@@ -93,6 +93,12 @@ export function roundDistanceOf(reading: Reading): string | undefined {
     if (count * ms <= most) return `now${count > 0 ? "+" : ""}${count}${name}`;
   }
   return undefined;
+}
+
+/** Whether a single reading is enough to take it for a clock. Any date lies a round number of days away. */
+export function isRunning(reading: Reading): boolean {
+  const distance = roundDistanceOf(reading);
+  return distance === "now" || distance === "earlier" || (distance !== undefined && reading.unit <= 1000);
 }
 
 function isNow(reading: Reading, isLocal: boolean): boolean {

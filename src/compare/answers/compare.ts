@@ -3,15 +3,14 @@
 import { isWrittenAlike, jsonEquals } from "../../base/json/stringify.ts";
 import { TimeLimitError } from "../../base/text/pattern.ts";
 import type { Answer } from "../../model/answer.ts";
-import { textOfAnswer } from "../../model/answer-text.ts";
+import { textOfAnswer, timeless } from "../../model/answer-text.ts";
 import { DEFAULT_LIMITS, type Limits, limitAdvice } from "../../model/limits.ts";
 import { holdsDoubtfulMark, REDACTION_MARK } from "../../model/redacted.ts";
-import type { CellResult, Parity } from "../../model/result.ts";
+import type { Parity } from "../../model/result.ts";
 import type { CompareRules } from "../../model/rules.ts";
 import { blame, byStanding } from "../../model/sides.ts";
 import { describeDisagreements } from "./describe.ts";
 import type { DescribedDifference, Disagreement, PairDifference } from "./disagreement.ts";
-import { noisyPlaces } from "./noise.ts";
 import { diffAnswers, pathOf } from "./pair.ts";
 import { isWithin } from "./paths.ts";
 import { areFoundUnevenly, holdOtherSecrets } from "./secrets.ts";
@@ -64,7 +63,7 @@ function areAlike(columnAnswers: readonly ColumnAnswer[], isAlike: (a: Answer, b
   if (!first) return true;
   if (columnAnswers.every(({ real }) => real && real === first.real)) return true;
   if (columnAnswers.some(({ real, shown }) => real && real !== shown)) return false;
-  if (!columnAnswers.every(({ shown }) => isAlike(shown, first.shown))) return false;
+  if (!columnAnswers.every(({ shown }) => isAlike(timeless(shown), timeless(first.shown)))) return false;
   return !first.shown.cuts && !holdsDoubtfulMark(textOfAnswer(first.shown));
 }
 
@@ -191,14 +190,4 @@ function groupsOf(
   return groups
     .map((members) => order.filter((id) => members.some((variant) => variant.ids.includes(id))))
     .sort((a, b) => standing(a, b) || order.indexOf(a[0] ?? "") - order.indexOf(b[0] ?? ""));
-}
-
-/** The places at which the repeats of one cell disagree. */
-export function noiseAmong(repeats: readonly ColumnAnswer[], options: CompareOptions): CellResult["noise"] {
-  if (repeats.every(({ real }) => real && isWrittenAlike(real, repeats[0]?.real))) return undefined;
-  const places = noisyPlaces(
-    compareAnswers(repeats, { ...options, reference: undefined }).findings,
-    options.rules.limitMs,
-  );
-  return places.length > 0 ? places : undefined;
 }

@@ -72,10 +72,11 @@ function describe(
     blamed: against.includes(idsOf(same)[0] ?? ""),
   }));
   const nodes = camps.map((same) => same[0]?.node);
+  const times = camps.map((same) => same[0]?.variant.shown.answer.time);
   const first = disagreements[0] as Disagreement;
   const difference: Difference = { step, path, kind, message: sentence(first, phrases), sides, against };
   if (first.listed || first.pins) return difference;
-  if (rank < ADVISED_DIFFERENCES) Object.assign(difference, adviceFor(path, kind, nodes));
+  if (rank < ADVISED_DIFFERENCES) Object.assign(difference, adviceFor(path, kind, nodes, times));
   const speakers = alike.map((same) => same[0] as Stance);
   const pieces =
     rank < ITEMIZED_DIFFERENCES && kind !== "undecided" && kind !== "outcome" ? piecesAmong(speakers, first) : [];

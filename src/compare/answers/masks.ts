@@ -7,8 +7,6 @@ const NAMED = {
   timestamp: /\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d(?::?\d\d)?)?/g,
 };
 
-export const NAMED_MASKS = Object.keys(NAMED) as (keyof typeof NAMED)[];
-
 export const STAND_IN = /<(uuid|timestamp|masked\+*|clock [^<>]+)>/g;
 
 const ITEM = String.raw`(?:'[^'\n,]{0,99}'|"[^"\n,]{0,99}"|\x60[^\x60\n,]{0,99}\x60|[\p{L}\d_](?:[\p{L}\d_.@/+-]{0,99}[\p{L}\d_])?)`;
@@ -61,13 +59,8 @@ export function withListsSorted(text: string): string {
   });
 }
 
-export function matchesOf(mask: keyof typeof NAMED, text: string): string[] {
-  return text.match(NAMED[mask]) ?? [];
-}
-
-/** How each timestamp in the text writes its offset, such as `Z` or `+09:00`; empty where it has none. */
-export function offsetsIn(text: string): string[] {
-  return matchesOf("timestamp", text).map((stamp) => /(?:Z|[+-][\d:]+)?$/.exec(stamp.slice(11))?.[0] ?? "");
+export function uuidsIn(text: string): string[] {
+  return text.match(NAMED.uuid) ?? [];
 }
 
 export function holdsStandIn(text: string): boolean {
@@ -77,5 +70,3 @@ export function holdsStandIn(text: string): boolean {
 export function nameOfMask(mask: Mask): string {
   return typeof mask === "string" ? mask : `/${mask.pattern}/`;
 }
-
-export const CLOCK: Mask = { pattern: String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?` };

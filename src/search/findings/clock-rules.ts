@@ -1,7 +1,7 @@
 // A clock runs by seconds while servers are compared. Its date, its hour and its unit can still be held to account.
 
-import { NUMBER_TOKEN } from "../../compare/answers/tokens.ts";
 import type { CompareRules, Mask } from "../../model/rules.ts";
+import { NUMBER_TOKEN } from "./noise-tokens.ts";
 
 /** A running clock changes neither the offset of a timestamp nor the way it is written. */
 export const CLOCK_DIGITS = { pattern: String.raw`\d{4}-\d\d-\d\d(?=[T ]\d\d:)|(?<=\d{4}-\d\d-\d\d[T ][\d:.]*)\d+` };

@@ -2,11 +2,11 @@
 
 import { isNumberText } from "../../base/json/number.ts";
 import { holdsStandIn } from "../../compare/answers/masks.ts";
-import type { NoisyPlace } from "../../compare/answers/noise.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
 import type { CompareRules, Mask } from "../../model/rules.ts";
 import type { Operation } from "../operations.ts";
 import { CLOCK_DIGITS } from "./clock-rules.ts";
+import type { NoisyPlace } from "./noisy-places.ts";
 
 /** One place at which one server's runs of a scenario differ. */
 export interface Wavering extends NoisyPlace {

@@ -1,7 +1,7 @@
 // Where servers disagree with themselves, and the rules that set those places aside.
 
 import { canonicalJson } from "../../base/json/stringify.ts";
-import { type CompareOptions, compareAnswers, noiseAmong } from "../../compare/answers/compare.ts";
+import { type CompareOptions, compareAnswers } from "../../compare/answers/compare.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
 import type { ExploredNoise } from "../../model/exploration.ts";
 import type { Limits } from "../../model/limits.ts";
@@ -12,6 +12,7 @@ import { repeatedAnswers, type Trial } from "../run/sessions.ts";
 import { lastCall, type Scenario } from "../scenario.ts";
 import { forAClock } from "./clock-rules.ts";
 import { keepingPresence, ruleFor, tokensIn, type Wavering } from "./noise-rules.ts";
+import { noisyPlaces } from "./noisy-places.ts";
 
 /** One rule for one place. */
 interface Lesson {
@@ -117,7 +118,7 @@ export class Noise {
     const options = this.optionsFor(first.scenario, width);
     return [...first.cells.keys()].flatMap((id) => {
       const repeats = repeatedAnswers(trials, id).map((answer, at) => ({ id: `${at}`, real: answer, shown: answer }));
-      return (noiseAmong(repeats, options) ?? []).map((place) => {
+      return noisyPlaces(compareAnswers(repeats, options).findings, options.rules.limitMs).map((place) => {
         const operation = place.step === undefined ? undefined : first.scenario.calls[place.step - 1]?.operation;
         return { ...place, id, operation };
       });

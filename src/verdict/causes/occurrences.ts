@@ -79,7 +79,8 @@ function withWordsInView(contrast: Contrast): Contrast {
 }
 
 /** For noise, listed items and what could not be compared, whose own message says all. Its title has no verb. */
-function plainHabit({ kind, path, message, against, rule }: Difference): Habit {
+function plainHabit({ kind, path, message, against, sides, rule }: Difference): Habit {
   const key = JSON.stringify([kind, generalPath(path), against]);
-  return { key, harm: kind === "noise" ? "habit" : "value", verb: "", detail: message, isPlaced: true, rule };
+  const isSharedNoise = kind === "noise" && sides.every(({ implementations: [id = ""] }) => against.includes(id));
+  return { key, harm: isSharedNoise ? "habit" : "value", verb: "", detail: message, isPlaced: true, rule };
 }

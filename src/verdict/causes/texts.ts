@@ -21,14 +21,17 @@ export const NUMBER_FORMAT: Habit = {
 };
 
 /** Two texts, or two of their lines, that say the same in another way. */
-export function spellingHabit(usual: string, odd: string): Habit | undefined {
+export function spellingHabit({ stored, sides }: Contrast, usual: string, odd: string): Habit | undefined {
   // An empty line against none.
   if (usual === odd) return undefined;
   const canonical = (number: string): string => (isNumberText(number) ? canonicalNumber(numberFrom(number)) : number);
   if (usual.replace(NUMBER, canonical) === odd.replace(NUMBER, canonical)) return NUMBER_FORMAT;
-  const rule = maskFor([usual, odd]);
+  const rule = maskFor(
+    [usual, odd],
+    sides.map(({ implementations: [id = ""] }) => stored.answerOf(id)?.time),
+  );
   if (!rule) return undefined;
-  const detail = rule.mask?.map((name) => `${name}s`).join(" and ");
+  const detail = rule.mask?.map((name) => (name === "uuid" ? "uuids" : "timestamps")).join(" and ");
   return { key: `generated ${detail}`, harm: "habit", verb: "give", object: "other", detail, rule };
 }
 

@@ -1,4 +1,4 @@
-import { canonicalNumber, isNumberText, numberFrom, toDouble } from "../../base/json/number.ts";
+import { canonicalNumber, isNumberText, numberFrom, spelling, toDouble } from "../../base/json/number.ts";
 import { embeddedJson } from "../../base/json/parse.ts";
 import { isNumber, type Json, mapStrings, typeOf } from "../../base/json/value.ts";
 import { toleranceFor } from "../../compare/answers/advice.ts";
@@ -60,7 +60,7 @@ export function valueHabit(contrast: Contrast): Habit {
     return contrast.words ? wordsHabit(contrast, contrast.words, other) : other;
   }
   if (holdsRequests(place?.root)) return other;
-  return spellingHabit(usualText, oddText) ?? wordsHabit(contrast, [usualText, oddText], other);
+  return spellingHabit(contrast, usualText, oddText) ?? wordsHabit(contrast, [usualText, oddText], other);
 }
 
 /** One side passes an argument on as the text that it is, and the other reads the JSON in it, wherever it goes. */
@@ -122,14 +122,16 @@ function oddItemOf(contrast: Contrast, side: 0 | 1): ReturnType<typeof nodesOf>[
   return items.find((item) => pinOfNode(item) === contrast.sides[side].value) ?? items.at(-1);
 }
 
-function numberHabit({ path }: Contrast, usual: Json | undefined, odd: Json | undefined): Habit | undefined {
+function numberHabit(contrast: Contrast, usual: Json | undefined, odd: Json | undefined): Habit | undefined {
   const [a, b] = [usual, odd].map((value) =>
     typeof value === "string" && isNumberText(value) ? numberFrom(value) : value,
   );
   if (!isNumber(a) || !isNumber(b)) return undefined;
   if (canonicalNumber(a) !== canonicalNumber(b)) {
-    const rule = toleranceFor(path, [a, b].map(toDouble));
-    return rule && { key: "rounding", harm: "habit", verb: "round", object: "numbers another way", rule };
+    const rule = toleranceFor(contrast.path, [a, b].map(toDouble));
+    const rounding: Habit = { key: "rounding", harm: "habit", verb: "round", object: "numbers another way", rule };
+    // They may be times since 1970.
+    return spellingHabit(contrast, spelling(a), spelling(b)) ?? (rule && rounding);
   }
   if (typeof usual === typeof odd || (isNumber(usual) && isNumber(odd))) return NUMBER_FORMAT;
   const object = isNumber(usual) ? "numbers as text" : "numbers that are not in quotes";

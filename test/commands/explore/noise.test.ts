@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { masksForTokens } from "../../../src/compare/answers/tokens.ts";
+import { masksForTokens } from "../../../src/search/findings/noise-tokens.ts";
 import { repeatedAnswers } from "../../../src/search/run/sessions.ts";
 import { captured, placesOfIds } from "../../../src/search/sequences/ids.ts";
 import { BOOLEAN, idsOf, object, STRING, servers } from "./support.ts";

@@ -53,7 +53,7 @@ const STEPS = [
   {
     tool: { name: "create", arguments: { title: "costs $${price} and $$${tax}: #1\n- two" } },
     capture: { id: { path: "$.structuredContent.id", opaque: true } },
-    compare: { mask: ["timestamp"] },
+    compare: { mask: ["clock"] },
   },
   { tool: { name: "read", arguments: { id: "${id}" } } },
   { tool: { name: "read", arguments: { id: "none" } }, assert: { success: false } },

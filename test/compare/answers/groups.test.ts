@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { noiseAmong } from "../../../src/compare/answers/compare.ts";
-import { caseRules, compare, data, differences, files, places, text } from "./support.ts";
+import { compare, data, differences, files, places, text } from "./support.ts";
 
 describe("groups", () => {
   const answers = { python: text("6"), go: text("5"), rust: text("5") };
@@ -85,16 +84,4 @@ describe("the files left in the sandbox", () => {
     const [found] = differences(compare([files({ a: "one\ntwo\n" }), files({ a: "one\n2\n" })]));
     expect(found).toMatchObject({ step: undefined, diff: "@@ -1,2 +1,2 @@\n one\n-two\n+2" });
   });
-});
-
-it("finds where the repeats of a cell disagree", () => {
-  const noise = (...values) =>
-    noiseAmong(
-      values.map(data).map((answer, at) => ({ id: String(at), real: answer, shown: answer })),
-      { rules: caseRules(), redact: String },
-    );
-  expect(noise({ ms: 1 }, { ms: 1 })).toBeUndefined();
-  expect(noise({ ms: 1, n: 1 }, { ms: 2, n: 1 })).toEqual([
-    { step: 1, path: "$.structuredContent.ms", values: ["1", "2"], rule: { ignore: ["$.structuredContent.ms"] } },
-  ]);
 });

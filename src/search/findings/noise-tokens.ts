@@ -1,8 +1,8 @@
 // Masks for the tokens in which the repeats of one text differ, such as a time, a counter or an address.
 
 import { escapePattern } from "../../base/text/pattern.ts";
+import { applyMasks } from "../../compare/answers/masks.ts";
 import type { Mask } from "../../model/rules.ts";
-import { applyMasks, matchesOf, NAMED_MASKS } from "./masks.ts";
 
 type LinePair = [string, string];
 
@@ -22,9 +22,19 @@ const SPLITS = [
 
 /** Undefined where the lines differ in more than a few tokens, or have nothing steady around them. */
 export function masksForTokens(pairs: readonly LinePair[], limitMs: number): Mask[] | undefined {
-  const named = NAMED_MASKS.filter((mask) =>
-    pairs.some((pair) => differs(pair.map((line) => matchesOf(mask, line).join()) as LinePair)),
-  );
+  const named = (["uuid", "timestamp"] as const).filter((mask) => {
+    const found = (line: string): string => applyMasks(line, [mask], limitMs);
+    return pairs.some(
+      ([a, b]) =>
+        found(a) !== a &&
+        found(a)
+          .split(`<${mask}>`)
+          .reduce((rest, part) => rest.replace(part, ""), a) !==
+          found(b)
+            .split(`<${mask}>`)
+            .reduce((rest, part) => rest.replace(part, ""), b),
+    );
+  });
   const left = pairs.filter((pair) => differs(under(named, pair, limitMs)));
   // The word before a token keeps its mask narrow. Where each line has another word there, the punctuation must do.
   for (const withWord of [true, false]) {

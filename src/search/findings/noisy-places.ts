@@ -1,16 +1,15 @@
 // Where the repeats of one cell disagree, and the narrowest rule that would settle each place.
 
 import { formatPath } from "../../base/json/path.ts";
-import { FOUND_MARKS } from "../../model/redacted.ts";
+import { type Change, changesBetween } from "../../compare/answers/changes.ts";
+import type { DescribedDifference, Disagreement } from "../../compare/answers/disagreement.ts";
+import { textOf } from "../../compare/answers/node.ts";
+import { generalPath, pathsAbove } from "../../compare/answers/paths.ts";
+import { pinOfSide } from "../../compare/answers/pieces.ts";
 import type { CellResult } from "../../model/result.ts";
 import { addRules, type CompareRules } from "../../model/rules.ts";
 import { splitOf } from "../../model/sides.ts";
-import { type Change, changesBetween } from "./changes.ts";
-import type { DescribedDifference, Disagreement } from "./disagreement.ts";
-import { textOf } from "./node.ts";
-import { generalPath, pathsAbove } from "./paths.ts";
-import { pinOfSide } from "./pieces.ts";
-import { masksAfterSteadyStart, masksForLines, masksForTokens } from "./tokens.ts";
+import { masksAfterSteadyStart, masksForLines, masksForTokens } from "./noise-tokens.ts";
 
 export type NoisyPlace = NonNullable<CellResult["noise"]>[number];
 
@@ -91,9 +90,7 @@ function ruleFor(path: string, changes: Change[], limitMs: number): CompareRules
   const others = changes.filter(({ kind }) => kind !== "order");
   if (order && others.length === 0) return order;
   const pairs = others.flatMap(({ sides: [a, b] }): [string, string][] => (isLine(a) && isLine(b) ? [[a, b]] : []));
-  // A mask is matched against the real text, of which a secret's mark says nothing.
-  const isInASecret = pairs.some(([a, b]) => a.match(FOUND_MARKS)?.join() !== b.match(FOUND_MARKS)?.join());
-  if (pairs.length < others.length || isInASecret) return { ignore: [path] };
+  if (pairs.length < others.length) return { ignore: [path] };
   const mask =
     masksForTokens(pairs, limitMs) ??
     masksAfterSteadyStart(pairs, limitMs) ??

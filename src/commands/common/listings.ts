@@ -1,0 +1,44 @@
+import { some } from "../../base/text/words.ts";
+import { callTimeOf } from "../../engine/call-time.ts";
+import { Column } from "../../engine/column.ts";
+import { type Listings, settleListings } from "../../noise/listings.ts";
+import type { Recording } from "../../verdict/recorded/recording.ts";
+import { forEachColumn } from "./columns.ts";
+import type { ProjectOptions } from "./options.ts";
+import type { Run } from "./run.ts";
+
+const MOST_EXTRA_STARTS = { token: 1, order: 5 };
+
+/**
+ * Takes the noise out of what the columns have listed. They are started again only where their listings differ in what
+ * may be noise, so none may be running.
+ */
+export async function settleSurfaces(
+  { context, limits, reference, notes }: Run,
+  columns: readonly Column[],
+  options: ProjectOptions,
+  recording?: Recording,
+): Promise<void> {
+  const recorded = (recording?.columns ?? []).flatMap(({ id, surface }): Listings[] =>
+    surface ? [{ id, surfaces: [surface], isRecorded: true }] : [],
+  );
+  const listed = columns.filter(({ result }) => result.surface && result.status === "ran");
+  const live = listed.map(({ id, result }) => ({ id, surfaces: [result.surface] }) as Listings);
+  if (recorded.length + live.length < 2) return;
+  const settle = (): ReturnType<typeof settleListings> => {
+    const time = callTimeOf();
+    return settleListings([...recorded, ...live.map((side) => ({ ...side, time }))], limits.checkMs, reference);
+  };
+  let settled = settle();
+  for (let starts = 0; settled.doubt && starts < MOST_EXTRA_STARTS[settled.doubt]; starts++) {
+    // A column of its own, so that a failure to start again is nobody's fault.
+    const copies = listed.map((one) => new Column(one.implementation, { ...context, emit() {} }, () => one.connector));
+    await forEachColumn(copies, options, (copy) => copy.start(false, { callsTools: false }));
+    for (const [at, { result }] of copies.entries()) if (result.surface) live[at]?.surfaces.push(result.surface);
+    settled = settle();
+  }
+  if (settled.noise.length === 0) return;
+  for (const [at, column] of listed.entries()) column.learn({ surface: settled.surfaces[recorded.length + at] });
+  const places = new Set(settled.noise.map(({ path }) => path.replace(/^\$\./, "")));
+  notes.push(`What the servers list changes from start to start, and that was set aside: ${some([...places], 3)}.`);
+}
