@@ -211,7 +211,7 @@ export class Column implements AttemptHost {
       const session = await this.#connect({ ...options, additions: surroundings?.additions });
       if (inScratch) workplaces.isProven = true;
       if (!surroundings) return session;
-      surroundings.upstreams?.forget();
+      await surroundings.upstreams?.awaitStartup();
       const closeServer = session.close.bind(session);
       return Object.assign(session, { surroundings, close: () => closeServer().finally(surroundings?.close) });
     } catch (error) {

@@ -52,6 +52,14 @@ describe("ZIP files", () => {
     expect(compare(answers, { ignore, maskAt: { [DOCX]: ["uuid"] } }).parity).toBe("agree");
   });
 
+  it("have members that `fileFormats` can name", () => {
+    const answers = ['{"a":1}', '{ "a": 1 }'].map((json) => docx(zip({ "meta.json": json })));
+    expect([{}, { "**/*.json": "json" }].map((fileFormats) => compare(answers, { fileFormats }).parity)).toEqual([
+      "diverge",
+      "agree",
+    ]);
+  });
+
   it("are redacted and cut, and still compare once stored", () => {
     const redactor = new Redactor([{ name: "TOKEN", value: "made-up-123456" }]);
     expect(JSON.stringify(redactor.answer(withPage("made-up-123456")))).not.toContain("made-up");

@@ -97,6 +97,11 @@ describe("SQLite files are compared by their rows", () => {
     expect(places(compare(answers, { ignore: [`${DB}.t[*].at`] }))).toEqual([`value ${DB}.t[1998].name[0]`]);
   });
 
+  it("still stops a pattern that never ends in a large table", () => {
+    const answers = [1, 2].map((at) => generated(2000, `'${"a".repeat(40)}!', ${at}`));
+    expect(differences(compare(answers, { mask: [{ pattern: "(a+)+$" }] }))).toMatchObject([{ kind: "undecided" }]);
+  });
+
   it("reads what the -wal holds, and changes no file", () => {
     const folder = sandbox(NOTES, note(1, "a"));
     const before = snapshot(folder, DEFAULT_LIMITS);

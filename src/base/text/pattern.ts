@@ -12,6 +12,7 @@ let context: { work?: () => unknown } | undefined;
 /** Runs synchronous work that may never end, such as a user's or a server's pattern. Costs about 0.1 ms. */
 export function withTimeLimit<T>(what: string, limitMs: number, work: () => T): T {
   context ??= createContext({});
+  if (context.work) return work();
   context.work = work;
   try {
     return CALL.runInContext(context, { timeout: limitMs });
@@ -20,6 +21,18 @@ export function withTimeLimit<T>(what: string, limitMs: number, work: () => T): 
     throw error;
   } finally {
     context.work = undefined;
+  }
+}
+
+const BATCH_MS = 500;
+
+/** For much small work that can be done twice: one timer serves all its patterns, unless that runs out. */
+export function underOneTimer(work: () => void): void {
+  try {
+    withTimeLimit("", BATCH_MS, work);
+  } catch (error) {
+    if (!(error instanceof TimeLimitError)) throw error;
+    work();
   }
 }
 

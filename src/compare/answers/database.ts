@@ -2,6 +2,7 @@
 
 import { type PathKey, parsePath } from "../../base/json/path.ts";
 import { type Json, type JsonObject, member } from "../../base/json/value.ts";
+import { underOneTimer } from "../../base/text/pattern.ts";
 import type { Database } from "../../model/answer.ts";
 import { byText } from "../../model/sides.ts";
 import { type Container, container, type Node, SCHEMA } from "./node.ts";
@@ -61,9 +62,13 @@ function tableNode(rows: JsonObject[], reach: RulesInReach, normalizer: Normaliz
     return last.node;
   };
   const children = new Map<PathKey, Node>();
-  for (let at = 0; at < rows.length; at++) {
-    const row = read(at);
-    if (row) children.set(at, row.kind === "object" && !row.isEmpty ? new LargeTableRow(row, at, read) : row);
+  for (let start = 0; start < rows.length; start += MOST_KEPT_ROWS) {
+    underOneTimer(() => {
+      for (let at = start; at < Math.min(start + MOST_KEPT_ROWS, rows.length); at++) {
+        const row = read(at);
+        if (row) children.set(at, row.kind === "object" && !row.isEmpty ? new LargeTableRow(row, at, read) : row);
+      }
+    });
   }
   return container({ kind: "array", children, ordered: false, inText: false, reach });
 }

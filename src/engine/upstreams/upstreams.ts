@@ -144,10 +144,6 @@ export class SessionUpstreams implements UpstreamOwner {
     if (due === undefined) startupCounts.set(this.#host, this.startup.length);
   }
 
-  forget(): void {
-    this.#sent = [];
-  }
-
   /** False once a mock has gone. */
   get alive(): boolean {
     return this.#servers.every(({ failure }) => !failure);

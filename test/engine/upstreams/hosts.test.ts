@@ -39,7 +39,7 @@ test("a Node server's requests to listed hosts are caught, and no other is passe
 
 test("Go is told to read the run's certificate on every system, beside the entry's own GODEBUG", async () => {
   const testCases = [
-    { name: "x", input: { name: "GODEBUG" }, expect: { textPattern: "^a=1,x509sslcertoverrideplatform=1$" } },
+    { name: "x", input: { name: "GODEBUG" }, expect: { content: [{ text: "a=1,x509sslcertoverrideplatform=1" }] } },
   ];
   const registry = { upstreams: upstreams(), implementations: [caller("a", { BASE, GODEBUG: "a=1" })] };
   expect((await run(registry, { tools: [{ name: "env", testCases }] })).cell("x").status).toBe("passed");
