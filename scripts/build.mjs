@@ -16,6 +16,7 @@ const LOADED_ON_DEMAND = [
   "ajv",
   "fast-check",
   "https-proxy-agent",
+  "istanbul-*",
   "jiti",
   "listr2",
 ];

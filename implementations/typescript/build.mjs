@@ -12,6 +12,7 @@ if (!ENTRIES.includes(entry) || extra.length > 0) {
   process.exit(2);
 }
 
+const outfile = fileURLToPath(new URL(`dist/${entry}.mjs`, import.meta.url));
 const { outputFiles } = await build({
   absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
   entryPoints: [`src/${entry}.ts`],
@@ -19,12 +20,16 @@ const { outputFiles } = await build({
   platform: "node",
   format: "esm",
   target: "node20",
+  outfile,
+  sourcemap: true, // For --coverage.
+  sourcesContent: false,
   write: false,
 });
 
 // Another run may be starting the server right now, and must never see half a file.
-const target = fileURLToPath(new URL(`dist/${entry}.mjs`, import.meta.url));
-const draft = `${target}.${process.pid}.tmp`;
-await mkdir(dirname(target), { recursive: true });
-await writeFile(draft, outputFiles[0].contents);
-await rename(draft, target);
+await mkdir(dirname(outfile), { recursive: true });
+for (const { path, contents } of outputFiles) {
+  const draft = `${path}.${process.pid}.tmp`;
+  await writeFile(draft, contents);
+  await rename(draft, path);
+}

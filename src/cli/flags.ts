@@ -86,6 +86,18 @@ export function verdictFlags(command: Command): Command {
     .option("--update-baseline", "write what fails or differs now to the baseline");
 }
 
+export function coverageFlags(command: Command): Command {
+  const least = new Option("--min-coverage <percent>", "the same, and the run is inconclusive below this share");
+  return command
+    .addOption(new Option("--coverage", "measure which lines of each server ran").conflicts("watch"))
+    .addOption(least.argParser(percent).conflicts("watch"));
+}
+
+function percent(text: string): number {
+  if (/^\d+(?:\.\d+)?%?$/.test(text) && Number.parseFloat(text) <= 100) return Number.parseFloat(text);
+  throw new InvalidArgumentError("Give a number from 0 to 100.");
+}
+
 /** Every flag of a command that starts servers and gives a verdict. */
 export function sharedFlags(command: Command): Command {
   return outputFlags(verdictFlags(registryFlags(command)));

@@ -5,7 +5,15 @@ import { splitOf } from "./sides.ts";
 /** Something that a run set out to compare, and did not. One that the baseline lacks makes the run inconclusive. */
 export interface Gap {
   kind: "tool" | NonNullable<ExploredTool["kind"]> | "case" | "file" | "upstream" | "difference" | "run";
-  reason: ToolGap["reason"] | SearchGap["reason"] | "skipped" | "not-recorded" | "no-request" | "one-implementation";
+  reason:
+    | ToolGap["reason"]
+    | SearchGap["reason"]
+    | "skipped"
+    | "not-recorded"
+    | "no-request"
+    | "one-implementation"
+    | "low-coverage"
+    | "unmeasured";
   /** The name of the tool, case, file or upstream. */
   subject?: string;
   detail?: string;
@@ -38,6 +46,11 @@ export const GAP_WORDS: Record<Gap["reason"], { says: string; fix: string }> = {
   "no-request": {
     says: "got no request",
     fix: "Check the setting that gives the server its address, or remove the upstream from the registry.",
+  },
+  "low-coverage": { says: "Coverage is below --min-coverage", fix: "Add cases that reach the lines which never ran." },
+  unmeasured: {
+    says: "A server that cannot be measured cannot meet --min-coverage",
+    fix: "Mend that, or leave out --min-coverage.",
   },
   "one-implementation": {
     says: "The files hold only one implementation",

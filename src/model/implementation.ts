@@ -64,6 +64,8 @@ export interface Implementation {
   argumentNames?: Record<string, Record<string, string>>;
   /** Present in a column that `--against git:REF` added. */
   earlier?: Earlier;
+  /** Under `--coverage`, gives the environment to start it with. */
+  instrument?(env: Record<string, string>): Record<string, string>;
   /** Globs under `cwd` that `--watch` follows. */
   watch?: string[];
   /** Its data may be changed, so `explore --writes` may call any tool. */

@@ -2,6 +2,7 @@ import type { Json, JsonObject } from "../base/json/value.ts";
 import type { Answer } from "./answer.ts";
 import type { Baseline } from "./baseline.ts";
 import type { Step } from "./case.ts";
+import type { Coverage } from "./coverage.ts";
 import type { SourcePlace } from "./diagnostic.ts";
 import type { Exploration } from "./exploration.ts";
 import type { Gap } from "./gap.ts";
@@ -265,6 +266,7 @@ export interface ImplementationResult {
   /** In a column that `--against git:REF` added: the id of today's column, and the commit. */
   earlier?: { of: string; commit: string };
   surface?: Surface;
+  coverage?: Coverage;
   /** What the registry's upstreams would answer it. A recording holds only while they still do. */
   routes?: RouteDigest[];
   /** Cases that pass and that no difference counts against, of those that ran. Rounded down; known ones are not at parity. */
@@ -339,6 +341,8 @@ export interface RunRecord {
   startedAt: string;
   durationMs: number;
   strict: boolean;
+  /** In percent. */
+  minCoverage?: number;
   reference?: string;
   /** The signal's name, or `abort`. */
   interrupted?: string;

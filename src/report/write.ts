@@ -7,6 +7,7 @@ import { NOT_OURS } from "./error.ts";
 import { beginningOf, isForeign, type Output, writeAll } from "./files.ts";
 import { openingOf, resultsJson } from "./json.ts";
 import { junitXml } from "./junit/xml.ts";
+import { writeLcov } from "./lcov.ts";
 import { summaryMarkdown } from "./markdown.ts";
 
 export { ReportError } from "./error.ts";
@@ -40,10 +41,10 @@ export async function checkOutputDir(outputDir: string): Promise<void> {
 }
 
 /** Returns the files' paths. Throws a `ReportError` once it has tried them all. */
-export function writeReports(result: Redacted<RunResult>, options: WriteOptions): Promise<string[]> {
+export async function writeReports(result: Redacted<RunResult>, options: WriteOptions): Promise<string[]> {
   const { outputDir, limits, history = [] } = options;
   const results = reportIn(outputDir, "results.json");
-  return writeAll([
+  const files = await writeAll([
     // `report` may have read this very run from that file, which is then its only copy.
     {
       ...results,
@@ -57,4 +58,5 @@ export function writeReports(result: Redacted<RunResult>, options: WriteOptions)
       content: async () => (await import("./dashboard/page.ts")).dashboardHtml([...history, result]),
     },
   ]);
+  return [...files, ...(await writeLcov(result, outputDir))];
 }

@@ -15,7 +15,7 @@ const KEPT = fields(`
 export const DATA = fields("params serverInfo input arguments files each respond headers upstream");
 
 /** Text that may quote a value as it was sent or received, with all that stands below it. */
-const QUOTING = fields("stderr diagnosis warnings mismatches evidence sourceLine start problem");
+const QUOTING = fields("stderr diagnosis warnings mismatches evidence sourceLine sourceText unmeasured start problem");
 
 /** Below `QUOTING`, these are names again, or were made from redacted values. */
 const NAMING = fields("subject source code expected actual diff");

@@ -1,6 +1,7 @@
 import type { Exploration, ExploredTool, SearchGap } from "../model/exploration.ts";
 import type { Gap } from "../model/gap.ts";
 import type { CaseResult, RunRecord } from "../model/result.ts";
+import { coverageGaps } from "./coverage.ts";
 import { usesOf } from "./surface.ts";
 
 const KINDS: Record<SearchGap["reason"], Gap["kind"]> = {
@@ -11,7 +12,8 @@ const KINDS: Record<SearchGap["reason"], Gap["kind"]> = {
 
 /** What the run set out to compare and did not, after the gaps that its command has named. */
 export function gapsOf(record: RunRecord): Gap[] {
-  const { interrupted, implementations, exploration, selection, cases, gaps = [] } = record;
+  const { interrupted, implementations, exploration, selection, cases } = record;
+  const gaps = [...(record.gaps ?? []), ...coverageGaps(record)];
   // Nearly everything is a gap then, for a reason that the run tells already.
   if (interrupted || implementations.some(({ status }) => status === "error")) return [];
   if (exploration) {

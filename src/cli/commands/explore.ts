@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { ExploreOptions } from "../../commands/common/options.ts";
 import {
+  coverageFlags,
   examples,
   list,
   milliseconds,
@@ -23,7 +24,7 @@ export function addExplore(program: Command): void {
     .command("explore")
     .description("generate inputs from the tools' schemas, and report each disagreement as a case")
     .argument("[specs...]", "specs whose inputs to vary first (default: the registry's specs, else specs/, else none)");
-  sharedFlags(command)
+  coverageFlags(sharedFlags(command))
     .option(
       "-t, --tools <names...>",
       "only these tools, by name or glob; an exact name is called even if it writes",

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { MatrixOptions } from "../../commands/common/options.ts";
 import {
+  coverageFlags,
   examples,
   list,
   milliseconds,
@@ -23,7 +24,7 @@ export function addTest(program: Command): void {
     .command("test")
     .description("run the specs on every implementation, and compare the answers")
     .argument("[specs...]", "files, folders, globs or pack:NAME (default: the registry's specs, else specs/)");
-  sharedFlags(command)
+  coverageFlags(sharedFlags(command))
     .option("-c, --categories <names...>", "only these categories", list)
     .option("-t, --tools <names...>", "only the cases that call these tools", list)
     .option("--grep <text>", "only the cases whose id holds this text")

@@ -26,6 +26,8 @@ export function checkOptions(options: MatrixOptions): void {
   if (shard && !(Number.isInteger(shard.count) && shard.index >= 1 && shard.index <= shard.count)) {
     refuse("shard", "{ index, count }, with index from 1 to count");
   }
+  const { minCoverage = 0 } = options;
+  if (!(Number.isFinite(minCoverage) && minCoverage >= 0 && minCoverage <= 100)) refuse("minCoverage", "from 0 to 100");
   if (![undefined, "test", "shared"].includes(isolation)) refuse("isolation", '"test" or "shared"');
   if (typeof connect !== "object" || Object.values(connect).some((serve) => typeof serve !== "function")) {
     refuse("connect", "an object with a function for each id");

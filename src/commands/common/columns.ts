@@ -8,7 +8,7 @@ import type { Implementation } from "../../model/implementation.ts";
 import { createAuthorization } from "../../protocol/auth/authorization.ts";
 import { createConnector } from "../../protocol/session/connector.ts";
 import type { WireContext } from "../../protocol/wire/transport.ts";
-import type { DiffOptions, ProjectOptions } from "./options.ts";
+import type { CoverageOptions, DiffOptions, ProjectOptions } from "./options.ts";
 import type { Run } from "./run.ts";
 import { problemsOf } from "./secrets.ts";
 
@@ -41,7 +41,7 @@ export async function withTransportFound(
 export async function builtColumns(
   run: Run,
   implementations: readonly Implementation[],
-  options: DiffOptions,
+  options: DiffOptions & CoverageOptions,
   cellsOf: (id: string) => number = () => 0,
 ): Promise<Column[]> {
   const connect = connectorsOf(run, options);
@@ -54,7 +54,10 @@ export async function builtColumns(
     ),
   );
   const watching = found.some(({ earlier }) => earlier) && (await import("./earlier/watched-column.ts"));
-  const columns = found.map((implementation) => {
+  const isMeasured = options.coverage || options.minCoverage !== undefined;
+  const connected = Object.keys(options.connect ?? {});
+  const prepared = isMeasured ? await (await import("./coverage.ts")).withCoverage(run, found, connected) : found;
+  const columns = prepared.map((implementation) => {
     const optional = implementation.optional && !run.strict && implementation.id !== run.reference;
     const Kind = watching && implementation.earlier ? watching.WatchedColumn : Column;
     return new Kind({ ...implementation, optional }, run.context, connect);

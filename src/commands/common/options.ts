@@ -48,7 +48,14 @@ export interface DiffOptions extends ProjectOptions {
   against?: string;
 }
 
-export interface MatrixOptions extends DiffOptions {
+export interface CoverageOptions {
+  /** Measures which lines of each server's own code run. */
+  coverage?: boolean;
+  /** In percent. Below it the run is inconclusive. It implies `coverage`. */
+  minCoverage?: number;
+}
+
+export interface MatrixOptions extends DiffOptions, CoverageOptions {
   /** Files, folders, globs, packs or objects. By default the registry's `specs`, else `specs/`. */
   specs?: (string | SpecInput)[];
   categories?: string[];
@@ -72,7 +79,7 @@ export interface MatrixOptions extends DiffOptions {
   bail?: boolean;
 }
 
-export interface ExploreOptions extends ProjectOptions, Pick<MatrixOptions, "specs" | "shard"> {
+export interface ExploreOptions extends ProjectOptions, CoverageOptions, Pick<MatrixOptions, "specs" | "shard"> {
   /** `git:REF` adds each entry as it was at that commit, as the column `ID@REF`. */
   against?: string;
   /** Names or globs. A tool that is named exactly is called whether or not it is read-only. */

@@ -7,6 +7,7 @@ import { messageOf } from "../../base/text/words.ts";
 import type { RunContext } from "../../engine/context.ts";
 import { Scratch } from "../../engine/scratch.ts";
 import type { Baseline } from "../../model/baseline.ts";
+import type { Coverage } from "../../model/coverage.ts";
 import type { Limits } from "../../model/limits.ts";
 import type { Redacted } from "../../model/redacted.ts";
 import type { RunRecord, RunResult } from "../../model/result.ts";
@@ -26,7 +27,7 @@ import { Judge } from "../../verdict/judge.ts";
 import { withoutLateSecrets } from "../../verdict/late-secrets.ts";
 import { withSkipsRefused } from "../../verdict/skips.ts";
 import { saveBaseline } from "./baseline-file.ts";
-import type { RunOptions } from "./options.ts";
+import type { CoverageOptions, RunOptions } from "./options.ts";
 import { ReporterGroup } from "./reporters.ts";
 import { lookupEnvironment } from "./secrets.ts";
 
@@ -60,6 +61,8 @@ export interface Run extends Setup {
   notes: string[];
   /** Faults of our own that make the result an error. */
   errors: string[];
+  /** By id, reads what a server's instruments have written. */
+  coverage: Map<string, () => Promise<Coverage>>;
 }
 
 const START_UPS_PER_CORE = 2;
@@ -67,7 +70,7 @@ const START_UPS_PER_CORE = 2;
 /** Does a command's work, then folds it, writes the baseline and the reports, and tells the reporters. */
 export async function perform(
   setup: Setup,
-  options: RunOptions,
+  options: RunOptions & CoverageOptions,
   work: (run: Run) => Promise<CommandRecord>,
 ): Promise<RunResult> {
   const { command, checked, cwd, limits, redactor, strict, reference, baseline, columns, leader, earlier } = setup;
@@ -97,11 +100,20 @@ export async function perform(
     earlier,
   });
   const judge = new Judge({ reference, earlier, limits, redactor, appliedBaseline });
-  const run: Run = { ...setup, context, appliedBaseline, judge, notes: [...(setup.notes ?? [])], errors: [] };
+  const run: Run = {
+    ...setup,
+    context,
+    appliedBaseline,
+    judge,
+    notes: [...(setup.notes ?? [])],
+    errors: [],
+    coverage: new Map(),
+  };
 
   let findings: CommandRecord;
   try {
     findings = await work(run);
+    if (!stop.signal.aborted) await addCoverage(findings.implementations, run);
   } finally {
     forget?.();
     allowCuts();
@@ -114,6 +126,7 @@ export async function perform(
     startedAt,
     durationMs: Math.round(performance.now() - start),
     strict,
+    minCoverage: options.minCoverage,
     reference,
     interrupted: interruptionOf(options.signal),
     cases: [],
@@ -148,6 +161,15 @@ export async function perform(
   );
   return reporters.finish(
     outputDir ? await written(result, () => writeReports(result, { outputDir, limits })) : result,
+  );
+}
+
+async function addCoverage(implementations: RunRecord["implementations"], { coverage }: Run): Promise<void> {
+  await Promise.all(
+    implementations.map(async (column) => {
+      const read = coverage.get(column.id);
+      if (read) column.coverage = column.startupMs === undefined ? { unmeasured: "It did not start." } : await read();
+    }),
   );
 }
 

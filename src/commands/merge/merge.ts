@@ -88,6 +88,7 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
         exploration && runs.length > 1 ? undefined : lead.rerun,
         implementations.flatMap(({ id, status }) => (status === "ran" && !earlier.has(id) ? id : [])),
       ),
+      minCoverage: results.find(({ minCoverage }) => minCoverage !== undefined)?.minCoverage,
       startedAt: new Date(start).toISOString(),
       durationMs: end - start,
     };

@@ -92,7 +92,7 @@ export async function planMatrix(options: MatrixOptions, headStart?: HeadStart):
 
 async function startAhead(headStart: HeadStart, project: Project, options: MatrixOptions): Promise<void> {
   const { implementations: named, connect = {}, parallelImpls, signal } = options;
-  if (parallelImpls !== undefined || signal?.aborted) return;
+  if (parallelImpls !== undefined || signal?.aborted || options.coverage || options.minCoverage !== undefined) return;
   const context = { lookup: lookupEnvironment, limits: project.limits };
   for (const server of serversOf(project)) {
     const isSelected = named ? named.includes(server.id) || named.includes(server.entryId) : server.enabled;

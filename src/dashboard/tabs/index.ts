@@ -4,6 +4,7 @@ import { count } from "../format.ts";
 import { cases, overview, run } from "../store.ts";
 import { go, NO_FILTER, view } from "../view.ts";
 import { checksFilters, checksTab } from "./checks.ts";
+import { coverageTab } from "./coverage.ts";
 import { explorationTab } from "./exploration.ts";
 import { historyTab } from "./history.ts";
 import { matrixFilters, matrixTab } from "./matrix.ts";
@@ -48,6 +49,7 @@ const TABS: Tab[] = [
     filters: checksFilters,
     alerts: new Set(run.checks.filter(({ status, known }) => status === "fail" && !known).map(({ id }) => id)).size,
   },
+  run.implementations.some(({ coverage }) => coverage) && { id: "coverage", label: "Coverage", draw: coverageTab },
   run.implementations.some(({ startupMs }, column) => startupMs !== undefined || overview.timing.all[column]) && {
     id: "timing",
     label: "Timing",

@@ -121,7 +121,8 @@ async function fillIn(
         filled = startedIn(fill(sandboxCwd), filled);
         mkdirSync(filled.cwd, { recursive: true });
       }
-      return additions?.move?.(filled) ?? filled;
+      filled = additions?.move?.(filled) ?? filled;
+      return { ...filled, env: implementation.instrument?.(filled.env) ?? filled.env };
     };
     if (transport === "stdio") return { command: commandOf(fill(command ?? "")), headers: {} };
     return {

@@ -11,6 +11,7 @@ import {
 import { knownSection, staleSection } from "./baseline.ts";
 import { causeSection } from "./causes.ts";
 import { checkSection, inconclusiveSection } from "./checks.ts";
+import { coverageSection } from "./coverage.ts";
 import { failureSection, hasNewError } from "./failures.ts";
 import type { Room, Section } from "./finding.ts";
 import { gapSection } from "./gaps.ts";
@@ -36,6 +37,7 @@ export function sectionsOf(result: RunResult, room: Room): Section[] {
     maskedSection,
     replaySection,
     unexploredSection,
+    coverageSection,
     noteSection,
   ]
     .map((section) => section(result, room))

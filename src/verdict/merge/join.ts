@@ -3,6 +3,7 @@ import type { CaseResult, CheckResult, Difference, ImplementationResult } from "
 import type { Warning } from "../../model/session.ts";
 import { isSharedFiles } from "../../model/shared-files.ts";
 import { splitOf } from "../../model/sides.ts";
+import { joinCoverage } from "../coverage.ts";
 import type { Entry, Judge } from "../judge.ts";
 import type { StoredRun } from "../read.ts";
 import { leftNoFiles, storedEntry } from "../recorded/recording.ts";
@@ -37,6 +38,7 @@ function joinShares(shares: Share[]): ImplementationResult {
   const calledUpstreams = calls.length > 0 ? Object.fromEntries(calls) : undefined;
   return {
     ...first,
+    coverage: joinCoverage(columns.map(({ coverage }) => coverage)),
     status: troubled?.status ?? first.status,
     diagnosis: troubled?.diagnosis,
     warnings,

@@ -129,7 +129,7 @@ export class Recording {
   /** The columns as the result shows them. The first warns of the stored ones that hold nothing. */
   get columns(): ImplementationResult[] {
     const message = `${this.#run.file} holds nothing of ${this.#empty.join(", ")} to compare with.`;
-    return [...this.#columns].map(([id, { parityPercent: _, diagnosis: __, ...column }], at) => {
+    return [...this.#columns].map(([id, { parityPercent: _, diagnosis: __, coverage: ___, ...column }], at) => {
       const warnings = at === 0 && this.#empty.length > 0 ? [{ code: "not-recorded", message }] : [];
       return { ...column, id, status: "recorded", warnings };
     });
