@@ -1,7 +1,7 @@
 // Servers that `explore` is not tuned on. They were chosen by their READMEs: do not read their source, and run them
 // only to measure finished work. One that has been tuned on moves to servers.mjs, and a new one takes its place.
 // Spares: PyPI light-obsidian-mcp (a vault of notes), PyPI beancount-mcp (a ledger of accounts), and
-// npm @modelcontextprotocol/server-sequential-thinking (a log of reasoning).
+// PyPI kanbanger (a kanban board).
 import { postgres } from "./databases.mjs";
 import { npm, pypi } from "./packages.mjs";
 
@@ -16,10 +16,10 @@ const withState = {
     files: ["build/tools/*.js"],
     notServing,
   },
-  graphs: {
-    ...pypi("networkx-mcp-server==2.0.0 mcp==1.30.0", "networkx_mcp.server:main"),
-    disposable: true,
-    files: ["networkx_mcp/server.py"],
+  drawing: {
+    ...pypi("aiblueprint-mcp==0.1.1", "aiblueprint_mcp"),
+    env: { AIBLUEPRINT_WORKSPACE: "${sandbox}" },
+    files: ["aiblueprint_mcp/{backend,project_state,server,validation}.py"],
     notServing,
   },
   csv: {
