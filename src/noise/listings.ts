@@ -4,8 +4,8 @@ import { isWrittenAlike } from "../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, member, objectFrom } from "../base/json/value.ts";
 import { agree } from "../compare/answers/agree.ts";
 import { childOf, type Node } from "../compare/answers/node.ts";
-import { type CaseRules, treeOf } from "../compare/answers/tree.ts";
-import type { Answer, CallTime } from "../model/answer.ts";
+import { type AnswerTree, type CaseRules, treeOf } from "../compare/answers/tree.ts";
+import type { Answer, CallTime, StepAnswer } from "../model/answer.ts";
 import { LISTS, type Surface } from "../model/surface.ts";
 import { findNoise, type Noise, withRulesOf } from "./find.ts";
 import { samplesOf } from "./rules.ts";
@@ -32,58 +32,77 @@ const VALUE_KEYWORDS = new Set<unknown>(["default", "examples", "const", "_meta"
 const PROSE = new Set<unknown>(["description", "instructions"]);
 
 export function settleListings(sides: readonly Listings[], limitMs: number, reference?: string): SettledListings {
-  const plain: CaseRules = { steps: [], files: {}, limitMs };
-  const runs = sides.map(({ id, surfaces, time }) => ({ id, answers: surfaces.map((one) => answerOf(one, time)) }));
+  const firsts = sides.map(({ surfaces: [first] }) => first);
+  if (firsts.every((first) => isWrittenAlike(first as Json, firsts[0] as Json))) return { surfaces: firsts, noise: [] };
+
+  // What varies for one client is taken to vary for the other too.
+  const rulesOf = (known: Noise[]): CaseRules =>
+    withRulesOf(
+      known.flatMap(({ rule }) => [1, 2].map((step) => ({ step, rule }))),
+      { steps: [], files: {}, limitMs },
+    );
+  const runs = sides.map(({ id, surfaces, time }) => ({
+    id,
+    answers: surfaces.map((one) => answerOf(one, one.capable ? one : surfaces[0], time)),
+  }));
   const noiseAmong = (some: typeof runs, known: Noise[]): Noise[] =>
-    findNoise(some, { rules: withRulesOf(known, plain), redact: (text) => text }, reference).shared;
+    findNoise(some, { rules: rulesOf(known), redact: (text) => text }, reference).shared;
   const live = runs.filter((_, at) => !sides[at]?.isRecorded);
-  if (sides.every(({ surfaces }) => isWrittenAlike(surfaces[0] as Json, sides[0]?.surfaces[0] as Json))) {
-    return { surfaces: sides.map(({ surfaces }) => surfaces[0]), noise: [] };
-  }
   const noise = noiseAmong(runs, []);
   if (live.length < runs.length) noise.push(...noiseAmong(live, noise));
 
-  const trees = runs.map(({ answers: [first] }) => treeOf(first as Answer, withRulesOf(noise, plain)));
-  const settled: Json[] = [];
-  for (const { answer, steps } of trees) {
-    const own = answer.steps[0]?.result as Json;
-    const unify = (value: Json, earlier: Json, at: number): Json =>
-      unified(earlier, value, trees[at]?.steps[0]?.roots.$, steps[0]?.roots.$);
-    settled.push(noise.length > 0 ? settled.reduce(unify, own) : own);
-  }
+  const trees = runs.map(({ answers: [first] }) => treeOf(first as Answer, rulesOf(noise)));
+  const [plain = [], capable = []] = [0, 1].map((step) => settledIn(trees, step));
   const doubts = trees.slice(1).flatMap((tree) => variationsBetween(trees[0] ?? tree, tree).map(doubtIn));
   return {
-    surfaces: sides.map(({ surfaces: [first] }, at) =>
-      noise.length > 0 ? surfaceOf(settled[at] as Json, first) : first,
-    ),
+    surfaces: firsts.map((first, at) => ({
+      ...withSettled(first, plain[at]),
+      ...(first.capable && { capable: withSettled(first.capable, capable[at]) }),
+    })),
     noise,
     doubt: (["order", "token"] as const).find((doubt) => doubts.includes(doubt)),
   };
 }
 
-/** Each item stands under its name, so that a rule holds for that item alone. */
-function answerOf(surface: Surface, time: CallTime | undefined): Answer {
-  const lists = LISTS.map(({ key, identity }): [string, Json] => [
-    key,
-    objectFrom(surface[key].toReversed().map((item) => [String(item[identity]), item])),
-  ]);
-  const result = { instructions: surface.instructions ?? "", ...objectFrom(lists) };
-  return { steps: [{ method: "listings", outcome: "success", result }], ...(time && { time }) };
+/**
+ * The first step has what a plain client is listed, and the second what one with every capability is. Each item stands
+ * under its name, so that a rule holds for that item alone.
+ */
+function answerOf(surface: Surface, asked: Surface, time: CallTime | undefined): Answer {
+  const steps = [surface, { ...asked, ...asked.capable }].map((listed): StepAnswer => {
+    const lists = LISTS.map(({ key, identity }): [string, Json] => [
+      key,
+      objectFrom(listed[key].toReversed().map((item) => [String(item[identity]), item])),
+    ]);
+    const result = { instructions: listed.instructions ?? "", ...objectFrom(lists) };
+    return { method: "listings", outcome: "success", result };
+  });
+  return { steps, ...(time && { time }) };
 }
 
-function surfaceOf(result: Json, original: Surface): Surface {
-  const surface = { ...original };
-  if (original.instructions) surface.instructions = member(result, "instructions") as string;
+function settledIn(trees: readonly AnswerTree[], step: number): Json[] {
+  const settled: Json[] = [];
+  for (const { answer, steps } of trees) {
+    const unify = (value: Json, earlier: Json, at: number): Json =>
+      unified(earlier, value, trees[at]?.steps[step]?.roots.$, steps[step]?.roots.$);
+    settled.push(settled.reduce(unify, answer.steps[step]?.result as Json));
+  }
+  return settled;
+}
+
+function withSettled<Listed extends Partial<Surface>>(original: Listed, settled: Json | undefined): Listed {
+  const listed = { ...original };
+  if (original.instructions) listed.instructions = member(settled, "instructions") as string;
   for (const { key, identity } of LISTS) {
-    const byName = member(result, key);
-    const isFirst = (item: Json, at: number): boolean =>
-      original[key].findIndex((other) => other[identity] === member(item, identity)) === at;
-    surface[key] = original[key].map((item, at) => {
-      const settled = member(byName, String(item[identity]));
-      return isObject(settled) && isFirst(item, at) ? settled : item;
+    const names = original[key]?.map((item) => String(item[identity]));
+    if (!names) continue;
+    listed[key] = original[key]?.map((item, at) => {
+      const name = names[at] as string;
+      const own = names.indexOf(name) === at && member(member(settled, key), name);
+      return isObject(own) ? own : item;
     });
   }
-  return surface;
+  return listed;
 }
 
 /** `own`, with the parts of `earlier` that agree with it. The nodes are the two under the rules. */

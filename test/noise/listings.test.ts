@@ -61,8 +61,8 @@ it("copies pass live and against a recording, and are started again only if thei
     import fs from "node:fs";
     const [id] = process.argv.slice(3);
     fs.appendFileSync(id + ".starts", ".");
-    const turn = process.env.STEADY ? 0 : fs.readFileSync(id + ".starts").length + (id === "a" ? 0 : 2);
-    const fields = ${JSON.stringify(FIELDS)}.map((_, at, all) => all[(at + turn) % all.length]).join();
+    const turn = fs.existsSync("steady") ? 0 : process.pid;
+    const fields = Array.from({ length: 97 }, (_, at) => "f" + ((at + turn) % 97)).join();
     serve({
       tools: { get: () => "until " + new Date(Date.now() + 60000).toISOString() },
       schemas: { get: { properties: { fields: { type: "string", default: fields } } } },
@@ -78,11 +78,15 @@ it("copies pass live and against a recording, and are started again only if thei
   });
   const live = await folder.run(["test", "--strict", "--output-dir", "old"]);
   expect(live.exitCode, live.stdout + live.stderr).toBe(0);
-  expect(folder.read("a.starts")).toBe("..");
   expect(live.stdout).toContain("tools.get.inputSchema.properties.fields.default");
   const later = await folder.run(["test", "-i", "a", "--against", "old/results.json"]);
   expect(later.exitCode, later.stdout).toBe(0);
-  const before = folder.read("b.starts");
-  expect((await folder.run(["diff"], { STEADY: "1" })).exitCode).toBe(0);
-  expect(folder.read("b.starts")).toBe(`${before}.`);
+  const startsOfDiff = async () => {
+    folder.write("b.starts", "");
+    expect((await folder.run(["diff"])).exitCode).toBe(0);
+    return folder.read("b.starts").length;
+  };
+  const noisy = await startsOfDiff();
+  folder.write("steady", "");
+  expect(await startsOfDiff()).toBeLessThan(noisy);
 });

@@ -14,9 +14,9 @@ const MOST_EXTRA_STARTS = { token: 1, order: 5 };
  * may be noise, so none may be running.
  */
 export async function settleSurfaces(
-  { context, limits, reference, notes }: Run,
+  { limits, reference, notes }: Run,
   columns: readonly Column[],
-  options: ProjectOptions,
+  options: ProjectOptions = {},
   recording?: Recording,
 ): Promise<void> {
   const recorded = (recording?.columns ?? []).flatMap(({ id, surface }): Listings[] =>
@@ -31,8 +31,7 @@ export async function settleSurfaces(
   };
   let settled = settle();
   for (let starts = 0; settled.doubt && starts < MOST_EXTRA_STARTS[settled.doubt]; starts++) {
-    // A column of its own, so that a failure to start again is nobody's fault.
-    const copies = listed.map((one) => new Column(one.implementation, { ...context, emit() {} }, () => one.connector));
+    const copies = listed.map(copyOf);
     await forEachColumn(copies, options, (copy) => copy.start(false, { callsTools: false }));
     for (const [at, { result }] of copies.entries()) if (result.surface) live[at]?.surfaces.push(result.surface);
     settled = settle();
@@ -41,4 +40,14 @@ export async function settleSurfaces(
   for (const [at, column] of listed.entries()) column.learn({ surface: settled.surfaces[recorded.length + at] });
   const places = new Set(settled.noise.map(({ path }) => path.replace(/^\$\./, "")));
   notes.push(`What the servers list changes from start to start, and that was set aside: ${some([...places], 3)}.`);
+}
+
+/** A column of its own, so that a failure to start again is nobody's fault. */
+function copyOf(column: Column): Column {
+  const { implementation, context, connector, usesScratch, result } = column;
+  const { tools = [], capable } = result.surface ?? {};
+  const copy = new Column(implementation, { ...context, emit() {} }, () => connector);
+  copy.usesScratch = usesScratch;
+  copy.asksCapableClient = (capable?.tools ?? []).some(({ name }) => !tools.some((tool) => tool.name === name));
+  return copy;
 }

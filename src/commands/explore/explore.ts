@@ -11,6 +11,7 @@ import type { SearchResult } from "../../search/search.ts";
 import { INPUTS } from "../../verdict/checked.ts";
 import { judgeSurface, type Use } from "../../verdict/surface.ts";
 import { builtColumns } from "../common/columns.ts";
+import { settleSurfaces } from "../common/listings.ts";
 import type { ExploreOptions } from "../common/options.ts";
 import { rerunOf } from "../common/rerun.ts";
 import { perform, type Run } from "../common/run.ts";
@@ -59,7 +60,8 @@ async function saved(findings: ExploredCase[], run: Run, { save }: ExplorePlan, 
   return file ? rerunOf({ ...options, specs: [file] }) : undefined;
 }
 
-async function exploreOn(columns: Column[], { context, baseline }: Run, plan: ExplorePlan): Promise<SearchResult> {
+async function exploreOn(columns: Column[], run: Run, plan: ExplorePlan): Promise<SearchResult> {
+  const { context, baseline } = run;
   const { writes = false, tools: named = [] } = plan.selection;
   for (const column of columns) column.usesScratch = writes;
   try {
@@ -71,6 +73,7 @@ async function exploreOn(columns: Column[], { context, baseline }: Run, plan: Ex
     // A tool that is named is called even if it writes.
     const listed = columns.flatMap((column) => named.map((name) => column.listedTool(name)));
     for (const column of columns) column.usesScratch ||= listed.some((tool) => tool && readOnlyHint(tool) !== true);
+    await settleSurfaces(run, columns);
     return await search({ ...plan, columns, context, hasBaseline: baseline !== undefined });
   } finally {
     await Promise.all(columns.map((column) => column.close()));
