@@ -6,7 +6,7 @@ import { globSync } from "tinyglobby";
 import type { Access } from "../model/answer.ts";
 
 /** The entries that a sandbox began with. */
-export type Seeded = ReadonlyMap<string, Stats>;
+export type Seeded = ReadonlyMap<string, Stats | undefined>;
 
 const LEVELS: Access[] = ["owner", "group", "anyone-reads", "anyone-writes"];
 const [OWNER, GROUP, ANYONE_READS, ANYONE_WRITES] = [0, 1, 2, 3] as const;
@@ -14,13 +14,22 @@ const CREDENTIAL = /key|secret|token|credential|auth|passw|\.pem$|\.env\b|\bid_/
 
 export function seededIn(root: string): Seeded {
   const names = globSync("**", { cwd: root, dot: true, onlyFiles: false, followSymbolicLinks: false });
-  return new Map(names.map((name) => [name.replace(/\/$/, ""), lstatSync(join(root, name))]));
+  return new Map(names.map((name) => [name.replace(/\/$/, ""), statsOf(root, name)]));
+}
+
+/** Undefined where the name is not the file's own, because that is not UTF-8. */
+export function statsOf(root: string, name: string): Stats | undefined {
+  try {
+    return lstatSync(join(root, name));
+  } catch {
+    return undefined;
+  }
 }
 
 /** Gives the access to an entry of `root`, where that is not what it began with, or what any new file gets. */
 export function accessesIn(root: string, seeded: Seeded): (name: string) => Access | undefined {
   let usual: number | undefined;
-  const now = (name: string): Stats | undefined => lstatSync(join(root, name), { throwIfNoEntry: false });
+  const now = (name: string): Stats | undefined => statsOf(root, name);
   return (name) => {
     // Windows has no modes, and git chooses those of a repository.
     const stats = process.platform === "win32" || /(^|\/)\.git\//.test(name) ? undefined : now(name);
@@ -40,10 +49,10 @@ function isReplacedByTemporary(name: string, stats: Stats, before: Stats | undef
 }
 
 /** A closed folder shuts others out of all that is in it, and one that they can write lets them replace that. */
-function levelOf(name: string, statsOf: (name: string) => Stats | undefined, usual: number): number {
+function levelOf(name: string, statsAt: (name: string) => Stats | undefined, usual: number): number {
   let level: number | undefined;
   for (let path = name; path !== "."; path = posix.dirname(path)) {
-    const stats = statsOf(path);
+    const stats = statsAt(path);
     const own = stats ? levelOfMode(stats.mode) : usual;
     level = level === undefined || own === ANYONE_WRITES ? own : own === ANYONE_READS ? level : Math.min(level, own);
   }

@@ -1,10 +1,10 @@
 // What a server has left in a folder, with what each file holds where that is more than its bytes.
 
-import { closeSync, lstatSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import type { FileState } from "../model/answer.ts";
 import type { Limits } from "../model/limits.ts";
-import { accessesIn, type Seeded } from "./access.ts";
+import { accessesIn, type Seeded, statsOf } from "./access.ts";
 import { ArchiveReader, isZip } from "./archive.ts";
 import { snapshot } from "./snapshot.ts";
 import { readDatabase } from "./sqlite.ts";
@@ -16,6 +16,7 @@ export function filesLeft(root: string, limits: Limits, seeded: Seeded = new Map
   const archives = new ArchiveReader(limits);
   const accessOf = accessesIn(root, seeded);
   for (const [name, file] of Object.entries(files)) {
+    if (!statsOf(root, name)) continue;
     const path = join(root, name);
     const start = file.digest === undefined ? (file.text ?? "") : startOf(path);
     if (start.startsWith(SQLITE_HEADER)) file.database = readDatabase(path, limits);
@@ -26,9 +27,7 @@ export function filesLeft(root: string, limits: Limits, seeded: Seeded = new Map
   return files;
 }
 
-/** Empty where the name in the snapshot is not the file's own, because that is not UTF-8. */
 function startOf(path: string): string {
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) return "";
   const start = Buffer.alloc(SQLITE_HEADER.length);
   const file = openSync(path, "r");
   try {

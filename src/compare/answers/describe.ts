@@ -83,6 +83,8 @@ function describe(
   if (pieces.length > 0) difference.pieces = pieces;
   const unread = alike.flatMap((same) => {
     const contents = same[0]?.node?.contents;
+    if (!contents && same[0]?.variant.isOfFirstRelease && nodes.some((node) => node?.contents?.format === "ZIP file"))
+      return "The recording has only this ZIP file's bytes. Record again to compare its members.";
     return contents?.unread ? `The ${contents.format} of ${idsOf(same).join(", ")} ${contents.unread}` : [];
   });
   if (unread.length > 0) difference.hint = unread.join(" ");

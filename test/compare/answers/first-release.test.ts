@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compareStored, places, step } from "./support.ts";
+import { compareStored, differences, places, step } from "./support.ts";
 
 const request = (more = {}) => ({ upstream: "api", method: "POST", path: "/", query: {}, headers: {}, ...more });
 const sends = (one) => ({ steps: [{ ...step({ content: [] }), sent: [request(one)] }] });
@@ -44,6 +44,11 @@ test.each([
   ],
 ])("an answer stored by 0.1.0 does not differ for want of %s", (_, old, live) => {
   expect(places(compareStored([old, today(live)]))).toEqual([]);
+});
+
+test("a ZIP file of which it has other bytes asks for a new recording", () => {
+  const answers = [leaves(), today(leaves({ digest: "11", archive: { members: {} } }))];
+  expect(differences(compareStored(answers))).toMatchObject([{ hint: expect.stringContaining("Record again") }]);
 });
 
 test("what it knew still counts, and all counts between the others", () => {

@@ -5,7 +5,7 @@ import { runDiff } from "../../../src/commands/diff/diff.ts";
 import { runValidate } from "../../../src/commands/validate/validate.ts";
 import { project, ROOT } from "../../support/cli.ts";
 import { testNeeding } from "../../support/needs.ts";
-import { caller, run } from "./support.ts";
+import { CALLER, caller, run } from "./support.ts";
 
 const BASE = "https://api.tracker.invalid";
 const upstreams = (more = {}) => ({ api: { hosts: ["api.tracker.invalid", "*.files.invalid"], ...more } });
@@ -46,13 +46,16 @@ test("Go is told to read the run's certificate on every system, beside the entry
 });
 
 test("a server that is not seen at the upstream gets no tool that writes", async () => {
-  const implementations = [caller("a", { BASE, READ: "nothing" })];
+  // What a server writes in the project under `validate` goes to a copy, so its journal lies elsewhere.
+  const journals = project();
+  const args = [CALLER, "--journal", journals.path("a.journal")];
+  const implementations = [caller("a", { BASE, READ: "nothing" }, { args })];
   const { result, folder } = await run({ upstreams: upstreams(), implementations }, writes(BASE));
-  expect([result.exitCode, calledIn(folder, "a")]).toEqual([3, ["read"]]);
+  expect([result.exitCode, calledIn(journals, "a")]).toEqual([3, ["read"]]);
   expect(result.implementations[0].diagnosis.fix).toContain("${upstream.api}");
 
   const validated = await runValidate({ cwd: folder.dir, tools: ["write"] });
-  expect([validated.exitCode, calledIn(folder, "a")]).toEqual([3, ["read", "read"]]);
+  expect([validated.exitCode, calledIn(journals, "a")]).toEqual([3, ["read", "read"]]);
 });
 
 test("without a read-only tool, nothing is called until one is named", async () => {
