@@ -171,6 +171,8 @@ export class Column implements AttemptHost {
     const standIns = new StandIns([[this.attempts.sharedRoot, "${sandbox}"], ...copyAsRoot(this.implementation)]);
     standIns.addFolders(surroundings?.workplace?.standIns);
     standIns.addAddresses(surroundings?.upstreams?.addresses);
+    // A resource's address may hold a password, and is about to be sent back.
+    this.context.redactor.learn(surface as Json);
     return standIns.json(surface as Json) as Surface;
   }
 

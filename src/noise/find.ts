@@ -2,7 +2,7 @@
 
 import { formatPath } from "../base/json/path.ts";
 import { canonicalJson, isWrittenAlike } from "../base/json/stringify.ts";
-import { isObject, type Json, mapStrings } from "../base/json/value.ts";
+import { isObject, type Json, type JsonObject, mapStrings } from "../base/json/value.ts";
 import { clip } from "../base/text/clip.ts";
 import { TimeLimitError } from "../base/text/pattern.ts";
 import { isRunning, readingsAgree } from "../compare/answers/clock.ts";
@@ -71,7 +71,8 @@ export function findNoise(sides: Repeated[], options: CompareOptions, reference?
   const answers = sides.flatMap((side) => side.answers).map(timeless);
   if (answers.every((answer) => isWrittenAlike(answer, answers[0]))) return found;
   if (answers.some((answer) => sizeOf(answer) > (options.limits ?? DEFAULT_LIMITS).comparedValues)) return found;
-  const setting = { sent: new Set(wordsIn(sent)), limitMs: options.rules.limitMs, redact: options.redact };
+  const redact = options.redactValue ?? ((value: Json) => mapStrings(value, options.redact));
+  const setting = { sent: new Set(wordsIn(sent)), limitMs: options.rules.limitMs, redact };
   const answering = sides.filter((side) => side.answers.length > 0);
   const isRepeated = answers.length > answering.length;
   const known = new Set<string>();
@@ -235,9 +236,12 @@ function exactPathOf({ root, keys }: Variation): string {
 }
 
 /** Whole lines and values, since a part of a secret could not be redacted. */
-function valuesOf(variation: Variation, redact: (text: string) => string): string[] {
+function valuesOf(variation: Variation, redact: Setting["redact"]): string[] {
   if (variation.kind === "outcome") return variation.outcomes;
-  const shown = (value: Json): string => clip(canonicalJson(mapStrings(value, redact)), LONGEST_PIN);
+  // Its key may be all that shows a value to be a password.
+  const underKey = (value: Json): Json =>
+    Object.values(redact({ [String(variation.keys.at(-1))]: value }) as JsonObject)[0] ?? null;
+  const shown = (value: Json): string => clip(canonicalJson(underKey(value)), LONGEST_PIN);
   const ofNode = (node: Node | undefined): string =>
     node?.type.endsWith("file") && !textOf(node) ? pinOfNode(node) : node ? shown(jsonOf(node)) : ABSENT;
   return variation.lines?.map(shown) ?? variation.nodes.map(ofNode);

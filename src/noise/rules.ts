@@ -1,6 +1,7 @@
 // The narrowest rule for one place of noise. It has to hold for the next input too, and to hide nothing else.
 
 import { formatPath } from "../base/json/path.ts";
+import type { Json } from "../base/json/value.ts";
 import { patternOf as compiled, escapePattern } from "../base/text/pattern.ts";
 import { toleranceFor } from "../compare/answers/advice.ts";
 import { holdsStandIn, STAND_IN } from "../compare/answers/masks.ts";
@@ -20,7 +21,7 @@ export interface Setting {
   /** The arguments' texts and the words in them, in lower case. */
   sent: ReadonlySet<string>;
   limitMs: number;
-  redact: (text: string) => string;
+  redact: (value: Json) => Json;
 }
 
 const ANY_DISTANCE = 1e300;

@@ -1,5 +1,6 @@
 import { parseJson } from "../base/json/parse.ts";
 import { isWrittenAlike } from "../base/json/stringify.ts";
+import type { Json } from "../base/json/value.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { TimeLimitError } from "../base/text/pattern.ts";
 import { type Comparison, compareAnswers, isRefusal } from "../compare/answers/compare.ts";
@@ -64,7 +65,13 @@ export class Judge {
     const { reference, earlier, limits, redactor, appliedBaseline } = this.#options;
     const steps = head.steps.map(({ compare }) => compare ?? NO_RULES);
     const rules: CaseRules = { steps, files: head.compare ?? NO_RULES, limitMs: limits.checkMs };
-    const options = { rules, reference, limits, redact: redactor.name };
+    const options = {
+      rules,
+      reference,
+      limits,
+      redact: redactor.name,
+      redactValue: (value: Json) => redactor.json(value),
+    };
     for (const { cell, repeats = [] } of entries) {
       redactor.learn(cell.stderr);
       // Noise shows values of every repeat, whose secrets must be known too.

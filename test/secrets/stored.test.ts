@@ -172,3 +172,18 @@ test("a run that was stored with its secrets loses them, and is still compared b
   for (const text of texts)
     expect([/Wd8mQ|Jk9sR/.test(text), text.includes("password=[redacted:")]).toEqual([false, true]);
 });
+
+test("what varies between repeats is told without the secrets in it or beside it", async () => {
+  const beside = "Wd8mQxyzAbcdefgh";
+  const answers = {
+    token: { turns: [1, 2].map((at) => `token=Jk9sR${random(at)}`) },
+    word: { turns: ["sesame", "abraca"].map((password) => structured({ password })) },
+    pin: { turns: [73915, 73916].map((pin) => structured({ pin })) },
+    beside: { turns: [1, 2].map((at) => `password=${beside} ${random(at, 12)}9`) },
+  };
+  const result = await scripted({ a: answers, b: answers }).test({ repeat: 2 });
+  expect(result.cases.map(({ cells }) => cells.a.noise?.length)).toEqual([1, 1, 1, 1]);
+  expect(
+    JSON.stringify(result).match(/.{0,60}(?:Wd8mQ|xyzAb|Jk9sR|sesame|abraca|7391[56]\b(?<!\.\d+)).{0,20}/gi),
+  ).toBeNull();
+});

@@ -1,6 +1,7 @@
 // Decides whether answers agree. Every command asks here, so that "agree" has one meaning.
 
 import { isWrittenAlike, jsonEquals } from "../../base/json/stringify.ts";
+import type { Json } from "../../base/json/value.ts";
 import { TimeLimitError } from "../../base/text/pattern.ts";
 import type { Answer } from "../../model/answer.ts";
 import { textOfAnswer, timeless } from "../../model/answer-text.ts";
@@ -22,7 +23,10 @@ export interface CompareOptions {
   rules: CaseRules;
   reference?: string;
   limits?: Limits;
+  /** For a name or a path. */
   redact: (text: string) => string;
+  /** For a real value that is shown. Without it, each of its texts passes `redact`. */
+  redactValue?: (value: Json) => Json;
 }
 
 export type { Disagreement };
