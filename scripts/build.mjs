@@ -19,6 +19,7 @@ const LOADED_ON_DEMAND = [
   "istanbul-*",
   "jiti",
   "listr2",
+  "proper-lockfile",
 ];
 
 // esbuild makes a chunk for each set of lazy modules that share code: 80 files for one run, at a millisecond each.

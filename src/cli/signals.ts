@@ -13,5 +13,7 @@ export function interruption(): AbortSignal {
       controller.abort(name);
     });
   }
+  // A file past its size limit is a failed write. Alone with this signal, the lock package would end the process.
+  process.on("SIGXFSZ", () => {});
   return controller.signal;
 }

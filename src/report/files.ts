@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { lstat, unlink } from "node:fs/promises";
 import { text } from "node:stream/consumers";
+import { writeAtomically } from "../base/atomic.ts";
 import { digestOf } from "../base/text/digest.ts";
-import { writeAtomically } from "./atomic.ts";
 import { NOT_OURS, ReportError, type WriteFailure } from "./error.ts";
 
 const OPENING_BYTES = 2048;

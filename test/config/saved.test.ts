@@ -33,7 +33,6 @@ describe.each([
     ["CR", text.replaceAll("\n", "\r")],
     ["UTF-16LE", utf16(`\uFEFF${text}`)],
     ["UTF-16BE", utf16(`\uFEFF${text}`).swap16()],
-    ["UTF-16 without a BOM", utf16(text)],
   ])("with %s gives the clean file's cases", async (_, saved) => {
     const cases = await casesOf(saved, name);
     expect(sentArguments(cases[0])).toBe('{"a":"é 😀","b":"one\\ntwo\\n"}');

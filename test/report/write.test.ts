@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, it } from "vitest";
+import { writeAtomically } from "../../src/base/atomic.ts";
 import { parseJson } from "../../src/base/json/parse.ts";
 import { DEFAULT_LIMITS as limits } from "../../src/model/limits.ts";
-import { writeAtomically } from "../../src/report/atomic.ts";
 import { writeBadges } from "../../src/report/badge.ts";
 import { clearTraces, writeTrace } from "../../src/report/trace.ts";
 import { ReportError, writeReports } from "../../src/report/write.ts";

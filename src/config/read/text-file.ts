@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { relative, resolve, sep } from "node:path";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { messageOf } from "../../base/text/words.ts";
 import { type Diagnostic, type SourcePlace, UsageError } from "../../model/diagnostic.ts";
 import { DEFAULT_LIMITS, type Limits, limitAdvice } from "../../model/limits.ts";
@@ -55,7 +56,7 @@ function lineStartsOf(text: string): number[] {
   return starts;
 }
 
-/** Reads UTF-8 or UTF-16. Rejects with a `UsageError`. */
+/** Reads UTF-8, or UTF-16 with a BOM. Rejects with a `UsageError`. */
 export async function readTextFile(path: string, options: LoadOptions): Promise<TextFile> {
   const file = shownPath(resolve(options.cwd, path), options.cwd);
   return new TextFile(file, decode(file, await readBytes(path, options)));
@@ -98,12 +99,11 @@ export function decode(file: string, bytes: Buffer): string {
   if (!text.includes(sign)) return text;
   const decoded = new TextFile(file, text);
   const at = decoded.text.indexOf(sign);
-  throw new UsageError(decoded.problemAt(at, "The file is not UTF-8 or UTF-16 text.", "Save it as UTF-8."));
+  throw new UsageError(
+    decoded.problemAt(at, "The file is neither UTF-8 text nor UTF-16 with a BOM.", "Save it as UTF-8."),
+  );
 }
 
-// Without a BOM, UTF-16 shows in the zero half of the first character, which is ASCII.
-export function encodingOf([first, second]: Buffer): string {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
-  return "utf-8";
+export function encodingOf(bytes: Buffer): string {
+  return getBOMEncoding(bytes) ?? "utf-8";
 }

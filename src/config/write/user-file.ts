@@ -1,14 +1,14 @@
-import { randomBytes } from "node:crypto";
-import { existsSync, lstatSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
-import { mkdir, open, rename, rm } from "node:fs/promises";
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { writeAtomically } from "../../base/atomic.ts";
+import { withLock } from "../../base/lock.ts";
 import { messageOf } from "../../base/text/words.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import { isModule } from "../read/open.ts";
 import { decode, encodingOf, type LoadOptions, limitsOf, readBytes, shownPath } from "../read/text-file.ts";
 import { type Blank, EditableText } from "./edit.ts";
 import type { ListChange } from "./list-change.ts";
-import { withLock } from "./lock.ts";
 
 const ATTEMPTS = 5;
 
@@ -28,13 +28,14 @@ export async function editFile(file: string, options: LoadOptions, blank: Blank,
     const path = targetOf(resolve(options.cwd, file));
     const read = async (): Promise<Buffer> => (existsSync(path) ? readBytes(path, options) : Buffer.alloc(0));
     await mkdir(dirname(path), { recursive: true });
-    await withLock(beside(path, "lock"), async () => {
+    await withLock(join(dirname(path), `.${basename(path)}`), async () => {
       for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
         const before = await read();
         const current = await EditableText.parse(shown, decode(shown, before), limitsOf(options));
         const after = encode(await current.changed(await plan(current), blank), encodingOf(before));
+        if (after.equals(before)) return;
         // An editor takes no lock.
-        if (after.equals(before) || (await replace(path, after, async () => before.equals(await read())))) return;
+        if (before.equals(await read())) return writeAtomically(path, after, statSync(path, { throwIfNoEntry: false }));
       }
       throw new UsageError({ message: `${shown} keeps changing, and is left as it is.`, fix: "Run this again." });
     });
@@ -56,39 +57,8 @@ function targetOf(path: string): string {
   }
 }
 
-function beside(path: string, suffix: string): string {
-  return join(dirname(path), `.${basename(path)}.${suffix}`);
-}
-
 function encode(text: string, encoding: string): Buffer {
   if (encoding === "utf-8") return Buffer.from(text);
   const bytes = Buffer.from(text, "utf16le");
   return encoding === "utf-16be" ? bytes.swap16() : bytes;
-}
-
-async function replace(path: string, bytes: Buffer, isUnchanged: () => Promise<boolean>): Promise<boolean> {
-  const temporary = beside(path, `${randomBytes(4).toString("hex")}.tmp`);
-  try {
-    await writeLike(statSync(path, { throwIfNoEntry: false }), temporary, bytes);
-    if (!(await isUnchanged())) return false;
-    await rename(temporary, path);
-    return true;
-  } finally {
-    await rm(temporary, { force: true });
-  }
-}
-
-async function writeLike(original: Stats | undefined, path: string, bytes: Buffer): Promise<void> {
-  const handle = await open(path, "wx", original?.mode);
-  try {
-    if (original) {
-      // Only root may give a file away.
-      await handle.chown(original.uid, original.gid).catch(() => {});
-      await handle.chmod(original.mode);
-    }
-    await handle.writeFile(bytes);
-    await handle.datasync();
-  } finally {
-    await handle.close();
-  }
 }

@@ -1,15 +1,11 @@
-import { randomBytes } from "node:crypto";
-import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { writeAtomically } from "../../base/atomic.ts";
+import { withLock } from "../../base/lock.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import { homeFolder, IS_WINDOWS } from "../../process/environment.ts";
-import { pause } from "../../process/wait.ts";
 import { loginCommand, noToken, type OAuthClient } from "./client.ts";
-import { EXCHANGE_MS } from "./fetch.ts";
 import { concealGrant, type Grant } from "./grant.ts";
-
-const STALE_LOCK_MS = EXCHANGE_MS + 3000;
-const LOCK_RETRY_MS = 20;
 
 /** A login belongs to one entry at one address, so that its token is sent nowhere else. */
 export function loginFile({ entryId, server, clientId }: OAuthClient): string {
@@ -39,13 +35,7 @@ export async function readLogin(client: OAuthClient): Promise<Grant | undefined>
 export async function writeLogin(client: OAuthClient, grant: Grant): Promise<void> {
   const file = loginFile(client);
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  const temporary = `${file}.${randomBytes(4).toString("hex")}.tmp`;
-  try {
-    await writeFile(temporary, `${JSON.stringify(grant, null, 2)}\n`, { flag: "wx", mode: 0o600 });
-    await rename(temporary, file);
-  } finally {
-    await rm(temporary, { force: true });
-  }
+  await writeAtomically(file, [`${JSON.stringify(grant, null, 2)}\n`], { mode: 0o600 });
 }
 
 /** False where there was none. */
@@ -57,24 +47,6 @@ export function removeLogin(client: OAuthClient): Promise<boolean> {
 }
 
 /** A refresh token may work only once, and a second use may end the login. So runs take turns. */
-export async function holdingLogin<T>(client: OAuthClient, work: () => Promise<T>): Promise<T> {
-  const lock = `${loginFile(client)}.lock`;
-  for (const giveUpAt = Date.now() + 2 * STALE_LOCK_MS; !(await tryLock(lock)); await pause(LOCK_RETRY_MS)) {
-    client.context.signal.throwIfAborted();
-    if (Date.now() > giveUpAt) throw new Error(`Another run holds ${lock}`);
-    const held = await stat(lock).catch(() => undefined);
-    if (held && Date.now() - held.mtimeMs > STALE_LOCK_MS) await rm(lock, { force: true });
-  }
-  try {
-    return await work();
-  } finally {
-    await rm(lock, { force: true });
-  }
-}
-
-function tryLock(lock: string): Promise<boolean> {
-  return writeFile(lock, "", { flag: "wx", mode: 0o600 }).then(
-    () => true,
-    (error: NodeJS.ErrnoException) => (error.code === "EEXIST" ? false : Promise.reject(error)),
-  );
+export function holdingLogin<T>(client: OAuthClient, work: () => Promise<T>): Promise<T> {
+  return withLock(loginFile(client), work, client.context.signal);
 }

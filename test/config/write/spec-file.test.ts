@@ -1,5 +1,14 @@
-import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { hostname } from "node:os";
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadSpecs } from "../../../src/config/specs.ts";
@@ -38,7 +47,9 @@ test("a file keeps its encoding, its mode and the link that leads to it", async 
 });
 
 test("writers that run at once lose nothing, and take over the lock of one that died", async () => {
-  const { dir } = project({ ".s.json.lock": `${2 ** 31 - 1} ${hostname()}`, "s.json": "// Mine\n" });
+  const { dir } = project({ "s.json": "// Mine\n" });
+  mkdirSync(join(dir, ".s.json.locked"));
+  utimesSync(join(dir, ".s.json.locked"), 0, 0);
   await add(dir, "s.json", await named("a"));
   await Promise.all([..."abcd"].map(async (name) => add(dir, "s.json", await named(name))));
   expect((await casesIn(dir, "s.json")).map(({ name }) => name).sort()).toEqual([..."abcd"]);

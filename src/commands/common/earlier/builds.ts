@@ -1,7 +1,7 @@
 import { expandJson } from "../../../base/json/placeholders.ts";
+import { withLock } from "../../../base/lock.ts";
 import { digestOf } from "../../../base/text/digest.ts";
 import { shellLine } from "../../../base/text/words.ts";
-import { withLock } from "../../../config/write/lock.ts";
 import type { Column } from "../../../engine/column.ts";
 import type { BuildStep, Earlier } from "../../../model/implementation.ts";
 import { type Diagnosis, StartError } from "../../../model/session.ts";
@@ -29,7 +29,7 @@ export async function buildEarlier(columns: readonly Column[]): Promise<string[]
       if (outcome === 0) done.add(key);
       remember(copy, name, outcome === 0 ? key : `${key} second`);
     };
-    await withLock(`${copy}.lock`, work, context.signal).catch((error) => {
+    await withLock(copy, work, context.signal).catch((error) => {
       if (!context.signal.aborted) throw error;
     });
     if (recall(copy, name) === `${key} second`) {

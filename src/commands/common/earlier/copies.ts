@@ -14,9 +14,9 @@ import {
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { withLock } from "../../../base/lock.ts";
 import { digestOf } from "../../../base/text/digest.ts";
 import { messageOf } from "../../../base/text/words.ts";
-import { withLock } from "../../../config/write/lock.ts";
 import { UsageError } from "../../../model/diagnostic.ts";
 import { IS_WINDOWS } from "../../../process/environment.ts";
 import { checkOut, GitError, overlookEdit, type Source, sourceOf, trackedFiles } from "./git.ts";
@@ -34,7 +34,7 @@ export async function copyOf(root: string, commit: string): Promise<string> {
   const cache = cacheOutside(root);
   const source = await sourceOf(root, commit);
   const folder = join(cache, `mcp-rigor-${digestOf(JSON.stringify(source)).slice(0, 16)}`);
-  await withLock(`${folder}.lock`, async () => {
+  await withLock(folder, async () => {
     if (recall(folder, "commit") !== commit) {
       await rm(folder, { recursive: true, force: true });
       mkdirSync(folder);
