@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runMatrix } from "../../src/index.ts";
+import { runMatrix, runMerge } from "../../src/index.ts";
 import { caller, run } from "../engine/upstreams/support.ts";
 
 const get = (name, path = `/${name}`, more = {}) => ({ name, input: { all: [{ path }] }, ...more });
@@ -49,4 +49,7 @@ test("and for those that a mock answered, once its file has changed", async () =
   const { cases, exitCode } = await runMatrix({ cwd: folder.dir, against: "recorded" });
   expect(cases[0].cells["a@recorded"].message).toContain("reply to it has changed");
   expect(exitCode).not.toBe(0);
+
+  await runMatrix({ cwd: folder.dir, outputDir: "later" });
+  await expect(runMerge({ cwd: folder.dir, files: ["recorded", "later"] })).rejects.toThrow("had other replies");
 });

@@ -72,11 +72,12 @@ export async function builtColumns(
       column.fail({ stage: "start", message: describeDiagnostic({ ...problem, fix: undefined }), fix: problem.fix });
   }
   const earlier = columns.filter(({ implementation }) => implementation.earlier);
+  // Today's builds come last, so that what a build links or installs outside the repository is left as today's.
+  if (earlier.length > 0) run.notes.push(...(await (await import("./earlier/builds.ts")).buildEarlier(earlier)));
   await buildColumns(
     columns.filter((column) => !earlier.includes(column)),
     options.parallelImpls,
   );
-  if (earlier.length > 0) run.notes.push(...(await (await import("./earlier/builds.ts")).buildEarlier(earlier)));
   return columns;
 }
 

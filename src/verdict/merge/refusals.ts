@@ -31,6 +31,7 @@ export function refusalsOf(runs: readonly StoredRun[], required: readonly string
   const unfit = [
     ...runs.flatMap(unfitness),
     ...(isExplored ? shardRefusals(runs) : differingSpecs(runs.filter(hasCases))),
+    ...differingReplies(runs.filter(hasCases)),
   ];
   if (unfit.length > 0) return unfit;
   const shares = sharesOf(runs.some(hasCases) ? runs.filter(hasCases) : runs);
@@ -56,6 +57,21 @@ function unfitness({ file, result }: StoredRun): Diagnostic[] {
   const written = cases.filter((one) => !isSharedFiles(one));
   if (written.length === (selection?.shard?.positions.length ?? selection?.cases ?? 0)) return [];
   return [{ message: `${file} is truncated: some of its cases are missing.`, fix: "Run that job again." }];
+}
+
+function differingReplies(runs: StoredRun[]): Diagnostic[] {
+  const seen = new Map<string, { file: string; routes: string }>();
+  for (const { file, result } of runs) {
+    const live = result.implementations.filter(({ status }) => status === "ran");
+    for (const same of live.flatMap(({ routes = [] }) => splitOf(routes, ({ upstream }) => upstream))) {
+      const [{ upstream }, routes] = [same[0], same.map(({ match, digest }) => match + digest).join()];
+      const first = seen.get(upstream) ?? { file, routes };
+      seen.set(upstream, first);
+      const message = `The upstream "${upstream}" had other replies in ${file} than in ${first.file}.`;
+      if (first.routes !== routes) return [{ message, fix: "Run every job on one commit." }];
+    }
+  }
+  return [];
 }
 
 function differingSpecs([first, ...others]: StoredRun[]): Diagnostic[] {

@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execaSync } from "execa";
@@ -192,11 +192,20 @@ onLinux("a script that names today's file by its absolute path starts the copy's
   expect((await against(folder)).problems).toEqual(["1 case diverges."]);
 });
 
+onLinux("a build that links a bin leaves it at today's file", async () => {
+  const bin = project().path("bin.mjs");
+  const launch = { command: "sh", args: ["start.sh"], build: `sh -c 'ln -sf "$PWD/server.mjs" ${bin}'` };
+  const folder = repository({ ...files({ say: { text: "1" } }, entry(launch)), "start.sh": `exec node ${bin}` });
+  changed(folder);
+  await expect(against(folder)).rejects.toThrow("would run today's code");
+  expect(readlinkSync(bin)).toBe(folder.path("server.mjs"));
+});
+
 onLinux("a server that is seen to use today's code, or none of the copy's, is refused", async () => {
   const folder = repository({ ...files({ say: { text: "1" } }), ".gitignore": "node_modules\n", "lib/late.cjs": "" });
   const outside = project({ "server.mjs": SERVER });
   symlinkSync(folder.path("server.mjs"), outside.path("linked.mjs"));
-  const late = `text: (createRequire(import.meta.url)("lib/late.cjs"), text).`;
+  const late = `text: (createRequire(import.meta.url)(${JSON.stringify(outside.path("lib/late.cjs"))}), text).`;
   folder.write("late.mjs", `import { createRequire } from "node:module";\n${SERVER.replace("text: text.", late)}`);
   folder.write("bin.sh", `exec node ${outside.path("linked.mjs")}`);
   folder.write("bare.sh", `env -i ${process.execPath} ${outside.path("linked.mjs")}`);
@@ -204,14 +213,15 @@ onLinux("a server that is seen to use today's code, or none of the copy's, is re
   folder.write("import.mjs", `await import(${JSON.stringify(outside.path("linked.mjs"))});`);
   folder.commit();
   symlinkSync(folder.path("lib"), outside.path("lib"));
-  const link = `sh -c "mkdir -p node_modules && ln -sfn ${outside.path("lib")} node_modules/lib"`;
+  const link = `sh -c "mkdir -p node_modules/@my && ln -sfn ${outside.path("lib")} node_modules/@my/lib"`;
   const uses = (path) => `a@main would run today's code: it uses ${path}.`;
   for (const [more, message] of [
     [{ command: "sh", args: ["bin.sh"] }, uses(folder.path("server.mjs"))],
     [{ command: "sh", args: ["bare.sh"] }, uses(outside.path("linked.mjs"))],
     [{ command: "sh", args: ["other.sh"] }, "a program outside the repository"],
     [{ args: ["import.mjs"] }, uses(folder.path("server.mjs"))],
-    [{ args: ["late.mjs"], build: link }, uses(folder.path("lib/late.cjs"))],
+    [{ args: ["late.mjs"] }, uses(folder.path("lib/late.cjs"))],
+    [{ build: link }, uses(folder.path("lib"))],
   ]) {
     folder.write("other.yaml", { implementations: [entry(more)] });
     await expect(against(folder, { config: "other.yaml" })).rejects.toThrow(message);

@@ -1,9 +1,9 @@
 // A command line does not show what a script, a link or an import goes on to load. So the running server is watched.
 
-import { readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { escapePlaceholders } from "../../../base/json/placeholders.ts";
-import { packageRoot } from "../../../config/package-root.ts";
+import { foldersUpFrom, packageRoot } from "../../../config/package-root.ts";
 import { Column, type Connect } from "../../../engine/column.ts";
 import type { RunContext } from "../../../engine/context.ts";
 import type { ColumnSession } from "../../../engine/surroundings.ts";
@@ -13,7 +13,7 @@ import { environmentOf } from "../../../process/environment.ts";
 import { ProcessTree } from "../../../process/tree.ts";
 import { LOADS_VARIABLE, NODE_PRELOAD, PYTHON_PRELOAD } from "./preloads.ts";
 import { type Launch, nameOf, programOf } from "./program.ts";
-import { isInside, Relocation } from "./relocate.ts";
+import { isInside, Relocation, realPathOf } from "./relocate.ts";
 
 /** These only start the server, or pass its messages on. */
 const STARTER = /^(?:sh|bash|dash|zsh|busybox|make|just|env|timeout|time|cat|tee)$/;
@@ -72,11 +72,11 @@ export class WatchedColumn extends Column {
   }
 
   #refuseOtherCode(): void {
-    const why = otherCodeIn(
-      readFileSync(this.#log, "utf8").split("\n").slice(0, -1),
-      this.#processes ?? [],
-      this.#relocation,
-    );
+    const { root, copy } = this.#relocation;
+    const loaded = readFileSync(this.#log, "utf8").split("\n").slice(0, -1);
+    // A bundler may have followed such a link during the build.
+    const linked = packagesFor(this.implementation.cwd, copy).filter((path) => isInside(root, path));
+    const why = otherCodeIn([...loaded, ...linked.map(realPathOf)], this.#processes ?? [], this.#relocation);
     if (why === undefined) return;
     const message = `${this.id} would run today's code: ${why}.`;
     throw new UsageError({ message, fix: FIX, place: this.implementation.source });
@@ -102,6 +102,17 @@ function otherCodeIn(loaded: string[], processes: Running[], relocation: Relocat
   const last = servers.at(-1)?.program;
   if (!last || last.isOwn || loaded.length > 0 || servers.some(isOwn)) return undefined;
   return `it starts ${last.name}, a program outside the repository`;
+}
+
+/** The packages that Node finds from a folder of the copy. */
+function packagesFor(cwd: string, copy: string): string[] {
+  const entriesOf = (folder: string): string[] =>
+    (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) =>
+      name.startsWith("@") ? entriesOf(join(folder, name)) : join(folder, name),
+    );
+  return foldersUpFrom(cwd).flatMap((folder) =>
+    isInside(copy, folder) ? entriesOf(join(folder, "node_modules")) : [],
+  );
 }
 
 /** Empty where the system has no /proc. */
