@@ -31,7 +31,7 @@ function count(text) {
 
 const read = (file) => JSON.parse(readFileSync(file, "utf8"));
 
-/** A record is saved after each run. What this run does not measure stays as it was. */
+/** A record is saved after each run. What is not measured now stays in its file, but is not given back. */
 async function measure(server, seed, { only, out, resume, runs, mutants, ...options }) {
   const stem = join(out, `${server.name}.${seed}`);
   const file = `${stem}.record.json`;
@@ -47,7 +47,7 @@ async function measure(server, seed, { only, out, resume, runs, mutants, ...opti
     save(`two copies exit with ${exitCode} after ${seconds} s`);
     if (falseFindings.length > 0) process.exitCode = 1;
   }
-  if (only === "copies") return record;
+  if (only === "copies") return { ...record, runs: [] };
 
   if (!(resume && record.sample)) Object.assign(record, { sample: await sampleOf(server, seed, mutants), runs: [] });
   // Mutants hide one another, so the rest go into another port, until a run finds none.
@@ -57,7 +57,7 @@ async function measure(server, seed, { only, out, resume, runs, mutants, ...opti
     record.runs.push(run);
     save(`${run.found.length} of ${run.pack.length} mutants found in ${run.seconds} s`);
   }
-  return record;
+  return only ? { ...record, copies: undefined } : record;
 }
 
 const OUT = ["--out <dir>", "where the records are kept", "test-results/field"];

@@ -1,5 +1,5 @@
 // Installs published servers by version, and makes copies of them that can be started.
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execaSync } from "execa";
@@ -62,6 +62,8 @@ export function pypi(pins, start, parts) {
       run(".venv/bin/python", "-m", "compileall", "-q", ...(parts ?? [top]).map((one) => join(sitePackages(cwd), one)));
       const preload = 'import os; "FIELD_PRELOAD" in os.environ and exec(open(os.environ["FIELD_PRELOAD"]).read(), {})';
       writeFileSync(join(sitePackages(cwd), "field.pth"), `${preload}\n`);
+      // Only copies run. With its list of files, coverage would count the installed package too.
+      rmSync(join(sitePackages(cwd), `${pins.split(" ")[0].replaceAll("-", "_").replace("==", "-")}.dist-info/RECORD`));
     });
   const home = (name) => sitePackages(install(name));
   return {
