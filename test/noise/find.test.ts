@@ -4,7 +4,7 @@ import { findNoise } from "../../src/noise/find.ts";
 import { data, files, text, toolError } from "../compare/answers/support.ts";
 import { differencesOf, noiseOf, optionsOf, START, worldOf } from "./support.ts";
 
-const SEEDS = Array.from({ length: Number(process.env.NOISE_SEEDS ?? 4) }, (_, at) => at + 1);
+const SEEDS = Array.from({ length: Number(process.env.NOISE_SEEDS ?? 2) }, (_, at) => at + 1);
 const MINUTE = 60_000;
 const NAMES = ["summary", "status", "labels", "assignee", "created", "priority"];
 

@@ -20,7 +20,7 @@ export async function settleSurfaces(
   recording?: Recording,
 ): Promise<void> {
   const recorded = (recording?.columns ?? []).flatMap(({ id, surface }): Listings[] =>
-    surface ? [{ id, surfaces: [surface], isRecorded: true }] : [],
+    surface ? [{ id, surfaces: [surface], time: recording?.time, isRecorded: true }] : [],
   );
   const listed = columns.filter(({ result }) => result.surface && result.status === "ran");
   const live = listed.map(({ id, result }) => ({ id, surfaces: [result.surface] }) as Listings);

@@ -49,7 +49,16 @@ interface Position {
 
 /** For each item on the left, the index of an item on the right that agrees with it, for as many as can have one. */
 export function pairNear(left: readonly Node[], right: readonly Node[]): Int32Array {
-  const [own, others] = [sortedPositions(left), sortedPositions(right)];
+  const partners = new Int32Array(left.length).fill(NONE);
+  const waiting = new Map<string, number[]>();
+  // Under a tolerance, an item may be needed for another than its equal. Under a clock alone, most have an equal.
+  if (!left.some(({ reach }) => reach.some(({ effect }) => effect === "tolerance"))) {
+    for (const [at, { key }] of right.entries()) if (!waiting.get(key)?.push(at)) waiting.set(key, [at]);
+    for (const [at, { key }] of left.entries()) partners[at] = waiting.get(key)?.pop() ?? NONE;
+  }
+  const taken = new Set(partners);
+  const own = sortedPositions(left, (at) => partners[at] === NONE);
+  const others = sortedPositions(right, (at) => !taken.has(at));
   const windowOf: Window = (at) => {
     const { outline, score, slack } = own[at] as Position;
     const order = (other: Position, bound: number): number => byText(other.outline, outline) || other.score - bound;
@@ -60,7 +69,6 @@ export function pairNear(left: readonly Node[], right: readonly Node[]): Int32Ar
   };
   const indexOf = (positions: Position[], at: number): number => positions[at]?.index ?? NONE;
   const fits = (a: number, b: number): boolean => agree(left[indexOf(own, a)] as Node, right[indexOf(others, b)]);
-  const partners = new Int32Array(left.length);
   for (const [at, partner] of pairUp([own.length, others.length], windowOf, fits).entries()) {
     partners[indexOf(own, at)] = indexOf(others, partner);
   }
@@ -70,8 +78,9 @@ export function pairNear(left: readonly Node[], right: readonly Node[]): Int32Ar
 const ROUNDING = 1e-12;
 const LARGEST_SCORED = 1e100;
 
-function sortedPositions(items: readonly Node[]): Position[] {
-  const positions = items.map((item, index) => {
+function sortedPositions(items: readonly Node[], isWanted: (index: number) => boolean): Position[] {
+  const positions = items.flatMap((item, index) => {
+    if (!isWanted(index)) return [];
     const position: Position = { index, outline: "", score: 0, slack: 0 };
     position.outline = measure(item, position, 1);
     return position;

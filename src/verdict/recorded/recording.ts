@@ -4,6 +4,7 @@ import { canonicalJson } from "../../base/json/stringify.ts";
 import type { RunContext } from "../../engine/context.ts";
 import { type CellVerdict, exclusionOf, unmetRequirement } from "../../engine/needs.ts";
 import { routeDigests } from "../../engine/route-digests.ts";
+import type { CallTime } from "../../model/answer.ts";
 import type { Case } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { CaseResult, CellResult, ImplementationResult, RouteDigest } from "../../model/result.ts";
@@ -63,6 +64,13 @@ export class Recording {
       const fix = "Record with `mcp-rigor test -i ID`, and name the results.json that it writes.";
       throw new UsageError({ message: `${run.file} holds no ${wanted} to compare with.`, fix });
     }
+  }
+
+  /** When the whole run took place. Its time zone is not known. */
+  get time(): CallTime {
+    const { startedAt, durationMs } = this.#run.result;
+    const since = Date.parse(startedAt);
+    return { since, from: since, to: since + durationMs, zone: 0 };
   }
 
   get ids(): string[] {
