@@ -25,6 +25,7 @@ const ALL = Number.POSITIVE_INFINITY;
 const SHORTEST_UNMISTAKABLE = 8;
 const LONGEST_ID = 4096;
 const MOST_IDS = 100_000;
+const MOST_IDS_IN_A_TEXT = 200;
 const TOKENS = /[\w-]+/g;
 const UUID = /^[\da-f]{8}-[\da-f-]{27}$/i;
 /** It mixes letters and digits more than a word with a number does. */
@@ -60,8 +61,7 @@ export class GivenIds {
     }
     if (call.outcome !== "success" || call.result === undefined) return;
 
-    for (const place of placesIn(call.result)) {
-      const found = capturedValue(call.result, place);
+    for (const [place, found] of idsIn(call.result)) {
       if ((typeof found !== "string" && !isNumber(found)) || found === "" || textOf(found).length > LONGEST_ID)
         continue;
       // A slice would keep the whole answer alive.
@@ -150,6 +150,20 @@ export class GivenIds {
 function wholeAndTokens(value: Json): string[] {
   const text = textOf(value as string);
   return [text, ...(text.match(TOKENS) ?? [])].filter(({ length }) => length >= SHORTEST_UNMISTAKABLE);
+}
+
+/** Each place once, with its value. That is read from its own leaf, since an answer may hold thousands. */
+function* idsIn(result: Json): Generator<[Capture, Json | undefined]> {
+  const leaves = new Map([...leavesOf(result, ALL)].map(({ keys, value }) => [formatPath("$", keys), value]));
+  const readings = new Map<string, Set<string>>();
+  for (const place of placesIn(result)) {
+    const { name, path, pattern, type } = place;
+    const [tried, reading] = [readings.get(path) ?? new Set(), `${name} ${type} ${pattern}`];
+    if (tried.has(reading) || tried.size >= MOST_IDS_IN_A_TEXT) continue;
+    readings.set(path, tried.add(reading));
+    const leaf = leaves.get(path);
+    yield [place, pattern === undefined ? leaf : capturedValue(leaf, { ...place, path: "$" })];
+  }
 }
 
 /** Where `explore` would look, and wherever else something random stands, since the host shows what is an id. */
