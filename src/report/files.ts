@@ -10,7 +10,7 @@ const OPENING_BYTES = 2048;
 export interface Output {
   file: string;
   /** How such a file begins, as any release wrote it. One that begins otherwise is the user's, and is never replaced. */
-  opening?: RegExp;
+  opening: RegExp;
   content: () => Iterable<string> | Promise<Iterable<string>>;
   /** Whether the file that is there now still tells the truth, and so stays when the write fails. */
   isCurrent?: () => Promise<boolean>;
@@ -29,7 +29,7 @@ export async function writeAll(outputs: Output[]): Promise<string[]> {
 export async function isForeign({ file, opening }: Pick<Output, "file" | "opening">): Promise<boolean> {
   const stats = await lstat(file).catch(() => undefined);
   if (!stats || stats.isDirectory() || (stats.isFile() && stats.size === 0)) return false;
-  return opening !== undefined && !opening.test(await beginningOf(file));
+  return !opening.test(await beginningOf(file));
 }
 
 /** Empty where it cannot be read. */

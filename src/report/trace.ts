@@ -7,6 +7,7 @@ import { ReportError } from "./error.ts";
 import { nameWithDigest, safeName, writeAll } from "./files.ts";
 
 const FOLDER = "traces";
+const OPENING = /^\{"atMs":/;
 const TRACE_NAME = /\+[0-9a-f]{12}\.jsonl$/;
 
 /** Writes one cell's frames as JSON Lines. Returns the file's path from `outputDir`, with `/`. */
@@ -17,7 +18,7 @@ export async function writeTrace(
   frames: Redacted<Frame[]>,
 ): Promise<string> {
   const path = `${FOLDER}/${safeName(implementation)}/${nameWithDigest(caseId)}.jsonl`;
-  await writeAll([{ file: join(outputDir, path), content: () => traceLines(frames) }]);
+  await writeAll([{ file: join(outputDir, path), opening: OPENING, content: () => traceLines(frames) }]);
   return path;
 }
 
@@ -31,7 +32,7 @@ export async function redactTraces(
     const file = join(outputDir, path);
     const lines = (await readFile(file, "utf8")).split(/(?<=\n)/);
     const safe = lines.map(redact);
-    if (safe.some((line, at) => line !== lines[at])) await writeAll([{ file, content: () => safe }]);
+    if (safe.some((line, at) => line !== lines[at])) await writeAll([{ file, opening: OPENING, content: () => safe }]);
   }
 }
 

@@ -22,6 +22,14 @@ test("no report replaces a file of the user's", async () => {
   for (const [name, text] of Object.entries(mine)) expect(folder.read(name)).toBe(text);
 });
 
+test("coverage replaces its own lcov file, and no other tool's", async () => {
+  const theirs = "TN:\nSF:b.go\n";
+  const folder = differing({ "coverage/a/lcov.info": "TN:mcp_rigor\n", "coverage/b/lcov.info": theirs });
+  expect((await folder.explore("--coverage", "--output-dir", ".")).exitCode).toBe(3);
+  expect(folder.read("coverage/a/lcov.info")).toMatch(/^TN:mcp_rigor\nSF:/);
+  expect(folder.read("coverage/b/lcov.info")).toBe(theirs);
+});
+
 test("saved cases outlast later runs, also in the output folder", async () => {
   const folder = differing({});
   expect((await folder.explore("--save", "test-results/explored.yaml")).exitCode).toBe(2);

@@ -61,7 +61,7 @@ async function isReplaceable(path: string): Promise<boolean> {
   // The first release gave saved cases this header too, so the reports beside the file tell the two apart.
   const isOld = beginning.startsWith("# Written by `mcp-rigor explore`. ");
   const { file, opening } = reportIn(dirname(path), "results.json");
-  return isOld ? opening?.test(await beginningOf(file)) === true : beginning.startsWith(`# ${REPLACED}`);
+  return isOld ? opening.test(await beginningOf(file)) : beginning.startsWith(`# ${REPLACED}`);
 }
 
 /** `test` would wait longer, and a call that timed out might then pass. */
