@@ -98,7 +98,7 @@ test("a server that loses overlapping writes is found, and the saved case sends 
 });
 
 test("state that outlives a restart is named, and is neither a difference nor noise", async () => {
-  const outside = (id) => ({ ...IN_MEMORY, env: { NOTES_FILE: `${id}.json` } });
+  const outside = (id) => ({ ...IN_MEMORY, env: { NOTES_FILE: folder.path(`${id}.json`) } });
   const folder = project({ "a.json": { next: 2, notes: [{ id: 1, title: "old", body: "", tags: [] }] } });
   const tools = ["create_note", "list_notes"];
   const { exitCode, cases, exploration, notes } = await explore(registry("plain", "plain", outside), { tools }, folder);
@@ -107,14 +107,15 @@ test("state that outlives a restart is named, and is neither a difference nor no
 });
 
 test("two servers that share a store and its reset take turns", async () => {
-  const reset = `"${process.execPath}" -e "fs.rmSync('shared.json', { force: true })"`;
-  const shared = () => ({ env: { NOTES_FILE: "shared.json" }, reset });
+  const reset = `"${process.execPath}" -e "fs.rmSync(process.env.NOTES_FILE, { force: true })"`;
+  const NOTES_FILE = project().path("shared.json");
+  const shared = () => ({ env: { NOTES_FILE }, reset });
   const { cases, exploration } = await explore(registry("plain", "drops-tags", shared), {
     tools: CREATE_AND_GET,
     runs: 4,
   });
   expect(cases.map(callsOf)).toEqual([CREATE_AND_GET]);
-  expect(exploration.tools.map(({ accepted }) => accepted.b > 0)).toEqual([true, true]);
+  expect(exploration.tools.filter(({ succeeded }) => succeeded.b > 0)).toHaveLength(2);
 });
 
 test("a scenario in the specs is where a walk begins", async () => {

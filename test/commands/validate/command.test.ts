@@ -170,10 +170,11 @@ test.for([
 });
 
 test("an unknown tool is refused after one start of the server", async () => {
-  const args = [join(SERVERS, "plain.mjs"), "--journal", "journal"];
+  const logs = project();
+  const args = [join(SERVERS, "plain.mjs"), "--journal", logs.path("journal")];
   const folder = project(registry({ id: "port", command: process.execPath, args }));
   expect((await folder.run(["validate", "--tools", "typo"])).exitCode).toBe(2);
-  expect(folder.read("journal").match(/"started"/g)).toHaveLength(1);
+  expect(logs.read("journal").match(/"started"/g)).toHaveLength(1);
 });
 
 test("the verdict says when many checks were inconclusive", async () => {
