@@ -158,7 +158,7 @@ function* idsIn(result: Json): Generator<[Capture, Json | undefined]> {
   const readings = new Map<string, Set<string>>();
   for (const place of placesIn(result)) {
     const { name, path, pattern, type } = place;
-    const [tried, reading] = [readings.get(path) ?? new Set(), `${name} ${type} ${pattern}`];
+    const [tried, reading] = [readings.get(path) ?? new Set<string>(), `${name} ${type} ${pattern}`];
     if (tried.has(reading) || tried.size >= MOST_IDS_IN_A_TEXT) continue;
     readings.set(path, tried.add(reading));
     const leaf = leaves.get(path);

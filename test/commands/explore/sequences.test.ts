@@ -63,7 +63,7 @@ test("two copies with random ids, a clock and no lock agree, reach every tool, a
   const traits = "random-ids,clock,no-lock";
   const { exitCode, exploration } = await explore(registry(traits, traits));
   expect(exitCode).toBe(0);
-  expect(exploration.tools.filter(({ accepted }) => !accepted.a)).toEqual([]);
+  expect(exploration.tools.filter(({ succeeded }) => !succeeded.a)).toEqual([]);
   expect(exploration.noise.map(({ path }) => path)).toContain("$.structuredContent.createdAt");
 });
 
