@@ -5,8 +5,6 @@ import { openDocument } from "./read/open.ts";
 import type { LoadOptions } from "./read/text-file.ts";
 import { withoutExtensions } from "./values.ts";
 
-export { readTextFile } from "./read/text-file.ts";
-
 const SUBJECTS = ["case", "tool", "surface", "check"] as const;
 
 /** Entries keep the order of the file. Rejects with one `UsageError` for all its problems. */

@@ -3,6 +3,7 @@
 import { lstatSync, type Stats } from "node:fs";
 import { join, posix } from "node:path";
 import { globSync } from "tinyglobby";
+import { attempt } from "../base/attempt.ts";
 import type { Access } from "../model/answer.ts";
 
 /** The entries that a sandbox began with. */
@@ -19,11 +20,7 @@ export function seededIn(root: string): Seeded {
 
 /** Undefined where the name is not the file's own, because that is not UTF-8. */
 export function statsOf(root: string, name: string): Stats | undefined {
-  try {
-    return lstatSync(join(root, name));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => lstatSync(join(root, name)));
 }
 
 /** Gives the access to an entry of `root`, where that is not what it began with, or what any new file gets. */

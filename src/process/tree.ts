@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { attempt } from "../base/attempt.ts";
 import { IS_WINDOWS } from "./environment.ts";
 
 // It has to finish, since a tree whose leader has gone can no longer be found.
@@ -57,11 +58,7 @@ export class ProcessTree {
 }
 
 function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(-group, signal);
-  } catch {
-    return false;
-  }
+  return attempt(() => process.kill(-group, signal)) ?? false;
 }
 
 let hasProcFolder: boolean | undefined;

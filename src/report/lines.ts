@@ -14,7 +14,7 @@ export interface Line {
   verbatim?: boolean;
 }
 
-export const GUTTER = 10;
+const GUTTER = 10;
 const LONGEST_LINE = 400;
 
 /** What stands before a line's text. */

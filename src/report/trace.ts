@@ -1,5 +1,6 @@
 import { readdir, readFile, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
+import { attempt } from "../base/attempt.ts";
 import type { Redacted } from "../model/redacted.ts";
 import type { CaseResult } from "../model/result.ts";
 import type { Frame } from "../model/session.ts";
@@ -49,12 +50,7 @@ function* traceLines(frames: Frame[]): Generator<string> {
 }
 
 function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
+  return attempt(() => JSON.parse(text)) !== undefined;
 }
 
 /** Removes an earlier run's traces, and nothing else: the output folder may be one of the user's own. */

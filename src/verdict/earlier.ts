@@ -28,10 +28,10 @@ export function withChangedWording(
     const pair = answers.filter(({ id }) => id === then || id === now);
     if (!pair.some(({ shown }) => shown.steps.some((step) => step?.outcome.endsWith("-error")))) continue;
     const told = compareAnswers(pair, { ...options, reference: then }).findings.map(({ difference }) =>
-      placeOf(difference),
+      differenceKey(difference),
     );
     const worded = compareAnswers(pair, { ...options, rules, reference: then });
-    const more = worded.findings.filter(({ difference }) => !told.includes(placeOf(difference)));
+    const more = worded.findings.filter(({ difference }) => !told.includes(differenceKey(difference)));
     if (more.length === 0) continue;
     findings = [...findings, ...more];
     groups = groups.flatMap((ids) =>
@@ -51,6 +51,6 @@ export function isGone(tool: string, columns: readonly ImplementationResult[]): 
   );
 }
 
-function placeOf({ step, path, kind }: Difference): string {
+function differenceKey({ step, path, kind }: Difference): string {
   return `${step} ${kind} ${path}`;
 }

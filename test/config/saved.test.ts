@@ -113,6 +113,7 @@ describe("what is ambiguous is named", () => {
     ["s.yaml", toolCase("input:\n  a:\u00a01\n  b: 2"), /:6:13 This is a special space/],
     ["s.yaml", toolCase("input:\n  \u00a0\u00a0a: 1"), /:6:11 This is a special space/],
     ["s.yaml", Buffer.from(toolCase("input: { a: é }"), "latin1"), /:5:21 .*Save it as UTF-8/],
+    ["s.yaml", utf16(toolCase("input: {}")), /UTF-16 with a BOM.*Save it as UTF-8/],
     ["s.json", '{ "tools": [], "tools": [] }', /:1:16 Duplicate key "tools"/],
     ["s.json", '{ "tools": [] "tests": [] }', /:1:15 .*Add a comma/],
     ["s.json", "{ 'tools': [] }", /double quotes/],

@@ -13,7 +13,7 @@ import { fail, inconclusive, notApplicable, pass, type Verdict } from "../verdic
 import { NO_SUCH_VERSION } from "./lifecycle.ts";
 
 /** What a client from before 2026-07-28 gets. A result means that the server speaks both eras. */
-export const olderGreeting = shared(async (server) => {
+const olderGreeting = shared(async (server) => {
   const caller = await server.fresh();
   caller.link.provoked = true;
   // A server without a handshake may stay silent, which is not worth a whole start-up deadline.

@@ -19,7 +19,7 @@ export function wireOf(context: RunContext, implementation: Implementation, warn
 }
 
 /** The connectors of a run's columns. */
-export function connectorsOf({ context }: Run, { connect = {} }: ProjectOptions): Connect {
+function connectorsOf({ context }: Run, { connect = {} }: ProjectOptions): Connect {
   const serves = new Map(Object.entries(connect));
   return (implementation, warn) => {
     const serve = serves.get(implementation.entryId);

@@ -1,3 +1,4 @@
+import { attempt } from "../../base/attempt.ts";
 import { parseJson } from "../../base/json/parse.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom, omit } from "../../base/json/value.ts";
@@ -167,11 +168,7 @@ export class Conversation {
 
 /** None for a line that is not JSON-RPC, which is passed on all the same. */
 export function messagesIn(text: string, limits: Limits): JsonObject[] {
-  try {
-    return [parseJson(text, limits.nesting)].flat().filter(isObject);
-  } catch {
-    return [];
-  }
+  return attempt(() => [parseJson(text, limits.nesting)].flat().filter(isObject)) ?? [];
 }
 
 function take<T extends Channel & { id: string }>(open: T[], id: Json | undefined, channel: Channel): T | undefined {

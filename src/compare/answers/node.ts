@@ -65,7 +65,7 @@ export interface CutNode extends Common {
 export type Node = Leaf | Container | CutNode;
 
 export function leaf(type: string, value: Json, text: string, reach: RulesInReach): Leaf {
-  return { kind: "leaf", type, value, key: keyOf(text, false), reach, doubtful: holdsDoubtfulMark(text) };
+  return { kind: "leaf", type, value, key: comparisonKey(text, false), reach, doubtful: holdsDoubtfulMark(text) };
 }
 
 type ContainerParts = Omit<Container, "key" | "type" | "doubtful" | "holdsList">;
@@ -84,7 +84,7 @@ export function container(shape: ContainerParts): Container {
   // Spreading `shape` would take several times the time and memory, for each object of a large answer.
   const { kind, children, renamed, ordered, inText, reach } = shape;
   const type = inText ? `${kind} in text` : kind;
-  const key = keyOf(text, holdsDigest);
+  const key = comparisonKey(text, holdsDigest);
   const node: Container = { kind, children, renamed, ordered, inText, reach, type, key, doubtful, holdsList };
   if (shape.columns) node.columns = shape.columns;
   return node;
@@ -95,7 +95,7 @@ export function asEmpty<Empty extends Node>(node: Empty): Empty {
   return Object.assign(node, { key: "null", isEmpty: true });
 }
 
-function keyOf(text: string, holdsDigest: boolean): string {
+function comparisonKey(text: string, holdsDigest: boolean): string {
   return holdsDigest || text.length > LONGEST_PIN ? `#${digestOf(text)}` : text;
 }
 

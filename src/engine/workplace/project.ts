@@ -3,6 +3,7 @@
 import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, parse, relative } from "node:path";
+import { attempt } from "../../base/attempt.ts";
 import { isInside } from "../scratch.ts";
 import { HOME_VARIABLE } from "./home.ts";
 import type { Entries, Entry } from "./tree.ts";
@@ -149,9 +150,5 @@ function foldersAbove(path: string): string[] {
 }
 
 function childrenOf(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
+  return attempt(() => readdirSync(folder).map((name) => join(folder, name))) ?? [];
 }

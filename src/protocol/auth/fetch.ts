@@ -3,7 +3,7 @@ import { fetchWithProxy } from "../wire/http/fetch.ts";
 import { isLoopback } from "../wire/port.ts";
 import type { OAuthClient } from "./client.ts";
 
-export const EXCHANGE_MS = 15_000;
+const EXCHANGE_MS = 15_000;
 
 /** The server chooses these addresses, so a deployed one may not point at this machine, or at plain HTTP elsewhere. */
 export function checkAddress(url: URL, { server, issuer }: Pick<OAuthClient, "server" | "issuer">): void {

@@ -51,6 +51,9 @@ testWithBash("a job for each listed implementation merges to the divergence that
   const short = await runAction(folder, { ...merge, files: "jobs/job-go" });
   expect(short.exitCode).toBe(2);
   expect(short.stderr).toContain('No file has results of "rust"');
+
+  const alone = await runAction(folder, { command: "merge", files: "jobs/job-go" });
+  expect(alone).toMatchObject({ exitCode: 4, summary: expect.stringMatching(/^## ⚠️ mcp-rigor merge: inconclusive/) });
 });
 
 testWithBash("annotations start at the repository, whatever the working directory", async () => {
