@@ -13,6 +13,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
+import { isInFolder } from "../base/folder.ts";
 import { expandJson, expandText, type Lookup } from "../base/json/placeholders.ts";
 import type { Json } from "../base/json/value.ts";
 import { digestOf } from "../base/text/digest.ts";
@@ -20,7 +21,7 @@ import { messageOf } from "../base/text/words.ts";
 import type { Case, GitRepository, SandboxEntry } from "../model/case.ts";
 import { type Seeded, seededIn } from "./access.ts";
 import { repositoryFiles } from "./git/write.ts";
-import { isInside, removeTree } from "./scratch.ts";
+import { removeTree } from "./scratch.ts";
 
 /** The same in every column and every run, since an answer may hold it. */
 export function sandboxName(caseId: string): string {
@@ -60,7 +61,7 @@ export function removeLinksOut(sandbox: string, folder = sandbox): void {
     if (entry.isDirectory()) removeLinksOut(sandbox, path);
     if (!entry.isSymbolicLink()) continue;
     const target = existsSync(path) ? realpathSync.native(path) : resolve(folder, readlinkSync(path));
-    if (!isInside(target, sandbox)) unlinkSync(path);
+    if (!isInFolder(target, sandbox)) unlinkSync(path);
   }
 }
 
@@ -94,7 +95,7 @@ function placeInside(sandbox: string, name: string): string {
   const path = resolve(sandbox, name);
   const inner = relative(sandbox, path);
   const parts = inner.split(sep);
-  if (inner === "" || !isInside(path, sandbox)) {
+  if (inner === "" || !isInFolder(path, sandbox)) {
     throw new Error(`"${name}" is not inside the sandbox. Give a relative path without "..".`);
   }
   let parent = sandbox;

@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { messageOf } from "../base/text/words.ts";
 import { MachineError } from "../model/diagnostic.ts";
 import { guardFolder, startWatchdog } from "../process/watchdog.ts";
@@ -44,11 +44,6 @@ export class Scratch {
     this.#root = undefined;
     if (open.delete(this) && open.size === 0) process.off("exit", removeAll);
   }
-}
-
-export function isInside(path: string, folder: string): boolean {
-  const inner = relative(folder, path);
-  return inner.split(sep)[0] !== ".." && !isAbsolute(inner);
 }
 
 /** Follows no links. False where something could not be removed. */

@@ -4,7 +4,7 @@ import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node
 import { tmpdir } from "node:os";
 import { basename, dirname, join, parse, relative } from "node:path";
 import { attempt } from "../../base/attempt.ts";
-import { isInside } from "../scratch.ts";
+import { isInFolder } from "../../base/folder.ts";
 import { HOME_VARIABLE } from "./home.ts";
 import type { Entries, Entry } from "./tree.ts";
 
@@ -38,7 +38,7 @@ export class Project {
       this.#installed.push(this.root);
       return;
     }
-    const way = [cwd, ...foldersAbove(cwd)].filter((folder) => isInside(folder, this.root));
+    const way = [cwd, ...foldersAbove(cwd)].filter((folder) => isInFolder(folder, this.root));
     for (const folder of way.toReversed()) this.#entries.set(relative(this.root, folder), { kind: "folder" });
     for (const start of way) {
       const queue = [start];
@@ -54,7 +54,9 @@ export class Project {
   /** Whether an existing path has its counterpart in a copy. */
   covers(path: string): boolean {
     const real = realpathSync(path);
-    return isInside(real, this.root) && !this.#installed.some((one) => isInside(path, one) || isInside(real, one));
+    return (
+      isInFolder(real, this.root) && !this.#installed.some((one) => isInFolder(path, one) || isInFolder(real, one))
+    );
   }
 
   /** A copy has the project's whole path, below `base`. */
@@ -74,9 +76,9 @@ export class Project {
     const above = foldersAbove(this.root);
     const top = nearestWith(this.root, [".git"]) ?? dirname(this.root);
     const links = new Map<string, string>();
-    for (const folder of above.filter((one) => isInside(one, top) && !isCommonFolder(one))) {
+    for (const folder of above.filter((one) => isInFolder(one, top) && !isCommonFolder(one))) {
       for (const path of childrenOf(folder)) {
-        const isLinked = ![".git", "node_modules"].includes(basename(path)) && !isInside(this.root, path);
+        const isLinked = ![".git", "node_modules"].includes(basename(path)) && !isInFolder(this.root, path);
         if (isLinked) links.set(this.placeIn(base, path), path);
       }
     }
@@ -111,12 +113,12 @@ export class Project {
     }
     if (lstatSync(path).isSymbolicLink()) {
       const real = realpathSync(path);
-      if (isInside(real, this.root)) return { kind: "link", target: relative(this.root, real) };
-      const isLoop = foldersAbove(path).some((folder) => isInside(realpathSync(folder), real));
+      if (isInFolder(real, this.root)) return { kind: "link", target: relative(this.root, real) };
+      const isLoop = foldersAbove(path).some((folder) => isInFolder(realpathSync(folder), real));
       if (isLoop || isCommonFolder(real)) return undefined;
     }
     if (stats.isDirectory())
-      return /^mcp-rigor-\w{6}$/.test(basename(path)) && isInside(path, tmpdir()) ? undefined : { kind: "folder" };
+      return /^mcp-rigor-\w{6}$/.test(basename(path)) && isInFolder(path, tmpdir()) ? undefined : { kind: "folder" };
     this.#bytes += stats.size;
     return stats.isFile() ? { kind: "copy", source: path, modified: stats.mtime } : undefined;
   }
@@ -132,7 +134,7 @@ function isCommonFolder(folder: string): boolean {
   const isProject = PROJECT_MARKS.some((mark) => existsSync(join(folder, mark)));
   return [home, tmpdir()].some((one) => {
     const real = one && existsSync(one) && realpathSync(one);
-    return real && (real === folder || (!isProject && isInside(real, folder) && foldersAbove(folder).length < 2));
+    return real && (real === folder || (!isProject && isInFolder(real, folder) && foldersAbove(folder).length < 2));
   });
 }
 

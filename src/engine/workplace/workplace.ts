@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
+import { isInFolder } from "../../base/folder.ts";
 import { expandText, type Lookup } from "../../base/json/placeholders.ts";
 import { messageOf } from "../../base/text/words.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { type Diagnosis, StartError } from "../../model/session.ts";
 import { type Command, isFolder, SCRIPT } from "../../process/command.ts";
 import type { UpstreamsHost } from "../context.ts";
-import { isInside } from "../scratch.ts";
 import { StandIns } from "../stand-ins.ts";
 import { ScratchHome } from "./home.ts";
 import { forLauncher, workingFolderOf } from "./launchers.ts";
@@ -76,14 +76,14 @@ export class Workplace {
     const { folder, project } = this.original;
     const from = isFolder(command.cwd) ? realpathSync(command.cwd) : command.cwd;
     const inCopy = (path: string): string => project.placeIn(this.#base, path);
-    const cwd = isInside(from, project.root) ? inCopy(from) : from;
+    const cwd = isInFolder(from, project.root) ? inCopy(from) : from;
 
     const movePath = (text: string, isProgram = SCRIPT.test(text)): string => {
       const path = resolve(from, text);
       if (!existsSync(path)) return text;
       if (!project.covers(path)) {
         // Code runs beside its packages. Data that a whole copy would hold is never the real file.
-        const isData = existsSync(inCopy(path)) || (project.isPartial && isInside(path, project.root));
+        const isData = existsSync(inCopy(path)) || (project.isPartial && isInFolder(path, project.root));
         const isWord = isFolder(path) && !/[/\\]/.test(text);
         return isProgram || !(isData || isWord) ? path : text;
       }
