@@ -170,7 +170,10 @@ function patternsFor(group: Group, { sent, limitMs }: Setting): string[] {
   const lines = [...new Set(tokens.flatMap(({ line }) => line ?? []))].sort((a, b) => a - b);
   const isBare = !/\p{L}{2}/u.test(context.before + context.after);
   const hidesMore = steady.some((own) => (isBare && own.length > 0) || own.join() !== steady[0]?.join());
-  const needsLines = hidesMore && !isDuration(first) && lines.length <= MOST_NAMED_LINES;
+  const needsLines =
+    hidesMore &&
+    !isDuration(first) &&
+    texts.every(({ text, varying }) => text.includes("\n") && varying.size <= MOST_NAMED_LINES);
   // What stood alone in a text is not meant for each line of a longer one.
   const byLine = !isBare || texts.some(({ text }) => text.includes("\n"));
   return (needsLines ? lines.map((line) => onLine(context, line)) : [context]).map((one) =>

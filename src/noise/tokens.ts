@@ -29,7 +29,22 @@ const IS_WORD = /[\p{L}\d]/u;
 /** Two random texts in base 64 may have the same punctuation by chance, but hardly the same word beside it. */
 const SHORTEST_STEADY_WORD = 2;
 
+const LONGEST_READ = 1_000_000;
+const KEPT_AROUND = 1000;
+
+/** Empty where too much differs to be read. */
 export function spansBetween(a: string, b: string): Span[] {
+  if (Math.max(a.length, b.length) <= LONGEST_READ) return spansIn(a, b);
+  let [start, back] = [0, 0];
+  while (start < a.length && a[start] === b[start]) start++;
+  while (back < a.length - start && a.at(-1 - back) === b.at(-1 - back)) back++;
+  const [left = "", right = ""] = [a, b].map((line) =>
+    line.slice(Math.max(0, start - KEPT_AROUND), line.length - back + KEPT_AROUND),
+  );
+  return Math.max(left.length, right.length) <= LONGEST_READ ? spansIn(left, right) : [];
+}
+
+function spansIn(a: string, b: string): Span[] {
   const [left, right] = [a.match(CHUNK) ?? [], b.match(CHUNK) ?? []];
   const isOtherWord = (at: number): boolean => left[at] !== right[at] && /^\p{L}+$/u.test(`${left[at]}${right[at]}`);
   // Two sentences may have as many words by chance.

@@ -129,9 +129,8 @@ class Finder {
     const areTokens = found.every(
       (one) => one.kind === "clock" || (one.kind === "token" && !/["{}[\]]/.test(one.span.samples.join(""))),
     );
-    const isLikelyOrder = found.some(
-      (one) => one.kind === "token" && right.join().includes(`"${one.span.samples[0]}"`),
-    );
+    const other = writtenIn(nodes[1]) ?? "";
+    const isLikelyOrder = found.some((one) => one.kind === "token" && other.includes(`"${one.span.samples[0]}"`));
     const [a, b] = areTokens && !isLikelyOrder ? [] : nodes.map(asJson);
     const inJson = a && b ? this.#within(place, a, b) : [];
     return inJson.length > 0 ? inJson : found;
@@ -145,7 +144,8 @@ class Finder {
     const words = movedWords(left, right);
     if (words.length > 0) return [...clocks, { ...at, kind: "wordOrder", words }];
     const spans = spansBetween(left, right).slice(0, MOST_CHANGES);
-    if (spans.some(({ samples }) => samples.includes(""))) return [...clocks, { ...at, kind: "whole" }];
+    if (spans.length === 0 || spans.some(({ samples }) => samples.includes("")))
+      return [...clocks, { ...at, kind: "whole" }];
     return [...clocks, ...spans.map((span): Variation => ({ ...at, kind: "token", span, line }))];
   }
 

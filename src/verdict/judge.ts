@@ -1,6 +1,7 @@
 import { parseJson } from "../base/json/parse.ts";
 import { isWrittenAlike } from "../base/json/stringify.ts";
 import type { Json } from "../base/json/value.ts";
+import { member } from "../base/json/value.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { TimeLimitError } from "../base/text/pattern.ts";
 import { type Comparison, compareAnswers, isRefusal } from "../compare/answers/compare.ts";
@@ -80,7 +81,9 @@ export class Judge {
     const columnAnswers = this.#columnAnswersOf(entries);
     const cells: Record<string, CellResult> = {};
     for (const entry of entries) cells[entry.id] = Object.assign({}, entry.cell);
-    const noise = noiseInRepeats(entries, cells, options, () => head.steps.map(({ params }) => params ?? null));
+    const noise = noiseInRepeats(entries, cells, options, () =>
+      head.steps.map(({ params }) => member(params, "arguments") ?? null),
+    );
     const compare: typeof compareAnswers = (answers, under) => {
       const plain = compareAnswers(answers, under);
       return earlier?.size ? withChangedWording(plain, answers, earlier, under) : plain;

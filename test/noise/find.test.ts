@@ -150,6 +150,13 @@ describe("noise excuses only itself", () => {
     expect(differencesOf(world, [server(10), server(99)], shared)).toEqual(["value $.structuredContent[0].id"]);
   });
 
+  it("in a line of megabytes", () => {
+    const server = (n) => (w) => text(`${"x".repeat(2e6)} id: ${w.hex(8)} of ${n}`);
+    const world = worldOf(1);
+    const { shared } = noiseOf(world, [server(1), server(1)], 2);
+    expect([1, 2].map((n) => differencesOf(world, [server(1), server(n)], shared).length)).toEqual([0, 1]);
+  });
+
   it("says where only a whole file settles it", () => {
     const server = (w) => files({ "a.png": { kind: "file", bytes: 9, digest: w.hex(16) } });
     expect(noiseOf(worldOf(1), [server, server]).shared).toMatchObject([

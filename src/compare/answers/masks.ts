@@ -11,7 +11,7 @@ export const STAND_IN = /<(uuid|timestamp|masked\+*|clock [^<>]+)>/g;
 
 const ITEM = String.raw`(?:'[^'\n,]{0,99}'|"[^"\n,]{0,99}"|\x60[^\x60\n,]{0,99}\x60|[\p{L}\d_](?:[\p{L}\d_.@/+-]{0,99}[\p{L}\d_])?)`;
 const SEPARATOR = /(, ?| ?\| ?)/;
-const LIST = new RegExp(String.raw`(?<![\p{L}\d_])${ITEM}(?:${SEPARATOR.source}${ITEM})+`, "gu");
+const LIST = new RegExp(String.raw`(?<![\p{L}\d_])${ITEM}(?:${SEPARATOR.source}${ITEM}){1,9999}`, "gu");
 
 // Random, so that no server can write it.
 const PENDING = `\uE001${Math.random().toString(36).slice(2)}`;
