@@ -22,6 +22,8 @@ import { type FileCounts, type RealOf, Unmeasurable } from "./runtime.ts";
 
 // The marks that esbuild, Bun, Rolldown and webpack leave.
 const BUNDLE = /^\s*\/\/(?:#region)? \S*node_modules\/|^function __(?:webpack|nccwpck)_require__/m;
+// From such a mark to the next module's. Parsing these would take most of the time, and only the offsets are needed.
+const DEPENDENCY = /^\/\/(?:#region)? \S*node_modules\/.*?(?=^\/\/(?:#region)? \S+\.[cm]?[jt]sx?$)/gms;
 const LONGEST_MEAN_LINE = 500;
 const ASSIGNED_NAME = /([\w$]+)\s*[:=]\s*(?:async\s*)?(?:function\b|\(|[\w$]+\s*=>)/;
 
@@ -56,7 +58,7 @@ export async function countsOf(
     );
   }
   const texts = mapped?.texts ?? new Map([[path, code]]);
-  const { program } = parse(code, {
+  const { program } = parse(code.replace(DEPENDENCY, blanked), {
     sourceType: "unambiguous",
     errorRecovery: true,
     attachComment: false,
@@ -95,6 +97,10 @@ export async function countsOf(
       })),
     };
   });
+}
+
+function blanked(code: string): string {
+  return code.replace(/.+/g, (line) => " ".repeat(line.length));
 }
 
 function isBefore(a: Location, b: Location): boolean {
