@@ -5,7 +5,9 @@ import { expect, test } from "vitest";
 import { ROOT } from "./support/cli.ts";
 
 // docs/architecture.md is the one place that states the layers: a row of its table for each, lowest first.
-const rows = readFileSync(join(ROOT, "docs/architecture.md"), "utf8").match(/^\| `.*?\|/gm);
+const rows = readFileSync(join(ROOT, "docs/architecture.md"), "utf8")
+  .replace(/^.*?## Layers/s, "")
+  .match(/^\| `.*?\|/gm);
 const layers = new Map(
   rows.flatMap((row, rank) => [...row.matchAll(/`([\w.-]+)\/?`/g)].map(([, name]) => [name, rank])),
 );

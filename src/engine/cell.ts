@@ -2,6 +2,7 @@ import { expandJson, type Lookup, placeholderNames, UnknownPlaceholderError } fr
 import { canonicalJson } from "../base/json/stringify.ts";
 import { type Json, type JsonObject, member } from "../base/json/value.ts";
 import { mismatch } from "../compare/expectations/mismatch.ts";
+import { captureFrom } from "../ids/captures.ts";
 import type { Answer, FileState, StepAnswer } from "../model/answer.ts";
 import { type Case, groupsOf, type Step } from "../model/case.ts";
 import { mapContent } from "../model/parts.ts";
@@ -13,7 +14,6 @@ import { listOf } from "../model/surface.ts";
 import type { SentRequest } from "../model/upstream.ts";
 import { afterGrace } from "../process/wait.ts";
 import { withTime } from "./call-time.ts";
-import { captureFrom } from "./captures.ts";
 import type { CellVerdict } from "./needs.ts";
 import { paramsOf } from "./perform.ts";
 import { type CellHost, type Received, type Sender, sendStep } from "./send.ts";

@@ -26,6 +26,12 @@ import { type ColumnSession, type SessionOptions, type Surroundings, Surrounding
 
 export type Connect = (implementation: Implementation, warn: (warning: Warning) => void) => Connector;
 
+interface StartOptions {
+  callsTools?: boolean;
+  /** Gives the first session its sandbox, and goes on with that session. */
+  holder?: { sandbox: string; adopt(session: ColumnSession): void };
+}
+
 /** One implementation during a run: its sessions, its surface and what is known of its health. */
 export class Column implements AttemptHost {
   readonly implementation: Implementation;
@@ -78,22 +84,23 @@ export class Column implements AttemptHost {
    * Opens the first session and reads the surface. `keep` leaves that session for shared cells. Rejects only with a
    * `UsageError`, where tools are to be called and it cannot be shown that the server's fixed hosts are caught.
    */
-  async start(keep: boolean, { callsTools = true } = {}): Promise<void> {
+  async start(keep: boolean, { callsTools = true, holder }: StartOptions = {}): Promise<void> {
     if (this.#result.status !== "ran" || this.context.signal.aborted) return;
     this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "starting" });
-    const { sharedRoot, pool } = this.attempts;
+    const { pool } = this.attempts;
+    const sandbox = holder?.sandbox ?? this.attempts.sharedRoot;
     const { reset, upstreams } = this.implementation;
     const probes = callsTools && upstreams?.some(({ hosts }) => hosts.length > 0);
     let session: ColumnSession | undefined;
     let beside: Promise<Surface | undefined> | undefined;
     try {
-      ({ session, beside } = await this.#openFirst());
+      ({ session, beside } = await this.#openFirst(sandbox));
       const { protocolVersion, serverInfo } = session.server;
       Object.assign(this.#result, { protocolVersion, serverInfo });
       const surface = await readSurface(session, this.#listing());
-      this.#result.surface = this.#withStandIns(surface, session);
-      if (probes) await (await import("./upstreams/probe.ts")).probeHosts(this, session, surface.tools, sharedRoot);
-      if (this.asksCapableClient) await this.#addCapableLists(this.#result.surface, session, await beside);
+      this.#result.surface = this.#withStandIns(surface, session, sandbox);
+      if (probes) await (await import("./upstreams/probe.ts")).probeHosts(this, session, surface.tools, sandbox);
+      if (this.asksCapableClient) await this.#addCapableLists(this.#result.surface, session, sandbox, await beside);
       this.#tools = toolsByName(surface.tools);
       this.server = session.server;
       this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "running" });
@@ -103,15 +110,15 @@ export class Column implements AttemptHost {
     } finally {
       // A probe has used up replies, and with a reset no other session could start meanwhile.
       if (session?.alive && keep && this.server && !probes && !reset) pool.adopt(session);
+      else if (session?.alive && holder && this.server) holder.adopt(session);
       // A server that holds a lock or a port cannot run twice at once.
       else await Promise.all([session?.close(), beside]);
     }
   }
 
   /** Where it can, a session of a client with every capability starts in the same turn, so nobody waits for it. */
-  async #openFirst(): Promise<{ session: ColumnSession; beside?: Promise<Surface | undefined> }> {
-    const open = (): Promise<ColumnSession> =>
-      this.open({ sandbox: this.attempts.sharedRoot, clientCapabilities: NO_CAPABILITIES });
+  async #openFirst(sandbox: string): Promise<{ session: ColumnSession; beside?: Promise<Surface | undefined> }> {
+    const open = (): Promise<ColumnSession> => this.open({ sandbox, clientCapabilities: NO_CAPABILITIES });
     let beside: Promise<Surface | undefined> | undefined;
     this.#starting = (start) =>
       this.context.starting(() => {
@@ -129,11 +136,16 @@ export class Column implements AttemptHost {
     return { session, beside };
   }
 
-  async #addCapableLists(surface: Surface, session: ColumnSession, listed: Surface | undefined): Promise<void> {
+  async #addCapableLists(
+    surface: Surface,
+    session: ColumnSession,
+    sandbox: string,
+    listed: Surface | undefined,
+  ): Promise<void> {
     const capable =
       listed ??
       (isStateless(session.server.protocolVersion)
-        ? await this.#listToCapableClient(session, STATELESS_PARAMS)
+        ? await this.#listToCapableClient(session, sandbox, STATELESS_PARAMS)
         : // It may be unable to run twice at once.
           await session.close().then(() => this.#startForCapableClient()));
     if (this.context.signal.aborted) return;
@@ -152,23 +164,23 @@ export class Column implements AttemptHost {
       .open({ sandbox: other.attempts.sharedRoot, clientCapabilities: ALL_CAPABILITIES })
       .catch((error) => (error instanceof StartError ? undefined : Promise.reject(error)));
     try {
-      return session && (await other.#listToCapableClient(session));
+      return session && (await other.#listToCapableClient(session, other.attempts.sharedRoot));
     } finally {
       await session?.close();
     }
   }
 
-  #listToCapableClient(session: ColumnSession, params?: JsonObject): Promise<Surface | undefined> {
+  #listToCapableClient(session: ColumnSession, sandbox: string, params?: JsonObject): Promise<Surface | undefined> {
     const listing = this.#listing();
     const options = { ...listing.options, respond: { roots: [{ roots: [] }] } };
     return readSurface(session, { ...listing, options, params, warn: () => {} }).then(
-      (surface) => this.#withStandIns(surface, session),
+      (surface) => this.#withStandIns(surface, session, sandbox),
       (error) => (error instanceof ListError ? undefined : Promise.reject(error)),
     );
   }
 
-  #withStandIns(surface: Surface, { surroundings }: ColumnSession): Surface {
-    const standIns = new StandIns([[this.attempts.sharedRoot, "${sandbox}"], ...copyAsRoot(this.implementation)]);
+  #withStandIns(surface: Surface, { surroundings }: ColumnSession, sandbox: string): Surface {
+    const standIns = new StandIns([[sandbox, "${sandbox}"], ...copyAsRoot(this.implementation)]);
     standIns.addFolders(surroundings?.workplace?.standIns);
     standIns.addAddresses(surroundings?.upstreams?.addresses);
     // A resource's address may hold a password, and is about to be sent back.

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Answer } from "../model/answer.ts";
 import type { Case } from "../model/case.ts";
 import type { Seeded } from "./access.ts";
 import { failedToRun } from "./attempts.ts";
@@ -20,61 +21,71 @@ export interface HeldRun {
   timeoutMs: number;
   /** The server is closed after the case, before its files are read. */
   isLast?: boolean;
-  /** The sandbox is damaged on purpose, so a server that does not start has no fault. */
-  mayNotStart?: boolean;
 }
 
 /**
- * A server and its sandbox, as one cell under `isolation: test` has them, kept for as long as the caller wants.
- * Each case that runs on it finds what the earlier ones left.
+ * One start of a server and its sandbox, as one cell under `isolation: test` has them, kept for as long as the caller
+ * wants. Each case that runs on it finds what the earlier ones left.
  */
 export class HeldSession {
   readonly #column: Column;
-  #root: string;
-  #wasStarted = false;
+  /** Two servers never have one path, so what a server makes of its path has to show as noise between its own starts. */
+  readonly #root: string;
+  readonly #sandbox: string;
   #session: ColumnSession | undefined;
   #seeded: Seeded | undefined;
-  #unprepared: unknown;
+  /** Why it has no session. */
+  #failure: unknown = new Error("The server has ended.");
 
   constructor(column: Column) {
     this.#column = column;
     this.#root = column.context.scratch.folder();
+    this.#sandbox = join(this.#root, SANDBOX_NAME);
   }
 
-  get #sandbox(): string {
-    return join(this.#root, SANDBOX_NAME);
-  }
-
-  /** False where the next case will start the server. */
   get isOpen(): boolean {
     return this.#session !== undefined;
   }
 
-  /** Puts these contents in place of what the sandbox holds, and takes back what calls did to the server's workplace. */
-  refill(contents: SandboxContents): void {
-    const { lookup, scratch } = this.#column.context;
-    this.#unprepared = undefined;
+  /** False if it failed, which is the column's fault unless `mayFail` says that the server has cause. Never rejects. */
+  async start(contents: SandboxContents, mayFail: boolean): Promise<boolean> {
     try {
-      // Two servers never have one path, so what a server makes of its path has to show as noise between its own starts.
-      if (this.#wasStarted && !this.isOpen) {
-        removeTree(this.#root);
-        this.#root = scratch.folder();
-        this.#wasStarted = false;
-      }
-      this.#seeded = seedSandbox(this.#sandbox, contents, (name) =>
-        name === "sandbox" ? this.#sandbox : lookup(name),
-      );
-      if (this.#column.usesScratch) removeLinksOut(this.#sandbox);
-      this.#session?.surroundings?.workplace?.rewind();
+      this.#seed(contents);
+      this.#hold(await this.#column.open({ sandbox: this.#sandbox, clientCapabilities: NO_CAPABILITIES }, mayFail));
     } catch (error) {
-      this.#unprepared = error;
+      this.#failure = error;
+    }
+    return this.isOpen;
+  }
+
+  /** As the column's first start, which reads its lists. It rejects as that does. */
+  startColumn(contents: SandboxContents): Promise<void> {
+    this.#seed(contents);
+    return this.#column.start(false, { holder: { sandbox: this.#sandbox, adopt: (session) => this.#hold(session) } });
+  }
+
+  /** Takes back what calls did outside the server: to its sandbox, its workplace and the store that its entry resets. */
+  async refill(contents: SandboxContents): Promise<void> {
+    const { workplace, store } = this.#session?.surroundings ?? {};
+    try {
+      this.#seed(contents);
+      workplace?.rewind();
+      await store?.reset();
+    } catch (error) {
+      this.#failure = error;
+      await this.close();
     }
   }
 
+  /** What the sandbox holds and the `observe` commands print now. */
+  async look(): Promise<Answer | undefined> {
+    return (await this.run({ id: "", name: "", isolation: "test", steps: [] }, { timeoutMs: 0 })).answer;
+  }
+
   /** Runs a case's steps, but leaves its files to `refill`. A server that does not answer is closed. Never rejects. */
-  async run(testCase: Case, { timeoutMs, isLast, mayNotStart }: HeldRun): Promise<Attempt> {
+  async run(testCase: Case, { timeoutMs, isLast }: HeldRun): Promise<Attempt> {
     const { limits, signal } = this.#column.context;
-    const sandbox = this.#sandbox;
+    const [sandbox, session] = [this.#sandbox, this.#session];
     const standIns = new StandIns([
       [sandbox, "${sandbox}"],
       [this.#root, "${sandbox}/.."],
@@ -82,13 +93,7 @@ export class HeldSession {
     ]);
     const cell = new Cell(testCase, this.#column, { sandbox: () => sandbox, standIns, timeoutMs });
     try {
-      if (this.#unprepared) throw this.#unprepared;
-      this.#wasStarted = true;
-      if (!this.#session) {
-        this.#session = await this.#column.open({ sandbox, clientCapabilities: NO_CAPABILITIES }, mayNotStart);
-        this.#session.surroundings?.workplace?.mark();
-      }
-      const session = this.#session;
+      if (!session) throw this.#failure;
       const earlier = session.stderrPosition();
       await cell.run(session);
       // Stderr has a pipe of its own, which may be read a turn of the event loop after the answer's.
@@ -111,5 +116,22 @@ export class HeldSession {
     const session = this.#session;
     this.#session = undefined;
     await session?.close();
+  }
+
+  /** Closes it, and removes its sandbox. */
+  async dispose(): Promise<void> {
+    await this.close();
+    removeTree(this.#root);
+  }
+
+  #hold(session: ColumnSession): void {
+    this.#session = session;
+    session.surroundings?.workplace?.mark();
+  }
+
+  #seed(contents: SandboxContents): void {
+    const { lookup } = this.#column.context;
+    this.#seeded = seedSandbox(this.#sandbox, contents, (name) => (name === "sandbox" ? this.#sandbox : lookup(name)));
+    if (this.#column.usesScratch) removeLinksOut(this.#sandbox);
   }
 }

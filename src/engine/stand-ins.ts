@@ -1,9 +1,9 @@
 import { pathToFileURL } from "node:url";
 import { type Json, mapStrings, typeOf } from "../base/json/value.ts";
 import { escapePattern } from "../base/text/pattern.ts";
+import { type CaptureOrigin, OpaqueValues } from "../ids/opaque.ts";
 import type { OpaqueCapture } from "../model/answer.ts";
 import type { Implementation } from "../model/implementation.ts";
-import { type CaptureOrigin, OpaqueValues } from "./opaque.ts";
 
 const SCRATCH_MARK = "mcp-rigor-";
 

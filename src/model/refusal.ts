@@ -6,18 +6,14 @@ import type { StepAnswer } from "./answer.ts";
 
 const LONGEST_SENTENCE = 200;
 const OPENS_WITH_FAILURE =
-  /^[^\p{L}\d]{0,4}(?:\w*(?:error|exception)\b|failed\b|cannot\b|could not\b|unable to\b|invalid\b|no such\b|(?:access|permission) denied\b)/iu;
+  /^[^\p{L}\d]{0,4}(?:\w*(?:error|exception)\b|failed\b|cannot\b|could not\b|unable to\b|invalid\b|no such\b|(?:access|permission) denied\b|please (?:set|configure|provide|(?:log|sign) ?in)\b)/iu;
+/** What a runtime says when code fails, in whatever language the words round it are. */
+const RUNTIME_FAILURE = /\b(?:Type|Key|Attribute|Index|Reference|Value)Error: |Cannot read properties of /;
 const MISSING = "(?:not found|does not exist|doesn't exist)";
 const SAYS_MISSING = new RegExp(`\\b${MISSING}\\b`, "i");
 const ENDS_WITH_MISSING = new RegExp(`\\b${MISSING}\\.?$`, "i");
 const REASON_KEYS = ["message", "error", "reason", "detail"];
 const FAILED_STATUS = /^(?:error|failed|failure|invalid)$|not[_ ]?found$/i;
-
-/** A request to an upstream shows that the arguments passed, whatever the server made of the reply. */
-export function gotIn(answer: StepAnswer | null | undefined): boolean {
-  if (!answer) return false;
-  return Boolean(answer.sent?.length) || (answer.outcome === "success" && !isRefusalInWords(answer));
-}
 
 export function isRefusal(answer: StepAnswer | null | undefined): boolean {
   return answer?.outcome.endsWith("-error") === true || isRefusalInWords(answer);
@@ -66,5 +62,6 @@ function textSaysItFailed(text: string): boolean {
   // A refusal may repeat an input of any length. Other long texts are content, which may speak of anything.
   const [start, end] = [text.slice(0, LONGEST_SENTENCE), text.slice(-LONGEST_SENTENCE)];
   const isOneSentence = start === text && !text.includes("\n");
+  if (isOneSentence && RUNTIME_FAILURE.test(text)) return true;
   return OPENS_WITH_FAILURE.test(start) || (isOneSentence ? SAYS_MISSING : ENDS_WITH_MISSING).test(end);
 }

@@ -2,16 +2,23 @@
 
 import { escapePlaceholders } from "../base/json/placeholders.ts";
 import { stringifyJson } from "../base/json/stringify.ts";
-import { isObject, type Json, type JsonObject, member } from "../base/json/value.ts";
+import { entriesOf, isObject, type Json, type JsonObject, member } from "../base/json/value.ts";
+import { expandTemplate, templateVariables } from "../base/text/uri-template.ts";
 import type { Column } from "../engine/column.ts";
+import type { RunContext } from "../engine/context.ts";
+import { isNaming } from "../ids/affinity.ts";
+import { isIdName, wordsOf } from "../ids/names.ts";
+import { ordinary } from "../json-schema/values/ordinary.ts";
 import type { ExploredTool } from "../model/exploration.ts";
 import type { CompareRules } from "../model/rules.ts";
 import { splitOf } from "../model/sides.ts";
 import { LISTS } from "../model/surface.ts";
+import { Patience } from "./patience.ts";
 import type { Choice } from "./select.ts";
-import type { ExploreSetup } from "./setup.ts";
+import type { ExploreSettings } from "./settings.ts";
 import { commonRules } from "./values/seeds.ts";
-import { inputsFor, type RunInputs, type ToolInputs } from "./values/source.ts";
+import { type Slot, slotsOf } from "./values/slots.ts";
+import { type Space, spaceOf } from "./values/space.ts";
 
 export interface Operation {
   name: string;
@@ -19,79 +26,121 @@ export interface Operation {
   kind?: ExploredTool["kind"];
   /** No server has it. It is called to see how they refuse. */
   isUnlisted?: true;
+  /** False for one of another shard, which is called only to prepare for those of this one. */
+  isTarget: boolean;
   /** Those that list it. */
   columns: Column[];
-  /** A guess, which only orders the search. What may be called at all is decided in `select.ts`. */
+  description: string;
+  /** A guess, which only orders the search, until a call shows it. What may be called at all is decided in `select.ts`. */
   changesState: boolean;
-  inputs: ToolInputs;
+  /** Its name says that it writes, so it has not succeeded until something has changed. */
+  shouldWrite: boolean;
+  takesArguments: boolean;
+  /** It takes a path, or the id or name of something that another tool may make. */
+  needsSomething: boolean;
+  space: Space;
+  patience: Patience;
   category?: string;
   /** From its cases in the specs, for inputs that bring no rules of their own. */
   compare?: CompareRules;
-  timeoutMs: number;
   /** `sent` is undefined for a request that has no `arguments` at all. */
   request(sent: JsonObject | undefined): { method: string; params: JsonObject };
 }
 
-type ListedOperation = Pick<Operation, "name" | "kind" | "isUnlisted" | "columns" | "changesState" | "request"> &
+type Setup = ExploreSettings & { columns: readonly Column[]; context: RunContext };
+
+type Listed = Pick<Operation, "name" | "kind" | "isUnlisted" | "columns" | "changesState" | "request"> &
   Pick<Choice, "entries" | "writes">;
 
 const UNLISTED_TOOL = "no_such_tool";
-const DEFAULT_TIMEOUT_MS = 3000;
-const READING_WORD = /(^|[^a-z])(get|list|read|search|find|open|show|query|count|status|log|diff|stats?)($|[^a-z])/;
-const TEMPLATE_EXPRESSION = /\{([+#./;?&]?)([^{}]+)\}/g;
+const READING_WORDS = /\b(get|list|read|search|find|open|show|query|count|status|log|diff|stat|describe|view)\b/;
+const MAKING_WORDS = /\b(create|add|new|insert|init|register|make|write|save|set|put|store|append|upload)\b/;
+const REMOVING_WORDS = /\b(delete|remove|clear|reset|drop|destroy|purge)\b/;
+const CHANGING_WORDS = /\b(update|edit|rename|move|modify)\b/;
 
-/** What the servers share comes first. */
-export async function operationsOf(
-  choices: readonly Choice[],
-  setup: ExploreSetup,
-): Promise<{ operations: Operation[]; unlisted?: Operation; inputs: RunInputs }> {
-  const { columns, context, specs, hints, selection, seed, runs } = setup;
+/** In the order of the lists, but with what the most servers share first. */
+export async function operationsOf(choices: readonly Choice[], setup: Setup): Promise<Operation[]> {
+  const { columns, selection, shard: { index, count } = { index: 1, count: 1 } } = setup;
   const tools = choices.filter(({ leftOut }) => !leftOut).map(listedTool);
   // Nothing promises that a tool which is not listed only reads.
   const unlisted = selection.writes ? unlistedBy(columns) : [];
-  const all = selection.tools?.length ? tools : [...tools, ...othersListedBy(columns), ...unlisted];
-  const keyOf = ({ kind, name }: ListedOperation): string => (kind ? `${kind} ${name}` : name);
-  const inputs = await inputsFor({
-    tools: all.map((one) => ({ tool: keyOf(one), entries: one.entries, writes: one.writes })),
-    implementations: columns.map(({ implementation }) => implementation),
-    cases: specs.cases,
-    hints,
-    seed,
-    runs,
-    lookup: context.lookup,
-    limits: context.limits,
-  });
+  const listed = selection.tools?.length ? tools : [...tools, ...othersListedBy(columns), ...unlisted];
+  const operations: Operation[] = [];
+  for (const [at, one] of listed.entries()) operations.push(await operationOf(one, at % count === index - 1, setup));
 
-  const operations = all.map((listed): Operation => {
-    const { entries, writes, ...own } = listed;
-    const cases = specs.cases.filter(({ tool, target }) => tool === keyOf(listed) && target === undefined);
-    const timeouts = cases.flatMap(({ steps }) => steps.map(({ timeoutMs = 0 }) => timeoutMs));
-    return {
-      ...own,
-      inputs: inputs.of(keyOf(listed)),
-      category: specs.tools.find(({ name }) => name === keyOf(listed))?.category,
-      compare: commonRules(cases),
-      timeoutMs: setup.timeoutMs ?? timeouts.reduce((a, b) => Math.max(a, b), DEFAULT_TIMEOUT_MS),
-    };
-  });
+  const writers = operations.filter(({ shouldWrite }) => shouldWrite);
+  for (const operation of operations) {
+    const hasMaker = writers.some((writer) => writer !== operation);
+    operation.needsSomething = referencesOf(operation, operations).some(({ form }) => form.role || hasMaker);
+  }
+  return operations.sort((a, b) => b.columns.length - a.columns.length);
+}
+
+async function operationOf(listed: Listed, isTarget: boolean, setup: Setup): Promise<Operation> {
+  const { context, specs, hints: allHints, budgetMs, timeoutMs } = setup;
+  const { entries, writes, ...own } = listed;
+  const tool = own.kind ? `${own.kind} ${own.name}` : own.name;
+  const cases = specs.cases.filter((one) => one.tool === tool && one.target === undefined);
+  const hints = Object.hasOwn(allHints, tool) ? allHints[tool] : undefined;
+  const schemas = entries.map(({ inputSchema }) => inputSchema ?? {});
+  const space = await spaceOf({ tool, schemas, hints, cases, writes, lookup: context.lookup, limits: context.limits });
+  const writtenMs = Math.max(0, ...cases.flatMap(({ steps }) => steps.map((step) => step.timeoutMs ?? 0)));
+  const saysItWrites = [MAKING_WORDS, REMOVING_WORDS, CHANGING_WORDS].some((words) => isNamed(own, words));
   return {
-    operations: operations.filter(({ isUnlisted }) => !isUnlisted).sort((a, b) => b.columns.length - a.columns.length),
-    unlisted: operations.find(({ isUnlisted }) => isUnlisted),
-    inputs,
+    ...own,
+    isTarget,
+    description: [...new Set(entries.map((entry) => member(entry, "description") ?? ""))].join("\n"),
+    shouldWrite: own.changesState && saysItWrites,
+    takesArguments: space.shape.forms.some(({ properties }) => properties.size > 0),
+    needsSomething: false,
+    space,
+    patience: new Patience(budgetMs, timeoutMs, writtenMs),
+    category: specs.tools.find(({ name }) => name === tool)?.category,
+    compare: commonRules(cases),
   };
 }
 
-export function takesArguments({ inputs }: Operation): boolean {
-  return inputs.space.shape.forms.some(({ properties }) => properties.size > 0);
+function isNamed({ name }: Pick<Operation, "name">, words: RegExp): boolean {
+  return words.test(wordsOf(name).join(" "));
 }
 
-export function seemsToAdd({ changesState, name }: Operation): boolean {
-  return changesState && !/delete|remove|clear|reset/i.test(name);
+export function seemsToMake(operation: Operation): boolean {
+  return operation.changesState && isNamed(operation, MAKING_WORDS);
 }
 
-function listedTool({ tool: name, columns, entries, writes }: Choice): ListedOperation {
+export function seemsToRemove(operation: Operation): boolean {
+  return operation.changesState && isNamed(operation, REMOVING_WORDS);
+}
+
+/** The places of its arguments that name a thing: a path, an id, or a name that a writing tool takes too. */
+export function referencesOf(operation: Operation, all: readonly Operation[], given?: JsonObject): Slot[] {
+  const slots = slotsOf(given ?? exampleOf(operation), operation.space.shape);
+  const isTakenByAWriter = (name: string): boolean =>
+    all.some((other) => other !== operation && other.shouldWrite && argumentWordsOf(other).has(wordsOf(name).at(-1)));
+  return slots.filter(({ value, form: { name, role, members } }) => {
+    const isName = isIdName(name) || (isNaming(name) && isTakenByAWriter(name));
+    return value !== undefined && !members && (role ? role === "path" : isName);
+  });
+}
+
+function exampleOf({ space }: Operation): JsonObject {
+  const value = ordinary(space.shape);
+  return isObject(value) ? value : {};
+}
+
+const argumentWords = new WeakMap<Operation, Set<string | undefined>>();
+
+/** The words in the names of its arguments. */
+export function argumentWordsOf(operation: Operation): Set<string | undefined> {
+  const slots = argumentWords.has(operation) ? [] : slotsOf(exampleOf(operation), operation.space.shape);
+  const words = argumentWords.get(operation) ?? new Set(slots.flatMap(({ form }) => wordsOf(form.name)));
+  argumentWords.set(operation, words);
+  return words;
+}
+
+function listedTool({ tool: name, columns, entries, writes }: Choice): Listed {
   const hints = entries.map(({ annotations }) => member(annotations, "readOnlyHint"));
-  const soundsLikeReading = READING_WORD.test(name.replace(/(?<=[a-z])[A-Z]/g, "_$&").toLowerCase());
+  const soundsLikeReading = isNamed({ name }, READING_WORDS) && !isNamed({ name }, MAKING_WORDS);
   return {
     name,
     columns,
@@ -102,7 +151,7 @@ function listedTool({ tool: name, columns, entries, writes }: Choice): ListedOpe
   };
 }
 
-function unlistedBy(all: readonly Column[]): ListedOperation[] {
+function unlistedBy(all: readonly Column[]): Listed[] {
   const columns = all.filter(({ server, result }) => server && result.surface?.tools.length);
   if (columns.length < 2 || columns.some((column) => column.listedTool(UNLISTED_TOOL))) return [];
   const entries = [{ inputSchema: { type: "object" }, annotations: { readOnlyHint: true } }];
@@ -114,7 +163,7 @@ function named(name: string, sent: JsonObject | undefined): JsonObject {
 }
 
 /** Each prompt, resource and template, with a schema made up for its arguments. */
-function othersListedBy(columns: readonly Column[]): ListedOperation[] {
+function othersListedBy(columns: readonly Column[]): Listed[] {
   return LISTS.flatMap(({ kind, key, identity }) => {
     if (kind === "tool") return [];
     const items = columns.flatMap((column) =>
@@ -123,7 +172,7 @@ function othersListedBy(columns: readonly Column[]): ListedOperation[] {
         return typeof name === "string" ? { column, item, name } : [];
       }),
     );
-    return splitOf(items, ({ name }) => name).map((same): ListedOperation => {
+    return splitOf(items, ({ name }) => name).map((same): Listed => {
       const { name } = same[0];
       return {
         name,
@@ -146,10 +195,7 @@ function othersListedBy(columns: readonly Column[]): ListedOperation[] {
 }
 
 function schemaOf(kind: Operation["kind"], name: string, item: JsonObject): JsonObject {
-  const variables = [...name.matchAll(TEMPLATE_EXPRESSION)].flatMap(([, operator = "", list = ""]) =>
-    variablesIn(list).map((variable) => ({ name: variable, required: !/[?&]/.test(operator) })),
-  );
-  const written = kind === "template" ? variables : kind === "prompt" ? item.arguments : [];
+  const written = kind === "template" ? templateVariables(name) : kind === "prompt" ? item.arguments : [];
   const declared = (Array.isArray(written) ? (written as Json[]) : []).filter(isObject);
   // An id that goes into an address may well be a number.
   const type = kind === "template" ? ["string", "integer"] : "string";
@@ -161,30 +207,15 @@ function schemaOf(kind: Operation["kind"], name: string, item: JsonObject): Json
   };
 }
 
-function variablesIn(list: string): string[] {
-  return list.split(",").map((variable) => variable.replace(/\*$|:\d+$/, ""));
-}
-
 /** A listed address, in which only the sandbox's stand-in is a placeholder. */
 function asWritten(uri: string): string {
   return uri.split("${sandbox}").map(escapePlaceholders).join("${sandbox}");
 }
 
-/** Expands an RFC 6570 template with texts. The placeholders in them stay as they are. */
-export function filledIn(template: string, values: JsonObject = {}): string {
-  return template.replace(TEMPLATE_EXPRESSION, (whole, operator: string, list: string, at: number) => {
-    if (template[at - 1] === "$") return whole;
-    const encode = operator === "+" || operator === "#" ? encodeURI : encodeURIComponent;
-    const parts = variablesIn(list).flatMap((variable) => {
-      const value = member(values, variable);
-      if (value === undefined) return [];
-      const text = typeof value === "string" ? value : stringifyJson(value);
-      const encoded = text.includes("${sandbox}")
-        ? text
-        : text.replace(/(\$\{[^{}]*\})|\$\$\{|./gsu, (piece, placeholder) => placeholder ?? encode(piece));
-      return /[;?&]/.test(operator) ? `${variable}=${encoded}` : encoded;
-    });
-    const separator = /[?&]/.test(operator) ? "&" : /[./;]/.test(operator) ? operator : ",";
-    return parts.length === 0 ? "" : operator.replace("+", "") + parts.join(separator);
-  });
+function filledIn(template: string, values: JsonObject = {}): string {
+  const texts = entriesOf(values).map(([name, value]) => [
+    name,
+    typeof value === "string" ? value : stringifyJson(value),
+  ]);
+  return expandTemplate(template, Object.fromEntries(texts));
 }

@@ -4,11 +4,11 @@ import { placeholderNames, withRow } from "../base/json/placeholders.ts";
 import { type Json, type JsonObject, keysOf } from "../base/json/value.ts";
 import type { Column } from "../engine/column.ts";
 import type { SandboxContents } from "../engine/held-session.ts";
+import { valuesIn } from "../ids/leaves.ts";
+import { isCountName } from "../ids/names.ts";
 import type { Capture } from "../model/case.ts";
 import type { Route } from "../model/upstream.ts";
 import type { Operation } from "./operations.ts";
-import { valuesIn } from "./sequences/leaves.ts";
-import { isCountName } from "./sequences/names.ts";
 import { type Input, keyOf } from "./values/input.ts";
 
 /** A value that a call takes from its answer, for later calls to send as `${name}`. */
@@ -27,8 +27,10 @@ export interface Call {
   takes?: Taken[];
   /** It is sent without waiting for the answer to the call before it. */
   withPrevious?: true;
-  /** Every server refused it when it was first sent, so it has probably changed nothing. */
-  wasRefused?: boolean;
+  /** It is spoilt on purpose, to show what the tool says when it cannot do its work. */
+  isControl?: true;
+  /** It is sent for the sake of other calls or after them, and does not count towards `--runs`. */
+  isInSequence?: true;
   /** What the servers' API replies during it, in place of what the registry says. */
   upstream?: { name: string; routes: Route[] };
 }
@@ -37,10 +39,27 @@ export interface Scenario extends SandboxContents {
   calls: Call[];
   /** Its files are read once the servers have exited. */
   endsSession?: boolean;
+  /** So many of its last calls are the same, for a deviation that comes and goes. */
+  repeats?: number;
 }
 
-export function scenarioOf(operation: Operation, input: Input): Scenario {
-  return { calls: [{ operation, input }], files: input.files, fixture: input.fixture };
+/** A server may well wait before it asks its API again. */
+const TIME_FOR_RETRIES = 4;
+
+export function timeoutOf({ calls }: Scenario): number {
+  const ofCall = ({ operation, upstream }: Call): number =>
+    operation.patience.timeoutMs * (upstream ? TIME_FOR_RETRIES : 1);
+  return calls.reduce((longest, call) => Math.max(longest, ofCall(call)), 0);
+}
+
+/** Whether each call is safe and as valid as it claims, and has its captures. */
+export function isAdmitted({ calls }: Scenario): boolean {
+  const giving: Call[] = [];
+  return calls.every((call) => {
+    const isFit = call.operation.space.admits(withExamples(call.input, giving)) && !namesAnIdOutright(call, giving);
+    if (call.takes) giving.push(call);
+    return isFit;
+  });
 }
 
 export function lastCall({ calls }: Scenario): Call {
@@ -86,7 +105,7 @@ export function namesAnIdOutright({ input }: Call, earlier: readonly Call[]): bo
 /** The input with an example in place of each capture of these calls. */
 export function withExamples(input: Input, calls: readonly Call[]): Input {
   const taken = calls.flatMap(({ takes = [] }) => takes);
-  if (taken.length === 0) return input;
+  if (taken.length === 0 || placeholderNames(input.arguments).length === 0) return input;
   const examples = Object.fromEntries(taken.map(({ capture, example }) => [capture.name, example]));
   return { ...input, arguments: withRow(input.arguments, examples) as JsonObject };
 }

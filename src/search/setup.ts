@@ -1,26 +1,25 @@
 import type { Column } from "../engine/column.ts";
 import type { RunContext } from "../engine/context.ts";
-import type { Specs } from "../model/case.ts";
-import type { Shard } from "../model/exploration.ts";
-import type { ArgumentHints } from "../model/implementation.ts";
-import type { CompareRules } from "../model/rules.ts";
-import type { ToolSelection } from "./select.ts";
+import type { HeldSession } from "../engine/held-session.ts";
+import type { Corpus } from "./corpus.ts";
+import type { Clock } from "./engine/clock.ts";
+import type { ExploreSettings } from "./settings.ts";
 
-export interface ExploreSetup {
+export interface ExploreSetup extends ExploreSettings {
   /** Started, or failed to. */
   columns: readonly Column[];
+  /** The servers that gave the lists, where the search can go on with them. */
+  started: ReadonlyMap<Column, HeldSession>;
+  /** Its signal is aborted at the deadline too. */
   context: RunContext;
-  specs: Pick<Specs, "cases" | "tools">;
-  hints: ArgumentHints;
-  /** The registry's. */
-  compare?: CompareRules;
-  selection: ToolSelection;
+  clock: Clock;
+  isInterrupted(): boolean;
+  /** Takes the noise out of the lists. If that needs other starts, it first calls `stop` to end the servers that run. */
+  settleListings(stop: () => Promise<void>): Promise<void>;
+  reference?: string;
   /** A finding that a baseline excuses must not stand for others that only look like it. */
   hasBaseline: boolean;
-  /** The share of the tools that this job takes. */
-  shard?: Shard;
-  seed: number;
-  runs: number;
-  budgetMs: number;
-  timeoutMs?: number;
+  corpus?: Corpus;
+  /** By default, the machine's. */
+  cores?: number;
 }

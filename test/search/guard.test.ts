@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readShape } from "../../src/json-schema/read/read.ts";
 import { staysInSandbox } from "../../src/search/values/guard.ts";
-import { inputsFor, object, STRING } from "../commands/explore/support.ts";
+import { inputsFor, object, STRING } from "./support.ts";
 
 test("a text that leads out is refused as a value and as a key, at any depth", () => {
   const texts = [

@@ -14,10 +14,15 @@ import {
 
 interface ExploreFlags
   extends SharedFlags,
-    Pick<ExploreOptions, "tools" | "excludeTools" | "writes" | "seed" | "runs" | "save" | "shard"> {
+    Pick<
+      ExploreOptions,
+      "tools" | "excludeTools" | "writes" | "seed" | "fresh" | "fixture" | "runs" | "save" | "shard"
+    > {
   budget?: number;
   timeout?: number;
 }
+
+const seed = (text: string): number | "random" => (text === "random" ? text : wholeNumber(0)(text));
 
 export function addExplore(program: Command): void {
   const command = program
@@ -34,10 +39,12 @@ export function addExplore(program: Command): void {
     .option("--writes", "also call the tools that are not read-only")
     .option("--shard <k/n>", "the k-th of n equal parts of the tools; merge joins them", shard)
     .option("--against <git:ref>", "compare with an earlier commit too")
-    .option("--seed <n>", "the same seed gives the same inputs (default: a random one)", wholeNumber(0))
+    .option("--seed <n>", 'the same seed gives the same inputs; "random" draws one (default: 1)', seed)
+    .option("--fresh", "ignore what the last run has learnt")
+    .option("--fixture <dir>", "begin each sandbox as a copy of this folder")
     .option("--runs <n>", "inputs for each tool (default: 200)", wholeNumber(1))
-    .option("--budget <time>", "for the whole search, such as 90s or 5m (default: 60s)", milliseconds)
-    .option("--timeout <ms>", "for one call (default: 3s, or the longest in the tool's specs)", milliseconds)
+    .option("--budget <time>", "for everything after the build, such as 90s or 5m (default: 60s)", milliseconds)
+    .option("--timeout <ms>", "for one call (default: by how long the tool takes, and at least 3s)", milliseconds)
     .option("--save <file>", "add the findings to this spec")
     .addHelpText(
       "after",

@@ -11,12 +11,12 @@ const MOST_EXTRA_STARTS = { token: 1, order: 5 };
 
 /**
  * Takes the noise out of what the columns have listed. They are started again only where their listings differ in what
- * may be noise, so none may be running.
+ * may be noise, so none may be running then: `stop` ends any that are.
  */
 export async function settleSurfaces(
   { limits, reference, notes }: Run,
   columns: readonly Column[],
-  options: ProjectOptions = {},
+  options: ProjectOptions & { stop?(): Promise<void> } = {},
   recording?: Recording,
 ): Promise<void> {
   const recorded = (recording?.columns ?? []).flatMap(({ id, surface }): Listings[] =>
@@ -31,6 +31,7 @@ export async function settleSurfaces(
   };
   let settled = settle();
   for (let starts = 0; settled.doubt && starts < MOST_EXTRA_STARTS[settled.doubt]; starts++) {
+    await options.stop?.();
     const copies = listed.map(copyOf);
     await forEachColumn(copies, options, (copy) => copy.start(false, { callsTools: false }));
     for (const [at, { result }] of copies.entries()) if (result.surface) live[at]?.surfaces.push(result.surface);

@@ -88,11 +88,15 @@ export interface ExploreOptions extends ProjectOptions, CoverageOptions, Pick<Ma
   excludeTools?: string[];
   /** Also calls the tools that are not read-only, where no real data is at stake. */
   writes?: boolean;
-  /** The same seed gives the same inputs. By default it is random. */
-  seed?: number;
+  /** The same seed gives the same inputs. By default it is 1. */
+  seed?: number | "random";
+  /** Ignores what the last run has left in the output folder's `corpus/`. */
+  fresh?: boolean;
+  /** A folder that each sandbox begins as a copy of. */
+  fixture?: string;
   /** Inputs for each tool, without those that shrinking and confirming add. */
   runs?: number;
-  /** For the whole search. Starting the servers and confirming the findings come on top. */
+  /** For everything after the build. */
   budgetMs?: number;
   /** For one call. */
   timeoutMs?: number;

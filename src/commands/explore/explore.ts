@@ -1,17 +1,12 @@
 import { messageOf } from "../../base/text/words.ts";
 import type { Column } from "../../engine/column.ts";
-import { checkEntry } from "../../engine/entry.ts";
 import { Identities } from "../../engine/identity.ts";
 import { missingTool } from "../../engine/needs.ts";
 import type { ExploredTool } from "../../model/exploration.ts";
 import type { CaseResult, RunResult } from "../../model/result.ts";
 import type { ExploredCase } from "../../search/findings/cases.ts";
-import { readOnlyHint } from "../../search/guards/writes.ts";
-import type { SearchResult } from "../../search/search.ts";
 import { INPUTS } from "../../verdict/checked.ts";
 import { judgeSurface, type Use } from "../../verdict/surface.ts";
-import { builtColumns } from "../common/columns.ts";
-import { settleSurfaces } from "../common/listings.ts";
 import type { ExploreOptions } from "../common/options.ts";
 import { rerunOf } from "../common/rerun.ts";
 import { perform, type Run } from "../common/run.ts";
@@ -27,8 +22,8 @@ export async function runExplore(options: ExploreOptions = {}): Promise<RunResul
   const { project, selected, specs } = plan;
   const setup = await setUp("explore", project, options, { checked: INPUTS, selected, specs });
   return perform(setup, options, async (run) => {
-    const columns = await builtColumns(run, selected, options);
-    const { exploration, cases: findings, notes } = await exploreOn(columns, run, plan);
+    const { runSearch } = await import("./run-search.ts");
+    const { columns, exploration, cases: findings, notes } = await runSearch(run, plan, options);
     run.notes.push(...notes);
     if (columns.some(({ usesScratch }) => usesScratch))
       for (const { testCase } of findings) testCase.isolation = "scratch";
@@ -42,7 +37,7 @@ export async function runExplore(options: ExploreOptions = {}): Promise<RunResul
       surface: judgeSurface(run, implementations, uses),
       // It runs none of the specs' cases, for which most baseline entries were written.
       partial: true,
-      exploration: { ...exploration, shard: plan.shard },
+      exploration,
       rerun: await saved(findings, run, plan, options),
     };
   });
@@ -58,26 +53,6 @@ async function saved(findings: ExploredCase[], run: Run, { save }: ExplorePlan, 
   const copy = outputDir && (await saveBesideReports(findings, outputDir, run).catch(fail(outputDir)));
   const file = options.save ?? copy;
   return file ? rerunOf({ ...options, specs: [file] }) : undefined;
-}
-
-async function exploreOn(columns: Column[], run: Run, plan: ExplorePlan): Promise<SearchResult> {
-  const { context, baseline } = run;
-  const { writes = false, tools: named = [] } = plan.selection;
-  for (const column of columns) column.usesScratch = writes;
-  try {
-    const [{ search }] = await Promise.all([
-      import("../../search/search.ts"),
-      ...columns.map((column) => column.start(false)),
-    ]);
-    for (const column of columns) checkEntry(column, plan.specs.tools);
-    // A tool that is named is called even if it writes.
-    const listed = columns.flatMap((column) => named.map((name) => column.listedTool(name)));
-    for (const column of columns) column.usesScratch ||= listed.some((tool) => tool && readOnlyHint(tool) !== true);
-    await settleSurfaces(run, columns);
-    return await search({ ...plan, columns, context, hasBaseline: baseline !== undefined });
-  } finally {
-    await Promise.all(columns.map((column) => column.close()));
-  }
 }
 
 function judged(finding: ExploredCase, run: Run, { selected, compare }: ExplorePlan): CaseResult {

@@ -4,14 +4,14 @@ import { resolve } from "node:path";
 import type { Specs } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { ArgumentHints, Implementation } from "../../model/implementation.ts";
-import type { ExploreSetup } from "../../search/setup.ts";
+import type { ExploreSettings } from "../../search/settings.ts";
 import { withEarlier } from "../common/against.ts";
 import type { ExploreOptions } from "../common/options.ts";
 import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf } from "../common/project.ts";
 import { checkEnvironment } from "../common/secrets.ts";
 import type { Save } from "./save.ts";
 
-export interface ExplorePlan extends Omit<ExploreSetup, "columns" | "context" | "hasBaseline"> {
+export interface ExplorePlan extends ExploreSettings {
   project: Project;
   selected: Implementation[];
   specs: Specs;
@@ -24,7 +24,8 @@ const NO_SPECS: Specs = { cases: [], targets: [], tools: [], explore: {}, files:
 
 /** Reads everything that `explore` needs, and starts nothing. Rejects with a `UsageError`. */
 export async function planExplore(options: ExploreOptions): Promise<ExplorePlan> {
-  const { seed = randomInt(1_000_000), runs = DEFAULT_RUNS, budgetMs = DEFAULT_BUDGET_MS, tools, timeoutMs } = options;
+  const { runs = DEFAULT_RUNS, budgetMs = DEFAULT_BUDGET_MS, tools, timeoutMs } = options;
+  const seed = options.seed === "random" ? randomInt(1_000_000) : (options.seed ?? 1);
   checkNumbers({ seed: [seed, 0], runs: [runs, 1], budgetMs: [budgetMs, 1] });
   if (options.against?.startsWith("git:") === false) {
     const message = "explore cannot compare with a stored run, which holds no answers to new inputs.";
@@ -58,7 +59,17 @@ export async function planExplore(options: ExploreOptions): Promise<ExplorePlan>
     budgetMs,
     timeoutMs,
     shard: options.shard,
+    fixture: options.fixture === undefined ? undefined : fixtureAt(options.fixture, project),
   };
+}
+
+function fixtureAt(written: string, { cwd }: Project): string {
+  const path = resolve(cwd, written);
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
+  throw new UsageError({
+    message: `--fixture ${written} is not a folder.`,
+    fix: "Name the folder that sandboxes should begin as.",
+  });
 }
 
 function checkNumbers(settings: Record<string, [value: number, least: number]>): void {

@@ -1,11 +1,11 @@
 import { formatPath } from "../../base/json/path.ts";
 import { isNumber, type Json } from "../../base/json/value.ts";
 import { escapePattern } from "../../base/text/pattern.ts";
+import { affinity } from "../../ids/affinity.ts";
+import { capturedValue, placesOfIds } from "../../ids/find.ts";
+import { leavesOf, valuesIn } from "../../ids/leaves.ts";
+import { isIdName, wordsOf } from "../../ids/names.ts";
 import type { Capture } from "../../model/case.ts";
-import { capturedValue, placesOfIds } from "../../search/sequences/ids.ts";
-import { leavesOf, valuesIn } from "../../search/sequences/leaves.ts";
-import { affinity } from "../../search/sequences/links.ts";
-import { isIdName, wordsOf } from "../../search/sequences/names.ts";
 import type { RecordedCall } from "./conversation.ts";
 import { type SlotFinder, slotsOf, type TemplateSlot, textOf } from "./template.ts";
 
@@ -94,8 +94,6 @@ export class GivenIds {
           name: place.name,
           from: String(from.params.name ?? from.method),
           isId: true,
-          value: text,
-          record: from,
         });
       const known = (this.#byText.get(text) ?? []).filter((given) => given.turn < call.answersBefore && fits(given));
       // Counters of two kinds of thing may both be at 1. A long id is taken from where it first stood.

@@ -98,12 +98,3 @@ export function pointsOutside({ forms }: Shape): boolean {
 export function isAlwaysSent(form: Form, name: string): boolean {
   return form.required.includes(name) || pointsOutside(childShape(form, name));
 }
-
-/** The arguments that are kept to safe values although their names do not plainly call for it. */
-export function guessedPlaces({ forms }: Shape): string[] {
-  const isGuess = ([name, shape]: [string, Shape]): boolean =>
-    pointsOutside(shape) &&
-    !shape.forms.some(({ format }) => format) &&
-    !/path|dir|file|folder|cwd|ur[li]|host/i.test(name);
-  return [...new Set(forms.flatMap(({ properties }) => [...properties].filter(isGuess).map(([name]) => name)))];
-}

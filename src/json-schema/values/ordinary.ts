@@ -14,7 +14,7 @@ export const DEEPEST = 4;
 const DEEPEST_REQUIRED = 10;
 export const MOST_ITEMS = 1000;
 
-const WORDS = ["abc", "b", "Hello", "d", "e"];
+export const WORDS = ["abc", "b", "Hello", "d", "e"];
 const known = new WeakMap<Form, Json[]>();
 
 /** A few unremarkable values of a form that has no members or items of its own. */

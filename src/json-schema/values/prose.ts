@@ -6,7 +6,7 @@ const LONGEST_PROSE = 2000;
 const QUOTED =
   /(?<![\p{L}\d])(?:'([^'\n]{1,80})'|"([^"\n]{1,80})"|`([^`\n]{1,120})`|[‘“]([^’”\n]{1,80})[’”])(?![\p{L}\d])/gu;
 const LISTED =
-  /\b(?:e\.g\.|such as|for example|examples?|like|one of|either|defaults?(?: to| is)?|must be|expected|(?:valid|allowed|supported|available|possible|accepted)(?: \w+)?(?: are| is|(?=:))|options(?: are)?)[:,]?\s+[[(]?([^\n;()[\]]{1,300}?)(?=\.\s|\.?$|[\n;()[\]])/gi;
+  /\b(?:e\.g\.|such as|for example|examples?|like|one of|either|defaults?(?: to| is)?|(?:must be|expected)(?: one of| either| in)?|(?:valid|allowed|supported|available|possible|accepted)(?: \w+)?(?: are| is|(?=:))|options(?: are)?)[:,]?\s+[[(]?([^\n;()[\]]{1,300}?)(?=\.\s|\.?$|[\n;()[\]])/gi;
 const ALTERNATIVES =
   /[\w-]{1,30}(?: ?\| ?[\w-]{1,30})+|(?<=[(:] ?)[\w-]{1,30}(?:(?:,? or |, )[\w-]{1,30})+(?=\)|\.|$)/g;
 const BRACED = /\{(?:[^{}]|\{[^{}]*\})*\}/g;

@@ -48,20 +48,25 @@ export function sampleNamed(extension: string): string {
   return `sample${extension}`;
 }
 
-/** The files that these paths in the sandbox can reach. Writing them is most of what a call costs. */
-export function filesReachedBy(paths: string[]): Files {
+/** The files that are made only for an input that has one of these paths in the sandbox. */
+export function extraFilesFor(paths: string[]): Files {
+  const names = paths.flatMap((path) => path.split(/[/\\]/));
+  const samples = names.filter((name) => /^sample\.\w+$/.test(name));
+  return {
+    ...Object.fromEntries(samples.map((name) => [name, text("abc\n")])),
+    ...(names.includes("large") && LARGE_FILES),
+  };
+}
+
+/** Those of the files that these paths in the sandbox can reach. */
+export function filesReachedBy(paths: string[], files: Files = { ...SEED_FILES, ...extraFilesFor(paths) }): Files {
   const names = new Set(paths.flatMap((path) => path.split(/[/\\]/)));
-  for (const [name, entry] of Object.entries(SEED_FILES)) {
+  for (const [name, entry] of Object.entries(files)) {
     if (entry.kind === "symlink" && names.has(name)) names.add(entry.target);
   }
   const isWhole = paths.some((path) => posix.normalize(`/${path}`) === "/");
   const isReached = (name: string): boolean => isWhole || name === PLAIN_FILE || names.has(name.replace(/\/.*/, ""));
-  const samples = [...names].filter((name) => /^sample\.\w+$/.test(name));
-  return {
-    ...Object.fromEntries(Object.entries(SEED_FILES).filter(([name]) => isReached(name))),
-    ...Object.fromEntries(samples.map((name) => [name, text("abc\n")])),
-    ...(names.has("large") && LARGE_FILES),
-  };
+  return Object.fromEntries(Object.entries(files).filter(([name]) => isReached(name)));
 }
 
 /** Long enough for the context of a change in the middle to end before the file does. */

@@ -3,13 +3,14 @@
 import type { Case } from "../../model/case.ts";
 import type { Difference } from "../../model/result.ts";
 import { caseOf } from "../case.ts";
-import { type Trial, timeoutOf } from "../run/sessions.ts";
-import { keyOfScenario, lastCall } from "../scenario.ts";
-import { explains, type FoundCause, withoutRepeats } from "./findings.ts";
-import type { Noise } from "./noise.ts";
-import type { Symptom, Symptoms } from "./symptoms.ts";
+import type { Trial } from "../engine/engine.ts";
+import { timeoutOf } from "../scenario.ts";
+import type { Deviation } from "./deviations.ts";
+import { type Finding, isInvalid, sizeOf } from "./finding.ts";
+import type { Findings } from "./findings.ts";
+import type { LearntNoise } from "./noise.ts";
 
-/** A finding as a case, with the run from fresh state that confirmed it. */
+/** A finding as a case, with the run that confirmed it. */
 export interface ExploredCase {
   testCase: Case;
   cells: Trial["cells"];
@@ -21,54 +22,39 @@ export interface ExploredCase {
 }
 
 /** One for each cause, those on valid input first. */
-export function casesOf(found: readonly FoundCause[], symptoms: Symptoms, noise: Noise): ExploredCase[] {
-  // Noise that was learnt after a finding may have set all or part of it aside.
-  const standing = found.flatMap((finding) => {
-    const left = finding.symptoms.filter((symptom) =>
-      symptoms.of(finding.trial).some(({ key }) => key === symptom.key),
-    );
-    return left.length > 0 ? { ...finding, symptoms: left } : [];
-  });
-  const findings = withoutRepeats(standing);
-  const plainestFirst = findings.toSorted((a, b) => byValidity(a, b) || sizeOf(a) - sizeOf(b));
-
-  const cases = findings.toSorted(byValidity).map((finding): ExploredCase => {
-    const { scenario, trial } = finding;
+export function casesOf(distinct: readonly Finding[], findings: Findings, noise: LearntNoise): ExploredCase[] {
+  const plainestFirst = distinct.toSorted((a, b) => byValidity(a, b) || sizeOf(a) - sizeOf(b));
+  const cases = distinct.toSorted(byValidity).map((finding): ExploredCase => {
+    const { scenario, trial, shown } = finding;
     const plainer = plainestFirst.slice(0, plainestFirst.indexOf(finding));
-    const isAnothers = (symptom: Symptom): boolean =>
-      finding.symptoms.some(({ key, step }) => key === symptom.key && step === symptom.step)
-        ? plainer.some((other) => explains(other, symptom, finding))
-        : plainer.some((other) => other.symptoms.some((one) => isAlike(one, symptom)));
-    const all = symptoms.of(trial);
-    const isIncidental = (symptom: Symptom): boolean =>
-      all.filter((one) => isAtOnePlace(one, symptom)).every(isAnothers);
+    const isAnothers = (deviation: Deviation): boolean =>
+      shown.some(({ signature, step }) => signature === deviation.signature && step === deviation.step)
+        ? findings.isExplained({ ...finding, deviation }, plainer)
+        : plainer.some((other) => other.shown.some((one) => isAlike(one, deviation)));
+    const all = noise.deviationsOf(trial);
+    const isIncidental = (deviation: Deviation): boolean =>
+      all.filter((one) => isAtOnePlace(one, deviation)).every(isAnothers);
     return {
-      testCase: caseOf(scenario, noise.rulesToSave(trial)),
+      testCase: caseOf(scenario, noise.rulesFor(scenario)),
       cells: trial.cells,
       isInvalid: isInvalid(finding),
       timeoutMs: timeoutOf(scenario),
-      incidental: all.filter(isIncidental).flatMap(({ difference }) => difference ?? []),
+      incidental: all.every(isIncidental) ? [] : all.filter(isIncidental).flatMap(({ difference }) => difference ?? []),
     };
   });
   return [...new Map(cases.map((one) => [one.testCase.id, one])).values()];
 }
 
-function isInvalid({ scenario }: FoundCause): boolean {
-  return lastCall(scenario).input.breach !== undefined;
-}
-
-function byValidity(a: FoundCause, b: FoundCause): number {
+function byValidity(a: Finding, b: Finding): number {
   return Number(isInvalid(a)) - Number(isInvalid(b));
 }
 
-function sizeOf({ scenario }: FoundCause): number {
-  return keyOfScenario(scenario).length;
+function isAlike(a: Deviation, b: Deviation): boolean {
+  const hasSameTokens =
+    a.tokens.length > 0 && `${a.tokens.map(({ text }) => text)}` === `${b.tokens.map(({ text }) => text)}`;
+  return a.manner === b.manner || hasSameTokens;
 }
 
-function isAlike(a: Symptom, b: Symptom): boolean {
-  return a.key === b.key || a.marks.some((mark) => b.marks.includes(mark));
-}
-
-function isAtOnePlace({ difference: a }: Symptom, { difference: b }: Symptom): boolean {
+function isAtOnePlace({ difference: a }: Deviation, { difference: b }: Deviation): boolean {
   return a?.step === b?.step && a?.path === b?.path;
 }

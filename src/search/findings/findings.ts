@@ -1,139 +1,265 @@
-// When two trials show one cause.
+// What has been seen, from its first sight to a finding. Seeing costs nothing but a place in a queue: confirming and
+// shrinking are tasks of their own, so that they never stop the search.
 
+import type { Trial } from "../engine/engine.ts";
+import type { Step, Walk } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
-import type { Trial } from "../run/sessions.ts";
-import {
-  blamedCall,
-  type Call,
-  hasOverlap,
-  keyOfScenario,
-  lastCall,
-  type Scenario,
-  type Taken,
-  withExamples,
-} from "../scenario.ts";
-import { covers, type Traits, traitsOf } from "../shrink/traits.ts";
-import type { Symptom } from "./symptoms.ts";
+import { blamedCall, type Call, type Scenario } from "../scenario.ts";
+import { isSwitch, traitsOfScenario } from "../shrink/traits.ts";
+import { type Answered, type Deviation, isAmong, isInFiles } from "./deviations.ts";
+import { explains, type Finding, ownDeviations, repeats, type Sighting, sizeOf } from "./finding.ts";
+import type { LearntNoise } from "./noise.ts";
 
-/** What sets a scenario apart from others, as far as causes go. */
-export interface Sighting {
+/** Where a deviation was seen. */
+export interface Occasion {
+  answered: Answered;
+  /** The calls that seem to lead to it. */
   scenario: Scenario;
-  blamed: Operation;
-  /** Of its last call. */
-  traits: Traits;
-  /** The operations before the last call. */
-  earlier: Set<string>;
-  /** The traits of those calls, each with its operation. */
-  earlierTraits: Set<string>;
+  /** All the calls that the servers had had before that scenario's last, since they started. */
+  history(): Pick<Step, "call" | "isRefused">[];
+  /** The servers held different things already, so it may be only an echo. */
+  wasParted: boolean;
+  /** How the files differed before it. */
+  inherited?: readonly Deviation[];
 }
 
-/** One cause, by its smallest known scenario. */
-export interface FoundCause extends Sighting {
-  /** The run from fresh state that confirmed it. */
-  trial: Trial;
-  /** All that its last call shows. */
-  symptoms: Symptom[];
-  /** Those of `traits.plain` without which it does not show. */
-  needed: Set<string>;
-  /** Shrinking came to its end, so every trait that is left matters. */
-  isMinimal: boolean;
+/** The first sighting of a signature. */
+export interface Suspect extends Sighting {
+  occasion: Occasion;
+  /** How many ways to show it again have failed. */
+  failures: number;
+  /** It has had another turn, since an earlier scenario of its batch may have been in its way. */
+  wasHindered?: boolean;
 }
 
 export const MOST_FINDINGS = 40;
+const MOST_OF_A_SIGNATURE = { deferred: 300, queued: 40, deadEnds: 3, secondLooks: 12 };
 
-/** What has been found so far. */
 export class Findings {
-  readonly all: FoundCause[] = [];
+  readonly confirmed: Finding[] = [];
+  readonly suspects: Suspect[] = [];
+  /** Further sightings of a confirmed signature, each of which may have a cause of its own. */
+  readonly queued: Sighting[] = [];
+  /** Suspects that did not show again. */
+  readonly dismissed: Suspect[] = [];
+  /** The operations whose answers depend on state that outlives a restart. */
+  readonly affected = new Set<Operation>();
+  readonly #noise: LearntNoise;
+  readonly #isDetailed: boolean;
+  readonly #onFinding: (finding: Finding) => void;
+  /** Occasions of a signature that is still in doubt. It may be noise, with a real difference beside it. */
+  #deferred: Occasion[] = [];
+  readonly #counts = new Map<string, number>();
+  /** By operation, what its first successful call showed. */
+  readonly #usual = new Map<Operation, Deviation[]>();
+  #atStart: Deviation[] | undefined;
+  readonly #inFiles = new WeakMap<Walk, Deviation[]>();
+
+  constructor(noise: LearntNoise, isDetailed: boolean, onFinding: (finding: Finding) => void) {
+    this.#noise = noise;
+    this.#isDetailed = isDetailed;
+    this.#onFinding = onFinding;
+  }
+
+  /** Takes a step that every server has answered, and ends the walk if they now hold different things. */
+  addStep(walk: Walk, step: Step): void {
+    const { call, changed, isRefused } = step;
+    const { operation } = call;
+    const hasChanged = [...changed.values()].some(({ length }) => length > 0);
+    // What the servers did as they started is compared once, and so are files until a call changes them.
+    const isFirst = this.#atStart === undefined;
+    const cells = hasChanged || isFirst ? step.cells : withoutFiles(step.cells);
+    const whole = { ...walk.contents, calls: walk.steps.map((one) => one.call) };
+    const answered: Answered = { scenario: { ...walk.contents, calls: [{ ...call, takes: undefined }] }, cells, whole };
+    if (this.#noise.deviationsOf(answered).some(({ kind }) => kind === "value")) this.#noise.learnFrom([answered]);
+
+    const inherited = this.#inFiles.get(walk) ?? this.#atStart;
+    const all = this.#noise.deviationsOf(answered);
+    this.#atStart ??= all.filter(isInFiles);
+    const deviations = all.filter((one) => !isAmong(inherited, one));
+    if (!isRefused && !this.#usual.has(operation)) this.#usual.set(operation, all);
+    if (all.length === 0) return;
+    if (hasChanged) this.#inFiles.set(walk, all.filter(isInFiles));
+
+    const at = walk.steps.indexOf(step);
+    const wasParted = walk.beganParted || walk.hasParted;
+    const scenario = { ...walk.contents, calls: walk.callsLeadingTo(step) };
+    this.add({
+      answered,
+      scenario,
+      history: () => [...walk.history, ...walk.steps.slice(0, at)],
+      wasParted,
+      inherited,
+    });
+    const isAfterAWrite = [step, walk.steps[at - 1]].some((one) => one?.call.operation.changesState && !one.isRefused);
+    if (isAfterAWrite && deviations.some((one) => this.#parts(operation, one))) walk.hasParted = true;
+  }
+
+  /** For a trial that was not part of a walk. */
+  addTrial(trial: Trial, inherited?: readonly Deviation[]): void {
+    const history = () => trial.scenario.calls.slice(0, -1).map((call: Call) => ({ call, isRefused: false }));
+    this.add({ answered: trial, scenario: trial.scenario, history, wasParted: false, inherited });
+  }
+
+  add(occasion: Occasion): void {
+    const { answered, scenario, inherited } = occasion;
+    const last = answered.scenario.calls.length - 1;
+    const deviations = this.#noise
+      .deviationsOf(answered)
+      .filter((one) => one.step === last && !isAmong(inherited, one));
+    if (deviations.length === 0 || this.isSwamped(blamedCall(scenario).operation)) return;
+    const traits = traitsOfScenario(scenario);
+    let isDeferred = false;
+    for (const deviation of deviations) {
+      const { signature } = deviation;
+      const suspect = this.suspects.find((one) => one.deviation.signature === signature);
+      if (this.confirmed.some(({ shown }) => shown.some((one) => one.signature === signature))) {
+        this.#queue({ scenario, deviation, traits });
+      } else if (suspect) {
+        isDeferred ||= suspect.occasion !== occasion && this.#count("deferred", signature);
+      } else if (
+        this.dismissed.filter((one) => one.deviation.signature === signature).length < MOST_OF_A_SIGNATURE.deadEnds
+      ) {
+        this.suspects.push({ scenario, deviation, traits, occasion, failures: 0 });
+      }
+    }
+    if (isDeferred) this.#deferred.push(occasion);
+  }
+
+  /** Whether the noise that is known by now leaves anything of a suspect. */
+  stands({ occasion, deviation }: Suspect): boolean {
+    return this.#noise.deviationsOf(occasion.answered).some(({ signature }) => signature === deviation.signature);
+  }
+
+  /** Takes suspects off the list, and looks again at what was waiting for their verdict. */
+  settle(settled: readonly Suspect[]): void {
+    for (const suspect of settled) this.suspects.splice(this.suspects.indexOf(suspect), 1);
+    const occasions = [
+      ...new Set([...settled.filter((one) => !this.stands(one)).map((one) => one.occasion), ...this.#deferred]),
+    ];
+    this.#deferred = [];
+    for (const key of [...this.#counts.keys()].filter((one) => one.startsWith("deferred"))) this.#counts.delete(key);
+    for (const occasion of occasions) this.add(occasion);
+  }
+
+  /** A trial as a finding about this signature. Undefined if it does not show that of its own. */
+  findingOf(trial: Trial, signature: string): Finding | undefined {
+    const shown = ownDeviations(trial, this.#noise.deviationsOf(trial));
+    const deviation = shown.find((one) => one.signature === signature);
+    const { scenario } = trial;
+    return (
+      deviation && {
+        scenario,
+        deviation,
+        traits: traitsOfScenario(scenario),
+        trial,
+        shown,
+        rounds: 0,
+        isMinimal: false,
+      }
+    );
+  }
+
+  /** `replaced` is what it was shrunk from. */
+  confirm(finding: Finding, replaced?: Finding): void {
+    const others = this.confirmed.filter((one) => one !== replaced);
+    if (!repeats(finding, others, this.#isDetailed)) {
+      this.confirmed.push(finding);
+      if (finding.isMinimal) this.#onFinding(finding);
+    }
+    // The larger scenario may have shown more than the cause that it was shrunk to.
+    if (replaced) this.demote(replaced);
+  }
+
+  /** For a finding of an earlier run that only many runs or calls had shown. */
+  confirmAsItIs(trial: Trial, signature: string): void {
+    const shown = this.#noise.deviationsOf(trial).filter((one) => one.signature === signature);
+    const [{ scenario }, [deviation]] = [trial, shown];
+    if (deviation)
+      this.confirm({
+        scenario,
+        deviation,
+        traits: traitsOfScenario(scenario),
+        trial,
+        shown,
+        rounds: 1,
+        isMinimal: true,
+      });
+  }
+
+  /** For one that a smaller finding has come to account for. It may still get a second look. */
+  demote(finding: Finding): void {
+    this.#drop(finding);
+    for (const deviation of finding.shown)
+      this.#queue({ scenario: finding.scenario, traits: finding.traits, deviation });
+  }
+
+  /** For one that has failed to show again. It goes back to being a suspect. */
+  doubt(finding: Finding): void {
+    this.#drop(finding);
+    this.addTrial(finding.trial);
+  }
+
+  #drop(finding: Finding): void {
+    this.confirmed.splice(this.confirmed.indexOf(finding), 1);
+  }
+
+  isExplained(sighting: Sighting, by: readonly Finding[] = this.confirmed): boolean {
+    return by.some((finding) => explains(finding, sighting, this.#isDetailed));
+  }
 
   isSwamped(operation: Operation): boolean {
-    const own = this.all.filter(({ blamed }) => blamed === operation);
-    return own.length >= MOST_FINDINGS && withoutRepeats(own).length >= MOST_FINDINGS;
-  }
-
-  /** Whether the servers hold different things after it, so that what follows says nothing. */
-  partsState(symptom: Symptom): boolean {
-    const { changesWhatExists, isInUsersFile, oneRefuses } = symptom;
-    return changesWhatExists === true && (isInUsersFile || oneRefuses || !this.isHabit(symptom));
-  }
-
-  /** Whether every input of its operation shows it, as far as is known. */
-  isHabit({ key, isOfShape }: Symptom): boolean {
-    return this.all.some(
-      ({ symptoms, earlier, traits, scenario }) =>
-        earlier.size === 0 &&
-        (traits.broad.size === 0 || isOfShape) &&
-        !lastCall(scenario).input.breach &&
-        !lastCall(scenario).upstream &&
-        symptoms.some((symptom) => symptom.key === key),
-    );
-  }
-}
-
-export function traitsOfCall(call: Call, { calls, files, fixture }: Scenario): Traits {
-  // Which number a server gave a record is no trait of the input.
-  const plain = (taken: Taken): Taken => (typeof taken.example === "number" ? { ...taken, example: 1 } : taken);
-  const takes = calls.flatMap((one) => one.takes ?? []).map(plain);
-  return traitsOf(
-    { ...withExamples(call.input, [{ ...call, takes }]), files, fixture },
-    call.operation.inputs.space.shape,
-  );
-}
-
-export function sightingOf(scenario: Scenario): Sighting {
-  const before = scenario.calls.slice(0, -1);
-  const traitsIn = (call: Call): string[] =>
-    [...traitsOfCall(call, scenario).broad].map((trait) => `${call.operation.name} ${trait}`);
-  let earlierTraits: Set<string> | undefined;
-  return {
-    scenario,
-    blamed: blamedCall(scenario).operation,
-    traits: traitsOfCall(lastCall(scenario), scenario),
-    earlier: new Set(before.map(({ operation }) => operation.name)),
-    // Most sightings are explained without them.
-    get earlierTraits() {
-      earlierTraits ??= new Set(before.flatMap(traitsIn));
-      return earlierTraits;
-    },
-  };
-}
-
-/** Whether a finding accounts for a symptom of another scenario: it shows the same, with nothing that the other lacks. */
-export function explains(finding: FoundCause, symptom: Symptom, other: Sighting): boolean {
-  if (!finding.symptoms.some(({ key }) => key === symptom.key)) return false;
-  const [own, theirs] = [lastCall(finding.scenario), lastCall(other.scenario)];
-  const { breach } = own.input;
-  if (breach)
     return (
-      theirs.input.breach !== undefined && (symptom.bothRefuse === true || breach.kind === theirs.input.breach.kind)
+      this.confirmed.filter(({ scenario }) => blamedCall(scenario).operation === operation).length >= MOST_FINDINGS
     );
-  if (own.input.omitsArguments && !theirs.input.omitsArguments) return false;
-  if (own.upstream && own.upstream.name !== theirs.upstream?.name && !symptom.bothRefuse) return false;
-  if (finding.earlier.size > 0 && hasOverlap(finding.scenario) !== hasOverlap(other.scenario)) return false;
+  }
 
-  if (symptom.isOfShape) return true;
+  /** Those that still show, without any that the others account for. Of two that account for each other, the smaller stays. */
+  get distinct(): Finding[] {
+    const standing = this.confirmed.flatMap((finding) => {
+      const now = new Set(this.#noise.deviationsOf(finding.trial).map(({ signature }) => signature));
+      const shown = finding.shown.filter(({ signature }) => now.has(signature));
+      return shown.length > 0 ? { ...finding, shown } : [];
+    });
+    const kept = new Set(standing);
+    for (const finding of standing.toReversed().sort((a, b) => sizeOf(b) - sizeOf(a))) {
+      if (repeats(finding, [...kept], this.#isDetailed)) kept.delete(finding);
+    }
+    return [...kept];
+  }
 
-  const isSingle = finding.earlier.size === 0;
-  if (!isSingle && (finding.blamed !== other.blamed || other.earlier.size === 0)) return false;
-  if (!isSingle && !finding.isMinimal) return true;
-  return (
-    covers(other.earlier, finding.earlier) &&
-    covers(other.traits.broad, finding.traits.broad) &&
-    covers(other.traits.plain, finding.needed) &&
-    (isSingle || covers(other.earlierTraits, finding.earlierTraits))
-  );
+  /** What a known cause accounts for is looked at too while it brings new traits, in case it holds a second cause. */
+  #queue(sighting: Sighting): void {
+    const { deviation, traits } = sighting;
+    const { signature, kind } = deviation;
+    const novel = [...traits].filter((trait) => !this.#counts.has(`trait ${signature} ${trait}`));
+    const isExplained = this.isExplained(sighting);
+    if (isExplained && (kind === "shape" || novel.length === 0)) return;
+    const isWorthIt = novel.some(isSwitch) || this.#count(isExplained ? "secondLooks" : "queued", signature);
+    if (!isWorthIt) return;
+    for (const trait of novel) this.#counts.set(`trait ${signature} ${trait}`, 1);
+    this.queued.push(sighting);
+  }
+
+  /** A difference that every call of a tool shows, as when its store has another format, leaves the servers in step. */
+  #parts(operation: Operation, deviation: Deviation): boolean {
+    const { kind } = deviation;
+    return kind === "refusal" || (kind !== "shape" && !isAmong(this.#usual.get(operation), deviation));
+  }
+
+  /** False once there have been too many. */
+  #count(what: keyof typeof MOST_OF_A_SIGNATURE, signature: string): boolean {
+    const count = (this.#counts.get(`${what} ${signature}`) ?? 0) + 1;
+    this.#counts.set(`${what} ${signature}`, count);
+    return count <= MOST_OF_A_SIGNATURE[what];
+  }
 }
 
-/** Without each finding that the others account for. Of two that account for each other, the smaller stays. */
-export function withoutRepeats(findings: readonly FoundCause[]): FoundCause[] {
-  const kept = new Set(findings);
-  const sizes = new Map(findings.map((finding) => [finding, keyOfScenario(finding.scenario).length]));
-  const sizeOf = (finding: FoundCause): number => sizes.get(finding) ?? 0;
-  for (const finding of findings.toReversed().sort((a, b) => sizeOf(b) - sizeOf(a))) {
-    const others = [...kept].filter((other) => other !== finding);
-    // Every input shows a habit, but the plainest is the one to tell it by.
-    const isToldBy = (other: FoundCause, symptom: Symptom): boolean =>
-      explains(other, symptom, finding) && (!symptom.isOfShape || sizeOf(other) <= sizeOf(finding));
-    if (finding.symptoms.every((symptom) => others.some((other) => isToldBy(other, symptom)))) kept.delete(finding);
-  }
-  return [...kept];
+function withoutFiles(cells: Step["cells"]): Step["cells"] {
+  return new Map(
+    [...cells].map(([id, attempt]) => {
+      const { files, observed, startup, ...rest } = attempt.answer ?? { steps: [] };
+      return [id, files || observed || startup ? { ...attempt, answer: rest } : attempt];
+    }),
+  );
 }

@@ -13,17 +13,12 @@ import { piecesOf, plainerCharacters, shorter, smallerNumbers, smallerTexts } fr
 
 /** Inputs that are one step plainer, the boldest steps first. */
 export function* smallerInputs(input: Input, shape: Shape): Generator<Input> {
-  if (isMishap(input)) {
-    // The damage is in the files, so it goes with them or not at all.
-    if (input.files) yield { arguments: input.arguments };
-    return;
-  }
+  if (isMishap(input)) return;
   if (input.breach) yield { ...input, breach: undefined };
   const withArguments = (value: Json): Input => ({ ...input, arguments: value as JsonObject });
   yield* mapped(smaller(input.arguments, shape, Object.keys(input.files ?? {})), withArguments);
   yield* mapped(changedEverywhere(input.arguments, shape), withArguments);
   yield* mapped(shortenedWithCounts(input.arguments), withArguments);
-  yield* mapped(smallerFiles(input.files ?? {}), (files) => ({ ...input, files }));
 }
 
 function* smaller(value: Json, shape: Shape, files: string[]): Generator<Json> {
@@ -55,6 +50,7 @@ function smallerScalars(value: Json, form: Form, files: string[]): Iterable<Json
     return list.slice(0, Math.min(at === -1 ? list.length : at, 12));
   };
   if (form.isFolder && value === SANDBOX) return [];
+  if (form.role === "path" && !String(value).startsWith(SANDBOX)) return smallerTexts(String(value));
   if (form.role === "path" && files.length > 0) return before(placesFor("path", undefined, files));
   if (!isFree(form)) return before(ordinaryScalars(form));
   if (isNumber(value)) {
@@ -115,9 +111,8 @@ function* shortenedWithCounts(root: JsonObject): Generator<Json> {
   }
 }
 
-function* smallerFiles(files: Record<string, SandboxEntry>): Generator<Input["files"]> {
+export function* smallerFiles(files: Record<string, SandboxEntry>): Generator<Input["files"]> {
   const entries = Object.entries(files);
-  if (entries.length > 0) yield undefined;
   for (const fewer of shorter(entries)) yield Object.fromEntries(fewer);
   for (const [name, entry] of entries) {
     if (entry.kind !== "text") continue;

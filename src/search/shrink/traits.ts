@@ -6,21 +6,17 @@ import { childShape, type Form, formOf, isAlwaysSent, type Shape } from "../../j
 import { formatNamed } from "../../json-schema/values/formats.ts";
 import { ordinaryScalars } from "../../json-schema/values/ordinary.ts";
 import { SANDBOX } from "../../json-schema/values/places.ts";
+import { type Scenario, type Taken, withExamples } from "../scenario.ts";
 import type { Input } from "../values/input.ts";
-import { switchesOf } from "./switches.ts";
 
 /**
  * What sets an input apart from the plainest one, such as "`limit` is zero". Shrinking only takes traits away, so it
  * cannot wander from one bug to another, and the traits that are left tell one cause from the next.
  */
-export interface Traits {
-  /** With the name of each argument. */
-  exact: Set<string>;
-  /** With one name for all required arguments of a type: an overflow in `a` is the overflow in `b`. */
-  broad: Set<string>;
-  /** The enums and flags that are at their plain setting. A finding keeps only those that it needs there. */
-  plain: Set<string>;
-}
+export type Traits = Set<string>;
+
+/** Begins the trait of an enum or a flag. Each setting may have code, and so bugs, of its own. */
+const SWITCH = "switch";
 
 const TEXT_TRAITS: [string, RegExp][] = [
   ["empty", /^$/],
@@ -41,25 +37,55 @@ export function covers(all: ReadonlySet<string>, some: ReadonlySet<string>): boo
   return true;
 }
 
-export function traitsOf(input: Input, root: Shape): Traits {
-  const plain = switchesOf(input.arguments, root).flatMap(({ name, isPlain }) => (isPlain ? name : []));
-  const traits: Traits = { exact: new Set(), broad: new Set(), plain: new Set(plain) };
+export function isSwitch(trait: string): boolean {
+  return trait.startsWith(SWITCH);
+}
 
-  function visit(value: Json, shape: Shape, exact: string, broad: string): void {
+/** Whether a trait says only which calls came before. */
+export function isOfAnEarlierCall(trait: string): boolean {
+  return trait.startsWith("after ");
+}
+
+/** Those of its last call, and those of the earlier ones with their tools. */
+export function traitsOfScenario(scenario: Scenario): Traits {
+  const { calls, files, fixture, endsSession } = scenario;
+  // Which number a server gave a record is no trait of the input.
+  const plain = (taken: Taken): Taken => ({ ...taken, example: typeof taken.example === "number" ? 1 : "a" });
+  const giving = calls.flatMap((call) => (call.takes ? { ...call, takes: call.takes.map(plain) } : []));
+  const all = calls.flatMap(({ operation, input, upstream, withPrevious }, at) => {
+    const isLast = at === calls.length - 1;
+    const ofInput = traitsOf({ ...withExamples(input, giving), files, fixture }, operation.space.shape);
+    const fails = upstream?.routes.some(({ replies }) =>
+      replies.some(({ status = 200, drop }) => drop || status >= 400),
+    );
+    const around = [
+      input.breach && `invalid: ${input.breach.kind}`,
+      upstream && `reply: ${fails ? "a failure" : upstream.name}`,
+      withPrevious && "together",
+      input.omitsArguments && "no arguments",
+    ];
+    const own = [...ofInput, ...around.filter((trait) => typeof trait === "string")];
+    return isLast ? own : [`after ${operation.name}`, ...own.map((trait) => `${trait} in ${operation.name}`)];
+  });
+  return new Set(endsSession ? [...all, "at the end"] : all);
+}
+
+/** All required arguments of a type go by one name: an overflow in `a` is the overflow in `b`. */
+export function traitsOf(input: Input, root: Shape): Traits {
+  const traits: Traits = new Set();
+
+  function visit(value: Json, shape: Shape, place: string): void {
     const form = formOf(shape, value);
-    const note = (found: (string | false)[], at = "", broadly = at): void => {
-      for (const trait of found.filter(Boolean)) {
-        traits.exact.add(`${exact}${at} ${trait}`);
-        traits.broad.add(`${broad}${broadly} ${trait}`);
-      }
+    const note = (found: (string | false)[], at = place): void => {
+      for (const trait of found.filter(Boolean)) traits.add(`${at} ${trait}`);
     };
     if (form && form.type !== shape.forms[0]?.type) note([typeOf(value)]);
     if (form?.members || typeof value === "boolean") {
-      note([value !== (form?.members?.[0] ?? false) && stringifyJson(value)]);
+      const usual = form?.suggestions.at(-1) ?? form?.members?.[0] ?? false;
+      note([value !== usual && stringifyJson(value)], `${SWITCH} ${place}`);
     } else if (Array.isArray(value)) {
       note([value.length === 0 && "empty", value.length > 1 && "several", value.length > 8 && "long"]);
-      for (const [at, item] of value.entries())
-        visit(item, form ? childShape(form, at) : shape, `${exact}[]`, `${broad}[]`);
+      for (const [at, item] of value.entries()) visit(item, form ? childShape(form, at) : shape, `${place}[]`);
     } else if (isObject(value) && form) {
       for (const [key, item] of Object.entries(value)) {
         const child = childShape(form, key);
@@ -67,14 +93,14 @@ export function traitsOf(input: Input, root: Shape): Traits {
         const isPlain =
           isAlwaysSent(form, key) && !child.forms.some(({ members, type }) => members || type === "boolean");
         if (!isAlwaysSent(form, key))
-          note(["given", ...(name === ".*" ? textTraits(key).map((t) => `key ${t}`) : [])], name);
-        visit(item, child, exact + name, broad + (isPlain ? `.(${typeOf(item)})` : name));
+          note(["given", ...(name === ".*" ? textTraits(key).map((t) => `key ${t}`) : [])], place + name);
+        visit(item, child, place + (isPlain ? `.(${typeOf(item)})` : name));
       }
     } else if (isNumber(value)) note(numberTraits(value));
     else if (typeof value === "string") note(stringTraits(value, form, input));
   }
 
-  visit(input.arguments, root, "", "");
+  visit(input.arguments, root, "");
   return traits;
 }
 
@@ -96,7 +122,8 @@ function textTraits(text: string): string[] {
 }
 
 function stringTraits(text: string, form: Form | undefined, input: Input): (string | false)[] {
-  if (form?.role === "path") return pathTraits(text.slice(SANDBOX.length + 1), input);
+  if (text.startsWith(SANDBOX)) return pathTraits(text.slice(SANDBOX.length + 1), input);
+  if (form?.role === "path") return ["relative", ...textTraits(text)];
   if (form && (form.role || formatNamed(form.format))) return [text !== ordinaryScalars(form)[0] && "unusual"];
   return textTraits(text);
 }

@@ -6,7 +6,7 @@ import { interleave, mapped, take } from "../../json-schema/values/iterate.ts";
 import { isTwin, ordinary, ordinaryOf, ordinaryScalars } from "../../json-schema/values/ordinary.ts";
 import { RICH_PATHS } from "../../json-schema/values/places.ts";
 import { DENSE_TEXTS } from "../../json-schema/values/text.ts";
-import { type Slot, slotsOf, takesFreeText } from "./slots.ts";
+import { type Slot, takesFreeText, withSlotsChanged } from "./slots.ts";
 
 const EDGES_PER_ARGUMENT = 10;
 
@@ -17,7 +17,7 @@ const EDGES_PER_ARGUMENT = 10;
 export function boundariesOf(
   shape: Shape,
   base: JsonObject | undefined,
-  wasRefused: (value: Json) => boolean,
+  wasRefused: (value: Json) => boolean = () => false,
 ): Iterable<Json> {
   const taken = base && formOf(shape, base);
   return interleave(
@@ -73,16 +73,12 @@ export function withEverything({ properties }: Form, base: JsonObject): JsonObje
  * hundreds of inputs to meet each text in each of them. Shrinking finds the one that matters.
  */
 function* denseThroughout(form: Form, base: JsonObject): Generator<Json> {
-  const textSlots = (value: JsonObject): Slot[] =>
-    slotsOf(value, { forms: [form] }).filter(
-      (slot) => takesFreeText(slot) && !isOfAKind(slot.form) && (slot.value !== undefined || slot.at.length === 1),
+  const takesAnyText = (slot: Slot): boolean =>
+    takesFreeText(slot) && !isOfAKind(slot.form) && (slot.value !== undefined || slot.at.length === 1);
+  for (const text of DENSE_TEXTS.filter(Boolean)) {
+    yield withSlotsChanged(base, { forms: [form] }, (slot) =>
+      takesAnyText(slot) && fits(slot.form, text) ? text : undefined,
     );
-  const places = textSlots(base).map(({ at }) => at);
-  for (const text of places.length > 0 ? DENSE_TEXTS.filter(Boolean) : []) {
-    yield places.reduce((value, at) => {
-      const slot = textSlots(value).find((one) => String(one.at) === String(at));
-      return slot && fits(slot.form, text) ? slot.with(text) : value;
-    }, base);
   }
 }
 

@@ -11,13 +11,12 @@ import type { Space } from "./space.ts";
 /** Files whose lines differ in their ends and their indentation. */
 const SEARCHED_FILES = ["dir/sub/code.py", "B.txt", "run.sh", "a.txt"];
 
-export function inputsFromFiles(space: Space, center: Input): Iterable<Input> {
-  const isRepository = center.files?.[".git"]?.kind === "git";
-  if (isRepository) return OTHER_REPOSITORIES.map((files) => ({ ...center, files }));
-  const start = withSingleItems(center.arguments) as JsonObject;
-  return mapped(interleave(SEARCHED_FILES.map((name) => withNeedles(space, start, name))), (value) =>
-    space.inputOf(value),
-  );
+export function inputsFromFiles(space: Space, center: JsonObject, isInRepository: boolean): Iterable<Input> {
+  if (isInRepository) return OTHER_REPOSITORIES.map((files) => ({ arguments: center, files }));
+  const start = withSingleItems(center) as JsonObject;
+  return mapped(interleave(SEARCHED_FILES.map((name) => withNeedles(space, start, name))), (value) => ({
+    arguments: value,
+  }));
 }
 
 /** Arguments that name a file, or the folder that holds it, with a part of that file as one of their texts. */
@@ -39,7 +38,7 @@ function* withNeedles({ shape }: Space, start: JsonObject, name: string): Genera
 }
 
 /** Parts of a text as they stand, and as someone would misquote them. */
-export function needlesIn(text: string): string[] {
+function needlesIn(text: string): string[] {
   const lines = text.split(/\r?\n/);
   const [first = "", second = "", third = ""] = lines;
   const last = lines.findLast(Boolean) ?? "";

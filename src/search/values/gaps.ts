@@ -28,7 +28,7 @@ export function gapsOf(space: Space, sent: readonly Json[]): string[] {
     const values = [...take(edgesOf(shape, undefined, []), TRIES)];
     const path = formatPath("$", [name]);
     const isNamed = [...gaps].some((gap) => gap.startsWith(path));
-    if (!isNamed && !values.some((value) => space.admits(space.inputOf(withMember(base, name, value))))) gaps.add(path);
+    if (!isNamed && !values.some((value) => space.admits({ arguments: withMember(base, name, value) }))) gaps.add(path);
   }
   const isUsed = (path: string): boolean =>
     sent.some((value) => isObject(value) && Object.keys(value).some((name) => formatPath("$", [name]) === path));

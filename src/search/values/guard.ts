@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject } from "../../base/json/value.ts";
-import { childShape, type Form, fits, isAlwaysSent, pointsOutside, type Shape } from "../../json-schema/read/form.ts";
+import { childShape, type Form, pointsOutside, type Shape } from "../../json-schema/read/form.ts";
 import { isConfined, SANDBOX, staysInside } from "../../json-schema/values/places.ts";
 
 /** A root, a home, a drive, a file's URL, or a variable that may stand for one of those. */
@@ -61,7 +61,7 @@ function isDeclared(text: string, forms: Form[]): boolean {
   return isPlain && texts.length > 0 && texts.every(declares);
 }
 
-/** Whether each argument that seems a path is in the sandbox, and each that seems an address names no real host. */
+/** Whether no argument that seems a path leads outside, and each that seems an address names no real host. */
 export function isSafe(value: Json, shapes: readonly Shape[], trusted: ReadonlySet<string>): boolean {
   const forms = shapes.flatMap((shape) => shape.forms);
   if (Array.isArray(value)) {
@@ -72,7 +72,8 @@ export function isSafe(value: Json, shapes: readonly Shape[], trusted: ReadonlyS
   if (isObject(value)) return isSafeObject(value, forms, shapes, trusted);
   const roles = forms.flatMap(({ role }) => role ?? []);
   if (typeof value !== "string") return !shapes.some(pointsOutside);
-  return roles.every((role) => isConfined(role, value) || (role !== "path" && trusted.has(value)));
+  // A guess at a path may be wrong, so it takes any text that stays inside.
+  return roles.every((role) => (role === "path" ? !leadsOut(value) : isConfined(role, value) || trusted.has(value)));
 }
 
 function isSafeObject(
@@ -83,9 +84,6 @@ function isSafeObject(
 ): boolean {
   const objects = forms.filter(({ type }) => type === "object");
   if (objects.length === 0 && shapes.some(pointsOutside)) return false;
-  const lacksPath = (form: Form): boolean =>
-    [...form.properties.keys()].some((name) => !Object.hasOwn(value, name) && isAlwaysSent(form, name));
-  if (objects.some((form) => lacksPath(form) && fits(form, value))) return false;
   return Object.entries(value).every(([name, item]) => isSafe(item, childShapes(objects, name), trusted));
 }
 

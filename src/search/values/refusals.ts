@@ -12,6 +12,10 @@ import { isHarmless, numbersIn, textsIn } from "../../json-schema/values/prose.t
 import type { Slot } from "./slots.ts";
 
 const LONGEST_DEMANDED = 10_000;
+const MOST_MEMBERS = 8;
+const KEY_IN_BRACES = /(?<=[{,]\s*["']?)\w+/g;
+const LACKING =
+  /(\w+)["'`]? (?:is|are) (?:required|missing)|(?:missing|fields?|keys?|propert(?:y|ies))\W*: *["'`]?(\w+(?:["'`]?(?:, |,? and )["'`]?\w+)*)|(?<=\p{Lo}\W{0,3})([a-z_]\w+)/giu;
 
 /** Whether a refusal names the argument, or repeats its value. */
 export function isBlamed({ form, value }: Slot, refusal: string): boolean {
@@ -21,7 +25,8 @@ export function isBlamed({ form, value }: Slot, refusal: string): boolean {
 }
 
 export function valuesDemandedBy(refusal: string, { type }: Form): Json[] {
-  return type === "string" ? textsDemandedBy(refusal) : numbersIn(refusal);
+  if (type === "string") return textsDemandedBy(refusal);
+  return type === "integer" || type === "number" ? numbersIn(refusal) : [];
 }
 
 /** What a refusal spells out, and what meets the kind, pattern, beginning or length that it asks for. */
@@ -37,4 +42,17 @@ function textsDemandedBy(refusal: string): Json[] {
     .map((length) => (/digits/i.test(refusal) ? "1" : "a").repeat(length));
   const { values } = valuesOfKinds(kindsIn(refusal));
   return [...interleave([matching.filter(isHarmless), affixed, spelled, values, sized])];
+}
+
+/** The names that prose gives for the members of an object: quoted, in braces, listed, or said to be lacking. */
+export function membersNamedIn(prose: string): string[] {
+  const braced = (prose.match(/\{[^{}]{1,300}/g) ?? []).flatMap((part) => part.match(KEY_IN_BRACES) ?? []);
+  const lacking = [...prose.matchAll(LACKING)].flatMap((match) =>
+    match
+      .slice(1)
+      .join("")
+      .split(/\W+(?:and )?/),
+  );
+  const names = [...lacking, ...braced, ...(braced.length > 0 ? [] : textsIn(prose))];
+  return [...new Set(names)].filter((name) => /^[a-z_]\w{0,30}$/i.test(name)).slice(0, MOST_MEMBERS);
 }

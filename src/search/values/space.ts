@@ -1,14 +1,13 @@
 import { expandJson, type Lookup, UnknownPlaceholderError } from "../../base/json/placeholders.ts";
-import { canonicalJson, stringifyJson } from "../../base/json/stringify.ts";
+import { canonicalJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, mapStrings } from "../../base/json/value.ts";
 import { messageOf, suggest } from "../../base/text/words.ts";
+import { mapSchemas } from "../../json-schema/check/walk.ts";
 import { checkFor, type Predicate, readablePart } from "../../json-schema/read/check.ts";
 import type { Shape } from "../../json-schema/read/form.ts";
 import { readShape } from "../../json-schema/read/read.ts";
 import { withMember } from "../../json-schema/values/edges.ts";
 import { ordinary } from "../../json-schema/values/ordinary.ts";
-import { sandboxPathsIn } from "../../json-schema/values/places.ts";
-import { type Files, filesReachedBy, REPOSITORY } from "../../json-schema/values/sample-files.ts";
 import type { Case } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
@@ -25,8 +24,6 @@ export interface SpaceOptions {
   /** The tool's own cases in the specs. */
   cases?: readonly Case[];
   writes?: boolean;
-  /** Whether the sandbox is to be a git repository. A refusal can change the answer. */
-  wantsRepository?(): boolean;
   lookup: Lookup;
   limits: Pick<Limits, "checkMs">;
 }
@@ -35,11 +32,11 @@ export interface SpaceOptions {
 export interface Space {
   /** What any of the schemas allows. */
   shape: Shape;
+  /** Of every member that a schema declares, at any depth. */
+  memberNames: Set<string>;
   seeds: Input[];
   /** Why no schema could be used to check inputs, if none could. */
   unchecked?: string;
-  /** Arguments as an input, with the usual files where they name the sandbox. */
-  inputOf(value: Json, from?: Input): Input;
   /** Whether an input is safe, keeps to the hints, and is as valid or invalid as it claims. Every call passes here. */
   admits(input: Input): boolean;
 }
@@ -78,20 +75,14 @@ export async function spaceOf(options: SpaceOptions): Promise<Space> {
     return [UNKNOWN_MEMBER, MALFORMED].includes(breach.kind) || checks.length === 0 || !isValid(plainSent);
   }
 
-  function inputOf(value: Json, from?: Input): Input {
-    const input: Input = { ...from, arguments: value as JsonObject };
-    const isBare = !input.files && input.fixture === undefined;
-    return isBare ? { ...input, files: filesFor(value) } : input;
+  const memberNames = new Set<string>();
+  for (const schema of schemas) {
+    mapSchemas(schema, (part) => {
+      for (const name of Object.keys(part.properties ?? {})) memberNames.add(name);
+      return part;
+    });
   }
-
-  function filesFor(value: Json): Files | undefined {
-    const paths = sandboxPathsIn(stringifyJson(value));
-    if (options.wantsRepository?.()) return { ...filesReachedBy(paths.filter(Boolean)), ...REPOSITORY };
-    return paths.length > 0 ? filesReachedBy(paths) : undefined;
-  }
-
-  const admitted = seeds.map((seed) => inputOf(seed.arguments, seed)).filter(admits);
-  return { shape, seeds: admitted, unchecked: failure && messageOf(failure.reason), inputOf, admits };
+  return { shape, memberNames, seeds: seeds.filter(admits), unchecked: failure && messageOf(failure.reason), admits };
 }
 
 /** Undefined where a text holds a placeholder that means nothing. */

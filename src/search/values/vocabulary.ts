@@ -1,126 +1,121 @@
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import type { Json } from "../../base/json/value.ts";
+import { ASKS_FOR_REPOSITORY } from "../../engine/git/start.ts";
+import type { SandboxContents } from "../../engine/held-session.ts";
 import type { Form, Shape } from "../../json-schema/read/form.ts";
-import { type Described, describedOf, valuesOfKinds } from "../../json-schema/values/described.ts";
-import { interleave, mapped, take } from "../../json-schema/values/iterate.ts";
-import { kindsIn, REVISION } from "../../json-schema/values/kinds.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
+import { valuesOfKinds } from "../../json-schema/values/described.ts";
+import { interleave } from "../../json-schema/values/iterate.ts";
+import { kindsIn } from "../../json-schema/values/kinds.ts";
+import { DEEPEST } from "../../json-schema/values/ordinary.ts";
 import { fileEndingsIn, textsIn } from "../../json-schema/values/prose.ts";
-import { sampleNamed } from "../../json-schema/values/sample-files.ts";
-import type { Refusal } from "./experience.ts";
-import type { Input } from "./input.ts";
+import { REPOSITORY, SEED_FILES } from "../../json-schema/values/sample-files.ts";
+import type { Step, Walk } from "../engine/walk.ts";
+import type { Operation } from "../operations.ts";
+import { FreshNames, freshNamesIn, refersTo } from "./fresh-names.ts";
 import type { Literals } from "./literals/literals.ts";
 import { isBlamed, valuesDemandedBy } from "./refusals.ts";
-import { filled, slotsOf } from "./slots.ts";
-import type { Space } from "./space.ts";
+import { seemsToWantRepository } from "./repository.ts";
+import { Seen } from "./seen.ts";
+import { slotsOf, takesFreeText } from "./slots.ts";
 
-export interface VocabularySources {
-  /** The tool's own. */
-  description: string;
-  literals: Literals;
-  /** By the name of their argument, the values that any tool has accepted. */
-  acceptedValues: ReadonlyMap<string, Json[]>;
-  /** The file endings that the refusals of any tool have asked for. */
-  endings: Set<string>;
-  wantsRepository(): boolean;
-}
+const MOST = { demandedByOne: 12, demanded: 40, accepted: 6, endings: 10 };
+const SEED_AND_REPOSITORY = { ...SEED_FILES, ...REPOSITORY };
 
-const WORDS_PER_SLOT = 40;
-const DEMANDED_PER_REFUSAL = 12;
-const LIKELY_WORDS = 10;
-const MOST_NEW_PATHS = 2;
-const LIKELY_LIMIT = { least: 8, most: 10_000 };
-
-/** Values for a tool's arguments that come from outside their own schemas. */
+/** What the whole run has learnt of the values that tools take. */
 export class Vocabulary {
-  readonly #sources: Partial<VocabularySources>;
-  readonly #described: Json[];
-  /** By the name of their argument. */
+  readonly names = new FreshNames();
+  readonly literals: Literals;
+  /** What tools list before anything has been written, such as the languages that they know. */
+  readonly listed = new Seen();
+  readonly #fixture: string | undefined;
+  readonly #withPaths: Operation[];
+  readonly #withRepository: Set<Operation>;
+  /** Those that any tool's refusals have asked for. */
+  readonly #endings = new Set<string>();
+  /** By the name of their argument, values that any tool has accepted. */
+  readonly #accepted = new Map<string, Json[]>();
+  /** By tool and argument. */
   readonly #demanded = new Map<string, Json[]>();
+  readonly #described = new Map<Operation, Json[]>();
 
-  constructor(sources: Partial<VocabularySources> = {}) {
-    const { description = "" } = sources;
-    this.#sources = sources;
-    const { values } = valuesOfKinds(kindsIn(description));
-    this.#described = [...interleave([textsIn(description).map(escapePlaceholders), values])];
+  constructor(operations: readonly Operation[], literals: Literals, fixture?: string) {
+    this.literals = literals;
+    this.#fixture = fixture;
+    this.#withPaths = operations.filter(({ space }) => takesPath(space.shape));
+    this.#withRepository = new Set(
+      operations.filter(({ name, description, space }) => seemsToWantRepository(name, description, space.shape)),
+    );
   }
 
-  /** A refusal often lists all the values that are allowed, and each may have code of its own. */
-  learnFrom({ input, text }: Refusal, shape: Shape): void {
-    const slots = slotsOf(input.arguments, shape);
+  /** What the sandbox holds, unless a scenario wants something else. */
+  get contents(): SandboxContents {
+    const wantsFolder = this.#withPaths.some((operation) => !this.#withRepository.has(operation));
+    if (this.#fixture !== undefined) return { fixture: this.#fixture };
+    if (this.#withRepository.size > 0) return { files: wantsFolder ? SEED_AND_REPOSITORY : REPOSITORY };
+    return wantsFolder ? { files: SEED_FILES } : {};
+  }
+
+  wantsRepository(operation: Operation): boolean {
+    return this.#withRepository.has(operation);
+  }
+
+  endingsFor({ description }: Operation, form: Form): string[] {
+    return [...new Set([...this.#endings, ...fileEndingsIn(`${form.description} ${description}`)])].slice(
+      0,
+      MOST.endings,
+    );
+  }
+
+  demandedFor({ name: tool }: Operation, { name }: Form): Json[] {
+    return this.#demanded.get(`${tool} ${name}`) ?? [];
+  }
+
+  acceptedFor({ name }: Form): Json[] {
+    return this.#accepted.get(name) ?? [];
+  }
+
+  /** The values that a tool's own description spells out or calls for. */
+  describedFor(operation: Operation): Json[] {
+    const { description } = operation;
+    const values = this.#described.get(operation) ?? [
+      ...interleave([textsIn(description).map(escapePlaceholders), valuesOfKinds(kindsIn(description)).values]),
+    ];
+    this.#described.set(operation, values);
+    return values;
+  }
+
+  /** For the first step of each kind of answer that a tool gives to a valid call. `said` is what the servers said. */
+  learn(walk: Walk, step: Step, said: string): void {
+    const { operation, input } = step.call;
+    const slots = slotsOf(input.arguments, operation.space.shape);
+    if (!step.isRefused) {
+      const isUnwritten = [...walk.history, ...walk.steps].every(({ call }) => !call.operation.changesState);
+      if (isUnwritten) this.listed.add({ ...step, call: { ...step.call, takes: undefined, input: { arguments: {} } } });
+      for (const { form, value } of slots.filter((slot) => takesFreeText(slot) || typeof slot.value === "number")) {
+        const known = this.acceptedFor(form);
+        const isNew = value !== undefined && !known.includes(value) && !refersTo(value, freshNamesIn(value));
+        if (isNew && known.length < MOST.accepted) this.#accepted.set(form.name, [...known, value]);
+      }
+      return;
+    }
+
+    if (ASKS_FOR_REPOSITORY.test(said)) this.#withRepository.add(operation);
     const paths = slots.filter(({ form }) => form.role === "path").map(({ value }) => String(value));
-    for (const ending of paths.length > 0 ? fileEndingsIn(text) : []) {
-      if (!paths.some((path) => path.includes(ending))) this.#sources.endings?.add(ending);
+    for (const ending of paths.length > 0 ? fileEndingsIn(said) : []) {
+      if (!paths.some((path) => path.includes(ending))) this.#endings.add(ending);
     }
-    for (const slot of slots.filter((one) => isBlamed(one, text))) {
-      const { form, value } = slot;
-      const values = valuesDemandedBy(text, form).filter((one) => one !== value);
-      const all = new Set([...(this.#demanded.get(form.name) ?? []), ...values.slice(0, DEMANDED_PER_REFUSAL)]);
-      this.#demanded.set(form.name, [...all].slice(0, WORDS_PER_SLOT));
+    // A refusal often lists all the values that are allowed, and each may have code of its own.
+    for (const { form, value } of slots.filter((slot) => isBlamed(slot, said))) {
+      const values = valuesDemandedBy(said, form).filter((one) => one !== value);
+      const all = new Set([...this.demandedFor(operation, form), ...values.slice(0, MOST.demandedByOne)]);
+      this.#demanded.set(`${operation.name} ${form.name}`, [...all].slice(0, MOST.demanded));
     }
-  }
-
-  get #revisions(): Described {
-    return valuesOfKinds(this.#sources.wantsRepository?.() ? [REVISION] : []);
-  }
-
-  get #endings(): string[] {
-    const { description = "", endings = [] } = this.#sources;
-    return [...new Set([...endings, ...fileEndingsIn(description)])].slice(0, LIKELY_WORDS);
-  }
-
-  /** Where to make a file that the tools will take. Only the server may know what such a file has to hold. */
-  newPaths(): string[] {
-    return this.#endings.slice(0, MOST_NEW_PATHS).map((ending) => `${SANDBOX}/new${ending}`);
-  }
-
-  demandedFor({ name }: Form): Json[] {
-    return this.#demanded.get(name) ?? [];
-  }
-
-  /** The few values that an argument is said to take. Each may well have code of its own. */
-  likelyWordsFor(form: Form): Json[] {
-    if (form.type !== "string" || form.role || form.members) return [];
-    const { values } = describedOf(form);
-    const demanded = this.demandedFor(form);
-    return [...new Set([...(values.length > 0 ? values : this.#revisions.values), ...demanded])].slice(0, LIKELY_WORDS);
-  }
-
-  /** The likeliest first. Some may not fit the form. */
-  wordsFor({ type, name, role, members }: Form): Json[] {
-    const { literals, acceptedValues } = this.#sources;
-    const { texts = [], numbers = [] } = literals ?? {};
-    if (role === "path") {
-      const endings = [...this.#endings, ...texts.filter((text) => /^\.[a-z]\w{0,5}$/.test(text))];
-      return [...this.newPaths(), ...endings.map((ending) => `${SANDBOX}/${sampleNamed(ending)}`)];
-    }
-    if (role || members) return [];
-    const learnt = [...interleave([this.#demanded.get(name) ?? [], acceptedValues?.get(name) ?? []])];
-    const nearLimits = numbers.flatMap((number) => [number, number + 1, number - 1]);
-    if (type === "integer" || type === "number") return [...interleave([learnt, nearLimits])];
-    if (type !== "string") return [];
-
-    const revisions = this.#revisions;
-    const atLimits = numbers
-      .filter((length) => Number.isInteger(length) && length >= LIKELY_LIMIT.least && length <= LIKELY_LIMIT.most)
-      .flatMap((length) => ["a".repeat(length), "a".repeat(length + 1)]);
-    const fromSource = interleave([texts.map(escapePlaceholders), take(atLimits, WORDS_PER_SLOT / 4)]);
-    return [...new Set(interleave([revisions.values, learnt, this.#described, revisions.nearMisses, fromSource]))];
   }
 }
 
-export function likelyWordsTried(space: Space, center: Input, vocabulary: Vocabulary): Iterable<Input> {
-  return oneAtATime(space, center, (form) => vocabulary.likelyWordsFor(form));
-}
-
-export function wordsTried(space: Space, center: Input, vocabulary: Vocabulary): Iterable<Input> {
-  return oneAtATime(space, center, (form) => vocabulary.wordsFor(form));
-}
-
-/** An input with each word in each of its arguments. */
-function oneAtATime(space: Space, center: Input, wordsFor: (form: Form) => Json[]): Iterable<Input> {
-  const each = slotsOf(center.arguments, space.shape).map((slot) =>
-    take(filled(slot, wordsFor(slot.form)), WORDS_PER_SLOT),
-  );
-  return mapped(interleave(each), (value) => space.inputOf(value));
+function takesPath({ forms }: Shape, depth = 0): boolean {
+  return forms.some(({ type, role, properties, rest }) => {
+    const children = type === "array" ? [rest] : [...properties.values()];
+    return role === "path" || (depth < DEEPEST && children.some((child) => takesPath(child, depth + 1)));
+  });
 }

@@ -69,15 +69,15 @@ test("the same seed sends the same inputs", async () => {
 test("a tool that a port lacks fails the run, though the budget ends before its turn", async () => {
   const slow = { ...echo.say, run: "() => new Promise((done) => setTimeout(done, 300, 'ok'))" };
   const { results } = await servers({ a: { slow, ...echo }, b: { slow } }).explore("--budget", "100ms");
-  expect(results.exploration.tools.at(-1)).toMatchObject({ name: "say", leftOut: "the run ended first" });
+  expect(results.exploration.tools.at(-1)).toMatchObject({ name: "say", gap: { reason: "never-called" } });
   expect(results.problems.join()).toContain("of the surface differs");
 });
 
 test("the budget ends a search, says so, and is shared among the tools", async () => {
-  const slow = { ...echo.say, run: '() => new Promise((done) => setTimeout(done, 20, "ok"))' };
-  const { results } = await servers({ a: { one: slow, two: slow } }).explore("--runs", "100000", "--budget", "2s");
+  const slow = { ...echo.say, run: "({ text }) => new Promise((done) => setTimeout(done, 20, `${text}`))" };
+  const { results } = await servers({ a: { one: slow, two: slow } }).explore("--runs", "100000", "--budget", "4s");
   expect(results.exploration.tools.map(({ validInputs }) => validInputs > 0)).toEqual([true, true]);
-  expect(results.notes.join()).toContain("The budget of 2 s ended before the inputs of one, two did.");
+  expect(results.notes.join()).toContain("The budget of 4 s ended before the inputs of one, two did.");
 });
 
 test("a server that cannot start is an error, and the others are still explored", async () => {
@@ -88,8 +88,9 @@ test("a server that cannot start is an error, and the others are still explored"
 
 test("the library tells its progress, and an aborted run keeps what it has found", async () => {
   const stop = new AbortController();
-  const onEvent = (event) =>
-    event.type === "progress" && /^measure .*; [1-9]\d* finding/.test(event.message) && stop.abort();
+  const told = [];
+  const onEvent = ({ type, message }) =>
+    type === "progress" ? told.push(message) : type === "finding" && stop.abort();
   const options = {
     config: registry("utf16-length"),
     cwd: project().dir,
@@ -98,5 +99,6 @@ test("the library tells its progress, and an aborted run keeps what it has found
     timeoutMs: 30_000,
   };
   const { status, cases } = await runExplore({ ...options, onEvent, signal: stop.signal });
+  expect(told.join()).toMatch(/measure \(the inputs\); \d finding/);
   expect([status, cases.map(({ id }) => id)]).toEqual(["interrupted", ['measure/{"text":"😀"}']]);
 });

@@ -13,9 +13,14 @@ const ofNumber = (run, more) => ({ f: { input: object({ n: INTEGER }), run, ...m
 test("two copies of one server give no finding, and the counts of what they accepted", async () => {
   const { exitCode, results, stdout } = await explorePort([], "--runs", "30");
   expect([exitCode, results.cases]).toEqual([0, []]);
-  const { validInputs, invalidInputs, accepted } = results.exploration.tools.find(({ name }) => name === "measure");
-  expect([validInputs + invalidInputs, accepted]).toEqual([30, { right: validInputs, port: validInputs }]);
-  expect(stdout).toContain("no findings; seed 1");
+  const { validInputs, invalidInputs, sequenceCalls, succeeded } = results.exploration.tools.find(
+    ({ name }) => name === "measure",
+  );
+  expect([validInputs + invalidInputs - sequenceCalls, succeeded]).toEqual([
+    30,
+    { right: validInputs, port: validInputs },
+  ]);
+  expect(stdout).toMatch(/Passed\. 8 of 9 tools compared; 1 that writes was left out/);
 });
 
 test("bugs that look alike in one tool are each shrunk, and each reported", async () => {
@@ -48,7 +53,7 @@ test("invalid input is reported apart, after valid input", async () => {
 test.each([
   ["a field", "({ n }) => json({ n })", "({ n }) => json({ n: n < 0 ? 0 : n, extra: 1 })", 2],
   ["words in the same text", "({ n }) => `${n}`", "({ n }) => `Result: ${n < 0 ? 0 : n}`", 2],
-  ["noise", "({ n }) => json({ n, at: 0 })", "({ n }) => json({ n: n < 0 ? 0 : n, at: Math.random() })", 1],
+  ["noise", "({ n }) => json({ n, at: Math.random() })", "({ n }) => json({ n: n < 0 ? 0 : n, at: Math.random() })", 1],
 ])("%s added to every answer does not hide a rare bug", async (_, right, port, cases) => {
   const guarded = (run) => ofNumber(`(input) => Number.isInteger(input.n) ? (${run})(input) : refusal`);
   const run = await servers({ a: guarded(right), b: guarded(port) }).explore();
@@ -56,12 +61,15 @@ test.each([
   expect(idsOf(run)).toContain('f/{"n":-1}');
 });
 
-test("a server that disagrees with itself is listed as noise, with the rule that settles it, and fails only --strict", async () => {
-  const byId = { a: ofText("() => json({ at: 0 })"), b: ofText("() => json({ at: Math.random() })") };
+test("what every server varies in is listed as noise, with the rule that settles it, and fails only --strict", async () => {
+  const tools = ofText("({ text }) => json({ text, at: Math.random() })");
+  const byId = { a: tools, b: tools };
   const { exitCode, results } = await servers(byId).explore("--runs", "5");
-  const rule = { ignore: ["$.structuredContent.at"] };
+  const [{ rule }] = results.exploration.noise;
   expect([exitCode, results.cases]).toEqual([0, []]);
-  expect(results.exploration.noise).toMatchObject([{ name: "say", implementations: ["b"], rule }]);
+  expect(results.exploration.noise).toMatchObject([
+    { name: "say", implementations: ["a", "b"], path: "$.structuredContent.at" },
+  ]);
   const strictly = async (settings) => (await servers(byId, settings).explore("--runs", "5", "--strict")).exitCode;
   const files = {
     "specs/say.yaml": { tools: [{ name: "say", compare: rule, testCases: [{ name: "x", input: { text: "x" } }] }] },
@@ -86,7 +94,7 @@ test("a crash is a finding with one implementation, and the search goes on after
     ['f/{"n":-1}', "crash"],
     ['f/{"n":2147483648}', "output-schema"],
   ]);
-  expect(results.notes.join()).toMatch(/a was spared \d+ inputs like one that crashes/);
+  expect(results.notes.join()).toMatch(/f: \d+ inputs were left out, since ones like them crash/);
 });
 
 test("a hang is a finding, and a timeout that does not come again is a note", async () => {
@@ -117,9 +125,8 @@ test.each([
 
 test("refusing everything does not pass for parity", async () => {
   const { exitCode, stdout } = await servers({ a: ofText("() => refusal"), b: ofText("() => refusal") }).explore();
-  expect(exitCode).toBe(1);
-  expect(stdout).toContain("say accepted no input");
-  expect(stdout).toContain("Every input was refused");
+  expect(exitCode).toBe(4);
+  expect(stdout).toContain("Inconclusive. 0 of 1 tool compared");
 });
 
 test("a tool that one implementation lacks fails the run", async () => {

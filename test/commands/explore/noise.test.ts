@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { masksForTokens } from "../../../src/search/findings/noise-tokens.ts";
-import { repeatedAnswers } from "../../../src/search/run/sessions.ts";
-import { captured, placesOfIds } from "../../../src/search/sequences/ids.ts";
+import { captured, placesOfIds } from "../../../src/ids/find.ts";
+import { repeatedAnswers } from "../../../src/search/findings/noise.ts";
 import { BOOLEAN, idsOf, object, STRING, servers } from "./support.ts";
 
 const RANDOM = "Math.random().toFixed(12).slice(2)";
@@ -43,16 +42,18 @@ test.each([
 });
 
 test("a time that varies by more than a clock does is noise as a whole", async () => {
-  const tools = { get: { input: object({ a: STRING }), run: "() => json({ at: new Date(Math.random() * 2e12) })" } };
+  const tools = {
+    get: { input: object({ a: STRING }), run: "({ a }) => json({ a, at: new Date(Math.random() * 2e12) })" },
+  };
   const { exitCode, results } = await servers({ a: tools, b: tools }).explore();
   expect([exitCode, results.exploration.noise.map(({ path }) => path)]).toEqual([0, ["$.structuredContent.at"]]);
 });
 
-test("a saved case that is about something else sets the whole clock aside, so that it holds on any day", async () => {
-  const tools = (count) => ({ get: { input: object({}), run: `() => json({ made: ${NOW}, count: ${count} })` } });
+test("a saved case that is about something else sets the clock aside, so that it passes once that is mended", async () => {
+  const tools = (count) => ({ get: { input: object({}), run: `() => json({ made: new Date(), count: ${count} })` } });
   const folder = servers({ a: tools(1), b: tools(2) });
   await folder.explore("--save", "found.yaml");
-  folder.write("b.mjs", folder.read("a.mjs").replace("2026-01-01", "2026-02-02"));
+  folder.write("b.mjs", folder.read("a.mjs"));
   expect((await folder.run(["test", "found.yaml"])).exitCode).toBe(0);
 });
 
@@ -113,8 +114,8 @@ test("a sandbox's path is never sent as content, which would make two copies sto
 });
 
 test("a number after a path is not captured from the path's own digits, which would pass for state that lasts", async () => {
-  const run = '() => "Wrote " + process.env.FOLDER + " as 7"';
-  const folder = twoCopiesInSandboxes({ write: { input: object({ text: STRING }), run, annotations: {} } });
+  const run = '({ text }) => "Wrote " + process.env.FOLDER + " as 7 for " + text';
+  const folder = twoCopiesInSandboxes({ send: { input: object({ text: STRING }), run, annotations: {} } });
   const { exitCode, results } = await folder.explore("--writes", "--runs", "5");
   expect([exitCode, results.exploration.noise]).toEqual([0, []]);
   expect(results.exploration.tools[0].sequenceCalls).toBeGreaterThan(0);
@@ -123,9 +124,4 @@ test("a number after a path is not captured from the path's own digits, which wo
 test("a run that stops early is held against the others only as far as it got", () => {
   const trial = (...steps) => ({ cells: new Map([["a", { answer: { steps, files: { left: steps.length } } }]]) });
   expect(repeatedAnswers([trial("x", "y"), trial("z", null)], "a")).toEqual([{ steps: ["x"] }, { steps: ["z"] }]);
-});
-
-test("a dash that two random words share by chance is no steady part of them", () => {
-  expect(masksForTokens([["xQ7-bLw_k", "Hz-9pTrmE"]], 1000)).toBeUndefined();
-  expect(masksForTokens([["job-xQz", "job-Hzp"]], 1000)).toHaveLength(1);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fileEndingsIn } from "../../../src/json-schema/values/prose.ts";
-import { gotIn } from "../../../src/model/refusal.ts";
+import { isRefusal } from "../../../src/model/refusal.ts";
 import { BOOLEAN, INTEGER, idsOf, object, STRING, servers } from "./support.ts";
 
 const said = (text) => ({ content: [{ type: "text", text }] });
@@ -18,9 +18,8 @@ test.each([
   '{"error":"No such note"}',
   '{"/a.txt":{"result":"error","reason":"Stale"}}',
 ])("a success that says %s is a refusal", (text) => {
-  expect(gotIn(success(said(text)))).toBe(false);
-  expect(gotIn(success({ content: [], structuredContent: { result: text } }))).toBe(false);
-  expect(gotIn({ ...success(said(text)), sent: [{ method: "GET" }] })).toBe(true);
+  expect(isRefusal(success(said(text)))).toBe(true);
+  expect(isRefusal(success({ content: [], structuredContent: { result: text } }))).toBe(true);
 });
 
 test.each([
@@ -32,14 +31,14 @@ test.each([
   '{"status":"open","title":"Error on login"}',
   '{"title":"Error on login"}',
   '[{"status":"failed"}]',
-])("a success that says %s got in", (text) => {
-  expect(gotIn(success(said(text)))).toBe(true);
+])("a success that says %s is none", (text) => {
+  expect(isRefusal(success(said(text)))).toBe(false);
 });
 
-test("a run in which every answer is a refusal in words fails, as it has compared nothing else", async () => {
+test("a run in which every answer is a refusal in words is inconclusive, as it has compared nothing else", async () => {
   const tools = { get: { input: object({ city: STRING }), run: '() => "Error: API_KEY is not set"' } };
   const { exitCode, stdout, results } = await servers({ a: tools, b: tools }).explore("--runs", "5");
-  expect([exitCode, results.exploration.tools[0].succeeded]).toEqual([1, { a: 0, b: 0 }]);
+  expect([exitCode, results.exploration.tools[0].succeeded]).toEqual([4, { a: 0, b: 0 }]);
   expect(stdout).toContain("API_KEY is not set");
 });
 
@@ -51,15 +50,6 @@ test("refusals in other words do not hide a wrong answer at the same place", asy
     'get/{"known":false}',
     'get/{"known":true}',
   ]);
-});
-
-test("a tool that wants a bare file name gets advice that lets it in", async () => {
-  const run = '({ fileName }) => /^[\\w.]+$/.test(fileName) ? "Read" : "Invalid parameter: fileName"';
-  const tools = { read: { input: object({ fileName: STRING }), run } };
-  const { results } = await servers({ a: tools }).explore("--runs", "5");
-  expect(results.exploration.tools[0].advice.join()).toContain("{ enum: [a.txt, b.txt] }");
-  const hinted = servers({ a: tools }, { explore: { read: { fileName: { enum: ["a.txt", "b.txt"] } } } });
-  expect((await hinted.explore("--runs", "5")).results.exploration.tools[0].succeeded.a).toBe(2);
 });
 
 test("an ending counts where it stands alone", () => {
@@ -118,7 +108,7 @@ test.each([1, 2, 3])("a mistake behind a file's format, a sheet and a row is fou
   const { implementations } = folder.json("mcp-rigor.yaml");
   folder.write("mcp-rigor.yaml", { implementations: implementations.map((entry) => ({ ...entry, disposable: true })) });
   const { results } = await folder.explore("--writes", "--runs", "20", "--seed", `${seed}`, "--save", "found.yaml");
-  expect(results.exploration.tools.filter(({ accepted }) => accepted.a === 0)).toEqual([]);
+  expect(results.exploration.tools.filter(({ compared }) => !compared)).toEqual([]);
   expect(results.cases.map(({ id }) => id)).toEqual([
     expect.stringMatching(/^get_row.* after create_book, add_sheet, add_row/),
   ]);

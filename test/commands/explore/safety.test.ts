@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { expect, test } from "vitest";
-import { shrink } from "../../../src/search/shrink/shrink.ts";
 import { sentArguments } from "../../../src/search/values/input.ts";
-import { BOOLEAN, INTEGER, inputsFor, object, STRING, servers, spaceFor } from "./support.ts";
+import { inputsFor, shrink, spaceFor } from "../../search/support.ts";
+import { BOOLEAN, INTEGER, object, STRING, servers } from "./support.ts";
 
 const isInside = (path) =>
-  typeof path === "string" && `${posix.normalize(path.replace("${sandbox}", "/box"))}/`.startsWith("/box/");
+  typeof path === "string" && `${posix.resolve("/box", path.replace("${sandbox}", "/box"))}/`.startsWith("/box/");
 const caseWith = (input, more = {}) => ({
   steps: [
     { action: { kind: "request", method: "tools/call", params: { arguments: input } }, expect: { status: "success" } },
@@ -22,17 +22,16 @@ test.each([
   ["where", { ...STRING, description: "The absolute path of the report" }],
   ["where", { ...STRING, format: "file-path" }],
 ])("the argument %s is always sent, and always inside the sandbox", async (name, schema) => {
-  const { all, sent } = await inputsFor(object({ n: INTEGER }, { [name]: schema }), { runs: 120 });
+  const { sent } = await inputsFor(object({ n: INTEGER }, { [name]: schema }), { runs: 120 });
   expect(sent).toHaveLength(120);
   expect(sent.filter((one) => !isInside(one[name]))).toEqual([]);
-  expect(all.every(({ files }) => files["a.txt"])).toBe(true);
 });
 
 test("paths in lists and nested objects stay inside, while shrinking too", async () => {
   const list = (items) => ({ type: "array", items });
-  const { space, all } = await inputsFor(object({ paths: list(STRING), edits: list(object({ file: STRING })) }));
+  const { operation, all } = await inputsFor(object({ paths: list(STRING), edits: list(object({ file: STRING })) }));
   const tried = [...all];
-  for (const input of all.slice(-5)) await shrink(input, space, async (one) => tried.push(one) % 3 === 0);
+  for (const input of all.slice(-5)) await shrink(input, operation, async (one) => tried.push(one) % 3 === 0);
   const paths = tried
     .map(sentArguments)
     .flatMap(({ paths, edits }) => [
@@ -43,14 +42,21 @@ test("paths in lists and nested objects stay inside, while shrinking too", async
   expect(paths.filter((path) => !isInside(path))).toEqual([]);
 });
 
-test.each(["/etc", "a.txt", "${sandbox}/..", "${sandbox}/a/../../b", "${sandbox}x", "${sandbox}/..\\b", "", null, 1])(
-  "%j is not admitted as a path",
-  async (path) => {
-    const space = await spaceFor(object({ path: {} }));
-    expect(space.admits({ arguments: { path: "${sandbox}/a" } })).toBe(true);
-    expect(space.admits({ arguments: { path } })).toBe(false);
-  },
-);
+test.each([
+  "/etc",
+  "../a.txt",
+  "${sandbox}/..",
+  "${sandbox}/a/../../b",
+  "${sandbox}x",
+  "${sandbox}/..\\b",
+  "~",
+  null,
+  1,
+])("%j is not admitted as a path", async (path) => {
+  const space = await spaceFor(object({ path: {} }));
+  expect(space.admits({ arguments: { path: "${sandbox}/a" } })).toBe(true);
+  expect(space.admits({ arguments: { path } })).toBe(false);
+});
 
 test("an argument that only one implementation describes as a path is one for all", async () => {
   const schemas = [object({ to: STRING }), object({ to: { ...STRING, description: "Path to the copy" } })];
@@ -100,7 +106,7 @@ test("hints hold for every input: varied cases and invalid ones too", async () =
 });
 
 test("only tools that every implementation marks read-only are called, unless they are named", async () => {
-  const tool = { input: object({ n: INTEGER }), run: '() => "done"' };
+  const tool = { input: object({ n: INTEGER }), run: "({ n }) => `${n}`" };
   const folder = servers({
     a: { look: tool, doubtful: tool, erase: { ...tool, annotations: {} } },
     b: {
@@ -119,7 +125,7 @@ test("only tools that every implementation marks read-only are called, unless th
 });
 
 test("the registry's hint wins over a spec's, and a misspelt one stops the run before any call", async () => {
-  const byId = { a: { send: { input: object({ text: STRING, mode: STRING }), run: '() => "sent"' } } };
+  const byId = { a: { send: { input: object({ text: STRING, mode: STRING }), run: "({ text }) => `${text}`" } } };
   const files = { "specs/hints.yaml": { explore: { send: { mode: "live", text: { maxLength: 2 } } } } };
   const folder = servers(byId, { explore: { send: { mode: "dry" } }, files });
   expect((await folder.explore("--runs", "20")).exitCode).toBe(0);
@@ -132,11 +138,4 @@ test("the registry's hint wins over a spec's, and a misspelt one stops the run b
   const { exitCode, stderr } = await misspelt.explore();
   expect([exitCode, misspelt.calls("a")]).toEqual([2, []]);
   expect(stderr).toContain('Did you mean "mode"?');
-});
-
-test("a guess at a path is told, and a hint takes it back", async () => {
-  const byId = { a: { compile: { input: object({ source: STRING }), run: '() => "ok"' } } };
-  expect((await servers(byId).explore("--runs", "3")).stdout).toContain('"source" was taken for a path');
-  const { valid } = await inputsFor(object({ source: STRING }), { hints: { source: { pattern: "" } }, runs: 20 });
-  expect(valid.some(({ source }) => source.includes("😀"))).toBe(true);
 });

@@ -102,7 +102,7 @@ describe("--writes", () => {
       disposable: true,
     };
     folder.write("mcp-rigor.yaml", { version: 1, implementations: [entry] });
-    expect((await folder.explore("--writes", "--runs", "3")).exitCode).toBe(0);
+    expect((await folder.explore("--writes", "--runs", "3")).exitCode).toBe(4);
     expect(folder.calls("a")[0].name).toBe("erase");
   });
 });

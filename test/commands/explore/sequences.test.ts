@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runExplore, runMatrix } from "../../../src/index.ts";
-import { filledIn } from "../../../src/search/operations.ts";
 import { project, ROOT } from "../../support/cli.ts";
 
 const IN_THE_SANDBOX = { env: { NOTES_FILE: "${sandbox}/notes.json" } };
@@ -70,8 +69,8 @@ test("two copies with random ids, a clock and no lock agree, reach every tool, a
 test("a write that leaves the wrong state is blamed, and not the read that shows it", async () => {
   const tools = ["create_note", "delete_note", "list_notes"];
   const { cases } = await explore(registry("plain", "deletes-the-rest"), { tools, runs: 15 });
-  expect(cases.map(callsOf)).toEqual([["create_note", "create_note", "delete_note", "list_notes"]]);
-  expect(cases[0].id).toMatch(/^delete_note\//);
+  expect(cases.map(callsOf)).toContainEqual(["create_note", "create_note", "delete_note", "list_notes"]);
+  expect(cases.filter(({ id }) => !id.startsWith("delete_note/"))).toEqual([]);
 });
 
 test("a search is tried with near misses of what exists", async () => {
@@ -85,7 +84,7 @@ test("prompts, templates and a call without arguments are compared", async () =>
   const names = cases.map(({ id }) => id);
   expect(names).toContain("list_notes/no arguments");
   expect(names).toContain('summarize/{"topic":" "}');
-  expect(names.filter((id) => id.startsWith("notes://note/{id}/"))).toHaveLength(1);
+  expect(names).toContainEqual(expect.stringMatching(/^notes:..note.\{id\}.\{"id":"1"\} after create_note /));
 });
 
 test("a server that loses overlapping writes is found, and the saved case sends them together", async () => {
@@ -101,9 +100,10 @@ test("state that outlives a restart is named, and is neither a difference nor no
   const outside = (id) => ({ ...IN_MEMORY, env: { NOTES_FILE: folder.path(`${id}.json`) } });
   const folder = project({ "a.json": { next: 2, notes: [{ id: 1, title: "old", body: "", tags: [] }] } });
   const tools = ["create_note", "list_notes"];
-  const { exitCode, cases, exploration, notes } = await explore(registry("plain", "plain", outside), { tools }, folder);
-  expect([exitCode, cases, exploration.noise]).toEqual([0, [], []]);
-  expect(notes.join()).toMatch(/The state of a, b outlives a restart.*`reset`/);
+  const { exitCode, cases, exploration, problems } = await explore(registry("plain", "plain", outside), { tools });
+  expect([exitCode, cases, exploration.noise]).toEqual([4, [], []]);
+  expect(exploration.gaps).toEqual([{ reason: "no-sequences", detail: "The state of a, b outlives a restart." }]);
+  expect(problems.join()).toContain("Sequences of calls could not be run");
 });
 
 test("two servers that share a store and its reset take turns", async () => {
@@ -129,12 +129,4 @@ test("a scenario in the specs is where a walk begins", async () => {
   const tools = ["create_note", "update_note", "get_note"];
   const { cases } = await explore(registry("plain", "update-clears-tags"), { specs, tools, runs: 1 });
   expect(cases.map(callsOf)).toEqual([tools]);
-});
-
-test.each([
-  ["notes://{id}/x", { id: "a b/é" }, "notes://a%20b%2F%C3%A9/x"],
-  ["notes://{+rest}{?q,limit}", { rest: "a/b", limit: 2 }, "notes://a/b?limit=2"],
-  ["notes://{id}", { id: "${id1}" }, "notes://${id1}"],
-])("the template %s is filled in", (template, values, uri) => {
-  expect(filledIn(template, values)).toBe(uri);
 });

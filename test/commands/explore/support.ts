@@ -1,28 +1,8 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { DEFAULT_LIMITS } from "../../../src/model/limits.ts";
-import { sentArguments } from "../../../src/search/values/input.ts";
-import { planOf } from "../../../src/search/values/plan.ts";
-import { spaceOf } from "../../../src/search/values/space.ts";
 import { project, ROOT } from "../../support/cli.ts";
 
-export const object = (required, optional = {}) => ({
-  type: "object",
-  properties: { ...required, ...optional },
-  required: Object.keys(required),
-});
-export const [STRING, INTEGER, NUMBER, BOOLEAN] = ["string", "integer", "number", "boolean"].map((type) => ({ type }));
-
-export function spaceFor(schema, options = {}) {
-  return spaceOf({ tool: "t", schemas: [schema], lookup: () => undefined, limits: DEFAULT_LIMITS, ...options });
-}
-
-export async function inputsFor(schema, { seed = 1, runs = 200, ...options } = {}) {
-  const space = await spaceFor(schema, options);
-  const all = [...planOf(space, "t", { seed, runs })];
-  const valid = all.filter(({ breach }) => !breach).map(sentArguments);
-  return { space, all, valid, sent: all.map(sentArguments), invalid: all.filter(({ breach }) => breach) };
-}
+export { BOOLEAN, INTEGER, NUMBER, object, STRING } from "../../search/support.ts";
 
 /** A registry entry for the porting fixture with these bugs in it. */
 export function variant(id, ...bugs) {

@@ -1,0 +1,42 @@
+// Which earlier values are likely to feed which arguments.
+
+import { isIdName, wordsOf } from "./names.ts";
+
+/** Where a value was seen. */
+export interface Origin {
+  /** The argument or field that it stood in. */
+  name: string;
+  /** The tool that took or gave it. */
+  from: string;
+  isId?: boolean;
+}
+
+const NAMING_WORDS = ["name", "title", "key", "id", "slug"];
+const SEEKING_WORDS = ["query", "q", "search", "pattern", "filter", "term", "keyword", "old", "find", "prefix", "text"];
+
+/** Whether an argument is something to look for, and not the exact name of a thing. */
+export function isSeeking(argument: string): boolean {
+  return wordsOf(argument).some((word) => SEEKING_WORDS.includes(word));
+}
+
+/** Whether an argument names a thing that has to exist. */
+export function isNaming(argument: string): boolean {
+  return isIdName(argument) || NAMING_WORDS.includes(wordsOf(argument).at(-1) ?? "");
+}
+
+/** The affinity of two names that end in the same word. */
+export const OF_LIKE_NAMES = 4;
+
+/** How likely an argument is to take values such as this one, judged by their names alone. */
+export function affinity(operation: string, argument: string, { name, from, isId }: Origin): number {
+  const [wanted, offered] = [wordsOf(argument), wordsOf(name)];
+  const isAbout = (words: string[]): boolean => wordsOf(from).some((word) => words.includes(word));
+  if (isId && isIdName(argument)) return isAbout(wanted) || isAbout(wordsOf(operation)) ? 16 : 6;
+  if (wanted.join() === offered.join()) return 5;
+  if (wanted.at(-1) === offered.at(-1)) return OF_LIKE_NAMES;
+  // As `list_languages` gives for `language`.
+  if (wordsOf(from).at(-1) === wanted.find((word) => !NAMING_WORDS.includes(word))) return isNaming(name) ? 5 : 3;
+  if (wanted.some((word) => offered.includes(word))) return 2;
+  if (isId || NAMING_WORDS.includes(offered.at(-1) ?? "")) return 2;
+  return isSeeking(argument) ? 1.2 : 0.3;
+}

@@ -1,0 +1,105 @@
+// Finds the ids in an answer, in its structure or its prose, and says how a spec would capture each.
+
+import { formatPath } from "../base/json/path.ts";
+import { jsonEquals, stringifyJson } from "../base/json/stringify.ts";
+import { isNumber, type Json } from "../base/json/value.ts";
+import type { Capture } from "../model/case.ts";
+import { DEFAULT_LIMITS } from "../model/limits.ts";
+import { captureFrom } from "./captures.ts";
+import { leavesOf } from "./leaves.ts";
+import { isIdName, wordsOf } from "./names.ts";
+
+/** A time of our age, in seconds or in thousandths, millionths or billionths of them. */
+const SINCE_1970 = /^[12](?:\d{9}|\d{12}|\d{15}|\d{18})(?=\.|$)/;
+const MOST_IDS = 4;
+const LONGEST_PROSE = 2000;
+const ONE_TOKEN = /^\w[\w.:@=+-]{0,199}$/;
+const GENERATED = /^[0-9a-f]{8}-[0-9a-f-]{27}$|^(?=.*\d)[0-9a-f]{7,64}$|^[a-z]+[-_](?=[a-z]*\d)[a-z0-9]+$/i;
+
+/** As in "9 bytes" or "1 line", and not in "note 7 was saved". */
+const BEFORE_A_UNIT = String.raw` (?!is\b|was\b|has\b|as\b)(?:[a-z]+s|byte|char\w*|line|item|row|file|match|[kKMG]i?B)\b`;
+
+/** Each finds an id in prose, whatever the words round it. The surest come first. */
+const MARKED_IDS = [
+  String.raw`\b(?:id|ID|Id)\b[\s:=#"'\x60]+([\w-]+)`,
+  String.raw`\b([0-9a-f]{8}-[0-9a-f-]{27})\b`,
+  String.raw`#([\w-]*\d[\w-]*)`,
+];
+const HEX_WORD = String.raw`\b((?=[a-f]*\d)[0-9a-f]{7,64})\b`;
+const WORD_WITH_A_DIGIT = String.raw`(?<![\w:.-])([\w-]*\d[\w-]*)(?![\w-]|[:.]\d|${BEFORE_A_UNIT})`;
+const FOLDER_OR_ADDRESS = /\$\{(?:sandbox|upstream)/;
+
+/** `before` is the text up to what a pattern took. */
+export function captured(result: Json | undefined, capture: Capture): { value: Json; before?: string } | undefined {
+  if (`${capture.path}${capture.pattern}`.includes("${")) return undefined;
+  const found = captureFrom(result, capture, { lookup: () => undefined, limits: DEFAULT_LIMITS });
+  return "value" in found ? found : undefined;
+}
+
+export function capturedValue(result: Json | undefined, capture: Capture): Json | undefined {
+  return captured(result, capture)?.value;
+}
+
+/** One call, as several servers have answered it. */
+export interface Answered {
+  results: Json[];
+  sent: Json;
+  /** Whether the call may have made something. */
+  writes: boolean;
+  /** Each server's captures so far. */
+  known: Map<string, Json>[];
+}
+
+/**
+ * A capture for each id that every server has just given, and that was neither sent nor taken before. It is opaque
+ * where the servers' ids differ. Its name is only a stem.
+ */
+export function idsIn({ results, sent: sentValue, writes, known }: Answered): Capture[] {
+  const [first = null] = results;
+  const sent = stringifyJson(sentValue);
+  const isNew = (value: Json, side: number): boolean =>
+    ![...(known[side]?.values() ?? [])].some((old) => String(old) === String(value));
+
+  const captures: Capture[] = [];
+  for (const place of placesOfIds(first, writes)) {
+    const values = results.map((result) => capturedValue(result, place));
+    const areIds = values.every((value) => isNumber(value) || (typeof value === "string" && ONE_TOKEN.test(value)));
+    if (!areIds || !(values as Json[]).every(isNew)) continue;
+    const isShared = values.every((value) => jsonEquals(value, values[0]));
+    if (isShared && typeof values[0] === "string" && !/^\d+$/.test(values[0]) && sent.includes(values[0])) continue;
+    if (captures.push({ ...place, opaque: !isShared }) === MOST_IDS) break;
+  }
+  return captures;
+}
+
+export function* placesOfIds(result: Json, isMadeByTheCall: boolean, mostItems?: number): Generator<Capture> {
+  for (const { keys, name, value, isProse } of leavesOf(result, mostItems)) {
+    const path = formatPath("$", keys);
+    if (!isProse) {
+      const stem =
+        wordsOf(name)
+          .join("_")
+          .replace(/^[^a-z]*|[^a-z_]/g, "") || "id";
+      if (isIdName(name) || (GENERATED.test(String(value)) && !SINCE_1970.test(String(value))))
+        yield { name: stem, path, opaque: false };
+    } else if (String(value).length <= LONGEST_PROSE) {
+      for (const pattern of patternsFor(String(value), isMadeByTheCall)) {
+        // Prose does not say whether its 7 is a text or a number.
+        yield { name: "id", path, pattern, opaque: false };
+        yield { name: "id", path, pattern, type: "number", opaque: false };
+      }
+    }
+  }
+}
+
+function patternsFor(prose: string, isMadeByTheCall: boolean): string[] {
+  // A bare number in what a reading tool says is more likely a count.
+  const loose = isMadeByTheCall ? [HEX_WORD, WORD_WITH_A_DIGIT] : [HEX_WORD];
+  // A saved case reads the real text, in which such a pattern would stop at the digits of a path or a port.
+  const [beforeAnyPath = ""] = prose.split(FOLDER_OR_ADDRESS);
+  const findsAnId = (pattern: string): boolean => {
+    const found = new RegExp(pattern).exec(beforeAnyPath)?.[1];
+    return found !== undefined && !SINCE_1970.test(found);
+  };
+  return [...MARKED_IDS, ...loose.filter(findsAnId)];
+}

@@ -1,0 +1,54 @@
+// Shows what a write did, through the tools that read.
+
+import { stringifyJson } from "../../base/json/stringify.ts";
+import type { Search } from "../context.ts";
+import type { Calls, Step, Walk } from "../engine/walk.ts";
+import type { Operation } from "../operations.ts";
+import type { Random } from "../random.ts";
+import { type Call, lastCall } from "../scenario.ts";
+import { seenIn } from "../values/seen.ts";
+import { firstArguments, linked } from "./arguments.ts";
+import { readersOf } from "./related.ts";
+
+/** Where the files show a write, reading it back finds only the readers' mistakes. */
+const OF_READING_WHAT_FILES_SHOW = 0.2;
+
+/** Sends a call, and reads after it if it may have written. Until its tool is known to change anything, it reads before too. */
+export function* withReadBack(walk: Walk, search: Search, call: Call, random: Random): Calls<Step | undefined> {
+  const { operation } = call;
+  const { progress } = search;
+  if (!progress.writes(operation) || call.isControl) return yield call;
+
+  const ranked = readersOf(operation, search);
+  const [best, ...others] = ranked;
+  const isInDoubt = !progress.of(operation).hasDoneItsWork;
+  const readers = [best, isInDoubt ? others[0] : undefined, random.pickEarly(others.slice(Number(isInDoubt)))];
+  const readings = (): Call[] => readers.flatMap((reader) => (reader && readingOf(reader, walk, search)) ?? []);
+  const before = isInDoubt ? readings() : [];
+  for (const reading of before) if (!wasSentSinceAWrite(reading, walk)) yield reading;
+
+  const step = yield call;
+  if (!step || progress.answersTo(step).every(({ isMarked }) => isMarked)) return step;
+  const isShown = [...step.changed.values()].every(({ length }) => length > 0) && !search.setup.compare?.ignoreFiles;
+  if (isShown && !random.chance(OF_READING_WHAT_FILES_SHOW)) return step;
+  const after = new Map([...before, ...readings()].map((reading) => [keyOf(reading), reading]));
+  for (const reading of after.values()) yield reading;
+  return step;
+}
+
+function readingOf(operation: Operation, walk: Walk, search: Search): Call | undefined {
+  const { way } = search.progress.of(operation);
+  const known = way && lastCall(way);
+  const given = known?.input.arguments ?? firstArguments(operation, search.vocabulary.names);
+  const input = given && { arguments: linked(operation, given, seenIn(walk), true) };
+  return input && { operation, input, upstream: known?.upstream, isInSequence: true };
+}
+
+function wasSentSinceAWrite(call: Call, { steps }: Walk): boolean {
+  const since = steps.findLastIndex((step) => step.call.operation.changesState && !step.isRefused);
+  return steps.slice(since + 1).some((step) => keyOf(step.call) === keyOf(call));
+}
+
+function keyOf({ operation, input }: Call): string {
+  return `${operation.name} ${stringifyJson(input.arguments)}`;
+}

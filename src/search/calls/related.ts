@@ -1,0 +1,56 @@
+// Which tools are about the same things, judged by their names, their arguments and their place in the list.
+
+import { wordsOf } from "../../ids/names.ts";
+import type { Search } from "../context.ts";
+import { argumentWordsOf, type Operation, seemsToMake, seemsToRemove } from "../operations.ts";
+
+const requiredWords = new WeakMap<Operation, string[]>();
+
+function requiredWordsOf(operation: Operation): string[] {
+  const words =
+    requiredWords.get(operation) ?? operation.space.shape.forms.flatMap(({ required }) => required.flatMap(wordsOf));
+  requiredWords.set(operation, words);
+  return words;
+}
+
+/** How likely `other` is to make, or to show, what `operation` works on. `refusal` may say what it lacks. */
+export function relatedness(operation: Operation, other: Operation, search: Search, refusal = ""): number {
+  const shared = (a: Iterable<string | undefined>, b: readonly (string | undefined)[]): number =>
+    new Set([...a].filter((word) => b.includes(word))).size;
+  const [own, theirs] = [wordsOf(operation.name), wordsOf(other.name)];
+  const wanted = requiredWordsOf(operation);
+  // The tools of one family mostly stand together in the list.
+  const distance = Math.abs(search.operations.indexOf(operation) - search.operations.indexOf(other));
+  return (
+    2 * shared(own, theirs.slice(1)) +
+    2 * shared(wanted, theirs.slice(1)) +
+    2 * shared(wordsOf(refusal.slice(0, 300)), theirs.slice(1)) +
+    Math.min(3, shared(argumentWordsOf(other), wanted)) +
+    4 / (1 + distance)
+  );
+}
+
+/** The tools that have worked and may prepare for this one, each with its worth. */
+export function helpersOf(operation: Operation, search: Search, refusal?: string): [Operation, number][] {
+  return search.operations.flatMap((other): [Operation, number][] => {
+    const { way } = search.progress.of(other);
+    if (!way?.isShared || seemsToRemove(other) || !operation.columns.every((one) => other.columns.includes(one)))
+      return [];
+    const writes = search.progress.writes(other);
+    // What reads may give an id that nothing else has.
+    if (other === operation || (!writes && !operation.needsSomething)) return [];
+    const bonus = (seemsToMake(other) ? 2 : 0) + (way.hadEffect ? 2 : 0) + (writes ? 0 : -3) - way.calls.length / 4;
+    return [[other, relatedness(operation, other, search, refusal) + bonus]];
+  });
+}
+
+/** The tools that may show what this one wrote, the likeliest first. */
+export function readersOf(operation: Operation, search: Search): Operation[] {
+  const worthOf = (reader: Operation): number =>
+    relatedness(reader, operation, search) +
+    (requiredWordsOf(reader).length === 0 ? 2 : 0) +
+    (search.progress.of(reader).hasSucceeded ? 2 : 0);
+  const readers = search.operations.filter(({ changesState, kind }) => !changesState && kind !== "prompt");
+  const worths = new Map(readers.map((reader) => [reader, worthOf(reader)]));
+  return readers.sort((a, b) => (worths.get(b) ?? 0) - (worths.get(a) ?? 0));
+}

@@ -1,0 +1,109 @@
+// Sends variations of an example's last call, each after the calls that lead to it.
+
+import type { SandboxContents } from "../../engine/held-session.ts";
+import type { Search } from "../context.ts";
+import { type Engine, turnsOf } from "../engine/engine.ts";
+import type { Calls, Step, Walk } from "../engine/walk.ts";
+import { areAlike, type Start } from "../engine/workers.ts";
+import type { Example } from "../progress/tool-progress.ts";
+import { type Call, lastCall } from "../scenario.ts";
+import { follow } from "./follow.ts";
+
+export interface VariationSettings {
+  /** Runs after the calls that lead there, to give the variations more to work on. */
+  enrich?(walk: Walk): Calls;
+  /** In place of simply sending a call. */
+  send?(walk: Walk, call: Call): Calls<Step | undefined>;
+}
+
+/** Where servers take turns, every walk costs their restart. */
+const CALLS_IN_A_TURN = { usual: 12, ifServersTakeTurns: 60 };
+
+/** They can be left and taken up again. */
+export class Variations {
+  readonly example: Example;
+  /** The servers no longer take the example itself. */
+  hasStoppedWorking = false;
+  readonly #search: Search;
+  readonly #proposals: Calls;
+  readonly #settings: VariationSettings;
+  #next: Call | undefined;
+
+  /** `proposals` use the names and captures of the example. An input with files of its own gets a walk of its own. */
+  constructor(search: Search, example: Example, proposals: Calls, settings: VariationSettings = {}) {
+    this.example = example;
+    this.#search = search;
+    this.#proposals = proposals;
+    this.#settings = settings;
+    this.#advance(undefined);
+  }
+
+  get isDone(): boolean {
+    return this.#next === undefined;
+  }
+
+  async turn(engine: Engine, start?: Start): Promise<void> {
+    const { operation } = lastCall(this.example);
+    const takeTurns = turnsOf(operation.columns).length > 1;
+    const most = CALLS_IN_A_TURN[takeTurns ? "ifServersTakeTurns" : "usual"];
+    // The calls that lead there must be worth their time.
+    const least = takeTurns ? most : 2 * this.example.calls.length - 1;
+    let sent = 0;
+    const mayGoOn = (): boolean => sent < least || (sent < most && !engine.isTurnOver());
+    this.hasStoppedWorking = false;
+    while (this.#next && mayGoOn() && !this.hasStoppedWorking && this.#search.isOpen(operation)) {
+      const contents = this.#contentsFor(this.#next);
+      const plan = (walk: Walk): Calls => this.#calls(walk, () => mayGoOn() && sent++ >= 0);
+      const before = sent;
+      const walk = await engine.walk(contents, operation.columns, plan, start);
+      // The calls that lead there cannot be followed.
+      if (sent === before) this.#skip(walk, () => sent++);
+      if (!this.hasStoppedWorking) continue;
+      if (walk.start === "any") engine.spoil();
+      else if (areAlike(contents, this.example)) this.#search.progress.of(operation).drop(this.example);
+    }
+  }
+
+  *#calls(walk: Walk, takesAnother: () => boolean): Calls {
+    const { example } = this;
+    const { enrich, send } = this.#settings;
+    const renaming = yield* follow(walk, this.#search, example.calls.slice(0, -1));
+    if (enrich && walk.canGoOn) yield* enrich(walk);
+    let [hasTried, hasWorked] = [false, false];
+    while (this.#next && walk.canGoOn && areAlike(this.#contentsFor(this.#next), walk.contents)) {
+      const isUsedUp = hasWorked && this.#next.operation.changesState && example.isRepeatable === false;
+      if (isUsedUp || !takesAnother()) break;
+      const { input } = this.#next;
+      const call = renaming.copy().apply({ ...this.#next, input: { ...input, files: undefined, fixture: undefined } });
+      const step = send ? yield* send(walk, call) : yield call;
+      hasTried = true;
+      hasWorked ||= step?.isRefused === false;
+      this.#advance(step);
+    }
+    if (
+      hasWorked ||
+      !hasTried ||
+      !walk.canGoOn ||
+      example.answers.length === 0 ||
+      example.calls.length + walk.history.length === 1
+    )
+      return;
+    const step = yield { ...renaming.apply(lastCall(example)), isInSequence: true };
+    this.hasStoppedWorking = !step || this.#search.progress.answersTo(step).every(({ isMarked }) => isMarked);
+  }
+
+  #skip(walk: Walk, count: () => void): void {
+    count();
+    if (!walk.hasParted) this.hasStoppedWorking = true;
+    this.#advance(undefined);
+  }
+
+  #advance(step: Step | undefined): void {
+    this.#next = this.#proposals.next(step).value ?? undefined;
+  }
+
+  #contentsFor({ input: { files, fixture } }: Call): SandboxContents {
+    const own = files !== undefined || fixture !== undefined;
+    return own ? { files, fixture } : { files: this.example.files, fixture: this.example.fixture };
+  }
+}

@@ -1,0 +1,96 @@
+import type { Json } from "../base/json/value.ts";
+import type { Column } from "../engine/column.ts";
+import { caseOf } from "./case.ts";
+import type { Clock } from "./engine/clock.ts";
+import { ServerFacts } from "./engine/facts.ts";
+import type { Step, Walk } from "./engine/walk.ts";
+import { Findings } from "./findings/findings.ts";
+import { LearntNoise } from "./findings/noise.ts";
+import type { Operation } from "./operations.ts";
+import { Progress } from "./progress/progress.ts";
+import { Random } from "./random.ts";
+import type { ExploreSetup } from "./setup.ts";
+import { literalsOf } from "./values/literals/literals.ts";
+import { Vocabulary } from "./values/vocabulary.ts";
+
+export type StepListener = (walk: Walk, step: Step) => void;
+
+/** Of the budget, the most that is kept back at its end for confirming what has been seen. */
+const CLOSING_SHARE = { least: 0.03, most: 0.3 };
+const STARTS_TO_CONFIRM = 3;
+
+/** What all strategies share. */
+export class Search {
+  readonly setup: ExploreSetup;
+  readonly clock: Clock;
+  /** Those that some server lists. */
+  readonly operations: Operation[];
+  readonly unlisted: Operation | undefined;
+  readonly facts = new ServerFacts();
+  readonly progress: Progress;
+  readonly vocabulary: Vocabulary;
+  readonly noise: LearntNoise;
+  readonly findings: Findings;
+  /** For the reader. Each is asked for once the search has ended. */
+  readonly notes: (() => string[])[] = [];
+  readonly #listeners: StepListener[] = [];
+
+  constructor(setup: ExploreSetup, operations: Operation[], clock: Clock) {
+    const { columns, context, compare, reference, hasBaseline, fixture } = setup;
+    this.setup = setup;
+    this.clock = clock;
+    this.operations = operations.filter(({ isUnlisted }) => !isUnlisted);
+    this.unlisted = operations.find(({ isUnlisted }) => isUnlisted);
+    this.progress = new Progress(this.operations, columns, this.facts);
+    const literals = literalsOf(columns.map(({ implementation }) => implementation));
+    this.vocabulary = new Vocabulary(this.operations, literals, fixture);
+    const redactValue = (value: Json): Json => context.redactor.json(value);
+    this.noise = new LearntNoise({ compare, reference, limits: context.limits, redactValue });
+    this.findings = new Findings(this.noise, hasBaseline, ({ scenario }) =>
+      context.emit({ type: "finding", message: caseOf(scenario, { steps: [] }).id }),
+    );
+  }
+
+  /** The operations that this job answers for. */
+  get targets(): Operation[] {
+    return this.operations.filter(({ isTarget }) => isTarget);
+  }
+
+  get liveColumns(): Column[] {
+    return this.setup.columns.filter(({ result }) => result.status === "ran");
+  }
+
+  /** There is only time left to follow up what has been seen. */
+  get isClosing(): boolean {
+    const { msLeft, budgetMs } = this.clock;
+    const needed = STARTS_TO_CONFIRM * this.facts.startMs + CLOSING_SHARE.least * budgetMs;
+    return msLeft <= Math.min(needed, CLOSING_SHARE.most * budgetMs);
+  }
+
+  /** Whether it is worth calling: some server is left for it, and it has not given too many findings. */
+  isOpen(operation: Operation): boolean {
+    return operation.columns.some(({ result }) => result.status === "ran") && !this.findings.isSwamped(operation);
+  }
+
+  /** Choices that are new in each run that finds a corpus. */
+  random(...names: string[]): Random {
+    return new Random(this.setup.seed, this.setup.corpus?.round ?? 0, ...names);
+  }
+
+  /** Has a strategy hear of every step that all servers have answered, whoever proposed it. */
+  listen(listener: StepListener): void {
+    this.#listeners.push(listener);
+  }
+
+  readonly onStep = (walk: Walk, step: Step, ids: string[]): void => {
+    const isFirst = step.cells.size === ids.length;
+    this.progress.add(walk, step, ids);
+    const kinds = isFirst ? this.progress.answersTo(step) : [];
+    if (!step.call.isControl && kinds.some(({ count }) => count === 1)) {
+      this.vocabulary.learn(walk, step, [...new Set(kinds.map(({ text }) => text))].join("\n"));
+    }
+    if (step.cells.size < walk.columns.length) return;
+    this.findings.addStep(walk, step);
+    for (const listener of this.#listeners) listener(walk, step);
+  };
+}

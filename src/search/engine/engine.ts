@@ -1,0 +1,235 @@
+// The only way to call the servers. It owns the deadline and the counts, and sends nothing that a tool's guard refuses.
+
+import type { Attempt } from "../../engine/cell.ts";
+import type { Column } from "../../engine/column.ts";
+import type { HeldSession, SandboxContents } from "../../engine/held-session.ts";
+import { storeOf } from "../../engine/store.ts";
+import type { Case } from "../../model/case.ts";
+import { isRefusal } from "../../model/refusal.ts";
+import { bareCase } from "../case.ts";
+import { type Call, columnsFor, isAdmitted, namesAnIdOutright, type Scenario, timeoutOf } from "../scenario.ts";
+import { isMishap } from "../values/input.ts";
+import type { Clock } from "./clock.ts";
+import type { ServerFacts } from "./facts.ts";
+import { Side, takenFrom } from "./side.ts";
+import { type Calls, type Step, Walk } from "./walk.ts";
+import { type Start, Workers } from "./workers.ts";
+
+/** One scenario, run once as `test` would run it. */
+export interface Trial {
+  scenario: Scenario;
+  /** By implementation, in the order of the columns. Empty where a call was not admitted. */
+  cells: Map<string, Attempt>;
+  /** What it did start from, which may be better than was asked for. */
+  start: Start;
+}
+
+export interface RunSettings {
+  start?: Start;
+  columns?: readonly Column[];
+  /** In place of the tools' own. */
+  timeoutMs?: number;
+}
+
+export interface EngineSetting {
+  clock: Clock;
+  facts: ServerFacts;
+  /** What most scenarios begin with, and so what spare servers are started on. */
+  usualContents(): SandboxContents;
+  /** Hears of each step of each walk. `ids` have just answered: all at once, unless the servers take turns. */
+  onStep(walk: Walk, step: Step, ids: string[]): void;
+}
+
+const LONGEST_HISTORY = 1000;
+const TURN_MS = 250;
+/** How many times as long as a start a server that remembers is worked, before a walk gets a new one. */
+const WORK_FOR_A_RESTART = { usual: 4, spoilt: 1 };
+
+export class Engine {
+  readonly workers: Workers;
+  /** Whether the task that has the engine should give it back. */
+  isTurnOver: () => boolean = () => false;
+  readonly #setting: EngineSetting;
+  #history: Pick<Step, "call" | "isRefused">[] = [];
+  #workedMs = 0;
+  #isSpoilt = false;
+
+  constructor(setting: EngineSetting) {
+    this.#setting = setting;
+    this.workers = new Workers(setting.facts, setting.clock);
+  }
+
+  /** The time that one turn is meant to take. */
+  get turnMs(): number {
+    return Math.max(TURN_MS, this.#setting.clock.budgetMs / 240);
+  }
+
+  /** Goes on with the servers that gave the lists, which started on these contents. */
+  async adopt(started: ReadonlyMap<Column, HeldSession>, contents: SandboxContents): Promise<void> {
+    for (const [column, session] of started) this.workers.adopt(column, session, contents);
+    await this.#sidesOf([...started.keys()], contents);
+  }
+
+  /** Starts the servers that the next restart will take. */
+  startSpares(columns: readonly Column[]): void {
+    this.workers.startSpares(columns, this.#setting.usualContents());
+  }
+
+  /** Says that the servers no longer work as they did, or hold different things. They are restarted as soon as that pays. */
+  spoil(): void {
+    this.#isSpoilt = true;
+  }
+
+  async evaluate(scenario: Scenario, settings: RunSettings = {}): Promise<Trial> {
+    const { start = "clean", columns = columnsFor(scenario), timeoutMs } = settings;
+    const trial: Trial = { scenario, cells: new Map(), start: "fresh" };
+    if (!isAdmitted(scenario)) return trial;
+    const testCase = bareCase(scenario);
+    const turns = turnsOf(columns);
+    for (const turn of turns) {
+      trial.start = await this.#prepare(turn, scenario, start, turns.length > 1);
+      const attempts = await this.#send(turn, scenario, () => testCase, timeoutMs);
+      for (const [at, { id }] of turn.entries()) trial.cells.set(id, attempts[at] as Attempt);
+    }
+    for (const call of scenario.calls) this.#remember({ call, isRefused: false });
+    return trial;
+  }
+
+  /** Sends the calls that `plan` proposes. Where servers take turns, it is made up with the first, and sent to the others after. */
+  async walk(contents: SandboxContents, columns: readonly Column[], plan: (walk: Walk) => Calls, wanted?: Start) {
+    const live = columns.filter(({ result }) => result.status === "ran");
+    const [leading = [], ...following] = turnsOf(live);
+    const scenario = { files: contents.files, fixture: contents.fixture, calls: [] };
+    const start = await this.#prepare(leading, scenario, wanted ?? this.#startOfAWalk(), following.length > 0);
+    const history = this.#history.slice();
+    const walk = new Walk({ contents, columns: live, start, history, beganParted: start === "any" && this.#isSpoilt });
+
+    const sides = await this.#sidesOf(leading, scenario);
+    const calls = plan(walk);
+    for (let next = calls.next(); !next.done; ) next = calls.next(await this.#lead(walk, sides, next.value));
+    // A server that was left out lacks what the others have now made.
+    const hasWritten = walk.steps.some(({ call, isRefused }) => call.operation.changesState && !isRefused);
+    if (walk.hasParted || (hasWritten && live.length < this.workers.count)) this.spoil();
+
+    for (const turn of following) {
+      await this.#prepare(turn, scenario, "fresh", true);
+      const followers = await this.#sidesOf(turn, scenario);
+      for (const step of walk.steps) {
+        if (!followers.every((side) => side.admits(step.call))) break;
+        await this.#answer(step, followers, scenario);
+        for (const side of followers) side.capture(step.call);
+        this.#tell(walk, step, followers);
+        if (followers.some(({ lastAnswer }) => !lastAnswer)) break;
+      }
+    }
+    return walk;
+  }
+
+  async #lead(walk: Walk, sides: Side[], call: Call): Promise<Step | undefined> {
+    const earlier = walk.steps.map((step) => step.call);
+    const isFit = sides.length > 0 && sides.every((side) => side.admits(call)) && !namesAnIdOutright(call, earlier);
+    if (!walk.canGoOn || !isFit) return undefined;
+    const step: Step = {
+      call,
+      cells: new Map(),
+      changed: new Map(),
+      durationMs: 0,
+      isRefused: false,
+      hadEffect: false,
+    };
+    await this.#answer(step, sides, walk.contents);
+    step.call = { ...call, takes: takenFrom(sides, call) };
+    for (const side of sides) side.capture(step.call);
+    walk.steps.push(step);
+    this.#remember(step);
+    this.#tell(walk, step, sides);
+    return step;
+  }
+
+  #tell(walk: Walk, step: Step, sides: Side[]): void {
+    const ids = sides.map(({ column }) => column.id);
+    this.#setting.onStep(walk, step, ids);
+  }
+
+  async #answer(step: Step, sides: Side[], contents: SandboxContents): Promise<void> {
+    const scenario = { ...contents, calls: [{ ...step.call, takes: undefined }] };
+    const testCase = bareCase(scenario);
+    const columns = sides.map(({ column }) => column);
+    const caseFor = (at: number): Case => ({ ...testCase, variables: Object.fromEntries(sides[at]?.values ?? []) });
+    const before = this.#workedMs;
+    const attempts = await this.#send(columns, scenario, caseFor);
+    step.durationMs = this.#workedMs - before;
+    for (const [at, side] of sides.entries()) {
+      const { attempt, changed } = side.add(step.call, attempts[at] as Attempt);
+      step.cells.set(side.column.id, attempt);
+      step.changed.set(side.column.id, changed);
+      if (changed.length > 0) this.workers.of(side.column).needsRefill = true;
+    }
+  }
+
+  async #sidesOf(columns: readonly Column[], contents: SandboxContents): Promise<Side[]> {
+    const before = await Promise.all(columns.map((column) => this.workers.of(column).session.look()));
+    const isSeeded = (name: string): boolean =>
+      Object.keys(contents.files ?? {}).some((seeded) => seeded === ".git" || `${seeded}/`.startsWith(`${name}/`));
+    const hasOwn = before.some((answer) => !Object.keys(answer?.files ?? {}).every(isSeeded));
+    if (hasOwn && contents.fixture === undefined) this.#setting.facts.hasOwnFiles = true;
+    return columns.map((column, at) => new Side(column, before[at]));
+  }
+
+  #startOfAWalk(): Start {
+    const { keepsMemory, startMs } = this.#setting.facts;
+    const isDue = this.#workedMs >= startMs * WORK_FOR_A_RESTART[this.#isSpoilt ? "spoilt" : "usual"];
+    if (keepsMemory === undefined || !isDue) return "any";
+    return this.#isSpoilt && keepsMemory ? "fresh" : "clean";
+  }
+
+  async #prepare(columns: readonly Column[], scenario: Scenario, wanted: Start, takeTurns: boolean): Promise<Start> {
+    const { clock } = this.#setting;
+    clock.check();
+    if (takeTurns) await this.workers.closeAll();
+    const contents = { files: scenario.files, fixture: scenario.fixture };
+    const mayFail = scenario.calls.some(({ input }) => isMishap(input));
+    const start = await this.workers.prepare(columns, contents, wanted, mayFail);
+    clock.check();
+    if (start === "fresh") {
+      this.#history = [];
+      this.#workedMs = 0;
+      this.startSpares(columns);
+    }
+    if (start !== "any") this.#isSpoilt = false;
+    return start;
+  }
+
+  async #send(columns: readonly Column[], scenario: Scenario, caseFor: (at: number) => Case, timeoutMs?: number) {
+    const { clock, facts } = this.#setting;
+    const { calls, endsSession } = scenario;
+    clock.check();
+    const startedAt = clock.now();
+    const settings = { timeoutMs: timeoutMs ?? timeoutOf(scenario), isLast: endsSession };
+    const workers = columns.map((column) => this.workers.of(column));
+    const attempts = await Promise.all(workers.map(({ session }, at) => session.run(caseFor(at), settings)));
+    this.#workedMs += clock.now() - startedAt;
+    facts.calls += calls.length * columns.length;
+    // The deadline ends calls as an interruption does, and their lack of an answer says nothing.
+    clock.check();
+
+    for (const [at, worker] of workers.entries()) {
+      const steps = attempts[at]?.answer?.steps ?? [];
+      const writes = calls.some(({ operation }, index) => operation.changesState && !isRefusal(steps[index]));
+      worker.isUsed = true;
+      worker.hasWritten ||= writes;
+      worker.needsRefill ||= calls.some(({ operation }) => operation.changesState);
+    }
+    return attempts;
+  }
+
+  #remember(step: Pick<Step, "call" | "isRefused">): void {
+    if (this.#history.length < LONGEST_HISTORY) this.#history.push(step);
+  }
+}
+
+/** All at once, unless some share a store, which only one of them can use at a time. */
+export function turnsOf(columns: readonly Column[]): (readonly Column[])[] {
+  const stores = columns.flatMap(({ implementation }) => storeOf(implementation) ?? []);
+  return new Set(stores).size < stores.length ? columns.map((column) => [column]) : [columns];
+}

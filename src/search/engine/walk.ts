@@ -1,0 +1,64 @@
+import type { Attempt } from "../../engine/cell.ts";
+import type { Column } from "../../engine/column.ts";
+import type { SandboxContents } from "../../engine/held-session.ts";
+import { type Call, withoutIdleCaptures } from "../scenario.ts";
+import type { Start } from "./workers.ts";
+
+/** One call of a walk, with its answers. */
+export interface Step {
+  /** It has what was captured from the answers. */
+  call: Call;
+  /** By implementation, each as of a case with this one call. */
+  cells: Map<string, Attempt>;
+  /** By implementation, the files that the call changed, and the `observe` commands that now print something else. */
+  changed: Map<string, string[]>;
+  /** Until the slowest server had answered, or been given up. */
+  durationMs: number;
+  /** No server took it, as far as could be told at the time. */
+  isRefused: boolean;
+  /** It was seen to change something, by the files or by a later answer. */
+  hadEffect: boolean;
+}
+
+/** Proposes the calls of a walk one by one, and is given each one's step: or nothing, where a call was not sent. */
+export type Calls<Result = void> = Generator<Call, Result, Step | undefined>;
+
+/** A scenario that is made up while it runs: each call is chosen after the answers to those before it. */
+export class Walk {
+  readonly contents: SandboxContents;
+  readonly columns: readonly Column[];
+  /** What it did start from, which may be better than was asked for. */
+  readonly start: Start;
+  /** The steps that the servers had had before it began. */
+  readonly history: readonly Pick<Step, "call" | "isRefused">[];
+  /** The servers already held different things when it began. */
+  readonly beganParted: boolean;
+  readonly steps: Step[] = [];
+  /** The servers now hold different things, so that what follows would say nothing. */
+  hasParted = false;
+
+  constructor(beginning: Pick<Walk, "contents" | "columns" | "start" | "history" | "beganParted">) {
+    this.contents = beginning.contents;
+    this.columns = beginning.columns;
+    this.start = beginning.start;
+    this.history = beginning.history;
+    this.beganParted = beginning.beganParted;
+  }
+
+  /** A case stops at a call that fails on some server, and so does a walk. */
+  get canGoOn(): boolean {
+    const cells = this.steps.at(-1)?.cells.values() ?? [];
+    return !this.hasParted && [...cells].every(({ cell }) => cell.status === "passed");
+  }
+
+  /** The calls up to a step, less those before it that seem to have changed and given nothing. */
+  callsLeadingTo(last: Step): Call[] {
+    const matters = ({ call, isRefused, hadEffect }: Step): boolean =>
+      hadEffect || call.takes !== undefined || (call.operation.changesState && !isRefused);
+    const before = this.steps.slice(0, this.steps.indexOf(last)).filter(matters);
+    const { calls } = withoutIdleCaptures({ calls: [...before, last].map(({ call }) => call) });
+    const isIdleRead = (call: Call, at: number): boolean =>
+      at < before.length && !call.takes && !call.operation.changesState && !before[at]?.hadEffect;
+    return calls.filter((call, at) => !isIdleRead(call, at));
+  }
+}

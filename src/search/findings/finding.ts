@@ -1,0 +1,90 @@
+// When two trials show one cause.
+
+import type { Trial } from "../engine/engine.ts";
+import { keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
+import { covers, isOfAnEarlierCall, isSwitch, type Traits } from "../shrink/traits.ts";
+import { type Deviation, isAmong, isInFiles } from "./deviations.ts";
+
+/** A scenario whose last call was seen to deviate. */
+export interface Sighting {
+  scenario: Scenario;
+  deviation: Deviation;
+  traits: Traits;
+}
+
+/** One that has shown again, on other processes, with the noise set aside. */
+export interface Finding extends Sighting {
+  trial: Trial;
+  /** All that its last call shows, but for what only follows from an earlier call. */
+  shown: Deviation[];
+  /** How often it has been shrunk. */
+  rounds: number;
+  /** Shrinking came to its end, so every trait that is left matters. */
+  isMinimal: boolean;
+  /** Of one that comes and goes: in how many of its identical calls it showed. */
+  rate?: { shown: number; calls: number };
+}
+
+/** Whether every input shows it, as far as is known. */
+export function isOfAnyInput({ traits }: Sighting): boolean {
+  return [...traits].every(isOfAnEarlierCall);
+}
+
+export function isInvalid({ scenario }: Pick<Sighting, "scenario">): boolean {
+  return lastCall(scenario).input.breach !== undefined;
+}
+
+export function sizeOf({ scenario }: Pick<Sighting, "scenario">): number {
+  return keyOfScenario(scenario).length;
+}
+
+/**
+ * Whether a finding accounts for a deviation of another scenario: it shows the same, with no trait that the other lacks.
+ * One that every input shows accounts only for its own words, so that it hides no other. `isDetailed` is for a baseline,
+ * whose entry must not stand for what only looks like it.
+ */
+export function explains(finding: Finding, other: Sighting, isDetailed: boolean): boolean {
+  const { deviation } = other;
+  const same = finding.shown.filter(({ signature }) => signature === deviation.signature);
+  if (same.length === 0 || (isDetailed && !same.some(({ detail }) => detail === deviation.detail))) return false;
+  if (deviation.kind === "shape" && !isDetailed) return isInvalid(other) || !isInvalid(finding);
+  // How an input is invalid says more than whatever else is in it.
+  const [own, theirs] = [finding, other].map(({ scenario }) => lastCall(scenario).input.breach?.kind);
+  if (own) return own === theirs;
+  // The traits of a long scenario say little, and each walk would give another finding.
+  if (!finding.isMinimal && finding.scenario.calls.length > 1) return other.scenario.calls.length > 1;
+  return covers(other.traits, finding.traits) && (!isOfAnyInput(finding) || isAmong(same, deviation));
+}
+
+/** The same, of a finding that has been shrunk. If it has kept a setting of an enum or a flag, it needs that. */
+export function repeats(finding: Finding, others: readonly Finding[], isDetailed: boolean): boolean {
+  const switches = new Set(finding.isMinimal ? [...finding.traits].filter(isSwitch) : []);
+  const accountsForIt = (other: Finding, deviation: Deviation): boolean => {
+    if (deviation.kind === "shape" && sizeOf(other) > sizeOf(finding)) return false;
+    // Two plain inputs that differ in other words at one place are a value that is simply another.
+    const isAsPlain = isOfAnyInput(finding) && isOfAnyInput(other) && !isDetailed;
+    const sighting = { ...finding, deviation: isAsPlain ? { ...deviation, tokens: [] } : deviation };
+    return explains(other, sighting, isDetailed) && (deviation.kind === "shape" || covers(other.traits, switches));
+  };
+  return finding.shown.every((deviation) =>
+    others.some((other) => other !== finding && accountsForIt(other, deviation)),
+  );
+}
+
+/** Of a trial's deviations, those of its last call that are more than what an earlier write has left behind. */
+export function ownDeviations({ scenario }: Trial, all: readonly Deviation[]): Deviation[] {
+  const { calls, endsSession } = scenario;
+  const readsLast = !endsSession && !lastCall(scenario).operation.changesState;
+  const hasWrites = calls.some(({ operation }) => operation.changesState);
+  const isEarlier = (one: Deviation): boolean =>
+    one.step < calls.length - 1 || (readsLast && hasWrites && isInFiles(one));
+  const earlier = all.filter(isEarlier);
+  const ofWrites = earlier.filter((one) => isInFiles(one) || calls[one.step]?.operation.changesState || !hasWrites);
+  const left = new Set(ofWrites.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
+  const follows = ({ difference, tokens, kind }: Deviation): boolean => {
+    const words = tokens.filter(({ text }) => /[\p{L}\d]/u.test(text));
+    if (!difference || ofWrites.some((one) => one.kind === "refusal")) return difference !== undefined;
+    return hasWrites && kind !== "shape" && words.length > 0 && words.every(({ text }) => left.has(text));
+  };
+  return all.filter((one) => !isEarlier(one) && !follows(one));
+}

@@ -1,0 +1,113 @@
+// Runs scenarios again and again, and learns why their runs differ: noise, state that a server keeps in memory, or
+// state that outlives a restart. Each pass runs all of them, so that many scenarios share one start.
+
+import { canonicalJson } from "../../base/json/stringify.ts";
+import { timeless } from "../../model/answer-text.ts";
+import type { Search } from "../context.ts";
+import type { Engine, Trial } from "../engine/engine.ts";
+import type { Start } from "../engine/workers.ts";
+import type { Operation } from "../operations.ts";
+import { withoutFleeting } from "../progress/reading.ts";
+import type { Scenario } from "../scenario.ts";
+import { repeatedAnswers } from "./noise.ts";
+
+/** Five random texts are each longer than the last less than once in a hundred tries. */
+const PASSES_TO_PROVE_LEFTOVERS = 5;
+
+export class Repeats {
+  /** For each scenario, its trial in each pass. */
+  readonly trials: Trial[][];
+  readonly #scenarios: readonly Scenario[];
+  readonly #engine: Engine;
+  readonly #search: Search;
+  /** What the scenarios after the first start from. */
+  readonly #between: Start;
+  readonly #isFresh: boolean[] = [];
+
+  constructor(scenarios: readonly Scenario[], engine: Engine, search: Search, between: Start) {
+    this.trials = scenarios.map(() => []);
+    this.#scenarios = scenarios;
+    this.#engine = engine;
+    this.#search = search;
+    this.#between = between;
+  }
+
+  get freshPasses(): number {
+    return this.#isFresh.filter(Boolean).length;
+  }
+
+  async pass(start: Start): Promise<void> {
+    const trials: Trial[] = [];
+    for (const [at, scenario] of this.#scenarios.entries()) {
+      trials.push(await this.#engine.evaluate(scenario, { start: at === 0 ? start : this.#between }));
+    }
+    for (const [at, trial] of trials.entries()) this.trials[at]?.push(trial);
+    this.#isFresh.push(trials[0]?.start === "fresh");
+  }
+
+  /** Draws the lesson, with more passes where it is in doubt. False if a used server answers otherwise than a fresh one. */
+  async explain(): Promise<boolean> {
+    const { noise, facts } = this.#search;
+    const varying = () => this.trials.flatMap((trials) => noise.varies(trials));
+    if (varying().length === 0) return true;
+
+    while (this.freshPasses < 2) await this.pass("fresh");
+    while (this.#suspectsOfLeftovers().length > 0 && this.freshPasses < PASSES_TO_PROVE_LEFTOVERS)
+      await this.pass("fresh");
+    const suspects = this.#suspectsOfLeftovers();
+    for (const id of suspects) facts.lasting.add(id);
+    this.#learn(suspects.length > 0);
+    if (suspects.length > 0 || this.freshPasses === this.#isFresh.length) return suspects.length === 0;
+
+    // An order has few possibilities, so two fresh runs may well agree on it by chance.
+    if (varying().some(({ rule }) => rule?.unordered)) {
+      await this.pass("fresh");
+      this.#learn(false);
+    }
+    return this.trials.every((trials) => noise.varies(trials).length <= noise.varies(this.freshOf(trials)).length);
+  }
+
+  #learn(hasLeftovers: boolean): void {
+    const { noise, facts, findings } = this.#search;
+    for (const trials of this.trials.map((all) => this.freshOf(all))) {
+      const { calls = [] } = trials[0]?.scenario ?? {};
+      const isOfAStore = hasLeftovers || (facts.lasting.size > 0 && !areOfOneLength(trials));
+      if (!isOfAStore) noise.learnFrom(trials);
+      for (const { step = calls.length } of isOfAStore ? noise.varies(trials) : []) {
+        findings.affected.add(calls[step - 1]?.operation as Operation);
+      }
+    }
+  }
+
+  freshOf(trials: Trial[]): Trial[] {
+    return trials.filter((_, pass) => this.#isFresh[pass]);
+  }
+
+  /** The servers whose answers behave as a store does: they grow with every pass, or change after the first and then stay. */
+  #suspectsOfLeftovers(): string[] {
+    const writes = this.#scenarios.some(({ calls }) => calls.some(({ operation }) => operation.changesState));
+    const ids = new Set(this.trials.flatMap(([trial]) => [...(trial?.cells.keys() ?? [])]));
+    return [...(writes ? ids : [])].filter((id) =>
+      this.trials.some((trials) => {
+        const texts = textsOf(this.freshOf(trials), id);
+        const grows = texts.every((text, at) => at === 0 || text.length > (texts[at - 1] ?? "").length);
+        const settles = texts.slice(1).every((text) => text.length !== texts[0]?.length && text === texts[1]);
+        return texts.length > 1 && (grows || settles);
+      }),
+    );
+  }
+}
+
+/** Digits alone may be a clock or a count of milliseconds, and so prove nothing. Nor does a random word's spelling. */
+function textsOf(trials: Trial[], id: string): string[] {
+  return repeatedAnswers(trials, id).map((answer) =>
+    withoutFleeting(canonicalJson(timeless(answer)))
+      .replace(/[\w-]*\d[\w-]*|[\w-]{16,}/g, "0")
+      .replace(/[a-z]/gi, "a"),
+  );
+}
+
+function areOfOneLength(trials: Trial[]): boolean {
+  const ids = [...(trials[0]?.cells.keys() ?? [])];
+  return ids.every((id) => new Set(textsOf(trials, id).map(({ length }) => length)).size <= 1);
+}

@@ -1,0 +1,44 @@
+// Which changes to files show that a call did its work. A log that every call adds to does not, nor a store that any call makes.
+
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { digestOf } from "../../base/text/digest.ts";
+import type { ServerFacts } from "../engine/facts.ts";
+import type { Step, Walk } from "../engine/walk.ts";
+import type { Scenario } from "../scenario.ts";
+
+export class FileEffects {
+  readonly #facts: ServerFacts;
+  /** What calls that only read, or were refused, have left behind: files by their name, or changes. */
+  readonly #idle = new Set<string>();
+
+  constructor(facts: ServerFacts) {
+    this.#facts = facts;
+  }
+
+  /** Whether a change still counts, with all that has been seen since. */
+  readonly counts = (change: string): boolean =>
+    !this.#idle.has(change) && !this.#idle.has(change.replace(/^\S* /, ""));
+
+  /** The changes of a step that count, each as a digest of what the file now holds and its name. */
+  changesOf(walk: Walk, step: Step, isIdle: boolean): string[] {
+    const before = [...(walk.steps.at(-2)?.changed.values() ?? [])].flat();
+    const changes = [...step.changed].flatMap(([id, names]) =>
+      names.map((name) => {
+        const { files, observed } = step.cells.get(id)?.answer ?? {};
+        const change = `${digestOf(stringifyJson(files?.[name] ?? observed?.[name] ?? null))} ${name}`;
+        if (isIdle) this.#idle.add(before.includes(name) ? name : change);
+        this.#facts.hasOwnFiles ||=
+          files?.[name] !== undefined &&
+          isOwnFile(name, { ...walk.contents, calls: walk.steps.map(({ call }) => call) });
+        return change;
+      }),
+    );
+    return changes.filter(this.counts);
+  }
+}
+
+/** Whether a server made a file of its own accord: it was not in the sandbox, and no call names it. */
+export function isOwnFile(name: string, { calls, files = {} }: Scenario): boolean {
+  const named = stringifyJson(calls.map(({ input }) => input.arguments)) + Object.keys(files);
+  return !named.includes(name.replace(/[/.].*/, "") || name.replace(/\/.*/, ""));
+}

@@ -1,0 +1,141 @@
+// Learns from each step how far the search has come with its tool, and what the call did.
+
+import { stringifyJson } from "../../base/json/stringify.ts";
+import type { Column } from "../../engine/column.ts";
+import { isRefusal } from "../../model/refusal.ts";
+import type { ServerFacts } from "../engine/facts.ts";
+import type { Step, Walk } from "../engine/walk.ts";
+import type { Operation } from "../operations.ts";
+import { capturesUsedBy } from "../scenario.ts";
+import { freshNamesIn } from "../values/fresh-names.ts";
+import { FileEffects } from "./file-effects.ts";
+import { withoutFleeting } from "./reading.ts";
+import { type AnswerKind, SuccessJudge } from "./success.ts";
+import { type Example, ToolProgress } from "./tool-progress.ts";
+
+const IN_AN_ANSWER = "";
+const MOST_EFFECTS = 20;
+
+export class Progress {
+  readonly #tools: Map<Operation, ToolProgress>;
+  readonly #judges: Map<string, SuccessJudge>;
+  readonly #facts: ServerFacts;
+  readonly #answers = new WeakMap<Step, Example["answers"]>();
+  readonly #effects: FileEffects;
+  readonly #hasLocalEffect = new Set<Operation>();
+
+  constructor(operations: readonly Operation[], columns: readonly Column[], facts: ServerFacts) {
+    this.#effects = new FileEffects(facts);
+    this.#judges = new Map(columns.map(({ id }) => [id, new SuccessJudge(this.#effects.counts)]));
+    this.#tools = new Map(operations.map((operation) => [operation, new ToolProgress(operation, this.#judges)]));
+    this.#facts = facts;
+  }
+
+  get all(): ToolProgress[] {
+    return [...this.#tools.values()];
+  }
+
+  of(operation: Operation): ToolProgress {
+    return this.#tools.get(operation) as ToolProgress;
+  }
+
+  /** Whether calls of it may change later answers. A stand-in for an API remembers nothing, nor does a pure function. */
+  writes(operation: Operation): boolean {
+    const leavesNothing = this.#facts.isRefillClean && !this.#hasLocalEffect.has(operation);
+    return operation.changesState && !(leavesNothing && this.of(operation).isCompared);
+  }
+
+  /** The answers to a step, by kind. Empty for a call that was invalid on purpose. */
+  answersTo(step: Step): AnswerKind[] {
+    return (this.#answers.get(step) ?? []).map(([, kind]) => kind);
+  }
+
+  /** `ids` have just answered. */
+  add(walk: Walk, step: Step, ids: string[]): void {
+    const { operation, input } = step.call;
+    const tool = this.#tools.get(operation);
+    if (!tool) return;
+    const isFirst = !this.#answers.has(step);
+    const answers = ids.flatMap((id): Example["answers"] => {
+      const [judge, answer] = [this.#judges.get(id), step.cells.get(id)?.answer?.steps[0]];
+      return judge && answer && !input.breach ? [[judge, judge.add(step.call, answer)]] : [];
+    });
+    if (!isFirst) {
+      // Where servers take turns, the first has shown what the call does.
+      for (const [, kind] of step.hadEffect ? answers : []) kind.effects.add(IN_AN_ANSWER);
+      return;
+    }
+    this.#answers.set(step, answers);
+    this.#adjustTimeout(tool, step);
+
+    const isMarked = answers.every(([, kind]) => kind.isMarked);
+    const changes = this.#effects.changesOf(walk, step, !operation.changesState || (isMarked && !tool.hasSucceeded));
+    const givesNewId = operation.shouldWrite && step.call.takes?.some(({ capture }) => !capture.pattern) === true;
+    if (changes.length > 0 || givesNewId) this.#credit(walk, step, changes);
+    if (!isMarked && !operation.changesState) this.#creditEarlierWrites(walk, step);
+
+    // A write that is answered as its control was may yet show in a later read.
+    const isRefuted = !operation.changesState && answers.every(([judge, kind]) => judge.refuses(operation, kind));
+    step.isRefused = input.breach ? isRefusedByAll(step) : isMarked || isRefuted;
+    tool.count(step);
+    tool.consider(walk, step, answers);
+    tool.chooseWay();
+  }
+
+  /** With no `changes`, it was an answer that showed the effect. */
+  #credit(walk: Walk, step: Step, changes: string[] = []): void {
+    const answers = this.#answers.get(step) ?? [];
+    const { operation } = step.call;
+    step.hadEffect = true;
+    for (const [, kind] of answers)
+      for (const change of changes.length > 0 ? changes : [IN_AN_ANSWER])
+        if (kind.effects.size < MOST_EFFECTS) kind.effects.add(change);
+    if (changes.length > 0 || !answers.some(([, kind]) => kind.sentRequests)) this.#hasLocalEffect.add(operation);
+    this.of(operation).consider(walk, step, answers);
+    this.of(operation).chooseWay();
+  }
+
+  /** A write shows in a read whose answer has changed since, or in one that finds what only that write had named. */
+  #creditEarlierWrites(walk: Walk, read: Step): void {
+    const { operation, input } = read.call;
+    const isWrite = (step: Step): boolean =>
+      step.call.operation.changesState && this.answersTo(step).some(({ isMarked }) => !isMarked);
+    const writes = walk.steps.filter(isWrite);
+    const last = writes.at(-1);
+    const [now] = this.answersTo(read);
+    if (!last || last.hadEffect || !now) return;
+
+    const sent = stringifyJson(input.arguments);
+    const since = writes.length > 1 ? walk.steps.indexOf(writes.at(-2) as Step) : 0;
+    const before = walk.steps
+      .slice(since, walk.steps.indexOf(last))
+      .findLast(({ call }) => call.operation === operation && stringifyJson(call.input.arguments) === sent);
+    const earlierNames = writes.slice(0, -1).flatMap(({ call }) => freshNamesIn(call.input.arguments));
+    const ownNames = freshNamesIn(last.call.input.arguments).filter((name) => !earlierNames.includes(name));
+    const said = stringifyJson([...read.cells.values()][0]?.answer?.steps[0]?.result);
+    const hasChanged = before !== undefined && this.#textOf(before) !== this.#textOf(read);
+    const showsItsName = ownNames.some((name) => said.includes(name) && !sent.includes(name));
+    const usesItsId = (last.call.takes ?? []).some(({ capture }) => capturesUsedBy(read.call).includes(capture.name));
+    const usesItsName = ownNames.some((name) => sent.includes(name));
+    const findsIt =
+      (usesItsId || usesItsName) && this.#answers.get(read)?.some(([judge, kind]) => judge.proves(operation, kind));
+    if (hasChanged || showsItsName || findsIt) this.#credit(walk, last);
+  }
+
+  #textOf({ cells }: Step): string {
+    return withoutFleeting(stringifyJson([...cells.values()][0]?.answer?.steps[0]?.result));
+  }
+
+  #adjustTimeout(tool: ToolProgress, { cells, durationMs }: Step): void {
+    const all = [...cells.values()];
+    const late = all.filter(({ cell }) => cell.reason === "timeout");
+    if (late.length === all.length) tool.timeouts++;
+    tool.operation.patience.add(
+      late.length === 0 ? [durationMs] : all.flatMap(({ cell, answer }) => (answer ? cell.durationMs : [])),
+    );
+  }
+}
+
+function isRefusedByAll({ cells }: Step): boolean {
+  return [...cells.values()].every(({ answer }) => !answer || isRefusal(answer.steps[0]));
+}

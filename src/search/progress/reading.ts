@@ -1,0 +1,67 @@
+// What an answer says of its own, in any language: without what it repeats of the input, and what changes by itself.
+
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
+import { valuesIn } from "../../ids/leaves.ts";
+import type { StepAnswer } from "../../model/answer.ts";
+
+export interface Reading {
+  /** The start of all that it says. */
+  text: string;
+  /** The same without times, random ids and addresses. */
+  steady: string;
+  /** The words and numbers of that, less those of the input. */
+  own: string;
+  /** Its own words alone. An answer of a new outline is the best sign of having reached new code. */
+  outline: string;
+}
+
+const LONGEST_READ = 4000;
+const WORDS_OF_AN_OUTLINE = 40;
+/** A time, a duration, an address, a digest or a random id. */
+const FLEETING =
+  /\d{4}-\d\d-\d\d[T ][\d:.,]+|\d\d:\d\d:\d\d[\d.,]*|\d[\d.]* ?ms\b|(?:0x)?(?=[a-f]*\d)[0-9a-f]{7,}(?:-[0-9a-f]+)*/gi;
+const STAND_IN = /\$\{[\w.:]+\}|(?<![a-z])abc[a-z]{1,4}(?![a-z])/gi;
+/** Scripts without spaces are read letter by letter, so that an echo does not join the word before it. */
+const WORD = /[a-z]+|\d+|\p{L}/gu;
+
+export function withoutFleeting(text: string): string {
+  return text.replace(FLEETING, "#");
+}
+
+export function readingOf(answer: StepAnswer, sent: JsonObject): Reading {
+  const text = textOf(answer);
+  const steady = withoutFleeting(text);
+  const echoes = new Set([...valuesIn(sent)].flatMap(({ value }) => wordsIn(stringifyJson(value))));
+  const words = wordsIn(steady).filter((word) => !echoes.has(word));
+  const outline = words.filter((word) => !/^\d/.test(word)).slice(0, WORDS_OF_AN_OUTLINE);
+  return { text, steady, own: words.join(" "), outline: `${answer.outcome} ${outline.join(" ")}` };
+}
+
+function wordsIn(text: string): string[] {
+  return text.slice(0, LONGEST_READ).replace(STAND_IN, " ").toLowerCase().match(WORD) ?? [];
+}
+
+function textOf({ result, error }: StepAnswer): string {
+  const blocks = member(result, "content");
+  const texts = (Array.isArray(blocks) ? blocks : []).map((block) => member(block, "text") ?? block);
+  const rest = member(error, "message") ?? member(result, "structuredContent") ?? (blocks ? [] : (result ?? error));
+  return [...texts, rest]
+    .flat()
+    .map((part) => startOf(part ?? null, LONGEST_READ))
+    .join("\n")
+    .slice(0, LONGEST_READ);
+}
+
+/** An answer may be megabytes long, and is not written out for its first lines. */
+function startOf(value: Json, room: number): string {
+  if (typeof value === "string") return value.slice(0, room);
+  if (!isObject(value) && !Array.isArray(value)) return stringifyJson(value);
+  let text = "";
+  for (const key in value) {
+    if (text.length >= room) break;
+    const item = startOf((value as JsonObject)[key] ?? null, room - text.length);
+    text += Array.isArray(value) ? `${item}, ` : `${key}: ${item}, `;
+  }
+  return `(${text})`;
+}

@@ -1,0 +1,141 @@
+// Whether a tool has succeeded on one server. Many servers refuse with an answer that looks like any other, so the
+// lack of an error proves nothing: a success has to show in what the tool does.
+
+import { sum } from "../../base/sum.ts";
+import { valuesIn } from "../../ids/leaves.ts";
+import type { StepAnswer } from "../../model/answer.ts";
+import { isRefusal } from "../../model/refusal.ts";
+import type { Operation } from "../operations.ts";
+import type { Call } from "../scenario.ts";
+import { type Reading, readingOf } from "./reading.ts";
+
+/** The answers of one tool that say the same of their own. */
+export interface AnswerKind extends Reading {
+  count: number;
+  /** The server marked it as an error, or its fields or words do. */
+  isMarked: boolean;
+  /** It was also the answer to a call that was spoilt on purpose. */
+  isOfAControl: boolean;
+  /** A call that was answered so has been sent again, spoilt. */
+  isControlled?: boolean;
+  /** It was given for a plain input, whose echo is sure to have been taken out. */
+  isOfPlainInput: boolean;
+  /** What calls that were answered so have changed. */
+  effects: Set<string>;
+  sentRequests: boolean;
+}
+
+class ToolAnswers {
+  readonly kinds = new Map<string, AnswerKind>();
+  /** A few of its unmarked answers, with their echoes. */
+  readonly texts = new Set<string>();
+  latest: AnswerKind | undefined;
+  /** It answered a control with an error, and so can be trusted to mark its refusals. */
+  marksControls = false;
+  /** It asks for something that has to exist, or asks its API, so only a control can show what a refusal is. */
+  needsControl = false;
+  refusesPlainInput = false;
+  plainKinds = 0;
+}
+
+const PLAIN_TEXT = /^[\w ./${}:-]{1,100}$/;
+/** No tool has this many ways to refuse plain inputs. */
+const KINDS_THAT_ARE_DATA = 6;
+const SHORTEST_MESSAGE = 12;
+
+export class SuccessJudge {
+  readonly #tools = new Map<Operation, ToolAnswers>();
+
+  readonly #counts: (change: string) => boolean;
+
+  constructor(counts: (change: string) => boolean) {
+    this.#counts = counts;
+  }
+
+  readonly #hadEffect = ({ effects }: AnswerKind): boolean => [...effects].some(this.#counts);
+
+  add({ operation, input, isControl }: Call, answer: StepAnswer): AnswerKind {
+    const tool = this.#answersOf(operation);
+    const reading = readingOf(answer, input.arguments);
+    const isMarked = answer.outcome !== "success" || isRefusal(answer);
+    const key = `${isMarked} ${reading.own}`;
+    const blank = {
+      count: 0,
+      isOfAControl: false,
+      isOfPlainInput: false,
+      effects: new Set<string>(),
+      sentRequests: false,
+    };
+    const kind = tool.kinds.get(key) ?? { ...reading, isMarked, ...blank };
+    tool.kinds.set(key, kind);
+    kind.count++;
+    kind.sentRequests ||= Boolean(answer.sent?.length);
+
+    const isPlain = [...valuesIn(input.arguments)].every(({ value }) => PLAIN_TEXT.test(String(value)));
+    if (isControl) {
+      kind.isOfAControl = true;
+      if (tool.latest) tool.latest.isControlled = true;
+      tool.marksControls ||= isMarked;
+    } else if (isMarked) {
+      tool.refusesPlainInput ||= isPlain;
+    } else {
+      tool.latest = kind;
+      if (isPlain && !kind.isOfPlainInput) tool.plainKinds++;
+      kind.isOfPlainInput ||= isPlain;
+      if (tool.texts.size < 2) tool.texts.add(reading.steady);
+      tool.needsControl ||= kind.sentRequests || operation.needsSomething;
+    }
+    return kind;
+  }
+
+  /** Whether this kind of answer is enough to say that the tool has worked. */
+  proves(operation: Operation, kind: AnswerKind): boolean {
+    if (kind.isMarked) return false;
+    if (this.#hadEffect(kind) || operation.kind === "prompt" || operation.kind === "resource") return true;
+    const { marksControls, needsControl, texts, plainKinds, refusesPlainInput } = this.#answersOf(operation);
+    const standsOut = (marksControls || kind.isControlled) && !kind.isOfAControl && kind.isOfPlainInput;
+    const needsNoEffect = marksControls || kind.sentRequests || !operation.shouldWrite;
+    if (standsOut && needsNoEffect) return marksControls || !this.#isCommonMessage(operation, kind);
+    if (plainKinds >= KINDS_THAT_ARE_DATA) return !kind.isOfAControl;
+    if (operation.shouldWrite || needsControl) return false;
+    if (texts.size > 1 && operation.takesArguments) return true;
+    return (refusesPlainInput || !operation.takesArguments) && !this.#isCommonMessage(operation, kind);
+  }
+
+  /** Whether it is known to be a refusal. */
+  refuses(operation: Operation, kind: AnswerKind): boolean {
+    return kind.isMarked || (kind.isOfAControl && !this.proves(operation, kind));
+  }
+
+  /** How many calls succeeded. Once the tool has worked, any answer counts that is not known for a refusal. */
+  successesOf(operation: Operation): number {
+    const kinds = [...this.#answersOf(operation).kinds.values()];
+    if (!kinds.some((kind) => this.proves(operation, kind))) return 0;
+    return sum(kinds, (kind) => (this.refuses(operation, kind) ? 0 : kind.count));
+  }
+
+  /** How many calls it did not mark as refused. */
+  acceptedOf(operation: Operation): number {
+    return sum([...this.#answersOf(operation).kinds.values()], ({ isMarked, count }) => (isMarked ? 0 : count));
+  }
+
+  /** Another tool says this whatever it is sent, as when all of them lack a setting. */
+  #isCommonMessage(operation: Operation, { steady, own }: AnswerKind): boolean {
+    if (own.length < SHORTEST_MESSAGE || /^\s*[[{(]/.test(steady)) return false;
+    return [...this.#tools].some(
+      ([other, { texts, marksControls, kinds }]) =>
+        other !== operation &&
+        other.takesArguments &&
+        texts.size === 1 &&
+        texts.has(steady) &&
+        !marksControls &&
+        ![...kinds.values()].some(this.#hadEffect),
+    );
+  }
+
+  #answersOf(operation: Operation): ToolAnswers {
+    const answers = this.#tools.get(operation) ?? new ToolAnswers();
+    this.#tools.set(operation, answers);
+    return answers;
+  }
+}

@@ -1,0 +1,205 @@
+import type { Json } from "../../base/json/value.ts";
+import { clip } from "../../base/text/clip.ts";
+import type { ExploredTool, ToolGap } from "../../model/exploration.ts";
+import { reasonOf } from "../../model/refusal.ts";
+import type { Step, Walk } from "../engine/walk.ts";
+import type { Operation } from "../operations.ts";
+import type { Call, Scenario } from "../scenario.ts";
+import { gapsOf } from "../values/gaps.ts";
+import type { AnswerKind, SuccessJudge } from "./success.ts";
+
+/** A call that was not plainly refused, after the calls that led to it. */
+export interface Example extends Scenario {
+  /** Its answer on each server, with that server's judge. */
+  answers: [SuccessJudge, AnswerKind][];
+  hadEffect: boolean;
+  /** Every server took it, so that it can lead to other calls. */
+  isShared: boolean;
+  sentRequests: boolean;
+  /** The example that it was cut down from, to go back to if it stops working. */
+  longer?: Example;
+  /** It has been tried with fewer calls. */
+  isShortened?: boolean;
+  /** Each argument has been varied from it. */
+  isVaried?: boolean;
+  /** It works again at once, without the calls before it. */
+  isRepeatable?: boolean;
+}
+
+const MOST_EXAMPLES = 40;
+const MOST_VARIED = 5;
+const LONGEST_EXAMPLE = { calls: 16, characters: 1500 };
+const MOST_INPUTS_KEPT = 400;
+
+/** How far the search has come with one operation. */
+export class ToolProgress {
+  readonly operation: Operation;
+  /** One for each outline of an answer, the shortest that is known. */
+  readonly #examples = new Map<string, Example>();
+  readonly #judges: ReadonlyMap<string, SuccessJudge>;
+  readonly #valid: Json[] = [];
+  readonly #refusals = new Map<string, number>();
+  validInputs = 0;
+  invalidInputs = 0;
+  sequenceCalls = 0;
+  /** Of its calls, those that no server answered in time. */
+  timeouts = 0;
+  /** Its turn for a first call has come, whether or not one could be made. */
+  wasTried = false;
+  /** An example of it owed its success to what a server remembered, so only clean servers give it new ones. */
+  needsCleanExamples = false;
+  #way: Example | undefined;
+
+  constructor(operation: Operation, judges: ReadonlyMap<string, SuccessJudge>) {
+    this.operation = operation;
+    this.#judges = judges;
+  }
+
+  /** A write that is answered as its control was may yet show in a later read, and so is kept. */
+  get examples(): Example[] {
+    return [...this.#examples.values()].filter((example) => this.operation.changesState || !this.isRefuted(example));
+  }
+
+  /** The example that the search works from: the best that is known, which may yet turn out to be a refusal. */
+  get way(): Example | undefined {
+    return this.#way;
+  }
+
+  get hasSucceeded(): boolean {
+    return this.#way !== undefined && this.isProven(this.#way);
+  }
+
+  get isCompared(): boolean {
+    return (
+      this.hasSucceeded && [...this.#examples.values()].some((example) => example.isVaried && this.isProven(example))
+    );
+  }
+
+  /** It has succeeded, and has changed something if it should. */
+  get hasDoneItsWork(): boolean {
+    return (
+      this.hasSucceeded && (!this.operation.shouldWrite || this.#way?.hadEffect || this.#way?.sentRequests) === true
+    );
+  }
+
+  /** Every call of it has timed out, so each further one is likely to cost as much. */
+  get seemsToHang(): boolean {
+    return this.timeouts > 0 && this.timeouts >= this.validInputs;
+  }
+
+  /** The calls that count towards `--runs`. */
+  get singleCalls(): number {
+    return this.validInputs + this.invalidInputs - this.sequenceCalls;
+  }
+
+  isProven({ answers }: Example): boolean {
+    return answers.some(([judge, kind]) => judge.proves(this.operation, kind));
+  }
+
+  isRefuted({ answers }: Example): boolean {
+    return answers.every(([judge, kind]) => judge.refuses(this.operation, kind));
+  }
+
+  count({ call, cells, isRefused }: Step): void {
+    if (call.isInSequence) this.sequenceCalls++;
+    if (call.input.breach) this.invalidInputs++;
+    else if (this.validInputs++ < MOST_INPUTS_KEPT) this.#valid.push(call.input.arguments);
+    const [first] = cells.values();
+    const reason = !this.hasSucceeded && !call.input.breach && !call.isControl && reasonOf(first?.answer?.steps[0]);
+    if (reason) this.#refusals.set(reason, (this.#refusals.get(reason) ?? 0) + (isRefused ? 1 : 0.5));
+  }
+
+  /** Keeps a step as an example, if it shows something new or shows it with fewer calls. */
+  consider(walk: Walk, step: Step, answers: Example["answers"]): void {
+    const { call, hadEffect } = step;
+    const key = `${hadEffect} ${answers.map(([, { outline, isOfAControl }]) => `${outline} ${isOfAControl && !this.operation.changesState}`)}`;
+    const known = this.#examples.get(key);
+    const isUnfit = answers.every(([, { isMarked }]) => isMarked) || (call.isControl && !hadEffect);
+    const isDoubtful = this.needsCleanExamples && walk.start === "any";
+    if (isUnfit || isDoubtful || known?.calls.length === 1 || (!known && this.#examples.size >= MOST_EXAMPLES)) return;
+
+    const calls = walk.callsLeadingTo(step).map(asPlainCall);
+    const isLong = calls.length > LONGEST_EXAMPLE.calls || !calls.every(isSmall);
+    // Once the search has worked from an example, another input is no shorter form of it.
+    const isNoBetter = known && (calls.length >= known.calls.length || known.isVaried);
+    if (isNoBetter || (isLong && this.#way)) return;
+    this.#examples.set(key, {
+      ...walk.contents,
+      calls,
+      answers,
+      hadEffect,
+      isShared: answers.length === step.cells.size && answers.every(([, { isMarked }]) => !isMarked),
+      sentRequests: [...step.cells.values()].some(({ answer }) => answer?.steps[0]?.sent?.length),
+      longer: walk.start === "any" ? (known?.longer ?? known) : undefined,
+    });
+  }
+
+  /** For an example that does not work on a clean server. */
+  drop(example: Example): void {
+    const [key] = [...this.#examples].find(([, one]) => one === example) ?? [];
+    if (key === undefined) return;
+    this.needsCleanExamples = true;
+    if (example.longer) this.#examples.set(key, { ...example.longer, isVaried: example.isVaried });
+    else this.#examples.delete(key);
+    this.chooseWay();
+  }
+
+  /** Call it whenever more has been learnt. Of equals, the first stays. */
+  chooseWay(): void {
+    const mayVaryMore = [...this.#examples.values()].filter(({ isVaried }) => isVaried).length < MOST_VARIED;
+    // One that has been varied and is still not proven makes room for another.
+    const worthOf = (example: Example): number =>
+      (this.isProven(example) ? 8 : Number(mayVaryMore !== Boolean(example.isVaried))) +
+      4 * Number(example.isShared) +
+      2 * Number(example.hadEffect) -
+      Number(this.isRefuted(example));
+    this.#way = this.examples.reduce<Example | undefined>(
+      (best, one) => (!best || worthOf(one) > worthOf(best) ? one : best),
+      undefined,
+    );
+  }
+
+  result(): ExploredTool {
+    const { name, kind, columns, space } = this.operation;
+    const { validInputs, invalidInputs, sequenceCalls } = this;
+    const counted = (count: (judge: SuccessJudge) => number): Record<string, number> =>
+      Object.fromEntries(columns.map(({ id }) => [id, count(this.#judges.get(id) as SuccessJudge)]));
+    const succeeded = counted((judge) => judge.successesOf(this.operation));
+    const ungenerated = this.wasTried ? gapsOf(space, this.#valid) : [];
+    return {
+      name,
+      ...(kind && { kind }),
+      validInputs,
+      invalidInputs,
+      accepted: counted((judge) => judge.acceptedOf(this.operation)),
+      succeeded,
+      compared: this.isCompared,
+      ...(!this.isCompared && { gap: this.#gap(Object.values(succeeded).some(Boolean)) }),
+      ...(sequenceCalls > 0 && { sequenceCalls }),
+      ...(ungenerated.length > 0 && { ungenerated }),
+    };
+  }
+
+  #gap(hasSucceeded: boolean): ToolGap {
+    if (hasSucceeded) return { reason: "not-varied" };
+    if (this.validInputs === 0) return { reason: this.wasTried ? "no-input" : "never-called" };
+    if (this.seemsToHang) return { reason: "timed-out" };
+    const [[commonest] = []] = [...this.#refusals].sort(([, a], [, b]) => b - a);
+    const said = commonest && `It mostly said ${JSON.stringify(clip(commonest, 160))}.`;
+    const doubt = this.operation.shouldWrite
+      ? "was never seen to change anything"
+      : "says the same whatever it is sent";
+    return {
+      reason: "never-succeeded",
+      detail: this.#way ? `It gives no error, but ${doubt}. ${said ?? ""}`.trim() : said,
+    };
+  }
+}
+
+function asPlainCall({ isControl, isInSequence, ...call }: Call): Call {
+  return call;
+}
+
+function isSmall({ input }: Call): boolean {
+  return JSON.stringify(input.arguments).length <= LONGEST_EXAMPLE.characters;
+}

@@ -1,0 +1,125 @@
+// Shares the time among the strategies, and a strategy's time among its tasks.
+
+import { type Clock, OutOfTime } from "./engine/clock.ts";
+import type { Engine } from "./engine/engine.ts";
+
+export interface Task {
+  /** What it is about, such as a tool's name. */
+  subject?: string;
+  /** Whether it has something to do now. It is asked before every turn, and may come to have again. */
+  isReady(): boolean;
+  /** Does some of it, and ends soon after `engine.isTurnOver()`. */
+  turn(engine: Engine): Promise<unknown>;
+}
+
+export interface Strategy {
+  /** Follows "the budget ended before", as in "the sequences". */
+  name: string;
+  /** Its weight against the others now. With 0 it waits. With `FIRST`, those after it in the list wait for it. */
+  share(): number;
+  tasks: Task[];
+}
+
+export const FIRST = Number.POSITIVE_INFINITY;
+/** The share of a strategy that waits until no other has anything to do. */
+export const LAST = Number.MIN_VALUE;
+
+/** A task of one turn. */
+export function once(isReady: () => boolean, work: Task["turn"], subject?: string): Task {
+  let isDone = false;
+  return {
+    subject,
+    isReady: () => !isDone && isReady(),
+    turn(engine) {
+      isDone = true;
+      return work(engine);
+    },
+  };
+}
+
+interface Choice {
+  strategy: Strategy;
+  task: Task;
+}
+
+/**
+ * Gives the next turn to whatever has had least for its share. A turn that keeps to its time costs the same however
+ * quick it was, so the order of turns depends on the clock only where calls are slow.
+ */
+export class Scheduler {
+  readonly #strategies: readonly Strategy[];
+  readonly #clock: Clock;
+  readonly #onTurn: (choice: Choice) => void;
+  readonly #spent = new Map<Strategy | Task, number>();
+  readonly #running = new Map<Task, Promise<unknown>>();
+  /** What the last strategy had spent when it was chosen. One that has been idle goes on from here. */
+  #level = 0;
+
+  constructor(strategies: readonly Strategy[], clock: Clock, onTurn: (choice: Choice) => void = () => {}) {
+    this.#strategies = strategies;
+    this.#clock = clock;
+    this.#onTurn = onTurn;
+  }
+
+  /** Works until nothing is left to do, the time is up, or `mayGoOn` says no. Several engines may work at once. */
+  async run(engine: Engine, mayGoOn: () => boolean = () => true): Promise<void> {
+    try {
+      while (this.#clock.msLeft > 0 && mayGoOn()) {
+        const choice = this.#choose();
+        if (choice) await this.#give(choice, engine);
+        else if (this.#running.size === 0) return;
+        else await Promise.race(this.#running.values());
+      }
+    } catch (error) {
+      if (!(error instanceof OutOfTime)) throw error;
+    }
+  }
+
+  /** The strategies that still have something to do, each with those of its tasks. */
+  get unfinished(): Strategy[] {
+    return this.#strategies
+      .map((strategy) => ({ ...strategy, tasks: strategy.tasks.filter((task) => task.isReady()) }))
+      .filter(({ tasks }) => tasks.length > 0);
+  }
+
+  #choose(): Choice | undefined {
+    const choices: Choice[] = [];
+    for (const strategy of this.#strategies) {
+      const share = strategy.share();
+      const ready = share > 0 ? strategy.tasks.filter((task) => !this.#running.has(task) && task.isReady()) : [];
+      const task = least(ready, (one) => this.#spent.get(one) ?? 0);
+      if (task && share === FIRST) return { strategy, task };
+      if (task) choices.push({ strategy, task });
+    }
+    const choice = least(
+      choices.filter(({ strategy }) => strategy.share() !== LAST),
+      ({ strategy }) => this.#levelOf(strategy),
+    );
+    if (choice) this.#level = this.#levelOf(choice.strategy);
+    return choice ?? choices[0];
+  }
+
+  #levelOf(strategy: Strategy): number {
+    return Math.max(this.#level, this.#spent.get(strategy) ?? 0);
+  }
+
+  async #give(choice: Choice, engine: Engine): Promise<void> {
+    const { strategy, task } = choice;
+    const [share, startedAt] = [strategy.share(), this.#clock.now()];
+    this.#onTurn(choice);
+    engine.isTurnOver = this.#clock.timer(engine.turnMs);
+    const turn = task.turn(engine);
+    this.#running.set(task, turn);
+    await turn.finally(() => this.#running.delete(task));
+
+    const cost = Math.max(1, (this.#clock.now() - startedAt) / engine.turnMs);
+    this.#spent.set(task, (this.#spent.get(task) ?? 0) + cost);
+    if (share !== LAST) this.#spent.set(strategy, this.#levelOf(strategy) + cost / share);
+  }
+}
+
+/** The first, where several are equal. */
+export function least<T>(items: readonly T[], costOf: (item: T) => number): T | undefined {
+  const values = items.map(costOf);
+  return items[values.indexOf(Math.min(...values))];
+}

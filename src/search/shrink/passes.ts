@@ -1,0 +1,158 @@
+import type { PathKey } from "../../base/json/path.ts";
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { isObject, type Json, type JsonObject, mapStrings, omit } from "../../base/json/value.ts";
+import { formOf, isAlwaysSent } from "../../json-schema/read/form.ts";
+import { mapped } from "../../json-schema/values/iterate.ts";
+import { sandboxPathsIn } from "../../json-schema/values/places.ts";
+import { filesReachedBy } from "../../json-schema/values/sample-files.ts";
+import { type Call, lastCall, type Scenario } from "../scenario.ts";
+import { FRESH_NAME, freshNamesIn } from "../values/fresh-names.ts";
+import { type Input, isMishap, withValueAt } from "../values/input.ts";
+import { textsOf, withFewerCalls } from "./calls.ts";
+import { smallerFiles, smallerInputs } from "./candidates.ts";
+import type { Pass, Shrinker } from "./shrink.ts";
+
+const PLAIN_NAMES = [..."abcdefgh"];
+
+const descending =
+  (candidates: (from: Scenario) => Iterable<Scenario | undefined>): Pass =>
+  (shrinker) =>
+    shrinker.descend(candidates);
+
+/** These leave the names and the files as they are, and so work on a server that remembers earlier tries. */
+export const PASSES_ON_ANY_SERVER: Pass[] = [
+  descending(withFewerCalls),
+  descending(withPlainerCall),
+  descending(withoutOptions),
+  (shrinker) => shrinker.descend((from) => withSmallerInputAt(from, from.calls.length - 1)),
+];
+
+export const PASSES: Pass[] = [
+  descending(withFewerCalls),
+  descending(withPlainerCall),
+  descending(withoutOptions),
+  descending(withPlainerNames),
+  descending(withoutUnreachedFiles),
+  eachInput,
+  descending(withSmallerFiles),
+  thresholds,
+];
+
+function withCallAt(scenario: Scenario, at: number, change: Partial<Call>): Scenario {
+  return { ...scenario, calls: scenario.calls.with(at, { ...(scenario.calls[at] as Call), ...change }) };
+}
+
+function withAllArguments(scenario: Scenario, change: (call: Call, at: number) => Json): Scenario {
+  const calls = scenario.calls.map((call, at) => ({
+    ...call,
+    input: { ...call.input, arguments: change(call, at) as JsonObject },
+  }));
+  return { ...scenario, calls };
+}
+
+/** Without what is special round a call. */
+function* withPlainerCall(scenario: Scenario): Generator<Scenario> {
+  const { upstream, input } = lastCall(scenario);
+  const at = scenario.calls.length - 1;
+  if (upstream) yield withCallAt(scenario, at, { upstream: undefined });
+  if (input.omitsArguments) yield withCallAt(scenario, at, { input: { arguments: {} } });
+  // The damage is in the files, so it goes with them or not at all.
+  if (isMishap(input) && scenario.files)
+    yield { ...withCallAt(scenario, at, { input: { arguments: input.arguments } }), files: undefined };
+}
+
+/** Most calls need none of their optional arguments, which one run can tell. */
+function* withoutOptions(scenario: Scenario): Generator<Scenario> {
+  for (const kept of scenario.calls.length > 1 ? [0, 1, 2] : []) {
+    yield withAllArguments(scenario, ({ operation, input }, at) => {
+      const form = formOf(operation.space.shape, input.arguments);
+      if (!form || input.breach || at >= scenario.calls.length - kept) return input.arguments;
+      const isIdle = (name: string): boolean =>
+        !isAlwaysSent(form, name) && !stringifyJson(input.arguments[name]).includes("${");
+      return omit(input.arguments, ...Object.keys(input.arguments).filter(isIdle));
+    });
+  }
+}
+
+/** The scenario with a letter for each fresh name, and its captures numbered from 1. */
+export function withPlainNames(scenario: Scenario): Scenario {
+  const texts = scenario.calls.flatMap(textsOf);
+  const names = [...new Set(freshNamesIn(texts))];
+  const free = PLAIN_NAMES.filter((name) => !texts.includes(name));
+  const captures = [...new Set(scenario.calls.flatMap(({ takes = [] }) => takes.map(({ capture }) => capture.name)))];
+  const numbered = (name: string): string =>
+    captures.includes(name) ? name.replace(/\d+$/, `${captures.indexOf(name) + 1}`) : name;
+  const rename = (text: string): string =>
+    text
+      .replace(FRESH_NAME, (name) => free[names.indexOf(name)] ?? name)
+      .replace(/(?<=(?<!\$)\$\{)\w+(?=\})/g, numbered);
+  const { calls } = withAllArguments(scenario, ({ input }) => mapStrings(input.arguments, rename));
+  const takesOf = ({ takes }: Call) =>
+    takes?.map((one) => ({ ...one, capture: { ...one.capture, name: numbered(one.capture.name) } }));
+  return { ...scenario, calls: calls.map((call) => ({ ...call, takes: takesOf(call) })) };
+}
+
+/** A name that must be the same in two calls can only change in both at once. */
+function* withPlainerNames(scenario: Scenario): Generator<Scenario> {
+  yield withPlainNames(scenario);
+  const texts = scenario.calls.flatMap(textsOf);
+  const plain = PLAIN_NAMES.find((name) => !texts.includes(name));
+  const shared = texts.filter((text, at) => texts.indexOf(text) !== at && !text.includes("${"));
+  for (const text of plain === undefined ? [] : new Set(shared)) {
+    if (PLAIN_NAMES.includes(text)) continue;
+    const rename = (one: string): string => (one === text ? (plain as string) : one);
+    yield withAllArguments(scenario, ({ input }) => mapStrings(input.arguments, rename));
+  }
+}
+
+async function eachInput(shrinker: Shrinker): Promise<void> {
+  for (let at = shrinker.best.calls.length - 1; at >= 0; at--) {
+    await shrinker.descend((from) => withSmallerInputAt(from, at));
+  }
+}
+
+function withSmallerInputAt(scenario: Scenario, at: number): Iterable<Scenario> {
+  const { operation, input } = scenario.calls[at] as Call;
+  const inputs = smallerInputs({ ...input, files: scenario.files }, operation.space.shape);
+  return mapped(inputs, (smaller: Input) => withCallAt(scenario, at, { input: { ...smaller, files: undefined } }));
+}
+
+function* withoutUnreachedFiles(scenario: Scenario): Generator<Scenario> {
+  const { files, fixture, calls } = scenario;
+  if (isMishap(lastCall(scenario).input)) return;
+  if (fixture !== undefined) yield { ...scenario, fixture: undefined };
+  if (!files) return;
+  yield { ...scenario, files: undefined };
+  const reached = filesReachedBy(sandboxPathsIn(stringifyJson(calls.map(({ input }) => input.arguments))), files);
+  if (Object.keys(reached).length > 0) yield { ...scenario, files: reached };
+}
+
+function withSmallerFiles(scenario: Scenario): Iterable<Scenario> {
+  const files = isMishap(lastCall(scenario).input) ? {} : (scenario.files ?? {});
+  return mapped(smallerFiles(files), (smaller) => ({ ...scenario, files: smaller }));
+}
+
+/** Where a bug begins says most about it, so each whole number of the last call is halved towards that point. */
+async function thresholds(shrinker: Shrinker): Promise<void> {
+  const last = shrinker.best.calls.length - 1;
+  for (const [at, number] of integersIn(lastCall(shrinker.best).input.arguments)) {
+    const holds = (size: number): Promise<boolean> => {
+      const { input } = lastCall(shrinker.best);
+      const changed = withValueAt(input.arguments, at, size * Math.sign(number)) as JsonObject;
+      return shrinker.consider(withCallAt(shrinker.best, last, { input: { ...input, arguments: changed } }));
+    };
+    let [low, high] = [1, Math.abs(number) - 1];
+    if (!(await holds(high))) continue;
+    while (high - low > 1) {
+      const middle = low + Math.floor((high - low) / 2);
+      if (await holds(middle)) high = middle;
+      else low = middle;
+    }
+  }
+}
+
+function integersIn(value: Json, at: PathKey[] = []): [PathKey[], number][] {
+  if (typeof value === "number") return Number.isSafeInteger(value) && Math.abs(value) > 3 ? [[at, value]] : [];
+  const members = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : [];
+  return members.flatMap(([key, item]) => integersIn(item, [...at, key]));
+}

@@ -1,0 +1,134 @@
+// Runs what has been seen again on other processes, many suspects to a start, and tells findings from noise.
+
+import type { Search } from "../context.ts";
+import type { Engine, Trial } from "../engine/engine.ts";
+import type { Finding } from "../findings/finding.ts";
+import type { Suspect } from "../findings/findings.ts";
+import { comesAndGoes, repeatedCall } from "../findings/intermittent.ts";
+import { Repeats } from "../findings/repeats.ts";
+import { blamedCall, type Call, keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
+import { FIRST, type Strategy } from "../scheduler.ts";
+
+const MOST_IN_A_BATCH = 40;
+/** A false finding does most harm in a run that would otherwise pass, and an order repeats itself by chance. */
+const FRESH_PASSES = { usual: 1, forTheFirst: 2, forAnOrder: 5 };
+const LONGEST_SETUP = 30;
+
+/** The ways to show a suspect again, in the order in which they are tried. */
+const WAYS: ((suspect: Suspect, search: Search) => Scenario | undefined)[] = [
+  ({ scenario }) => scenario,
+  // It may have owed something to a call that set the server up, and that it does not name.
+  ({ scenario, occasion }, { facts }) => {
+    const writes = occasion.history().filter(({ call, isRefused }) => call.operation.changesState && !isRefused);
+    const firsts = writes.filter(
+      ({ call }, at) => writes.findIndex((one) => one.call.operation === call.operation) === at,
+    );
+    const setup = firsts
+      .map(({ call }) => call)
+      .filter((call) => !scenario.calls.some(({ operation }) => operation === call.operation));
+    return facts.keepsMemory && setup.length > 0 ? after(setup.slice(0, LONGEST_SETUP), scenario) : undefined;
+  },
+  ({ scenario, deviation }) => (deviation.kind === "timeout" ? undefined : repeatedCall(scenario)),
+  ({ scenario, occasion }) => {
+    const history = occasion.history().map(({ call }) => call);
+    return history.length >= scenario.calls.length
+      ? after(history, { ...scenario, calls: [lastCall(scenario)] })
+      : undefined;
+  },
+];
+
+function after(calls: Call[], scenario: Scenario): Scenario {
+  return { ...scenario, calls: [...calls, ...scenario.calls] };
+}
+
+export function confirm(search: Search): Strategy {
+  const { findings, facts, clock } = search;
+
+  /** Undefined once every way has been tried. What was seen on servers that had parted gets only the first. */
+  function nextWayOf(suspect: Suspect): Scenario | undefined {
+    const isEcho = suspect.occasion.wasParted && findings.confirmed.length > 0;
+    for (; suspect.failures < (isEcho ? 1 : WAYS.length); suspect.failures++) {
+      const scenario = WAYS[suspect.failures]?.(suspect, search);
+      if (scenario) return scenario;
+    }
+    return undefined;
+  }
+
+  async function turn(engine: Engine): Promise<void> {
+    const [first] = findings.suspects.toSorted((a, b) => a.failures - b.failures) as [Suspect];
+    // A server that falls is restarted, and a long history needs a fresh one to itself.
+    const isAlone = ({ deviation, failures }: Suspect): boolean =>
+      /crash|timeout/.test(deviation.kind) || failures === WAYS.length - 1;
+    const others = isAlone(first) ? [] : findings.suspects.filter((one) => one !== first && !isAlone(one));
+    const batch = [first, ...others]
+      .slice(0, MOST_IN_A_BATCH)
+      .map((suspect) => ({ suspect, scenario: nextWayOf(suspect) }));
+    const scenarios = new Map(batch.flatMap(({ scenario }) => (scenario ? [[keyOfScenario(scenario), scenario]] : [])));
+    const repeats = await repeated(
+      [...scenarios.values()],
+      batch.map(({ suspect }) => suspect),
+      engine,
+    );
+
+    const settled = batch.filter(({ suspect, scenario }, at) => {
+      const trials = scenario && repeats.trials[[...scenarios.keys()].indexOf(keyOfScenario(scenario))];
+      const finding = trials && findingOf(suspect, repeats.freshOf(trials), trials);
+      if (!findings.stands(suspect)) return true;
+      if (finding && !dependsOnLastingState(finding)) findings.confirm(finding);
+      if (finding) return true;
+      // An earlier one of the batch may have been in its way.
+      const wasHindered = at > 0 && trials?.at(-1)?.start === "any" && !suspect.wasHindered;
+      if (wasHindered) suspect.wasHindered = true;
+      else suspect.failures++;
+      const isOver = nextWayOf(suspect) === undefined || dependsOnLastingState(suspect);
+      if (isOver) findings.dismissed.push(suspect);
+      return isOver;
+    });
+    findings.settle(settled.map(({ suspect }) => suspect));
+  }
+
+  async function repeated(scenarios: Scenario[], suspects: Suspect[], engine: Engine): Promise<Repeats> {
+    const isAffordable = 4 * scenarios.length * facts.startMs < clock.msLeft / 4;
+    const repeats = new Repeats(scenarios, engine, search, isAffordable ? "clean" : "any");
+    if (scenarios.length === 0) return repeats;
+    const kinds = new Set(suspects.map(({ deviation }) => deviation.kind));
+    const hasFallen = kinds.has("crash") || kinds.has("timeout");
+    const startedAt = clock.now();
+    if (!kinds.has("timeout")) await repeats.pass(facts.isRefillClean && !hasFallen ? "clean" : "fresh");
+    await repeats.pass("fresh");
+    const passMs = (clock.now() - startedAt) / 2 + facts.startMs;
+    const isStillShown = (): boolean => suspects.some((suspect) => findings.stands(suspect));
+    const wanted =
+      FRESH_PASSES[kinds.has("order") ? "forAnOrder" : findings.confirmed.length === 0 ? "forTheFirst" : "usual"];
+    do {
+      if (!(await repeats.explain())) facts.keepsMemory = true;
+      if (hasFallen || repeats.freshPasses >= wanted || !isStillShown() || clock.msLeft < 2 * passMs) break;
+      await repeats.pass("fresh");
+    } while (isStillShown());
+    return repeats;
+  }
+
+  function findingOf(suspect: Suspect, fresh: Trial[], all: Trial[]): Finding | undefined {
+    const { signature } = suspect.deviation;
+    if (all[0]?.scenario.repeats) return comesAndGoes(suspect, fresh, search);
+    const shown = fresh.map((trial) => findings.findingOf(trial, signature));
+    const isHistory = suspect.failures === WAYS.length - 1;
+    if (isHistory && shown.every(Boolean)) {
+      facts.keepsMemory = true;
+      facts.readsKeepState ||= !all[0]?.scenario.calls.some(({ operation }) => operation.changesState);
+    }
+    return shown.every(Boolean) ? shown.at(-1) : undefined;
+  }
+
+  /** The stores may have begun with different contents. */
+  function dependsOnLastingState({ scenario, deviation }: Suspect | Finding): boolean {
+    const isOwnFault = !deviation.difference || lastCall(scenario).input.breach !== undefined;
+    const { operation } = blamedCall(scenario);
+    const isAffected = findings.affected.has(operation) || findings.affected.has(lastCall(scenario).operation);
+    return facts.lasting.size > 0 && !isOwnFault && (isAffected || deviation.kind === "refusal");
+  }
+
+  // A batch costs the same starts however few are in it.
+  const share = (): number => (search.isClosing ? FIRST : facts.keepsMemory === undefined ? 0 : 4);
+  return { name: "the confirming", share, tasks: [{ isReady: () => findings.suspects.length > 0, turn }] };
+}

@@ -1,0 +1,165 @@
+// Each tool's edges, invalid and random inputs, from the call that got in and on what the calls before it have made.
+
+import { firstArguments } from "../calls/arguments.ts";
+import { approach } from "../calls/follow.ts";
+import { withReadBack } from "../calls/read-back.ts";
+import { helpersOf } from "../calls/related.ts";
+import { Variations } from "../calls/variations.ts";
+import type { Search } from "../context.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { Calls, Step, Walk } from "../engine/walk.ts";
+import type { Operation } from "../operations.ts";
+import type { Example, ToolProgress } from "../progress/tool-progress.ts";
+import type { Random } from "../random.ts";
+import { type Call, lastCall } from "../scenario.ts";
+import type { Strategy } from "../scheduler.ts";
+import { traitsOfScenario } from "../shrink/traits.ts";
+import { inputsAround } from "../values/edges.ts";
+import { Mutation } from "../values/mutation.ts";
+import { seenIn } from "../values/seen.ts";
+
+/** How often a walk first makes more than its tool needs. What reads shows little of one thing, and nothing of none. */
+const OF_ENRICHING = { reader: 0.8, writer: 0.3 };
+const MOST_HELPERS = 3;
+/** A trait that has this often crashed or hung a server, and never failed to, is not sent again. */
+const FALLS_TO_AVOID = 2;
+
+export function edges(search: Search): Strategy[] {
+  const isShared = ({ columns }: Operation): boolean => columns.length >= Math.min(2, search.liveColumns.length);
+  const all = search.targets.filter(isShared).map((operation) => new Edges(operation, search));
+  const tasks = (hasWay: boolean) =>
+    all.map((one) => ({
+      subject: one.operation.name,
+      isReady: () => one.hasWay === hasWay && one.isReady,
+      turn: (engine: Engine) => one.turn(engine),
+    }));
+  // Of a tool that refuses everything, only the refusals can be compared.
+  return [
+    { name: "the inputs", share: () => (search.isClosing ? 0 : 5), tasks: tasks(true) },
+    { name: "the inputs", share: () => (search.isClosing ? 0 : 0.3), tasks: tasks(false) },
+  ];
+}
+
+class Edges {
+  readonly operation: Operation;
+  readonly #search: Search;
+  readonly #tool: ToolProgress;
+  readonly #random: Random;
+  /** By trait, how often an input with it has made a server fall. Below zero once one has not. */
+  readonly #falls = new Map<string, number>();
+  #variations: Variations | undefined;
+  #spared = 0;
+
+  constructor(operation: Operation, search: Search) {
+    this.operation = operation;
+    this.#search = search;
+    this.#tool = search.progress.of(operation);
+    this.#random = search.random("edges", operation.name);
+    search.notes.push(() =>
+      this.#spared > 0
+        ? [`${operation.name}: ${this.#spared} inputs were left out, since ones like them crash or hang a server.`]
+        : [],
+    );
+  }
+
+  get hasWay(): boolean {
+    return this.#tool.way !== undefined;
+  }
+
+  get isReady(): boolean {
+    const { way, validInputs, seemsToHang } = this.#tool;
+    if (validInputs === 0 || seemsToHang || (way && !way.isVaried) || !this.#search.isOpen(this.operation))
+      return false;
+    return this.#hasBetterExample || !this.#variations?.isDone;
+  }
+
+  get #hasBetterExample(): boolean {
+    const { way } = this.#tool;
+    const used = this.#variations?.example;
+    if (!used || !way || way === used) return !used;
+    const isLost = !this.#tool.examples.includes(used);
+    return isLost || (this.#tool.isProven(way) && !this.#tool.isProven(used)) || (way.hadEffect && !used.hadEffect);
+  }
+
+  turn(engine: Engine): Promise<void> {
+    if (!this.#variations || this.#hasBetterExample) {
+      const example = this.#tool.way ?? this.#refusedExample();
+      const until = this.#search.setup.runs + (this.#variations ? this.#tool.singleCalls : 0);
+      this.#variations = new Variations(this.#search, example, this.#proposals(example, until), {
+        enrich: (walk) => this.#enrich(walk),
+        send: (walk, call) => withReadBack(walk, this.#search, call, this.#random),
+      });
+    }
+    return this.#variations.turn(engine);
+  }
+
+  #refusedExample(): Example {
+    const { operation } = this;
+    const { contents, names } = this.#search.vocabulary;
+    const calls = [{ operation, input: { arguments: firstArguments(operation, names) ?? {} } }];
+    return { ...contents, calls, answers: [], hadEffect: false, isShared: false, sentRequests: false };
+  }
+
+  *#proposals(example: Example, until: number): Calls {
+    const { vocabulary, setup, facts, liveColumns } = this.#search;
+    const base: Call = { ...lastCall(example), takes: undefined };
+    const leadsAlike = ({ calls }: Example): boolean => calls.length === 1 && example.calls.length === 1;
+    const inputs = inputsAround({
+      example,
+      vocabulary,
+      random: this.#random,
+      round: setup.corpus?.round,
+      accepted: () => this.#tool.examples.filter(leadsAlike).map((one) => lastCall(one).input.arguments),
+      sharesWorkingFolder:
+        new Set(liveColumns.map(({ implementation: { cwd, sandboxCwd } }) => sandboxCwd ?? cwd)).size === 1,
+    });
+    const usual = traitsOfScenario(example);
+    const traitsOf = (call: Call): string[] =>
+      [...traitsOfScenario({ ...example, calls: example.calls.with(-1, call) })].filter((trait) => !usual.has(trait));
+
+    for (const input of inputs) {
+      if (this.#tool.singleCalls >= until) return;
+      // Other files would cost a restart.
+      if (input.files && facts.hasOwnFiles && !facts.isRefillClean && facts.startMs > this.#search.clock.budgetMs / 100)
+        continue;
+      const call = { ...base, input };
+      const traits = this.#falls.size > 0 ? traitsOf(call) : undefined;
+      if (traits?.some((trait) => (this.#falls.get(trait) ?? 0) >= FALLS_TO_AVOID)) {
+        if (++this.#spared > until) return;
+        continue;
+      }
+      const step = yield call;
+      if (step && (traits || hasFallen(step))) this.#noteFall(traits ?? traitsOf(call), hasFallen(step));
+    }
+  }
+
+  #noteFall(traits: string[], hasFallen: boolean): void {
+    for (const trait of traits)
+      this.#falls.set(trait, hasFallen ? (this.#falls.get(trait) ?? 0) + 1 : Number.NEGATIVE_INFINITY);
+  }
+
+  *#enrich(walk: Walk): Calls {
+    const { operation } = this;
+    const [search, random] = [this.#search, this.#random];
+    const { progress, vocabulary } = search;
+    if (!random.chance(OF_ENRICHING[progress.writes(operation) ? "writer" : "reader"])) return;
+    const helpers = helpersOf(operation, search).filter(
+      ([helper]) => progress.writes(helper) && progress.of(helper).way?.hadEffect,
+    );
+    helpers.sort(([, a], [, b]) => b - a);
+    for (let count = 1 + random.below(MOST_HELPERS); count > 0 && walk.canGoOn; count--) {
+      const [helper] = random.pickEarly(helpers) ?? [];
+      const way = helper && progress.of(helper).way;
+      if (!way) return;
+      const call = yield* approach(walk, search, way);
+      const mutation = new Mutation({ operation: helper, seen: seenIn(walk), vocabulary, random, oddness: 0.5 });
+      const changed = random.chance(0.5) ? mutation.of(call.input.arguments) : undefined;
+      const step = changed && (yield { ...call, input: { arguments: changed as typeof call.input.arguments } });
+      if (!step || step.isRefused) yield call;
+    }
+  }
+}
+
+function hasFallen({ cells }: Step): boolean {
+  return [...cells.values()].some(({ cell }) => cell.status === "error");
+}

@@ -1,0 +1,45 @@
+// One call of every tool, before anything else, each on what the calls before it have made.
+
+import { firstArguments, linked } from "../calls/arguments.ts";
+import type { Search } from "../context.ts";
+import type { Calls, Walk } from "../engine/walk.ts";
+import { type Operation, seemsToMake, seemsToRemove } from "../operations.ts";
+import { FIRST, type Strategy } from "../scheduler.ts";
+import { seenIn } from "../values/seen.ts";
+
+/** What lists, what makes, what changes, what reads, and what removes. */
+export function inWorkingOrder(operations: readonly Operation[]): Operation[] {
+  const rankOf = (operation: Operation): number => {
+    const { changesState, space, needsSomething } = operation;
+    if (!changesState) return space.shape.forms.some(({ required }) => required.length > 0) ? 4 : 0;
+    return seemsToRemove(operation) ? 5 : seemsToMake(operation) ? 1 + Number(needsSomething) : 3;
+  };
+  return operations.toSorted((a, b) => b.columns.length - a.columns.length || rankOf(a) - rankOf(b));
+}
+
+export function firstCalls(search: Search): Strategy {
+  const { progress, vocabulary } = search;
+  const mayPrepare = ({ changesState, takesArguments }: Operation): boolean => changesState || !takesArguments;
+  const waiting = inWorkingOrder(search.operations.filter((one) => one.isTarget || mayPrepare(one)));
+
+  function* calls(walk: Walk, { columns }: Operation): Calls {
+    do {
+      const operation = waiting.shift() as Operation;
+      const plain = firstArguments(operation, vocabulary.names);
+      const step = plain && (yield { operation, input: { arguments: linked(operation, plain, seenIn(walk)) } });
+      if (plain && !step) yield { operation, input: { arguments: plain } };
+      progress.of(operation).wasTried = true;
+    } while (
+      walk.canGoOn &&
+      `${waiting[0]?.columns.map(({ id }) => id)}` === `${columns.map(({ id }) => id)}` &&
+      !mustPause()
+    );
+  }
+  const mustPause = (): boolean => search.isClosing && search.findings.suspects.length > 0;
+
+  const turn: Strategy["tasks"][0]["turn"] = (engine) => {
+    const [first] = waiting as [Operation];
+    return engine.walk(vocabulary.contents, first.columns, (walk) => calls(walk, first));
+  };
+  return { name: "the first calls", share: () => FIRST, tasks: [{ isReady: () => waiting.length > 0, turn }] };
+}

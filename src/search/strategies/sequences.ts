@@ -1,0 +1,105 @@
+// Walks that create, read, change, repeat and delete, with values from their own earlier calls.
+
+import { isObject } from "../../base/json/value.ts";
+import { approach, follow, type Reuse } from "../calls/follow.ts";
+import { withReadBack } from "../calls/read-back.ts";
+import { readersOf } from "../calls/related.ts";
+import type { Search } from "../context.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { Calls, Step, Walk } from "../engine/walk.ts";
+import { type Operation, seemsToMake } from "../operations.ts";
+import type { Example } from "../progress/tool-progress.ts";
+import type { Scenario } from "../scenario.ts";
+import type { Strategy } from "../scheduler.ts";
+import { seedScenariosOf } from "../seed-scenarios.ts";
+import { Mutation } from "../values/mutation.ts";
+import { seenIn } from "../values/seen.ts";
+
+/** For each tool, as a multiple of `runs`. Servers that only read have far fewer sequences worth trying. */
+const CALLS_PER_RUN = { withWrites: 3, withoutWrites: 0.25 };
+/** Writes make a finding hard to shrink and reads do not, so it is the writes that a walk counts. */
+const WRITES_IN_A_WALK = [2, 3, 4, 6, 10];
+const CALLS_FOR_EACH_WRITE = 3;
+const ODDNESS = [0.1, 0.5, 2];
+const CHANCE = { ofTheWay: 0.6, ofAPlainCall: 0.15, ofARepeat: 0.08, ofReadingOn: 0.6, ofTheLatest: 0.5 };
+
+export function sequences(search: Search): Strategy {
+  const { progress, facts, setup, vocabulary } = search;
+  const random = search.random("sequences");
+  const seeds = seedScenariosOf(setup.specs.cases, search.operations);
+  const writers = (): Operation[] =>
+    search.operations.filter((one) => progress.writes(one) && progress.of(one).hasSucceeded);
+  const usable = (): Operation[] =>
+    search.operations.filter(
+      (one) =>
+        progress.of(one).examples.length > 0 &&
+        search.isOpen(one) &&
+        one.columns.length === search.operations[0]?.columns.length,
+    );
+  let made = 0;
+
+  function isReady(): boolean {
+    const perTool = setup.runs * CALLS_PER_RUN[writers().length > 0 ? "withWrites" : "withoutWrites"];
+    const counted = search.targets.filter((one) => progress.of(one).way && (one.changesState || one.takesArguments));
+    const hasUse = writers().length > 0 || counted.some(({ needsSomething }) => needsSomething);
+    return facts.lasting.size === 0 && (seeds.length > 0 || (hasUse && made < perTool * counted.length));
+  }
+
+  function* calls(walk: Walk, seed: Scenario | undefined, engine: Engine): Calls {
+    if (seed) yield* follow(walk, search, seed.calls);
+    const oddness = random.pick(ODDNESS) ?? 1;
+    const operations = usable();
+    const reuse: Reuse = (steps) => (random.chance(CHANCE.ofTheLatest) ? steps.at(-1) : random.pick(steps));
+    const mostWrites = random.pick(WRITES_IN_A_WALK) ?? 0;
+    let written: Operation | undefined;
+    for (let count = 0, writes = 0; count < mostWrites * CALLS_FOR_EACH_WRITE && walk.canGoOn; count++) {
+      if (
+        count >= 2 * CALLS_FOR_EACH_WRITE &&
+        engine.isTurnOver() &&
+        walk.columns.every(({ implementation }) => !implementation.reset)
+      )
+        return;
+      const readers = written && random.chance(CHANCE.ofReadingOn) ? readersOf(written, search) : [];
+      const operation =
+        random.pickEarly(readers.filter((one) => one.takesArguments && operations.includes(one))) ??
+        random.weighted(operations, (one) => weightOf(one, writes, mostWrites));
+      if (!operation) return;
+      const step = yield* callOf(operation, walk, reuse, oddness);
+      written = step && !step.isRefused && progress.writes(operation) ? operation : undefined;
+      if (written) writes++;
+    }
+  }
+
+  /** A walk begins by making things. */
+  function weightOf(operation: Operation, writes: number, mostWrites: number): number {
+    const weight = (operation.takesArguments ? 1 : 0.25) * (operation.isTarget ? 1 : 0.3);
+    if (!progress.writes(operation)) return writes === 0 ? weight / 4 : weight;
+    return writes >= mostWrites ? 0 : writes < 2 && seemsToMake(operation) ? 5 * weight : weight;
+  }
+
+  function* callOf(operation: Operation, walk: Walk, reuse: Reuse, oddness: number): Calls<Step | undefined> {
+    const { way, examples } = progress.of(operation);
+    const earlier = random.chance(CHANCE.ofARepeat)
+      ? random.pick(walk.steps.filter(({ call }) => call.operation === operation))
+      : undefined;
+    if (earlier) return yield* withReadBack(walk, search, { ...earlier.call, takes: undefined }, random);
+    const example = ((random.chance(CHANCE.ofTheWay) ? way : undefined) ?? random.pick(examples)) as
+      | Example
+      | undefined;
+    if (!example) return undefined;
+    const call = yield* approach(walk, search, example, reuse);
+    const mutation = new Mutation({ operation, seen: seenIn(walk), vocabulary, random, oddness });
+    const changed = random.chance(CHANCE.ofAPlainCall) ? undefined : mutation.of(call.input.arguments);
+    const input = isObject(changed) ? { arguments: changed } : call.input;
+    return yield* withReadBack(walk, search, { ...call, input }, random);
+  }
+
+  async function turn(engine: Engine): Promise<void> {
+    const seed = seeds.shift();
+    const columns = (seed?.calls[0]?.operation ?? search.operations[0])?.columns ?? [];
+    const plan = (walk: Walk): Calls => calls(walk, seed, engine);
+    const { steps } = await engine.walk(seed ?? vocabulary.contents, columns, plan, seed && "clean");
+    made += Math.max(1, steps.length);
+  }
+  return { name: "the sequences", share: () => (search.isClosing ? 0 : 4), tasks: [{ isReady, turn }] };
+}

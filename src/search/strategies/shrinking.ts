@@ -1,0 +1,157 @@
+// Shrinks findings, and further sightings that may have causes of their own. The tools take turns.
+
+import type { Search } from "../context.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { Start } from "../engine/workers.ts";
+import { type Deviation, isAmong, isInFiles } from "../findings/deviations.ts";
+import { type Finding, isInvalid, isOfAnyInput, repeats, type Sighting } from "../findings/finding.ts";
+import type { Operation } from "../operations.ts";
+import { blamedCall, columnsFor, isObservation, lastCall, type Scenario } from "../scenario.ts";
+import { least, type Strategy } from "../scheduler.ts";
+import { PASSES, PASSES_ON_ANY_SERVER, withPlainNames } from "../shrink/passes.ts";
+import { Shrinker } from "../shrink/shrink.ts";
+import { renamed } from "../values/fresh-names.ts";
+
+const MOST_ROUNDS = 4;
+const RUNS_AGAINST_LUCK = 2;
+const TIME_FOR_A_ROUND = { shareOfTheBudget: 1 / 30, starts: 3 };
+/** The first round for a finding counts for more than anything else, and more still as the time runs out. */
+const SHARE = { first: 5, firstWhenLate: 20, other: 1.5, lateFrom: 0.6 };
+
+export function shrinking(search: Search): Strategy {
+  const { findings, facts, clock, setup, vocabulary } = search;
+  const doubted = new Set<string>();
+  const turns = new Map<Operation, number>();
+  const open = (): Finding[] =>
+    findings.confirmed.filter(({ isMinimal, rounds }) => !isMinimal && rounds < MOST_ROUNDS);
+
+  /** The lower, the sooner. What many tools show alike, and what only invalid input shows, can wait. */
+  function rankOf(one: Sighting | Finding): number {
+    const isShownElsewhere = findings.confirmed.some(
+      ({ rounds, deviation }) => rounds > 0 && deviation.manner === one.deviation.manner,
+    );
+    const stage = "rounds" in one ? Math.min(one.rounds, 1) * 2 + one.rounds / 10 : findings.isExplained(one) ? 3 : 1;
+    const own = turns.get(blamedCall(one.scenario).operation) ?? 0;
+    return (
+      1000 * stage +
+      400 * Number(isInvalid(one)) +
+      300 * Number(isShownElsewhere) +
+      Math.min(250, 5 * own + one.traits.size / 10)
+    );
+  }
+
+  async function turn(engine: Engine): Promise<void> {
+    const sighting = least<Sighting | Finding>([...open(), ...findings.queued], rankOf) as Sighting | Finding;
+    const finding = "rounds" in sighting ? sighting : undefined;
+    const { operation } = blamedCall(sighting.scenario);
+    turns.set(operation, (turns.get(operation) ?? 0) + 1);
+    if (!finding) findings.queued.splice(findings.queued.indexOf(sighting), 1);
+    if (!finding && findings.isSwamped(operation)) return;
+    if (
+      finding &&
+      finding.rounds++ === 0 &&
+      repeats(
+        finding,
+        findings.confirmed.filter(({ isMinimal }) => isMinimal),
+        setup.hasBaseline,
+      )
+    ) {
+      findings.demote(finding);
+      return;
+    }
+    const smaller = await shrunk(sighting, finding, engine);
+    if (smaller) findings.confirm(smaller, finding);
+  }
+
+  async function shrunk(
+    sighting: Sighting,
+    finding: Finding | undefined,
+    engine: Engine,
+  ): Promise<Finding | undefined> {
+    const { scenario, deviation } = sighting;
+    const writes = scenario.calls.some(({ operation }) => operation.changesState);
+    // Where every clean start is a restart, the first round is a guess on the servers as they are.
+    const isGuess =
+      !facts.isRefillClean && writes && (finding?.rounds ?? 1) === 1 && !isObservation(lastCall(scenario));
+    const isCheap = finding?.rounds === 1 && (facts.isRefillClean || !writes) && !facts.readsKeepState;
+    const stillShows = testFor(sighting);
+    let latest: Finding | undefined;
+    async function run(candidate: Scenario, start: Start, isWhole = false): Promise<Finding | undefined> {
+      const columns = columnsFor(candidate).filter(({ id }) => isWhole || deviation.ids.includes(id));
+      const timeoutMs =
+        deviation.kind === "timeout" && !isWhole ? lastCall(candidate).operation.patience.hurriedMs : undefined;
+      const trial = await engine.evaluate(start === "any" ? renamed(candidate, vocabulary.names) : candidate, {
+        start,
+        columns,
+        timeoutMs,
+      });
+      const found = findings.findingOf(trial, deviation.signature);
+      if (start === "any" && writes) engine.spoil();
+      return found?.shown.some(stillShows) ? found : undefined;
+    }
+
+    const start = isGuess ? "any" : "clean";
+    if (!finding && !(await run(scenario, start))) return undefined;
+    // One that comes and goes may have been confirmed by luck.
+    for (let count = 0; finding && isCheap && !doubted.has(deviation.signature) && count < RUNS_AGAINST_LUCK; count++) {
+      if (await run(scenario, start)) continue;
+      doubted.add(deviation.signature);
+      findings.doubt(finding);
+      return undefined;
+    }
+    const isOver = clock.timer(
+      Math.min(
+        clock.msLeft - 2 * facts.startMs,
+        Math.max(clock.budgetMs * TIME_FOR_A_ROUND.shareOfTheBudget, facts.startMs * TIME_FOR_A_ROUND.starts),
+      ),
+    );
+    const shrinker = new Shrinker(
+      scenario,
+      async (candidate) => {
+        const found = await run(candidate, start);
+        latest = found ?? latest;
+        return found !== undefined;
+      },
+      isOver,
+    );
+    const isMinimal = (await shrinker.run(isGuess ? PASSES_ON_ANY_SERVER : PASSES)) && !isGuess;
+    const rounds = finding?.rounds ?? 1;
+    if (finding && shrinker.best === scenario && !isGuess) return { ...finding, isMinimal };
+    if (latest && !finding && repeats({ ...latest, isMinimal }, findings.confirmed, setup.hasBaseline))
+      return undefined;
+
+    // As it will be under `test`, where there is time for that.
+    const isAffordable = facts.startMs * (open().length + 2) < clock.msLeft / 8;
+    const last = isAffordable || isGuess ? "fresh" : "clean";
+    for (const candidate of isGuess ? [withPlainNames(shrinker.best), shrinker.best] : [shrinker.best]) {
+      const confirmed = await run(candidate, last, true);
+      if (confirmed) return { ...confirmed, rounds, isMinimal };
+    }
+    // What only clean servers seemed to show has come from their memory.
+    if (!isGuess && latest)
+      Object.assign(facts, { keepsMemory: true, readsKeepState: facts.readsKeepState || !writes });
+    return undefined;
+  }
+
+  /** Shrinking must not slide to a difference that every input shows at the same place. */
+  function testFor({ deviation }: Sighting): (other: Deviation) => boolean {
+    const isAtItsPlace = (one: Deviation): boolean =>
+      isInFiles(one) ? one.manner === deviation.manner : one.signature === deviation.signature;
+    const usual = findings.confirmed
+      .filter((one) => one.rounds > 0 && isOfAnyInput(one))
+      .flatMap(({ shown }) => shown.filter(isAtItsPlace));
+    const isUsual = isAmong(usual, deviation);
+    return (other) =>
+      other.signature === deviation.signature &&
+      (isUsual || !isAmong(usual, other)) &&
+      (!setup.hasBaseline || other.detail === deviation.detail);
+  }
+
+  function share(): number {
+    if (facts.keepsMemory === undefined && !search.isClosing) return 0;
+    const hasNew = open().some(({ rounds }) => rounds === 0);
+    return !hasNew ? SHARE.other : clock.shareUsed > SHARE.lateFrom ? SHARE.firstWhenLate : SHARE.first;
+  }
+  const isReady = (): boolean => open().length + findings.queued.length > 0 && clock.msLeft > 2 * facts.startMs;
+  return { name: "the shrinking", share, tasks: [{ isReady, turn }] };
+}

@@ -1,0 +1,186 @@
+// The inputs round one that works: its edges, the words that the server has for its arguments, and random ones.
+
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom } from "../../base/json/value.ts";
+import { digestOf } from "../../base/text/digest.ts";
+import { type Form, fits, type Shape } from "../../json-schema/read/form.ts";
+import { edgesOf } from "../../json-schema/values/edges.ts";
+import { interleave, mapped, take } from "../../json-schema/values/iterate.ts";
+import { SANDBOX, sandboxPathsIn } from "../../json-schema/values/places.ts";
+import { randomValues } from "../../json-schema/values/random.ts";
+import { extraFilesFor, PLAIN_FILE } from "../../json-schema/values/sample-files.ts";
+import { addRules } from "../../model/rules.ts";
+import type { Operation } from "../operations.ts";
+import type { Random } from "../random.ts";
+import { lastCall, type Scenario, withExamples } from "../scenario.ts";
+import { boundariesOf } from "./boundaries.ts";
+import { breachesOf } from "./breaches.ts";
+import { freshNamesIn, refersTo } from "./fresh-names.ts";
+import { inputsFromFiles } from "./from-files.ts";
+import { type Input, keyOf } from "./input.ts";
+import { filled, type Slot, slotsOf, withoutPathRole } from "./slots.ts";
+import { SOURCES, type Source, valuesFor } from "./sources.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+export interface EdgeSetting {
+  /** Its last call is the one to vary. */
+  example: Scenario;
+  vocabulary: Vocabulary;
+  random: Random;
+  /** How many runs have come before this one. */
+  round?: number;
+  /** Other arguments that the tool has accepted. It is asked again for each input. */
+  accepted?(): JsonObject[];
+  /** A relative path means the same to every server, so that `.` does too. */
+  sharesWorkingFolder?: boolean;
+}
+
+const MOST_MISSES_IN_A_ROW = 200;
+const WORDS_PER_SLOT = { telling: 12, other: 40 };
+const EDGES_PER_SEED = 400;
+const BOUNDARIES_IN_A_RUN = 100;
+const EMPTY_VALUES: Json[] = ["", 0, false, {}];
+const RELATIVE_PATHS = [PLAIN_FILE, "-a", `./${PLAIN_FILE}`, "dir/sub/code.py", "new/a.txt", "a b.txt"];
+
+/** Distinct inputs that may be sent, for as long as any can be made. */
+export function* inputsAround(setting: EdgeSetting): Generator<Input> {
+  const { example, round = 0 } = setting;
+  const { operation, input } = lastCall(example);
+  const { space } = operation;
+  const base = input.arguments;
+  const shape = withoutWrongGuesses(space.shape, base);
+  const slots = slotsOf(base, shape);
+  const asInputs = (values: Iterable<Json>): Iterable<Input> =>
+    mapped(values, (value) => withExtraFiles({ arguments: value as JsonObject, compare: input.compare }, example));
+
+  const sent = new Set([digestOf(keyOf(input))]);
+  function* admitted(inputs: Iterable<Input>): Generator<Input> {
+    let misses = 0;
+    for (const one of inputs) {
+      const key = digestOf(keyOf(one));
+      if (sent.has(key) || !space.admits(withExamples(one, example.calls))) {
+        if (++misses > MOST_MISSES_IN_A_ROW) return;
+        continue;
+      }
+      sent.add(key);
+      misses = 0;
+      yield one;
+    }
+  }
+
+  const words = (isTelling: boolean): Iterable<Json> =>
+    interleave(slots.map((slot) => wordsFor(slot, operation, setting, isTelling)));
+  const plain = withExamples(input, example.calls).arguments;
+  const isAnAddress = operation.kind === "resource" || operation.kind === "template";
+  const breaches = admitted(mapped(isAnAddress ? [] : breachesOf(shape, plain), (breach) => ({ ...input, breach })));
+  const boundaries = admitted(asInputs(boundariesOf(shape, base)));
+  const informed = interleave([
+    admitted(asInputs(words(true))),
+    admitted(inputsFromFiles(space, base, setting.vocabulary.wantsRepository(operation))),
+    admitted(interleave(slots.map((slot) => withRelativePaths(slot, input, setting)))),
+  ]);
+  const seeds = admitted(variationsOfSeeds(operation));
+  const randoms = admitted(randomInputs(shape, setting));
+
+  yield* admitted(space.seeds);
+  // Many ports take an empty value for an absent one.
+  yield* admitted(asInputs(interleave(slots.map((slot) => filled(slot, EMPTY_VALUES)))));
+  // A host may leave `arguments` out where there is nothing to put in it.
+  if (!isAnAddress && space.admits({ arguments: {} })) yield { arguments: {}, omitsArguments: true };
+  // One iterator in several seats gets several turns. Every run sends the first edges, since the servers may have changed.
+  yield* interleave([
+    ...[boundaries, informed, boundaries, seeds, breaches, boundaries, randoms, boundaries, seeds, informed],
+    ...[
+      boundaries,
+      admitted(asInputs(words(false))),
+      boundaries,
+      admitted(asInputs(mixtures(shape, setting))),
+      breaches,
+    ],
+    admitted(
+      asInputs(round > 0 ? skipping(boundariesOf(shape, base), BOUNDARIES_IN_A_RUN * (1 + ((round - 1) % 8))) : []),
+    ),
+  ]);
+}
+
+/** An argument that works with a value that is no path in the sandbox is not the path that it seemed. */
+function withoutWrongGuesses({ forms }: Shape, base: JsonObject): Shape {
+  const corrected = (form: Form): Form => {
+    const properties = [...form.properties].flatMap(([name, shape]): [string, Shape][] => {
+      const value = member(base, name);
+      if (value === undefined && shape.forms.some(({ role }) => role)) return [];
+      const isPlain = typeof value === "string" && !value.startsWith(SANDBOX);
+      return [[name, isPlain ? { forms: shape.forms.map(withoutPathRole) } : shape]];
+    });
+    return { ...form, properties: new Map(properties) };
+  };
+  return { forms: forms.map(corrected) };
+}
+
+function* wordsFor(slot: Slot, operation: Operation, { vocabulary }: EdgeSetting, isTelling: boolean): Generator<Json> {
+  const isWanted = (source: Source): boolean =>
+    isTelling ? source.isTelling === true && !slot.form.role : !source.isTelling && source.name !== "fresh";
+  const values = valuesFor({ slot, operation, vocabulary }, SOURCES.filter(isWanted));
+  const inside =
+    slot.at.length > 1 && slot.isUndeclared && !isTelling ? edgesOf({ forms: [slot.form] }, slot.value, []) : [];
+  yield* take(filled(slot, interleave([values, inside])), WORDS_PER_SLOT[isTelling ? "telling" : "other"]);
+}
+
+/** Servers that work in different folders may each name their own, so then only the outcome counts. */
+function* withRelativePaths(slot: Slot, { compare }: Input, { sharesWorkingFolder }: EdgeSetting): Generator<Input> {
+  const { form, value } = slot;
+  const isFileName = typeof value === "string" && /\w\.\w+$/.test(value);
+  if (form.role !== "path" && !isFileName) return;
+  const isComparable = sharesWorkingFolder || !String(value).startsWith(SANDBOX);
+  for (const changed of filled(slot, [...RELATIVE_PATHS, ...(sharesWorkingFolder ? [".", ""] : [])])) {
+    yield { arguments: changed, compare: isComparable ? compare : addRules(compare, { mode: "outcome" }) };
+  }
+}
+
+function withExtraFiles(input: Input, { files, fixture }: Scenario): Input {
+  const extra = extraFilesFor(sandboxPathsIn(stringifyJson(input.arguments)));
+  return Object.keys(extra).length > 0 ? { ...input, files: { ...files, ...extra }, fixture } : input;
+}
+
+/** Each case of the specs, with one field varied. */
+function variationsOfSeeds({ space: { shape, seeds } }: Operation): Iterable<Input> {
+  const variationsOf = (seed: Input): Iterable<Input> => {
+    const values = take(edgesOf(shape, seed.arguments, Object.keys(seed.files ?? {})), EDGES_PER_SEED);
+    return mapped(values, (value) => ({ ...seed, arguments: value as JsonObject }));
+  };
+  return interleave(seeds.map(variationsOf));
+}
+
+/** Random throughout, but for the arguments that name what the earlier calls have made. */
+function* randomInputs(shape: Shape, { example, random }: EdgeSetting): Generator<Input> {
+  const { files, calls } = example;
+  const made = freshNamesIn(calls.slice(0, -1).map(({ input }) => input.arguments));
+  const kept = entriesOf(lastCall(example).input.arguments).filter(([, value]) => refersTo(value, made));
+  for (const [value, text] of randomValues(shape, random.seed)) {
+    const input = { arguments: isObject(value) ? objectFrom([...entriesOf(value), ...kept]) : {} };
+    const readsIt = files?.[PLAIN_FILE] && !files[".git"] && stringifyJson(input.arguments).includes(`/${PLAIN_FILE}`);
+    yield readsIt ? { ...input, files: { ...files, [PLAIN_FILE]: { kind: "text", text } } } : input;
+  }
+}
+
+/** Small changes to inputs that got an answer of a new outline. Where a tool checks several arguments, these get further than random ones. */
+function* mixtures(shape: Shape, { example, random, vocabulary, accepted }: EdgeSetting): Generator<Json> {
+  const { operation, input } = lastCall(example);
+  const edges = new Map<Form, Json[]>();
+  for (;;) {
+    const parent = random.pick(accepted?.() ?? []) ?? input.arguments;
+    const slot = random.pick(slotsOf(parent, shape));
+    if (!slot) return;
+    const { form } = slot;
+    if (!edges.has(form)) edges.set(form, [...take(edgesOf({ forms: [form] }, undefined, []), BOUNDARIES_IN_A_RUN)]);
+    const value = random.pickEarly(
+      random.chance(0.5) ? (edges.get(form) ?? []) : valuesFor({ slot, operation, vocabulary }),
+    );
+    yield value !== undefined && fits(form, value) ? slot.with(value) : parent;
+  }
+}
+
+function* skipping<T>(values: Iterable<T>, count: number): Generator<T> {
+  let at = 0;
+  for (const value of values) if (at++ >= count) yield value;
+}

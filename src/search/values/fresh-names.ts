@@ -1,0 +1,83 @@
+// Names that no earlier call has used. With them, a scenario works on a server that remembers other scenarios.
+
+import { type Json, type JsonObject, mapStrings } from "../../base/json/value.ts";
+import { valuesIn } from "../../ids/leaves.ts";
+import type { Call, Scenario } from "../scenario.ts";
+
+/** Only letters, which every rule for names allows. */
+export const FRESH_NAME = /(?<![a-z])abc[a-z]{1,4}(?![a-z])/g;
+const CAPTURE = /(?<!\$)\$\{\w+\d\}/g;
+const LETTERS = "abcdefghijklmnopqrstuvwxyz";
+
+export class FreshNames {
+  #count = 0;
+
+  next(): string {
+    const digits = (this.#count++).toString(LETTERS.length);
+    return `abc${digits.replace(/./g, (digit) => LETTERS[Number.parseInt(digit, LETTERS.length)] as string)}`;
+  }
+}
+
+export function freshNamesIn(value: Json): string[] {
+  return [...valuesIn(value, Number.POSITIVE_INFINITY)].flatMap((one) => String(one.value).match(FRESH_NAME) ?? []);
+}
+
+/** Whether a value holds a capture, or one of these names. */
+export function refersTo(value: Json, names: readonly string[]): boolean {
+  const hasCapture = [...valuesIn(value)].some((one) => String(one.value).match(CAPTURE));
+  return hasCapture || freshNamesIn(value).some((name) => names.includes(name));
+}
+
+/** Carries calls over from one walk to another, whose names and captures are different ones. */
+export class Renaming {
+  readonly #names: FreshNames;
+  readonly #known: Map<string, string>;
+
+  constructor(names: FreshNames, known: ReadonlyMap<string, string> = new Map()) {
+    this.#names = names;
+    this.#known = new Map(known);
+  }
+
+  /** One that goes on from here, and leaves this one as it is. */
+  copy(): Renaming {
+    return new Renaming(this.#names, this.#known);
+  }
+
+  /** A fresh name that it has not met gets a new one. */
+  apply(call: Call): Call {
+    const renamed = (name: string): string => {
+      if (!this.#known.has(name)) this.#known.set(name, this.#names.next());
+      return this.#known.get(name) as string;
+    };
+    const rewrite = (text: string): string =>
+      this.#known.get(text) ??
+      text.replace(FRESH_NAME, renamed).replace(CAPTURE, (capture) => this.#known.get(capture) ?? capture);
+    return { ...call, input: { ...call.input, arguments: mapStrings(call.input.arguments, rewrite) as JsonObject } };
+  }
+
+  /** Learns that `now` stands for `before`: its texts and its captures are used in their place. */
+  pair(before: Call, now: Call): void {
+    const texts = [...valuesIn(now.input.arguments)].filter(({ value }) => typeof value === "string");
+    for (const { name, value } of valuesIn(before.input.arguments)) {
+      const other = texts.find((text) => text.name === name);
+      const [oldName, newName] = [value, other?.value ?? ""].map((text) => freshNamesIn(text)[0]);
+      if (oldName && newName) this.#known.set(oldName, newName);
+      if (other && typeof value === "string") this.#known.set(value, String(other.value));
+    }
+    this.pairCaptures(before, now);
+  }
+
+  pairCaptures(before: Call, { takes = [] }: Call): void {
+    for (const { capture: old } of before.takes ?? []) {
+      const same = takes.find(({ capture }) => capture.path === old.path && capture.pattern === old.pattern);
+      // A capture that was not taken must not pass for another of that name.
+      this.#known.set(`\${${old.name}}`, `\${${same?.capture.name ?? "lost0"}}`);
+    }
+  }
+}
+
+/** The scenario with a new name for each of its fresh ones. */
+export function renamed(scenario: Scenario, names: FreshNames): Scenario {
+  const renaming = new Renaming(names);
+  return { ...scenario, calls: scenario.calls.map((call) => renaming.apply(call)) };
+}

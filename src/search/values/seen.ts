@@ -1,0 +1,147 @@
+import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { type Json, type JsonObject, mapStrings } from "../../base/json/value.ts";
+import { affinity, type Origin } from "../../ids/affinity.ts";
+import { leavesOf, valuesIn } from "../../ids/leaves.ts";
+import { isCountName, isIdName, wordsOf } from "../../ids/names.ts";
+import { type Form, fits } from "../../json-schema/read/form.ts";
+import { SANDBOX } from "../../json-schema/values/places.ts";
+import type { Step, Walk } from "../engine/walk.ts";
+import { FRESH_NAME } from "./fresh-names.ts";
+
+/** A value that the servers hold, or have held, in a walk. */
+export interface SeenValue extends Origin {
+  /** As a spec would write it. */
+  value: Json;
+  /** What it stands for, where it is a capture. */
+  example?: Json;
+  /** It differs between the servers. */
+  isOpaque?: boolean;
+  /** Equal for values that belong together, such as the fields of one record, or a file and its lines. */
+  record: unknown;
+}
+
+export interface Offer extends SeenValue {
+  affinity: number;
+}
+
+const LONGEST_TEXT = 600;
+const MOST_OF_A_NAME = 40;
+const MOST_FROM_PROSE = 8;
+const QUOTED_OR_LAST_WORD = /(?<=["'`])[^\s"'`][^\n"'`]{0,60}(?=["'`])|[^\s"'`]+$/gm;
+const NAME_AFTER_A_WORD = new RegExp(`(\\w+) +(${FRESH_NAME.source})`, "g");
+const REFERRING_WORDS = ["parent", "from", "to", "source", "target", "after", "before"];
+
+const known = new WeakMap<Walk, Seen>();
+
+/** What the calls of a walk have sent and been told so far. */
+export function seenIn(walk: Walk): Seen {
+  const seen = known.get(walk) ?? new Seen();
+  known.set(walk, seen);
+  for (const step of walk.steps.slice(seen.steps)) seen.add(step, walk.contents.files !== undefined);
+  return seen;
+}
+
+/** Values for later calls to use. */
+export class Seen {
+  /** The objects that were sent or given, whole. */
+  readonly objects: JsonObject[] = [];
+  steps = 0;
+  /** The latest last. */
+  #values: SeenValue[] = [];
+  readonly #files = new Map<string, string | undefined>();
+
+  /** Where no tool takes a path, the only files are the server's own, and are not read. */
+  add(step: Step, readsFiles = false): void {
+    const { call, cells, isRefused } = step;
+    const [first] = cells.values();
+    const from = call.operation.name;
+    this.steps++;
+    if (readsFiles)
+      for (const [path, { text }] of Object.entries(first?.answer?.files ?? {})) this.#addFile(path, text);
+    if (isRefused && !call.operation.changesState) return;
+    if (isRefused && first?.answer?.steps[0]?.outcome !== "success") return;
+
+    const examples = (call.takes ?? []).map(({ example }) => example);
+    for (const { name, value, holder, isProse } of leavesOf(first?.answer?.steps[0]?.result ?? null)) {
+      const pieces = isProse ? String(value).slice(0, LONGEST_TEXT).match(QUOTED_OR_LAST_WORD) : [value];
+      for (const piece of pieces?.slice(-MOST_FROM_PROSE) ?? []) {
+        if (!examples.includes(piece))
+          this.#addValue({ value: asWritten(piece), name: isProse ? "" : name, from, record: holder });
+      }
+      if (holder && holder !== this.#lastHolder) this.#addObject(holder, asWritten);
+    }
+    for (const { name, value, holder } of valuesIn(call.input.arguments)) {
+      // As in `CREATE TABLE name`.
+      for (const [, word = "", inner = ""] of String(value).slice(0, LONGEST_TEXT).matchAll(NAME_AFTER_A_WORD)) {
+        this.#addValue({ value: inner, name: `${word} name`, from, record: holder });
+      }
+      const earlier = this.#values.find((one) => one.value === value);
+      this.#addValue({ ...earlier, value, name, from, record: holder });
+      if (holder && holder !== this.#lastHolder) this.#addObject(holder, (same) => same);
+    }
+    for (const { capture, example } of (call.takes ?? []).toReversed()) {
+      const id = { value: `\${${capture.name}}`, example, isId: true, isOpaque: capture.opaque };
+      this.#addValue({ ...id, name: capture.name.replace(/\d+$/, ""), from, record: call.input.arguments });
+    }
+  }
+
+  /** What an argument could take, the likeliest first. Of equals, the latest is. */
+  offersFor(tool: string, form: Form): Offer[] {
+    const fitting = this.#values.flatMap((one) => {
+      if (fits(form, form.role ? one.value : (one.example ?? one.value))) return one;
+      // An id may be given as a number and asked for as a text, or the other way round.
+      const text = one.isId && !one.isOpaque ? String(one.example) : "";
+      const value = form.type === "string" ? text : Number(text);
+      return /^\d+$/.test(text) && fits(form, value) ? { ...one, value, example: undefined } : [];
+    });
+    return fitting
+      .filter((one) => mayTake(form, one))
+      .map((one) => ({ ...one, affinity: affinity(tool, form.name, one) }))
+      .reverse()
+      .sort((a, b) => b.affinity - a.affinity);
+  }
+
+  #addFile(path: string, text: string | undefined): void {
+    if (this.#files.has(path) && this.#files.get(path) === text) return;
+    this.#files.set(path, text);
+    const own = { from: "file", record: `${SANDBOX}/${escapePlaceholders(path)}` };
+    this.#addValue({ ...own, name: "file", value: own.record });
+    const lines = (text ?? "").slice(0, LONGEST_TEXT).split(/\r?\n/).filter(Boolean);
+    for (const line of lines.length > 0 ? [...lines.slice(0, 4), lines.slice(0, 2).join("\n")] : []) {
+      this.#addValue({ ...own, name: "line of file", value: asWritten(line) });
+    }
+  }
+
+  #addValue(seen: SeenValue): void {
+    if (typeof seen.value === "string" && seen.value.length > LONGEST_TEXT) return;
+    const namesakes = this.#values.filter(({ name }) => name === seen.name);
+    const same = namesakes.find(({ value }) => value === seen.value);
+    const dropped = same ?? (namesakes.length >= MOST_OF_A_NAME ? namesakes[0] : undefined);
+    if (dropped) this.#values = this.#values.filter((one) => one !== dropped);
+    this.#values.push(seen);
+  }
+
+  #lastHolder: JsonObject | undefined;
+
+  #addObject(object: JsonObject, rewrite: (value: Json) => Json): void {
+    this.#lastHolder = object;
+    if (stringifyJson(object).length > LONGEST_TEXT) return;
+    if (this.objects.push(rewrite(object) as JsonObject) > MOST_OF_A_NAME) this.objects.shift();
+  }
+}
+
+/** An id or a path of each server's own may only name something. As content, it would make them store different things. */
+function mayTake({ name, role }: Form, { value, from, isId, isOpaque }: SeenValue): boolean {
+  if (isId && isCountName(name)) return false;
+  if (String(value).includes(SANDBOX)) return role !== undefined || isIdName(name);
+  const holdsCapture = isId ? isOpaque : /(?<!\$)\$\{/.test(String(value));
+  if (!holdsCapture || isIdName(name)) return true;
+  const word = wordsOf(name).at(-1) ?? "";
+  return wordsOf(from).slice(1).includes(word) || REFERRING_WORDS.includes(word);
+}
+
+/** A value from an answer as an argument. Only the stand-ins for the sandbox and for ids stay placeholders. */
+function asWritten(value: Json): Json {
+  return mapStrings(value, (text) => text.replace(/\$\{(?!(?:sandbox|[a-z_]+\d+)\})/g, () => "$${"));
+}

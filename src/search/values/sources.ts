@@ -1,0 +1,145 @@
+// Where the value of one argument can come from. Getting in, edges and sequences all draw on this list.
+
+import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { isObject, type Json } from "../../base/json/value.ts";
+import { OF_LIKE_NAMES } from "../../ids/affinity.ts";
+import { describedOf, valuesOfKinds } from "../../json-schema/values/described.ts";
+import { interleave } from "../../json-schema/values/iterate.ts";
+import { REVISION } from "../../json-schema/values/kinds.ts";
+import { ordinaryScalars } from "../../json-schema/values/ordinary.ts";
+import { SANDBOX } from "../../json-schema/values/places.ts";
+import { PLAIN_FILE, sampleNamed } from "../../json-schema/values/sample-files.ts";
+import type { Operation } from "../operations.ts";
+import { membersNamedIn, valuesDemandedBy } from "./refusals.ts";
+import type { Seen } from "./seen.ts";
+import { type Slot, takesFreeText, withoutPathRole } from "./slots.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+/** One argument that wants a value. */
+export interface Wanted {
+  slot: Slot;
+  operation: Operation;
+  vocabulary: Vocabulary;
+  /** What its walk has seen. */
+  seen?: Seen;
+  /** What the servers said to the present value. */
+  refusal?: string;
+}
+
+export interface Source {
+  name: string;
+  /** Its values are ones that the server has a word for, so that each may have code of its own. */
+  isTelling?: true;
+  /** The likeliest first. Some may not fit the argument. */
+  valuesFor(wanted: Wanted): Json[];
+}
+
+const FIRST_POSITIONS = [0, 1];
+const LIKELY_LIMIT = { least: 8, most: 10_000 };
+const LEAST_AFFINITY = 1;
+
+const isText = ({ slot }: Wanted): boolean => takesFreeText({ form: withoutPathRole(slot.form) });
+const isPath = ({ slot }: Wanted): boolean => slot.form.role === "path";
+const isNumeric = ({ slot: { form } }: Wanted): boolean => !form.members && /^(integer|number)$/.test(form.type);
+
+/** The likeliest first. */
+export const SOURCES: Source[] = [
+  {
+    name: "seen",
+    valuesFor: ({ slot, operation, seen }) =>
+      (seen?.offersFor(operation.name, slot.form) ?? [])
+        .filter(({ affinity }) => affinity >= LEAST_AFFINITY || slot.form.role)
+        .map(({ value }) => value),
+  },
+  {
+    name: "new path",
+    valuesFor: (wanted) => (isPath(wanted) ? newNames(wanted).map((name) => `${SANDBOX}/${name}`) : []),
+  },
+  {
+    name: "demanded",
+    isTelling: true,
+    valuesFor: ({ slot: { form }, operation, vocabulary, refusal = "" }) =>
+      form.members ? [] : [...valuesDemandedBy(refusal, form), ...vocabulary.demandedFor(operation, form)],
+  },
+  {
+    name: "listed",
+    isTelling: true,
+    valuesFor: ({ slot, operation, vocabulary }) =>
+      vocabulary.listed
+        .offersFor(operation.name, slot.form)
+        .flatMap(({ value, affinity }) => (affinity >= OF_LIKE_NAMES - 1 ? [value] : [])),
+  },
+  { name: "named members", valuesFor: withNamedMembers },
+  { name: "first position", valuesFor: (wanted) => (isNumeric(wanted) ? FIRST_POSITIONS : []) },
+  { name: "described", isTelling: true, valuesFor: ({ slot }) => describedOf(withoutPathRole(slot.form)).values },
+  {
+    name: "revision",
+    isTelling: true,
+    valuesFor: (wanted) => {
+      const { values, nearMisses } = valuesOfKinds([REVISION]);
+      return isText(wanted) && wanted.vocabulary.wantsRepository(wanted.operation) ? [...values, ...nearMisses] : [];
+    },
+  },
+  {
+    name: "fresh",
+    valuesFor: (wanted) => (isPath(wanted) ? newNames(wanted) : isText(wanted) ? [wanted.vocabulary.names.next()] : []),
+  },
+  {
+    name: "ordinary",
+    valuesFor: (wanted) =>
+      isPath(wanted)
+        ? [SANDBOX, `${SANDBOX}/${PLAIN_FILE}`, `${SANDBOX}/dir`, PLAIN_FILE]
+        : wanted.slot.form.type === "object"
+          ? [{}]
+          : ordinaryScalars(wanted.slot.form),
+  },
+  { name: "another type", valuesFor: ({ slot }) => (slot.isUndeclared ? [1, "abc", ["abc"], true, {}] : []) },
+  { name: "accepted", valuesFor: ({ slot, vocabulary }) => vocabulary.acceptedFor(slot.form) },
+  {
+    name: "from the tool's description",
+    valuesFor: (wanted) => (takesFreeText(wanted.slot) ? wanted.vocabulary.describedFor(wanted.operation) : []),
+  },
+  { name: "literal", valuesFor: literalsFor },
+];
+
+/** One from each source in turn. */
+export function valuesFor(wanted: Wanted, sources: readonly Source[] = SOURCES): Json[] {
+  return [...new Set(interleave(sources.map((source) => source.valuesFor(wanted))))];
+}
+
+/** Only the server may know what a file with an ending of its own has to hold, so such a file is one to be made. */
+function newNames({ slot, operation, vocabulary }: Wanted): string[] {
+  const endings = [
+    ...vocabulary.endingsFor(operation, slot.form).slice(0, 2),
+    ...(slot.form.isFolder ? [""] : [".txt", ""]),
+  ];
+  return endings.map((ending) => vocabulary.names.next() + ending);
+}
+
+/** An object with the members that a description or a refusal names: for one of no declared members, or JSON in a text. */
+function withNamedMembers({ slot, operation, vocabulary, refusal = "" }: Wanted): Json[] {
+  const { form, value } = slot;
+  const isJsonText = takesFreeText(slot) && /json/i.test(`${form.name} ${form.description} ${refusal}`);
+  if (form.type !== "object" && !isJsonText) return [];
+  const objects = [refusal, form.description, operation.description].flatMap((prose) => {
+    const names = membersNamedIn(prose).filter((name) => name !== slot.at.at(-1));
+    const members = Object.fromEntries(names.map((name) => [name, vocabulary.names.next()]));
+    return names.length > 0 ? { ...members, ...(isObject(value) && value) } : [];
+  });
+  return isJsonText ? objects.flatMap((object) => [object, [object]].map((one) => stringifyJson(one))) : objects;
+}
+
+function literalsFor(wanted: Wanted): Json[] {
+  const { texts, numbers } = wanted.vocabulary.literals;
+  if (isNumeric(wanted)) return numbers.flatMap((number) => [number, number + 1, number - 1]);
+  if (isPath(wanted)) {
+    const told = wanted.vocabulary.endingsFor(wanted.operation, wanted.slot.form);
+    const endings = [...told, ...texts.filter((text) => /^\.[a-z]\w{0,5}$/.test(text))];
+    return endings.map((ending) => `${SANDBOX}/${sampleNamed(ending)}`);
+  }
+  const atLimits = numbers
+    .filter((length) => Number.isInteger(length) && length >= LIKELY_LIMIT.least && length <= LIKELY_LIMIT.most)
+    .flatMap((length) => ["a".repeat(length), "a".repeat(length + 1)]);
+  return takesFreeText(wanted.slot) ? [...interleave([texts.map(escapePlaceholders), atLimits])] : [];
+}

@@ -1,0 +1,225 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { attempt } from "../../src/base/attempt.ts";
+import { textsIn } from "../../src/json-schema/values/prose.ts";
+import { literalsIn, literalsOf } from "../../src/search/values/literals/literals.ts";
+import { project } from "../support/cli.ts";
+import { explored, INTEGER, json, object, refusal, STRING } from "./support.ts";
+
+const told = (description) => ({ ...STRING, description });
+const SANDBOX = "${sandbox}";
+
+/** Explores one tool. `refuse` gives the words of a refusal, or nothing. */
+async function play(input, refuse, { description = "", source = "" } = {}) {
+  const { dir: cwd } = project({ "server.js": source });
+  const [sent, accepted] = [[], []];
+  function run(given, { sandbox }) {
+    const written = JSON.parse(JSON.stringify(given).replaceAll(sandbox, () => SANDBOX));
+    const text = refuse(written, (name) => existsSync(join(sandbox, name)));
+    sent.push(written);
+    if (!text) accepted.push(written);
+    return text ? refusal(text) : `Done with ${JSON.stringify(written).length}`;
+  }
+  const { uncompared } = await explored(
+    { a: { t: { input, run, description } } },
+    { runs: 100, cwd, args: ["server.js"] },
+  );
+  return { uncompared, sent, accepted };
+}
+
+const unless = (holds, words = "No.") => (holds ? undefined : words);
+
+test.each([
+  ["IANA name (e.g., 'America/New_York', \"UTC\"). It's the user's own.", ["America/New_York", "UTC"]],
+  ["One of open, closed or all.", ["open", "closed", "all"]],
+  ["Sort order: asc|desc", ["asc", "desc"]],
+  ["The unit (celsius or kelvin)", ["celsius", "kelvin"]],
+  ["Format: YYYY-MM-DD HH:MM, or DD/MM/YYYY", ["2024-01-15 10:20", "15/01/2024"]],
+  ["Such as 'https://api.example.com', '/etc/passwd', '../a', 'me@example.com', '10.0.0.1' or 'b'", ["b"]],
+])("%s spells out %j", (prose, values) => {
+  expect(textsIn(prose)).toEqual(values);
+});
+
+describe("an input gets in", () => {
+  const isZone = (zone) => Intl.supportedValuesOf("timeZone").includes(zone);
+
+  test.each([
+    [
+      "by names and descriptions",
+      object({ from_tz: STRING, at: told("As HH:MM"), mode: told("Either 'near' or 'far'") }),
+      ({ from_tz, at, mode }) => unless(isZone(from_tz) && /^\d\d:\d\d$/.test(at) && /^(near|far)$/.test(mode)),
+    ],
+    [
+      "by one refusal after another",
+      object({ a: STRING, b: STRING, n: INTEGER }, { owner: STRING }),
+      ({ a, b, n, owner }) =>
+        unless(a === "teal", `Unknown a "${a}". Valid values: teal, plum`) ??
+        unless(isZone(b), `Invalid time zone: ${b}`) ??
+        unless(n >= 1900 && n <= 2100, "n must be between 1900 and 2100") ??
+        unless(owner?.startsWith("usr_"), "owner must start with 'usr_'"),
+    ],
+    [
+      "by a pattern and a length in refusals",
+      object({ sku: STRING, note: STRING }),
+      ({ sku, note }) =>
+        unless(/^[A-Z]{3}-\d{4}$/.test(sku), "sku must match ^[A-Z]{3}-\\d{4}$") ??
+        unless(note.length >= 25, "note needs at least 25 characters"),
+    ],
+    ["with a folder", object({ path: STRING, n: INTEGER }), ({ path }) => unless(path === SANDBOX)],
+    [
+      "with a new file",
+      object({ source: STRING, destination: STRING }),
+      ({ source, destination }, exists) =>
+        unless(source.startsWith(SANDBOX) && exists(source.slice(SANDBOX.length)), `No ${source}`) ??
+        unless(!exists(destination.replace(SANDBOX, "")), `${destination} exists`),
+    ],
+    [
+      "by a literal in the source",
+      object({ op: STRING }),
+      ({ op }) => unless(op === "frobnicate"),
+      { source: 'log("ready");\nif (op === "frobnicate") go();' },
+    ],
+    [
+      "with a repository, by its name",
+      object({ repo_path: STRING, target: STRING }),
+      ({ repo_path, target }, exists) => unless(repo_path === SANDBOX && exists(".git") && /^(main|HEAD)/.test(target)),
+    ],
+    [
+      "with a repository, by a refusal",
+      object({ cwd: STRING }),
+      ({ cwd }, exists) => unless(cwd === SANDBOX && exists(".git"), "fatal: not a git repository"),
+    ],
+    [
+      "with a bare file name",
+      object({ fileName: STRING }),
+      ({ fileName }, exists) => unless(/^[\w.]+$/.test(fileName) && exists(fileName), "Invalid parameter: fileName"),
+    ],
+    [
+      "with a JSONPath that is named as a file's",
+      object({ path: told("A JSONPath, such as '$'") }),
+      ({ path }) => unless(path.startsWith("$") && !path.startsWith(SANDBOX)),
+    ],
+    [
+      "without an optional address that spoils the call",
+      object({ n: INTEGER }, { url: STRING }),
+      ({ url }) => unless(url === undefined, "That is no project's address"),
+    ],
+    [
+      "with JSON inside a text, whose members only the refusals give",
+      object({ spec: told("The chart, as JSON") }),
+      ({ spec }) => {
+        const held = attempt(() => JSON.parse(spec));
+        return (
+          unless(held?.constructor === Object, "spec must be a JSON object") ??
+          unless("kind" in held, "Missing field: kind") ??
+          unless(held.kind === "bar", "kind must be one of bar, pie") ??
+          unless("width" in held, "'width' is required") ??
+          unless(typeof held.width === "number", "width must be a number")
+        );
+      },
+    ],
+  ])("%s", async (_, schema, refuse, options?) => {
+    const { uncompared, accepted } = await play(schema, refuse, options);
+    expect(uncompared).toEqual({});
+    // The inputs that follow are made round the one that got in.
+    expect(accepted.length).toBeGreaterThanOrEqual(Object.keys(schema.properties).length > 1 ? 2 : 1);
+  });
+});
+
+test("an argument takes what a listing tool has answered", async () => {
+  const known = ["python", "rust", "zig"];
+  const run = ({ language }) => (known.includes(language) ? `${language.length} keywords` : refusal());
+  const tools = {
+    count_keywords: { input: object({ language: STRING }), run },
+    list_languages: { run: () => json({ available: known }) },
+  };
+  const { uncompared, log } = await explored({ a: tools });
+  expect([uncompared, known.filter((one) => !log.some(({ input }) => input?.language === one))]).toEqual([{}, []]);
+});
+
+test("each family of tools gets keys of its own", async () => {
+  const family = (prefix) => {
+    const onKey =
+      (work) =>
+      ({ key }, state) => {
+        state.keys ??= new Map();
+        const held = state.keys.get(key) ?? { prefix, items: [] };
+        return held.prefix === prefix ? work(held, () => state.keys.set(key, held)) : refusal("WRONGTYPE");
+      };
+    const input = object({ key: STRING });
+    return {
+      [`${prefix}push`]: { writes: true, input, run: onKey((held, keep) => keep() && `${held.items.push(1)}`) },
+      [`${prefix}range`]: {
+        input,
+        run: onKey(({ items }) => (items.length > 0 ? json({ items }) : refusal("No such key"))),
+      },
+    };
+  };
+  expect(
+    (await explored({ a: { ...family("l"), ...family("s"), ...family("z"), ...family("x") } }, { runs: 5 })).uncompared,
+  ).toEqual({});
+});
+
+test("texts are taken from the file that an input names, as they stand and re-indented", async () => {
+  const { sent } = await play(object({ path: STRING, find: STRING, put: STRING }), () => undefined);
+  const needles = sent.filter(({ path }) => path.endsWith("code.py")).map(({ find }) => find);
+  expect(needles).toEqual(expect.arrayContaining(["if b:", "  if b:\n  return '```'"]));
+});
+
+test("every text of a wide tool soon meets JSON and a long multi-byte text", async () => {
+  const names = [..."abcdefgh"];
+  const flags = { on: { type: "boolean" }, mode: { enum: ["x", "y", "z"] } };
+  const schema = object(
+    { items: { items: object({ deep: STRING }) } },
+    { ...flags, ...Object.fromEntries(names.map((name) => [name, STRING])) },
+  );
+  const { sent } = await play(schema, () => undefined);
+  for (const text of ['{"a":"[1]"}', "€".repeat(40)]) {
+    expect(names.filter((name) => !sent.some((one) => one[name] === text))).toEqual([]);
+    expect(sent.some(({ items }) => items.some(({ deep }) => deep === text))).toBe(true);
+  }
+});
+
+test("paths and addresses from descriptions, refusals and source are never sent", async () => {
+  const lures = "Use '/etc/passwd', '../up', 'https://real.example.com/a' or 'real.example.com'.";
+  const schema = object({ path: told(lures), url: told(lures), other: told(lures) });
+  const options = { description: lures, source: `if (x === "/etc/passwd" || x === "real.example.com") {}` };
+  for (const refusal of [lures, undefined]) {
+    const { sent } = await play(schema, () => refusal, options);
+    expect(sent.length).toBeGreaterThan(50);
+    expect(JSON.stringify(sent)).not.toMatch(/passwd|\.\.\/up|real\.example/);
+  }
+});
+
+describe("literals", () => {
+  test("those that are compared come first, and secrets, imports and comments are passed over", () => {
+    const source = `import a from "left-out";
+      // "left-out"
+      const API_KEY = "left-out", other = "sk1234567890abcdef";
+      say("hello");
+      if (kind == 'round' && text.length > 280) return;`;
+    expect(literalsIn([source])).toEqual({ texts: ["round", "hello"], numbers: [280] });
+  });
+
+  test.each([
+    [{ command: "node", args: ["js/main.mjs", "settings.json"] }, ["js"]],
+    [{ command: "python3", args: ["-m", "pkg"] }, ["python"]],
+    [{ command: "env/bin/serve", args: [] }, ["installed"]],
+    [{ command: "./server", args: [], build: {} }, ["go"]],
+    [{ args: [], url: "https://a.invalid" }, []],
+  ])("are found for %j", (entry, texts) => {
+    const { dir: cwd } = project({
+      "js/main.mjs": 'import "./tools.js";',
+      "js/tools.js": 'a = "js"',
+      "settings.json": '{ "a": "private" }',
+      "pkg/__main__.py": "from .tools import a",
+      "pkg/tools.py": 'a = "python"',
+      "env/bin/serve": "#!/env/bin/python3\nfrom other import main",
+      "env/lib/python3.12/site-packages/other/__init__.py": "from other.server import main",
+      "env/lib/python3.12/site-packages/other/server.py": 'a = "installed"',
+      "main.go": 'var a = "go"',
+    });
+    expect(literalsOf([{ ...entry, cwd }]).texts).toEqual(texts);
+  });
+});
