@@ -29,7 +29,7 @@ function checkEntry(document: Document, entry: BaselineEntry): void {
   } else if (entry.failure !== undefined && namesDifference) {
     document.report(entry, "failure", "This entry is both a failure and a difference.", "Make it two entries.", "key");
   } else if ((subject === "case" || subject === "tool") && entry.failure === undefined && !namesDifference) {
-    const fix = 'Add "failure" for a failed cell, or "path" or "kind" for a difference.';
+    const fix = 'Add "failure" for a failed case, or "path" or "kind" for a difference.';
     document.reportLack(entry, "This entry does not say what it excuses.", fix);
   }
 }

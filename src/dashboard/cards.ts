@@ -5,19 +5,29 @@ import { differenceMark } from "../report/dashboard/marks.ts";
 import { type DomContent, h, svg } from "./dom.ts";
 import { COUNTED_MARKS } from "./filter.ts";
 import { count, joined } from "./format.ts";
-import { checkLook, chip, DIFFERS, ERROR, KNOWN, type Look, MARKS, SKIPPED, WARNING } from "./looks.ts";
-import { cases, markAt, overview, run } from "./store.ts";
+import {
+  checkLook,
+  chip,
+  DIFFERS,
+  ERROR,
+  EXPLORED_STATES,
+  KNOWN,
+  type Look,
+  MARKS,
+  SKIPPED,
+  WARNING,
+} from "./looks.ts";
+import { cases, exploredState, markAt, overview, run } from "./store.ts";
 import { NO_FILTER } from "./view.ts";
 import { link } from "./widgets.ts";
 
 type LookCounts = [Look, number][];
 
 const OK: Look = { ...MARKS[Mark.passed], word: "ok" };
-const REFUSED: Look = { ...SKIPPED, word: "refused" };
 
 /** What was skipped or does not apply is no part of the whole. */
 function isCounted(look: Look): boolean {
-  return look.tone !== "quiet" || look === REFUSED;
+  return look.tone !== "quiet";
 }
 
 export function cards(): HTMLElement {
@@ -55,7 +65,7 @@ function card(implementation: ImplementationResult, column: number): HTMLElement
       status === "error" && toRun(ERROR, `could not ${diagnosis?.stage ?? "run"}`),
       status === "skipped" && toRun(SKIPPED, "skipped"),
       figure && parts.map(([look, size]) => tallyItem(look, size, id)),
-      figure && cases.length > 0 && !run.exploration && schemaItem(id),
+      figure && (cases.length > 0 || run.exploration) && schemaItem(id),
       warnings.length > 0 && toRun(WARNING, count(warnings.length, "warning")),
     ),
     !started && diagnosis && h("small", { class: "why", title: diagnosis.message }, diagnosis.message),
@@ -64,7 +74,7 @@ function card(implementation: ImplementationResult, column: number): HTMLElement
 
 function tallyItem(look: Look, size: number, id: string): HTMLElement {
   const text = `${look.sign} ${count(size)} ${look.word}`;
-  const opens = cases.length > 0 && COUNTED_MARKS.has(look.word);
+  const opens = cases.length > 0 && !run.exploration && COUNTED_MARKS.has(look.word);
   const change = { ...NO_FILTER, tab: "matrix", against: id, mark: look.word };
   return h("span", { class: look.tone }, opens ? link(change, `card ${id} ${look.word}`, text) : text);
 }
@@ -88,7 +98,7 @@ function schemaItem(id: string): DomContent {
 
 /** Counts what this run is about: its cases, else its checks, else its surface. The good ones come first. */
 function tallyOf(id: string, column: number): [unit: string, LookCounts] {
-  if (run.exploration) return ["valid inputs accepted", exploredTally(id)];
+  if (run.exploration) return ["tools agree", exploredTally(id)];
   if (cases.length > 0) return ["cases", markTally(cases.map((entry) => markAt(entry, column)))];
   if (run.checks.length > 0) return ["checks pass", checkTally(id)];
   return ["listed items agree", markTally(run.surface.map(({ differences }) => differenceMark(differences, id)))];
@@ -121,14 +131,15 @@ function checkTally(id: string): LookCounts {
   ];
 }
 
-/** An exploration's cases are only its findings, so its figure counts what it sent. */
+/** An exploration's cases are only its findings, so its figure counts tools. */
 function exploredTally(id: string): LookCounts {
-  const tools = run.exploration?.tools.filter(({ succeeded }) => Object.hasOwn(succeeded, id)) ?? [];
-  const accepted = tools.reduce((sum, tool) => sum + (tool.succeeded[id] ?? 0), 0);
-  const sent = tools.reduce((sum, tool) => sum + tool.validInputs, 0);
+  const states = run.exploration?.tools.filter(({ leftOut }) => !leftOut).map((tool) => exploredState(tool, id)) ?? [];
+  const size = (...wanted: string[]): number => states.filter((state) => wanted.includes(state)).length;
   return [
-    [{ ...OK, word: "accepted" }, accepted],
-    [REFUSED, Math.max(0, sent - accepted)],
+    [OK, size("parity")],
+    [KNOWN, size("known", "knownGap")],
+    [{ ...DIFFERS, word: "with findings" }, size("differs", "missing")],
+    [EXPLORED_STATES.gap, size("gap")],
   ];
 }
 

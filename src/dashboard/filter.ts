@@ -52,7 +52,7 @@ const toolPlaces = new Map(toolOrder.map((tool, place) => [tool, place]));
 let ordered: CaseEntry[] | undefined;
 
 /** The cases that the filters let through, in the grid's order: by tool, then the most urgent first. */
-export function matchingCases(): CaseEntry[] {
+export function matchingCases(ofAnyCause = false): CaseEntry[] {
   ordered ??= cases
     .map((entry) => ({ entry, place: toolPlaces.get(entry.tool) ?? 0, worst: worstMark(entry) }))
     .sort((a, b) => a.place - b.place || b.worst - a.worst)
@@ -61,7 +61,8 @@ export function matchingCases(): CaseEntry[] {
   const alone = columns.indexOf(view.only);
   const against = columns.indexOf(view.against);
   const marks = COUNTED_MARKS.get(view.mark) ?? [...COUNTED_MARKS.values()].flat();
-  const chosen = view.cause || view.failure ? new Set((chosenCause() ?? chosenFailure())?.cases) : undefined;
+  const chosen =
+    !ofAnyCause && (view.cause || view.failure) ? new Set((chosenCause() ?? chosenFailure())?.cases) : undefined;
   const found = searcher();
   return ordered.filter(
     (entry) =>
@@ -72,4 +73,10 @@ export function matchingCases(): CaseEntry[] {
       (!chosen || chosen.has(entry.line)) &&
       found(entry.id),
   );
+}
+
+/** For numbered causes and failures. Choosing one of them hides none of the others. */
+export function hasMatchingCase(): (entry: [number, { cases?: number[] }]) => boolean {
+  const lines = new Set(matchingCases(true).map(({ line }) => line));
+  return ([, { cases = [] }]) => cases.some((line) => lines.has(line));
 }

@@ -9,7 +9,7 @@ import { prose } from "./widgets.ts";
 const TITLES: Record<typeof run.command, string> = {
   test: "Parity matrix",
   merge: "Parity matrix",
-  diff: "Surface parity",
+  diff: "What the servers list",
   validate: "Validation",
   conformance: "Conformance",
   explore: "Exploration",

@@ -37,6 +37,12 @@ export const TOOL_STATES: Record<ToolState, Look> = {
   untested: { ...SKIPPED, word: "untested" },
 };
 
+export const EXPLORED_STATES = {
+  ...TOOL_STATES,
+  gap: { ...INCONCLUSIVE, word: "not compared" },
+  knownGap: { ...SKIPPED, sign: "?", word: "not compared, known" },
+};
+
 const CHECK_STATUSES: Record<CheckResult["status"], Look> = {
   pass: { ...PASSED, word: "pass" },
   fail: { ...FAILED, word: "fail" },

@@ -36,6 +36,9 @@ function redraw(before?: View): void {
   if (view.check !== before?.check)
     content.querySelector(".check [aria-expanded=true]")?.scrollIntoView({ block: before ? "nearest" : "center" });
   syncCaseDialog();
+  // What had the focus may be gone, as "Clear filters" is, or a case that the page opened with.
+  const isLost = document.activeElement === document.body || caseDialog.contains(document.activeElement);
+  if (before && !view.case && isLost) focusKey(`tab ${currentTab().id}`);
 }
 
 document.title = `${TITLE}: ${run.status} · ${run.runner.name}`;

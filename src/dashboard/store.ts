@@ -2,6 +2,7 @@ import { parseJson } from "../base/json/parse.ts";
 import type { Answer } from "../model/answer.ts";
 import type { BaselineEntry } from "../model/baseline.ts";
 import type { BaselineUse } from "../model/result.ts";
+import { exploredStates } from "../report/compared.ts";
 import {
   BLOCK_LINES,
   type CaseEvidence,
@@ -52,6 +53,8 @@ export const cases: CaseEntry[] = (JSON.parse(lineOf("rows", 0)) as CaseRow[]).m
     groups,
   }),
 );
+
+export const exploredState = exploredStates(run, overview.causes);
 
 export function findingsOf(kind: PackedFinding["kind"]): PackedFinding[] {
   return overview.sections.flatMap(({ findings }) => findings.filter((finding) => finding.kind === kind));

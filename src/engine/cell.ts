@@ -2,7 +2,7 @@ import { expandJson, type Lookup, placeholderNames, UnknownPlaceholderError } fr
 import { canonicalJson } from "../base/json/stringify.ts";
 import { type Json, type JsonObject, member } from "../base/json/value.ts";
 import { mismatch } from "../compare/expectations/mismatch.ts";
-import { captureFrom } from "../ids/captures.ts";
+import { captureFrom, isFitToShow } from "../ids/captures.ts";
 import type { Answer, FileState, StepAnswer } from "../model/answer.ts";
 import { type Case, groupsOf, type Step } from "../model/case.ts";
 import { mapContent } from "../model/parts.ts";
@@ -68,6 +68,7 @@ export class Cell {
   readonly #steps: StepResult[] = [];
   readonly #answers: (StepAnswer | null)[] = [];
   #captures: Map<string, Json> | undefined;
+  #shownCaptures: JsonObject | undefined;
   #revision: Revision | undefined;
   #upstreams: SessionUpstreams | undefined;
   #startup: SentRequest[] | undefined;
@@ -146,6 +147,7 @@ export class Cell {
     // Keys added after a leading spread give each object a hidden class of its own. A copied list has no spare room.
     const cell: CellResult = Object.assign({}, this.verdict, { durationMs, steps: this.#steps.slice() });
     if (cell.message) cell.message = standIns.text(cell.message);
+    if (this.#shownCaptures) cell.captured = this.#shownCaptures;
     if (!this.#hasAnswer) return { cell };
     const seen: Answer = { steps: this.#answers };
     if (this.#revision) seen.revision = this.#revision;
@@ -255,6 +257,7 @@ export class Cell {
       if ("problem" in taken)
         return mismatch(this.#matching, taken.problem, { subject: path, actual: taken.actual }, source);
       this.#captures = (this.#captures ?? new Map()).set(name, taken.value);
+      if (isFitToShow(capture, taken.value)) this.#shownCaptures = { ...this.#shownCaptures, [name]: taken.value };
       if (!opaque) return [];
       const tool = member(paramsOf(action), "name");
       this.#setting.standIns.addOpaque(name, taken.value, {

@@ -6,6 +6,10 @@ import { isNumber, type Json } from "../base/json/value.ts";
 import { escapePattern, patternOf } from "../base/text/pattern.ts";
 import type { MatchContext } from "../compare/expectations/mismatch.ts";
 import type { Capture } from "../model/case.ts";
+import { isCredentialName } from "../secrets/secrets.ts";
+
+// A few characters, or a UUID.
+const SHORT_ID = /^(?:[^/\\]{0,19}|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12})$/i;
 
 /** The value that a capture takes from a result or an error, or what keeps it from taking one. `before` is the text up to what a pattern took. */
 export function captureFrom(
@@ -33,4 +37,10 @@ export function captureFrom(
   if (type === undefined || isNumber(value)) return { value, before };
   if (typeof value === "string" && isNumberText(value)) return { value: numberFrom(value), before };
   return { problem: `${path} gives no number to capture as ${name}`, actual: value };
+}
+
+/** An id is shown in reports. What may be a credential that the server made is not. */
+export function isFitToShow({ name, path, pattern = "" }: Capture, value: Json): boolean {
+  const words = `${name} ${path} ${pattern}`.match(/\w+/g) ?? [];
+  return (isNumber(value) || (typeof value === "string" && SHORT_ID.test(value))) && !words.some(isCredentialName);
 }

@@ -88,6 +88,8 @@ export interface CellResult {
   noise?: { step?: number; path: string; values: string[]; rule?: CompareRules }[];
   /** Kept where the cell did not pass or its case diverges. */
   stderr?: string;
+  /** By name, the short values that it captured. Kept like `stderr`. */
+  captured?: JsonObject;
   /** The file that `--trace` wrote, relative to the output folder. */
   trace?: string;
 }
@@ -146,6 +148,8 @@ export interface Difference {
   sides: Side[];
   /** Whom it counts against. */
   against: string[];
+  /** In a surface with two sides: the one that lets a caller do all that the other does, and more. */
+  wider?: string[];
   known?: true;
   /** Under `explore`: another case is about this difference, which this one only meets on its way. */
   incidental?: true;
@@ -350,6 +354,8 @@ export interface RunRecord {
   partial?: boolean;
   /** The start of a command that runs these specs again; `--case ID` completes it. */
   rerun?: string[];
+  /** The shell script that stands for `rerun`, where that is long. */
+  rerunScript?: string;
   selection?: {
     /** Of every selected case, before sharding. Jobs can be merged only where it is equal. */
     digest: string;

@@ -1,4 +1,4 @@
-import type { CaseResult, CellResult, Difference, SurfaceResult } from "./result.ts";
+import type { CaseResult, CellResult, Difference, RunRecord, SurfaceResult, ToolResult } from "./result.ts";
 import { ABSENT } from "./sides.ts";
 
 /** How one implementation stands in a case or an item of the surface. Every count and every mark follows from it. */
@@ -20,6 +20,18 @@ export function standingIn({ differences }: Pick<CaseResult, "differences">, id:
 export function lackersOf({ differences }: Pick<SurfaceResult, "differences">): string[] {
   const whole = differences.find(({ path, kind }) => path === "$" && kind === "presence");
   return whole?.sides.find(({ value }) => value === ABSENT)?.implementations ?? [];
+}
+
+/** The one that reports set the others against: the reference, else the first. */
+export function leaderOf({ reference, implementations }: Pick<RunRecord, "reference" | "implementations">): string {
+  return reference ?? implementations[0]?.id ?? "";
+}
+
+/** Finds the row of a case. A suite that is named after a tool shares that tool's row. */
+export function rowFinder(tools: ToolResult[]): (one: Pick<CaseResult, "tool" | "suite">) => number {
+  const rows = new Map(tools.map(({ kind, name }, index) => [`${kind} ${name}`, index]));
+  return ({ tool, suite }) =>
+    (tool === undefined ? rows.get(`suite ${suite}`) : undefined) ?? rows.get(`tool ${tool ?? suite}`) ?? -1;
 }
 
 export function isNewFailure({ status, known }: CellResult): boolean {

@@ -2,9 +2,9 @@ import { sum } from "../base/sum.ts";
 import { plural } from "../base/text/words.ts";
 import type { ExploredTool } from "../model/exploration.ts";
 import { describeGaps, groupGaps } from "../model/gap.ts";
-import type { RunResult, ToolState } from "../model/result.ts";
+import type { Cause, RunResult, ToolState } from "../model/result.ts";
 import { splitOf } from "../model/sides.ts";
-import { lackersOf, standingIn } from "../model/standing.ts";
+import { lackersOf, leaderOf, standingIn } from "../model/standing.ts";
 
 const LEFT_OUT: Record<NonNullable<ExploredTool["leftOutBy"]> | "other", [one: string, many: string]> = {
   writes: ["that writes was left out (see --writes)", "that write were left out (see --writes)"],
@@ -49,14 +49,25 @@ export function comparedSentences({ exploration, status, gaps, summary }: RunRes
 export type ExploredState = ToolState | "gap" | "knownGap";
 
 /** How each implementation stands in an explored tool. Only a tool that was compared is at parity. */
-export function exploredStates({ tools, surface, gaps }: RunResult): (tool: ExploredTool, id: string) => ExploredState {
+export function exploredStates(
+  run: RunResult,
+  causes: Pick<Cause, "tools" | "against" | "known">[],
+): (tool: ExploredTool, id: string) => ExploredState {
+  const { tools, surface, gaps } = run;
   const rows = new Map(tools.filter(({ kind }) => kind === "tool").map((row) => [row.name, row]));
   const items = new Map(surface.map((item) => [`${item.kind} ${item.name}`, item]));
   const knownGaps = new Set(gaps.filter(({ known }) => known).map(({ kind, subject }) => `${kind} ${subject}`));
   return ({ kind = "tool", name, compared, succeeded }, id) => {
     const item = items.get(`${kind} ${name}`);
-    if (item && lackersOf(item).includes(id)) return "missing";
-    const states = [kind === "tool" && rows.get(name)?.implementations[id]?.state, item && standingIn(item, id)];
+    const lackers = item ? lackersOf(item) : [];
+    if (lackers.includes(id)) return lackers.includes(leaderOf(run)) ? "untested" : "missing";
+    const states = [
+      kind === "tool" && rows.get(name)?.implementations[id]?.state,
+      item && standingIn(item, id),
+      ...causes.map(
+        (cause) => cause.tools?.includes(name) && cause.against.includes(id) && (cause.known ? "known" : "differs"),
+      ),
+    ];
     if (states.includes("differs")) return "differs";
     if (!compared) return knownGaps.has(`${kind} ${name}`) ? "knownGap" : "gap";
     if (states.includes("known")) return "known";

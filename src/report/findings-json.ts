@@ -52,6 +52,8 @@ function entryOf(result: RunResult, { title, level, place }: Finding, facts: Fac
     path,
     line,
     sides,
+    diff: facts.diff,
+    addition: facts.addition,
     expected: expected && clip(expected, LONGEST_TEXT),
     why: why && clip(why, LONGEST_TEXT),
     rule,

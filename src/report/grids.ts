@@ -2,7 +2,7 @@ import { plural } from "../base/text/words.ts";
 import type { Exploration } from "../model/exploration.ts";
 import type { CaseResult, CheckResult, ImplementationResult, RunResult, ToolResult } from "../model/result.ts";
 import { splitOf } from "../model/sides.ts";
-import { standingIn } from "../model/standing.ts";
+import { rowFinder, standingIn } from "../model/standing.ts";
 import { exploredStates } from "./compared.ts";
 import { Mark as CellMark } from "./dashboard/data.ts";
 import { markOf as cellMarkOf } from "./dashboard/marks.ts";
@@ -64,25 +64,21 @@ export function gridsOf(result: RunResult, room: Room): Grid[] {
 function toolGrid({ implementations, tools, surface, cases, checks }: RunResult, room: Room): Grid {
   const columns = implementations.map(({ id }) => id);
   if (cases.length === 0) return surfaceGrid(columns, checks.length > 0 ? [] : surface, room);
-  const byRow = new Map(splitOf(cases, rowKey).map((group) => [rowKey(group[0]), group]));
-  const casesOf = ({ kind, name }: ToolResult): CaseResult[] => byRow.get(`${kind} ${name}`) ?? [];
+  const rowOf = rowFinder(tools);
+  const byRow = new Map(splitOf(cases, (one) => `${rowOf(one)}`).map((group) => [tools[rowOf(group[0])], group]));
   // A job of one implementation compares nothing, and so has no parity to speak of.
   const compares = columns.length > 1;
   const rows = tools
     .filter((tool) => tool.cases > 0)
     .map((tool) => ({
       name: tool.name,
-      marks: implementations.map((implementation) => toolMark(tool, implementation, casesOf(tool))),
+      marks: implementations.map((implementation) => toolMark(tool, implementation, byRow.get(tool) ?? [])),
       last: compares ? toolParity(tool) : undefined,
     }));
   const percent = ({ status, parityPercent }: ImplementationResult): string =>
     parityPercent !== undefined ? `${parityPercent}%` : status === "skipped" || status === "error" ? status : "-";
   const footer = { name: compares ? "at parity" : "passed", texts: implementations.map(percent) };
   return foldQuietRows({ corner: "tool", columns, last: compares ? "parity" : undefined, rows, footer }, room);
-}
-
-function rowKey({ tool, suite }: CaseResult): string {
-  return tool === undefined ? `suite ${suite}` : `tool ${tool}`;
 }
 
 function toolMark(tool: ToolResult, { id, diagnosis }: ImplementationResult, cases: CaseResult[]): GridSymbol {
@@ -118,7 +114,7 @@ function surfaceGrid(columns: string[], surface: RunResult["surface"], room: Roo
     const text = parity === "not-compared" ? "-" : parity === "diverge" && known ? "known" : parity;
     return { name: kind === "server" ? kind : `${kind} ${name}`, marks: columns.map(markOf), last: { text, tone } };
   });
-  return foldQuietRows({ corner: "surface", columns, last: "parity", rows }, room);
+  return foldQuietRows({ corner: "listed", columns, last: "parity", rows }, room);
 }
 
 /** In a long table, the rows with nothing to say would hide the others. */
@@ -150,7 +146,7 @@ function explorationGrid(result: RunResult, { tools, seed, shard }: Exploration,
     missing: MISSING,
     untested: UNTESTED,
   };
-  const stateOf = exploredStates(result);
+  const stateOf = exploredStates(result, result.causes);
   const rows = tools
     .filter(({ leftOut }) => !leftOut)
     .map((tool) => ({

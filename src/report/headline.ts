@@ -36,7 +36,7 @@ export function headline(result: RunResult): string {
       [summary.skipped, "skipped"],
       [summary.flaky, "flaky"],
     );
-    parts.push(`${plural(summary.cases, "case")}: ${cases}`, `${plural(summary.cells, "cell")}: ${cells}`);
+    parts.push(`${plural(summary.cases, "case")}: ${cases}`, `${plural(summary.cells, "result")}: ${cells}`);
   } else if (surface.length > 0 && checks.length === 0) {
     const count = (parity: string): number => surface.filter((item) => item.parity === parity).length;
     const items = tally(
@@ -44,7 +44,7 @@ export function headline(result: RunResult): string {
       [count("diverge"), `diverge${known(surface.filter((item) => item.known && item.parity === "diverge").length)}`],
       [count("not-compared"), "not compared"],
     );
-    parts.push(`${plural(surface.length, "surface item")}: ${items}`);
+    parts.push(`${plural(surface.length, "listed item")}: ${items}`);
   }
   if (checks.length > 0) parts.push(`${plural(checks.length, "check")}: ${checkTally(checks)}`, ...incomplete(checks));
   if (summary.warnings > 0) parts.push(plural(summary.warnings, "warning"));

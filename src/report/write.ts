@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { shellLine } from "../base/text/words.ts";
 import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Redacted } from "../model/redacted.ts";
@@ -26,6 +27,20 @@ const OPENINGS = {
   "report.html": /^<!doctype html>.*<title>mcp-rigor<\/title>/s,
 };
 
+const SCRIPT_OPENING = "# Written by mcp-rigor. It runs the last run's cases again.";
+const LONGEST_RERUN = 140;
+
+function scriptIn(outputDir: string): Pick<Output, "file" | "opening"> {
+  return { file: join(outputDir, "rerun.sh"), opening: new RegExp(`^${SCRIPT_OPENING}`) };
+}
+
+/** The file that will stand for a command with long `--server` flags, so that no finding repeats them. */
+export async function rerunScriptFor(rerun: string[] = [], outputDir: string): Promise<string | undefined> {
+  const script = scriptIn(outputDir);
+  const isLong = rerun.includes("--server") && shellLine(rerun).length > LONGEST_RERUN;
+  return isLong && !(await isForeign(script)) ? script.file : undefined;
+}
+
 export function reportIn(outputDir: string, name: keyof typeof OPENINGS): Pick<Output, "file" | "opening"> {
   return { file: join(outputDir, name), opening: OPENINGS[name] };
 }
@@ -44,6 +59,7 @@ export async function checkOutputDir(outputDir: string): Promise<void> {
 export async function writeReports(result: Redacted<RunResult>, options: WriteOptions): Promise<string[]> {
   const { outputDir, limits, history = [] } = options;
   const results = reportIn(outputDir, "results.json");
+  const script = `${SCRIPT_OPENING}\nexec ${shellLine(result.rerun ?? [])} "$@"\n`;
   const files = await writeAll([
     // `report` may have read this very run from that file, which is then its only copy.
     {
@@ -57,6 +73,7 @@ export async function writeReports(result: Redacted<RunResult>, options: WriteOp
       ...reportIn(outputDir, "report.html"),
       content: async () => (await import("./dashboard/page.ts")).dashboardHtml([...history, result]),
     },
+    ...(result.rerunScript ? [{ ...scriptIn(outputDir), content: () => [script] }] : []),
   ]);
   return [...files, ...(await writeLcov(result, outputDir))];
 }

@@ -12,7 +12,7 @@ const KEPT = fields(`
   isolation compare masked answer answers digest inputDigest groups against implementation reference columns`);
 
 /** JSON that a server chose, or that is sent to one. Its keys are names, and its values are not ours. */
-export const DATA = fields("params serverInfo input arguments files each respond headers upstream");
+export const DATA = fields("params serverInfo input arguments files each respond headers upstream captured");
 
 /** Text that may quote a value as it was sent or received, with all that stands below it. */
 const QUOTING = fields("stderr diagnosis warnings mismatches evidence sourceLine sourceText unmeasured start problem");
@@ -84,6 +84,6 @@ function frame(text: string, ways: Ways): string {
 }
 
 /** Most of a large result is cells that passed, and hold no text but ours. */
-function isQuietCell({ status, steps, message, stderr, noise }: JsonObject): boolean {
-  return status === "passed" && Array.isArray(steps) && !message && !stderr && !noise;
+function isQuietCell({ status, steps, message, stderr, noise, captured }: JsonObject): boolean {
+  return status === "passed" && Array.isArray(steps) && !message && !stderr && !noise && !captured;
 }

@@ -72,7 +72,8 @@ export class CaseCollector implements CellSink {
     const result = judge.judge(headOf(testCase), entries);
     if (result.parity !== "diverge" && !verbose) {
       for (const cell of Object.values(result.cells))
-        if (cell.status === "passed" && cell.stderr) cell.stderr = undefined;
+        for (const key of ["stderr", "captured"] as const)
+          if (cell.status === "passed" && cell[key]) cell[key] = undefined;
     }
     // An entry for the surface may yet excuse a list.
     if (bail && result.parity === "diverge" && !result.known && !callsList(result)) this.stopped = true;

@@ -43,7 +43,7 @@ export const SURFACE: Checked = {
   emptinessOf: ({ surface }) =>
     surface.some(({ parity }) => parity !== "not-compared")
       ? undefined
-      : "Fewer than two surfaces were read, so nothing was compared.",
+      : "Fewer than two servers listed what they offer, so nothing was compared.",
 };
 
 export const CHECKS: Checked = {

@@ -64,15 +64,15 @@ function failuresOf(record: RunRecord, summary: Summary, stale: number[]): (stri
   ).length;
   const why = strict ? "--strict" : "validate";
   return [
-    count(failing, "cell did not pass.", "cells did not pass."),
+    count(failing, "result did not pass.", "results did not pass."),
     count(unknown, "case diverges.", "cases diverge."),
-    count(differing.length, "item of the surface differs.", "items of the surface differ."),
+    count(differing.length, "listed item differs.", "listed items differ."),
     count(failed("must"), "MUST check failed.", "MUST checks failed."),
     count(strict ? failed("should") : 0, "SHOULD check failed under --strict.", "SHOULD checks failed under --strict."),
     count(
       strict ? noisy : 0,
-      "cell disagrees with itself under --strict.",
-      "cells disagree with themselves under --strict.",
+      "result disagrees with itself under --strict.",
+      "results disagree with themselves under --strict.",
     ),
     count(
       strict ? (record.exploration?.noise?.length ?? 0) : 0,

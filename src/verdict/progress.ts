@@ -16,22 +16,25 @@ type Counts = ToolResult["implementations"][string];
 /** A row for each tool or suite with cases, in spec order, and then one for each listed tool that no spec covers. */
 export function toolsOf(record: RunRecord): ToolResult[] {
   const listed = new Map(record.surface.flatMap((item) => (item.kind === "tool" ? [[item.name, item] as const] : [])));
-  const rows = splitOf(record.cases, ({ tool, suite }) => (tool === undefined ? `suite ${suite}` : `tool ${tool}`)).map(
-    (cases) => rowOf(record, cases, listed.get(cases[0]?.tool as string)),
-  );
-  const covered = new Set([...record.cases.map(({ tool }) => tool), ...(record.selection?.toolsInSpecs ?? [])]);
+  const rows = splitOf(record.cases, rowName).map((cases) => rowOf(record, cases, listed.get(rowName(cases[0]))));
+  const covered = new Set([...rows.map(({ name }) => name), ...(record.selection?.toolsInSpecs ?? [])]);
   const uncovered = [...listed.values()].filter(({ name }) => !covered.has(name));
   return [...rows, ...uncovered.map((item) => uncoveredRow(record, item))];
 }
 
+/** A suite that is named after a tool, as a saved sequence is, shares that tool's row. */
+function rowName({ tool, suite = "" }: CaseResult): string {
+  return tool ?? suite;
+}
+
 function rowOf({ implementations }: RunRecord, cases: CaseResult[], item: SurfaceResult | undefined): ToolResult {
-  const { tool, suite = "", category } = cases[0] as CaseResult;
+  const first = cases[0] as CaseResult;
   const diverging = cases.filter(({ parity }) => parity === "diverge");
   const divergences = [...diverging, ...(item?.underTest && item.parity === "diverge" ? [item] : [])];
   return {
-    name: tool ?? suite,
-    kind: tool === undefined ? "suite" : "tool",
-    category,
+    name: rowName(first),
+    kind: item || cases.some(({ tool }) => tool !== undefined) ? "tool" : "suite",
+    category: first.category,
     cases: cases.length,
     parity:
       divergences.length > 0 ? "diverge" : cases.some(({ parity }) => parity === "agree") ? "agree" : "not-compared",
@@ -62,9 +65,12 @@ function countsOf(id: string, cases: CaseResult[], item: SurfaceResult | undefin
   return { ...counts, state: missing === counts.passed + counts.failed + counts.error ? "missing" : worst };
 }
 
-function uncoveredRow({ implementations }: RunRecord, { name }: SurfaceResult): ToolResult {
-  const countsFor = ({ surface }: ImplementationResult): Counts => {
-    const state = surface && !surface.tools.some((tool) => tool.name === name) ? "missing" : "untested";
+function uncoveredRow({ implementations, reference }: RunRecord, { name }: SurfaceResult): ToolResult {
+  const lacks = ({ surface }: ImplementationResult): boolean =>
+    surface?.tools.every((tool) => tool.name !== name) ?? false;
+  const isAdded = implementations.some((column) => column.id === reference && lacks(column));
+  const countsFor = (column: ImplementationResult): Counts => {
+    const state = lacks(column) && !isAdded ? "missing" : "untested";
     return { state, passed: 0, failed: 0, error: 0, skipped: 0, differing: 0 };
   };
   const columns = Object.fromEntries(implementations.map((column) => [column.id, countsFor(column)]));

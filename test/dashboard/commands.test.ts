@@ -20,7 +20,7 @@ testInChromium("`report` adds the trend, what broke and what was mended, and a b
   expect(await texts(page, ".card .figure")).toEqual(["100% parity", "75% parity −25", "75% parity +25"]);
   expect(await texts(page, ".pair .panel")).toEqual([
     "Broke since the run before 1 say/three ✕ rust",
-    "Mended since the run before 1 say/one ✓ odd",
+    'Mended since the run before 1 say/one ✓ odd Before: odd differs at content[0].text go, rust "done" odd "other"',
   ]);
   expect(await texts(page, "td.figure")).toEqual(["100%", "75%", "75%", "100%", "100%", "50%"]);
   await page.getByRole("link", { name: "say/three" }).click();
@@ -43,7 +43,7 @@ testInChromium("`validate` opens on its checks, and a check on its frames", asyn
 
 testInChromium("`diff` opens on the surface", async () => {
   const page = await open(await folder.run("surface", "diff"));
-  expect(await texts(page, "h1, [aria-selected=true]")).toEqual(["Surface parity", "Surface 1"]);
+  expect(await texts(page, "h1, [aria-selected=true]")).toEqual(["What the servers list", "Lists 1"]);
 });
 
 testInChromium("`explore` shows its findings, and calls no explored tool untested", async () => {

@@ -77,6 +77,7 @@ testInChromium("each filter leaves its cases, and they combine", async () => {
   expect(await after(page.getByLabel("Only this one differs").selectOption("odd"))).toEqual(["odd alone"]);
   await clear();
   expect(await after(page.getByLabel("Search").fill("WAYS say"))).toEqual(["three ways"]);
+  await clear();
   expect(await after(page.getByRole("link", { name: "1 case, known" }).click())).toEqual(["accepted"]);
   const oddCard = page.locator(".card", { hasText: "odd" });
   expect(await after(oddCard.getByRole("link", { name: "2 differing" }).click())).toEqual(["odd alone", "three ways"]);
@@ -114,7 +115,7 @@ testInChromium("the keyboard alone reaches a case, walks on and comes back", asy
   // The grid is one stop.
   expect(await press("Tab", "Tab")).toBe("say/rust crashes");
   await page.getByRole("tab", { name: "Matrix" }).focus();
-  expect(await press("ArrowRight")).toMatch(/^Surface/);
+  expect(await press("ArrowRight")).toMatch(/^Lists/);
   expect(await press("End")).toMatch(/^Run/);
 });
 

@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 const [name, moreTools = 0] = process.argv.slice(2);
 const inputSchema = { type: "object" };
 const tools = [
+  ...JSON.parse(process.env.MORE_TOOLS ?? "[]"),
   { name: "say", inputSchema },
   { name: "save", inputSchema },
   ...Array.from({ length: Number(moreTools) }, (_, at) => ({ name: `tool_${at}`, inputSchema })),
@@ -20,7 +21,7 @@ const tools = [
 
 /** The JSON text of the result, so that a number keeps its digits. */
 async function call({ path, ...byName }) {
-  const { raw, text = "done", stderr, write, sql, posts = [], crash, hang } = byName[name] ?? byName["*"] ?? {};
+  const { raw, error, text = "done", stderr, write, sql, posts = [], crash, hang } = byName[name] ?? byName["*"] ?? {};
   if (stderr) writeFileSync(2, stderr);
   if (crash) process.exit(1);
   if (write) writeFileSync(path, write);
@@ -34,6 +35,7 @@ async function call({ path, ...byName }) {
     await fetch(`${process.env.API_URL}/issues`, { method: "POST", headers, body: JSON.stringify(body) });
   }
   if (hang) return undefined;
+  if (error) return JSON.stringify({ isError: true, content: [{ type: "text", text: error }] });
   return raw ?? JSON.stringify({ content: [{ type: "text", text }] });
 }
 

@@ -25,7 +25,7 @@ test("a crash that the baseline knows hides no wrong answer of another repeat, l
   const live = await folder.test(options);
   for (const id of "ab") await folder.test({ ...options, implementations: [id], outputDir: id });
   for (const result of [live, await folder.merge(["a", "b"])]) {
-    expect(result.problems).toEqual(["1 cell did not pass.", "3 cases diverge."]);
+    expect(result.problems).toEqual(["1 result did not pass.", "3 cases diverge."]);
     expect(find(result, "expected").cells.b).toMatchObject({
       reason: "expectation",
       otherFailures: [{ reason: "crash" }],

@@ -20,7 +20,7 @@ function start(tty) {
 it("prints a few plain lines where there is no terminal", async () => {
   const { progress, writes } = start(false);
   await progress.stop();
-  expect(writes).toEqual(["Running 10000 cells on go, rust\n", "go: 4999 passed, 1 failed\n"]);
+  expect(writes).toEqual(["Running 5000 cases on go, rust\n", "go: 4999 passed, 1 failed\n"]);
 });
 
 it("draws on a terminal, leaves signals alone, and erases itself when stopped midway", async () => {

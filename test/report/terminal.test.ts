@@ -21,7 +21,7 @@ describe("the table", () => {
       at parity  100%  100%  100%
       ✓ passed
 
-      Passed. 3 cases: 3 agree; 9 cells: 9 passed; 812 ms
+      Passed. 3 cases: 3 agree; 9 results: 9 passed; 812 ms
       "
     `);
   });
@@ -86,7 +86,7 @@ describe("findings", () => {
         also      add/case 0, add/case 2, add/case 3 and 37 more
 
       ✗ 41 cases diverge.
-      Failed. 41 cases: 41 agree; 123 cells: 123 passed; 812 ms
+      Failed. 41 cases: 41 agree; 123 results: 123 passed; 812 ms
       "
     `);
     expect(parse(/compare: .*/.exec(text)[0])).toEqual({ compare: rule });
@@ -134,7 +134,7 @@ describe("findings", () => {
     run.surface.push({ ...item("grep", { message: "go: `limit` is required" }), parity: "diverge", underTest: true });
     expect(render(run)).toContain("✗ tool grep: go: `limit` is required");
     expect(render(run)).toContain("`description` differs in 30 items");
-    expect(render(run)).not.toContain("worded differently");
+    expect(occurrences(render(run), "worded differently")).toBe(1);
     expect(occurrences(render(run, { verbose: true }), "worded differently")).toBe(30);
   });
 

@@ -81,7 +81,7 @@ describe("a generated entry", () => {
     });
     for (const answer of [{ crash: true }, refusal("no")]) {
       folder.script("a", { x: answer });
-      expect((await folder.test()).problems).toContain("1 cell did not pass.");
+      expect((await folder.test()).problems).toContain("1 result did not pass.");
     }
   });
 
@@ -102,7 +102,7 @@ describe("a generated entry", () => {
     expect(folder.entries()).toMatchObject([{ implementation: "b", surface: "tool/say" }]);
     expect((await folder.test()).exitCode).toBe(0);
     folder.script("b", { x: "1" }, tool("string"));
-    expect((await folder.test()).problems).toContain("1 item of the surface differs.");
+    expect((await folder.test()).problems).toContain("1 listed item differs.");
     folder.script("b", { x: "1" }, tool("integer"));
     expect((await folder.test()).stale).toEqual([0]);
   });

@@ -111,7 +111,7 @@ test("explore fails on a tool that one server lacks, though it may not be called
   const tools = { a: [listed("get", "x"), listed("put", "x", false)], b: [listed("get", "x")] };
   const folder = scripted({ a: {}, b: {} }, { tools, cases: [caseOf("x")] });
   const lacking = await folder.run(EXPLORE);
-  expect(lacking.results).toMatchObject({ exitCode: 1, problems: ["1 item of the surface differs."] });
+  expect(lacking.results).toMatchObject({ exitCode: 1, problems: ["1 listed item differs."] });
   for (const filter of ["--exclude-tools=put", "--tools=get"]) {
     const { stdout } = await folder.run([...EXPLORE, filter]);
     expect(stdout).toContain("Passed. 1 of 2 tools compared; 1 was left out by a filter.");

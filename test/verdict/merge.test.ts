@@ -126,7 +126,7 @@ describe("merge refuses", () => {
     ];
     await expect(folder.merge([first])).rejects.toThrow("Shards 2/3, 3/3 of a are missing.");
     await expect(folder.merge([whole, first])).rejects.toThrow(
-      'The cell "say/x" of a is present twice, in a/results.json and in 1/results.json.',
+      'The result "say/x" of a is present twice, in a/results.json and in 1/results.json.',
     );
     await expect(folder.merge([whole, whole])).rejects.toThrow("present twice");
     await expect(folder.merge([whole], { implementations: ["a", "b"] })).rejects.toThrow('No file has results of "b".');

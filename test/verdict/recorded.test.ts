@@ -82,8 +82,6 @@ test("diff compares with a stored surface, and report needs no output folder", a
   await runDiff({ cwd: folder.dir, outputDir: "recorded" });
   expect((await runDiff({ cwd: folder.dir, against: "recorded" })).exitCode).toBe(0);
   folder.script("a", {}, [{ name: "say" }]);
-  expect((await runDiff({ cwd: folder.dir, against: "recorded" })).problems).toEqual([
-    "1 item of the surface differs.",
-  ]);
+  expect((await runDiff({ cwd: folder.dir, against: "recorded" })).problems).toEqual(["1 listed item differs."]);
   expect((await runReport({ cwd: folder.dir, files: ["recorded"] })).command).toBe("diff");
 });

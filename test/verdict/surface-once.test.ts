@@ -18,7 +18,7 @@ function listing() {
 test("a list repeats no difference of surface as a cause, and one entry excuses it in every command", async () => {
   const folder = listing();
   const red = await folder.test();
-  expect(red).toMatchObject({ problems: ["2 items of the surface differ."], causes: [] });
+  expect(red).toMatchObject({ problems: ["2 listed items differ."], causes: [] });
   expect(red.cases[0].differences.map(({ repeats }) => repeats)).toEqual(["tool/more", "tool/say"]);
 
   const { baseline } = await folder.test({ updateBaseline: true });

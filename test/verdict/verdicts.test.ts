@@ -184,7 +184,7 @@ describe("surfaces and progress", () => {
       { a: { x: "1" }, b: { x: "1" } },
       { tools: { a: [takes], b: [needs] }, registry: { reference: "a" } },
     ).test();
-    expect(result).toMatchObject({ exitCode: 1, problems: ["1 item of the surface differs."], summary: { agree: 1 } });
+    expect(result).toMatchObject({ exitCode: 1, problems: ["1 listed item differs."], summary: { agree: 1 } });
     expect(result.tools[0]).toMatchObject({
       parity: "diverge",
       implementations: { a: { state: "parity" }, b: { state: "differs" } },

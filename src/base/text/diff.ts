@@ -1,20 +1,51 @@
 import { structuredPatch } from "diff";
-import { clip } from "./clip.ts";
+import { clip, clipStart } from "./clip.ts";
 
 const MOST_LINES = 40;
 const MOST_EDITS = 500;
 const MOST_CHARACTERS = 16_000_000;
+const CONTEXT = 30;
 
-/** A short unified diff. Undefined where the texts are too long, or have too little in common, for one to help. */
-export function textDiff(before: string, after: string): string | undefined {
+/**
+ * A short unified diff, or only its part near one `line`. Undefined where the texts are too long, or have too little in
+ * common, for one to help.
+ */
+export function textDiff(before: string, after: string, line?: number): string | undefined {
   if (before.length + after.length > MOST_CHARACTERS) return undefined;
   const patch = structuredPatch("", "", before, after, "", "", { context: 2, maxEditLength: MOST_EDITS });
   if (!patch) return undefined;
-  const lines = patch.hunks.flatMap((hunk) => [
+  const near = patch.hunks.filter(
+    ({ oldStart, oldLines, newStart, newLines }) =>
+      line && ((oldStart <= line && line < oldStart + oldLines) || (newStart <= line && line < newStart + newLines)),
+  );
+  const lines = (near.length > 0 ? near : patch.hunks).flatMap((hunk) => [
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
     ...hunk.lines,
   ]);
-  const shown = lines.slice(0, MOST_LINES).map((line) => clip(line.replace(/^\\ /, " \\ "), 200));
+  const shown = lines.slice(0, MOST_LINES).map((text) => clip(text.replace(/^\\ /, " \\ "), 200));
   if (lines.length > MOST_LINES) shown.push(`@@ ${lines.length - MOST_LINES} more lines @@`);
   return shown.join("\n");
+}
+
+/** The texts, or where one is longer than `longest`, the part of each in which they differ, with a little around it. */
+export function excerpts(texts: string[], longest: number): string[] {
+  const [first = ""] = texts;
+  if (texts.every(({ length }) => length <= longest)) return texts;
+  const shortest = Math.min(...texts.map(({ length }) => length));
+  let [start, back] = [0, 0];
+  while (start < shortest && texts.every((text) => text[start] === first[start])) start++;
+  while (start + back < shortest && texts.every((text) => text.at(-1 - back) === first.at(-1 - back))) back++;
+  return texts.map((text) => {
+    const end = Math.min(text.length - back + CONTEXT, start + longest);
+    const kept = clip(text, end);
+    return clipStart(kept, kept.length - start + CONTEXT);
+  });
+}
+
+/** How the lines of each text end, where that is not the same for both. */
+export function otherLineEnds(before: string, after: string): [string, string] | undefined {
+  const [a, b] = [before, after].map((text) =>
+    [text.includes("\r\n") && "CRLF", /(?<!\r)\n/.test(text) && "LF"].filter(Boolean).join(" and "),
+  );
+  return a && b && a !== b ? [a, b] : undefined;
 }

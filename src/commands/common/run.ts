@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import pLimit from "p-limit";
 import { keepUncut } from "../../base/text/clip.ts";
 import { messageOf } from "../../base/text/words.ts";
+import { shownPath } from "../../config/read/text-file.ts";
 import type { RunContext } from "../../engine/context.ts";
 import { Scratch } from "../../engine/scratch.ts";
 import type { Baseline } from "../../model/baseline.ts";
@@ -14,7 +15,7 @@ import type { RunRecord, RunResult } from "../../model/result.ts";
 import { onAbort } from "../../process/wait.ts";
 import { stopWatchdog } from "../../process/watchdog.ts";
 import { redactTraces } from "../../report/trace.ts";
-import { writeReports } from "../../report/write.ts";
+import { rerunScriptFor, writeReports } from "../../report/write.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
 import { AppliedBaseline } from "../../verdict/baseline/applied.ts";
 import { excuseCheck } from "../../verdict/baseline/check.ts";
@@ -156,6 +157,8 @@ export async function perform(
   if (outputDir && command === "test" && redactor.foundCount > 0) {
     await redactTraces(outputDir, record.cases, redactor.text).catch((error) => run.errors.push(messageOf(error)));
   }
+  const script = outputDir && (await rerunScriptFor(record.rerun, outputDir));
+  if (script) record.rerunScript = shownPath(script, cwd);
   const result = redactor.settled(() =>
     redactor.seal(run.errors.reduce(withError, fold(withoutLateSecrets(record, redactor), checked))),
   );

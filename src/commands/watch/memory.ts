@@ -90,7 +90,7 @@ export class Memory {
 
     const notes = (): string[] =>
       spared > 0
-        ? [`${plural(spared, "cell is", "cells are")} kept from earlier runs, as no change touched them.`]
+        ? [`${plural(spared, "result is", "results are")} kept from earlier runs, as no change touched them.`]
         : [];
     const selected = plan.selected.map((one) => (this.#kept.has(one.id) ? { ...one, build: undefined } : one));
     return [

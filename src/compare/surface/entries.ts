@@ -32,6 +32,8 @@ export function entryFacts(
   const statements = lists.map(({ id, items: { length } }) => ({
     id,
     value: length === 0 ? ABSENT : length === 1 ? "present" : `listed ${length} times`,
+    // An argument that is added may be required.
+    allows: keys.length > 0 || length > 1 ? undefined : length === 0 ? [] : ["use"],
   }));
   const ordered = lists.map((list) => ({
     ...list,

@@ -36,6 +36,7 @@ function schema(role: "input" | "output"): Field["compare"] {
       id,
       value: value === undefined ? ABSENT : value === null ? "null" : "present",
       essence,
+      allows: role === "input" || value === null ? undefined : value === undefined ? [] : ["read"],
     }));
     return [
       { keys, kind: "presence", subject: `the ${role} schema`, statements },

@@ -1,21 +1,27 @@
 import type { BaselineEntry } from "../../model/baseline.ts";
 import { formatPlace } from "../../model/diagnostic.ts";
 import type { Mismatch } from "../../model/result.ts";
-import type { PackedCell } from "../../report/dashboard/data.ts";
+import { Mark, type PackedCell } from "../../report/dashboard/data.ts";
 import { type DomContent, h } from "../dom.ts";
 import { duration, joined } from "../format.ts";
-import { MARKS, signed } from "../looks.ts";
+import { type Look, MARKS, signed } from "../looks.ts";
 import { type CaseEntry, columns, type Evidence, markAt } from "../store.ts";
 import { go, view } from "../view.ts";
 import { block, facts, prose, ruleBlock } from "../widgets.ts";
 import { diffBlock } from "./differences.ts";
 
+const FIRST_SIDE: Look = { tone: "quiet", sign: "•", word: "compared against" };
+
 /** Choosing one shows its own answer for its group, and opens its stderr. */
-export function cellChips(entry: CaseEntry, { cells }: Evidence): HTMLElement {
+export function cellChips(entry: CaseEntry, { cells, differences }: Evidence): HTMLElement {
+  // A tie counts against all, but its causes are worded from the first side.
+  const isFirstSide = (id: string): boolean =>
+    differences.every(({ sides }) => sides[0]?.implementations.includes(id) ?? false);
   const chips = columns.map((id, column) => {
     const cell = cells.get(id);
     if (!cell) return undefined;
-    const look = MARKS[markAt(entry, column)];
+    const mark = markAt(entry, column);
+    const look = mark === Mark.differs && isFirstSide(id) ? FIRST_SIDE : MARKS[mark];
     return h(
       "button",
       {
@@ -28,7 +34,7 @@ export function cellChips(entry: CaseEntry, { cells }: Evidence): HTMLElement {
       h("small", {}, joined([look.word, cell.flaky && "flaky", cell.durationMs > 0 && duration(cell.durationMs)])),
     );
   });
-  return h("div", { class: "actions", role: "group", "aria-label": "Cells" }, chips);
+  return h("div", { class: "actions", role: "group", "aria-label": "Implementations" }, chips);
 }
 
 /** Why cells did not pass, and what else they have to say. Cells that say the same are shown once. */
@@ -42,7 +48,7 @@ export function cellFindings({ cells, steps }: Evidence): DomContent {
   }
   return (
     alike.size > 0 && [
-      h("h3", {}, "Cells"),
+      h("h3", {}, "Results"),
       [...alike.values()].map(({ ids, cell }) => finding(ids, cell, steps.length > 1)),
     ]
   );

@@ -57,7 +57,7 @@ function pieceList({ pieces = [], sides }: Difference): DomContent[] {
   const shown = parts.slice(0, MOST_PIECES).map(({ path, line, values, side = 1 }) => {
     const pair = [sides[0], sides[side]].map((whole, at) => ({
       implementations: whole?.implementations ?? [],
-      value: values[at] ?? "",
+      value: values[at]?.replace(/… #\w+$/, "…") ?? "",
     }));
     return [note(line === undefined ? ["At ", h("code", {}, path)] : `In line ${line}`), sideList(pair)];
   });
@@ -93,11 +93,11 @@ function textAt({ step, path }: Difference, { cells }: Evidence, { implementatio
   return typeof text === "string" && !isCut ? text : undefined;
 }
 
-export function diffBlock(diff: string): HTMLElement {
+export function diffBlock(diff: string, [before, after] = ["expected", "actual"]): HTMLElement {
   const classes: Record<string, string> = { "-": "removed", "+": "added", "@": "note" };
   const lines = diff
     .split("\n")
     .map((line) => h("div", { class: classes[line.charAt(0)] }, line.replace(/^[-+ ]/, "")));
-  const key = [h("span", { class: "removed" }, "− expected"), " ", h("span", { class: "added" }, "+ actual")];
+  const key = [h("span", { class: "removed" }, `− ${before}`), " ", h("span", { class: "added" }, `+ ${after}`)];
   return h("figure", { class: "comparison" }, h("figcaption", {}, key), h("pre", { class: "lines" }, lines));
 }

@@ -1,11 +1,18 @@
+import { placeholderNames } from "../../base/json/placeholders.ts";
+import { stringifyJson } from "../../base/json/stringify.ts";
 import { member } from "../../base/json/value.ts";
+import { clip } from "../../base/text/clip.ts";
 import type { StepSummary } from "../../model/result.ts";
+import { splitOf } from "../../model/sides.ts";
 import { Mark } from "../../report/dashboard/data.ts";
 import { type DomContent, h } from "../dom.ts";
 import { joined } from "../format.ts";
 import { chip, DIFFERS, KNOWN, type Look, MARKS, SKIPPED } from "../looks.ts";
 import type { Evidence } from "../store.ts";
+import { note } from "../widgets.ts";
 import type { Voice } from "./voices.ts";
+
+const LONGEST_INPUT = 160;
 
 /** A step that the servers part at or fail in is open. `draw` gives what is in a step, counted from 0. */
 export function timeline(evidence: Evidence, voices: Voice[], draw: (index: number) => DomContent): HTMLElement {
@@ -14,9 +21,11 @@ export function timeline(evidence: Evidence, voices: Voice[], draw: (index: numb
   const isQuiet = looks.every(({ tone }) => tone === "good" || tone === "quiet");
   const items = evidence.steps.map((step, index) => {
     const look = looks[index] ?? SKIPPED;
+    const input = toolOf(step) === undefined ? step.params : member(step.params, "arguments");
     const title = [
       h("b", {}, `Step ${index + 1}`),
       h("span", { class: "name" }, toolOf(step) ?? step.method),
+      input !== undefined && h("code", {}, clip(stringifyJson(input), LONGEST_INPUT)),
       h("small", {}, joined([step.phase, step.name, step.withPrevious && "together with the step before"])),
       chip(look, index + 1 === parting && look.tone !== "bad" ? "they part here" : look.word),
     ];
@@ -25,9 +34,24 @@ export function timeline(evidence: Evidence, voices: Voice[], draw: (index: numb
       "li",
       { class: look.tone },
       h("details", { open }, h("summary", {}, title), h("div", { class: "step" }, draw(index))),
+      capturedIn(step, evidence),
     );
   });
   return h("ol", { class: "timeline", "aria-label": "Steps" }, items);
+}
+
+/** What each placeholder of a step stood for. */
+function capturedIn({ params }: StepSummary, { cells }: Evidence): DomContent {
+  return [...new Set(placeholderNames(params ?? null))].map((name) => {
+    const taken = [...cells].flatMap(([id, { captured }]) => {
+      const value = member(captured, name);
+      return value === undefined ? [] : { id, value: stringifyJson(value) };
+    });
+    const told = splitOf(taken, ({ value }) => value).map(
+      (same) => `${same[0].value} on ${same.map(({ id }) => id).join(", ")}`,
+    );
+    return told.length > 0 && note(h("code", {}, `\${${name}}`), ` was ${told.join("; ")}`);
+  });
 }
 
 function lookOf({ cells, differences }: Evidence, voices: Voice[], index: number): Look {

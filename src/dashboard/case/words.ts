@@ -1,6 +1,8 @@
 import { diffLines, diffWordsWithSpace } from "diff";
+import { otherLineEnds } from "../../base/text/diff.ts";
 import { type DomContent, h } from "../dom.ts";
 import { count } from "../format.ts";
+import { note } from "../widgets.ts";
 
 const CONTEXT = 2;
 const MOST_LINES = 200;
@@ -23,7 +25,11 @@ export function withOwnWordsMarked(text: string, other: string, longest = LONGES
 
 /** The lines in which two texts part, each with its own words marked, under the names of who wrote them. */
 export function textComparison(names: [string, string], before: string, after: string): HTMLElement | undefined {
-  const changes = diffLines(before, after, LIMITS);
+  const ends = otherLineEnds(before, after);
+  const endNote = ends && note(`${names[0]} ends lines with ${ends[0]}, and ${names[1]} with ${ends[1]}.`);
+  const [a, b] = [before, after].map((text) => (ends ? text.replaceAll("\r\n", "\n") : text)) as [string, string];
+  if (a === b) return endNote;
+  const changes = diffLines(a, b, LIMITS);
   if (!changes) return undefined;
   const linesOf = (text = ""): string[] => (text === "" ? [] : text.replace(/\n$/, "").split("\n"));
   const rows = changes.flatMap(({ added, removed, value }, at) => {
@@ -47,6 +53,7 @@ export function textComparison(names: [string, string], before: string, after: s
     "figure",
     { class: "comparison" },
     h("figcaption", {}, key),
+    endNote,
     h(
       "pre",
       { class: "lines" },

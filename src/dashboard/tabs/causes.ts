@@ -1,43 +1,46 @@
 import type { Overview } from "../../report/dashboard/data.ts";
-import { shownDifference } from "../../report/shown.ts";
-import { sideList } from "../case/differences.ts";
+import type { Shown } from "../../report/shown.ts";
+import { diffBlock, sideList } from "../case/differences.ts";
 import { type DomContent, h } from "../dom.ts";
+import { hasMatchingCase } from "../filter.ts";
 import { count } from "../format.ts";
 import { chip, DIFFERS, KNOWN } from "../looks.ts";
-import { cases, evidenceOf, overview } from "../store.ts";
+import { overview } from "../store.ts";
 import { NO_FILTER, view } from "../view.ts";
-import { counted, link, paged, panel, prose, ruleBlock } from "../widgets.ts";
+import { counted, link, note, paged, panel, prose, ruleBlock } from "../widgets.ts";
 
 // A long value is cut after two lines, and where it parts from the others must be in them.
 const LONGEST_SHARED = 40;
+const MOST_DIFF_LINES = 10;
 
 export function causesPanel(atFirst: number): DomContent {
-  const { causes } = overview;
+  const causes = [...overview.causes.entries()].filter(hasMatchingCase());
   if (causes.length === 0) return undefined;
   const size = Math.max(atFirst, Number(view.cause) || 0);
   return panel(
     counted("Causes", causes.length),
-    paged(h("ol", { class: "list causes" }), [...causes.entries()], size, ([index, cause]) =>
-      causeItem(cause, String(index + 1)),
-    ),
+    paged(h("ol", { class: "list causes" }), causes, size, ([index, cause]) => causeItem(cause, String(index + 1))),
   );
 }
 
-function exampleSides(cause: Overview["causes"][number]): DomContent {
-  const entry = cause.cases.map((line) => cases[line]).find((each) => each?.id === cause.example.case);
-  const difference = entry && evidenceOf(entry).differences[cause.example.difference];
-  return difference && sideList(shownDifference(cause, difference).sides, LONGEST_SHARED);
+function evidence({ sides, diff, hint }: Shown): DomContent {
+  const [before = "", after = ""] = sides.map(({ implementations }) => implementations.join(", "));
+  const isShort = diff !== undefined && diff.split("\n").length <= MOST_DIFF_LINES && sides.length === 2;
+  return [isShort ? diffBlock(diff, [before, after]) : sideList(sides, LONGEST_SHARED), hint && note(prose(hint))];
 }
 
 function causeItem(cause: Overview["causes"][number], number: string): HTMLElement {
   const look = cause.known ? KNOWN : DIFFERS;
   const size = count(cause.cases.length, "case");
-  const example = { case: cause.example.case, column: cause.against[0] ?? "" };
+  const example = {
+    case: cause.example.case,
+    column: cause.against.find((id) => id !== cause.shown?.sides[0]?.implementations[0]) ?? "",
+  };
   return h(
     "li",
     { "aria-current": view.cause === number || undefined },
     h("p", { class: "summary title", title: cause.summary }, prose(cause.summary)),
-    exampleSides(cause),
+    cause.shown && evidence(cause.shown),
     h(
       "p",
       { class: "actions" },

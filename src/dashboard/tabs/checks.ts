@@ -38,8 +38,9 @@ export function checksTab(): DomContent {
   const rows = checkRows()
     .filter((row) => row.some(shown) && found(`${row[0].id} ${row[0].title ?? ""}`))
     .sort((a, b) => urgencyOf(b) - urgencyOf(a));
+  const hint = h("p", { class: "status note" }, "Choose a result to see the messages that were sent and received.");
   const content = grid("Protocol checks by implementation", "Check", paged(h("tbody"), rows, 400, drawRow));
-  return h("section", { class: "panel" }, rows.length > 0 ? content : note("Nothing matches the filters."));
+  return h("section", { class: "panel" }, rows.length > 0 ? [hint, content] : note("Nothing matches the filters."));
 }
 
 function urgencyOf(row: CheckRow): number {
@@ -69,17 +70,17 @@ function drawRow(row: CheckRow): DomContent {
       open: () => go(isOpen ? { check: "", column: "" } : { check: id, column }, "replace"),
     });
   });
-  const opened = row.filter((check) =>
-    view.check === id && view.column ? check.implementation === view.column : check.status === "fail" && !check.known,
-  );
+  const isOpened = (check: CheckResult): boolean =>
+    view.check === id && (view.column ? check.implementation === view.column : check.status === "fail");
+  const shown = row.filter((check) => isOpened(check) || (check.status === "fail" && !check.known));
   // Frames are each implementation's own, but one message is shown once.
-  const alike: CheckRow[] = splitOf(opened, (check) =>
-    view.check === id ? `${row.indexOf(check)}` : `${check.message}`,
+  const alike: CheckRow[] = splitOf(shown, (check) =>
+    isOpened(check) ? `${row.indexOf(check)}` : `: ${check.message}`,
   );
   const about = h("small", {}, prose(joined([level.toUpperCase(), title, suite])));
   return [
     h("tr", { class: "check" }, h("th", { scope: "row" }, h("span", { class: "name" }, id), about), cells),
-    opened.length > 0 && wideRow(alike.map((same) => checkDetail(same, view.check === id))),
+    shown.length > 0 && wideRow(alike.map((same) => checkDetail(same, isOpened(same[0])))),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { Mark, type PackedFinding } from "../../report/dashboard/data.ts";
 import { type DomContent, h } from "../dom.ts";
+import { hasMatchingCase } from "../filter.ts";
 import { count } from "../format.ts";
 import { chip, MARKS } from "../looks.ts";
 import { cases, columns, findingsOf, markAt } from "../store.ts";
@@ -8,12 +9,12 @@ import { counted, link, paged, panel, prose } from "../widgets.ts";
 
 /** A crash, or an expectation that every implementation misses, is no divergence and so has no cause. */
 export function failuresPanel(atFirst: number): DomContent {
-  const failures = findingsOf("failure");
+  const failures = [...findingsOf("failure").entries()].filter(hasMatchingCase());
   if (failures.length === 0) return undefined;
   const size = Math.max(atFirst, Number(view.failure) || 0);
   return panel(
     counted("Failures", failures.length),
-    paged(h("ol", { class: "list causes" }), [...failures.entries()], size, ([index, failure]) =>
+    paged(h("ol", { class: "list causes" }), failures, size, ([index, failure]) =>
       failureItem(failure, String(index + 1)),
     ),
   );

@@ -1,11 +1,12 @@
 import { type History, type HistoryChange, Mark } from "../../report/dashboard/data.ts";
+import { sideList } from "../case/differences.ts";
 import { type DomContent, h } from "../dom.ts";
 import { count, joined, moment } from "../format.ts";
 import { grid } from "../grid.ts";
 import { chip, type Look, MARKS, RUN_STATUSES } from "../looks.ts";
 import { overview } from "../store.ts";
 import { NO_FILTER, type View } from "../view.ts";
-import { counted, link, note, paged, panel } from "../widgets.ts";
+import { counted, link, note, paged, panel, prose } from "../widgets.ts";
 
 export function historyTab(): DomContent {
   const { history } = overview;
@@ -17,24 +18,30 @@ export function historyTab(): DomContent {
       changes("Broke", history.broke, MARKS[Mark.failed]),
       changes("Mended", history.mended, MARKS[Mark.passed]),
     ),
-    note("Each cell is held against the last earlier run that had it."),
+    note("Each result is held against the last earlier run that had it."),
     panel("Parity by run", trendTable(history)),
   ];
 }
 
 function changes(title: string, list: HistoryChange[], look: Look): HTMLElement {
-  const item = ({ kind, id, implementations, added }: HistoryChange): HTMLElement => {
+  const item = ({ kind, id, implementations, added, was }: HistoryChange): HTMLElement => {
     const targets: Record<HistoryChange["kind"], Partial<View>> = {
       case: { case: id, column: implementations[0] ?? "" },
       surface: { ...NO_FILTER, tab: "surface", q: id },
       check: { ...NO_FILTER, tab: "checks", q: id },
     };
-    return h(
-      "li",
+    const heading = h(
+      "p",
       { class: "actions" },
       link(targets[kind], `${title} ${kind} ${id}`, id),
       h("small", {}, joined([kind !== "case" && kind, added && "new in this run"])),
       implementations.map((column) => chip(look, column)),
+    );
+    return h(
+      "li",
+      {},
+      heading,
+      was && h("div", { class: "finding" }, note("Before: ", prose(was.message)), was.sides && sideList(was.sides)),
     );
   };
   return panel(

@@ -37,7 +37,7 @@ const TABS: Tab[] = [
   cases.length > 0 && { id: "matrix", label: "Matrix", draw: matrixTab, filters: matrixFilters },
   run.surface.length > 0 && {
     id: "surface",
-    label: "Surface",
+    label: "Lists",
     draw: surfaceTab,
     filters: surfaceFilters,
     alerts: run.surface.filter(({ parity, known }) => parity === "diverge" && !known).length,

@@ -1,5 +1,5 @@
 import type { SurfaceResult } from "../../model/result.ts";
-import { lackersOf } from "../../model/standing.ts";
+import { lackersOf, leaderOf } from "../../model/standing.ts";
 import { Mark } from "../../report/dashboard/data.ts";
 import { differenceMark } from "../../report/dashboard/marks.ts";
 import { excuseList } from "../case/cells.ts";
@@ -14,6 +14,8 @@ import { columns, excusesOf, run } from "../store.ts";
 import { view } from "../view.ts";
 import { note, paged, withAside } from "../widgets.ts";
 import { sectionPanels } from "./findings.ts";
+
+const NOT_LISTED: Look = { ...TOOL_STATES.untested, word: "not listed" };
 
 const SHOWN: [string, string, (item: SurfaceResult) => boolean][] = [
   ["", "All", () => true],
@@ -35,7 +37,7 @@ export function surfaceTab(): DomContent {
   const items = run.surface
     .filter((item) => shown(item) && found(`${item.kind}/${item.name}`))
     .sort((a, b) => urgency(b) - urgency(a));
-  const content = grid("Surface by implementation", "Listed", paged(h("tbody"), items, 200, surfaceRows));
+  const content = grid("Listed items by implementation", "Listed", paged(h("tbody"), items, 200, surfaceRows));
   const table = h("section", { class: "panel" }, items.length > 0 ? content : note("Nothing matches the filters."));
   return withAside(table, !isFiltered() && sectionPanels(({ findings }) => findings[0]?.kind === "surface"));
 }
@@ -57,12 +59,16 @@ function surfaceRows(item: SurfaceResult): DomContent {
 
 function lookOf(item: SurfaceResult, id: string): Look {
   const lackers = lackersOf(item);
+  if (lackers.includes(leaderOf(run))) {
+    if (lackers.includes(id)) return NOT_LISTED;
+    if (item.groups.flat().includes(id)) return { tone: item.known ? "known" : "differs", sign: "+", word: "added" };
+  }
   if (lackers.includes(id)) return { ...TOOL_STATES.missing, tone: item.known ? "known" : "bad" };
   const others = item.differences.filter(({ path }) => lackers.length === 0 || path !== "$");
   const mark = differenceMark(others, id);
   if (mark !== Mark.passed) return MARKS[mark];
   if (others.some(({ against }) => against.includes(id))) return MINOR;
-  if (!item.groups.some((group) => group.includes(id))) return { ...TOOL_STATES.untested, word: "not listed" };
+  if (!item.groups.some((group) => group.includes(id))) return NOT_LISTED;
   const hasCompany = item.groups.flat().some((other) => other !== id && !lackers.includes(other));
   return hasCompany ? { ...TOOL_STATES.parity, word: "agrees" } : { tone: "quiet", sign: "•", word: "listed" };
 }

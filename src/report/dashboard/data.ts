@@ -1,7 +1,8 @@
 // What the page holds: written by page.ts, read by dashboard/store.ts.
 import type { BaselineEntry } from "../../model/baseline.ts";
-import type { CaseResult, Cause, CellResult, RunResult, Summary } from "../../model/result.ts";
+import type { CaseResult, Cause, CellResult, RunResult, Side, Summary } from "../../model/result.ts";
 import type { Facts, Finding } from "../findings/finding.ts";
+import type { Shown } from "../shown.ts";
 
 /** Cases and answers stand one to a line, in blocks of this many. A line is parsed only when its case is opened. */
 export const BLOCK_LINES = 500;
@@ -82,6 +83,8 @@ export interface HistoryChange {
   implementations: string[];
   /** No earlier run had it. */
   added?: true;
+  /** Of one that was mended: what was wrong. */
+  was?: { message: string; sides?: Side[] };
 }
 
 export interface History {
@@ -104,7 +107,7 @@ export interface Overview {
   /** Without its cases, answers, causes, baseline and the servers' lists. */
   run: RunResult;
   /** Cases are named by their line. */
-  causes: (Omit<Cause, "cases"> & { cases: number[] })[];
+  causes: (Omit<Cause, "cases"> & { cases: number[]; shown?: Shown })[];
   categories: string[];
   sections: PackedSection[];
   /** By index, the baseline's entries that excuse a listed item or a check. */

@@ -1,5 +1,8 @@
 import type { CaseResult, RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
+import { differencesAgainst } from "../../model/standing.ts";
+import { failureMessage } from "../findings/evidence.ts";
+import { shownInCase } from "../shown.ts";
 import { type History, type HistoryChange, Mark, type TrendPoint } from "./data.ts";
 import { checkMark, differenceMark, markOf } from "./marks.ts";
 
@@ -10,6 +13,7 @@ interface Subject {
   groups: string[][];
   /** `none` where the run found out nothing about it on that column. */
   markOn(column: string): Mark;
+  faultOn(column: string): HistoryChange["was"];
 }
 
 /** Holds each cell of `run` against the last earlier run that found out the same thing. */
@@ -34,7 +38,9 @@ export function historyOf(earlier: readonly RunResult[], run: RunResult): Histor
     });
     const mended = columns.filter((column) => isMended(thenOn(column), now, column));
     if (broke.length > 0) history.broke.push({ kind, id, implementations: broke, added: isNew || undefined });
-    if (mended.length > 0) history.mended.push({ kind, id, implementations: mended });
+    const [first] = mended;
+    if (first !== undefined)
+      history.mended.push({ kind, id, implementations: mended, was: thenOn(first)?.faultOn(first) });
   }
   return history;
 }
@@ -91,7 +97,8 @@ function subjectKey({ kind, id }: Subject): string {
   return `${kind} ${id}`;
 }
 
-function subjectsOf({ cases, surface, checks }: RunResult): Subject[] {
+function subjectsOf(run: RunResult): Subject[] {
+  const { cases, surface, checks } = run;
   return [
     ...cases.map(
       (each): Subject => ({
@@ -99,6 +106,12 @@ function subjectsOf({ cases, surface, checks }: RunResult): Subject[] {
         id: each.id,
         groups: each.groups,
         markOn: (column) => (neverRan(each, column) ? Mark.none : markOf(each, column)),
+        faultOn(column) {
+          const [difference] = differencesAgainst(column, each.differences);
+          const cell = each.cells[column];
+          if (!difference) return cell && { message: failureMessage(cell) };
+          return { message: difference.message, sides: shownInCase(run, each, difference).sides };
+        },
       }),
     ),
     ...surface.map(
@@ -107,6 +120,7 @@ function subjectsOf({ cases, surface, checks }: RunResult): Subject[] {
         id: `${kind}/${name}`,
         groups,
         markOn: (column) => (groups.flat().includes(column) ? differenceMark(differences, column) : Mark.none),
+        faultOn: (column) => differencesAgainst(column, differences).map(({ message }) => ({ message }))[0],
       }),
     ),
     ...splitOf(checks, ({ id }) => id).map(
@@ -119,6 +133,10 @@ function subjectsOf({ cases, surface, checks }: RunResult): Subject[] {
             Mark.none,
             ...results.filter(({ implementation }) => implementation === column).map(checkMark),
           ) as Mark,
+        faultOn: (column) =>
+          results
+            .filter(({ implementation, status }) => implementation === column && status === "fail")
+            .map(({ message = "It failed." }) => ({ message }))[0],
       }),
     ),
   ];

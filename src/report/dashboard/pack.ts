@@ -1,7 +1,9 @@
 import { formatPlace } from "../../model/diagnostic.ts";
 import type { CaseResult, CellResult, RunResult } from "../../model/result.ts";
+import { rowFinder } from "../../model/standing.ts";
 import { COMPLETE, type Finding } from "../findings/finding.ts";
 import { sectionsOf } from "../findings/sections.ts";
+import { shownInCase, shownInList } from "../shown.ts";
 import {
   type CaseEvidence,
   type CaseRow,
@@ -28,9 +30,7 @@ export class Packer {
   constructor(run: RunResult) {
     this.#run = run;
     this.#columns = run.implementations.map(({ id }) => id);
-    const rows = { tool: new Map<string | undefined, number>(), suite: new Map<string | undefined, number>() };
-    for (const [index, { kind, name }] of run.tools.entries()) rows[kind].set(name, index);
-    this.#toolOf = run.cases.map(({ tool, suite }) => rows.tool.get(tool) ?? rows.suite.get(suite) ?? -1);
+    this.#toolOf = run.cases.map(rowFinder(run.tools));
   }
 
   row(result: CaseResult, index: number): CaseRow {
@@ -46,7 +46,8 @@ export class Packer {
   }
 
   evidence(result: CaseResult): CaseEvidence {
-    const { steps, source, compare, parity, known, flaky, groups, differences, masked, cells, files } = result;
+    const { steps, source, compare, parity, known, flaky, groups, masked, cells, files } = result;
+    const differences = result.differences.map((one) => ({ ...one, sides: shownInCase(this.#run, result, one).sides }));
     const evidence: CaseEvidence = [
       steps,
       source ? formatPlace(source) : "",
@@ -80,12 +81,21 @@ export class Packer {
           ...run.selection,
           shard: run.selection.shard && { ...run.selection.shard, positions: [] },
         },
+        surface: run.surface.map((item) => ({
+          ...item,
+          differences: item.differences.map((one) => ({ ...one, ...shownInList(one), pieces: undefined })),
+        })),
         cases: [],
         answers: {},
         causes: [],
         baseline: undefined,
       },
-      causes: run.causes.map((cause) => ({ ...cause, cases: linesOf(cause.cases) })),
+      causes: run.causes.map((cause) => {
+        const example = run.cases[lines.get(cause.example.case) ?? -1];
+        const whole = example?.differences[cause.example.difference];
+        const shown = example && whole && shownInCase(run, example, whole, cause.example.shown);
+        return { ...cause, cases: linesOf(cause.cases), shown };
+      }),
       categories: [...this.#categories.keys()],
       sections: sectionsOf(run, COMPLETE).map(({ title, findings }) => ({
         title,
@@ -103,7 +113,8 @@ export class Packer {
   #cell(cell: CellResult | undefined): PackedCell | PlainCell | null {
     if (!cell) return null;
     const answer = cell.answer === undefined ? undefined : numbered(this.#answers, cell.answer);
-    const hasMore = cell.message || cell.known || cell.flaky || cell.noise || cell.stderr || cell.trace;
+    const hasMore =
+      cell.message || cell.known || cell.flaky || cell.noise || cell.stderr || cell.trace || cell.captured;
     if (answer === undefined || cell.status !== "passed" || hasMore) return { ...cell, answer };
     return [answer, Math.round(cell.durationMs * 1000)];
   }

@@ -1,4 +1,4 @@
-import { plural, some } from "../../base/text/words.ts";
+import { plural, shellLine, some } from "../../base/text/words.ts";
 import type { RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
 import { type Line, prose, verbatim } from "../lines.ts";
@@ -102,5 +102,7 @@ export function noteSection(result: RunResult, room: Room): Section {
   const uncovered = result.tools.filter(({ cases }) => cases === 0).map(({ name }) => name);
   const listsTools = result.cases.length > 0 && !result.exploration && uncovered.length > 0;
   const notes = listsTools ? [`No spec covers ${some(uncovered, room(20))}.`, ...result.notes] : result.notes;
-  return sectionOf("Notes", notes, room(20, "findings"), note);
+  const script =
+    result.rerunScript && result.exitCode !== 0 ? [`${result.rerunScript} runs: ${shellLine(result.rerun ?? [])}`] : [];
+  return sectionOf("Notes", [...notes, ...script], room(20, "findings"), note);
 }

@@ -5,6 +5,7 @@ import { CELL_PARTS, STEP_PARTS } from "../../model/parts.ts";
 import type { CaseResult, RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
 import { type Line, prose, tailLines, verbatim } from "../lines.ts";
+import { shownInCase } from "../shown.ts";
 import { caseLabel, differenceLines, inputLines } from "./evidence.ts";
 import { type Finding, type Section, WHOLE } from "./finding.ts";
 
@@ -39,7 +40,9 @@ function describe(result: RunResult, caseResult: CaseResult): Finding {
     lines: [
       ...inputLines(caseResult, undefined, WHOLE),
       ...answers,
-      ...differences.flatMap((difference) => differenceLines(difference, steps.length > 1, WHOLE)),
+      ...differences.flatMap((difference) =>
+        differenceLines(shownInCase(result, caseResult, difference), steps.length > 1, WHOLE),
+      ),
       ...prose("masked", masked?.join(", "), "dim"),
     ],
   };

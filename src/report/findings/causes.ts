@@ -1,11 +1,12 @@
 import { plural, some } from "../../base/text/words.ts";
-import type { Cause, RunResult } from "../../model/result.ts";
+import type { Cause, Difference, RunResult } from "../../model/result.ts";
+import { ABSENT } from "../../model/sides.ts";
+import { leaderOf } from "../../model/standing.ts";
 import { type Line, prose } from "../lines.ts";
-import { shownDifference } from "../shown.ts";
-import { caseLabel, differenceLines, inputLines, rerunLines, ruleLines, sideLines } from "./evidence.ts";
+import { shownInCase } from "../shown.ts";
+import { caseLabel, differenceLines, inputLines, rerunLines, ruleLines } from "./evidence.ts";
 import { type Finding, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
 
-const MOST_WITH_EXAMPLE = 12;
 const MOST_NAMED = 40;
 
 export function causeTitle({ summary, cases }: Cause): string {
@@ -13,36 +14,50 @@ export function causeTitle({ summary, cases }: Cause): string {
 }
 
 export function causeSection(result: RunResult, room: Room): Section {
+  return describeCauses("Differences", result, room, false);
+}
+
+export function addedFieldSection(result: RunResult, room: Room): Section {
+  return describeCauses(`Additions to the answers of ${leaderOf(result)}`, result, room, true);
+}
+
+function describeCauses(title: string, result: RunResult, room: Room, additions: boolean): Section {
   const causes = result.causes.filter(({ known }) => !known);
   const cases = new Map(causes.length > 0 ? result.cases.map((caseResult) => [caseResult.id, caseResult]) : []);
-  return sectionOf("Differences", causes, room(MOST_NAMED, "findings"), (cause, index): Finding => {
+  const wholeOf = ({ example }: Cause): Difference | undefined =>
+    cases.get(example.case)?.differences[example.difference];
+  const chosen = causes.filter((cause) => addsField(wholeOf(cause), leaderOf(result)) === additions);
+  return sectionOf(title, chosen, room(MOST_NAMED, "findings"), (cause): Finding => {
     const example = cases.get(cause.example.case);
-    const whole = example?.differences[cause.example.difference];
-    const difference = whole && shownDifference(cause, whole);
-    const { step, path, sides, hint } = difference ?? {};
+    const whole = wholeOf(cause);
+    const shown = example && whole && shownInCase(result, example, whole, cause.example.shown);
+    const { step, path, line, sides, diff, hint } = shown ?? {};
     const { tools = [], against, rule } = cause;
-    const line = cause.example.shown?.line;
     const lines: Line[] = prose("case", example ? caseLabel(example) : cause.example.case);
-    if (example && difference && index < room(MOST_WITH_EXAMPLE, "findings")) {
+    if (example && shown) {
       const others = cause.cases.filter((id) => id !== cause.example.case);
       lines.push(
         ...inputLines(example, step, room),
-        ...differenceLines(difference, example.steps.length > 1, room, line),
+        ...differenceLines(shown, example.steps.length > 1, room),
         ...prose("tools", tools.length > 1 ? some(tools, room(8)) : undefined),
         ...ruleLines(rule),
         ...rerunLines(result, example),
         ...prose("also", tools.length > 1 && room !== WHOLE ? undefined : some(others, room(3)), "dim"),
       );
-    } else if (difference) {
-      lines.push(...sideLines(difference, room));
     }
-    const about = { implementations: against, subjects: tools, cases: cause.cases };
+    const about = { implementations: against, subjects: tools, cases: cause.cases, addition: additions || undefined };
     return {
       title: causeTitle(cause),
       level: "error",
       place: example?.source,
       lines,
-      facts: { kind: "cause", ...about, example, step, path, line, sides, why: hint, rule },
+      facts: { kind: "cause", ...about, example, step, path, line, sides, diff, why: hint, rule },
     };
   });
+}
+
+/** A client passes over a field of a result that it does not know. It would notice another item, request or file. */
+function addsField(difference: Difference | undefined, leader: string): boolean {
+  if (difference?.kind !== "presence" || !/^\$.*(?<!\d\])$/s.test(difference.path)) return false;
+  return difference.sides.some(({ implementations, value }) => value === ABSENT && implementations.includes(leader));
 }

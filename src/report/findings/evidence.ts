@@ -3,10 +3,11 @@ import { member } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
 import { plural, some } from "../../base/text/words.ts";
 import { formatPlace } from "../../model/diagnostic.ts";
-import type { CaseResult, CellResult, Difference, Mismatch, RunResult, StepSummary } from "../../model/result.ts";
+import type { CaseResult, CellResult, Mismatch, RunResult, StepSummary } from "../../model/result.ts";
 import type { CompareRules } from "../../model/rules.ts";
 import { diffLines, type Line, prose, verbatim } from "../lines.ts";
 import { rerunCommand } from "../rerun.ts";
+import type { Shown } from "../shown.ts";
 import type { Room } from "./finding.ts";
 
 const WIDEST_NAMES = 32;
@@ -34,18 +35,21 @@ function requestText({ method, params }: StepSummary): string {
 }
 
 /** Who answered what, and where. */
-export function differenceLines(difference: Difference, manySteps: boolean, room: Room, line?: number): Line[] {
-  const { step, path, hint, diff } = difference;
+export function differenceLines(shown: Shown, manySteps: boolean, room: Room): Line[] {
+  const { step, path, line, sides, hint, diff } = shown;
   const place = line === undefined ? path : `line ${line} of ${path}`;
+  const [before, after] = sides.map(({ implementations }) => some(implementations, room(5)));
+  // The diff cuts a long line, perhaps before the place where it differs.
+  const diffSaysAll = diff !== undefined && sides.length === 2 && !/^[-+].*…$/m.test(diff);
   return [
     ...verbatim("at", manySteps && step !== undefined ? `${place} of step ${step}` : place),
-    ...sideLines(difference, room),
+    ...(diffSaysAll ? [] : sideLines(shown, room)),
+    ...diffLines(diff && `--- ${before}\n+++ ${after}\n${diff}`, room(24)),
     ...prose("hint", hint, "warn"),
-    ...diffLines(diff, room(16)),
   ];
 }
 
-export function sideLines({ sides, against }: Difference, room: Room): Line[] {
+function sideLines({ sides, against }: Shown, room: Room): Line[] {
   const names = sides.map(({ implementations }) => `${some(implementations, room(5))}:`);
   const width = Math.max(...names.map((name) => name.length));
   return sides.flatMap(({ implementations, value }, index): Line[] => {

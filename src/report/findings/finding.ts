@@ -25,6 +25,9 @@ export interface Facts {
   path?: string;
   line?: number;
   sides?: Side[];
+  diff?: string;
+  /** It only adds to what the leader offers. */
+  addition?: true;
   expected?: string;
   why?: string;
   rule?: CompareRules;

@@ -9,14 +9,14 @@ import {
   unexploredSection,
 } from "./asides.ts";
 import { knownSection, staleSection } from "./baseline.ts";
-import { causeSection } from "./causes.ts";
+import { addedFieldSection, causeSection } from "./causes.ts";
 import { checkSection, inconclusiveSection } from "./checks.ts";
 import { coverageSection } from "./coverage.ts";
 import { failureSection, hasNewError } from "./failures.ts";
 import type { Room, Section } from "./finding.ts";
 import { gapSection } from "./gaps.ts";
 import { implementationSection, warningSection } from "./implementations.ts";
-import { breakingSection, minorSection } from "./surface.ts";
+import { addedItemSection, breakingSection, minorSection } from "./surface.ts";
 
 /** Everything that a report says besides its tables and counts. What fails the run comes first, the worst on top. */
 export function sectionsOf(result: RunResult, room: Room): Section[] {
@@ -25,6 +25,8 @@ export function sectionsOf(result: RunResult, room: Room): Section[] {
     ...(hasNewError(result) ? [failureSection, causeSection] : [causeSection, failureSection]),
     checkSection,
     breakingSection,
+    addedFieldSection,
+    addedItemSection,
     gapSection,
     warningSection,
     inconclusiveSection,

@@ -2,8 +2,10 @@ import { plural, some } from "../../base/text/words.ts";
 import { isWithin } from "../../compare/answers/paths.ts";
 import type { Difference, RunResult, SurfaceResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
-import { lackersOf } from "../../model/standing.ts";
+import { lackersOf, leaderOf } from "../../model/standing.ts";
+import { failsRun } from "../../verdict/surface.ts";
 import { type Line, prose } from "../lines.ts";
+import { shownInList } from "../shown.ts";
 import { differenceLines } from "./evidence.ts";
 import { distinct, type Facts, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
 
@@ -25,46 +27,81 @@ export function surfaceDifferences(result: RunResult, wanted: (difference: Diffe
 }
 
 export function breakingSection(result: RunResult, room: Room): Section {
-  const breaking = surfaceDifferences(result, ({ known, severity }) => !known && !severity);
-  const groups = splitOf(breaking, ({ item, difference }) => `${surfaceFails(result, item)} ${likenessOf(difference)}`);
-  const rankOf = ({ item, difference }: PlacedDifference): number =>
-    2 * Number(surfaceFails(result, item)) + Number(!isWithin(difference.path, "$.outputSchema"));
+  return listedSection("What the servers list", result, room, false);
+}
+
+export function addedItemSection(result: RunResult, room: Room): Section {
+  return listedSection(`Additions to what ${leaderOf(result)} lists`, result, room, true);
+}
+
+function listedSection(title: string, result: RunResult, room: Room, additions: boolean): Section {
+  const leader = leaderOf(result);
+  const isAddition = ({ wider, sides }: Difference): boolean =>
+    wider?.includes(leader) === false && sides.some(({ implementations }) => implementations.includes(leader));
+  const chosen = surfaceDifferences(
+    result,
+    (one) => !one.known && (!one.severity || dropsNull(one, leader)) && isAddition(one) === additions,
+  );
+  const fails = ({ item, difference }: PlacedDifference): boolean => failsRun(item, difference, result.strict);
+  const groups = splitOf(chosen, (placed) => `${fails(placed)} ${likenessOf(placed.difference, leader)}`);
+  const rankOf = (placed: PlacedDifference): number =>
+    2 * Number(fails(placed)) + Number(!isWithin(placed.difference.path, "$.outputSchema"));
   groups.sort(([a], [b]) => rankOf(b) - rankOf(a));
-  return sectionOf("Surface", groups, room(20, "findings"), (group) => {
-    const { item, difference } = group[0];
-    const fails = surfaceFails(result, item);
+  return sectionOf(title, groups, room(20, "findings"), (group) => {
+    const { difference } = group[0];
+    const { kind, severity, message } = difference;
     const names = distinct(group.map((placed) => surfaceName(placed.item)));
+    const areAlike = group.every((other) => other.difference.message === message);
+    const shared = sharedTitle(difference, leader);
+    const isAboutListing = lackersOf({ differences: [difference] }).length > 0;
+    const heading = shared
+      ? `${shared}: ${some(names, room(8))}`
+      : `${some(areAlike ? names : names.slice(0, 1), room(3))}: ${message}`;
     // The sentence says all there is to say of something that is only there or not.
-    const saysAll = difference.kind === "presence" || difference.kind === "required";
-    const alike = group.filter((other) => other.difference.message !== difference.message);
-    const who = lackers(difference);
-    const title = who
-      ? `Not listed by ${who}: ${some(names, room(8))}`
-      : alike.length > 0
-        ? `${surfaceName(item)}: ${difference.message}, and ${group.length - 1} more like it in ${plural(names.length, item.kind)}`
-        : `${some(names, room(3))}: ${difference.message}`;
-    const others = group.slice(1).map((other) => `${other.item.name} ${other.difference.path}`);
+    const saysAll = kind === "presence" || kind === "required" || (kind === "enum" && difference.pieces);
+    const why = severity ? " (it fails the run with --reference or --strict)" : " (no case uses it)";
     return {
-      title: `${title}${fails ? "" : " (no case uses it)"}`,
-      level: fails ? "error" : "warning",
+      title: heading + (fails(group[0]) ? "" : why),
+      level: fails(group[0]) ? "error" : "warning",
       lines: [
-        ...(saysAll && room !== WHOLE ? [] : differenceLines(difference, false, room)),
-        ...prose("also", alike.length > 0 && !who && room === WHOLE ? others.join("\n") : undefined, "dim"),
+        ...(saysAll && room !== WHOLE ? [] : differenceLines(shownInList(difference), false, room)),
+        ...(areAlike || isAboutListing ? [] : messageLines("also", group.slice(1), room(6))),
       ],
-      facts: factsOf(group),
+      facts: { ...factsOf(group), addition: additions || undefined },
     };
   });
 }
 
+/** The leader takes null for an argument, and the others do not. */
+function dropsNull({ wider, sides }: Difference, leader: string): boolean {
+  const [a, b] = sides.map(({ value }) => value.replace(/ or null$/, ""));
+  return wider?.includes(leader) === true && a === b;
+}
+
+/** The title of what makes one finding however many items have it, as the tools that a port in progress lacks do. */
+function sharedTitle(difference: Difference, leader: string): string | undefined {
+  const { sides } = difference;
+  const others = sides.find(({ implementations }) => !implementations.includes(leader))?.implementations.join(", ");
+  if (dropsNull(difference, leader)) return `Callers that send null break on ${others}, whose schema refuses it`;
+  const lackers = lackersOf({ differences: [difference] });
+  if (sides.length !== 2 || lackers.length === 0) return undefined;
+  return lackers.includes(leader) ? `Listed only by ${others}` : `Not listed by ${lackers.join(", ")}`;
+}
+
 /** An SDK that writes every list as "array or null" does so in each field of each tool. */
-function likenessOf(difference: Difference): string {
+function likenessOf(difference: Difference, leader: string): string {
   const { kind, path, sides, message } = difference;
-  if (kind !== "type") return lackers(difference) ?? message;
-  return JSON.stringify([isWithin(path, "$.outputSchema"), sides]);
+  const ofType = kind === "type" && JSON.stringify([isWithin(path, "$.outputSchema"), sides]);
+  return sharedTitle(difference, leader) ?? (ofType || message);
+}
+
+function messageLines(label: string, group: PlacedDifference[], most: number): Line[] {
+  const shown = group.slice(0, most).map(({ item, difference }) => `${surfaceName(item)}: ${difference.message}`);
+  return prose(label, [...shown, ...(group.length > most ? [`and ${group.length - most} more`] : [])].join("\n"));
 }
 
 function factsOf(group: [PlacedDifference, ...PlacedDifference[]]): Facts {
-  const { path, sides } = group[0].difference;
+  const { path, sides } = shownInList(group[0].difference);
   return {
     kind: "surface",
     implementations: distinct(group.flatMap(({ difference }) => difference.against)),
@@ -74,35 +111,27 @@ function factsOf(group: [PlacedDifference, ...PlacedDifference[]]): Facts {
   };
 }
 
-/** Who does not list an item at all. A port in progress lacks many, and they make one finding. */
-function lackers(difference: Difference): string | undefined {
-  return (difference.sides.length === 2 && lackersOf({ differences: [difference] }).join(", ")) || undefined;
-}
-
 /** Every port words its descriptions and titles its own way, so these get a line for each kind. */
 export function minorSection(result: RunResult, room: Room): Section {
-  const minor = surfaceDifferences(result, ({ known, severity }) => !known && severity);
+  const minor = surfaceDifferences(result, (one) => !one.known && one.severity && !dropsNull(one, leaderOf(result)));
   const groups = splitOf(minor, ({ difference }) => topicOf(difference)).sort((a, b) => b.length - a.length);
-  return sectionOf("Minor surface differences", groups, room(8, "findings"), (group) => {
+  return sectionOf("Minor differences in what the servers list", groups, room(8, "findings"), (group) => {
     const who = distinct(group.flatMap(({ difference }) => difference.against));
     const where = distinct(group.map(({ item }) => surfaceName(item)));
-    const detail = ({ item, difference }: PlacedDifference): Line[] => [
-      ...prose(undefined, `${surfaceName(item)}: ${difference.message}`),
-      ...differenceLines(difference, false, room),
-    ];
     const place = where.length === 1 ? where[0] : plural(where.length, "item");
     return {
       title: `${topicOf(group[0].difference)} differs in ${place}${who.length > 0 ? ` (${some(who, 5)})` : ""}`,
       level: result.strict ? "error" : "note",
-      lines: room === WHOLE ? group.flatMap(detail) : [],
+      lines: messageLines("as in", group, room(1)),
       facts: factsOf(group),
     };
   });
 }
 
-function topicOf({ kind, path }: Difference): string {
+function topicOf({ kind, path, sides }: Difference): string {
+  if (sides.some(({ value }) => value.endsWith(" or null"))) return "whether a field takes null";
   const key = /\.(\w+)$/.exec(path)?.[1];
   const isOfItem = key !== undefined && (path === `$.${key}` || isWithin(path, "$.capabilities"));
   if (key && (kind === "metadata" || isOfItem)) return `\`${key}\``;
-  return kind === "type" ? "whether a field takes null" : `the ${kind} of a field`;
+  return `the ${kind} of a field`;
 }

@@ -15,6 +15,7 @@ import { gapLines, gapTitle } from "../findings/gaps.ts";
 import { diagnosisLines, troubleOf, warningsFail, warningText } from "../findings/implementations.ts";
 import { surfaceFails, surfaceName } from "../findings/surface.ts";
 import { type Line, prose, tailLines } from "../lines.ts";
+import { shownInCase, shownInList } from "../shown.ts";
 
 export interface TestCase {
   /** With the suite's name, it makes the `classname`. */
@@ -109,7 +110,7 @@ function* parityCases(result: RunResult): Generator<TestCase> {
         .slice(0, MOST_DIFFERENCES)
         .flatMap((difference) => [
           ...prose("why", difference.message),
-          ...differenceLines(difference, steps.length > 1, BRIEF),
+          ...differenceLines(shownInCase(result, caseResult, difference), steps.length > 1, BRIEF),
         ]),
       ...(rules.get(id) ?? []),
       ...rerunLines(result, caseResult),
@@ -131,7 +132,7 @@ function* surfaceCases(result: RunResult): Generator<TestCase> {
     const details = (): Line[] =>
       breaking.flatMap((difference) => [
         ...prose("why", difference.message),
-        ...differenceLines(difference, false, BRIEF),
+        ...differenceLines(shownInList(difference), false, BRIEF),
       ]);
     const diverging = { ...test, type: "diverge", message: breaking[0]?.message, details };
     if (item.known || surfaceFails(result, item)) yield excuse({ ...diverging, outcome: "failure" }, item.known);

@@ -41,8 +41,8 @@ function plainPrinter(stream: NodeJS.WritableStream, tally: Tally): (event: RunE
   return (event) => {
     if (event.type === "run-started") {
       const ids = event.implementations.map(({ id }) => id);
-      const cells = event.implementations.reduce((sum, implementation) => sum + implementation.cells, 0);
-      print(`Running ${cells > 0 ? `${plural(cells, "cell")} ` : ""}on ${some(ids, 8)}`);
+      const cells = Math.max(0, ...event.implementations.map((implementation) => implementation.cells));
+      print(`Running ${cells > 0 ? `${plural(cells, "case")} ` : ""}on ${some(ids, 8)}`);
     } else if (event.type === "implementation-changed") {
       if (event.phase === "starting" || event.phase === "running") return;
       print(`${event.implementation}: ${tally.describe(event.implementation)}`);

@@ -99,7 +99,7 @@ function repeatedCells(shares: Share[]): Diagnostic[] {
     for (const { id, cells } of run.result.cases) {
       if (!cells[column.id]) continue;
       const earlier = seen.get(id);
-      const message = `The cell "${id}" of ${column.id} is present twice, in ${earlier?.file} and in ${run.file}.`;
+      const message = `The result "${id}" of ${column.id} is present twice, in ${earlier?.file} and in ${run.file}.`;
       if (earlier) return [{ message, fix: "Leave one of the two files out." }];
       seen.set(id, run);
     }

@@ -101,7 +101,7 @@ testWithGit(
     expect(added.cases[0].cells["a@main"].reason).toBe("new-tool");
 
     folder.write("answers.json", { say: { text: "1" }, fresh: { text: "1" } });
-    expect((await against(folder)).problems).toEqual(["1 item of the surface differs."]);
+    expect((await against(folder)).problems).toEqual(["1 listed item differs."]);
     expect((await runDiff({ cwd: folder.dir, against: "git:main" })).exitCode).toBe(1);
     const baseline = "baseline.yaml";
     await against(folder, { baseline, updateBaseline: true });

@@ -70,7 +70,7 @@ test("a tool that a port lacks fails the run, though the budget ends before its 
   const slow = { ...echo.say, run: "() => new Promise((done) => setTimeout(done, 300, 'ok'))" };
   const { results } = await servers({ a: { slow, ...echo }, b: { slow } }).explore("--budget", "100ms");
   expect(results.exploration.tools.at(-1)).toMatchObject({ name: "say", gap: { reason: "never-called" } });
-  expect(results.problems.join()).toContain("of the surface differs");
+  expect(results.problems.join()).toContain("listed item differs");
 });
 
 test("the budget ends a search, says so, and is shared among the tools", async () => {

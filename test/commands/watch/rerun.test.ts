@@ -18,7 +18,7 @@ test("a source change rebuilds and reruns its own column, and reports what a who
   expect(broken.ran).toEqual(["b build", "b plain", "b word"]);
   expect(broken.text).toContain("Changed: b/source.mjs");
   expect(broken.text).toMatch(/Broke +b: say\/word \(differs at \$\.content\[0\]\.text\)/);
-  expect(broken.text).toContain("2 cells are kept from earlier runs");
+  expect(broken.text).toContain("2 results are kept from earlier runs");
 
   const added = await watch.edit("specs/say.json", specOf([caseOf("new"), caseOf("word"), caseOf("plain")]));
   expect(added.ran).toEqual(["a new", "b new"]);

@@ -53,7 +53,13 @@ function childBranch(parent: SchemaPlace, slot: string, anything: SchemaNode): B
     keys: place.keys,
     kind,
     subject: subjectOf(place),
-    statements: holders.map((holder) => ({ id: holder.id, value: say(holder) })),
+    moreIsNoGain: !isProperty || place.inCondition || (kind === "required" && place.role === "output"),
+    statements: holders.map((holder) => {
+      const mayOmit = !requires(holder) || place.role === "output";
+      const allows = [...(declares(holder) ? ["use"] : []), ...(mayOmit ? ["omit"] : [])];
+      const words = kind === "presence" && declares(holder) && !mayOmit ? "present and required" : undefined;
+      return { id: holder.id, value: say(holder), allows, words };
+    }),
   });
   const declares = ({ node }: SchemaOwner): boolean => node.children.has(slot);
   // An absent `items` has a stand-in, and `additionalProperties` is a trait of its parent.

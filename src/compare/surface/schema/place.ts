@@ -4,7 +4,7 @@ import type { DifferenceKind } from "../../../model/result.ts";
 import { type Fact, MINOR, quoted, type Statement, textOf } from "../fact.ts";
 import type { SchemaNode } from "./graph.ts";
 import { keysOfSlot, typeOfSlot } from "./meaning.ts";
-import { membersOf, typeText, withNull } from "./values.ts";
+import { membersOf, typesOf, typeText, withNull } from "./values.ts";
 
 export interface SchemaOwner {
   id: string;
@@ -50,20 +50,22 @@ export function factsAt(place: SchemaPlace): Fact[] {
     keys: [...place.keys, ...keys],
     kind,
     subject: `${what} of ${subject}`,
+    moreIsNoGain: place.role === "output" || place.inCondition,
     statements: holders.map((holder) => {
-      const { value, essence } = say(holder);
-      return { id: holder.id, value, essence: place.inCondition && essence !== MINOR ? undefined : essence };
+      const { value, essence, allows } = say(holder);
+      return { id: holder.id, value, allows, essence: place.inCondition && essence !== MINOR ? undefined : essence };
     }),
   });
   const traits = new Map(place.holders.flatMap(({ node }) => [...node.traits]));
   return [
     fact("type", [], "the type", ({ node: { values }, optional }) => ({
       value: typeText(values),
+      allows: typesOf(values),
       essence: typeText(optional ? withNull(values, false) : values),
     })),
     fact("enum", [], "the enum", ({ node }) => {
       const members = membersOf(node.values);
-      return { value: members.length > 0 ? `[${members.join(",")}]` : ABSENT };
+      return members.length > 0 ? { value: `[${members.join(",")}]`, allows: members } : { value: ABSENT };
     }),
     fact("default", ["default"], "the default", ({ node: { fallback }, optional }) => ({
       value: textOf(fallback),

@@ -78,6 +78,13 @@ export function withNull(values: Values, allowed: boolean): Values {
   return valuesFrom((type) => (type === "null" ? (allowed ? "all" : undefined) : values.get(type)));
 }
 
+/** A number may be an integer. */
+export function typesOf(values: Values): string[] {
+  return [...values].flatMap(([type, range]) =>
+    type !== "number" ? type : isIntegral(type, range) ? "integer" : ["integer", type],
+  );
+}
+
 export function typeText(values: Values): string {
   const names = [...values].map(([type, range]) => (isIntegral(type, range) ? "integer" : type));
   if (names.length === TYPES.length && !names.includes("integer")) return "any";
