@@ -51,6 +51,8 @@ const { outputFiles, metafile } = await build({
   target: "node20",
   // The `main` of jsonc-parser loads its parts in a way that no bundler can follow.
   mainFields: ["module", "main"],
+  // Its build for Node reads an environment variable for each token, and cannot be tree-shaken.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   // Where node_modules is a link, its target would be written into the bundle.
   preserveSymlinks: true,
   external: LOADED_ON_DEMAND,
