@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import type { Reporter } from "../model/event.ts";
 import type { RunResult } from "../model/result.ts";
 import { findingsJson } from "../report/findings-json.ts";
@@ -25,6 +26,8 @@ export async function present(
   run: (hooks: Hooks) => Promise<RunResult>,
   signal = interruption(),
 ): Promise<RunResult> {
+  // By default V8 inlines so much that compiling takes nearly as long as a run of 10,000 cells, on cores that servers need.
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
   const { stderr, env } = process;
   const tty = stderr.isTTY === true && !env.CI && env.TERM !== "dumb";
   const progress = createProgress({ stream: stderr, tty, color: wantsColor(stderr, env) });
