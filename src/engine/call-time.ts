@@ -1,3 +1,4 @@
+import { TIME_HINT } from "../base/text/times.ts";
 import { mayHoldClock } from "../compare/answers/clock.ts";
 import type { Answer, CallTime } from "../model/answer.ts";
 import { textOfAnswer } from "../model/answer-text.ts";
@@ -12,5 +13,14 @@ export function callTimeOf(from = SINCE): CallTime {
 
 /** Only an answer that may hold a clock says when it was given, so that all others stay equal from run to run. */
 export function withTime(answer: Answer, from: number | undefined): Answer {
-  return mayHoldClock(textOfAnswer(answer), Date.now()) ? { ...answer, time: callTimeOf(from) } : answer;
+  const isTimed = hintsAtTime(answer) && mayHoldClock(textOfAnswer(answer), Date.now());
+  return isTimed ? { ...answer, time: callTimeOf(from) } : answer;
+}
+
+/** Spares an answer that another column has given already from being written out. */
+function hintsAtTime(value: unknown): boolean {
+  if (typeof value !== "object") return TIME_HINT.test(String(value));
+  if (Array.isArray(value)) return value.some(hintsAtTime);
+  for (const key in value) if (TIME_HINT.test(key) || hintsAtTime(value[key as keyof object])) return true;
+  return false;
 }

@@ -2,16 +2,19 @@
 
 import { spelling } from "../base/json/number.ts";
 import { embeddedJson } from "../base/json/parse.ts";
+import { stringifyJson } from "../base/json/stringify.ts";
 import {
   entriesOf,
   isNumber,
   isObject,
   type Json,
   type JsonNumber,
+  keysOf,
   mapItems,
   mapStrings,
   objectFrom,
 } from "../base/json/value.ts";
+import { digestOf } from "../base/text/digest.ts";
 import type { Answer } from "../model/answer.ts";
 import { mapContent } from "../model/parts.ts";
 import { FOUND, REDACTION_MARKS, type Redacted } from "../model/redacted.ts";
@@ -48,6 +51,8 @@ const ORDINARY_WORD = /^[A-Za-z][a-z]{0,9}$/;
 const LONGEST_BY_CHANCE = 12;
 /** With more than this beside a named secret, a credential is a secret of its own. */
 const LONGEST_AFFIX = 8;
+const LONGEST_CLEAN_NAME = 100;
+const MOST_CLEAN = 2000;
 const NESTED = /^\s*[[{]/;
 const LIST_KEYS = new Set<string>(LISTS.map(({ key }) => key));
 const IDENTITIES = new Set<string>([...LISTS.map(({ identity }) => identity), "required", "$ref"]);
@@ -60,6 +65,8 @@ export class Redactor {
   readonly #variables = new Map<string, string>();
   readonly #words = new Map<string, string>();
   readonly #found = new FoundSecrets();
+  /** Names, and lists of tools and the like, that held none of the secrets known so far. Every answer repeats them. */
+  readonly #clean = { names: new Set<string>(), lists: new Set<string>() };
   #hasNumericSecret = false;
 
   constructor(
@@ -78,6 +85,7 @@ export class Redactor {
   add(secret: Secret): void {
     const { name, value, variable } = secret;
     const isWord = this.#isWord(value);
+    this.#forgetClean();
     this.#inValues.add(secret, isWord);
     if (isWord) this.#words.set(markOf(name), value);
     else this.#inNames.add(secret);
@@ -113,7 +121,10 @@ export class Redactor {
 
   /** For an id, a key or a path. Two runs give a name the same spelling, so it can be looked up by that. */
   readonly name = (name: string): string => {
+    const { names } = this.#clean;
+    if (names.has(name)) return name;
     const safe = this.#text(name, "name");
+    if (safe === name && name.length <= LONGEST_CLEAN_NAME && names.size < MOST_CLEAN) names.add(name);
     return safe !== name && this.#names.ids.includes(name.replace(/@.*/s, "")) ? name : safe;
   };
 
@@ -212,8 +223,14 @@ export class Redactor {
     const named = this.#inValues.spansIn(value).reduce((sum, span) => sum + span.end - span.start, 0);
     const hasUser = (): boolean => (decodedOf(value, "base64") ?? value).includes(":");
     if (named > 0 && (value.length - named < LONGEST_AFFIX || hasUser())) return [];
+    const before = this.#found.count;
     const name = this.#found.add(credential);
+    if (this.#found.count > before) this.#forgetClean();
     return name === undefined ? [] : [{ start, end, name }];
+  }
+
+  #forgetClean(): void {
+    for (const known of Object.values(this.#clean)) known.clear();
   }
 
   /** A text or a number with the credentials that its key tells of replaced. */
@@ -239,17 +256,27 @@ export class Redactor {
       }
       if (isNumber(item)) return this.#number(item, reading === "value" ? key : "");
       if (Array.isArray(item)) {
+        const list = LIST_KEYS.has(key) && reading === "value" && digestOf(key + stringifyJson(item));
+        if (list && this.#clean.lists.has(list)) return item;
+        const before = this.#found.count;
         let at = 0;
-        return mapItems(item, (one) => visit(one, nameBefore(item, at++) ?? key, isListed || LIST_KEYS.has(key)));
+        const safe = mapItems(item, (one) => visit(one, nameBefore(item, at++) ?? key, isListed || LIST_KEYS.has(key)));
+        if (list && safe === item && this.#found.count === before) this.#clean.lists.add(list);
+        return safe;
       }
       if (!isObject(item)) return item;
-      const entries = entriesOf(item);
-      const safe = mapItems(entries, (entry): [string, Json] => {
-        const name = told(this.name(entry[0]), entry[0]);
-        const child = visit(entry[1], nameAbove(entry[0], item, key), isListed);
-        return name === entry[0] && child === entry[1] ? entry : [name, child];
-      });
-      return safe === entries ? item : objectFrom(withDistinctKeys(safe));
+      let entries: [string, Json][] | undefined;
+      let at = 0;
+      for (const old of keysOf(item)) {
+        const name = told(this.name(old), old);
+        const child = visit(item[old] as Json, nameAbove(old, item, key), isListed);
+        if (name !== old || child !== item[old]) {
+          entries ??= entriesOf(item);
+          entries[at] = [name, child];
+        }
+        at++;
+      }
+      return entries ? objectFrom(withDistinctKeys(entries)) : item;
     };
     return visit(value, "", false);
   }

@@ -19,6 +19,8 @@ const PRIVATE_KEY =
 const WORD = /(?<![\w.+/=:-])[\w.+/=:-]{20,}/g;
 /** Every form begins like this. The rules are too slow to run on each id and digest. */
 const PREFIX = /(?<![A-Za-z])(?:[a-z]{2,6}[_.-]|SG\.|A[KS]IA|AIza|eyJ|dapi|ya29|bot\d)/;
+/** As in `get-resource-links` and `http://json-schema.org/draft-07`. Few runs then pay for compiling the rules. */
+const PLAIN_WORDS = /^(?:(?:[a-z]{1,13}|\d{1,4})(?:[_./:-]+|$))+$/;
 /** A longer word is a file in base64. */
 const LONGEST_WORD = 16_384;
 
@@ -31,7 +33,7 @@ const scanners = rules
 export function tokensIn(text: string): Range[] {
   const found: Range[] = [];
   for (const { 0: word, index } of text.matchAll(WORD)) {
-    if (word.length > LONGEST_WORD || !PREFIX.test(word)) continue;
+    if (word.length > LONGEST_WORD || !PREFIX.test(word) || PLAIN_WORDS.test(word)) continue;
     matches = MORE_FORMS.flatMap((form) => rangesOf(form, word));
     for (const { file } of scanners) file?.({ content: word, filePath: "", ext: "" } as never);
     for (const [start, end] of matches) found.push([index + start, index + end]);

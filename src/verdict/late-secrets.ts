@@ -12,7 +12,7 @@ export function redactorOfStored(records: readonly RunRecord[]): Redactor {
   const redactor = new Redactor();
   for (const { cases } of records)
     for (const { steps } of cases) redactor.madeUp(steps.map(({ params }) => params) as Json);
-  for (const { answers } of records) for (const answer of Object.values(answers)) redactor.answer(answer);
+  for (const answer of new Set(records.flatMap(({ answers }) => Object.values(answers)))) redactor.answer(answer);
   return redactor;
 }
 

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseJson } from "../base/json/parse.ts";
+import { isWrittenAlike } from "../base/json/stringify.ts";
 import { isObject, type Json } from "../base/json/value.ts";
 import { readTextFile } from "../config/read/text-file.ts";
 import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
@@ -80,7 +81,9 @@ export async function readAllResults(paths: readonly string[], cwd: string, limi
   const problems: Diagnostic[] = [];
   for (const path of paths) {
     try {
-      runs.push(await readResults(path, cwd, limits));
+      const run = await readResults(path, cwd, limits);
+      if (runs[0]) shareAnswers(runs[0].result, run.result);
+      runs.push(run);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       problems.push(...error.diagnostics);
@@ -88,4 +91,12 @@ export async function readAllResults(paths: readonly string[], cwd: string, limi
   }
   if (problems.length > 0) throw new UsageError(problems);
   return runs;
+}
+
+/** Each file has its own copy of an answer. As one object, it is searched for secrets, compared and stored once. */
+function shareAnswers(first: RunResult, { answers }: RunResult): void {
+  for (const key in answers) {
+    const twin = first.answers[key];
+    if (twin && isWrittenAlike(twin, answers[key])) answers[key] = twin;
+  }
 }

@@ -44,10 +44,10 @@ const READERS = FORMS.map((form) => new RegExp(`^(?:${form})$`));
 export const ANY_TIME = String.raw`(?<![\da-fA-F])(?:${FORMS.join("|").replace(/\(\?<[a-z]+>/g, "(?:")})(?![\da-fA-F])`;
 const FINDER = new RegExp(ANY_TIME, "g");
 /** Much quicker than `FINDER`, on the many texts that hold no time. */
-const HINT = /\d:\d\d|\d{4}[-/\d]\d\d/;
+export const TIME_HINT = /\d:\d\d|\d{4}[-/\d]\d\d/;
 
 export function* timesIn(text: string): Generator<Time> {
-  if (!HINT.test(text)) return;
+  if (!TIME_HINT.test(text)) return;
   for (const { 0: found, index } of text.matchAll(FINDER)) yield read(found, index);
 }
 

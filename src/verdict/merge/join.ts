@@ -1,4 +1,4 @@
-import { canonicalJson, isWrittenAlike } from "../../base/json/stringify.ts";
+import { canonicalJson } from "../../base/json/stringify.ts";
 import type { CaseResult, CheckResult, Difference, ImplementationResult } from "../../model/result.ts";
 import type { Warning } from "../../model/session.ts";
 import { isSharedFiles } from "../../model/shared-files.ts";
@@ -95,7 +95,6 @@ export function joinCases(
       if (cell) entries.push(Object.assign(storedEntry(id, cell, part.run), { masked: part.stored.masked }));
       else if (withoutFiles.some((other) => ranIn(other, id))) entries.push(leftNoFiles(id));
     }
-    shareEqualAnswers(entries);
     const { id, name, tool, suite, category, source, steps, compare, files, inputDigest } = stored;
     const result = judge.judge(
       { id, name, tool, suite, category, source, steps, compare, files, inputDigest },
@@ -108,12 +107,6 @@ export function joinCases(
     }
     return result;
   });
-}
-
-/** Each file has its own copy of an answer. As one object, the judge compares and stores it once. */
-function shareEqualAnswers(entries: Entry[]): void {
-  const first = entries[0]?.answer;
-  for (const entry of entries) if (isWrittenAlike(entry.answer, first)) entry.answer = first;
 }
 
 function ranIn({ result }: StoredRun, id: string): boolean {
