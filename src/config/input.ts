@@ -135,7 +135,7 @@ export interface CallInput extends TimeoutInput {
   cancel?: { afterMs?: Duration; afterProgress?: number };
 }
 
-/** It has one of `tool`, `request`, `notify`, `subscribe`, `wait` and `together`. */
+/** It has one of `tool`, `request`, `notify`, `subscribe`, `wait`, `restart` and `together`. */
 export interface StepInput extends CallInput {
   name?: string;
   tool?: { name: string; arguments?: DataInput | string };
@@ -143,6 +143,7 @@ export interface StepInput extends CallInput {
   notify?: { method: string; params?: DataInput };
   subscribe?: Subscription;
   wait?: { method: string; params?: DataInput };
+  restart?: true;
   together?: StepInput[];
   upstream?: RouteInput[];
   assert?: ExpectationInput;
@@ -160,6 +161,7 @@ export interface SettingsInput {
   skipFor?: string[];
   onlyFor?: string[];
   clientCapabilities?: DataInput;
+  env?: Record<string, string>;
   setup?: StepInput[];
   teardown?: StepInput[];
   upstream?: RouteInput[];

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { type JsonObject, member } from "../base/json/value.ts";
 import type { Case } from "../model/case.ts";
 import type { CellReason } from "../model/result.ts";
-import { type Frame, type Session, StartError } from "../model/session.ts";
+import { type Frame, StartError } from "../model/session.ts";
 import { type Attempt, Cell, unrun } from "./cell.ts";
 import { filesLeft } from "./files-left.ts";
 import { type Needs, startsInSandbox } from "./needs.ts";
@@ -16,7 +16,7 @@ import type { ColumnSession, SessionOptions } from "./surroundings.ts";
 import { INTERRUPTED, troubleVerdict } from "./trouble.ts";
 
 export interface AttemptHost extends CellHost {
-  open(options: SessionOptions): Promise<Session>;
+  open(options: SessionOptions): Promise<ColumnSession>;
   listedTool(name: string): JsonObject | undefined;
 }
 
@@ -66,8 +66,8 @@ export class Attempts {
     const cell = new Cell(testCase, this.#host, { sandbox: path, standIns, timeoutMs, onFrame });
     const client = { clientCapabilities: needs.clientCapabilities, roots: cell.roots };
     const inScratch = testCase.isolation === "scratch";
-    const openOwn = (): Promise<Session> =>
-      this.#host.open({ sandbox: (!shared && sandbox) || root, ...client, onFrame, inScratch });
+    const openOwn = (): Promise<ColumnSession> =>
+      this.#host.open({ sandbox: (!shared && sandbox) || root, ...client, onFrame, inScratch, env: testCase.env });
 
     let pooled: SharedSession | undefined;
     let attempt: Attempt;
@@ -121,7 +121,7 @@ async function drive(
   { needs, crowded }: Job,
   session: ColumnSession,
   pooled: SharedSession | undefined,
-  openOwn: () => Promise<Session>,
+  openOwn: () => Promise<ColumnSession>,
 ): Promise<Ending> {
   const earlier = pooled ? session.stderrPosition() : 0;
   const resets = pooled && needs.runsAlone;

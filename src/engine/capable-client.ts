@@ -8,12 +8,13 @@ import { isRevision, isStateless } from "../model/revision.ts";
 import type { Warning } from "../model/session.ts";
 import { LISTS, type Surface } from "../model/surface.ts";
 import { META } from "../protocol/session/meta.ts";
+import { TASKS_EXTENSION } from "../protocol/session/tasks.ts";
 
 export const ALL_CAPABILITIES: JsonObject = {
   elicitation: { form: {}, url: {} },
   sampling: { context: {}, tools: {} },
   roots: { listChanged: true },
-  extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } },
+  extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] }, [TASKS_EXTENSION]: {} },
 };
 
 /** From 2026-07-28 on each request says who asks, so one session serves both clients. */

@@ -8,7 +8,7 @@ import { type Case, groupsOf, type Step } from "../model/case.ts";
 import { mapContent } from "../model/parts.ts";
 import type { CellResult, Mismatch, StepResult } from "../model/result.ts";
 import type { Revision } from "../model/revision.ts";
-import type { Frame, Session } from "../model/session.ts";
+import type { Frame } from "../model/session.ts";
 import { byText } from "../model/sides.ts";
 import { listOf } from "../model/surface.ts";
 import type { SentRequest } from "../model/upstream.ts";
@@ -199,7 +199,7 @@ export class Cell {
   }
 
   /** Sends one step, or several at once, and judges them in their order once all have an answer. */
-  async #runTogether(group: Step[], session: Session, signal: AbortSignal): Promise<StepRun[]> {
+  async #runTogether(group: Step[], session: ColumnSession, signal: AbortSignal): Promise<StepRun[]> {
     const { timeoutMs, onFrame } = this.#setting;
     const options = { timeoutMs, signal, onFrame };
     const sender = {

@@ -13,6 +13,7 @@ import {
   type Needs,
   NO_CAPABILITIES,
   needsOf,
+  needsOwnStart,
   unmetRequirement,
 } from "./needs.ts";
 import { type FinishedCell, foldRepeats } from "./repeats.ts";
@@ -31,7 +32,7 @@ const NEVER_RETRIED = ["missing-tool", "given-up", "not-started"];
 const knownNeeds = new WeakMap<Case, Needs>();
 
 export function isShared(testCase: Case, { isolation }: Pick<CellSettings, "isolation">): boolean {
-  return testCase.isolation !== "scratch" && (isolation ?? testCase.isolation) === "shared";
+  return testCase.isolation !== "scratch" && !needsOwnStart(testCase) && (isolation ?? testCase.isolation) === "shared";
 }
 
 /** Runs cases on a column that has been started, or has failed to. Every case gets a cell. */

@@ -20,6 +20,7 @@ import type { RunContext } from "./context.ts";
 import { RepositoryAtStart } from "./git/start.ts";
 import { NO_CAPABILITIES } from "./needs.ts";
 import { RestartLimit } from "./restart-limit.ts";
+import { restartable } from "./restartable.ts";
 import { routeDigests } from "./route-digests.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
 import { type ColumnSession, type SessionOptions, type Surroundings, SurroundingsMaker } from "./surroundings.ts";
@@ -221,13 +222,12 @@ export class Column implements AttemptHost {
     const { isWhole } = workplaces;
     let surroundings: Surroundings | undefined;
     try {
-      surroundings = await this.#surroundings.make(options.sandbox, inScratch);
-      const session = await this.#connect({ ...options, additions: surroundings?.additions });
+      surroundings = await this.#surroundings.make(options.sandbox, inScratch, options.env);
+      const { additions } = surroundings ?? {};
+      const session = await restartable(() => this.#connect({ ...options, additions }), surroundings);
       if (inScratch) workplaces.isProven = true;
-      if (!surroundings) return session;
-      await surroundings.upstreams?.awaitStartup();
-      const closeServer = session.close.bind(session);
-      return Object.assign(session, { surroundings, close: () => closeServer().finally(surroundings?.close) });
+      await surroundings?.upstreams?.awaitStartup();
+      return session;
     } catch (error) {
       await surroundings?.close();
       const mayLackFiles = inScratch && !mayFail && error instanceof StartError && !this.context.signal.aborted;

@@ -17,7 +17,7 @@ export interface RunContext {
   redactor: Redactor;
   scratch: Scratch;
   /** The registry's `compare.notifications`. */
-  comparesNotifications?: boolean;
+  comparesNotifications?: boolean | "kinds";
   emit(event: RunEvent): void;
   /** Runs a start-up once there is a core for it, so that none times out from crowding. */
   starting<T>(start: () => Promise<T>): Promise<T>;

@@ -32,7 +32,7 @@ export class Identities {
   inputOf(testCase: Case): string {
     const known = this.#inputs.get(testCase);
     if (known) return known;
-    const { steps, files, fixture, variables, clientCapabilities, upstream } = testCase;
+    const { steps, files, fixture, variables, clientCapabilities, upstream, env } = testCase;
     const sent = steps.map(({ action, headers, respond, captures, withPrevious, upstream }) => [
       methodOf(action),
       paramsOf(action),
@@ -50,6 +50,7 @@ export class Identities {
         variables,
         clientCapabilities,
         ...ifAny(upstream),
+        ...ifAny(env),
       ]),
     );
     this.#inputs.set(testCase, digest);

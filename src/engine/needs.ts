@@ -29,11 +29,21 @@ export function needsOf(testCase: Case): Needs {
       steps.some((step) => step.expect.files) ||
       mentionsSandbox([variables ?? null, upstream ?? null, steps.map(sent)]),
     runsAlone: steps.some(
-      ({ action, respond, expect }) =>
-        action.kind !== "request" || action.logLevel || respond || expect.logs || expect.status === "input_required",
+      ({ action, respond, expect, compare }) =>
+        action.kind !== "request" ||
+        action.logLevel ||
+        respond ||
+        expect.logs ||
+        expect.status === "input_required" ||
+        compare?.notifications === "kinds",
     ),
     clientCapabilities: Object.keys(declared).length > 0 ? declared : NO_CAPABILITIES,
   };
+}
+
+/** Whether a case can run only on a server that is started for it. */
+export function needsOwnStart({ env, steps }: Case): boolean {
+  return env !== undefined || steps.some(({ action }) => action.kind === "restart");
 }
 
 export function startsInSandbox({
@@ -70,15 +80,16 @@ export function exclusionOf(
 }
 
 export function unmetRequirement(
-  { requires }: Case,
-  { transport }: Pick<Implementation, "transport">,
+  testCase: Case,
+  { transport, command }: Pick<Implementation, "transport" | "command">,
   { capabilities, protocolVersion }: ServerDescription,
 ): CellVerdict | undefined {
-  if (!requires) return undefined;
+  const { requires = {} } = testCase;
   const has = (name: string): boolean =>
     Boolean(member(capabilities, name) ?? name.split(".").reduce<Json | undefined>(member, capabilities));
   const lacking = requires.capabilities?.find((name) => !has(name));
   const need =
+    (command === undefined && needsOwnStart(testCase) && "a server that is started by a command") ||
     (lacking && `the capability ${lacking}`) ||
     (requires.protocolVersions?.includes(protocolVersion) === false && requires.protocolVersions.join(" or ")) ||
     (requires.transports?.includes(transport) === false && requires.transports.join(" or "));

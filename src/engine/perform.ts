@@ -5,13 +5,14 @@ import type { StepAnswer } from "../model/answer.ts";
 import type { Action, Step } from "../model/case.ts";
 import type { Implementation } from "../model/implementation.ts";
 import type { Limits } from "../model/limits.ts";
-import type { Reply, RequestOptions, Session } from "../model/session.ts";
+import type { Reply, RequestOptions } from "../model/session.ts";
 import { onAbort, setDeadline } from "../process/wait.ts";
 import { requestAllPages } from "../protocol/session/pages.ts";
 import { withServerNames, withSpecNames } from "./names.ts";
+import type { ColumnSession } from "./surroundings.ts";
 
 export interface Performer {
-  session: Session;
+  session: ColumnSession;
   implementation: Implementation;
   limits: Limits;
   lookup: Lookup;
@@ -24,13 +25,16 @@ export interface Performance {
   reply: Reply;
   progress: JsonObject[];
   logs: JsonObject[];
+  /** How its notifications broke the protocol. */
+  breaches?: string[];
 }
 
 export function methodOf(action: Action): string {
-  return action.kind === "subscribe" ? "subscribe" : action.method;
+  return "method" in action ? action.method : action.kind;
 }
 
 export function paramsOf(action: Action): JsonObject | undefined {
+  if (action.kind === "restart") return undefined;
   return action.kind === "subscribe" ? (action.subscription as JsonObject) : action.params;
 }
 
@@ -44,10 +48,13 @@ export async function perform(step: Step, params: JsonObject | undefined, perfor
   if (headers) options.headers = headerTexts(expandJson(headers, lookup) as JsonObject);
   if (expect.status === "input_required") options.firstRoundOnly = true;
   else if (respond) options.respond = expandJson(respond as Json, lookup) as object;
+  if (expect.status === "any") options.refusesUnscripted = true;
+  if (readsTask(step)) options.leavesTask = true;
   if (expect.logs || wants.logs || (action.kind === "request" && action.logLevel)) {
     options.logLevel = (action.kind === "request" && action.logLevel) || "debug";
     options.onLog = (log) => logs.length < limits.notifications && logs.push(log);
   }
+  if (action.kind === "restart") return { reply: await session.restart(), progress, logs };
   if (action.kind === "notify") return { reply: await session.notify(action.method, params, options), progress, logs };
   if (action.kind === "subscribe") return { reply: await session.subscribe(params ?? {}, options), progress, logs };
   if (action.kind === "wait") {
@@ -75,6 +82,11 @@ export async function perform(step: Step, params: JsonObject | undefined, perfor
   return { reply: { ...reply, result: withSpecNames(reply.result, performer.implementation) }, progress, logs };
 }
 
+/** A step that reads a task's handle follows the task itself. */
+function readsTask({ captures = [], expect: { json = [] } }: Step): boolean {
+  return [...captures, ...json].some(({ path }) => /^\$\W+(task|taskId|resultType)\b/.test(path));
+}
+
 function headerTexts(headers: JsonObject): Record<string, string | null> {
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, value === null ? null : `${value}`]));
 }
@@ -96,7 +108,7 @@ function cancelWhen(
 }
 
 /** Undefined for a fault, which is no answer. */
-export function answerOf(action: Action, reply: Reply): StepAnswer | undefined {
+export function answerOf({ action, expect }: Step, reply: Reply): StepAnswer | undefined {
   const answer: StepAnswer = { method: methodOf(action), outcome: "success" };
   if (reply.kind === "fault") {
     if (reply.reason !== "cancelled" || action.kind !== "request" || !action.cancel) return undefined;
@@ -118,6 +130,8 @@ export function answerOf(action: Action, reply: Reply): StepAnswer | undefined {
     else if (member(reply.result, "isError") === true) answer.outcome = "tool-error";
     answer.result = reply.result;
   }
-  if (reply.asked?.length) answer.asked = reply.asked as unknown as JsonObject[];
+  // Servers ask for roots at times of their own, so only a step that expects something can tell that it led to that.
+  const asked = reply.asked?.filter(({ method }) => method !== "roots/list" || expect.status !== "any" || expect.asked);
+  if (asked?.length) answer.asked = asked as unknown as JsonObject[];
   return answer;
 }

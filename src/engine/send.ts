@@ -7,7 +7,9 @@ import type { Session, Warning } from "../model/session.ts";
 import type { Fault } from "../protocol/wire/transport.ts";
 import type { RunContext } from "./context.ts";
 import { type CellVerdict, missingTool } from "./needs.ts";
+import { listenToStep } from "./notices.ts";
 import { answerOf, type Performance, type Performer, paramsOf, perform } from "./perform.ts";
+import type { ColumnSession } from "./surroundings.ts";
 import { faultVerdict, INTERRUPTED } from "./trouble.ts";
 
 /** What a cell needs to know of its column. */
@@ -22,7 +24,7 @@ export interface CellHost {
 export interface Sender {
   testCase: Case;
   host: CellHost;
-  session: Session;
+  session: ColumnSession;
   lookup: Lookup;
   options: Performer["options"];
   /** No other step is sent with it. */
@@ -58,7 +60,8 @@ export async function sendStep(step: Step, sender: Sender): Promise<Received | C
   const notifications =
     action.kind === "request" && (step.compare?.notifications ?? context.comparesNotifications ?? false);
   // A log does not say which request it belongs to.
-  const wants = { progress: notifications, logs: notifications && isAlone };
+  const wants = { progress: notifications === true, logs: notifications === true && isAlone };
+  const endListening = notifications === "kinds" && isAlone && (await listenToStep(step, params, session, options));
   // A case that no spec holds was generated.
   if (!testCase.source) context.redactor.madeUp([written, step.upstream, testCase.upstream, testCase.files] as Json);
   const performed = await perform(step, params, {
@@ -70,7 +73,8 @@ export async function sendStep(step: Step, sender: Sender): Promise<Received | C
     wants,
   });
   const { reply, progress, logs } = performed;
-  const answer = answerOf(action, reply);
+  const answer = answerOf(step, reply);
+  const notices = endListening ? await endListening() : undefined;
   if (options.signal.aborted) return INTERRUPTED;
   if (!answer) return faultVerdict(reply as Fault);
   if (reply.kind === "http" && !session.alive && expect.httpStatus === undefined) {
@@ -79,6 +83,7 @@ export async function sendStep(step: Step, sender: Sender): Promise<Received | C
 
   if (wants.progress) answer.progress = progress.map((report) => omit(report, "progressToken", "_meta"));
   if (wants.logs) answer.logs = logs.map((log) => omit(log, "_meta"));
+  if (notices) answer.notified = notices.notified;
   context.redactor.learn(answer.result ?? answer.error);
-  return { answer, performed, tool };
+  return { answer, performed: { ...performed, breaches: notices?.breaches }, tool };
 }

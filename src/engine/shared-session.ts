@@ -1,20 +1,21 @@
-import type { OpenOptions, Session, Warning } from "../model/session.ts";
+import type { OpenOptions, Warning } from "../model/session.ts";
 import type { Attempt } from "./cell.ts";
 import { type InterruptedCell, SharedCrash } from "./shared-crash.ts";
+import type { ColumnSession } from "./surroundings.ts";
 
 const QUIET_MS = 100;
 const LONGEST_FLOOD_MS = 5000;
 
 /** A session that several cells use, one after another or at once. */
 export class SharedSession {
-  readonly session: Session;
+  readonly session: ColumnSession;
   /** Whether a cell has left it in working order. */
   hasServed = false;
   #cells = 0;
   #probe: Promise<boolean> | undefined;
   #sharedCrash: SharedCrash | undefined;
 
-  constructor(session: Session) {
+  constructor(session: ColumnSession) {
     this.session = session;
   }
 
@@ -82,16 +83,16 @@ type Client = Pick<OpenOptions, "clientCapabilities" | "roots">;
 /** One shared session for each set of client capabilities and roots, replaced when it goes down. */
 export class SessionPool {
   readonly #sessions = new Map<string, SharedSession | Promise<SharedSession>>();
-  readonly #open: (client: Client) => Promise<Session>;
+  readonly #open: (client: Client) => Promise<ColumnSession>;
   readonly #warn: (warning: Warning) => void;
 
-  constructor(open: (client: Client) => Promise<Session>, warn: (warning: Warning) => void) {
+  constructor(open: (client: Client) => Promise<ColumnSession>, warn: (warning: Warning) => void) {
     this.#open = open;
     this.#warn = warn;
   }
 
   /** Takes a session that was opened with no capabilities. */
-  adopt(session: Session): void {
+  adopt(session: ColumnSession): void {
     this.#sessions.set(clientKey({ clientCapabilities: {} }), new SharedSession(session));
   }
 

@@ -46,7 +46,9 @@ export async function judgeStep(answered: Answered, setting: StepSetting): Promi
   const { action, expect } = step;
   const { outcome, result } = answer;
   const { limits, warn } = setting;
-  const misshapen = action.kind === "request" ? shapeProblemsOf(answer, revision) : [];
+  const misshapen: Pick<ShapeProblem, "path" | "message">[] =
+    action.kind === "request" ? shapeProblemsOf(answer, revision) : [];
+  misshapen.push(...(performed.breaches ?? []).map((message) => ({ path: "progress", message })));
   if (misshapen.length > 0) return failed("shape", misshapen, answered, setting);
 
   const { reply, progress, logs } = performed;

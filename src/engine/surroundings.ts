@@ -1,6 +1,6 @@
 import type { Lookup } from "../base/json/placeholders.ts";
 import type { Implementation } from "../model/implementation.ts";
-import type { OpenOptions, Session, StartAdditions } from "../model/session.ts";
+import type { OpenOptions, Reply, Session, StartAdditions } from "../model/session.ts";
 import type { UpstreamsHost } from "./context.ts";
 import { Store } from "./store.ts";
 import type { SessionUpstreams } from "./upstreams/upstreams.ts";
@@ -9,6 +9,8 @@ import { type Workplace, Workplaces } from "./workplace/workplace.ts";
 export interface SessionOptions extends OpenOptions {
   /** The server gets a workplace, even if the column's other sessions do not. */
   inScratch?: boolean;
+  /** Set over the entry's own. */
+  env?: Record<string, string>;
 }
 
 /** What a session has around it besides its sandbox: its upstreams, its workplace, and the store that its entry resets. */
@@ -24,6 +26,8 @@ export interface Surroundings {
 /** A session that a column opened. Closing it closes its surroundings. */
 export interface ColumnSession extends Session {
   surroundings?: Surroundings;
+  /** Ends the server and starts it again, in the same surroundings. An empty result means that it runs. */
+  restart(): Promise<Reply>;
 }
 
 /** Prepares the surroundings of one column's sessions. Where the entry has a `reset`, each waits for the one before. */
@@ -41,10 +45,10 @@ export class SurroundingsMaker {
   }
 
   /** Undefined for an entry that needs none. Rejects with a `StartError`. */
-  async make(sandbox: string, inScratch: boolean): Promise<Surroundings | undefined> {
+  async make(sandbox: string, inScratch: boolean, env?: SessionOptions["env"]): Promise<Surroundings | undefined> {
     const { command, reset, observe, upstreams: declared } = this.#implementation;
     const needsWorkplace = inScratch && command !== undefined;
-    if (!reset && !observe && !declared && !needsWorkplace) return undefined;
+    if (!reset && !observe && !declared && !needsWorkplace && !env) return undefined;
     const release = reset && (await this.#takeTurn());
 
     const { context } = this.#host;
@@ -59,7 +63,7 @@ export class SurroundingsMaker {
     };
     const additions: StartAdditions = {
       lookup,
-      env: (own) => surroundings.upstreams?.env?.(own) ?? own,
+      env: (own) => ({ ...(surroundings.upstreams?.env?.(own) ?? own), ...env }),
       move: (own) => surroundings.workplace?.move(own) ?? own,
     };
     const surroundings: Surroundings = {

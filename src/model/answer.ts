@@ -19,6 +19,8 @@ export type StepAnswer = {
   /** The `params` of these notifications, under `compare.notifications`. */
   progress?: JsonObject[];
   logs?: JsonObject[];
+  /** Each kind of notification that came, under `notifications: kinds`. */
+  notified?: Record<string, true>;
 };
 
 export type FileState = {

@@ -45,7 +45,7 @@ export interface FileExpectation {
 }
 
 export interface Expectation {
-  /** `any` is success or error. `input_required` stops the request at the server's first question. */
+  /** `any` is success, an error or a question that has no answer. `input_required` stops the request at the server's first question. */
   status: "success" | "error" | "any" | "input_required" | "cancelled";
   /** `message` (equal) and `matches` (a pattern) read the error's message, or the text of an `isError` result. */
   error?: { code?: number; message?: string; matches?: string };
@@ -80,6 +80,8 @@ export type Action =
       cancel?: { afterMs?: number; afterProgress?: number };
     }
   | { kind: "notify"; method: string; params?: JsonObject }
+  /** Ends the server, and starts it again on what it has left. */
+  | { kind: "restart" }
   | { kind: "subscribe"; subscription: Subscription }
   /** Takes the first queued or coming notification whose `params` contain the given ones. */
   | { kind: "wait"; method: string; params?: JsonObject };
@@ -103,6 +105,8 @@ export interface Step {
   withPrevious?: true;
   expect: Expectation;
   timeoutMs?: number;
+  /** Under `notifications: kinds`, it hardly waits for late ones. For a first look, and never in a spec. */
+  isHurried?: boolean;
   captures?: Capture[];
   /** Null removes a header. */
   headers?: Record<string, string | null>;
@@ -170,6 +174,8 @@ export interface Case {
   requires?: { capabilities?: string[]; protocolVersions?: Revision[]; transports?: Implementation["transport"][] };
   /** What the client declares, beyond what the steps' `respond` implies. */
   clientCapabilities?: JsonObject;
+  /** The server is started with these, over its entry's own. */
+  env?: Record<string, string>;
   /** The case's routes, then the tool's, then the file's. They come before the registry's. */
   upstream?: Route[];
   /** The id of the file's own `target`, which is then the only column that the case runs on. */

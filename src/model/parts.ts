@@ -31,6 +31,7 @@ const OF_A_STEP: Record<StepPartName, Part> = {
   sent: { root: "sent", title: "It sent upstream", uncutLevels: 2 },
   progress: { root: "progress", title: "It reported progress", uncutLevels: 2 },
   logs: { root: "logs", title: "It logged", uncutLevels: 2 },
+  notified: { root: "notified", title: "It notified", uncutLevels: 2 },
   error: { root: "error", isReply: true, uncutLevels: 1 },
   result: { root: "$", isReply: true, uncutLevels: 1 },
 };

@@ -6,8 +6,8 @@ export type FileFormat = "json" | "jsonl" | "bytes";
 export interface CompareRules {
   mode?: "semantic" | "exact" | "outcome";
   errorText?: boolean;
-  /** Makes a step's progress and log notifications part of its answer. */
-  notifications?: boolean;
+  /** Makes a step's progress and log notifications part of its answer. With `kinds`, only which kinds of notification came. */
+  notifications?: boolean | "kinds";
   ignore?: string[];
   /** Globs of sandbox files that are not part of the answer. */
   ignoreFiles?: string[];

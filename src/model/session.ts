@@ -97,6 +97,10 @@ export interface RequestOptions {
   respond?: ScriptedInput;
   /** Gives an `input_required` result as it is, even one that only says to come back. */
   firstRoundOnly?: boolean;
+  /** A question that `respond` has no answer to is refused, and the request goes on, as with a client that cannot answer. */
+  refusesUnscripted?: boolean;
+  /** Gives a task's handle as it is, in place of its result. */
+  leavesTask?: boolean;
   /** Its presence makes the request carry a progress token. */
   onProgress?: (params: JsonObject) => void;
   /** Asks for log notifications, in the way of the session's revision. */
@@ -127,6 +131,10 @@ export interface Session {
   subscribe(subscription: Subscription, options: RequestOptions): Promise<Reply>;
   /** Takes the first queued or coming notification that `accepts`. The result is its `params`. */
   waitFor(accepts: (notification: Message) => boolean, options: RequestOptions): Promise<Reply>;
+  /** Hears of every notification, until the function that it gives is called. */
+  listen(listener: (notification: Message) => void): () => void;
+  /** Whether the server has asked for the client's roots. */
+  readonly wasAskedForRoots: boolean;
   /** Ends subscriptions and empties the queue of notifications, between the cells of a shared session. */
   reset(): Promise<void>;
   /** Whether the server still answers anything, asked after a timeout. */

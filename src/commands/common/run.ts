@@ -40,7 +40,7 @@ export interface Setup {
   limits: Limits;
   redactor: Redactor;
   strict: boolean;
-  comparesNotifications?: boolean;
+  comparesNotifications?: boolean | "kinds";
   reference?: string;
   baseline?: Baseline;
   /** The registry's enabled columns, selected or not. */

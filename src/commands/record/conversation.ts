@@ -7,6 +7,7 @@ import type { ScriptedInput } from "../../model/session.ts";
 import type { SentRequest, UpstreamReply } from "../../model/upstream.ts";
 import { META } from "../../protocol/session/meta.ts";
 import { QUESTION_KINDS } from "../../protocol/session/script.ts";
+import { outcomeOfTask, TASKS_EXTENSION, taskIdOf } from "../../protocol/session/tasks.ts";
 import { excerptOf } from "./excerpt.ts";
 
 /** One request of the host's, with all that it led to. */
@@ -37,6 +38,10 @@ export interface Channel {
 interface OpenRequest extends Channel {
   id: string;
   call: RecordedCall;
+  /** Of the call's task, where it asks after that. */
+  taskId?: Json;
+  /** Its answer is the task's state. */
+  poll?: boolean;
 }
 
 interface Question extends Channel {
@@ -47,7 +52,7 @@ interface Question extends Channel {
 
 /** The runner opens its own session and lists the surface by itself. What depends on timing would not replay. */
 const NOT_A_STEP =
-  /^(?:initialize|ping|server\/discover|logging\/.*|subscriptions\/.*|resources\/(?:un)?subscribe|tasks\/(?:get|list)|(?:tools|prompts|resources\/templates)\/list)$/;
+  /^(?:initialize|ping|server\/discover|logging\/.*|subscriptions\/.*|resources\/(?:un)?subscribe|(?:tools|prompts|resources\/templates)\/list)$/;
 
 /** Follows the messages between a host and a server, in any revision, and gathers them into calls. */
 export class Conversation {
@@ -65,6 +70,9 @@ export class Conversation {
   readonly #questions: Question[] = [];
   /** From 2026-07-28 on, a call that needs input ends, and is sent again with it. */
   readonly #unfinished = new Set<RecordedCall>();
+
+  /** The calls that were answered with a task, by its id. Each ends when its task does. */
+  readonly #tasks = new Map<Json | undefined, RecordedCall>();
 
   constructor(limits: Limits, onChange: () => void) {
     this.#limits = limits;
@@ -111,6 +119,11 @@ export class Conversation {
     if (isObject(declared)) {
       const kinds: string[] = [...QUESTION_KINDS.values()];
       this.capabilities = objectFrom(entriesOf(declared).filter(([name]) => kinds.includes(name)));
+      if (member(declared.extensions, TASKS_EXTENSION)) this.capabilities.extensions = { [TASKS_EXTENSION]: {} };
+    }
+    if (method.startsWith("tasks/")) {
+      this.#askOfTask(id, method, sent, channel);
+      return;
     }
     // A list of resources tells something only once calls may have changed it.
     const isIdleList = method === "resources/list" && (this.calls.length === 0 || sent.cursor !== undefined);
@@ -126,16 +139,21 @@ export class Conversation {
     this.#waiting.push({ ...channel, id, call });
   }
 
+  #askOfTask(id: string, method: string, { taskId, inputResponses }: JsonObject, channel: Channel): void {
+    const call = this.#tasks.get(taskId);
+    if (!call) return;
+    if (method === "tasks/update") addResponses(call, inputResponses);
+    // In 2025-11-25, `tasks/get` tells only the status.
+    const isPoll = method === "tasks/get" && call.params.task === undefined;
+    if (isPoll || method === "tasks/result") this.#waiting.push({ ...channel, id, call, poll: isPoll, taskId });
+  }
+
   #resumed(method: string, params: JsonObject, responses: Json | undefined): RecordedCall | undefined {
     const sent = stringifyJson([method, params]);
     const call = [...this.#unfinished].findLast((one) => stringifyJson([one.method, one.params]) === sent);
     if (!call) return undefined;
     this.#unfinished.delete(call);
-    const asked = member(call.result, "inputRequests");
-    for (const [key, question] of isObject(asked) ? entriesOf(asked) : []) {
-      const [kind, answer] = [QUESTION_KINDS.get(String(member(question, "method"))), member(responses, key)];
-      if (kind && isObject(answer)) addAnswer(call, kind, answer);
-    }
+    addResponses(call, responses);
     call.outcome = undefined;
     return call;
   }
@@ -151,18 +169,29 @@ export class Conversation {
   }
 
   #response({ id, result, error }: JsonObject, channel: Channel): void {
-    const call = take(this.#waiting, id, channel)?.call;
-    if (!call) return;
-    if (member(result, "resultType") === "input_required") {
+    const { call, poll, taskId } = take(this.#waiting, id, channel) ?? {};
+    if (!call || (taskId !== undefined && !this.#tasks.has(taskId))) return;
+    const started = taskIdOf(result, call.params);
+    if (poll && error === undefined) {
+      const outcome = outcomeOfTask(result);
+      if (!outcome) call.result = result;
+      else if (outcome.kind !== "fault")
+        this.#end(call, outcome.kind === "result" ? outcome.result : undefined, taskId);
+    } else if (started !== undefined) this.#tasks.set(started, call);
+    else if (member(result, "resultType") === "input_required") {
       call.result = result;
       call.outcome = "input_required";
       this.#unfinished.add(call);
-    } else {
-      call.result = result === undefined ? undefined : excerptOf(result);
-      call.outcome ??= error !== undefined || member(result, "isError") === true ? "error" : "success";
-      this.answered.push(call);
-    }
+    } else this.#end(call, result, taskId);
     this.#onChange();
+  }
+
+  /** With no `result`, it ended in an error. */
+  #end(call: RecordedCall, result: Json | undefined, taskId: Json | undefined): void {
+    this.#tasks.delete(taskId);
+    call.result = result === undefined ? undefined : excerptOf(result);
+    call.outcome ??= result === undefined || member(result, "isError") === true ? "error" : "success";
+    this.answered.push(call);
   }
 }
 
@@ -176,6 +205,15 @@ function take<T extends Channel & { id: string }>(open: T[], id: Json | undefine
   const found = alike.find(({ request }) => request === channel.request) ?? alike[0];
   if (found) open.splice(open.indexOf(found), 1);
   return found;
+}
+
+/** `responses` answer the `inputRequests` that the call was last given. */
+function addResponses(call: RecordedCall, responses: Json | undefined): void {
+  const asked = member(call.result, "inputRequests");
+  for (const [key, question] of isObject(asked) ? entriesOf(asked) : []) {
+    const [kind, answer] = [QUESTION_KINDS.get(String(member(question, "method"))), member(responses, key)];
+    if (kind && isObject(answer)) addAnswer(call, kind, answer);
+  }
 }
 
 function addAnswer({ respond }: RecordedCall, kind: keyof ScriptedInput, answer: JsonObject): void {

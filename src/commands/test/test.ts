@@ -135,8 +135,8 @@ export function caseHead(testCase: Case, identities: Identities, rules: Case["co
   const files = identities.filesOf(testCase);
   const input = identities.inputOf(testCase);
   // Asking for notifications changes the requests, and a recording without them has nothing to compare.
-  const asks = steps.map((step) => step.compare?.notifications === true);
-  const inputDigest = asks.includes(true) ? digestOf(input + asks.join()) : input;
+  const asks = steps.map((step) => step.compare?.notifications ?? false);
+  const inputDigest = asks.some(Boolean) ? digestOf(input + asks.join()) : input;
   return { id, name, tool, suite, category, source, steps, compare, files, inputDigest };
 }
 

@@ -22,7 +22,7 @@ const ERRORS: Outcome[] = ["tool-error", "protocol-error"];
 const SATISFIED_BY: Record<Expectation["status"], Outcome[]> = {
   success: ["success"],
   error: ERRORS,
-  any: ["success", ...ERRORS],
+  any: ["success", ...ERRORS, "input-required"],
   input_required: ["input-required"],
   cancelled: ["cancelled"],
 };

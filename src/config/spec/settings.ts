@@ -10,7 +10,16 @@ export interface Settings {
   /** These go into the case as they are. */
   shared: Pick<
     Case,
-    "category" | "isolation" | "skip" | "skipFor" | "onlyFor" | "requires" | "clientCapabilities" | "compare" | "target"
+    | "category"
+    | "isolation"
+    | "skip"
+    | "skipFor"
+    | "onlyFor"
+    | "requires"
+    | "clientCapabilities"
+    | "env"
+    | "compare"
+    | "target"
   >;
   timeoutMs?: number;
   setup: StepInput[];
@@ -45,6 +54,7 @@ export function settingsOf(
   if (clientCapabilities) {
     shared.clientCapabilities = { ...shared.clientCapabilities, ...(clientCapabilities as JsonObject) };
   }
+  if (input.env) shared.env = { ...shared.env, ...input.env };
   if (compare) shared.compare = addRules(shared.compare, rulesOf(document, compare));
   return {
     shared,

@@ -26,7 +26,7 @@ export interface StepContext extends ExpectationContext {
   compare?: CompareRules;
 }
 
-const ACTIONS = ["tool", "request", "notify", "subscribe", "wait", "together"] as const;
+const ACTIONS = ["tool", "request", "notify", "subscribe", "wait", "restart", "together"] as const;
 
 export function toolCaseStep(tool: string, input: ToolCaseInput, context: StepContext): Step {
   checkPlaceholders(context.document, input, "input", context.names);
@@ -62,7 +62,8 @@ function togetherSteps(input: StepInput, phase: Step["phase"], outer: StepContex
 function checkMayOverlap(document: Document, member: StepInput): void {
   const refuse = (holder: Holder, key: string): void =>
     document.report(holder, key, `"${key}" cannot stand inside "together".`, "Give it a step of its own.", "key");
-  for (const key of ["together", "subscribe", "respond", "logLevel"] as const) if (member[key]) refuse(member, key);
+  for (const key of ["together", "subscribe", "restart", "respond", "logLevel"] as const)
+    if (member[key]) refuse(member, key);
   if (member.assert?.logs) refuse(member.assert, "logs");
 }
 
@@ -94,7 +95,8 @@ function toolCall(name: string, args: DataInput | string = {}): Action {
   return { kind: "request", method: "tools/call", params: { name, arguments: args as JsonObject } };
 }
 
-function actionOf(document: Document, { tool, request, notify, subscribe, wait }: StepInput): Action {
+function actionOf(document: Document, { tool, request, notify, subscribe, wait, restart }: StepInput): Action {
+  if (restart) return { kind: "restart" };
   if (tool) return toolCall(tool.name, tool.arguments);
   if (subscribe) {
     const { resources, listChanged } = subscribe;

@@ -80,6 +80,7 @@ function routeInput({ match, replies, upstream }: Route): RouteInput {
 }
 
 function actionInput(action: Action): StepInput {
+  if (action.kind === "restart") return { restart: true };
   if (action.kind === "subscribe") return { subscribe: action.subscription };
   const { method, params } = action;
   if (action.kind !== "request") return { [action.kind]: present({ method, params }) };

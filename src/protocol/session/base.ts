@@ -2,6 +2,7 @@ import { type Json, type JsonObject, member } from "../../base/json/value.ts";
 import type { Message, Reply, RequestOptions, ServerDescription, Session, Subscription } from "../../model/session.ts";
 import { ERROR_CODES } from "./envelope.ts";
 import type { Peer } from "./peer.ts";
+import { followTask } from "./tasks.ts";
 import { Turns } from "./turns.ts";
 
 /** For the session's own small requests, which a live server answers at once. */
@@ -35,8 +36,23 @@ export abstract class BaseSession implements Session {
     return this.peer.target.child?.pid;
   }
 
+  get wasAskedForRoots(): boolean {
+    return this.peer.wasAskedForRoots;
+  }
+
   request(method: string, params: JsonObject | undefined, options: RequestOptions): Promise<Reply> {
-    return this.#turns.take(this.mustRunAlone(options), () => this.perform(method, params, options));
+    return this.#turns.take(this.mustRunAlone(options), async () => {
+      const deadline = performance.now() + options.timeoutMs;
+      const reply = await this.perform(method, params, options);
+      if (reply.kind !== "result" || options.leavesTask) return reply;
+      const send = this.perform.bind(this);
+      return followTask(reply, params, { send, options, deadline, limits: this.peer.context.limits });
+    });
+  }
+
+  listen(listener: (notification: Message) => void): () => void {
+    this.peer.listeners.add(listener);
+    return () => this.peer.listeners.delete(listener);
   }
 
   async waitFor(accepts: (notification: Message) => boolean, options: RequestOptions): Promise<Reply> {

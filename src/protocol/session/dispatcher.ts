@@ -75,6 +75,7 @@ export class Dispatcher implements Receiver {
   #request(id: Json, request: Message, text: string, origin: PendingRequest | undefined): void {
     const peer = this.#peer;
     peer.trace("received", text, origin);
+    peer.wasAskedForRoots ||= request.method === "roots/list";
     if (peer.behaviour) peer.behaviour.asked(id, request, origin);
     else if (request.method === "ping") peer.respond(id, { result: {} });
   }
@@ -114,6 +115,7 @@ export class Dispatcher implements Receiver {
     const owner = tracked ?? (origin && calls.includes(origin) ? origin : undefined);
     peer.trace("received", text, owner);
     peer.inbox.add(notification, text.length);
+    for (const listener of peer.listeners) listener(notification);
     tracked?.options.onProgress?.(params);
     if (method === "notifications/message") for (const call of owner ? [owner] : calls) call.options.onLog?.(params);
     const flooded = owner ?? (calls.length === 1 ? calls[0] : undefined);

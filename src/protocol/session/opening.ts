@@ -12,7 +12,7 @@ import type {
   Session,
   StartError,
 } from "../../model/session.ts";
-import { within } from "../../process/wait.ts";
+import { pause, within } from "../../process/wait.ts";
 import { InProcessTransport } from "../wire/in-process.ts";
 import { openTransport } from "../wire/open.ts";
 import { abandon, launch, type StartProblem } from "../wire/target.ts";
@@ -28,6 +28,7 @@ import { META, statelessMeta } from "./meta.ts";
 import { Peer } from "./peer.ts";
 import { StatelessSession } from "./stateless.ts";
 
+const TAKING_ROOTS_MS = 100;
 const STREAM_HEADERS_MS = 25;
 
 /** Everything that one `open` needs. */
@@ -144,6 +145,9 @@ export class Opening {
     if (listening && !(await within(STREAM_HEADERS_MS, listening))) await Promise.race([listening, session.responds()]);
     // Many ask for roots at once, and that question belongs to no request.
     if (this.#plan.options.clientCapabilities.roots) await session.responds();
+    // Nothing tells when a server has taken the roots in.
+    if (session.wasAskedForRoots && this.#plan.options.roots)
+      await pause(TAKING_ROOTS_MS).then(() => session.responds());
   }
 
   /** Looks for the two usual mistakes of a stateless server, after it has refused `server/discover`. */

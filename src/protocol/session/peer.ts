@@ -32,6 +32,8 @@ export class Peer {
   readonly abandoned = new Set<number>();
   /** Those who want frames while they have no request in flight. */
   readonly watchers = new Set<RequestOptions>();
+  readonly listeners = new Set<(notification: Message) => void>();
+  wasAskedForRoots = false;
   transport!: Wire;
   behaviour: RevisionBehaviour | undefined;
   /** Why nothing more can be sent. */

@@ -12,7 +12,7 @@ interface OpenQuestion {
   suspects: PendingRequest[];
 }
 
-const MAY_ASK = new Set(["tools/call", "prompts/get", "resources/read"]);
+const MAY_ASK = new Set(["tools/call", "prompts/get", "resources/read", "tasks/result"]);
 
 /** Serves the requests that a server sends before 2026-07-28. */
 export class Questions {
@@ -30,6 +30,7 @@ export class Questions {
     if (question.method === "ping") this.#peer.respond(id, { result: {} });
     else if (!isQuestion(question.method)) this.#refuse(id, "Method not found");
     else if (this.#roots && !origin && this.#isUnprompted(question)) this.#peer.respond(id, { result: this.#roots });
+    else if (!this.#roots && this.#isUnprompted(question)) this.#refuse(id, "The client has no roots capability");
     else {
       this.#open.push({ id, question: recorded(question), suspects: origin ? [origin] : this.#suspects() });
       this.attribute();
@@ -52,7 +53,9 @@ export class Questions {
 
   // Servers ask for roots on a timer of their own, and must not fail whichever request is then in flight.
   #isUnprompted({ method }: Message): boolean {
-    return method === "roots/list" && !this.#suspects().some((call) => call.options.respond?.roots);
+    const awaitsIt = ({ options }: PendingRequest): boolean =>
+      options.respond?.roots !== undefined || (!this.#roots && options.firstRoundOnly === true);
+    return method === "roots/list" && !this.#suspects().some(awaitsIt);
   }
 
   #suspects(): PendingRequest[] {
@@ -77,7 +80,9 @@ export class Questions {
         peer.respond(id, { result }, call);
         return;
       }
-      peer.cancel(call, result ? tooManyRounds(limits) : { kind: "input-required" });
+      if (!call.options.refusesUnscripted)
+        peer.cancel(call, result ? tooManyRounds(limits) : { kind: "input-required" });
+      else if (!allowed) peer.cancel(call, tooManyRounds(limits));
     }
     this.#refuse(id, `The test has no answer to ${question.method}`, call);
   }

@@ -1,7 +1,8 @@
 import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom } from "../../base/json/value.ts";
 import type { Limits } from "../../model/limits.ts";
-import type { Message, ScriptedInput } from "../../model/session.ts";
+import type { Message, RequestOptions, ScriptedInput } from "../../model/session.ts";
 import { type Fault, limitFault } from "../wire/transport.ts";
+import { messageFrom } from "./envelope.ts";
 
 export const QUESTION_KINDS = new Map<string, keyof ScriptedInput>([
   ["elicitation/create", "elicitation"],
@@ -29,6 +30,25 @@ export function scriptedAnswer(
   const turn = earlier.filter((question) => question.method === method).length;
   const answer = answers[Math.min(turn, answers.length - 1)];
   return kind === "elicitation" && answer?.action === "accept" ? withDefaults(answer, params) : answer;
+}
+
+/** Adds some `inputRequests` to `asked`. Gives the `inputResponses`, if the script answers all of them. */
+export function responsesTo(
+  requests: Json | undefined,
+  { respond, firstRoundOnly }: RequestOptions,
+  asked: Message[],
+): JsonObject | undefined {
+  const responses: [string, Json][] = [];
+  let answered = !firstRoundOnly;
+  for (const [key, request] of isObject(requests) ? entriesOf(requests) : []) {
+    const method = member(request, "method");
+    const question = recorded(messageFrom(typeof method === "string" ? method : "", member(request, "params")));
+    const answer = scriptedAnswer(respond, question, asked);
+    asked.push(question);
+    if (answer) responses.push([key, answer]);
+    else answered = false;
+  }
+  return answered ? objectFrom(responses) : undefined;
 }
 
 /** The wait before a request is repeated for a result that `asksNothing`, as in the official TypeScript client. */

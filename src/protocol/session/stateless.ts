@@ -1,17 +1,17 @@
 import { jsonEquals, stringifyJson } from "../../base/json/stringify.ts";
-import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom, omit } from "../../base/json/value.ts";
+import { entriesOf, type Json, type JsonObject, member, objectFrom, omit } from "../../base/json/value.ts";
 import type { Message, Reply, RequestOptions, ServerDescription, Subscription } from "../../model/session.ts";
 import { pause } from "../../process/wait.ts";
 import { DELIVERED, fault, type HeaderChanges } from "../wire/transport.ts";
 import { BaseSession, notSubscribed } from "./base.ts";
 import type { PendingRequest } from "./call.ts";
 import { BARE_VERSION_FIX, describeReply, missesVersion } from "./diagnosis.ts";
-import { ERROR_CODES, errorCodeOf, messageFrom, ownId } from "./envelope.ts";
+import { ERROR_CODES, errorCodeOf, ownId } from "./envelope.ts";
 import type { MirroredHeaders } from "./headers.ts";
 import { META, statelessMeta, withMeta } from "./meta.ts";
 import { requestAllPages } from "./pages.ts";
 import { CANCELLED, type Peer } from "./peer.ts";
-import { asksNothing, RETRY_PAUSE_MS, recorded, scriptedAnswer, tooManyRounds } from "./script.ts";
+import { asksNothing, RETRY_PAUSE_MS, responsesTo, tooManyRounds } from "./script.ts";
 
 const ACKNOWLEDGED = "notifications/subscriptions/acknowledged";
 
@@ -68,6 +68,7 @@ export class StatelessSession extends BaseSession {
     } else if (reply.kind === "error" && params?._meta === undefined && !options.headers && missesVersion(reply)) {
       this.peer.warn("bare-version", `The server answered ${method} with ${describeReply(reply)} ${BARE_VERSION_FIX}`);
     }
+    this.peer.wasAskedForRoots ||= asked.some((question) => question.method === "roots/list");
     return asked.length > 0 ? { ...reply, asked } : reply;
   }
 
@@ -173,24 +174,11 @@ export class StatelessSession extends BaseSession {
 }
 
 /** Records what an `input_required` result asks, and gives what to retry with if the script answers all of it. */
-function inputFor(
-  result: Json,
-  { respond, firstRoundOnly }: RequestOptions,
-  asked: Message[],
-): [string, Json][] | undefined {
-  const requests = member(result, "inputRequests");
+function inputFor(result: Json, options: RequestOptions, asked: Message[]): [string, Json][] | undefined {
   const state = member(result, "requestState");
-  const responses: [string, Json][] = [];
-  let answered = !firstRoundOnly;
-  for (const [key, request] of isObject(requests) ? entriesOf(requests) : []) {
-    const method = member(request, "method");
-    const question = recorded(messageFrom(typeof method === "string" ? method : "", member(request, "params")));
-    const answer = scriptedAnswer(respond, question, asked);
-    asked.push(question);
-    if (answer) responses.push([key, answer]);
-    else answered = false;
-  }
-  const input: [string, Json][] = responses.length > 0 ? [["inputResponses", objectFrom(responses)]] : [];
+  const responses = responsesTo(member(result, "inputRequests"), options, asked);
+  if (!responses) return undefined;
+  const input: [string, Json][] = Object.keys(responses).length > 0 ? [["inputResponses", responses]] : [];
   if (state !== undefined) input.push(["requestState", state]);
-  return answered && input.length > 0 ? input : undefined;
+  return input.length > 0 ? input : undefined;
 }

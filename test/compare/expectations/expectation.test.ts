@@ -21,7 +21,7 @@ const ERRORS = ["tool-error", "protocol-error"];
 it.each([
   ["success", ["success"]],
   ["error", ERRORS],
-  ["any", ["success", ...ERRORS]],
+  ["any", ["success", ...ERRORS, "input-required"]],
   ["input_required", ["input-required"]],
   ["cancelled", ["cancelled"]],
 ])("the status %s is met by %j alone", async (status, meeting) => {

@@ -30,7 +30,7 @@ tests:
         assert: { status: input_required, asked: { path: "$[0].params.message", equals: Who are you? } }
       - tool: { name: echo }
   - name: has no answer
-    steps: [{ tool: { name: ask }, assert: { status: any } }]
+    steps: [{ tool: { name: ask } }]
   - name: is never asked
     steps: [{ tool: { name: echo }, assert: { status: input_required } }]`,
   );
