@@ -31,7 +31,7 @@ export class HeldSession {
   readonly #column: Column;
   /** Two servers never have one path, so what a server makes of its path has to show as noise between its own starts. */
   readonly #root: string;
-  readonly #sandbox: string;
+  readonly sandbox: string;
   #session: ColumnSession | undefined;
   #seeded: Seeded | undefined;
   /** Why it has no session. */
@@ -40,7 +40,7 @@ export class HeldSession {
   constructor(column: Column) {
     this.#column = column;
     this.#root = column.context.scratch.folder();
-    this.#sandbox = join(this.#root, SANDBOX_NAME);
+    this.sandbox = join(this.#root, SANDBOX_NAME);
   }
 
   get isOpen(): boolean {
@@ -51,7 +51,7 @@ export class HeldSession {
   async start(contents: SandboxContents, mayFail: boolean): Promise<boolean> {
     try {
       this.#seed(contents);
-      this.#hold(await this.#column.open({ sandbox: this.#sandbox, clientCapabilities: NO_CAPABILITIES }, mayFail));
+      this.#hold(await this.#column.open({ sandbox: this.sandbox, clientCapabilities: NO_CAPABILITIES }, mayFail));
     } catch (error) {
       this.#failure = error;
     }
@@ -61,7 +61,7 @@ export class HeldSession {
   /** As the column's first start, which reads its lists. It rejects as that does. */
   startColumn(contents: SandboxContents): Promise<void> {
     this.#seed(contents);
-    return this.#column.start(false, { holder: { sandbox: this.#sandbox, adopt: (session) => this.#hold(session) } });
+    return this.#column.start(false, { holder: { sandbox: this.sandbox, adopt: (session) => this.#hold(session) } });
   }
 
   /** Takes back what calls did outside the server: to its sandbox, its workplace and the store that its entry resets. */
@@ -85,7 +85,7 @@ export class HeldSession {
   /** Runs a case's steps, but leaves its files to `refill`. A server that does not answer is closed. Never rejects. */
   async run(testCase: Case, { timeoutMs, isLast }: HeldRun): Promise<Attempt> {
     const { limits, signal } = this.#column.context;
-    const [sandbox, session] = [this.#sandbox, this.#session];
+    const [sandbox, session] = [this.sandbox, this.#session];
     const standIns = new StandIns([
       [sandbox, "${sandbox}"],
       [this.#root, "${sandbox}/.."],
@@ -131,7 +131,7 @@ export class HeldSession {
 
   #seed(contents: SandboxContents): void {
     const { lookup } = this.#column.context;
-    this.#seeded = seedSandbox(this.#sandbox, contents, (name) => (name === "sandbox" ? this.#sandbox : lookup(name)));
-    if (this.#column.usesScratch) removeLinksOut(this.#sandbox);
+    this.#seeded = seedSandbox(this.sandbox, contents, (name) => (name === "sandbox" ? this.sandbox : lookup(name)));
+    if (this.#column.usesScratch) removeLinksOut(this.sandbox);
   }
 }

@@ -8,6 +8,7 @@ import { SANDBOX } from "../json-schema/values/places.ts";
 import type { Case, Step } from "../model/case.ts";
 import type { CompareRules } from "../model/rules.ts";
 import { blamedCall, type Call, keyOfScenario, lastCall, type Scenario } from "./scenario.ts";
+import { hasVariedStore, odditiesOf, plainFiles } from "./stores/varied.ts";
 import { sentArguments } from "./values/input.ts";
 
 /** One block for each call, and one for the files. Each call's holds the files' too, as in a spec. */
@@ -32,6 +33,7 @@ export function caseOf(scenario: Scenario, rules: ScenarioRules): Case {
   const isToolCase = isListedTool && scenario.calls.length === 1 && !lastCall(scenario).input.omitsArguments;
   return {
     ...bare,
+    files: scenario.files && plainFiles(scenario.files),
     id: `${operation.name}/${name}`,
     name,
     ...(isToolCase ? { tool: operation.name } : { suite: operation.name }),
@@ -56,7 +58,9 @@ function stepOf({ operation, input, takes, withPrevious, upstream }: Call): Step
 /** The name follows from the input alone, so that a baseline entry or a saved case finds it again in any run. */
 function nameOf(scenario: Scenario): string {
   const files = Object.entries(scenario.files ?? {}).map(([path, entry]) => [path, fileInput(entry)]);
-  const sandbox = files.length > 0 ? ` with ${legibleJson(Object.fromEntries(files))}` : "";
+  const listed = files.length > 0 ? ` with ${legibleJson(Object.fromEntries(files))}` : "";
+  const isOnAStore = hasVariedStore(scenario);
+  const sandbox = isOnAStore ? ` on a store with ${odditiesOf(scenario).join(", ") || "records in it"}` : listed;
   const whole = wordsFor(scenario).replaceAll(`${SANDBOX}/`, "") + sandbox;
   const text = whole
     .replace(/(.)\1{16,}/gu, (run, one: string) => `${one}×${run.length / one.length}`)
@@ -64,7 +68,7 @@ function nameOf(scenario: Scenario): string {
       /(?<=[[,])("[^"]{0,8}"|\d)(?:,\1(?=[,\]])){5,}/g,
       (run, one: string) => `${one}×${(run.length + 1) / (one.length + 1)}`,
     );
-  const isWhole = text === whole && text.length <= LONGEST_NAME && scenario.fixture === undefined;
+  const isWhole = text === whole && text.length <= LONGEST_NAME && scenario.fixture === undefined && !isOnAStore;
   const label = isWhole && scenario.calls.length === 1 ? text : `${clip(text, LONGEST_NAME)} ${markOf(scenario)}`;
   const { breach } = lastCall(scenario).input;
   return breach ? `${INVALID} (${breach.kind}) ${label}` : label;

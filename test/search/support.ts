@@ -175,7 +175,7 @@ export async function explored(
   const clock = new Clock(budgetMs, signal, () => time.now);
   const started = new Map(columns.map((column) => [column, new HeldSession(column)]));
   try {
-    await Promise.all([...started.values()].map((session) => session.startColumn({})));
+    await Promise.all([...started.values()].map((session) => session.startColumn({ fixture: settings.fixture })));
     for (const column of columns) column.learn({ startupMs: startMs });
     const selection = {
       writes: true,

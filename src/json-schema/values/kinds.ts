@@ -122,19 +122,8 @@ const KINDS: Kind[] = [
     values: words("utf-8 ascii latin1 utf-16le base64 hex"),
     nearMisses: ["UTF8"],
   },
-  {
-    name: /\b(sql|statement)$/,
-    prose: /\bSQL/,
-    values: [
-      "SELECT 1",
-      "SELECT NULL AS a, '' AS b, 1.0 AS c, 'é😀' AS d, 9007199254740993 AS e",
-      "CREATE TABLE abc (id INTEGER PRIMARY KEY, name TEXT)",
-      "INSERT INTO abc (id, name) VALUES (1, 'a')",
-      "SELECT * FROM abc",
-      "SELECT 1 WHERE 1 = 0",
-    ],
-    nearMisses: [" select 1;", "SELECT 1; SELECT 2", "WITH a AS (SELECT 1) SELECT * FROM a", "SELECT"],
-  },
+  // The search makes the other statements, from the tables that there are.
+  { name: /\b(sql|statement)$/, prose: /\bSQL/, values: ["SELECT 1"] },
   {
     name: /\bjson( text| string)?$/,
     prose: /\bJSON\b/,

@@ -8,7 +8,6 @@ import type { Case } from "../../model/case.ts";
 import { isRefusal } from "../../model/refusal.ts";
 import { bareCase } from "../case.ts";
 import { type Call, columnsFor, isAdmitted, namesAnIdOutright, type Scenario, timeoutOf } from "../scenario.ts";
-import { isMishap } from "../values/input.ts";
 import type { Clock } from "./clock.ts";
 import type { ServerFacts } from "./facts.ts";
 import { Side, takenFrom } from "./side.ts";
@@ -188,8 +187,7 @@ export class Engine {
     clock.check();
     if (takeTurns) await this.workers.closeAll();
     const contents = { files: scenario.files, fixture: scenario.fixture };
-    const mayFail = scenario.calls.some(({ input }) => isMishap(input));
-    const start = await this.workers.prepare(columns, contents, wanted, mayFail);
+    const start = await this.workers.prepare(columns, contents, wanted);
     clock.check();
     if (start === "fresh") {
       this.#history = [];

@@ -3,6 +3,7 @@
 
 import type { Column } from "../../engine/column.ts";
 import { HeldSession, type SandboxContents } from "../../engine/held-session.ts";
+import { hasVariedStore } from "../stores/varied.ts";
 import type { Clock } from "./clock.ts";
 import type { ServerFacts } from "./facts.ts";
 
@@ -58,7 +59,7 @@ export class Workers {
   }
 
   /** Takes the servers to where a scenario begins, and tells how well it did. */
-  async prepare(columns: readonly Column[], contents: SandboxContents, start: Start, mayFail = false): Promise<Start> {
+  async prepare(columns: readonly Column[], contents: SandboxContents, start: Start): Promise<Start> {
     const { isRefillClean, readsKeepState, hasOwnFiles } = this.#facts;
     const workers = columns.flatMap((column) => this.#current.get(column) ?? []);
     const areOpen = workers.length === columns.length && workers.every(({ session }) => session.isOpen);
@@ -67,14 +68,16 @@ export class Workers {
 
     const remembers =
       !isRefillClean && workers.some(({ isUsed, hasWritten }) => (readsKeepState ? isUsed : hasWritten));
-    const canRefill = isRefillClean || !hasOwnFiles;
+    const mayFail = hasVariedStore(contents);
+    const holdsFiles = hasOwnFiles || mayFail || workers.some((worker) => hasVariedStore(worker.contents));
+    const canRefill = isRefillClean || !holdsFiles;
     if (!areOpen || start === "fresh" || (start === "clean" && remembers) || !(areFilled || canRefill)) {
       await Promise.all(columns.map((column) => this.#restart(column, contents, mayFail)));
       return "fresh";
     }
     if (canRefill) await Promise.all(workers.map((worker) => refill(worker, contents)));
     // A `reset` may fail while the server is running.
-    if (!workers.every(({ session }) => session.isOpen)) return this.prepare(columns, contents, "fresh", mayFail);
+    if (!workers.every(({ session }) => session.isOpen)) return this.prepare(columns, contents, "fresh");
     return remembers ? "any" : "clean";
   }
 

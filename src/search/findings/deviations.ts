@@ -13,8 +13,8 @@ import { timeless } from "../../model/answer-text.ts";
 import { isRefusal } from "../../model/refusal.ts";
 import type { Difference } from "../../model/result.ts";
 import { type Call, lastCall, type Scenario } from "../scenario.ts";
+import { hasVariedStore, isVaried } from "../stores/varied.ts";
 import { FRESH_NAME } from "../values/fresh-names.ts";
-import { isMishap } from "../values/input.ts";
 import { accountsFor, changedTokens, type Token, tokensIn } from "./tokens.ts";
 
 /** A difference between two servers, or a failure of one. */
@@ -71,6 +71,9 @@ export function deviationsIn(answered: Answered, options: () => CompareOptions):
   // A call that is slow on every server is no difference between them, and the limit is only ours.
   if (cells.size > 1 && failures.filter(({ kind }) => kind === "timeout").length === cells.size) return [];
 
+  // Nothing says how a server must take such a store, so a failure counts only where another server has none.
+  if (cells.size > 1 && failures.length === cells.size && hasVariedStore(answered.scenario)) return [];
+
   const answers = [...cells].flatMap(([id, { answer }]) => (answer ? { id, real: answer, shown: answer } : []));
   if (answers.every(({ real }) => isWrittenAlike(timeless(real), timeless(answers[0]?.real ?? real)))) return failures;
   const { findings } = compareAnswers(answers, options());
@@ -93,12 +96,13 @@ function joined(all: Deviation[]): Deviation[] {
   return [...byKey.values()];
 }
 
-function failureOf({ calls }: Scenario, id: string, { cell }: Attempt): Deviation[] {
+function failureOf(scenario: Scenario, id: string, { cell }: Attempt): Deviation[] {
+  const { calls } = scenario;
   const { status, reason, steps } = cell;
   // A capture that finds nothing is the only expectation here, and says that the scenario no longer fits together.
   if (status === "passed" || status === "skipped" || reason === "expectation") return [];
-  // Unless its store was damaged on purpose, a server that does not start has failed its whole column.
-  if (reason === "not-started" && !isMishap(lastCall({ calls }).input)) return [];
+  // Unless its store was varied on purpose, a server that does not start has failed its whole column.
+  if (reason === "not-started" && !hasVariedStore(scenario)) return [];
   const failed = steps.findIndex((one) => one.status !== "passed");
   const step = failed === -1 ? calls.length - 1 : failed;
   const kind = status !== "error" ? "failure" : reason === "timeout" ? "timeout" : "crash";
@@ -120,7 +124,11 @@ class Describer {
       for (const token of [text, ...tokensIn(text)]) this.#sent.add(token.toLowerCase());
       return text;
     };
-    const texts = Object.entries(files).flatMap(([name, entry]) => [name, entry.kind === "text" ? entry.text : ""]);
+    const texts = Object.entries(files).flatMap(([name, entry]) => [
+      // A store's name is the server's own.
+      isVaried(entry) ? "" : name,
+      entry.kind === "text" ? entry.text : "",
+    ]);
     mapStrings([...calls.map(({ input }) => input.arguments), ...texts] as Json, note);
   }
 

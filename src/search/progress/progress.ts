@@ -7,6 +7,7 @@ import type { ServerFacts } from "../engine/facts.ts";
 import type { Step, Walk } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { capturesUsedBy } from "../scenario.ts";
+import { hasVariedStore } from "../stores/varied.ts";
 import { freshNamesIn } from "../values/fresh-names.ts";
 import { FileEffects } from "./file-effects.ts";
 import { withoutFleeting } from "./reading.ts";
@@ -56,9 +57,11 @@ export class Progress {
     const tool = this.#tools.get(operation);
     if (!tool) return;
     const isFirst = !this.#answers.has(step);
+    // What a server says of an odd store is no example for other calls.
+    const isOdd = input.breach !== undefined || hasVariedStore(walk.contents);
     const answers = ids.flatMap((id): Example["answers"] => {
       const [judge, answer] = [this.#judges.get(id), step.cells.get(id)?.answer?.steps[0]];
-      return judge && answer && !input.breach ? [[judge, judge.add(step.call, answer)]] : [];
+      return judge && answer && !isOdd ? [[judge, judge.add(step.call, answer)]] : [];
     });
     if (!isFirst) {
       // Where servers take turns, the first has shown what the call does.
@@ -76,7 +79,7 @@ export class Progress {
 
     // A write that is answered as its control was may yet show in a later read.
     const isRefuted = !operation.changesState && answers.every(([judge, kind]) => judge.refuses(operation, kind));
-    step.isRefused = input.breach ? isRefusedByAll(step) : isMarked || isRefuted;
+    step.isRefused = isOdd ? isRefusedByAll(step) : isMarked || isRefuted;
     tool.count(step);
     tool.consider(walk, step, answers);
     tool.chooseWay();

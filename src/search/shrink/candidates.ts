@@ -8,6 +8,7 @@ import { numbersAtBounds } from "../../json-schema/values/numbers.ts";
 import { ordinary, ordinaryScalars } from "../../json-schema/values/ordinary.ts";
 import { placesFor, SANDBOX } from "../../json-schema/values/places.ts";
 import type { SandboxEntry } from "../../model/case.ts";
+import { isStatement, smallerStatements } from "../sql/text.ts";
 import { type Input, isMishap } from "../values/input.ts";
 import { piecesOf, plainerCharacters, shorter, smallerNumbers, smallerTexts } from "./scalars.ts";
 
@@ -57,7 +58,8 @@ function smallerScalars(value: Json, form: Form, files: string[]): Iterable<Json
     const least = fits(form, 1) ? [] : numbersAtBounds(form).slice(0, 1);
     return least.some((one) => one === value) ? [] : [...least, ...smallerNumbers(value)];
   }
-  return typeof value === "string" ? smallerTexts(value) : [];
+  if (typeof value !== "string") return [];
+  return isStatement(value, form) ? smallerStatements(value) : smallerTexts(value);
 }
 
 function isFree({ members, role, format, type }: Form): boolean {
@@ -68,7 +70,7 @@ function isFree({ members, role, format, type }: Form): boolean {
 function* changedEverywhere(root: Json, rootShape: Shape): Generator<Json> {
   const rewrite = (value: Json, shape: Shape, change: (leaf: Json) => Json): Json => {
     const form = formOf(shape, value);
-    if (!form || !isFree(form)) return value;
+    if (!form || !isFree(form) || isStatement(value, form)) return value;
     if (Array.isArray(value)) return value.map((item, at) => rewrite(item, childShape(form, at), change));
     if (!isObject(value)) return change(value);
     return objectFrom(entriesOf(value).map(([name, item]) => [name, rewrite(item, childShape(form, name), change)]));

@@ -6,8 +6,10 @@ import { mapped } from "../../json-schema/values/iterate.ts";
 import { sandboxPathsIn } from "../../json-schema/values/places.ts";
 import { filesReachedBy } from "../../json-schema/values/sample-files.ts";
 import { type Call, lastCall, type Scenario } from "../scenario.ts";
+import { smallerStores } from "../stores/smaller.ts";
+import { hasVariedStore } from "../stores/varied.ts";
 import { FRESH_NAME, freshNamesIn } from "../values/fresh-names.ts";
-import { type Input, isMishap, withValueAt } from "../values/input.ts";
+import { type Input, withValueAt } from "../values/input.ts";
 import { textsOf, withFewerCalls } from "./calls.ts";
 import { smallerFiles, smallerInputs } from "./candidates.ts";
 import type { Pass, Shrinker } from "./shrink.ts";
@@ -28,6 +30,7 @@ export const PASSES_ON_ANY_SERVER: Pass[] = [
 ];
 
 export const PASSES: Pass[] = [
+  descending(withSmallerStore),
   descending(withFewerCalls),
   descending(withPlainerCall),
   descending(withoutOptions),
@@ -56,9 +59,6 @@ function* withPlainerCall(scenario: Scenario): Generator<Scenario> {
   const at = scenario.calls.length - 1;
   if (upstream) yield withCallAt(scenario, at, { upstream: undefined });
   if (input.omitsArguments) yield withCallAt(scenario, at, { input: { arguments: {} } });
-  // The damage is in the files, so it goes with them or not at all.
-  if (isMishap(input) && scenario.files)
-    yield { ...withCallAt(scenario, at, { input: { arguments: input.arguments } }), files: undefined };
 }
 
 /** Most calls need none of their optional arguments, which one run can tell. */
@@ -119,7 +119,6 @@ function withSmallerInputAt(scenario: Scenario, at: number): Iterable<Scenario> 
 
 function* withoutUnreachedFiles(scenario: Scenario): Generator<Scenario> {
   const { files, fixture, calls } = scenario;
-  if (isMishap(lastCall(scenario).input)) return;
   if (fixture !== undefined) yield { ...scenario, fixture: undefined };
   if (!files) return;
   yield { ...scenario, files: undefined };
@@ -128,8 +127,14 @@ function* withoutUnreachedFiles(scenario: Scenario): Generator<Scenario> {
 }
 
 function withSmallerFiles(scenario: Scenario): Iterable<Scenario> {
-  const files = isMishap(lastCall(scenario).input) ? {} : (scenario.files ?? {});
-  return mapped(smallerFiles(files), (smaller) => ({ ...scenario, files: smaller }));
+  return mapped(smallerFiles(hasVariedStore(scenario) ? {} : (scenario.files ?? {})), (files) => ({
+    ...scenario,
+    files,
+  }));
+}
+
+function withSmallerStore(scenario: Scenario): Iterable<Scenario> {
+  return mapped(smallerStores(scenario.files ?? {}), (files) => ({ ...scenario, files }));
 }
 
 /** Where a bug begins says most about it, so each whole number of the last call is halved towards that point. */

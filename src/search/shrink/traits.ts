@@ -7,6 +7,8 @@ import { formatNamed } from "../../json-schema/values/formats.ts";
 import { ordinaryScalars } from "../../json-schema/values/ordinary.ts";
 import { SANDBOX } from "../../json-schema/values/places.ts";
 import { type Scenario, type Taken, withExamples } from "../scenario.ts";
+import { isStatement, traitsOfStatement } from "../sql/text.ts";
+import { hasVariedStore, odditiesOf } from "../stores/varied.ts";
 import type { Input } from "../values/input.ts";
 
 /**
@@ -67,6 +69,7 @@ export function traitsOfScenario(scenario: Scenario): Traits {
     const own = [...ofInput, ...around.filter((trait) => typeof trait === "string")];
     return isLast ? own : [`after ${operation.name}`, ...own.map((trait) => `${trait} in ${operation.name}`)];
   });
+  if (hasVariedStore(scenario)) all.push("on a store", ...odditiesOf(scenario).map((oddity) => `store with ${oddity}`));
   return new Set(endsSession ? [...all, "at the end"] : all);
 }
 
@@ -123,6 +126,7 @@ function textTraits(text: string): string[] {
 
 function stringTraits(text: string, form: Form | undefined, input: Input): (string | false)[] {
   if (text.startsWith(SANDBOX)) return pathTraits(text.slice(SANDBOX.length + 1), input);
+  if (form && isStatement(text, form)) return traitsOfStatement(text);
   if (form?.role === "path") return ["relative", ...textTraits(text)];
   if (form && (form.role || formatNamed(form.format))) return [text !== ordinaryScalars(form)[0] && "unusual"];
   return textTraits(text);

@@ -10,7 +10,9 @@ import { replay } from "./replay.ts";
 import { replies } from "./replies.ts";
 import { sequences } from "./sequences.ts";
 import { shrinking } from "./shrinking.ts";
+import { sql } from "./sql.ts";
 import { state } from "./state.ts";
+import { stores } from "./stores.ts";
 import { vary } from "./vary.ts";
 import { wayIn } from "./way-in.ts";
 import { wording } from "./wording.ts";
@@ -25,12 +27,14 @@ export function strategiesOf(search: Search, remembered: Remembered): Strategy[]
     ...replay(search, remembered),
     firstCalls(search),
     listings(search),
+    sql(search),
     state(search, isGettingIn),
     variations,
     earlyWayIn,
     ...lateWayIn,
     ...edges(search),
     sequences(search),
+    stores(search),
     replies(search),
     overlap(search),
     mishaps(search),

@@ -1,15 +1,17 @@
 // Shrinks findings, and further sightings that may have causes of their own. The tools take turns.
 
+import { digestOf } from "../../base/text/digest.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Start } from "../engine/workers.ts";
 import { type Deviation, isAmong, isInFiles } from "../findings/deviations.ts";
 import { type Finding, isInvalid, isOfAnyInput, repeats, type Sighting } from "../findings/finding.ts";
 import type { Operation } from "../operations.ts";
-import { blamedCall, columnsFor, isObservation, lastCall, type Scenario } from "../scenario.ts";
+import { blamedCall, columnsFor, isObservation, keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
 import { least, type Strategy } from "../scheduler.ts";
 import { PASSES, PASSES_ON_ANY_SERVER, withPlainNames } from "../shrink/passes.ts";
 import { Shrinker } from "../shrink/shrink.ts";
+import { hasVariedStore } from "../stores/varied.ts";
 import { renamed } from "../values/fresh-names.ts";
 
 const MOST_ROUNDS = 4;
@@ -21,6 +23,8 @@ const SHARE = { first: 5, firstWhenLate: 20, other: 1.5, lateFrom: 0.6 };
 export function shrinking(search: Search): Strategy {
   const { findings, facts, clock, setup, vocabulary } = search;
   const doubted = new Set<string>();
+  /** Tries that showed nothing, which a later round for the same finding need not pay for again. */
+  const failed = new Set<string>();
   const turns = new Map<Operation, number>();
   const open = (): Finding[] =>
     findings.confirmed.filter(({ isMinimal, rounds }) => !isMinimal && rounds < MOST_ROUNDS);
@@ -72,7 +76,11 @@ export function shrinking(search: Search): Strategy {
     const writes = scenario.calls.some(({ operation }) => operation.changesState);
     // Where every clean start is a restart, the first round is a guess on the servers as they are.
     const isGuess =
-      !facts.isRefillClean && writes && (finding?.rounds ?? 1) === 1 && !isObservation(lastCall(scenario));
+      !facts.isRefillClean &&
+      writes &&
+      (finding?.rounds ?? 1) === 1 &&
+      !isObservation(lastCall(scenario)) &&
+      !hasVariedStore(scenario);
     const isCheap = finding?.rounds === 1 && (facts.isRefillClean || !writes) && !facts.readsKeepState;
     const stillShows = testFor(sighting);
     let latest: Finding | undefined;
@@ -108,7 +116,9 @@ export function shrinking(search: Search): Strategy {
     const shrinker = new Shrinker(
       scenario,
       async (candidate) => {
-        const found = await run(candidate, start);
+        const key = finding && !isGuess && digestOf(`${deviation.signature} ${keyOfScenario(candidate)}`);
+        const found = key && failed.has(key) ? undefined : await run(candidate, start);
+        if (key && !found) failed.add(key);
         latest = found ?? latest;
         return found !== undefined;
       },

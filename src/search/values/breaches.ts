@@ -1,4 +1,5 @@
 import type { PathKey } from "../../base/json/path.ts";
+import { stringifyJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, member, typeOf } from "../../base/json/value.ts";
 import {
   childShape,
@@ -59,6 +60,10 @@ function* breachesAt(shape: Shape, value: Json | undefined, at: PathKey[], isReq
   const outside = outOfBounds(form).flatMap(([kind, wrong]): Breach[] =>
     wrong === undefined || (kind !== "repeated items" && fits(form, wrong)) ? [] : [{ at, kind, value: wrong }],
   );
+  // Some hosts send a list or an object so, and some SDKs read it.
+  if (/array|object/.test(form.type) && !shape.forms.some(({ type }) => type === "string")) {
+    yield { at, kind: `JSON text for ${form.type}`, value: stringifyJson(value ?? ordinary(shape)) };
+  }
   yield* interleave([outside, wrongTypes, breachesBelow(shape, value, at)]);
 }
 

@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { childShape, type Form, pointsOutside, type Shape } from "../../json-schema/read/form.ts";
 import { isConfined, SANDBOX, staysInside } from "../../json-schema/values/places.ts";
+import { mayTakeSql, reachesOutside } from "../sql/text.ts";
 
 /** A root, a home, a drive, a file's URL, or a variable that may stand for one of those. */
 const STARTS_OUTSIDE = /^([/\\~]|[a-z]:[/\\]|file:|[a-z][\w+.-]*:\/\/\/|\$\{env\.|\$+\{?(HOME|\w+\}?[/\\])|%\w{3,}%)/i;
@@ -61,7 +62,7 @@ function isDeclared(text: string, forms: Form[]): boolean {
   return isPlain && texts.length > 0 && texts.every(declares);
 }
 
-/** Whether no argument that seems a path leads outside, and each that seems an address names no real host. */
+/** Whether no argument that seems a path or SQL leads outside, and each that seems an address names no real host. */
 export function isSafe(value: Json, shapes: readonly Shape[], trusted: ReadonlySet<string>): boolean {
   const forms = shapes.flatMap((shape) => shape.forms);
   if (Array.isArray(value)) {
@@ -72,6 +73,7 @@ export function isSafe(value: Json, shapes: readonly Shape[], trusted: ReadonlyS
   if (isObject(value)) return isSafeObject(value, forms, shapes, trusted);
   const roles = forms.flatMap(({ role }) => role ?? []);
   if (typeof value !== "string") return !shapes.some(pointsOutside);
+  if (forms.some(mayTakeSql) && reachesOutside(value) && !trusted.has(value)) return false;
   // A guess at a path may be wrong, so it takes any text that stays inside.
   return roles.every((role) => (role === "path" ? !leadsOut(value) : isConfined(role, value) || trusted.has(value)));
 }

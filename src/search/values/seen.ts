@@ -38,7 +38,8 @@ const known = new WeakMap<Walk, Seen>();
 export function seenIn(walk: Walk): Seen {
   const seen = known.get(walk) ?? new Seen();
   known.set(walk, seen);
-  for (const step of walk.steps.slice(seen.steps)) seen.add(step, walk.contents.files !== undefined);
+  for (const step of walk.steps.slice(seen.steps))
+    seen.add(step, (walk.contents.files ?? walk.contents.fixture) !== undefined);
   return seen;
 }
 

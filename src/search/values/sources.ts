@@ -52,6 +52,7 @@ export const SOURCES: Source[] = [
         .filter(({ affinity }) => affinity >= LEAST_AFFINITY || slot.form.role)
         .map(({ value }) => value),
   },
+  { name: "fixture", valuesFor: fromTheFixture },
   {
     name: "new path",
     valuesFor: (wanted) => (isPath(wanted) ? newNames(wanted).map((name) => `${SANDBOX}/${name}`) : []),
@@ -106,6 +107,15 @@ export const SOURCES: Source[] = [
 /** One from each source in turn. */
 export function valuesFor(wanted: Wanted, sources: readonly Source[] = SOURCES): Json[] {
   return [...new Set(interleave(sources.map((source) => source.valuesFor(wanted))))];
+}
+
+/** A text that is named as a file is may be one in a folder that the server was given. */
+function fromTheFixture(wanted: Wanted): Json[] {
+  const { slot, vocabulary } = wanted;
+  const { files, folders } = vocabulary.ofFixture;
+  const names = slot.form.isFolder ? folders : files;
+  if (isPath(wanted)) return names.flatMap((name) => [`${SANDBOX}/${name}`, name]);
+  return isText(wanted) && /\bfile/.test(slot.form.name) ? names : [];
 }
 
 /** Only the server may know what a file with an ending of its own has to hold, so such a file is one to be made. */

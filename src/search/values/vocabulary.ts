@@ -1,3 +1,4 @@
+import { globSync } from "tinyglobby";
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import type { Json } from "../../base/json/value.ts";
 import { ASKS_FOR_REPOSITORY } from "../../engine/git/start.ts";
@@ -18,7 +19,7 @@ import { seemsToWantRepository } from "./repository.ts";
 import { Seen } from "./seen.ts";
 import { slotsOf, takesFreeText } from "./slots.ts";
 
-const MOST = { demandedByOne: 12, demanded: 40, accepted: 6, endings: 10 };
+const MOST = { demandedByOne: 12, demanded: 40, accepted: 6, endings: 10, paths: 40 };
 const SEED_AND_REPOSITORY = { ...SEED_FILES, ...REPOSITORY };
 
 /** What the whole run has learnt of the values that tools take. */
@@ -27,6 +28,8 @@ export class Vocabulary {
   readonly literals: Literals;
   /** What tools list before anything has been written, such as the languages that they know. */
   readonly listed = new Seen();
+  /** The paths in the fixture, the outermost first. */
+  readonly ofFixture: { files: string[]; folders: string[] };
   readonly #fixture: string | undefined;
   readonly #withPaths: Operation[];
   readonly #withRepository: Set<Operation>;
@@ -41,6 +44,7 @@ export class Vocabulary {
   constructor(operations: readonly Operation[], literals: Literals, fixture?: string) {
     this.literals = literals;
     this.#fixture = fixture;
+    this.ofFixture = { files: pathsIn(fixture, false), folders: pathsIn(fixture, true) };
     this.#withPaths = operations.filter(({ space }) => takesPath(space.shape));
     this.#withRepository = new Set(
       operations.filter(({ name, description, space }) => seemsToWantRepository(name, description, space.shape)),
@@ -111,6 +115,12 @@ export class Vocabulary {
       this.#demanded.set(`${operation.name} ${form.name}`, [...all].slice(0, MOST.demanded));
     }
   }
+}
+
+function pathsIn(cwd: string | undefined, onlyDirectories: boolean): string[] {
+  const paths = cwd === undefined ? [] : globSync("**", { cwd, onlyDirectories, followSymbolicLinks: false });
+  const plain = paths.map((path) => escapePlaceholders(path.replace(/\/$/, ""))).sort();
+  return plain.sort((a, b) => a.split("/").length - b.split("/").length).slice(0, MOST.paths);
 }
 
 function takesPath({ forms }: Shape, depth = 0): boolean {

@@ -44,17 +44,18 @@ async function explore(modes, options = {}) {
 test("a server that writes over a damaged store, where the other refuses, is found and saved", async () => {
   const { cases, again } = await explore(["right", "forgets"]);
   const ids = cases.map(({ id }) => id);
-  expect(ids).toContain('add/invalid input (damaged store) {} with {"store.json":"{"}');
-  expect(ids.filter((id) => !/\((empty|damaged) store\)/.test(id))).toEqual([]);
+  expect(ids).toContainEqual(expect.stringMatching(/^add\/\{\} on a store with /));
+  expect(ids.filter((id) => !/with (a byte order mark|its end cut off|nothing in it|only a brace)/.test(id))).toEqual(
+    [],
+  );
   expect((await again()).cases.map(({ parity }) => parity)).toEqual(ids.map(() => "diverge"));
 });
 
 test("a server that does not start on a damaged store, where the other does, is found and saved", async () => {
   const { exitCode, cases, implementations, again } = await explore(["right", "checks-at-start"]);
   expect([exitCode, implementations.map(({ status }) => status)]).toEqual([1, ["ran", "ran"]]);
-  expect(cases.map(({ name, cells }) => [/\((.*?)\)/.exec(name)[1], cells.a.status, cells.b.reason])).toEqual(
-    ["empty store", "damaged store", "unreadable store"].map((kind) => [kind, "passed", "not-started"]),
-  );
+  expect(cases.map(({ name }) => name)).toContainEqual(expect.stringContaining("on a store with nothing in it"));
+  for (const { cells } of cases) expect([cells.a.status, cells.b.reason]).toEqual(["passed", "not-started"]);
   expect((await again()).exitCode).toBe(3);
 });
 

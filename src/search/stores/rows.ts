@@ -1,0 +1,71 @@
+// The rows of a SQLite file as the records of a store.
+
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Database as Connection, SQLiteValue } from "node-sqlite3-wasm";
+import { attempt } from "../../base/attempt.ts";
+import type { JsonObject } from "../../base/json/value.ts";
+import { quoted } from "../../engine/sqlite-schema.ts";
+import type { Records } from "./formats.ts";
+
+const MOST_OF_A_TABLE = 12;
+const TABLES = `SELECT name FROM pragma_table_list
+  WHERE schema = 'main' AND type = 'table' AND NOT wr AND name NOT LIKE 'sqlite%' ORDER BY name`;
+
+/** A database with what its `-wal` holds, as one file in base 64. */
+export function wholeDatabase(file: Buffer, log?: Buffer): string {
+  return changed(file, (connection) => connection.exec("PRAGMA journal_mode = DELETE"), log);
+}
+
+/** A field that is left out becomes NULL. What the schema forbids is not done. */
+export function recordsOfDatabase(base64: string): Records {
+  const file = Buffer.from(base64, "base64");
+  const rows: { table: string; rowid: SQLiteValue; fields: JsonObject }[] = [];
+  changed(file, (connection) => {
+    for (const table of connection.all(TABLES).map(({ name }) => quoted(String(name)))) {
+      const all = connection.all(`SELECT rowid AS _rowid_, * FROM ${table} ORDER BY 1 LIMIT ${MOST_OF_A_TABLE}`);
+      for (const { _rowid_: rowid, ...row } of all) {
+        const plain = Object.entries(row).filter(([, value]) => /string|number/.test(typeof value));
+        rows.push({ table, rowid: rowid as SQLiteValue, fields: Object.fromEntries(plain) as JsonObject });
+      }
+    }
+  });
+  return {
+    records: rows.map(({ fields }) => fields),
+    write: (some) =>
+      changed(file, (connection) => {
+        for (const [at, { table, rowid, fields }] of rows.entries()) {
+          const run = (sql: string, ...values: unknown[]) =>
+            attempt(() => connection.run(`${sql} WHERE rowid = ?`, [...(values as SQLiteValue[]), rowid]));
+          const now = some.find((one) => one.at === at)?.fields;
+          if (!now) run(`DELETE FROM ${table}`);
+          for (const name of now ? Object.keys({ ...fields, ...now }) : []) {
+            if (!(name in fields)) attempt(() => connection.exec(`ALTER TABLE ${table} ADD ${quoted(name)}`));
+            if (now?.[name] !== fields[name]) run(`UPDATE ${table} SET ${quoted(name)} = ?`, now?.[name] ?? null);
+          }
+        }
+      }),
+  };
+}
+
+function changed(file: Buffer, change: (connection: Connection) => void, log?: Buffer): string {
+  const sqlite: typeof import("node-sqlite3-wasm") = createRequire(import.meta.url)("node-sqlite3-wasm");
+  const folder = mkdtempSync(join(tmpdir(), "mcp-rigor-sqlite-"));
+  const copy = join(folder, "copy");
+  try {
+    writeFileSync(copy, file);
+    if (log) writeFileSync(`${copy}-wal`, log);
+    const connection = new sqlite.Database(copy);
+    try {
+      connection.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA trusted_schema = OFF; PRAGMA foreign_keys = OFF");
+      change(connection);
+    } finally {
+      connection.close();
+    }
+    return readFileSync(copy, "base64");
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
