@@ -45,7 +45,7 @@ export async function loadRegistry(source: string | RegistryInput, options: Load
 /** A host's file is refused only where none of the servers that the host would start can be used. */
 function hostRegistry(document: Document, implementations: Implementation[]): Registry {
   if (implementations.length === 0) {
-    const fix = "Add one in the host, or name another file.";
+    const fix = "Add one to it, or name another file.";
     document.report(Object(document.parsed.value), undefined, "This host's file lists no servers.", fix);
   }
   const problems = implementations.filter(({ enabled }) => enabled).map(({ hostEntry }) => hostEntry?.problems ?? []);

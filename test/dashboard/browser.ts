@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -12,9 +12,6 @@ export const chromiumPath =
     .find((path) => existsSync(path));
 
 export function launch() {
-  // A stock Firefox, driven over WebDriver BiDi.
-  const executablePath = process.env.FIREFOX_PATH;
-  if (executablePath) return firefox.launch({ channel: "moz-firefox", executablePath });
   if (!chromiumPath) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM_PATH.");
   // Playwright passes --no-sandbox, which root and most containers need. Only our own pages are opened.
   return chromium.launch({ executablePath: chromiumPath });

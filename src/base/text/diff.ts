@@ -20,7 +20,8 @@ export function textDiff(before: string, after: string, line?: number): string |
   );
   const lines = (near.length > 0 ? near : patch.hunks).flatMap((hunk) => [
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
-    ...hunk.lines,
+    // That neither text ends its last line is no difference.
+    ...hunk.lines.filter((text, at) => !(text.startsWith("\\") && hunk.lines[at - 1]?.startsWith(" "))),
   ]);
   const shown = lines.slice(0, MOST_LINES).map((text) => clip(text.replace(/^\\ /, " \\ "), 200));
   if (lines.length > MOST_LINES) shown.push(`@@ ${lines.length - MOST_LINES} more lines @@`);

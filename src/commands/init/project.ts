@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { readHostFile } from "../../config/hosts/file.ts";
-import { HOST_FILES } from "../../config/hosts/hosts.ts";
+import { HOST_FILES, OWN_FILES } from "../../config/hosts/hosts.ts";
 import type { RegistryInput } from "../../config/input.ts";
 import { shownPath } from "../../config/read/text-file.ts";
 import { findRegistry } from "../../config/registry.ts";
@@ -75,7 +75,7 @@ export async function startOf(options: InitOptions, cwd: string): Promise<InitSt
 function noServers(config: string | undefined): Diagnostic {
   const fix = 'Name one with --server "ID=COMMAND", or a host\'s file with --config FILE.';
   if (config !== undefined) return { message: `${config} lists no servers.`, fix };
-  return { message: `No servers are found. These were looked for: ${HOST_FILES.join(", ")}.`, fix };
+  return { message: `No servers are found. These were looked for: ${[...HOST_FILES, ...OWN_FILES].join(", ")}.`, fix };
 }
 
 /** A registry names its transport, so a guess is put to the server first. */

@@ -1,8 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { attempt } from "../../base/attempt.ts";
+import { parseJson } from "../../base/json/parse.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
-import { readHostFile } from "../../config/hosts/file.ts";
-import { HOST_FILES } from "../../config/hosts/hosts.ts";
+import { ownServers, readHostFile } from "../../config/hosts/file.ts";
+import { HOST_FILES, OWN_FILES } from "../../config/hosts/hosts.ts";
 import { separateSecrets } from "../../config/hosts/secrets.ts";
 import { type LoadOptions, shownPath } from "../../config/read/text-file.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
@@ -52,7 +54,9 @@ export async function fromHostFiles(files: string[], options: LoadOptions): Prom
 }
 
 export function hostFilesIn(cwd: string): string[] {
-  return HOST_FILES.filter((file) => existsSync(resolve(cwd, file)));
+  const isOwn = (file: string): unknown =>
+    attempt(() => ownServers(parseJson(readFileSync(resolve(cwd, file), "utf8"))));
+  return [...HOST_FILES.filter((file) => existsSync(resolve(cwd, file))), ...OWN_FILES.filter(isOwn)];
 }
 
 function foundOf(server: Implementation, siblings?: Implementation[]): Found {

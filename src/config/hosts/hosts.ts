@@ -8,8 +8,8 @@ export interface Host {
   serversAt: string[][];
   /** Tells its files by their path from those of hosts with the same keys. */
   path?: RegExp;
-  /** How it names a variable: `${env:NAME}` and an editor's own names, `${NAME}`, or `$NAME`. */
-  variables: ("editor" | "braces" | "bare")[];
+  /** How it names a variable: `${env:NAME}` and an editor's own names, `${NAME}`, `$NAME`, or `{env:NAME}`. */
+  variables: ("editor" | "braces" | "bare" | "opencode")[];
   /** Its names for the folder that holds the file, and for the project's folder. */
   fileFolderVariable?: string;
   projectVariable?: string;
@@ -75,12 +75,23 @@ const ZED: Host = {
   passesOn: "all",
 };
 
+/** From the page on MCP servers in opencode's docs. Its second version puts them under `mcp.servers`. */
+const OPENCODE: Host = {
+  serversAt: [["mcp", "servers"], ["mcp"]],
+  path: /\/opencode\.jsonc?$/,
+  variables: ["opencode"],
+  passesOn: "all",
+};
+
+/** A server's own file has variables of its own kind, which its reader fills in. */
+export const NO_HOST: Host = { serversAt: [], variables: [], passesOn: "none" };
+
 /** Claude Desktop, Windsurf, Cline and the other hosts that write `mcpServers`. */
 const OTHER: Host = { serversAt: [["mcpServers"]], variables: ["braces", "editor"], passesOn: "none" };
 
-const HOSTS = [CLAUDE_CODE, CURSOR, GEMINI, OTHER, VS_CODE, CODEX, ZED];
+const HOSTS = [OPENCODE, CLAUDE_CODE, CURSOR, GEMINI, OTHER, VS_CODE, CODEX, ZED];
 const SETTINGS_FILE =
-  /^(?:settings\.json|config\.toml|\.claude\.json|(?:.*[._-])?(?:mcp|mcp_config|desktop_config)\.json)$/;
+  /^(?:settings\.json|opencode\.jsonc?|config\.toml|\.claude\.json|(?:.*[._-])?(?:mcp|mcp_config|desktop_config)\.json)$/;
 
 /** Where hosts keep their servers, from a project's folder. Where two files name one server, the earlier counts. */
 export const HOST_FILES = [
@@ -90,7 +101,12 @@ export const HOST_FILES = [
   ".gemini/settings.json",
   ".codex/config.toml",
   ".zed/settings.json",
+  "opencode.json",
+  "opencode.jsonc",
 ];
+
+/** A server's own files. Other programs use these names too. */
+export const OWN_FILES = ["manifest.json", "server.json"];
 
 /** The host whose keys a file has, and what stands under them. */
 export function hostByKeys(file: Json, path = ""): { host: Host; servers: JsonObject } | undefined {
@@ -100,7 +116,8 @@ export function hostByKeys(file: Json, path = ""): { host: Host; servers: JsonOb
       return isObject(servers) ? { host, servers } : [];
     }),
   );
-  return holders.find(({ host }) => isAt(host, path));
+  const isOpencode = /\/\/opencode\.ai\//.test(String(member(file, "$schema")));
+  return holders.find(({ host }) => isAt(host, path) || (isOpencode && host === OPENCODE));
 }
 
 /** The host of a file that has none of the hosts' keys, where its name says that it is not a registry. */

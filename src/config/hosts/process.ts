@@ -17,8 +17,10 @@ export async function processOf(entry: JsonObject, values: HostValues, options: 
   const [server, key] = isObject(entry.command) ? [entry.command, "path"] : [entry, "command"];
   const { file } = values;
   const cwd = folderOf(values.text(server, "cwd"), file);
-  const line = values.text(server, key);
-  let words = line === undefined ? [] : [withHome(line, file)];
+  // opencode's command is a list of words.
+  const isList = Array.isArray(server[key]);
+  const line = isList ? undefined : values.text(server, key);
+  let words = isList ? values.texts(server, key) : line === undefined ? [] : [withHome(line, file)];
   try {
     if (line && isWholeCommandLine(words[0] as string, resolve(options.cwd, cwd ?? ".")))
       words = splitCommandLine(line);
@@ -27,10 +29,20 @@ export async function processOf(entry: JsonObject, values: HostValues, options: 
   }
   const [command, ...args] = [...words, ...values.texts(server, "args")].map((word) => withHome(word, file));
 
-  const env = { ...(await envFileOf(server, values, options)), ...values.map(server, "env") };
+  const env = {
+    ...(await envFileOf(server, values, options)),
+    ...values.map(server, "env"),
+    ...values.map(server, "environment"),
+  };
   const removed = file.host.mergesEnv ? Object.keys(server.env ?? {}).filter((name) => !(name in env)) : [];
   if (file.host.mergesEnv && env.PATH !== undefined) env.PATH = placeholderOf("PATH") + delimiter + env.PATH;
-  return { cwd, command: line && command, args, env, inheritEnv: inheritedBy(server, values, removed) };
+  return {
+    cwd,
+    command: isList ? command : line && command,
+    args,
+    env,
+    inheritEnv: inheritedBy(server, values, removed),
+  };
 }
 
 /** The variables that an entry asks for by name, as Codex's do. */

@@ -10,6 +10,7 @@ import { placeholderOf } from "./variables.ts";
 const TRANSPORTS = new Map<string, Transport>([
   ["stdio", "stdio"],
   ["local", "stdio"],
+  ["remote", "streamable-http"],
   ["http", "streamable-http"],
   ["streamablehttp", "streamable-http"],
   ["sse", "sse"],
@@ -37,7 +38,9 @@ export async function entryOfServer(
   const enabled = isEnabled(name, server, values.file.content);
   return {
     entry: present({ enabled, startupTimeout, transport, ...connection }),
-    isTransportGuessed: transport !== "stdio" && (named === undefined || values.file.host.alwaysTriesSse === true),
+    isTransportGuessed:
+      transport !== "stdio" &&
+      (named === undefined || server.type === "remote" || values.file.host.alwaysTriesSse === true),
   };
 }
 
@@ -75,7 +78,9 @@ function oauthOf(server: JsonObject, values: HostValues): OAuthSettings | undefi
   const clientId = values.firstText(oauth, "clientId", "client_id", "CLIENT_ID");
   const clientSecret = values.firstText(oauth, "clientSecret", "client_secret", "CLIENT_SECRET");
   const scoped = oauth.scopes === undefined ? server : oauth;
-  const scope = Array.isArray(scoped.scopes) ? values.texts(scoped, "scopes").join(" ") : values.text(scoped, "scopes");
+  const scope = Array.isArray(scoped.scopes)
+    ? values.texts(scoped, "scopes").join(" ")
+    : (values.text(scoped, "scopes") ?? values.text(oauth, "scope"));
   if (!clientId && !scope) return undefined;
   return present({ grant: "authorization-code", clientId, clientSecret, scope: scope || undefined });
 }

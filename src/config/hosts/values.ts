@@ -22,7 +22,7 @@ export class HostValues {
       return undefined;
     }
     const onUnknown = (variable: string): void => {
-      const fix = "Write its value, or ${env:NAME} to take it from the environment.";
+      const fix = `Write its value, or ${variable.startsWith("$") ? "$" : ""}{env:NAME} to take it from the environment.`;
       this.document.report(holder, key, `Only the host can resolve ${variable}.`, fix);
     };
     return translateVariables(String(value), this.file, { dropsUnset, onUnknown });

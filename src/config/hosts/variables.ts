@@ -29,6 +29,12 @@ const EDITORS_OWN = /^(?:file|relativeFile|[a-z]+(?:[A-Z][a-z]+)+)$/;
 export function translateVariables(text: string, file: HostFile, { dropsUnset, onUnknown }: Translation): string {
   const { variables } = file.host;
   if (variables.length === 0) return escapePlaceholders(text);
+  if (variables.includes("opencode")) {
+    return escapePlaceholders(text).replace(/\{(env|file):([^{}]+)\}/g, (written, source: string, name: string) => {
+      if (source === "file") onUnknown(written);
+      return source === "env" ? placeholderOf(name) : "";
+    });
+  }
   return text.replace(VARIABLE, (written, braced: string | undefined, bare: string) => {
     if (braced !== undefined) {
       const translated = translateBraced(braced, file);
@@ -43,6 +49,11 @@ export function translateVariables(text: string, file: HostFile, { dropsUnset, o
 
 export function placeholderOf(variable: string): string {
   return `\${env.${variable}}`;
+}
+
+/** The variable that gives what a host would ask its user for. */
+export function inputVariable(name: string): string {
+  return `INPUT_${name.replace(/^-+/, "").toUpperCase().replace(/\W/g, "_")}`;
 }
 
 function translateBraced(name: string, file: HostFile): string | undefined {
@@ -70,8 +81,7 @@ function constantOf(name: string, { host, folder, workspace, cwd }: HostFile): s
 function inputOf(id: string, content: Json): string {
   const inputs = member(content, "inputs") ?? member(member(content, "mcp"), "inputs");
   const fallback = member(Array.isArray(inputs) ? inputs.find((input) => member(input, "id") === id) : null, "default");
-  const variable = `INPUT_${id.toUpperCase().replace(/\W/g, "_")}`;
-  return fromEnvironment(variable, typeof fallback === "string" ? fallback : undefined);
+  return fromEnvironment(inputVariable(id), typeof fallback === "string" ? fallback : undefined);
 }
 
 function fromEnvironment(variable: string, fallback: string | undefined): string {

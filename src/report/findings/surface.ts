@@ -59,7 +59,7 @@ function listedSection(title: string, result: RunResult, room: Room, additions: 
       : `${some(areAlike ? names : names.slice(0, 1), room(3))}: ${message}`;
     // The sentence says all there is to say of something that is only there or not.
     const saysAll = kind === "presence" || kind === "required" || (kind === "enum" && difference.pieces);
-    const why = severity ? " (it fails the run with --reference or --strict)" : " (no case uses it)";
+    const why = severity ? " (only a warning, as no reference is set)" : " (no case uses it)";
     return {
       title: heading + (fails(group[0]) ? "" : why),
       level: fails(group[0]) ? "error" : "warning",
