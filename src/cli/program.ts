@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { RUNNER } from "../model/package.ts";
+import { addAccept } from "./commands/accept.ts";
 import { addConformance } from "./commands/conformance.ts";
 import { addDev } from "./commands/dev.ts";
 import { addDiff } from "./commands/diff.ts";
@@ -34,6 +35,7 @@ export function createProgram(writeErr: (text: string) => void): Command {
   addValidate(program);
   addDiff(program);
   addExplore(program);
+  addAccept(program);
   addRecord(program);
   addMerge(program);
   addReport(program);

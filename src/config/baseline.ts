@@ -5,7 +5,8 @@ import { openDocument } from "./read/open.ts";
 import type { LoadOptions } from "./read/text-file.ts";
 import { withoutExtensions } from "./values.ts";
 
-const SUBJECTS = ["case", "tool", "surface", "check"] as const;
+const SUBJECTS = ["case", "tool", "surface", "check", "cause"] as const;
+const OF_ONE_PLACE = ["failure", "step", "path", "kind", "value", "others"] as const;
 
 /** Entries keep the order of the file. Rejects with one `UsageError` for all its problems. */
 export async function loadBaseline(file: string, options: LoadOptions): Promise<Baseline> {
@@ -22,10 +23,19 @@ export async function loadBaseline(file: string, options: LoadOptions): Promise<
 function checkEntry(document: Document, entry: BaselineEntry): void {
   const [subject, second] = SUBJECTS.filter((key) => entry[key] !== undefined);
   const namesDifference = entry.path !== undefined || entry.kind !== undefined;
+  const unfit = OF_ONE_PLACE.find((key) => entry[key] !== undefined);
   if (subject === undefined) {
     document.reportLack(entry, "This entry has no subject.", `Add one of ${SUBJECTS.join(", ")}.`);
   } else if (second !== undefined) {
     document.report(entry, second, `This entry has both "${subject}" and "${second}".`, "Keep one of the two.", "key");
+  } else if (subject === "cause" && unfit) {
+    document.report(
+      entry,
+      unfit,
+      `An entry for a cause takes no "${unfit}".`,
+      "Remove it, or make it two entries.",
+      "key",
+    );
   } else if (entry.failure !== undefined && namesDifference) {
     document.report(entry, "failure", "This entry is both a failure and a difference.", "Make it two entries.", "key");
   } else if ((subject === "case" || subject === "tool") && entry.failure === undefined && !namesDifference) {

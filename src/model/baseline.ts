@@ -1,7 +1,17 @@
 import type { SourcePlace } from "./diagnostic.ts";
 
+/** One form that an accepted cause takes. */
+export type Acceptance = {
+  /** What the server does, such as `adds $.structuredContent.total`. It is matched whole, and never read. */
+  what: string;
+  /** Only in the answers of this tool or prompt. */
+  tool?: string;
+  /** Only where the calls have all these traits, such as `add.a is negative`. */
+  given?: string[];
+};
+
 /**
- * A known failure or an accepted difference. It has one subject (`case`, `tool`, `surface` or `check`), and for a
+ * A known failure or an accepted difference. It has one subject (`case`, `tool`, `surface`, `check` or `cause`), and for a
  * case or tool either `failure` or at least one of `path` and `kind`. In ids and subjects, `*` matches any text.
  */
 export interface BaselineEntry {
@@ -11,6 +21,7 @@ export interface BaselineEntry {
   /** `KIND/NAME`, such as `tool/read_file`. */
   surface?: string;
   check?: string;
+  cause?: Acceptance[];
   /** The `reason` of the failed cell. */
   failure?: string;
   step?: number;

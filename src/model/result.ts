@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../base/json/value.ts";
 import type { Answer } from "./answer.ts";
-import type { Baseline } from "./baseline.ts";
+import type { Acceptance, Baseline } from "./baseline.ts";
 import type { Step } from "./case.ts";
 import type { Coverage } from "./coverage.ts";
 import type { SourcePlace } from "./diagnostic.ts";
@@ -301,6 +301,10 @@ export interface Cause {
     /** Where the cause is one line or item of that difference, or the object around it. */
     shown?: { path: string; line?: number; sides: Side[] };
   };
+  /** The differences between tools' schemas that it is the effect of, each by its index in that tool's item of the surface. */
+  listed?: { tool: string; difference: number }[];
+  /** What `mcp-rigor accept` writes to the baseline. */
+  accept?: { implementations: string[]; cause: Acceptance[] };
   /** It was checked to settle this cause and no other. */
   rule?: CompareRules;
   known?: true;

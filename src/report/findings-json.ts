@@ -37,9 +37,10 @@ function withFix(gap: Gap): Gap {
   return { ...gap, fix: gap.fix ?? GAP_WORDS[gap.reason].fix };
 }
 
-function entryOf(result: RunResult, { title, level, place }: Finding, facts: Facts): unknown {
+function entryOf(result: RunResult, { id, title, level, place }: Finding, facts: Facts): unknown {
   const { kind, implementations, subjects, cases = [], example, step, path, line, sides, expected, why, rule } = facts;
   return {
+    id,
     kind,
     title,
     level,

@@ -13,12 +13,13 @@ import type { Answer } from "../model/answer.ts";
 import { textOfAnswer } from "../model/answer-text.ts";
 import type { Limits } from "../model/limits.ts";
 import { REDACTION_MARK } from "../model/redacted.ts";
-import type { CaseResult, CellResult, Difference } from "../model/result.ts";
+import type { CaseResult, CellResult, Difference, ImplementationResult } from "../model/result.ts";
 import type { CompareRules } from "../model/rules.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { AppliedBaseline } from "./baseline/applied.ts";
 import { excuseCase, excuseFailure } from "./baseline/case.ts";
 import { callsList } from "./baseline/list-cases.ts";
+import { StoredCase } from "./causes/stored-case.ts";
 import { type EarlierIds, withChangedWording } from "./earlier.ts";
 import { compareBesideNoise, noiseInRepeats } from "./noise.ts";
 import { addWording } from "./wording.ts";
@@ -55,6 +56,8 @@ const MOST_DIFFERENCES = 100;
 export class Judge {
   /** Each distinct answer once, redacted and cut. */
   readonly answers: Record<string, Answer> = {};
+  /** Those whose answers it judges. An accepted cause may depend on their schemas. */
+  readonly implementations: ImplementationResult[] = [];
   readonly #options: JudgeOptions;
 
   constructor(options: JudgeOptions) {
@@ -106,7 +109,8 @@ export class Judge {
     for (const entry of entries) if (entry.masked) masked.push(...entry.masked);
     if (masked.length > 0) result.masked = [...new Set(masked)].sort();
     if (entries.some(({ id }) => cells[id]?.flaky)) result.flaky = true;
-    excuseCase(appliedBaseline, result, comparison, redactor.name);
+    const run = { answers: this.answers, implementations: this.implementations, reference };
+    excuseCase(appliedBaseline, () => new StoredCase(run, result), result, comparison, redactor.name);
     // Those of a list are yet to be matched with the surface's.
     if (differences.length > MOST_DIFFERENCES && !callsList(head)) result.differences = shortened(differences);
     return result;

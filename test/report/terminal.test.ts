@@ -75,7 +75,7 @@ describe("findings", () => {
       ✓ passed, ≠ differs
 
       Differences
-      ✗ python differs at \`content[0].text\`: 41 cases
+      ✗ [1] python differs at \`content[0].text\`: 41 cases
         case      add/case 1 (specs/add.yaml:6:9)
         input     add {"a":1,"b":3}
         at        $.content[0].text
@@ -132,7 +132,7 @@ describe("findings", () => {
     const minor = { severity: "minor", kind: "metadata", path: "$.description", message: "worded differently" };
     run.surface = Array.from({ length: 30 }, (_, index) => item(`t${index}`, minor));
     run.surface.push({ ...item("grep", { message: "go: `limit` is required" }), parity: "diverge", underTest: true });
-    expect(render(run)).toContain("✗ tool grep: go: `limit` is required");
+    expect(render(run)).toContain("✗ [1] tool grep: go: `limit` is required");
     expect(render(run)).toContain("`description` differs in 30 items");
     expect(occurrences(render(run), "worded differently")).toBe(1);
     expect(occurrences(render(run, { verbose: true }), "worded differently")).toBe(30);

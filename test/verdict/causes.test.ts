@@ -1,12 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { compareAnswers } from "../../src/compare/answers/compare.ts";
-import { causesOf } from "../../src/verdict/causes.ts";
 import { caseOf, refusal, rpcError, scripted, structured } from "../support/scripted.ts";
+import { giving, judged, refusing, saying, sending, titles } from "./judged.ts";
 
 const both = (value) => ({
   result: JSON.stringify({ content: [{ type: "text", text: JSON.stringify(value) }], structuredContent: value }),
 });
-const titles = ({ causes }) => causes.map(({ summary }) => summary);
 
 /**
  * Two servers, from rows of `tool/case: [what ts answers, what go answers, the input]`.
@@ -33,7 +31,7 @@ function pair(rows, inputSchema = { type: "object" }) {
   };
 }
 
-describe("one habit is one cause, across tools and names", () => {
+describe("one mistake is one cause, across tools and names", () => {
   test("of refusals that come as JSON, or as a success", async () => {
     const failure = (message, more) => JSON.stringify({ success: false, ...more, message }, null, 2);
     const result = await pair({
@@ -101,11 +99,12 @@ describe("one habit is one cause, across tools and names", () => {
       "go wraps the value in `result` and `data`, in 2 tools",
       "go spells names another way: `user_name` for `userName` and `due_at` for `dueAt`, in 2 tools",
       "go gives null for an empty list, in 2 tools",
-      "go orders `structuredContent.tree` and the lines of `content[*].text` differently, in 2 tools",
       "go writes numbers another way, in 2 tools",
+      "go orders `structuredContent.tree` and `structuredContent.tree[*].children` differently in a",
+      "go orders the lines of `content[0].text` differently in b",
     ]);
     const ruled = result.causes.filter(({ rule }) => rule);
-    expect(ruled).toHaveLength(3);
+    expect(ruled).toHaveLength(4);
     for (const { rule, summary } of ruled) {
       expect(titles(await run(rule))).toEqual(titles(result).filter((title) => title !== summary));
     }
@@ -145,8 +144,8 @@ describe("a harmless difference hides no other", () => {
     const info = (size, second) =>
       `size: ${size}\ncreated: Fri Dec 25 10:00:${second} GMT\nchanged: Fri Dec 25 10:01:${second} GMT`;
     expect(titles(await pair({ "stat/x": [info(5, 10), info(6, 17)] })())).toEqual([
-      'go differs in the line "size" in stat',
-      'go differs in the line "created" and "changed" in stat',
+      'go gives "6" for "5" in the line "size" in stat',
+      'go gives "17" for "10" in the line "created" in stat',
     ]);
   });
 
@@ -176,8 +175,8 @@ describe("a harmless difference hides no other", () => {
       "mul/1": ["The sum is 5", "The sum is 6"],
     })();
     expect(titles(result)).toEqual([
-      "go differs at `content[0].text` in add",
-      "go differs at `content[0].text` in mul",
+      'go gives "6" for "5" at `content[0].text` in add',
+      'go gives "6" for "5" at `content[0].text` in mul',
     ]);
   });
 
@@ -212,54 +211,34 @@ test("two files of white space are not said to hold the same JSON", async () => 
     { ts: { x: { files: { "a.txt": "\n" } } }, go: { x: { files: { "a.txt": "\n " } } } },
     { cases: [caseOf("x", { input: { key: "x", dir: "${sandbox}" } })], spec: { isolation: "test" } },
   );
-  expect(titles(await folder.test())).toEqual(['go differs at `files["a.txt"]` in say']);
+  expect(titles(await folder.test())).toEqual(['go writes other white space in `files["a.txt"]` in say']);
 });
-
-/** A run of `old` against `new`, from rows of a tool, its arguments and the step that each answered. */
-function stored(rows) {
-  const answers = {};
-  const cases = rows.map(([tool, input, ...steps], number) => {
-    const columns = ["old", "new"].map((id, at) => {
-      answers[id + number] = { steps: [{ method: "tools/call", outcome: "success", result: {}, ...steps[at] }] };
-      return { id, shown: answers[id + number] };
-    });
-    const { findings } = compareAnswers(columns, { rules: { steps: [{}], files: {}, limitMs: 1000 }, redact: String });
-    return {
-      id: `${tool}/${number}`,
-      steps: [{ method: "tools/call", params: { name: tool, arguments: input } }],
-      differences: findings.map(({ difference }) => difference),
-      cells: { old: { answer: `old${number}` }, new: { answer: `new${number}` } },
-    };
-  });
-  return { cases, answers, implementations: [] };
-}
 
 test("parsing an argument's JSON text is one cause, wherever in a request it shows", () => {
   const text = '{"a":1}';
-  const sending = (request) => ({
-    sent: [{ upstream: "api", method: "POST", path: "/pages", query: {}, headers: {}, ...request }],
-  });
   const rows = [
     ["get", text, { path: `/pages/${text}` }, { path: "/pages/[object Object]" }],
     ["list", text, { query: { cursor: text } }, { query: { "cursor[a]": "1" } }],
     ["search", text, { body: { query: text } }, { body: { query: { a: 1 } } }],
     ["tag", "[]", { body: { tag: "[]" } }, { body: { tag: [] } }],
     ["name", '"[]"', { body: { name: '"[]"' } }, { body: { name: [] } }],
-  ].map(([tool, value, ...requests]) => [tool, { value }, ...requests.map(sending)]);
-  expect(titles({ causes: causesOf(stored(rows)) })).toEqual([
-    "new parses an argument whose text is JSON, where old keeps it, in 5 tools",
+  ].map(([tool, value, ...requests]) => [
+    tool,
+    { value },
+    ...requests.map((one) => sending({ method: "POST", ...one })),
   ]);
+  expect(titles(judged(rows))).toEqual(["new parses an argument whose text is JSON, where old keeps it, in 5 tools"]);
 });
 
 describe("the cases of explore", () => {
-  const giving = (structuredContent) => ({ result: { structuredContent } });
-  const saying = (text) => ({ result: { content: [{ type: "text", text }] } });
-  const refusing = (text) => ({ outcome: "tool-error", result: { ...saying(text).result, isError: true } });
-  const casesByCause = (rows) => causesOf(stored(rows), true).map(({ cases }) => cases);
+  const explored = (rows) => judged(rows, { areApart: true });
+  const casesByCause = (rows) => explored(rows).causes.map(({ cases }) => cases);
 
   test("the wrong values of one case are one cause, which names each", () => {
-    const causes = causesOf(stored([["get", {}, giving({ id: 1, n: 1 }), giving({ id: 2, n: 2 })]]), true);
-    expect(titles({ causes })).toEqual(["new differs at `structuredContent.id` and `structuredContent.n` in get"]);
+    const { causes } = explored([["get", {}, giving({ id: 1, n: 1 }), giving({ id: 2, n: 2 })]]);
+    expect(titles({ causes })).toEqual([
+      "new gives 2 for 1 at `structuredContent.id` and 2 for 1 at `structuredContent.n` in get",
+    ]);
   });
 
   test("two tools share a cause only where the same input gives the same wrong value", () => {
@@ -288,13 +267,13 @@ describe("the cases of explore", () => {
 
   test("a title quotes a refusal from where the SDK's own words end", () => {
     const refused = refusing("MCP error -32602: Input validation error: Invalid arguments for tool get: Too big at n");
-    const causes = causesOf(stored([["get", { n: 1 }, saying("Done"), refused]]), true);
+    const { causes } = explored([["get", { n: 1 }, saying("Done"), refused]]);
     expect(titles({ causes })).toEqual(['new refuses a call that old accepts, with "Too big at n", in get']);
   });
 
   test("an empty line against none is not taken for another way to write numbers", () => {
-    const causes = causesOf(stored([["get", {}, saying("a\n"), saying("a")]]), true);
-    expect(titles({ causes })).toEqual(["new differs at `content[0].text` in get"]);
+    const { causes } = explored([["get", {}, saying("a\n"), saying("a")]]);
+    expect(titles({ causes })).toEqual(["new gives other white space in `content[0].text` in get"]);
   });
 });
 

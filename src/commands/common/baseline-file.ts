@@ -48,18 +48,28 @@ export async function saveBaseline(
   { cwd, limits }: Whereabouts,
 ): Promise<void> {
   const { file } = record.baseline as Baseline;
-  const { editFile } = await import("../../config/write/user-file.ts");
-  const stale = staleIndexes(record);
-  let update!: BaselineUpdate;
-  await editFile(file, { cwd, limits }, BLANK, async ({ value }) => {
-    const held = value === undefined ? [] : (await loadBaseline(file, { cwd, limits })).entries;
-    update = updateBaseline(held, entries, stale);
-    return [update.change];
-  });
+  const update = await writeEntries(file, entries, staleIndexes(record), { cwd, limits });
   for (const use of usesIn(record)) {
     use.used = use.used.flatMap((index) => update.moved.get(index) ?? []);
     use.unused = use.unused.flatMap((index) => update.moved.get(index) ?? []);
   }
   record.baseline = { file, entries: update.entries };
   record.notes.push(`Updated ${file}: ${update.added} added, ${update.changed} changed, ${update.removed} removed.`);
+}
+
+/** Adds those of `entries` that the file lacks, and removes those whose indexes are `stale`. */
+export async function writeEntries(
+  file: string,
+  entries: BaselineEntry[],
+  stale: number[],
+  { cwd, limits }: Whereabouts,
+): Promise<BaselineUpdate> {
+  const { editFile } = await import("../../config/write/user-file.ts");
+  let update!: BaselineUpdate;
+  await editFile(file, { cwd, limits }, BLANK, async ({ value }) => {
+    const held = value === undefined ? [] : (await loadBaseline(file, { cwd, limits })).entries;
+    update = updateBaseline(held, entries, stale);
+    return [update.change];
+  });
+  return update;
 }

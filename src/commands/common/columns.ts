@@ -62,6 +62,7 @@ export async function builtColumns(
     const Kind = watching && implementation.earlier ? watching.WatchedColumn : Column;
     return new Kind({ ...implementation, optional }, run.context, connect);
   });
+  run.judge.implementations.push(...columns.map(({ result }) => result));
   run.context.emit({ type: "run-started", implementations: columns.map(({ id }) => ({ id, cells: cellsOf(id) })) });
   // A lone server's specs are not worth a second start.
   const isCompared = run.columns.length > 1 || run.strict || options.against !== undefined;

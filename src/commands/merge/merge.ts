@@ -63,6 +63,7 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
 
   return perform(setup, options, async (run) => {
     const kept = new Set(runs.filter(keeps));
+    run.judge.implementations.push(...implementations);
     const cases = joinCases(runs, ids, run.judge, (one) => kept.has(one));
     const hasDiff = results.some(({ command }) => command === "diff");
     const absent = columns.filter((id) => !ids.includes(id));

@@ -73,6 +73,7 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
     const head = caseHead(testCase, identities, project.registry.compare);
     return sharedInput && isSharedFiles(testCase) ? { ...head, inputDigest: sharedInput } : head;
   };
+  run.judge.implementations.push(...(recording?.columns ?? []));
   const collector = new CaseCollector({
     judge: run.judge,
     scratch: run.context.scratch,

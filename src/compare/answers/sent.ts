@@ -49,14 +49,17 @@ function plainGraphql(text: string): string | undefined {
   return GRAPHQL.test(plain) ? plain.replace(/^query \{/, "{") : undefined;
 }
 
+export function isRead(request: Node | undefined): boolean {
+  return ["GET", "HEAD"].includes(textOf(childOf(request, "method")) ?? "");
+}
+
 type Request = [index: PathKey, node: Node];
 
 /** Requests that only read may come in any order, up to the next one that writes. Each keeps its index. */
 export function withReadsSorted(sent: Container): Container {
   const runs: Request[][] = [[]];
   for (const request of sent.children) {
-    const method = textOf(childOf(request[1], "method"));
-    if (method === "GET" || method === "HEAD") runs.at(-1)?.push(request);
+    if (isRead(request[1])) runs.at(-1)?.push(request);
     else runs.push([request], []);
   }
   // The path comes first, so that a request keeps its place where only a header differs.

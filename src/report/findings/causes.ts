@@ -6,6 +6,7 @@ import { type Line, prose } from "../lines.ts";
 import { shownInCase } from "../shown.ts";
 import { caseLabel, differenceLines, inputLines, rerunLines, ruleLines } from "./evidence.ts";
 import { type Finding, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
+import { listedUnder, messageLines } from "./surface.ts";
 
 const MOST_NAMED = 40;
 
@@ -39,19 +40,21 @@ function describeCauses(title: string, result: RunResult, room: Room, additions:
       lines.push(
         ...inputLines(example, step, room),
         ...differenceLines(shown, example.steps.length > 1, room),
+        ...messageLines("schema", listedUnder(result, cause), room(3)),
         ...prose("tools", tools.length > 1 ? some(tools, room(8)) : undefined),
         ...ruleLines(rule),
         ...rerunLines(result, example),
         ...prose("also", tools.length > 1 && room !== WHOLE ? undefined : some(others, room(3)), "dim"),
       );
     }
-    const about = { implementations: against, subjects: tools, cases: cause.cases, addition: additions || undefined };
+    const who = { implementations: against, subjects: tools, cases: cause.cases, addition: additions || undefined };
     return {
       title: causeTitle(cause),
       level: "error",
       place: example?.source,
       lines,
-      facts: { kind: "cause", ...about, example, step, path, line, sides, diff, why: hint, rule },
+      about: { cause },
+      facts: { kind: "cause", ...who, example, step, path, line, sides, diff, why: hint, rule },
     };
   });
 }

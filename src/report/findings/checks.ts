@@ -32,6 +32,7 @@ export function checkSection(result: RunResult, room: Room): Section {
     title: `${group[0].level.toUpperCase()} ${group[0].id} on ${whoOf(group, room)}`,
     level: checkFails(result, group[0]) ? "error" : "warning",
     lines: checkLines(group[0], room),
+    about: { checks: group },
     facts: {
       kind: "check",
       implementations: distinct(group.map(({ implementation }) => implementation)),

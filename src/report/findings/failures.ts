@@ -1,15 +1,18 @@
 import { some } from "../../base/text/words.ts";
-import type { CaseResult, CellResult, RunResult } from "../../model/result.ts";
+import type { CellResult, RunResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
 import { type Line, prose, tailLines, verbatim } from "../lines.ts";
 import { failedStepOf, failureLines, failureMessage, mismatchesOf, rerunLines } from "./evidence.ts";
-import { COMPLETE, distinct, type Finding, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
-
-export interface PlacedCell {
-  caseResult: CaseResult;
-  implementation: string;
-  cell: CellResult;
-}
+import {
+  COMPLETE,
+  distinct,
+  type Finding,
+  type PlacedCell,
+  type Room,
+  type Section,
+  sectionOf,
+  WHOLE,
+} from "./finding.ts";
 
 /** Cells that did not pass, and are told of together. */
 type Failure = [PlacedCell, ...PlacedCell[]];
@@ -44,7 +47,10 @@ export function failureSection(result: RunResult, room: Room): Section {
       : room === COMPLETE
         ? splitOf(distinctOnes, kindOf).map((kind) => kind.flat() as Failure)
         : mostVariedFirst(distinctOnes);
-  return sectionOf("Failures", groups, room(MOST_APART, "findings"), (group) => describe(result, group, room));
+  const section = sectionOf("Failures", groups, room(MOST_APART, "findings"), (group) => describe(result, group, room));
+  const indexOf = new Map(distinctOnes.map(([first], index) => [first, index]));
+  const indexes = groups.slice(0, section.findings.length).map(([first]) => indexOf.get(first) ?? 0);
+  return { ...section, numbering: { indexes, count: distinctOnes.length } };
 }
 
 export function hasNewError(result: RunResult): boolean {
@@ -98,6 +104,7 @@ function describe(result: RunResult, group: Failure, room: Room): Finding {
       ...rerunLines(result, caseResult),
       ...prose("also", some(others, room(3)), "dim"),
     ],
+    about: { cells: group },
     facts: {
       kind: "failure",
       implementations: distinct(group.map(({ implementation }) => implementation)),

@@ -1,15 +1,39 @@
 import type { SourcePlace } from "../../model/diagnostic.ts";
-import type { CaseResult, Side } from "../../model/result.ts";
+import type { Gap } from "../../model/gap.ts";
+import type {
+  CaseResult,
+  Cause,
+  CellResult,
+  CheckResult,
+  Difference,
+  Side,
+  SurfaceResult,
+} from "../../model/result.ts";
 import type { CompareRules } from "../../model/rules.ts";
 import type { Line } from "../lines.ts";
 
 /** One thing to tell the reader. Every report is drawn from these, so that they all say the same. */
 export interface Finding {
+  /** Its number in this run, the same in every report. Only what `--format json` lists as a finding has one. */
+  id?: number;
   title: string;
   level: "error" | "warning" | "note";
   place?: SourcePlace;
   lines: Line[];
   facts?: Facts;
+  /** What a baseline would have to accept. */
+  about?: { cause?: Cause; listed?: PlacedDifference[]; cells?: PlacedCell[]; checks?: CheckResult[]; gaps?: Gap[] };
+}
+
+export interface PlacedCell {
+  caseResult: CaseResult;
+  implementation: string;
+  cell: CellResult;
+}
+
+export interface PlacedDifference {
+  item: SurfaceResult;
+  difference: Difference;
 }
 
 /** What a finding's lines say, as values: for scripts, and for the dashboard's links. */
@@ -38,6 +62,8 @@ export interface Section {
   findings: Finding[];
   /** How many findings were left out. */
   more: number;
+  /** Where its findings are not always the same ones in the same order: the index of each among all, and their count. */
+  numbering?: { indexes: number[]; count: number };
 }
 
 /** How much to show: it gives the bound to use in place of the usual one. */

@@ -13,6 +13,7 @@ export function gapSection({ gaps }: RunResult, room: Room): Section {
     title: gapTitle(group, room),
     level: "warning",
     lines: gapLines(group, room),
+    about: { gaps: group },
     facts: { kind: "gap", subjects: subjectsOf(group), why: group[0].detail },
   }));
 }

@@ -44,7 +44,18 @@ export function sectionsOf(result: RunResult, room: Room): Section[] {
   ]
     .map((section) => section(result, room))
     .filter(({ findings }) => findings.length > 0);
-  return [...sections.filter(hasErrors), ...sections.filter((section) => !hasErrors(section))];
+  return numbered([...sections.filter(hasErrors), ...sections.filter((section) => !hasErrors(section))]);
+}
+
+/** Those that a brief report leaves out are counted too, so that a number means the same in every report. */
+function numbered(sections: Section[]): Section[] {
+  let before = 0;
+  for (const { findings, more, numbering } of sections) {
+    if (!findings.some(({ facts, level }) => facts && level !== "note")) continue;
+    for (const [at, finding] of findings.entries()) finding.id = before + (numbering?.indexes[at] ?? at) + 1;
+    before += numbering?.count ?? findings.length + more;
+  }
+  return sections;
 }
 
 export function hasErrors({ findings }: Section): boolean {

@@ -1,18 +1,13 @@
 import { plural, some } from "../../base/text/words.ts";
 import { isWithin } from "../../compare/answers/paths.ts";
-import type { Difference, RunResult, SurfaceResult } from "../../model/result.ts";
+import type { Cause, Difference, RunResult, SurfaceResult } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
 import { lackersOf, leaderOf } from "../../model/standing.ts";
 import { failsRun } from "../../verdict/surface.ts";
 import { type Line, prose } from "../lines.ts";
 import { shownInList } from "../shown.ts";
 import { differenceLines } from "./evidence.ts";
-import { distinct, type Facts, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
-
-interface PlacedDifference {
-  item: SurfaceResult;
-  difference: Difference;
-}
+import { distinct, type Facts, type PlacedDifference, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
 
 export function surfaceName({ kind, name }: SurfaceResult): string {
   return kind === "server" ? "the server" : `${kind} ${name}`;
@@ -22,8 +17,22 @@ export function surfaceFails(result: RunResult, item: SurfaceResult): boolean {
   return item.parity === "diverge" && !item.known && (item.underTest === true || result.strict);
 }
 
+/** Without those that are told with their effects, under a cause. */
 export function surfaceDifferences(result: RunResult, wanted: (difference: Difference) => unknown): PlacedDifference[] {
-  return result.surface.flatMap((item) => item.differences.filter(wanted).map((difference) => ({ item, difference })));
+  const told = new Set(
+    result.causes.flatMap((cause) => (cause.known ? [] : listedUnder(result, cause))).map((one) => one.difference),
+  );
+  return result.surface.flatMap((item) =>
+    item.differences.filter((one) => wanted(one) && !told.has(one)).map((difference) => ({ item, difference })),
+  );
+}
+
+export function listedUnder({ surface }: RunResult, { listed = [] }: Cause): PlacedDifference[] {
+  return listed.flatMap(({ tool, difference: index }) => {
+    const item = surface.find(({ kind, name }) => kind === "tool" && name === tool);
+    const difference = item?.differences[index];
+    return item && difference ? { item, difference } : [];
+  });
 }
 
 export function breakingSection(result: RunResult, room: Room): Section {
@@ -67,6 +76,7 @@ function listedSection(title: string, result: RunResult, room: Room, additions: 
         ...(saysAll && room !== WHOLE ? [] : differenceLines(shownInList(difference), false, room)),
         ...(areAlike || isAboutListing ? [] : messageLines("also", group.slice(1), room(6))),
       ],
+      about: { listed: group },
       facts: { ...factsOf(group), addition: additions || undefined },
     };
   });
@@ -95,7 +105,7 @@ function likenessOf(difference: Difference, leader: string): string {
   return sharedTitle(difference, leader) ?? (ofType || message);
 }
 
-function messageLines(label: string, group: PlacedDifference[], most: number): Line[] {
+export function messageLines(label: string, group: PlacedDifference[], most: number): Line[] {
   const shown = group.slice(0, most).map(({ item, difference }) => `${surfaceName(item)}: ${difference.message}`);
   return prose(label, [...shown, ...(group.length > most ? [`and ${group.length - most} more`] : [])].join("\n"));
 }
@@ -123,6 +133,7 @@ export function minorSection(result: RunResult, room: Room): Section {
       title: `${topicOf(group[0].difference)} differs in ${place}${who.length > 0 ? ` (${some(who, 5)})` : ""}`,
       level: result.strict ? "error" : "note",
       lines: messageLines("as in", group, room(1)),
+      about: { listed: group },
       facts: factsOf(group),
     };
   });

@@ -56,9 +56,9 @@ function drawSection({ title, findings, more }: Section, look: Appearance): stri
   );
 }
 
-function drawFinding({ title, level, lines }: Finding, look: Appearance): string[] {
+function drawFinding({ id, title, level, lines }: Finding, look: Appearance): string[] {
   const [bullet, tone] = BULLETS[level];
-  const heading = { text: title, tone: lines.length > 0 ? ("strong" as const) : undefined };
+  const heading = { text: id ? `[${id}] ${title}` : title, tone: lines.length > 0 ? ("strong" as const) : undefined };
   return layOut(heading, `${bullet} `, look, `${look.paint(bullet, tone)} `).concat(
     lines.flatMap((line) => layOut(line, "  ", look)),
   );

@@ -1,12 +1,12 @@
 // What went wrong in a trial, described so that it can be recognized in another. It depends on nothing but the trial.
 
-import { isNumberText } from "../../base/json/number.ts";
-import { formatPath, type PathKey } from "../../base/json/path.ts";
-import { isWrittenAlike, stringifyJson } from "../../base/json/stringify.ts";
-import { type Json, mapStrings } from "../../base/json/value.ts";
+import { isWrittenAlike } from "../../base/json/stringify.ts";
+import type { Json } from "../../base/json/value.ts";
 import { type Change, changesBetween } from "../../compare/answers/changes.ts";
 import { type CompareOptions, compareAnswers, type Disagreement } from "../../compare/answers/compare.ts";
-import { type Node, pinOfNode, textOf } from "../../compare/answers/node.ts";
+import { Given } from "../../compare/signature/given.ts";
+import { placeIn, type Signature, signatureOf } from "../../compare/signature/signature.ts";
+import { accountsFor } from "../../compare/signature/tokens.ts";
 import type { Attempt } from "../../engine/cell.ts";
 import { take } from "../../json-schema/values/iterate.ts";
 import { timeless } from "../../model/answer-text.ts";
@@ -15,26 +15,19 @@ import type { Difference } from "../../model/result.ts";
 import { type Call, lastCall, type Scenario } from "../scenario.ts";
 import { hasVariedStore, isVaried } from "../stores/varied.ts";
 import { FRESH_NAME } from "../values/fresh-names.ts";
-import { accountsFor, changedTokens, type Token, tokensIn } from "./tokens.ts";
 
 /** A difference between two servers, or a failure of one. */
-export interface Deviation {
+export interface Deviation extends Pick<Signature, "tokens" | "detail"> {
   /** The tool, the servers, the place and the manner. It has no value, index or name that came with the input. */
   signature: string;
   /** The same without the tool. */
   manner: string;
-  /**
-   * `refusal`: only one side refuses. `shape`: another type or other fields, or two refusals of different sorts, which
-   * seldom depends on the input. `order`: the same items or words in another order.
-   */
-  kind: "crash" | "timeout" | "failure" | "refusal" | "shape" | "order" | "value";
+  /** `refusal`: only one side refuses. Two refusals of different sorts are a `shape`. */
+  kind: "crash" | "timeout" | "failure" | "refusal" | Signature["sort"];
   /** The call that shows it, from 0. The last call answers for the files. */
   step: number;
   /** The one implementation that failed, or the two that differ. */
   ids: string[];
-  tokens: Token[];
-  /** Tells a value that is too small from one that is too large, and the like. */
-  detail: string;
   difference?: Pick<Difference, "step" | "path" | "kind">;
 }
 
@@ -47,7 +40,6 @@ export interface Answered {
 
 const MOST_CHANGES = 30;
 const MOST_DISAGREEMENTS = 200;
-const FAR = 10;
 
 export function isInFiles({ difference }: Deviation): boolean {
   return difference !== undefined && difference.step === undefined;
@@ -114,22 +106,20 @@ function failureOf(scenario: Scenario, id: string, { cell }: Attempt): Deviation
 
 class Describer {
   readonly #answered: Answered;
-  /** Every token of the texts that were sent or put in the sandbox, and every such text, in lower case. */
-  readonly #sent = new Set<string>();
+  readonly #given: Given;
 
   constructor(answered: Answered) {
     this.#answered = answered;
     const { calls, files = {} } = answered.whole ?? answered.scenario;
-    const note = (text: string): string => {
-      for (const token of [text, ...tokensIn(text)]) this.#sent.add(token.toLowerCase());
-      return text;
-    };
     const texts = Object.entries(files).flatMap(([name, entry]) => [
       // A store's name is the server's own.
       isVaried(entry) ? "" : name,
       entry.kind === "text" ? entry.text : "",
     ]);
-    mapStrings([...calls.map(({ input }) => input.arguments), ...texts] as Json, note);
+    this.#given = new Given([...calls.map(({ input }) => input.arguments), ...texts] as Json, {
+      isMember: (key) => calls.some(({ operation }) => operation.space.memberNames.has(key)),
+      isMadeUp: (text) => text.match(FRESH_NAME) !== null,
+    });
   }
 
   undecided(): Deviation {
@@ -158,92 +148,32 @@ class Describer {
     const { operation } = scenario.calls[step] as Call;
     const isInAnswer = root === "$" || root === "error";
     const refusing = isInAnswer ? ids.filter((id) => isRefusal(cells.get(id)?.answer?.steps[step])) : [];
-    const deviation = (
-      place: PathKey[],
-      how: string,
-      own: Pick<Deviation, "kind" | "tokens" | "detail">,
-    ): Deviation => {
+    const deviation = ({ place, how, sort, tokens, detail }: Signature): Deviation => {
       // The words of a refusal must not hide those of a success, which stand at the same place.
-      const refusals = own.kind === "shape" && kind !== "outcome" ? [] : refusing;
-      const manner = `${ids} ${formatPath(root, this.#withoutData(root, place))} ${how} ${refusals}`;
-      const difference = { step: disagreement.step, path, kind };
-      const isRefused = refusals.length === 1;
+      const refusals = sort === "shape" && kind !== "outcome" ? [] : refusing;
+      const manner = `${ids} ${place} ${how} ${refusals}`;
       return {
-        ...own,
-        ...(isRefused && { kind: "refusal" }),
         signature: `${operation.name} ${manner}`,
         manner,
+        kind: refusals.length === 1 ? "refusal" : sort,
         step,
         ids,
-        difference,
+        tokens,
+        detail,
+        difference: { step: disagreement.step, path, kind },
       };
     };
 
     if (kind === "outcome") {
-      const outcomes = variants.map((variant) => variant.outcomeAt(disagreement.step));
-      return [deviation(keys, outcomes.join(" against "), { kind: "shape", tokens: [], detail: "" })];
+      const how = variants.map((variant) => variant.outcomeAt(disagreement.step)).join(" against ");
+      return [deviation({ place: placeIn(root, keys, this.#given), how, sort: "shape", tokens: [], detail: "" })];
     }
     const [a, b] = variants.map((variant) => variant.nodeAt(disagreement));
     const changes = [...take(changesBetween(a, b, keys), MOST_CHANGES)];
     const isGeneral =
       root === "error" && refusing.length === 2 ? keys[0] === "code" : keys[1] === "headers" && root === "sent";
-    return (changes.length > 0 ? changes : [{ kind, keys, sides: [a, b] } satisfies Change]).map((change) => {
-      const [left = "", right = ""] = change.sides.map(spelled);
-      const tokens = changedTokens(left, right, this.#sent).map(this.#withFreshNames);
-      const [how, sort] = mannerOf(change, root === "files" && change.keys.length === 1);
-      const isMoved = sort === "value" && tokens.length === 0;
-      const own = {
-        kind: isGeneral ? "shape" : isMoved ? "order" : sort,
-        tokens,
-        detail: detailOf(left, right),
-      } as const;
-      return deviation(change.keys, how, own);
-    });
+    return (changes.length > 0 ? changes : [{ kind, keys, sides: [a, b] } satisfies Change]).map((change) =>
+      deviation({ ...signatureOf(change, root, this.#given), ...(isGeneral && { sort: "shape" }) }),
+    );
   }
-
-  readonly #withFreshNames = (token: Token): Token =>
-    token.text.match(FRESH_NAME) ? { ...token, isData: true } : token;
-
-  /** A key that comes from the input is data, like an index. */
-  #withoutData(root: string, keys: PathKey[]): PathKey[] {
-    const { calls } = this.#answered.whole ?? this.#answered.scenario;
-    const isMember = (key: string): boolean => calls.some(({ operation }) => operation.space.memberNames.has(key));
-    const isSentKey = (key: string): boolean => calls.some(({ input }) => hasKey(input.arguments, key));
-    return keys.map((key, depth) => {
-      if (typeof key === "number" || key.match(FRESH_NAME)) return 0;
-      const isSent = this.#sent.has(key.toLowerCase());
-      if (root === "files" && depth === 0) return isSent || /[\d/]/.test(key) || this.#sent.has("sandbox") ? 0 : key;
-      const isOwn =
-        PROTOCOL_KEYS.includes(key) || isMember(key) || (/^[a-z_@$][\w-]+$/i.test(key) && !isSent && !isSentKey(key));
-      return isOwn ? key : 0;
-    });
-  }
-}
-
-const PROTOCOL_KEYS = ["content", "text", "structuredContent", "type", "message", "code"];
-
-function hasKey(value: Json, key: string): boolean {
-  return stringifyJson(value).includes(`${JSON.stringify(key)}:`);
-}
-
-function spelled(side: Node | string | undefined): string {
-  return typeof side === "string" ? side : side ? (textOf(side) ?? pinOfNode(side)) : "";
-}
-
-function mannerOf({ kind, keys, sides: [a, b], line }: Change, isAFile: boolean): [string, Deviation["kind"]] {
-  if (kind === "order" || kind === "key-order") return ["order", "order"];
-  if (typeof a === "string" || typeof b === "string" || line !== undefined) return ["value", "value"];
-  // Null for an empty list is a habit, and null for a list with items is a loss.
-  const [left, right] = [a, b].map((node) => (node?.kind === "array" ? node.children.size : 0));
-  if (a && b && a.type !== b.type) return [`${a.type} against ${b.type} ${left || right ? "with items" : ""}`, "shape"];
-  if (a && b) return ["value", "value"];
-  return [a ? "has" : "lacks", isAFile || typeof keys.at(-1) === "number" ? "value" : "shape"];
-}
-
-function detailOf(left: string, right: string): string {
-  if (!isNumberText(left) || !isNumberText(right))
-    return `${left === ""} ${right === ""} ${Math.sign(left.length - right.length)}`;
-  const [a, b] = [Number(left), Number(right)];
-  const isFar = Math.abs(a) > FAR * Math.abs(b) || Math.abs(b) > FAR * Math.abs(a);
-  return `${a > b} ${Math.sign(a) === Math.sign(b)} ${isFar}`;
 }

@@ -17,6 +17,8 @@ export interface AppliedBaselineOptions {
 /** A baseline while it is applied. Entries are known by their index. */
 export class AppliedBaseline {
   readonly entries: BaselineEntry[] = [];
+  /** Those of them that accept a cause. */
+  readonly causes: BaselineEntry[] = [];
   readonly options: AppliedBaselineOptions;
   readonly #bySubject = new Map<string, number[]>();
   readonly #globs: number[] = [];
@@ -28,6 +30,7 @@ export class AppliedBaseline {
 
   add(entry: BaselineEntry): number {
     const index = this.entries.push(entry) - 1;
+    if (entry.cause) this.causes.push(entry);
     const key = SUBJECT_KEYS.find((name) => entry[name] !== undefined) ?? "case";
     const parts = partsOf(entry[key] ?? "");
     const name = `${key} ${parts[0]}`;
@@ -41,7 +44,14 @@ export class AppliedBaseline {
   pageOf(subject: EntrySubject): Page | undefined {
     if (this.entries.length === 0 && !this.options.updating) return undefined;
     const indexes = this.#indexesOf(subject).filter((index) => !this.#isOfGap(index));
-    return indexes.length > 0 || this.options.updating ? new Page(this, subject, indexes) : undefined;
+    const mayBeAccepted = subject.case !== undefined && this.causes.length > 0;
+    return indexes.length > 0 || mayBeAccepted || this.options.updating ? new Page(this, subject, indexes) : undefined;
+  }
+
+  /** How an entry names a column. The next run may name another commit. */
+  globOf(id: string): string {
+    const today = this.options.earlier?.get(id);
+    return today === undefined ? literalGlob(id) : `${literalGlob(today)}@*`;
   }
 
   hasGap(subject: EntrySubject): boolean {
@@ -87,9 +97,7 @@ export class Page {
   /** Adds an entry, where the baseline is being updated. */
   propose(id: string, key: keyof EntrySubject, details: Omit<BaselineEntry, "implementation">): boolean {
     if (!this.appliedBaseline.options.updating) return false;
-    // The next run may name another commit.
-    const today = this.appliedBaseline.options.earlier?.get(id);
-    const implementation = today === undefined ? literalGlob(id) : `${literalGlob(today)}@*`;
+    const implementation = this.appliedBaseline.globOf(id);
     const entry = { implementation, [key]: literalGlob(this.subject[key] ?? ""), ...details };
     this.#indexes.set(entry, this.appliedBaseline.add(entry));
     return this.use([entry]);
@@ -98,6 +106,7 @@ export class Page {
   /** `isDecided` tells whether this run saw enough to know that an entry was not needed. */
   close(isDecided: (entry: BaselineEntry) => boolean): BaselineUse | undefined {
     const use: BaselineUse = { used: [], unused: [] };
+    for (const entry of this.#used) if (entry.cause) use.used.push(this.appliedBaseline.entries.indexOf(entry));
     for (const [entry, index] of this.#indexes) {
       if (this.#used.has(entry)) use.used.push(index);
       else if (isDecided(entry)) use.unused.push(index);

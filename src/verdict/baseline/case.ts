@@ -10,7 +10,9 @@ import { failureOf } from "../../model/failure.ts";
 import { isCellRoot } from "../../model/parts.ts";
 import { pinOf } from "../../model/pin.ts";
 import type { CaseResult, CellReason, CellResult, Difference, Failure } from "../../model/result.ts";
+import type { StoredCase } from "../causes/stored-case.ts";
 import type { AppliedBaseline, Page } from "./applied.ts";
+import { type Accepted, acceptedIn } from "./cause.ts";
 import { covers, type Dispute, type DisputeSide, isSeenToBeGone, settle } from "./disputes.ts";
 import { matchesGlob } from "./patterns.ts";
 
@@ -29,6 +31,7 @@ const SKIPPED_BY_SPEC: (CellReason | undefined)[] = [
 /** Marks the failures and differences of a case that the baseline knows. */
 export function excuseCase(
   appliedBaseline: AppliedBaseline,
+  stored: () => StoredCase,
   result: CaseResult,
   comparison: Comparison,
   redact: Redact,
@@ -38,16 +41,20 @@ export function excuseCase(
   if (!page) return;
   const cells = Object.entries(result.cells);
   for (const [id, cell] of cells) excuseCell(page, id, cell, redact);
+  const { causes } = appliedBaseline;
+  const accepted: Accepted = causes.length > 0 && findings.length > 0 ? acceptedIn(stored(), causes) : new Map();
   const disputes = findings.flatMap(({ difference, disagreements }) =>
     disagreements.flatMap((one) => disputesOf(difference, one)),
   );
+  for (const dispute of disputes)
+    dispute.accepting = dispute.sides.flatMap(({ id }) => accepted.get(dispute.difference)?.get(id) ?? []);
   const answered = result.groups.flat();
   // An item of a list gets its entry later, once it is known whether the surface shows the same.
   const inLists = new Set(
     findings.flatMap(({ difference, disagreements }) => (disagreements[0]?.listed ? difference : [])),
   );
   settle(page, disputes, answered, (difference) => !inLists.has(difference));
-  for (const { difference } of findings) if (difference.kind === "noise") excuseNoise(page, difference);
+  for (const { difference } of findings) if (difference.kind === "noise") excuseNoise(page, difference, accepted);
   if (result.parity === "diverge" && result.differences.every(({ known }) => known)) result.known = true;
 
   const tried = cells.flatMap(([id, { status, reason, flaky }]) =>
@@ -97,11 +104,12 @@ function pinOfFailure({ steps }: Failure, redact: Redact): string | undefined {
   return subjects.length > 0 ? pinOf(redact(subjects.join("; "))) : undefined;
 }
 
-function excuseNoise(page: Page, difference: Difference): void {
+function excuseNoise(page: Page, difference: Difference, accepted: Accepted): void {
   const { step, path, kind } = difference;
   const excused = difference.against.map(
     (id) =>
       page.use(page.entriesFor(id).filter((entry) => entry.value === undefined && covers(entry, difference))) ||
+      page.use(accepted.get(difference)?.get(id) ?? []) ||
       page.propose(id, "case", { step, path, kind }),
   );
   if (excused.every(Boolean)) difference.known = true;

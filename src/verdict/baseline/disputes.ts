@@ -13,6 +13,8 @@ export type { DisputeSide };
 export interface Dispute {
   difference: Difference;
   sides: [DisputeSide, DisputeSide];
+  /** The entries that accept the cause of one side's stand. That side then counts as the one it was set against. */
+  accepting?: BaselineEntry[];
   /** The same, index by index or by a database's bytes. Entries for all of these excuse it too. */
   plainly?: () => Iterable<Dispute>;
 }
@@ -26,6 +28,7 @@ export function settle(
 ): void {
   const { leader } = page.appliedBaseline.options;
   const unexcused = new Map<Difference, Set<string>>();
+  const partlyExcused = new Set<Difference>();
   const oriented = disputes.map((dispute) => {
     const { difference, sides } = dispute;
     const weight = ({ id }: DisputeSide): number =>
@@ -39,7 +42,10 @@ export function settle(
     unexcused.set(difference, open);
     const { step, path, kind } = difference;
     if (kind !== "undecided") {
-      if (page.use(entriesExcusing(page, disputes, dispute))) continue;
+      if (page.use(entriesExcusing(page, disputes, dispute)) || page.use(dispute.accepting ?? [])) {
+        partlyExcused.add(difference);
+        continue;
+      }
       if (needsWhatWasCut(page, dispute)) {
         difference.kind = "undecided";
         difference.message = `\`${path}\` cannot be compared: a baseline entry is for a part of it that was cut. Raise limits.storedValueBytes, and record again`;
@@ -55,7 +61,7 @@ export function settle(
   for (const [difference, open] of unexcused) {
     const fresh = difference.against.filter((id) => open.has(id));
     if (open.size === 0) difference.known = true;
-    else if (fresh.length > 0 && fresh.length < difference.against.length) {
+    else if (fresh.length > 0 && fresh.length < difference.against.length && partlyExcused.has(difference)) {
       difference.newFor = fresh;
       difference.message += ` (new for ${fresh.join(", ")})`;
     }

@@ -1,82 +1,136 @@
+import { attempt } from "../../base/attempt.ts";
+import { firstOf } from "../../base/first-of.ts";
 import { parseJson } from "../../base/json/parse.ts";
-import type { Json } from "../../base/json/value.ts";
-import { jsonOf, type Node } from "../../compare/answers/node.ts";
+import { formatPath, type PathKey } from "../../base/json/path.ts";
+import { type Json, typeOf } from "../../base/json/value.ts";
+import { NONE } from "../../compare/answers/align.ts";
+import { alignItems, type Change, changesBetween, changesInLists } from "../../compare/answers/changes.ts";
+import { type Container, childOf, itemsOf, jsonOf, leaf, type Node } from "../../compare/answers/node.ts";
+import { isRead } from "../../compare/answers/sent.ts";
 import type { Place } from "../../compare/answers/tree.ts";
+import { type Signature, signatureOf } from "../../compare/signature/signature.ts";
+import { holdsRequests } from "../../model/parts.ts";
 import { ABSENT } from "../../model/pin.ts";
-import type { Difference, DifferenceKind, Piece, Side } from "../../model/result.ts";
+import type { Difference, Side } from "../../model/result.ts";
 import { placeOf, type StoredCase } from "./stored-case.ts";
+
+type Nodes = [usual: Node | undefined, odd: Node | undefined];
 
 /** Two sides at one place: a whole difference, or one line or item of it. The first side is the one to match. */
 export interface Contrast {
   stored: StoredCase;
   difference: Difference;
-  kind: DifferenceKind;
-  path: string;
-  place?: Place;
   sides: [usual: Side, odd: Side];
-  /** It is a line or an item, which need not stand at the same place on both sides. */
-  isPiece?: true;
-  /** It is a piece of a text. */
-  isLine?: boolean;
-  line?: number;
-  /** Of a line: only the words that differ. */
-  words?: [string, string];
+  place: Place;
+  path: string;
+  change: Change;
+  signature: Signature;
+  /** The difference that a line or an item is part of. */
+  whole?: Contrast;
+  /** The two items of a list that it lies in, whose indexes need not be the same. */
+  items?: { depth: number; nodes: Nodes };
 }
 
-/** Sets each side of a difference against the first. */
-export function contrastsOf(stored: StoredCase, difference: Difference): Contrast[] {
-  const { step, path, kind, sides, pieces = [] } = difference;
-  const [usual, ...others] = sides;
-  if (!usual) return [];
-  return others.flatMap((odd, at): Contrast[] => {
-    const whole: Contrast = { stored, difference, kind, path, place: placeOf(step, path), sides: [usual, odd] };
-    const own = pieces.filter(({ side = 1 }) => side === at + 1);
-    const [first] = own;
-    const isText = (piece: Piece): boolean =>
-      piece.path === path && piece.kind !== "order" && piece.values.some(isQuoted);
-    // A text of one line is its own only piece.
-    if (!first || (own.length === 1 && first.values[0] === usual.value)) return [{ ...whole, words: first?.words }];
-    return own.map((piece) => ({
-      ...whole,
-      kind: piece.kind,
-      path: piece.path,
-      place: placeOf(step, piece.path),
-      sides: [
-        { ...usual, value: piece.values[0] },
-        { ...odd, value: piece.values[1] },
-      ],
-      isPiece: true,
-      isLine: piece.line !== undefined || isText(piece),
-      line: piece.line,
-      words: piece.words,
-    }));
+const MOST_CHANGES = 2000;
+
+/** The whole difference between two of its sides. Undefined where it has no single place. */
+export function contrastOf(stored: StoredCase, difference: Difference, sides: [Side, Side]): Contrast | undefined {
+  const place = placeOf(difference.step, difference.path);
+  if (!place) return undefined;
+  const nodes = sides.map(({ implementations: [id], value }) =>
+    difference.kind === "outcome" ? undefined : (stored.nodeOf(id, place) ?? nodeOfPin(value)),
+  ) as Nodes;
+  const change = { kind: difference.kind, keys: place.keys, sides: nodes };
+  const signature = signatureOf(change, place.root, stored.given);
+  return { stored, difference, sides, place, path: difference.path, change, signature };
+}
+
+/** The same sides at another place, or with another change there. */
+export function moved(contrast: Contrast, change: Change): Contrast {
+  const { place, stored } = contrast;
+  const signature = signatureOf(change, place.root, stored.given);
+  return {
+    ...contrast,
+    place: { ...place, keys: change.keys },
+    path: formatPath(place.root, change.keys),
+    change,
+    signature,
+  };
+}
+
+/** Its lines or items that differ. What is left after very many is told as the whole. */
+export function partsOf(whole: Contrast): Contrast[] {
+  const { change, place } = whole;
+  const [a, b] = change.sides as Nodes;
+  if (a?.kind === "cut" || b?.kind === "cut") return keptPartsOf(whole);
+  if (!a || !b || a.type !== b.type) return [whole];
+  const alignment = a.kind === "array" && b.kind === "array" ? aligned(a, b, place) : undefined;
+  const [left = [], right = []] = alignment ? ([a, b] as Container[]).map(itemsOf) : [];
+  const indexes = a.kind === "array" ? [...a.children.keys()] : [];
+  const all = alignment
+    ? changesInLists(a as Container, b as Container, place.keys, alignment)
+    : changesBetween(a, b, place.keys);
+  const changes = firstOf(all, MOST_CHANGES);
+  const depth = place.keys.length + 1;
+  const parts = changes.map((part): Contrast => {
+    const at = alignment && part.keys.length > depth ? indexes.indexOf(part.keys[depth - 1] as PathKey) : NONE;
+    const nodes: Nodes = [left[at], right[alignment?.partners[at] ?? NONE]];
+    const isAllOfIt = part.line === undefined && part.keys.length < depth && changes.length === 1 && !alignment;
+    return {
+      ...moved(whole, part),
+      whole: isAllOfIt ? undefined : whole,
+      items: at === NONE ? undefined : { depth, nodes },
+    };
   });
+  return parts.length > 0 && parts.length < MOST_CHANGES ? parts : [...parts, whole];
 }
 
-function isQuoted(value: string): boolean {
-  return value.startsWith('"');
+/** Two requests to one address are the same request, whatever else differs in them. */
+function aligned(a: Container, b: Container, { root, keys }: Place): ReturnType<typeof alignItems> {
+  const alignment = alignItems(a, b);
+  if (!holdsRequests(root) || keys.length > 0) return alignment;
+  const addressOf = (request?: Node): string => ["method", "path"].map((key) => childOf(request, key)?.key).join();
+  const [left, right] = [itemsOf(a), itemsOf(b)];
+  for (const [at, partner] of alignment.partners.entries()) {
+    const found = alignment.added.findIndex((other) => addressOf(right[other]) === addressOf(left[at]));
+    if (partner === NONE && found !== -1) alignment.partners[at] = alignment.added.splice(found, 1)[0] as number;
+  }
+  // Those that only read were sorted by what they hold, so their order says nothing.
+  const [one = NONE, other = NONE] = alignment.displaced ?? [];
+  return isRead(left[one]) && isRead(right[other]) ? { ...alignment, displaced: undefined } : alignment;
 }
 
-/** The difference that a piece is part of. */
-export function wholeOf({ stored, difference, sides }: Contrast): Contrast {
-  const { step, path, kind } = difference;
-  const sideOf = ({ implementations }: Side): Side =>
-    difference.sides.find((side) => side.implementations === implementations) as Side;
-  return { stored, difference, kind, path, place: placeOf(step, path), sides: [sideOf(sides[0]), sideOf(sides[1])] };
-}
-
-export function nodesOf({ stored, sides }: Contrast, place: Place | undefined): [Node | undefined, Node | undefined] {
-  return [stored.nodeOf(sides[0].implementations[0], place), stored.nodeOf(sides[1].implementations[0], place)];
-}
-
-/** What each side has. Undefined where it has nothing, or where only the start of a long value is kept. */
-export function valuesOf(contrast: Contrast): [Json | undefined, Json | undefined] {
-  const [usual, odd] = contrast.sides.map(({ value }, at) => {
-    const short = value === ABSENT ? undefined : jsonIn(value);
-    if (short !== undefined || value === ABSENT || contrast.isPiece) return short;
-    return dataOf(nodesOf(contrast, contrast.place)[at]);
+/** Of a long value only the start is stored, but the difference has kept the parts that differ. */
+function keptPartsOf(whole: Contrast): Contrast[] {
+  const { difference, sides } = whole;
+  const parts = (difference.pieces ?? []).flatMap(({ kind, path, line, values, side = 1 }) => {
+    const place = placeOf(difference.step, path);
+    if (!place || difference.sides[0] !== sides[0] || difference.sides[side] !== sides[1]) return [];
+    const nodes = values.map(nodeOfPin) as Nodes;
+    const lines = nodes.map((node) => node && String(dataOf(node))) as Change["sides"];
+    return { ...moved(whole, { kind, keys: place.keys, line, sides: line ? lines : nodes }), whole };
   });
-  return [usual, odd];
+  return parts.length > 0 ? parts : [whole];
+}
+
+/** For a place within what was cut. A short pin is the value's JSON. */
+function nodeOfPin(pin: string): Node | undefined {
+  if (pin === ABSENT) return undefined;
+  const value = attempt(() => parseJson(pin));
+  return value === undefined ? leaf("value", pin, pin, []) : leaf(typeOf(value), value, pin, []);
+}
+
+/** What each side has at the contrast's place, or above or beside it. */
+export function nodesAt({ stored, sides, place, items }: Contrast, keys: PathKey[]): Nodes {
+  return sides.map(({ implementations: [id] }, at) =>
+    items && keys.length >= items.depth
+      ? keys.slice(items.depth).reduce(childOf, items.nodes[at])
+      : stored.nodeOf(id, { ...place, keys }),
+  ) as Nodes;
+}
+
+export function valuesOf({ change }: Contrast): [Json | undefined, Json | undefined] {
+  return change.sides.map((side) => (typeof side === "string" ? side : dataOf(side))) as [Json, Json];
 }
 
 /** A node's value, whether or not it was held in a text. */
@@ -85,10 +139,6 @@ export function dataOf(node: Node | undefined): Json | undefined {
   return jsonOf(node.kind === "leaf" ? node : { ...node, inText: false });
 }
 
-export function jsonIn(text: string): Json | undefined {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
+export function isLine({ change }: Contrast): boolean {
+  return change.line !== undefined || change.sides.some((side) => typeof side === "string");
 }

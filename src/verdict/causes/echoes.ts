@@ -1,59 +1,71 @@
-import { canonicalJson } from "../../base/json/stringify.ts";
-import type { Json } from "../../base/json/value.ts";
-import { isWithin } from "../../compare/answers/paths.ts";
-import { ABSENT } from "../../model/pin.ts";
-import type { Difference } from "../../model/result.ts";
-import { dataOf } from "./contrast.ts";
-import { placeOf, type StoredCase } from "./stored-case.ts";
+// Differences that only say again what another says. They have no cause of their own, and are accepted with that other.
 
-const STRUCTURE = "$.structuredContent";
-const TEXT = /^\$\.content\[\d+\]\.text/;
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { spelled } from "../../compare/signature/signature.ts";
+import { holdsRequests } from "../../model/parts.ts";
+import { isRefusal } from "../../model/refusal.ts";
+import { type Contrast, valuesOf } from "./contrast.ts";
 
-/** Whether a difference only follows from a refusal: a server that refused a call has done nothing else. */
-export function followsRefusal(effect: Difference, { result }: StoredCase): boolean {
-  const isUndone =
-    effect.step === undefined ||
-    (effect.path === "sent" && effect.sides.some(({ value }) => value === "[]" || value === ABSENT));
-  return (
-    isUndone &&
-    result.differences.some(
-      (cause) => cause.kind === "outcome" && (effect.step ?? cause.step) === cause.step && hasSameSplit(effect, cause),
-    )
-  );
+const BODY_HEADERS: unknown[] = ["content-type", "content-length"];
+
+export function echoes(echo: Contrast, original: Contrast): boolean {
+  if (echo === original || echo.sides[1].implementations.join() !== original.sides[1].implementations.join())
+    return false;
+  return [isUndone, isCopy, isOfTheRequest, isItsFolder, isOnlyInItsIds].some((test) => test(echo, original));
 }
 
-/** The difference in `structuredContent` that a difference in the text repeats. */
-export function originalOf(copy: Difference, stored: StoredCase): Difference | undefined {
-  const inText = TEXT.exec(copy.path)?.[0];
-  if (!inText) return undefined;
-  const below = copy.path.slice(inText.length);
-  return stored.result.differences.find(
-    (original) =>
-      original.step === copy.step &&
-      isWithin(original.path, STRUCTURE) &&
-      original.path.endsWith(below) &&
-      hasSameSplit(copy, original) &&
-      repeats(copy, original, stored),
-  );
+/** A server that refused a call has done nothing else. The files tell of that only where no other call came after. */
+function isUndone(effect: Contrast, { change, place, stored }: Contrast): boolean {
+  if (change.kind !== "outcome") return false;
+  const { step, root } = effect.place;
+  if (step === undefined) return root !== "startup" && place.step === stored.result.steps.length;
+  const lacker = effect.sides[effect.change.sides.indexOf(undefined)]?.implementations[0];
+  const isRequest = step === place.step && root === "sent" && effect.place.keys.length <= 1;
+  return isRequest && isRefusal(stored.answerOf(lacker)?.steps[step - 1]);
 }
 
-function repeats(copy: Difference, original: Difference, stored: StoredCase): boolean {
-  const valuesAt = ({ step, path }: Difference): (string | undefined)[] =>
-    copy.sides.map(({ implementations }) => textOf(dataOf(stored.nodeOf(implementations[0], placeOf(step, path)))));
-  const [texts, values] = [valuesAt(copy), valuesAt(original)];
-  // Of a long value only the start is stored, so its place has to do.
-  if ([...texts, ...values].every((value) => value === undefined)) return copy.kind === original.kind;
-  if (texts.every((text, at) => text === values[at])) return true;
-
-  // A sentence such as "The sum is 5" repeats the value too.
+/** A text that repeats `structuredContent`, as JSON or in a sentence such as "The sum is 5". */
+function isCopy(copy: Contrast, original: Contrast): boolean {
+  const { step, root, keys } = copy.place;
+  const isInText = root === "$" && keys[0] === "content" && keys[2] === "text";
+  if (!isInText || original.place.step !== step || original.place.keys[0] !== "structuredContent") return false;
+  const below = keys.slice(3);
+  if (below.length > 0 && original.place.keys.slice(-below.length).join() !== below.join()) return false;
+  const [texts, values] = [copy, original].map((one) =>
+    valuesOf(one).map((value) => (value === undefined || typeof value === "string" ? value : stringifyJson(value))),
+  ) as [(string | undefined)[], (string | undefined)[]];
+  if (copy.change.kind === original.change.kind && texts.every((text, at) => text === values[at])) return true;
+  if (below.length > 0) return `${copy.change.sides.map(spelled)}` === `${original.change.sides.map(spelled)}`;
   const frames = texts.map((text, at) => (values[at] ? text?.replaceAll(values[at], "\0") : undefined));
   return frames.every((frame) => frame?.includes("\0") && frame === frames[0]);
 }
 
-function textOf(value: Json | undefined): string | undefined {
-  return value === undefined || typeof value === "string" ? value : canonicalJson(value);
+/** With another method it is another request altogether, and a body brings its headers. */
+function isOfTheRequest({ place }: Contrast, original: Contrast): boolean {
+  const [index, part, ...below] = original.place.keys;
+  const isSame = place.step === original.place.step && place.root === original.place.root && place.keys[0] === index;
+  if (!holdsRequests(place.root) || !isSame || place.keys.length < 2) return false;
+  if (part === "method") return true;
+  return (
+    part === "body" && below.length === 0 && original.change.kind === "presence" && BODY_HEADERS.includes(place.keys[2])
+  );
 }
 
-function hasSameSplit(a: Difference, b: Difference): boolean {
-  return a.known === b.known && a.against.join() === b.against.join();
+/** A folder is listed only while it is empty, so on the side that lacks the file in it. */
+function isItsFolder({ place, change }: Contrast, file: Contrast): boolean {
+  const areOnOneSide = [change, file.change].every(({ kind, keys }) => kind === "presence" && keys.length === 1);
+  return areOnOneSide && place.root === "files" && String(file.place.keys[0]).startsWith(`${place.keys[0]}/`);
+}
+
+/** After the servers have parted, they may give the same text, of which only one has captured a part. */
+function isOnlyInItsIds(contrast: Contrast, original: Contrast): boolean {
+  const { stored, sides, change, place } = contrast;
+  if ((original.place.step ?? Infinity) >= (place.step ?? Infinity) || change.kind !== "value") return false;
+  const [usual, odd] = sides.map(({ implementations: [id = ""] }, at) =>
+    Object.entries(stored.result.cells[id]?.captured ?? {}).reduce(
+      (text, [name, value]) => text.replaceAll(`\${${name}}`, () => String(value)),
+      spelled(change.sides[at]),
+    ),
+  );
+  return usual === odd && spelled(change.sides[0]) !== spelled(change.sides[1]);
 }

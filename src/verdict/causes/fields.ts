@@ -1,54 +1,104 @@
 import { formatPath, type PathKey } from "../../base/json/path.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, member } from "../../base/json/value.ts";
-import { childOf, type Node, pinOfNode } from "../../compare/answers/node.ts";
+import { escapePattern } from "../../base/text/pattern.ts";
+import { childOf, type Node } from "../../compare/answers/node.ts";
 import { generalPath, isWithin } from "../../compare/answers/paths.ts";
 import { holdsRequests } from "../../model/parts.ts";
-import { ABSENT } from "../../model/pin.ts";
-import { type Contrast, dataOf, nodesOf } from "./contrast.ts";
-import { codeOf, type Habit, inWords, where } from "./habit.ts";
+import { type Contrast, dataOf, moved, nodesAt } from "./contrast.ts";
+import { codeOf, type Description, inWords, where } from "./description.ts";
 import { nameOfPlace } from "./places.ts";
 
-/** A habit that is seen better at another place than that of the difference: the object around it. */
-export interface HabitAround {
-  habit: Habit;
+/** `shownAt` is where it is seen best, which may be the object or the list around it. */
+export interface Described {
+  description: Description;
   shownAt: Contrast;
 }
 
 /** What an SDK adds around a tool's own data. */
 const ENVELOPE = new Set<PathKey | undefined>(["structuredContent", "_meta", "annotations"]);
 
+const TIMED = /\d{4}/;
+
 /** Finds a wrapper, a renamed field or another shape, each of which shows as several fields that come and go. */
-export function habitAround(contrast: Contrast): HabitAround | undefined {
-  const { place, kind, isPiece } = contrast;
-  if (!place || isPiece || place.root === "files" || place.keys.length === 0) return undefined;
-  const habitAt = (keys: PathKey[], find: (usual: Node, odd: Node) => Habit | undefined): HabitAround | undefined => {
-    const nodes = nodesOf(contrast, { ...place, keys });
-    const habit = nodes[0] && nodes[1] && find(nodes[0], nodes[1]);
-    if (!habit) return undefined;
-    const sides = contrast.sides.map((side, at) => ({ ...side, value: pinOfNode(nodes[at]) })) as Contrast["sides"];
-    return { habit, shownAt: { ...contrast, path: formatPath(place.root, keys), sides } };
+export function describeAround(contrast: Contrast): Described | undefined {
+  const { place, change, items } = contrast;
+  const { root, keys } = place;
+  if (keys.length === 0 || (items && keys.slice(items.depth).some((key) => typeof key === "number"))) return undefined;
+  const at = (around: PathKey[], find: (usual: Node, odd: Node) => Description | undefined): Described | undefined => {
+    const sides = nodesAt(contrast, around);
+    const description = sides[0] && sides[1] && find(sides[0], sides[1]);
+    return description && { description, shownAt: moved(contrast, { kind: change.kind, keys: around, sides }) };
   };
-  const isInBlock = place.root === "$" && place.keys[0] === "content" && place.keys.length > 2;
-  const ofBlock = isInBlock && habitAt(place.keys.slice(0, 2), (usual, odd) => blockHabit(contrast, usual, odd));
+  if (root === "files")
+    return change.kind === "presence" && keys.length === 1
+      ? at([], (...files) => describeName(contrast, ...files))
+      : undefined;
+  const isInBlock = root === "$" && keys[0] === "content" && keys.length > 2;
+  const ofBlock = isInBlock && at(keys.slice(0, 2), (usual, odd) => describeBlock(contrast, usual, odd));
   if (ofBlock) return ofBlock;
-  if (kind === "type" || kind === "value") return habitAt(place.keys, wrapperHabit);
-  if (kind !== "presence") return undefined;
-  return habitAt(place.keys.slice(0, -1), (usual, odd) => wrapperHabit(usual, odd) ?? shapeHabit(contrast, usual, odd));
+  if (change.kind === "type" || change.kind === "value") return at(keys, describeWrapper);
+  if (change.kind !== "presence") return undefined;
+  return at(keys.slice(0, -1), (usual, odd) => describeWrapper(usual, odd) ?? describeShape(contrast, usual, odd));
+}
+
+/** A file that each side has under a name with other digits, as a backup has with the time in it. */
+function describeName({ place, stored }: Contrast, ...folders: Node[]): Description | undefined {
+  const frameOf = (name: PathKey): string => String(name).replace(/\d+/g, "0");
+  const frame = frameOf(place.keys[0] ?? "");
+  const names = folders.map((own, at) =>
+    own.kind === "object"
+      ? [...own.children.keys()].filter((name) => frameOf(name) === frame && !childOf(folders[1 - at], name))
+      : [],
+  );
+  const [usual = [], odd = []] = names;
+  if (usual.length !== odd.length || !names.flat().every((name) => TIMED.test(String(name)))) return undefined;
+  const name = stored.given.skeletonOf(frame);
+  const pattern = name.split("…").map(escapePattern).join("[^/]+");
+  const words = {
+    verb: "name",
+    object: `a file ${JSON.stringify(odd[0])} for ${JSON.stringify(usual[0])}`,
+    tail: ", with other digits",
+  };
+  return {
+    ...words,
+    key: `digits in name ${name}`,
+    scope: "anywhere",
+    harm: "habit",
+    rule: { maskKeys: { files: [{ pattern: `^${pattern}$` }] } },
+  };
 }
 
 /** Content of another type has other fields, none of which is news. */
-function blockHabit({ sides }: Contrast, ...blocks: Node[]): Habit | undefined {
+function describeBlock({ sides }: Contrast, ...blocks: Node[]): Description | undefined {
   const [usual, odd] = blocks.map((block) => childOf(block, "type")?.key);
   if (usual === odd || !usual || !odd) return undefined;
   const object = `content of type ${odd} ${where(sides[0], "give")} ${usual}`;
-  return { key: `block ${usual} ${odd}`, harm: "value", verb: "give", object };
+  return { key: `block ${odd} for ${usual}`, harm: "value", verb: "give", object };
 }
 
-function wrapperHabit(usual: Node, odd: Node): Habit | undefined {
+function describeWrapper(usual: Node, odd: Node): Description | undefined {
   const [added, missing] = [wrapperOf(odd, usual), wrapperOf(usual, odd)];
-  if (added) return { key: "wraps", harm: "shape", verb: "wrap", object: "the value in", detail: added };
-  if (missing) return { key: "unwraps", harm: "shape", verb: "leave out", object: "the wrapper", detail: missing };
+  if (added)
+    return {
+      key: "wraps",
+      exactly: added,
+      scope: "anywhere",
+      harm: "shape",
+      verb: "wrap",
+      object: "the value in",
+      detail: codeOf(added),
+    };
+  if (missing)
+    return {
+      key: "unwraps",
+      exactly: missing,
+      scope: "anywhere",
+      harm: "shape",
+      verb: "leave out",
+      object: "the wrapper",
+      detail: codeOf(missing),
+    };
   return undefined;
 }
 
@@ -59,16 +109,16 @@ function wrapperOf(outer: Node, inner: Node): string | undefined {
   const [held, bare] = [dataOf(child), dataOf(inner)];
   if (held === undefined || bare === undefined) return undefined;
   const isSame = canonicalJson(held) === canonicalJson(bare) || (outer.inText && canonicalJson(held) === bare);
-  return isSame ? `\`${name}\`` : undefined;
+  return isSame ? String(name) : undefined;
 }
 
-function shapeHabit(contrast: Contrast, usual: Node, odd: Node): Habit | undefined {
+function describeShape(contrast: Contrast, usual: Node, odd: Node): Description | undefined {
   if (usual.kind !== "object" || odd.kind !== "object") return undefined;
-  const keys = contrast.place?.keys ?? [];
+  const keys = contrast.place.keys;
   const lacked = [...usual.children].filter(([name]) => !odd.children.has(name));
   const added = [...odd.children].filter(([name]) => !usual.children.has(name));
   const nameOf = (name: PathKey): ReturnType<typeof nameOfPlace> => nameOfPlace(contrast, keys.with(-1, name));
-  const verb = holdsRequests(contrast.place?.root) ? "send" : "give";
+  const verb = holdsRequests(contrast.place.root) ? "send" : "give";
 
   const renames = lacked.flatMap(([from, value]) => {
     const same = added.filter(([, other]) => other.key === value.key).map(([name]) => name);
@@ -78,12 +128,27 @@ function shapeHabit(contrast: Contrast, usual: Node, odd: Node): Habit | undefin
   const rename = renames.find(({ from, to }) => from === keys.at(-1) || to === keys.at(-1));
   if (rename && verb === "give" && spellingOf(rename.from) === spellingOf(rename.to)) {
     const detail = `\`${rename.to}\` for \`${rename.from}\``;
-    return { key: "spelling", harm: "shape", verb: "spell", object: "names another way:", detail };
+    return {
+      key: "spelling",
+      exactly: `${rename.to} for ${rename.from}`,
+      scope: "anywhere",
+      harm: "shape",
+      verb: "spell",
+      object: "names another way:",
+      detail,
+    };
   }
   if (rename) {
     const [from, to] = [nameOf(rename.from), nameOf(rename.to)];
     const detail = `${to.detail} in place of ${from.detail}`;
-    return { ...from, key: `rename ${from.key} ${to.key}`, harm: verb === "send" ? "value" : "shape", verb, detail };
+    return {
+      ...from,
+      key: `${to.key} for ${from.key}`,
+      scope: "anywhere",
+      harm: verb === "send" ? "value" : "shape",
+      verb,
+      detail,
+    };
   }
 
   const isAllOther = lacked.length === usual.children.size && added.length === odd.children.size;
@@ -93,7 +158,7 @@ function shapeHabit(contrast: Contrast, usual: Node, odd: Node): Habit | undefin
   const hasSameValues = leavesOf(usual).sort().join() === leavesOf(odd).sort().join();
   return {
     ...parent,
-    key: `shape ${parent.key} ${before} ${after} ${hasSameValues}`,
+    key: `${hasSameValues ? "shape" : "fields"} ${parent.key} ${added.map(([name]) => name)} for ${lacked.map(([name]) => name)}`,
     harm: hasSameValues ? "shape" : "value",
     verb,
     object: `${after} in place of ${before} in`,
@@ -109,22 +174,44 @@ function leavesOf(node: Node): string[] {
 }
 
 /** A field or a file that only one side has. */
-export function presenceHabit(contrast: Contrast): Habit {
-  const { place, path, sides } = contrast;
-  const lacks = sides[1].value === ABSENT;
-  const isSent = holdsRequests(place?.root);
+export function describePresence(contrast: Contrast): Description {
+  const { place, path, change } = contrast;
+  const { root, keys } = place;
+  const lacks = change.sides[1] === undefined;
+  const isSent = holdsRequests(root);
   const verb = lacks ? (isSent ? "leave out" : "lack") : "add";
-  const rule = place && place.keys.length > 0 ? { ignore: [generalPath(path)] } : undefined;
+  const does = lacks ? "lacks" : "adds";
+  const file = root === "files" && keys.length === 1 ? String(keys[0]) : "";
+  const ofPath = keys.length > 0 ? { ignore: [generalPath(path)] } : undefined;
+  // The next run will have another time in the name.
+  const rule = TIMED.test(file) ? { ignoreFiles: [file.replace(/\d(?:[\d_:.TZ-]*\d)?/g, "*")] } : ofPath;
+  const below = keys.slice(1).flatMap((key) => (typeof key === "number" ? ["items"] : ["properties", key]));
+  const listed =
+    root === "$" && keys[0] === "structuredContent" ? formatPath("$", ["outputSchema", ...below]) : undefined;
   const envelope = envelopeOf(contrast, lacks);
-  if (envelope) return { key: `${verb} envelope ${envelope}`, harm: "shape", verb, detail: codeOf(envelope), rule };
+  if (envelope)
+    return {
+      key: `${does} ${envelope}`,
+      scope: "anywhere",
+      listed,
+      harm: "shape",
+      verb,
+      detail: codeOf(envelope),
+      rule,
+    };
   const name = nameOfPlace(contrast);
+  const [, query] = keys[1] === "query" && isSent ? nodesAt(contrast, keys.slice(0, 2)) : [];
   return {
     ...name,
-    key: `${verb} ${name.key}`,
+    key: `${does} ${name.key}`,
+    // What is lost in one more tool is news, and so is another file.
+    scope: (!lacks && root === "$" && !name.isPerTool) || (isSent && keys[1] === "headers") ? "anywhere" : undefined,
+    pattern: query?.key === "{}" ? "no query" : undefined,
+    spot: `${does} ${formatPath(root, keys.slice(0, -1))}`,
+    listed,
     harm: lacks ? "loss" : "value",
     verb,
-    isPlaced: place?.root === "files" ? name.isPlaced : true,
-    spot: place && `${verb} ${formatPath(place.root, place.keys.slice(0, -1))}`,
+    isPlaced: root === "files" ? name.isPlaced : true,
     rule,
   };
 }
@@ -132,7 +219,7 @@ export function presenceHabit(contrast: Contrast): Habit {
 /** The path of what an SDK adds, where the side that has it says the same in its content too. */
 function envelopeOf(contrast: Contrast, lacks: boolean): string | undefined {
   const { place, path, stored, sides, difference } = contrast;
-  if (place?.root !== "$" || place.step === undefined) return undefined;
+  if (place.root !== "$" || place.step === undefined) return undefined;
   const [holder, other] = (lacks ? sides : sides.toReversed()).map(
     ({ implementations }) => stored.answerOf(implementations[0])?.steps[(place.step as number) - 1]?.result,
   );

@@ -1,86 +1,94 @@
-import { generalPath } from "../../compare/answers/paths.ts";
+import { isWithin } from "../../compare/answers/paths.ts";
+import { pinOfSide } from "../../compare/answers/pieces.ts";
+import type { Acceptance } from "../../model/baseline.ts";
 import type { CaseResult, Difference, DifferenceKind, Side } from "../../model/result.ts";
-import { type Contrast, contrastsOf, jsonIn, wholeOf } from "./contrast.ts";
-import { followsRefusal, originalOf } from "./echoes.ts";
-import { habitAround } from "./fields.ts";
-import type { Habit } from "./habit.ts";
-import { isRefusedInWordsByOne, outcomeHabit } from "./outcomes.ts";
-import { type ComparedRun, placeOf, StoredCase } from "./stored-case.ts";
-import { fileFormatHabit, proseHabit } from "./texts.ts";
-import { jsonTextHabit, valueHabit } from "./values.ts";
+import { splitOf } from "../../model/sides.ts";
+import { type Contrast, contrastOf, partsOf } from "./contrast.ts";
+import { describe, describePlainly } from "./describe.ts";
+import type { Description } from "./description.ts";
+import { echoes } from "./echoes.ts";
+import { hasTrait, type Source, sourceOf, traitsOf } from "./inputs.ts";
+import type { StoredCase } from "./stored-case.ts";
 
-/** One time that a habit shows. A difference may hold several, as a text does in several of its lines. */
+/** One time that a cause shows. A difference may hold several, as a text does in several of its lines. */
 export interface Occurrence {
+  stored: StoredCase;
   owner: CaseResult;
   difference: Difference;
   /** The tool, prompt or method that was called. */
   subject: string;
-  /** Those that have the habit. */
+  /** Those that do it. */
   ids: string[];
-  habit: Habit;
+  description: Description;
   /** Where it is seen best, which may be narrower or wider than the difference. */
   shown: { kind: DifferenceKind; path: string; line?: number; sides: Side[] };
-  /** The paths at which a text repeats the difference. */
-  copies: string[];
+  contrast?: Contrast;
+  source?: Source;
+  /** What it only says again. */
+  original?: Occurrence;
 }
 
-const OF_VALUES = new Set<DifferenceKind>(["presence", "type", "value", "length", "order", "key-order"]);
+const WITH_VALUES = new Set<DifferenceKind>(["outcome", "presence", "type", "value", "length", "order", "key-order"]);
 
-/** The habits that a case shows, without the differences that only repeat another or follow from it. */
-export function occurrencesIn(run: ComparedRun, owner: CaseResult): Occurrence[] {
-  const stored = new StoredCase(run, owner);
-  const told = owner.differences.filter(
-    (one) => one.kind !== "more" && !one.incidental && !one.repeats && !followsRefusal(one, stored),
-  );
-  const originals = new Map(told.map((difference) => [difference, originalOf(difference, stored)]));
-  return told.flatMap((difference) => {
-    if (originals.get(difference)) return [];
-    const copies = told.filter((copy) => originals.get(copy) === difference).map(({ path }) => path);
-    const common = { owner, difference, subject: stored.subjectOf(difference.step), copies };
-    const isExplained =
-      difference.kind === "outcome" || (OF_VALUES.has(difference.kind) && placeOf(difference.step, difference.path));
-    const contrasts = isExplained ? contrastsOf(stored, difference) : [];
-    if (contrasts.length === 0) return { ...common, ids: [], habit: plainHabit(difference), shown: difference };
+/** Sets each side of each difference against the first, or against `usualOf` it. */
+export function occurrencesIn(stored: StoredCase, usualOf = ({ sides }: Difference) => sides[0]): Occurrence[] {
+  const told = stored.result.differences.filter(({ kind, repeats }) => kind !== "more" && !repeats);
+  const all = told.flatMap((difference) => occurrencesOf(stored, difference, usualOf(difference)));
+  const distinct = splitOf(all, ({ difference, ids, description: { key, exactly } }) =>
+    JSON.stringify([told.indexOf(difference), ids, key, exactly]),
+  ).map(([first]) => first);
+  for (const one of distinct) {
+    const own = one.contrast;
+    one.original = own && all.find((other) => other.contrast && other.original !== one && echoes(own, other.contrast));
+  }
+  return distinct;
+}
 
-    const found = contrasts
-      .map(explain)
-      .map(({ habit, shownAt }) => ({ habit: jsonTextHabit(shownAt) ?? habit, shownAt }));
-    return found.map(({ habit, shownAt: { kind, path, line, sides } }): Occurrence => {
-      // Those that do the same here, each in its own way, share a cause.
-      const alike = found.filter((other) => other.habit.key === habit.key).map(({ shownAt }) => shownAt.sides[1]);
-      const ids = [...new Set(alike.flatMap(({ implementations }) => implementations))];
-      const isWhole = sides[1].value === difference.sides.find((side) => side === sides[1])?.value;
-      return { ...common, ids, habit, shown: isWhole ? difference : { kind, path, line, sides } };
-    });
+function occurrencesOf(stored: StoredCase, difference: Difference, usual: Side | undefined): Occurrence[] {
+  const common = { stored, owner: stored.result, difference, subject: stored.subjectOf(difference.step) };
+  const others = usual && WITH_VALUES.has(difference.kind) ? difference.sides.filter((side) => side !== usual) : [];
+  const wholes = others.flatMap((odd) => contrastOf(stored, difference, [usual as Side, odd]) ?? []);
+  if (wholes.length === 0)
+    return [{ ...common, ids: difference.against, description: describePlainly(difference), shown: difference }];
+
+  const found = wholes.flatMap(partsOf).map((contrast) => ({ contrast, ...describe(contrast) }));
+  return found.map(({ contrast, description, shownAt }): Occurrence => {
+    const { change, path, sides } = shownAt;
+    const isWhole = !shownAt.whole && path === difference.path;
+    const values = sides.map((side, at) => ({ ...side, value: pinOfSide(change.sides[at]) }));
+    const shown = isWhole ? difference : { kind: change.kind, path, line: change.line, sides: values };
+    const source = description.harm === "loss" || description.harm === "value" ? sourceOf(contrast) : undefined;
+    return { ...common, ids: sides[1].implementations, description, shown, contrast, source };
   });
 }
 
-function explain(contrast: Contrast): { habit: Habit; shownAt: Contrast } {
-  if (contrast.kind === "outcome") return { habit: outcomeHabit(contrast), shownAt: contrast };
-  const whole = wholeOf(contrast);
-  if (isRefusedInWordsByOne(whole)) return { habit: outcomeHabit(whole), shownAt: whole };
-  const around = habitAround(whole);
-  if (around) return around;
-  const ofWhole = proseHabit(whole) ?? fileFormatHabit(whole);
-  if (ofWhole) return { habit: ofWhole, shownAt: whole };
-  // An order is seen best in the whole lists, unless they are cut.
-  const isShort = whole.sides.every(({ value }) => jsonIn(value) !== undefined);
-  if (contrast.kind === "order" && whole.kind === "order" && isShort)
-    return { habit: valueHabit(contrast), shownAt: whole };
-  return { habit: valueHabit(contrast), shownAt: withWordsInView(contrast) };
+/** What a baseline holds of it. */
+export function acceptanceOf(occurrence: Occurrence): Acceptance {
+  const { description, difference, subject } = occurrence;
+  const { key, exactly, scope } = description;
+  const what = exactly ? `${key}: ${exactly}` : key;
+  if (scope === "anywhere") return { what };
+  const given = scope ? [...new Set(traitsFor(occurrence, scope === "call"))].sort() : [];
+  // Any call of the case may have written a file.
+  if (difference.step === undefined) return { what, given: scope ? given : [subject] };
+  const telling = given.filter((trait) => trait !== subject);
+  return { what, tool: subject, given: telling.length > 0 ? telling : undefined };
 }
 
-/** Two long lines may be cut before the place where they part. Then only the words that differ are shown. */
-function withWordsInView(contrast: Contrast): Contrast {
-  const { isLine, words, sides } = contrast;
-  if (!isLine || !words || sides.every(({ value }) => jsonIn(value) !== undefined)) return contrast;
-  const shown = sides.map((side, at) => ({ ...side, value: `… ${JSON.stringify(words[at])} …` }));
-  return { ...contrast, sides: shown as Contrast["sides"] };
+export function isCoveredBy(occurrence: Occurrence, { what, tool, given = [] }: Acceptance): boolean {
+  const { key, exactly } = occurrence.description;
+  if (what !== (exactly ? `${key}: ${exactly}` : key) || (tool ?? occurrence.subject) !== occurrence.subject)
+    return false;
+  const traits = given.length > 0 ? [occurrence.subject, ...traitsFor(occurrence, false)] : [];
+  return given.every((wanted) => hasTrait(traits, wanted));
 }
 
-/** For noise, listed items and what could not be compared, whose own message says all. Its title has no verb. */
-function plainHabit({ kind, path, message, against, sides, rule }: Difference): Habit {
-  const key = JSON.stringify([kind, generalPath(path), against]);
-  const isSharedNoise = kind === "noise" && sides.every(({ implementations: [id = ""] }) => against.includes(id));
-  return { key, harm: isSharedNoise ? "habit" : "value", verb: "", detail: message, isPlaced: true, rule };
+function traitsFor({ stored, difference: { step } }: Occurrence, isOfItsCall: boolean): string[] {
+  const steps = stored.result.steps.map((_, at) => at + 1).slice(isOfItsCall && step ? step - 1 : 0, step);
+  return steps.flatMap((one) => traitsOf(stored, one));
+}
+
+/** Whether a path of a listing is the one that would account for the occurrence, or lies above or below it. */
+export function isListedAt({ description: { listed } }: Occurrence, path: string): boolean {
+  return listed !== undefined && path !== "$" && (isWithin(path, listed) || isWithin(listed, path));
 }

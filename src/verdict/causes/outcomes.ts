@@ -1,7 +1,9 @@
 import type { PathKey } from "../../base/json/path.ts";
 import { formatPath } from "../../base/json/path.ts";
+import { stringifyJson } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, member, typeOf } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
+import { digestOf } from "../../base/text/digest.ts";
 import { wordsIn } from "../../compare/answers/lines.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
 import { childShape, fits, formOf, type Shape } from "../../json-schema/read/form.ts";
@@ -10,7 +12,7 @@ import type { StepAnswer } from "../../model/answer.ts";
 import { isRefusal, isRefusalInWords, reasonOf } from "../../model/refusal.ts";
 import type { Side } from "../../model/result.ts";
 import type { Contrast } from "./contrast.ts";
-import { codeOf, doing, type Habit, where } from "./habit.ts";
+import { codeOf, type Description, doing, where } from "./description.ts";
 
 /** The first way in which an input breaks a tool's schema. */
 interface Misfit {
@@ -18,10 +20,15 @@ interface Misfit {
   keys: PathKey[];
   /** Such as "null for a list". */
   words: string;
+  /** Such as `number for boolean`. */
+  types?: string;
+  /** The type that the value can be read as, as 1 can as true. */
+  readAs?: string;
 }
 
 const IN_WORDS = "words alone";
 const LONGEST_QUOTE = 60;
+const LONGEST_KEY = 100;
 /** What the official SDKs put before a refusal would fill the whole quote. */
 const SDK_PREFIX =
   /^(?:(?:MCP error -?\d+|Input validation error|(?:Invalid arguments for|Error executing) tool \S+): )+/;
@@ -34,6 +41,13 @@ export const TYPE_NAMES: Record<string, string> = {
   integer: "a whole number",
   boolean: "true or false",
   null: "null",
+};
+
+/** What a lax validator turns into each type. */
+const READS_AS: Record<string, RegExp> = {
+  boolean: /^(?:[01]|true|false|yes|no|on|off)$/i,
+  integer: /^(?:-?\d+|true|false)$/,
+  number: /^(?:-?\d+(?:\.\d+)?|true|false)$/,
 };
 
 /** What stands before the argument's name in a title. */
@@ -49,11 +63,11 @@ function answersOf({ stored, difference, sides }: Contrast): (StepAnswer | null 
 
 /** Both sides have a success, but only one of them has done what it was asked. */
 export function isRefusedInWordsByOne(contrast: Contrast): boolean {
-  return contrast.place?.root === "$" && answersOf(contrast).filter(isRefusalInWords).length === 1;
+  return contrast.place.root === "$" && answersOf(contrast).filter(isRefusalInWords).length === 1;
 }
 
 /** Names what in the input sets off a difference of outcome. */
-export function outcomeHabit(contrast: Contrast): Habit {
+export function describeOutcome(contrast: Contrast): Description {
   const { stored, difference, sides } = contrast;
   const step = (difference.step ?? 1) - 1;
   const answers = answersOf(contrast);
@@ -61,13 +75,19 @@ export function outcomeHabit(contrast: Contrast): Habit {
     isRefusalInWords(answers[at]) ? IN_WORDS : stored.treeOf(implementations[0])?.steps[step]?.outcome,
   );
   const [usualRefuses, oddRefuses] = answers.map(isRefusal);
-  const key = `outcome ${usual} ${odd}`;
+  const key = `outcome ${odd} for ${usual}`;
   if (usualRefuses && oddRefuses) {
-    return { key, harm: "habit", verb: "refuse with", object: `${odd} ${where(sides[0], "use")} ${usual}` };
+    return {
+      key,
+      scope: "anywhere",
+      harm: "habit",
+      verb: "refuse with",
+      object: `${odd} ${where(sides[0], "use")} ${usual}`,
+    };
   }
   if (usualRefuses === oddRefuses || ![usual, odd].includes("success")) {
     const object = `${odd} ${where(sides[0], "end with")} ${usual}`;
-    return { key, harm: "outcome", verb: "end with", object, isPerTool: true, isVague: true };
+    return { key, scope: "call", harm: "outcome", verb: "end with", object, isPerTool: true, isVague: true };
   }
 
   const [refuser, accepter] = oddRefuses ? [sides[1], sides[0]] : sides;
@@ -75,7 +95,7 @@ export function outcomeHabit(contrast: Contrast): Habit {
   const wording = reasonOf(answers[oddRefuses ? 1 : 0]) ?? "";
   const params = stored.result.steps[step]?.params;
   const input = member(params, "arguments");
-  const shapeOn = (side: Side): Shape | undefined => shapeOf(contrast, side, member(params, "name"));
+  const shapeOn = (side: Side): Shape | undefined => shapeOf(contrast, side);
   const misfit = misfitIn(input ?? {}, shapeOn(refuser), wording);
   if (misfit) {
     const isOwnRule = misfit.kind !== "null" && shapeOn(accepter) && !breaksToo(misfit, input, shapeOn(accepter));
@@ -84,7 +104,10 @@ export function outcomeHabit(contrast: Contrast): Habit {
       const tail = isOwnRule ? `, which only the schema of ${accepter.implementations.join(", ")} allows` : undefined;
       const words = wordsBeforePlace(misfit, Boolean(isOwnRule));
       return {
-        key: `${verb} ${words} ${place}`,
+        key: `${verb}s ${misfit.kind} ${generalPath(formatPath("$", misfit.keys))}`,
+        exactly: misfit.types,
+        scope: isOwnRule ? undefined : "call",
+        listed: isOwnRule ? listingOf(String(misfit.keys[0])) : undefined,
         harm: "outcome",
         verb,
         object: words,
@@ -95,31 +118,77 @@ export function outcomeHabit(contrast: Contrast): Habit {
     }
     const harm = misfit.kind === "missing" ? "outcome" : "habit";
     const ignores = misfit.kind === "unknown" && !oddRefuses;
-    return { key: `${verb} ${misfit.kind}`, harm, verb: ignores ? "ignore" : verb, detail: misfit.words };
+    const words = { harm, verb: ignores ? "ignore" : verb, detail: misfit.words } as const;
+    if (misfit.readAs) return { ...words, key: `${verb}s what reads as ${misfit.readAs}`, scope: "anywhere" };
+    const isGeneral = misfit.kind !== "missing";
+    const exactly = isGeneral ? misfit.types : generalPath(formatPath("$", misfit.keys));
+    return { ...words, key: `${verb}s ${misfit.kind}`, exactly, scope: isGeneral ? "anywhere" : undefined };
   }
   if (input === undefined && stored.result.steps[step]?.method === "tools/call") {
-    return { key: `${verb} no arguments`, harm: "outcome", verb, object: "a call that has no `arguments`" };
+    return {
+      key: `${verb}s no arguments`,
+      scope: "anywhere",
+      harm: "outcome",
+      verb,
+      object: "a call that has no `arguments`",
+    };
   }
 
-  const said = wording && ` with ${JSON.stringify(clip(wording.replace(SDK_PREFIX, "") || wording, LONGEST_QUOTE))}`;
+  const own = wording.replace(SDK_PREFIX, "") || wording;
+  const skeleton = stored.given
+    .skeletonOf(own.replace(/[\w-]+/g, (word) => (word === stored.subjectOf(step + 1) ? "…" : word)))
+    .replace(/\s+/g, " ");
+  const said = wording && ` with ${JSON.stringify(clip(own, LONGEST_QUOTE))}`;
   return {
-    key: `${verb} ${stored.skeletonOf(wording)}`,
+    key: `${verb}s ${clip(skeleton, LONGEST_KEY)}${skeleton.length > LONGEST_KEY ? ` #${digestOf(skeleton).slice(0, 12)}` : ""}`,
+    scope: "call",
     harm: "outcome",
     verb,
     object: oddRefuses
       ? `a call that ${doing(accepter.implementations, "accept")}${said && `,${said}`}`
       : `a call that ${doing(refuser.implementations, "refuse")}${said}`,
     isPerTool: wording === "",
-    repeatsInput: wordsIn(wording).some((word) => word.length > 1 && stored.isFromInput(word)),
-    isVague: true,
+    // A refusal that names what it refuses stands for one check, and an error of the protocol for one fault.
+    isVague:
+      !wordsIn(wording).some((word) => word.length > 1 && stored.given.has(word)) && !answers.some((one) => one?.error),
   };
+}
+
+/** The call has an argument that only one side declares, so the two were never meant to answer it alike. */
+export function describeNewArgument(contrast: Contrast): Description | undefined {
+  const { stored, sides, place } = contrast;
+  const step = place.step ?? stored.result.steps.length;
+  const input = stored.argumentsOf(step);
+  const [usual, odd] = sides.map(({ implementations: [id] }) => member(stored.schemaOf(id, step), "properties"));
+  if (!isObject(input) || usual === undefined || odd === undefined || contrast.difference.incidental) return undefined;
+  const name = Object.keys(input).find(
+    (key) => (member(usual, key) === undefined) !== (member(odd, key) === undefined),
+  );
+  if (name === undefined) return undefined;
+  const verb = member(odd, name) === undefined ? "lack" : "add";
+  const words = {
+    verb,
+    object: `the argument ${codeOf(name)}`,
+    tail: `, which changes what ${stored.subjectOf(step)} does`,
+  };
+  return {
+    ...words,
+    key: `${verb}s argument ${name}`,
+    isPerTool: true,
+    listed: listingOf(name),
+    harm: "outcome",
+    isPlaced: true,
+  };
+}
+
+function listingOf(argument: string): string {
+  return formatPath("$", ["inputSchema", "properties", argument]);
 }
 
 const shapes = new WeakMap<object, Shape>();
 
-function shapeOf({ stored }: Contrast, { implementations }: Side, name: Json | undefined): Shape | undefined {
-  const { surface } = stored.run.implementations.find(({ id }) => id === implementations[0]) ?? {};
-  const schema = surface?.tools.find((tool) => tool.name === name)?.inputSchema;
+function shapeOf({ stored, place }: Contrast, { implementations }: Side): Shape | undefined {
+  const schema = stored.schemaOf(implementations[0], place.step ?? 1);
   if (!isObject(schema)) return undefined;
   if (!shapes.has(schema)) shapes.set(schema, readShape(schema));
   return shapes.get(schema);
@@ -142,9 +211,13 @@ function misfitsIn(value: Json, shape: Shape, keys: PathKey[]): (Misfit & { isFo
   if (typeof value === "string" && value.includes("${")) return [];
   const form = formOf(shape, value);
   if (!form) {
-    const wanted = TYPE_NAMES[shape.forms[0]?.type ?? ""];
-    const words = `${TYPE_NAMES[typeOf(value)]} for ${wanted}`;
-    return wanted ? [{ kind: value === null ? "null" : "type", keys, words }] : [];
+    const type = shape.forms[0]?.type ?? "";
+    const [words, types] = [`${TYPE_NAMES[typeOf(value)]} for ${TYPE_NAMES[type]}`, `${typeOf(value)} for ${type}`];
+    const readAs = READS_AS[type]?.test(typeof value === "string" ? value : stringifyJson(value))
+      ? type.replace("integer", "number")
+      : undefined;
+    if (value === null) return TYPE_NAMES[type] ? [{ kind: "null", keys, words }] : [];
+    return TYPE_NAMES[type] ? [{ kind: "type", keys, words, types, readAs }] : [];
   }
   if (isObject(value)) {
     const present = entriesOf(value).flatMap(([name, item]) => {

@@ -1,29 +1,31 @@
 import { definiteKeys, parsePath } from "../../base/json/path.ts";
-import { type Json, mapStrings, member } from "../../base/json/value.ts";
+import { isObject, type Json, member } from "../../base/json/value.ts";
 import { TimeLimitError } from "../../base/text/pattern.ts";
-import { WORD, wordsIn } from "../../compare/answers/lines.ts";
 import type { Node } from "../../compare/answers/node.ts";
 import { type AnswerTree, type CaseRules, nodeAt, type Place, treeOf } from "../../compare/answers/tree.ts";
+import { Given } from "../../compare/signature/given.ts";
 import type { Answer } from "../../model/answer.ts";
 import { DEFAULT_LIMITS } from "../../model/limits.ts";
 import type { CaseResult, RunRecord } from "../../model/result.ts";
 import { addRules, type CompareRules } from "../../model/rules.ts";
 
-/** As much of a run as is needed to tell its causes. */
-export type ComparedRun = Pick<RunRecord, "cases" | "answers" | "implementations" | "reference">;
-
-const LONGEST_READ = 2000;
+/** As much of a run as is needed to read one of its cases. */
+export type ComparedRun = Pick<RunRecord, "answers" | "implementations" | "reference">;
 
 /** A case with its answers, as a run has stored them. */
 export class StoredCase {
   readonly run: ComparedRun;
   readonly result: CaseResult;
   readonly #trees = new Map<Answer, AnswerTree | undefined>();
-  #inputWords: Set<string> | undefined;
+  readonly given: Given;
 
   constructor(run: ComparedRun, result: CaseResult) {
     this.run = run;
     this.result = result;
+    const inputs = result.steps.map((_, at) => this.argumentsOf(at + 1));
+    this.given = new Given([...inputs, ...Object.entries(result.files ?? {}).flat()], {
+      isMember: (key) => /^[a-z_@$][\w-]*$/i.test(key) && !this.given.has(key),
+    });
   }
 
   answerOf(id: string | undefined): Answer | undefined {
@@ -59,20 +61,20 @@ export class StoredCase {
     return typeof name === "string" ? name : (tool ?? summary?.method ?? suite ?? id);
   }
 
-  isFromInput(word: string): boolean {
-    this.#inputWords ??= wordsOfAll(
-      this.result.steps.map(({ params }) => member(params, "arguments") ?? params ?? null),
-    );
-    return this.#inputWords.has(word);
+  argumentsOf(step: number): Json {
+    const { method, params = null } = this.result.steps[step - 1] ?? {};
+    return member(params, "arguments") ?? (method === "tools/call" ? null : params);
   }
 
-  /** A text without its numbers and the words of the input, so that it reads the same in another case. */
-  skeletonOf(text: string): string {
-    return text
-      .slice(0, LONGEST_READ)
-      .replaceAll("${sandbox}", "…")
-      .replace(WORD, (word) => (/\d/.test(word) || this.isFromInput(word) ? "…" : word))
-      .replace(/…(?:[^\p{L}…]*…)+/gu, "…");
+  schemaOf(id: string | undefined, step: number): Json | undefined {
+    const { surface } = this.run.implementations.find((one) => one.id === id) ?? {};
+    const isCall = this.result.steps[step - 1]?.method === "tools/call";
+    const schema = isCall ? surface?.tools.find(({ name }) => name === this.subjectOf(step))?.inputSchema : undefined;
+    return isObject(schema) ? schema : undefined;
+  }
+
+  schemasOf(step: number): Json[] {
+    return Object.keys(this.result.cells).flatMap((id) => this.schemaOf(id, step) ?? []);
   }
 }
 
@@ -94,13 +96,4 @@ function treeInTime(answer: Answer, rules: CaseRules): AnswerTree | undefined {
     if (error instanceof TimeLimitError) return undefined;
     throw error;
   }
-}
-
-function wordsOfAll(value: Json): Set<string> {
-  const words = new Set<string>();
-  mapStrings(value, (text) => {
-    for (const word of wordsIn(text.slice(0, LONGEST_READ))) words.add(word);
-    return text;
-  });
-  return words;
 }

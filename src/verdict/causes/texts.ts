@@ -1,98 +1,177 @@
+import { attempt } from "../../base/attempt.ts";
 import { canonicalNumber, isNumberText, numberFrom } from "../../base/json/number.ts";
+import { parseJson } from "../../base/json/parse.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
-import { isObject } from "../../base/json/value.ts";
+import { isObject, type Json } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
+import { digestOf } from "../../base/text/digest.ts";
+import { escapePattern } from "../../base/text/pattern.ts";
 import { maskFor } from "../../compare/answers/advice.ts";
 import { differingWords } from "../../compare/answers/lines.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
-import { ABSENT } from "../../model/pin.ts";
-import { type Contrast, jsonIn, nodesOf, valuesOf } from "./contrast.ts";
-import { type Habit, where } from "./habit.ts";
+import { pinOfSide } from "../../compare/answers/pieces.ts";
+import { spelled } from "../../compare/signature/signature.ts";
+import type { Token } from "../../compare/signature/tokens.ts";
+import { isTime } from "../../noise/patterns.ts";
+import { type Contrast, nodesAt, valuesOf } from "./contrast.ts";
+import { type Description, where } from "./description.ts";
 import { nameOfPlace } from "./places.ts";
 
-const NUMBER = /-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/gi;
-const LONGEST_QUOTE = 40;
+type Texts = [usual: string, odd: string];
 
-export const NUMBER_FORMAT: Habit = {
+const NUMBER = /-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/gi;
+const LONGEST_QUOTE = 32;
+const LONGEST_TOKENS = 80;
+/** Two times that are further apart are not two readings of one clock. */
+const MOST_SECONDS_APART = 600;
+
+/** Each leaves nothing of one way in which two texts differ. */
+const WAYS: [key: string, object: string, plain: (text: string) => string][] = [
+  ["space", "other white space in", (text) => text.replace(/\s+/g, "")],
+  ["case", "other capitals in", (text) => text.toLowerCase()],
+  ["escapes", "other escapes in", (text) => attempt(() => decodeURIComponent(text.replaceAll("+", " "))) ?? text],
+];
+
+export const NUMBER_FORMAT: Description = {
   key: "number format",
+  scope: "anywhere",
   harm: "habit",
   verb: "write",
   object: "numbers another way",
 };
 
-/** Two texts, or two of their lines, that say the same in another way. */
-export function spellingHabit({ stored, sides }: Contrast, usual: string, odd: string): Habit | undefined {
-  // An empty line against none.
-  if (usual === odd) return undefined;
-  const canonical = (number: string): string => (isNumberText(number) ? canonicalNumber(numberFrom(number)) : number);
-  if (usual.replace(NUMBER, canonical) === odd.replace(NUMBER, canonical)) return NUMBER_FORMAT;
-  const rule = maskFor(
-    [usual, odd],
-    sides.map(({ implementations: [id = ""] }) => stored.answerOf(id)?.time),
-  );
-  if (!rule) return undefined;
-  const detail = rule.mask?.map((name) => (name === "uuid" ? "uuids" : "timestamps")).join(" and ");
-  return { key: `generated ${detail}`, harm: "habit", verb: "give", object: "other", detail, rule };
+/** The two values for a title: whole where they are short and no sentences, else the words that differ. */
+export function quoted({ change: { sides } }: Contrast): Texts {
+  const pins = sides.map((side) => (side === undefined ? "nothing" : pinOfSide(side))) as Texts;
+  if (pins.every((pin) => pin.length <= LONGEST_QUOTE && !/\S \S/.test(pin))) return pins;
+  const words = differingWords(spelled(sides[0]), spelled(sides[1]));
+  const [usual, odd] = words.some(Boolean) ? words : sides.map(spelled);
+  return [usual, odd].map((text) => (text ? JSON.stringify(clip(text, LONGEST_QUOTE)) : "nothing")) as Texts;
 }
 
-/** Words that replace others. `otherwise` is the habit of any other wrong value at that place. */
-export function wordsHabit(contrast: Contrast, texts: [string, string], otherwise: Habit): Habit {
-  const { stored, sides, words = differingWords(...texts) } = contrast;
-  const [usual, odd] = words.map((text) => stored.skeletonOf(text)) as [string, string];
-  const isOneWord = texts.every((text) => !/\S\s+\S/.test(text));
-  if (usual === odd || isOneWord) return contrast.line ? labelledHabit(contrast, texts, otherwise) : otherwise;
-  const quote = (text: string): string => JSON.stringify(clip(text, LONGEST_QUOTE));
-  const [before, after] = sides.map(({ value }) => value === ABSENT);
-  const said = before || !usual.trim() ? "add" : after || !odd.trim() ? "leave out" : "write";
-  const details = { add: quote(odd), "leave out": quote(usual), write: `${quote(odd)} for ${quote(usual)}` };
-  const isMaskable = said === "write" && !`${usual}${odd}`.includes("…");
+/** Such as `-Done +OK -data`. Two numbers that are one apart are so in any case, whatever they are. */
+export function tokensInWords(tokens: readonly Token[]): string {
+  const [lost, gained, ...more] = tokens.map(({ text }) => text).sort((a, b) => b.charCodeAt(0) - a.charCodeAt(0));
+  const gap = [lost, gained].every((text = "") => isNumberText(text.slice(1))) ? Number(gained) + Number(lost) : 0;
+  if (more.length === 0 && Math.abs(gap) === 1) return gap > 0 ? "one more" : "one less";
+  const words = tokens.map(({ text, isData }) =>
+    isData ? `${text.charAt(0)}data` : text.replace(/\s/, (space) => encodeURI(space)),
+  );
+  const text = [...new Set(words)].sort().join(" ");
+  return text.length > LONGEST_TOKENS ? `${clip(text, LONGEST_TOKENS / 2)} #${digestOf(text).slice(0, 12)}` : text;
+}
+
+/** Two texts, or two of their lines, that say the same in another way, or have other ids or times. */
+export function describeSpelling(contrast: Contrast, [usual, odd]: Texts): Description | undefined {
+  // An empty line against none.
+  if (usual === odd) return undefined;
+  const { stored, sides, path } = contrast;
+  const canonical = (number: string): string => (isNumberText(number) ? canonicalNumber(numberFrom(number)) : number);
+  if (usual.replace(NUMBER, canonical) === odd.replace(NUMBER, canonical)) return NUMBER_FORMAT;
+  const times = sides.map(({ implementations: [id] }) => stored.answerOf(id)?.time);
+  const masks = maskFor([usual, odd], times)?.mask;
+  const name = nameOfPlace(contrast);
+  const common = { exactly: name.key, harm: "habit", verb: "give", object: "other" } as const;
+  if (masks) {
+    const detail = masks.map((mask) => (mask === "uuid" ? "uuids" : "times")).join(" and ");
+    return { ...common, key: `generated ${masks}`, scope: "anywhere", detail, rule: { mask: masks } };
+  }
+  if (![usual, odd].every((text) => isNumberText(text) && isTime(text))) return undefined;
+  const second = 10 ** (Math.trunc(Number(usual)).toString().length - 10);
+  if (Math.abs(Number(usual) - Number(odd)) > MOST_SECONDS_APART * second) return undefined;
+  const rule = { tolerance: { [generalPath(path)]: MOST_SECONDS_APART * second } };
+  return { ...common, key: "near time", detail: `times at ${name.detail}`, rule };
+}
+
+export function wayOf(contrast: Contrast): (typeof WAYS)[number] | undefined {
+  const [usual, odd] = valuesOf(contrast);
+  if (typeof usual !== "string" || typeof odd !== "string" || usual === odd) return undefined;
+  return WAYS.find(([, , plain]) => plain(usual) === plain(odd));
+}
+
+/** How two texts differ. `plain` is for any other wrong value at that place. */
+export function describeWords(contrast: Contrast, texts: Texts, plain: Description): Description {
+  const { stored, signature, path } = contrast;
+  const name = nameOfPlace(contrast);
+  const way = wayOf(contrast);
+  if (way) {
+    const [key, object] = way;
+    const exactly = key === "space" ? (texts[0].length < texts[1].length ? "more" : "less") : undefined;
+    return { ...plain, key: `${key} ${name.key}`, exactly, pattern: key, object, detail: name.detail };
+  }
+  if (signature.sort === "order" && texts[0] !== texts[1]) {
+    const words = { verb: "order", detail: `the words of ${name.detail}`, tail: " differently" };
+    return { ...plain, ...words, key: `order ${name.key}`, scope: "call", isVague: false };
+  }
+
+  const own = signature.tokens.filter(({ text, isData }) => !isData && !/\d/.test(text));
+  const letters = own.filter(({ text }) => /\p{L}/u.test(text));
+  const isConstant = own.length === signature.tokens.length;
+  const isProse = texts.some((text) => /\S\s+\S|":/.test(text));
+  if (!isProse || (letters.length === 0 && !(isConstant && own.length > 0))) return withLabel(contrast, texts, plain);
+  const words = differingWords(...texts);
+  const [lost, gained] = ["-", "+"].map((side) =>
+    letters.flatMap(({ text }) => (text.startsWith(side) ? text.slice(1) : [])).join(" "),
+  );
+  const oneSided = {
+    verb: lost ? "leave out" : "add",
+    detail: `${JSON.stringify(clip(`${lost}${gained}`, LONGEST_QUOTE))} at ${name.detail}`,
+  };
   return {
-    key: `words ${JSON.stringify([usual, odd])}`,
-    harm: "value",
-    verb: said,
-    detail: details[said],
-    spot: contrast.path,
-    rule: isMaskable ? { mask: [{ pattern: patternOf(words) }] } : undefined,
-    unlessRepeated: otherwise,
-    lines: JSON.stringify(texts.map((text) => stored.skeletonOf(text))),
+    ...plain,
+    ...(!lost !== !gained && oneSided),
+    key: `words ${tokensInWords(letters.length > 0 ? letters : own)}`,
+    exactly: isConstant ? name.key : `${name.key} ${plain.exactly}`,
+    scope: isConstant ? undefined : "case",
+    isPerTool: false,
+    isVague: false,
+    spot: path,
+    rule: isConstant && words.every((text) => text.trim()) ? { mask: [{ pattern: patternOf(words) }] } : undefined,
+    words: { otherwise: plain.key, lines: JSON.stringify(texts.map((text) => stored.given.skeletonOf(text))) },
   };
 }
 
 /** In a text of `name: value` lines, a wrong size must not hide behind a time that always differs. */
-function labelledHabit({ stored }: Contrast, [line]: [string, string], plain: Habit): Habit {
+function withLabel(contrast: Contrast, [line]: Texts, plain: Description): Description {
+  const { given } = contrast.stored;
   const [, label, value = ""] =
     /^<\/?([\w:.-]{1,40})(.*)$/.exec(line) ?? /^\W*(\p{L}[\p{L} _-]{0,30}?)"? *[:=](.*)$/u.exec(line) ?? [];
-  if (!label || stored.skeletonOf(label) !== label) return plain;
+  if (!contrast.change.line || !label || given.skeletonOf(label) !== label) return plain;
   // Values that are written alike, as several dates are, differ for one reason.
-  const frame = stored.skeletonOf(value);
+  const frame = given.skeletonOf(value);
+  const [usual, odd] = differingWords(line, spelled(contrast.change.sides[1])).map((text) =>
+    JSON.stringify(clip(text, LONGEST_QUOTE)),
+  );
   const key = `${plain.key} ${/\p{L}+\W+\p{L}/u.test(frame) ? frame : label}`;
-  return { ...plain, key, verb: "differ", object: "in the line", detail: JSON.stringify(label), tail: undefined };
+  return { ...plain, key, detail: `${odd} for ${usual} in the line ${JSON.stringify(label)}` };
 }
 
 // The longer comes first, since the shorter may be its start.
 function patternOf(words: string[]): string {
-  const escaped = words.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  return escaped.sort((a, b) => b.length - a.length).join("|");
+  return words
+    .map(escapePattern)
+    .sort((a, b) => b.length - a.length)
+    .join("|");
 }
 
 /** One side's text holds JSON, and the other's does not. */
-export function proseHabit(contrast: Contrast): Habit | undefined {
+export function describeProse(contrast: Contrast): Description | undefined {
   const { place, sides, path } = contrast;
-  if (place?.root !== "$" || place.keys[0] !== "content" || place.keys.at(-1) !== "text") return undefined;
-  const holdsJson = nodesOf(contrast, place).map((node) => node?.type.endsWith("in text"));
-  if (holdsJson[0] === holdsJson[1]) return undefined;
+  if (place.root !== "$" || place.keys[0] !== "content" || place.keys.at(-1) !== "text") return undefined;
+  const holdsJson = nodesAt(contrast, place.keys).map((node) => node?.type.endsWith("in text"));
+  if (holdsJson[0] === holdsJson[1] || holdsJson.includes(undefined)) return undefined;
   const [usual, odd] = holdsJson.map((isJson) => (isJson ? "JSON" : "plain words"));
   const words = { verb: "give", object: `${odd} as its text ${where(sides[0], "give")} ${usual}` };
-  const structures = nodesOf(contrast, { ...place, keys: ["structuredContent"] });
+  const structures = nodesAt(contrast, ["structuredContent"]);
   // Without `structuredContent` the text is all the data there is.
   if (structures.includes(undefined)) return { ...words, key: `only text ${odd}`, harm: "value", isPerTool: true };
-  return { ...words, key: `text ${odd}`, harm: "shape", rule: { ignore: [generalPath(path)] } };
+  return { ...words, key: `text ${odd}`, scope: "anywhere", harm: "shape", rule: { ignore: [generalPath(path)] } };
 }
 
 /** A file that is laid out another way as a whole, so that its lines say nothing. */
-export function fileFormatHabit(contrast: Contrast): Habit | undefined {
+export function describeFileFormat(contrast: Contrast): Description | undefined {
   const { place } = contrast;
-  if (place?.root !== "files" || place.keys.length !== 1 || contrast.kind !== "value") return undefined;
+  if (place.root !== "files" || place.keys.length !== 1 || contrast.change.kind !== "value") return undefined;
   const [usual, odd] = valuesOf(contrast).map((text) => (typeof text === "string" ? readFile(text) : undefined));
   if (!usual || !odd) return undefined;
   const [file, name] = [String(place.keys[0]), nameOfPlace(contrast)];
@@ -103,6 +182,7 @@ export function fileFormatHabit(contrast: Contrast): Habit | undefined {
     return {
       ...name,
       key: `layout ${name.key}`,
+      scope: "anywhere",
       harm: "habit",
       verb: "lay out",
       object: "the same JSON another way in",
@@ -112,7 +192,15 @@ export function fileFormatHabit(contrast: Contrast): Habit | undefined {
   const isOtherFormat = usual.top !== odd.top || usual.isEmpty;
   if (!isOtherFormat || usual.isEmpty !== odd.isEmpty) return undefined;
   const rule = { ignoreFiles: [file] };
-  return { ...name, key: `format ${name.key}`, harm: "shape", verb: "write", object: "another format to", rule };
+  return {
+    ...name,
+    key: `format ${name.key}`,
+    scope: "anywhere",
+    harm: "shape",
+    verb: "write",
+    object: "another format to",
+    rule,
+  };
 }
 
 interface JsonFile {
@@ -123,6 +211,7 @@ interface JsonFile {
 }
 
 function readFile(text: string): JsonFile | undefined {
+  const jsonIn = (part: string): Json | undefined => attempt(() => parseJson(part));
   const whole = jsonIn(text);
   const lines = text.split("\n").filter((line) => line.trim());
   const values = whole === undefined ? lines.map(jsonIn) : [whole];

@@ -1,17 +1,17 @@
 import { canonicalNumber, isNumberText, numberFrom, spelling, toDouble } from "../../base/json/number.ts";
-import { embeddedJson } from "../../base/json/parse.ts";
-import { isNumber, type Json, mapStrings, typeOf } from "../../base/json/value.ts";
+import { isNumber, type Json, typeOf } from "../../base/json/value.ts";
 import { toleranceFor } from "../../compare/answers/advice.ts";
-import { MODE, pinOfNode, SCHEMA } from "../../compare/answers/node.ts";
+import { MODE, SCHEMA } from "../../compare/answers/node.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
+import { pinOfSide } from "../../compare/answers/pieces.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import { ABSENT } from "../../model/pin.ts";
-import { type Contrast, jsonIn, nodesOf, valuesOf, wholeOf } from "./contrast.ts";
-import { presenceHabit } from "./fields.ts";
-import { codeOf, type Habit, where } from "./habit.ts";
+import { type Contrast, isLine, valuesOf } from "./contrast.ts";
+import { codeOf, type Description, where } from "./description.ts";
+import { describePresence } from "./fields.ts";
 import { TYPE_NAMES } from "./outcomes.ts";
-import { nameOfPlace, nameOfRequest } from "./places.ts";
-import { NUMBER_FORMAT, spellingHabit, wordsHabit } from "./texts.ts";
+import { nameOfPlace } from "./places.ts";
+import { describeSpelling, describeWords, NUMBER_FORMAT, quoted, tokensInWords } from "./texts.ts";
 
 const EMPTY_NAMES = new Map([
   ["null", "null"],
@@ -20,151 +20,160 @@ const EMPTY_NAMES = new Map([
   [ABSENT, "nothing"],
 ]);
 
-/** The habit that two values at one place show. */
-export function valueHabit(contrast: Contrast): Habit {
-  const { kind, path, place, sides, isPiece, isLine } = contrast;
-  const [usualEmpty, oddEmpty] = sides.map(({ value }) => EMPTY_NAMES.get(value));
-  const isItem = isPiece && !isLine && kind === "presence" && typeof place?.keys.at(-1) === "number";
-  if (kind === "order" || kind === "key-order") return orderHabit(contrast);
-  if (place?.keys.at(-1) === MODE) {
+/** What two values at one place show. */
+export function describeValues(contrast: Contrast): Description {
+  const { change, path, place } = contrast;
+  const { kind, sides } = change;
+  if (kind === "order" || kind === "key-order") return describeOrder(contrast);
+  if (place.keys.at(-1) === MODE) {
+    const [usual, odd] = sides.map(pinOfSide);
+    const words = { verb: "leave", object: `the mode ${odd} for ${usual} on`, detail: codeOf(String(place.keys[0])) };
     return {
-      key: `mode ${sides[1].value}`,
+      ...words,
+      key: `mode ${odd} for ${usual}`,
+      scope: "anywhere",
       harm: "value",
-      verb: "leave",
-      object: "another mode on",
-      detail: codeOf(String(place.keys[0])),
       rule: { ignore: [path] },
       isPlaced: true,
     };
   }
-  if (isItem) return itemsHabit(contrast, sides[1].value === ABSENT);
-  if (!isLine) {
+  if (!isLine(contrast)) {
+    if (kind === "presence" && typeof place.keys.at(-1) === "number")
+      return describeItems(contrast, !sides[1], place.keys.slice(0, -1));
+    const [usualEmpty, oddEmpty] = sides.map((side) => EMPTY_NAMES.get(pinOfSide(side)));
     // An API may well read null and a missing field differently.
-    if (usualEmpty && oddEmpty && !holdsRequests(place?.root)) {
-      const rule = { emptyAlike: [generalPath(path)] };
-      return { key: "empty", harm: "habit", verb: "give", detail: `${oddEmpty} for ${usualEmpty}`, rule };
+    if (usualEmpty && oddEmpty && !holdsRequests(place.root)) {
+      const words = {
+        verb: "give",
+        detail: `${oddEmpty} for ${usualEmpty}`,
+        rule: { emptyAlike: [generalPath(path)] },
+      };
+      const exactly = sides.map(pinOfSide).toReversed().join(" for ");
+      return { ...words, key: "empty", exactly, scope: "anywhere", harm: "habit" };
     }
-    if (kind === "presence") return presenceHabit(contrast);
+    if (kind === "presence") return describePresence(contrast);
   }
 
   const [usual, odd] = valuesOf(contrast);
-  const [before, after] = [usual, odd].map((value) => (value === null ? 0 : Array.isArray(value) ? value.length : NaN));
-  if ((before ?? 0) - (after ?? 0)) return itemsHabit(contrast, (after ?? 0) < (before ?? 0));
-  const numbers = numberHabit(contrast, usual, odd);
+  const [before = 0, after = 0] = [usual, odd].map((value) =>
+    value === null ? 0 : Array.isArray(value) ? value.length : NaN,
+  );
+  if (before - after) return describeItems(contrast, after < before, place.keys);
+  const numbers = describeNumbers(contrast, usual, odd);
   if (numbers) return numbers;
-  if (kind === "type") return typeHabit(contrast, usual, odd);
+  if (kind === "type") return describeTypes(contrast, usual, odd);
 
-  const other = otherValueHabit(contrast);
-  const [usualText, oddText] = [usual, odd].map((value, at) => (sides[at]?.value === ABSENT ? "" : value));
-  if (typeof usualText !== "string" || typeof oddText !== "string") {
-    return contrast.words ? wordsHabit(contrast, contrast.words, other) : other;
-  }
-  if (holdsRequests(place?.root)) return other;
-  return spellingHabit(contrast, usualText, oddText) ?? wordsHabit(contrast, [usualText, oddText], other);
+  const other = describeOtherValue(contrast);
+  const [usualText = "", oddText = ""] = isLine(contrast) || (usual && odd) ? [usual, odd] : [null, null];
+  if (typeof usualText !== "string" || typeof oddText !== "string") return other;
+  const texts: [string, string] = [usualText, oddText];
+  return (!holdsRequests(place.root) && describeSpelling(contrast, texts)) || describeWords(contrast, texts, other);
 }
 
-/** One side passes an argument on as the text that it is, and the other reads the JSON in it, wherever it goes. */
-export function jsonTextHabit({ stored, place, sides }: Contrast): Habit | undefined {
-  if (place?.root !== "sent" || place.step === undefined || sides.some(({ value }) => value === ABSENT))
-    return undefined;
-  const texts: string[] = [];
-  mapStrings(stored.result.steps[place.step - 1]?.params ?? null, (text) => {
-    if (!embeddedJson(text) && typeof jsonIn(text) !== "string") return text;
-    // It may stand within a longer text. But without its quotes, `[]` could not be told from the parsed list.
-    const quoted = JSON.stringify(text);
-    texts.push(quoted.includes("\\") ? quoted.slice(1, -1) : quoted);
-    return text;
-  });
-  const [usual, odd] = sides.map(({ value }) => texts.some((text) => value.includes(text)));
-  if (usual === odd) return undefined;
-  const [verb, instead] = usual ? ["parse", "keep"] : ["keep", "parse"];
-  const object = `an argument whose text is JSON, ${where(sides[0], instead)} it`;
-  return { key: `${verb} JSON text`, harm: "value", verb, object };
-}
-
-function orderHabit(contrast: Contrast): Habit {
-  const { kind, path, place } = contrast;
-  if (kind === "key-order") return { key: kind, harm: "habit", verb: "order", object: "keys another way" };
-  const rule = { unordered: [generalPath(path)] };
-  if (holdsRequests(place?.root) && place?.keys.length === 0) {
-    return { key: "sent order", harm: "value", verb: "send", object: "its requests in another order", isPerTool: true };
-  }
-  const name = nameOfPlace(wholeOf(contrast));
-  const detail = contrast.isLine ? `the lines of ${name.detail}` : name.detail;
-  const words = { verb: "order", detail, tail: " differently", isPlaced: true as const };
+function describeOrder(contrast: Contrast): Description {
+  const { change, path, place } = contrast;
+  if (change.kind === "key-order")
+    return { key: "key order", scope: "anywhere", harm: "habit", verb: "order", object: "keys another way" };
+  const name = nameOfPlace(contrast);
   // The same lines in another order are another file.
-  const isFile = place?.root === "files" && place.keys.length === 1;
-  return isFile
-    ? { ...words, key: `order ${name.key}`, harm: "value", rule }
-    : { ...words, key: kind, harm: "habit", rule };
+  const isFile = place.root === "files" && place.keys.length === 1;
+  return {
+    key: `order ${name.key}`,
+    scope: "call",
+    isPerTool: place.keys.at(-1) === "text",
+    pattern: isFile ? undefined : "order",
+    harm: isFile ? "value" : "habit",
+    verb: "order",
+    detail: isLine(contrast) ? `the lines of ${name.detail}` : name.detail,
+    tail: " differently",
+    rule: { unordered: [generalPath(path)] },
+  };
 }
 
-function itemsHabit(contrast: Contrast, lacks: boolean): Habit {
-  const { place } = contrast;
-  const harm = lacks ? "loss" : "value";
-  const keys = contrast.isPiece && typeof place?.keys.at(-1) === "number" ? place.keys.slice(0, -1) : place?.keys;
-  if (holdsRequests(place?.root) && keys?.length === 0) {
-    const detail = nameOfRequest(contrast, oddItemOf(contrast, lacks ? 0 : 1));
-    const words = lacks ? { verb: "leave out", object: "the request" } : { verb: "send", object: "an extra" };
-    const tail = place?.root === "startup" ? " at start-up" : undefined;
-    return { ...words, key: `${place?.root} ${lacks} ${detail}`, harm, detail, tail, isPlaced: true };
-  }
+function describeItems(contrast: Contrast, lacks: boolean, keys: Contrast["place"]["keys"]): Description {
   const name = nameOfPlace(contrast, keys);
-  const items = place?.root === "files" && name.isPlaced && !keys?.includes(SCHEMA) ? "rows" : "items";
+  const items = contrast.place.root === "files" && name.isPlaced && !keys.includes(SCHEMA) ? "rows" : "items";
   const words = lacks ? { verb: "lack", object: `${items} in` } : { verb: "have", object: `more ${items} in` };
-  return { ...name, ...words, key: `items ${lacks} ${name.key}`, harm, isPerTool: true, isPlaced: undefined };
+  const key = `${lacks ? "fewer" : "more"} items ${name.key}`;
+  return {
+    ...name,
+    ...words,
+    key,
+    scope: "case",
+    harm: lacks ? "loss" : "value",
+    isPerTool: true,
+    isVague: true,
+    isPlaced: undefined,
+  };
 }
 
-/** The item that only one side has. */
-function oddItemOf(contrast: Contrast, side: 0 | 1): ReturnType<typeof nodesOf>[0] {
-  const list = nodesOf(contrast, wholeOf(contrast).place)[side];
-  const items = list?.kind === "array" ? [...list.children.values()] : [];
-  return items.find((item) => pinOfNode(item) === contrast.sides[side].value) ?? items.at(-1);
-}
-
-function numberHabit(contrast: Contrast, usual: Json | undefined, odd: Json | undefined): Habit | undefined {
+function describeNumbers(contrast: Contrast, usual: Json | undefined, odd: Json | undefined): Description | undefined {
   const [a, b] = [usual, odd].map((value) =>
     typeof value === "string" && isNumberText(value) ? numberFrom(value) : value,
   );
   if (!isNumber(a) || !isNumber(b)) return undefined;
   if (canonicalNumber(a) !== canonicalNumber(b)) {
     const rule = toleranceFor(contrast.path, [a, b].map(toDouble));
-    const rounding: Habit = { key: "rounding", harm: "habit", verb: "round", object: "numbers another way", rule };
+    const words = { verb: "round", object: "numbers another way", rule };
     // They may be times since 1970.
-    return spellingHabit(contrast, spelling(a), spelling(b)) ?? (rule && rounding);
+    const ofTime = describeSpelling(contrast, [spelling(a), spelling(b)]);
+    return ofTime ?? (rule && { ...words, key: "rounding", scope: "anywhere", harm: "habit" });
   }
   if (typeof usual === typeof odd || (isNumber(usual) && isNumber(odd))) return NUMBER_FORMAT;
   const object = isNumber(usual) ? "numbers as text" : "numbers that are not in quotes";
-  return { key: object, harm: "shape", verb: "give", object };
+  return {
+    key: isNumber(usual) ? "text for number" : "number for text",
+    scope: "anywhere",
+    harm: "shape",
+    verb: "give",
+    object,
+  };
 }
 
-function typeHabit(contrast: Contrast, ...values: (Json | undefined)[]): Habit {
-  const { place, sides } = contrast;
-  const nodes = contrast.isPiece ? [] : nodesOf(contrast, place);
-  const [usual, odd] = values.map((value, at) => {
-    const type = nodes[at]?.type ?? (value === undefined ? "value" : typeOf(value));
-    return value === "" ? "an empty text" : (TYPE_NAMES[type] ?? `${/^[aeiou]/.test(type) ? "an" : "a"} ${type}`);
-  });
+function describeTypes(contrast: Contrast, ...values: (Json | undefined)[]): Description {
+  const types = contrast.change.sides.map((side, at) =>
+    typeof side === "object" ? side.type : typeOf(values[at] ?? null),
+  );
+  const [usual, odd] = types.map((type, at) =>
+    values[at] === "" ? "an empty text" : (TYPE_NAMES[type] ?? `${/^[aeiou]/.test(type) ? "an" : "a"} ${type}`),
+  );
   const name = nameOfPlace(contrast);
   const verb = verbFor(contrast);
   return {
     ...name,
-    key: `type ${usual} ${odd} ${name.key}`,
+    key: `${types[1]} for ${types[0]} ${name.key}`,
     isPerTool: false,
     harm: values[1] === null ? "loss" : "value",
     verb,
-    object: `${odd} ${where(sides[0], verb)} ${usual}, in`,
+    object: `${odd} ${where(contrast.sides[0], verb)} ${usual}, in`,
   };
 }
 
-function otherValueHabit(contrast: Contrast): Habit {
+/** Nothing more is known of it than its two values. */
+function describeOtherValue(contrast: Contrast): Description {
+  const { place, change, signature } = contrast;
   const name = nameOfPlace(contrast);
-  const key = `value ${name.key}`;
-  if (holdsRequests(contrast.place?.root)) return { ...name, key, harm: "value", verb: "send", object: "another" };
-  const words = name.isPlaced ? { verb: "write", object: "another value to" } : { verb: "differ", object: "at" };
-  return { ...name, ...words, key, harm: "value", isPerTool: true, isPlaced: undefined, isVague: true };
+  const [usual, odd] = quoted(contrast);
+  const isSent = holdsRequests(place.root);
+  const isHeader = isSent && place.keys[1] === "headers";
+  const isCut = change.sides.some((side) => typeof side === "object" && side.kind === "cut");
+  const exactly = isCut ? change.sides.map(pinOfSide).join(" against ") : tokensInWords(signature.tokens);
+  return {
+    ...name,
+    key: `value ${name.key}`,
+    exactly,
+    // A client sets its headers in one place, for every request.
+    scope: isHeader ? "anywhere" : "case",
+    isPerTool: !isHeader,
+    isVague: !isHeader,
+    pattern: isSent ? `${name.key} ${exactly}` : undefined,
+    harm: "value",
+    verb: verbFor(contrast),
+    detail: `${odd} for ${usual} at ${name.detail}`,
+    isPlaced: isSent ? name.isPlaced : undefined,
+  };
 }
 
 function verbFor({ place }: Contrast): string {
-  return holdsRequests(place?.root) ? "send" : place?.root === "files" ? "write" : "give";
+  return holdsRequests(place.root) ? "send" : place.root === "files" ? "write" : "give";
 }

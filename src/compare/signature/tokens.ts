@@ -18,8 +18,8 @@ export function tokensIn(text: string): string[] {
   return text.slice(0, LONGEST_READ).match(TOKEN) ?? [];
 }
 
-/** In any order, so that a text whose words are only moved has none. `sent` is in lower case. */
-export function changedTokens(left: string, right: string, sent: ReadonlySet<string>): Token[] {
+/** In any order, so that a text whose words are only moved has none. */
+export function changedTokens(left: string, right: string, isData: (token: string) => boolean): Token[] {
   const counts = new Map<string, number>();
   const [before = "", after = ""] = fromFirstDifference(left, right);
   for (const token of tokensIn(before)) counts.set(token, (counts.get(token) ?? 0) - 1);
@@ -29,7 +29,7 @@ export function changedTokens(left: string, right: string, sent: ReadonlySet<str
     isNumberText(token) && changed.some(([other, times]) => times * count < 0 && Number(other) === Number(token));
   return changed.map((entry) => ({
     text: `${entry[1] < 0 ? "-" : "+"}${isRespelled(entry) ? "(spelling)" : entry[0]}`,
-    isData: !isNumberText(entry[0]) && sent.has(entry[0].toLowerCase()),
+    isData: !isNumberText(entry[0]) && isData(entry[0]),
   }));
 }
 
@@ -49,4 +49,9 @@ export function accountsFor(known: readonly Token[], tokens: readonly Token[]): 
   };
   const sorts = new Set(known.flatMap(sortsOf));
   return tokens.every((token) => sortsOf(token).some((sort) => sorts.has(sort)));
+}
+
+/** The words and numbers among them, without the signs round those. */
+export function wordsAmong(tokens: readonly Token[]): string[] {
+  return tokens.map(({ text }) => text).filter((text) => /[\p{L}\d]/u.test(text));
 }

@@ -1,9 +1,30 @@
 import type { Harm, Side } from "../../model/result.ts";
 import type { CompareRules } from "../../model/rules.ts";
 
-/** What a server does differently, without the values of any one case. Differences with one key have one cause. */
-export interface Habit {
+/**
+ * What a server does differently, without the values of any one case. Baselines hold `key` and `exactly`, so their
+ * spelling never changes. The words of the title may.
+ */
+export interface Description {
+  /** Those with one key have one cause. */
   key: string;
+  /** What else must be the same for an accepted cause to cover it. */
+  exactly?: string;
+  /**
+   * Where accepting it holds: in any tool; in its tool, which is the default; in calls of that tool that have the traits
+   * of this one; or where the calls before have theirs too.
+   */
+  scope?: "anywhere" | "call" | "case";
+  /** Two tools that do this rarely share a mistake, so each gets a cause of its own. */
+  isPerTool?: boolean;
+  /** It says too little to tell two mistakes of one tool apart. */
+  isVague?: boolean;
+  /** Those with one pattern have one cause if several tools show it. */
+  pattern?: string;
+  /** Those that always show together at the same spot have one cause. */
+  spot?: string;
+  /** The path in the tool's listing at which a difference would account for it. */
+  listed?: string;
   harm: Harm;
   /** Its title is the server, then `verb`, `object`, the distinct `detail`s of all its cases, and `tail`. */
   verb: string;
@@ -14,20 +35,10 @@ export interface Habit {
   generalTail?: string;
   /** The title says where already, so a single tool is not named. */
   isPlaced?: true;
-  /** Two tools that do this rarely share a bug, so each gets a cause of its own. */
-  isPerTool?: boolean;
-  /** It says too little to tell two bugs apart. */
-  isVague?: true;
-  /** It is a refusal that names what it refuses. */
-  repeatsInput?: boolean;
-  /** Habits that always show together at the same spot are one. */
-  spot?: string;
   /** What would allow it here. It is checked before it is proposed. */
   rule?: CompareRules;
-  /** For words that replace others: the habit to count it under unless another case has the same words. */
-  unlessRepeated?: Habit;
-  /** For those words, the two lines that they stand in, without the input. */
-  lines?: string;
+  /** For words that replace others: the key of any wrong value there, and the two lines without their data. */
+  words?: { otherwise: string; lines: string };
 }
 
 /** "a", "a and b", or "a, b, c and 2 more". */

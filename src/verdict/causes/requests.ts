@@ -1,0 +1,79 @@
+// What a server does differently in the requests that it sends.
+
+import { attempt } from "../../base/attempt.ts";
+import { embeddedJson, parseJson } from "../../base/json/parse.ts";
+import { mapStrings } from "../../base/json/value.ts";
+import type { Node } from "../../compare/answers/node.ts";
+import { dropsFalsy, spelled } from "../../compare/signature/signature.ts";
+import { holdsRequests } from "../../model/parts.ts";
+import { type Contrast, nodesAt } from "./contrast.ts";
+import { codeOf, type Description, where } from "./description.ts";
+import { nameOfRequest } from "./places.ts";
+
+export function describeRequest(contrast: Contrast): Description | undefined {
+  const { place, change, stored } = contrast;
+  const [index, part] = place.keys;
+  if (!holdsRequests(place.root)) return undefined;
+  const tail = place.root === "startup" ? " at start-up" : undefined;
+  const [usual, odd] = change.sides;
+  if (index === undefined) {
+    const words = { verb: "send", object: "its requests in another order", tail };
+    return change.kind === "order"
+      ? { ...words, key: `${place.root} order`, harm: "value", isPerTool: true }
+      : undefined;
+  }
+  if (part === undefined && change.kind === "presence") {
+    const detail = nameOfRequest(stored, (usual ?? odd) as Node);
+    const words = usual ? { verb: "leave out", object: "the request" } : { verb: "send", object: "an extra" };
+    const key = `${usual ? "lacks" : "adds"} ${place.root} ${detail}`;
+    return { ...words, key, scope: "call", harm: usual ? "loss" : "value", detail, tail, isPlaced: true };
+  }
+  if (part === "method") {
+    const [before, after] = nodesAt(contrast, [index]).map((request) => nameOfRequest(stored, request));
+    const detail = `${after} in place of ${before}`;
+    return { key: `sends ${after} for ${before}`, harm: "value", verb: "send", detail, tail, isPlaced: true };
+  }
+  return describeFalsy(contrast) ?? describeJsonText(contrast);
+}
+
+/** As `if (value)` does. */
+function describeFalsy(contrast: Contrast): Description | undefined {
+  const { place, change } = contrast;
+  if (!dropsFalsy(change, place.root)) return undefined;
+  // Where the other side has the value under another name, it has not dropped it.
+  const [usual, odd] = nodesAt(contrast, place.keys.slice(0, -1)).map((node) =>
+    node?.kind === "object" ? node.children : undefined,
+  );
+  const [holder, other] = change.sides[0] ? [usual, odd] : [odd, usual];
+  if ([...(other?.keys() ?? [])].some((key) => !holder?.has(key))) return undefined;
+  const verb = change.sides[0] ? "leave out" : "send";
+  return {
+    key: `${change.sides[0] ? "lacks" : "adds"} falsy ${place.keys[1]}`,
+    scope: "anywhere",
+    harm: change.sides[0] ? "loss" : "value",
+    verb,
+    object: `0, false or "" in a request's ${place.keys[1]}, as for`,
+    detail: codeOf(String(place.keys.at(-1))),
+  };
+}
+
+/** One side passes an argument on as the text that it is, and the other reads the JSON in it, wherever it goes. */
+function describeJsonText(contrast: Contrast): Description | undefined {
+  const { stored, place, sides } = contrast;
+  const texts: string[] = [];
+  mapStrings(stored.argumentsOf(place.step ?? 0), (text) => {
+    if (embeddedJson(text) || typeof attempt(() => parseJson(text)) === "string") texts.push(text);
+    return text;
+  });
+  const holds = (node: Node | undefined): boolean =>
+    node !== undefined &&
+    ("children" in node
+      ? [...node.children.values()].some(holds)
+      : node.type === "string" && texts.some((text) => spelled(node).includes(text)));
+  const parts = nodesAt(contrast, place.keys.slice(0, 2));
+  const [usual, odd] = parts.map(holds);
+  if (usual === odd || parts.some((node) => !node || spelled(node) === "{}")) return undefined;
+  const [verb, instead] = usual ? ["parse", "keep"] : ["keep", "parse"];
+  const object = `an argument whose text is JSON, ${where(sides[0], instead)} it`;
+  return { key: `${verb}s JSON text`, scope: "anywhere", harm: "value", verb, object };
+}

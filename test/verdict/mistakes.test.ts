@@ -1,0 +1,161 @@
+import { describe, expect, test } from "vitest";
+import { both, entriesOf, giving, judged, refusing, saying, sending, titles } from "./judged.ts";
+
+const explored = (rows, more = {}) => judged(rows, { areApart: true, ...more });
+const ok = saying("Done");
+const dropping = (tool, key, value) => [
+  tool,
+  { [key]: value },
+  sending({ path: `/${tool}`, query: { lang: "en", [key]: String(value) } }),
+  sending({ path: `/${tool}`, query: { lang: "en" } }),
+];
+
+describe("one mistake is one cause", () => {
+  test("falsy query values that are dropped in every tool, but not a key that is always dropped", () => {
+    const falsy = [dropping("a", "page", 0), dropping("b", "draft", false), dropping("c", "name", "")];
+    expect(titles(explored([...falsy, dropping("list", "size", 0), dropping("list", "size", 5)]))).toEqual([
+      'new leaves out 0, false or "" in a request\'s query, as for `page`, `draft` and `name`, in 3 tools',
+      "new leaves out `query.size` in GET /list",
+    ]);
+  });
+
+  test("a write that loses a title, which several tools read", () => {
+    const reading = (...read) => ({ calls: [["add_slide", { title: "Plans", layout: 1 }, ok], read] });
+    const rows = [
+      reading("get_slide", {}, giving({ title: "Plans" }), giving({ title: "" })),
+      reading("outline", {}, saying("1. Plans"), saying("1. ")),
+      reading("texts", {}, giving({ texts: ["Plans"] }), giving({ texts: [] })),
+      reading("search", { query: "plan" }, giving({ hits: ["Plans"] }), giving({ hits: [] })),
+    ];
+    expect(titles(explored(rows))).toEqual([
+      "new loses the `title` that is given to add_slide, as get_slide, outline and texts show",
+      "new lacks items in `structuredContent.hits` in search",
+    ]);
+  });
+
+  test("a later step and a file that only show what the first step did", () => {
+    const calls = [
+      ["add", { tag: " x " }, giving({ size: 17 }), giving({ size: 19 })],
+      ["stat", {}, saying("17 bytes"), saying("19 bytes")],
+      ["clock", {}, saying("noon"), saying("dusk")],
+    ];
+    expect(titles(judged([{ calls, files: [{ "a.txt": "17" }, { "a.txt": "19" }] }]))).toEqual([
+      "new gives 19 for 17 at `structuredContent.size` in add",
+      'new gives "dusk" for "noon" at `content[0].text` in clock',
+    ]);
+  });
+
+  test("one reader that goes wrong after different writes", () => {
+    const after = (write) => ({
+      calls: [
+        [write, { n: 1 }, ok],
+        ["count", { deep: true }, giving({ n: 1 }), giving({ n: 2 })],
+      ],
+    });
+    expect(explored([after("add"), after("copy")]).causes).toHaveLength(1);
+  });
+
+  test.each([
+    [{ per_page: "5" }, { perPage: "5" }, "new sends `query.perPage` in place of `query.per_page` in GET /pages"],
+    [{ from: "0" }, { start: "0" }, "new sends `query.start` in place of `query.from` in GET /pages"],
+  ])("a query key with another name, among other requests: %j", (before, after, title) => {
+    const others = [{ path: "/me" }, { query: { page: "7" } }];
+    for (const more of [[], others]) {
+      const row = ["list", { n: 5 }, sending({ query: before }, ...more), sending({ query: after }, ...more)];
+      expect(titles(explored([row]))).toEqual([title]);
+    }
+  });
+
+  test("another method, with the body, the header and the answer that go with it", () => {
+    const posting = sending({ method: "POST", body: { n: 1 }, headers: { "content-type": "application/json" } });
+    const row = ["make", { n: 1 }, { ...posting, ...giving({ id: 1 }) }, { ...sending({}), ...giving({}) }];
+    expect(titles(explored([row]))).toEqual(["new sends GET /pages in place of POST /pages"]);
+  });
+
+  test("the effects of an argument that only one side has", () => {
+    const rows = [
+      ["find", { limit: "x" }, ok, refusing("limit must be a number")],
+      ["find", { limit: 0 }, giving({ hits: [1] }), giving({ hits: [] })],
+      ["find", { limit: 9 }, saying("All"), saying("First 9")],
+    ];
+    expect(titles(explored(rows, { schemas: [{}, { limit: { type: "number" } }] }))).toEqual([
+      "new adds the argument `limit`, which changes what find does",
+    ]);
+  });
+
+  test("the same reply is no cause, where the servers had captured other ids from it", () => {
+    const calls = [
+      ["make", {}, giving({ n: 1 }), giving({ n: 2 })],
+      ["get", {}, giving({ id: "${id2}" }), giving({ id: "rec1" })],
+    ];
+    const captured = [{ id2: "rec1" }, { id2: "rec2" }];
+    expect(titles(judged([{ calls, captured }]))).toEqual(["new gives 2 for 1 at `structuredContent.n` in make"]);
+    expect(judged([{ calls: calls.slice(1), captured }]).causes).toHaveLength(1);
+  });
+});
+
+test("a missing trim and another order are two causes, in one case too", () => {
+  const add = (name) => ["add", { name }, ok];
+  const listing = (...lists) => [
+    "list",
+    {},
+    ...lists.map((names) => both({ names: names.map((name) => ({ name, kind: name.trim(), size: 1 })) })),
+  ];
+  const rows = [
+    { calls: [add("b "), add("a"), listing(["a", "b"], ["b ", "a"])] },
+    { calls: [add("c "), ["get", {}, saying("<c>"), saying("<c >")]] },
+  ];
+  expect(titles(explored(rows))).toEqual([
+    "new keeps the white space in the `name` that is given to add, as list and get show",
+    "new orders `structuredContent.names` differently in list",
+  ]);
+});
+
+describe("an accepted cause", () => {
+  const schemas = [{ on: { type: "boolean" }, n: { type: "number" }, op: { enum: ["mod", "div"] } }];
+  const redAfter = (accepted, later, more = {}) =>
+    judged(later, { schemas, entries: entriesOf(...explored([accepted], { schemas }).causes), ...more }).red;
+  const lax = (tool, input) => [tool, input, refusing("Invalid input"), ok];
+  const off = (tool, input, by = 1) => [tool, input, giving({ n: input.n }), giving({ n: input.n + by })];
+
+  test("a coercion holds in other tools, with what the call then did, and for no other type", () => {
+    const writing = {
+      calls: [["c", { on: 0 }, refusing("No"), { ...ok, ...sending({}) }]],
+      files: [{}, { "a.txt": "x" }],
+    };
+    const later = [lax("a", { on: 1 }), lax("b", { on: "true" }), writing, lax("d", { n: "2" }), lax("e", { on: [] })];
+    expect(redAfter(lax("a", { on: 1 }), later)).toEqual(["d/3", "e/4"]);
+  });
+
+  test("an added field holds in other tools, and hides neither another field nor a wrong value", () => {
+    const adding = (tool, more) => [tool, {}, both({ id: 1 }), both({ id: 1, ...more })];
+    const later = [adding("b", { etag: "y" }), adding("c", { etag: "y", next: 1 }), adding("d", { etag: "y", id: 2 })];
+    expect(redAfter(adding("a", { etag: "x" }), later)).toEqual(["c/1", "d/2"]);
+  });
+
+  test("a wrong value holds for like inputs of its tool only", () => {
+    const later = [
+      off("a", { op: "mod", n: -9 }),
+      off("b", { op: "mod", n: -9 }),
+      off("a", { op: "div", n: -9 }),
+      off("a", { op: "mod", n: 9 }),
+      off("a", { op: "mod", n: -9 }, 5),
+    ];
+    expect(redAfter(off("a", { op: "mod", n: -3 }), later)).toEqual(["b/1", "a/2", "a/3", "a/4"]);
+  });
+
+  test("one line hides no other line of its text, and is reported as known", () => {
+    const row = (kind) => ["ls", {}, saying("Files found:\n[FILE] x1"), saying(`Here is the list:\n[${kind}] x1`)];
+    const { red, causes } = judged([row("FILE"), row("DIR")], { entries: entriesOf(...judged([row("FILE")]).causes) });
+    expect([red, causes.map(({ known }) => known)]).toEqual([["ls/1"], [undefined, true]]);
+  });
+
+  test("it holds in whichever order the servers run, and not for a third that does the same", () => {
+    const [tool, input, strict, lenient] = lax("a", { on: 1 });
+    const redAmong = (ids, ...answers) => redAfter(lax("a", { on: 1 }), [[tool, input, ...answers]], { ids });
+    expect(redAmong(["new", "old"], lenient, strict)).toEqual([]);
+    expect(redAmong(["old", "new", "go"], strict, lenient, strict)).toEqual([]);
+    expect(redAmong(["old", "new", "go"], strict, lenient, lenient)).toEqual(["a/0"]);
+    expect(redAmong(["old", "new"], lenient, strict)).toEqual(["a/0"]);
+  });
+});
