@@ -249,6 +249,14 @@ export class Column implements AttemptHost {
     }
   }
 
+  /** The same server with another environment. Its sessions leave no trace in this column's result. */
+  withInstrument(instrument: Implementation["instrument"]): Column {
+    const other = new Column({ ...this.implementation, instrument }, this.context, this.#connectorFor);
+    other.usesScratch = this.usesScratch;
+    other.#tools = this.#tools;
+    return other;
+  }
+
   /** For what a command finds out about the server by its own means. */
   learn(facts: Partial<ImplementationResult>): void {
     Object.assign(this.#result, facts);

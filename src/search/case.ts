@@ -68,7 +68,10 @@ function nameOf(scenario: Scenario): string {
       /(?<=[[,])("[^"]{0,8}"|\d)(?:,\1(?=[,\]])){5,}/g,
       (run, one: string) => `${one}×${(run.length + 1) / (one.length + 1)}`,
     );
-  const isWhole = text === whole && text.length <= LONGEST_NAME && scenario.fixture === undefined && !isOnAStore;
+  // Learnt replies are too long to be spelt out.
+  const hasLearnt = lastCall(scenario).upstream?.routes.some(({ match }) => match !== "*");
+  const isWhole =
+    !hasLearnt && text === whole && text.length <= LONGEST_NAME && scenario.fixture === undefined && !isOnAStore;
   const label = isWhole && scenario.calls.length === 1 ? text : `${clip(text, LONGEST_NAME)} ${markOf(scenario)}`;
   const { breach } = lastCall(scenario).input;
   return breach ? `${INVALID} (${breach.kind}) ${label}` : label;
@@ -86,7 +89,8 @@ function wordsFor(scenario: Scenario): string {
   const listed = (word: string, some: Call[]): string[] =>
     some.length > 0 ? [`${word} ${[...new Set(some.map(({ operation }) => operation.name))].join(", ")}`] : [];
   const input = blamed.input.omitsArguments ? "no arguments" : legibleJson(sentArguments(blamed.input));
-  const replies = blamed.upstream ? [`when the API replies with ${blamed.upstream.name}`] : [];
+  const replies =
+    blamed.upstream && !blamed.upstream.isUsual ? [`when the API replies with ${blamed.upstream.name}`] : [];
   const before = listed(blamed.withPrevious ? "together with" : "after", calls.slice(0, at));
   return [input, ...replies, ...before, ...listed("then", calls.slice(at + 1))].join(" ");
 }

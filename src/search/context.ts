@@ -33,6 +33,8 @@ export class Search {
   readonly findings: Findings;
   /** For the reader. Each is asked for once the search has ended. */
   readonly notes: (() => string[])[] = [];
+  /** Each is awaited once the search has ended. */
+  readonly closers: (() => Promise<void>)[] = [];
   readonly #listeners: StepListener[] = [];
 
   constructor(setup: ExploreSetup, operations: Operation[], clock: Clock) {
@@ -69,6 +71,7 @@ export class Search {
 
   /** Whether it is worth calling: some server is left for it, and it has not given too many findings. */
   isOpen(operation: Operation): boolean {
+    if (operation.awaitsReplies) return false;
     return operation.columns.some(({ result }) => result.status === "ran") && !this.findings.isSwamped(operation);
   }
 

@@ -14,6 +14,7 @@ import type { CompareRules } from "../model/rules.ts";
 import { splitOf } from "../model/sides.ts";
 import { LISTS } from "../model/surface.ts";
 import { Patience } from "./patience.ts";
+import type { Replies } from "./replies/replies.ts";
 import type { Choice } from "./select.ts";
 import type { ExploreSettings } from "./settings.ts";
 import { commonRules } from "./values/seeds.ts";
@@ -40,6 +41,10 @@ export interface Operation {
   needsSomething: boolean;
   space: Space;
   patience: Patience;
+  /** What its API replies, unless a call says otherwise. */
+  replies?: Replies;
+  /** It has sent requests, and its first replies are still to be learnt. */
+  awaitsReplies?: boolean;
   category?: string;
   /** From its cases in the specs, for inputs that bring no rules of their own. */
   compare?: CompareRules;

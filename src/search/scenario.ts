@@ -7,8 +7,8 @@ import type { SandboxContents } from "../engine/held-session.ts";
 import { valuesIn } from "../ids/leaves.ts";
 import { isCountName } from "../ids/names.ts";
 import type { Capture } from "../model/case.ts";
-import type { Route } from "../model/upstream.ts";
 import type { Operation } from "./operations.ts";
+import { invitesRetry, type Replies } from "./replies/replies.ts";
 import { type Input, keyOf } from "./values/input.ts";
 
 /** A value that a call takes from its answer, for later calls to send as `${name}`. */
@@ -31,8 +31,7 @@ export interface Call {
   isControl?: true;
   /** It is sent for the sake of other calls or after them, and does not count towards `--runs`. */
   isInSequence?: true;
-  /** What the servers' API replies during it, in place of what the registry says. */
-  upstream?: { name: string; routes: Route[] };
+  upstream?: Replies;
 }
 
 export interface Scenario extends SandboxContents {
@@ -43,12 +42,16 @@ export interface Scenario extends SandboxContents {
   repeats?: number;
 }
 
-/** A server may well wait before it asks its API again. */
 const TIME_FOR_RETRIES = 4;
+
+export function withUsualReplies(call: Call): Call {
+  const { replies } = call.operation;
+  return replies && (!call.upstream || call.upstream.isUsual) ? { ...call, upstream: replies } : call;
+}
 
 export function timeoutOf({ calls }: Scenario): number {
   const ofCall = ({ operation, upstream }: Call): number =>
-    operation.patience.timeoutMs * (upstream ? TIME_FOR_RETRIES : 1);
+    operation.patience.timeoutMs * (invitesRetry(upstream) ? TIME_FOR_RETRIES : 1);
   return calls.reduce((longest, call) => Math.max(longest, ofCall(call)), 0);
 }
 
@@ -138,7 +141,8 @@ export function keyOfScenario({ calls, files, fixture }: Scenario): string {
   const keyOfCall = ({ operation, input, withPrevious, upstream }: Call, at: number): string => {
     const sandbox = at === 0 ? { files, fixture } : { files: undefined, fixture: undefined };
     const name = calls.length > 1 ? operation.name : "";
-    return [withPrevious && "&", keyOf({ ...input, ...sandbox }), name, input.omitsArguments && "none", upstream?.name]
+    const replies = upstream && JSON.stringify(upstream.routes);
+    return [withPrevious && "&", keyOf({ ...input, ...sandbox }), name, input.omitsArguments && "none", replies]
       .filter(Boolean)
       .join("");
   };

@@ -64,7 +64,7 @@ export async function search(setup: ExploreSetup, choices: readonly Choice[]): P
   try {
     await Promise.all([scheduler.run(first, hasServers).finally(() => ended.abort()), ...helping]);
   } finally {
-    await Promise.all(engines.map(({ workers }) => workers.closeAll()));
+    await Promise.all([...engines.map(({ workers }) => workers.closeAll()), ...state.closers.map((close) => close())]);
   }
   return resultOf(state, choices, remembered, scheduler.unfinished);
 }

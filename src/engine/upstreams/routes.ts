@@ -19,9 +19,13 @@ export class RouteTable {
     this.#uses.clear();
   }
 
+  routeFor(request: SentRequest): Route | undefined {
+    return this.routes.find((one) => this.#matches(one, request));
+  }
+
   /** The next reply of the first route that matches, with its placeholders filled in. */
   replyTo(request: SentRequest): UpstreamReply | undefined {
-    const route = this.routes.find((one) => this.#matches(one, request));
+    const route = this.routeFor(request);
     if (!route) return undefined;
     const uses = this.#uses.get(route) ?? 0;
     this.#uses.set(route, uses + 1);

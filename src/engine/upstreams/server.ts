@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket, Server as SocketServer } from "node:net";
 import { stringifyJson } from "../../base/json/stringify.ts";
-import type { JsonObject } from "../../base/json/value.ts";
 import { messageOf } from "../../base/text/words.ts";
 import { LimitError } from "../../model/limits.ts";
 import {
@@ -15,6 +14,7 @@ import {
 import { pause } from "../../process/wait.ts";
 import type { RealUpstream, RunContext } from "../context.ts";
 import { readBody } from "./body.ts";
+import { openApiOf } from "./declared.ts";
 import { Mock } from "./mock.ts";
 import type { OpenApiReplies } from "./openapi.ts";
 import { describeRequest } from "./request.ts";
@@ -33,8 +33,6 @@ const NO_DECLARED_REPLIES: UpstreamReply = { json: {} };
 const NOT_FOUND: UpstreamReply = { status: 404, json: { message: "Not Found" } };
 /** Node's own limits would refuse a long URL, or close a connection just as the client uses it again. */
 export const SERVER_OPTIONS = { maxHeaderSize: 1024 * 1024, keepAliveTimeout: 0, requestTimeout: 0 };
-
-const openApis = new WeakMap<JsonObject, Promise<OpenApiReplies>>();
 
 /** One upstream of one session: an HTTP server on loopback. */
 export class UpstreamServer {
@@ -63,17 +61,9 @@ export class UpstreamServer {
 
   /** Rejects with a `StartError`. */
   async start(): Promise<void> {
-    const { name, command, openapi } = this.upstream;
+    const { name, command } = this.upstream;
     if (command && !this.#real) this.#mock = await Mock.start(name, command, this.#owner.context);
-    if (openapi) {
-      if (!openApis.has(openapi)) {
-        openApis.set(
-          openapi,
-          import("./openapi.ts").then(({ OpenApiReplies }) => new OpenApiReplies(openapi)),
-        );
-      }
-      this.#openApi = await openApis.get(openapi);
-    }
+    this.#openApi = await openApiOf(this.upstream);
     this.origin = `http://127.0.0.1:${await listenOnLoopback(this.#server)}`;
   }
 

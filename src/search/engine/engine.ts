@@ -7,7 +7,15 @@ import { storeOf } from "../../engine/store.ts";
 import type { Case } from "../../model/case.ts";
 import { isRefusal } from "../../model/refusal.ts";
 import { bareCase } from "../case.ts";
-import { type Call, columnsFor, isAdmitted, namesAnIdOutright, type Scenario, timeoutOf } from "../scenario.ts";
+import {
+  type Call,
+  columnsFor,
+  isAdmitted,
+  namesAnIdOutright,
+  type Scenario,
+  timeoutOf,
+  withUsualReplies,
+} from "../scenario.ts";
 import type { Clock } from "./clock.ts";
 import type { ServerFacts } from "./facts.ts";
 import { Side, takenFrom } from "./side.ts";
@@ -105,7 +113,8 @@ export class Engine {
 
     const sides = await this.#sidesOf(leading, scenario);
     const calls = plan(walk);
-    for (let next = calls.next(); !next.done; ) next = calls.next(await this.#lead(walk, sides, next.value));
+    for (let next = calls.next(); !next.done; )
+      next = calls.next(await this.#lead(walk, sides, withUsualReplies(next.value)));
     // A server that was left out lacks what the others have now made.
     const hasWritten = walk.steps.some(({ call, isRefused }) => call.operation.changesState && !isRefused);
     if (walk.hasParted || (hasWritten && live.length < this.workers.count)) this.spoil();

@@ -5,6 +5,7 @@ import { formOf, isAlwaysSent } from "../../json-schema/read/form.ts";
 import { mapped } from "../../json-schema/values/iterate.ts";
 import { sandboxPathsIn } from "../../json-schema/values/places.ts";
 import { filesReachedBy } from "../../json-schema/values/sample-files.ts";
+import { smallerReplies, withPlainerReplies } from "../replies/shrink.ts";
 import { type Call, lastCall, type Scenario } from "../scenario.ts";
 import { smallerStores } from "../stores/smaller.ts";
 import { hasVariedStore } from "../stores/varied.ts";
@@ -39,6 +40,7 @@ export const PASSES: Pass[] = [
   eachInput,
   descending(withSmallerFiles),
   thresholds,
+  smallerReplies,
 ];
 
 function withCallAt(scenario: Scenario, at: number, change: Partial<Call>): Scenario {
@@ -55,9 +57,9 @@ function withAllArguments(scenario: Scenario, change: (call: Call, at: number) =
 
 /** Without what is special round a call. */
 function* withPlainerCall(scenario: Scenario): Generator<Scenario> {
-  const { upstream, input } = lastCall(scenario);
+  const { input } = lastCall(scenario);
   const at = scenario.calls.length - 1;
-  if (upstream) yield withCallAt(scenario, at, { upstream: undefined });
+  yield* withPlainerReplies(scenario);
   if (input.omitsArguments) yield withCallAt(scenario, at, { input: { arguments: {} } });
 }
 

@@ -62,7 +62,8 @@ export function traitsOfScenario(scenario: Scenario): Traits {
     );
     const around = [
       input.breach && `invalid: ${input.breach.kind}`,
-      upstream && `reply: ${fails ? "a failure" : upstream.name}`,
+      fails && "reply: a failure",
+      upstream?.trait && `reply: ${upstream.trait}`,
       withPrevious && "together",
       input.omitsArguments && "no arguments",
     ];

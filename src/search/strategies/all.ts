@@ -21,7 +21,9 @@ import { wording } from "./wording.ts";
 export function strategiesOf(search: Search, remembered: Remembered): Strategy[] {
   const [earlyWayIn, ...lateWayIn] = wayIn(search) as [Strategy, ...Strategy[]];
   const variations = vary(search);
-  const isGettingIn = (): boolean => [earlyWayIn, variations].some(({ tasks }) => tasks.some((task) => task.isReady()));
+  const [firstReplies, ...laterReplies] = replies(search);
+  const isGettingIn = (): boolean =>
+    [earlyWayIn, variations, firstReplies].some(({ tasks }) => tasks.some((task) => task.isReady()));
   return [
     confirm(search),
     ...replay(search, remembered),
@@ -29,13 +31,14 @@ export function strategiesOf(search: Search, remembered: Remembered): Strategy[]
     listings(search),
     sql(search),
     state(search, isGettingIn),
+    firstReplies,
     variations,
     earlyWayIn,
     ...lateWayIn,
     ...edges(search),
     sequences(search),
     stores(search),
-    replies(search),
+    ...laterReplies,
     overlap(search),
     mishaps(search),
     wording(search),

@@ -1,92 +1,173 @@
-// For servers that call an API: how each takes replies that are errors, pages or no replies at all.
+// For servers that call an API: learns the replies with which each tool succeeds, and then varies them.
 
-import type { Json } from "../../base/json/value.ts";
-import type { UpstreamReply } from "../../model/upstream.ts";
+import { interleave } from "../../json-schema/values/iterate.ts";
+import type { SentRequest } from "../../model/upstream.ts";
+import { follow } from "../calls/follow.ts";
 import { Variations } from "../calls/variations.ts";
 import type { Search } from "../context.ts";
-import type { Calls } from "../engine/walk.ts";
-import type { Example } from "../progress/tool-progress.ts";
-import { lastCall } from "../scenario.ts";
-import type { Strategy, Task } from "../scheduler.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { Calls, Step, Walk } from "../engine/walk.ts";
+import type { Operation } from "../operations.ts";
+import { type Endpoint, matchOf, routesOf } from "../replies/endpoints.ts";
+import { failsThroughout, failuresOf } from "../replies/failures.ts";
+import { Learner, type Learnt } from "../replies/learner.ts";
+import { invitesRetry, type Replies } from "../replies/replies.ts";
+import { variantsOf } from "../replies/variants.ts";
+import { lastCall, type Scenario, withExamples } from "../scenario.ts";
+import { LAST, type Strategy } from "../scheduler.ts";
 
-const FINE: UpstreamReply = { json: {} };
-const ITEM = { id: 1, name: "a", title: "a" };
+/** Other arguments may lead a tool to other endpoints. */
+const MOST_CALLS_LEARNT = 6;
+/** Of the budget, for learning the first replies of all tools, and for each sort of reply that makes a server wait or fall. */
+const SHARE = { learning: 0.3, waiting: 0.05 };
+const TIMES_AS_LONG = 6;
+const SLOW_MS = 400;
+const PLAIN_SEGMENTS = /^[\w./@:~-]*$/;
 
-function error(status: number, message: string, headers?: Record<string, string>): UpstreamReply {
-  return { status, ...(headers && { headers }), json: { message, error: message } };
+/** The first two strategies learn, and the last varies. */
+export function replies(search: Search): [Strategy, Strategy, Strategy] {
+  const learner = new Learner(search);
+  const waited = new Map<string | undefined, number>();
+  const tools = new Map(
+    search.operations.map((one, turn) => [one, new ToolReplies(one, turn, search, learner, waited)]),
+  );
+  search.listen((walk, step) => tools.get(step.call.operation)?.hear(walk, step));
+  search.closers.push(async () => learner.session?.close());
+  // It starts while the first calls are made.
+  void learner.session?.start();
+
+  const learning = (isFirst: boolean, share: number): Strategy => ({
+    name: "the learning of replies",
+    share: () => (search.isClosing ? 0 : learner.session?.isStarting ? LAST : share),
+    tasks: [...tools.values()].map((tool) => ({
+      subject: tool.operation.name,
+      isReady: () => tool.waiting.length > 0 && tool.operation.awaitsReplies === isFirst,
+      turn: (engine) => tool.learn(engine),
+    })),
+  });
+  const tasks = [...tools.values()].map((tool) => ({
+    subject: tool.operation.name,
+    isReady: () => tool.canVary,
+    turn: (engine: Engine) => tool.vary(engine),
+  }));
+  const isBehind = (): boolean =>
+    search.progress.all.some(({ way, operation }) => operation.awaitsReplies || (way && !way.isVaried));
+  const share = (): number => (search.isClosing ? 0 : isBehind() ? 1 : 6);
+  return [learning(true, 24), learning(false, 3), { name: "the upstreams' replies", share, tasks }];
 }
 
-/** A page in the words of the commonest APIs at once, since nothing says which of them a server reads. */
-function page(items: Json[], cursor: string | null): UpstreamReply {
-  const lists = Object.fromEntries(["items", "results", "data"].map((key) => [key, items]));
-  const next = {
-    next: cursor,
-    next_cursor: cursor,
-    nextCursor: cursor,
-    nextPageToken: cursor,
-    has_more: cursor !== null,
-  };
-  return { json: { ...lists, ...next } };
-}
+class ToolReplies {
+  readonly operation: Operation;
+  /** Calls whose requests have no replies yet. */
+  readonly waiting: [Scenario, SentRequest[]][] = [];
+  readonly #turn: number;
+  readonly #search: Search;
+  readonly #learner: Learner;
+  readonly #waited: Map<string | undefined, number>;
+  readonly #endpoints = new Map<string, Endpoint>();
+  readonly #heard = new Set<string>();
+  #variations: Variations[] = [];
+  #count = 0;
 
-/** In the order in which they are tried. The last reply of each repeats. Those that make a server wait come last. */
-const REPLIES: [name: string, replies: UpstreamReply[]][] = [
-  ["404", [error(404, "Not found")]],
-  ["500 once", [error(500, "Internal error"), FINE]],
-  ["an empty page", [page([], null)]],
-  ["a next page", [page([ITEM], "page2"), page([{ ...ITEM, id: 2 }], null)]],
-  ["a list", [{ json: [ITEM] }]],
-  ["text that is not JSON", [{ text: "<html>Sign in</html>", headers: { "content-type": "text/html" } }]],
-  ["204", [{ status: 204 }]],
-  ["401", [error(401, "Unauthorized")]],
-  ["a dropped connection", [{ drop: true }, FINE]],
-  ["429 once", [error(429, "Too many requests", { "retry-after": "1" }), FINE]],
-  ["500", [error(500, "Internal error")]],
-];
+  constructor(
+    operation: Operation,
+    turn: number,
+    search: Search,
+    learner: Learner,
+    waited: Map<string | undefined, number>,
+  ) {
+    this.operation = operation;
+    this.#turn = turn;
+    this.#search = search;
+    this.#learner = learner;
+    this.#waited = waited;
+  }
 
-export function replies(search: Search): Strategy {
-  // A tool that fails on the reply has no example, but its request is worth answering in other ways all the same.
-  const requesting = new Map<unknown, Example>();
-  search.listen((walk, step) => {
-    const { operation, input, upstream } = step.call;
-    const hasRequested = [...step.cells.values()].some(({ answer }) => answer?.steps[0]?.sent?.length);
-    if (!hasRequested || input.breach || upstream || requesting.has(operation)) return;
-    const calls = walk.callsLeadingTo(step);
-    requesting.set(operation, {
-      ...walk.contents,
-      calls,
-      answers: [],
-      hadEffect: false,
-      isShared: false,
-      sentRequests: true,
+  hear(walk: Walk, step: Step): void {
+    const { input, upstream, isControl } = step.call;
+    const sent =
+      [...step.cells.values()].map(({ answer }) => answer?.steps[0]?.sent ?? []).find(({ length }) => length) ?? [];
+    if (sent.length === 0 || input.breach || isControl || (upstream && !upstream.isUsual)) return;
+    if (this.#count >= MOST_CALLS_LEARNT) return;
+    const scenario = { ...walk.contents, calls: walk.callsLeadingTo(step) };
+    const values = [
+      withExamples(input, scenario.calls).arguments,
+      ...[...this.#endpoints.values()].map(({ reply }) => reply.json ?? null),
+    ];
+    // An odd argument makes an odd path, and that is no other endpoint.
+    const matches = sent
+      .filter(({ path }) => PLAIN_SEGMENTS.test(path) && !/\/\/|\/$/.test(path))
+      .map((request) => matchOf(request, values));
+    const isNew = matches.some((match) => !this.#heard.has(match) && !match.includes("**"));
+    if (this.#count > 0 && (!isNew || this.operation.awaitsReplies)) return;
+    for (const match of matches) this.#heard.add(match);
+    this.operation.awaitsReplies = this.#count++ === 0;
+    this.waiting.push([scenario, sent]);
+  }
+
+  async learn(engine: Engine): Promise<void> {
+    const { operation } = this;
+    const search = this.#search;
+    const [seen, sent] = this.waiting.shift() as [Scenario, SentRequest[]];
+    const { clock, operations, progress } = search;
+    await this.#learner.session?.start();
+    // Every tool gets replies that work before any gets all that it reads.
+    const isFirst = operation.awaitsReplies;
+    const ownMs = Math.max(engine.turnMs, (clock.budgetMs * SHARE.learning) / operations.length);
+    const learnt = await this.#learner.learn(engine, seen, sent, clock.timer(isFirst ? ownMs : TIMES_AS_LONG * ownMs));
+    const isUnfinished = isFirst && learnt.isCutShort;
+    if (isUnfinished) this.waiting.push([seen, sent]);
+    const isBetter = learnt.works && (this.#variations.length === 0 || !progress.of(operation).hasSucceeded);
+    for (const endpoint of learnt.endpoints) {
+      if (isBetter || !this.#endpoints.has(endpoint.match)) this.#endpoints.set(endpoint.match, endpoint);
+      this.#heard.add(endpoint.match);
+    }
+    const routes = routesOf([...this.#endpoints.values()]);
+    if (routes.length > 0) operation.replies = { name: "what the server reads", routes, isUsual: true };
+    operation.awaitsReplies = false;
+
+    const { scenario } = learnt;
+    await engine.walk(scenario, operation.columns, function* (walk): Calls {
+      yield* follow(walk, search, scenario.calls);
     });
-  });
+    const example = { ...scenario, answers: [], hadEffect: false, isShared: false, sentRequests: true };
+    if (operation.isTarget && !isUnfinished)
+      this.#variations.push(new Variations(search, example, this.#proposals(learnt, this.#variations.length === 0)));
+  }
 
-  const tasks = search.targets.map((operation): Task => {
-    let variations: Variations | undefined;
-    return {
-      subject: operation.name,
-      isReady: () => requesting.has(operation) && !variations?.isDone && search.isOpen(operation),
-      turn(engine) {
-        const example = requesting.get(operation) as Example;
-        variations ??= new Variations(search, example, proposalsFor(example));
-        return variations.turn(engine);
-      },
-    };
-  });
-  return { name: "the upstreams' replies", share: () => (search.isClosing ? 0 : 3), tasks };
-}
+  get canVary(): boolean {
+    const { way } = this.#search.progress.of(this.operation);
+    return (
+      (!way || way.isVaried === true) &&
+      this.#variations.some(({ isDone }) => !isDone) &&
+      this.#search.isOpen(this.operation)
+    );
+  }
 
-function* proposalsFor(example: Example): Calls {
-  for (const [name, replies] of REPLIES) {
-    const isFailure = replies.every(({ status = 200 }) => status >= 400);
-    const upstream = { name, routes: [{ match: "*", replies }] };
-    yield {
-      ...lastCall(example),
-      takes: undefined,
-      upstream,
-      isInSequence: true,
-      ...(isFailure && { isControl: true }),
-    };
+  vary(engine: Engine): Promise<void> {
+    const next = this.#variations.find(({ isDone }) => !isDone) as Variations;
+    this.#variations = [...this.#variations.filter((one) => one !== next), next];
+    return next.turn(engine);
+  }
+
+  *#proposals(learnt: Learnt, isFirst: boolean): Calls {
+    const { clock, facts, vocabulary } = this.#search;
+    const { texts } = vocabulary.literals;
+    const failures = isFirst ? failuresOf(learnt, this.#learner.errors, texts, this.#turn) : [];
+    const variants = variantsOf(learnt, texts);
+    const base = { ...lastCall(learnt.scenario), takes: undefined, isInSequence: true } as const;
+    // Two variants for each failure.
+    for (const upstream of interleave<Replies>([variants, failures, variants])) {
+      const sort = invitesRetry(upstream) ? "retry" : upstream.trait;
+      const waited = this.#waited.get(sort) ?? 0;
+      if (waited > clock.budgetMs * SHARE.waiting) continue;
+      // Where no reply has worked, an odd one must not pass for a success because it fails in other words.
+      const isControl =
+        failsThroughout(upstream) || !(learnt.works || this.#search.progress.of(this.operation).hasSucceeded);
+      const step = yield { ...base, upstream, ...(isControl && { isControl }) };
+      const hasFallen = [...(step?.cells.values() ?? [])].some(({ cell }) => cell.status === "error");
+      const cost = (step?.durationMs ?? 0) + (hasFallen ? facts.startMs : 0);
+      if (hasFallen || cost > SLOW_MS) this.#waited.set(sort, waited + cost);
+    }
   }
 }

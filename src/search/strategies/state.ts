@@ -62,8 +62,12 @@ export function state(search: Search, isGettingIn: () => boolean): Strategy {
   }
 
   const isReady = (): boolean => facts.keepsMemory === undefined;
-  const hasEnough = (): boolean =>
-    progress.all.some(({ way }) => way?.hadEffect) || clock.shareUsed > LATEST_SHARE || !isGettingIn();
+  // Until replies have been learnt, there may be nothing to test with.
+  const needsReplies = (): boolean =>
+    search.liveColumns.some(({ implementation }) => implementation.upstreams) &&
+    !progress.all.some(({ way }) => way?.isVaried);
+  const isLate = (): boolean => clock.shareUsed > LATEST_SHARE * (needsReplies() ? 4 : 1);
+  const hasEnough = (): boolean => progress.all.some(({ way }) => way?.hadEffect) || isLate() || !isGettingIn();
   const share = (): number => (isReady() && !search.isClosing && hasEnough() ? FIRST : 0);
   return { name: "the test of the servers' state", share, tasks: [{ isReady, turn }] };
 }

@@ -16,6 +16,7 @@ import type { Engine } from "../engine/engine.ts";
 import type { Calls, Step } from "../engine/walk.ts";
 import { type Operation, referencesOf, seemsToMake } from "../operations.ts";
 import type { Example } from "../progress/tool-progress.ts";
+import { NOT_FOUND } from "../replies/failures.ts";
 import { type Call, lastCall } from "../scenario.ts";
 import type { Strategy, Task } from "../scheduler.ts";
 import { linkedCalls, withFewerCalls } from "../shrink/calls.ts";
@@ -26,10 +27,6 @@ const MOST_SHORTER_FORMS = 4;
 const MOST_VALUES = 60;
 const FAILURES = { beforeAStart: 1, most: 3 };
 const NO_SUCH_IDS = [987_654, "00000000-0000-4000-8000-000000000000"];
-const NOT_FOUND = {
-  name: "404",
-  routes: [{ match: "*", replies: [{ status: 404, json: { message: "Not found", error: "Not found" } }] }],
-};
 
 export function vary(search: Search): Strategy {
   const tasks = inWorkingOrder(search.operations).map((operation) => taskFor(operation, search));

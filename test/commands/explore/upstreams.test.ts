@@ -1,7 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { runExplore, runMatrix } from "../../../src/index.ts";
 import { project, ROOT } from "../../support/cli.ts";
+import { testNeeding } from "../../support/needs.ts";
 
 // It fails whatever its API says, so only what it sends can tell two of them apart.
 const SERVER = `import { randomBytes } from "node:crypto";
@@ -42,7 +45,7 @@ test("requests are compared where both servers fail, under varied replies, and a
     "sent.body.notify",
     'sent.headers["idempotency-key"]',
   ]);
-  expect(cases.at(-1).name).toBe("{} when the API replies with 500 once");
+  expect(cases.at(-1).name).toBe("{} when the API replies with 500");
 
   const copies = registry("right", "right");
   const [failing, passing, explored] = await Promise.all([
@@ -84,3 +87,124 @@ test("a token with fewer digits at each start is not taken for a store that grow
   const { causes } = await runExplore({ ...options, cwd, config: registry("right", "port") });
   expect(causes.map(({ path }) => path)).toContain("sent[0].body.notify");
 });
+
+// No route says what its API replies. Each tool of the port has one mistake, in what it does with a reply.
+const READER = `import { z } from "${pathToFileURL(ROOT)}/node_modules/zod/index.js";
+  import { flags, serve } from "${pathToFileURL(ROOT)}/fixtures/servers/lib/serve.mjs";
+  const isPort = flags.mode === "port";
+  async function get(url) {
+    const response = await fetch(url.startsWith("http") ? url : process.env.API + url);
+    if (!response.ok) throw new Error(response.status === 409 && !isPort && url === "/me" ? "Busy." : "Refused.");
+    return response;
+  }
+  const json = async (url) => (await get(url)).json();
+  const Build = z.object({ number: z.number(), state: z.enum(["passed", "failed"]), note: z.string().optional() });
+  const tools = {
+    async build() {
+      const { data } = Build.safeParse(await json("/build"));
+      if (!data) throw new Error("Unreadable.");
+      return \`\${data.number} \${data.state === "failed" && isPort ? "passed" : data.state}\`;
+    },
+    async mail() {
+      const subjects = [];
+      for (let url = "/mail"; url; ) {
+        const page = await json(url);
+        subjects.push(...page.value.map((one) => one.from.name.toUpperCase()));
+        url = !isPort && page["@odata.nextLink"];
+      }
+      return subjects.join();
+    },
+    async column({ tableId }) {
+      const table = (await json("/tables")).tables.find(({ id }) => id === tableId);
+      if (!table) throw new Error("No such table.");
+      const { title } = await json("/columns/" + table.primary);
+      return isPort ? title.slice(0, 100) : title.trimEnd() && title;
+    },
+    async download() {
+      const response = await get("/file");
+      return Buffer.from(isPort ? await response.text() : await response.arrayBuffer()).toString("base64");
+    },
+    me: async () => "You are " + (await json("/me")).login,
+  };
+  const caught = (tool) => (input) => tool(input).catch((error) => ({ content: [{ type: "text", text: error.message }], isError: true }));
+  serve({
+    tools: Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, caught(tool)])),
+    schemas: { column: { properties: { tableId: { type: "string" } }, required: ["tableId"] } },
+  });`;
+const QUICK = { seed: 1, runs: 2, budgetMs: 600_000, timeoutMs: 30_000 };
+const repliesIn = (file) =>
+  Object.fromEntries(parse(file).tools.map(({ name, testCases }) => [name, testCases.map(({ upstream }) => upstream)]));
+
+test("replies are learnt from what a server reads, and each mistake is saved with the smallest that shows it", async () => {
+  const { dir: cwd, read } = project({ "server.mjs": READER });
+  const options = { ...QUICK, cwd, tools: ["build", "mail", "column", "download", "me"] };
+  const config = registry("right", "port");
+  const { exploration, cases } = await runExplore({ ...options, config, save: "found.yaml" });
+  expect(exploration.tools.filter(({ compared }) => compared)).toHaveLength(5);
+  expect([...new Set(cases.map(({ tool }) => tool))].sort()).toEqual(options.tools.toSorted());
+  const saved = repliesIn(read("found.yaml"));
+  expect(saved.build).toEqual([[{ match: "GET /build", reply: { json: { number: 18, state: "failed" } } }]]);
+  expect(saved.me).toEqual([[{ match: "*", reply: { status: 409 } }]]);
+  expect(saved.download).toEqual([[{ match: "GET /file", reply: { base64: "0M8R4KGxGuEA/w==" } }]]);
+  expect(JSON.stringify(saved.mail)).toContain('"@odata.nextLink":"${upstream}/mail?page=2');
+
+  const copies = registry("right", "right");
+  const [failing, passing, explored] = await Promise.all([
+    runMatrix({ cwd, config, specs: ["found.yaml"] }),
+    runMatrix({ cwd, config: copies, specs: ["found.yaml"] }),
+    runExplore({ ...options, config: copies }),
+  ]);
+  expect([failing.causes.flatMap(({ cases }) => cases).length, passing.exitCode, explored.exitCode]).toEqual([
+    cases.length,
+    0,
+    0,
+  ]);
+});
+
+test("a declared reply comes first, and is a seed", async () => {
+  const { dir: cwd, read } = project({ "server.mjs": READER });
+  const routes = [
+    { match: "GET /build", reply: { json: { number: 7, state: "passed" } } },
+    { match: "GET /columns/*", reply: { json: { title: "Name" } } },
+  ];
+  const config = { ...registry("right", "port"), upstreams: { api: { routes } } };
+  const { exploration } = await runExplore({ ...QUICK, cwd, tools: ["column"], config, save: "found.yaml" });
+  expect(exploration.tools.find(({ name }) => name === "column").compared).toBe(true);
+  expect(JSON.stringify(repliesIn(read("found.yaml")).column)).toContain('"title":"Name word');
+});
+
+testNeeding("Python", spawnSync("python3", ["-V"]).status === 0)(
+  "replies are learnt from a Python server",
+  async () => {
+    const server = `import json, os, sys, urllib.request
+def people():
+    found = json.load(urllib.request.urlopen(os.environ["API"] + "/people"))
+    if not isinstance(found, list):
+        raise ValueError("Unreadable.")
+    names = [one["team"].get("lead", {})["name"].upper() for one in found if one.get("role") != "guest" or sys.argv[1] == "port"]
+    return ", ".join(names)
+def call():
+    try:
+        return {"content": [{"type": "text", "text": people()}]}
+    except Exception:
+        return {"content": [], "isError": True}
+for line in sys.stdin:
+    message = json.loads(line)
+    results = {
+        "initialize": lambda: {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}, "serverInfo": {"name": "a", "version": "1"}},
+        "tools/list": lambda: {"tools": [{"name": "people", "inputSchema": {"type": "object"}}]},
+        "tools/call": call,
+    }
+    answer = {"result": results[message["method"]]()} if message["method"] in results else {"error": {"code": -32601, "message": "No."}}
+    if "id" in message:
+        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **answer}), flush=True)
+`;
+    const { dir: cwd, read } = project({ "server.py": server });
+    const entry = (id) => ({ id, command: "python3", args: ["server.py", id], env: { API: "${upstream}" } });
+    const config = { version: 1, implementations: ["right", "port"].map(entry) };
+    await runExplore({ ...QUICK, cwd, tools: ["people"], config, save: "found.yaml" });
+    expect(repliesIn(read("found.yaml")).people).toEqual([
+      [{ match: "GET /people", reply: { json: [{ role: "guest" }] } }],
+    ]);
+  },
+);

@@ -1,0 +1,173 @@
+// The replies to one call while they grow: it changes them as hints say, and remembers what it has tried.
+
+import type { PathKey } from "../../base/json/path.ts";
+import type { Json } from "../../base/json/value.ts";
+import { type Endpoint, replyWith } from "./endpoints.ts";
+import { guess, isOfAFailure, isOfAPage, kindByName, kindOf, placesIn, valueAt } from "./guesses.ts";
+import type { Hint, Kind } from "./hints.ts";
+
+/** What is known of one place in an endpoint's reply. */
+export interface Member {
+  match: string;
+  at: PathKey[];
+  /** The one that the code has shown, or else the first that it has tested for. */
+  kind?: Kind;
+  isCertain?: boolean;
+  /** The values that a validator allows. */
+  choices: Json[];
+  /** Those that the code itself looks for. */
+  sought: Json[];
+  /** A validator has asked for it. */
+  isRequired?: boolean;
+}
+
+/** By `keyOf`. Tools share it, as they share endpoints. */
+export type Members = Map<string, Member>;
+
+type Placed = Hint & { reply: number };
+
+const DEEPEST = 8;
+const MOST_CHOICES = 40;
+const TEXTS = ["string", "url", "date", "email", "uuid"];
+
+export function keyOf({ match, at }: Pick<Member, "match" | "at">): string {
+  return JSON.stringify([match, ...at]);
+}
+
+export class Draft {
+  endpoints: Endpoint[];
+  /** Those that this call has asked for, whether or not the reply has them. */
+  readonly read = new Set<Member>();
+  /** Those that are only read, and have been added since `added` was last emptied. */
+  added: Member[] = [];
+  /** The call fails with them. */
+  readonly harmful = new Set<Member>();
+  /** How many more may be added at once. */
+  room = Number.POSITIVE_INFINITY;
+  /** What the replies are to be. Only a page has a next one, and only a failure has an error. */
+  readonly #sort: "success" | "page" | "failure";
+  readonly #members: Members;
+  readonly #tried = new Set<string>();
+
+  constructor(endpoints: Endpoint[], members: Members, sort: "success" | "page" | "failure" = "success") {
+    this.endpoints = endpoints;
+    this.#members = members;
+    this.#sort = sort;
+  }
+
+  /** Goes back to earlier replies, from which the same changes may be made again. */
+  revert(endpoints: Endpoint[]): void {
+    this.endpoints = endpoints;
+    this.added = [];
+    this.#tried.clear();
+  }
+
+  /** False if nothing has changed. `last` is the endpoint that was asked last. With `works`, declared replies stay. */
+  apply(hints: readonly Hint[], last: number, works: boolean): boolean {
+    const before = this.endpoints;
+    const placed = hints.flatMap((hint) => this.#placed(hint, last)).filter(({ at }) => at.length <= DEEPEST);
+    const refused: Placed[] = [];
+    const isRelated = (a: Placed, b: Placed): boolean =>
+      a.reply === b.reply && a.at.every((key, depth) => depth >= b.at.length || key === b.at[depth]);
+    for (const hint of placed) {
+      const member = this.#memberOf(hint);
+      const list = hint.isRefused ? "choices" : "sought";
+      member[list] = [...new Set([...member[list], ...(hint.choices ?? [])])].slice(0, MOST_CHOICES);
+      // A union complains once for each of its options, and the first is followed.
+      if (hint.isRefused && refused.some((other) => isRelated(hint, other))) continue;
+      if (hint.isRefused) refused.push(hint);
+      if (hint.isRefused && !hint.isUnwanted) member.isRequired = true;
+      if (hint.isUnwanted) this.harmful.add(member);
+      if (hint.type && (hint.isRefused || !member.isRequired))
+        Object.assign(member, { kind: hint.type, isCertain: true });
+    }
+    for (const member of new Set(placed.map((hint) => this.#memberOf(hint)))) {
+      const own = placed.filter((hint) => this.#memberOf(hint) === member);
+      const { reply } = own[0] as Placed;
+      const endpoint = this.endpoints[reply] as Endpoint;
+      if (!member.isCertain) member.kind = this.#testedKind(own, placed) ?? member.kind;
+      if (!works || endpoint.reply !== endpoint.declared || this.#sort !== "success")
+        this.#mend(
+          reply,
+          member,
+          refused.find((hint) => own.includes(hint)),
+        );
+    }
+    return this.endpoints !== before;
+  }
+
+  /** Code that tests for several types takes any of them. What has members that are read is an object. */
+  #testedKind(own: Placed[], all: Placed[]): Kind | undefined {
+    const { reply, at } = own[0] as Placed;
+    const value = valueAt(this.endpoints[reply]?.reply.json, at);
+    const tested = own.flatMap((hint) => hint.tested ?? []);
+    const isBelow = (hint: Placed): boolean =>
+      hint.reply === reply && hint.at.length > at.length && at.every((key, depth) => hint.at[depth] === key);
+    const fits = value !== undefined && tested.some((kind) => isOfKind(value, kind));
+    return fits || all.some(isBelow) ? undefined : tested[0];
+  }
+
+  #mend(reply: number, member: Member, refusal: Hint | undefined): void {
+    const { at, kind } = member;
+    const { origin, reply: old } = this.endpoints[reply] as Endpoint;
+    const value = valueAt(old.json, at);
+    const named = kindByName(at);
+    const guessed = guess(at, !kind || (kind === "string" && TEXTS.includes(named)) ? named : kind, origin);
+    const isHeldBack = (this.#sort !== "page" && isOfAPage(at)) || (this.#sort !== "failure" && isOfAFailure(at));
+    if (this.harmful.has(member)) {
+      if (refusal?.isUnwanted) this.#put(reply, member, [undefined]);
+    } else if (refusal) {
+      const nothing = kind === "array" ? [[]] : kind === "boolean" ? [] : [null, kind === "number" ? 0 : ""];
+      this.#put(reply, member, [...(refusal.choices ?? []), ...(isHeldBack ? nothing : []), guessed]);
+    } else if (value === undefined) {
+      if (!isHeldBack && this.added.length < this.room && this.#put(reply, member, [guessed])) this.added.push(member);
+    } else if (kind && value !== null && !isOfKind(value, kind)) this.#put(reply, member, [guessed]);
+  }
+
+  /** Puts the first value there that has not been there yet. */
+  #put(reply: number, member: Member, values: (Json | undefined)[]): boolean {
+    const endpoint = this.endpoints[reply] as Endpoint;
+    return values.some((value) => {
+      const key = `${keyOf(member)} ${JSON.stringify(value)}`;
+      const isNew = !this.#tried.has(key) && value !== valueAt(endpoint.reply.json, member.at);
+      const changed = isNew && replyWith(endpoint.reply, member.at, value);
+      if (!changed) return false;
+      this.#tried.add(key);
+      this.endpoints = this.endpoints.with(reply, { ...endpoint, reply: changed });
+      return true;
+    });
+  }
+
+  /** A refusal is taken to be about the last reply, and every place in it that its path fits. */
+  #placed(hint: Hint, last: number): Placed[] {
+    const { reply = last, at, holding } = hint;
+    const json = this.endpoints[reply]?.reply.json;
+    if (json === undefined) return [];
+    if (hint.reply !== undefined || (at.length === 0 && holding === undefined)) return [{ ...hint, reply }];
+    const places = [...placesIn(json)];
+    if (holding !== undefined)
+      return places.flatMap(([at, value]) => (value === holding ? { ...hint, reply, at } : []));
+    // Go leaves the indexes out of a path.
+    const namesOf = (keys: PathKey[]): string => `\0${keys.filter((key) => key !== 0).join("\0")}`;
+    const isMissing = !hint.type && !hint.choices && !hint.isUnwanted;
+    const fitting = places
+      .filter(([, value]) => kindOf(value) === (at.at(-1) === 0 ? "array" : "object"))
+      .map(([above]) => [...above, at.at(-1) as PathKey])
+      .filter((whole) => namesOf(whole).endsWith(namesOf(at)) && !(isMissing && valueAt(json, whole) !== undefined));
+    const exact = fitting.filter((whole) => namesOf(whole) === namesOf(at));
+    return (exact.length > 0 && !isMissing ? exact : fitting).map((whole) => ({ ...hint, reply, at: whole }));
+  }
+
+  #memberOf({ reply, at }: Placed): Member {
+    const match = this.#sort === "failure" ? "*" : (this.endpoints[reply] as Endpoint).match;
+    const key = keyOf({ match, at });
+    const member = this.#members.get(key) ?? { match, at, choices: [], sought: [] };
+    this.#members.set(key, member);
+    this.read.add(member);
+    return member;
+  }
+}
+
+function isOfKind(value: Json, kind: Kind): boolean {
+  return kind === "string" ? typeof value === "string" : kindOf(value) === kind;
+}

@@ -1,0 +1,93 @@
+// A first value for a member of a reply, by its name.
+
+import type { PathKey } from "../../base/json/path.ts";
+import { isObject, type Json, typeOf } from "../../base/json/value.ts";
+import { wordsOfName } from "../../base/text/words.ts";
+import type { Kind } from "./hints.ts";
+
+/** Each is tried on the name's words, in lower case with spaces between. */
+const KINDS_BY_NAME: [RegExp, Kind][] = [
+  [/^(?:is|has|can) |^(?:ok|success|active|enabled|deleted|archived|private|draft|done)$|\bmore$/, "boolean"],
+  [/\b(?:count|total|size|number|limit|seconds|millis|ms|position|start at|max results|start)$/, "number"],
+  [/\b(?:url|uri|href|link|self)$/, "url"],
+  [/\b(?:at|date|time|timestamp|created|updated|modified|started)$/, "date"],
+  [/\bemail(?: address)?$/, "email"],
+  [/^(?:links|fields|properties|attributes|details|options|settings)$/, "object"],
+  [/(?<!s|u|alia)s$|^children$/, "array"],
+];
+const OF_TEXTS = /\b(?:ids|keys|names|tags|scopes|error messages|warnings)$/;
+const OF_A_PAGE = /\b(?:next|cursor|offset|more|continuation|page token|after|is last|last page)\b/;
+const OF_A_FAILURE = /\b(?:errors?|err|fault|exception|failures?)\b/;
+const OF_AN_ADDRESS = /\b(?:host|hostname|domain|subdomain|server|endpoint|address|ip|port|region|site)$/;
+
+export function nameAt(at: readonly PathKey[]): string {
+  return wordsOfName(String(at.findLast((key) => typeof key === "string") ?? "")).join(" ");
+}
+
+/** Whether it may lead to another page. A reply that always has it never ends. */
+export function isOfAPage(at: readonly PathKey[]): boolean {
+  return OF_A_PAGE.test(nameAt(at));
+}
+
+export function isOfAFailure(at: readonly PathKey[]): boolean {
+  return OF_A_FAILURE.test(nameAt(at));
+}
+
+/** Code often has a branch for each of its values. */
+export function isOfASort(at: readonly PathKey[]): boolean {
+  return /\b(?:type|kind|status|state|result|code)$/.test(nameAt(at));
+}
+
+/** A server may connect to it, so it is never varied. */
+export function isAddress(at: readonly PathKey[]): boolean {
+  return OF_AN_ADDRESS.test(nameAt(at));
+}
+
+export function kindByName(at: readonly PathKey[]): Kind {
+  if (typeof at.at(-1) !== "string") return "object";
+  return KINDS_BY_NAME.find(([pattern]) => pattern.test(nameAt(at)))?.[1] ?? "string";
+}
+
+export function kindOf(value: Json): Kind | "null" {
+  if (typeof value !== "string") return typeOf(value);
+  if (/^(?:https?:|\$\{upstream)/.test(value)) return "url";
+  if (/^\d{4}-\d\d-\d\d/.test(value)) return "date";
+  return value.includes("@") ? "email" : /^[\da-f]{8}-/.test(value) ? "uuid" : "string";
+}
+
+/** No two members have the same text, so that one shows where it stands for another. `origin` is the stand-in's. */
+export function guess(at: readonly PathKey[], kind: Kind, origin: string): Json {
+  const name = nameAt(at);
+  const names = at.filter((key) => typeof key === "string").slice(-2);
+  const text = `${names.flatMap(wordsOfName).join("-") || "item"}-1`;
+  const day = 10 + (text.length % 18);
+  const values: Record<Kind, () => Json> = {
+    // With a space, it is the name of no machine.
+    string: () => (isAddress(at) ? `no ${text}` : text),
+    number: () => (/\b(?:start|offset)\b/.test(name) ? 0 : /\b(?:total|size|count)$/.test(name) ? 1 : day),
+    boolean: () => /^(?:ok|success|active|enabled|is last)$/.test(name),
+    array: () => [guess([...at, 0], OF_TEXTS.test(name) ? "string" : "object", origin)],
+    // To Python, an empty one is as good as none.
+    object: () => ({ id: guess([...at, "id"], "string", origin) }),
+    url: () => `${origin}/${text}`,
+    date: () => `2020-01-${day}T03:04:05.000Z`,
+    email: () => `${text}@example.invalid`,
+    uuid: () => `00000000-0000-4000-8000-0000000000${day}`,
+  };
+  return values[kind]();
+}
+
+export function valueAt(value: Json | undefined, at: readonly PathKey[]): Json | undefined {
+  return at.reduce<Json | undefined>((holder, key) => {
+    if (typeof key === "number") return Array.isArray(holder) ? holder[key] : undefined;
+    return isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined;
+  }, value);
+}
+
+/** Every value in it, each before those that it holds. */
+export function* placesIn(value: Json | undefined, at: PathKey[] = []): Generator<[PathKey[], Json]> {
+  if (value === undefined) return;
+  yield [at, value];
+  const members = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : [];
+  for (const [key, item] of members) yield* placesIn(item, [...at, key]);
+}

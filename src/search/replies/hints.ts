@@ -1,0 +1,107 @@
+// What a server lets on about the reply that it expects: by what its code reads, and by its validator's complaints.
+
+import { embeddedJson } from "../../base/json/parse.ts";
+import type { PathKey } from "../../base/json/path.ts";
+import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
+
+export const KINDS = ["string", "number", "boolean", "array", "object", "url", "date", "email", "uuid"] as const;
+export type Kind = (typeof KINDS)[number];
+
+export interface Hint {
+  /** The endpoint's number. A refusal does not give it, and its `at` may be only the end of the path. */
+  reply?: number;
+  /** Every index is 0. With nothing else, the hint says that this was read. */
+  at: PathKey[];
+  /** In place of `at`: the text that stands there. */
+  holding?: string;
+  /** The code cannot go on with another. */
+  type?: Kind;
+  /** The code asked whether it is of this type, or has a default of it. */
+  tested?: Kind;
+  /** Values that it is compared with. */
+  choices?: Json[];
+  /** A validator refused what is there now. */
+  isRefused?: boolean;
+  isUnwanted?: boolean;
+}
+
+/** What zod, pydantic, serde and Go call each kind. */
+const WORDS: [RegExp, Kind][] = [
+  [/^\[\]|array|list|sequence|tuple/, "array"],
+  [/^bool/, "boolean"],
+  [/^(?:number|u?int|float|[uif](?:\d+|size)\b)/, "number"],
+  [/^(?:url|uri)/, "url"],
+  [/^(?:date|time\.time)/, "date"],
+  [/^email/, "email"],
+  [/^[ug]uid/, "uuid"],
+  [/^(?:a )?str(?:ing)?(?![a-z])/, "string"],
+  [/object|record|map|dict|model|struct|\./, "object"],
+];
+
+function kindCalled(word: Json | undefined): Kind | undefined {
+  return WORDS.find(([pattern]) => typeof word === "string" && pattern.test(word.toLowerCase()))?.[1];
+}
+
+function quotedIn(text: string): string[] {
+  return [...text.matchAll(/['`]([^'`]+)['`]/g)].map(([, word]) => word as string);
+}
+
+function keysOf(path: readonly Json[]): PathKey[] {
+  return path.map((key) => (/^\d+$/.test(String(key)) ? 0 : String(key)));
+}
+
+/** A line of a probe's log. */
+export function hintsOfLine(line: string): Hint[] {
+  const { issue, ...hint }: Hint & { issue?: JsonObject } = JSON.parse(line);
+  return issue ? hintsOfIssue(issue, hint) : [hint];
+}
+
+function hintsOfIssue({ code, expected, values, options, validation, format, keys }: JsonObject, place: Hint): Hint[] {
+  if (Array.isArray(keys)) return keys.map((key) => ({ ...place, at: [...place.at, String(key)], isUnwanted: true }));
+  const listed = code === "invalid_literal" ? [expected ?? null] : (values ?? options ?? quotedIn(String(expected)));
+  if (Array.isArray(listed) && listed.length > 0) return [{ ...place, choices: listed, isRefused: true }];
+  const type = kindCalled(expected ?? validation ?? format);
+  return type ? [{ ...place, type, isRefused: true }] : [];
+}
+
+function hintsOfIssues(issues: Json | undefined, above: PathKey[] = []): Hint[] {
+  return [issues ?? []].flat().flatMap((issue) => {
+    if (!isObject(issue) || !Array.isArray(issue.path)) return [];
+    const at = [...above, ...keysOf(issue.path)];
+    // Of a union, the first option. zod 3 gives its paths whole.
+    const [ofZod3, ofZod4] = [issue.unionErrors, issue.errors].map((options) => [options].flat()[0]);
+    if (ofZod3) return hintsOfIssues(member(ofZod3, "issues"), above);
+    return ofZod4 ? hintsOfIssues(ofZod4, at) : hintsOfIssue(issue, { at });
+  });
+}
+
+const REFUSALS: [RegExp, (...groups: string[]) => Hint][] = [
+  // pydantic
+  [
+    /^(?:([\w.@-]+)\n)? {2}(.*?) \[type=(\w+)/gm,
+    (path, message, type) => ({
+      at: keysOf(path.split(".").filter(Boolean)),
+      ...(/^(?:literal|enum)/.test(type) ? { choices: quotedIn(message) } : { type: kindCalled(type) }),
+      isUnwanted: type === "extra_forbidden",
+    }),
+  ],
+  // serde, and Python's KeyError
+  [/missing field `([^`]+)`|KeyError\W+'([^']+)'|: '([\w@.-]+)'$/gm, (...names) => ({ at: [names.join("")] })],
+  [/invalid type: string "(.*?)", expected (.*)/g, (holding, type) => ({ at: [], holding, type: kindCalled(type) })],
+  [/invalid type: map, expected a sequence/g, () => ({ at: [], type: "array" })],
+  [/unknown variant `(.*?)`, expected (.*)/g, (holding, names) => ({ at: [], holding, choices: quotedIn(names) })],
+  // Go
+  [
+    /cannot unmarshal \w+ into Go (?:value|struct field \w*\.(\S+)) of type (\S+)/g,
+    (path, type) => ({ at: keysOf(path.split(".").filter(Boolean)), type: kindCalled(type) }),
+  ],
+  [/parsing time "(.*?)"/g, (holding) => ({ at: [], holding, type: "date" })],
+];
+
+export function hintsOfRefusal(text: string): Hint[] {
+  const issues = embeddedJson(text.slice(text.search(/\[\s*\{/), text.lastIndexOf("]") + 1));
+  const others = REFUSALS.flatMap(([pattern, hintOf]) =>
+    [...text.matchAll(pattern)].map(([, ...groups]) => hintOf(...groups.map((group) => group ?? ""))),
+  );
+  return [...hintsOfIssues(issues), ...others.map((hint) => ({ ...hint, isRefused: true }))];
+}

@@ -1,0 +1,179 @@
+// Learns the replies with which a call succeeds, those that lead to a next page, and the errors that a server reads.
+
+import type { JsonObject } from "../../base/json/value.ts";
+import { mapStrings } from "../../base/json/value.ts";
+import type { Attempt } from "../../engine/cell.ts";
+import { isRefusal, reasonOf } from "../../model/refusal.ts";
+import type { SentRequest, Upstream, UpstreamReply } from "../../model/upstream.ts";
+import type { Search } from "../context.ts";
+import type { Engine } from "../engine/engine.ts";
+import { readingOf } from "../progress/reading.ts";
+import { type Call, lastCall, type Scenario, withExamples } from "../scenario.ts";
+import { FRESH_NAME } from "../values/fresh-names.ts";
+import { Draft, type Member, type Members } from "./draft.ts";
+import { type Endpoint, hasMembers, matchOf, routesOf } from "./endpoints.ts";
+import { ENDLESS, type Growth, grow, type Heard } from "./grow.ts";
+import { guess, isOfAPage } from "./guesses.ts";
+import { type Hint, hintsOfRefusal } from "./hints.ts";
+import { withNextPage } from "./pages.ts";
+import { LearningSession, marked } from "./session.ts";
+
+export interface Learnt {
+  /** Its last call is the one that the replies are for. */
+  scenario: Scenario;
+  endpoints: Endpoint[];
+  works: boolean;
+  /** The time ended, so there may be more to learn. */
+  isCutShort: boolean;
+  /** What its code asks of them. */
+  read: Member[];
+  /** The same endpoints, with the members that their code looks at for a next page. */
+  paged: Endpoint[];
+}
+
+const ROUNDS_OF_READING = 4;
+/** Most servers read all their errors in one place. */
+const CALLS_TO_LEARN_ERRORS_FROM = 3;
+const END: UpstreamReply = { status: 404 };
+
+export class Learner {
+  readonly session: LearningSession | undefined;
+  /** The bodies of errors, each with what is read of it. */
+  readonly errors: { reply: UpstreamReply; read: Member[] }[] = [];
+  readonly #search: Search;
+  readonly #upstreams: Upstream[];
+  readonly #members: Members = new Map();
+  /** By their match, those that have worked for some tool. */
+  readonly #working = new Map<string, Endpoint>();
+  #errorsAsked = 0;
+
+  constructor(search: Search) {
+    this.#search = search;
+    this.#upstreams = search.setup.columns.flatMap(({ implementation }) => implementation.upstreams ?? []);
+    this.session = LearningSession.of(search);
+  }
+
+  /** `sent` are the requests that the last call of `seen` has made. */
+  async learn(engine: Engine, seen: Scenario, sent: SentRequest[], isLate: () => boolean): Promise<Learnt> {
+    const alone = withLastingNames(seen);
+    const first = await this.#endpointsOf(sent, lastCall(seen), []);
+    const draft = new Draft([...new Set(first)], this.#members);
+    const growth = { sent: lastCall(alone).input.arguments, literals: this.#search.vocabulary.literals.texts, isLate };
+    let isAlone = false;
+    const askSession: Growth["ask"] = async (endpoints) => {
+      const run = await this.session?.run(withEndpoints(alone, endpoints, true));
+      const heard = run && (await this.#heard([run.attempt], run.hints, alone, endpoints));
+      isAlone ||= Boolean(heard?.asked.length);
+      return heard;
+    };
+    let works = await grow(draft, { ...growth, ask: askSession });
+    const isCutShort = isLate();
+    const scenario = isAlone ? alone : seen;
+
+    // A type that was only guessed may be wrong for a server that checks it. These calls are not compared either.
+    const before = draft.endpoints;
+    const askAll: Growth["ask"] = async (endpoints) => {
+      const { cells } = await engine.evaluate(withEndpoints(scenario, endpoints, false), { start: "any" });
+      return this.#heard([...cells.values()], [], scenario, endpoints);
+    };
+    if (works || !isAlone) {
+      const suitsAll = await grow(draft, { ...growth, ask: askAll, followsOnlyHints: works });
+      if (works && !suitsAll) draft.endpoints = before;
+      works ||= suitsAll;
+    }
+
+    const { endpoints } = draft;
+    const read = [...draft.read];
+    for (const one of works ? endpoints : []) this.#working.set(one.match, one);
+    const pages = new Draft(endpoints, this.#members, "page");
+    if (works && isAlone && !isCutShort && read.some(({ at }) => isOfAPage(at)))
+      await readOn(pages, askSession, withNextPage);
+    if (isAlone && this.#errorsAsked++ < CALLS_TO_LEARN_ERRORS_FROM) await this.#learnErrors(endpoints, askSession);
+    return { scenario, endpoints, works, isCutShort, read, paged: pages.endpoints };
+  }
+
+  async #learnErrors([first]: Endpoint[], ask: Growth["ask"]): Promise<void> {
+    if (!first) return;
+    const draft = new Draft(
+      [{ ...first, reply: { status: 400, json: { id: "" } }, later: undefined }],
+      new Map(),
+      "failure",
+    );
+    await readOn(draft, ask);
+    const { reply } = draft.endpoints[0] as Endpoint;
+    const isKnown = this.errors.some((one) => JSON.stringify(one.reply) === JSON.stringify(reply));
+    if (draft.read.size > 0 && !isKnown) this.errors.push({ reply, read: [...draft.read] });
+  }
+
+  async #heard(attempts: Attempt[], read: Hint[], scenario: Scenario, known: Endpoint[]): Promise<Heard> {
+    const call = lastCall(scenario);
+    const answers = attempts.map(({ answer }) => answer?.steps[scenario.calls.length - 1] ?? undefined);
+    const refusals = answers.filter((answer) => !answer || isRefusal(answer));
+    const sent = answers.map((answer) => answer?.sent ?? []).sort((a, b) => b.length - a.length)[0] ?? [];
+    const asked = await this.#endpointsOf(sent, call, known);
+    // A probe says where a validator's complaint belongs, and its words do not.
+    const told = read.some(({ isRefused }) => isRefused) ? [] : refusals.map((answer) => reasonOf(answer) ?? "");
+    return {
+      works: refusals.length === 0,
+      said: `${refusals.map((answer) => answer && readingOf(answer, call.input.arguments).outline)}`,
+      hints: [...read, ...[...new Set(told)].flatMap(hintsOfRefusal)],
+      asked,
+    };
+  }
+
+  async #endpointsOf(sent: SentRequest[], { input }: Call, known: Endpoint[]): Promise<Endpoint[]> {
+    const { declaredReplies } = await import("../../engine/upstreams/declared.ts");
+    const values = [input.arguments, ...known.map(({ reply }) => reply.json ?? null)];
+    const hasSeveral = new Set(this.#upstreams.map(({ name }) => name)).size > 1;
+    const all = [...known];
+    const asked: Endpoint[] = [];
+    for (const request of sent.slice(0, ENDLESS * ENDLESS)) {
+      const declaration = this.#upstreams.find(({ name }) => name === request.upstream) as Upstream;
+      const [match, upstream] = [matchOf(request, values), hasSeveral ? request.upstream : undefined];
+      const isIt = (one: Endpoint | undefined): boolean => one?.match === match && one.upstream === upstream;
+      if (!all.some(isIt)) {
+        const host = request.headers.host ?? declaration.hosts.find((one) => !one.startsWith("*"));
+        const origin = host ? `https://${host}` : upstream ? `\${upstream.${upstream}}` : "${upstream}";
+        const replies = await declaredReplies(declaration, request);
+        // Only a single success is a seed. The others are left as they are.
+        const declared = replies && ((replies.length === 1 && (replies[0]?.status ?? 200) < 300 && replies[0]) || {});
+        const reply = declared ?? { json: guess([], "object", origin) };
+        const working = [this.#working.get(match)].find(isIt);
+        all.push((!declared && working) || { match, upstream, origin, path: request.path, reply, declared });
+      }
+      asked.push(all.find(isIt) as Endpoint);
+    }
+    return asked;
+  }
+}
+
+/** Adds what is read to replies with which the call need not succeed. */
+async function readOn(draft: Draft, ask: Growth["ask"], prepare = (one: Endpoint): Endpoint => one): Promise<void> {
+  for (let round = 0; round < ROUNDS_OF_READING; round++) {
+    const heard = await ask(draft.endpoints.map((one) => prepare(one)));
+    const read = heard?.hints.filter(({ reply }) => reply !== undefined) ?? [];
+    if (!draft.apply(read, 0, false)) return;
+  }
+}
+
+/** Each endpoint ends in a failure, so that a server which follows pages cannot go on for ever. */
+function withEndpoints(scenario: Scenario, endpoints: Endpoint[], isMarked: boolean): Scenario {
+  const bounded = endpoints.map((endpoint, number) => {
+    if (!hasMembers(endpoint.reply)) return endpoint;
+    const reply = isMarked ? marked(endpoint.reply, number) : endpoint.reply;
+    const { later = [reply] } = endpoint;
+    const padded = Array.from({ length: ENDLESS }, (_, at) => later[at] ?? (later.at(-1) as UpstreamReply));
+    return { ...endpoint, reply, later: [...padded, END] };
+  });
+  const upstream = { name: "", routes: routesOf(bounded) };
+  return { ...scenario, calls: scenario.calls.with(-1, { ...lastCall(scenario), takes: undefined, upstream }) };
+}
+
+/** The last call alone, with names that no walk changes, since a reply may have to repeat one. */
+function withLastingNames(scenario: Scenario): Scenario {
+  const { operation, input } = lastCall(scenario);
+  const given = withExamples(input, scenario.calls).arguments;
+  const lasting = mapStrings(given, (text) => text.replace(FRESH_NAME, (name) => `x${name}`)) as JsonObject;
+  const fitting = operation.space.admits({ arguments: lasting }) ? lasting : given;
+  return { ...scenario, calls: [{ operation, input: { arguments: fitting } }] };
+}

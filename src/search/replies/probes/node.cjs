@@ -1,0 +1,129 @@
+// Loaded into the Node server that replies are learnt from. It writes down what the code asks of each parsed reply.
+// ../session.ts marks those replies, and reads the lines.
+const { openSync, writeSync } = require("node:fs");
+
+const log = openSync(process.env.MCP_RIGOR_READS, "a");
+const MARK = /^[[{]\t\r\t( *)\t/;
+const OF_ANY_VALUE = /^(?:then|catch|toJSON|constructor|nodeType|inspect|\$\$typeof|__\w+|_zod|_def|isAxiosError)$/;
+const ISSUE_FIELDS = ["code", "expected", "values", "options", "validation", "format", "keys"];
+const { parse, stringify } = JSON;
+const { push, includes } = Array.prototype;
+
+/** By proxy, and by the text that was last read there. A place is a reply's number, then keys. */
+const objects = new WeakMap();
+const texts = new Map();
+const issues = new WeakSet();
+/** What has been read since the code last waited, the latest last. */
+let recent = [];
+let written = new Set();
+
+function note([reply, ...at], fields) {
+  const line = stringify({ reply, at, ...fields });
+  if (!written.has(line)) writeSync(log, `${line}\n`);
+  written.add(line);
+}
+
+function touch(place, value) {
+  if (recent.length === 0) queueMicrotask(() => (recent = []));
+  push.call(recent, { place, value });
+}
+
+/** The type that has this method, where only one has. */
+function typeWith(key) {
+  if (key === Symbol.iterator) return "array";
+  if (key === Symbol.toPrimitive) return "string";
+  if (typeof key === "symbol" || key in Object.prototype) return undefined;
+  if (/^(?:map|filter|forEach|find|some|every|reduce|flatMap|join|slice|length|0)$/.test(key)) return "array";
+  if (/^(?:to\w+Case|trim|split|replace|replaceAll|substring|startsWith|endsWith)$/.test(key)) return "string";
+  return key === "toFixed" ? "number" : undefined;
+}
+
+function watched(value, place) {
+  if (typeof value === "string") texts.set(value, place);
+  if (typeof value !== "object" || value === null || objects.has(value)) return value;
+  const children = new WeakMap();
+  const proxy = new Proxy(value, {
+    get(target, key) {
+      const item = target[key];
+      const isList = Array.isArray(target);
+      const isOwn = Object.hasOwn(target, key) && typeof key === "string" && !(isList && key === "length");
+      if (!isOwn) {
+        const type = typeWith(key);
+        if (key === "then") touch(place, proxy);
+        if (item !== undefined || (isList && type === "array")) return item;
+        if (type) note(place, { type });
+        if (type || typeof key === "symbol" || OF_ANY_VALUE.test(key) || /^\d+$/.test(key)) return item;
+        if (isList) return void note(place, { type: "object" });
+      }
+      // A proxy may not stand in for a member of a frozen object.
+      if (Object.isFrozen(target)) return item;
+      const below = [...place, isList ? 0 : key];
+      note(below);
+      const given = children.get(item) ?? watched(item, below);
+      if (given !== item) children.set(item, given);
+      touch(below, given);
+      return given;
+    },
+    has(target, key) {
+      if (typeof key === "string" && !Array.isArray(target) && !OF_ANY_VALUE.test(key)) note([...place, key]);
+      return key in target;
+    },
+  });
+  objects.set(proxy, place);
+  return proxy;
+}
+
+// A reply that is only half learnt makes code fail in ways that nobody has planned for, and a start is dear.
+process.on("unhandledRejection", () => {});
+
+JSON.parse = (text, reviver) => {
+  const value = parse(text, reviver);
+  const mark = MARK.exec(text);
+  if (!mark) return value;
+  written = new Set();
+  return watched(value, [mark[1].length]);
+};
+
+// A member that a text lacks is looked for here, which shows that it should have been something else.
+const afterTexts = new Proxy(Object.prototype, {
+  get(target, key, text) {
+    const place = !(key in target) && typeof key === "string" && !OF_ANY_VALUE.test(key) && texts.get(text);
+    if (place) note(place, { type: typeWith(key) ?? "object" });
+    if (place && !typeWith(key)) note([...place, key]);
+    return Reflect.get(target, key, text);
+  },
+});
+Object.setPrototypeOf(String.prototype, afterTexts);
+
+/** zod 4 names the value at fault, and zod 3 its path from wherever the check began. */
+function placeOf({ input, path = [] }, hasInput) {
+  if (hasInput && objects.has(input)) return [...objects.get(input), ...path];
+  const keys = path.map((key) => (typeof key === "number" ? 0 : key));
+  const isIt = ({ place, value }) =>
+    hasInput ? value === input : keys.every((key, at) => place.at(at - keys.length) === key);
+  return (
+    hasInput || keys.length > 0
+      ? recent.findLast(isIt)
+      : recent.findLast(({ value }) => objects.has(value) && objects.get(value).length === 1)
+  )?.place;
+}
+
+// Many servers keep a validator's complaints to themselves. Each is added to a list when it is made.
+Array.prototype.push = function (...items) {
+  const [issue] = items;
+  const isIssue =
+    recent.length > 0 && !objects.has(issue) && typeof issue === "object" && typeof issue?.code === "string";
+  if (isIssue && !issues.has(issue) && ("input" in issue || Array.isArray(issue.path))) {
+    issues.add(issue);
+    const place = placeOf(issue, "input" in issue);
+    if (place) note(place, { issue: Object.fromEntries(ISSUE_FIELDS.map((field) => [field, issue[field]])) });
+  }
+  return push.apply(this, items);
+};
+
+Array.prototype.includes = function (...args) {
+  const last = recent.at(-1);
+  const isAsked = typeof args[0] === "string" && last?.value === args[0] && !objects.has(this);
+  if (isAsked) note(last.place, { choices: Array.from(this).filter((one) => typeof one === "string") });
+  return includes.apply(this, args);
+};

@@ -1,0 +1,158 @@
+"""Loaded into the Python server that replies are learnt from. It writes down what the code asks of each parsed reply.
+
+../../session.ts marks those replies, and reads the lines.
+"""
+
+from __future__ import annotations
+
+import importlib.machinery
+import importlib.util
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+MARK = re.compile(r"[\[{]\t\r\t( *)\t")
+TYPES = {bool: "boolean", dict: "object", list: "array", str: "string", int: "number", float: "number"}
+OF_A_DICT = {"get", "items", "keys", "values"}
+decode = json.JSONDecoder.decode
+log = os.open(os.environ["MCP_RIGOR_READS"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+
+# A reply's number, then keys.
+Place = tuple[Any, ...]
+
+
+def note(place: Place, **fields: Any) -> None:
+    os.write(log, json.dumps({"reply": place[0], "at": place[1:], **fields}).encode() + b"\n")
+
+
+def noting_isinstance(value: Any, kinds: Any) -> bool:
+    if type(value) in (Text, Members, Items):
+        asked = kinds if type(kinds) is tuple else getattr(kinds, "__args__", (kinds,))
+        for name in [name for kind, name in TYPES.items() if kind in asked]:
+            note(value._place, tested=name)
+    return isinstance(value, kinds)
+
+
+def watch_caller() -> None:
+    """Only in the modules that read replies, since it is slow."""
+    sys._getframe(2).f_globals.setdefault("isinstance", noting_isinstance)
+
+
+class Text(str):
+    _place: Place = ()
+    __hash__ = str.__hash__
+
+    def __getattr__(self, name: str) -> Any:
+        if name in OF_A_DICT:
+            note(self._place, type="object")
+        raise AttributeError(f"'str' object has no attribute '{name}'")
+
+    def __getitem__(self, key: Any) -> str:
+        if isinstance(key, str):
+            note(self._place, type="object")
+            note((*self._place, key))
+        return super().__getitem__(key)
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is str and other:
+            note(self._place, choices=[other])
+        return super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __reduce__(self) -> Any:
+        return str, (str(self),)
+
+
+class Members(dict[str, Any]):
+    _place: Place = ()
+
+    def _read(self, key: Any, default: Any = None) -> None:
+        if self._place and isinstance(key, str):
+            kind = TYPES.get(type(default))
+            note((*self._place, key), **({"tested": kind} if kind else {}))
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        watch_caller()
+        self._read(key, default)
+        return super().get(key, default)
+
+    def __getitem__(self, key: Any) -> Any:
+        watch_caller()
+        if isinstance(key, (int, slice)):
+            note(self._place, type="array")
+        self._read(key)
+        return super().__getitem__(key)
+
+    def __contains__(self, key: object) -> bool:
+        self._read(key)
+        return super().__contains__(key)
+
+    def __iter__(self) -> Iterator[str]:
+        if len(self._place) == 1:
+            note(self._place, tested="array")
+        return super().__iter__()
+
+    def __reduce__(self) -> Any:
+        return dict, (dict(self.items()),)
+
+
+class Items(list[Any]):
+    _place: Place = ()
+
+    def __getattr__(self, name: str) -> Any:
+        if name in OF_A_DICT:
+            note(self._place, type="object")
+        raise AttributeError(f"'list' object has no attribute '{name}'")
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, str):
+            note(self._place, type="object")
+        return super().__getitem__(key)
+
+    def __reduce__(self) -> Any:
+        return list, (list(self),)
+
+
+def watched(value: Any, place: Place) -> Any:
+    result: Text | Members | Items
+    if type(value) is dict:
+        result = Members({key: watched(item, (*place, key)) for key, item in value.items()})
+    elif type(value) is list:
+        result = Items(watched(item, (*place, 0)) for item in value)
+    elif type(value) is str:
+        result = Text(value)
+    else:
+        return value
+    result._place = place
+    return result
+
+
+def decode_watched(self: json.JSONDecoder, text: str, *rest: Any) -> Any:
+    value = decode(self, text, *rest)
+    mark = MARK.match(text)
+    if not mark:
+        return value
+    # Any of the callers may go on to test the reply's type.
+    frame: Any = sys._getframe(1)
+    while frame and not frame.f_globals.get("__name__", "").startswith(("asyncio", "anyio", "threading")):
+        frame.f_globals.setdefault("isinstance", noting_isinstance)
+        frame = frame.f_back
+    return watched(value, (len(mark[1]),))
+
+
+def load_shadowed() -> None:
+    """Steps aside for the sitecustomize that would have been loaded without this one."""
+    sys.path.remove(os.path.dirname(__file__))
+    spec = importlib.machinery.PathFinder.find_spec("sitecustomize")
+    if spec and spec.loader:
+        sys.modules["sitecustomize"] = module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+
+
+setattr(json.JSONDecoder, "decode", decode_watched)  # noqa: B010
+load_shadowed()

@@ -1,0 +1,91 @@
+// A session that only learns. Its server has a probe in it, so its answers are never compared.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { packageRoot } from "../../config/package-root.ts";
+import type { Attempt } from "../../engine/cell.ts";
+import type { Column } from "../../engine/column.ts";
+import { HeldSession } from "../../engine/held-session.ts";
+import type { UpstreamReply } from "../../model/upstream.ts";
+import { bareCase } from "../case.ts";
+import type { Search } from "../context.ts";
+import { isAdmitted, type Scenario, timeoutOf } from "../scenario.ts";
+import { hasMembers } from "./endpoints.ts";
+import { type Hint, hintsOfLine } from "./hints.ts";
+
+const TAKES_A_PROBE =
+  /\b(?:node|np[mx]|pnpm|yarn|tsx|(?:java|type)script|python[\d.]*|uvx?|pipx|poetry)\b|\.(?:[cm]?[jt]s|py)\b/i;
+const MOST_STARTS = 4;
+
+/** White space that no parser minds tells a probe which reply it has before it. */
+export function marked(reply: UpstreamReply, number: number): UpstreamReply {
+  if (!hasMembers(reply)) return reply;
+  const { json, headers, ...rest } = reply;
+  const text = stringifyJson(json).replace(/^./, `$&\t\r\t${" ".repeat(number)}\t`);
+  return { ...rest, headers: { "content-type": "application/json", ...headers }, text };
+}
+
+export class LearningSession {
+  isStarting = false;
+  readonly #search: Search;
+  readonly #column: Column;
+  readonly #session: HeldSession;
+  readonly #log: string;
+  #started: Promise<unknown> | undefined;
+  #starts = 0;
+
+  /** Of the reference, unless only another server seems to take a probe. One with a `reset` cannot run twice at once. */
+  static of(search: Search): LearningSession | undefined {
+    const rankOf = ({ id, implementation: { command, args, language } }: Column): number =>
+      2 * Number(TAKES_A_PROBE.test(`${language} ${command} ${args.join(" ")}`)) +
+      Number(id === search.setup.reference);
+    const [column] = search.liveColumns
+      .filter(({ implementation: { command, upstreams, reset } }) => command && upstreams && !reset)
+      .sort((a, b) => rankOf(b) - rankOf(a));
+    return column && new LearningSession(column, search);
+  }
+
+  private constructor(original: Column, search: Search) {
+    const probe = (name: string): string => join(packageRoot(), "src/search/replies/probes", name);
+    this.#search = search;
+    this.#log = join(original.context.scratch.folder(), "reads");
+    // It takes the place of what measures coverage, since lines that run here are not compared.
+    this.#column = original.withInstrument((own) => ({
+      ...own,
+      MCP_RIGOR_READS: this.#log,
+      NODE_OPTIONS: `${own.NODE_OPTIONS ?? ""} --require ${JSON.stringify(probe("node.cjs"))}`.trim(),
+      PYTHONPATH: [probe("python"), own.PYTHONPATH].filter(Boolean).join(delimiter),
+    }));
+    this.#session = new HeldSession(this.#column);
+  }
+
+  /** Starts the server unless it runs, or has fallen too often. */
+  start(): Promise<unknown> | undefined {
+    if (this.isStarting || this.#session.isOpen || this.#starts++ >= MOST_STARTS) return this.#started;
+    this.isStarting = true;
+    this.#search.facts.starts++;
+    this.#started = this.#session.start(this.#search.vocabulary.contents, true).then((hasStarted) => {
+      this.isStarting = false;
+      if (!hasStarted) this.#starts = MOST_STARTS;
+    });
+    return this.#started;
+  }
+
+  /** Undefined where it has no server. */
+  async run(scenario: Scenario): Promise<{ attempt: Attempt; hints: Hint[] } | undefined> {
+    await this.start();
+    if (!this.#session.isOpen || !isAdmitted(scenario)) return undefined;
+    writeFileSync(this.#log, "");
+    const attempt = await this.#session.run(bareCase(scenario), { timeoutMs: timeoutOf(scenario) });
+    this.#search.clock.check();
+    const lines = new Set(readFileSync(this.#log, "utf8").split("\n").slice(0, -1));
+    return { attempt, hints: [...lines].flatMap(hintsOfLine) };
+  }
+
+  async close(): Promise<void> {
+    await this.#started;
+    await this.#session.dispose();
+    await this.#column.close();
+  }
+}
