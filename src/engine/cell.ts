@@ -156,7 +156,7 @@ export class Cell {
     if (seen.files || this.#upstreams) seen.detailed = true;
     if (this.#observed) seen.observed = this.#observed;
     if (standIns.captures.length > 0) seen.opaque = standIns.captures;
-    const answer = withTime(mapContent(seen, standIns), this.#begunAt);
+    const answer = withTime(mapContent(seen, standIns), this.#begunAt, this.#case.env?.TZ);
     return this.#captures ? { cell, answer, masked: standIns.masked } : { cell, answer };
   }
 

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { expandJson } from "../base/json/placeholders.ts";
+import type { JsonObject } from "../base/json/value.ts";
 import type { Answer } from "../model/answer.ts";
 import type { Case } from "../model/case.ts";
 import type { Seeded } from "./access.ts";
@@ -14,6 +16,9 @@ import { copyAsRoot, StandIns } from "./stand-ins.ts";
 import type { ColumnSession } from "./surroundings.ts";
 
 export type SandboxContents = Pick<Case, "files" | "fixture">;
+
+/** Who the client is, and what the server's environment has. `roots` may hold `${sandbox}`. */
+export type StartSettings = Pick<Case, "clientCapabilities" | "env"> & { roots?: JsonObject };
 
 const SANDBOX_NAME = sandboxName("held");
 
@@ -47,11 +52,18 @@ export class HeldSession {
     return this.#session !== undefined;
   }
 
+  get wasAskedForRoots(): boolean {
+    return this.#session?.wasAskedForRoots === true;
+  }
+
   /** False if it failed, which is the column's fault unless `mayFail` says that the server has cause. Never rejects. */
-  async start(contents: SandboxContents, mayFail: boolean): Promise<boolean> {
+  async start(contents: SandboxContents, mayFail: boolean, settings: StartSettings = {}): Promise<boolean> {
+    const { clientCapabilities = NO_CAPABILITIES, env } = settings;
+    const { sandbox } = this;
+    const roots = settings.roots && (expandJson(settings.roots, () => sandbox) as JsonObject);
     try {
       this.#seed(contents);
-      this.#hold(await this.#column.open({ sandbox: this.sandbox, clientCapabilities: NO_CAPABILITIES }, mayFail));
+      this.#hold(await this.#column.open({ sandbox, clientCapabilities, roots, env }, mayFail));
     } catch (error) {
       this.#failure = error;
     }
@@ -100,6 +112,10 @@ export class HeldSession {
       await nextTurn().then(() => nextTurn());
 
       const fatal = cell.verdict.status === "error";
+      const hasListened = testCase.steps.some(
+        ({ action, compare }) => action.kind === "subscribe" || compare?.notifications,
+      );
+      if (hasListened && !fatal) await session.reset();
       if (isLast) await this.close();
       const attempt = cell.finish(fatal ? undefined : filesLeft(sandbox, limits, this.#seeded));
       const stderr = session.stderr(fatal ? 0 : earlier);

@@ -3,11 +3,14 @@
 import { legibleJson } from "../base/json/stringify.ts";
 import { clip } from "../base/text/clip.ts";
 import { digestOf } from "../base/text/digest.ts";
-import { fileInput } from "../config/write/case-input.ts";
+import { present } from "../config/values.ts";
+import { fileInput, isToolCase } from "../config/write/case-input.ts";
 import { SANDBOX } from "../json-schema/values/places.ts";
-import type { Case, Step } from "../model/case.ts";
-import type { CompareRules } from "../model/rules.ts";
+import type { Case } from "../model/case.ts";
+import { addRules, type CompareRules } from "../model/rules.ts";
+import { circumstanceOf, meaningOf, scriptOf } from "./circumstances.ts";
 import { blamedCall, type Call, keyOfScenario, lastCall, type Scenario } from "./scenario.ts";
+import { mannersOf, stepOf } from "./steps.ts";
 import { hasVariedStore, odditiesOf, plainFiles } from "./stores/varied.ts";
 import { sentArguments } from "./values/input.ts";
 
@@ -22,7 +25,14 @@ const INVALID = "invalid input";
 
 /** Enough to run it. Most scenarios are never reported, and so need no name and no rules. */
 export function bareCase({ calls, files, fixture }: Scenario): Case {
-  return { id: "", name: "", isolation: "test", steps: calls.map(stepOf), files, fixture };
+  const circumstance = circumstanceOf(calls);
+  const { clientCapabilities, env } = meaningOf(circumstance);
+  // Nothing says which of several requests a question belongs to.
+  const isAlone = (at: number): boolean => !calls[at]?.withPrevious && !calls[at + 1]?.withPrevious;
+  const steps = calls.map((call, at) =>
+    stepOf(call, isAlone(at) ? scriptOf(circumstance, call.answers?.script) : undefined),
+  );
+  return { id: "", name: "", isolation: "test", steps, files, fixture, ...present({ clientCapabilities, env }) };
 }
 
 export function caseOf(scenario: Scenario, rules: ScenarioRules): Case {
@@ -30,28 +40,16 @@ export function caseOf(scenario: Scenario, rules: ScenarioRules): Case {
   const { operation } = blamedCall(scenario);
   const name = nameOf(scenario);
   const isListedTool = !operation.kind && !operation.isUnlisted;
-  const isToolCase = isListedTool && scenario.calls.length === 1 && !lastCall(scenario).input.omitsArguments;
+  const tool = operation.name;
   return {
     ...bare,
     files: scenario.files && plainFiles(scenario.files),
     id: `${operation.name}/${name}`,
     name,
-    ...(isToolCase ? { tool: operation.name } : { suite: operation.name }),
+    ...(isListedTool && isToolCase({ ...bare, tool }) ? { tool } : { suite: tool }),
     category: operation.category,
-    steps: bare.steps.map((step, at) => ({ ...step, compare: rules.steps[at] })),
+    steps: bare.steps.map((step, at) => ({ ...step, compare: addRules(rules.steps[at], step.compare) })),
     compare: rules.files,
-  };
-}
-
-function stepOf({ operation, input, takes, withPrevious, upstream }: Call): Step {
-  const request = operation.request(input.omitsArguments ? undefined : (sentArguments(input) ?? {}));
-  return {
-    phase: "test",
-    action: { kind: "request", ...request },
-    expect: { status: "any" },
-    ...(takes && { captures: takes.map(({ capture }) => capture) }),
-    ...(withPrevious && { withPrevious }),
-    ...(upstream && { upstream: upstream.routes }),
   };
 }
 
@@ -74,7 +72,7 @@ function nameOf(scenario: Scenario): string {
     !hasLearnt && text === whole && text.length <= LONGEST_NAME && scenario.fixture === undefined && !isOnAStore;
   const label = isWhole && scenario.calls.length === 1 ? text : `${clip(text, LONGEST_NAME)} ${markOf(scenario)}`;
   const { breach } = lastCall(scenario).input;
-  return breach ? `${INVALID} (${breach.kind}) ${label}` : label;
+  return breach ? `${INVALID} (${breach.kind}) ${label}` : label || "no arguments";
 }
 
 function markOf(scenario: Scenario): string {
@@ -92,5 +90,7 @@ function wordsFor(scenario: Scenario): string {
   const replies =
     blamed.upstream && !blamed.upstream.isUsual ? [`when the API replies with ${blamed.upstream.name}`] : [];
   const before = listed(blamed.withPrevious ? "together with" : "after", calls.slice(0, at));
-  return [input, ...replies, ...before, ...listed("then", calls.slice(at + 1))].join(" ");
+  const after = listed("then", calls.slice(at + 1));
+  const { words = [] } = meaningOf(circumstanceOf(calls));
+  return [blamed.operation.isMethod ? [] : input, mannersOf(blamed), replies, before, after, words].flat().join(" ");
 }

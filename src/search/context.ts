@@ -9,6 +9,8 @@ import { LearntNoise } from "./findings/noise.ts";
 import type { Operation } from "./operations.ts";
 import { Progress } from "./progress/progress.ts";
 import { Random } from "./random.ts";
+import type { Call } from "./scenario.ts";
+import type { Choice } from "./select.ts";
 import type { ExploreSetup } from "./setup.ts";
 import { literalsOf } from "./values/literals/literals.ts";
 import { Vocabulary } from "./values/vocabulary.ts";
@@ -35,13 +37,17 @@ export class Search {
   readonly notes: (() => string[])[] = [];
   /** Each is awaited once the search has ended. */
   readonly closers: (() => Promise<void>)[] = [];
+  /** The tools that came to be listed during the search, and may not be called. */
+  readonly leftOutLater: Choice[] = [];
+  readonly #methods: Operation[];
   readonly #listeners: StepListener[] = [];
 
   constructor(setup: ExploreSetup, operations: Operation[], clock: Clock) {
     const { columns, context, compare, reference, hasBaseline, fixture } = setup;
     this.setup = setup;
     this.clock = clock;
-    this.operations = operations.filter(({ isUnlisted }) => !isUnlisted);
+    this.operations = operations.filter(({ isUnlisted, isMethod }) => !isUnlisted && !isMethod);
+    this.#methods = operations.filter(({ isMethod }) => isMethod);
     this.unlisted = operations.find(({ isUnlisted }) => isUnlisted);
     this.progress = new Progress(this.operations, columns, this.facts);
     const literals = literalsOf(columns.map(({ implementation }) => implementation));
@@ -73,6 +79,11 @@ export class Search {
   isOpen(operation: Operation): boolean {
     if (operation.awaitsReplies) return false;
     return operation.columns.some(({ result }) => result.status === "ran") && !this.findings.isSwamped(operation);
+  }
+
+  /** A call of one of `METHODS`. */
+  callOf(method: string): Call {
+    return { operation: this.#methods.find(({ name }) => name === method) as Operation, input: { arguments: {} } };
   }
 
   /** Choices that are new in each run that finds a corpus. */

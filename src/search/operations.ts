@@ -13,10 +13,13 @@ import type { ExploredTool } from "../model/exploration.ts";
 import type { CompareRules } from "../model/rules.ts";
 import { splitOf } from "../model/sides.ts";
 import { LISTS } from "../model/surface.ts";
+import type { Circumstance } from "./circumstances.ts";
+import { METHODS, RESTART } from "./methods.ts";
 import { Patience } from "./patience.ts";
 import type { Replies } from "./replies/replies.ts";
 import type { Choice } from "./select.ts";
 import type { ExploreSettings } from "./settings.ts";
+import type { Input } from "./values/input.ts";
 import { commonRules } from "./values/seeds.ts";
 import { type Slot, slotsOf } from "./values/slots.ts";
 import { type Space, spaceOf } from "./values/space.ts";
@@ -27,6 +30,14 @@ export interface Operation {
   kind?: ExploredTool["kind"];
   /** No server has it. It is called to see how they refuse. */
   isUnlisted?: true;
+  /** It is a step about the whole server, such as a list or a restart. */
+  isMethod?: true;
+  /** It is listed only then. */
+  circumstance?: Circumstance;
+  /** It is listed only after these calls. */
+  prelude?: { operation: Operation; input: Input }[];
+  /** Its entry in the list of each server that has it. */
+  entries: JsonObject[];
   /** False for one of another shard, which is called only to prepare for those of this one. */
   isTarget: boolean;
   /** Those that list it. */
@@ -54,7 +65,10 @@ export interface Operation {
 
 type Setup = ExploreSettings & { columns: readonly Column[]; context: RunContext };
 
-type Listed = Pick<Operation, "name" | "kind" | "isUnlisted" | "columns" | "changesState" | "request"> &
+type Listed = Pick<
+  Operation,
+  "name" | "kind" | "isUnlisted" | "isMethod" | "circumstance" | "columns" | "changesState" | "request"
+> &
   Pick<Choice, "entries" | "writes">;
 
 const UNLISTED_TOOL = "no_such_tool";
@@ -78,12 +92,36 @@ export async function operationsOf(choices: readonly Choice[], setup: Setup): Pr
     const hasMaker = writers.some((writer) => writer !== operation);
     operation.needsSomething = referencesOf(operation, operations).some(({ form }) => form.role || hasMaker);
   }
+  for (const name of METHODS) operations.push(await operationOf(listedMethod(name, columns), true, setup));
   return operations.sort((a, b) => b.columns.length - a.columns.length);
+}
+
+/** For a tool that has come to be listed during the search. */
+export async function laterOperationOf(
+  choice: Choice,
+  prelude: Operation["prelude"],
+  setup: Setup,
+): Promise<Operation> {
+  const operation = await operationOf(listedTool(choice), true, setup);
+  return { ...operation, prelude };
+}
+
+function listedMethod(name: string, columns: readonly Column[]): Listed {
+  return {
+    name,
+    isMethod: true,
+    columns: columns.filter(({ server }) => server),
+    entries: [{ inputSchema: { type: "object", additionalProperties: false } }],
+    writes: false,
+    changesState: name === RESTART,
+    request: () => ({ method: name, params: {} }),
+  };
 }
 
 async function operationOf(listed: Listed, isTarget: boolean, setup: Setup): Promise<Operation> {
   const { context, specs, hints: allHints, budgetMs, timeoutMs } = setup;
-  const { entries, writes, ...own } = listed;
+  const { writes, ...own } = listed;
+  const { entries } = own;
   const tool = own.kind ? `${own.kind} ${own.name}` : own.name;
   const cases = specs.cases.filter((one) => one.tool === tool && one.target === undefined);
   const hints = Object.hasOwn(allHints, tool) ? allHints[tool] : undefined;
@@ -143,7 +181,8 @@ export function argumentWordsOf(operation: Operation): Set<string | undefined> {
   return words;
 }
 
-function listedTool({ tool: name, columns, entries, writes }: Choice): Listed {
+function listedTool({ tool: name, columns, entries, writes, circumstance }: Choice): Listed {
+  const isTask = entries.some(({ execution }) => member(execution, "taskSupport") === "required");
   const hints = entries.map(({ annotations }) => member(annotations, "readOnlyHint"));
   const soundsLikeReading = isNamed({ name }, READING_WORDS) && !isNamed({ name }, MAKING_WORDS);
   return {
@@ -151,8 +190,9 @@ function listedTool({ tool: name, columns, entries, writes }: Choice): Listed {
     columns,
     entries,
     writes,
+    circumstance,
     changesState: hints.includes(false) || !(hints.includes(true) || soundsLikeReading),
-    request: (sent) => ({ method: "tools/call", params: named(name, sent) }),
+    request: (sent) => ({ method: "tools/call", params: { ...named(name, sent), ...(isTask && { task: {} }) } }),
   };
 }
 

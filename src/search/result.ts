@@ -33,7 +33,7 @@ export function resultOf(
 ): SearchResult {
   const { setup, findings, noise, facts, progress } = search;
   const { distinct } = findings;
-  const leftOut = choices.flatMap(({ tool: name, leftOut, leftOutBy }): ExploredTool[] =>
+  const leftOut = [...choices, ...search.leftOutLater].flatMap(({ tool: name, leftOut, leftOutBy }): ExploredTool[] =>
     leftOut ? [{ name, leftOut, leftOutBy, validInputs: 0, invalidInputs: 0, succeeded: {}, compared: false }] : [],
   );
   const mended = remembered.findings.filter(({ status }) => status === "mended").map(({ name }) => name);

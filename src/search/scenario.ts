@@ -7,6 +7,8 @@ import type { SandboxContents } from "../engine/held-session.ts";
 import { valuesIn } from "../ids/leaves.ts";
 import { isCountName } from "../ids/names.ts";
 import type { Capture } from "../model/case.ts";
+import type { ScriptedInput } from "../model/session.ts";
+import type { Circumstance } from "./circumstances.ts";
 import type { Operation } from "./operations.ts";
 import { invitesRetry, type Replies } from "./replies/replies.ts";
 import { type Input, keyOf } from "./values/input.ts";
@@ -32,6 +34,14 @@ export interface Call {
   /** It is sent for the sake of other calls or after them, and does not count towards `--runs`. */
   isInSequence?: true;
   upstream?: Replies;
+  /** What the servers are started with for it. */
+  circumstance?: Circumstance;
+  /** What a client with every capability answers during it, in place of the usual. */
+  answers?: { name: string; script: ScriptedInput };
+  /** It is sent as another request: a task, a subscription to its resource, or the completion of an argument. */
+  sentAs?: "task" | "subscription" | { completionOf: string };
+  /** The kinds of notification that come during it are part of its answer. */
+  listens?: { hasToken?: boolean; logLevel?: string; isHurried?: boolean };
 }
 
 export interface Scenario extends SandboxContents {
@@ -138,11 +148,20 @@ export function withoutIdleCaptures(scenario: Scenario): Scenario {
 
 /** Equal for scenarios that a server cannot tell apart. */
 export function keyOfScenario({ calls, files, fixture }: Scenario): string {
-  const keyOfCall = ({ operation, input, withPrevious, upstream }: Call, at: number): string => {
+  const keyOfCall = (call: Call, at: number): string => {
+    const { operation, input, withPrevious, upstream, circumstance, answers, sentAs, listens } = call;
+    const around = [circumstance, answers, sentAs, listens].map((one) => one && JSON.stringify(one));
     const sandbox = at === 0 ? { files, fixture } : { files: undefined, fixture: undefined };
     const name = calls.length > 1 ? operation.name : "";
     const replies = upstream && JSON.stringify(upstream.routes);
-    return [withPrevious && "&", keyOf({ ...input, ...sandbox }), name, input.omitsArguments && "none", replies]
+    return [
+      withPrevious && "&",
+      keyOf({ ...input, ...sandbox }),
+      name,
+      input.omitsArguments && "none",
+      replies,
+      ...around,
+    ]
       .filter(Boolean)
       .join("");
   };

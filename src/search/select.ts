@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import type { JsonObject } from "../base/json/value.ts";
+import type { Json, JsonObject } from "../base/json/value.ts";
 import { suggest } from "../base/text/words.ts";
 import type { Column } from "../engine/column.ts";
 import { UsageError } from "../model/diagnostic.ts";
@@ -20,9 +20,14 @@ export interface Choice {
   entries: JsonObject[];
   /** Some implementation does not promise that it only reads. */
   writes: boolean;
+  /** No server lists it but to a client with every capability. */
+  circumstance?: "client";
   leftOut?: string;
   leftOutBy?: ExploredTool["leftOutBy"];
 }
+
+/** The tools of each server. */
+type Listings = ReadonlyMap<Column, JsonObject[]>;
 
 const NAME_IT = "name a tool with --tools to call it anyway";
 
@@ -30,18 +35,36 @@ const NAME_IT = "name a tool with --tools to call it anyway";
 export function chooseTools(columns: readonly Column[], selection: ToolSelection = {}): Choice[] {
   const { tools: wanted = [], excludeTools: unwanted = [] } = selection;
   const started = columns.filter(({ server }) => server);
-  const names = started.flatMap(({ result }) => result.surface?.tools ?? []).map(({ name }) => name);
-  const listed = [...new Set(names.filter((name) => typeof name === "string"))];
+  const isPlain = (name: Json | undefined): boolean => started.some((column) => column.listedTool(name));
+  const listings = new Map(
+    started.map((column) => {
+      const { tools = [], capable } = column.result.surface ?? {};
+      return [column, [...tools, ...(capable?.tools ?? []).filter(({ name }) => !isPlain(name))]];
+    }),
+  );
   // A server that did not start may be the one that has it, and that is the fault to report.
-  if (!columns.some(({ result }) => result.status === "error")) refuseUnknown([...wanted, ...unwanted], listed);
+  if (!columns.some(({ result }) => result.status === "error"))
+    refuseUnknown([...wanted, ...unwanted], namesIn(listings));
+  return chooseAmong(listings, selection).map((one) => (isPlain(one.tool) ? one : { ...one, circumstance: "client" }));
+}
 
+function namesIn(listings: Listings): string[] {
+  const names = [...listings.values()].flat().map(({ name }) => name);
+  return [...new Set(names.filter((name) => typeof name === "string"))];
+}
+
+/** The same for these lists. Throws a `UsageError` where `--writes` is not safe. */
+export function chooseAmong(listings: Listings, selection: ToolSelection): Choice[] {
+  const { tools: wanted = [], excludeTools: unwanted = [] } = selection;
+  const [started, listed] = [[...listings.keys()], namesIn(listings)];
   const isAmong = (patterns: string[], tool: string): boolean =>
     patterns.some((pattern) => toolsMatching(pattern, listed).includes(tool));
   const unlockedByWrites: Choice[] = [];
 
   const choices = listed.map((tool): Choice => {
-    const having = started.filter((column) => column.listedTool(tool));
-    const entries = having.map((column) => column.listedTool(tool) as JsonObject);
+    const entryOf = (column: Column) => listings.get(column)?.find(({ name }) => name === tool);
+    const having = started.filter(entryOf);
+    const entries = having.map(entryOf) as JsonObject[];
     const choice = { tool, columns: having, entries, writes: entries.some((entry) => readOnlyHint(entry) !== true) };
     const leftOut = (leftOutBy: Choice["leftOutBy"], reason: string): Choice => ({
       ...choice,

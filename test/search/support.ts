@@ -121,6 +121,7 @@ function connectorOf(id, tools, { time, log, startMs, endMs }) {
             result: typeof answer === "string" ? { content: [{ type: "text", text: answer }] } : answer,
           };
         },
+        listen: () => () => {},
         reset: async () => {},
         responds: async () => true,
         stderr: () => "",

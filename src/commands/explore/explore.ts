@@ -12,7 +12,6 @@ import { rerunOf } from "../common/rerun.ts";
 import { perform, type Run } from "../common/run.ts";
 import { setUp } from "../common/setup.ts";
 import { caseHead } from "../test/test.ts";
-import { capableUses } from "./capable-uses.ts";
 import { type ExplorePlan, planExplore } from "./plan.ts";
 import { saveBesideReports } from "./save.ts";
 
@@ -30,7 +29,6 @@ export async function runExplore(options: ExploreOptions = {}): Promise<RunResul
     const cases = findings.map((finding) => judged(finding, run, plan));
     const implementations = columns.map(({ result }) => result);
     const uses = exploration.tools.flatMap((tool) => usesOf(tool, columns, plan));
-    uses.push(...capableUses(columns, options));
     return {
       implementations,
       cases,

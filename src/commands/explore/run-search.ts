@@ -82,8 +82,10 @@ async function startColumns(sessions: Map<Column, HeldSession>, plan: ExplorePla
   for (const column of columns) checkEntry(column, plan.specs.tools);
 
   // A tool that is named is called even if it writes.
-  const listed = columns.flatMap((column) => named.map((name) => column.listedTool(name)));
-  if (!writes && listed.some((tool) => tool && readOnlyHint(tool) !== true)) {
+  const listed = columns.flatMap(({ result: { surface } }) =>
+    [surface?.tools ?? [], surface?.capable?.tools ?? []].flat(),
+  );
+  if (!writes && listed.some((tool) => named.includes(String(tool.name)) && readOnlyHint(tool) !== true)) {
     for (const column of columns) column.usesScratch = true;
     await Promise.all([...sessions.values()].map((session) => session.close()));
   }

@@ -36,7 +36,7 @@ export function* withReadBack(walk: Walk, search: Search, call: Call, random: Ra
   return step;
 }
 
-function readingOf(operation: Operation, walk: Walk, search: Search): Call | undefined {
+export function readingOf(operation: Operation, walk: Walk, search: Search): Call | undefined {
   const { way } = search.progress.of(operation);
   const known = way && lastCall(way);
   const given = known?.input.arguments ?? firstArguments(operation, search.vocabulary.names);

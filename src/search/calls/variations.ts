@@ -55,7 +55,7 @@ export class Variations {
       const contents = this.#contentsFor(this.#next);
       const plan = (walk: Walk): Calls => this.#calls(walk, () => mayGoOn() && sent++ >= 0);
       const before = sent;
-      const walk = await engine.walk(contents, operation.columns, plan, start);
+      const walk = await engine.walk({ ...contents, calls: this.example.calls }, operation.columns, plan, start);
       // The calls that lead there cannot be followed.
       if (sent === before) this.#skip(walk, () => sent++);
       if (!this.hasStoppedWorking) continue;

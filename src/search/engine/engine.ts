@@ -1,5 +1,6 @@
 // The only way to call the servers. It owns the deadline and the counts, and sends nothing that a tool's guard refuses.
 
+import { jsonEquals } from "../../base/json/stringify.ts";
 import type { Attempt } from "../../engine/cell.ts";
 import type { Column } from "../../engine/column.ts";
 import type { HeldSession, SandboxContents } from "../../engine/held-session.ts";
@@ -7,6 +8,7 @@ import { storeOf } from "../../engine/store.ts";
 import type { Case } from "../../model/case.ts";
 import { isRefusal } from "../../model/refusal.ts";
 import { bareCase } from "../case.ts";
+import { type Circumstance, circumstanceOf } from "../circumstances.ts";
 import {
   type Call,
   columnsFor,
@@ -19,7 +21,7 @@ import {
 import type { Clock } from "./clock.ts";
 import type { ServerFacts } from "./facts.ts";
 import { Side, takenFrom } from "./side.ts";
-import { type Calls, type Step, Walk } from "./walk.ts";
+import { type Beginning, type Calls, type Step, Walk } from "./walk.ts";
 import { type Start, Workers } from "./workers.ts";
 
 /** One scenario, run once as `test` would run it. */
@@ -60,6 +62,8 @@ export class Engine {
   #history: Pick<Step, "call" | "isRefused">[] = [];
   #workedMs = 0;
   #isSpoilt = false;
+  /** The same three, of the servers that wait in another circumstance. */
+  readonly #ofOthers = new Map<Circumstance | undefined, [Pick<Step, "call" | "isRefused">[], number, boolean]>();
 
   constructor(setting: EngineSetting) {
     this.#setting = setting;
@@ -91,6 +95,7 @@ export class Engine {
     const { start = "clean", columns = columnsFor(scenario), timeoutMs } = settings;
     const trial: Trial = { scenario, cells: new Map(), start: "fresh" };
     if (!isAdmitted(scenario)) return trial;
+    await this.#turnTo(circumstanceOf(scenario.calls));
     const testCase = bareCase(scenario);
     const turns = turnsOf(columns);
     for (const turn of turns) {
@@ -103,10 +108,12 @@ export class Engine {
   }
 
   /** Sends the calls that `plan` proposes. Where servers take turns, it is made up with the first, and sent to the others after. */
-  async walk(contents: SandboxContents, columns: readonly Column[], plan: (walk: Walk) => Calls, wanted?: Start) {
+  async walk(beginning: Beginning, columns: readonly Column[], plan: (walk: Walk) => Calls, wanted?: Start) {
+    const contents = { files: beginning.files, fixture: beginning.fixture };
+    await this.#turnTo(beginning.circumstance ?? circumstanceOf(beginning.calls ?? []));
     const live = columns.filter(({ result }) => result.status === "ran");
     const [leading = [], ...following] = turnsOf(live);
-    const scenario = { files: contents.files, fixture: contents.fixture, calls: [] };
+    const scenario = { ...contents, calls: [] };
     const start = await this.#prepare(leading, scenario, wanted ?? this.#startOfAWalk(), following.length > 0);
     const history = this.#history.slice();
     const walk = new Walk({ contents, columns: live, start, history, beganParted: start === "any" && this.#isSpoilt });
@@ -133,7 +140,18 @@ export class Engine {
     return walk;
   }
 
-  async #lead(walk: Walk, sides: Side[], call: Call): Promise<Step | undefined> {
+  async #turnTo(circumstance: Circumstance | undefined): Promise<void> {
+    if (circumstance === this.workers.circumstance) return;
+    this.#ofOthers.set(this.workers.circumstance, [this.#history, this.#workedMs, this.#isSpoilt]);
+    [this.#history, this.#workedMs, this.#isSpoilt] = this.#ofOthers.get(circumstance) ?? [[], 0, false];
+    await this.workers.turnTo(circumstance);
+  }
+
+  async #lead(walk: Walk, sides: Side[], proposed: Call): Promise<Step | undefined> {
+    const { circumstance } = this.workers;
+    if ((circumstanceOf([proposed]) ?? circumstance) !== circumstance) return undefined;
+    const call = circumstance ? { ...proposed, circumstance } : proposed;
+    await this.#sendPrelude(walk, sides, call);
     const earlier = walk.steps.map((step) => step.call);
     const isFit = sides.length > 0 && sides.every((side) => side.admits(call)) && !namesAnIdOutright(call, earlier);
     if (!walk.canGoOn || !isFit) return undefined;
@@ -152,6 +170,18 @@ export class Engine {
     this.#remember(step);
     this.#tell(walk, step, sides);
     return step;
+  }
+
+  /** Has a tool listed that a server lists only after other calls. */
+  async #sendPrelude(walk: Walk, sides: Side[], { operation: { prelude = [] } }: Call): Promise<void> {
+    for (const call of prelude) {
+      const isIt = ({ operation, input }: Call): boolean =>
+        operation === call.operation && jsonEquals(input.arguments, call.input.arguments);
+      const step =
+        walk.steps.find((one) => isIt(one.call)) ?? (await this.#lead(walk, sides, { ...call, isInSequence: true }));
+      // A server that has had it before may refuse it, but a new one needs it.
+      if (step) step.hadEffect = true;
+    }
   }
 
   #tell(walk: Walk, step: Step, sides: Side[]): void {

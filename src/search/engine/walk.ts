@@ -1,6 +1,7 @@
 import type { Attempt } from "../../engine/cell.ts";
 import type { Column } from "../../engine/column.ts";
 import type { SandboxContents } from "../../engine/held-session.ts";
+import type { Circumstance } from "../circumstances.ts";
 import { type Call, withoutIdleCaptures } from "../scenario.ts";
 import type { Start } from "./workers.ts";
 
@@ -22,6 +23,9 @@ export interface Step {
 
 /** Proposes the calls of a walk one by one, and is given each one's step: or nothing, where a call was not sent. */
 export type Calls<Result = void> = Generator<Call, Result, Step | undefined>;
+
+/** What a walk begins with. Without a `circumstance`, it has that of the `calls` that it is going to follow. */
+export type Beginning = SandboxContents & { circumstance?: Circumstance; calls?: readonly Call[] };
 
 /** A scenario that is made up while it runs: each call is chosen after the answers to those before it. */
 export class Walk {

@@ -3,6 +3,7 @@
 
 import type { Column } from "../../engine/column.ts";
 import { HeldSession, type SandboxContents } from "../../engine/held-session.ts";
+import { type Circumstance, meaningOf } from "../circumstances.ts";
 import { hasVariedStore } from "../stores/varied.ts";
 import type { Clock } from "./clock.ts";
 import type { ServerFacts } from "./facts.ts";
@@ -36,7 +37,11 @@ export class Worker {
 export class Workers {
   readonly #facts: ServerFacts;
   readonly #clock: Clock;
-  readonly #current = new Map<Column, Worker>();
+  /** What the present ones were started with. */
+  circumstance: Circumstance | undefined;
+  #current = new Map<Column, Worker>();
+  /** Those that were started with something else, and wait for its next turn. */
+  readonly #waiting = new Map<Circumstance | undefined, Map<Column, Worker>>();
   readonly #spares = new Map<Column, Worker>();
   readonly #closing: Promise<unknown>[] = [];
 
@@ -56,6 +61,17 @@ export class Workers {
 
   of(column: Column): Worker {
     return this.#current.get(column) as Worker;
+  }
+
+  /** Goes on with the servers of this circumstance. The present ones wait, where two can run at once. */
+  async turnTo(circumstance: Circumstance | undefined): Promise<void> {
+    const present = this.#current;
+    if ([...present.keys()].every((column) => canRunTwice(column, this.#facts)))
+      this.#waiting.set(this.circumstance, present);
+    else await this.closeAll();
+    this.circumstance = circumstance;
+    this.#current = this.#waiting.get(circumstance) ?? new Map();
+    this.#waiting.delete(circumstance);
   }
 
   /** Takes the servers to where a scenario begins, and tells how well it did. */
@@ -87,12 +103,12 @@ export class Workers {
       const spare = this.#spares.get(column);
       if (!canRunTwice(column, this.#facts) || (spare && areAlike(spare.contents, contents))) continue;
       this.#close(spare);
-      this.#spares.set(column, this.#start(column, contents, true));
+      this.#spares.set(column, this.#start(column, contents, true, undefined));
     }
   }
 
   async closeAll(): Promise<void> {
-    for (const workers of [this.#current, this.#spares]) {
+    for (const workers of [this.#current, this.#spares, ...this.#waiting.values()]) {
       for (const worker of workers.values()) this.#close(worker);
       workers.clear();
     }
@@ -102,7 +118,7 @@ export class Workers {
   async #restart(column: Column, contents: SandboxContents, mayFail: boolean): Promise<void> {
     const closed = this.#close(this.#current.get(column));
     const spare = this.#spares.get(column);
-    if (spare && areAlike(spare.contents, contents)) {
+    if (spare && !this.circumstance && areAlike(spare.contents, contents)) {
       this.#spares.delete(column);
       this.#current.set(column, spare);
       if (await spare.started) return;
@@ -112,14 +128,28 @@ export class Workers {
     await closed;
     this.#clock.check();
     const startedAt = this.#clock.now();
-    const worker = this.#start(column, contents, mayFail);
+    const isBesideAnother = [...this.#waiting.values()].some((workers) => workers.has(column));
+    const worker = this.#start(
+      column,
+      contents,
+      mayFail || isBesideAnother || this.circumstance !== undefined,
+      this.circumstance,
+    );
     this.#current.set(column, worker);
     if (await worker.started) this.#facts.startMs = this.#clock.now() - startedAt;
+    else if (isBesideAnother) {
+      // The other may hold a lock or a port.
+      this.#facts.runsTwice = false;
+      const others = [...this.#waiting.values(), this.#spares];
+      await Promise.all(others.map((workers) => this.#close(workers.get(column))));
+      for (const workers of others) workers.delete(column);
+      await this.#restart(column, contents, mayFail);
+    }
   }
 
-  #start(column: Column, contents: SandboxContents, mayFail: boolean): Worker {
+  #start(column: Column, contents: SandboxContents, mayFail: boolean, circumstance: Circumstance | undefined): Worker {
     const worker = new Worker(new HeldSession(column), contents);
-    worker.started = worker.session.start(contents, mayFail);
+    worker.started = worker.session.start(contents, mayFail, meaningOf(circumstance));
     this.#facts.starts++;
     return worker;
   }

@@ -2,6 +2,7 @@
 
 import type { Case } from "../../model/case.ts";
 import type { Difference } from "../../model/result.ts";
+import { QUESTION_KINDS } from "../../protocol/session/script.ts";
 import { caseOf } from "../case.ts";
 import type { Trial } from "../engine/engine.ts";
 import { timeoutOf } from "../scenario.ts";
@@ -35,7 +36,7 @@ export function casesOf(distinct: readonly Finding[], findings: Findings, noise:
     const isIncidental = (deviation: Deviation): boolean =>
       all.filter((one) => isAtOnePlace(one, deviation)).every(isAnothers);
     return {
-      testCase: caseOf(scenario, noise.rulesFor(scenario)),
+      testCase: withoutIdleAnswers(caseOf(scenario, noise.rulesFor(scenario)), trial),
       cells: trial.cells,
       isInvalid: isInvalid(finding),
       timeoutMs: timeoutOf(scenario),
@@ -43,6 +44,19 @@ export function casesOf(distinct: readonly Finding[], findings: Findings, noise:
     };
   });
   return [...new Map(cases.map((one) => [one.testCase.id, one])).values()];
+}
+
+/** Without the answers to what no server asked. Roots stay, since a server may ask for them at any time. */
+function withoutIdleAnswers(testCase: Case, { cells }: Trial): Case {
+  const steps = testCase.steps.map((step, at) => {
+    const asked = [...cells.values()].flatMap(({ answer }) => answer?.steps[at]?.asked ?? []);
+    const kinds = ["roots", ...asked.map(({ method }) => QUESTION_KINDS.get(String(method)))];
+    const kept = Object.entries(step.respond ?? {}).filter(([kind]) => kinds.includes(kind));
+    // A server that fell has not told what it asked.
+    const isKnown = [...cells.values()].every(({ answer }) => answer);
+    return step.respond && isKnown ? { ...step, respond: Object.fromEntries(kept) } : step;
+  });
+  return { ...testCase, steps };
 }
 
 function byValidity(a: Finding, b: Finding): number {

@@ -3,6 +3,7 @@
 
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { timeless } from "../../model/answer-text.ts";
+import { circumstanceOf } from "../circumstances.ts";
 import type { Search } from "../context.ts";
 import type { Engine, Trial } from "../engine/engine.ts";
 import type { Start } from "../engine/workers.ts";
@@ -38,8 +39,11 @@ export class Repeats {
 
   async pass(start: Start): Promise<void> {
     const trials: Trial[] = [];
+    // Each circumstance has servers of its own.
+    const circumstances = this.#scenarios.map(({ calls }) => circumstanceOf(calls));
     for (const [at, scenario] of this.#scenarios.entries()) {
-      trials.push(await this.#engine.evaluate(scenario, { start: at === 0 ? start : this.#between }));
+      const isFirst = circumstances.indexOf(circumstances[at]) === at;
+      trials.push(await this.#engine.evaluate(scenario, { start: isFirst ? start : this.#between }));
     }
     for (const [at, trial] of trials.entries()) this.trials[at]?.push(trial);
     this.#isFresh.push(trials[0]?.start === "fresh");

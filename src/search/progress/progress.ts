@@ -36,6 +36,11 @@ export class Progress {
     return [...this.#tools.values()];
   }
 
+  /** For a tool that has come to be listed. */
+  include(operation: Operation): void {
+    this.#tools.set(operation, new ToolProgress(operation, this.#judges));
+  }
+
   of(operation: Operation): ToolProgress {
     return this.#tools.get(operation) as ToolProgress;
   }

@@ -115,7 +115,7 @@ export class ToolProgress {
     const key = `${hadEffect} ${answers.map(([, { outline, isOfAControl }]) => `${outline} ${isOfAControl && !this.operation.changesState}`)}`;
     const known = this.#examples.get(key);
     const isUnfit = answers.every(([, { isMarked }]) => isMarked) || (call.isControl && !hadEffect);
-    const isDoubtful = this.needsCleanExamples && walk.start === "any";
+    const isDoubtful = (this.needsCleanExamples && walk.start === "any") || this.#isDetour(walk, step);
     if (isUnfit || isDoubtful || known?.calls.length === 1 || (!known && this.#examples.size >= MOST_EXAMPLES)) return;
 
     const calls = walk.callsLeadingTo(step).map(asPlainCall);
@@ -132,6 +132,18 @@ export class ToolProgress {
       sentRequests: [...step.cells.values()].some(({ answer }) => answer?.steps[0]?.sent?.length),
       longer: walk.start === "any" ? (known?.longer ?? known) : undefined,
     });
+  }
+
+  /** Whether a step would be a way in that costs needless starts, or that stops at the user's refusal. */
+  #isDetour({ steps }: Walk, { call, cells }: Step): boolean {
+    const asked = [...cells.values()].flatMap(({ answer }) => answer?.steps[0]?.asked ?? []);
+    const consents = call.answers?.script.elicitation?.[0]?.action === "accept";
+    if (call.circumstance && !consents && asked.some(({ method }) => method === "elicitation/create")) return true;
+    const isNeedless =
+      call.circumstance === "client"
+        ? this.hasDoneItsWork && !this.#way?.calls.at(-1)?.circumstance
+        : call.circumstance !== undefined;
+    return isNeedless || steps.some((one) => one.call.operation.isMethod);
   }
 
   /** For an example that does not work on a clean server. */

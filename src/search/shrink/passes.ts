@@ -5,6 +5,7 @@ import { formOf, isAlwaysSent } from "../../json-schema/read/form.ts";
 import { mapped } from "../../json-schema/values/iterate.ts";
 import { sandboxPathsIn } from "../../json-schema/values/places.ts";
 import { filesReachedBy } from "../../json-schema/values/sample-files.ts";
+import { CIRCUMSTANCES, type Circumstance, circumstanceOf } from "../circumstances.ts";
 import { smallerReplies, withPlainerReplies } from "../replies/shrink.ts";
 import { type Call, lastCall, type Scenario } from "../scenario.ts";
 import { smallerStores } from "../stores/smaller.ts";
@@ -57,9 +58,19 @@ function withAllArguments(scenario: Scenario, change: (call: Call, at: number) =
 
 /** Without what is special round a call. */
 function* withPlainerCall(scenario: Scenario): Generator<Scenario> {
-  const { input } = lastCall(scenario);
+  const { input, answers, listens, sentAs } = lastCall(scenario);
   const at = scenario.calls.length - 1;
   yield* withPlainerReplies(scenario);
+  if (answers) yield withCallAt(scenario, at, { answers: undefined });
+  if (sentAs === "task") yield withCallAt(scenario, at, { sentAs: undefined });
+  if (listens) yield withCallAt(scenario, at, { listens: undefined });
+  if (listens?.logLevel) yield withCallAt(scenario, at, { listens: { ...listens, logLevel: undefined } });
+  if (listens?.hasToken) yield withCallAt(scenario, at, { listens: { ...listens, hasToken: undefined } });
+  const present = circumstanceOf(scenario.calls);
+  for (const circumstance of present ? [undefined, ...(Object.keys(CIRCUMSTANCES) as Circumstance[])] : []) {
+    if (circumstance !== present)
+      yield { ...scenario, calls: scenario.calls.map((call) => ({ ...call, circumstance })) };
+  }
   if (input.omitsArguments) yield withCallAt(scenario, at, { input: { arguments: {} } });
 }
 

@@ -6,8 +6,10 @@ import { childShape, type Form, formOf, isAlwaysSent, type Shape } from "../../j
 import { formatNamed } from "../../json-schema/values/formats.ts";
 import { ordinaryScalars } from "../../json-schema/values/ordinary.ts";
 import { SANDBOX } from "../../json-schema/values/places.ts";
+import { circumstanceOf, meaningOf } from "../circumstances.ts";
 import { type Scenario, type Taken, withExamples } from "../scenario.ts";
 import { isStatement, traitsOfStatement } from "../sql/text.ts";
+import { mannersOf } from "../steps.ts";
 import { hasVariedStore, odditiesOf } from "../stores/varied.ts";
 import type { Input } from "../values/input.ts";
 
@@ -54,7 +56,8 @@ export function traitsOfScenario(scenario: Scenario): Traits {
   // Which number a server gave a record is no trait of the input.
   const plain = (taken: Taken): Taken => ({ ...taken, example: typeof taken.example === "number" ? 1 : "a" });
   const giving = calls.flatMap((call) => (call.takes ? { ...call, takes: call.takes.map(plain) } : []));
-  const all = calls.flatMap(({ operation, input, upstream, withPrevious }, at) => {
+  const all = calls.flatMap((call, at) => {
+    const { operation, input, upstream, withPrevious } = call;
     const isLast = at === calls.length - 1;
     const ofInput = traitsOf({ ...withExamples(input, giving), files, fixture }, operation.space.shape);
     const fails = upstream?.routes.some(({ replies }) =>
@@ -67,10 +70,11 @@ export function traitsOfScenario(scenario: Scenario): Traits {
       withPrevious && "together",
       input.omitsArguments && "no arguments",
     ];
-    const own = [...ofInput, ...around.filter((trait) => typeof trait === "string")];
+    const own = [...ofInput, ...mannersOf(call), ...around.filter((trait) => typeof trait === "string")];
     return isLast ? own : [`after ${operation.name}`, ...own.map((trait) => `${trait} in ${operation.name}`)];
   });
   if (hasVariedStore(scenario)) all.push("on a store", ...odditiesOf(scenario).map((oddity) => `store with ${oddity}`));
+  all.push(...(meaningOf(circumstanceOf(calls)).traits ?? []));
   return new Set(endsSession ? [...all, "at the end"] : all);
 }
 

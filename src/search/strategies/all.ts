@@ -1,13 +1,19 @@
 import type { Search } from "../context.ts";
+import { Rounds } from "../conversation/rounds.ts";
 import type { Remembered } from "../corpus.ts";
+import type { Operation } from "../operations.ts";
 import { FIRST, once, type Strategy } from "../scheduler.ts";
+import { client } from "./client.ts";
 import { confirm } from "./confirm.ts";
 import { edges } from "./edges.ts";
 import { firstCalls } from "./first-calls.ts";
 import { mishaps } from "./mishaps.ts";
+import { notifications } from "./notifications.ts";
+import { otherMethods } from "./other-methods.ts";
 import { overlap } from "./overlap.ts";
 import { replay } from "./replay.ts";
 import { replies } from "./replies.ts";
+import { restart } from "./restart.ts";
 import { sequences } from "./sequences.ts";
 import { shrinking } from "./shrinking.ts";
 import { sql } from "./sql.ts";
@@ -16,29 +22,41 @@ import { stores } from "./stores.ts";
 import { vary } from "./vary.ts";
 import { wayIn } from "./way-in.ts";
 import { wording } from "./wording.ts";
+import { zone } from "./zone.ts";
 
 /** Where several have the share `FIRST`, the earlier goes first. */
 export function strategiesOf(search: Search, remembered: Remembered): Strategy[] {
-  const [earlyWayIn, ...lateWayIn] = wayIn(search) as [Strategy, ...Strategy[]];
-  const variations = vary(search);
+  const ofEachTool = (): Strategy[] => [vary(search), ...wayIn(search), ...edges(search)];
+  const perTool = ofEachTool();
+  const [variations, earlyWayIn] = perTool as [Strategy, Strategy];
   const [firstReplies, ...laterReplies] = replies(search);
+  const opening = firstCalls(search);
+  function onTools(added: Operation[]): void {
+    if (added.length === 0) return;
+    opening.tasks.push(...firstCalls(search, added).tasks);
+    for (const [at, { tasks }] of ofEachTool().entries())
+      perTool[at]?.tasks.push(...tasks.filter(({ subject }) => added.some(({ name }) => name === subject)));
+  }
   const isGettingIn = (): boolean =>
     [earlyWayIn, variations, firstReplies].some(({ tasks }) => tasks.some((task) => task.isReady()));
+  const rounds = new Rounds(search, isGettingIn);
   return [
     confirm(search),
     ...replay(search, remembered),
-    firstCalls(search),
+    opening,
     listings(search),
     sql(search),
     state(search, isGettingIn),
     firstReplies,
-    variations,
-    earlyWayIn,
-    ...lateWayIn,
-    ...edges(search),
+    ...perTool,
     sequences(search),
     stores(search),
     ...laterReplies,
+    ...client(search, rounds),
+    ...notifications(search, rounds, onTools),
+    ...otherMethods(search, rounds),
+    restart(search, rounds),
+    zone(search, rounds),
     overlap(search),
     mishaps(search),
     wording(search),

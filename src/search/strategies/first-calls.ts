@@ -14,15 +14,18 @@ export function inWorkingOrder(operations: readonly Operation[]): Operation[] {
     if (!changesState) return space.shape.forms.some(({ required }) => required.length > 0) ? 4 : 0;
     return seemsToRemove(operation) ? 5 : seemsToMake(operation) ? 1 + Number(needsSomething) : 3;
   };
-  return operations.toSorted((a, b) => b.columns.length - a.columns.length || rankOf(a) - rankOf(b));
+  const startOf = ({ circumstance }: Operation): number => Number(circumstance !== undefined);
+  return operations.toSorted(
+    (a, b) => b.columns.length - a.columns.length || startOf(a) - startOf(b) || rankOf(a) - rankOf(b),
+  );
 }
 
-export function firstCalls(search: Search): Strategy {
+export function firstCalls(search: Search, operations = search.operations): Strategy {
   const { progress, vocabulary } = search;
   const mayPrepare = ({ changesState, takesArguments }: Operation): boolean => changesState || !takesArguments;
-  const waiting = inWorkingOrder(search.operations.filter((one) => one.isTarget || mayPrepare(one)));
+  const waiting = inWorkingOrder(operations.filter((one) => one.isTarget || mayPrepare(one)));
 
-  function* calls(walk: Walk, { columns }: Operation): Calls {
+  function* calls(walk: Walk, { columns, circumstance }: Operation): Calls {
     do {
       const operation = waiting.shift() as Operation;
       const plain = firstArguments(operation, vocabulary.names);
@@ -31,6 +34,7 @@ export function firstCalls(search: Search): Strategy {
       progress.of(operation).wasTried = true;
     } while (
       walk.canGoOn &&
+      waiting[0]?.circumstance === circumstance &&
       `${waiting[0]?.columns.map(({ id }) => id)}` === `${columns.map(({ id }) => id)}` &&
       !mustPause()
     );
@@ -39,7 +43,9 @@ export function firstCalls(search: Search): Strategy {
 
   const turn: Strategy["tasks"][0]["turn"] = (engine) => {
     const [first] = waiting as [Operation];
-    return engine.walk(vocabulary.contents, first.columns, (walk) => calls(walk, first));
+    return engine.walk({ ...vocabulary.contents, circumstance: first.circumstance }, first.columns, (walk) =>
+      calls(walk, first),
+    );
   };
   return { name: "the first calls", share: () => FIRST, tasks: [{ isReady: () => waiting.length > 0, turn }] };
 }

@@ -1,6 +1,7 @@
 // Finds out what it takes to give the servers a clean start, by running what has worked twice on the same ones.
 
 import { isRefusal } from "../../model/refusal.ts";
+import { circumstanceOf } from "../circumstances.ts";
 import type { Search } from "../context.ts";
 import type { Engine, Trial } from "../engine/engine.ts";
 import { turnsOf } from "../engine/engine.ts";
@@ -21,7 +22,9 @@ export function state(search: Search, isGettingIn: () => boolean): Strategy {
 
   /** What reads comes first, to show what the pass before has left. */
   function probes(): Scenario[] {
-    const ways = progress.all.flatMap(({ way }) => (way?.isShared ? withFewCalls(way) : []));
+    const ways = progress.all.flatMap(({ way }) =>
+      way?.isShared && !circumstanceOf(way.calls) ? withFewCalls(way) : [],
+    );
     const plainestFirst = ways.sort(
       (a, b) => a.calls.length - b.calls.length || Number(b.hadEffect) - Number(a.hadEffect),
     );

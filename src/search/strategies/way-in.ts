@@ -100,7 +100,8 @@ class WayIn {
       this.attempts === ATTEMPTS.early && facts.starts === 0 && vocabulary.contents.files !== undefined;
     const start = needsStart ? "fresh" : this.#tool.needsCleanExamples ? "clean" : undefined;
     this.attempts++;
-    await engine.walk(vocabulary.contents, this.operation.columns, (walk) => this.#calls(walk, helpers, engine), start);
+    const beginning = { ...vocabulary.contents, circumstance: this.operation.circumstance };
+    await engine.walk(beginning, this.operation.columns, (walk) => this.#calls(walk, helpers, engine), start);
   }
 
   /** One at first, the likeliest that has been tried least, and later several. */

@@ -32,6 +32,34 @@ const inTurn = (...calls) =>
   ]);
 const lastInput = (...calls) => stepsOf(inTurn(...calls)).at(-1).tool.arguments;
 
+test("a call that becomes a task is one step, which ends as its task does", () => {
+  const ask = (id, method, more) => [">", { id, method, params: { taskId: "t", ...more } }];
+  const inputRequests = { q: { method: "elicitation/create" } };
+  const steps = stepsOf([
+    [">", call(1, "old", {}, { task: {} })],
+    ["<", { id: 1, result: { task: { taskId: "t" } } }],
+    ask(2, "tasks/get"),
+    ["<", { id: 2, result: { status: "completed" } }],
+    ask(3, "tasks/result"),
+    ["<", { id: 3, result: text("ok") }],
+    [">", call(4, "new", {})],
+    ["<", { id: 4, result: { resultType: "task", taskId: "t" } }],
+    ask(5, "tasks/get"),
+    ["<", { id: 5, result: { status: "input_required", inputRequests } }],
+    ask(6, "tasks/update", { inputResponses: { q: { action: "decline" } } }),
+    ask(7, "tasks/get"),
+    ["<", { id: 7, result: { status: "failed", error: { code: 1, message: "No." } } }],
+  ]);
+  expect(steps).toEqual([
+    { request: { method: "tools/call", params: { name: "old", arguments: {}, task: {} } } },
+    {
+      tool: { name: "new", arguments: {} },
+      respond: { elicitation: { action: "decline" } },
+      assert: { success: false },
+    },
+  ]);
+});
+
 describe("an id that comes back", () => {
   test.each([
     ["a counter", data({ id: 1 }), { noteId: 1, count: 1 }, { noteId: "${id}", count: 1 }],

@@ -1,0 +1,114 @@
+// What the strategies of the conversation share: a few calls of each tool that are known, and one round of all tools.
+
+import { type Json, member } from "../../base/json/value.ts";
+import type { Search } from "../context.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { Operation } from "../operations.ts";
+import type { Scenario } from "../scenario.ts";
+import type { Strategy } from "../scheduler.ts";
+import { inWorkingOrder } from "../strategies/first-calls.ts";
+
+const MOST_SAMPLES = { taken: 3, refused: 3 };
+/** A round waits for the ways in, but no longer than this share of the budget. */
+const LATEST_SHARE = 0.35;
+/** Going from one circumstance to another may cost a start, so a turn lasts as long as several do. */
+const STARTS_IN_A_TURN = 3;
+
+export interface Round {
+  name: string;
+  share: number;
+  /** The capabilities that it explores, as paths such as `resources.subscribe`. */
+  explores?: string[];
+  isFor(operation: Operation): boolean;
+  /** Before the first tool of each turn. */
+  begin?(engine: Engine): Promise<void>;
+  visit(operation: Operation, engine: Engine): Promise<void>;
+}
+
+export class Rounds {
+  readonly #search: Search;
+  readonly #isGettingIn: () => boolean;
+  /** By the outline of their answers. */
+  readonly #refused = new Map<Operation, Map<string, Scenario>>();
+  readonly #explored = new Set<string>();
+
+  constructor(search: Search, isGettingIn: () => boolean) {
+    this.#search = search;
+    this.#isGettingIn = isGettingIn;
+    search.listen((walk, step) => {
+      const { operation, input, circumstance, upstream } = step.call;
+      const [kind] = search.progress.answersTo(step);
+      const known = this.#refused.get(operation) ?? new Map<string, Scenario>();
+      const isPlain = !input.breach && !upstream && circumstance === operation.circumstance;
+      if (!kind || !step.isRefused || !isPlain || known.has(kind.outline) || known.size >= MOST_SAMPLES.refused) return;
+      if (walk.steps.some(({ call }) => call.operation.isMethod)) return;
+      this.#refused.set(operation, known.set(kind.outline, { ...walk.contents, calls: walk.callsLeadingTo(step) }));
+    });
+    search.notes.push(() => this.#unexplored());
+  }
+
+  get mayBegin(): boolean {
+    const { isClosing, facts, clock } = this.#search;
+    return !isClosing && facts.keepsMemory !== undefined && (clock.shareUsed > LATEST_SHARE || !this.#isGettingIn());
+  }
+
+  /** Its way in, and a few calls that were answered otherwise. */
+  taken(operation: Operation): Scenario[] {
+    const { way, examples } = this.#search.progress.of(operation);
+    const all = way ? [way, ...examples.filter((one) => one !== way)] : [];
+    return all.slice(0, MOST_SAMPLES.taken).map(({ calls, files, fixture }) => ({ calls, files, fixture }));
+  }
+
+  /** Those, and a few valid calls that were refused. */
+  samples(operation: Operation): Scenario[] {
+    return [...this.taken(operation), ...(this.#refused.get(operation)?.values() ?? [])];
+  }
+
+  /** How many of the servers declare a capability. */
+  declaring(...path: string[]): "none" | "some" | "all" {
+    const { liveColumns } = this.#search;
+    const { length } = liveColumns.filter(({ server }) => path.reduce<Json | undefined>(member, server?.capabilities));
+    return length === 0 ? "none" : length < liveColumns.length ? "some" : "all";
+  }
+
+  noteExplored(capabilities: readonly string[]): void {
+    for (const capability of capabilities) this.#explored.add(capability);
+  }
+
+  /** Visits each tool once, and again if it has got a way in since. */
+  strategyOf({ name, share, explores = [], isFor, begin, visit }: Round): Strategy {
+    const search = this.#search;
+    const { progress, clock, facts } = search;
+    const hadWay = new Map<Operation, boolean>();
+    const isDue = (operation: Operation): boolean => {
+      const { way, validInputs, seemsToHang } = progress.of(operation);
+      const isNew = !hadWay.has(operation) || (way !== undefined && !hadWay.get(operation));
+      return isNew && validInputs > 0 && !seemsToHang && search.isOpen(operation) && isFor(operation);
+    };
+    const turn = async (engine: Engine): Promise<void> => {
+      await begin?.(engine);
+      const isOver = clock.timer(Math.max(engine.turnMs, STARTS_IN_A_TURN * facts.startMs));
+      for (const operation of inWorkingOrder(search.targets.filter(isDue))) {
+        hadWay.set(operation, progress.of(operation).way !== undefined);
+        await visit(operation, engine);
+        this.noteExplored(explores);
+        if (isOver() || search.isClosing) return;
+      }
+    };
+    const isReady = (): boolean => search.targets.some(isDue);
+    return { name, share: () => (this.mayBegin ? share : 0), tasks: [{ isReady, turn }] };
+  }
+
+  #unexplored(): string[] {
+    const declared = this.#search.liveColumns.flatMap(({ server }) =>
+      Object.entries(server?.capabilities ?? {}).flatMap(([name, value]) => {
+        const parts = Object.keys(value ?? {}).filter((part) => member(value, part));
+        return /^(tools|prompts|resources|extensions|experimental)$/.test(name)
+          ? parts.map((part) => `${name}.${part}`)
+          : name;
+      }),
+    );
+    const left = [...new Set(declared)].filter((capability) => !this.#explored.has(capability));
+    return left.length > 0 ? [`Declared, but not explored: ${left.join(", ")}.`] : [];
+  }
+}
