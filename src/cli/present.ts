@@ -32,7 +32,8 @@ export async function present(
   const tty = stderr.isTTY === true && !env.CI && env.TERM !== "dumb";
   const progress = createProgress({ stream: stderr, tty, color: wantsColor(stderr, env) });
   try {
-    const result = await run({ signal, reporters: [progress, printer(flags)] });
+    const reporters = [progress, printer(flags)].map(({ onEvent }) => ({ onEvent, ignoresCases: true }));
+    const result = await run({ signal, reporters });
     process.exitCode = result.exitCode;
     return result;
   } finally {

@@ -59,6 +59,7 @@ export class FoundSecrets {
   }
 
   spansIn(text: string): Span[] {
+    if (this.isEmpty) return [];
     return this.#dictionary.find(text).flatMap((span) => {
       const { start, end } = span;
       const isWhole = this.has(text.slice(start, end));

@@ -1,7 +1,7 @@
 import { messageOf } from "../../base/text/words.ts";
 import type { Reporter, RunEvent } from "../../model/event.ts";
 import type { Redacted } from "../../model/redacted.ts";
-import type { CaseResult, RunResult } from "../../model/result.ts";
+import type { RunResult } from "../../model/result.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
 import { withError } from "../../verdict/fold.ts";
 import type { RunOptions } from "./options.ts";
@@ -18,8 +18,8 @@ export class ReporterGroup {
   }
 
   readonly emit = (event: RunEvent): void => {
-    if (this.#reporters.length === 0) return;
-    const safe = event.type === "case-finished" ? this.#sealedWhenRead(event.case) : this.#redactor.seal(event);
+    if (this.#reporters.every(({ ignoresCases }) => ignoresCases && event.type === "case-finished")) return;
+    const safe = this.#redactor.seal(event);
     for (const reporter of this.#reporters) {
       try {
         reporter.onEvent(safe)?.catch?.(this.#fail);
@@ -33,19 +33,6 @@ export class ReporterGroup {
     const event = { type: "run-finished", result } as Redacted<RunEvent>;
     for (const reporter of this.#reporters) await (async () => reporter.onEvent(event))().catch(this.#fail);
     return this.#failure === undefined ? result : withError(result, this.#failure);
-  }
-
-  /** Few reporters read each case. */
-  #sealedWhenRead(result: CaseResult): Redacted<RunEvent> {
-    const redactor = this.#redactor;
-    let safe: CaseResult | undefined;
-    return {
-      type: "case-finished",
-      get case() {
-        safe ??= redactor.seal(result);
-        return safe;
-      },
-    } as Redacted<RunEvent>;
   }
 
   readonly #fail = (error: unknown): void => {
