@@ -2,7 +2,7 @@ import { type Json, type JsonObject, member } from "../../base/json/value.ts";
 import type { Message, Reply, RequestOptions, ServerDescription, Session, Subscription } from "../../model/session.ts";
 import { ERROR_CODES } from "./envelope.ts";
 import type { Peer } from "./peer.ts";
-import { followTask } from "./tasks.ts";
+import { followTask, taskIdOf } from "./tasks.ts";
 import { Turns } from "./turns.ts";
 
 /** For the session's own small requests, which a live server answers at once. */
@@ -44,7 +44,7 @@ export abstract class BaseSession implements Session {
     return this.#turns.take(this.mustRunAlone(options), async () => {
       const deadline = performance.now() + options.timeoutMs;
       const reply = await this.perform(method, params, options);
-      if (reply.kind !== "result" || options.leavesTask) return reply;
+      if (reply.kind !== "result" || options.leavesTask || taskIdOf(reply.result, params) === undefined) return reply;
       const send = this.perform.bind(this);
       return followTask(reply, params, { send, options, deadline, limits: this.peer.context.limits });
     });
