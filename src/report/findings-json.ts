@@ -23,7 +23,9 @@ export function findingsJson(result: Redacted<RunResult>): string {
   for (const section of sectionsOf(result, COMPLETE)) {
     for (const finding of section.findings) {
       if (finding.facts && finding.level !== "note") findings.push(entryOf(result, finding, finding.facts));
-      else notes.push(section.title === "Notes" ? finding.title : `${section.title}: ${finding.title}`);
+      else if (section.title === "Notes") notes.push(finding.title);
+      else
+        notes.push([section.title, finding.title, finding.facts && finding.lines[0]?.text].filter(Boolean).join(": "));
     }
   }
   // Both escape only as JSON does, so the text keeps its meaning and is safe in a terminal and in a CI log.

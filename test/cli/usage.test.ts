@@ -141,7 +141,7 @@ describe("diff", () => {
     folder.write("specs/say.json", "not a spec");
     const { exitCode, stdout, results } = await folder.run(["diff"]);
     expect([exitCode, results.cases]).toEqual([1, []]);
-    expect(stdout).toContain("Not listed by a: tool extra");
+    expect(stdout).toContain("Listed only by b: tool extra");
   });
 
   test("passes on equal surfaces, and not on one alone", async () => {

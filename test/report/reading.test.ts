@@ -8,12 +8,13 @@ const folder = sharedProject();
 const cli = (...args) => startCli(args, { cwd: folder.path(".") });
 let text = "";
 let findings = [];
+let notes = [];
 
 beforeAll(async () => {
   folder.write("mcp-rigor.yaml", { reference: "old", implementations: RELEASES });
   folder.write("specs/all.yaml", RELEASES_SPEC);
   text = (await cli("test")).stdout;
-  findings = JSON.parse((await cli("report", "test-results/results.json", "--format", "json")).stdout).findings;
+  ({ findings, notes } = JSON.parse((await cli("report", "test-results/results.json", "--format", "json")).stdout));
 }, 60_000);
 
 const findingOf = (id) => findings.find(({ example }) => example?.case === id);
@@ -36,6 +37,7 @@ test("a long value shows the words that differ, and never a digest", () => {
   expect(text).toMatch(/old: ….*Then it is dry.*…\n +new: ….*Then it is wet.*…\n/);
   expect(unwrapped()).toMatch(/tool paint: new: `description` is ….*is wet.*, elsewhere ….*is dry/);
   expect(unwrapped()).toContain('new: the enum of `colour` lacks "colour number 25"');
+  expect(notes.join()).toMatch(/is wet.*is dry/);
   expect(text + JSON.stringify(findings)).not.toMatch(/#[\da-f]{16}/);
 });
 
