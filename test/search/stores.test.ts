@@ -121,6 +121,39 @@ describe("a store that exists already", () => {
     for (const { files } of found) expect(JSON.parse(files.notes.text)).toMatchObject([{ extra: "extra:1" }]);
   });
 
+  test("may be a SQLite file, and is then cut down to one row", async () => {
+    const using =
+      (run) =>
+      (input, { sandbox }) => {
+        const db = new sqlite.Database(join(sandbox, "notes.db"));
+        try {
+          db.exec("CREATE TABLE IF NOT EXISTS notes (id INTEGER PRIMARY KEY, title TEXT)");
+          return run(db, input);
+        } catch {
+          return refusal();
+        } finally {
+          db.close();
+        }
+      };
+    const listing = (select) => ({
+      add_note: {
+        input: object({ title: STRING }),
+        writes: true,
+        ms: 200,
+        run: using((db, { title }) => db.run("INSERT INTO notes (title) VALUES (?)", title) && "Added."),
+      },
+      list_notes: { ms: 200, run: using((db) => json({ notes: db.all(select) })) },
+    });
+    const [a, b] = ["", " WHERE title NOT NULL"].map((where) => listing(`SELECT title FROM notes${where}`));
+    const { files } = onAStore(await explored({ a, b }, { ...SETTINGS, runs: 3 })).find(({ id }) =>
+      id.includes("(title) "),
+    );
+    const path = project({ "a.db": Buffer.from(files["notes.db"].base64, "base64") }).path("a.db");
+    const db = new sqlite.Database(path);
+    expect(db.all("SELECT title FROM notes")).toEqual([{ title: null }]);
+    db.close();
+  });
+
   test("is not given to a server that keeps another format", async () => {
     const wrapped = { read: (text) => [...JSON.parse(text).notes], write: (all) => JSON.stringify({ notes: all }) };
     const compare = { ignoreFiles: ["notes"] };

@@ -44,10 +44,12 @@ export async function gatherStores(search: Search, engine: Engine, ways: readonl
   const given = setup.fixture === undefined ? {} : filesIn(setup.fixture, limits);
   const ofFixture = firstOf(given);
   const writes = writesFor(search, ways);
-  if (writes.length === 0) return { shared: ofFixture, names: Object.keys(ofFixture), inFolders: [] };
-
   const reads = ways.map(lastCall).filter((call) => !call.operation.changesState && capturesUsedBy(call).length === 0);
-  const trial = await engine.evaluate({ ...contents, calls: [...writes, ...reads], endsSession: true });
+  const scenario = { ...contents, calls: [...writes, ...reads], endsSession: true };
+  if (writes.length === 0 || !isAdmitted(scenario))
+    return { shared: ofFixture, names: Object.keys(ofFixture), inFolders: [] };
+
+  const trial = await engine.evaluate(scenario);
   const sent = stringifyJson(writes.map(({ input }) => input.arguments));
   const isOwn = ([name]: [string, Plain | undefined]): boolean =>
     !(name in given) && !(name in (contents.files ?? {})) && !name.startsWith(".git/") && !sent.includes(name);

@@ -22,13 +22,15 @@ import { inWorkingOrder } from "./first-calls.ts";
 
 /** It waits until every tool has been varied, but no longer than this share of the budget. */
 const LATEST_SHARE = 0.25;
-const SHARE = { whole: 4, halves: 1.5 };
+/** The first few stores have the oddities that are met most, and show the most for their starts. */
+const SHARE = { first: 8, firstTurns: 4, later: 1.5 };
 const RECORDS_TO_READ = 4;
 
 export function stores(search: Search): Strategy {
   const { progress, facts, clock, vocabulary, noise, setup } = search;
   const random = search.random("stores");
   const [whole, halves]: [VariedFiles[], VariedFiles[]] = [[], []];
+  let turns = 0;
   const ways = (): Example[] =>
     inWorkingOrder(search.operations).flatMap((operation) => {
       const { way } = progress.of(operation);
@@ -81,6 +83,7 @@ export function stores(search: Search): Strategy {
   }
 
   async function turn(engine: Engine): Promise<void> {
+    turns++;
     // A server may look at its store as it starts, even if it reads it again for each call.
     const start = whole.length > 0 ? "fresh" : "clean";
     const files = (whole.shift() ?? halves.shift()) as VariedFiles;
@@ -113,11 +116,7 @@ export function stores(search: Search): Strategy {
   return {
     name: "the stores that exist already",
     share: () =>
-      search.isClosing || facts.keepsMemory === undefined
-        ? 0
-        : whole.length === 0 && halves.length > 0
-          ? SHARE.halves
-          : SHARE.whole,
+      search.isClosing || facts.keepsMemory === undefined ? 0 : turns < SHARE.firstTurns ? SHARE.first : SHARE.later,
     tasks: [once(mayGather, gather), { isReady: () => whole.length + halves.length > 0, turn }],
   };
 }
@@ -140,9 +139,9 @@ function variationsOf({ shared, names, inFolders }: Stores): VariedFiles[] {
   const harsh = all.length > 0 ? alone : unread;
   return [
     layout,
+    { ...strangers, ...withOddities(layout, []) },
     odd,
     missing,
-    { ...strangers, ...withOddities(layout, []) },
     ...odditiesOf({ files: harsh }).map((one) => withOddities(harsh, [one])),
   ].filter((files) => odditiesOf({ files }).length > 0);
 }
