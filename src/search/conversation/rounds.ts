@@ -1,16 +1,19 @@
 // What the strategies of the conversation share: a few calls of each tool that are known, and one round of all tools.
 
 import { type Json, member } from "../../base/json/value.ts";
+import { CIRCUMSTANCES, type Circumstance } from "../circumstances.ts";
 import type { Search } from "../context.ts";
-import type { Engine } from "../engine/engine.ts";
+import { type Engine, turnsOf } from "../engine/engine.ts";
 import type { Operation } from "../operations.ts";
 import type { Scenario } from "../scenario.ts";
-import type { Strategy } from "../scheduler.ts";
+import { LAST, type Strategy, type Task } from "../scheduler.ts";
 import { inWorkingOrder } from "../strategies/first-calls.ts";
 
 const MOST_SAMPLES = { taken: 3, refused: 3 };
 /** A round waits for the ways in, but no longer than this share of the budget. */
 const LATEST_SHARE = 0.35;
+/** A start that takes more of the budget is dear. Then the ways in come first, and the inputs have as long as that share. */
+const DEAR_START_SHARE = 1 / 40;
 /** Going from one circumstance to another may cost a start, so a turn lasts as long as several do. */
 const STARTS_IN_A_TURN = 3;
 
@@ -19,6 +22,8 @@ export interface Round {
   share: number;
   /** The capabilities that it explores, as paths such as `resources.subscribe`. */
   explores?: string[];
+  /** It ends if a server does not start in this. */
+  circumstance?: Circumstance;
   isFor(operation: Operation): boolean;
   /** Before the first tool of each turn. */
   begin?(engine: Engine): Promise<void>;
@@ -31,12 +36,17 @@ export class Rounds {
   /** By the outline of their answers. */
   readonly #refused = new Map<Operation, Map<string, Scenario>>();
   readonly #explored = new Set<string>();
+  /** Those in which some server did not start. */
+  readonly #unstarted = new Set<Circumstance>();
+  readonly #unbegun = new Set<Strategy>();
 
   constructor(search: Search, isGettingIn: () => boolean) {
     this.#search = search;
     this.#isGettingIn = isGettingIn;
     search.listen((walk, step) => {
       const { operation, input, circumstance, upstream } = step.call;
+      if (circumstance && [...step.cells.values()].some(({ cell }) => cell.reason === "not-started"))
+        this.#unstarted.add(circumstance);
       const [kind] = search.progress.answersTo(step);
       const known = this.#refused.get(operation) ?? new Map<string, Scenario>();
       const isPlain = !input.breach && !upstream && circumstance === operation.circumstance;
@@ -44,12 +54,30 @@ export class Rounds {
       if (walk.steps.some(({ call }) => call.operation.isMethod)) return;
       this.#refused.set(operation, known.set(kind.outline, { ...walk.contents, calls: walk.callsLeadingTo(step) }));
     });
-    search.notes.push(() => this.#unexplored());
+    search.notes.push(() => [...this.#unexplored(), ...this.#unfinished()]);
   }
 
-  get mayBegin(): boolean {
-    const { isClosing, facts, clock } = this.#search;
-    return !isClosing && facts.keepsMemory !== undefined && (clock.shareUsed > LATEST_SHARE || !this.#isGettingIn());
+  /** The share of a strategy of the conversation for now. */
+  shareOf(usual: number): number {
+    const { isClosing, facts, clock, liveColumns } = this.#search;
+    if (isClosing || facts.keepsMemory === undefined) return 0;
+    // Servers that take turns are restarted for every scenario.
+    if (turnsOf(liveColumns).length > 1) return LAST;
+    const [isLate, isIn] = [clock.shareUsed > LATEST_SHARE, !this.#isGettingIn()];
+    const isDear = facts.startMs > clock.budgetMs * DEAR_START_SHARE;
+    return (isDear ? isLate && isIn : isLate || isIn) ? usual : LAST;
+  }
+
+  /** Has a strategy named in the report if the time ends before it has had a turn. */
+  watch(strategy: Strategy): Strategy {
+    this.#unbegun.add(strategy);
+    const tasks = strategy.tasks.map(
+      (task): Task => ({
+        ...task,
+        turn: (engine) => task.turn(engine).then(() => this.#unbegun.delete(strategy)),
+      }),
+    );
+    return { ...strategy, tasks };
   }
 
   /** Its way in, and a few calls that were answered otherwise. */
@@ -76,7 +104,7 @@ export class Rounds {
   }
 
   /** Visits each tool once, and again if it has got a way in since. */
-  strategyOf({ name, share, explores = [], isFor, begin, visit }: Round): Strategy {
+  strategyOf({ name, share, explores = [], circumstance, isFor, begin, visit }: Round): Strategy {
     const search = this.#search;
     const { progress, clock, facts } = search;
     const hadWay = new Map<Operation, boolean>();
@@ -85,6 +113,7 @@ export class Rounds {
       const isNew = !hadWay.has(operation) || (way !== undefined && !hadWay.get(operation));
       return isNew && validInputs > 0 && !seemsToHang && search.isOpen(operation) && isFor(operation);
     };
+    const isHopeless = (): boolean => circumstance !== undefined && this.#unstarted.has(circumstance);
     const turn = async (engine: Engine): Promise<void> => {
       await begin?.(engine);
       const isOver = clock.timer(Math.max(engine.turnMs, STARTS_IN_A_TURN * facts.startMs));
@@ -92,11 +121,23 @@ export class Rounds {
         hadWay.set(operation, progress.of(operation).way !== undefined);
         await visit(operation, engine);
         this.noteExplored(explores);
-        if (isOver() || search.isClosing) return;
+        if (isOver() || search.isClosing || isHopeless()) return;
       }
     };
-    const isReady = (): boolean => search.targets.some(isDue);
-    return { name, share: () => (this.mayBegin ? share : 0), tasks: [{ isReady, turn }] };
+    const isReady = (): boolean => !isHopeless() && search.targets.some(isDue);
+    return this.watch({ name, share: () => this.shareOf(share), tasks: [{ isReady, turn }] });
+  }
+
+  #unfinished(): string[] {
+    const names = [...this.#unbegun]
+      .filter(({ tasks }) => tasks.some((task) => task.isReady()))
+      .map(({ name }) => name);
+    return [
+      ...(names.length > 0 ? [`There was no time for ${names.join(", ")}.`] : []),
+      ...[...this.#unstarted].map(
+        (one) => `Nothing was compared ${CIRCUMSTANCES[one].words}, since a server does not start so.`,
+      ),
+    ];
   }
 
   #unexplored(): string[] {

@@ -12,6 +12,7 @@ import { take } from "../../json-schema/values/iterate.ts";
 import { timeless } from "../../model/answer-text.ts";
 import { isRefusal } from "../../model/refusal.ts";
 import type { Difference } from "../../model/result.ts";
+import { circumstanceOf } from "../circumstances.ts";
 import { type Call, lastCall, type Scenario } from "../scenario.ts";
 import { hasVariedStore, isVaried } from "../stores/varied.ts";
 import { FRESH_NAME } from "../values/fresh-names.ts";
@@ -66,6 +67,9 @@ export function deviationsIn(answered: Answered, options: () => CompareOptions):
   // Nothing says how a server must take such a store, so a failure counts only where another server has none.
   if (cells.size > 1 && failures.length === cells.size && hasVariedStore(answered.scenario)) return [];
 
+  const noneStarts = [...cells.values()].every(({ cell }) => cell.reason === "not-started");
+  if (noneStarts && circumstanceOf(answered.scenario.calls)) return [];
+
   const answers = [...cells].flatMap(([id, { answer }]) => (answer ? { id, real: answer, shown: answer } : []));
   if (answers.every(({ real }) => isWrittenAlike(timeless(real), timeless(answers[0]?.real ?? real)))) return failures;
   const { findings } = compareAnswers(answers, options());
@@ -93,8 +97,8 @@ function failureOf(scenario: Scenario, id: string, { cell }: Attempt): Deviation
   const { status, reason, steps } = cell;
   // A capture that finds nothing is the only expectation here, and says that the scenario no longer fits together.
   if (status === "passed" || status === "skipped" || reason === "expectation") return [];
-  // Unless its store was varied on purpose, a server that does not start has failed its whole column.
-  if (reason === "not-started" && !hasVariedStore(scenario)) return [];
+  // Unless its store or its circumstance was varied on purpose, a server that does not start has failed its whole column.
+  if (reason === "not-started" && !hasVariedStore(scenario) && !circumstanceOf(calls)) return [];
   const failed = steps.findIndex((one) => one.status !== "passed");
   const step = failed === -1 ? calls.length - 1 : failed;
   const kind = status !== "error" ? "failure" : reason === "timeout" ? "timeout" : "crash";

@@ -45,11 +45,19 @@ export function client(search: Search, rounds: Rounds): Strategy[] {
   };
   const explores = [`extensions.${TASKS_EXTENSION}`];
   return [
-    rounds.strategyOf({ name: "the client's capabilities", share: 3, explores, isFor: () => true, visit }),
+    rounds.strategyOf({
+      name: "the client's capabilities",
+      share: 3,
+      circumstance: "client",
+      explores,
+      isFor: () => true,
+      visit,
+    }),
     answers(search),
     rounds.strategyOf({
       name: "the client's roots",
       share: 2,
+      circumstance: "roots",
       isFor: ({ circumstance }) => usesRoots && !circumstance,
       visit: visitWithRoot,
     }),

@@ -40,7 +40,7 @@ export function otherMethods(search: Search, rounds: Rounds): Strategy[] {
     }),
     {
       name: "the extensions' lists",
-      share: () => (rounds.mayBegin ? 2 : 0),
+      share: () => rounds.shareOf(2),
       tasks: Object.entries(EXTENSION_LISTS).map(([extension, key]) =>
         once(
           () => rounds.declaring("extensions", extension) === "all",

@@ -66,8 +66,8 @@ export function restart(search: Search, rounds: Rounds): Strategy {
     // What a server read as it started again may be gone from its sandbox by the next walk.
     engine.spoil();
   }
-  const share = (): number => (!rounds.mayBegin ? 0 : tried.size === 0 ? 3 : 0.5);
-  return { name: "the restarts", share, tasks: [{ isReady: () => nextWriters().length > 0, turn }] };
+  const share = (): number => rounds.shareOf(tried.size === 0 ? 3 : 0.5);
+  return rounds.watch({ name: "the restarts", share, tasks: [{ isReady: () => nextWriters().length > 0, turn }] });
 }
 
 function showsAName({ call, cells, isRefused }: Step): boolean {

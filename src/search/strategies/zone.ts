@@ -25,6 +25,7 @@ export function zone(search: Search, rounds: Rounds): Strategy {
   return rounds.strategyOf({
     name: "the other time zone",
     share: 1.5,
+    circumstance: "zone and locale",
     isFor: (operation) => areOurs && rounds.taken(operation).some(({ calls }) => !circumstanceOf(calls)),
     async visit(operation, engine) {
       const samples = rounds.taken(operation).filter(({ calls }) => !circumstanceOf(calls));
