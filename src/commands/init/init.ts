@@ -6,6 +6,7 @@ import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { Redacted } from "../../model/redacted.ts";
 import type { ImplementationResult } from "../../model/result.ts";
+import { DEFAULT_UPSTREAM } from "../../model/upstream.ts";
 import { Redactor } from "../../secrets/redactor.ts";
 import { EXIT } from "../../verdict/problems.ts";
 import { runDiff } from "../diff/diff.ts";
@@ -15,6 +16,7 @@ import { type InitOptions, type InitStart, startOf } from "./project.ts";
 import { registryText } from "./registry.ts";
 import { schemaComment } from "./schema-comment.ts";
 import { starterSpec } from "./starter.ts";
+import { hostsOf, learntRoutes, ROUTES_FILE } from "./upstreams.ts";
 import { counterpartOf, dependsOnRunner, SOURCE_VARIABLE, workflowFile, workflowText } from "./workflow.ts";
 
 export interface InitResult {
@@ -64,9 +66,17 @@ export async function runInit(options: InitOptions): Promise<Redacted<InitResult
     .map((family) => family.map((member) => withToolNames(member, toolNames.get(member.id))))
     .map((family) => specFile(family, families.length === 1, specsFolder, cwd));
   const notes = [...start.notes, ...notesOn(start, families)];
+  const learnt = isTaken(resolve(cwd, ROUTES_FILE)) ? undefined : await learntRoutes(start.columns, cwd);
+  if (learnt) files.push(learnt);
+  if (learnt && existing !== undefined)
+    notes.push(`To use those replies, write "routes: ${learnt.file}" under the upstream in ${existing}.`);
   if (existing === undefined) {
+    const { hosts, note } = hostsOf(start.columns, families);
+    const upstreams = hosts || learnt ? { [DEFAULT_UPSTREAM]: { hosts, routes: learnt?.file } } : undefined;
+    if (note) notes.push(note);
     const text =
-      schemaComment("registry", REGISTRY_FILE, cwd) + registryText(found, { reached, toolNames, specsFolder }, cwd);
+      schemaComment("registry", REGISTRY_FILE, cwd) +
+      registryText(found, { reached, toolNames, specsFolder, upstreams }, cwd);
     const summary = found.map(({ column: { id } }) => (reached.includes(id) ? id : `${id} (disabled)`)).join(", ");
     files.unshift({ file: REGISTRY_FILE, text, summary });
   }

@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import { STARTUP_TIMEOUT_MS } from "../../config/implementation.ts";
-import type { ImplementationInput } from "../../config/input.ts";
+import type { ImplementationInput, UpstreamInput } from "../../config/input.ts";
 import { shownPath } from "../../config/read/text-file.ts";
 import { present } from "../../config/values.ts";
 import { toYaml } from "../../config/write/yaml.ts";
@@ -37,10 +37,15 @@ export interface Discovered {
   reached: string[];
   toolNames: Map<string, Record<string, string>>;
   specsFolder: string;
+  upstreams?: Record<string, UpstreamInput>;
 }
 
 /** `implementations` comes last, so that an entry can be appended. */
-export function registryText(found: Found[], { reached, toolNames, specsFolder }: Discovered, project: string): string {
+export function registryText(
+  found: Found[],
+  { reached, toolNames, specsFolder, upstreams }: Discovered,
+  project: string,
+): string {
   const implementations = found.map(({ column, secrets, hostFile }) => ({
     ...entryOf(column, project),
     toolNames: toolNames.get(column.id),
@@ -54,5 +59,5 @@ export function registryText(found: Found[], { reached, toolNames, specsFolder }
     const why = column.enabled ? "It could not be started or reached." : "Its host's file disables it.";
     return [[["implementations", index, "enabled"], `${why} Remove the next line to test it.`]];
   });
-  return toYaml({ version: 1, specs: [specsFolder], implementations }, comments);
+  return toYaml({ version: 1, specs: [specsFolder], upstreams, implementations }, comments);
 }

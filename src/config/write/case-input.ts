@@ -75,7 +75,7 @@ function stepInput(step: Step, inherited: CompareRules | undefined): StepInput {
   });
 }
 
-function routeInput({ match, replies, upstream }: Route): RouteInput {
+export function routeInput({ match, replies, upstream }: Route): RouteInput {
   return present({ upstream, match, ...(replies.length === 1 ? { reply: replies[0] } : { replies }) });
 }
 

@@ -26,6 +26,9 @@ export interface Example extends Scenario {
   isRepeatable?: boolean;
 }
 
+const ABOUT_THE_HOST = /\b(?:cloud|host ?name|domain)\b|\bhttps\b(?!:)/i;
+const WITH_HOSTS =
+  "It may want its API's real host name. Give it a URL with such a name in place of ${upstream}, and list the name under the upstream's `hosts`.";
 const MOST_EXAMPLES = 40;
 const MOST_VARIED = 5;
 const LONGEST_EXAMPLE = { calls: 16, characters: 1500 };
@@ -198,11 +201,15 @@ export class ToolProgress {
     if (this.seemsToHang) return { reason: "timed-out" };
     const [[commonest] = []] = [...this.#refusals].sort(([, a], [, b]) => b - a);
     const said = commonest && `It mostly said ${JSON.stringify(clip(commonest, 160))}.`;
+    const hasAddress = this.operation.columns.some(({ implementation }) =>
+      implementation.upstreams?.every(({ hosts }) => hosts.length === 0),
+    );
     const doubt = this.operation.shouldWrite
       ? "was never seen to change anything"
       : "says the same whatever it is sent";
     return {
       reason: "never-succeeded",
+      ...(hasAddress && ABOUT_THE_HOST.test(commonest ?? "") && { fix: WITH_HOSTS }),
       detail: this.#way ? `It gives no error, but ${doubt}. ${said ?? ""}`.trim() : said,
     };
   }

@@ -32,12 +32,15 @@ export function matchOf({ method, path }: SentRequest, values: readonly Json[]):
   return `${method} ${open.join("/").replace(/\*\*(?:\/\*+)+/g, "**")}`;
 }
 
-/** The most exact match comes first. */
+/** The first route that matches answers, so the most exact comes first. */
+export function byExactness(a: { match: string }, b: { match: string }): number {
+  return b.match.replaceAll("*", "").length - a.match.replaceAll("*", "").length;
+}
+
 export function routesOf(endpoints: readonly Endpoint[]): Route[] {
-  const exactness = ({ match }: Endpoint): number => match.replaceAll("*", "").length;
   return endpoints
     .filter(({ reply, declared, later }) => reply !== declared || later)
-    .toSorted((a, b) => exactness(b) - exactness(a))
+    .toSorted(byExactness)
     .map(({ match, upstream, reply, later = [] }) => ({
       match,
       ...(upstream && { upstream }),

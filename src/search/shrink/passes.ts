@@ -23,10 +23,11 @@ const descending =
   (shrinker) =>
     shrinker.descend(candidates);
 
+export const QUICK_PASSES: Pass[] = [descending(withFewerCalls), descending(withPlainerCall)];
+
 /** These leave the names and the files as they are, and so work on a server that remembers earlier tries. */
 export const PASSES_ON_ANY_SERVER: Pass[] = [
-  descending(withFewerCalls),
-  descending(withPlainerCall),
+  ...QUICK_PASSES,
   descending(withoutOptions),
   (shrinker) => shrinker.descend((from) => withSmallerInputAt(from, from.calls.length - 1)),
 ];

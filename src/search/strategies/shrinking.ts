@@ -9,7 +9,7 @@ import { type Finding, isInvalid, isOfAnyInput, repeats, type Sighting } from ".
 import type { Operation } from "../operations.ts";
 import { blamedCall, columnsFor, isObservation, keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
 import { least, type Strategy } from "../scheduler.ts";
-import { PASSES, PASSES_ON_ANY_SERVER, withPlainNames } from "../shrink/passes.ts";
+import { PASSES, PASSES_ON_ANY_SERVER, QUICK_PASSES, withPlainNames } from "../shrink/passes.ts";
 import { Shrinker } from "../shrink/shrink.ts";
 import { hasVariedStore } from "../stores/varied.ts";
 import { renamed } from "../values/fresh-names.ts";
@@ -29,6 +29,17 @@ export function shrinking(search: Search): Strategy {
   const open = (): Finding[] =>
     findings.confirmed.filter(({ isMinimal, rounds }) => !isMinimal && rounds < MOST_ROUNDS);
 
+  /** Tools that wrap an API share the code for it, and two of them are enough to show a mistake there. */
+  function isShared({ scenario, deviation }: Pick<Sighting, "scenario" | "deviation">): boolean {
+    const { operation } = lastCall(scenario);
+    const showing = operation.replies
+      ? findings.confirmed.filter(
+          (one) => one.isMinimal && lastCall(one.scenario).operation !== operation && isAmong(one.shown, deviation),
+        )
+      : [];
+    return showing.length >= 2;
+  }
+
   /** The lower, the sooner. What many tools show alike, and what only invalid input shows, can wait. */
   function rankOf(one: Sighting | Finding): number {
     const isShownElsewhere = findings.confirmed.some(
@@ -37,7 +48,7 @@ export function shrinking(search: Search): Strategy {
     const stage = "rounds" in one ? Math.min(one.rounds, 1) * 2 + one.rounds / 10 : findings.isExplained(one) ? 3 : 1;
     const own = turns.get(blamedCall(one.scenario).operation) ?? 0;
     return (
-      1000 * stage +
+      1000 * (isShownElsewhere && isShared(one) ? 4 : stage) +
       400 * Number(isInvalid(one)) +
       300 * Number(isShownElsewhere) +
       Math.min(250, 5 * own + one.traits.size / 10)
@@ -81,7 +92,8 @@ export function shrinking(search: Search): Strategy {
       (finding?.rounds ?? 1) === 1 &&
       !isObservation(lastCall(scenario)) &&
       !hasVariedStore(scenario);
-    const isCheap = finding?.rounds === 1 && (facts.isRefillClean || !writes) && !facts.readsKeepState;
+    const isQuick = !isGuess && finding?.shown.every((one) => isShared({ scenario, deviation: one })) === true;
+    const isCheap = !isQuick && finding?.rounds === 1 && (facts.isRefillClean || !writes) && !facts.readsKeepState;
     const stillShows = testFor(sighting);
     let latest: Finding | undefined;
     async function run(candidate: Scenario, start: Start, isWhole = false): Promise<Finding | undefined> {
@@ -124,6 +136,11 @@ export function shrinking(search: Search): Strategy {
       },
       isOver,
     );
+    if (isQuick) {
+      await shrinker.run(QUICK_PASSES);
+      const plainer = latest && (await run(shrinker.best, start, true));
+      return { ...(plainer ?? (finding as Finding)), rounds: MOST_ROUNDS };
+    }
     const isMinimal = (await shrinker.run(isGuess ? PASSES_ON_ANY_SERVER : PASSES)) && !isGuess;
     const rounds = finding?.rounds ?? 1;
     if (finding && shrinker.best === scenario && !isGuess) return { ...finding, isMinimal };

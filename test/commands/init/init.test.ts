@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { project, ROOT } from "../../support/cli.ts";
@@ -24,6 +25,23 @@ const callsIn = (app) =>
 const entriesIn = (app) => parse(app.read("mcp-rigor.yaml")).implementations;
 
 describe("what init writes", () => {
+  test("has the host that the source calls, and the replies that explore has learnt", async () => {
+    const app = project({
+      "server.mjs": `import { serve } from "${pathToFileURL(ROOT)}/fixtures/servers/lib/serve.mjs";
+        const HELP = "https://docs.tracker.invalid/tokens";
+        const me = async () => (await (await fetch("https://api.tracker.invalid/me")).json()).user.login.toUpperCase();
+        serve({ tools: { me }, annotations: { me: { readOnlyHint: true } } });`,
+    });
+    await app.run(["init", "--server", "one=node server.mjs"]);
+    expect(parse(app.read("mcp-rigor.yaml")).upstreams).toEqual({ default: { hosts: ["api.tracker.invalid"] } });
+
+    await app.run(["explore", "-t", "me", "--runs", "1"]);
+    expect((await app.run(["init"])).stdout).toContain("routes: mcp-rigor.routes.yaml");
+    expect(parse(app.read("mcp-rigor.routes.yaml"))).toMatchObject([
+      { match: "GET /me", reply: { json: { user: { login: "user-login-1" } } } },
+    ]);
+  });
+
   test("runs at once, compares ports, and calls only what all of them mark read-only", async () => {
     const app = project({
       "tools.json": [...TOOLS, tool("disputed", true)],
