@@ -204,7 +204,7 @@ for line in sys.stdin:
     const config = { version: 1, implementations: ["right", "port"].map(entry) };
     await runExplore({ ...QUICK, cwd, tools: ["people"], config, save: "found.yaml" });
     expect(repliesIn(read("found.yaml")).people).toEqual([
-      [{ match: "GET /people", reply: { json: [{ role: "guest" }] } }],
+      [{ match: "GET /people", reply: { json: [{ role: "guest", team: { lead: { name: "lead-name-1" } } }] } }],
     ]);
   },
 );

@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { Draft } from "../../src/search/replies/draft.ts";
+import { matchOf } from "../../src/search/replies/endpoints.ts";
+import { grow } from "../../src/search/replies/grow.ts";
+import { hintsOfRefusal } from "../../src/search/replies/hints.ts";
+import { variantsOf } from "../../src/search/replies/variants.ts";
+
+const endpointWith = (json) => ({ match: "GET /a", origin: "${upstream}", path: "/a", reply: { json } });
+
+/** `refuse` gives the server's words for a reply, and `reads` are the members that a probe would show. */
+async function grown(refuse, reads = []) {
+  const draft = new Draft([endpointWith({ id: "id-1" })], new Map());
+  async function ask(asked) {
+    const said = refuse(asked[0].reply.json) || "";
+    const hints = [...reads.map((key) => ({ reply: 0, at: [key] })), ...hintsOfRefusal(said)];
+    return { works: !said, said, hints, asked };
+  }
+  const works = await grow(draft, { ask, sent: {}, literals: [], isLate: () => false });
+  return works && draft.endpoints[0].reply.json;
+}
+
+test.each([
+  [
+    "Go",
+    (json) =>
+      Array.isArray(json)
+        ? typeof json[0].id !== "number" && "json: cannot unmarshal string into Go struct field Issue.id of type int64"
+        : "json: cannot unmarshal object into Go value of type []main.Issue",
+    [{ id: expect.any(Number) }],
+  ],
+  [
+    "serde",
+    ({ level, colour }) => {
+      if (!level || !colour) return `missing field \`${level ? "colour" : "level"}\` at line 1 column 2`;
+      if (typeof level === "string") return `invalid type: string "${level}", expected u8 at line 1 column 9`;
+      return colour !== "red" && `unknown variant \`${colour}\`, expected \`red\` or \`blue\``;
+    },
+    { level: expect.any(Number), colour: "red" },
+  ],
+  [
+    "pydantic",
+    ({ owner }) => {
+      const error = (path, type) => `1 validation error for Issue\n${path}\n  Wrong [type=${type}, input_value={}]`;
+      if (typeof owner !== "object") return error("owner", owner ? "model_type" : "missing");
+      return typeof owner.admin !== "boolean" && error("owner.admin", owner.admin ? "bool_parsing" : "missing");
+    },
+    { owner: { admin: false } },
+  ],
+  [
+    "zod",
+    ({ cost }) => typeof cost !== "number" && 'Bad: [{"code":"invalid_type","expected":"number","path":["cost"]}]',
+    { cost: expect.any(Number) },
+  ],
+])("a reply grows by the refusals of %s", async (_, refuse, expected) => {
+  expect(await grown(refuse)).toMatchObject(expected);
+});
+
+test("a reply gets what is read, but for an error, a next page and whatever else makes the call fail", async () => {
+  const reply = await grown(({ lock }) => lock && "No.", ["title", "error", "lock", "body", "next_cursor", "label"]);
+  expect(Object.keys(reply).sort()).toEqual(["body", "id", "label", "title"]);
+});
+
+test("a match leaves open what came from an argument", () => {
+  const match = (path, ...values) => matchOf({ method: "GET", path }, values);
+  expect(match("/repos/ann/7/files/a/b.txt", { owner: "ann", n: 7, path: "a/b.txt" })).toBe("GET /repos/*/*/files/**");
+  expect(match("/v2/compare/a...b", { base: "a" })).toBe("GET /v2/compare/*");
+});
+
+test("no variant of a reply names another machine", () => {
+  const endpoints = [endpointWith({ host: "no host-1", url: "${upstream}/url-1", next: null, title: "title-1" })];
+  const replies = [...variantsOf({ endpoints, paged: endpoints, read: [] }, [])].flatMap(
+    ({ routes }) => routes[0].replies,
+  );
+  const valuesOf = (key) => [...new Set(replies.flatMap(({ json }) => json?.[key] || []))];
+  expect(valuesOf("title").length).toBeGreaterThan(4);
+  expect(valuesOf("host").filter((host) => URL.canParse(`https://${host}`))).toEqual([]);
+  expect(valuesOf("url").filter((url) => !url.startsWith("${upstream}/"))).toEqual([]);
+});
