@@ -54,7 +54,7 @@ export class SuccessJudge {
 
   readonly #hadEffect = ({ effects }: AnswerKind): boolean => [...effects].some(this.#counts);
 
-  add({ operation, input, isControl }: Call, answer: StepAnswer): AnswerKind {
+  add({ operation, input, isControl, upstream }: Call, answer: StepAnswer): AnswerKind {
     const tool = this.#answersOf(operation);
     const reading = readingOf(answer, input.arguments);
     const isMarked = answer.outcome !== "success" || isRefusal(answer);
@@ -73,7 +73,8 @@ export class SuccessJudge {
 
     const isPlain = [...valuesIn(input.arguments)].every(({ value }) => PLAIN_TEXT.test(String(value)));
     if (isControl) {
-      kind.isOfAControl = true;
+      // A tool that has shown that it minds its API's failures may still take one of them for a success.
+      kind.isOfAControl ||= !(upstream && tool.marksControls && this.proves(operation, kind));
       if (tool.latest) tool.latest.isControlled = true;
       tool.marksControls ||= isMarked;
     } else if (isMarked) {

@@ -13,7 +13,7 @@ import { FRESH_NAME } from "../values/fresh-names.ts";
 import { Draft, type Member, type Members } from "./draft.ts";
 import { type Endpoint, hasMembers, matchOf, routesOf } from "./endpoints.ts";
 import { ENDLESS, type Growth, grow, type Heard } from "./grow.ts";
-import { guess, isOfAPage } from "./guesses.ts";
+import { guess, isOfAPage, valueAt } from "./guesses.ts";
 import { type Hint, hintsOfRefusal } from "./hints.ts";
 import { withNextPage } from "./pages.ts";
 import { LearningSession, marked } from "./session.ts";
@@ -99,7 +99,13 @@ export class Learner {
       new Map(),
       "failure",
     );
-    await readOn(draft, ask);
+    // A server that ignores the status goes on to read what a success has.
+    const isOfAnError = ({ at: [key = ""] }: Hint): boolean =>
+      key === "message" || valueAt(first.reply.json, [key]) === undefined;
+    await readOn(draft, async (endpoints) => {
+      const heard = await ask(endpoints);
+      return heard && { ...heard, hints: heard.hints.filter((hint) => hint.at.length > 0 && isOfAnError(hint)) };
+    });
     const { reply } = draft.endpoints[0] as Endpoint;
     const isKnown = this.errors.some((one) => JSON.stringify(one.reply) === JSON.stringify(reply));
     if (draft.read.size > 0 && !isKnown) this.errors.push({ reply, read: [...draft.read] });
