@@ -9,7 +9,7 @@ import { explored, inputsFor, json, object, refusal, STRING } from "./support.ts
 const SETTINGS = { args: ["${sandbox}"], startMs: 1000, budgetMs: 120_000, runs: 12 };
 const textOf = (path) => (fs.existsSync(path) ? fs.readFileSync(path, "utf8") : "");
 
-/** It reads its list once, has a line for each task, and keeps three backups. */
+/** It reads its list once, has a line for each task, and keeps ten backups. */
 function tasks(mistake) {
   function parse(line) {
     const [first, ...rest] = line.split(" ");
@@ -50,7 +50,7 @@ function tasks(mistake) {
         const task = /^\d+$/.test(id) && all(state)[id];
         if (!task || /\W/.test(text ?? "")) return refusal();
         task.text = mistake === "empty is absent" ? text || task.text : (text ?? task.text);
-        return save(state) && json(task);
+        return save(state) && json({ ...task });
       },
     },
     list_tasks: { run: (_, state) => json({ tasks: all(state).map((task, id) => ({ id: String(id), ...task })) }) },
@@ -100,11 +100,8 @@ describe("a store that exists already", () => {
   });
 
   test("an empty text is sent to an update of a record that exists", async () => {
-    const { ids, log } = await explored({ a: tasks(), b: tasks("empty is absent") }, SETTINGS);
-    expect(ids).toContainEqual(expect.stringMatching(/^update_task/));
-    expect(log).toContainEqual(
-      expect.objectContaining({ name: "update_task", input: { id: expect.stringMatching(/^\d+$/), text: "" } }),
-    );
+    const { ids } = await explored({ a: tasks(), b: tasks("empty is absent") }, SETTINGS);
+    expect(ids).toContainEqual(expect.stringMatching(/^update_task.*"text":""/));
   });
 
   test("gives copies no finding, and is written to by the ids that it holds", async () => {

@@ -62,7 +62,7 @@ export async function gatherStores(search: Search, engine: Engine, ways: readonl
   const inFolders = [...byFolder]
     .filter(([folder]) => folder !== "." && left.every((all) => Object.keys(all).map(folderOf).includes(folder)))
     .map(([, name]) => name);
-  const names = Object.keys(firstOf(first)).filter(
+  const names = likelyStores(first).filter(
     (name) => !name.match(FRESH_NAME) && left.every((all) => name in all),
   );
 
@@ -137,13 +137,16 @@ function filesIn(folder: string, limits: Limits): Record<string, Plain | undefin
   return Object.fromEntries(entries);
 }
 
-/** Those that may be stores, the outermost first. */
-function firstOf(files: Record<string, Plain | undefined>): Stores["shared"] {
+/** The outermost first. */
+function likelyStores(files: Record<string, unknown>): string[] {
   const depthOf = (name: string): number => name.split("/").length;
-  const fit = Object.entries(files).filter(
-    ([name, plain]) => plain && !TIME_IN_A_NAME.test(name) && !/^\.git\/|\.log$/.test(name),
-  );
-  return Object.fromEntries(fit.sort(([a], [b]) => depthOf(a) - depthOf(b)).slice(0, MOST.files)) as Stores["shared"];
+  const names = Object.keys(files).filter((name) => !TIME_IN_A_NAME.test(name) && !/^\.git\/|\.log$/.test(name));
+  return names.sort((a, b) => depthOf(a) - depthOf(b));
+}
+
+function firstOf(files: Record<string, Plain | undefined>): Stores["shared"] {
+  const readable = likelyStores(files).flatMap((name): [string, Plain][] => (files[name] ? [[name, files[name]]] : []));
+  return Object.fromEntries(readable.slice(0, MOST.files));
 }
 
 /** With names, ids and times that are the same in every run. A date in the past also shows a server that overwrites it. */

@@ -23,14 +23,14 @@ import { inWorkingOrder } from "./first-calls.ts";
 /** It waits until every tool has been varied, but no longer than this share of the budget. */
 const LATEST_SHARE = 0.25;
 /** The first few stores have the oddities that are met most, and show the most for their starts. */
-const SHARE = { first: 8, firstTurns: 4, later: 1.5 };
+const SHARE = { first: 8, later: 1.5 };
 const RECORDS_TO_READ = 4;
 
 export function stores(search: Search): Strategy {
   const { progress, facts, clock, vocabulary, noise, setup } = search;
   const random = search.random("stores");
   const [whole, halves]: [VariedFiles[], VariedFiles[]] = [[], []];
-  let turns = 0;
+  let telling = 1;
   const ways = (): Example[] =>
     inWorkingOrder(search.operations).flatMap((operation) => {
       const { way } = progress.of(operation);
@@ -83,7 +83,7 @@ export function stores(search: Search): Strategy {
   }
 
   async function turn(engine: Engine): Promise<void> {
-    turns++;
+    telling--;
     // A server may look at its store as it starts, even if it reads it again for each call.
     const start = whole.length > 0 ? "fresh" : "clean";
     const files = (whole.shift() ?? halves.shift()) as VariedFiles;
@@ -111,12 +111,17 @@ export function stores(search: Search): Strategy {
       (clock.shareUsed > LATEST_SHARE || progress.all.every(({ way }) => !way || way.isVaried)) && ways().length > 0
     );
   }
-  const gather = async (engine: Engine) => whole.push(...variationsOf(await gatherStores(search, engine, ways())));
+
+  async function gather(engine: Engine): Promise<void> {
+    const found = await gatherStores(search, engine, ways());
+    whole.push(...variationsOf(found));
+    telling = Object.keys(found.shared).length > 0 ? SORTS.length : 0;
+  }
 
   return {
     name: "the stores that exist already",
     share: () =>
-      search.isClosing || facts.keepsMemory === undefined ? 0 : turns < SHARE.firstTurns ? SHARE.first : SHARE.later,
+      search.isClosing || facts.keepsMemory === undefined ? 0 : telling > 0 ? SHARE.first : SHARE.later,
     tasks: [once(mayGather, gather), { isReady: () => whole.length + halves.length > 0, turn }],
   };
 }
