@@ -62,9 +62,7 @@ export async function gatherStores(search: Search, engine: Engine, ways: readonl
   const inFolders = [...byFolder]
     .filter(([folder]) => folder !== "." && left.every((all) => Object.keys(all).map(folderOf).includes(folder)))
     .map(([, name]) => name);
-  const names = likelyStores(first).filter(
-    (name) => !name.match(FRESH_NAME) && left.every((all) => name in all),
-  );
+  const names = likelyStores(first).filter((name) => !name.match(FRESH_NAME) && left.every((all) => name in all));
 
   const [own = {}, ...others] = left.map((files) => steady(firstOf(files)));
   const isShared =
