@@ -3,6 +3,7 @@ import { Draft } from "../../src/search/replies/draft.ts";
 import { matchOf } from "../../src/search/replies/endpoints.ts";
 import { grow } from "../../src/search/replies/grow.ts";
 import { hintsOfRefusal } from "../../src/search/replies/hints.ts";
+import { hintsOfNames } from "../../src/search/replies/names.ts";
 import { variantsOf } from "../../src/search/replies/variants.ts";
 
 const endpointWith = (json) => ({ match: "GET /a", origin: "${upstream}", path: "/a", reply: { json } });
@@ -58,6 +59,11 @@ test.each([
 test("a reply gets what is read, but for an error, a next page and whatever else makes the call fail", async () => {
   const reply = await grown(({ lock }) => lock && "No.", ["title", "error", "lock", "body", "next_cursor", "label"]);
   expect(Object.keys(reply).sort()).toEqual(["body", "id", "label", "title"]);
+});
+
+test("names from the source go in the reply, and in no object that was only guessed", () => {
+  const draft = new Draft([endpointWith([{ labels: [{}] }])], new Map());
+  expect(hintsOfNames(["title", "title"], draft)).toEqual([{ reply: 0, at: [0, "title"] }]);
 });
 
 test("a match leaves open what came from an argument", () => {

@@ -54,16 +54,16 @@ export function* failuresOf(
     return { name, trait: name.replace(/ for .*/, ""), routes: routesOf(changed) };
   };
 
-  for (const [count] of REFUSALS.entries())
-    yield always(withRead(REFUSALS[(count + turn) % REFUSALS.length] as number));
-  for (const endpoint of endpoints.length > 1 ? endpoints : []) {
-    for (const status of [404, 403]) yield at(endpoint, `${status} for ${endpoint.match}`, withRead(status), false);
-  }
   for (const { reply, read } of isFirst ? errors : []) {
     const endpoint = { match: "*", origin: endpoints[0]?.origin ?? "", path: "", reply };
     const codes = literals.filter((text) => /^[A-Z_]{4,}$|^[a-z]+_[a-z_]+$/.test(text));
     yield always(reply);
     for (const [name, , changed] of singleChanges(endpoint, read, codes)) yield always(changed.reply, `400, ${name}`);
+  }
+  for (const [count] of REFUSALS.entries())
+    yield always(withRead(REFUSALS[(count + turn) % REFUSALS.length] as number));
+  for (const endpoint of endpoints.length > 1 ? endpoints : []) {
+    for (const status of [404, 403]) yield at(endpoint, `${status} for ${endpoint.match}`, withRead(status), false);
   }
   yield always({ status: 400, text: "Bad Request" }, "400 as text");
   yield always({ status: 404 }, "404 with no body");

@@ -15,6 +15,7 @@ import { type Endpoint, hasMembers, matchOf, routesOf } from "./endpoints.ts";
 import { ENDLESS, type Growth, grow, type Heard } from "./grow.ts";
 import { guess, isOfAPage, valueAt } from "./guesses.ts";
 import { type Hint, hintsOfRefusal } from "./hints.ts";
+import { hintsOfNames, namesInOutput, namesInSource } from "./names.ts";
 import { withNextPage } from "./pages.ts";
 import { LearningSession, marked } from "./session.ts";
 
@@ -45,6 +46,7 @@ export class Learner {
   readonly #members: Members = new Map();
   /** By their match, those that have worked for some tool. */
   readonly #working = new Map<string, Endpoint>();
+  #names: string[] | undefined;
   #errorsAsked = 0;
 
   constructor(search: Search) {
@@ -66,7 +68,13 @@ export class Learner {
       isAlone ||= Boolean(heard?.asked.length);
       return heard;
     };
-    let works = await grow(draft, { ...growth, ask: askSession });
+    const askWithNames: Growth["ask"] = async (endpoints) => {
+      const heard = await askSession(endpoints);
+      if (!heard?.works || heard.hints.length > 0) return heard;
+      this.#names ??= namesInSource(this.#search.setup.columns);
+      return { ...heard, hints: hintsOfNames([...namesInOutput(lastCall(seen).operation), ...this.#names], draft) };
+    };
+    let works = await grow(draft, { ...growth, ask: askWithNames });
     const isCutShort = isLate();
     const scenario = isAlone ? alone : seen;
 

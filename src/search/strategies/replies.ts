@@ -18,19 +18,27 @@ import { LAST, type Strategy } from "../scheduler.ts";
 
 /** Other arguments may lead a tool to other endpoints. */
 const MOST_CALLS_LEARNT = 6;
-/** Of the budget, for learning the first replies of all tools, and for each sort of reply that makes a server wait or fall. */
+/** Of the budget: for the first replies of all tools, and for each sort of reply that makes a server wait or fall. */
 const SHARE = { learning: 0.3, waiting: 0.05 };
 const TIMES_AS_LONG = 6;
 const SLOW_MS = 400;
 const PLAIN_SEGMENTS = /^[\w./@:~-]*$/;
 
+interface Shared {
+  learner: Learner;
+  /** By sort of reply, the time that servers have lost by it. */
+  waited: Map<string | undefined, number>;
+  /** How many tools have begun to meet failures. */
+  turns: number;
+}
+
 /** The first two strategies learn, and the last varies. */
 export function replies(search: Search): [Strategy, Strategy, Strategy] {
   const learner = new Learner(search);
-  const waited = new Map<string | undefined, number>();
-  const tools = new Map(
-    search.operations.map((one, turn) => [one, new ToolReplies(one, turn, search, learner, waited)]),
-  );
+  const shared: Shared = { learner, waited: new Map(), turns: 0 };
+  const tools = new Map(search.operations.map((one) => [one, new ToolReplies(one, search, shared)]));
+  // There is one session to learn in, however many engines there are.
+  let isLearning = false;
   search.listen((walk, step) => tools.get(step.call.operation)?.hear(walk, step));
   search.closers.push(async () => learner.session?.close());
   // It starts while the first calls are made.
@@ -41,8 +49,13 @@ export function replies(search: Search): [Strategy, Strategy, Strategy] {
     share: () => (search.isClosing ? 0 : learner.session?.isStarting ? LAST : share),
     tasks: [...tools.values()].map((tool) => ({
       subject: tool.operation.name,
-      isReady: () => tool.waiting.length > 0 && tool.operation.awaitsReplies === isFirst,
-      turn: (engine) => tool.learn(engine),
+      isReady: () => !isLearning && tool.waiting.length > 0 && tool.operation.awaitsReplies === isFirst,
+      async turn(engine) {
+        isLearning = true;
+        await tool.learn(engine).finally(() => {
+          isLearning = false;
+        });
+      },
     })),
   });
   const tasks = [...tools.values()].map((tool) => ({
@@ -60,27 +73,17 @@ class ToolReplies {
   readonly operation: Operation;
   /** Calls whose requests have no replies yet. */
   readonly waiting: [Scenario, SentRequest[]][] = [];
-  readonly #turn: number;
   readonly #search: Search;
-  readonly #learner: Learner;
-  readonly #waited: Map<string | undefined, number>;
+  readonly #shared: Shared;
   readonly #endpoints = new Map<string, Endpoint>();
   readonly #heard = new Set<string>();
   #variations: Variations[] = [];
   #count = 0;
 
-  constructor(
-    operation: Operation,
-    turn: number,
-    search: Search,
-    learner: Learner,
-    waited: Map<string | undefined, number>,
-  ) {
+  constructor(operation: Operation, search: Search, shared: Shared) {
     this.operation = operation;
-    this.#turn = turn;
     this.#search = search;
-    this.#learner = learner;
-    this.#waited = waited;
+    this.#shared = shared;
   }
 
   hear(walk: Walk, step: Step): void {
@@ -99,7 +102,11 @@ class ToolReplies {
       .filter(({ path }) => PLAIN_SEGMENTS.test(path) && !/\/\/|\/$/.test(path))
       .map((request) => matchOf(request, values));
     const isNew = matches.some((match) => !this.#heard.has(match) && !match.includes("**"));
-    if (this.#count > 0 && (!isNew || this.operation.awaitsReplies)) return;
+    const { progress } = this.#search;
+    // Other arguments may also get further with the same endpoints.
+    const isFurther = !progress.of(this.operation).way && progress.answersTo(step).some(({ count }) => count === 1);
+    if (this.#count > 0 && (!(isNew || (isFurther && this.waiting.length === 0)) || this.operation.awaitsReplies))
+      return;
     for (const match of matches) this.#heard.add(match);
     this.operation.awaitsReplies = this.#count++ === 0;
     this.waiting.push([scenario, sent]);
@@ -110,11 +117,12 @@ class ToolReplies {
     const search = this.#search;
     const [seen, sent] = this.waiting.shift() as [Scenario, SentRequest[]];
     const { clock, operations, progress } = search;
-    await this.#learner.session?.start();
+    const { learner } = this.#shared;
+    await learner.session?.start();
     // Every tool gets replies that work before any gets all that it reads.
     const isFirst = operation.awaitsReplies;
     const ownMs = Math.max(engine.turnMs, (clock.budgetMs * SHARE.learning) / operations.length);
-    const learnt = await this.#learner.learn(engine, seen, sent, clock.timer(isFirst ? ownMs : TIMES_AS_LONG * ownMs));
+    const learnt = await learner.learn(engine, seen, sent, clock.timer(isFirst ? ownMs : TIMES_AS_LONG * ownMs));
     const isUnfinished = isFirst && learnt.isCutShort;
     if (isUnfinished) this.waiting.push([seen, sent]);
     const isBetter = learnt.works && (this.#variations.length === 0 || !progress.of(operation).hasSucceeded);
@@ -127,12 +135,12 @@ class ToolReplies {
     operation.awaitsReplies = false;
 
     const { scenario } = learnt;
-    await engine.walk(scenario, operation.columns, function* (walk): Calls {
+    const { steps } = await engine.walk(scenario, operation.columns, function* (walk): Calls {
       yield* follow(walk, search, scenario.calls);
     });
     const example = { ...scenario, answers: [], hadEffect: false, isShared: false, sentRequests: true };
-    if (operation.isTarget && !isUnfinished)
-      this.#variations.push(new Variations(search, example, this.#proposals(learnt, this.#variations.length === 0)));
+    if (!operation.isTarget || isUnfinished) return;
+    this.#variations.push(new Variations(search, example, this.#proposals(learnt, steps.at(-1)?.durationMs ?? 0)));
   }
 
   get canVary(): boolean {
@@ -150,24 +158,25 @@ class ToolReplies {
     return next.turn(engine);
   }
 
-  *#proposals(learnt: Learnt, isFirst: boolean): Calls {
+  *#proposals(learnt: Learnt, usualMs: number): Calls {
     const { clock, facts, vocabulary } = this.#search;
     const { texts } = vocabulary.literals;
-    const failures = isFirst ? failuresOf(learnt, this.#learner.errors, texts, this.#turn) : [];
+    const { learner, waited } = this.#shared;
+    const failures =
+      this.#variations.length === 0 ? failuresOf(learnt, learner.errors, texts, this.#shared.turns++) : [];
     const variants = variantsOf(learnt, texts);
     const base = { ...lastCall(learnt.scenario), takes: undefined, isInSequence: true } as const;
     // Two variants for each failure.
     for (const upstream of interleave<Replies>([variants, failures, variants])) {
       const sort = invitesRetry(upstream) ? "retry" : upstream.trait;
-      const waited = this.#waited.get(sort) ?? 0;
-      if (waited > clock.budgetMs * SHARE.waiting) continue;
+      if ((waited.get(sort) ?? 0) > clock.budgetMs * SHARE.waiting) continue;
       // Where no reply has worked, an odd one must not pass for a success because it fails in other words.
       const isControl =
         failsThroughout(upstream) || !(learnt.works || this.#search.progress.of(this.operation).hasSucceeded);
       const step = yield { ...base, upstream, ...(isControl && { isControl }) };
       const hasFallen = [...(step?.cells.values() ?? [])].some(({ cell }) => cell.status === "error");
-      const cost = (step?.durationMs ?? 0) + (hasFallen ? facts.startMs : 0);
-      if (hasFallen || cost > SLOW_MS) this.#waited.set(sort, waited + cost);
+      const cost = (step?.durationMs ?? 0) - usualMs + (hasFallen ? facts.startMs : 0);
+      if (hasFallen || cost > SLOW_MS) waited.set(sort, (waited.get(sort) ?? 0) + cost);
     }
   }
 }

@@ -1,6 +1,6 @@
 // Loaded into the Node server that replies are learnt from. It writes down what the code asks of each parsed reply.
 // ../session.ts marks those replies, and reads the lines.
-const { openSync, writeSync } = require("node:fs");
+const { fstatSync, openSync, writeSync } = require("node:fs");
 
 const log = openSync(process.env.MCP_RIGOR_READS, "a");
 const MARK = /^[[{]\t\r\t( *)\t/;
@@ -81,6 +81,8 @@ JSON.parse = (text, reviver) => {
   const mark = MARK.exec(text);
   if (!mark) return value;
   written = new Set();
+  // The log is emptied before each call.
+  if (fstatSync(log).size === 0) texts.clear();
   return watched(value, [mark[1].length]);
 };
 
@@ -122,8 +124,7 @@ Array.prototype.push = function (...items) {
 };
 
 Array.prototype.includes = function (...args) {
-  const last = recent.at(-1);
-  const isAsked = typeof args[0] === "string" && last?.value === args[0] && !objects.has(this);
-  if (isAsked) note(last.place, { choices: Array.from(this).filter((one) => typeof one === "string") });
+  const place = !objects.has(this) && texts.get(args[0]);
+  if (place) note(place, { choices: Array.from(this).filter((one) => typeof one === "string") });
   return includes.apply(this, args);
 };
