@@ -16,6 +16,7 @@ if (locks) {
 while (meets && fs.readFileSync(flags.mode + ".starts").length < 2) await new Promise((done) => setTimeout(done, 10));
 let declared;
 serve({
+  tools: { elicitation: () => "Asked." },
   intercept({ params }) {
     declared = params?.capabilities ?? params?._meta?.["io.modelcontextprotocol/clientCapabilities"] ?? declared;
   },
