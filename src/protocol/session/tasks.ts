@@ -10,7 +10,8 @@ import { responsesTo, tooManyRounds } from "./script.ts";
 
 export const TASKS_EXTENSION = "io.modelcontextprotocol/tasks";
 
-const USUAL_POLL_MS = 100;
+/** Servers suggest seconds between looks, but most tasks of a test end at once. So the wait begins short, and doubles. */
+const POLL_MS = { first: 20, longest: 1000 };
 const CANCEL_MS = 1000;
 
 interface Follower {
@@ -67,6 +68,7 @@ async function poll(taskId: string, asked: Message[], follower: Follower): Promi
   const { send, options, deadline, limits } = follower;
   // A question may stay listed for a while after its answer.
   const answered: string[] = [];
+  let waitMs = POLL_MS.first;
   for (let round = 0; performance.now() < deadline; ) {
     const reply = await send("tasks/get", { taskId }, optionsLeft(follower));
     if (reply.kind !== "result") return reply;
@@ -83,10 +85,8 @@ async function poll(taskId: string, asked: Message[], follower: Follower): Promi
       const update = await send("tasks/update", { taskId, inputResponses }, optionsLeft(follower));
       if (update.kind !== "result") return update;
     } else {
-      const wished = member(reply.result, "pollIntervalMs");
-      // A long interval must leave time for another look.
-      const mostMs = Math.max(USUAL_POLL_MS, (deadline - performance.now()) / 4);
-      await pause(Math.min(typeof wished === "number" ? wished : USUAL_POLL_MS, mostMs), options.signal);
+      await pause(Math.min(waitMs, deadline - performance.now()), options.signal);
+      waitMs = Math.min(2 * waitMs, POLL_MS.longest);
     }
   }
   return fault("timeout", "");

@@ -92,11 +92,9 @@ export class Rounds {
     return [...this.taken(operation), ...(this.#refused.get(operation)?.values() ?? [])];
   }
 
-  /** How many of the servers declare a capability. */
-  declaring(...path: string[]): "none" | "some" | "all" {
-    const { liveColumns } = this.#search;
-    const { length } = liveColumns.filter(({ server }) => path.reduce<Json | undefined>(member, server?.capabilities));
-    return length === 0 ? "none" : length < liveColumns.length ? "some" : "all";
+  /** That only some declare a capability is reported with the surface. */
+  doAllDeclare(...path: string[]): boolean {
+    return this.#search.liveColumns.every(({ server }) => path.reduce<Json | undefined>(member, server?.capabilities));
   }
 
   noteExplored(capabilities: readonly string[]): void {

@@ -24,16 +24,15 @@ const SPEAKS_OF_TOOLS = /tool(s\b|set|box| ?group)|\b(enable|activate|unlock)/i;
 /** `onTools` is given the tools that have come to be listed. */
 export function notifications(search: Search, rounds: Rounds, onTools: (added: Operation[]) => void): Strategy[] {
   const lists = new Lists(search, onTools);
-  const hasLogs = rounds.declaring("logging") !== "none";
 
   async function listen(sample: Scenario, engine: Engine): Promise<boolean> {
-    const listens = { hasToken: true, logLevel: hasLogs ? "debug" : undefined, isHurried: true };
+    const listens = { hasToken: true, logLevel: "debug", isHurried: true };
     const scenario = renamed(withLastCall(sample, { listens }), search.vocabulary.names);
     const trial = await engine.evaluate(scenario, { start: "any" });
     const hasChanged = await lists.lookAfter(withLastCall(scenario, { listens: undefined }), engine);
     await handIn(trial, engine, search, hasChanged ? "fresh" : "any");
     if (kindsIn(trial).some((kind) => /^(progress|log)/.test(kind))) {
-      const quiet = { logLevel: hasLogs ? "error" : undefined, isHurried: true };
+      const quiet = { logLevel: "error", isHurried: true };
       await compareTwice(withLastCall(sample, { listens: quiet }), engine, search);
     }
     return hasChanged;
@@ -59,7 +58,7 @@ export function notifications(search: Search, rounds: Rounds, onTools: (added: O
       share: 1,
       explores: ["resources.subscribe"],
       isFor: (operation) =>
-        rounds.declaring("resources", "subscribe") === "all" &&
+        rounds.doAllDeclare("resources", "subscribe") &&
         operation.changesState &&
         search.progress.of(operation).way !== undefined &&
         search.operations.some(isResource),

@@ -15,7 +15,7 @@ const NO_SUCH_VALUE = "zzz";
 export function otherMethods(search: Search, rounds: Rounds): Strategy[] {
   // The first revision has completions, but no capability for them.
   const completes =
-    rounds.declaring("completions") === "all" ||
+    rounds.doAllDeclare("completions") ||
     search.liveColumns.every(({ server }) => server?.protocolVersion === "2024-11-05");
   return [
     rounds.strategyOf({
@@ -43,7 +43,7 @@ export function otherMethods(search: Search, rounds: Rounds): Strategy[] {
       share: () => rounds.shareOf(2),
       tasks: Object.entries(EXTENSION_LISTS).map(([extension, key]) =>
         once(
-          () => rounds.declaring("extensions", extension) === "all",
+          () => rounds.doAllDeclare("extensions", extension),
           async (engine) => {
             const input = { arguments: {}, compare: { unordered: [`$.${key}`], ignore: ["$.nextCursor"] } };
             const calls = [{ ...search.callOf(`${key}/list`), input }];
