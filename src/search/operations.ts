@@ -147,6 +147,11 @@ function isNamed({ name }: Pick<Operation, "name">, words: RegExp): boolean {
   return words.test(wordsOf(name).join(" "));
 }
 
+/** Whether it can be called only as a task. */
+export function needsTask({ entries }: Pick<Operation, "entries">): boolean {
+  return entries.some(({ execution }) => member(execution, "taskSupport") === "required");
+}
+
 export function seemsToMake(operation: Operation): boolean {
   return operation.changesState && isNamed(operation, MAKING_WORDS);
 }
@@ -182,7 +187,7 @@ export function argumentWordsOf(operation: Operation): Set<string | undefined> {
 }
 
 function listedTool({ tool: name, columns, entries, writes, circumstance }: Choice): Listed {
-  const isTask = entries.some(({ execution }) => member(execution, "taskSupport") === "required");
+  const isTask = needsTask({ entries });
   const hints = entries.map(({ annotations }) => member(annotations, "readOnlyHint"));
   const soundsLikeReading = isNamed({ name }, READING_WORDS) && !isNamed({ name }, MAKING_WORDS);
   return {

@@ -12,7 +12,7 @@ import { inWorkingOrder } from "../strategies/first-calls.ts";
 const MOST_SAMPLES = { taken: 3, refused: 3 };
 /** A round waits for the ways in, but no longer than this share of the budget. */
 const LATEST_SHARE = 0.35;
-/** A start that takes more of the budget is dear. Then the ways in come first, and the inputs have as long as that share. */
+/** Where a start takes more of the budget, a round waits for both. */
 const DEAR_START_SHARE = 1 / 40;
 /** Going from one circumstance to another may cost a start, so a turn lasts as long as several do. */
 const STARTS_IN_A_TURN = 3;

@@ -7,7 +7,7 @@ import type { Rounds } from "../conversation/rounds.ts";
 import { compareTwice, withLastCall } from "../conversation/sending.ts";
 import type { Engine } from "../engine/engine.ts";
 import { EXTENSION_LISTS } from "../methods.ts";
-import type { Operation } from "../operations.ts";
+import { needsTask, type Operation } from "../operations.ts";
 import { once, type Strategy } from "../scheduler.ts";
 
 const NO_SUCH_VALUE = "zzz";
@@ -33,7 +33,7 @@ export function otherMethods(search: Search, rounds: Rounds): Strategy[] {
         entries.every(({ execution }) => /optional|required/.test(`${member(execution, "taskSupport")}`)),
       async visit(operation, engine) {
         // One that must be a task is always called as one.
-        if (operation.request({}).params.task) return;
+        if (needsTask(operation)) return;
         for (const sample of rounds.samples(operation))
           await compareTwice(withLastCall(sample, { sentAs: "task" }), engine, search);
       },
