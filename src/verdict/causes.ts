@@ -126,7 +126,7 @@ function titleOf(example: Occurrence, members: Occurrence[], tools: string[]): s
   const tailsVary = members.some(({ description }) => description.tail !== example.description.tail);
   const tail = (tailsVary ? (generalTail ?? example.description.tail) : example.description.tail) ?? "";
   const exact = new Set(alike.flatMap(({ detail }) => detail ?? []));
-  const details = exact.size > 1 && !isVague ? [...new Set([...exact].map(generalPath))] : [...exact];
+  const details = exact.size > 1 ? [...new Set([...exact].map(generalPath))] : [...exact];
   const parts = verb
     ? [doing(example.ids, verb), object, inWords(details, isVague || words ? 2 : 3)]
     : details.slice(0, 1);

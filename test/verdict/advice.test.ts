@@ -77,6 +77,26 @@ test("the rule for a file with the time in its name holds for the next time too"
   expect(judged(later.slice(1), { compare: judged([backups("101500", undefined)]).causes[0].rule }).red).toEqual([]);
 });
 
+test("two times at which each server wrote its file get the rule of a clock", () => {
+  const start = Date.UTC(2024, 0, 31);
+  const stat = (...mtimes) => ({
+    calls: [["stat", {}, ...mtimes.map((seconds) => both({ mtime: start / 1000 + seconds }))]],
+    times: [0, 8000].map((ms) => ({ since: start, from: start + ms, to: start + ms + 500, zone: 0 })),
+  });
+  const { causes } = judged([stat(0.25, 8.25)]);
+  expect(causes).toMatchObject([{ summary: "new gives other times in stat", rule: { mask: ["clock"] } }]);
+  expect(judged([stat(0.125, 8.375), stat(0.25, 3608)], { compare: causes[0].rule }).red).toEqual(["stat/1"]);
+});
+
+test("a value in which only one side varies is settled by its rule, or by accepting it", () => {
+  const took = (ms, hits = 1) => both({ tookMs: ms, hits });
+  const row = (ms, hits) => ({ calls: [["find", {}, took(0), took(ms, hits)]], again: [took(0), took(ms + 4, hits)] });
+  const { causes } = judged([row(3, 1)]);
+  expect(causes).toMatchObject([{ kind: "noise" }]);
+  for (const settled of [{ compare: causes[0].rule }, { entries: entriesOf(...causes) }])
+    expect(judged([row(20, 1), row(20, 2)], settled).red).toEqual(["find/1"]);
+});
+
 test("each finding's rerun shows that finding", async () => {
   const [names] = fc.sample(
     fc.uniqueArray(fc.constantFrom(...Object.keys(FIELDS)), { minLength: 3, maxLength: 3 }),

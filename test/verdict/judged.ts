@@ -15,7 +15,8 @@ export const titles = ({ causes }) => causes.map(({ summary }) => summary);
 
 /**
  * A run of `old` against `new`, judged in process. A call is a tool, its arguments and what each answered; with only one
- * answer, they agree. A case is a call, or `{ calls, files, captured }` with the last two for each server.
+ * answer, they agree. A case is a call, or `{ calls }` with, for each server, its `files`, what it `captured`, its
+ * call's `times`, and what it answered `again`.
  */
 export function judged(
   rows,
@@ -30,7 +31,7 @@ export function judged(
     const tools = names.map((name) => ({ name, inputSchema: properties && { type: "object", properties } }));
     judge.implementations.push({ id, surface: { tools } } as never);
   }
-  const cases = written.map(({ calls, files, captured }, number) => {
+  const cases = written.map(({ calls, files, captured, times, again }, number) => {
     const cells = ids.map((id, at) => {
       const steps = calls.map(([, , ...answers]) => ({
         method: "tools/call",
@@ -40,7 +41,9 @@ export function judged(
       }));
       const left =
         files && Object.fromEntries(Object.entries(files[at]).map(([name, text]) => [name, { kind: "file", text }]));
-      return { id, answer: { steps, files: left }, cell: { status: "passed", steps: [], captured: captured?.[at] } };
+      const answer = { steps, files: left, time: times?.[at] };
+      const repeats = again && [answer, { ...answer, steps: [{ ...steps[0], ...again[at] }] }];
+      return { id, answer, repeats, cell: { status: "passed", steps: [], captured: captured?.[at] } };
     });
     const steps = calls.map(([name, input]) => ({ method: "tools/call", params: { name, arguments: input }, compare }));
     const [tool] = calls.at(-1);

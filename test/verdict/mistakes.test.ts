@@ -144,6 +144,17 @@ describe("an accepted cause", () => {
     expect(redAfter(off("a", { op: "mod", n: -3 }), later)).toEqual(["b/1", "a/2", "a/3", "a/4"]);
   });
 
+  test("a wrong text that is only data hides none that needs another input", () => {
+    const plain = ["swap", { text: "a" }, saying(""), saying("a")];
+    expect(redAfter(plain, [plain, ["swap", { text: "a", by: "$&" }, saying(""), saying("a")]])).toEqual(["swap/1"]);
+  });
+
+  test("a text that differs in very many ways hides no further one", () => {
+    const lines = (last) => [...Array.from({ length: 40 }, (_, at) => `row ${at}: ${at * 7}`), last].join("\n");
+    const row = (last) => ["dump", {}, saying(lines("end").replaceAll(/\d+$/gm, "-")), saying(lines(last))];
+    expect(redAfter(row("end"), [row("end"), row("cut")])).toEqual(["dump/1"]);
+  });
+
   test("one line hides no other line of its text, and is reported as known", () => {
     const row = (kind) => ["ls", {}, saying("Files found:\n[FILE] x1"), saying(`Here is the list:\n[${kind}] x1`)];
     const { red, causes } = judged([row("FILE"), row("DIR")], { entries: entriesOf(...judged([row("FILE")]).causes) });

@@ -31,7 +31,7 @@ export interface Contrast {
   items?: { depth: number; nodes: Nodes };
 }
 
-const MOST_CHANGES = 2000;
+export const MOST_CHANGES = 1000;
 
 /** The whole difference between two of its sides. Undefined where it has no single place. */
 export function contrastOf(stored: StoredCase, difference: Difference, sides: [Side, Side]): Contrast | undefined {
@@ -58,7 +58,7 @@ export function moved(contrast: Contrast, change: Change): Contrast {
   };
 }
 
-/** Its lines or items that differ. What is left after very many is told as the whole. */
+/** Its lines or items that differ. */
 export function partsOf(whole: Contrast): Contrast[] {
   const { change, place } = whole;
   const [a, b] = change.sides as Nodes;
@@ -82,7 +82,7 @@ export function partsOf(whole: Contrast): Contrast[] {
       items: at === NONE ? undefined : { depth, nodes },
     };
   });
-  return parts.length > 0 && parts.length < MOST_CHANGES ? parts : [...parts, whole];
+  return parts.length > 0 ? parts : [whole];
 }
 
 /** Two requests to one address are the same request, whatever else differs in them. */

@@ -11,10 +11,10 @@ export interface Description {
   /** What else must be the same for an accepted cause to cover it. */
   exactly?: string;
   /**
-   * Where accepting it holds: in any tool; in its tool, which is the default; in calls of that tool that have the traits
-   * of this one; or where the calls before have theirs too.
+   * Where accepting it holds. By default that is its tool. `call`: where the call has the traits of this one. `case`: the
+   * calls before it too. `input`: and they have no others, since nothing else tells it from another mistake.
    */
-  scope?: "anywhere" | "call" | "case";
+  scope?: "anywhere" | "call" | "case" | "input";
   /** Two tools that do this rarely share a mistake, so each gets a cause of its own. */
   isPerTool?: boolean;
   /** It says too little to tell two mistakes of one tool apart. */

@@ -53,6 +53,12 @@ function describeName({ place, stored }: Contrast, ...folders: Node[]): Descript
   );
   const [usual = [], odd = []] = names;
   if (usual.length !== odd.length || !names.flat().every((name) => TIMED.test(String(name)))) return undefined;
+  const [before, after] = names.map((own, at) =>
+    own
+      .map((name) => childOf(folders[at], name)?.key)
+      .sort()
+      .join(),
+  );
   const name = stored.given.skeletonOf(frame);
   const pattern = name.split("…").map(escapePattern).join("[^/]+");
   const words = {
@@ -63,6 +69,7 @@ function describeName({ place, stored }: Contrast, ...folders: Node[]): Descript
   return {
     ...words,
     key: `digits in name ${name}`,
+    exactly: before === after ? undefined : "other contents",
     scope: "anywhere",
     harm: "habit",
     rule: { maskKeys: { files: [{ pattern: `^${pattern}$` }] } },

@@ -59,7 +59,7 @@ function leadersIn(byCase: Occurrence[][], sideOf: (one: Occurrence) => string):
     if (leader && !top && !leaders.has(one)) leaders.set(one, leader);
   };
   for (const own of byCase) {
-    for (const one of own) attach(one, one.original);
+    for (const one of own) if (one.original && sideOf(one.original) === sideOf(one)) attach(one, one.original);
     for (const one of own)
       attach(
         one,
@@ -67,35 +67,23 @@ function leadersIn(byCase: Occurrence[][], sideOf: (one: Occurrence) => string):
       );
   }
 
+  // What a case only meets on its way is another case's. And a key that is lost whatever its value is not lost for being 0.
   const isFalsy = ({ contrast }: Occurrence): boolean =>
     contrast !== undefined && dropsFalsy(contrast.change, contrast.place.root);
-  const likenessesOf = (one: Occurrence): string[] => {
+  const isSecond = (one: Occurrence): boolean => one.difference.incidental === true || isFalsy(one);
+  const namesOf = (one: Occurrence): string[] => {
     const { subject, description, contrast } = one;
-    const names = [
-      isFalsy(one) ? "" : JSON.stringify(acceptanceOf(one).what) + subject,
-      `${subject} ${contrast?.signature.place} ${contrast?.change.kind} ${contrast?.change.sides[0] === undefined}`,
-      ...(one.difference.incidental ? [description.key, `${wordsOf(one)}`] : []),
-    ];
-    return names.filter(Boolean).map((name) => `${sideOf(one)} ${name}`);
+    const place = `${subject} ${contrast?.signature.place} ${contrast?.change.sides.map(Boolean)}`;
+    const names = isFalsy(one)
+      ? [place]
+      : [subject + acceptanceOf(one).what, place, description.key, `${wordsOf(one)}`];
+    return names.filter(Boolean).map((name) => sideOf(one) + name);
   };
-  const firsts = new Map<string, Occurrence>();
-  for (const one of byCase.flat().toReversed()) {
-    if (one.difference.incidental || isFalsy(one)) continue;
-    for (const name of [
-      ...likenessesOf(one),
-      `${sideOf(one)} ${one.description.key}`,
-      `${sideOf(one)} ${wordsOf(one)}`,
-    ])
-      firsts.set(name, one);
-  }
-  // A key that is lost whatever its value is not lost for being 0.
-  for (const one of byCase.flat().filter((each) => each.difference.incidental || isFalsy(each)))
-    attach(
-      one,
-      likenessesOf(one)
-        .map((name) => firsts.get(name))
-        .find(Boolean),
-    );
+  const all = byCase.flat();
+  const seconds = all.filter(isSecond);
+  const named = seconds.length > 0 ? all.filter((one) => !isSecond(one)).toReversed() : [];
+  const firsts = new Map(named.flatMap((one) => namesOf(one).map((name) => [name, one])));
+  for (const one of seconds) attach(one, firsts.get(namesOf(one).find((name) => firsts.has(name)) ?? ""));
   return leaders;
 }
 
@@ -149,6 +137,8 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
     ...ofSource,
     { ...own, oncePer: subject },
     { name: [owner.id] },
+    // No baseline could accept one of these without the other.
+    { name: [acceptanceOf(one)] },
     // The same values go wrong in the same way, in any order and in any tool.
     { name: [key, exactly, values, owner.files, values.length === 0 && subject] },
     // One reader goes wrong in the same way after different writes.

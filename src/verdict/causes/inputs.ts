@@ -18,12 +18,14 @@ export interface Source {
   part?: "the white space in";
 }
 
+const PLACEHOLDERS = /\$\{[^}]*\}/g;
 const LONGEST_SOUGHT = 200;
 const TRAITS_OF_TEXTS: [string, RegExp][] = [
   ["is empty", /^$/],
   ["has outer space", /^\s|\s$/],
   ["has a line end", /[\r\n]/],
   ["is not ASCII", /[^\0-\x7f]/],
+  ["has signs", /[!-,:-@[-^`{-~]/],
   ["is long", /^.{200}/s],
 ];
 
@@ -43,11 +45,14 @@ export function traitsOf(stored: StoredCase, step: number): string[] {
   const listed = namedValues(stored.schemasOf(step)).filter(([name]) => /\.(?:enum|const)$/.test(name));
   const choices = new Set<Json>([true, false, null, 0, ...listed.map(([, value]) => value)]);
   const required = stored.schemasOf(step).flatMap((schema) => member(schema, "required") ?? []);
-  const traits = namedValues(stored.argumentsOf(step)).flatMap(([name, value]) => {
+  const input = stored.argumentsOf(step);
+  const lists = isObject(input) ? entriesOf(input).filter(([, value]) => Array.isArray(value) && value.length > 1) : [];
+  const traits = namedValues(input).flatMap(([name, value]) => {
     const own = choices.has(value) ? [`is ${stringifyJson(value)}`] : traitsOfValue(value);
     if (own.length > 0) return own.map((trait) => `${tool}.${name} ${trait}`);
     return required.includes(name) ? [] : `${tool}.${name}`;
   });
+  traits.push(...lists.map(([name]) => `${tool}.${name} has several items`));
   return traits.length > 0 ? traits : [tool];
 }
 
@@ -57,7 +62,8 @@ export function hasTrait(traits: readonly string[], wanted: string): boolean {
 }
 
 function traitsOfValue(value: Json): string[] {
-  if (typeof value === "string") return TRAITS_OF_TEXTS.filter(([, test]) => test.test(value)).map(([trait]) => trait);
+  if (typeof value === "string")
+    return TRAITS_OF_TEXTS.filter(([, test]) => test.test(value.replace(PLACEHOLDERS, "x"))).map(([trait]) => trait);
   const text = stringifyJson(value);
   if (!isNumberText(text)) return ["is empty"];
   const number = Number(text);

@@ -3,7 +3,7 @@ import { pinOfSide } from "../../compare/answers/pieces.ts";
 import type { Acceptance } from "../../model/baseline.ts";
 import type { CaseResult, Difference, DifferenceKind, Side } from "../../model/result.ts";
 import { splitOf } from "../../model/sides.ts";
-import { type Contrast, contrastOf, partsOf } from "./contrast.ts";
+import { type Contrast, contrastOf, MOST_CHANGES, partsOf } from "./contrast.ts";
 import { describe, describePlainly } from "./describe.ts";
 import type { Description } from "./description.ts";
 import { echoes } from "./echoes.ts";
@@ -28,20 +28,38 @@ export interface Occurrence {
   original?: Occurrence;
 }
 
+const MOST_SORTS = 30;
+const DIGEST = 16;
 const WITH_VALUES = new Set<DifferenceKind>(["outcome", "presence", "type", "value", "length", "order", "key-order"]);
 
 /** Sets each side of each difference against the first, or against `usualOf` it. */
 export function occurrencesIn(stored: StoredCase, usualOf = ({ sides }: Difference) => sides[0]): Occurrence[] {
   const told = stored.result.differences.filter(({ kind, repeats }) => kind !== "more" && !repeats);
-  const all = told.flatMap((difference) => occurrencesOf(stored, difference, usualOf(difference)));
-  const distinct = splitOf(all, ({ difference, ids, description: { key, exactly } }) =>
-    JSON.stringify([told.indexOf(difference), ids, key, exactly]),
-  ).map(([first]) => first);
-  for (const one of distinct) {
+  const alike = told.flatMap((difference) => {
+    const found = occurrencesOf(stored, difference, usualOf(difference));
+    const sorts = splitOf(found, ({ ids, description }) => `${ids} ${whatOf(description)}`);
+    if (sorts.length <= MOST_SORTS && found.length < MOST_CHANGES) return sorts;
+    // What is left is known only by the digests of the whole.
+    const rest = splitOf(found, ({ ids }) => `${ids}`).map(([one]): [Occurrence] => [
+      {
+        ...one,
+        description: {
+          ...one.description,
+          exactly: difference.sides.map(({ value }) => value.slice(-DIGEST)).join(),
+          words: undefined,
+        },
+      },
+    ]);
+    return [...sorts.slice(0, MOST_SORTS), ...rest];
+  });
+  for (const [one] of alike) {
     const own = one.contrast;
-    one.original = own && all.find((other) => other.contrast && other.original !== one && echoes(own, other.contrast));
+    const isOriginal = (same: Occurrence[]): boolean =>
+      own !== undefined && same[0]?.original !== one && same.some(({ contrast }) => contrast && echoes(own, contrast));
+    one.original = alike.find((same) => same[0] !== one && isOriginal(same))?.[0];
+    one.source = own && ["loss", "value"].includes(one.description.harm) ? sourceOf(own) : undefined;
   }
-  return distinct;
+  return alike.map(([first]) => first);
 }
 
 function occurrencesOf(stored: StoredCase, difference: Difference, usual: Side | undefined): Occurrence[] {
@@ -57,16 +75,18 @@ function occurrencesOf(stored: StoredCase, difference: Difference, usual: Side |
     const isWhole = !shownAt.whole && path === difference.path;
     const values = sides.map((side, at) => ({ ...side, value: pinOfSide(change.sides[at]) }));
     const shown = isWhole ? difference : { kind: change.kind, path, line: change.line, sides: values };
-    const source = description.harm === "loss" || description.harm === "value" ? sourceOf(contrast) : undefined;
-    return { ...common, ids: sides[1].implementations, description, shown, contrast, source };
+    return { ...common, ids: sides[1].implementations, description, shown, contrast };
   });
+}
+
+function whatOf({ key, exactly }: Description): string {
+  return exactly ? `${key}: ${exactly}` : key;
 }
 
 /** What a baseline holds of it. */
 export function acceptanceOf(occurrence: Occurrence): Acceptance {
   const { description, difference, subject } = occurrence;
-  const { key, exactly, scope } = description;
-  const what = exactly ? `${key}: ${exactly}` : key;
+  const [what, { scope }] = [whatOf(description), description];
   if (scope === "anywhere") return { what };
   const given = scope ? [...new Set(traitsFor(occurrence, scope === "call"))].sort() : [];
   // Any call of the case may have written a file.
@@ -76,11 +96,11 @@ export function acceptanceOf(occurrence: Occurrence): Acceptance {
 }
 
 export function isCoveredBy(occurrence: Occurrence, { what, tool, given = [] }: Acceptance): boolean {
-  const { key, exactly } = occurrence.description;
-  if (what !== (exactly ? `${key}: ${exactly}` : key) || (tool ?? occurrence.subject) !== occurrence.subject)
-    return false;
-  const traits = given.length > 0 ? [occurrence.subject, ...traitsFor(occurrence, false)] : [];
-  return given.every((wanted) => hasTrait(traits, wanted));
+  const { description, subject } = occurrence;
+  if (what !== whatOf(description) || (tool ?? subject) !== subject) return false;
+  const traits = [subject, ...traitsFor(occurrence, false)];
+  const isMore = (trait: string): boolean => trait.includes(" ") && !given.includes(trait);
+  return given.every((wanted) => hasTrait(traits, wanted)) && !(description.scope === "input" && traits.some(isMore));
 }
 
 function traitsFor({ stored, difference: { step } }: Occurrence, isOfItsCall: boolean): string[] {

@@ -31,7 +31,7 @@ const LONGEST_QUOTE = 60;
 const LONGEST_KEY = 100;
 /** What the official SDKs put before a refusal would fill the whole quote. */
 const SDK_PREFIX =
-  /^(?:(?:MCP error -?\d+|Input validation error|(?:Invalid arguments for|Error executing) tool \S+): )+/;
+  /^(?:(?:MCP error -?\d+|(?:In|Out)put validation error|(?:Invalid (?:arguments|structured content) for|Error executing) tool \S+): )+/;
 
 export const TYPE_NAMES: Record<string, string> = {
   array: "a list",
@@ -134,7 +134,7 @@ export function describeOutcome(contrast: Contrast): Description {
     };
   }
 
-  const own = wording.replace(SDK_PREFIX, "") || wording;
+  const own = (wording.replace(SDK_PREFIX, "") || wording).replace(/\s+/g, " ");
   const skeleton = stored.given
     .skeletonOf(own.replace(/[\w-]+/g, (word) => (word === stored.subjectOf(step + 1) ? "…" : word)))
     .replace(/\s+/g, " ");
@@ -165,6 +165,12 @@ export function describeNewArgument(contrast: Contrast): Description | undefined
     (key) => (member(usual, key) === undefined) !== (member(odd, key) === undefined),
   );
   if (name === undefined) return undefined;
+  // Every call has a required argument, so that it accounts for no wrong value.
+  const isRequired = stored
+    .schemasOf(step)
+    .flatMap((schema) => member(schema, "required") ?? [])
+    .includes(name);
+  if (isRequired && contrast.change.kind !== "outcome") return undefined;
   const verb = member(odd, name) === undefined ? "lack" : "add";
   const words = {
     verb,

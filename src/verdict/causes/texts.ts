@@ -49,16 +49,26 @@ export function quoted({ change: { sides } }: Contrast): Texts {
   return [usual, odd].map((text) => (text ? JSON.stringify(clip(text, LONGEST_QUOTE)) : "nothing")) as Texts;
 }
 
-/** Such as `-Done +OK -data`. Two numbers that are one apart are so in any case, whatever they are. */
-export function tokensInWords(tokens: readonly Token[]): string {
-  const [lost, gained, ...more] = tokens.map(({ text }) => text).sort((a, b) => b.charCodeAt(0) - a.charCodeAt(0));
-  const gap = [lost, gained].every((text = "") => isNumberText(text.slice(1))) ? Number(gained) + Number(lost) : 0;
-  if (more.length === 0 && Math.abs(gap) === 1) return gap > 0 ? "one more" : "one less";
+/** Such as `+OK -Done -data`. */
+function tokensInWords(tokens: readonly Token[]): string {
   const words = tokens.map(({ text, isData }) =>
     isData ? `${text.charAt(0)}data` : text.replace(/\s/, (space) => encodeURI(space)),
   );
   const text = [...new Set(words)].sort().join(" ");
   return text.length > LONGEST_TOKENS ? `${clip(text, LONGEST_TOKENS / 2)} #${digestOf(text).slice(0, 12)}` : text;
+}
+
+/** What two values differ by. Two numbers that are one apart are so in any case, whatever they are. */
+export function gapOf({ change, signature }: Contrast): string {
+  if (change.sides.some((side) => typeof side === "object" && side.kind === "cut"))
+    return change.sides.map(pinOfSide).join(" against ");
+  const texts = change.sides.map(spelled);
+  const [usual = [], odd = []] = texts.map((text) => text.match(NUMBER) ?? []);
+  const [gap, ...more] = usual.flatMap((number, at) => (number === odd[at] ? [] : [[number, odd[at]]]));
+  if (!gap || more.length > 0 || new Set(texts.map((text) => text.replace(NUMBER, "0"))).size > 1)
+    return tokensInWords(signature.tokens);
+  const by = Number(gap[1]) - Number(gap[0]);
+  return Math.abs(by) === 1 ? `one ${by > 0 ? "more" : "less"}` : `${gap[1]} for ${gap[0]}`;
 }
 
 /** Two texts, or two of their lines, that say the same in another way, or have other ids or times. */
@@ -97,7 +107,15 @@ export function describeWords(contrast: Contrast, texts: Texts, plain: Descripti
   if (way) {
     const [key, object] = way;
     const exactly = key === "space" ? (texts[0].length < texts[1].length ? "more" : "less") : undefined;
-    return { ...plain, key: `${key} ${name.key}`, exactly, pattern: key, object, detail: name.detail };
+    return {
+      ...plain,
+      key: `${key} ${name.key}`,
+      exactly,
+      scope: plain.scope === "anywhere" ? plain.scope : "case",
+      pattern: key,
+      object,
+      detail: name.detail,
+    };
   }
   if (signature.sort === "order" && texts[0] !== texts[1]) {
     const words = { verb: "order", detail: `the words of ${name.detail}`, tail: " differently" };

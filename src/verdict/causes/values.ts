@@ -11,7 +11,7 @@ import { codeOf, type Description, where } from "./description.ts";
 import { describePresence } from "./fields.ts";
 import { TYPE_NAMES } from "./outcomes.ts";
 import { nameOfPlace } from "./places.ts";
-import { describeSpelling, describeWords, NUMBER_FORMAT, quoted, tokensInWords } from "./texts.ts";
+import { describeSpelling, describeWords, gapOf, NUMBER_FORMAT, quoted } from "./texts.ts";
 
 const EMPTY_NAMES = new Map([
   ["null", "null"],
@@ -99,7 +99,7 @@ function describeItems(contrast: Contrast, lacks: boolean, keys: Contrast["place
     ...name,
     ...words,
     key,
-    scope: "case",
+    scope: "input",
     harm: lacks ? "loss" : "value",
     isPerTool: true,
     isVague: true,
@@ -151,19 +151,19 @@ function describeTypes(contrast: Contrast, ...values: (Json | undefined)[]): Des
 
 /** Nothing more is known of it than its two values. */
 function describeOtherValue(contrast: Contrast): Description {
-  const { place, change, signature } = contrast;
+  const { place, signature } = contrast;
   const name = nameOfPlace(contrast);
   const [usual, odd] = quoted(contrast);
   const isSent = holdsRequests(place.root);
   const isHeader = isSent && place.keys[1] === "headers";
-  const isCut = change.sides.some((side) => typeof side === "object" && side.kind === "cut");
-  const exactly = isCut ? change.sides.map(pinOfSide).join(" against ") : tokensInWords(signature.tokens);
+  const exactly = gapOf(contrast);
+  const isOnlyData = signature.tokens.every(({ isData }) => isData);
   return {
     ...name,
     key: `value ${name.key}`,
     exactly,
     // A client sets its headers in one place, for every request.
-    scope: isHeader ? "anywhere" : "case",
+    scope: isHeader ? "anywhere" : isOnlyData ? "input" : "case",
     isPerTool: !isHeader,
     isVague: !isHeader,
     pattern: isSent ? `${name.key} ${exactly}` : undefined,
