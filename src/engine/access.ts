@@ -33,9 +33,9 @@ export function accessesIn(root: string, seeded: Seeded): (name: string) => Acce
     if (!stats || stats.isSymbolicLink() || isReplacedByTemporary(name, stats, seeded.get(name))) return undefined;
     usual ??= levelOfMode(0o666 & ~process.umask());
     const [before, after] = [levelOf(name, (one) => seeded.get(one), usual), levelOf(name, now, usual)];
-    // With no umask, runtimes differ by habit: some ask for 0666 and some for 0644.
-    const isHabit = usual === ANYONE_WRITES && Math.min(before, after) >= ANYONE_READS;
-    return before === after || isHabit ? undefined : LEVELS[after];
+    // With no umask, runtimes differ: some ask for 0666 and some for 0644.
+    const isDefault = usual === ANYONE_WRITES && Math.min(before, after) >= ANYONE_READS;
+    return before === after || isDefault ? undefined : LEVELS[after];
   };
 }
 

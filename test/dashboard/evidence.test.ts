@@ -74,7 +74,7 @@ test("--format json prints one object that fits its schema, and needs nothing lo
   expect(findings).toContainEqual(
     expect.objectContaining({
       kind: "cause",
-      title: "odd leaves out `body.notify` in POST /issues: 1 case",
+      title: "odd leaves out `body.notify` in POST /issues, where it is false: 1 case",
       cases: ["say/posts"],
       example: { case: "say/posts", tool: "say", input: SPEC.tools[0].testCases[5].input },
       path: "sent[0].body.notify",

@@ -14,7 +14,7 @@ describe("one mistake is one cause", () => {
   test("falsy query values that are dropped in every tool, but not a key that is always dropped", () => {
     const falsy = [dropping("a", "page", 0), dropping("b", "draft", false), dropping("c", "name", "")];
     expect(titles(explored([...falsy, dropping("list", "size", 0), dropping("list", "size", 5)]))).toEqual([
-      'new leaves out 0, false or "" in a request\'s query, as for `page`, `draft` and `name`, in 3 tools',
+      "new leaves out `query.page`, `query.draft` and `query.name` in its requests, where it is 0, false or empty, in 3 tools",
       "new leaves out `query.size` in GET /list",
     ]);
   });

@@ -125,6 +125,8 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
   const own = { name: [key, isPerTool && subject] };
   const ofSource = source ? [{ name: [source], oncePer: subject }] : [];
   if (words) return ofSource;
+  // A text repeats what varies in `structuredContent`.
+  if (difference.kind === "noise") return [own, { name: [owner.id, difference.step, difference.sides] }];
   // A list and the lists in it are in another order for one reason.
   if (difference.kind === "order") return [own, { name: [owner.id, difference.step, difference.path] }];
   if (!isVague || !areApart || (owner.invalidInput && !isPerTool)) return [own, ...ofSource];

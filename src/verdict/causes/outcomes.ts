@@ -135,9 +135,9 @@ export function describeOutcome(contrast: Contrast): Description {
   }
 
   const own = (wording.replace(SDK_PREFIX, "") || wording).replace(/\s+/g, " ");
-  const skeleton = stored.given
-    .skeletonOf(own.replace(/[\w-]+/g, (word) => (word === stored.subjectOf(step + 1) ? "…" : word)))
-    .replace(/\s+/g, " ");
+  const skeleton = stored.given.skeletonOf(
+    own.replace(/[\w-]+/g, (word) => (word === stored.subjectOf(step + 1) ? "…" : word)),
+  );
   const said = wording && ` with ${JSON.stringify(clip(own, LONGEST_QUOTE))}`;
   return {
     key: `${verb}s ${clip(skeleton, LONGEST_KEY)}${skeleton.length > LONGEST_KEY ? ` #${digestOf(skeleton).slice(0, 12)}` : ""}`,

@@ -7,7 +7,8 @@ import type { Node } from "../../compare/answers/node.ts";
 import { dropsFalsy, spelled } from "../../compare/signature/signature.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import { type Contrast, nodesAt } from "./contrast.ts";
-import { codeOf, type Description, where } from "./description.ts";
+import { type Description, where } from "./description.ts";
+import { describePresence } from "./fields.ts";
 import { nameOfRequest } from "./places.ts";
 
 export function describeRequest(contrast: Contrast): Description | undefined {
@@ -46,14 +47,14 @@ function describeFalsy(contrast: Contrast): Description | undefined {
   );
   const [holder, other] = change.sides[0] ? [usual, odd] : [odd, usual];
   if ([...(other?.keys() ?? [])].some((key) => !holder?.has(key))) return undefined;
-  const verb = change.sides[0] ? "leave out" : "send";
+  const plain = describePresence(contrast);
   return {
+    ...plain,
     key: `${change.sides[0] ? "lacks" : "adds"} falsy ${place.keys[1]}`,
     scope: "anywhere",
-    harm: change.sides[0] ? "loss" : "value",
-    verb,
-    object: `0, false or "" in a request's ${place.keys[1]}, as for`,
-    detail: codeOf(String(place.keys.at(-1))),
+    pattern: undefined,
+    tail: `${plain.tail}, where it is ${spelled(change.sides[0] ?? change.sides[1]) || "empty"}`,
+    generalTail: " in its requests, where it is 0, false or empty",
   };
 }
 
