@@ -119,7 +119,10 @@ export function describeOutcome(contrast: Contrast): Description {
     const harm = misfit.kind === "missing" ? "outcome" : "habit";
     const ignores = misfit.kind === "unknown" && !oddRefuses;
     const words = { harm, verb: ignores ? "ignore" : verb, detail: misfit.words } as const;
-    if (misfit.readAs) return { ...words, key: `${verb}s what reads as ${misfit.readAs}`, scope: "anywhere" };
+    if (misfit.readAs) {
+      const detail = `other types that read as ${TYPE_NAMES[misfit.readAs]}`;
+      return { ...words, key: `${verb}s what reads as ${misfit.readAs}`, scope: "anywhere", detail };
+    }
     const isGeneral = misfit.kind !== "missing";
     const exactly = isGeneral ? misfit.types : generalPath(formatPath("$", misfit.keys));
     return { ...words, key: `${verb}s ${misfit.kind}`, exactly, scope: isGeneral ? "anywhere" : undefined };
