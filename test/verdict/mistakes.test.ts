@@ -72,6 +72,28 @@ describe("one mistake is one cause", () => {
     expect(titles(explored([row]))).toEqual(["new sends GET /pages in place of POST /pages"]);
   });
 
+  test("a body that is sent empty, and a path that is another whatever the input", () => {
+    const posting = (path, body) => sending({ method: "POST", path, body });
+    const rows = [
+      ...["name", "note"].map((key) => [
+        "make",
+        { [key]: "x" },
+        posting("/pages", { [key]: "x" }),
+        posting("/pages", {}),
+      ]),
+      ...["p1", "p2"].map((id) => [
+        "move",
+        { id },
+        posting(`/pages/${id}`, {}),
+        { ...posting("/", {}), ...(id === "p2" && refusing("No")) },
+      ]),
+    ];
+    expect(titles(explored(rows))).toEqual([
+      "new leaves out `body.name` and `body.note` in POST /pages",
+      "new sends POST / in place of POST /pages/*",
+    ]);
+  });
+
   test("the effects of an argument that only one side has", () => {
     const rows = [
       ["find", { limit: "x" }, ok, refusing("limit must be a number")],

@@ -21,6 +21,8 @@ export interface Description {
   isVague?: boolean;
   /** Those with one pattern have one cause if several tools show it. */
   pattern?: string;
+  /** Those of one tool that share this have one cause. */
+  inTool?: string;
   /** Those that always show together at the same spot have one cause. */
   spot?: string;
   /** The path in the tool's listing at which a difference would account for it. */

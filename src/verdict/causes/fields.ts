@@ -207,13 +207,15 @@ export function describePresence(contrast: Contrast): Description {
       rule,
     };
   const name = nameOfPlace(contrast);
-  const [, query] = keys[1] === "query" && isSent ? nodesAt(contrast, keys.slice(0, 2)) : [];
+  const [, part] = isSent && keys.length === 3 ? nodesAt(contrast, keys.slice(0, 2)) : [];
+  const emptied = part?.key === "{}" ? `no ${keys[1]}` : undefined;
   return {
     ...name,
     key: `${does} ${name.key}`,
     // What is lost in one more tool is news, and so is another file.
     scope: (!lacks && root === "$" && !name.isPerTool) || (isSent && keys[1] === "headers") ? "anywhere" : undefined,
-    pattern: query?.key === "{}" ? "no query" : undefined,
+    pattern: emptied,
+    inTool: emptied,
     spot: `${does} ${formatPath(root, keys.slice(0, -1))}`,
     listed,
     harm: lacks ? "loss" : "value",

@@ -99,8 +99,9 @@ function follows(one: Occurrence, earlier: Occurrence): boolean {
     place.step === undefined
       ? Math.max(stored.result.steps.length - 0.5, 1.5)
       : place.step - (place.root === "sent" ? 0.25 : 0);
+  const [, part = "method"] = other.place.keys;
   const isOtherRequest =
-    other.place.root === "sent" && (other.place.keys.length === 1 || other.place.keys[1] === "method");
+    other.place.root === "sent" && (part === "method" || part === "path") && !earlier.description.isVague;
   if (isOtherRequest && own.place.step === other.place.step) return own.place.root !== "sent";
   const isRefusal = earlier.description.harm === "outcome" || other.change.kind === "outcome";
   if (isRefusal && own.place.step === undefined) return true;
@@ -121,10 +122,11 @@ function usesWhatWasSent(one: Occurrence, { stored, difference }: Occurrence): b
 
 function linksOf(one: Occurrence, areApart: boolean): Link[] {
   const { description, subject, source, owner, stored, difference } = one;
-  const { key, exactly, isPerTool, isVague, words } = description;
+  const { key, exactly, isPerTool, isVague, words, inTool } = description;
   const own = { name: [key, isPerTool && subject] };
   const ofSource = source ? [{ name: [source], oncePer: subject }] : [];
   if (words) return ofSource;
+  if (inTool) return [own, { name: [inTool, subject] }];
   // A text repeats what varies in `structuredContent`.
   if (difference.kind === "noise") return [own, { name: [owner.id, difference.step, difference.sides] }];
   // A list and the lists in it are in another order for one reason.

@@ -10,6 +10,7 @@ import { type Contrast, nodesAt } from "./contrast.ts";
 import { type Description, where } from "./description.ts";
 import { describePresence } from "./fields.ts";
 import { nameOfRequest } from "./places.ts";
+import { wayOf } from "./texts.ts";
 
 export function describeRequest(contrast: Contrast): Description | undefined {
   const { place, change, stored } = contrast;
@@ -29,8 +30,8 @@ export function describeRequest(contrast: Contrast): Description | undefined {
     const key = `${usual ? "lacks" : "adds"} ${place.root} ${detail}`;
     return { ...words, key, scope: "call", harm: usual ? "loss" : "value", detail, tail, isPlaced: true };
   }
-  if (part === "method") {
-    const [before, after] = nodesAt(contrast, [index]).map((request) => nameOfRequest(stored, request));
+  const [before, after] = nodesAt(contrast, [index]).map((request) => nameOfRequest(stored, request));
+  if (before !== after && (part === "method" || (part === "path" && !wayOf(contrast)))) {
     const detail = `${after} in place of ${before}`;
     return { key: `sends ${after} for ${before}`, harm: "value", verb: "send", detail, tail, isPlaced: true };
   }
@@ -53,6 +54,7 @@ function describeFalsy(contrast: Contrast): Description | undefined {
     key: `${change.sides[0] ? "lacks" : "adds"} falsy ${place.keys[1]}`,
     scope: "anywhere",
     pattern: undefined,
+    inTool: undefined,
     tail: `${plain.tail}, where it is ${spelled(change.sides[0] ?? change.sides[1]) || "empty"}`,
     generalTail: " in its requests, where it is 0, false or empty",
   };
