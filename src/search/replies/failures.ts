@@ -2,14 +2,16 @@
 
 import { STATUS_CODES } from "node:http";
 import { isObject } from "../../base/json/value.ts";
+import { interleave } from "../../json-schema/values/iterate.ts";
 import type { UpstreamReply } from "../../model/upstream.ts";
-import { type Endpoint, routesOf } from "./endpoints.ts";
+import { routesOf } from "./endpoints.ts";
 import type { Learner, Learnt } from "./learner.ts";
 import type { Replies } from "./replies.ts";
 import { singleChanges } from "./variants.ts";
 
-const REFUSALS = [404, 401, 400, 403, 422, 409];
-const DROP: UpstreamReply = { drop: true };
+const REFUSALS = [401, 403, 400, 422, 409, 404];
+const PASSING = [429, 500, 503];
+const STRIDE = 2;
 
 function failure(status: number): UpstreamReply {
   const message = status === 404 ? "Not found" : (STATUS_CODES[status] as string);
@@ -17,7 +19,7 @@ function failure(status: number): UpstreamReply {
 }
 
 /** Every request gets this reply. */
-export function always(reply: UpstreamReply, name = `${reply.status}`): Replies {
+function always(reply: UpstreamReply, name = `${reply.status}`): Replies {
   return {
     name,
     trait: reply.status === 404 ? undefined : `${reply.status}`,
@@ -36,44 +38,49 @@ export function failsThroughout({ routes: [first] }: Replies): boolean {
   return first?.match === "*" && first.replies.every(isFailure);
 }
 
-/** Those that make a server wait come last. Tools begin at different `turn`s, since most share the code that fails. */
+/** Most tools share the code that fails, so each begins at another place in the list, by its `turn`. */
 export function* failuresOf(
   { endpoints }: Learnt,
   errors: Learner["errors"],
   literals: readonly string[],
   turn: number,
 ): Generator<Replies> {
-  const isFirst = turn < 2;
   const withRead = (status: number): UpstreamReply => {
     const [usual, read] = [failure(status), errors[0]?.reply.json];
     return isObject(read) ? { ...usual, json: { ...(usual.json as object), ...read } } : usual;
   };
-  const at = (endpoint: Endpoint, name: string, reply: UpstreamReply, isOnce: boolean): Replies => {
-    const later = isOnce ? [endpoint.reply, ...(endpoint.later ?? [])] : undefined;
-    const changed = endpoints.map((one) => (one === endpoint ? { ...one, reply, later } : one));
-    return { name, trait: name.replace(/ for .*/, ""), routes: routesOf(changed) };
+  const withBodies = (status: number): [string, UpstreamReply][] => [
+    [`${status}`, withRead(status)],
+    [`${status} with no message`, { ...failure(status), json: {} }],
+  ];
+  const atEach = ([name, reply]: [string, UpstreamReply], isOnce: boolean): Replies[] =>
+    endpoints.map((endpoint) => {
+      const later = isOnce ? [endpoint.reply, ...(endpoint.later ?? [])] : undefined;
+      const changed = endpoints.map((one) => (one === endpoint ? { ...one, reply, later } : one));
+      const words = [name, isOnce && "once", endpoints.length > 1 && `for ${endpoint.match}`];
+      return { name: words.filter(Boolean).join(" "), trait: `${reply.status ?? name}`, routes: routesOf(changed) };
+    });
+
+  const codes = literals.filter((text) => /^[A-Z]+_[A-Z_]+$|^[a-z]+_[a-z_]+$/.test(text));
+  const ofWhatIsRead = errors.flatMap(({ reply, read }) => {
+    const changes = singleChanges({ match: "*", origin: endpoints[0]?.origin ?? "", path: "", reply }, read, codes);
+    return [...changes].map(([name, , changed]) => always(changed.reply, `400, ${name}`));
+  });
+  const ofStatuses = [
+    ...REFUSALS.flatMap(withBodies).map(([name, reply]) => always(reply, name)),
+    // One failure costs a server that asks again only one wait.
+    ...PASSING.flatMap(withBodies).flatMap((one) => atEach(one, true)),
+    ...atEach(["a dropped connection", { drop: true }], true),
+    always({ status: 400, text: "Bad Request" }, "400 as text"),
+    always({ status: 404 }, "404 with no body"),
+    always({ status: 422, json: { errors: [{ message: "Not valid" }] } }, "422 with a list of errors"),
+  ];
+  const ofOneRequest =
+    endpoints.length > 1 ? [404, 403].flatMap((status) => atEach([`${status}`, withRead(status)], false)) : [];
+  const rotated = (all: Replies[]): Replies[] => {
+    const start = (turn * STRIDE) % Math.max(1, all.length);
+    return [...all.slice(start), ...all.slice(0, start)];
   };
-
-  for (const { reply, read } of isFirst ? errors : []) {
-    const endpoint = { match: "*", origin: endpoints[0]?.origin ?? "", path: "", reply };
-    const codes = literals.filter((text) => /^[A-Z_]{4,}$|^[a-z]+_[a-z_]+$/.test(text));
-    yield always(reply);
-    for (const [name, , changed] of singleChanges(endpoint, read, codes)) yield always(changed.reply, `400, ${name}`);
-  }
-  for (const [count] of REFUSALS.entries())
-    yield always(withRead(REFUSALS[(count + turn) % REFUSALS.length] as number));
-  for (const endpoint of endpoints.length > 1 ? endpoints : []) {
-    for (const status of [404, 403]) yield at(endpoint, `${status} for ${endpoint.match}`, withRead(status), false);
-  }
-  yield always({ status: 400, text: "Bad Request" }, "400 as text");
-  yield always({ status: 404 }, "404 with no body");
-  yield always({ status: 422, json: { errors: [{ message: "Not valid" }] } }, "422 with a list of errors");
-
-  const waits: [string, UpstreamReply][] = [500, 503, 429].map((status) => [`${status}`, withRead(status)]);
-  for (const [name, reply] of [...waits, ["a dropped connection", DROP] as const]) {
-    for (const endpoint of endpoints) {
-      yield at(endpoint, `${name} once${endpoints.length > 1 ? ` for ${endpoint.match}` : ""}`, reply, true);
-    }
-  }
-  for (const [, reply] of waits) yield always(reply);
+  yield* interleave([rotated(ofStatuses), ofOneRequest, rotated(ofWhatIsRead).slice(0, turn < 2 ? undefined : STRIDE)]);
+  for (const status of PASSING) yield always(withRead(status));
 }

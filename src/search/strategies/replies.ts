@@ -166,8 +166,7 @@ class ToolReplies {
       this.#variations.length === 0 ? failuresOf(learnt, learner.errors, texts, this.#shared.turns++) : [];
     const variants = variantsOf(learnt, texts);
     const base = { ...lastCall(learnt.scenario), takes: undefined, isInSequence: true } as const;
-    // Two variants for each failure.
-    for (const upstream of interleave<Replies>([variants, failures, variants])) {
+    for (const upstream of interleave<Replies>([variants, failures])) {
       const sort = invitesRetry(upstream) ? "retry" : upstream.trait;
       if ((waited.get(sort) ?? 0) > clock.budgetMs * SHARE.waiting) continue;
       // Where no reply has worked, an odd one must not pass for a success because it fails in other words.
