@@ -46,7 +46,7 @@ export function replies(search: Search): [Strategy, Strategy, Strategy] {
 
   const learning = (isFirst: boolean, share: number): Strategy => ({
     name: "the learning of replies",
-    share: () => (search.isClosing ? 0 : learner.session?.isStarting ? LAST : share),
+    share: () => (search.isClosing && !isFirst ? 0 : learner.session?.isStarting ? LAST : share),
     tasks: [...tools.values()].map((tool) => ({
       subject: tool.operation.name,
       isReady: () => !isLearning && tool.waiting.length > 0 && tool.operation.awaitsReplies === isFirst,

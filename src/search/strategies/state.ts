@@ -13,7 +13,7 @@ import { linkedCalls } from "../shrink/calls.ts";
 import { renamed } from "../values/fresh-names.ts";
 
 /** It waits for a tool to write something, but no longer than this share of the budget. */
-const LATEST_SHARE = 0.15;
+const LATEST_SHARE = { usual: 0.15, withAnApi: 0.7 };
 const SHARE_FOR_A_PASS = 0.02;
 const LEAST_OF_A_SORT = 3;
 
@@ -65,12 +65,13 @@ export function state(search: Search, isGettingIn: () => boolean): Strategy {
   }
 
   const isReady = (): boolean => facts.keepsMemory === undefined;
-  // Until replies have been learnt, there may be nothing to test with.
-  const needsReplies = (): boolean =>
-    search.liveColumns.some(({ implementation }) => implementation.upstreams) &&
-    !progress.all.some(({ way }) => way?.isVaried);
-  const isLate = (): boolean => clock.shareUsed > LATEST_SHARE * (needsReplies() ? 4 : 1);
-  const hasEnough = (): boolean => progress.all.some(({ way }) => way?.hadEffect) || isLate() || !isGettingIn();
+  // Servers that wrap an API have little to test with until replies are learnt, and a restart would hold that up.
+  const callsAnApi = (): boolean => search.operations.some(({ replies, awaitsReplies }) => replies || awaitsReplies);
+  const isDue = (): boolean =>
+    callsAnApi()
+      ? clock.shareUsed > LATEST_SHARE.withAnApi
+      : progress.all.some(({ way }) => way?.hadEffect) || clock.shareUsed > LATEST_SHARE.usual;
+  const hasEnough = (): boolean => isDue() || !isGettingIn();
   const share = (): number => (isReady() && !search.isClosing && hasEnough() ? FIRST : 0);
   return { name: "the test of the servers' state", share, tasks: [{ isReady, turn }] };
 }
