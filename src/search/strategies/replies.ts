@@ -14,7 +14,7 @@ import { Learner, type Learnt } from "../replies/learner.ts";
 import { invitesRetry, type Replies } from "../replies/replies.ts";
 import { variantsOf } from "../replies/variants.ts";
 import { lastCall, type Scenario, withExamples } from "../scenario.ts";
-import { LAST, type Strategy } from "../scheduler.ts";
+import { LAST, type Strategy, type Task } from "../scheduler.ts";
 
 /** Other arguments may lead a tool to other endpoints. */
 const MOST_CALLS_LEARNT = 6;
@@ -36,33 +36,43 @@ interface Shared {
 export function replies(search: Search): [Strategy, Strategy, Strategy] {
   const learner = new Learner(search);
   const shared: Shared = { learner, waited: new Map(), turns: 0 };
-  const tools = new Map(search.operations.map((one) => [one, new ToolReplies(one, search, shared)]));
+  const tools = new Map<Operation, ToolReplies>();
   // There is one session to learn in, however many engines there are.
   let isLearning = false;
-  search.listen((walk, step) => tools.get(step.call.operation)?.hear(walk, step));
+  search.listen((walk, step) => {
+    const { operation } = step.call;
+    if (operation.prelude && !tools.has(operation)) include(operation);
+    tools.get(operation)?.hear(walk, step);
+  });
   search.closers.push(async () => learner.session?.close());
   // It starts while the first calls are made.
   void learner.session?.start();
 
+  const [first, later, tasks]: [Task[], Task[], Task[]] = [[], [], []];
+  function include(operation: Operation): void {
+    const [tool, subject] = [new ToolReplies(operation, search, shared), operation.name];
+    tools.set(operation, tool);
+    for (const learning of [first, later]) {
+      learning.push({
+        subject,
+        isReady: () => !isLearning && tool.waiting.length > 0 && operation.awaitsReplies === (learning === first),
+        async turn(engine) {
+          isLearning = true;
+          await tool.learn(engine).finally(() => {
+            isLearning = false;
+          });
+        },
+      });
+    }
+    tasks.push({ subject, isReady: () => tool.canVary, turn: (engine) => tool.vary(engine) });
+  }
+  for (const operation of search.operations) include(operation);
+
   const learning = (isFirst: boolean, share: number): Strategy => ({
     name: "the learning of replies",
     share: () => (search.isClosing && !isFirst ? 0 : learner.session?.isStarting ? LAST : share),
-    tasks: [...tools.values()].map((tool) => ({
-      subject: tool.operation.name,
-      isReady: () => !isLearning && tool.waiting.length > 0 && tool.operation.awaitsReplies === isFirst,
-      async turn(engine) {
-        isLearning = true;
-        await tool.learn(engine).finally(() => {
-          isLearning = false;
-        });
-      },
-    })),
+    tasks: isFirst ? first : later,
   });
-  const tasks = [...tools.values()].map((tool) => ({
-    subject: tool.operation.name,
-    isReady: () => tool.canVary,
-    turn: (engine: Engine) => tool.vary(engine),
-  }));
   const isBehind = (): boolean =>
     search.progress.all.some(({ way, operation }) => operation.awaitsReplies || (way && !way.isVaried));
   const share = (): number => (search.isClosing ? 0 : isBehind() ? 1 : 6);
