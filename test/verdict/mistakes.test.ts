@@ -45,6 +45,14 @@ describe("one mistake is one cause", () => {
     ]);
   });
 
+  test("a refusal that only comes of what a faulty write has left", () => {
+    const edit = (to) => ["edit", { to }, ok];
+    const after = (to) => ({ calls: [edit(to), ["find", {}, refusing("No match"), ok]] });
+    const rows = [{ calls: [edit("$&")], files: [{ "a.txt": "$&" }, { "a.txt": "T" }] }, after("$&")];
+    expect(explored(rows).causes).toMatchObject([{ cases: ["edit/0"] }]);
+    expect(explored([rows[0], after("é")]).causes).toHaveLength(2);
+  });
+
   test("one reader that goes wrong after different writes", () => {
     const after = (write) => ({
       calls: [

@@ -4,7 +4,7 @@ import { stringifyJson } from "../../base/json/stringify.ts";
 import { dropsFalsy } from "../../compare/signature/signature.ts";
 import { wordsAmong } from "../../compare/signature/tokens.ts";
 import { splitOf } from "../../model/sides.ts";
-import { namedValues, traitsOf } from "./inputs.ts";
+import { isOfAValue, namedValues, traitsOf } from "./inputs.ts";
 import { acceptanceOf, type Occurrence } from "./occurrences.ts";
 
 export interface Group {
@@ -35,7 +35,7 @@ const MOST_APART_IN_A_TEXT = 3;
 
 export function groupsOf(byCase: Occurrence[][], grouping: Grouping): Group[] {
   const sideOf = (one: Occurrence): string => `${one.ids} ${grouping.isKnown(one)}`;
-  const leaders = leadersIn(byCase, sideOf);
+  const leaders = leadersIn(byCase, sideOf, grouping.areApart);
   const free = byCase.flat().filter((one) => !leaders.has(one));
   const ofRun = linksAcross(free, sideOf, grouping.areApart);
   const linked = joined(free, (one) => [...linksOf(one, grouping.areApart), ...(ofRun.get(one) ?? [])], sideOf);
@@ -51,7 +51,11 @@ export function groupsOf(byCase: Occurrence[][], grouping: Grouping): Group[] {
 }
 
 /** From each occurrence that is no cause of its own to the one that it goes with. */
-function leadersIn(byCase: Occurrence[][], sideOf: (one: Occurrence) => string): Map<Occurrence, Occurrence> {
+function leadersIn(
+  byCase: Occurrence[][],
+  sideOf: (one: Occurrence) => string,
+  areApart: boolean,
+): Map<Occurrence, Occurrence> {
   const leaders = new Map<Occurrence, Occurrence>();
   const attach = (one: Occurrence, leader: Occurrence | undefined): void => {
     let top = leader;
@@ -64,6 +68,26 @@ function leadersIn(byCase: Occurrence[][], sideOf: (one: Occurrence) => string):
       attach(
         one,
         own.find((other) => sideOf(other) === sideOf(one) && follows(one, other)),
+      );
+  }
+
+  // A smallest case has only the traits that it needs. If those are a faulty write's, it shows what that write has left.
+  const upTo = ({ stored }: Occurrence, last: number): string =>
+    stored.result.steps
+      .slice(0, last)
+      .flatMap((_, at) => traitsOf(stored, at + 1))
+      .filter(isOfAValue)
+      .sort()
+      .join();
+  const writes = areApart
+    ? byCase.flat().filter((one) => !one.difference.step && !leaders.has(one) && one.owner.steps.length === 1)
+    : [];
+  for (const one of writes.length > 0 ? byCase.flat() : []) {
+    const before = upTo(one, (one.difference.step ?? 1) - 1);
+    if (before && (one.description.isVague || one.description.harm === "outcome"))
+      attach(
+        one,
+        writes.find((write) => sideOf(write) === sideOf(one) && upTo(write, 1) === before),
       );
   }
 

@@ -56,6 +56,11 @@ export function traitsOf(stored: StoredCase, step: number): string[] {
   return traits.length > 0 ? traits : [tool];
 }
 
+/** Whether it says more than that an argument is there. */
+export function isOfAValue(trait: string): boolean {
+  return trait.includes(" ");
+}
+
 /** Whether a call with these traits has that one too. Any value of an argument has the trait of a plain one. */
 export function hasTrait(traits: readonly string[], wanted: string): boolean {
   return traits.some((trait) => trait.startsWith(wanted) && " .".includes(trait.charAt(wanted.length)));

@@ -7,7 +7,7 @@ import { type Contrast, contrastOf, MOST_CHANGES, partsOf } from "./contrast.ts"
 import { describe, describePlainly } from "./describe.ts";
 import type { Description } from "./description.ts";
 import { echoes } from "./echoes.ts";
-import { hasTrait, type Source, sourceOf, traitsOf } from "./inputs.ts";
+import { hasTrait, isOfAValue, type Source, sourceOf, traitsOf } from "./inputs.ts";
 import type { StoredCase } from "./stored-case.ts";
 
 /** One time that a cause shows. A difference may hold several, as a text does in several of its lines. */
@@ -99,7 +99,7 @@ export function isCoveredBy(occurrence: Occurrence, { what, tool, given = [] }: 
   const { description, subject } = occurrence;
   if (what !== whatOf(description) || (tool ?? subject) !== subject) return false;
   const traits = [subject, ...traitsFor(occurrence, false)];
-  const isMore = (trait: string): boolean => trait.includes(" ") && !given.includes(trait);
+  const isMore = (trait: string): boolean => isOfAValue(trait) && !given.includes(trait);
   return given.every((wanted) => hasTrait(traits, wanted)) && !(description.scope === "input" && traits.some(isMore));
 }
 
