@@ -102,6 +102,20 @@ describe("one mistake is one cause", () => {
     ]);
   });
 
+  test("a request that is not sent, with what its reply would have given, or with the refusal that came first", () => {
+    const put = (body) => ({ method: "PUT", body });
+    const unsent = { ...refusing("Bad URL"), sent: [] };
+    const rows = [
+      ["save", {}, sending({}, put({ sha: "1", n: 1 })), sending(put({ n: 1 }))],
+      ["get", { n: 1 }, { ...ok, ...sending({ path: "/me" }) }, unsent],
+      ["get", { n: 2 }, { ...refusing("Not found"), ...sending({ path: "/me" }) }, unsent],
+    ];
+    expect(titles(explored(rows))).toEqual([
+      "new leaves out the request GET /pages",
+      'new refuses a call that old accepts, with "Bad URL", in get',
+    ]);
+  });
+
   test("the effects of an argument that only one side has", () => {
     const rows = [
       ["find", { limit: "x" }, ok, refusing("limit must be a number")],

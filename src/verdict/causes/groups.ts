@@ -1,10 +1,9 @@
 // Which occurrences are one mistake. Two that share a link are; and one that follows from another goes with that other.
 
 import { stringifyJson } from "../../base/json/stringify.ts";
-import { dropsFalsy } from "../../compare/signature/signature.ts";
-import { wordsAmong } from "../../compare/signature/tokens.ts";
 import { splitOf } from "../../model/sides.ts";
-import { isOfAValue, namedValues, traitsOf } from "./inputs.ts";
+import { leadersIn } from "./followers.ts";
+import { namedValues, traitsOf } from "./inputs.ts";
 import { acceptanceOf, type Occurrence } from "./occurrences.ts";
 
 export interface Group {
@@ -50,119 +49,25 @@ export function groupsOf(byCase: Occurrence[][], grouping: Grouping): Group[] {
   return groups;
 }
 
-/** From each occurrence that is no cause of its own to the one that it goes with. */
-function leadersIn(
-  byCase: Occurrence[][],
-  sideOf: (one: Occurrence) => string,
-  areApart: boolean,
-): Map<Occurrence, Occurrence> {
-  const leaders = new Map<Occurrence, Occurrence>();
-  const attach = (one: Occurrence, leader: Occurrence | undefined): void => {
-    let top = leader;
-    while (top && top !== one) top = leaders.get(top);
-    if (leader && !top && !leaders.has(one)) leaders.set(one, leader);
-  };
-  for (const own of byCase) {
-    for (const one of own) if (one.original && sideOf(one.original) === sideOf(one)) attach(one, one.original);
-    for (const one of own)
-      attach(
-        one,
-        own.find((other) => sideOf(other) === sideOf(one) && follows(one, other)),
-      );
-  }
-
-  // A smallest case has only the traits that it needs. If those are a faulty write's, it shows what that write has left.
-  const upTo = ({ stored }: Occurrence, last: number): string =>
-    stored.result.steps
-      .slice(0, last)
-      .flatMap((_, at) => traitsOf(stored, at + 1))
-      .filter(isOfAValue)
-      .sort()
-      .join();
-  const writes = areApart
-    ? byCase.flat().filter((one) => !one.difference.step && !leaders.has(one) && one.owner.steps.length === 1)
-    : [];
-  for (const one of writes.length > 0 ? byCase.flat() : []) {
-    const before = upTo(one, (one.difference.step ?? 1) - 1);
-    if (before && (one.description.isVague || one.description.harm === "outcome"))
-      attach(
-        one,
-        writes.find((write) => sideOf(write) === sideOf(one) && upTo(write, 1) === before),
-      );
-  }
-
-  // What a case only meets on its way is another case's. And a key that is lost whatever its value is not lost for being 0.
-  const isFalsy = ({ contrast }: Occurrence): boolean =>
-    contrast !== undefined && dropsFalsy(contrast.change, contrast.place.root);
-  const isSecond = (one: Occurrence): boolean => one.difference.incidental === true || isFalsy(one);
-  const namesOf = (one: Occurrence): string[] => {
-    const { subject, description, contrast } = one;
-    const place = `${subject} ${contrast?.signature.place} ${contrast?.change.sides.map(Boolean)}`;
-    const names = isFalsy(one)
-      ? [place]
-      : [subject + acceptanceOf(one).what, place, description.key, `${wordsOf(one)}`];
-    return names.filter(Boolean).map((name) => sideOf(one) + name);
-  };
-  const all = byCase.flat();
-  const seconds = all.filter(isSecond);
-  const named = seconds.length > 0 ? all.filter((one) => !isSecond(one)).toReversed() : [];
-  const firsts = new Map(named.flatMap((one) => namesOf(one).map((name) => [name, one])));
-  for (const one of seconds) attach(one, firsts.get(namesOf(one).find((name) => firsts.has(name)) ?? ""));
-  return leaders;
-}
-
-function wordsOf({ contrast }: Occurrence): string[] {
-  return wordsAmong(contrast?.signature.tokens ?? []);
-}
-
-/** Once the servers have parted, what they say later may only tell of that. A file comes before the call that reads it. */
-function follows(one: Occurrence, earlier: Occurrence): boolean {
-  const [own, other] = [one.contrast, earlier.contrast];
-  if (!own || !other || earlier.original || one === earlier) return false;
-  const orderOf = ({ place, stored }: typeof own): number =>
-    place.step === undefined
-      ? Math.max(stored.result.steps.length - 0.5, 1.5)
-      : place.step - (place.root === "sent" ? 0.25 : 0);
-  const [, part = "method"] = other.place.keys;
-  const isOtherRequest =
-    other.place.root === "sent" && (part === "method" || part === "path") && !earlier.description.isVague;
-  if (isOtherRequest && own.place.step === other.place.step) return own.place.root !== "sent";
-  const isRefusal = earlier.description.harm === "outcome" || other.change.kind === "outcome";
-  if (isRefusal && own.place.step === undefined) return true;
-  if (orderOf(other) >= orderOf(own) || !(one.description.isVague || one.source)) return false;
-  if (isRefusal) return one.source?.tool === earlier.subject || usesWhatWasSent(one, earlier);
-  const [words, known] = [wordsOf(one), wordsOf(earlier)];
-  return words.length > 0 && words.every((word) => known.includes(word));
-}
-
-/** A later difference is taken for the effect of a refused call where it is about what that call named, or is a count. */
-function usesWhatWasSent(one: Occurrence, { stored, difference }: Occurrence): boolean {
-  const valuesAt = (step = 0): string[] => namedValues(stored.argumentsOf(step)).map(([, value]) => String(value));
-  const sent = valuesAt(difference.step);
-  return [...valuesAt(one.difference.step), ...wordsOf(one).map((word) => word.slice(1))].some((text) =>
-    sent.includes(text),
-  );
-}
-
 function linksOf(one: Occurrence, areApart: boolean): Link[] {
   const { description, subject, source, owner, stored, difference } = one;
   const { key, exactly, isPerTool, isVague, words, inTool } = description;
   const own = { name: [key, isPerTool && subject] };
-  const ofSource = source ? [{ name: [source], oncePer: subject }] : [];
-  if (words) return ofSource;
-  if (inTool) return [own, { name: [inTool, subject] }];
+  const common: Link[] = source ? [{ name: [source], oncePer: subject }] : [];
+  if (inTool) common.push({ name: [inTool, subject] });
+  if (words) return common;
   // A text repeats what varies in `structuredContent`.
   if (difference.kind === "noise") return [own, { name: [owner.id, difference.step, difference.sides] }];
   // A list and the lists in it are in another order for one reason.
   if (difference.kind === "order") return [own, { name: [owner.id, difference.step, difference.path] }];
-  if (!isVague || !areApart || (owner.invalidInput && !isPerTool)) return [own, ...ofSource];
+  if (!isVague || !areApart || (owner.invalidInput && !isPerTool)) return [own, ...common];
 
   const inputs = owner.steps.flatMap((_, at) => namedValues(stored.argumentsOf(at + 1)));
   const values = inputs.map(([name, value]) => `${name.split(".").at(-1)} ${stringifyJson(value)}`).sort();
   const step = difference.step ?? 0;
   const isAsking = step > 1 && !source && namedValues(stored.argumentsOf(step)).length > 0;
   return [
-    ...ofSource,
+    ...common,
     { ...own, oncePer: subject },
     { name: [owner.id] },
     // No baseline could accept one of these without the other.

@@ -28,6 +28,7 @@ interface Misfit {
 
 const IN_WORDS = "words alone";
 const LONGEST_QUOTE = 60;
+const INTERNAL_ERROR = -32603;
 const LONGEST_KEY = 100;
 /** What the official SDKs put before a refusal would fill the whole quote. */
 const SDK_PREFIX =
@@ -142,15 +143,19 @@ export function describeOutcome(contrast: Contrast): Description {
     own.replace(/[\w-]+/g, (word) => (word === stored.subjectOf(step + 1) ? "…" : word)),
   );
   const said = wording && ` with ${JSON.stringify(clip(own, LONGEST_QUOTE))}`;
+  const ofWording = `${verb}s ${clip(skeleton, LONGEST_KEY)}${skeleton.length > LONGEST_KEY ? ` #${digestOf(skeleton).slice(0, 12)}` : ""}`;
+  // A runtime has the same words for unrelated faults.
+  const isFault = member(answers[oddRefuses ? 1 : 0]?.error, "code") === INTERNAL_ERROR;
   return {
-    key: `${verb}s ${clip(skeleton, LONGEST_KEY)}${skeleton.length > LONGEST_KEY ? ` #${digestOf(skeleton).slice(0, 12)}` : ""}`,
+    key: ofWording,
+    pattern: isFault ? ofWording : undefined,
     scope: "call",
     harm: "outcome",
     verb,
     object: oddRefuses
       ? `a call that ${doing(accepter.implementations, "accept")}${said && `,${said}`}`
       : `a call that ${doing(refuser.implementations, "refuse")}${said}`,
-    isPerTool: wording === "",
+    isPerTool: wording === "" || isFault,
     // A refusal that names what it refuses stands for one check, and an error of the protocol for one fault.
     isVague:
       !wordsIn(wording).some((word) => word.length > 1 && stored.given.has(word)) && !answers.some((one) => one?.error),

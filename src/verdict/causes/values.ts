@@ -166,6 +166,7 @@ function describeOtherValue(contrast: Contrast): Description {
     scope: isHeader ? "anywhere" : isOnlyData ? "input" : "case",
     isPerTool: !isHeader,
     isVague: !isHeader,
+    inTool: isSent && valuesOf(contrast)[1] === "" ? `empty ${name.key}` : undefined,
     pattern: isSent ? `${name.key} ${exactly}` : undefined,
     harm: "value",
     verb: verbFor(contrast),

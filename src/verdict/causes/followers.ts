@@ -1,0 +1,122 @@
+// Occurrences that are no cause of their own, since they repeat another, follow from it, or show it by the way.
+
+import { dropsFalsy } from "../../compare/signature/signature.ts";
+import { wordsAmong } from "../../compare/signature/tokens.ts";
+import { isRefusal, reasonOf } from "../../model/refusal.ts";
+import { isOfAValue, namedValues, traitsOf } from "./inputs.ts";
+import { acceptanceOf, type Occurrence } from "./occurrences.ts";
+
+/** Equal for the same servers, where the baseline knows both or neither. */
+type SideOf = (one: Occurrence) => string;
+type Attach = (one: Occurrence, leader: Occurrence | undefined) => void;
+
+/** From each of them to the one that it goes with. */
+export function leadersIn(byCase: Occurrence[][], sideOf: SideOf, areApart: boolean): Map<Occurrence, Occurrence> {
+  const leaders = new Map<Occurrence, Occurrence>();
+  const attach = (one: Occurrence, leader: Occurrence | undefined): void => {
+    let top = leader;
+    while (top && top !== one) top = leaders.get(top);
+    if (leader && !top && !leaders.has(one)) leaders.set(one, leader);
+  };
+  for (const own of byCase) {
+    for (const one of own) if (one.original && sideOf(one.original) === sideOf(one)) attach(one, one.original);
+    for (const one of own)
+      attach(
+        one,
+        own.find((other) => sideOf(other) === sideOf(one) && follows(one, other)),
+      );
+  }
+  const all = byCase.flat();
+  if (areApart) attachToWrites(all, sideOf, attach);
+  attachToRefusals(all, sideOf, attach);
+  attachToFirsts(all, sideOf, attach);
+  return leaders;
+}
+
+/** A smallest case has only the traits that it needs. If those are a faulty write's, it shows what that write has left. */
+function attachToWrites(all: Occurrence[], sideOf: SideOf, attach: Attach): void {
+  const upTo = ({ stored }: Occurrence, last: number): string =>
+    stored.result.steps
+      .slice(0, last)
+      .flatMap((_, at) => traitsOf(stored, at + 1))
+      .filter(isOfAValue)
+      .sort()
+      .join();
+  const writes = all.filter((one) => !one.difference.step && !one.original && one.owner.steps.length === 1);
+  for (const one of writes.length > 0 ? all : []) {
+    const before = upTo(one, (one.difference.step ?? 1) - 1);
+    if (before && (one.description.isVague || one.description.harm === "outcome"))
+      attach(
+        one,
+        writes.find((write) => sideOf(write) === sideOf(one) && upTo(write, 1) === before),
+      );
+  }
+}
+
+/** A server that refuses before it asks its API does so whatever the API would have replied. */
+function attachToRefusals(all: Occurrence[], sideOf: SideOf, attach: Attach): void {
+  const reasonGiven = (one: Occurrence): string | undefined => {
+    const answer = one.stored.answerOf(one.ids[0])?.steps[(one.difference.step ?? 0) - 1];
+    return isRefusal(answer) ? `${sideOf(one)} ${one.subject} ${reasonOf(answer)}` : undefined;
+  };
+  const refusals = new Map(all.flatMap((one) => (one.difference.kind === "outcome" ? [[reasonGiven(one), one]] : [])));
+  for (const one of all) {
+    const isUnsent =
+      one.contrast?.place.root === "sent" && one.contrast.place.keys.length === 1 && !one.contrast.change.sides[1];
+    if (isUnsent && reasonGiven(one)) attach(one, refusals.get(reasonGiven(one)));
+  }
+}
+
+/** What a case only meets on its way is another case's. And a key that is lost whatever its value is not lost for being 0. */
+function attachToFirsts(all: Occurrence[], sideOf: SideOf, attach: Attach): void {
+  const isFalsy = ({ contrast }: Occurrence): boolean =>
+    contrast !== undefined && dropsFalsy(contrast.change, contrast.place.root);
+  const isSecond = (one: Occurrence): boolean => one.difference.incidental === true || isFalsy(one);
+  const namesOf = (one: Occurrence): string[] => {
+    const { subject, description, contrast } = one;
+    const place = `${subject} ${contrast?.signature.place} ${contrast?.change.sides.map(Boolean)}`;
+    const names = isFalsy(one)
+      ? [place]
+      : [subject + acceptanceOf(one).what, place, description.key, `${wordsOf(one)}`];
+    return names.filter(Boolean).map((name) => sideOf(one) + name);
+  };
+  const seconds = all.filter(isSecond);
+  const named = seconds.length > 0 ? all.filter((one) => !isSecond(one)).toReversed() : [];
+  const firsts = new Map(named.flatMap((one) => namesOf(one).map((name) => [name, one])));
+  for (const one of seconds) attach(one, firsts.get(namesOf(one).find((name) => firsts.has(name)) ?? ""));
+}
+
+function wordsOf({ contrast }: Occurrence): string[] {
+  return wordsAmong(contrast?.signature.tokens ?? []);
+}
+
+/** Once the servers have parted, what they say later may only tell of that. A file comes before the call that reads it. */
+function follows(one: Occurrence, earlier: Occurrence): boolean {
+  const [own, other] = [one.contrast, earlier.contrast];
+  if (!own || !other || earlier.original || one === earlier) return false;
+  const orderOf = ({ place, stored }: typeof own): number =>
+    place.step === undefined
+      ? Math.max(stored.result.steps.length - 0.5, 1.5)
+      : place.step - (place.root === "sent" ? 0.25 : 0);
+  const [, part = "method"] = other.place.keys;
+  const isOtherRequest =
+    other.place.root === "sent" && (part === "method" || part === "path") && !earlier.description.isVague;
+  // The answer, and what later requests hold, may come from the reply to a request that only one side sent.
+  if (isOtherRequest && own.place.step === other.place.step)
+    return own.place.root !== "sent" || (other.place.keys.length === 1 && own.place.keys.length > 2);
+  const isOfOutcome = earlier.description.harm === "outcome" || other.change.kind === "outcome";
+  if (isOfOutcome && own.place.step === undefined) return true;
+  if (orderOf(other) >= orderOf(own) || !(one.description.isVague || one.source)) return false;
+  if (isOfOutcome) return one.source?.tool === earlier.subject || usesWhatWasSent(one, earlier);
+  const [words, known] = [wordsOf(one), wordsOf(earlier)];
+  return words.length > 0 && words.every((word) => known.includes(word));
+}
+
+/** A later difference is taken for the effect of a refused call where it is about what that call named, or is a count. */
+function usesWhatWasSent(one: Occurrence, { stored, difference }: Occurrence): boolean {
+  const valuesAt = (step = 0): string[] => namedValues(stored.argumentsOf(step)).map(([, value]) => String(value));
+  const sent = valuesAt(difference.step);
+  return [...valuesAt(one.difference.step), ...wordsOf(one).map((word) => word.slice(1))].some((text) =>
+    sent.includes(text),
+  );
+}
