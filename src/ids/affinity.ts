@@ -1,6 +1,6 @@
 // Which earlier values are likely to feed which arguments.
 
-import { isIdName, wordsOf } from "./names.ts";
+import { isIdName, isIdWord, wordsOf } from "./names.ts";
 
 /** Where a value was seen. */
 export interface Origin {
@@ -26,13 +26,25 @@ export function isNaming(argument: string): boolean {
 
 /** The affinity of two names that end in the same word. */
 export const OF_LIKE_NAMES = 4;
+export const OF_THE_SAME_NAME = 5;
 
 /** How likely an argument is to take values such as this one, judged by their names alone. */
 export function affinity(operation: string, argument: string, { name, from, isId }: Origin): number {
   const [wanted, offered] = [wordsOf(argument), wordsOf(name)];
-  const isAbout = (words: string[]): boolean => wordsOf(from).some((word) => words.includes(word));
-  if (isId && isIdName(argument)) return isAbout(wanted) || isAbout(wordsOf(operation)) ? 16 : 6;
-  if (wanted.join() === offered.join()) return 5;
+  const isAbout = (words: readonly string[]): boolean => wordsOf(from).some((word) => words.includes(word));
+  if (isId && isIdName(argument)) {
+    // `template_id` is not `presentation_id`, and `key` is not `cursor`.
+    const isOfOneSort = wanted.at(-1) === offered.at(-1) || isIdWord(wanted.at(-1));
+    const isOfAnother =
+      wanted.length > 1 && offered.length > 1 && !wanted.slice(0, -1).some((word) => offered.includes(word));
+    if (!isOfOneSort || isOfAnother) return isOfAnother ? 2 : 3;
+    return wanted.join() === offered.join() && wanted.length > 1
+      ? 20
+      : isAbout(wanted) || isAbout(wordsOf(operation))
+        ? 16
+        : 6;
+  }
+  if (wanted.join() === offered.join()) return OF_THE_SAME_NAME;
   if (wanted.at(-1) === offered.at(-1)) return OF_LIKE_NAMES;
   // As `list_languages` gives for `language`.
   if (wordsOf(from).at(-1) === wanted.find((word) => !NAMING_WORDS.includes(word))) return isNaming(name) ? 5 : 3;

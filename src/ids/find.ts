@@ -6,7 +6,7 @@ import { isNumber, type Json } from "../base/json/value.ts";
 import type { Capture } from "../model/case.ts";
 import { DEFAULT_LIMITS } from "../model/limits.ts";
 import { captureFrom } from "./captures.ts";
-import { leavesOf } from "./leaves.ts";
+import { leavesOf, valuesIn } from "./leaves.ts";
 import { isIdName, wordsOf } from "./names.ts";
 
 /** A time of our age, in seconds or in thousandths, millionths or billionths of them. */
@@ -67,9 +67,23 @@ export function idsIn({ results, sent: sentValue, writes, known }: Answered): Ca
     if (!areIds || !(values as Json[]).every(isNew)) continue;
     const isShared = values.every((value) => jsonEquals(value, values[0]));
     if (isShared && typeof values[0] === "string" && !/^\d+$/.test(values[0]) && sent.includes(values[0])) continue;
+    if (!isShared && !areOfOneThing(results, values, place)) continue;
     if (captures.push({ ...place, opaque: !isShared }) === MOST_IDS) break;
   }
   return captures;
+}
+
+/** Lists may come in any order, and then the ids at one place are those of different things. */
+function areOfOneThing(results: Json[], values: (Json | undefined)[], { path, pattern }: Capture): boolean {
+  const [, item, below = ""] = /^(.*(?<!^\$\.contents?)\[\d+\])(.*)$/.exec(path) ?? [];
+  if (item === undefined || pattern !== undefined) return true;
+  const holders = results.map((result) => capturedValue(result, { name: "item", path: item, opaque: false }));
+  const wordsIn = (holder: Json | undefined): string =>
+    `${[...valuesIn(holder)].flatMap(({ name, value }) => (isIdName(name) || /\d/.test(String(value)) ? [] : value)).sort()}`;
+  const isElsewhere = values.some(
+    (value, at) => typeof value === "string" && stringifyJson(results[at === 0 ? 1 : 0]).includes(stringifyJson(value)),
+  );
+  return !isElsewhere && (below === "" || new Set(holders.map(wordsIn)).size === 1);
 }
 
 export function* placesOfIds(result: Json, isMadeByTheCall: boolean, mostItems?: number): Generator<Capture> {

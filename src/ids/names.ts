@@ -7,9 +7,17 @@ const ID_WORDS = new Set(["id", "identifier", "uid", "uuid", "guid", "pk", "rowi
 const LOOSER_ID_WORDS = new Set(["key", "token", "cursor", "sha", "hash", "slug", "number", "etag", "revision"]);
 const COUNT_WORDS = /^(limit|count|size|offset|page|max|maximum|min|minimum)$/;
 
+// The search asks for the same few names many thousands of times.
+const MOST_KNOWN = 10_000;
+const known = new Map<string, readonly string[]>();
+
 /** The words of a name, in lower case and in the singular: `entityNames` has `entity` and `name`. */
-export function wordsOf(name: string): string[] {
-  return wordsOfName(name).map((word) => word.replace(/ies$/, "y").replace(/(?<=[^s])s$/, ""));
+export function wordsOf(name: string): readonly string[] {
+  if (known.size > MOST_KNOWN) known.clear();
+  const words =
+    known.get(name) ?? wordsOfName(name).map((word) => word.replace(/ies$/, "y").replace(/(?<=[^s])s$/, ""));
+  known.set(name, words);
+  return words;
 }
 
 export function isIdWord(word = ""): boolean {

@@ -75,6 +75,11 @@ export class Search {
     return msLeft <= Math.min(needed, CLOSING_SHARE.most * budgetMs);
   }
 
+  /** Tools that are not yet compared come before all else, until the others would have no time left. */
+  get shareForGettingIn(): number {
+    return this.clock.shareUsed < 0.6 ? 200 : 30;
+  }
+
   /** Whether it is worth calling: some server is left for it, and it has not given too many findings. */
   isOpen(operation: Operation): boolean {
     if (operation.awaitsReplies) return false;
@@ -101,7 +106,7 @@ export class Search {
     this.progress.add(walk, step, ids);
     const kinds = isFirst ? this.progress.answersTo(step) : [];
     if (!step.call.isControl && kinds.some(({ count }) => count === 1)) {
-      this.vocabulary.learn(walk, step, [...new Set(kinds.map(({ text }) => text))].join("\n"));
+      this.vocabulary.learn(walk, step, this.progress.saidTo(step));
     }
     if (step.cells.size < walk.columns.length) return;
     this.findings.addStep(walk, step);

@@ -52,7 +52,7 @@ export class Scheduler {
   readonly #onTurn: (choice: Choice) => void;
   readonly #spent = new Map<Strategy | Task, number>();
   readonly #running = new Map<Task, Promise<unknown>>();
-  /** What the last strategy had spent when it was chosen. One that has been idle goes on from here. */
+  /** The least that a waiting strategy has spent. One that has been idle goes on from here. */
   #level = 0;
 
   constructor(strategies: readonly Strategy[], clock: Clock, onTurn: (choice: Choice) => void = () => {}) {
@@ -93,9 +93,14 @@ export class Scheduler {
     }
     const choice = least(
       choices.filter(({ strategy }) => strategy.share() !== LAST),
-      ({ strategy }) => this.#levelOf(strategy),
+      ({ strategy }) => this.#levelOf(strategy) + 1 / strategy.share(),
     );
-    if (choice) this.#level = this.#levelOf(choice.strategy);
+    // Those that wait keep their place, so that their turn comes however small their share.
+    for (const { strategy } of choices) this.#spent.set(strategy, this.#levelOf(strategy));
+    this.#level = Math.max(
+      this.#level,
+      Math.min(...choices.map(({ strategy }) => this.#levelOf(strategy)), choice ? Number.POSITIVE_INFINITY : 0),
+    );
     return choice ?? choices[0];
   }
 

@@ -43,6 +43,16 @@ const LARGE_FILES: Files = {
   "large/mib": { kind: "text", text: "a", repeat: 1024 * 1024 },
 };
 
+const SAMPLES: Files = {
+  ".csv": text('name,count,day\nabc,3,2024-01-15\n"b, é",10,2024-02-29\n,-2.5,\nabc,3,2024-01-15\n'),
+  ".json": text('[{"name":"abc","count":3},{"name":"é","count":null}]\n'),
+  ".png": bytes(PIXEL),
+};
+
+export function hasSample(extension: string): boolean {
+  return Object.hasOwn(SAMPLES, extension);
+}
+
 /** The name of a file that exists once an input names it, for a server that goes by endings. */
 export function sampleNamed(extension: string): string {
   return `sample${extension}`;
@@ -53,7 +63,7 @@ export function extraFilesFor(paths: string[]): Files {
   const names = paths.flatMap((path) => path.split(/[/\\]/));
   const samples = names.filter((name) => /^sample\.\w+$/.test(name));
   return {
-    ...Object.fromEntries(samples.map((name) => [name, text("abc\n")])),
+    ...Object.fromEntries(samples.map((name) => [name, SAMPLES[posix.extname(name)] ?? text("abc\n")])),
     ...(names.includes("large") && LARGE_FILES),
   };
 }

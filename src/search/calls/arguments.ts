@@ -1,7 +1,8 @@
 // The likeliest arguments for a tool: at first sight, and on what a walk has made.
 
-import { isObject, type Json, type JsonObject, mapStrings } from "../../base/json/value.ts";
-import { isNaming, OF_LIKE_NAMES } from "../../ids/affinity.ts";
+import { jsonEquals } from "../../base/json/stringify.ts";
+import { entriesOf, isObject, type Json, type JsonObject, mapStrings, objectFrom } from "../../base/json/value.ts";
+import { isNaming, OF_LIKE_NAMES, OF_THE_SAME_NAME } from "../../ids/affinity.ts";
 import { isIdName, wordsOf } from "../../ids/names.ts";
 import { fits } from "../../json-schema/read/form.ts";
 import { take } from "../../json-schema/values/iterate.ts";
@@ -12,6 +13,7 @@ import { boundariesOf } from "../values/boundaries.ts";
 import { type FreshNames, freshNamesIn } from "../values/fresh-names.ts";
 import type { Offer, Seen } from "../values/seen.ts";
 import { type Slot, withSingleItems, withSlotsChanged } from "../values/slots.ts";
+import type { Vocabulary } from "../values/vocabulary.ts";
 
 const POSITION = /\b(index|position|offset)$/;
 const MOST_TRIES = 300;
@@ -37,49 +39,64 @@ export function firstArguments(operation: Operation, names: FreshNames): JsonObj
   return undefined;
 }
 
-/** The arguments with what the walk has seen in each place that names a thing, or with `all` in each that has a namesake. */
-export function linked(operation: Operation, given: JsonObject, seen: Seen, all = false): JsonObject {
-  const link = (start: JsonObject): JsonObject => {
-    const used = new Set<Json>();
-    return withSlotsChanged(start, operation.space.shape, (slot) => {
-      const isScalar = /^(string|integer|number)$/.test(slot.form.type) && !slot.form.members;
-      const offers = isScalar ? seen.offersFor(operation.name, slot.form) : [];
-      const fitting = offers.filter((offer) => suits(offer, slot, operation, all));
-      // Two arguments of a kind, such as the ends of a relation, mostly name two things.
-      const offer = fitting.find(({ value }) => !used.has(value)) ?? fitting[0];
-      if (offer) used.add(offer.value);
-      return offer?.value;
-    });
-  };
+/** Which places take what a walk has seen: those for ids, those that name a thing, or any with a namesake. */
+export type Linking = "ids" | "names" | "all";
+
+/** The arguments with what the walk has seen, and with values that have worked elsewhere in place of made-up ones. */
+export function linked(
+  operation: Operation,
+  given: JsonObject,
+  seen: Seen,
+  vocabulary: Vocabulary,
+  linking: Linking,
+): JsonObject {
+  const { shape } = operation.space;
+  const used = new Set<Json>();
+  function valueFor(slot: Slot): Json | undefined {
+    const { form, value } = slot;
+    const isScalar = /^(string|integer|number)$/.test(form.type) && !form.members;
+    const offers = isScalar ? seen.offersFor(operation.name, form) : [];
+    const fitting = offers.filter((offer) => suits(offer, slot, operation, linking, vocabulary.namesSomething(form)));
+    // Two arguments of a kind, such as the ends of a relation, mostly name two things.
+    const offer = fitting.find((one) => !used.has(one.value)) ?? (form.role ? undefined : fitting[0]);
+    if (offer) return used.add(offer.value) && offer.value;
+    const isMadeUp =
+      typeof value === "string" && (WORDS.includes(value) || /^abc[a-z]+$/.test(value) || form.role === "path");
+    return isMadeUp && !vocabulary.namesSomething(form) ? vocabulary.provenFor(form) : undefined;
+  }
   // Only the last item of a list is linked, and the others would spoil the call.
   const single = withSingleItems(given) as JsonObject;
-  const result = link(single);
-  return result === single ? given : result;
+  const result = withSlotsChanged(single, shape, valueFor);
+  return objectFrom(
+    entriesOf(result).map(([name, value]) => [name, jsonEquals(value, single[name]) ? (given[name] as Json) : value]),
+  );
 }
 
-function suits(
-  { value: offered, name: origin, affinity }: Offer,
-  { form, value }: Slot,
-  operation: Operation,
-  all: boolean,
-) {
+function suits(offer: Offer, { form, value }: Slot, operation: Operation, linking: Linking, isKnown: boolean): boolean {
   const { name, role } = form;
+  const isMade = linking !== "all" && namesWhatIsMade(name, operation);
+  const isReference = isKnown || linking === "all";
   if (role)
     return (
       role === "path" &&
       value !== undefined &&
-      freshNamesIn(offered).length > 0 &&
-      !namesWhatIsMade(name, operation, all)
+      freshNamesIn(offer.value).length > 0 &&
+      !isMade &&
+      (offer.affinity >= OF_LIKE_NAMES || isReference)
     );
   if (value === undefined)
-    return isIdName(name) && wordsOf(name).length > 1 && `${wordsOf(name)}` === `${wordsOf(origin)}`;
-  if (affinity < OF_LIKE_NAMES - 1 || namesWhatIsMade(name, operation, all)) return false;
-  return all || isNaming(name) || POSITION.test(name) || !operation.changesState;
+    return isIdName(name) && wordsOf(name).length > 1 && `${wordsOf(name)}` === `${wordsOf(offer.name)}`;
+  if (offer.affinity < OF_LIKE_NAMES - 1 || isMade) return false;
+  if (POSITION.test(name)) return offer.affinity >= OF_THE_SAME_NAME;
+  if (linking === "ids") return offer.isId === true && isIdName(name) && offer.affinity > OF_THE_SAME_NAME;
+  return isReference || isNaming(name) || !operation.changesState;
 }
 
 /** As `name` and `sheet_name` do in `create_sheet`. */
-function namesWhatIsMade(argument: string, operation: Operation, all: boolean): boolean {
+function namesWhatIsMade(argument: string, operation: Operation): boolean {
   const [made] = wordsOf(operation.name).slice(-1);
   const words = wordsOf(argument);
-  return !all && seemsToMake(operation) && (words.length === 1 ? isNaming(argument) : words.at(-2) === made);
+  return (
+    words[0] === "new" || (seemsToMake(operation) && (words.length === 1 ? isNaming(argument) : words.at(-2) === made))
+  );
 }

@@ -21,8 +21,15 @@ export function* withReadBack(walk: Walk, search: Search, call: Call, random: Ra
 
   const ranked = readersOf(operation, search);
   const [best, ...others] = ranked;
-  const isInDoubt = !progress.of(operation).hasDoneItsWork;
-  const readers = [best, isInDoubt ? others[0] : undefined, random.pickEarly(others.slice(Number(isInDoubt)))];
+  const { way, hasDoneItsWork } = progress.of(operation);
+  const isInDoubt = way !== undefined && !hasDoneItsWork;
+  const readers = [
+    best,
+    isInDoubt ? others[0] : undefined,
+    isInDoubt
+      ? others[1 + (walk.history.length % Math.max(1, Math.min(6, others.length - 1)))]
+      : random.pickEarly(others),
+  ];
   const readings = (): Call[] => readers.flatMap((reader) => (reader && readingOf(reader, walk, search)) ?? []);
   const before = isInDoubt ? readings() : [];
   for (const reading of before) if (!wasSentSinceAWrite(reading, walk)) yield reading;
@@ -40,7 +47,7 @@ export function readingOf(operation: Operation, walk: Walk, search: Search): Cal
   const { way } = search.progress.of(operation);
   const known = way && lastCall(way);
   const given = known?.input.arguments ?? firstArguments(operation, search.vocabulary.names);
-  const input = given && { arguments: linked(operation, given, seenIn(walk), true) };
+  const input = given && { arguments: linked(operation, given, seenIn(walk), search.vocabulary, "all") };
   return input && { operation, input, upstream: known?.upstream, isInSequence: true };
 }
 

@@ -1,6 +1,6 @@
 // Which tools are about the same things, judged by their names, their arguments and their place in the list.
 
-import { wordsOf } from "../../ids/names.ts";
+import { isIdWord, wordsOf } from "../../ids/names.ts";
 import type { Search } from "../context.ts";
 import { argumentWordsOf, type Operation, seemsToMake, seemsToRemove } from "../operations.ts";
 
@@ -26,6 +26,8 @@ export function relatedness(operation: Operation, other: Operation, search: Sear
     2 * shared(wanted, theirs.slice(1)) +
     2 * shared(wordsOf(refusal.slice(0, 300)), theirs.slice(1)) +
     Math.min(3, shared(argumentWordsOf(other), wanted)) +
+    // Terse names, such as `hset` and `hget`, mark their family by a letter.
+    (own.length === 1 && theirs.length === 1 && own[0]?.[0] === theirs[0]?.[0] ? 2 : 0) +
     4 / (1 + distance)
   );
 }
@@ -39,17 +41,26 @@ export function helpersOf(operation: Operation, search: Search, refusal?: string
     const writes = search.progress.writes(other);
     // What reads may give an id that nothing else has.
     if (other === operation || (!writes && !operation.needsSomething)) return [];
-    const bonus = (seemsToMake(other) ? 2 : 0) + (way.hadEffect ? 2 : 0) + (writes ? 0 : -3) - way.calls.length / 4;
+    const bonus =
+      (seemsToMake(other) && way.hadEffect ? 2 : 0) +
+      (way.hadEffect ? 4 : 0) +
+      (writes ? 0 : -1) -
+      way.calls.length / 4;
     return [[other, relatedness(operation, other, search, refusal) + bonus]];
   });
 }
 
 /** The tools that may show what this one wrote, the likeliest first. */
 export function readersOf(operation: Operation, search: Search): Operation[] {
-  const worthOf = (reader: Operation): number =>
-    relatedness(reader, operation, search) +
-    (requiredWordsOf(reader).length === 0 ? 2 : 0) +
-    (search.progress.of(reader).hasSucceeded ? 2 : 0);
+  const given = new Set(operation.space.shape.forms.flatMap(({ properties }) => [...properties.keys()]));
+  const worthOf = (reader: Operation): number => {
+    const { way, validInputs } = search.progress.of(reader);
+    const required = reader.space.shape.forms[0]?.required ?? [];
+    const canBeAsked = required.every((name) => given.has(name) || isIdWord(wordsOf(name).at(-1)));
+    // One that needs nothing and has been refused all the same will be refused again.
+    const doubt = way ? 0 : required.length === 0 ? Math.min(validInputs, 1) * 6 : Math.min(4, validInputs / 8);
+    return relatedness(reader, operation, search) + (canBeAsked ? 3 : 0) + (way ? 1 : 0) - doubt;
+  };
   const readers = search.operations.filter(({ changesState, kind }) => !changesState && kind !== "prompt");
   const worths = new Map(readers.map((reader) => [reader, worthOf(reader)]));
   return readers.sort((a, b) => (worths.get(b) ?? 0) - (worths.get(a) ?? 0));

@@ -28,6 +28,7 @@ export class Variations {
   readonly #proposals: Calls;
   readonly #settings: VariationSettings;
   #next: Call | undefined;
+  #failures = 0;
 
   /** `proposals` use the names and captures of the example. An input with files of its own gets a walk of its own. */
   constructor(search: Search, example: Example, proposals: Calls, settings: VariationSettings = {}) {
@@ -59,7 +60,8 @@ export class Variations {
       // The calls that lead there cannot be followed.
       if (sent === before) this.#skip(walk, () => sent++);
       if (!this.hasStoppedWorking) continue;
-      if (walk.start === "any") engine.spoil();
+      const isItsOwnFault = walk.start === "fresh" || (walk.start === "clean" && ++this.#failures > 1);
+      if (!isItsOwnFault) engine.spoil();
       else if (areAlike(contents, this.example)) this.#search.progress.of(operation).drop(this.example);
     }
   }

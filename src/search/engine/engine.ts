@@ -9,6 +9,7 @@ import type { Case } from "../../model/case.ts";
 import { isRefusal } from "../../model/refusal.ts";
 import { bareCase } from "../case.ts";
 import { type Circumstance, circumstanceOf } from "../circumstances.ts";
+import type { Operation } from "../operations.ts";
 import {
   type Call,
   columnsFor,
@@ -50,6 +51,7 @@ export interface EngineSetting {
 }
 
 const LONGEST_HISTORY = 1000;
+const TOOLS_OF_A_STUCK_SERVER = 3;
 const TURN_MS = 250;
 /** How many times as long as a start a server that remembers is worked, before a walk gets a new one. */
 const WORK_FOR_A_RESTART = { usual: 4, spoilt: 1 };
@@ -64,6 +66,8 @@ export class Engine {
   #isSpoilt = false;
   /** The same three, of the servers that wait in another circumstance. */
   readonly #ofOthers = new Map<Circumstance | undefined, [Pick<Step, "call" | "isRefused">[], number, boolean]>();
+  readonly #haveWorked = new Set<Operation>();
+  readonly #refusedInARow = new Set<Operation>();
 
   constructor(setting: EngineSetting) {
     this.#setting = setting;
@@ -108,7 +112,7 @@ export class Engine {
   }
 
   /** Sends the calls that `plan` proposes. Where servers take turns, it is made up with the first, and sent to the others after. */
-  async walk(beginning: Beginning, columns: readonly Column[], plan: (walk: Walk) => Calls, wanted?: Start) {
+  async walk(beginning: Beginning, columns: readonly Column[], plan: (walk: Walk) => Calls<unknown>, wanted?: Start) {
     const contents = { files: beginning.files, fixture: beginning.fixture };
     await this.#turnTo(beginning.circumstance ?? circumstanceOf(beginning.calls ?? []));
     const live = columns.filter(({ result }) => result.status === "ran");
@@ -169,6 +173,7 @@ export class Engine {
     walk.steps.push(step);
     this.#remember(step);
     this.#tell(walk, step, sides);
+    if (this.#isStuckAfter(step)) walk.hasParted = true;
     return step;
   }
 
@@ -182,6 +187,16 @@ export class Engine {
       // A server that has had it before may refuse it, but a new one needs it.
       if (step) step.hadEffect = true;
     }
+  }
+
+  /** A server that has run out of something, such as its connections, refuses one tool after another that it took before. */
+  #isStuckAfter({ call: { operation, input }, isRefused }: Step): boolean {
+    if (!isRefused) {
+      this.#haveWorked.add(operation);
+      this.#refusedInARow.clear();
+    } else if (this.#haveWorked.has(operation) && operation.changesState && !input.breach)
+      this.#refusedInARow.add(operation);
+    return this.#refusedInARow.size >= TOOLS_OF_A_STUCK_SERVER;
   }
 
   #tell(walk: Walk, step: Step, sides: Side[]): void {
@@ -215,9 +230,11 @@ export class Engine {
   }
 
   #startOfAWalk(): Start {
-    const { keepsMemory, startMs } = this.#setting.facts;
+    const { keepsMemory, startMs, isStateKnown } = this.#setting.facts;
     const isDue = this.#workedMs >= startMs * WORK_FOR_A_RESTART[this.#isSpoilt ? "spoilt" : "usual"];
-    if (keepsMemory === undefined || !isDue) return "any";
+    if (this.#refusedInARow.size >= TOOLS_OF_A_STUCK_SERVER && this.#workedMs >= startMs / 4) return "fresh";
+    // Until their state has been tested, there are no spare servers to hide a start.
+    if (keepsMemory === undefined || !isDue || !(this.#isSpoilt || isStateKnown)) return "any";
     return this.#isSpoilt && keepsMemory ? "fresh" : "clean";
   }
 
@@ -231,6 +248,7 @@ export class Engine {
     if (start === "fresh") {
       this.#history = [];
       this.#workedMs = 0;
+      this.#refusedInARow.clear();
       this.startSpares(columns);
     }
     if (start !== "any") this.#isSpoilt = false;

@@ -10,6 +10,8 @@ export class ServerFacts {
   hasOwnFiles = false;
   /** The implementations whose state outlives a restart. */
   readonly lasting = new Set<string>();
+  /** That has been tested too, where there was cause to. */
+  isStateKnown = false;
   /** No server has been seen to hold a lock or a port that keeps a second one from starting. */
   runsTwice = true;
   /** How long the servers took to start, the last time that they were waited for. */

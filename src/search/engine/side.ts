@@ -9,6 +9,7 @@ import type { Answer, StepAnswer } from "../../model/answer.ts";
 import { mapContent } from "../../model/parts.ts";
 import { isRefusal } from "../../model/refusal.ts";
 import { type Call, capturesUsedBy, type Taken, withExamples } from "../scenario.ts";
+import { freshNamesIn } from "../values/fresh-names.ts";
 
 /** One server's part in a walk: its own ids, and what it has left in its sandbox. */
 export class Side {
@@ -88,7 +89,9 @@ export function takenFrom(sides: readonly Side[], call: Call): Taken[] | undefin
     const [first = null, ...others] = values as Json[];
     const example = mapStrings(first, escapePlaceholders);
     const isRepeat = !asked.includes(wanted) && takes.some((taken) => taken.example === example);
-    if (values.includes(undefined) || isRepeat) continue;
+    // What was sent is known already.
+    const wasSent = !asked.includes(wanted) && freshNamesIn(values as Json[]).length > 0;
+    if (values.includes(undefined) || isRepeat || wasSent) continue;
     const stem = wanted.name.replace(/\d+$/, "");
     let count = 1;
     while (isUsed(`${stem}${count}`)) count++;

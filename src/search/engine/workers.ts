@@ -162,9 +162,9 @@ export class Workers {
 }
 
 /** Two at once would share whatever lies outside their sandboxes. */
-export function canRunTwice({ implementation }: Column, { keepsMemory, lasting, runsTwice }: ServerFacts): boolean {
+export function canRunTwice({ implementation }: Column, { isStateKnown, lasting, runsTwice }: ServerFacts): boolean {
   const isOurs = implementation.command !== undefined && !implementation.reset;
-  return isOurs && runsTwice && keepsMemory !== undefined && lasting.size === 0;
+  return isOurs && runsTwice && isStateKnown && lasting.size === 0;
 }
 
 async function refill(worker: Worker, contents: SandboxContents): Promise<void> {

@@ -87,9 +87,9 @@ export class LearntNoise {
     return [...shared, ...oneSided];
   }
 
-  /** Sets aside what every side varies in. The runs must have begun alike. */
-  learnFrom(runs: readonly Answered[]): void {
-    for (const { step, path, implementations, values, rule, hidesFile } of this.among(runs).shared) {
+  /** Sets aside what every side varies in. The runs must have begun alike, unless `isNoise` can tell without that. */
+  learnFrom(runs: readonly Answered[], isNoise: (noise: Noise) => boolean = () => true): void {
+    for (const { step, path, implementations, values, rule, hidesFile } of this.among(runs).shared.filter(isNoise)) {
       const operation = step === undefined ? undefined : runs[0]?.scenario.calls[step - 1]?.operation;
       const key = `${operation?.name} ${canonicalJson((rule as Json) ?? generalPath(path))}`;
       if (this.#listed.has(key)) continue;

@@ -2,7 +2,7 @@
 
 import { stringifyJson } from "../../base/json/stringify.ts";
 import type { Column } from "../../engine/column.ts";
-import { isRefusal } from "../../model/refusal.ts";
+import { isRefusal, reasonOf } from "../../model/refusal.ts";
 import type { ServerFacts } from "../engine/facts.ts";
 import type { Step, Walk } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
@@ -10,11 +10,12 @@ import { capturesUsedBy } from "../scenario.ts";
 import { hasVariedStore } from "../stores/varied.ts";
 import { freshNamesIn } from "../values/fresh-names.ts";
 import { FileEffects } from "./file-effects.ts";
-import { withoutFleeting } from "./reading.ts";
+import { textOf, withoutFleeting } from "./reading.ts";
 import { type AnswerKind, SuccessJudge } from "./success.ts";
 import { type Example, ToolProgress } from "./tool-progress.ts";
 
 const IN_AN_ANSWER = "";
+const LONGEST_REASON = 2000;
 const MOST_EFFECTS = 20;
 
 export class Progress {
@@ -54,6 +55,15 @@ export class Progress {
   /** The answers to a step, by kind. Empty for a call that was invalid on purpose. */
   answersTo(step: Step): AnswerKind[] {
     return (this.#answers.get(step) ?? []).map(([, kind]) => kind);
+  }
+
+  /** The start of what the servers said to a step. */
+  saidTo({ cells }: Step): string {
+    const answers = [...cells.values()].flatMap(({ answer }) => answer?.steps[0] ?? []);
+    const texts = answers.map(
+      (answer) => (isRefusal(answer) && reasonOf(answer)?.slice(0, LONGEST_REASON)) || textOf(answer),
+    );
+    return [...new Set(texts)].join("\n");
   }
 
   /** `ids` have just answered. */

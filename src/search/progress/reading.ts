@@ -6,9 +6,7 @@ import { valuesIn } from "../../ids/leaves.ts";
 import type { StepAnswer } from "../../model/answer.ts";
 
 export interface Reading {
-  /** The start of all that it says. */
-  text: string;
-  /** The same without times, random ids and addresses. */
+  /** The start of all that it says, without times, random ids and addresses. */
   steady: string;
   /** The words and numbers of that, less those of the input. */
   own: string;
@@ -30,19 +28,18 @@ export function withoutFleeting(text: string): string {
 }
 
 export function readingOf(answer: StepAnswer, sent: JsonObject): Reading {
-  const text = textOf(answer);
-  const steady = withoutFleeting(text);
+  const steady = withoutFleeting(textOf(answer));
   const echoes = new Set([...valuesIn(sent)].flatMap(({ value }) => wordsIn(stringifyJson(value))));
   const words = wordsIn(steady).filter((word) => !echoes.has(word));
   const outline = words.filter((word) => !/^\d/.test(word)).slice(0, WORDS_OF_AN_OUTLINE);
-  return { text, steady, own: words.join(" "), outline: `${answer.outcome} ${outline.join(" ")}` };
+  return { steady, own: words.join(" "), outline: `${answer.outcome} ${outline.join(" ")}` };
 }
 
 function wordsIn(text: string): string[] {
   return text.slice(0, LONGEST_READ).replace(STAND_IN, " ").toLowerCase().match(WORD) ?? [];
 }
 
-function textOf({ result, error }: StepAnswer): string {
+export function textOf({ result, error }: StepAnswer): string {
   const blocks = member(result, "content");
   const texts = (Array.isArray(blocks) ? blocks : []).map((block) => member(block, "text") ?? block);
   const rest = member(error, "message") ?? member(result, "structuredContent") ?? (blocks ? [] : (result ?? error));

@@ -46,7 +46,7 @@ export function strategiesOf(search: Search, remembered: Remembered): Strategy[]
     opening,
     listings(search),
     sql(search),
-    state(search, isGettingIn),
+    ...state(search, isGettingIn),
     firstReplies,
     ...perTool,
     sequences(search),

@@ -42,7 +42,7 @@ function after(calls: Call[], scenario: Scenario): Scenario {
 }
 
 export function confirm(search: Search): Strategy {
-  const { findings, facts, clock } = search;
+  const { findings, facts, clock, noise } = search;
 
   /** Undefined once every way has been tried. What was seen on servers that had parted gets only the first. */
   function nextWayOf(suspect: Suspect): Scenario | undefined {
@@ -94,10 +94,21 @@ export function confirm(search: Search): Strategy {
     const kinds = new Set(suspects.map(({ deviation }) => deviation.kind));
     const hasFallen = kinds.has("crash") || kinds.has("timeout");
     const startedAt = clock.now();
+    const isStillShown = (): boolean => suspects.some((suspect) => findings.stands(suspect));
+    // Times and random ids, which most noise is, show without a start.
+    if (!hasFallen) {
+      const onUsedServers = new Repeats(scenarios, engine, search, "any");
+      for (let pass = 0; pass < 2; pass++) await onUsedServers.pass("any");
+      onUsedServers.areAlike();
+      if (!isStillShown()) return onUsedServers;
+    }
+    const passMs = (clock.now() - startedAt) / 2 + facts.startMs;
     if (!kinds.has("timeout")) await repeats.pass(facts.isRefillClean && !hasFallen ? "clean" : "fresh");
     await repeats.pass("fresh");
-    const passMs = (clock.now() - startedAt) / 2 + facts.startMs;
-    const isStillShown = (): boolean => suspects.some((suspect) => findings.stands(suspect));
+    for (const [at, trials] of repeats.trials.entries()) {
+      const isOfOrder = noise.deviationsOf(trials.at(-1) as Trial).some(({ kind }) => kind === "order");
+      if (isOfOrder) await repeats.learnOrderOfHashes(at);
+    }
     const wanted =
       FRESH_PASSES[kinds.has("order") ? "forAnOrder" : findings.confirmed.length === 0 ? "forTheFirst" : "usual"];
     do {
@@ -129,6 +140,6 @@ export function confirm(search: Search): Strategy {
   }
 
   // A batch costs the same starts however few are in it.
-  const share = (): number => (search.isClosing ? FIRST : facts.keepsMemory === undefined ? 0 : 4);
+  const share = (): number => (search.isClosing ? FIRST : facts.keepsMemory === undefined ? 0 : 6);
   return { name: "the confirming", share, tasks: [{ isReady: () => findings.suspects.length > 0, turn }] };
 }

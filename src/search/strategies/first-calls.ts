@@ -30,8 +30,12 @@ export function firstCalls(search: Search, operations = search.operations): Stra
   function* calls(walk: Walk, { columns, circumstance }: Operation): Calls {
     do {
       const operation = waiting.shift() as Operation;
+      // A write that works on names of its own depends on no other call.
+      const linking = operation.changesState ? "ids" : "names";
       const plain = firstArguments(operation, vocabulary.names);
-      const step = plain && (yield { operation, input: { arguments: linked(operation, plain, seenIn(walk)) } });
+      const step =
+        plain &&
+        (yield { operation, input: { arguments: linked(operation, plain, seenIn(walk), vocabulary, linking) } });
       if (plain && !step) yield { operation, input: { arguments: plain } };
       progress.of(operation).wasTried = true;
     } while (

@@ -68,15 +68,18 @@ export function replies(search: Search): [Strategy, Strategy, Strategy] {
   }
   for (const operation of search.operations) include(operation);
 
-  const learning = (isFirst: boolean, share: number): Strategy => ({
+  const learning = (isFirst: boolean): Strategy => ({
     name: "the learning of replies",
-    share: () => (search.isClosing && !isFirst ? 0 : learner.session?.isStarting ? LAST : share),
+    share() {
+      if (search.isClosing && !isFirst) return 0;
+      return learner.session?.isStarting ? LAST : search.shareForGettingIn / (isFirst ? 1 : 16);
+    },
     tasks: isFirst ? first : later,
   });
   const isBehind = (): boolean =>
     search.progress.all.some(({ way, operation }) => operation.awaitsReplies || (way && !way.isVaried));
   const share = (): number => (search.isClosing ? 0 : isBehind() ? 1 : 6);
-  return [learning(true, 24), learning(false, 3), { name: "the upstreams' replies", share, tasks }];
+  return [learning(true), learning(false), { name: "the upstreams' replies", share, tasks }];
 }
 
 class ToolReplies {

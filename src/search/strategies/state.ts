@@ -8,17 +8,17 @@ import { turnsOf } from "../engine/engine.ts";
 import { Repeats } from "../findings/repeats.ts";
 import type { Example } from "../progress/tool-progress.ts";
 import { lastCall, type Scenario } from "../scenario.ts";
-import { FIRST, type Strategy } from "../scheduler.ts";
+import { FIRST, once, type Strategy } from "../scheduler.ts";
 import { linkedCalls } from "../shrink/calls.ts";
 import { renamed } from "../values/fresh-names.ts";
 
-/** It waits for a tool to write something, but no longer than this share of the budget. */
-const LATEST_SHARE = { usual: 0.15, withAnApi: 0.7 };
+/** It waits for a tool to write something, and its starts wait for the tools to get in, but no longer than these shares of the budget. */
+const LATEST_SHARE = { forAWrite: 0.15, forStarts: 0.5 };
 const SHARE_FOR_A_PASS = 0.02;
 const LEAST_OF_A_SORT = 3;
 
-export function state(search: Search, isGettingIn: () => boolean): Strategy {
-  const { facts, clock, noise, progress, vocabulary } = search;
+export function state(search: Search, isGettingIn: () => boolean): Strategy[] {
+  const { facts, clock, progress, vocabulary } = search;
 
   /** What reads comes first, to show what the pass before has left. */
   function probes(): Scenario[] {
@@ -41,39 +41,57 @@ export function state(search: Search, isGettingIn: () => boolean): Strategy {
     });
   }
 
-  async function isRefillEnough(engine: Engine): Promise<boolean> {
-    const onUsedServers = new Repeats(probes(), engine, search, "any");
-    for (let pass = 0; pass < 2; pass++) await onUsedServers.pass("any");
-    // A server may not survive the loss of its files, and a lone one has no other to show its noise up.
-    const isInDoubt = !onUsedServers.trials.flat().every(isTaken) || search.liveColumns.length === 1;
-    if (!isInDoubt && onUsedServers.trials.every((trials) => noise.varies(trials).length === 0)) return true;
-
-    const repeats = new Repeats(probes(), engine, search, "any");
-    for (const start of ["fresh", "any"] as const) await repeats.pass(start);
-    if (search.liveColumns.length === 1) await repeats.pass("fresh");
-    return repeats.explain();
+  /** Most servers show at once that they remember nothing. The others are taken to, until there is time to make sure. */
+  async function onUsedServers(engine: Engine): Promise<void> {
+    const takeTurns = turnsOf(search.liveColumns).length > 1;
+    const repeats = new Repeats(takeTurns ? [] : probes(), engine, search, "any");
+    facts.isTestingMemory = true;
+    for (let pass = 0; pass < 2; pass++) await repeats.pass("any");
+    facts.isTestingMemory = false;
+    // A server may not survive the loss of its files.
+    const survives = repeats.trials.flat().every((trial) => trial.scenario.calls.length > 1 || isTaken(trial));
+    facts.keepsMemory = !(repeats.trials.length > 0 && repeats.areAlike() && survives);
+    // A lone server has no other to show its noise up.
+    needsStarts = !takeTurns && (facts.keepsMemory || search.liveColumns.length === 1);
+    if (!needsStarts) conclude(engine);
   }
 
-  async function turn(engine: Engine): Promise<void> {
-    const tested = turnsOf(search.liveColumns).length > 1 ? [] : probes();
+  async function onFreshServers(engine: Engine): Promise<void> {
+    const scenarios = probes();
+    const repeats = new Repeats(scenarios, engine, search, "any");
     facts.isTestingMemory = true;
-    facts.keepsMemory = tested.length === 0 || !(await isRefillEnough(engine));
+    for (const start of ["fresh", "any"] as const) await repeats.pass(start);
+    if (search.liveColumns.length === 1) await repeats.pass("fresh");
+    facts.keepsMemory = scenarios.length === 0 || !(await repeats.explain());
     facts.isTestingMemory = false;
-    const writes = tested.some(({ calls }) => calls.some(({ operation }) => operation.changesState));
-    facts.readsKeepState = facts.keepsMemory && tested.length > 0 && !writes;
+    const writes = scenarios.some(({ calls }) => calls.some(({ operation }) => operation.changesState));
+    facts.readsKeepState ||= facts.keepsMemory && scenarios.length > 0 && !writes;
+    conclude(engine);
+  }
+
+  function conclude(engine: Engine): void {
+    facts.isStateKnown = true;
     engine.startSpares(search.liveColumns);
   }
 
-  const isReady = (): boolean => facts.keepsMemory === undefined;
-  // Servers that wrap an API have little to test with until replies are learnt, and a restart would hold that up.
-  const callsAnApi = (): boolean => search.operations.some(({ replies, awaitsReplies }) => replies || awaitsReplies);
-  const isDue = (): boolean =>
-    callsAnApi()
-      ? clock.shareUsed > LATEST_SHARE.withAnApi
-      : progress.all.some(({ way }) => way?.hadEffect) || clock.shareUsed > LATEST_SHARE.usual;
-  const hasEnough = (): boolean => isDue() || !isGettingIn();
-  const share = (): number => (isReady() && !search.isClosing && hasEnough() ? FIRST : 0);
-  return { name: "the test of the servers' state", share, tasks: [{ isReady, turn }] };
+  let needsStarts = false;
+  const hasEnough = (): boolean =>
+    progress.all.some(({ way }) => way?.hadEffect) || clock.shareUsed > LATEST_SHARE.forAWrite || !isGettingIn();
+  const isUrgent = (): boolean => facts.startMs < (clock.budgetMs * SHARE_FOR_A_PASS) / 4 || !isGettingIn();
+  const name = "the test of the servers' state";
+  return [
+    {
+      name,
+      share: () => (facts.keepsMemory === undefined && !search.isClosing && hasEnough() ? FIRST : 0),
+      tasks: [once(() => true, onUsedServers)],
+    },
+    {
+      name,
+      share: () =>
+        needsStarts && !search.isClosing && (isUrgent() || clock.shareUsed > LATEST_SHARE.forStarts) ? FIRST : 0,
+      tasks: [once(() => needsStarts, onFreshServers)],
+    },
+  ];
 }
 
 /** The first calls have many before them that they do not need. */

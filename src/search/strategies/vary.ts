@@ -14,23 +14,23 @@ import { Variations } from "../calls/variations.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Calls, Step } from "../engine/walk.ts";
-import { type Operation, referencesOf, seemsToMake } from "../operations.ts";
+import { type Operation, referencesOf, seemsToMake, seemsToRemove } from "../operations.ts";
 import type { Example } from "../progress/tool-progress.ts";
 import { NOT_FOUND } from "../replies/failures.ts";
-import { type Call, lastCall } from "../scenario.ts";
+import { type Call, capturesUsedBy, lastCall, withCalls } from "../scenario.ts";
 import type { Strategy, Task } from "../scheduler.ts";
-import { linkedCalls, withFewerCalls } from "../shrink/calls.ts";
+import { freshNamesIn } from "../values/fresh-names.ts";
 import { withSlotsChanged } from "../values/slots.ts";
 import { inWorkingOrder } from "./first-calls.ts";
 
 const MOST_SHORTER_FORMS = 4;
 const MOST_VALUES = 60;
-const FAILURES = { beforeAStart: 1, most: 3 };
+const FAILURES = { beforeAStart: 1, most: 2 };
 const NO_SUCH_IDS = [987_654, "00000000-0000-4000-8000-000000000000"];
 
 export function vary(search: Search): Strategy {
   const tasks = inWorkingOrder(search.operations).map((operation) => taskFor(operation, search));
-  return { name: "the first variations", share: () => 16, tasks };
+  return { name: "the first variations", share: () => search.shareForGettingIn, tasks };
 }
 
 function taskFor(operation: Operation, search: Search): Task {
@@ -51,9 +51,12 @@ function taskFor(operation: Operation, search: Search): Task {
         },
       });
     }
-    await variations.turn(engine, failures > FAILURES.beforeAStart ? "clean" : undefined);
+    await variations.turn(engine, failures > FAILURES.beforeAStart ? "fresh" : undefined);
     const hasFailed = variations.isDone && !example.isVaried;
-    if (hasFailed && tool.examples.includes(example) && ++failures > FAILURES.most) tool.drop(example);
+    if (hasFailed && tool.examples.includes(example) && ++failures > FAILURES.most) {
+      tool.drop(example);
+      failures = 0;
+    }
     tool.chooseWay();
   }
   return {
@@ -63,30 +66,63 @@ function taskFor(operation: Operation, search: Search): Task {
   };
 }
 
-/** The first calls have many before them that they do not need. */
+/** An example is first found after many calls that it does not need. Those that make what it names stay. */
 async function shorten(example: Example, engine: Engine, search: Search): Promise<void> {
   const { operation } = lastCall(example);
-  const tried = new Set<string>();
   example.isShortened = true;
-  const needed = linkedCalls(example);
-  for (const shorter of withFewerCalls(example)) {
-    const isFit =
-      shorter && shorter.calls.length < example.calls.length && needed.every((call) => shorter.calls.includes(call));
-    const key = `${shorter?.calls.map((call) => example.calls.indexOf(call))}`;
-    if (!isFit || tried.has(key)) continue;
-    if (tried.add(key).size > MOST_SHORTER_FORMS) return;
-    const walk = await engine.walk(example, operation.columns, function* (own): Calls {
-      yield* follow(own, search, shorter.calls);
-    });
-    const step = walk.steps.at(-1);
+  const needed = makersOf(example);
+  const others = example.calls.slice(0, -1).filter((call) => !needed.includes(call));
+
+  async function worksWithout(dropped: Call[]): Promise<boolean> {
+    const shorter = withCalls(
+      example,
+      example.calls.filter((call) => !dropped.includes(call)),
+    );
+    const walk =
+      shorter && (await engine.walk(example, operation.columns, (own) => follow(own, search, shorter.calls)));
+    const step = walk?.steps.at(-1);
     // An effect that only a later read has shown is taken to go with the calls that it is tied to.
-    const isTied = needed.length > 0 || seemsToMake(operation);
-    const keepsEffect = !example.hadEffect || step?.hadEffect || isTied;
-    if (step?.call.operation !== operation || !keepsEffect || !answersAs(example, step, search)) continue;
-    if (walk.start === "any") example.longer ??= { ...example };
+    const keepsEffect = !example.hadEffect || step?.hadEffect || needed.length > 0 || !seemsToRemove(operation);
+    if (!shorter || step?.call.operation !== operation || !keepsEffect || !answersAs(example, step, search))
+      return false;
+    if (walk?.start === "any") example.longer ??= { ...example };
     example.calls = shorter.calls;
-    return;
+    return true;
   }
+  if (others.length === 0 || (await worksWithout(others)) || others.length === 1) return;
+  // A call may need another that it does not name, as a shape needs a slide. That is mostly one which makes something.
+  const idle = others.filter(
+    (call) => !seemsToMake(call.operation) || !search.progress.of(call.operation).way?.hadEffect,
+  );
+  const groups = [
+    idle,
+    ...others
+      .filter((call) => !idle.includes(call))
+      .map((call) => [call])
+      .reverse(),
+  ];
+  for (const group of groups
+    .filter(({ length }) => length > 0 && length < others.length)
+    .slice(0, MOST_SHORTER_FORMS)) {
+    await worksWithout(group);
+  }
+}
+
+/** The calls that first give or send the ids and names that the last call uses, and so on for those. */
+function makersOf({ calls }: Example): Call[] {
+  const namesIn = (call: Call): string[] => [...freshNamesIn(call.input.arguments), ...capturesUsedBy(call)];
+  const gives = (call: Call, name: string): boolean =>
+    freshNamesIn(call.input.arguments).includes(name) ||
+    (call.takes ?? []).some(({ capture }) => capture.name === name);
+  const makers = new Set(calls.slice(-1));
+  for (const user of makers) {
+    for (const name of namesIn(user)) makers.add(calls.find((call) => gives(call, name)) ?? user);
+  }
+  return [...makers].slice(1);
+}
+
+function changesFiles(step: Step | undefined): boolean {
+  return [...(step?.changed.values() ?? [])].some(({ length }) => length > 0);
 }
 
 function answersAs({ answers }: Example, step: Step | undefined, search: Search): boolean {
@@ -107,7 +143,8 @@ function* proposalsFor(example: Example, search: Search): Calls {
   // A read that is now known for a success shows that the writes before it worked.
   if (operation.changesState || (control && example.calls.length > 1)) {
     const second = yield { ...base, isInSequence: true };
-    example.isRepeatable = answersAs(example, second, search) && (second?.hadEffect === true || !first.hadEffect);
+    example.isRepeatable =
+      answersAs(example, second, search) && (changesFiles(second) || !changesFiles(first)) && !seemsToRemove(operation);
   }
   for (const [name, shape] of operation.isTarget
     ? (formOf(operation.space.shape, input.arguments)?.properties ?? [])

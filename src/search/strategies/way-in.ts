@@ -1,10 +1,15 @@
 // For a tool that has not succeeded: makes what it may need with other tools, and mends its arguments by its refusals.
 
 import { stringifyJson } from "../../base/json/stringify.ts";
-import type { Json, JsonObject } from "../../base/json/value.ts";
+import { type Json, type JsonObject, omit } from "../../base/json/value.ts";
+import type { SandboxContents } from "../../engine/held-session.ts";
+import { isIdName } from "../../ids/names.ts";
 import { formOf } from "../../json-schema/read/form.ts";
+import { withMember } from "../../json-schema/values/edges.ts";
+import { fileEndingsIn } from "../../json-schema/values/prose.ts";
+import { extraFilesFor, hasSample, sampleNamed } from "../../json-schema/values/sample-files.ts";
 import { firstArguments, linked } from "../calls/arguments.ts";
-import { approach } from "../calls/follow.ts";
+import { approach, follow } from "../calls/follow.ts";
 import { withReadBack } from "../calls/read-back.ts";
 import { helpersOf } from "../calls/related.ts";
 import type { Search } from "../context.ts";
@@ -13,30 +18,50 @@ import type { Calls, Walk } from "../engine/walk.ts";
 import { type Operation, referencesOf } from "../operations.ts";
 import type { Example, ToolProgress } from "../progress/tool-progress.ts";
 import type { Random } from "../random.ts";
-import type { Call } from "../scenario.ts";
+import { type Call, lastCall } from "../scenario.ts";
 import { LAST, least, type Strategy } from "../scheduler.ts";
 import { withEverything } from "../values/boundaries.ts";
 import { FRESH_NAME, Renaming, refersTo } from "../values/fresh-names.ts";
-import { isBlamed } from "../values/refusals.ts";
+import { blamedAmong } from "../values/refusals.ts";
 import { seenIn } from "../values/seen.ts";
 import { type Slot, slotsOf, withSingleItems, withSlotsChanged } from "../values/slots.ts";
 import { valuesFor } from "../values/sources.ts";
 import { inWorkingOrder } from "./first-calls.ts";
 
 const ATTEMPTS = { ifHanging: 1, early: 3, withoutEffect: 5, least: 12, perRun: 1 / 8 };
-const TRIES_IN_AN_ATTEMPT = 8;
+/** The first is short, so that the tools which need little do not wait for those which need much. */
+const TRIES_IN_AN_ATTEMPT = { first: 4, later: 10 };
+const TURNS_FOR_AN_ATTEMPT = 4;
+const MOST_HELPERS = 3;
 const VALUES_FOR_A_SLOT = 30;
 /** What makes a change less promising, against its value's place in the list of likely ones. */
-const COST = { ofRank: 0.4, ofUnblamed: 3, ofAbsent: 4, ofRemoval: 1, ofTried: 5, ofAnotherTry: 0.3, ofDepth: -3 };
+const COST = {
+  ofRank: 0.4,
+  ofUnblamed: 3,
+  ofAbsent: 4,
+  ofRemoval: 1,
+  ofTried: 5,
+  ofAnotherTry: 0.3,
+  ofDepth: -3,
+  most: 20,
+};
 
 /** Arguments that were refused in words of their own. */
 interface Refusal {
   arguments: JsonObject;
   outline: string;
   text: string;
+  /** The places of the arguments that it is about. */
+  blamed: string;
   /** How many checks they seem to have passed. */
   depth: number;
   tries: number;
+}
+
+/** What is made before the tool is tried: all that another tool's example works on, and what some helpers make. */
+interface Setting {
+  like?: Example;
+  helpers: Example[];
 }
 
 interface Change {
@@ -61,8 +86,12 @@ export function wayIn(search: Search): Strategy[] {
   const name = "the way in";
   // A tool that cannot work here must not take the time of those that can.
   return [
-    { name, share: () => 12, tasks: tasks(ATTEMPTS.early) },
-    { name, share: () => (search.isClosing && search.findings.confirmed.length > 0 ? 0 : 4), tasks: tasks(most) },
+    { name, share: () => search.shareForGettingIn / 2, tasks: tasks(ATTEMPTS.early) },
+    {
+      name,
+      share: () => (search.isClosing && search.findings.confirmed.length > 0 ? 0 : search.shareForGettingIn / 8 + 2),
+      tasks: tasks(most),
+    },
     { name, share: () => LAST, tasks: tasks(ATTEMPTS.ifHanging, true) },
   ];
 }
@@ -75,7 +104,12 @@ class WayIn {
   readonly #random: Random;
   /** How often each helper, and each change, has been tried. */
   readonly #tried = new Map<Operation | string | undefined, number>();
+  /** By outline and blamed arguments. */
+  readonly #depths = new Map<string, number>();
+  readonly #endings = new Set<string>();
   #furthest: Refusal | undefined;
+  /** One in which the last attempt got further than any before. */
+  #promising: Setting | undefined;
 
   constructor(operation: Operation, search: Search) {
     this.operation = operation;
@@ -93,27 +127,54 @@ class WayIn {
   }
 
   async attempt(engine: Engine): Promise<void> {
-    const { vocabulary, facts } = this.#search;
-    const helpers = this.#chooseHelpers();
+    const { operation } = this;
+    const { vocabulary, facts, clock } = this.#search;
+    const depth = this.#furthest?.depth ?? 0;
+    const setting = this.#promising ?? this.#chooseSetting();
     // A server may have read its sandbox as it started, and the first one started on an empty one.
     const needsStart =
       this.attempts === ATTEMPTS.early && facts.starts === 0 && vocabulary.contents.files !== undefined;
     const start = needsStart ? "fresh" : this.#tool.needsCleanExamples ? "clean" : undefined;
+    const isOver = clock.timer(TURNS_FOR_AN_ATTEMPT * engine.turnMs);
     this.attempts++;
-    const beginning = { ...vocabulary.contents, circumstance: this.operation.circumstance };
-    await engine.walk(beginning, this.operation.columns, (walk) => this.#calls(walk, helpers, engine), start);
+    const beginning = { ...this.#contents(), circumstance: operation.circumstance };
+    await engine.walk(beginning, operation.columns, (walk) => this.#calls(walk, setting, isOver), start);
+    this.#promising = (this.#furthest?.depth ?? 0) > depth && setting !== this.#promising ? setting : undefined;
   }
 
-  /** One at first, the likeliest that has been tried least, and later several. */
-  #chooseHelpers(): Example[] {
+  /** With a sample of each sort of file that the tool has asked for. */
+  #contents(): SandboxContents {
+    const { contents } = this.#search.vocabulary;
+    const samples = extraFilesFor([...this.#endings].map(sampleNamed));
+    return this.#endings.size > 0 ? { ...contents, files: { ...contents.files, ...samples } } : contents;
+  }
+
+  /** At first what a like tool works on. Then the likeliest helper that has been tried least, and later several. */
+  #chooseSetting(): Setting {
     const { operation } = this;
+    const { progress, vocabulary } = this.#search;
     const ranked = helpersOf(operation, this.#search, this.#furthest?.text).sort(([, a], [, b]) => b - a);
-    const alone: [undefined, number] = [undefined, operation.needsSomething && !operation.shouldWrite ? 2 : 7];
+    const slots = slotsOf(firstArguments(operation, vocabulary.names) ?? {}, operation.space.shape);
+    const needs = slots
+      .filter(({ form, value }) => (value !== undefined || isIdName(form.name)) && vocabulary.namesSomething(form))
+      .map(({ at }) => at[0] as string);
+    const sharedWith = ({ calls }: Example): number =>
+      needs.filter((name) => name in lastCall({ calls }).input.arguments).length;
+    const ways = progress.all.flatMap(({ way, hasSucceeded }) =>
+      hasSucceeded && way?.isShared && way.calls.length > 1 && sharedWith(way) > 0 ? way : [],
+    );
+    const like = least(ways, (way) => way.calls.length - MOST_HELPERS * 4 * sharedWith(way));
+    if (like && this.#count(`like ${sharedWith(like)}`) === 1) return { like, helpers: [] };
+
+    const alone: [undefined, number] = [
+      undefined,
+      needs.length > 0 ? -12 : operation.needsSomething && !operation.shouldWrite ? 2 : 9,
+    ];
     const [first] = least([...ranked, alone], ([helper, worth]) => 6 * (this.#tried.get(helper) ?? 0) - worth) ?? [];
     this.#count(first);
-    const count = this.attempts > ATTEMPTS.early ? this.#random.below(3) : 0;
+    const count = this.attempts > ATTEMPTS.early ? this.#random.below(MOST_HELPERS) : 0;
     const more = Array.from({ length: count }, () => this.#random.pickEarly(ranked)?.[0]);
-    return [...more, first].flatMap((helper) => (helper && this.#exampleOf(helper)) ?? []);
+    return { like, helpers: [...more, first].flatMap((helper) => (helper && this.#exampleOf(helper)) ?? []) };
   }
 
   #exampleOf(helper: Operation): Example | undefined {
@@ -122,50 +183,60 @@ class WayIn {
     return ((this.#tried.get(helper) ?? 0) > 1 && this.#random.pick(others)) || way;
   }
 
-  *#calls(walk: Walk, helpers: Example[], engine: Engine): Calls {
+  *#calls(walk: Walk, { like, helpers }: Setting, isOver: () => boolean): Calls {
     const { operation } = this;
     const search = this.#search;
-    const [wayBefore, { names }] = [this.#tool.way, search.vocabulary];
-    const refusals: Refusal[] = [];
-    const sent = new Set<string>();
-    const plain = firstArguments(operation, names) ?? {};
-    const known = this.#furthest && new Renaming(names).apply({ operation, input: this.#furthest }).input.arguments;
-    // Every other time, the helper is asked to make the very thing that was found lacking.
-    const asked = this.attempts % 2 === 0 ? known : undefined;
+    const { vocabulary, progress } = search;
+    const wayBefore = this.#tool.way;
+    const known =
+      this.#furthest && new Renaming(vocabulary.names).apply({ operation, input: this.#furthest }).input.arguments;
+    if (like) yield* follow(walk, search, like.calls.slice(0, -1));
     for (const helper of helpers) {
       const call = yield* approach(walk, search, helper);
-      const step = asked && helper === helpers.at(-1) ? yield this.#making(call, asked) : undefined;
+      // Now and then, a helper that needs nothing is asked to make the very thing that was found lacking.
+      const isAsked =
+        known &&
+        helper.calls.length === 1 &&
+        (this.#tried.get(call.operation) ?? 0) + this.attempts > 2 &&
+        this.#random.chance(0.5);
+      const step = isAsked ? yield this.#making(call, known) : undefined;
       if (!step || step.isRefused) yield call;
     }
 
-    const starts = [known ?? plain, known && this.attempts % 2 === 0 ? plain : undefined].flatMap((start) =>
-      start ? [false, true].map((all) => linked(operation, start, seenIn(walk), all)) : [],
+    const refusals: Refusal[] = [];
+    const changes: Change[] = [];
+    const sent = new Set<string>();
+    const plain = firstArguments(operation, vocabulary.names) ?? {};
+    const first = known && this.attempts % ATTEMPTS.early !== 0 ? known : plain;
+    const starts = (["names", "all"] as const).map((linking) =>
+      linked(operation, first, seenIn(walk), vocabulary, linking),
     );
-    for (let tries = 0; tries < TRIES_IN_AN_ATTEMPT && walk.canGoOn && this.#tool.way === wayBefore; ) {
+    for (
+      let tries = 0;
+      tries < TRIES_IN_AN_ATTEMPT[this.attempts === 1 ? "first" : "later"] &&
+      walk.canGoOn &&
+      this.#tool.way === wayBefore;
+    ) {
       const start = starts.shift();
-      const change = start
-        ? undefined
-        : least(
-            refusals.flatMap((one) => this.#changesOf(one, walk, helpers)),
-            ({ cost }) => cost,
-          );
+      const change = start ? undefined : least(changes, this.#costOf);
       const value = start ?? change?.arguments();
-      if (!value || (change && change.cost > COST.ofTried * 4) || (tries > 2 && engine.isTurnOver())) return;
+      if (!value || (change && this.#costOf(change) > COST.most) || (tries > 0 && isOver())) return;
       if (change) this.#count(change.key);
       if (sent.size === sent.add(stringifyJson(value)).size) continue;
 
       const call = { operation, input: { arguments: value }, isInSequence: true } as const;
       const step = yield* withReadBack(walk, search, call, this.#random);
-      const answers = step ? search.progress.answersTo(step) : [];
-      if (answers.length === 0) continue;
+      const answers = step ? progress.answersTo(step) : [];
+      if (!step || answers.length === 0) continue;
       tries++;
       if (change) change.from.tries++;
-      const [outline, text] = [
-        `${answers.map((one) => one.outline)}`,
-        [...new Set(answers.map((one) => one.text))].join("\n"),
-      ];
-      if (refusals.some((one) => one.outline === outline)) continue;
-      refusals.push(this.#refusalOf({ arguments: value, outline, text }, change));
+      const [outline, text] = [`${answers.map((one) => one.outline)}`, progress.saidTo(step)];
+      const refusal = this.#refusalOf({ arguments: value, outline, text }, change);
+      if (refusals.some((one) => one.outline === outline && one.blamed === refusal.blamed)) continue;
+      refusals.push(refusal);
+      changes.push(...this.#changesOf(refusal, walk, helpers));
+      if (refusal.depth >= Math.max(...refusals.map(({ depth }) => depth))) this.#furthest = refusal;
+      for (const ending of fileEndingsIn(text)) if (hasSample(ending)) this.#endings.add(ending);
     }
   }
 
@@ -182,19 +253,22 @@ class WayIn {
     };
   }
 
-  /** A new refusal that is about another argument than the one that was changed has passed that one's check. */
+  /** A refusal that is about another argument than the one that was changed has passed that one's check. */
   #refusalOf(refused: Pick<Refusal, "arguments" | "outline" | "text">, change: Change | undefined): Refusal {
-    const changed = slotsOf(refused.arguments, this.operation.space.shape).find(
-      ({ at }) => `${at}` === `${change?.slot?.at}`,
+    const places = blamedAmong(slotsOf(refused.arguments, this.operation.space.shape), refused.text).map(
+      ({ at }) => `${at}`,
     );
-    const isForward = change && !(changed && isBlamed(changed, refused.text));
-    const furthest = this.#furthest;
-    const known = furthest?.outline === refused.outline ? furthest.depth : 0;
-    const depth = change ? change.from.depth + (isForward ? 1 : -0.5) : known;
-    const refusal = { ...refused, depth, tries: 0 };
-    if (!furthest || depth >= furthest.depth || this.attempts % ATTEMPTS.early === 0) this.#furthest = refusal;
-    return refusal;
+    const isStillBlamed = places.includes(`${change?.slot?.at}`);
+    const wasBlamed = change?.from.blamed.split(" ").includes(`${change.slot?.at}`) || change?.from.blamed === "";
+    const gain = isStillBlamed ? (wasBlamed ? 0 : -1) : wasBlamed ? 1 : 0;
+    const key = `${refused.outline} ${places}`;
+    const depth = this.#depths.get(key) ?? (change ? change.from.depth + gain : (this.#furthest?.depth ?? 0));
+    this.#depths.set(key, depth);
+    return { ...refused, blamed: places.join(" "), depth, tries: 0 };
   }
+
+  readonly #costOf = ({ cost, key, from }: Change): number =>
+    cost + COST.ofTried * (this.#tried.get(key) ?? 0) + COST.ofAnotherTry * from.tries + COST.ofDepth * from.depth;
 
   #changesOf(from: Refusal, walk: Walk, helpers: Example[]): Change[] {
     const { operation } = this;
@@ -202,10 +276,8 @@ class WayIn {
     const { vocabulary } = this.#search;
     const setting = helpers.map(({ calls }) => calls.at(-1)?.operation.name);
     const change = (label: string, cost: number, make: () => JsonObject, slot?: Slot): Change => {
-      const key = `${from.outline} ${slot?.at} ${label}`;
-      const earned =
-        COST.ofTried * (this.#tried.get(key) ?? 0) + COST.ofAnotherTry * from.tries + COST.ofDepth * from.depth;
-      return { from, arguments: make, slot, key, cost: cost + earned };
+      const key = `${from.outline} ${from.blamed} ${slot?.at} ${label}`;
+      return { from, arguments: make, slot, key, cost };
     };
     // A value that depends on what the walk has made is worth another try after other helpers.
     const labelOf = (value: Json): string => {
@@ -213,14 +285,29 @@ class WayIn {
       return typeof value === "number" || /NAME|\$\{\w+\d\}/.test(text) ? `${text} ${setting}` : text;
     };
 
-    const start = withSingleItems(from.arguments) as JsonObject;
+    const start = from.arguments;
+    const single = withSingleItems(start) as JsonObject;
     const form = formOf(shape, start);
-    const slots = slotsOf(start, shape);
-    const isAnyBlamed = slots.some((slot) => isBlamed(slot, from.text));
+    // One bad item spoils a list, so a value in a list is changed with the other items taken out.
+    const slots = slotsOf(single, shape).map((slot): Slot => {
+      const [name = ""] = slot.at;
+      const onlyThere = (all: JsonObject): JsonObject =>
+        name in all ? withMember(start, `${name}`, all[name] as Json) : omit(start, `${name}`);
+      const { without } = slot;
+      return {
+        ...slot,
+        with: (value) => onlyThere(slot.with(value)),
+        without: without && (() => onlyThere(without())),
+      };
+    });
+    const blamed = blamedAmong(slots, from.text);
     const ofSlots = slots.flatMap((slot) => {
-      const isSuspect = isBlamed(slot, from.text);
-      const base = isSuspect ? 0 : slot.value === undefined ? COST.ofAbsent : isAnyBlamed ? COST.ofUnblamed : 1;
-      const values = valuesFor({ slot, operation, vocabulary, seen: seenIn(walk), refusal: from.text });
+      const unblamed = slot.value === undefined ? COST.ofAbsent : blamed.length > 0 ? COST.ofUnblamed : 1;
+      // What a walk has made is seldom the fault.
+      const isMade = vocabulary.namesSomething(slot.form) && seenIn(walk).has(slot.value);
+      const base = (blamed.includes(slot) ? 0 : unblamed) + (isMade ? COST.ofUnblamed : 0);
+      const refusal = blamed.includes(slot) || blamed.length === 0 ? from.text : "";
+      const values = valuesFor({ slot, operation, vocabulary, seen: seenIn(walk), refusal });
       const others = values.filter((value) => value !== slot.value).slice(0, VALUES_FOR_A_SLOT);
       const labels = others.map(labelOf);
       const put = others.map((value, rank) => {
@@ -233,10 +320,12 @@ class WayIn {
         : put;
     });
     const everything = change("everything", COST.ofUnblamed, () => (form ? withEverything(form, start) : start));
-    return [change("single items", 0, () => start), ...ofSlots, everything];
+    return [change("single items", COST.ofRemoval, () => single), ...ofSlots, everything];
   }
 
-  #count(what: Operation | string | undefined): void {
-    this.#tried.set(what, (this.#tried.get(what) ?? 0) + 1);
+  #count(what: Operation | string | undefined): number {
+    const count = (this.#tried.get(what) ?? 0) + 1;
+    this.#tried.set(what, count);
+    return count;
   }
 }

@@ -17,11 +17,19 @@ const KEY_IN_BRACES = /(?<=[{,]\s*["']?)\w+/g;
 const LACKING =
   /(\w+)["'`]? (?:is|are) (?:required|missing)|(?:missing|fields?|keys?|propert(?:y|ies))\W*: *["'`]?(\w+(?:["'`]?(?:, |,? and )["'`]?\w+)*)|(?<=\p{Lo}\W{0,3})([a-z_]\w+)/giu;
 
-/** Whether a refusal names the argument, or repeats its value. */
-export function isBlamed({ form, value }: Slot, refusal: string): boolean {
-  const name = form.name.replaceAll(" ", "[ _-]?");
-  const shown = typeof value === "string" && value.length < 200 ? escapePattern(value.replace(`${SANDBOX}/`, "")) : "";
-  return [name, shown].some((text) => text !== "" && new RegExp(`(?<![a-z\\d])${text}(?![a-z\\d])`, "i").test(refusal));
+/** The arguments that a refusal is about: those whose values it repeats, and else those that it names. */
+export function blamedAmong(slots: readonly Slot[], refusal: string): Slot[] {
+  const says = (pattern: string): boolean =>
+    pattern !== "" && new RegExp(`(?<![a-z\\d])${pattern}(?![a-z\\d])`, "i").test(refusal);
+  const shown = ({ value }: Slot): string =>
+    typeof value === "string" && value.length < 200 ? escapePattern(value.replace(`${SANDBOX}/`, "")) : "";
+  const repeated = slots.filter((slot) => says(shown(slot)));
+  const named = slots.filter(({ form }) => says(form.name.replaceAll(" ", "[ _-]?")));
+  // A name that is quoted is no mere word of a sentence.
+  const isQuoted = ({ form }: Slot): boolean => says(`["'\`]${form.name.replaceAll(" ", "[ _-]?")}["'\`]`);
+  return repeated.length > 0
+    ? [...new Set([...repeated, ...named.filter((slot) => isQuoted(slot) || slot.value === undefined)])]
+    : named;
 }
 
 export function valuesDemandedBy(refusal: string, { type }: Form): Json[] {

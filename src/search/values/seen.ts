@@ -60,8 +60,7 @@ export class Seen {
     this.steps++;
     if (readsFiles)
       for (const [path, { text }] of Object.entries(first?.answer?.files ?? {})) this.#addFile(path, text);
-    if (isRefused && !call.operation.changesState) return;
-    if (isRefused && first?.answer?.steps[0]?.outcome !== "success") return;
+    if (isRefused) return;
 
     const examples = (call.takes ?? []).map(({ example }) => example);
     for (const { name, value, holder, isProse } of leavesOf(first?.answer?.steps[0]?.result ?? null)) {
@@ -85,6 +84,10 @@ export class Seen {
       const id = { value: `\${${capture.name}}`, example, isId: true, isOpaque: capture.opaque };
       this.#addValue({ ...id, name: capture.name.replace(/\d+$/, ""), from, record: call.input.arguments });
     }
+  }
+
+  has(value: Json | undefined): boolean {
+    return this.#values.some((one) => one.value === value);
   }
 
   /** What an argument could take, the likeliest first. Of equals, the latest is. */

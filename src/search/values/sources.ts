@@ -9,6 +9,7 @@ import { interleave } from "../../json-schema/values/iterate.ts";
 import { REVISION } from "../../json-schema/values/kinds.ts";
 import { ordinaryScalars } from "../../json-schema/values/ordinary.ts";
 import { SANDBOX } from "../../json-schema/values/places.ts";
+import { fileEndingsIn } from "../../json-schema/values/prose.ts";
 import { PLAIN_FILE, sampleNamed } from "../../json-schema/values/sample-files.ts";
 import type { Operation } from "../operations.ts";
 import { membersNamedIn, valuesDemandedBy } from "./refusals.ts";
@@ -45,13 +46,8 @@ const isNumeric = ({ slot: { form } }: Wanted): boolean => !form.members && /^(i
 
 /** The likeliest first. */
 export const SOURCES: Source[] = [
-  {
-    name: "seen",
-    valuesFor: ({ slot, operation, seen }) =>
-      (seen?.offersFor(operation.name, slot.form) ?? [])
-        .filter(({ affinity }) => affinity >= LEAST_AFFINITY || slot.form.role)
-        .map(({ value }) => value),
-  },
+  { name: "file with that ending", valuesFor: filesWithEnding },
+  { name: "seen", valuesFor: (wanted) => seenFor(wanted, OF_LIKE_NAMES - 1) },
   { name: "fixture", valuesFor: fromTheFixture },
   {
     name: "new path",
@@ -60,8 +56,12 @@ export const SOURCES: Source[] = [
   {
     name: "demanded",
     isTelling: true,
-    valuesFor: ({ slot: { form }, operation, vocabulary, refusal = "" }) =>
-      form.members ? [] : [...valuesDemandedBy(refusal, form), ...vocabulary.demandedFor(operation, form)],
+    valuesFor: ({ slot: { form, value }, operation, vocabulary, refusal = "" }) =>
+      form.members
+        ? []
+        : [...valuesDemandedBy(refusal, form), ...vocabulary.demandedFor(operation, form)].filter(
+            (one) => one !== value && !String(one).includes("${"),
+          ),
   },
   {
     name: "listed",
@@ -95,6 +95,7 @@ export const SOURCES: Source[] = [
           ? [{}]
           : ordinaryScalars(wanted.slot.form),
   },
+  { name: "seen under another name", valuesFor: (wanted) => seenFor(wanted, LEAST_AFFINITY) },
   { name: "another type", valuesFor: ({ slot }) => (slot.isUndeclared ? [1, "abc", ["abc"], true, {}] : []) },
   { name: "accepted", valuesFor: ({ slot, vocabulary }) => vocabulary.acceptedFor(slot.form) },
   {
@@ -116,6 +117,19 @@ function fromTheFixture(wanted: Wanted): Json[] {
   const names = slot.form.isFolder ? folders : files;
   if (isPath(wanted)) return names.flatMap((name) => [`${SANDBOX}/${name}`, name]);
   return isText(wanted) && /\bfile/.test(slot.form.name) ? names : [];
+}
+
+function seenFor({ slot: { form }, operation, seen }: Wanted, leastAffinity: number): Json[] {
+  return (seen?.offersFor(operation.name, form) ?? []).flatMap(({ value, affinity }) =>
+    affinity >= leastAffinity || form.role ? [value] : [],
+  );
+}
+
+/** The files that exist with an ending that the refusal asks for. */
+function filesWithEnding({ slot, operation, seen, refusal = "" }: Wanted): Json[] {
+  const endings = slot.form.role === "path" ? fileEndingsIn(refusal) : [];
+  const paths = (seen?.offersFor(operation.name, slot.form) ?? []).map(({ value }) => String(value));
+  return paths.filter((path) => endings.some((ending) => path.endsWith(ending)));
 }
 
 /** Only the server may know what a file with an ending of its own has to hold, so such a file is one to be made. */

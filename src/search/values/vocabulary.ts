@@ -3,21 +3,23 @@ import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import type { Json } from "../../base/json/value.ts";
 import { ASKS_FOR_REPOSITORY } from "../../engine/git/start.ts";
 import type { SandboxContents } from "../../engine/held-session.ts";
+import { isNaming } from "../../ids/affinity.ts";
 import type { Form, Shape } from "../../json-schema/read/form.ts";
 import { valuesOfKinds } from "../../json-schema/values/described.ts";
 import { interleave } from "../../json-schema/values/iterate.ts";
 import { kindsIn } from "../../json-schema/values/kinds.ts";
 import { DEEPEST } from "../../json-schema/values/ordinary.ts";
+import { SANDBOX } from "../../json-schema/values/places.ts";
 import { fileEndingsIn, textsIn } from "../../json-schema/values/prose.ts";
 import { REPOSITORY, SEED_FILES } from "../../json-schema/values/sample-files.ts";
 import type { Step, Walk } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { FreshNames, freshNamesIn, refersTo } from "./fresh-names.ts";
 import type { Literals } from "./literals/literals.ts";
-import { isBlamed, valuesDemandedBy } from "./refusals.ts";
+import { blamedAmong, valuesDemandedBy } from "./refusals.ts";
 import { seemsToWantRepository } from "./repository.ts";
 import { Seen } from "./seen.ts";
-import { slotsOf, takesFreeText } from "./slots.ts";
+import { type Slot, slotsOf } from "./slots.ts";
 
 const MOST = { demandedByOne: 12, demanded: 40, accepted: 6, endings: 10, paths: 40 };
 const SEED_AND_REPOSITORY = { ...SEED_FILES, ...REPOSITORY };
@@ -33,11 +35,14 @@ export class Vocabulary {
   readonly #fixture: string | undefined;
   readonly #withPaths: Operation[];
   readonly #withRepository: Set<Operation>;
-  /** Those that any tool's refusals have asked for. */
-  readonly #endings = new Set<string>();
+  readonly #hasWorked = new Set<Operation>();
+  /** The names of the arguments that have worked with something that an earlier call had made. */
+  readonly #naming = new Set<string>();
+  /** By the name of their argument, those that refusals have asked for. */
+  readonly #endings = new Map<string, string[]>();
   /** By the name of their argument, values that any tool has accepted. */
   readonly #accepted = new Map<string, Json[]>();
-  /** By tool and argument. */
+  /** By tool and argument, and by argument alone. */
   readonly #demanded = new Map<string, Json[]>();
   readonly #described = new Map<Operation, Json[]>();
 
@@ -63,15 +68,27 @@ export class Vocabulary {
     return this.#withRepository.has(operation);
   }
 
+  /** Those that refusals have asked for, of this argument first, and those that the descriptions name. */
   endingsFor({ description }: Operation, form: Form): string[] {
-    return [...new Set([...this.#endings, ...fileEndingsIn(`${form.description} ${description}`)])].slice(
-      0,
-      MOST.endings,
-    );
+    const described = fileEndingsIn(`${form.description} ${description}`);
+    return [
+      ...new Set([...(this.#endings.get(form.name) ?? []), ...described, ...[...this.#endings.values()].flat()]),
+    ].slice(0, MOST.endings);
   }
 
+  /** By this tool's refusals, and then by those of others for an argument of that name. */
   demandedFor({ name: tool }: Operation, { name }: Form): Json[] {
-    return this.#demanded.get(`${tool} ${name}`) ?? [];
+    return [...new Set([...(this.#demanded.get(`${tool} ${name}`) ?? []), ...(this.#demanded.get(name) ?? [])])];
+  }
+
+  /** Whether an argument of this name has worked with something that an earlier call had made. */
+  namesSomething({ name }: Form): boolean {
+    return this.#naming.has(name);
+  }
+
+  /** What has worked for an argument of this name, where others have been refused. */
+  provenFor(form: Form): Json | undefined {
+    return this.#demanded.has(form.name) ? this.acceptedFor(form)[0] : undefined;
   }
 
   acceptedFor({ name }: Form): Json[] {
@@ -92,27 +109,46 @@ export class Vocabulary {
   learn(walk: Walk, step: Step, said: string): void {
     const { operation, input } = step.call;
     const slots = slotsOf(input.arguments, operation.space.shape);
-    if (!step.isRefused) {
-      const isUnwritten = [...walk.history, ...walk.steps].every(({ call }) => !call.operation.changesState);
-      if (isUnwritten) this.listed.add({ ...step, call: { ...step.call, takes: undefined, input: { arguments: {} } } });
-      for (const { form, value } of slots.filter((slot) => takesFreeText(slot) || typeof slot.value === "number")) {
-        const known = this.acceptedFor(form);
-        const isNew = value !== undefined && !known.includes(value) && !refersTo(value, freshNamesIn(value));
-        if (isNew && known.length < MOST.accepted) this.#accepted.set(form.name, [...known, value]);
-      }
-      return;
-    }
+    if (step.isRefused) this.#learnFromRefusal(operation, slots, said);
+    else if (!this.#hasWorked.has(operation) || step.hadEffect) this.#learnFromSuccess(walk, step, slots);
+    const isUnwritten = [...walk.history, ...walk.steps].every(({ call }) => !call.operation.changesState);
+    if (isUnwritten) this.listed.add({ ...step, call: { ...step.call, takes: undefined, input: { arguments: {} } } });
+  }
 
-    if (ASKS_FOR_REPOSITORY.test(said)) this.#withRepository.add(operation);
-    const paths = slots.filter(({ form }) => form.role === "path").map(({ value }) => String(value));
-    for (const ending of paths.length > 0 ? fileEndingsIn(said) : []) {
-      if (!paths.some((path) => path.includes(ending))) this.#endings.add(ending);
+  #learnFromSuccess(walk: Walk, step: Step, slots: Slot[]): void {
+    const made = freshNamesIn(
+      walk.steps.slice(0, -1).map(({ call, isRefused }) => (isRefused ? {} : call.input.arguments)),
+    );
+    const isFirst = !this.#hasWorked.has(step.call.operation);
+    this.#hasWorked.add(step.call.operation);
+    for (const { form, value = null } of slots.filter(({ form }) => !form.members)) {
+      if (isFirst && refersTo(value, made) && (this.#demanded.has(form.name) || isNaming(form.name)))
+        this.#naming.add(form.name);
+      const known = this.acceptedFor(form);
+      const isLiteral =
+        typeof value === "number" ||
+        (typeof value === "string" && /^[^$]{1,80}$/.test(value) && freshNamesIn(value).length === 0);
+      if (isLiteral && !known.includes(value) && known.length < MOST.accepted)
+        this.#accepted.set(form.name, [...known, value]);
     }
-    // A refusal often lists all the values that are allowed, and each may have code of its own.
-    for (const { form, value } of slots.filter((slot) => isBlamed(slot, said))) {
-      const values = valuesDemandedBy(said, form).filter((one) => one !== value);
-      const all = new Set([...this.demandedFor(operation, form), ...values.slice(0, MOST.demandedByOne)]);
-      this.#demanded.set(`${operation.name} ${form.name}`, [...all].slice(0, MOST.demanded));
+  }
+
+  /** A refusal often lists all the values that are allowed, and each may have code of its own. */
+  #learnFromRefusal(operation: Operation, slots: Slot[], said: string): void {
+    if (ASKS_FOR_REPOSITORY.test(said)) this.#withRepository.add(operation);
+    const add = <T>(map: Map<string, T[]>, key: string, values: T[]): void => {
+      map.set(key, [...new Set([...(map.get(key) ?? []), ...values])].slice(0, MOST.demanded));
+    };
+    const blamed = blamedAmong(slots, said);
+    for (const { form, value } of blamed.length > 0 ? blamed : slots.filter(({ form }) => form.role)) {
+      const endings = form.role === "path" ? fileEndingsIn(said) : [];
+      if (!endings.some((ending) => String(value).endsWith(ending))) add(this.#endings, form.name, endings);
+    }
+    for (const { form, value } of blamed) {
+      const isUseful = (one: Json): boolean =>
+        one !== value && freshNamesIn(one).length === 0 && !String(one).includes(SANDBOX);
+      const values = valuesDemandedBy(said, form).filter(isUseful).slice(0, MOST.demandedByOne);
+      for (const key of [`${operation.name} ${form.name}`, form.name]) add(this.#demanded, key, values);
     }
   }
 }
