@@ -44,7 +44,7 @@ export function stores(search: Search): Strategy {
     const [seen, { shape }] = [seenIn(walk), operation.space];
     const isNewPath =
       stringifyJson(lastCall(way).input.arguments) !== stringifyJson(input.arguments) && way.calls.length === 1;
-    const given = linked(operation, input.arguments, seen, !operation.changesState);
+    const given = linked(operation, input.arguments, seen, vocabulary, operation.changesState ? "names" : "all");
     const aimed = withSlotsChanged(given, shape, ({ form, value }) => {
       if (value === undefined) return undefined;
       if (form.role === "path")
