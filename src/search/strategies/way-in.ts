@@ -235,7 +235,7 @@ class WayIn {
       if (refusals.some((one) => one.outline === outline && one.blamed === refusal.blamed)) continue;
       refusals.push(refusal);
       changes.push(...this.#changesOf(refusal, walk, helpers));
-      if (refusal.depth >= Math.max(...refusals.map(({ depth }) => depth))) this.#furthest = refusal;
+      if (refusal.depth >= (this.#furthest ?? refusal).depth) this.#furthest = refusal;
       for (const ending of fileEndingsIn(text)) if (hasSample(ending)) this.#endings.add(ending);
     }
   }
@@ -259,8 +259,9 @@ class WayIn {
       ({ at }) => `${at}`,
     );
     const isStillBlamed = places.includes(`${change?.slot?.at}`);
-    const wasBlamed = change?.from.blamed.split(" ").includes(`${change.slot?.at}`) || change?.from.blamed === "";
-    const gain = isStillBlamed ? (wasBlamed ? 0 : -1) : wasBlamed ? 1 : 0;
+    const wasBlamed = change?.from.blamed.split(" ").includes(`${change.slot?.at}`);
+    const mayHaveBeenAtFault = wasBlamed || change?.from.blamed === "";
+    const gain = isStillBlamed ? (wasBlamed ? 0 : -1) : mayHaveBeenAtFault ? 1 : 0;
     const key = `${refused.outline} ${places}`;
     const depth = this.#depths.get(key) ?? (change ? change.from.depth + gain : (this.#furthest?.depth ?? 0));
     this.#depths.set(key, depth);
