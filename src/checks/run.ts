@@ -1,3 +1,4 @@
+import { sum } from "../base/lists.ts";
 import type { Implementation } from "../model/implementation.ts";
 import { limitAdvice } from "../model/limits.ts";
 import type { CheckResult } from "../model/result.ts";
@@ -101,7 +102,7 @@ async function runInPhases(
 }
 
 function sentBy({ links }: CheckedServer): number {
-  return links.reduce((sum, { exchanges }) => sum + exchanges.length, 0);
+  return sum(links, ({ exchanges }) => exchanges.length);
 }
 
 async function verdictOf(server: CheckedServer, check: Check): Promise<Verdict> {

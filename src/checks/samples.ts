@@ -1,7 +1,7 @@
 // Reads the resources and gets the prompts that a server lists.
 
 import { type Json, type JsonObject, member } from "../base/json/value.ts";
-import { splitOf } from "../model/sides.ts";
+import { distinctBy } from "../base/lists.ts";
 import { type CheckedServer, shared } from "./checked-server.ts";
 import type { Exchange } from "./link/exchange.ts";
 import { arrayAt, EXAMPLE_TEXT, listed, textAt } from "./survey.ts";
@@ -56,7 +56,7 @@ async function withSuggestions(
 export const reads = shared(async (server): Promise<Samples> => {
   const { items } = await listed(server, "resource");
   const own = items.filter(({ value }) => /^(?!https?:)/.test(textAt(value, "uri") ?? "http:"));
-  const firsts = splitOf(own, ({ value }) => textAt(value, "mimeType") ?? "").map(([first]) => first);
+  const firsts = distinctBy(own, ({ value }) => textAt(value, "mimeType") ?? "");
   const uris = new Set([...firsts, ...own].map(({ name }) => name));
   return requestEach(
     server,

@@ -1,5 +1,5 @@
+import { groupBy, sum } from "../base/lists.ts";
 import type { ListedImplementation, ListedTool } from "../commands/list/list.ts";
-import { splitOf } from "../model/sides.ts";
 import { renderListing } from "../report/terminal/listing.ts";
 import { stdoutLook } from "./look.ts";
 
@@ -33,9 +33,9 @@ export function tools(listed: ListedTool[], withStats: boolean): void {
   const totals = (name: string, same: ListedTool[]): string[] => [
     name,
     `${same.length}`,
-    `${same.reduce((sum, { cases }) => sum + cases, 0)}`,
+    `${sum(same, ({ cases }) => cases)}`,
   ];
-  const categories = splitOf(listed, ({ category = "" }) => category).map((same) =>
+  const categories = groupBy(listed, ({ category = "" }) => category).map((same) =>
     totals(same[0]?.category ?? "(none)", same),
   );
   process.stdout.write("\n");

@@ -1,5 +1,6 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { isFile } from "../base/folders.ts";
 
 const PIECE = /\s+|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^\s'"\\]+)|./gs;
 const OPERATOR = /[|&;<>`]|\$\(/;
@@ -47,5 +48,5 @@ export function isWholeCommandLine(command: string, cwd: string): boolean {
   const spacedFolder = /^\S*\s[^/\\]*(?=[/\\])/.exec(command)?.[0];
   if (spacedFolder !== undefined && existsSync(resolve(cwd, spacedFolder))) return false;
   if (!/[/\\]|\$\{/.test(first) || rest.some((word) => /^--?\w/.test(word))) return true;
-  return existsSync(resolve(cwd, first)) && statSync(resolve(cwd, first)).isFile();
+  return isFile(resolve(cwd, first));
 }

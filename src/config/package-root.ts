@@ -2,12 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { attempt } from "../base/attempt.ts";
-
-/** A folder, then each one above it. */
-export function foldersUpFrom(folder: string): string[] {
-  const parent = dirname(folder);
-  return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
-}
+import { foldersUpFrom } from "../base/folders.ts";
 
 /** The folder of this package, whether the code runs from src/ or from a bundle in dist/. */
 export function packageRoot(): string {

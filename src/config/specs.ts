@@ -1,7 +1,9 @@
-import { realpathSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
 import { attempt } from "../base/attempt.ts";
+import { realPathOf } from "../base/folders.ts";
 import { type Json, member } from "../base/json/value.ts";
+import { sum } from "../base/lists.ts";
 import type { Specs } from "../model/case.ts";
 import { type Diagnostic, UsageError } from "../model/diagnostic.ts";
 import type { SpecInput } from "./input.ts";
@@ -58,7 +60,7 @@ async function openFiles(source: string, seen: Set<string>, options: SpecOptions
   const opened: (Opened & SpecFile)[] = [];
   try {
     const files = await filesOf(source, options.cwd);
-    if (files.reduce((sum, { path }) => sum + sizeOf(path), 0) > LONG_READ_BYTES) await options.beforeLongRead?.();
+    if (sum(files, ({ path }) => sizeOf(path)) > LONG_READ_BYTES) await options.beforeLongRead?.();
     for (const file of files) opened.push({ ...file, ...(await open(file.path, options)) });
   } catch (error) {
     return [failed(error)];
@@ -77,10 +79,6 @@ async function openFiles(source: string, seen: Set<string>, options: SpecOptions
 
 function sizeOf(path: string): number {
   return attempt(() => statSync(path).size) ?? 0;
-}
-
-function realPathOf(path: string): string {
-  return attempt(() => realpathSync(path)) ?? path;
 }
 
 /** A registry or a baseline may lie beside the specs. */

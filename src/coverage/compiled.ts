@@ -3,8 +3,8 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { execa } from "execa";
+import { foldersUpFrom } from "../base/folders.ts";
 import { shellLine } from "../base/text/words.ts";
-import { foldersUpFrom } from "../config/package-root.ts";
 import type { Implementation } from "../model/implementation.ts";
 import { hasCode } from "./lines.ts";
 import { type FileCounts, Unmeasurable } from "./runtime.ts";

@@ -17,7 +17,7 @@ import {
 import { convert } from "ast-v8-to-istanbul";
 import sourceMaps from "convert-source-map";
 import type { Location, Range } from "istanbul-lib-coverage";
-import { foldersUpFrom } from "../config/package-root.ts";
+import { foldersUpFrom } from "../base/folders.ts";
 import { type FileCounts, type RealOf, Unmeasurable } from "./runtime.ts";
 
 // The marks that esbuild, Bun, Rolldown and webpack leave.

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import type { Profiler } from "node:inspector";
 import { dirname, resolve } from "node:path";
-import { splitOf } from "../model/sides.ts";
+import { isFile } from "../base/folders.ts";
+import { groupBy } from "../base/lists.ts";
 import type { Script } from "./javascript.ts";
 import { type FileCounts, filesIn, probe, type RealOf, type Runtime } from "./runtime.ts";
 
@@ -29,8 +30,8 @@ async function read(folder: string, realOf: RealOf): Promise<FileCounts[]> {
   const written: { key: string; functions: Profiler.FunctionCoverage[] }[] = filesIn(folder, ".v8")
     .flatMap((file) => readFileSync(file, "utf8").split("\n").slice(0, -1))
     .map((line) => JSON.parse(line));
-  const byKey = new Map(splitOf(written, ({ key }) => key).map((same) => [same[0].key, same]));
-  const scripts = splitOf(loaded, ({ path, code }) => `${path} ${code.length}`);
+  const byKey = new Map(groupBy(written, ({ key }) => key).map((same) => [same[0].key, same]));
+  const scripts = groupBy(loaded, ({ path, code }) => `${path} ${code.length}`);
   const files: FileCounts[] = [];
   for (const copies of scripts) {
     const taken = copies.flatMap(({ key = "" }) => byKey.get(key) ?? []);
@@ -47,7 +48,7 @@ function importsOf({ path, code }: Script): string[] {
   return [...code.matchAll(IMPORT)].flatMap(([, called, named]) => {
     const stem = resolve(dirname(path), called ?? named ?? "");
     const found = [...ENDINGS.map((ending) => stem + ending), stem.replace(/js$/, "ts")].find(
-      (one) => /(?<!\.d)\.[cm]?[jt]s$/.test(one) && existsSync(one) && statSync(one).isFile(),
+      (one) => /(?<!\.d)\.[cm]?[jt]s$/.test(one) && isFile(one),
     );
     return found && !/node_modules/.test(called ?? named ?? "") ? realpathSync(found) : [];
   });

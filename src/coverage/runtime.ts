@@ -1,5 +1,5 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { pathsInFolder } from "../base/folders.ts";
 import { packageRoot } from "../config/package-root.ts";
 import type { FunctionCoverage } from "../model/coverage.ts";
 import type { Implementation } from "../model/implementation.ts";
@@ -48,5 +48,5 @@ export function probe(name: string): string {
 }
 
 export function filesIn(folder: string, ending: string): string[] {
-  return readdirSync(folder).flatMap((name) => (name.endsWith(ending) ? join(folder, name) : []));
+  return pathsInFolder(folder).filter((path) => path.endsWith(ending));
 }

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import lcovParser from "@friedemannsommer/lcov-parser/sync";
 import { convertPathToPattern, globSync } from "tinyglobby";
+import { isFile, isInFolder } from "../base/folders.ts";
 import type { Implementation } from "../model/implementation.ts";
 import { IS_WINDOWS } from "../process/environment.ts";
 import { ask, countsByLine, projectOf } from "./compiled.ts";
@@ -67,9 +68,9 @@ async function read(
     profile,
     program,
   );
-  const isIn = (folder: string, path: string): boolean => path.startsWith(folder + sep);
+
   return lcovParser({ from: lcov })
-    .filter(({ path }) => isIn(workspace.workspace_root, path) && !isIn(workspace.target_directory, path))
+    .filter(({ path }) => isInFolder(path, workspace.workspace_root) && !isInFolder(path, workspace.target_directory))
     .map(({ path, lines }) => {
       const counts = new Map(lines.details.map(({ line, hit }) => [line, hit]));
       return countsByLine(realpathSync(path), readFileSync(path, "utf8"), counts, FUNCTION);
@@ -87,7 +88,7 @@ function programOf({ command = "", args, cwd }: Implementation, { target_directo
   );
   const built = globSync(patterns, { absolute: true }).sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
   const program = [resolve(cwd, command), ...built].find(
-    (path) => statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path).includes("__llvm_covmap"),
+    (path) => isFile(path) && readFileSync(path).includes("__llvm_covmap"),
   );
   if (program) return program;
   throw new Unmeasurable(`Its program is not in ${target_directory}. Name it in \`command\`.`);

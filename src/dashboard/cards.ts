@@ -1,5 +1,5 @@
+import { groupBy, sum } from "../base/lists.ts";
 import type { ImplementationResult } from "../model/result.ts";
-import { splitOf } from "../model/sides.ts";
 import { Mark } from "../report/dashboard/data.ts";
 import { differenceMark } from "../report/dashboard/marks.ts";
 import { type DomContent, h, svg } from "./dom.ts";
@@ -48,7 +48,7 @@ function card(implementation: ImplementationResult, column: number): HTMLElement
   const [unit, tally] = tallyOf(id, column);
   const parts = tally.filter(([, size]) => size > 0);
   const started = status === "ran" || status === "recorded";
-  const total = parts.reduce((sum, [look, size]) => sum + (isCounted(look) ? size : 0), 0);
+  const total = sum(parts, ([look, size]) => (isCounted(look) ? size : 0));
   const figure =
     parityPercent !== undefined
       ? [h("b", {}, `${parityPercent}%`), h("small", {}, run.implementations.length > 1 ? "parity" : "passed")]
@@ -118,7 +118,7 @@ function markTally(marks: Mark[]): LookCounts {
 
 function checkTally(id: string): LookCounts {
   const looks = run.checks.filter((check) => check.implementation === id).map((check) => checkLook(check, run.strict));
-  const others = splitOf(
+  const others = groupBy(
     looks.filter(({ tone }) => tone !== "good"),
     ({ word }) => word,
   );

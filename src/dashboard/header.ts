@@ -1,3 +1,4 @@
+import { sum } from "../base/lists.ts";
 import { incomplete } from "../report/headline.ts";
 import { type DomContent, h } from "./dom.ts";
 import { count, duration, joined, moment } from "./format.ts";
@@ -51,7 +52,7 @@ export function header(): DomContent {
 }
 
 function inputsTried(): number {
-  return run.exploration?.tools.reduce((sum, tool) => sum + tool.validInputs + tool.invalidInputs, 0) ?? 0;
+  return sum(run.exploration?.tools ?? [], (tool) => tool.validInputs + tool.invalidInputs);
 }
 
 function switchTheme(): void {

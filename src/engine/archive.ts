@@ -3,6 +3,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
+import { sum } from "../base/lists.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { messageOf } from "../base/text/words.ts";
 import type { Archive, FileState } from "../model/answer.ts";
@@ -44,11 +45,8 @@ export class ArchiveReader {
       // Some libraries list folders and others do not.
       const entries = zip.getEntries().filter(({ isDirectory }) => !isDirectory);
       // The library unpacks no more than a member declares.
-      const sizes = entries.map(({ header }) => Math.max(header.size, header.compressedSize));
-      this.#spend(
-        "archiveBytes",
-        sizes.reduce((sum, size) => sum + size, 0),
-      );
+      const unpacked = sum(entries, ({ header }) => Math.max(header.size, header.compressedSize));
+      this.#spend("archiveBytes", unpacked);
       const members = entries
         .sort((a, b) => (a.entryName < b.entryName ? -1 : 1))
         .map((entry) => [entry.entryName, this.#member(entry.entryName, entry.getData(), depth)]);

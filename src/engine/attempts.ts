@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { SANDBOX } from "../base/json/placeholders.ts";
 import { type JsonObject, member } from "../base/json/value.ts";
 import type { Case } from "../model/case.ts";
 import type { CellReason } from "../model/result.ts";
@@ -61,7 +62,7 @@ export class Attempts {
     const root = shared ? this.sharedRoot : this.#ownRoot;
     const path = (): string => join(root, sandboxName(testCase.id));
     const sandbox = needs.sandbox || (!shared && this.#startsInSandbox) ? path() : undefined;
-    const folders: [string, string][] = sandbox ? [[sandbox, "${sandbox}"]] : [];
+    const folders: [string, string][] = sandbox ? [[sandbox, SANDBOX]] : [];
     const standIns = new StandIns([...folders, [root, "${sandbox}/.."], ...copyAsRoot(this.#host.implementation)]);
     const cell = new Cell(testCase, this.#host, { sandbox: path, standIns, timeoutMs, onFrame });
     const client = { clientCapabilities: needs.clientCapabilities, roots: cell.roots };

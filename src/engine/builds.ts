@@ -1,16 +1,16 @@
 import pLimit from "p-limit";
+import { groupBy } from "../base/lists.ts";
 import type { BuildStep } from "../model/implementation.ts";
 import { StartError } from "../model/session.ts";
-import { splitOf } from "../model/sides.ts";
 import { runBuild } from "../process/build.ts";
 import type { Column } from "./column.ts";
 
 /** Runs each distinct build once. Builds in one folder take turns, since they may write the same files. */
 export async function buildColumns(columns: readonly Column[], atOnce = Number.POSITIVE_INFINITY): Promise<void> {
   const stepOf = (column: Column | undefined): BuildStep => column?.implementation.build as BuildStep;
-  const builds = splitOf(columns.filter(stepOf), (column) => JSON.stringify(stepOf(column)));
+  const builds = groupBy(columns.filter(stepOf), (column) => JSON.stringify(stepOf(column)));
   await pLimit(atOnce).map(
-    splitOf(builds, ([column]) => stepOf(column).cwd),
+    groupBy(builds, ([column]) => stepOf(column).cwd),
     async (inFolder) => {
       for (const sharers of inFolder) await build(stepOf(sharers[0]), sharers);
     },

@@ -1,6 +1,7 @@
 import { expandJson, type Lookup, placeholderNames, UnknownPlaceholderError } from "../base/json/placeholders.ts";
 import { canonicalJson } from "../base/json/stringify.ts";
 import { type Json, type JsonObject, member } from "../base/json/value.ts";
+import { sum } from "../base/lists.ts";
 import { mismatch } from "../compare/expectations/mismatch.ts";
 import { captureFrom, isFitToShow } from "../ids/captures.ts";
 import type { Answer, FileState, StepAnswer } from "../model/answer.ts";
@@ -143,7 +144,7 @@ export class Cell {
   finish(files: Record<string, FileState> | undefined): Attempt {
     const { standIns } = this.#setting;
     this.#takeLateRequests();
-    const durationMs = Math.round(this.#steps.reduce((sum, step) => sum + step.durationMs, 0) * 100) / 100;
+    const durationMs = Math.round(sum(this.#steps, (step) => step.durationMs) * 100) / 100;
     // Keys added after a leading spread give each object a hidden class of its own. A copied list has no spare room.
     const cell: CellResult = Object.assign({}, this.verdict, { durationMs, steps: this.#steps.slice() });
     if (cell.message) cell.message = standIns.text(cell.message);

@@ -1,3 +1,4 @@
+import { SANDBOX } from "../base/json/placeholders.ts";
 import { type Json, type JsonObject, member } from "../base/json/value.ts";
 import { shellLine } from "../base/text/words.ts";
 import type { Implementation } from "../model/implementation.ts";
@@ -181,7 +182,7 @@ export class Column implements AttemptHost {
   }
 
   #withStandIns(surface: Surface, { surroundings }: ColumnSession, sandbox: string): Surface {
-    const standIns = new StandIns([[sandbox, "${sandbox}"], ...copyAsRoot(this.implementation)]);
+    const standIns = new StandIns([[sandbox, SANDBOX], ...copyAsRoot(this.implementation)]);
     standIns.addFolders(surroundings?.workplace?.standIns);
     standIns.addAddresses(surroundings?.upstreams?.addresses);
     // A resource's address may hold a password, and is about to be sent back.

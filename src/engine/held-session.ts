@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { expandJson } from "../base/json/placeholders.ts";
+import { expandJson, SANDBOX } from "../base/json/placeholders.ts";
 import type { JsonObject } from "../base/json/value.ts";
 import type { Answer } from "../model/answer.ts";
 import type { Case } from "../model/case.ts";
@@ -99,7 +99,7 @@ export class HeldSession {
     const { limits, signal } = this.#column.context;
     const [sandbox, session] = [this.sandbox, this.#session];
     const standIns = new StandIns([
-      [sandbox, "${sandbox}"],
+      [sandbox, SANDBOX],
       [this.#root, "${sandbox}/.."],
       ...copyAsRoot(this.#column.implementation),
     ]);

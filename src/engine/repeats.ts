@@ -1,7 +1,7 @@
+import { groupBy } from "../base/lists.ts";
 import type { Answer } from "../model/answer.ts";
 import { failureOf } from "../model/failure.ts";
 import type { CellResult, Failure } from "../model/result.ts";
-import { splitOf } from "../model/sides.ts";
 import type { Attempt } from "./cell.ts";
 
 /** A cell, after all its repeats and retries. */
@@ -20,7 +20,7 @@ export function foldRepeats(all: Attempt[]): FinishedCell {
   const failures = ranked
     .flatMap(({ cell }) => [failureOf(cell), ...(cell.otherFailures ?? [])])
     .filter(({ status }) => status !== "passed");
-  const [first, ...others] = splitOf(failures, ({ reason = "" }) => reason).map((same) =>
+  const [first, ...others] = groupBy(failures, ({ reason = "" }) => reason).map((same) =>
     same.reduce(withMismatchesOf),
   );
   const cell: CellResult = { ...worst.cell, ...first };

@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { isInFolder } from "../base/folder.ts";
+import { isInFolder } from "../base/folders.ts";
 import { expandJson, expandText, type Lookup } from "../base/json/placeholders.ts";
 import type { Json } from "../base/json/value.ts";
 import { digestOf } from "../base/text/digest.ts";

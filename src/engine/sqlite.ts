@@ -8,6 +8,7 @@ import { join } from "node:path";
 import type { Database as Connection, SQLiteValue } from "node-sqlite3-wasm";
 import { numberFrom } from "../base/json/number.ts";
 import { type Json, type JsonObject, objectFrom } from "../base/json/value.ts";
+import { sum } from "../base/lists.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { messageOf } from "../base/text/words.ts";
 import type { Database } from "../model/answer.ts";
@@ -26,7 +27,7 @@ export function readDatabase(path: string, limits: Limits): Database {
     const stats = lstatSync(source, { throwIfNoEntry: false });
     return stats?.isFile() ? { end, source, bytes: stats.size } : [];
   });
-  if (files.reduce((sum, { bytes }) => sum + bytes, 0) > limits.databaseBytes) {
+  if (sum(files, ({ bytes }) => bytes) > limits.databaseBytes) {
     return { unread: `is too large to compare by rows. ${limitAdvice("databaseBytes", limits)}` };
   }
   const folder = mkdtempSync(join(tmpdir(), "mcp-rigor-sqlite-"));

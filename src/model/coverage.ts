@@ -1,6 +1,6 @@
 // Which lines of a server's own code ran. Only lines inside functions count.
 
-import { splitOf } from "./sides.ts";
+import { groupBy, sum } from "../base/lists.ts";
 
 export interface FunctionCoverage {
   name: string;
@@ -38,7 +38,7 @@ export function isMeasured(coverage: Coverage | undefined): coverage is Measured
 
 /** Adds up the parts that are about one file, as those of several jobs or of a bundle's chunks are. */
 export function totalOf(parts: SourceCoverage[]): Measured {
-  const sources = splitOf(parts, ({ file }) => file)
+  const sources = groupBy(parts, ({ file }) => file)
     .map((same) => same.reduce(added))
     .sort((a, b) => (a.file < b.file ? -1 : 1));
   const sum = (count: (source: SourceCoverage) => number): number => sources.reduce((all, one) => all + count(one), 0);
@@ -58,9 +58,9 @@ export function totalOf(parts: SourceCoverage[]): Measured {
 function added(a: SourceCoverage, b: SourceCoverage): SourceCoverage {
   const hits = new Map(a.hits);
   for (const [line, count] of b.hits) hits.set(line, count + (hits.get(line) ?? 0));
-  const functions = splitOf([...a.functions, ...b.functions], ({ line, end }) => `${line} ${end}`).map((same) => ({
+  const functions = groupBy([...a.functions, ...b.functions], ({ line, end }) => `${line} ${end}`).map((same) => ({
     ...same[0],
-    count: same.reduce((sum, { count }) => sum + count, 0),
+    count: sum(same, ({ count }) => count),
   }));
   const changedLines = a.changedLines && [...new Set([...a.changedLines, ...(b.changedLines ?? [])])];
   return { ...a, changedLines, hits: [...hits].sort(([x], [y]) => x - y), functions };

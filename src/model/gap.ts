@@ -1,6 +1,6 @@
+import { groupBy } from "../base/lists.ts";
 import { plural } from "../base/text/words.ts";
 import type { ExploredTool, SearchGap, ToolGap } from "./exploration.ts";
-import { splitOf } from "./sides.ts";
 
 /** Something that a run set out to compare, and did not. One that the baseline lacks makes the run inconclusive. */
 export interface Gap {
@@ -60,7 +60,7 @@ export const GAP_WORDS: Record<Gap["reason"], { says: string; fix: string }> = {
 
 /** The gaps that one sentence tells of. */
 export function groupGaps(gaps: readonly Gap[]): [Gap, ...Gap[]][] {
-  return splitOf(gaps, ({ kind, reason }) => `${kind} ${reason}`);
+  return groupBy(gaps, ({ kind, reason }) => `${kind} ${reason}`);
 }
 
 /** Such as "34 tools never succeeded", or without the noun "34 never succeeded". */

@@ -1,18 +1,6 @@
 /** The value of a side that has nothing at a place. */
 export const ABSENT = "(absent)";
 
-/** Gathers the items that have the same key, keeping their order. */
-export function splitOf<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
-  const parts = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const part = parts.get(key);
-    if (part) part.push(item);
-    else parts.set(key, [item]);
-  }
-  return [...parts.values()];
-}
-
 export function byText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }

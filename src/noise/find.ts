@@ -3,6 +3,7 @@
 import { formatPath } from "../base/json/path.ts";
 import { canonicalJson, isWrittenAlike } from "../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, mapStrings } from "../base/json/value.ts";
+import { groupBy } from "../base/lists.ts";
 import { clip } from "../base/text/clip.ts";
 import { TimeLimitError } from "../base/text/pattern.ts";
 import { isRunning, readingsAgree } from "../compare/answers/clock.ts";
@@ -16,7 +17,6 @@ import { timeless } from "../model/answer-text.ts";
 import { DEFAULT_LIMITS } from "../model/limits.ts";
 import { ABSENT, LONGEST_PIN } from "../model/pin.ts";
 import { addRules, type CompareRules } from "../model/rules.ts";
-import { splitOf } from "../model/sides.ts";
 import {
   contextOf,
   fileHiddenBy,
@@ -153,9 +153,9 @@ class Round {
     const seen = [...this.#sides.flatMap((side) => side.seen), ...this.#clocksAcross()];
     const nameOf = (one: Seen): string =>
       JSON.stringify([one.step, generalPathOf(one, sent), one.kind, "isInKey" in one, contextOf(one, sent)]);
-    return splitOf(seen, nameOf).flatMap((group) => {
+    return groupBy(seen, nameOf).flatMap((group) => {
       const judged = this.#hasSteadyNeighbour(group)
-        ? splitOf(group, exactPathOf).map((one) => this.#judge(one, generalPathOf(one[0], sent, true)))
+        ? groupBy(group, exactPathOf).map((one) => this.#judge(one, generalPathOf(one[0], sent, true)))
         : [this.#judge(group, generalPathOf(group[0], sent))];
       // Where no side was seen to vary, none is to blame for it.
       return judged.filter(({ isShared }) => isShared || group.some((one) => !("isAcross" in one)));

@@ -2,13 +2,13 @@
 
 import { formatPath } from "../base/json/path.ts";
 import type { Json } from "../base/json/value.ts";
+import { groupBy } from "../base/lists.ts";
 import { patternOf as compiled, escapePattern } from "../base/text/pattern.ts";
 import { toleranceFor } from "../compare/answers/advice.ts";
 import { holdsStandIn, STAND_IN } from "../compare/answers/masks.ts";
 import { textOf } from "../compare/answers/node.ts";
 import type { Place } from "../compare/answers/tree.ts";
 import type { CompareRules, Mask } from "../model/rules.ts";
-import { splitOf } from "../model/sides.ts";
 import { ANYTHING, type Context, contextsOf, isDistinctive, isTime, onLine, patternOf, shapeOf } from "./patterns.ts";
 import { NUMBER, type Span, TIME_UNIT, UUID } from "./tokens.ts";
 import { type Variation, writtenIn } from "./variations.ts";
@@ -154,7 +154,7 @@ function patternsFor(group: Group, { sent, limitMs }: Setting): string[] {
   const tokens = group.filter((one) => one.kind === "token");
   const [first] = tokens as [(typeof tokens)[number]];
   const shape = shapeOf(samplesOf(group));
-  const texts = splitOf(tokens, ({ side }) => side).map((own) => ({
+  const texts = groupBy(tokens, ({ side }) => side).map((own) => ({
     text: writtenIn(own[0].nodes[0]) ?? "",
     varying: new Set(own.filter(({ nodes }) => nodes[0] === own[0].nodes[0]).map(({ span }) => span.samples[0])),
   }));

@@ -1,10 +1,11 @@
 // What differs between two answers, in the smallest parts that a rule could set aside.
 
-import { firstOf } from "../base/first-of.ts";
+import { firstOf } from "../base/iterate.ts";
 import { spelling } from "../base/json/number.ts";
 import { embeddedJson } from "../base/json/parse.ts";
 import type { PathKey } from "../base/json/path.ts";
 import { isNumber } from "../base/json/value.ts";
+import { groupBy, sum } from "../base/lists.ts";
 import { type Change, changesBetween, changesInLines } from "../compare/answers/changes.ts";
 import { clocksIn, type Reading, readingsAgree, rewritten, standInOfName } from "../compare/answers/clock.ts";
 import { linesOf, wordsIn } from "../compare/answers/lines.ts";
@@ -13,7 +14,6 @@ import { childOf, type Leaf, type Node, textOf } from "../compare/answers/node.t
 import { Normalizer } from "../compare/answers/normalize.ts";
 import { diffAnswers } from "../compare/answers/pair.ts";
 import { type AnswerTree, nodeAt, type Place } from "../compare/answers/tree.ts";
-import { splitOf } from "../model/sides.ts";
 import { type Span, spansBetween } from "./tokens.ts";
 
 interface Between extends Place {
@@ -43,13 +43,13 @@ const MOST_KEYS = 20;
 export function variationsBetween(a: AnswerTree, b: AnswerTree): Variation[] {
   const finder = new Finder(a, b);
   const differences = diffAnswers(a, b).filter(({ kind, pins }) => kind !== "undecided" && !pins);
-  return splitOf(differences, ({ step, root }) => `${step} ${root}`).flatMap((all): Variation[] => {
+  return groupBy(differences, ({ step, root }) => `${step} ${root}`).flatMap((all): Variation[] => {
     const { step, root, kind } = all[0];
     if (kind === "outcome") {
       const outcomes = [a, b].map(({ steps }) => steps[(step ?? 0) - 1]?.outcome ?? "no answer");
       return [{ step, root, keys: [], nodes: [undefined, undefined], kind, outcomes }];
     }
-    const changes = splitOf(all, ({ keys }) => JSON.stringify(keys)).flatMap(([place]) =>
+    const changes = groupBy(all, ({ keys }) => JSON.stringify(keys)).flatMap(([place]) =>
       firstOf(changesBetween(nodeAt(a, place), nodeAt(b, place), place.keys), MOST_CHANGES),
     );
     return finder.among({ step, root, keys: [] }, changes);
@@ -90,11 +90,11 @@ class Finder {
   among(place: Place, changes: Change[]): Variation[] {
     const isUnpaired = ({ kind, keys, texts }: Change): boolean =>
       kind === "presence" && !texts && keys.length > place.keys.length;
-    const paired = splitOf(
+    const paired = groupBy(
       changes.filter((change) => !isUnpaired(change)),
       ({ keys }) => JSON.stringify(keys),
     );
-    const unpaired = splitOf(changes.filter(isUnpaired), ({ keys }) => JSON.stringify(keys.slice(0, -1)));
+    const unpaired = groupBy(changes.filter(isUnpaired), ({ keys }) => JSON.stringify(keys.slice(0, -1)));
     return [
       ...paired.flatMap(([change]) => this.#inValue({ ...place, keys: change.keys }, change)),
       ...unpaired.flatMap((all) => this.#inMembers({ ...place, keys: all[0].keys.slice(0, -1) }, all)),
@@ -226,5 +226,5 @@ function onEachSide<One extends Pick<Change, "sides">>(changes: One[]): [One[], 
 }
 
 function sizeOf(variations: Variation[]): number {
-  return variations.reduce((sum, one) => sum + (one.kind === "key" ? one.span.samples.join().length : 0), 0);
+  return sum(variations, (one) => (one.kind === "key" ? one.span.samples.join().length : 0));
 }

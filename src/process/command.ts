@@ -1,6 +1,5 @@
-import { statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
-import { attempt } from "../base/attempt.ts";
+import { isFile, isFolder } from "../base/folders.ts";
 import { messageOf, shellLine } from "../base/text/words.ts";
 import type { Command } from "../model/command.ts";
 import { type Diagnosis, StartError } from "../model/session.ts";
@@ -17,7 +16,7 @@ export function describeCommand({ stage, file, args, cwd }: Command): Pick<Diagn
 
 /** A command that starts in another folder, and still finds its program and its script. */
 export function startedIn(folder: string, { file, args, cwd, ...rest }: Command): Command {
-  const script = args.findIndex((arg) => SCRIPT.test(arg) && kindAt(resolve(cwd, arg)) === "file");
+  const script = args.findIndex((arg) => SCRIPT.test(arg) && isFile(resolve(cwd, arg)));
   return {
     ...rest,
     file: isPath(file) ? resolve(cwd, file) : file,
@@ -30,7 +29,7 @@ export function isInstalled({ file, cwd, env }: Command): boolean {
   const folders = isPath(file) ? [""] : [...(IS_WINDOWS ? [""] : []), ...(env.PATH ?? "").split(delimiter)];
   const endings = IS_WINDOWS ? ["", ...(env.PATHEXT ?? ".COM;.EXE;.BAT;.CMD").split(";")] : [""];
   return folders.some((folder) =>
-    endings.some((ending) => kindAt(resolve(cwd, folder.replaceAll('"', ""), file + ending)) === "file"),
+    endings.some((ending) => isFile(resolve(cwd, folder.replaceAll('"', ""), file + ending))),
   );
 }
 
@@ -42,7 +41,7 @@ export function spawnError(command: Command, cause: unknown): StartError {
 function explain(command: Command, cause: unknown): Pick<Diagnosis, "message" | "fix" | "toolchainMissing"> {
   const { file, cwd } = command;
   const code = (cause as NodeJS.ErrnoException | undefined)?.code;
-  if (kindAt(cwd) !== "directory") {
+  if (!isFolder(cwd)) {
     return { message: `The folder ${cwd} does not exist.`, fix: "Correct `cwd`; it starts at the registry's folder." };
   }
   if (code === "EACCES") {
@@ -64,7 +63,7 @@ function explain(command: Command, cause: unknown): Pick<Diagnosis, "message" | 
       fix: "Build it first (see `build`), or correct `command`; it starts at `cwd`.",
     };
   }
-  if (kindAt(resolve(cwd, file)) === "file") {
+  if (isFile(resolve(cwd, file))) {
     return { message: `${file} is not on PATH.`, fix: `Write ./${file} for the file in ${cwd}.` };
   }
   return { message: `${file} is not on PATH.`, fix: "Install it, or give its path.", toolchainMissing: true };
@@ -72,12 +71,4 @@ function explain(command: Command, cause: unknown): Pick<Diagnosis, "message" | 
 
 function isPath(file: string): boolean {
   return file.includes("/") || (IS_WINDOWS && file.includes("\\"));
-}
-
-export function isFolder(path: string): boolean {
-  return kindAt(path) === "directory";
-}
-
-function kindAt(path: string): "file" | "directory" | undefined {
-  return attempt(() => (statSync(path).isDirectory() ? "directory" : "file"));
 }

@@ -1,9 +1,8 @@
-import { sum } from "../base/sum.ts";
+import { groupBy, sum } from "../base/lists.ts";
 import { plural } from "../base/text/words.ts";
 import type { ExploredTool } from "../model/exploration.ts";
 import { describeGaps, groupGaps } from "../model/gap.ts";
 import type { Cause, RunResult, ToolState } from "../model/result.ts";
-import { splitOf } from "../model/sides.ts";
 import { lackersOf, leaderOf, standingIn } from "../model/standing.ts";
 
 const LEFT_OUT: Record<NonNullable<ExploredTool["leftOutBy"]> | "other", [one: string, many: string]> = {
@@ -20,7 +19,7 @@ export function comparedSentences({ exploration, status, gaps, summary }: RunRes
   const others = all.filter(({ kind, leftOut }) => kind && !leftOut);
   const share = (items: ExploredTool[], ...noun: [string, string?]): string =>
     `${items.filter(({ compared }) => compared).length} of ${plural(items.length, ...noun)} compared`;
-  const leftOut = splitOf(
+  const leftOut = groupBy(
     tools.filter((tool) => tool.leftOut),
     ({ leftOutBy = "other" }) => leftOutBy,
   ).map((same) => plural(same.length, ...LEFT_OUT[same[0].leftOutBy ?? "other"]));

@@ -1,5 +1,5 @@
 import { relative, sep } from "node:path";
-import { isInFolder } from "../base/folder.ts";
+import { isInFolder } from "../base/folders.ts";
 import { clip, ELLIPSIS } from "../base/text/clip.ts";
 import type { SourcePlace } from "../model/diagnostic.ts";
 import type { Redacted } from "../model/redacted.ts";

@@ -1,7 +1,7 @@
+import { groupBy } from "../base/lists.ts";
 import { plural } from "../base/text/words.ts";
 import type { Exploration } from "../model/exploration.ts";
 import type { CaseResult, CheckResult, ImplementationResult, RunResult, ToolResult } from "../model/result.ts";
-import { splitOf } from "../model/sides.ts";
 import { rowFinder, standingIn } from "../model/standing.ts";
 import { exploredStates } from "./compared.ts";
 import { Mark as CellMark } from "./dashboard/data.ts";
@@ -65,7 +65,7 @@ function toolGrid({ implementations, tools, surface, cases, checks }: RunResult,
   const columns = implementations.map(({ id }) => id);
   if (cases.length === 0) return surfaceGrid(columns, checks.length > 0 ? [] : surface, room);
   const rowOf = rowFinder(tools);
-  const byRow = new Map(splitOf(cases, (one) => `${rowOf(one)}`).map((group) => [tools[rowOf(group[0])], group]));
+  const byRow = new Map(groupBy(cases, (one) => `${rowOf(one)}`).map((group) => [tools[rowOf(group[0])], group]));
   // A job of one implementation compares nothing, and so has no parity to speak of.
   const compares = columns.length > 1;
   const rows = tools
@@ -177,9 +177,9 @@ function checkGrid({ implementations, checks }: RunResult, room: Room): Grid {
   // Implementations on different revisions share a row.
   const topicOf = ({ profile, suite, id }: CheckResult): string =>
     profile?.replace(/^\d{4}-\d\d-\d\d\//, "") ?? (id.includes("/") ? id.slice(0, id.lastIndexOf("/")) : (suite ?? id));
-  const rows = splitOf(checks, topicOf).flatMap((profile) => [
+  const rows = groupBy(checks, topicOf).flatMap((profile) => [
     { name: topicOf(profile[0]), marks: marksOf(profile, profileMark) },
-    ...splitOf(profile, ({ id }) => id)
+    ...groupBy(profile, ({ id }) => id)
       .filter((group) => room === WHOLE || group.some(({ status }) => status === "fail"))
       .map((group) => ({ name: `  ${group[0].id}`, marks: marksOf(group, worstMark) })),
   ]);

@@ -1,6 +1,6 @@
+import { groupBy } from "../base/lists.ts";
 import { plural } from "../base/text/words.ts";
 import type { CaseResult, CheckResult, RunResult } from "../model/result.ts";
-import { splitOf } from "../model/sides.ts";
 import { isNewFailure } from "../model/standing.ts";
 import { comparedSentences } from "./compared.ts";
 
@@ -74,7 +74,7 @@ const MANY_INCONCLUSIVE = 0.2;
 
 export function incomplete(checks: CheckResult[]): string[] {
   const applicable = checks.filter(({ status }) => status === "pass" || status === "fail" || status === "inconclusive");
-  const servers = splitOf(applicable, ({ implementation }) => implementation).flatMap((own) => {
+  const servers = groupBy(applicable, ({ implementation }) => implementation).flatMap((own) => {
     const open = own.filter(({ status }) => status === "inconclusive").length;
     return open >= own.length * MANY_INCONCLUSIVE ? [`${own[0].implementation} (${open} of ${own.length})`] : [];
   });

@@ -1,11 +1,11 @@
 // A scenario as an ordinary case, which expects nothing but answers.
 
+import { SANDBOX } from "../base/json/placeholders.ts";
 import { legibleJson } from "../base/json/stringify.ts";
 import { clip } from "../base/text/clip.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { present } from "../config/values.ts";
 import { fileInput, isToolCase } from "../config/write/case-input.ts";
-import { SANDBOX } from "../json-schema/values/places.ts";
 import type { Case } from "../model/case.ts";
 import { addRules, type CompareRules } from "../model/rules.ts";
 import { circumstanceOf, meaningOf, scriptOf } from "./circumstances.ts";

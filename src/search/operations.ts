@@ -1,8 +1,9 @@
 // Tools, prompts, resources and templates as one kind of thing: something to call with arguments.
 
-import { escapePlaceholders } from "../base/json/placeholders.ts";
+import { escapePlaceholders, SANDBOX } from "../base/json/placeholders.ts";
 import { stringifyJson } from "../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, type JsonObject, member } from "../base/json/value.ts";
+import { groupBy } from "../base/lists.ts";
 import { expandTemplate, templateVariables } from "../base/text/uri-template.ts";
 import type { Column } from "../engine/column.ts";
 import type { RunContext } from "../engine/context.ts";
@@ -11,7 +12,6 @@ import { isIdName, wordsOf } from "../ids/names.ts";
 import { ordinary } from "../json-schema/values/ordinary.ts";
 import type { ExploredTool } from "../model/exploration.ts";
 import type { CompareRules } from "../model/rules.ts";
-import { splitOf } from "../model/sides.ts";
 import { LISTS } from "../model/surface.ts";
 import type { Circumstance } from "./circumstances.ts";
 import { METHODS, RESTART } from "./methods.ts";
@@ -222,7 +222,7 @@ function othersListedBy(columns: readonly Column[]): Listed[] {
         return typeof name === "string" ? { column, item, name } : [];
       }),
     );
-    return splitOf(items, ({ name }) => name).map((same): Listed => {
+    return groupBy(items, ({ name }) => name).map((same): Listed => {
       const { name } = same[0];
       return {
         name,
@@ -259,7 +259,7 @@ function schemaOf(kind: Operation["kind"], name: string, item: JsonObject): Json
 
 /** A listed address, in which only the sandbox's stand-in is a placeholder. */
 function asWritten(uri: string): string {
-  return uri.split("${sandbox}").map(escapePlaceholders).join("${sandbox}");
+  return uri.split(SANDBOX).map(escapePlaceholders).join(SANDBOX);
 }
 
 function filledIn(template: string, values: JsonObject = {}): string {

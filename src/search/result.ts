@@ -2,9 +2,9 @@
 
 import { stringifyJson } from "../base/json/stringify.ts";
 import type { Json } from "../base/json/value.ts";
+import { distinctBy, groupBy } from "../base/lists.ts";
 import { some, suggest } from "../base/text/words.ts";
 import type { Exploration, ExploredTool, SearchGap } from "../model/exploration.ts";
-import { splitOf } from "../model/sides.ts";
 import { caseOf } from "./case.ts";
 import type { Search } from "./context.ts";
 import { type Corpus, type Remembered, stored } from "./corpus.ts";
@@ -96,7 +96,7 @@ function gapsOf({ findings, noise, facts }: Search, remembered: Remembered): Sea
         unconfirmed(one.scenario, seenOnce(one), "Run it again, and look for what the server does by chance."),
       ),
   ];
-  return splitOf(gaps, ({ reason, subject }) => `${reason} ${subject}`).map(([first]) => first);
+  return distinctBy(gaps, ({ reason, subject }) => `${reason} ${subject}`);
 }
 
 function seenOnce({ scenario, deviation: { kind, ids } }: Suspect): string {
@@ -129,7 +129,7 @@ function notesOf(search: Search, distinct: readonly Finding[]): string[] {
 }
 
 function budgetNotes({ setup }: Search, unfinished: Strategy[]): string[] {
-  const parts = splitOf(unfinished, ({ name }) => name).map((same) => {
+  const parts = groupBy(unfinished, ({ name }) => name).map((same) => {
     const subjects = new Set(same.flatMap(({ tasks }) => tasks.flatMap(({ subject }) => subject ?? [])));
     return subjects.size > 0 ? `${same[0].name} of ${some([...subjects], MOST_NAMED)}` : same[0].name;
   });
@@ -162,8 +162,7 @@ function corpusOf(
     const text = stringifyJson(entry as Json);
     return stringifyJson(context.redactor.json(entry as Json)) === text;
   };
-  const latest = <T>(all: T[], keyOf: (one: T) => string): T[] =>
-    splitOf(all.filter(hasNoSecret), keyOf).map(([first]) => first);
+  const latest = <T>(all: T[], keyOf: (one: T) => string): T[] => distinctBy(all.filter(hasNoSecret), keyOf);
   return {
     ids: columns.map(({ id }) => id),
     round: (corpus?.round ?? 0) + 1,

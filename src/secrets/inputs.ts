@@ -1,5 +1,5 @@
 import { spelling } from "../base/json/number.ts";
-import { expandText, placeholderNames } from "../base/json/placeholders.ts";
+import { expandText, needsOnlyVariables } from "../base/json/placeholders.ts";
 import { isNumber, isObject, type Json, member } from "../base/json/value.ts";
 import type { Case } from "../model/case.ts";
 import { isUnguessable } from "./credentials.ts";
@@ -24,7 +24,7 @@ export function findInCase(finder: SecretFinder, { id, steps, variables, upstrea
     const text = expanded(template);
     // An id has to stay whole, and what a case is named after is no secret.
     if (PLAIN_WORD.test(text) || id.includes(text)) return undefined;
-    return placeholderNames(text).every((name) => name.startsWith("env.")) ? text : undefined;
+    return needsOnlyVariables(text) ? text : undefined;
   };
   const visit = (value: unknown, key: string): void => {
     if (Array.isArray(value)) for (const item of value) visit(item, key);

@@ -14,6 +14,7 @@ import {
   mapStrings,
   objectFrom,
 } from "../base/json/value.ts";
+import { sum } from "../base/lists.ts";
 import { digestOf } from "../base/text/digest.ts";
 import type { Answer } from "../model/answer.ts";
 import { mapContent } from "../model/parts.ts";
@@ -220,7 +221,7 @@ export class Redactor {
   /** Remembers a credential. One that is made of a named secret keeps that name, by which stored runs compare it. */
   #spansOf(credential: Credential): Span[] {
     const { start, end, value } = credential;
-    const named = this.#inValues.spansIn(value).reduce((sum, span) => sum + span.end - span.start, 0);
+    const named = sum(this.#inValues.spansIn(value), (span) => span.end - span.start);
     const hasUser = (): boolean => (decodedOf(value, "base64") ?? value).includes(":");
     if (named > 0 && (value.length - named < LONGEST_AFFIX || hasUser())) return [];
     const before = this.#found.count;

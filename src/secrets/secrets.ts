@@ -1,4 +1,4 @@
-import { escapePlaceholders, expandText, type Lookup, placeholderNames } from "../base/json/placeholders.ts";
+import { escapePlaceholders, expandText, type Lookup, variablesIn } from "../base/json/placeholders.ts";
 import type { Json } from "../base/json/value.ts";
 import type { Implementation, Registry } from "../model/implementation.ts";
 import { type Setting, settingsIn } from "./embedded.ts";
@@ -94,7 +94,7 @@ export class SecretFinder {
       ...steps.map((one) => [one.args, one.env]),
     ];
 
-    for (const name of placeholderNames([texts, routes])) if (name.startsWith("env.")) this.variable(name.slice(4));
+    for (const name of variablesIn([texts, routes])) this.variable(name);
     for (const [name, value] of variables) this.named(name, value);
     // A build and its like see the whole environment, and their output is shown when they fail.
     const inherited = inheritEnv === true || steps.length > 0 ? Object.keys(this.#environment) : inheritEnv || [];

@@ -1,9 +1,9 @@
 // Gathers the differences of a run by cause: one for each thing that a server does differently, the worst first.
 
+import { groupBy } from "../base/lists.ts";
 import { generalPath } from "../compare/answers/paths.ts";
 import type { Acceptance } from "../model/baseline.ts";
 import { type CaseResult, type Cause, HARMS, type RunRecord } from "../model/result.ts";
-import { splitOf } from "../model/sides.ts";
 import { entriesAccepting } from "./baseline/cause.ts";
 import { codeOf, doing, inWords } from "./causes/description.ts";
 import { type Group, groupsOf } from "./causes/groups.ts";
@@ -81,7 +81,7 @@ function acceptancesOf(members: Occurrence[], followers: Occurrence[]): Acceptan
     ...followers.filter(({ original }) => !original).map((one) => ({ one, acceptance: narrowed(one) })),
   ];
   const widthOf = ({ tool, given = [] }: Acceptance): number => (tool ? 1 : 0) + given.length;
-  return splitOf(wanted, ({ acceptance }) => acceptance.what).flatMap((same) => {
+  return groupBy(wanted, ({ acceptance }) => acceptance.what).flatMap((same) => {
     const kept: Acceptance[] = [];
     for (const { one, acceptance } of same.sort((a, b) => widthOf(a.acceptance) - widthOf(b.acceptance)))
       if (!kept.some((wider) => isCoveredBy(one, wider))) kept.push(acceptance);

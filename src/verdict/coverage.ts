@@ -1,7 +1,7 @@
+import { groupBy } from "../base/lists.ts";
 import { type Coverage, isMeasured, shareOf, totalOf } from "../model/coverage.ts";
 import type { Gap } from "../model/gap.ts";
 import type { RunRecord } from "../model/result.ts";
-import { splitOf } from "../model/sides.ts";
 
 /** The servers to which `--min-coverage` applies, and that do not meet it. */
 export function coverageGaps({ minCoverage, implementations, reference }: RunRecord): Gap[] {
@@ -26,7 +26,7 @@ export function joinCoverage(parts: (Coverage | undefined)[]): Coverage | undefi
   const measured = parts.filter(isMeasured);
   if (measured.length === 0) return parts.find(Boolean);
   const sources = measured.flatMap((one) => one.sources);
-  const odd = splitOf(sources, ({ file }) => file).find((same) =>
+  const odd = groupBy(sources, ({ file }) => file).find((same) =>
     same.some(({ sourceText }) => sourceText !== same[0].sourceText),
   );
   if (odd) return { unmeasured: `${odd[0].file} is not the same in every job. Run them all on one commit.` };

@@ -1,3 +1,4 @@
+import { sum } from "../base/lists.ts";
 import { RUNNER } from "../model/package.ts";
 import {
   type CellResult,
@@ -80,6 +81,6 @@ function summaryOf({ cases, implementations }: RunRecord): Summary {
     knownFailures,
     knownDivergences,
     flaky,
-    warnings: implementations.reduce((sum, { warnings }) => sum + warnings.length, 0),
+    warnings: sum(implementations, ({ warnings }) => warnings.length),
   };
 }

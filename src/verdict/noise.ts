@@ -2,12 +2,13 @@
 
 import { canonicalJson } from "../base/json/stringify.ts";
 import type { Json } from "../base/json/value.ts";
+import { groupBy } from "../base/lists.ts";
 import { type CompareOptions, type Comparison, type Disagreement, isRefusal } from "../compare/answers/compare.ts";
 import { describeDisagreements } from "../compare/answers/describe.ts";
 import type { ColumnAnswer, Variant } from "../compare/answers/variant.ts";
 import type { Answer } from "../model/answer.ts";
 import type { CellResult, Difference } from "../model/result.ts";
-import { byStanding, splitOf } from "../model/sides.ts";
+import { byStanding } from "../model/sides.ts";
 import { findNoise, type Noise, withRulesOf } from "../noise/find.ts";
 import { placeOf } from "./causes/stored-case.ts";
 
@@ -28,7 +29,7 @@ export function noiseInRepeats(
   if (!entries.some(({ id, repeats = [] }) => repeats.length > 1 || cells[id]?.noise)) return [];
   const sides = entries.flatMap(({ id, repeats = [] }) => (repeats.length > 1 ? { id, answers: repeats } : []));
   const stored = entries.flatMap(({ id }) => (cells[id]?.noise ?? []).map((noise) => ({ id, noise })));
-  const ofStored = splitOf(stored, ({ noise }) => canonicalJson([noise.step ?? 0, (noise.rule as Json) ?? noise.path]));
+  const ofStored = groupBy(stored, ({ noise }) => canonicalJson([noise.step ?? 0, (noise.rule as Json) ?? noise.path]));
   const { shared, oneSided } = findNoise(sides, options, options.reference, sent());
   for (const { step, path, values, rule, implementations } of [...shared, ...oneSided]) {
     for (const cell of implementations.map((id) => cells[id] as CellResult)) {

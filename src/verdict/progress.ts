@@ -1,3 +1,4 @@
+import { groupBy } from "../base/lists.ts";
 import type {
   CaseResult,
   CellResult,
@@ -7,7 +8,6 @@ import type {
   ToolResult,
   ToolState,
 } from "../model/result.ts";
-import { splitOf } from "../model/sides.ts";
 import { lackersOf, type Standing, standingIn } from "../model/standing.ts";
 import type { Checked } from "./checked.ts";
 
@@ -16,7 +16,7 @@ type Counts = ToolResult["implementations"][string];
 /** A row for each tool or suite with cases, in spec order, and then one for each listed tool that no spec covers. */
 export function toolsOf(record: RunRecord): ToolResult[] {
   const listed = new Map(record.surface.flatMap((item) => (item.kind === "tool" ? [[item.name, item] as const] : [])));
-  const rows = splitOf(record.cases, rowName).map((cases) => rowOf(record, cases, listed.get(rowName(cases[0]))));
+  const rows = groupBy(record.cases, rowName).map((cases) => rowOf(record, cases, listed.get(rowName(cases[0]))));
   const covered = new Set([...rows.map(({ name }) => name), ...(record.selection?.toolsInSpecs ?? [])]);
   const uncovered = [...listed.values()].filter(({ name }) => !covered.has(name));
   return [...rows, ...uncovered.map((item) => uncoveredRow(record, item))];

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, keysOf, member } from "../base/json/value.ts";
+import { groupBy } from "../base/lists.ts";
 import { closest, wordsOfName } from "../base/text/words.ts";
 import type { ImplementationResult, RunRecord } from "../model/result.ts";
-import { splitOf } from "../model/sides.ts";
 
 interface Rename {
   /** The implementation whose entry needs it. */
@@ -30,7 +30,7 @@ export function renameNotes({ implementations, reference, selection }: RunRecord
         : { id: other.id, wanted: name, listed: otherName };
     });
   });
-  return splitOf(renames, ({ id }) => id).map(noteOn);
+  return groupBy(renames, ({ id }) => id).map(noteOn);
 }
 
 /** One note for all the renames of one implementation, so that it can be copied as it is. */

@@ -1,10 +1,10 @@
 // Runs the search on servers that are functions, by a clock that moves only while they take time.
 
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { take } from "../../src/base/iterate.ts";
 import { Column } from "../../src/engine/column.ts";
 import { HeldSession } from "../../src/engine/held-session.ts";
 import { Scratch } from "../../src/engine/scratch.ts";
-import { take } from "../../src/json-schema/values/iterate.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 import { firstArguments } from "../../src/search/calls/arguments.ts";
 import { Clock } from "../../src/search/engine/clock.ts";

@@ -10,6 +10,8 @@ export class UnknownPlaceholderError extends Error {
   }
 }
 
+export const SANDBOX = "${sandbox}";
+
 const PLACEHOLDER = /\$\$\{|\$\{([^{}]*)\}/g;
 const WHOLE = /^\$\{([^{}]*)\}$/;
 
@@ -22,6 +24,21 @@ export function placeholderNames(value: Json): string[] {
     });
   mapStrings(value, note, note);
   return names;
+}
+
+/** The environment variable that a placeholder such as `env.TOKEN` names. */
+export function variableNamed(name: string): string | undefined {
+  return name.startsWith("env.") ? name.slice("env.".length) : undefined;
+}
+
+/** The environment variables that a value's placeholders name. */
+export function variablesIn(value: Json): string[] {
+  return placeholderNames(value).flatMap((name) => variableNamed(name) ?? []);
+}
+
+/** Whether it can be filled in before a run, since its placeholders name only environment variables. */
+export function needsOnlyVariables(value: Json): boolean {
+  return placeholderNames(value).every((name) => variableNamed(name) !== undefined);
 }
 
 /** Makes text safe from expansion. */

@@ -2,7 +2,8 @@ import { embeddedJson } from "./parse.ts";
 import type { JsonPath, PathKey } from "./path.ts";
 import { passes } from "./path-filter.ts";
 import { isDefinite, type Segment, type Selector } from "./path-syntax.ts";
-import { entriesOf, isObject, type Json } from "./value.ts";
+import { childrenOf } from "./places.ts";
+import type { Json } from "./value.ts";
 
 type Slice = Extract<Selector, { kind: "slice" }>;
 
@@ -84,9 +85,4 @@ function collect(value: Json, segment: Segment, found: Json[]): void {
     }
   }
   if (segment.anyDepth) for (const [, child] of children) collect(child, segment, found);
-}
-
-function childrenOf(value: Json | undefined): [PathKey, Json][] {
-  if (Array.isArray(value)) return [...value.entries()];
-  return isObject(value) ? entriesOf(value) : [];
 }

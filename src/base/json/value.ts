@@ -105,3 +105,7 @@ export function toPlain(value: Json): unknown {
   if (Array.isArray(value)) return value.map(toPlain);
   return isObject(value) ? Object.fromEntries(entriesOf(value).map(([key, item]) => [key, toPlain(item)])) : value;
 }
+
+export function withMember(object: JsonObject, key: string, value: Json): JsonObject {
+  return objectFrom([...entriesOf(object), [key, value]]);
+}

@@ -1,7 +1,7 @@
+import { isFolder } from "../../base/folders.ts";
 import { plural } from "../../base/text/words.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { Diagnosis } from "../../model/session.ts";
-import { isFolder } from "../../process/command.ts";
 import type { Check, CheckInfo } from "../check.ts";
 import { listed } from "../survey.ts";
 import { fail, inconclusive, notApplicable, pass, Verdict } from "../verdict.ts";

@@ -1,7 +1,7 @@
+import { groupBy } from "../../base/lists.ts";
 import { plural } from "../../base/text/words.ts";
 import { byRule, type HostRefusal, hostRefusals } from "../../compare/portability/portability.ts";
 import { HOSTS, type HostId } from "../../compare/portability/rules.ts";
-import { splitOf } from "../../model/sides.ts";
 import type { Check } from "../check.ts";
 import { type CheckedServer, shared } from "../checked-server.ts";
 import { listed, noneIn } from "../survey.ts";
@@ -26,7 +26,7 @@ async function refusalsBy(server: CheckedServer, host: HostId): Promise<HostRefu
 function describe(host: HostId, refusals: [HostRefusal, ...HostRefusal[]]): string {
   const { what, sources } = refusals[0].rule;
   const [url, date] = sources[host] ?? [];
-  const shown = splitOf(refusals.slice(0, MOST_PLACES), ({ accepted }) => accepted).flatMap((same) => [
+  const shown = groupBy(refusals.slice(0, MOST_PLACES), ({ accepted }) => accepted).flatMap((same) => [
     ...same.map(({ place }) => `- ${place}`),
     `Accepted: ${same[0].accepted}`,
   ]);

@@ -1,5 +1,6 @@
 import { basename, join, resolve } from "node:path";
-import { foldersUpFrom, manifestIn } from "../../config/package-root.ts";
+import { foldersUpFrom } from "../../base/folders.ts";
+import { manifestIn } from "../../config/package-root.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 
 export const SUITE_PACKAGE = "@modelcontextprotocol/conformance";

@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { resolve } from "node:path";
+import { isFolder } from "../../base/folders.ts";
 import type { Specs } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { ArgumentHints, Implementation } from "../../model/implementation.ts";
@@ -65,7 +66,7 @@ export async function planExplore(options: ExploreOptions): Promise<ExplorePlan>
 
 function fixtureAt(written: string, { cwd }: Project): string {
   const path = resolve(cwd, written);
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
+  if (isFolder(path)) return path;
   throw new UsageError({
     message: `--fixture ${written} is not a folder.`,
     fix: "Name the folder that sandboxes should begin as.",
@@ -84,10 +85,7 @@ async function specsOf(project: Project, named: ExploreOptions["specs"]): Promis
   const isBare = (source: string): boolean => {
     const path = resolve(project.cwd, source);
     if (!existsSync(path)) return !/[*?{[]|^pack:/.test(source);
-    return (
-      statSync(path).isDirectory() &&
-      !readdirSync(path, { recursive: true }).some((name) => /\.(ya?ml|json)$/.test(`${name}`))
-    );
+    return isFolder(path) && !readdirSync(path, { recursive: true }).some((name) => /\.(ya?ml|json)$/.test(`${name}`));
   };
   const sources = named?.length ? named : (project.registry.specs ?? ["specs"]).filter((source) => !isBare(source));
   return sources.length > 0 ? loadProjectSpecs(project, sources) : NO_SPECS;

@@ -1,9 +1,10 @@
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { entriesOf, type Json, type JsonObject, objectFrom } from "../../base/json/value.ts";
 import type { ToolCaseInput } from "../../config/input.ts";
 import { fileInput } from "../../config/write/case-input.ts";
 import { exampleArguments } from "../../json-schema/values/example.ts";
-import { SANDBOX, sandboxPathsIn } from "../../json-schema/values/places.ts";
+import { sandboxPathsIn } from "../../json-schema/values/places.ts";
 import { PLAIN_FILE, SEED_FILES } from "../../json-schema/values/sample-files.ts";
 import { wordsOf } from "../../secrets/secrets.ts";
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { placeholderNames } from "../../base/json/placeholders.ts";
+import { placeholderNames, variableNamed } from "../../base/json/placeholders.ts";
 import { plural } from "../../base/text/words.ts";
 import { findRegistry } from "../../config/registry.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
@@ -130,5 +130,5 @@ function notesOn({ found }: InitStart, families: FamilyMember[][]): string[] {
 
 function variablesOf({ command = "", args, env, url = "", headers, oauth, build }: Implementation): string[] {
   const names = placeholderNames(JSON.parse(JSON.stringify([command, args, env, url, headers, oauth, build])));
-  return names.flatMap((name) => (name.startsWith("env.") ? name.slice("env.".length) : []));
+  return names.flatMap((name) => variableNamed(name) ?? []);
 }

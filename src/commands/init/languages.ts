@@ -1,13 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { attempt } from "../../base/attempt.ts";
+import { isFolder } from "../../base/folders.ts";
 import { suggest } from "../../base/text/words.ts";
 import { idFrom } from "../../config/implementation.ts";
 import type { ImplementationInput } from "../../config/input.ts";
 import { shownPath } from "../../config/read/text-file.ts";
 import { toYaml } from "../../config/write/yaml.ts";
 import { UsageError } from "../../model/diagnostic.ts";
-import { isFolder } from "../../process/command.ts";
 
 /** A port's folder. Where it has no manifest yet, the language's usual layout is assumed. */
 interface Port {

@@ -1,12 +1,12 @@
 // What a new registry can say of the servers' API: its hosts by the source, and its replies by the last `explore`.
 
 import { member } from "../../base/json/value.ts";
+import { groupBy } from "../../base/lists.ts";
 import { plural } from "../../base/text/words.ts";
 import { upstreamsNamedBy } from "../../config/upstreams.ts";
 import { routeInput } from "../../config/write/case-input.ts";
 import { toYaml } from "../../config/write/yaml.ts";
 import type { Implementation } from "../../model/implementation.ts";
-import { splitOf } from "../../model/sides.ts";
 import { byExactness } from "../../search/replies/endpoints.ts";
 import { sourcesOf } from "../../search/values/literals/sources.ts";
 import { CorpusFile } from "../explore/corpus-file.ts";
@@ -62,7 +62,7 @@ export async function learntRoutes(columns: Implementation[], cwd: string): Prom
   );
   // Tools that share an endpoint grow its reply in turn, so the largest has what all of them read.
   const largestFirst = replies.sort((a, b) => JSON.stringify(b).length - JSON.stringify(a).length);
-  const routes = splitOf(largestFirst, ({ match }) => match)
+  const routes = groupBy(largestFirst, ({ match }) => match)
     .map(([first]) => first)
     .sort(byExactness);
   if (routes.length === 0 || routes.some(({ upstream }) => upstream)) return undefined;

@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { attempt } from "../../base/attempt.ts";
+import { foldersUpFrom, realPathOf } from "../../base/folders.ts";
 import { shellLine } from "../../base/text/words.ts";
-import { foldersUpFrom, manifestIn } from "../../config/package-root.ts";
+import { manifestIn } from "../../config/package-root.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { RUNNER } from "../../model/package.ts";
 import { programOf } from "../common/earlier/program.ts";
-import { Relocation, realPathOf, withEnvironment } from "../common/earlier/relocate.ts";
+import { Relocation, withEnvironment } from "../common/earlier/relocate.ts";
 
 export const SOURCE_VARIABLE = "MCP_RIGOR_SOURCE";
 

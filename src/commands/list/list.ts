@@ -1,8 +1,8 @@
+import { groupBy } from "../../base/lists.ts";
 import { shellLine, suggest } from "../../base/text/words.ts";
 import { toolsCalledBy } from "../../engine/select.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
-import { splitOf } from "../../model/sides.ts";
 import type { MatrixOptions, ProjectOptions } from "../common/options.ts";
 import { loadProject, loadProjectSpecs, NO_REGISTRY, selectColumns } from "../common/project.ts";
 import { redactorFor } from "../common/secrets.ts";
@@ -55,7 +55,7 @@ export async function listTools(
   const project = await loadProject(options);
   const specs = await loadProjectSpecs(project, options.specs);
   const tools = new Map<string, ListedTool>();
-  for (const [first] of splitOf(specs.tools, ({ name }) => name)) {
+  for (const [first] of groupBy(specs.tools, ({ name }) => name)) {
     if (first) tools.set(first.name, { ...first, cases: 0, tests: 0 });
   }
   for (const testCase of specs.cases) {

@@ -1,6 +1,6 @@
 // The `login` command: it gets and stores the OAuth tokens of one entry.
 
-import { expandText, placeholderNames } from "../../base/json/placeholders.ts";
+import { expandText, needsOnlyVariables } from "../../base/json/placeholders.ts";
 import { Scratch } from "../../engine/scratch.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
@@ -94,7 +94,7 @@ function serverOf({ entryId, url, oauth, source: place }: Implementation, takesT
   if (oauth?.grant === "client-credentials") {
     throw refuse("uses client credentials, so each run gets its own token", "Run it as it is: it needs no login.");
   }
-  if (placeholderNames(url).some((name) => !name.startsWith("env."))) {
+  if (!needsOnlyVariables(url)) {
     throw refuse("has another address at each start, and a login is for one", "Write a fixed port in `url`.");
   }
   const address = expandText(url, lookupEnvironment);

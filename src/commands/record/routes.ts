@@ -1,7 +1,7 @@
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { type Json, member } from "../../base/json/value.ts";
-import { splitOf } from "../../model/sides.ts";
+import { groupBy } from "../../base/lists.ts";
 import { DEFAULT_UPSTREAM, type Route, type SentRequest, type UpstreamReply } from "../../model/upstream.ts";
 import { isCredentialName } from "../../secrets/secrets.ts";
 import type { UpstreamExchange } from "./conversation.ts";
@@ -20,7 +20,7 @@ export interface RouteContext {
 export function routesOf(exchanges: readonly UpstreamExchange[], context: RouteContext): Route[] {
   const endpointOf = ({ upstream, method, path }: SentRequest): string =>
     `${upstream} ${method} ${pathOf(path, context)}`;
-  return splitOf(exchanges, ({ request }) => endpointOf(request)).flatMap((atOneEndpoint) => {
+  return groupBy(exchanges, ({ request }) => endpointOf(request)).flatMap((atOneEndpoint) => {
     const requests = atOneEndpoint.map(({ request }) => request);
     const telling = tellingFields(requests, context);
     const matchOf = ({ method, path, query }: SentRequest): string => {
@@ -29,7 +29,7 @@ export function routesOf(exchanges: readonly UpstreamExchange[], context: RouteC
       );
       return `${method} ${pathOf(path, context)}${fields.length > 0 ? `?${new URLSearchParams(fields)}` : ""}`;
     };
-    const routes = splitOf(atOneEndpoint, ({ request }) => matchOf(request)).map((same): Route => {
+    const routes = groupBy(atOneEndpoint, ({ request }) => matchOf(request)).map((same): Route => {
       const { request } = same[0];
       return {
         match: escapePlaceholders(matchOf(request)),

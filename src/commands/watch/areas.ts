@@ -1,8 +1,7 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
-import { attempt } from "../../base/attempt.ts";
-import { isInFolder } from "../../base/folder.ts";
+import { isFile, isInFolder } from "../../base/folders.ts";
 import type { Implementation } from "../../model/implementation.ts";
 
 /** A file, or some of the files in a folder. It need not exist yet. */
@@ -75,8 +74,4 @@ export function holds({ root, globs, except = [], skips = [] }: Area, file: stri
 
 function excludes(glob: string, file: string): boolean {
   return holds(globArea(glob, sep), file);
-}
-
-function isFile(path: string): boolean {
-  return attempt(() => statSync(path).isFile()) ?? false;
 }

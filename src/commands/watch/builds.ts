@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { attempt } from "../../base/attempt.ts";
-import { isInFolder } from "../../base/folder.ts";
+import { isInFolder } from "../../base/folders.ts";
 import type { Reporter, RunEvent } from "../../model/event.ts";
 import type { Implementation } from "../../model/implementation.ts";
 

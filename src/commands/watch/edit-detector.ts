@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { isInFolder } from "../../base/folder.ts";
+import { isInFolder } from "../../base/folders.ts";
 import type { Builds } from "./builds.ts";
 
 /** Runs in a row that set off another, before a loop is assumed: for a file seen edited, and for any other. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { isInFolder } from "../../base/folder.ts";
+import { isInFolder } from "../../base/folders.ts";
 import { findRegistry } from "../../config/registry.ts";
 import { findPack, PACK } from "../../config/spec/packs.ts";
 import { UsageError } from "../../model/diagnostic.ts";

@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { resolve } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
-import { isInFolder } from "../../base/folder.ts";
+import { isInFolder } from "../../base/folders.ts";
 import { messageOf } from "../../base/text/words.ts";
 import { onAbort, pause, setDeadline } from "../../process/wait.ts";
 import { nearestFolder } from "./areas.ts";

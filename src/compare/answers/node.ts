@@ -1,4 +1,4 @@
-import { firstOf } from "../../base/first-of.ts";
+import { firstOf } from "../../base/iterate.ts";
 import type { PathKey } from "../../base/json/path.ts";
 import { canonicalJson, stringifyJson } from "../../base/json/stringify.ts";
 import { type Json, type JsonNumber, objectFrom } from "../../base/json/value.ts";

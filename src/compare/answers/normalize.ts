@@ -4,10 +4,11 @@ import type { PathKey } from "../../base/json/path.ts";
 import { alternativesOf } from "../../base/json/select.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { isNumber, type Json, type JsonNumber, type JsonObject, keysOf } from "../../base/json/value.ts";
+import { groupBy } from "../../base/lists.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import type { CallTime, Cut } from "../../model/answer.ts";
 import type { CompareRules, Mask } from "../../model/rules.ts";
-import { byText, splitOf } from "../../model/sides.ts";
+import { byText } from "../../model/sides.ts";
 import { type Clocks, clocksIn, rewritten, standInOf, standInOfName } from "./clock.ts";
 import { maskJsonText } from "./json-masks.ts";
 import { sortLines } from "./lines.ts";
@@ -122,7 +123,7 @@ export class Normalizer {
     const renamed = new Map<PathKey, PathKey>();
     const labelled = [...entries].map(([key, node]) => ({ key, node, label: this.#label(key, placed) }));
     const taken = new Set(labelled.map(({ label }) => label));
-    for (const alike of splitOf(labelled, ({ label }) => label)) {
+    for (const alike of groupBy(labelled, ({ label }) => label)) {
       for (const [at, { key, node, label }] of alike
         .sort((a, b) => byText(orderOf(a.node), orderOf(b.node)))
         .entries()) {

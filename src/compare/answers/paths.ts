@@ -5,12 +5,6 @@ export function isWithin(path: string, outer: string): boolean {
   return path.startsWith(outer) && (path.length === outer.length || ".[".includes(path.charAt(outer.length)));
 }
 
-/** Every path that `path` lies below. */
-export function pathsAbove(path: string): string[] {
-  const steps = [...path.matchAll(/\[(?:"(?:[^"\\]|\\.)*"|[^\]"])*\]|\./g)];
-  return [...(path.startsWith("error") ? ["$"] : []), ...steps.map(({ index }) => path.slice(0, index))];
-}
-
 /** The path with `[*]` for every index. */
 export function generalPath(path: string): string {
   return path.replace(/("(?:[^"\\]|\\.)*")|\[\d+\]/g, (_, quoted: string | undefined) => quoted ?? "[*]");

@@ -1,6 +1,6 @@
 // Walks two values side by side, and finds the places at which they part.
 
-import { firstOf } from "../../base/first-of.ts";
+import { firstOf } from "../../base/iterate.ts";
 import type { PathKey } from "../../base/json/path.ts";
 import type { DifferenceKind } from "../../model/result.ts";
 import { agree, isTolerant, ordersKeysApart } from "./agree.ts";

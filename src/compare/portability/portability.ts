@@ -3,9 +3,9 @@
 import { formatPath } from "../../base/json/path.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, member } from "../../base/json/value.ts";
+import { groupBy } from "../../base/lists.ts";
 import { clip } from "../../base/text/clip.ts";
 import { subschemasOf } from "../../json-schema/check/walk.ts";
-import { splitOf } from "../../model/sides.ts";
 import { HOST_RULES, HOSTS, type HostId, type HostRule } from "./rules.ts";
 
 /** One place at which a rule is broken. */
@@ -52,7 +52,7 @@ export function hostRefusals(tools: readonly Json[], serverName: string): HostRe
 /** The refusals of each rule, in the order of the rules. */
 export function byRule<T extends HostRefusal>(refusals: readonly T[]): [T, ...T[]][] {
   const rank = ({ rule }: HostRefusal): number => HOST_RULES.indexOf(rule);
-  return splitOf(
+  return groupBy(
     refusals.toSorted((a, b) => rank(a) - rank(b)),
     (refusal) => String(rank(refusal)),
   );
@@ -76,7 +76,7 @@ export function portabilityNotes(columns: readonly { id: string; tools: readonly
   const disputed = judged.flatMap(({ refusals }) => refusals).filter((one) => judged.some(({ keeps }) => keeps(one)));
 
   // Hosts that word one rule differently get one note.
-  return splitOf(disputed, ({ rule }) => rule.what).map((group) => {
+  return groupBy(disputed, ({ rule }) => rule.what).map((group) => {
     const [first] = group;
     const hosts = new Set(group.flatMap(({ rule }) => Object.keys(rule.sources).map((id) => HOSTS[id as HostId])));
     const breakers = new Set(group.filter(({ place }) => place === first.place).map(({ id }) => id));

@@ -1,4 +1,5 @@
 import type { PathKey } from "../../base/json/path.ts";
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { entriesOf, isObject, type Json } from "../../base/json/value.ts";
 import { WORD } from "../answers/lines.ts";
 import { tokensIn } from "./tokens.ts";
@@ -55,7 +56,7 @@ export class Given {
   skeletonOf(text: string): string {
     return text
       .slice(0, LONGEST_SKELETON)
-      .replaceAll("${sandbox}", "…")
+      .replaceAll(SANDBOX, "…")
       .replace(WORD, (word) => (/\d|^.$/.test(word) || this.has(word) ? "…" : word))
       .replace(/…(?:[^\p{L}…]*…)+/gu, "…");
   }

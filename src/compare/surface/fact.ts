@@ -1,12 +1,13 @@
 import { formatPath, type PathKey } from "../../base/json/path.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
+import { groupBy } from "../../base/lists.ts";
 import { clip } from "../../base/text/clip.ts";
 import { excerpts } from "../../base/text/diff.ts";
 import { some } from "../../base/text/words.ts";
 import { ABSENT, LONGEST_PIN, pinOf } from "../../model/pin.ts";
 import type { Difference, DifferenceKind, Side, SurfaceResult } from "../../model/result.ts";
-import { blame, byStanding, byText, splitOf } from "../../model/sides.ts";
+import { blame, byStanding, byText } from "../../model/sides.ts";
 
 /** What one implementation says at one place. */
 export interface Statement {
@@ -86,7 +87,7 @@ export function verdictOf(
   }
   return {
     parity: ids.length < 2 ? "not-compared" : breaking.length > 0 ? "diverge" : "agree",
-    groups: splitOf(ids, (id) => String(campsOf.get(id))).sort(byStanding(reference)),
+    groups: groupBy(ids, (id) => String(campsOf.get(id))).sort(byStanding(reference)),
     differences: [...breaking.sort(byPlace), ...minor.sort(byPlace)],
   };
 }
@@ -97,7 +98,7 @@ function byPlace(a: Difference, b: Difference): number {
 
 function sidesOf({ statements }: Fact, reference: string | undefined): Side[] {
   const standing = byStanding(reference);
-  return splitOf(statements, ({ value }) => value)
+  return groupBy(statements, ({ value }) => value)
     .map((same) => ({ implementations: same.map(({ id }) => id), value: same[0]?.value ?? ABSENT }))
     .sort((a, b) => standing(a.implementations, b.implementations) || byText(a.value, b.value));
 }
@@ -110,7 +111,7 @@ function campsIn(fact: Fact, reference: string | undefined): Side[][] {
     const isPromise = id === reference && fact.kind === "type" && !fact.moreIsNoGain && allows?.includes("null");
     if (essences.get(value) !== value) essences.set(value, isPromise ? value : essence);
   }
-  return splitOf(sidesOf(fact, reference), ({ value }) => essences.get(value) ?? value);
+  return groupBy(sidesOf(fact, reference), ({ value }) => essences.get(value) ?? value);
 }
 
 function describe(fact: Fact, against: string[], reference: string | undefined): Difference {

@@ -1,14 +1,13 @@
 // The `manifest.json` of an MCP bundle. From MANIFEST.md and `config.ts` in anthropics/mcpb.
 
 import { join, sep } from "node:path";
-import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
 import { homeFolder } from "../../process/environment.ts";
 import type { ImplementationInput } from "../input.ts";
 import type { HostValues } from "./values.ts";
 import { inputVariable, placeholderOf } from "./variables.ts";
 
-const SANDBOX = "${sandbox}";
 const VARIABLE = /\$\{([^{}]*)\}/g;
 const USER_FOLDERS = new Map([
   ["HOME", ""],

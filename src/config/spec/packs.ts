@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { foldersUpFrom, manifestIn, packageRoot } from "../package-root.ts";
+import { foldersUpFrom } from "../../base/folders.ts";
+import { manifestIn, packageRoot } from "../package-root.ts";
 import { isModule } from "../read/open.ts";
 
 export const PACK = "pack:";

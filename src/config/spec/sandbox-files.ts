@@ -1,11 +1,11 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { attempt } from "../../base/attempt.ts";
+import { isFolder } from "../../base/folders.ts";
 import { expandText, placeholderNames } from "../../base/json/placeholders.ts";
 import { type JsonObject, member } from "../../base/json/value.ts";
 import type { GitRepository, SandboxEntry } from "../../model/case.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
-import { isFolder } from "../../process/command.ts";
 import type { CaseInput, FileInput } from "../input.ts";
 import type { Document, Holder } from "../read/document.ts";
 import { checkPlaceholders, type PlaceholderNames, present } from "../values.ts";

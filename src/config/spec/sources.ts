@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { extname, relative, resolve, sep } from "node:path";
+import { foldersUpFrom } from "../../base/folders.ts";
 import { UsageError } from "../../model/diagnostic.ts";
-import { foldersUpFrom } from "../package-root.ts";
 import { isModule } from "../read/open.ts";
 import { shownPath } from "../read/text-file.ts";
 import { findPack, PACK } from "./packs.ts";

@@ -1,9 +1,9 @@
 import { placeholderNames } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { member } from "../../base/json/value.ts";
+import { groupBy } from "../../base/lists.ts";
 import { clip } from "../../base/text/clip.ts";
 import type { StepSummary } from "../../model/result.ts";
-import { splitOf } from "../../model/sides.ts";
 import { Mark } from "../../report/dashboard/data.ts";
 import { type DomContent, h } from "../dom.ts";
 import { joined } from "../format.ts";
@@ -47,7 +47,7 @@ function capturedIn({ params }: StepSummary, { cells }: Evidence): DomContent {
       const value = member(captured, name);
       return value === undefined ? [] : { id, value: stringifyJson(value) };
     });
-    const told = splitOf(taken, ({ value }) => value).map(
+    const told = groupBy(taken, ({ value }) => value).map(
       (same) => `${same[0].value} on ${same.map(({ id }) => id).join(", ")}`,
     );
     return told.length > 0 && note(h("code", {}, `\${${name}}`), ` was ${told.join("; ")}`);

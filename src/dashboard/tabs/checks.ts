@@ -1,5 +1,5 @@
+import { groupBy } from "../../base/lists.ts";
 import type { CheckResult } from "../../model/result.ts";
-import { splitOf } from "../../model/sides.ts";
 import { excuseList } from "../case/cells.ts";
 import { showButtons } from "../controls.ts";
 import { type DomContent, h } from "../dom.ts";
@@ -24,7 +24,7 @@ const SHOWN: [string, string, (check: CheckResult) => boolean][] = [
 const ARROWS = { sent: "→", received: "←", note: "·" };
 
 function checkRows(): CheckRow[] {
-  return splitOf(run.checks, ({ id }) => id);
+  return groupBy(run.checks, ({ id }) => id);
 }
 
 export function checksFilters(): DomContent {
@@ -74,7 +74,7 @@ function drawRow(row: CheckRow): DomContent {
     view.check === id && (view.column ? check.implementation === view.column : check.status === "fail");
   const shown = row.filter((check) => isOpened(check) || (check.status === "fail" && !check.known));
   // Frames are each implementation's own, but one message is shown once.
-  const alike: CheckRow[] = splitOf(shown, (check) =>
+  const alike: CheckRow[] = groupBy(shown, (check) =>
     isOpened(check) ? `${row.indexOf(check)}` : `: ${check.message}`,
   );
   const about = h("small", {}, prose(joined([level.toUpperCase(), title, suite])));

@@ -1,10 +1,9 @@
 // What a copy of a server's project holds. No link inside it leads out, since a write through one would change the real file.
 
-import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, parse, relative } from "node:path";
-import { attempt } from "../../base/attempt.ts";
-import { isInFolder } from "../../base/folder.ts";
+import { foldersUpFrom, isInFolder, pathsInFolder } from "../../base/folders.ts";
 import { HOME_VARIABLE } from "./home.ts";
 import type { Entries, Entry } from "./tree.ts";
 
@@ -38,7 +37,7 @@ export class Project {
       this.#installed.push(this.root);
       return;
     }
-    const way = [cwd, ...foldersAbove(cwd)].filter((folder) => isInFolder(folder, this.root));
+    const way = foldersUpFrom(cwd).filter((folder) => isInFolder(folder, this.root));
     for (const folder of way.toReversed()) this.#entries.set(relative(this.root, folder), { kind: "folder" });
     for (const start of way) {
       const queue = [start];
@@ -77,7 +76,7 @@ export class Project {
     const top = nearestWith(this.root, [".git"]) ?? dirname(this.root);
     const links = new Map<string, string>();
     for (const folder of above.filter((one) => isInFolder(one, top) && !isCommonFolder(one))) {
-      for (const path of childrenOf(folder)) {
+      for (const path of pathsInFolder(folder)) {
         const isLinked = ![".git", "node_modules"].includes(basename(path)) && !isInFolder(this.root, path);
         if (isLinked) links.set(this.placeIn(base, path), path);
       }
@@ -93,7 +92,7 @@ export class Project {
 
   /** Adds what a folder holds, and gives the folders among that. */
   #read(folder: string): string[] {
-    return childrenOf(folder).filter((path) => {
+    return pathsInFolder(folder).filter((path) => {
       const name = relative(this.root, path);
       // A copy of .git may name the real repository.
       if (this.#entries.has(name) || basename(path) === ".git") return false;
@@ -139,7 +138,7 @@ function isCommonFolder(folder: string): boolean {
 }
 
 export function nearestWith(start: string, names: string[]): string | undefined {
-  for (const folder of [start, ...foldersAbove(start)]) {
+  for (const folder of foldersUpFrom(start)) {
     if (isCommonFolder(folder)) return undefined;
     if (names.some((name) => existsSync(join(folder, name)))) return folder;
   }
@@ -147,10 +146,5 @@ export function nearestWith(start: string, names: string[]): string | undefined 
 }
 
 function foldersAbove(path: string): string[] {
-  const parent = dirname(path);
-  return parent === path ? [] : [parent, ...foldersAbove(parent)];
-}
-
-function childrenOf(folder: string): string[] {
-  return attempt(() => readdirSync(folder).map((name) => join(folder, name))) ?? [];
+  return foldersUpFrom(path).slice(1);
 }

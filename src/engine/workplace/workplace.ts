@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
-import { isInFolder } from "../../base/folder.ts";
+import { isFolder, isInFolder } from "../../base/folders.ts";
 import { expandText, type Lookup } from "../../base/json/placeholders.ts";
 import { messageOf } from "../../base/text/words.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { type Diagnosis, StartError } from "../../model/session.ts";
-import { type Command, isFolder, SCRIPT } from "../../process/command.ts";
+import { type Command, SCRIPT } from "../../process/command.ts";
 import type { UpstreamsHost } from "../context.ts";
 import { StandIns } from "../stand-ins.ts";
 import { ScratchHome } from "./home.ts";

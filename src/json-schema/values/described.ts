@@ -1,7 +1,7 @@
+import { interleave } from "../../base/iterate.ts";
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Form } from "../read/form.ts";
-import { interleave } from "./iterate.ts";
 import { type Kind, kindsIn, kindsNamed } from "./kinds.ts";
 import { numbersIn, textsIn } from "./prose.ts";
 

@@ -1,8 +1,16 @@
-import { entriesOf, isObject, type Json, type JsonObject, objectFrom, omit } from "../../base/json/value.ts";
+import { interleave, mapped } from "../../base/iterate.ts";
+import {
+  entriesOf,
+  isObject,
+  type Json,
+  type JsonObject,
+  objectFrom,
+  omit,
+  withMember,
+} from "../../base/json/value.ts";
 import { childShape, type Form, fits, formOf, isAlwaysSent, type Shape } from "../read/form.ts";
 import { describedOf } from "./described.ts";
 import { formatNamed } from "./formats.ts";
-import { interleave, mapped } from "./iterate.ts";
 import { DENSE_NUMBERS, EDGE_NUMBERS, numbersAtBounds } from "./numbers.ts";
 import { DEEPEST, MOST_ITEMS, ordinary, ordinaryList, ordinaryOf, ordinaryScalars } from "./ordinary.ts";
 import { placesFor } from "./places.ts";
@@ -19,10 +27,6 @@ const TELLING_LISTS: Json[][] = [
   [2147483647, 2147483647],
 ];
 const TELLING_KEYS = ["b", "a", "10", "9", "B", "", "é", "a.b", "__proto__", "constructor"];
-
-export function withMember(object: JsonObject, key: string, value: Json): JsonObject {
-  return objectFrom([...entriesOf(object), [key, value]]);
-}
 
 /** Values that differ from `current` in one place, where they take an edge of what the shape allows. */
 export function edgesOf(shape: Shape, current: Json | undefined, files: readonly string[], depth = 0): Iterable<Json> {

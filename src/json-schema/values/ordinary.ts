@@ -1,3 +1,4 @@
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { type Json, type JsonObject, objectFrom } from "../../base/json/value.ts";
 import { childShape, type Form, fits, isAlwaysSent, type Shape } from "../read/form.ts";
@@ -5,7 +6,7 @@ import { describedOf } from "./described.ts";
 import { formatNamed } from "./formats.ts";
 import { numbersAtBounds } from "./numbers.ts";
 import { samplesMatching } from "./patterns.ts";
-import { placesFor, SANDBOX } from "./places.ts";
+import { placesFor } from "./places.ts";
 import { SEED_FILES } from "./sample-files.ts";
 import { sized } from "./text.ts";
 

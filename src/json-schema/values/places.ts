@@ -1,7 +1,6 @@
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import type { Role } from "../read/role.ts";
 import { LONG_FILE, RICH_FILE } from "./sample-files.ts";
-
-export const SANDBOX = "${sandbox}";
 
 /** Paths with much behind them, for the other arguments to work on. */
 export const RICH_PATHS = [SANDBOX, `${SANDBOX}/${RICH_FILE}`, `${SANDBOX}/${LONG_FILE}`];

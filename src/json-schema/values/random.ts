@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import { type Json, objectFrom } from "../../base/json/value.ts";
 import { childShape, type Form, fits, isAlwaysSent, type Shape } from "../read/form.ts";
 import { describedOf } from "./described.ts";
@@ -7,7 +7,6 @@ import { formatNamed } from "./formats.ts";
 import { EDGE_NUMBERS, numbersAtBounds, tidy } from "./numbers.ts";
 import { DEEPEST, MOST_ITEMS, ordinary, ordinaryOf, ordinaryScalars } from "./ordinary.ts";
 import { textsMatching } from "./patterns.ts";
-import { SANDBOX } from "./places.ts";
 import { PLAIN_FILE, SEED_FILES } from "./sample-files.ts";
 import { ALPHABETS, sized } from "./text.ts";
 

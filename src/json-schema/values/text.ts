@@ -1,7 +1,7 @@
+import { interleave } from "../../base/iterate.ts";
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import type { Form } from "../read/form.ts";
-import { interleave } from "./iterate.ts";
 
 const WHITE_SPACE = [
   ..."\t\n\v\f\r \x1C\x1D\x1E\x1F\x85\xA0\u1680\u180E\u2000\u2003\u2007\u200A\u200B\u2028\u2029\u202F\u205F\u3000\uFEFF",

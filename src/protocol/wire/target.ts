@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { expandText, type Lookup, placeholderNames } from "../../base/json/placeholders.ts";
+import { expandText, type Lookup, needsOnlyVariables, placeholderNames } from "../../base/json/placeholders.ts";
 import { messageOf } from "../../base/text/words.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { type Diagnosis, StartError } from "../../model/session.ts";
@@ -56,7 +56,7 @@ export async function launchAhead(
   context: Pick<WireContext, "lookup" | "limits">,
 ): Promise<void> {
   const { command = "", args, sandboxCwd = "", env, transport, build, reset, upstreams } = implementation;
-  const isReady = placeholderNames([command, args, sandboxCwd, env]).every((name) => name.startsWith("env."));
+  const isReady = needsOnlyVariables([command, args, sandboxCwd, env]);
   if (!isReady || transport !== "stdio" || build || reset || upstreams) return;
   try {
     const filled = await fillIn(implementation, context, "");

@@ -1,5 +1,5 @@
+import { groupBy } from "../../base/lists.ts";
 import type { CaseResult, RunResult } from "../../model/result.ts";
-import { splitOf } from "../../model/sides.ts";
 import { differencesAgainst } from "../../model/standing.ts";
 import { failureMessage } from "../findings/evidence.ts";
 import { shownInCase } from "../shown.ts";
@@ -123,7 +123,7 @@ function subjectsOf(run: RunResult): Subject[] {
         faultOn: (column) => differencesAgainst(column, differences).map(({ message }) => ({ message }))[0],
       }),
     ),
-    ...splitOf(checks, ({ id }) => id).map(
+    ...groupBy(checks, ({ id }) => id).map(
       (results): Subject => ({
         kind: "check",
         id: results[0].id,

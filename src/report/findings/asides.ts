@@ -1,10 +1,10 @@
+import { distinct, groupBy } from "../../base/lists.ts";
 import { plural, shellLine, some } from "../../base/text/words.ts";
 import type { RunResult } from "../../model/result.ts";
-import { splitOf } from "../../model/sides.ts";
 import { type Line, prose, verbatim } from "../lines.ts";
 import { caseLabel, rerunLines, ruleLines } from "./evidence.ts";
 import { cellsWhere } from "./failures.ts";
-import { distinct, type Finding, type Room, type Section, sectionOf } from "./finding.ts";
+import { type Finding, type Room, type Section, sectionOf } from "./finding.ts";
 
 const note = (title: string): Finding => ({ title, level: "note", lines: [] });
 
@@ -13,7 +13,7 @@ export function noiseSection(result: RunResult, room: Room): Section {
   const noisy = [...cellsWhere(result, (cell) => cell.noise?.length)].flatMap((placed) =>
     placed.caseResult.parity === "diverge" ? [] : (placed.cell.noise ?? []).map((noise) => ({ ...placed, noise })),
   );
-  const groups = splitOf(noisy, ({ noise }) => JSON.stringify(noise.rule ?? noise.path));
+  const groups = groupBy(noisy, ({ noise }) => JSON.stringify(noise.rule ?? noise.path));
   return sectionOf("Noise", groups, room(10, "findings"), (group) => {
     const { caseResult, noise } = group[0];
     const ids = distinct(group.map(({ implementation }) => implementation));
@@ -35,7 +35,7 @@ export function noiseSection(result: RunResult, room: Room): Section {
 
 /** What `explore` set aside, since a server does not give it the same way twice. */
 export function exploredNoiseSection({ exploration, strict }: RunResult, room: Room): Section {
-  const groups = splitOf(exploration?.noise ?? [], ({ rule, path }) => JSON.stringify([path, rule]));
+  const groups = groupBy(exploration?.noise ?? [], ({ rule, path }) => JSON.stringify([path, rule]));
   return sectionOf("Noise, set aside", groups, room(10, "findings"), (group) => {
     const { path, values, rule } = group[0];
     const implementations = distinct(group.flatMap((noise) => noise.implementations));
@@ -56,7 +56,7 @@ function valueLines(values: string[], room: Room): Line[] {
 
 export function flakySection(result: RunResult, room: Room): Section {
   const flaky = cellsWhere(result, (cell) => cell.flaky && !cell.noise?.length);
-  const groups = splitOf(flaky, ({ caseResult }) => caseResult.id);
+  const groups = groupBy(flaky, ({ caseResult }) => caseResult.id);
   return sectionOf("Flaky", groups, room(10, "findings"), (group) => {
     const ids = group.map(({ implementation }) => implementation);
     const { caseResult } = group[0];
@@ -73,7 +73,7 @@ export function maskedSection(result: RunResult, room: Room): Section {
 
 export function unexploredSection(result: RunResult, room: Room): Section {
   const tools = result.exploration?.tools ?? [];
-  const leftOut = splitOf(
+  const leftOut = groupBy(
     tools.filter((tool) => tool.leftOut),
     (tool) => tool.leftOut ?? "",
   ).map(

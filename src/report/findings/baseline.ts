@@ -1,13 +1,13 @@
+import { distinct, groupBy } from "../../base/lists.ts";
 import { plural, some } from "../../base/text/words.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
 import { formatPlace } from "../../model/diagnostic.ts";
 import { groupGaps } from "../../model/gap.ts";
 import type { RunResult } from "../../model/result.ts";
-import { splitOf } from "../../model/sides.ts";
 import { type Line, prose, verbatim } from "../lines.ts";
 import { causeTitle } from "./causes.ts";
 import { cellsWhere, isFailure } from "./failures.ts";
-import { distinct, type Room, type Section, sectionOf } from "./finding.ts";
+import { type Room, type Section, sectionOf } from "./finding.ts";
 import { gapTitle } from "./gaps.ts";
 import { surfaceDifferences, surfaceName } from "./surface.ts";
 
@@ -17,16 +17,16 @@ export function knownSection(result: RunResult, room: Room): Section {
   const checks = result.checks.filter(({ known, status }) => known && status === "fail");
   const titles = [
     ...result.causes.filter(({ known }) => known).map((cause) => `${causeTitle(cause)}, as in ${cause.example.case}`),
-    ...splitOf(cells, ({ implementation, cell }) => `${implementation} ${cell.reason}`).map((group) => {
+    ...groupBy(cells, ({ implementation, cell }) => `${implementation} ${cell.reason}`).map((group) => {
       const ids = group.map(({ caseResult }) => caseResult.id);
       const { implementation, cell } = group[0];
       return `${implementation} fails ${plural(ids.length, "case")} (${cell.reason}): ${some(ids, room(2))}`;
     }),
-    ...splitOf(surface, ({ difference }) => difference.message).map((group) => {
+    ...groupBy(surface, ({ difference }) => difference.message).map((group) => {
       const names = distinct(group.map(({ item }) => surfaceName(item)));
       return `${some(names, room(2))}: ${group[0].difference.message}`;
     }),
-    ...splitOf(checks, ({ implementation }) => implementation).map((group) => {
+    ...groupBy(checks, ({ implementation }) => implementation).map((group) => {
       const ids = group.map(({ id }) => id);
       return `${group[0].implementation} fails ${plural(ids.length, "check")}: ${some(ids, room(3))}`;
     }),

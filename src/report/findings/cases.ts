@@ -1,9 +1,9 @@
 import { stringifyJson } from "../../base/json/stringify.ts";
+import { groupBy } from "../../base/lists.ts";
 import { plural } from "../../base/text/words.ts";
 import type { Answer } from "../../model/answer.ts";
 import { CELL_PARTS, STEP_PARTS } from "../../model/parts.ts";
 import type { CaseResult, RunResult } from "../../model/result.ts";
-import { splitOf } from "../../model/sides.ts";
 import { type Line, prose, tailLines, verbatim } from "../lines.ts";
 import { shownInCase } from "../shown.ts";
 import { caseLabel, differenceLines, inputLines } from "./evidence.ts";
@@ -20,7 +20,7 @@ function describe(result: RunResult, caseResult: CaseResult): Finding {
     const cell = caseResult.cells[id];
     return cell ? { id, ...cell } : [];
   });
-  const alike = splitOf(cells, (cell) =>
+  const alike = groupBy(cells, (cell) =>
     JSON.stringify([cell.status, cell.reason, cell.message, cell.known, cell.flaky, cell.answer, cell.stderr]),
   );
   const answers = alike.flatMap((group) => {

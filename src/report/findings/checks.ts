@@ -1,10 +1,10 @@
+import { distinct, groupBy } from "../../base/lists.ts";
 import { clip } from "../../base/text/clip.ts";
 import { plural, some } from "../../base/text/words.ts";
 import type { CheckResult, RunResult } from "../../model/result.ts";
 import type { Frame } from "../../model/session.ts";
-import { splitOf } from "../../model/sides.ts";
 import { type Line, prose, verbatim } from "../lines.ts";
-import { distinct, type Room, type Section, sectionOf } from "./finding.ts";
+import { type Room, type Section, sectionOf } from "./finding.ts";
 
 const ARROWS: Record<Frame["direction"], string> = { sent: "→", received: "←", note: "·" };
 
@@ -26,7 +26,7 @@ export function checkLines({ title, message, url, suite, evidence = [] }: CheckR
 
 export function checkSection(result: RunResult, room: Room): Section {
   const failed = result.checks.filter(({ status, known }) => status === "fail" && !known);
-  const groups = splitOf(failed, ({ id, level, message }) => JSON.stringify([id, level, message]));
+  const groups = groupBy(failed, ({ id, level, message }) => JSON.stringify([id, level, message]));
   groups.sort(([a], [b]) => Number(b.level === "must") - Number(a.level === "must"));
   return sectionOf("Failed checks", groups, room(40, "findings"), (group) => ({
     title: `${group[0].level.toUpperCase()} ${group[0].id} on ${whoOf(group, room)}`,
@@ -44,7 +44,7 @@ export function checkSection(result: RunResult, room: Room): Section {
 
 export function inconclusiveSection(result: RunResult, room: Room): Section {
   const open = result.checks.filter(({ status }) => status === "inconclusive");
-  const byReason = splitOf(open, ({ message = "" }) => message);
+  const byReason = groupBy(open, ({ message = "" }) => message);
   return sectionOf("Inconclusive checks", byReason, room(8, "findings"), (group) => {
     const checks = distinct(group.map(({ id }) => id));
     const why = group[0].message ? `: ${clip(group[0].message, room(300))}` : "";

@@ -1,18 +1,9 @@
+import { distinct, groupBy } from "../../base/lists.ts";
 import { some } from "../../base/text/words.ts";
 import type { CellResult, RunResult } from "../../model/result.ts";
-import { splitOf } from "../../model/sides.ts";
 import { type Line, prose, tailLines, verbatim } from "../lines.ts";
 import { failedStepOf, failureLines, failureMessage, mismatchesOf, rerunLines } from "./evidence.ts";
-import {
-  COMPLETE,
-  distinct,
-  type Finding,
-  type PlacedCell,
-  type Room,
-  type Section,
-  sectionOf,
-  WHOLE,
-} from "./finding.ts";
+import { COMPLETE, type Finding, type PlacedCell, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
 
 /** Cells that did not pass, and are told of together. */
 type Failure = [PlacedCell, ...PlacedCell[]];
@@ -40,12 +31,12 @@ export function failureSection(result: RunResult, room: Room): Section {
   );
   // A server that falls over comes before one that answers wrongly.
   failures.sort((a, b) => Number(b.cell.status === "error") - Number(a.cell.status === "error"));
-  const distinctOnes = splitOf(failures, sameFailure);
+  const distinctOnes = groupBy(failures, sameFailure);
   const groups =
     distinctOnes.length <= MOST_APART || room === WHOLE
       ? distinctOnes
       : room === COMPLETE
-        ? splitOf(distinctOnes, kindOf).map((kind) => kind.flat() as Failure)
+        ? groupBy(distinctOnes, kindOf).map((kind) => kind.flat() as Failure)
         : mostVariedFirst(distinctOnes);
   const section = sectionOf("Failures", groups, room(MOST_APART, "findings"), (group) => describe(result, group, room));
   const indexOf = new Map(distinctOnes.map(([first], index) => [first, index]));
@@ -73,7 +64,7 @@ function kindOf(group: Failure): string {
 
 /** Where not all fit, fifty failures of one tool must not push out the only crash of another. */
 function mostVariedFirst(groups: Failure[]): Failure[] {
-  return splitOf(groups, kindOf)
+  return groupBy(groups, kindOf)
     .flatMap((kind) => kind.map((group, rank) => ({ group, rank })))
     .sort((a, b) => a.rank - b.rank)
     .map(({ group }) => group);
@@ -83,7 +74,7 @@ function describe(result: RunResult, group: Failure, room: Room): Finding {
   const { caseResult, cell } = group[0];
   const here = group.filter((failure) => failure.caseResult === caseResult);
   const ids = here.map(({ implementation }) => implementation);
-  const others = splitOf(group, (failure) => failure.caseResult.id)
+  const others = groupBy(group, (failure) => failure.caseResult.id)
     .slice(1)
     .map((cells) => {
       const theirs = cells.map(({ implementation }) => implementation);
@@ -121,7 +112,7 @@ function describe(result: RunResult, group: Failure, room: Room): Finding {
 
 function stderrLines(cells: PlacedCell[], room: Room): Line[] {
   const talkative = cells.filter(({ cell }) => cell.stderr?.trim());
-  return splitOf(talkative, ({ cell }) => cell.stderr ?? "")
+  return groupBy(talkative, ({ cell }) => cell.stderr ?? "")
     .slice(0, room(2))
     .flatMap((same) => {
       const { cell } = same[0];

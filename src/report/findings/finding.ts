@@ -82,7 +82,3 @@ export function sectionOf<T>(
 ): Section {
   return { title, findings: items.slice(0, most).map(describe), more: Math.max(0, items.length - most) };
 }
-
-export function distinct(items: readonly string[]): string[] {
-  return [...new Set(items)];
-}

@@ -1,8 +1,8 @@
+import { groupBy } from "../../base/lists.ts";
 import { clip } from "../../base/text/clip.ts";
 import { some } from "../../base/text/words.ts";
 import { describeGaps, GAP_WORDS, type Gap, groupGaps } from "../../model/gap.ts";
 import type { RunResult } from "../../model/result.ts";
-import { splitOf } from "../../model/sides.ts";
 import { type Line, prose } from "../lines.ts";
 import { type Room, type Section, sectionOf } from "./finding.ts";
 
@@ -24,11 +24,11 @@ export function gapTitle(group: [Gap, ...Gap[]], room: Room): string {
 
 /** The commonest details first, each with its own fix if it has one. */
 export function gapLines(group: [Gap, ...Gap[]], room: Room): Line[] {
-  const alike = splitOf(group, ({ detail, fix }) => JSON.stringify([detail, fix])).sort((a, b) => b.length - a.length);
+  const alike = groupBy(group, ({ detail, fix }) => JSON.stringify([detail, fix])).sort((a, b) => b.length - a.length);
   const shown = alike.slice(0, room(4));
   const fixOf = ({ fix, reason }: Gap): string => fix ?? GAP_WORDS[reason].fix;
   return [
-    ...splitOf(shown, ([gap]) => fixOf(gap)).flatMap((withOneFix) => [
+    ...groupBy(shown, ([gap]) => fixOf(gap)).flatMap((withOneFix) => [
       ...withOneFix.flatMap((same) => {
         const told = [alike.length > 1 && some(subjectsOf(same), room(2)), clip(same[0].detail ?? "", room(300))];
         return prose("why", told.filter(Boolean).join(": ") || undefined);

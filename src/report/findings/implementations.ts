@@ -1,8 +1,8 @@
+import { groupBy } from "../../base/lists.ts";
 import { clip } from "../../base/text/clip.ts";
 import { some } from "../../base/text/words.ts";
 import type { ImplementationResult, RunResult } from "../../model/result.ts";
 import type { Diagnosis, Warning } from "../../model/session.ts";
-import { splitOf } from "../../model/sides.ts";
 import { type Line, plainText, prose, tailLines, verbatim } from "../lines.ts";
 import { type Room, type Section, sectionOf } from "./finding.ts";
 
@@ -35,7 +35,7 @@ export function implementationSection(result: RunResult, room: Room): Section {
   const troubled = result.implementations.filter(
     ({ status, diagnosis }) => diagnosis || status === "skipped" || status === "error",
   );
-  const groups = splitOf(troubled, ({ status, diagnosis }) => JSON.stringify([status, diagnosis]));
+  const groups = groupBy(troubled, ({ status, diagnosis }) => JSON.stringify([status, diagnosis]));
   return sectionOf("Implementations", groups, Number.POSITIVE_INFINITY, (group) => ({
     title: `${group.map(({ id }) => id).join(", ")}: ${troubleOf(group[0])}`,
     level: group[0].status === "skipped" ? "warning" : "error",
@@ -60,7 +60,7 @@ export function warningSection(result: RunResult, room: Room): Section {
   const all = result.implementations.flatMap(({ id, warnings }) =>
     warnings.map((warning) => ({ id, text: warningText({ ...warning, message: clip(warning.message, room(500)) }) })),
   );
-  const groups = splitOf(all, ({ text }) => text);
+  const groups = groupBy(all, ({ text }) => text);
   return sectionOf("Warnings", groups, room(20, "findings"), (group) => {
     const ids = group.map(({ id }) => id);
     return {

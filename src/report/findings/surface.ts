@@ -1,13 +1,13 @@
+import { distinct, groupBy } from "../../base/lists.ts";
 import { plural, some } from "../../base/text/words.ts";
 import { isWithin } from "../../compare/answers/paths.ts";
 import type { Cause, Difference, RunResult, SurfaceResult } from "../../model/result.ts";
-import { splitOf } from "../../model/sides.ts";
 import { lackersOf, leaderOf } from "../../model/standing.ts";
 import { failsRun } from "../../verdict/surface.ts";
 import { type Line, prose } from "../lines.ts";
 import { shownInList } from "../shown.ts";
 import { differenceLines } from "./evidence.ts";
-import { distinct, type Facts, type PlacedDifference, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
+import { type Facts, type PlacedDifference, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
 
 export function surfaceName({ kind, name }: SurfaceResult): string {
   return kind === "server" ? "the server" : `${kind} ${name}`;
@@ -52,7 +52,7 @@ function listedSection(title: string, result: RunResult, room: Room, additions: 
     (one) => !one.known && (!one.severity || dropsNull(one, leader)) && isAddition(one) === additions,
   );
   const fails = ({ item, difference }: PlacedDifference): boolean => failsRun(item, difference, result.strict);
-  const groups = splitOf(chosen, (placed) => `${fails(placed)} ${likenessOf(placed.difference, leader)}`);
+  const groups = groupBy(chosen, (placed) => `${fails(placed)} ${likenessOf(placed.difference, leader)}`);
   const rankOf = (placed: PlacedDifference): number =>
     2 * Number(fails(placed)) + Number(!isWithin(placed.difference.path, "$.outputSchema"));
   groups.sort(([a], [b]) => rankOf(b) - rankOf(a));
@@ -124,7 +124,7 @@ function factsOf(group: [PlacedDifference, ...PlacedDifference[]]): Facts {
 /** Every port words its descriptions and titles its own way, so these get a line for each kind. */
 export function minorSection(result: RunResult, room: Room): Section {
   const minor = surfaceDifferences(result, (one) => !one.known && one.severity && !dropsNull(one, leaderOf(result)));
-  const groups = splitOf(minor, ({ difference }) => topicOf(difference)).sort((a, b) => b.length - a.length);
+  const groups = groupBy(minor, ({ difference }) => topicOf(difference)).sort((a, b) => b.length - a.length);
   return sectionOf("Minor differences in what the servers list", groups, room(8, "findings"), (group) => {
     const who = distinct(group.flatMap(({ difference }) => difference.against));
     const where = distinct(group.map(({ item }) => surfaceName(item)));

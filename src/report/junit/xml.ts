@@ -1,3 +1,4 @@
+import { sum } from "../../base/lists.ts";
 import { clip } from "../../base/text/clip.ts";
 import type { RunResult } from "../../model/result.ts";
 import { plainText } from "../lines.ts";
@@ -21,7 +22,7 @@ export function* junitXml(result: RunResult): Generator<string> {
     return counts;
   };
   const suites = suitesOf(result).map((suite) => ({ ...suite, ...count(suite) }));
-  const total = (key: keyof SuiteCounts): number => suites.reduce((sum, suite) => sum + suite[key], 0);
+  const total = (key: keyof SuiteCounts): number => sum(suites, (suite) => suite[key]);
 
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';
   yield `<testsuites name="mcp-rigor" tests="${total("tests")}" failures="${total("failure")}" errors="${total("error")}"`;

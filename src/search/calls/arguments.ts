@@ -1,11 +1,11 @@
 // The likeliest arguments for a tool: at first sight, and on what a walk has made.
 
+import { take } from "../../base/iterate.ts";
 import { jsonEquals } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, type JsonObject, mapStrings, objectFrom } from "../../base/json/value.ts";
 import { isNaming, OF_LIKE_NAMES, OF_THE_SAME_NAME } from "../../ids/affinity.ts";
 import { isIdName, wordsOf } from "../../ids/names.ts";
 import { fits } from "../../json-schema/read/form.ts";
-import { take } from "../../json-schema/values/iterate.ts";
 import { ordinary, WORDS } from "../../json-schema/values/ordinary.ts";
 import { randomValues } from "../../json-schema/values/random.ts";
 import { type Operation, seemsToMake } from "../operations.ts";

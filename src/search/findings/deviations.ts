@@ -1,5 +1,6 @@
 // What went wrong in a trial, described so that it can be recognized in another. It depends on nothing but the trial.
 
+import { take } from "../../base/iterate.ts";
 import { isWrittenAlike } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import { type Change, changesBetween } from "../../compare/answers/changes.ts";
@@ -8,7 +9,6 @@ import { Given } from "../../compare/signature/given.ts";
 import { placeIn, type Signature, signatureOf } from "../../compare/signature/signature.ts";
 import { accountsFor } from "../../compare/signature/tokens.ts";
 import type { Attempt } from "../../engine/cell.ts";
-import { take } from "../../json-schema/values/iterate.ts";
 import { timeless } from "../../model/answer-text.ts";
 import { isRefusal } from "../../model/refusal.ts";
 import type { Difference } from "../../model/result.ts";

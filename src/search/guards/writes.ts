@@ -1,5 +1,5 @@
 // Decides whether `--writes` could reach a user's real data.
-import { placeholderNames } from "../../base/json/placeholders.ts";
+import { placeholderNames, variableNamed } from "../../base/json/placeholders.ts";
 import { type JsonObject, member } from "../../base/json/value.ts";
 import { separateSecrets } from "../../config/hosts/secrets.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
@@ -72,7 +72,7 @@ function whyLive(implementation: Implementation): { reason: string; fix: string 
 
 function credentialVariable(implementation: Implementation): string | undefined {
   const { inheritEnv, env } = implementation;
-  const named = placeholdersOf(implementation).flatMap((name) => (name.startsWith("env.") ? name.slice(4) : []));
+  const named = placeholdersOf(implementation).flatMap((name) => variableNamed(name) ?? []);
   const inherited = (inheritEnv === true ? Object.keys(process.env) : inheritEnv || []).filter(
     (name) => process.env[name] && name !== "PWD" && !Object.hasOwn(env, name),
   );

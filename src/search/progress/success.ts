@@ -1,7 +1,7 @@
 // Whether a tool has succeeded on one server. Many servers refuse with an answer that looks like any other, so the
 // lack of an error proves nothing: a success has to show in what the tool does.
 
-import { sum } from "../../base/sum.ts";
+import { sum } from "../../base/lists.ts";
 import { valuesIn } from "../../ids/leaves.ts";
 import type { StepAnswer } from "../../model/answer.ts";
 import { isRefusal } from "../../model/refusal.ts";

@@ -1,9 +1,10 @@
 // The replies to one call while they grow: it changes them as hints say, and remembers what it has tried.
 
 import type { PathKey } from "../../base/json/path.ts";
+import { placesIn, valueAt } from "../../base/json/places.ts";
 import type { Json } from "../../base/json/value.ts";
 import { type Endpoint, replyWith } from "./endpoints.ts";
-import { guess, isOfAFailure, isOfAPage, kindByName, kindOf, placesIn, valueAt } from "./guesses.ts";
+import { guess, isOfAFailure, isOfAPage, kindByName, kindOf } from "./guesses.ts";
 import type { Hint, Kind } from "./hints.ts";
 
 /** What is known of one place in an endpoint's reply. */

@@ -1,11 +1,10 @@
 // The requests of a tool, each with the reply that it gets.
 
 import type { PathKey } from "../../base/json/path.ts";
+import { placesIn, withValueAt } from "../../base/json/places.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
 import { valuesIn } from "../../ids/leaves.ts";
 import type { Route, SentRequest, UpstreamReply } from "../../model/upstream.ts";
-import { withValueAt } from "../values/input.ts";
-import { placesIn } from "./guesses.ts";
 
 export interface Endpoint extends Omit<Route, "replies"> {
   /** Of the request that it was first seen in. The origin leads to the stand-in. */

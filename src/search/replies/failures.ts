@@ -1,8 +1,8 @@
 // The ways in which an API fails.
 
 import { STATUS_CODES } from "node:http";
+import { interleave } from "../../base/iterate.ts";
 import { isObject } from "../../base/json/value.ts";
-import { interleave } from "../../json-schema/values/iterate.ts";
 import type { UpstreamReply } from "../../model/upstream.ts";
 import { routesOf } from "./endpoints.ts";
 import type { Learner, Learnt } from "./learner.ts";

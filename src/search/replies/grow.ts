@@ -2,6 +2,7 @@
 
 import type { PathKey } from "../../base/json/path.ts";
 import type { Json } from "../../base/json/value.ts";
+import { distinctBy } from "../../base/lists.ts";
 import { valuesIn } from "../../ids/leaves.ts";
 import { isIdName, wordsOf } from "../../ids/names.ts";
 import type { Draft } from "./draft.ts";
@@ -118,6 +119,6 @@ function movesFrom({ endpoints, read }: Draft, last: number, { sent, literals }:
       withEach((at) => (isOfOpenSort(at) ? text : undefined)),
     ),
   ];
-  const seen = new Set([JSON.stringify(endpoints)]);
-  return moves.filter((move) => seen.size < seen.add(JSON.stringify(move)).size).values();
+  const [, ...others] = distinctBy([endpoints, ...moves], (move) => JSON.stringify(move));
+  return others.values();
 }

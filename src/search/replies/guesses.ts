@@ -1,7 +1,7 @@
 // A first value for a member of a reply, by its name.
 
 import type { PathKey } from "../../base/json/path.ts";
-import { isObject, type Json, typeOf } from "../../base/json/value.ts";
+import { type Json, typeOf } from "../../base/json/value.ts";
 import { wordsOfName } from "../../base/text/words.ts";
 import type { Kind } from "./hints.ts";
 
@@ -75,19 +75,4 @@ export function guess(at: readonly PathKey[], kind: Kind, origin: string): Json 
     uuid: () => `00000000-0000-4000-8000-0000000000${day}`,
   };
   return values[kind]();
-}
-
-export function valueAt(value: Json | undefined, at: readonly PathKey[]): Json | undefined {
-  return at.reduce<Json | undefined>((holder, key) => {
-    if (typeof key === "number") return Array.isArray(holder) ? holder[key] : undefined;
-    return isObject(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined;
-  }, value);
-}
-
-/** Every value in it, each before those that it holds. */
-export function* placesIn(value: Json | undefined, at: PathKey[] = []): Generator<[PathKey[], Json]> {
-  if (value === undefined) return;
-  yield [at, value];
-  const members = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : [];
-  for (const [key, item] of members) yield* placesIn(item, [...at, key]);
 }

@@ -1,5 +1,6 @@
 // Learns the replies with which a call succeeds, those that lead to a next page, and the errors that a server reads.
 
+import { valueAt } from "../../base/json/places.ts";
 import type { JsonObject } from "../../base/json/value.ts";
 import { mapStrings } from "../../base/json/value.ts";
 import type { Attempt } from "../../engine/cell.ts";
@@ -13,7 +14,7 @@ import { FRESH_NAME } from "../values/fresh-names.ts";
 import { Draft, type Member, type Members } from "./draft.ts";
 import { type Endpoint, hasMembers, matchOf, routesOf } from "./endpoints.ts";
 import { ENDLESS, type Growth, grow, type Heard } from "./grow.ts";
-import { guess, isOfAPage, valueAt } from "./guesses.ts";
+import { guess, isOfAPage } from "./guesses.ts";
 import { type Hint, hintsOfRefusal } from "./hints.ts";
 import { hintsOfNames, namesInOutput, namesInSource } from "./names.ts";
 import { withNextPage } from "./pages.ts";

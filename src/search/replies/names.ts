@@ -1,11 +1,11 @@
 // For a server whose reading cannot be watched: the members that its source and its tool's `outputSchema` name.
 
+import { placesIn } from "../../base/json/places.ts";
 import { isObject, keysOf, member } from "../../base/json/value.ts";
 import type { Column } from "../../engine/column.ts";
 import type { Operation } from "../operations.ts";
 import { sourcesOf } from "../values/literals/sources.ts";
 import { type Draft, keyOf } from "./draft.ts";
-import { placesIn } from "./guesses.ts";
 import type { Hint } from "./hints.ts";
 
 /** As Go, serde, Jackson and .NET tie a field to a member. */

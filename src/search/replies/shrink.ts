@@ -1,13 +1,14 @@
 // Makes the replies of a finding as small as they can be.
 
 import type { PathKey } from "../../base/json/path.ts";
+import { placesIn, valueAt } from "../../base/json/places.ts";
 import { isNumber, type Json } from "../../base/json/value.ts";
 import type { Route, UpstreamReply } from "../../model/upstream.ts";
 import { lastCall, type Scenario } from "../scenario.ts";
 import type { Shrinker } from "../shrink/shrink.ts";
 import { replyWith } from "./endpoints.ts";
 import { failsThroughout, isFailure, NOT_FOUND } from "./failures.ts";
-import { isAddress, isOfAPage, kindOf, placesIn, valueAt } from "./guesses.ts";
+import { isAddress, isOfAPage, kindOf } from "./guesses.ts";
 import type { Replies } from "./replies.ts";
 
 function withReplies(scenario: Scenario, at: number, upstream: Replies | undefined): Scenario {

@@ -1,13 +1,14 @@
 // A reply that works is a seed, as an accepted input is. These are the replies round it.
 
+import { interleave } from "../../base/iterate.ts";
 import { formatPath, type PathKey } from "../../base/json/path.ts";
+import { placesIn, valueAt } from "../../base/json/places.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { isNumber, isObject, type Json } from "../../base/json/value.ts";
-import { interleave } from "../../json-schema/values/iterate.ts";
 import type { UpstreamReply } from "../../model/upstream.ts";
 import { keyOf, type Member } from "./draft.ts";
 import { type Endpoint, hasMembers, replyWith, replyWithEach, routesOf } from "./endpoints.ts";
-import { guess, isAddress, isOfAPage, isOfASort, kindByName, kindOf, nameAt, placesIn, valueAt } from "./guesses.ts";
+import { guess, isAddress, isOfAPage, isOfASort, kindByName, kindOf, nameAt } from "./guesses.ts";
 import type { Learnt } from "./learner.ts";
 import { another, followed, inCommonWords, isOfACount, nextPageOf, withLinkHeader } from "./pages.ts";
 import type { Replies } from "./replies.ts";

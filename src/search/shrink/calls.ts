@@ -1,7 +1,7 @@
 // Scenarios with fewer calls.
 
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { valuesIn } from "../../ids/leaves.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import { blamedCall, type Call, lastCall, type Scenario, withCalls } from "../scenario.ts";
 import { freshNamesIn } from "../values/fresh-names.ts";
 import { shorter } from "./scalars.ts";

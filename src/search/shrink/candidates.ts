@@ -1,12 +1,21 @@
+import { mapped } from "../../base/iterate.ts";
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { jsonEquals, stringifyJson } from "../../base/json/stringify.ts";
-import { entriesOf, isNumber, isObject, type Json, type JsonObject, objectFrom, omit } from "../../base/json/value.ts";
+import {
+  entriesOf,
+  isNumber,
+  isObject,
+  type Json,
+  type JsonObject,
+  objectFrom,
+  omit,
+  withMember,
+} from "../../base/json/value.ts";
 import { childShape, type Form, fits, formOf, isAlwaysSent, type Shape } from "../../json-schema/read/form.ts";
-import { withMember } from "../../json-schema/values/edges.ts";
 import { formatNamed } from "../../json-schema/values/formats.ts";
-import { mapped } from "../../json-schema/values/iterate.ts";
 import { numbersAtBounds } from "../../json-schema/values/numbers.ts";
 import { ordinary, ordinaryScalars } from "../../json-schema/values/ordinary.ts";
-import { placesFor, SANDBOX } from "../../json-schema/values/places.ts";
+import { placesFor } from "../../json-schema/values/places.ts";
 import type { SandboxEntry } from "../../model/case.ts";
 import { isStatement, smallerStatements } from "../sql/text.ts";
 import { type Input, isMishap } from "../values/input.ts";

@@ -1,8 +1,9 @@
+import { mapped } from "../../base/iterate.ts";
 import type { PathKey } from "../../base/json/path.ts";
+import { placesIn, withValueAt } from "../../base/json/places.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
-import { isObject, type Json, type JsonObject, mapStrings, omit } from "../../base/json/value.ts";
+import { type Json, type JsonObject, mapStrings, omit } from "../../base/json/value.ts";
 import { formOf, isAlwaysSent } from "../../json-schema/read/form.ts";
-import { mapped } from "../../json-schema/values/iterate.ts";
 import { sandboxPathsIn } from "../../json-schema/values/places.ts";
 import { filesReachedBy } from "../../json-schema/values/sample-files.ts";
 import { CIRCUMSTANCES, type Circumstance, circumstanceOf } from "../circumstances.ts";
@@ -11,7 +12,7 @@ import { type Call, lastCall, type Scenario } from "../scenario.ts";
 import { smallerStores } from "../stores/smaller.ts";
 import { hasVariedStore } from "../stores/varied.ts";
 import { FRESH_NAME, freshNamesIn } from "../values/fresh-names.ts";
-import { type Input, withValueAt } from "../values/input.ts";
+import type { Input } from "../values/input.ts";
 import { textsOf, withFewerCalls } from "./calls.ts";
 import { smallerFiles, smallerInputs } from "./candidates.ts";
 import type { Pass, Shrinker } from "./shrink.ts";
@@ -170,8 +171,8 @@ async function thresholds(shrinker: Shrinker): Promise<void> {
   }
 }
 
-function integersIn(value: Json, at: PathKey[] = []): [PathKey[], number][] {
-  if (typeof value === "number") return Number.isSafeInteger(value) && Math.abs(value) > 3 ? [[at, value]] : [];
-  const members = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : [];
-  return members.flatMap(([key, item]) => integersIn(item, [...at, key]));
+function integersIn(value: Json): [PathKey[], number][] {
+  return [...placesIn(value)].filter(
+    (place): place is [PathKey[], number] => Number.isSafeInteger(place[1]) && Math.abs(place[1] as number) > 3,
+  );
 }

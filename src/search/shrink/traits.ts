@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { canonicalNumber, isInteger, spelling, toDouble } from "../../base/json/number.ts";
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { isNumber, isObject, type Json, type JsonNumber, typeOf } from "../../base/json/value.ts";
 import { childShape, type Form, formOf, isAlwaysSent, type Shape } from "../../json-schema/read/form.ts";
 import { formatNamed } from "../../json-schema/values/formats.ts";
 import { ordinaryScalars } from "../../json-schema/values/ordinary.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import { circumstanceOf, meaningOf } from "../circumstances.ts";
 import { type Scenario, type Taken, withExamples } from "../scenario.ts";
 import { isStatement, traitsOfStatement } from "../sql/text.ts";

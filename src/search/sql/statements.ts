@@ -1,7 +1,7 @@
 // Statements for SQLite, DuckDB and PostgreSQL alike. Each has one thing that is special, and gives its rows in one order.
 // None is recursive, since other strategies change texts blindly and could take away its end.
 
-import { interleave } from "../../json-schema/values/iterate.ts";
+import { interleave } from "../../base/iterate.ts";
 
 export interface Table {
   name: string;

@@ -1,11 +1,9 @@
 // What people and other programs do to a store.
 
 import { posix } from "node:path";
-import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import { jsonEquals } from "../../base/json/stringify.ts";
-import { entriesOf, type Json, type JsonObject, keysOf, objectFrom, omit } from "../../base/json/value.ts";
-import { withMember } from "../../json-schema/values/edges.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
+import { entriesOf, type Json, type JsonObject, keysOf, objectFrom, omit, withMember } from "../../base/json/value.ts";
 import { type Records, recordsOfText } from "./formats.ts";
 import { recordsOfDatabase } from "./rows.ts";
 import type { Edit, Variation, VariedEntry, VariedFiles } from "./varied.ts";

@@ -4,9 +4,9 @@ import { extname } from "node:path";
 import { parse as parseYaml, stringify as stringifyYaml } from "yaml";
 import { attempt } from "../../base/attempt.ts";
 import { embeddedJson } from "../../base/json/parse.ts";
+import { childrenOf, withValueAt } from "../../base/json/places.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, type JsonObject, objectFrom } from "../../base/json/value.ts";
-import { withMember } from "../../json-schema/values/edges.ts";
 
 /** The parts of a line are its fields, by their place or their column's heading. */
 export interface StoreRecord {
@@ -68,32 +68,27 @@ function recordsOfLines(lines: string[], ofColumns: string | undefined, end: str
 function recordsIn(root: Json, spell: (value: Json) => string): Records {
   const holders = [{ value: root, spell }];
   for (const { value, spell: outer } of holders) {
-    for (const [key, item] of membersOf(value)) {
-      const put = (other: Json): Json =>
-        Array.isArray(value) ? value.with(Number(key), other) : withMember(value as JsonObject, key, other);
-      if (membersOf(item).length > 0) holders.push({ value: item, spell: (other) => outer(put(other)) });
+    for (const [key, item] of childrenOf(value)) {
+      const put = (other: Json): Json => withValueAt(value, [key], other) as Json;
+      if (childrenOf(item).length > 0) holders.push({ value: item, spell: (other) => outer(put(other)) });
     }
   }
   const countOf = ({ value }: { value: Json }): number =>
-    membersOf(value).every(([, item]) => isObject(item)) ? membersOf(value).length : 0;
+    childrenOf(value).every(([, item]) => isObject(item)) ? childrenOf(value).length : 0;
   const best = holders.reduce((most, one) => (countOf(one) > countOf(most) ? one : most));
   if (countOf(best) === 0) return isObject(root) ? asOneRecord(root, spell) : { records: [], write: () => spell(root) };
-  const members = membersOf(best.value);
+  const members = childrenOf(best.value);
   return {
     records: members.map(([, item]) => item as JsonObject),
     write: (some) =>
       best.spell(
         Array.isArray(best.value)
           ? some.map(({ fields }) => fields)
-          : objectFrom(some.map(({ at, fields }) => [members[at]?.[0] ?? "", fields])),
+          : objectFrom(some.map(({ at, fields }) => [String(members[at]?.[0] ?? ""), fields])),
       ),
   };
 }
 
 function asOneRecord(record: JsonObject, spell: (value: Json) => string): Records {
   return { records: [record], write: ([first]) => spell(first?.fields ?? {}) };
-}
-
-function membersOf(value: Json): [string, Json][] {
-  return Array.isArray(value) ? Object.entries(value) : isObject(value) ? entriesOf(value) : [];
 }

@@ -3,11 +3,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { attempt } from "../../base/attempt.ts";
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import type { JsonObject } from "../../base/json/value.ts";
 import { filesLeft } from "../../engine/files-left.ts";
 import { formOf } from "../../json-schema/read/form.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import type { Limits } from "../../model/limits.ts";
 import type { Search } from "../context.ts";
 import type { Engine, Trial } from "../engine/engine.ts";

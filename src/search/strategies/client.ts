@@ -1,8 +1,8 @@
 // A client with every capability: what each tool asks it, and what the tool does with each answer.
 
+import { take } from "../../base/iterate.ts";
 import { canonicalJson, stringifyJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
-import { take } from "../../json-schema/values/iterate.ts";
 import { ordinary } from "../../json-schema/values/ordinary.ts";
 import { TASKS_EXTENSION } from "../../protocol/session/tasks.ts";
 import { INNER_ROOT, modelReply } from "../circumstances.ts";

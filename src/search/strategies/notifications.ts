@@ -1,7 +1,7 @@
 // What a server says by itself during a call: progress, logs, changes of its lists, and updates of what is subscribed to.
 
+import { take } from "../../base/iterate.ts";
 import { isObject } from "../../base/json/value.ts";
-import { take } from "../../json-schema/values/iterate.ts";
 import { approach } from "../calls/follow.ts";
 import { readingOf } from "../calls/read-back.ts";
 import type { Search } from "../context.ts";

@@ -1,6 +1,6 @@
 // For servers that call an API: learns the replies with which each tool succeeds, and then varies them.
 
-import { interleave } from "../../json-schema/values/iterate.ts";
+import { interleave } from "../../base/iterate.ts";
 import type { SentRequest } from "../../model/upstream.ts";
 import { follow } from "../calls/follow.ts";
 import { Variations } from "../calls/variations.ts";

@@ -1,8 +1,8 @@
 // Starts the servers on data that exists, as people and other programs have left it, and then reads and writes.
 
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { startsInSandbox } from "../../engine/needs.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import { linked } from "../calls/arguments.ts";
 import type { Search } from "../context.ts";
 import { type Engine, turnsOf } from "../engine/engine.ts";

@@ -1,13 +1,13 @@
 // The least that a tool gets before it counts as compared: its example again, spoilt on purpose, and with each argument varied.
 
 import { extname } from "node:path";
+import { take } from "../../base/iterate.ts";
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { jsonEquals } from "../../base/json/stringify.ts";
-import { type Json, member } from "../../base/json/value.ts";
+import { type Json, member, withMember } from "../../base/json/value.ts";
 import { fits, formOf, type Shape } from "../../json-schema/read/form.ts";
-import { edgesOf, withMember } from "../../json-schema/values/edges.ts";
-import { take } from "../../json-schema/values/iterate.ts";
+import { edgesOf } from "../../json-schema/values/edges.ts";
 import { ordinary } from "../../json-schema/values/ordinary.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import { follow } from "../calls/follow.ts";
 import { withReadBack } from "../calls/read-back.ts";
 import { Variations } from "../calls/variations.ts";

@@ -1,11 +1,10 @@
 // For a tool that has not succeeded: makes what it may need with other tools, and mends its arguments by its refusals.
 
 import { stringifyJson } from "../../base/json/stringify.ts";
-import { type Json, type JsonObject, omit } from "../../base/json/value.ts";
+import { type Json, type JsonObject, omit, withMember } from "../../base/json/value.ts";
 import type { SandboxContents } from "../../engine/held-session.ts";
 import { isIdName } from "../../ids/names.ts";
 import { formOf } from "../../json-schema/read/form.ts";
-import { withMember } from "../../json-schema/values/edges.ts";
 import { fileEndingsIn } from "../../json-schema/values/prose.ts";
 import { extraFilesFor, hasSample, sampleNamed } from "../../json-schema/values/sample-files.ts";
 import { firstArguments, linked } from "../calls/arguments.ts";

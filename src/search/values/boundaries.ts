@@ -1,8 +1,8 @@
-import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
+import { interleave, mapped, take } from "../../base/iterate.ts";
+import { isObject, type Json, type JsonObject, member, withMember } from "../../base/json/value.ts";
 import { type Form, fits, formOf, pointsOutside, type Shape } from "../../json-schema/read/form.ts";
 import { isOfAKind } from "../../json-schema/values/described.ts";
-import { edgesOf, withMember } from "../../json-schema/values/edges.ts";
-import { interleave, mapped, take } from "../../json-schema/values/iterate.ts";
+import { edgesOf } from "../../json-schema/values/edges.ts";
 import { isTwin, ordinary, ordinaryOf, ordinaryScalars } from "../../json-schema/values/ordinary.ts";
 import { RICH_PATHS } from "../../json-schema/values/places.ts";
 import { DENSE_TEXTS } from "../../json-schema/values/text.ts";

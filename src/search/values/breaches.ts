@@ -1,3 +1,4 @@
+import { interleave } from "../../base/iterate.ts";
 import type { PathKey } from "../../base/json/path.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, member, typeOf } from "../../base/json/value.ts";
@@ -11,7 +12,6 @@ import {
   type Shape,
 } from "../../json-schema/read/form.ts";
 import { formatNamed } from "../../json-schema/values/formats.ts";
-import { interleave } from "../../json-schema/values/iterate.ts";
 import { DEEPEST, MOST_ITEMS, ordinary, ordinaryList } from "../../json-schema/values/ordinary.ts";
 import type { Breach } from "./input.ts";
 

@@ -1,12 +1,13 @@
 // The inputs round one that works: its edges, the words that the server has for its arguments, and random ones.
 
+import { interleave, mapped, take } from "../../base/iterate.ts";
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom } from "../../base/json/value.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import { type Form, fits, type Shape } from "../../json-schema/read/form.ts";
 import { edgesOf } from "../../json-schema/values/edges.ts";
-import { interleave, mapped, take } from "../../json-schema/values/iterate.ts";
-import { SANDBOX, sandboxPathsIn } from "../../json-schema/values/places.ts";
+import { sandboxPathsIn } from "../../json-schema/values/places.ts";
 import { randomValues } from "../../json-schema/values/random.ts";
 import { extraFilesFor, PLAIN_FILE } from "../../json-schema/values/sample-files.ts";
 import { addRules } from "../../model/rules.ts";

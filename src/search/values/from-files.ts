@@ -1,8 +1,8 @@
 // Inputs that are made to suit what the sandbox holds.
-import { escapePlaceholders } from "../../base/json/placeholders.ts";
+
+import { interleave, mapped } from "../../base/iterate.ts";
+import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import type { JsonObject } from "../../base/json/value.ts";
-import { interleave, mapped } from "../../json-schema/values/iterate.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import { OTHER_REPOSITORIES, SEED_FILES } from "../../json-schema/values/sample-files.ts";
 import type { Input } from "./input.ts";
 import { slotsOf, takesFreeText, withSingleItems } from "./slots.ts";

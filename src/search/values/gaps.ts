@@ -1,8 +1,8 @@
+import { take } from "../../base/iterate.ts";
 import { formatPath, type PathKey } from "../../base/json/path.ts";
-import { isObject, type Json, member } from "../../base/json/value.ts";
+import { isObject, type Json, member, withMember } from "../../base/json/value.ts";
 import type { Shape } from "../../json-schema/read/form.ts";
-import { edgesOf, withMember } from "../../json-schema/values/edges.ts";
-import { take } from "../../json-schema/values/iterate.ts";
+import { edgesOf } from "../../json-schema/values/edges.ts";
 import { DEEPEST, ordinary } from "../../json-schema/values/ordinary.ts";
 import type { Space } from "./space.ts";
 

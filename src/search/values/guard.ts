@@ -1,6 +1,7 @@
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { childShape, type Form, pointsOutside, type Shape } from "../../json-schema/read/form.ts";
-import { isConfined, SANDBOX, staysInside } from "../../json-schema/values/places.ts";
+import { isConfined, staysInside } from "../../json-schema/values/places.ts";
 import { mayTakeSql, reachesOutside } from "../sql/text.ts";
 
 /** A root, a home, a drive, a file's URL, or a variable that may stand for one of those. */

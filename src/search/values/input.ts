@@ -1,7 +1,7 @@
 import type { PathKey } from "../../base/json/path.ts";
+import { withValueAt } from "../../base/json/places.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
-import { isObject, type Json, type JsonObject, member, omit } from "../../base/json/value.ts";
-import { withMember } from "../../json-schema/values/edges.ts";
+import type { Json, JsonObject } from "../../base/json/value.ts";
 import type { Case } from "../../model/case.ts";
 
 /** One change that makes valid arguments break the schema, or a mishap around them. */
@@ -31,23 +31,6 @@ export function isMishap({ breach }: Input): boolean {
 /** The arguments that go on the wire. Undefined where the breach has no place in them. */
 export function sentArguments({ arguments: valid, breach }: Input): JsonObject | undefined {
   return breach?.at.length ? (withValueAt(valid, breach.at, breach.value) as JsonObject | undefined) : valid;
-}
-
-export function withValueAt(
-  holder: Json | undefined,
-  [key, ...below]: PathKey[],
-  value: Json | undefined,
-): Json | undefined {
-  const isLast = below.length === 0;
-  if (typeof key === "number") {
-    if (!Array.isArray(holder) || key >= holder.length) return undefined;
-    const item = isLast ? value : withValueAt(holder[key], below, value);
-    return item === undefined ? undefined : holder.with(key, item);
-  }
-  if (!isObject(holder) || key === undefined) return undefined;
-  if (isLast && value === undefined) return Object.hasOwn(holder, key) ? omit(holder, key) : undefined;
-  const item = isLast ? value : withValueAt(member(holder, key), below, value);
-  return item === undefined ? undefined : withMember(holder, key, item);
 }
 
 const fileTexts = new WeakMap<object, string>();

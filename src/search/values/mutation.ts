@@ -1,11 +1,18 @@
 // Changes the arguments of a call that worked, with values that its walk has seen, near misses of those, and odd ones.
 
-import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom } from "../../base/json/value.ts";
+import { SANDBOX } from "../../base/json/placeholders.ts";
+import {
+  entriesOf,
+  isObject,
+  type Json,
+  type JsonObject,
+  member,
+  objectFrom,
+  withMember,
+} from "../../base/json/value.ts";
 import { isSeeking } from "../../ids/affinity.ts";
 import { childShape, type Form, fits, formOf, isAlwaysSent, type Shape } from "../../json-schema/read/form.ts";
-import { withMember } from "../../json-schema/values/edges.ts";
 import { DEEPEST, ordinary, ordinaryScalars } from "../../json-schema/values/ordinary.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import type { Operation } from "../operations.ts";
 import type { Random } from "../random.ts";
 import { nearMiss, TELLING_TEXTS } from "./near-misses.ts";

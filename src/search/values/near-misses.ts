@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import type { Json } from "../../base/json/value.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import type { Random } from "../random.ts";
 
 /** Names that are worth looking for again in another case or form, since languages fold and cut them differently. */

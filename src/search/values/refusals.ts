@@ -1,13 +1,13 @@
 // Reads a refusal for the argument that it is about, and for values that would meet it.
-import { escapePlaceholders } from "../../base/json/placeholders.ts";
+
+import { interleave } from "../../base/iterate.ts";
+import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import type { Json } from "../../base/json/value.ts";
 import { escapePattern } from "../../base/text/pattern.ts";
 import type { Form } from "../../json-schema/read/form.ts";
 import { valuesOfKinds } from "../../json-schema/values/described.ts";
-import { interleave } from "../../json-schema/values/iterate.ts";
 import { kindsIn } from "../../json-schema/values/kinds.ts";
 import { samplesMatching } from "../../json-schema/values/patterns.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import { isHarmless, numbersIn, textsIn } from "../../json-schema/values/prose.ts";
 import type { Slot } from "./slots.ts";
 

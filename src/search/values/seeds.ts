@@ -1,8 +1,7 @@
 import { posix } from "node:path";
-import { withRow } from "../../base/json/placeholders.ts";
+import { SANDBOX, withRow } from "../../base/json/placeholders.ts";
 import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom } from "../../base/json/value.ts";
 import { childShape, formOf, type Shape } from "../../json-schema/read/form.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import type { Case, SandboxEntry } from "../../model/case.ts";
 import type { CompareRules } from "../../model/rules.ts";
 import type { Input } from "./input.ts";

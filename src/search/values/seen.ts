@@ -1,11 +1,10 @@
-import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { type Json, type JsonObject, mapStrings } from "../../base/json/value.ts";
 import { affinity, type Origin } from "../../ids/affinity.ts";
 import { leavesOf, valuesIn } from "../../ids/leaves.ts";
 import { isCountName, isIdName, wordsOf } from "../../ids/names.ts";
 import { type Form, fits } from "../../json-schema/read/form.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import type { Step, Walk } from "../engine/walk.ts";
 import { FRESH_NAME } from "./fresh-names.ts";
 

@@ -1,10 +1,9 @@
 import { embeddedJson } from "../../base/json/parse.ts";
 import type { PathKey } from "../../base/json/path.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
-import { isObject, type Json, type JsonObject, keysOf, member, omit } from "../../base/json/value.ts";
+import { isObject, type Json, type JsonObject, keysOf, member, omit, withMember } from "../../base/json/value.ts";
 import { childShape, type Form, fits, formOf, type Shape } from "../../json-schema/read/form.ts";
 import { readShape } from "../../json-schema/read/read.ts";
-import { withMember } from "../../json-schema/values/edges.ts";
 import { formatNamed } from "../../json-schema/values/formats.ts";
 import { DEEPEST, ordinaryOf } from "../../json-schema/values/ordinary.ts";
 

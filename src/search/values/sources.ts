@@ -1,14 +1,13 @@
 // Where the value of one argument can come from. Getting in, edges and sequences all draw on this list.
 
-import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import { interleave } from "../../base/iterate.ts";
+import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
 import { OF_LIKE_NAMES } from "../../ids/affinity.ts";
 import { describedOf, valuesOfKinds } from "../../json-schema/values/described.ts";
-import { interleave } from "../../json-schema/values/iterate.ts";
 import { REVISION } from "../../json-schema/values/kinds.ts";
 import { ordinaryScalars } from "../../json-schema/values/ordinary.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import { fileEndingsIn } from "../../json-schema/values/prose.ts";
 import { PLAIN_FILE, sampleNamed } from "../../json-schema/values/sample-files.ts";
 import type { Operation } from "../operations.ts";

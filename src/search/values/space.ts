@@ -1,12 +1,11 @@
 import { expandJson, type Lookup, UnknownPlaceholderError } from "../../base/json/placeholders.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
-import { isObject, type Json, type JsonObject, mapStrings } from "../../base/json/value.ts";
+import { isObject, type Json, type JsonObject, mapStrings, withMember } from "../../base/json/value.ts";
 import { messageOf, suggest } from "../../base/text/words.ts";
 import { mapSchemas } from "../../json-schema/check/walk.ts";
 import { checkFor, type Predicate, readablePart } from "../../json-schema/read/check.ts";
 import type { Shape } from "../../json-schema/read/form.ts";
 import { readShape } from "../../json-schema/read/read.ts";
-import { withMember } from "../../json-schema/values/edges.ts";
 import { ordinary } from "../../json-schema/values/ordinary.ts";
 import type { Case } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";

@@ -1,15 +1,14 @@
 import { globSync } from "tinyglobby";
-import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import { interleave } from "../../base/iterate.ts";
+import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import type { Json } from "../../base/json/value.ts";
 import { ASKS_FOR_REPOSITORY } from "../../engine/git/start.ts";
 import type { SandboxContents } from "../../engine/held-session.ts";
 import { isNaming } from "../../ids/affinity.ts";
 import type { Form, Shape } from "../../json-schema/read/form.ts";
 import { valuesOfKinds } from "../../json-schema/values/described.ts";
-import { interleave } from "../../json-schema/values/iterate.ts";
 import { kindsIn } from "../../json-schema/values/kinds.ts";
 import { DEEPEST } from "../../json-schema/values/ordinary.ts";
-import { SANDBOX } from "../../json-schema/values/places.ts";
 import { fileEndingsIn, textsIn } from "../../json-schema/values/prose.ts";
 import { REPOSITORY, SEED_FILES } from "../../json-schema/values/sample-files.ts";
 import type { Step, Walk } from "../engine/walk.ts";

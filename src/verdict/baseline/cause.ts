@@ -1,8 +1,8 @@
 // Entries that accept a cause. They name no case, so they hold for inputs that no run has tried yet.
 
+import { groupBy } from "../../base/lists.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
 import type { Difference } from "../../model/result.ts";
-import { splitOf } from "../../model/sides.ts";
 import { isCoveredBy, type Occurrence, occurrencesIn } from "../causes/occurrences.ts";
 import type { StoredCase } from "../causes/stored-case.ts";
 import { isFor } from "./patterns.ts";
@@ -37,7 +37,7 @@ export function acceptedIn(stored: StoredCase, entries: readonly BaselineEntry[]
     const occurrences = odd.length > 0 ? occurrencesIn(stored, sideOf) : [];
     for (const id of odd) {
       const own = occurrences.filter((one) => one.ids.includes(id) && one.difference.kind !== "undecided");
-      for (const parts of splitOf(own, ({ difference }) => String(stored.result.differences.indexOf(difference)))) {
+      for (const parts of groupBy(own, ({ difference }) => String(stored.result.differences.indexOf(difference)))) {
         const [{ difference }] = parts;
         const used = parts.map((one) => entriesAccepting(entries, one, id));
         const others = accepted.get(difference) ?? new Map<string, BaselineEntry[]>();

@@ -1,7 +1,8 @@
 import { canonicalJson } from "../../base/json/stringify.ts";
+import { groupBy } from "../../base/lists.ts";
 import type { ListChange } from "../../config/write/list-change.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
-import { byText, splitOf } from "../../model/sides.ts";
+import { byText } from "../../model/sides.ts";
 import { SUBJECT_KEYS } from "./patterns.ts";
 
 export interface BaselineUpdate {
@@ -76,7 +77,7 @@ export function updateBaseline(held: BaselineEntry[], entries: BaselineEntry[], 
 }
 
 function grouped<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  return new Map(splitOf(items, keyOf).map((same) => [keyOf(same[0]), same]));
+  return new Map(groupBy(items, keyOf).map((same) => [keyOf(same[0]), same]));
 }
 
 function meaningOf({ source, reason, ...entry }: BaselineEntry): string {

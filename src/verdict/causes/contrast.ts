@@ -1,5 +1,5 @@
 import { attempt } from "../../base/attempt.ts";
-import { firstOf } from "../../base/first-of.ts";
+import { firstOf } from "../../base/iterate.ts";
 import { parseJson } from "../../base/json/parse.ts";
 import { formatPath, type PathKey } from "../../base/json/path.ts";
 import { type Json, typeOf } from "../../base/json/value.ts";

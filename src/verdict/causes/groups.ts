@@ -1,7 +1,7 @@
 // Which occurrences are one mistake. Two that share a link are; and one that follows from another goes with that other.
 
 import { stringifyJson } from "../../base/json/stringify.ts";
-import { splitOf } from "../../model/sides.ts";
+import { groupBy } from "../../base/lists.ts";
 import { leadersIn } from "./followers.ts";
 import { namedValues, traitsOf } from "./inputs.ts";
 import { acceptanceOf, type Occurrence } from "./occurrences.ts";
@@ -87,24 +87,24 @@ function linksAcross(
 ): Map<Occurrence, Link[]> {
   const links = new Map(all.map((one): [Occurrence, Link[]] => [one, []]));
   const patterned = all.filter(({ description }) => description.pattern);
-  for (const same of splitOf(patterned, (one) => sideOf(one) + one.description.pattern)) {
+  for (const same of groupBy(patterned, (one) => sideOf(one) + one.description.pattern)) {
     if (new Set(same.map(({ subject }) => subject)).size < TOOLS_FOR_A_PATTERN) continue;
     for (const one of same) links.get(one)?.push({ name: [one.description.pattern] });
   }
 
   // Words that replace others are a cause where several cases have them. Else they are one more wrong value.
-  const worded = splitOf(
+  const worded = groupBy(
     all.filter(({ description }) => description.words),
     (one) => sideOf(one) + one.description.key,
   );
   const rare = worded.filter((same) => same.every(({ owner }) => owner === same[0].owner));
   for (const one of worded.filter((same) => !rare.includes(same)).flat())
     links.get(one)?.push({ name: [one.description.key] });
-  for (const inOneText of splitOf(
+  for (const inOneText of groupBy(
     rare.flat(),
     ({ owner, difference }) => `${owner.id} ${difference.step} ${difference.path}`,
   )) {
-    const sorts = splitOf(inOneText, ({ description }) => description.key);
+    const sorts = groupBy(inOneText, ({ description }) => description.key);
     for (const [at, sort] of sorts.entries()) {
       for (const one of sort) {
         const plain = areApart ? [one.owner.id] : [one.description.words?.otherwise, one.subject];
@@ -138,7 +138,7 @@ function joined(
       parents[rootOf(at)] = rootOf(firstOf(link, at));
     }
   }
-  return splitOf([...all.keys()], (at) => String(rootOf(at))).map(
+  return groupBy([...all.keys()], (at) => String(rootOf(at))).map(
     (same) => same.map((at) => all[at]) as Group["members"],
   );
 }
@@ -158,14 +158,14 @@ function joinedBySpot(
     const isWording =
       isRepeated &&
       members.every((one) => one.description.key === description.key) &&
-      splitOf(members, ({ subject }) => subject).every(isConstant);
+      groupBy(members, ({ subject }) => subject).every(isConstant);
     const spots = new Set(
       members.map(({ owner, difference, description }) => `${owner.id} ${difference.step} ${description.spot}`),
     );
     const isAtASpot = description.spot !== undefined && (isWording || !description.words);
     return { members, isWording, spots: isAtASpot ? sideOf(members[0]) + JSON.stringify([...spots]) : String(at) };
   });
-  return splitOf(groups, ({ spots }) => spots).map((same) => ({
+  return groupBy(groups, ({ spots }) => spots).map((same) => ({
     members: same.flatMap(({ members }) => members) as Group["members"],
     followers: [],
     isWording: same[0].isWording,

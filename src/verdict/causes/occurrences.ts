@@ -1,8 +1,8 @@
+import { groupBy } from "../../base/lists.ts";
 import { isWithin } from "../../compare/answers/paths.ts";
 import { pinOfSide } from "../../compare/answers/pieces.ts";
 import type { Acceptance } from "../../model/baseline.ts";
 import type { CaseResult, Difference, DifferenceKind, Side } from "../../model/result.ts";
-import { splitOf } from "../../model/sides.ts";
 import { type Contrast, contrastOf, MOST_CHANGES, partsOf } from "./contrast.ts";
 import { describe, describePlainly } from "./describe.ts";
 import type { Description } from "./description.ts";
@@ -37,10 +37,10 @@ export function occurrencesIn(stored: StoredCase, usualOf = ({ sides }: Differen
   const told = stored.result.differences.filter(({ kind, repeats }) => kind !== "more" && !repeats);
   const alike = told.flatMap((difference) => {
     const found = occurrencesOf(stored, difference, usualOf(difference));
-    const sorts = splitOf(found, ({ ids, description }) => `${ids} ${whatOf(description)}`);
+    const sorts = groupBy(found, ({ ids, description }) => `${ids} ${whatOf(description)}`);
     if (sorts.length <= MOST_SORTS && found.length < MOST_CHANGES) return sorts;
     // What is left is known only by the digests of the whole.
-    const rest = splitOf(found, ({ ids }) => `${ids}`).map(([one]): [Occurrence] => [
+    const rest = groupBy(found, ({ ids }) => `${ids}`).map(([one]): [Occurrence] => [
       {
         ...one,
         description: {

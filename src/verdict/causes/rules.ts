@@ -1,10 +1,10 @@
+import { distinctBy, groupBy } from "../../base/lists.ts";
 import { compareAnswers } from "../../compare/answers/compare.ts";
 import { holdsStandIn } from "../../compare/answers/masks.ts";
 import { generalPath, isWithin } from "../../compare/answers/paths.ts";
 import { REDACTION_MARK } from "../../model/redacted.ts";
 import type { CaseResult } from "../../model/result.ts";
 import { addRules, type CompareRules } from "../../model/rules.ts";
-import { splitOf } from "../../model/sides.ts";
 import type { Group } from "./groups.ts";
 import { type Occurrence, occurrencesIn } from "./occurrences.ts";
 import { StoredCase } from "./stored-case.ts";
@@ -32,7 +32,7 @@ export function checkedRule({ members, followers }: Group, byCase: Occurrence[][
       (others.size === left.size || !listsAll(owner))
     );
   };
-  return splitOf(reached, ([first]) => sameAnswers(first?.owner as CaseResult)).every(isRight) ? rule : undefined;
+  return groupBy(reached, ([first]) => sameAnswers(first?.owner as CaseResult)).every(isRight) ? rule : undefined;
 }
 
 function ruleFor(occurrences: Occurrence[]): CompareRules | undefined {
@@ -44,7 +44,7 @@ function ruleFor(occurrences: Occurrence[]): CompareRules | undefined {
   if (paths.length > MOST_PATHS || paths.some((path) => holdsStandIn(path) || path.includes(REDACTION_MARK))) {
     return undefined;
   }
-  const masks = sum.mask && splitOf(sum.mask, (mask) => JSON.stringify(mask)).map(([mask]) => mask);
+  const masks = sum.mask && distinctBy(sum.mask, (mask) => JSON.stringify(mask));
   return masks ? { ...sum, mask: masks } : sum;
 }
 

@@ -1,10 +1,9 @@
 // The shards of `explore`, each of which has its own tools and its own findings.
 
-import { sum } from "../../base/sum.ts";
+import { distinctBy, groupBy, sum } from "../../base/lists.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { Exploration, ExploredTool } from "../../model/exploration.ts";
 import type { ImplementationResult } from "../../model/result.ts";
-import { splitOf } from "../../model/sides.ts";
 import type { StoredRun } from "../read.ts";
 import type { Use } from "../surface.ts";
 
@@ -34,7 +33,7 @@ export function joinExplorations(runs: readonly StoredRun[], columns: Implementa
   if (!all[0]) return undefined;
   const told = all.flatMap(({ tools }) => tools);
   const rank = ({ compared, leftOut }: ExploredTool): number => (compared ? 0 : leftOut ? 2 : 1);
-  const tools = splitOf(told, ({ kind, name }) => `${kind} ${name}`).map(
+  const tools = groupBy(told, ({ kind, name }) => `${kind} ${name}`).map(
     (same) => same.sort((a, b) => rank(a) - rank(b))[0],
   );
   // Jobs with other filters or listings share the tools out differently, and some fall between them.
@@ -48,7 +47,7 @@ export function joinExplorations(runs: readonly StoredRun[], columns: Implementa
   return {
     seed: all[0].seed,
     tools,
-    gaps: splitOf(gaps, ({ reason, subject }) => `${reason} ${subject}`).map(([first]) => first),
+    gaps: distinctBy(gaps, ({ reason, subject }) => `${reason} ${subject}`),
     noise: all.flatMap(({ noise = [] }) => noise),
     ended: all.some(({ ended }) => ended === "budget") ? "budget" : "inputs",
     replayed: replays[0] && { open: sum(replays, (one) => one.open), mended: sum(replays, (one) => one.mended) },

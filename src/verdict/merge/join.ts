@@ -1,8 +1,8 @@
 import { canonicalJson } from "../../base/json/stringify.ts";
+import { groupBy, sum } from "../../base/lists.ts";
 import type { CaseResult, CheckResult, Difference, ImplementationResult } from "../../model/result.ts";
 import type { Warning } from "../../model/session.ts";
 import { isSharedFiles } from "../../model/shared-files.ts";
-import { splitOf } from "../../model/sides.ts";
 import { joinCoverage } from "../coverage.ts";
 import type { Entry, Judge } from "../judge.ts";
 import type { StoredRun } from "../read.ts";
@@ -23,11 +23,11 @@ function joinShares(shares: Share[]): ImplementationResult {
   const listing = columns.filter(({ surface }) => surface);
   const first = listing[0] ?? (columns[0] as ImplementationResult);
   const troubled = columns.find(({ status }) => status === "error") ?? columns.find(({ diagnosis }) => diagnosis);
-  const warnings = splitOf(
+  const warnings = groupBy(
     columns.flatMap((column) => column.warnings),
     ({ code }) => code,
   ).map((same): Warning => {
-    const count = same.reduce((sum, warning) => sum + (warning.count ?? 1), 0);
+    const count = sum(same, (warning) => warning.count ?? 1);
     return { ...same[0], ...(same.some((warning) => warning.count) && { count }) };
   });
   if (listing.length > 1 && new Set(listing.map(({ surface }) => canonicalJson(surface))).size > 1) {

@@ -1,8 +1,8 @@
+import { groupBy } from "../../base/lists.ts";
 import { suggest } from "../../base/text/words.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { ImplementationResult } from "../../model/result.ts";
 import { isSharedFiles } from "../../model/shared-files.ts";
-import { splitOf } from "../../model/sides.ts";
 import type { StoredRun } from "../read.ts";
 import { shardRefusals } from "./explorations.ts";
 
@@ -19,7 +19,7 @@ export function hasCases({ result }: StoredRun): boolean {
 /** Each implementation's shares. A job that skipped it counts only where no job ran it. */
 export function sharesOf(runs: readonly StoredRun[]): Share[][] {
   const shares = runs.flatMap((run) => run.result.implementations.map((column): Share => ({ run, column })));
-  return splitOf(shares, ({ column }) => column.id).map((same) => {
+  return groupBy(shares, ({ column }) => column.id).map((same) => {
     const ran = same.filter(({ column }) => column.status !== "skipped");
     return ran.length > 0 ? ran : same;
   });
@@ -63,7 +63,7 @@ function differingReplies(runs: StoredRun[]): Diagnostic[] {
   const seen = new Map<string, { file: string; routes: string }>();
   for (const { file, result } of runs) {
     const live = result.implementations.filter(({ status }) => status === "ran");
-    for (const same of live.flatMap(({ routes = [] }) => splitOf(routes, ({ upstream }) => upstream))) {
+    for (const same of live.flatMap(({ routes = [] }) => groupBy(routes, ({ upstream }) => upstream))) {
       const [{ upstream }, routes] = [same[0], same.map(({ match, digest }) => match + digest).join()];
       const first = seen.get(upstream) ?? { file, routes };
       seen.set(upstream, first);

@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { isInFolder } from "../../../base/folder.ts";
+import { isInFolder, realPathOf } from "../../../base/folders.ts";
 import { escapePlaceholders, expandText } from "../../../base/json/placeholders.ts";
 import { escapePattern } from "../../../base/text/pattern.ts";
 import type { BuildStep, Implementation } from "../../../model/implementation.ts";
@@ -9,12 +9,6 @@ import { lookupEnvironment } from "../secrets.ts";
 
 // A shell sets these again by itself.
 const OF_THE_SHELL = ["PWD", "OLDPWD", "_"];
-
-/** The path without links in the part of it that exists. */
-export function realPathOf(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
-}
 
 export function isInside(folder: string, path: string): boolean {
   return isInFolder(realPathOf(path), folder);

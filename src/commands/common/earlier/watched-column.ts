@@ -1,9 +1,10 @@
 // A command line does not show what a script, a link or an import goes on to load. So the running server is watched.
 
-import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { basename, delimiter, join, resolve } from "node:path";
+import { foldersUpFrom, pathsInFolder, realPathOf } from "../../../base/folders.ts";
 import { escapePlaceholders } from "../../../base/json/placeholders.ts";
-import { foldersUpFrom, packageRoot } from "../../../config/package-root.ts";
+import { packageRoot } from "../../../config/package-root.ts";
 import { Column, type Connect } from "../../../engine/column.ts";
 import type { RunContext } from "../../../engine/context.ts";
 import type { ColumnSession } from "../../../engine/surroundings.ts";
@@ -13,7 +14,7 @@ import { environmentOf } from "../../../process/environment.ts";
 import { ProcessTree } from "../../../process/tree.ts";
 import { LOADS_VARIABLE, NODE_PRELOAD, PYTHON_PRELOAD } from "./preloads.ts";
 import { type Launch, nameOf, programOf } from "./program.ts";
-import { isInside, Relocation, realPathOf } from "./relocate.ts";
+import { isInside, Relocation } from "./relocate.ts";
 
 /** These only start the server, or pass its messages on. */
 const STARTER = /^(?:sh|bash|dash|zsh|busybox|make|just|env|timeout|time|cat|tee)$/;
@@ -107,9 +108,7 @@ function otherCodeIn(loaded: string[], processes: Running[], relocation: Relocat
 /** The packages that Node finds from a folder of the copy. */
 function packagesFor(cwd: string, copy: string): string[] {
   const entriesOf = (folder: string): string[] =>
-    (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) =>
-      name.startsWith("@") ? entriesOf(join(folder, name)) : join(folder, name),
-    );
+    pathsInFolder(folder).flatMap((path) => (basename(path).startsWith("@") ? entriesOf(path) : path));
   return foldersUpFrom(cwd).flatMap((folder) =>
     isInside(copy, folder) ? entriesOf(join(folder, "node_modules")) : [],
   );

@@ -1,7 +1,7 @@
 import type { PathKey } from "../../../base/json/path.ts";
+import { groupBy } from "../../../base/lists.ts";
 import { clip } from "../../../base/text/clip.ts";
 import { ABSENT } from "../../../model/pin.ts";
-import { splitOf } from "../../../model/sides.ts";
 import { type Fact, quoted } from "../fact.ts";
 import { gainMessage, ownChoices } from "./gained-choice.ts";
 import type { SchemaNode } from "./graph.ts";
@@ -109,7 +109,7 @@ function labelled(choices: SchemaNode[], keyword: string, gained: SchemaNode[]):
   );
   const distinct = ordered.filter((node, index) => keyword === "oneOf" || node.rank !== ordered[index - 1]?.rank);
   return new Map(
-    splitOf(distinct, labelOf).flatMap((alike) =>
+    groupBy(distinct, labelOf).flatMap((alike) =>
       alike.map((node, index): [string, SchemaNode] => [labelOf(node) + (index > 0 ? ` #${index + 1}` : ""), node]),
     ),
   );

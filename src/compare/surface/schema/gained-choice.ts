@@ -1,6 +1,6 @@
 // A schema that gains a choice still has its old form, as one of the choices. That is one difference, and not many.
+import { groupBy } from "../../../base/lists.ts";
 import { clip } from "../../../base/text/clip.ts";
-import { splitOf } from "../../../model/sides.ts";
 import { quoted } from "../fact.ts";
 import type { SchemaNode } from "./graph.ts";
 import { keysOfSlot } from "./meaning.ts";
@@ -67,7 +67,7 @@ export function gainMessage(place: SchemaPlace, keyword: string): string | undef
   const said = gains.flatMap(({ holder: { id }, own }) =>
     own.length > 0 ? { id, text: [...new Set(own.map(outlineOf))].sort().join(", or ") } : [],
   );
-  const clauses = splitOf(said, ({ text }) => text).map(
+  const clauses = groupBy(said, ({ text }) => text).map(
     (alike) => `${alike.map(({ id }) => id).join(", ")}: ${subjectOf(place)} ${verb} ${clip(alike[0].text, 160)}`,
   );
   return clauses.join("; ") || undefined;

@@ -1,6 +1,6 @@
 import { canonicalJson } from "../../../base/json/stringify.ts";
 import type { Json, JsonType } from "../../../base/json/value.ts";
-import { splitOf } from "../../../model/sides.ts";
+import { groupBy } from "../../../base/lists.ts";
 import { type Meaning, meaningOf, restricts, sameValues, slotOf } from "./meaning.ts";
 import { joinedValues, TYPES, type Values, widened, withNull } from "./values.ts";
 
@@ -61,7 +61,7 @@ function fused(choices: Meaning[]): Meaning[] {
 
 /** Where the choices' notes differ, all of them are kept under a name of their own. */
 function gatheredNotes(choices: readonly Meaning[]): Map<string, Json> {
-  const byKeyword = splitOf(
+  const byKeyword = groupBy(
     choices.flatMap(({ notes }) => [...notes]),
     ([keyword]) => keyword,
   );

@@ -1,5 +1,5 @@
 // Draws short literals from the servers' own source, where it is at hand. A keyword or a limit is seldom in a schema.
-import { interleave } from "../../../json-schema/values/iterate.ts";
+import { interleave } from "../../../base/iterate.ts";
 import { isHarmless } from "../../../json-schema/values/prose.ts";
 import type { Implementation } from "../../../model/implementation.ts";
 import { isCredentialName } from "../../../secrets/secrets.ts";

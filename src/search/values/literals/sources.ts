@@ -1,6 +1,8 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, extname, join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
+import { attempt } from "../../../base/attempt.ts";
+import { isFile, pathsInFolder } from "../../../base/folders.ts";
 import type { Implementation } from "../../../model/implementation.ts";
 
 const SCRIPT = /^\.([cm]?[jt]s|py|rb|php|go)$/;
@@ -31,9 +33,7 @@ export function sourcesOf(implementation: Implementation): string[] {
 function startsOf({ command, args, cwd, build }: Implementation): string[] {
   if (command === undefined) return [];
   const folders = /[/\\]/.test(command) ? [cwd] : (process.env.PATH ?? "").split(delimiter);
-  const program = folders
-    .map((folder) => resolve(folder, command))
-    .find((path) => attempt(() => statSync(path).isFile()));
+  const program = folders.map((folder) => resolve(folder, command)).find(isFile);
   const scripts = args.filter((word) => SCRIPT.test(extname(word))).map((word) => resolve(cwd, word));
   if (scripts.length > 0) return scripts;
 
@@ -47,7 +47,7 @@ function startsOf({ command, args, cwd, build }: Implementation): string[] {
 }
 
 function sourceAt(file: string): string | undefined {
-  const isSmall = attempt(() => statSync(file).isFile() && statSync(file).size <= LARGEST_FILE);
+  const isSmall = isFile(file) && statSync(file).size <= LARGEST_FILE;
   const text = isSmall ? attempt(() => readFileSync(file, "utf8")) : undefined;
   const isSource = /^\.([cm]?[jt]s|py|rb|php|go|rs|java|kt|cs|swift)$/.test(extname(file));
   return isSource || /^#!.*\b(node|python|ruby|php)/.test(text ?? "") ? text : undefined;
@@ -81,16 +81,6 @@ function pythonModule(name: string, roots: string[]): string[] {
 
 /** Of the environment that a program in its `bin` belongs to. */
 function sitePackagesOf(program: string): string[] {
-  const lib = join(dirname(program), "..", "lib");
-  const versions = attempt(() => readdirSync(lib)) ?? [];
-  return versions.filter((name) => name.startsWith("python")).map((name) => join(lib, name, "site-packages"));
-}
-
-/** Source that cannot be read is only a missed chance. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
+  const versions = pathsInFolder(join(dirname(program), "..", "lib"));
+  return versions.filter((path) => basename(path).startsWith("python")).map((path) => join(path, "site-packages"));
 }

@@ -12,6 +12,7 @@ export function* mapped<T, U>(values: Iterable<T>, change: (value: T) => U): Gen
   for (const value of values) yield change(value);
 }
 
+/** It asks for no more than it gives. */
 export function* take<T>(values: Iterable<T>, count: number): Generator<T> {
   let left = count;
   if (left <= 0) return;
@@ -19,4 +20,8 @@ export function* take<T>(values: Iterable<T>, count: number): Generator<T> {
     yield value;
     if (--left === 0) return;
   }
+}
+
+export function firstOf<T>(values: Iterable<T>, count: number): T[] {
+  return [...take(values, count)];
 }

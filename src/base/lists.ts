@@ -1,0 +1,24 @@
+export function sum<T>(items: readonly T[], amountOf: (item: T) => number): number {
+  return items.reduce((total, item) => total + amountOf(item), 0);
+}
+
+/** Gathers the items that have the same key, keeping their order. */
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
+  const parts = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const part = parts.get(key);
+    if (part) part.push(item);
+    else parts.set(key, [item]);
+  }
+  return [...parts.values()];
+}
+
+/** The first item of each key. */
+export function distinctBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
+  return groupBy(items, keyOf).map(([first]) => first);
+}
+
+export function distinct(items: readonly string[]): string[] {
+  return [...new Set(items)];
+}
