@@ -1,4 +1,4 @@
-// Measures the dashboard of a real run of 100,000 cells in Chromium. Build first. See docs/reports.md.
+// Measures the dashboard of a real run of 100,000 cells in Chromium. Build first. See docs/performance.md.
 //   node bench/dashboard.mjs [--cases N] [--keep DIR]
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism, loadavg, tmpdir } from "node:os";

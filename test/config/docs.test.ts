@@ -23,7 +23,7 @@ describe.each([
 
   test("names every key of its schema", () => {
     const code = [
-      ...["registry", "specs", "limits", "comparison"]
+      ...["registry", "specs", "scenarios", "limits", "comparison", "upstreams", "oauth"]
         .map((name) => read(`docs/${name}.md`))
         .join("")
         .replace(/```.*?```/gs, "")

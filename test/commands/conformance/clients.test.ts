@@ -39,7 +39,7 @@ testWithSuite("our session layer passes every scenario outside auth/", async () 
 });
 
 testWithSuite(
-  "our OAuth passes as many auth/ scenarios as docs/oauth.md says",
+  "our OAuth passes as many auth/ scenarios as docs/conformance.md says",
   async () => {
     const { exitCode, results } = await ours("--scenario", "auth/*");
     const extensions = [
@@ -53,7 +53,7 @@ testWithSuite(
     const counts = ["2025-03-26", "2025-11-25", "2026-07-28"].map((revision) => tally(results, revision));
     expect(counts.map(({ passing }) => passing.length)).toEqual([2, 15, 26]);
     expect(counts.map((count) => count.others)).toEqual([[], others, others]);
-    const page = readFileSync(join(ROOT, "docs/oauth.md"), "utf8");
+    const page = readFileSync(join(ROOT, "docs/conformance.md"), "utf8");
     for (const count of counts) {
       expect(page).toContain(`| ${count.passing.length} of ${count.passing.length + count.others.length} |\n`);
     }

@@ -2,20 +2,19 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CATALOG } from "../../../src/checks/catalog.ts";
 import { revisionsOf, valueAt } from "../../../src/checks/check.ts";
-import { REVISIONS } from "../../../src/model/revision.ts";
 
-function rowOf(check) {
-  const revisions = revisionsOf(check);
-  const [first, last] = [revisions[0], revisions.at(-1)];
-  const levelAt = (revision) => valueAt(check.level, revision).toUpperCase();
-  const changed = revisions.find((revision) => levelAt(revision) !== levelAt(first));
-  const level = changed ? `${levelAt(first)}; ${levelAt(changed)} from ${changed}` : levelAt(first);
-  const span = first === last ? first : `${first} to ${last}`;
-  return `| \`${check.id}\` | ${level} | ${revisions.length === REVISIONS.length ? "all" : span} | ${check.title} |`;
+function rowOf(topic) {
+  const checks = CATALOG.filter(({ id }) => id.startsWith(`${topic}/`));
+  const named = (level) =>
+    checks
+      .filter((check) => valueAt(check.level, revisionsOf(check).at(-1)) === level)
+      .map(({ id }) => `\`${id.slice(topic.length + 1)}\``)
+      .join(", ");
+  return `| \`${topic}\` | ${named("must")} | ${named("should")} |`.replaceAll("  ", " ");
 }
 
-test("the manual lists every check as it is", () => {
+test("the manual lists every check at its level", () => {
   const manual = readFileSync(new URL("../../../docs/validate.md", import.meta.url), "utf8");
   const rows = manual.slice(manual.indexOf("## All checks")).match(/^\| `.*$/gm);
-  expect(rows).toEqual(CATALOG.map(rowOf));
+  expect(rows).toEqual([...new Set(CATALOG.map(({ id }) => id.split("/")[0]))].map(rowOf));
 });
