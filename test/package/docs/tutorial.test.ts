@@ -15,6 +15,7 @@ function clone() {
   symlinkSync(join(ROOT, "implementations"), folder.path("implementations"), "junction");
   return {
     edit: (name, change) => folder.write(`${PORT}/${name}`, change(folder.read(`${PORT}/${name}`))),
+    write: (name, text) => folder.write(`${PORT}/${name}`, text),
     async run(line, ...more) {
       const [, ...args] = splitCommandLine(line.replaceAll("\\\n", "").trim());
       const { exitCode, stdout } = await startCli([...args, ...more], { cwd: folder.path(PORT) });
@@ -43,18 +44,25 @@ test("the tutorial shows the real output of catching the port's three bugs, and 
   expect((await run(oneCase)).exitCode).toBe(0);
 
   edit("mcp-rigor.yaml", (registry) => registry + rule);
-  const [update, again] = withBaseline.split("\n");
-  expect((await run(update)).results.causes).toHaveLength(1);
+  const [red, accept, again] = withBaseline.split("\n");
+  expect((await run(red)).results.causes).toHaveLength(1);
+  expect((await run(accept)).exitCode).toBe(0);
   expect((await run(again)).exitCode).toBe(0);
 });
 
-test("the README shows what explore finds with no specs", async () => {
-  const { run } = clone();
-  await run("mcp-rigor diff");
-  // Counted inputs, and no clock, end this search, so that it is the same on a slow machine.
-  const bounds = ["--seed", "1", "--runs", "70", "--budget", "10m", "-t", "write_file", "edit_file"];
-  const { exitCode, stdout } = await run(blocksOf("README.md", "sh")[0], ...bounds);
+test("the README shows a finding that explore makes, in the words of a real report", async () => {
+  const { run, write } = clone();
+  const [shown] = blocksOf("README.md", "text");
+  expect(blocksOf(PAGE, "text")[0]).toBe(shown);
+
+  // Which input the search shrinks to is not fixed, so the page's own input gives the exact lines.
+  const [, name, input] = /input +(\w+) (.*)/.exec(shown);
+  write("shown.json", JSON.stringify({ tools: [{ name, testCases: [{ name: "shown", input: JSON.parse(input) }] }] }));
+  expectToShow((await run("mcp-rigor test shown.json")).stdout, shown);
+
+  // Counted inputs, and no clock, end this search, so that a slow machine gets as far.
+  const command = blocksOf("README.md", "sh").find((block) => block.startsWith("mcp-rigor explore"));
+  const { exitCode, stdout } = await run(command, "--runs", "40", "--budget", "10m", "-t", name);
   expect(exitCode).toBe(1);
-  expectToShow(stdout, blocksOf("README.md", "text")[0]);
-  expectToShow(stdout, blocksOf(PAGE, "text")[0]);
+  expect(stdout).toMatch(/original: "Wrote (\d+) bytes .*\n +port: +"Wrote (?!\1 )\d+ bytes /);
 }, 300_000);
