@@ -1,4 +1,4 @@
-// Measures `explore` with its default settings on fixtures/explore. Build first. See docs/explore.md.
+// Measures `explore` with its default settings on fixtures/explore. Build first.
 //   node bench/explore.mjs [ports] [apart] [copies] [notes] [--seed N] [--quiet]
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, loadavg, tmpdir } from "node:os";
