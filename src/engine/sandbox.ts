@@ -5,6 +5,7 @@ import {
   lstatSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   readlinkSync,
   realpathSync,
   rmSync,
@@ -12,7 +13,7 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { isInFolder } from "../base/folders.ts";
 import { expandJson, expandText, type Lookup } from "../base/json/placeholders.ts";
 import type { Json } from "../base/json/value.ts";
@@ -27,6 +28,8 @@ import { removeTree } from "./scratch.ts";
 export function sandboxName(caseId: string): string {
   return digestOf(caseId).slice(0, 12);
 }
+
+const GIT_POINTER = /^[ \t]*(?:gitdir:|(?:worktree|url|pushurl)[ \t]*=)[ \t"]*(.*)/gim;
 
 export class SandboxError extends Error {}
 
@@ -59,10 +62,24 @@ export function removeLinksOut(sandbox: string, folder = sandbox): void {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) removeLinksOut(sandbox, path);
+    if (entry.isFile()) removeGitPointersOut(sandbox, path);
     if (!entry.isSymbolicLink()) continue;
     const target = existsSync(path) ? realpathSync.native(path) : resolve(folder, readlinkSync(path));
     if (!isInFolder(target, sandbox)) unlinkSync(path);
   }
+}
+
+/** git follows these as it would a link: a submodule's or a worktree's `.git` file, and a repository's remotes and work tree. */
+function removeGitPointersOut(sandbox: string, path: string): void {
+  const [folder, name] = [dirname(path), basename(path)];
+  if (name !== ".git" && !(name === "config" && existsSync(join(folder, "HEAD")))) return;
+  const text = readFileSync(path, "utf8");
+  const kept = text.replace(GIT_POINTER, (line, target) =>
+    /^~|:/.test(target) || !isInFolder(resolve(folder, target), sandbox) ? "" : line,
+  );
+  if (kept === text) return;
+  unlinkSync(path);
+  if (name === "config") writeFileSync(path, kept);
 }
 
 /** The folder itself stays, since a running server may hold it open. */

@@ -11,6 +11,7 @@ import {
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { removeLinksOut } from "../../src/engine/sandbox.ts";
 import { Tree } from "../../src/engine/workplace/tree.ts";
 import { project, ROOT } from "../support/cli.ts";
 
@@ -132,6 +133,24 @@ test("cwd may be the sandbox, and a scratch case's fixture keeps no link that le
   const before = folder.contents();
   expect((await folder.run("test", "spec.yaml")).exitCode).toBe(0);
   expect(folder.contents()).toEqual(before);
+});
+
+test("a fixture's repositories lead git to no folder or remote outside the sandbox", () => {
+  const inner = '[remote "inner"]\n\turl = ./mirror.git\n';
+  const folder = project({
+    "sandbox/clone/.git/HEAD": "ref: refs/heads/main\n",
+    "sandbox/module/.git": "gitdir: ../clone/.git/modules/module\n",
+    "sandbox/app/config": "url = https://api.invalid\n",
+  });
+  const real = folder.path("real");
+  folder.write("sandbox/worktree/.git", `gitdir: ${real}/.git/worktrees/one\n`);
+  const outer = [`worktree = ${real}`, `url = "${real}"`, "pushUrl=git@host.invalid:a.git", "url = ~/a.git"];
+  folder.write("sandbox/clone/.git/config", inner + outer.join("\n\t"));
+  removeLinksOut(folder.path("sandbox"));
+  expect(existsSync(folder.path("sandbox/worktree/.git"))).toBe(false);
+  expect(folder.read("sandbox/clone/.git/config").trim()).toBe(inner.trim());
+  expect(folder.read("sandbox/module/.git")).toContain("../clone");
+  expect(folder.read("sandbox/app/config")).toContain("api.invalid");
 });
 
 test("a tree goes back to its mark, and then to its clean state", () => {
