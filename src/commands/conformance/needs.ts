@@ -8,6 +8,8 @@ export interface Offer {
   capabilities: JsonObject;
   /** Tools and prompts by name, and resources by URI. Absent where one of its lists could not be read. */
   names?: string[];
+  /** Its tools, in the order in which it lists them. Absent where its data may be changed. */
+  guardedTools?: JsonObject[];
 }
 
 // The suite is written for a server with these. Without them some scenarios fail, and others pass on "not found".
@@ -57,6 +59,12 @@ const FIXTURES: Record<string, [capability: string, name?: string]> = {
   "input-required-result-ignore-extra-params": ["tools", `${MORE_INPUT}_elicitation`],
   "input-required-result-validate-input": ["tools", `${MORE_INPUT}_elicitation`],
 };
+// These call a tool of the server's own, whatever that does.
+const OWN_TOOL: Record<string, (tool: JsonObject) => boolean> = {
+  "http-header-validation": () => true,
+  "http-custom-header-server-validation": ({ inputSchema }) =>
+    Object.values(member(inputSchema, "properties") ?? {}).some((one) => member(one, "x-mcp-header") !== undefined),
+};
 const TASKS = "io.modelcontextprotocol/tasks";
 const CACHING_CHECK = /^sep-2549-(tools|prompts|resources)-/;
 // The suite calls a tool of its own to change the list, and takes the change for made whatever the answer.
@@ -70,6 +78,11 @@ export function unmetNeed(scenario: string, offer: Offer): ScenarioCheck | undef
   }
   if (scenario.startsWith("tasks-") && !member(offer.capabilities.extensions, TASKS)) {
     return { ...WHOLE, ...undeclared(TASKS) };
+  }
+  const called = offer.guardedTools?.find((tool) => OWN_TOOL[scenario]?.(tool));
+  if (called && member(called.annotations, "readOnlyHint") !== true && !hasFixtures(offer)) {
+    const message = `It would call ${called.name}, which is not marked readOnlyHint. To allow that, give the entry disposable: true.`;
+    return { ...WHOLE, status: "inconclusive", message };
   }
   const [capability, name] = FIXTURES[scenario] ?? [];
   if (capability && !declares(offer, capability)) return { ...WHOLE, ...undeclared(capability) };

@@ -24,7 +24,12 @@ export async function serverTarget(column: Column, suite: OfficialSuite): Promis
   const start = (): Promise<Target> =>
     retryingTakenPorts(implementation, () => launch(implementation, context, context.scratch.folder()));
   let target = await start();
-  const offer: Offer = { url: target.url as URL, capabilities: server.capabilities, names: namesOf(column) };
+  const offer: Offer = {
+    url: target.url as URL,
+    capabilities: server.capabilities,
+    names: namesOf(column),
+    guardedTools: implementation.disposable ? undefined : column.result.surface?.tools,
+  };
 
   // The suite cannot answer a challenge, and would hold a refusal against the server.
   async function address(): Promise<ReturnType<typeof addressOf>> {

@@ -59,7 +59,22 @@ describe("checks.json", () => {
 describe("what a server needs", () => {
   const offer = (capabilities, names, url = "http://127.0.0.1:1/mcp") => ({ url: new URL(url), capabilities, names });
 
+  const listing = (...tools) => ({
+    ...offer(
+      { tools: {} },
+      tools.map(({ name }) => name),
+    ),
+    guardedTools: tools,
+  });
+  const reads = { name: "read", annotations: { readOnlyHint: true } };
+  const wipes = { name: "wipe", inputSchema: { properties: { region: { "x-mcp-header": "Region" } } } };
+
   test.for([
+    ["http-header-validation", listing(wipes, reads), "inconclusive"],
+    ["http-header-validation", listing(reads, wipes), undefined],
+    ["http-header-validation", listing({ name: "test_simple_text" }), undefined],
+    ["http-custom-header-server-validation", listing(reads, wipes), "inconclusive"],
+    ["tools-list", listing(wipes), undefined],
     ["prompts-list", offer({ tools: {} }, []), "capability-skipped"],
     ["resources-subscribe", offer({ resources: { subscribe: false } }, []), "capability-skipped"],
     ["tasks-lifecycle", offer({ tools: {} }, []), "capability-skipped"],
