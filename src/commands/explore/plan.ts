@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { isFolder } from "../../base/folders.ts";
 import type { Specs } from "../../model/case.ts";
@@ -66,7 +66,7 @@ export async function planExplore(options: ExploreOptions): Promise<ExplorePlan>
 
 function fixtureAt(written: string, { cwd }: Project): string {
   const path = resolve(cwd, written);
-  if (isFolder(path)) return path;
+  if (isFolder(path)) return realpathSync(path);
   throw new UsageError({
     message: `--fixture ${written} is not a folder.`,
     fix: "Name the folder that sandboxes should begin as.",
