@@ -48,11 +48,11 @@ export function revisionsOf({ since, until }: CheckInfo): Revision[] {
   return REVISIONS.filter((revision) => (!since || revision >= since) && (!until || revision <= until));
 }
 
-export function valueAt<T extends string>(value: ByRevision<T>, revision: Revision): T {
+export function valueInRevision<T extends string>(value: ByRevision<T>, revision: Revision): T {
   if (typeof value === "string") return value;
   return value[REVISIONS.findLast((from) => from <= revision && value[from]) as Revision] as T;
 }
 
 export function urlOf({ section }: CheckInfo, revision: Revision): string | undefined {
-  return section && `https://modelcontextprotocol.io/specification/${revision}/${valueAt(section, revision)}`;
+  return section && `https://modelcontextprotocol.io/specification/${revision}/${valueInRevision(section, revision)}`;
 }

@@ -25,7 +25,7 @@ export function parseProfile(text: string): Profile {
 }
 
 /** A profile that names a revision checks each entry in it, in a column `ID@REVISION` unless one is in it already. */
-export function columnsFor(profiles: Profile[], selected: Implementation[]): Implementation[] {
+export function columnsForProfiles(profiles: Profile[], selected: Implementation[]): Implementation[] {
   const pinned = REVISIONS.filter((revision) => profiles.some((profile) => profile.revision === revision));
   if (pinned.length === 0) return selected;
   const keepsOwn = profiles.some(({ revision }) => !revision);

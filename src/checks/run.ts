@@ -6,7 +6,7 @@ import type { Revision } from "../model/revision.ts";
 import { type Diagnosis, type ServerDescription, StartError } from "../model/session.ts";
 import { createConnector } from "../protocol/session/connector.ts";
 import { CHECKS } from "./catalog.ts";
-import { type Check, type CheckInfo, PHASES, topicOf, urlOf, valueAt } from "./check.ts";
+import { type Check, type CheckInfo, PHASES, topicOf, urlOf, valueInRevision } from "./check.ts";
 import { CheckedServer, type CheckedServerOptions } from "./checked-server.ts";
 import { type Profile, selects } from "./profiles.ts";
 import { judgeStart } from "./topics/entry.ts";
@@ -126,7 +126,7 @@ function resultOf({ id }: Implementation, check: CheckInfo, verdict: Verdict, re
   return {
     implementation: id,
     id: check.id,
-    level: verdict.level ?? valueAt(check.level, revision ?? "2024-11-05"),
+    level: verdict.level ?? valueInRevision(check.level, revision ?? "2024-11-05"),
     status,
     title: check.title,
     profile: revision ? `${revision}/${topicOf(check)}` : topicOf(check),

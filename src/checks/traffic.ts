@@ -22,6 +22,6 @@ export async function results(server: CheckedServer): Promise<Exchange[]> {
   return (await traffic(server)).exchanges.filter(({ result }) => result !== undefined);
 }
 
-export async function notifications(server: CheckedServer, method: RegExp): Promise<Heard[]> {
+export async function notificationsHeard(server: CheckedServer, method: RegExp): Promise<Heard[]> {
   return (await traffic(server)).heard.filter(({ message }) => method.test(textAt(message, "method") ?? ""));
 }

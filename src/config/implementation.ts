@@ -9,10 +9,10 @@ import {
   checkPlaceholders,
   durationAt,
   type PlaceholderNames,
-  present,
-  timeoutOf,
-  valueAt,
+  withoutUndefined,
   withStandIns,
+  writtenTimeoutOf,
+  writtenValueAt,
 } from "./values.ts";
 
 type WrittenEntry = Partial<ImplementationInput>;
@@ -47,7 +47,7 @@ export function columnsOf(document: Document, entry: WrittenEntry, id: string): 
   const cwd = (sandboxCwd ? undefined : pathAt(document, entry, "cwd")) ?? document.folder;
   checkCommand(document, entry, cwd);
   checkConnection(document, entry);
-  const column = present<Implementation>({
+  const column = withoutUndefined<Implementation>({
     id,
     entryId: id,
     name: entry.name,
@@ -104,7 +104,7 @@ export function pathAt(document: Document, holder: Holder, key: string | number)
 }
 
 function checkTilde(document: Document, holder: Holder, key: string | number): void {
-  if (!String(valueAt(holder, key)).startsWith("~/")) return;
+  if (!String(writtenValueAt(holder, key)).startsWith("~/")) return;
   document.report(holder, key, "~ needs a shell, and none is used.", "Write ${env.HOME} in its place.");
 }
 
@@ -180,7 +180,7 @@ export function commandAt(
   key: string,
   { what, cwd, timeoutMs }: { what: string; cwd: string; timeoutMs: number },
 ): BuildStep | undefined {
-  const written = valueAt(holder, key) as string | BuildInput | undefined;
+  const written = writtenValueAt(holder, key) as string | BuildInput | undefined;
   if (written === undefined) return undefined;
   if (typeof written === "string") {
     try {
@@ -193,7 +193,7 @@ export function commandAt(
   const { command, args = [], env = {} } = written;
   const folder = pathAt(document, written, "cwd") ?? cwd;
   checkCommand(document, written, folder);
-  return { command, args, cwd: folder, env, timeoutMs: timeoutOf(document, written) ?? timeoutMs };
+  return { command, args, cwd: folder, env, timeoutMs: writtenTimeoutOf(document, written) ?? timeoutMs };
 }
 
 function observersOf(document: Document, { observe = {} }: WrittenEntry, cwd: string): Implementation["observe"] {
@@ -223,5 +223,5 @@ function oauthOf(document: Document, { oauth }: WrittenEntry): OAuthSettings | u
     const fix = 'Add both, the secret as "${env.NAME}".';
     document.reportLack(oauth, 'The grant client-credentials needs "clientId" and "clientSecret".', fix);
   }
-  return present({ grant, clientId, clientSecret, scope, issuer });
+  return withoutUndefined({ grant, clientId, clientSecret, scope, issuer });
 }

@@ -14,7 +14,7 @@ import { openDocument } from "./read/open.ts";
 import type { LoadOptions } from "./read/text-file.ts";
 import { findPack, PACK } from "./spec/packs.ts";
 import { upstreamsOf } from "./upstreams.ts";
-import { addHints, checkPattern, checkPlaceholders, present, rulesOf, withoutExtensions } from "./values.ts";
+import { addHints, checkPattern, checkPlaceholders, rulesOf, withoutExtensions, withoutUndefined } from "./values.ts";
 
 type WrittenRegistry = Partial<RegistryInput>;
 
@@ -39,7 +39,7 @@ export async function loadRegistry(source: string | RegistryInput, options: Load
     ? hostRegistry(document, servers)
     : await registryOf(document, checkFormat<RegistryInput>(document, "registry"), options);
   throwProblems(document.problems);
-  return present({ file: document.origin.text?.file, ...registry });
+  return withoutUndefined({ file: document.origin.text?.file, ...registry });
 }
 
 /** A host's file is refused only where none of the servers that the host would start can be used. */

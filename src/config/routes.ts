@@ -4,7 +4,7 @@ import { checkHeaders } from "./implementation.ts";
 import type { ReplyInput, RouteInput } from "./input.ts";
 import type { Document } from "./read/document.ts";
 import { checkBase64 } from "./spec/sandbox-files.ts";
-import { checkPlaceholders, durationAt, type PlaceholderNames, present, withStandIns } from "./values.ts";
+import { checkPlaceholders, durationAt, type PlaceholderNames, withoutUndefined, withStandIns } from "./values.ts";
 
 /** The routes of an upstream, or of a spec. */
 export function routesOf(document: Document, written: RouteInput[], names: PlaceholderNames): Route[] {
@@ -21,7 +21,7 @@ export function routesOf(document: Document, written: RouteInput[], names: Place
       document.reportLack(route, "This route has no reply.", 'Add "reply", as in reply: { json: {} }, or "replies".');
     }
     const all = (replies ?? [reply ?? {}]).filter(Boolean);
-    return present({ match, replies: all.map((one) => replyOf(document, one)), upstream });
+    return withoutUndefined({ match, replies: all.map((one) => replyOf(document, one)), upstream });
   });
 }
 
@@ -36,7 +36,7 @@ function replyOf(document: Document, reply: ReplyInput): UpstreamReply {
   if (drop && [status, headers, body].some((part) => part !== undefined)) {
     document.report(reply, "drop", "A dropped connection has no status, headers or body.", 'Keep "drop" or the rest.');
   }
-  return present({
+  return withoutUndefined({
     status,
     headers,
     json: json as Json,

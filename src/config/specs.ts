@@ -11,7 +11,7 @@ import { type Document, throwProblems } from "./read/document.ts";
 import { openDocuments } from "./read/open.ts";
 import { type LoadOptions, limitsOf, shownPath } from "./read/text-file.ts";
 import { SpecCollection } from "./spec/collection.ts";
-import { filesOf, type SpecFile } from "./spec/sources.ts";
+import { type SpecFile, specFilesOf } from "./spec/sources.ts";
 
 interface Opened extends Partial<SpecFile> {
   documents: Document[];
@@ -59,7 +59,7 @@ function failed(error: unknown): Opened {
 async function openFiles(source: string, seen: Set<string>, options: SpecOptions): Promise<Opened[]> {
   const opened: (Opened & SpecFile)[] = [];
   try {
-    const files = await filesOf(source, options.cwd);
+    const files = await specFilesOf(source, options.cwd);
     if (sum(files, ({ path }) => sizeOf(path)) > LONG_READ_BYTES) await options.beforeLongRead?.();
     for (const file of files) opened.push({ ...file, ...(await open(file.path, options)) });
   } catch (error) {

@@ -17,7 +17,7 @@ import type { Document } from "./read/document.ts";
 import { openDocument } from "./read/open.ts";
 import type { LoadOptions } from "./read/text-file.ts";
 import { routesOf } from "./routes.ts";
-import { checkPlaceholders, type PlaceholderNames, present, withoutExtensions } from "./values.ts";
+import { checkPlaceholders, type PlaceholderNames, withoutExtensions, withoutUndefined } from "./values.ts";
 
 const IN_ROUTES: PlaceholderNames = { known: [], upstreams: true };
 const HOST = /^(?:\*\.)?(?:[a-z\d_-]+\.)*[a-z][a-z\d_-]*$/i;
@@ -35,7 +35,7 @@ export async function upstreamsOf(
       document.report(written, name, `"${name}" cannot name an upstream.`, "Use letters, digits, _ and -.", "key");
     }
     upstreams.push(
-      present({
+      withoutUndefined({
         name,
         routes: await routesAt(document, input, name, options),
         openapi: await openApiAt(document, input, options),

@@ -11,12 +11,12 @@ import { DURATION_FIX } from "./format/explain.ts";
 import type { DataInput, Duration, TimeoutInput } from "./input.ts";
 import type { Document, Holder } from "./read/document.ts";
 
-export function valueAt(holder: Holder, key: PathKey): Json | undefined {
+export function writtenValueAt(holder: Holder, key: PathKey): Json | undefined {
   return (holder as Record<PathKey, Json | undefined>)[key];
 }
 
 /** Leaves out what is undefined. */
-export function present<T extends object>(object: T): T {
+export function withoutUndefined<T extends object>(object: T): T {
   const kept: Partial<T> = {};
   for (const key in object) if (object[key] !== undefined) kept[key] = object[key];
   return kept as T;
@@ -27,7 +27,7 @@ const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, sec: 1000, m: 60_000, 
 const LONGEST_MS = 2 ** 31 - 1;
 
 export function durationAt(document: Document, holder: Holder, key: string, least = 1): number | undefined {
-  const written = valueAt(holder, key) as Duration | undefined;
+  const written = writtenValueAt(holder, key) as Duration | undefined;
   if (written === undefined) return undefined;
   const ms = typeof written === "number" ? written : millisecondsIn(written);
   if (ms >= least && ms <= LONGEST_MS) return Math.round(ms);
@@ -41,7 +41,7 @@ function millisecondsIn(text: string): number {
   return Number(amount) * (UNIT_MS[unit] ?? Number.NaN);
 }
 
-export function timeoutOf(document: Document, holder: TimeoutInput): number | undefined {
+export function writtenTimeoutOf(document: Document, holder: TimeoutInput): number | undefined {
   if (holder.timeout === undefined) return durationAt(document, holder, "timeoutMs");
   if (holder.timeoutMs !== undefined) {
     document.report(holder, "timeout", '"timeout" and "timeoutMs" are the same setting.', "Keep one of the two.");
@@ -61,7 +61,7 @@ export interface PlaceholderNames {
 
 /** Checks every text and key at or below one member. */
 export function checkPlaceholders(document: Document, holder: Holder, key: PathKey, names: PlaceholderNames): void {
-  const value = valueAt(holder, key);
+  const value = writtenValueAt(holder, key);
   if (typeof key === "string" && key.includes("${")) checkNames(document, holder, key, key, names);
   if (typeof value === "string") {
     if (value.includes("${")) checkNames(document, holder, key, value, names);

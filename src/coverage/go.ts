@@ -8,7 +8,7 @@ import { type FileCounts, probe, type RealOf, type Runtime } from "./runtime.ts"
 const FUNCTION = /^func\s+(?:\([^)]*\)\s*)?(\w+)/;
 const BLOCK = /^(.+):(\d+)\.(\d+),(\d+)\.(\d+) [1-9]\d* (\d+)$/gm;
 
-export const go: Runtime = {
+export const goRuntime: Runtime = {
   async prepare(implementation, folder) {
     const project = projectOf(implementation, "go", "go.mod");
     if (project === undefined) return undefined;

@@ -2,7 +2,7 @@
 
 import { diffLines } from "diff";
 import type { SourceCoverage } from "../model/coverage.ts";
-import type { FileCounts, Statement } from "./runtime.ts";
+import type { FileCounts, StatementCount } from "./runtime.ts";
 
 /** False for a line with only a comment, brackets or an `else`. */
 export function hasCode(line = ""): boolean {
@@ -10,8 +10,8 @@ export function hasCode(line = ""): boolean {
 }
 
 /** For each line, the innermost statement that holds it. */
-export function statementsByLine(statements: Statement[]): Map<number, Statement> {
-  const byLine = new Map<number, Statement>();
+export function statementsByLine(statements: StatementCount[]): Map<number, StatementCount> {
+  const byLine = new Map<number, StatementCount>();
   for (const statement of statements.toSorted((a, b) => b.end - b.line - (a.end - a.line))) {
     for (let line = statement.line; line <= statement.end; line++) byLine.set(line, statement);
   }
@@ -19,7 +19,7 @@ export function statementsByLine(statements: Statement[]): Map<number, Statement
 }
 
 /** A line ran if any statement that begins on it did. */
-export function hitsOf(statements: Statement[]): SourceCoverage["hits"] {
+export function hitsOf(statements: StatementCount[]): SourceCoverage["hits"] {
   const counts = new Map<number, number>();
   for (const { line, count } of statements) counts.set(line, Math.max(count, counts.get(line) ?? 0));
   return [...counts].sort(([a], [b]) => a - b);

@@ -6,15 +6,15 @@ import { messageOf } from "../base/text/words.ts";
 import { type Coverage, type SourceCoverage, totalOf } from "../model/coverage.ts";
 import type { Earlier, Implementation } from "../model/implementation.ts";
 import type { Redactor } from "../secrets/redactor.ts";
-import { go } from "./go.ts";
+import { goRuntime } from "./go.ts";
 import { changedLinesOf, hitsOf } from "./lines.ts";
-import { node } from "./node.ts";
-import { python } from "./python.ts";
+import { nodeRuntime } from "./node.ts";
+import { pythonRuntime } from "./python.ts";
 import { type Environment, type FileCounts, type Instruments, Unmeasurable } from "./runtime.ts";
-import { rust } from "./rust.ts";
+import { rustRuntime } from "./rust.ts";
 
 // The first that has data is the server's. A Go server's tool may well run a Python script.
-const RUNTIMES = [rust, go, node, python];
+const RUNTIMES = [rustRuntime, goRuntime, nodeRuntime, pythonRuntime];
 const VARIABLE = "MCP_RIGOR_COVERAGE";
 const NO_DATA =
   "It left no data. Node, Python without -I or -E, and Go or Rust with a `build` can be measured, unless a container or a launcher drops their environment.";

@@ -9,7 +9,7 @@ import { type FileCounts, filesIn, probe, type RealOf, type Runtime } from "./ru
 const IMPORT = /\b(?:import|require)\s*\(\s*["'`](\.\.?\/[^"'`$]+)["'`]|\bfrom\s*["'](\.\.?\/[^"']+)["']/g;
 const ENDINGS = ["", ".js", ".ts", "/index.js", "/index.ts"];
 
-export const node: Runtime = {
+export const nodeRuntime: Runtime = {
   prepare: async (_, folder) => ({
     start: ({ NODE_OPTIONS = "" }) => ({
       NODE_OPTIONS: `${NODE_OPTIONS} --require ${JSON.stringify(probe("node.cjs"))}`.trim(),

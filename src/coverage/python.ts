@@ -12,7 +12,7 @@ interface Outline {
   functions: { name: string; line: number; body: number; end: number }[];
 }
 
-export const python: Runtime = {
+export const pythonRuntime: Runtime = {
   prepare: async (_, folder) => ({
     start: ({ PYTHONPATH }) => ({ PYTHONPATH: [probe("python"), PYTHONPATH].filter(Boolean).join(delimiter) }),
     read: async (realOf) => read(folder, realOf),

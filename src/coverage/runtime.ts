@@ -6,7 +6,7 @@ import type { Implementation } from "../model/implementation.ts";
 
 export type Environment = Record<string, string>;
 
-export interface Statement {
+export interface StatementCount {
   line: number;
   end: number;
   count: number;
@@ -17,7 +17,7 @@ export interface FileCounts {
   /** The real file, absolute. */
   path: string;
   text: string;
-  statements: Statement[];
+  statements: StatementCount[];
   functions: FunctionCoverage[];
 }
 

@@ -17,7 +17,7 @@ interface Workspace {
   packages: { targets: { name: string; kind: string[] }[] }[];
 }
 
-export const rust: Runtime = {
+export const rustRuntime: Runtime = {
   async prepare(implementation, folder) {
     const project = projectOf(implementation, "cargo", "Cargo.toml");
     if (project === undefined) return undefined;

@@ -64,14 +64,14 @@ export function wideRow(...children: DomContent[]): HTMLElement {
 export function rowHead(key: string, name: string, about: DomContent, open?: boolean): HTMLElement {
   const toggled = view.toggled.includes(key) ? view.toggled.filter((each) => each !== key) : [...view.toggled, key];
   const button = { "aria-expanded": open, "data-key": key, onclick: () => go({ toggled }, "replace") };
-  const words = [nameOf(name), h("small", {}, about)];
+  const words = [breakableName(name), h("small", {}, about)];
   const head =
     open === undefined ? h("span", { class: "row-name" }, words) : h("button", { class: "row-name", ...button }, words);
   return h("th", { scope: "row" }, head);
 }
 
 /** A name that breaks after its punctuation before it breaks inside a word. */
-export function nameOf(name: string): HTMLElement {
+export function breakableName(name: string): HTMLElement {
   return h(
     "span",
     { class: "name" },

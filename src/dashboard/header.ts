@@ -5,7 +5,7 @@ import { count, duration, joined, moment } from "./format.ts";
 import { chip, RUN_STATUSES } from "./looks.ts";
 import { columns, run } from "./store.ts";
 import { go, view } from "./view.ts";
-import { prose } from "./widgets.ts";
+import { withCodeMarked } from "./widgets.ts";
 
 const TITLES: Record<typeof run.command, string> = {
   test: "Parity matrix",
@@ -46,7 +46,7 @@ export function header(): DomContent {
       h(
         "ul",
         { class: `problems ${status.tone}`, "aria-label": "Why the run is not green" },
-        run.problems.map((problem) => h("li", {}, prose(problem))),
+        run.problems.map((problem) => h("li", {}, withCodeMarked(problem))),
       ),
   ];
 }

@@ -51,7 +51,7 @@ const CHECK_STATUSES: Record<CheckResult["status"], Look> = {
   inconclusive: INCONCLUSIVE,
 };
 
-export const MINOR: Look = { tone: "quiet", sign: "~", word: "minor" };
+export const MINOR_LOOK: Look = { tone: "quiet", sign: "~", word: "minor" };
 
 /** A failed SHOULD fails the run only under `--strict`. */
 export function checkLook({ status, known, level }: CheckResult, strict: boolean): Look {

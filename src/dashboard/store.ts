@@ -80,6 +80,6 @@ export function evidenceOf(entry: CaseEntry): Evidence {
   return { steps, source, cells, ...(verdict ?? { parity: "agree", groups: [columns], differences: [] }) };
 }
 
-export function answerOf(cell: PackedCell | undefined): Answer | undefined {
+export function answerOfCell(cell: PackedCell | undefined): Answer | undefined {
   return cell?.answer === undefined ? undefined : (exactLine<Answer | null>("answers", cell.answer) ?? undefined);
 }

@@ -6,7 +6,7 @@ import { wideRow } from "./grid.ts";
 import { go, hrefOf, type View } from "./view.ts";
 
 /** Messages put names between backticks. */
-export function prose(text: string): DomContent {
+export function withCodeMarked(text: string): DomContent {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? h("code", {}, part) : part));
 }
 

@@ -39,7 +39,11 @@ export function paramsOf(action: Action): JsonObject | undefined {
 }
 
 /** Does what one step says. `params` have their placeholders filled in. */
-export async function perform(step: Step, params: JsonObject | undefined, performer: Performer): Promise<Performance> {
+export async function performStep(
+  step: Step,
+  params: JsonObject | undefined,
+  performer: Performer,
+): Promise<Performance> {
   const { action, expect, headers, respond } = step;
   const { session, lookup, limits, wants } = performer;
   const progress: JsonObject[] = [];

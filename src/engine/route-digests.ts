@@ -9,7 +9,7 @@ import type { Upstream } from "../model/upstream.ts";
 /** What a registry's upstreams answer, in the order of trying. Each ends with `*`, for what none of its routes match. */
 export function routeDigests(upstreams: readonly Upstream[]): RouteDigest[] {
   return upstreams.flatMap(({ name, routes, openapi, command }) =>
-    [...routes, { match: "*", replies: [openapi, command && wordsOf(command)] }].map(({ match, replies }) => ({
+    [...routes, { match: "*", replies: [openapi, command && portableWordsOf(command)] }].map(({ match, replies }) => ({
       upstream: name,
       match,
       digest: digestOf(stringifyJson(replies)),
@@ -18,7 +18,7 @@ export function routeDigests(upstreams: readonly Upstream[]): RouteDigest[] {
 }
 
 /** A file stands for its content, since its path differs between machines. */
-function wordsOf({ args, env, cwd, command }: BuildStep): string[] {
+function portableWordsOf({ args, env, cwd, command }: BuildStep): string[] {
   const contentOf = (word: string): string => {
     try {
       const path = resolve(cwd, word.replace(/^--?[\w-]+=/, ""));

@@ -8,7 +8,7 @@ import type { Fault } from "../protocol/wire/transport.ts";
 import type { RunContext } from "./context.ts";
 import { type CellVerdict, missingTool } from "./needs.ts";
 import { listenToStep } from "./notices.ts";
-import { answerOf, type Performance, type Performer, paramsOf, perform } from "./perform.ts";
+import { answerOf, type Performance, type Performer, paramsOf, performStep } from "./perform.ts";
 import type { ColumnSession } from "./surroundings.ts";
 import { faultVerdict, INTERRUPTED } from "./trouble.ts";
 
@@ -64,7 +64,7 @@ export async function sendStep(step: Step, sender: Sender): Promise<Received | C
   const endListening = notifications === "kinds" && isAlone && (await listenToStep(step, params, session, options));
   // A case that no spec holds was generated.
   if (!testCase.source) context.redactor.madeUp([written, step.upstream, testCase.upstream, testCase.files] as Json);
-  const performed = await perform(step, params, {
+  const performed = await performStep(step, params, {
     session,
     implementation,
     limits: context.limits,

@@ -8,7 +8,7 @@ import { conditionsOf, parseSql, type Sql, spellSql, splitAt } from "./sqlite-te
 
 type Entry = { type: string; name: string; owner: string; sql: string };
 
-export class SchemaReader {
+export class SqliteSchemaReader {
   readonly #connection: Connection;
   readonly #entries: Entry[];
 
@@ -124,7 +124,7 @@ export class SchemaReader {
 
   /** With `content=`, the rows of an FTS5 table are another's or are blank, and say nothing of what a search finds. */
   #indexOf(table: string, hasRows: boolean): string {
-    const name = quoted(table);
+    const name = quotedIdentifier(table);
     try {
       if (hasRows) this.#connection.run(`INSERT INTO ${name} (${name}, rank) VALUES ('integrity-check', 1)`);
       if (hasRows) return "in step with its rows";
@@ -157,7 +157,7 @@ export class SchemaReader {
   }
 }
 
-export function quoted(name: string): string {
+export function quotedIdentifier(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }
 

@@ -13,7 +13,7 @@ import { digestOf } from "../base/text/digest.ts";
 import { messageOf } from "../base/text/words.ts";
 import type { Database } from "../model/answer.ts";
 import { type Limits, limitAdvice } from "../model/limits.ts";
-import { quoted, SchemaReader } from "./sqlite-schema.ts";
+import { quotedIdentifier, SqliteSchemaReader } from "./sqlite-schema.ts";
 
 /** What a database holds may be in these files too. Its `-shm` is only an index of the `-wal`. */
 const ENDS = ["", "-wal", "-journal"];
@@ -63,7 +63,7 @@ function tablesIn(connection: Connection, limits: Limits): Database {
   const tables: [string, JsonObject[]][] = [];
   const columns: [string, string[]][] = [];
   const budget = { values: limits.databaseValues, bytes: limits.databaseBytes };
-  const schema = new SchemaReader(connection);
+  const schema = new SqliteSchemaReader(connection);
   for (const table of tableNames(connection)) {
     const described = connection.all("SELECT name, pk FROM pragma_table_xinfo(?) WHERE hidden <> 1", [table]);
     const names = described.map(({ name }) => String(name));
@@ -115,14 +115,14 @@ function refuseDamage(connection: Connection): void {
 
 function* rowsOf(connection: Connection, table: string, columns: string[], order: string[]): Generator<Json[]> {
   // Text is fetched as bytes, since the library would end it at a NUL, and garble what is not UTF-8.
-  const selected = columns.map(quoted).map(
+  const selected = columns.map(quotedIdentifier).map(
     (column, at) => `CASE typeof(${column})
       WHEN 'text' THEN CAST('t' || ${column} AS BLOB) WHEN 'blob' THEN CAST('b' || ${column} AS BLOB)
       ELSE ${column} END AS c${at}`,
   );
-  const sorted = order.map((column) => `source.${quoted(column)} COLLATE BINARY`);
+  const sorted = order.map((column) => `source.${quotedIdentifier(column)} COLLATE BINARY`);
   const statement = connection.prepare(
-    `SELECT ${selected.join()} FROM ${quoted(table)} AS source ORDER BY ${sorted.join()}`,
+    `SELECT ${selected.join()} FROM ${quotedIdentifier(table)} AS source ORDER BY ${sorted.join()}`,
   );
   try {
     for (const row of statement.iterate()) yield columns.map((_, at) => jsonOf(row[`c${at}`] as SQLiteValue));

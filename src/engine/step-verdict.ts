@@ -21,7 +21,7 @@ export type StepVerdict = CellVerdict & { mismatches?: Mismatch[] };
 export const PASSED: StepVerdict = { status: "passed" };
 
 /** A step that got an answer. */
-export interface Answered {
+export interface AnsweredStep {
   step: Step;
   answer: StepAnswer;
   performed: Performance;
@@ -41,7 +41,7 @@ export interface StepSetting extends MatchContext {
 const MOST_PROBLEMS = 5;
 
 /** Holds an answer to its revision's shape, then to the spec, then to its tool's `outputSchema`. */
-export async function judgeStep(answered: Answered, setting: StepSetting): Promise<StepVerdict> {
+export async function judgeStep(answered: AnsweredStep, setting: StepSetting): Promise<StepVerdict> {
   const { step, answer, performed, revision, tool, uncaptured, sent } = answered;
   const { action, expect } = step;
   const { outcome, result } = answer;
@@ -78,7 +78,7 @@ function shapeProblemsOf({ method, outcome, result, error }: StepAnswer, revisio
 function failed(
   reason: CellReason,
   problems: Pick<ShapeProblem, "path" | "message">[],
-  { step, answer }: Answered,
+  { step, answer }: AnsweredStep,
   context: MatchContext,
 ): StepVerdict {
   const actual = answer.result ?? answer.error;

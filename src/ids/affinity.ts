@@ -1,9 +1,9 @@
 // Which earlier values are likely to feed which arguments.
 
-import { isIdName, isIdWord, wordsOf } from "./names.ts";
+import { isIdName, isIdWord, singularWordsOf } from "./names.ts";
 
 /** Where a value was seen. */
-export interface Origin {
+export interface ValueOrigin {
   /** The argument or field that it stood in. */
   name: string;
   /** The tool that took or gave it. */
@@ -16,12 +16,12 @@ const SEEKING_WORDS = ["query", "q", "search", "pattern", "filter", "term", "key
 
 /** Whether an argument is something to look for, and not the exact name of a thing. */
 export function isSeeking(argument: string): boolean {
-  return wordsOf(argument).some((word) => SEEKING_WORDS.includes(word));
+  return singularWordsOf(argument).some((word) => SEEKING_WORDS.includes(word));
 }
 
 /** Whether an argument names a thing that has to exist. */
 export function isNaming(argument: string): boolean {
-  return isIdName(argument) || NAMING_WORDS.includes(wordsOf(argument).at(-1) ?? "");
+  return isIdName(argument) || NAMING_WORDS.includes(singularWordsOf(argument).at(-1) ?? "");
 }
 
 /** The affinity of two names that end in the same word. */
@@ -29,9 +29,9 @@ export const OF_LIKE_NAMES = 4;
 export const OF_THE_SAME_NAME = 5;
 
 /** How likely an argument is to take values such as this one, judged by their names alone. */
-export function affinity(operation: string, argument: string, { name, from, isId }: Origin): number {
-  const [wanted, offered] = [wordsOf(argument), wordsOf(name)];
-  const isAbout = (words: readonly string[]): boolean => wordsOf(from).some((word) => words.includes(word));
+export function affinity(operation: string, argument: string, { name, from, isId }: ValueOrigin): number {
+  const [wanted, offered] = [singularWordsOf(argument), singularWordsOf(name)];
+  const isAbout = (words: readonly string[]): boolean => singularWordsOf(from).some((word) => words.includes(word));
   if (isId && isIdName(argument)) {
     // `template_id` is not `presentation_id`, and `key` is not `cursor`.
     const isOfOneSort = wanted.at(-1) === offered.at(-1) || isIdWord(wanted.at(-1));
@@ -40,14 +40,15 @@ export function affinity(operation: string, argument: string, { name, from, isId
     if (!isOfOneSort || isOfAnother) return isOfAnother ? 2 : 3;
     return wanted.join() === offered.join() && wanted.length > 1
       ? 20
-      : isAbout(wanted) || isAbout(wordsOf(operation))
+      : isAbout(wanted) || isAbout(singularWordsOf(operation))
         ? 16
         : 6;
   }
   if (wanted.join() === offered.join()) return OF_THE_SAME_NAME;
   if (wanted.at(-1) === offered.at(-1)) return OF_LIKE_NAMES;
   // As `list_languages` gives for `language`.
-  if (wordsOf(from).at(-1) === wanted.find((word) => !NAMING_WORDS.includes(word))) return isNaming(name) ? 5 : 3;
+  if (singularWordsOf(from).at(-1) === wanted.find((word) => !NAMING_WORDS.includes(word)))
+    return isNaming(name) ? 5 : 3;
   if (wanted.some((word) => offered.includes(word))) return 2;
   if (isId || NAMING_WORDS.includes(offered.at(-1) ?? "")) return 2;
   return isSeeking(argument) ? 1.2 : 0.3;

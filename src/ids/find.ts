@@ -7,7 +7,7 @@ import type { Capture } from "../model/case.ts";
 import { DEFAULT_LIMITS } from "../model/limits.ts";
 import { captureFrom } from "./captures.ts";
 import { leavesOf, valuesIn } from "./leaves.ts";
-import { isIdName, wordsOf } from "./names.ts";
+import { isIdName, singularWordsOf } from "./names.ts";
 
 /** A time of our age, in seconds or in thousandths, millionths or billionths of them. */
 const SINCE_1970 = /^[12](?:\d{9}|\d{12}|\d{15}|\d{18})(?=\.|$)/;
@@ -41,7 +41,7 @@ export function capturedValue(result: Json | undefined, capture: Capture): Json 
 }
 
 /** One call, as several servers have answered it. */
-export interface Answered {
+export interface AnsweredCall {
   results: Json[];
   sent: Json;
   /** Whether the call may have made something. */
@@ -54,7 +54,7 @@ export interface Answered {
  * A capture for each id that every server has just given, and that was neither sent nor taken before. It is opaque
  * where the servers' ids differ. Its name is only a stem.
  */
-export function idsIn({ results, sent: sentValue, writes, known }: Answered): Capture[] {
+export function idsIn({ results, sent: sentValue, writes, known }: AnsweredCall): Capture[] {
   const [first = null] = results;
   const sent = stringifyJson(sentValue);
   const isNew = (value: Json, side: number): boolean =>
@@ -91,7 +91,7 @@ export function* placesOfIds(result: Json, isMadeByTheCall: boolean, mostItems?:
     const path = formatPath("$", keys);
     if (!isProse) {
       const stem =
-        wordsOf(name)
+        singularWordsOf(name)
           .join("_")
           .replace(/^[^a-z]*|[^a-z_]/g, "") || "id";
       if (isIdName(name) || (GENERATED.test(String(value)) && !SINCE_1970.test(String(value))))

@@ -12,7 +12,7 @@ const MOST_KNOWN = 10_000;
 const known = new Map<string, readonly string[]>();
 
 /** The words of a name, in lower case and in the singular: `entityNames` has `entity` and `name`. */
-export function wordsOf(name: string): readonly string[] {
+export function singularWordsOf(name: string): readonly string[] {
   if (known.size > MOST_KNOWN) known.clear();
   const words =
     known.get(name) ?? wordsOfName(name).map((word) => word.replace(/ies$/, "y").replace(/(?<=[^s])s$/, ""));
@@ -25,11 +25,11 @@ export function isIdWord(word = ""): boolean {
 }
 
 export function isIdName(name: string): boolean {
-  const last = wordsOf(name).at(-1) ?? "";
+  const last = singularWordsOf(name).at(-1) ?? "";
   return ID_WORDS.has(last) || LOOSER_ID_WORDS.has(last);
 }
 
 /** Whether a number by this name says how many, and so is no id even where it equals one. */
 export function isCountName(name: string): boolean {
-  return !isIdName(name) && wordsOf(name).some((word) => COUNT_WORDS.test(word));
+  return !isIdName(name) && singularWordsOf(name).some((word) => COUNT_WORDS.test(word));
 }

@@ -22,7 +22,7 @@ export function readDocument(schema: Json): SchemaDocument {
   return { root, dialect, resolve: resolverFor(root) };
 }
 
-export function referenceOf(schema: JsonObject): Json | undefined {
+export function refOf(schema: JsonObject): Json | undefined {
   return schema.$ref ?? schema.$dynamicRef ?? schema.$recursiveRef;
 }
 
@@ -43,7 +43,7 @@ function resolverFor(root: Json): SchemaDocument["resolve"] {
   };
   if (isObject(root)) index(root, NOWHERE);
   return (from) => {
-    const address = addressOf(referenceOf(from), bases.get(from) ?? bases.get(root as JsonObject) ?? NOWHERE);
+    const address = addressOf(refOf(from), bases.get(from) ?? bases.get(root as JsonObject) ?? NOWHERE);
     if (!address) return undefined;
     const [base, fragment] = address;
     if (fragment && !fragment.startsWith("/")) return named.get(`${base}#${fragment}`);

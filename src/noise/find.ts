@@ -10,7 +10,7 @@ import { isRunning, readingsAgree } from "../compare/answers/clock.ts";
 import type { CompareOptions } from "../compare/answers/compare.ts";
 import { WORD } from "../compare/answers/lines.ts";
 import { jsonOf, type Node, pinOfNode, textOf } from "../compare/answers/node.ts";
-import { sizeOf } from "../compare/answers/size.ts";
+import { sizeOfAnswer } from "../compare/answers/size.ts";
 import { type AnswerTree, type CaseRules, treeOf } from "../compare/answers/tree.ts";
 import type { Answer } from "../model/answer.ts";
 import { timeless } from "../model/answer-text.ts";
@@ -20,14 +20,14 @@ import { addRules, type CompareRules } from "../model/rules.ts";
 import {
   contextOf,
   fileHiddenBy,
-  type Group,
   generalPathOf,
   isDuration,
+  type NoiseContext,
   ruleFor,
-  type Seen,
-  type Setting,
+  type SideVariation,
+  type VariationGroup,
 } from "./rules.ts";
-import { standingOf } from "./steady.ts";
+import { steadinessOf } from "./steady.ts";
 import { type Variation, variationsBetween } from "./variations.ts";
 
 /** One or more runs of one case, each from a clean state. */
@@ -70,7 +70,7 @@ export function findNoise(sides: Repeated[], options: CompareOptions, reference?
   const found: FoundNoise = { shared: [], oneSided: [] };
   const answers = sides.flatMap((side) => side.answers).map(timeless);
   if (answers.every((answer) => isWrittenAlike(answer, answers[0]))) return found;
-  if (answers.some((answer) => sizeOf(answer) > (options.limits ?? DEFAULT_LIMITS).comparedValues)) return found;
+  if (answers.some((answer) => sizeOfAnswer(answer) > (options.limits ?? DEFAULT_LIMITS).comparedValues)) return found;
   const redact = options.redactValue ?? ((value: Json) => mapStrings(value, options.redact));
   const setting = { sent: new Set(wordsIn(sent)), limitMs: options.rules.limitMs, redact };
   const answering = sides.filter((side) => side.answers.length > 0);
@@ -119,7 +119,7 @@ interface Side {
   /** Of its first run, which the others are set against. */
   tree: AnswerTree;
   isRepeated: boolean;
-  seen: Seen[];
+  seen: SideVariation[];
 }
 
 interface Judged {
@@ -132,10 +132,10 @@ interface Judged {
 class Round {
   readonly #sides: Side[];
   readonly #reference: string | undefined;
-  readonly #setting: Setting;
+  readonly #setting: NoiseContext;
   readonly #across = new Map<Side, Variation[]>();
 
-  constructor(sides: Repeated[], rules: CaseRules, reference: string | undefined, setting: Setting) {
+  constructor(sides: Repeated[], rules: CaseRules, reference: string | undefined, setting: NoiseContext) {
     this.#reference = reference;
     this.#setting = setting;
     this.#sides = sides.map(({ id, answers: [first, ...later] }) => {
@@ -151,7 +151,7 @@ class Round {
   judge(): Judged[] {
     const { sent } = this.#setting;
     const seen = [...this.#sides.flatMap((side) => side.seen), ...this.#clocksAcross()];
-    const nameOf = (one: Seen): string =>
+    const nameOf = (one: SideVariation): string =>
       JSON.stringify([one.step, generalPathOf(one, sent), one.kind, "isInKey" in one, contextOf(one, sent)]);
     return groupBy(seen, nameOf).flatMap((group) => {
       const judged = this.#hasSteadyNeighbour(group)
@@ -171,7 +171,7 @@ class Round {
   }
 
   /** A time at a round distance from the call is a clock, even if it has not been seen to move. */
-  #clocksAcross(): Seen[] {
+  #clocksAcross(): SideVariation[] {
     const [side] = this.#sides;
     if (!side?.tree.answer.time) return [];
     return this.#acrossFrom(side).flatMap((one) => {
@@ -182,7 +182,7 @@ class Round {
   }
 
   /** Whether a rule for every index would also hide an item that is steady, and differs between the sides. */
-  #hasSteadyNeighbour(group: Group): boolean {
+  #hasSteadyNeighbour(group: VariationGroup): boolean {
     const { sent } = this.#setting;
     const [first] = group;
     const path = generalPathOf(first, sent);
@@ -201,11 +201,11 @@ class Round {
     });
   }
 
-  #judge(group: Group, path: string): Judged {
+  #judge(group: VariationGroup, path: string): Judged {
     const [first] = group;
     const standings = this.#sides.map((side) => {
       if (group.some((one) => one.side === side.id)) return "noisy";
-      const standing = standingOf(side, group, this.#reference, this.#setting);
+      const standing = steadinessOf(side, group, this.#reference, this.#setting);
       // It has a token of its own there, among other words, and those still differ.
       const variesToo = side.seen.some(
         (one) => one.step === first.step && one.kind === first.kind && exactPathOf(one) === exactPathOf(first),
@@ -222,7 +222,7 @@ class Round {
       values: valuesOf(first, this.#setting.redact),
     };
     // The mask `clock` would not allow a time that stands still.
-    const asWhole: Group = [{ ...first, kind: "whole" }];
+    const asWhole: VariationGroup = [{ ...first, kind: "whole" }];
     const rule = ruleFor(!isShared && first.kind === "clock" && !first.isInKey ? asWhole : group, path, this.#setting);
     const hidesFile = fileHiddenBy(group);
     if (rule) noise.rule = rule;
@@ -236,7 +236,7 @@ function exactPathOf({ root, keys }: Variation): string {
 }
 
 /** Whole lines and values, since a part of a secret could not be redacted. */
-function valuesOf(variation: Variation, redact: Setting["redact"]): string[] {
+function valuesOf(variation: Variation, redact: NoiseContext["redact"]): string[] {
   if (variation.kind === "outcome") return variation.outcomes;
   // Its key may be all that shows a value to be a password.
   const underKey = (value: Json): Json =>

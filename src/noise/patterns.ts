@@ -3,7 +3,7 @@
 import { escapePattern } from "../base/text/pattern.ts";
 import { ANY_TIME } from "../base/text/times.ts";
 import { STAND_IN } from "../compare/answers/masks.ts";
-import { NUMBER, type Span, TIME_UNIT, UUID } from "./tokens.ts";
+import { NUMBER, TIME_UNIT, UUID, type VaryingSpan } from "./tokens.ts";
 
 /** Patterns for what stands before and after a token. */
 export interface Context {
@@ -27,7 +27,7 @@ function allFit(shape: string, samples: readonly string[]): boolean {
   return samples.every((sample) => whole.test(sample));
 }
 
-export function fits(shape: string, sample: string): boolean {
+export function hasShape(shape: string, sample: string): boolean {
   return allFit(shape, [sample]);
 }
 
@@ -74,7 +74,7 @@ export function isDistinctive(samples: readonly string[]): boolean {
   return allFit(`${UUID}|0x[0-9a-fA-F]{4,}|[0-9a-f]{12,}|[\\w\\-]{16,}`, samples);
 }
 
-export function patternOf({ before, after }: Context, shape: string, byLine = true): string {
+export function maskPatternOf({ before, after }: Context, shape: string, byLine = true): string {
   const flags = byLine && (before.startsWith("^") || after.endsWith("$")) ? "(?m)" : "";
   // No part of a longer token is masked.
   const start = before === "^" ? "^" : before ? `(?<=${before})` : String.raw`(?<![\p{L}\d])`;
@@ -85,7 +85,7 @@ export function patternOf({ before, after }: Context, shape: string, byLine = tr
 /**
  * From the likeliest to hold for another input to the narrowest. `sent` has the words of the arguments, in lower case.
  */
-export function contextsOf(span: Span, sent: ReadonlySet<string>): Context[] {
+export function contextsOf(span: VaryingSpan, sent: ReadonlySet<string>): Context[] {
   // Masks apply in turn, so none may lean on what another has left.
   const before = span.before.slice(-LONGEST_CONTEXT).replace(STAND_IN, "0");
   const after = span.after.slice(0, LONGEST_CONTEXT).replace(STAND_IN, "0");
@@ -101,7 +101,7 @@ export function contextsOf(span: Span, sent: ReadonlySet<string>): Context[] {
     before: (gap === before ? "^" : "") + literal(gap),
     after: isLast ? `${literal(after)}$` : literal(nextGap.slice(0, 1)),
   };
-  const unit = nextWord !== undefined && (nextGap === "" || fits(TIME_UNIT, nextWord));
+  const unit = nextWord !== undefined && (nextGap === "" || hasShape(TIME_UNIT, nextWord));
   const withNext = isOwn(nextWord) ? literal(nextGap + nextWord) : marks.after;
   const plain = { before: marks.before, after: unit ? withNext : marks.after };
   const worded = {

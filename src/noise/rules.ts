@@ -9,15 +9,24 @@ import { holdsStandIn, STAND_IN } from "../compare/answers/masks.ts";
 import { textOf } from "../compare/answers/node.ts";
 import type { Place } from "../compare/answers/tree.ts";
 import type { CompareRules, Mask } from "../model/rules.ts";
-import { ANYTHING, type Context, contextsOf, isDistinctive, isTime, onLine, patternOf, shapeOf } from "./patterns.ts";
-import { NUMBER, type Span, TIME_UNIT, UUID } from "./tokens.ts";
+import {
+  ANYTHING,
+  type Context,
+  contextsOf,
+  isDistinctive,
+  isTime,
+  maskPatternOf,
+  onLine,
+  shapeOf,
+} from "./patterns.ts";
+import { NUMBER, TIME_UNIT, UUID, type VaryingSpan } from "./tokens.ts";
 import { type Variation, writtenIn } from "./variations.ts";
 
 /** A variation between two runs of one side. */
-export type Seen = Variation & { side: string };
-export type Group = [Seen, ...Seen[]];
+export type SideVariation = Variation & { side: string };
+export type VariationGroup = [SideVariation, ...SideVariation[]];
 
-export interface Setting {
+export interface NoiseContext {
   /** The arguments' texts and the words in them, in lower case. */
   sent: ReadonlySet<string>;
   limitMs: number;
@@ -57,7 +66,7 @@ export function isDuration(variation: Variation): boolean {
 }
 
 /** Undefined for an outcome, which no rule sets aside. */
-export function ruleFor(group: Group, path: string, setting: Setting): CompareRules | undefined {
+export function ruleFor(group: VariationGroup, path: string, setting: NoiseContext): CompareRules | undefined {
   const [first] = group;
   const masking = (masks: Mask[]): CompareRules => ({ maskAt: { [path]: masks } });
   switch (first.kind) {
@@ -79,7 +88,9 @@ export function ruleFor(group: Group, path: string, setting: Setting): CompareRu
     case "key":
       return {
         maskKeys: {
-          [path]: [{ pattern: patternOf(contextOfKey(first.span, setting.sent), shapeOf(samplesOf(group)), false) }],
+          [path]: [
+            { pattern: maskPatternOf(contextOfKey(first.span, setting.sent), shapeOf(samplesOf(group)), false) },
+          ],
         },
       };
     case "token":
@@ -105,16 +116,17 @@ export function ruleFor(group: Group, path: string, setting: Setting): CompareRu
   }
 }
 
-function distanceFor(group: Group): number {
+function distanceFor(group: VariationGroup): number {
   const samples = samplesOf(group);
   // A time that is no clock may be any in its unit, but in no other.
   if (samples.every(isTime)) return 10 ** (Math.max(...samples.map((one) => one.split(".")[0]?.length ?? 0)) - 1);
-  const rounding = (one: Seen): number => toleranceFor("$", samplesOf([one]).map(Number))?.tolerance?.$ ?? ANY_DISTANCE;
+  const rounding = (one: SideVariation): number =>
+    toleranceFor("$", samplesOf([one]).map(Number))?.tolerance?.$ ?? ANY_DISTANCE;
   return isDuration(group[0]) ? ANY_DISTANCE : Math.max(...group.map(rounding));
 }
 
 /** The file of which the rule leaves nothing to compare. */
-export function fileHiddenBy(group: Group): string | undefined {
+export function fileHiddenBy(group: VariationGroup): string | undefined {
   const [first] = group;
   if (first.root !== "files" || !first.nodes.some((node) => node?.type.endsWith("file"))) return undefined;
   const isAllOfIt =
@@ -131,7 +143,7 @@ export function contextOf(variation: Variation, sent: ReadonlySet<string>): Cont
 }
 
 /** It asks for the whole name, so that other names are still told apart. */
-function contextOfKey({ before, after, samples }: Span, sent: ReadonlySet<string>): Context {
+function contextOfKey({ before, after, samples }: VaryingSpan, sent: ReadonlySet<string>): Context {
   const general = (text: string): string =>
     text
       .replace(STAND_IN, "0")
@@ -150,7 +162,7 @@ export function matchesIn(text: string, pattern: string, limitMs: number): strin
 }
 
 /** Of the patterns that take all that varies, the first that takes the fewest steady tokens with it. */
-function patternsFor(group: Group, { sent, limitMs }: Setting): string[] {
+function patternsFor(group: VariationGroup, { sent, limitMs }: NoiseContext): string[] {
   const tokens = group.filter((one) => one.kind === "token");
   const [first] = tokens as [(typeof tokens)[number]];
   const shape = shapeOf(samplesOf(group));
@@ -159,7 +171,7 @@ function patternsFor(group: Group, { sent, limitMs }: Setting): string[] {
     varying: new Set(own.filter(({ nodes }) => nodes[0] === own[0].nodes[0]).map(({ span }) => span.samples[0])),
   }));
   const tried = contextsOf(first.span, sent).map((context) => {
-    const matches = texts.map(({ text }) => matchesIn(text, patternOf(context, shape), limitMs));
+    const matches = texts.map(({ text }) => matchesIn(text, maskPatternOf(context, shape), limitMs));
     const steady = texts.map(({ varying }, at) => matches[at]?.filter((match) => !varying.has(match)) ?? []);
     const takesAll = texts.every(
       ({ varying }, at) => new Set(matches[at]).size - new Set(steady[at]).size === varying.size,
@@ -177,6 +189,6 @@ function patternsFor(group: Group, { sent, limitMs }: Setting): string[] {
   // What stood alone in a text is not meant for each line of a longer one.
   const byLine = !isBare || texts.some(({ text }) => text.includes("\n"));
   return (needsLines ? lines.map((line) => onLine(context, line)) : [context]).map((one) =>
-    patternOf(one, shape, byLine),
+    maskPatternOf(one, shape, byLine),
   );
 }

@@ -3,25 +3,25 @@
 import { clocksIn, isRunning, readingsAgree } from "../compare/answers/clock.ts";
 import type { Node } from "../compare/answers/node.ts";
 import type { AnswerTree } from "../compare/answers/tree.ts";
-import { type Context, fits, isDistinctive, patternOf, shapeOf } from "./patterns.ts";
-import { contextOf, type Group, isDuration, matchesIn, type Setting, samplesOf } from "./rules.ts";
+import { type Context, hasShape, isDistinctive, maskPatternOf, shapeOf } from "./patterns.ts";
+import { contextOf, isDuration, matchesIn, type NoiseContext, samplesOf, type VariationGroup } from "./rules.ts";
 import { NUMBER, TIME_UNIT } from "./tokens.ts";
 import { nodeIn, writtenIn } from "./variations.ts";
 
 /** `noisy`: it is the same noise, which happened not to show. `lacking`: the side differs whatever is set aside. */
-export type Standing = "noisy" | "steady" | "lacking";
+export type Steadiness = "noisy" | "steady" | "lacking";
 
 export interface SteadySide {
   tree: AnswerTree;
   isRepeated: boolean;
 }
 
-export function standingOf(
+export function steadinessOf(
   { tree, isRepeated }: SteadySide,
-  group: Group,
+  group: VariationGroup,
   reference: string | undefined,
-  setting: Setting,
-): Standing {
+  setting: NoiseContext,
+): Steadiness {
   const [first] = group;
   const ofReference = group.filter(({ side }) => side === reference);
   const node = nodeIn(tree, first);
@@ -41,10 +41,10 @@ export function standingOf(
       .some((own) => readingsAgree(own, first.readings[0]) || (isRepeated && own.unit >= 1000 && isRunning(own)));
     return isClock ? "noisy" : texts.length > 0 ? "steady" : "lacking";
   }
-  const pattern = (): string => patternOf(contextOf(first, setting.sent) as Context, shapeOf(samplesOf(group)));
+  const pattern = (): string => maskPatternOf(contextOf(first, setting.sent) as Context, shapeOf(samplesOf(group)));
   const values = first.kind === "number" ? texts : texts.flatMap((text) => matchesIn(text, pattern(), setting.limitMs));
   if (values.length === 0) return "lacking";
-  if (isDuration(first) && values.every((value) => fits(`${NUMBER}${TIME_UNIT}?`, value))) return "noisy";
+  if (isDuration(first) && values.every((value) => hasShape(`${NUMBER}${TIME_UNIT}?`, value))) return "noisy";
   return ofReference.length > 0 && values.some((value) => couldGive(samplesOf(ofReference), value))
     ? "noisy"
     : "steady";
@@ -60,7 +60,7 @@ function couldGive(samples: string[], value: string): boolean {
   const numbers = samples.map(Number);
   if (numbers.some(Number.isNaN)) {
     const isRandom = isDistinctive(samples) || samples.some((sample) => /\d/.test(sample));
-    return isRandom && fits(shapeOf(samples), value) && samples.some(({ length }) => length === value.length);
+    return isRandom && hasShape(shapeOf(samples), value) && samples.some(({ length }) => length === value.length);
   }
   const formOf = (text: string): string => text.replace(/\d/g, "0").replace(/\..*/, ".");
   const isBetween = Number(value) > Math.min(...numbers) && Number(value) < Math.max(...numbers);

@@ -6,7 +6,7 @@ import { STAND_IN } from "../compare/answers/masks.ts";
 type Pair = [string, string];
 
 /** A part of a line that is another in the line's other version. */
-export interface Span {
+export interface VaryingSpan {
   /** The rest of the line, with `0` for each other part that varies. */
   before: string;
   after: string;
@@ -33,7 +33,7 @@ const LONGEST_READ = 1_000_000;
 const KEPT_AROUND = 1000;
 
 /** Empty where too much differs to be read. */
-export function spansBetween(a: string, b: string): Span[] {
+export function spansBetween(a: string, b: string): VaryingSpan[] {
   if (Math.max(a.length, b.length) <= LONGEST_READ) return spansIn(a, b);
   let [start, back] = [0, 0];
   while (start < a.length && a[start] === b[start]) start++;
@@ -44,7 +44,7 @@ export function spansBetween(a: string, b: string): Span[] {
   return Math.max(left.length, right.length) <= LONGEST_READ ? spansIn(left, right) : [];
 }
 
-function spansIn(a: string, b: string): Span[] {
+function spansIn(a: string, b: string): VaryingSpan[] {
   const [left, right] = [a.match(CHUNK) ?? [], b.match(CHUNK) ?? []];
   const isOtherWord = (at: number): boolean => left[at] !== right[at] && /^\p{L}+$/u.test(`${left[at]}${right[at]}`);
   // Two sentences may have as many words by chance.
@@ -56,7 +56,7 @@ function spansIn(a: string, b: string): Span[] {
     isParallel ? left.flatMap((own, at) => partsOf(own, right[at] as string)) : aroundTheMiddle(left, right)
   ).flatMap(withoutUnit);
   const steady = parts.map(([own, other]) => (own === other ? own : "0")).join("");
-  const spans: Span[] = [];
+  const spans: VaryingSpan[] = [];
   let start = 0;
   for (const samples of parts) {
     const isSteady = samples[0] === samples[1];

@@ -7,14 +7,20 @@ import type { PathKey } from "../base/json/path.ts";
 import { isNumber } from "../base/json/value.ts";
 import { groupBy, sum } from "../base/lists.ts";
 import { type Change, changesBetween, changesInLines } from "../compare/answers/changes.ts";
-import { clocksIn, type Reading, readingsAgree, rewritten, standInOfName } from "../compare/answers/clock.ts";
+import {
+  type ClockReading,
+  clocksIn,
+  readingsAgree,
+  standInOfName,
+  withReadingsReplaced,
+} from "../compare/answers/clock.ts";
 import { linesOf, wordsIn } from "../compare/answers/lines.ts";
 import { withListsSorted } from "../compare/answers/masks.ts";
 import { childOf, type Leaf, type Node, textOf } from "../compare/answers/node.ts";
 import { Normalizer } from "../compare/answers/normalize.ts";
 import { diffAnswers } from "../compare/answers/pair.ts";
 import { type AnswerTree, nodeAt, type Place } from "../compare/answers/tree.ts";
-import { type Span, spansBetween } from "./tokens.ts";
+import { spansBetween, type VaryingSpan } from "./tokens.ts";
 
 interface Between extends Place {
   nodes: [Node | undefined, Node | undefined];
@@ -24,10 +30,10 @@ interface Between extends Place {
 
 export type Variation = Between &
   (
-    | { kind: "clock"; readings: [Reading, Reading]; isInKey?: true }
-    | { kind: "token"; span: Span; line?: number }
+    | { kind: "clock"; readings: [ClockReading, ClockReading]; isInKey?: true }
+    | { kind: "token"; span: VaryingSpan; line?: number }
     /** A token in the name of a file, or in a key. The place is that of its owner. */
-    | { kind: "key"; span: Span }
+    | { kind: "key"; span: VaryingSpan }
     | { kind: "number"; samples: [string, string] }
     /** Of items or lines; of the words that commas join; and all that nothing narrower describes. */
     | { kind: "order" | "listOrder" | "whole" }
@@ -158,14 +164,14 @@ class Finder {
   ): { clocks: Extract<Variation, { kind: "clock" }>[]; left: string; right: string } {
     const [a, b] = [clocksIn(left, this.#a.answer.time), clocksIn(right, this.#b.answer.time)];
     if (!a || !b || a.readings.length !== b.readings.length) return { clocks: [], left, right };
-    const pairs = a.readings.map((own, n): [Reading, Reading] => [own, b.readings[n] as Reading]);
-    const without = (reading: Reading, n: number): string =>
-      agree(...(pairs[n] as [Reading, Reading])) ? "<clock now>" : reading.text;
+    const pairs = a.readings.map((own, n): [ClockReading, ClockReading] => [own, b.readings[n] as ClockReading]);
+    const without = (reading: ClockReading, n: number): string =>
+      agree(...(pairs[n] as [ClockReading, ClockReading])) ? "<clock now>" : reading.text;
     const differing = at.nodes[0]?.clocks ? [] : pairs.filter(([own, other]) => own.text !== other.text);
     return {
       clocks: differing.map((readings) => ({ ...at, kind: "clock", readings })),
-      left: rewritten(a, without),
-      right: rewritten(b, without),
+      left: withReadingsReplaced(a, without),
+      right: withReadingsReplaced(b, without),
     };
   }
 
@@ -200,7 +206,7 @@ class Finder {
     const at: Between = { ...owner, nodes: [undefined, undefined], lines: [a, b] };
     const { clocks, left, right } = this.#withoutClocks(at, a, b, (x, y) => standInOfName(x) === standInOfName(y));
     const spans = spansBetween(left, right);
-    const isMadeUp = ({ samples }: Span): boolean =>
+    const isMadeUp = ({ samples }: VaryingSpan): boolean =>
       /^[^\s/]+,[^\s/]+$/.test(samples.join()) &&
       (/\d/.test(samples.join()) || samples[0].length === samples[1].length);
     if (!spans.every(isMadeUp)) return [];

@@ -5,7 +5,7 @@ import { formatPlace } from "../model/diagnostic.ts";
 import { GAP_WORDS, type Gap } from "../model/gap.ts";
 import type { Redacted } from "../model/redacted.ts";
 import type { CaseResult, RunResult, StepSummary } from "../model/result.ts";
-import { COMPLETE, type Facts, type Finding } from "./findings/finding.ts";
+import { COMPLETE, type Facts, type ReportedFinding } from "./findings/finding.ts";
 import { sectionsOf } from "./findings/sections.ts";
 import { headline } from "./headline.ts";
 import { rerunCommand } from "./rerun.ts";
@@ -39,7 +39,7 @@ function withFix(gap: Gap): Gap {
   return { ...gap, fix: gap.fix ?? GAP_WORDS[gap.reason].fix };
 }
 
-function entryOf(result: RunResult, { id, title, level, place }: Finding, facts: Facts): unknown {
+function entryOf(result: RunResult, { id, title, level, place }: ReportedFinding, facts: Facts): unknown {
   const { kind, implementations, subjects, cases = [], example, step, path, line, sides, expected, why, rule } = facts;
   return {
     id,

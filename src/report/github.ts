@@ -4,7 +4,7 @@ import { clip, ELLIPSIS } from "../base/text/clip.ts";
 import type { SourcePlace } from "../model/diagnostic.ts";
 import type { Redacted } from "../model/redacted.ts";
 import type { RunResult } from "../model/result.ts";
-import { BRIEF, type Finding } from "./findings/finding.ts";
+import { BRIEF, type ReportedFinding } from "./findings/finding.ts";
 import { sectionsOf } from "./findings/sections.ts";
 import { plainText } from "./lines.ts";
 import { defuse, visible } from "./visible.ts";
@@ -16,7 +16,7 @@ const LONGEST_MESSAGE = 4000;
 /** Workflow commands that put findings on the spec's line. `workspace` is the repository's folder. */
 export function renderAnnotations(result: Redacted<RunResult>, workspace = "."): string {
   const sections = sectionsOf(result, BRIEF);
-  const findingsAt = (level: Finding["level"]): Finding[] =>
+  const findingsAt = (level: ReportedFinding["level"]): ReportedFinding[] =>
     sections
       .flatMap(({ findings }) =>
         findings.filter((one) => one.level === level).map((finding, rank) => ({ finding, rank })),
@@ -46,7 +46,7 @@ function inRepository(place: SourcePlace, workspace: string): SourcePlace | unde
   return isInFolder(place.file, workspace) ? { ...place, file } : undefined;
 }
 
-function command({ level, title, place, lines }: Finding): string {
+function command({ level, title, place, lines }: ReportedFinding): string {
   const properties = Object.entries({
     ...(place && { file: place.file, line: place.line, col: place.column }),
     title: clip(title, 200),

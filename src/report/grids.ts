@@ -5,7 +5,7 @@ import type { CaseResult, CheckResult, ImplementationResult, RunResult, ToolResu
 import { rowFinder, standingIn } from "../model/standing.ts";
 import { exploredStates } from "./compared.ts";
 import { Mark as CellMark } from "./dashboard/data.ts";
-import { markOf as cellMarkOf } from "./dashboard/marks.ts";
+import { cellMarkOf } from "./dashboard/marks.ts";
 import { type Room, WHOLE } from "./findings/finding.ts";
 import { durationText } from "./headline.ts";
 import type { Tone } from "./lines.ts";

@@ -1,7 +1,7 @@
 import { clip } from "../base/text/clip.ts";
 import { escapeCharacter, plural } from "../base/text/words.ts";
 import type { RunResult } from "../model/result.ts";
-import { BRIEF, type Finding, type Section } from "./findings/finding.ts";
+import { BRIEF, type ReportedFinding, type Section } from "./findings/finding.ts";
 import { hasErrors, sectionsOf } from "./findings/sections.ts";
 import { type Grid, gridsOf, legendOf, markText } from "./grids.ts";
 import { headline, STATUS_WORDS } from "./headline.ts";
@@ -52,7 +52,7 @@ function sectionText({ title, findings, more }: Section, mostBytes: number): str
   return `\n### ${title}\n\n${body}`.replace(/\n\n$/, "\n");
 }
 
-function findingText({ title, lines }: Finding): string {
+function findingText({ title, lines }: ReportedFinding): string {
   const heading = `- ${sentence(clip(title, 400))}\n`;
   if (lines.length === 0) return heading;
   const block = clip(plainText(lines), LONGEST_BLOCK);

@@ -9,7 +9,7 @@ import type { StepAnswer } from "../model/answer.ts";
 import { CUT_PIN, LONGEST_PIN } from "../model/pin.ts";
 import { isRefusal } from "../model/refusal.ts";
 import type { CaseResult, Cause, Difference, RunResult, Side } from "../model/result.ts";
-import { placeOf, StoredCase } from "../verdict/causes/stored-case.ts";
+import { placeAtPath, StoredCase } from "../verdict/causes/stored-case.ts";
 
 const LONGEST_ANSWER = 300;
 
@@ -39,7 +39,7 @@ export function shownInCase(
   if (!isCut && !whole.diff && !part?.line) return shown;
 
   // An item need not stand at one index on both sides, so its path may lead to another.
-  const nodes = firsts.map((id) => stored.nodeOf(id, placeOf(step, path)));
+  const nodes = firsts.map((id) => stored.nodeOf(id, placeAtPath(step, path)));
   const isThere = (at: number): boolean =>
     whole.kind !== "noise" && (path === whole.path || pinOfNode(nodes[at]) === sides[at]?.value);
   const [before, after] = nodes.map((node, at) => (isThere(at) ? textOf(node) : undefined));

@@ -4,13 +4,13 @@ import { SANDBOX } from "../base/json/placeholders.ts";
 import { legibleJson } from "../base/json/stringify.ts";
 import { clip } from "../base/text/clip.ts";
 import { digestOf } from "../base/text/digest.ts";
-import { present } from "../config/values.ts";
+import { withoutUndefined } from "../config/values.ts";
 import { fileInput, isToolCase } from "../config/write/case-input.ts";
 import type { Case } from "../model/case.ts";
 import { addRules, type CompareRules } from "../model/rules.ts";
-import { circumstanceOf, meaningOf, scriptOf } from "./circumstances.ts";
+import { circumstanceOf, scriptOf, settingsOfCircumstance } from "./circumstances.ts";
 import { blamedCall, type Call, keyOfScenario, lastCall, type Scenario } from "./scenario.ts";
-import { mannersOf, stepOf } from "./steps.ts";
+import { stepOf, wordsForSending } from "./steps.ts";
 import { hasVariedStore, odditiesOf, plainFiles } from "./stores/varied.ts";
 import { sentArguments } from "./values/input.ts";
 
@@ -26,13 +26,21 @@ const INVALID = "invalid input";
 /** Enough to run it. Most scenarios are never reported, and so need no name and no rules. */
 export function bareCase({ calls, files, fixture }: Scenario): Case {
   const circumstance = circumstanceOf(calls);
-  const { clientCapabilities, env } = meaningOf(circumstance);
+  const { clientCapabilities, env } = settingsOfCircumstance(circumstance);
   // Nothing says which of several requests a question belongs to.
   const isAlone = (at: number): boolean => !calls[at]?.withPrevious && !calls[at + 1]?.withPrevious;
   const steps = calls.map((call, at) =>
     stepOf(call, isAlone(at) ? scriptOf(circumstance, call.answers?.script) : undefined),
   );
-  return { id: "", name: "", isolation: "test", steps, files, fixture, ...present({ clientCapabilities, env }) };
+  return {
+    id: "",
+    name: "",
+    isolation: "test",
+    steps,
+    files,
+    fixture,
+    ...withoutUndefined({ clientCapabilities, env }),
+  };
 }
 
 export function caseOf(scenario: Scenario, rules: ScenarioRules): Case {
@@ -91,6 +99,8 @@ function wordsFor(scenario: Scenario): string {
     blamed.upstream && !blamed.upstream.isUsual ? [`when the API replies with ${blamed.upstream.name}`] : [];
   const before = listed(blamed.withPrevious ? "together with" : "after", calls.slice(0, at));
   const after = listed("then", calls.slice(at + 1));
-  const { words = [] } = meaningOf(circumstanceOf(calls));
-  return [blamed.operation.isMethod ? [] : input, mannersOf(blamed), replies, before, after, words].flat().join(" ");
+  const { words = [] } = settingsOfCircumstance(circumstanceOf(calls));
+  return [blamed.operation.isMethod ? [] : input, wordsForSending(blamed), replies, before, after, words]
+    .flat()
+    .join(" ");
 }

@@ -49,7 +49,7 @@ export function circumstanceOf(calls: readonly (Needing & { operation: Needing }
   return named ?? calls.find(({ operation }) => operation.circumstance)?.operation.circumstance;
 }
 
-export function meaningOf(circumstance: Circumstance | undefined): Partial<Meaning> {
+export function settingsOfCircumstance(circumstance: Circumstance | undefined): Partial<Meaning> {
   return circumstance ? CIRCUMSTANCES[circumstance] : {};
 }
 
@@ -59,6 +59,6 @@ export function modelReply(text: string): Required<ScriptedInput>["sampling"] {
 
 /** What a client with every capability answers during a call. Unless the call says otherwise, it consents to nothing. */
 export function scriptOf(circumstance: Circumstance | undefined, own?: ScriptedInput): ScriptedInput | undefined {
-  const { roots } = meaningOf(circumstance);
+  const { roots } = settingsOfCircumstance(circumstance);
   return roots && { elicitation: [{ action: "decline" }], sampling: modelReply("a"), roots: [roots], ...own };
 }

@@ -3,7 +3,7 @@ import type { Column } from "../engine/column.ts";
 import { caseOf } from "./case.ts";
 import type { Clock } from "./engine/clock.ts";
 import { ServerFacts } from "./engine/facts.ts";
-import type { Step, Walk } from "./engine/walk.ts";
+import type { Walk, WalkStep } from "./engine/walk.ts";
 import { Findings } from "./findings/findings.ts";
 import { LearntNoise } from "./findings/noise.ts";
 import type { Operation } from "./operations.ts";
@@ -15,7 +15,7 @@ import type { ExploreSetup } from "./setup.ts";
 import { literalsOf } from "./values/literals/literals.ts";
 import { Vocabulary } from "./values/vocabulary.ts";
 
-export type StepListener = (walk: Walk, step: Step) => void;
+export type StepListener = (walk: Walk, step: WalkStep) => void;
 
 /** Of the budget, the most that is kept back at its end for confirming what has been seen. */
 const CLOSING_SHARE = { least: 0.03, most: 0.3 };
@@ -101,7 +101,7 @@ export class Search {
     this.#listeners.push(listener);
   }
 
-  readonly onStep = (walk: Walk, step: Step, ids: string[]): void => {
+  readonly onStep = (walk: Walk, step: WalkStep, ids: string[]): void => {
     const isFirst = step.cells.size === ids.length;
     this.progress.add(walk, step, ids);
     const kinds = isFirst ? this.progress.answersTo(step) : [];

@@ -8,7 +8,7 @@ import { expandTemplate, templateVariables } from "../base/text/uri-template.ts"
 import type { Column } from "../engine/column.ts";
 import type { RunContext } from "../engine/context.ts";
 import { isNaming } from "../ids/affinity.ts";
-import { isIdName, wordsOf } from "../ids/names.ts";
+import { isIdName, singularWordsOf } from "../ids/names.ts";
 import { ordinary } from "../json-schema/values/ordinary.ts";
 import type { ExploredTool } from "../model/exploration.ts";
 import type { CompareRules } from "../model/rules.ts";
@@ -144,7 +144,7 @@ async function operationOf(listed: Listed, isTarget: boolean, setup: Setup): Pro
 }
 
 function isNamed({ name }: Pick<Operation, "name">, words: RegExp): boolean {
-  return words.test(wordsOf(name).join(" "));
+  return words.test(singularWordsOf(name).join(" "));
 }
 
 /** Whether it can be called only as a task. */
@@ -164,7 +164,9 @@ export function seemsToRemove(operation: Operation): boolean {
 export function referencesOf(operation: Operation, all: readonly Operation[], given?: JsonObject): Slot[] {
   const slots = slotsOf(given ?? exampleOf(operation), operation.space.shape);
   const isTakenByAWriter = (name: string): boolean =>
-    all.some((other) => other !== operation && other.shouldWrite && argumentWordsOf(other).has(wordsOf(name).at(-1)));
+    all.some(
+      (other) => other !== operation && other.shouldWrite && argumentWordsOf(other).has(singularWordsOf(name).at(-1)),
+    );
   return slots.filter(({ value, form: { name, role, members } }) => {
     const isName = isIdName(name) || (isNaming(name) && isTakenByAWriter(name));
     return value !== undefined && !members && (role ? role === "path" : isName);
@@ -181,7 +183,7 @@ const argumentWords = new WeakMap<Operation, Set<string | undefined>>();
 /** The words in the names of its arguments. */
 export function argumentWordsOf(operation: Operation): Set<string | undefined> {
   const slots = argumentWords.has(operation) ? [] : slotsOf(exampleOf(operation), operation.space.shape);
-  const words = argumentWords.get(operation) ?? new Set(slots.flatMap(({ form }) => wordsOf(form.name)));
+  const words = argumentWords.get(operation) ?? new Set(slots.flatMap(({ form }) => singularWordsOf(form.name)));
   argumentWords.set(operation, words);
   return words;
 }

@@ -8,7 +8,7 @@ import type { Exploration, ExploredTool, SearchGap } from "../model/exploration.
 import { caseOf } from "./case.ts";
 import type { Search } from "./context.ts";
 import { type Corpus, type Remembered, stored } from "./corpus.ts";
-import { casesOf, type ExploredCase } from "./findings/cases.ts";
+import { casesOfFindings, type ExploredCase } from "./findings/cases.ts";
 import type { Finding } from "./findings/finding.ts";
 import { MOST_FINDINGS, type Suspect } from "./findings/findings.ts";
 import { hasOverlap, lastCall, type Scenario } from "./scenario.ts";
@@ -25,7 +25,7 @@ export interface SearchResult {
 
 const MOST_NAMED = 5;
 
-export function resultOf(
+export function searchResultOf(
   search: Search,
   choices: readonly Choice[],
   remembered: Remembered,
@@ -41,7 +41,7 @@ export function resultOf(
   const exploration: Exploration = {
     seed: setup.seed,
     tools: [...search.targets.map((operation) => progress.of(operation).result()), ...leftOut],
-    gaps: gapsOf(search, remembered),
+    gaps: searchGapsOf(search, remembered),
     noise: noise.listed,
     ended: unfinished.length > 0 ? "budget" : "inputs",
     ...(setup.corpus && { replayed: { open, mended: mended.length }, mended }),
@@ -56,7 +56,7 @@ export function resultOf(
   ];
   return {
     exploration,
-    cases: casesOf(distinct, findings, noise),
+    cases: casesOfFindings(distinct, findings, noise),
     notes: [...new Set(notes)],
     corpus: corpusOf(search, distinct, remembered),
   };
@@ -66,7 +66,7 @@ function idOf(scenario: Scenario): string {
   return caseOf(scenario, { steps: [] }).id;
 }
 
-function gapsOf({ findings, noise, facts }: Search, remembered: Remembered): SearchGap[] {
+function searchGapsOf({ findings, noise, facts }: Search, remembered: Remembered): SearchGap[] {
   const unconfirmed = (scenario: Scenario, detail: string, fix?: string): SearchGap => ({
     reason: "unconfirmed",
     subject: lastCall(scenario).operation.name,

@@ -11,7 +11,7 @@ import type { ScriptedInput } from "../model/session.ts";
 import type { Circumstance } from "./circumstances.ts";
 import type { Operation } from "./operations.ts";
 import { invitesRetry, type Replies } from "./replies/replies.ts";
-import { type Input, keyOf } from "./values/input.ts";
+import { type Input, keyOfInput } from "./values/input.ts";
 
 /** A value that a call takes from its answer, for later calls to send as `${name}`. */
 export interface Taken {
@@ -156,7 +156,7 @@ export function keyOfScenario({ calls, files, fixture }: Scenario): string {
     const replies = upstream && JSON.stringify(upstream.routes);
     return [
       withPrevious && "&",
-      keyOf({ ...input, ...sandbox }),
+      keyOfInput({ ...input, ...sandbox }),
       name,
       input.omitsArguments && "none",
       replies,

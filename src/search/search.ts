@@ -8,7 +8,7 @@ import { rememberedOf } from "./corpus.ts";
 import { Engine } from "./engine/engine.ts";
 import { canRunTwice } from "./engine/workers.ts";
 import { operationsOf } from "./operations.ts";
-import { resultOf, type SearchResult } from "./result.ts";
+import { type SearchResult, searchResultOf } from "./result.ts";
 import { Scheduler } from "./scheduler.ts";
 import type { Choice } from "./select.ts";
 import type { ExploreSetup } from "./setup.ts";
@@ -66,5 +66,5 @@ export async function search(setup: ExploreSetup, choices: readonly Choice[]): P
   } finally {
     await Promise.all([...engines.map(({ workers }) => workers.closeAll()), ...state.closers.map((close) => close())]);
   }
-  return resultOf(state, choices, remembered, scheduler.unfinished);
+  return searchResultOf(state, choices, remembered, scheduler.unfinished);
 }

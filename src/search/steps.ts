@@ -58,7 +58,7 @@ function completing(name: string, given: JsonObject): JsonObject {
 }
 
 /** What sets a call apart besides its input, for the name of its case and for shrinking. */
-export function mannersOf({ answers, sentAs, listens }: Call): string[] {
+export function wordsForSending({ answers, sentAs, listens }: Call): string[] {
   return [
     typeof sentAs === "object" ? `completing ${sentAs.completionOf}` : sentAs && `as a ${sentAs}`,
     answers && `when ${answers.name}`,

@@ -3,25 +3,25 @@
 import { isUtf8 } from "node:buffer";
 import { entriesOf, isObject, type Json, type JsonObject } from "../base/json/value.ts";
 import type { SentRequest } from "../model/upstream.ts";
-import { isAboutCredential, wordsOf } from "./secrets.ts";
+import { isAboutCredential, snakeCaseOf } from "./secrets.ts";
 
 /**
  * What a name says of its value. A `password` is one that a person may have chosen. A name that is `unsure`, such as
  * `token`, often holds a plain word of data. A `key` is data, except in a request. Of all that a `holder` has
  * below it, only what is random counts.
  */
-export type Kind = "password" | "token" | "cookie" | "unsure" | "key" | "pin" | "holder";
+export type CredentialKind = "password" | "token" | "cookie" | "unsure" | "key" | "pin" | "holder";
 
 export interface Credential {
   start: number;
   end: number;
   /** Without the escapes of the text that it stands in. */
   value: string;
-  kind: Kind | "form";
+  kind: CredentialKind | "form";
 }
 
 // The last word decides, since `token_type` and `password_changed_at` only speak of a credential.
-const KINDS: [Kind, RegExp][] = [
+const KINDS: [CredentialKind, RegExp][] = [
   ["password", /(?:passw(?:or)?d|passphrase|passcode|_pwd|(?:db|smtp|mail|user|admin|auth)_?pass)s?$/],
   ["cookie", /cookies?$/],
   ["pin", /(?:^|_)(?:pin|otp)$/],
@@ -54,11 +54,11 @@ const PATH = /^(?:~|\.{0,2})\/[a-z.]|^https?:\/\//;
 const DATA = /\s|^[A-Z]+-\d+$|^[\d.:TZ+-]+$|\.[a-z]{2,4}$|^0x[\da-fA-F]{40}$/;
 const PIECES = /[A-Z]?[a-z]+|[A-Z]+|\d+/g;
 
-const kinds = new Map<string, Kind | undefined>();
+const kinds = new Map<string, CredentialKind | undefined>();
 
-export function kindOf(name: string): Kind | undefined {
+export function credentialKindOf(name: string): CredentialKind | undefined {
   if (kinds.has(name)) return kinds.get(name);
-  const words = wordsOf(name)
+  const words = snakeCaseOf(name)
     .replace(/[^a-z\d]+/g, "_")
     .replace(/^_|_$/g, "")
     .replace(ENDING, "");
@@ -70,12 +70,12 @@ export function kindOf(name: string): Kind | undefined {
 
 /** The name that a member goes by. For `{ name: "TOKEN", value }`, a schema's `default` and a cookie, that is not its key. */
 export function nameAbove(key: string, object: JsonObject, outer: string): string {
-  const outerKind = kindOf(outer);
+  const outerKind = credentialKindOf(outer);
   if (key === "value" || key === "Value" || key === "default") {
     const name = object.name ?? object.key ?? object.Name ?? object.Key;
-    return typeof name === "string" && (kindOf(name) ?? "key") !== "key" ? name : outer;
+    return typeof name === "string" && (credentialKindOf(name) ?? "key") !== "key" ? name : outer;
   }
-  return outerKind && outerKind !== "key" && (kindOf(key) ?? "key") === "key" && !NAMES_A_THING.test(key)
+  return outerKind && outerKind !== "key" && (credentialKindOf(key) ?? "key") === "key" && !NAMES_A_THING.test(key)
     ? "secrets"
     : key;
 }
@@ -88,7 +88,7 @@ export function nameBefore(items: Json[], at: number): string | undefined {
 }
 
 /** The credentials in a value that stands under a name of this kind. */
-export function credentialsUnder(kind: Kind, text: string): Credential[] {
+export function credentialsUnder(kind: CredentialKind, text: string): Credential[] {
   if (kind === "cookie" && text.includes("=")) {
     return [...text.matchAll(COOKIE)].flatMap(({ 0: { length }, 1: value = "", index }) => {
       const end = index + length;
@@ -101,16 +101,16 @@ export function credentialsUnder(kind: Kind, text: string): Credential[] {
 }
 
 /** In a request, a `key` or a `signature` is a credential too. In its body that is often data, unless it is random. */
-export function keysIn({ query, headers, body }: SentRequest): Credential[] {
+export function keyCredentialsIn({ query, headers, body }: SentRequest): Credential[] {
   const random = entriesOf(isObject(body) ? body : {}).filter(
     ([, value]) => typeof value === "string" && isUnguessable(value),
   );
   return [...entriesOf(query), ...entriesOf(headers), ...random]
-    .flatMap(([name, values]) => (kindOf(name) === "key" ? [values].flat() : []))
+    .flatMap(([name, values]) => (credentialKindOf(name) === "key" ? [values].flat() : []))
     .flatMap((value) => credentialsUnder("key", String(value)));
 }
 
-function isCredential(kind: Kind, value: string): boolean {
+function isCredential(kind: CredentialKind, value: string): boolean {
   if (!/[\p{L}\d]/u.test(value) || [STAND_IN, NAME_OF_A_VARIABLE, PROSE].some((other) => other.test(value)))
     return false;
   if (kind === "password") return !/^\d\d?$/.test(value);

@@ -2,7 +2,7 @@ import { spelling } from "../base/json/number.ts";
 import { embeddedJson } from "../base/json/parse.ts";
 import { entriesOf, isNumber, isObject, type Json } from "../base/json/value.ts";
 
-export type Setting = [name: string, value: string];
+export type NamedSetting = [name: string, value: string];
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\{(?:[^}]|\}\})*\}`;
 const NAME = String.raw`(?<![\w.-])([\w.-]+)["']?`;
@@ -17,19 +17,22 @@ const UP_TO_A_SPACE = new RegExp(
 const USER_AND_PASSWORD = /(?:^|:\/\/|[\s"'=,])[\w.%+-]*:(?!\/\/)([^\s"']+?)@(?=[\w[(/][^@\s,"]*(?:$|[\s,"]))/g;
 
 /** The settings that one value holds, where it is JSON, a connection string or a list of options. */
-export function settingsIn(text: string): Setting[] {
+export function settingsIn(text: string): NamedSetting[] {
   const json = embeddedJson(text);
   if (json !== undefined) return membersOf(json, "");
   const pairs = [...(text.includes(";") ? text.matchAll(UP_TO_A_SEMICOLON) : []), ...text.matchAll(UP_TO_A_SPACE)];
-  const settings = pairs.map(([, name = "", value = ""]): Setting => [name.replace(/^-+/, ""), unquoted(value)]);
+  const settings = pairs.map(([, name = "", value = ""]): NamedSetting => [name.replace(/^-+/, ""), unquoted(value)]);
   // In a connection string, a value runs on past its first space.
   const whole = settings.filter(([name, value], at) =>
     settings.slice(0, at).every(([other, longer]) => other !== name || !longer.startsWith(value)),
   );
-  return [...whole, ...[...text.matchAll(USER_AND_PASSWORD)].map(([, value = ""]): Setting => ["password", value])];
+  return [
+    ...whole,
+    ...[...text.matchAll(USER_AND_PASSWORD)].map(([, value = ""]): NamedSetting => ["password", value]),
+  ];
 }
 
-function membersOf(value: Json, name: string): Setting[] {
+function membersOf(value: Json, name: string): NamedSetting[] {
   if (typeof value === "string") return [[name, value], ...settingsIn(value)];
   if (isNumber(value)) return [[name, spelling(value)]];
   if (Array.isArray(value)) return value.flatMap((item) => membersOf(item, name));

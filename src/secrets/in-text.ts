@@ -1,7 +1,13 @@
 // Finds credentials in any text: a log, a file, a command line, or JSON that may be cut or broken.
 
-import { type Credential, credentialsUnder, isUnguessable, type Kind, kindOf } from "./credentials.ts";
-import { tokensIn } from "./token-forms.ts";
+import {
+  type Credential,
+  type CredentialKind,
+  credentialKindOf,
+  credentialsUnder,
+  isUnguessable,
+} from "./credentials.ts";
+import { knownTokensIn } from "./token-forms.ts";
 
 /** Most texts have none of this, and are read no further. */
 const NAME_HINT =
@@ -34,11 +40,11 @@ export function mayHoldCredentials(text: string, byName: boolean): boolean {
 /** Without `byName`, only tokens of well-known forms. */
 export function credentialsIn(text: string, byName: boolean): Credential[] {
   if (!mayHoldCredentials(text, byName)) return [];
-  const found = tokensIn(text).map(
+  const found = knownTokensIn(text).map(
     ([start, end]): Credential => ({ start, end, value: text.slice(start, end), kind: "form" }),
   );
   if (!byName) return found;
-  const add = (kind: Kind, written: string, at: number): void => {
+  const add = (kind: CredentialKind, written: string, at: number): void => {
     for (const { start, end, value } of credentialsUnder(kind, written)) {
       found.push({ start: at + start, end: at + end, value: value.replace(/\\(["\\/])/g, "$1"), kind });
     }
@@ -46,7 +52,7 @@ export function credentialsIn(text: string, byName: boolean): Credential[] {
   let readUpTo = 0;
   for (const match of text.matchAll(NAME)) {
     const [whole, name = "", sign = ""] = match;
-    const kind = match.index < readUpTo ? undefined : kindOf(name);
+    const kind = match.index < readUpTo ? undefined : credentialKindOf(name);
     if (!kind || (kind === "key" && !/[?&]/.test(text[match.index - 1] ?? ""))) continue;
     const [value, at] = valueAt(text, match.index + whole.length, kind, sign) ?? ["", 0];
     const before = found.length;
@@ -69,7 +75,12 @@ export function credentialsIn(text: string, byName: boolean): Credential[] {
 }
 
 /** `sign` is what joins the value to its name. */
-function valueAt(text: string, at: number, kind: Kind, sign: string): [value: string, start: number] | undefined {
+function valueAt(
+  text: string,
+  at: number,
+  kind: CredentialKind,
+  sign: string,
+): [value: string, start: number] | undefined {
   const read = (pattern: RegExp, from: number): RegExpExecArray | null => {
     pattern.lastIndex = from;
     return pattern.exec(text);

@@ -3,7 +3,7 @@ import { expandText, needsOnlyVariables } from "../base/json/placeholders.ts";
 import { isNumber, isObject, type Json, member } from "../base/json/value.ts";
 import type { Case } from "../model/case.ts";
 import { isUnguessable } from "./credentials.ts";
-import { isCredentialName, type SecretFinder, wordsOf } from "./secrets.ts";
+import { isCredentialName, type SecretFinder, snakeCaseOf } from "./secrets.ts";
 
 // Among a tool's arguments these mostly name data, as in `key`, `issueKey` or a function's `signature`.
 const DATA_NAME =
@@ -12,7 +12,7 @@ const DATA_NAME =
 const PLAIN_WORD = /^(?:(?:bearer|basic|token) +)?(?:[a-z]{1,7}|password|incorrect)$/i;
 
 export function isCredentialArgument(name: string): boolean {
-  return isCredentialName(name) && !DATA_NAME.test(wordsOf(name));
+  return isCredentialName(name) && !DATA_NAME.test(snakeCaseOf(name));
 }
 
 /** Finds the credentials in a case's headers and inputs. Gives the values with such a name that may be mere data. */

@@ -21,17 +21,25 @@ import { mapContent } from "../model/parts.ts";
 import { FOUND, REDACTION_MARKS, type Redacted } from "../model/redacted.ts";
 import { LISTS } from "../model/surface.ts";
 import type { SentRequest } from "../model/upstream.ts";
-import { type Credential, credentialsUnder, decodedOf, keysIn, kindOf, nameAbove, nameBefore } from "./credentials.ts";
+import {
+  type Credential,
+  credentialKindOf,
+  credentialsUnder,
+  decodedOf,
+  keyCredentialsIn,
+  nameAbove,
+  nameBefore,
+} from "./credentials.ts";
 import { looksEncoded } from "./decodings.ts";
 import type { Span } from "./dictionary.ts";
 import { FoundSecrets } from "./found.ts";
 import { credentialsIn, mayHoldCredentials } from "./in-text.ts";
-import { type FindMore, markOf, Scrubber } from "./scrubber.ts";
+import { type FindMore, redactionMarkOf, Scrubber } from "./scrubber.ts";
 import type { Secret } from "./secrets.ts";
 import { DATA, redactStructure } from "./structure.ts";
 
 /** What the user has named. */
-export interface Names {
+export interface UserNames {
   /** Of implementations. Results are keyed by them, so nothing changes them. */
   ids: string[];
   /** Of cases and tools, and the text of rules. */
@@ -43,7 +51,7 @@ export interface Names {
  * description loses only known secrets and tokens of known forms. A `name` keeps those that are ordinary words, and
  * what is `made-up` keeps all that are not tokens.
  */
-type Reading = "value" | "input" | "name" | "made-up";
+type TextRole = "value" | "input" | "name" | "made-up";
 
 type Distinguish = (safe: string, text: string) => string;
 
@@ -62,7 +70,7 @@ export class Redactor {
   readonly #inValues: Scrubber;
   /** It lacks the secrets that are ordinary words, such as the `postgres` of a test database. */
   readonly #inNames: Scrubber;
-  readonly #names: Names;
+  readonly #names: UserNames;
   readonly #variables = new Map<string, string>();
   readonly #words = new Map<string, string>();
   readonly #found = new FoundSecrets();
@@ -74,7 +82,7 @@ export class Redactor {
     secrets: readonly Secret[] = [],
     patterns: readonly string[] = [],
     limitMs = 1000,
-    names: Names = { ids: [], others: [] },
+    names: UserNames = { ids: [], others: [] },
   ) {
     this.#inValues = new Scrubber(patterns, limitMs);
     this.#inNames = new Scrubber(patterns, limitMs);
@@ -88,9 +96,9 @@ export class Redactor {
     const isWord = this.#isWord(value);
     this.#forgetClean();
     this.#inValues.add(secret, isWord);
-    if (isWord) this.#words.set(markOf(name), value);
+    if (isWord) this.#words.set(redactionMarkOf(name), value);
     else this.#inNames.add(secret);
-    if (variable !== undefined) this.#variables.set(markOf(name), variable);
+    if (variable !== undefined) this.#variables.set(redactionMarkOf(name), variable);
     this.#hasNumericSecret ||= /^\d+$/.test(value);
   }
 
@@ -105,7 +113,7 @@ export class Redactor {
   }
 
   learnRequest(request: SentRequest): void {
-    for (const credential of keysIn(request)) this.#spansOf(credential);
+    for (const credential of keyCredentialsIn(request)) this.#spansOf(credential);
     this.learn(request);
   }
 
@@ -186,7 +194,7 @@ export class Redactor {
     return visit(this.#structure(spec, "input"), "") as Redacted<T>;
   }
 
-  #structure(value: unknown, reading: Reading): unknown {
+  #structure(value: unknown, reading: TextRole): unknown {
     const json = (data: Json): Json => this.#json(data, reading);
     const hasPatterns = this.#inValues.patterns.length > 0;
     return redactStructure(value, { name: this.name, text: this.text, json, hasPatterns });
@@ -198,11 +206,11 @@ export class Redactor {
     return ORDINARY_WORD.test(value) || ids.some(spells) || (value.length <= LONGEST_BY_CHANCE && others.some(spells));
   }
 
-  #text(text: string, reading: Reading): string {
+  #text(text: string, reading: TextRole): string {
     return (reading === "name" ? this.#inNames : this.#inValues).scrub(text, this.#finderFor(text, reading));
   }
 
-  #finderFor(whole: string, wanted: Reading): FindMore | undefined {
+  #finderFor(whole: string, wanted: TextRole): FindMore | undefined {
     const mayHoldAny =
       mayHoldCredentials(whole, wanted === "value") || looksEncoded(whole) || this.#found.spansIn(whole).length > 0;
     if (!mayHoldAny) return undefined;
@@ -236,14 +244,17 @@ export class Redactor {
 
   /** A text or a number with the credentials that its key tells of replaced. */
   #underKey(text: string, key: string): string {
-    const kind = kindOf(key);
+    const kind = credentialKindOf(key);
     if (kind === undefined || kind === "key" || embeddedJson(text) !== undefined) return text;
     return credentialsUnder(kind, text)
       .flatMap((credential) => this.#spansOf(credential))
-      .reduceRight((safe, { start, end, name }) => safe.slice(0, start) + markOf(name) + safe.slice(end), text);
+      .reduceRight(
+        (safe, { start, end, name }) => safe.slice(0, start) + redactionMarkOf(name) + safe.slice(end),
+        text,
+      );
   }
 
-  #json(value: Json, reading: Reading, distinguish?: Distinguish): Json {
+  #json(value: Json, reading: TextRole, distinguish?: Distinguish): Json {
     const told = (safe: string, text: string): string =>
       distinguish && safe !== text ? distinguish(safe, text) : safe;
     const visit = (item: Json, key: string, isListed: boolean): Json => {
@@ -283,12 +294,12 @@ export class Redactor {
   }
 
   #number(value: JsonNumber, key: string): Json {
-    const isUnderName = kindOf(key) !== undefined;
+    const isUnderName = credentialKindOf(key) !== undefined;
     if (!this.#hasNumericSecret && !isUnderName && this.#found.isEmpty) return value;
     const text = spelling(value);
     const isFound = this.#found.has(text) || (isUnderName && this.#underKey(text, key) !== text);
     const name = this.#inValues.dictionary.nameOf(text) ?? (isFound ? FOUND : undefined);
-    return name === undefined ? value : markOf(`${name}.number`);
+    return name === undefined ? value : redactionMarkOf(`${name}.number`);
   }
 }
 

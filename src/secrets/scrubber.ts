@@ -13,7 +13,7 @@ const MOST_LAYERS = 3;
 const LONGEST_KEY = 80;
 const ESCAPED = ".escaped";
 
-export function markOf(name: string): string {
+export function redactionMarkOf(name: string): string {
   return name === NAMELESS ? NAMELESS_REDACTION : `${REDACTION_MARK}${name.replace(/[^\w.-]/g, "_")}]`;
 }
 
@@ -48,7 +48,9 @@ export class Scrubber {
   scrub(text: string, more?: FindMore): string {
     let [safe, copied] = ["", 0];
     for (const { start, end, name } of this.spansIn(text, more)) {
-      safe += text.slice(copied, start) + (isNumberInJson(text, start, end) ? `"${markOf(name)}"` : markOf(name));
+      safe +=
+        text.slice(copied, start) +
+        (isNumberInJson(text, start, end) ? `"${redactionMarkOf(name)}"` : redactionMarkOf(name));
       copied = end;
     }
     if (copied === 0) return text;

@@ -1,7 +1,7 @@
 import { escapePlaceholders, expandText, type Lookup, variablesIn } from "../base/json/placeholders.ts";
 import type { Json } from "../base/json/value.ts";
 import type { Implementation, Registry } from "../model/implementation.ts";
-import { type Setting, settingsIn } from "./embedded.ts";
+import { type NamedSetting, settingsIn } from "./embedded.ts";
 
 export interface Secret {
   /** What stands in its place, and what it compares by once it is stored. */
@@ -25,12 +25,12 @@ const HARMLESS =
 const SHORTEST_CREDENTIAL = 4;
 const SHORTEST_OTHER_VALUE = 8;
 
-export function wordsOf(name: string): string {
+export function snakeCaseOf(name: string): string {
   return name.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase();
 }
 
 export function isCredentialName(name: string): boolean {
-  const words = wordsOf(name);
+  const words = snakeCaseOf(name);
   return CREDENTIAL_NAME.test(words) && !isAboutCredential(words);
 }
 
@@ -42,7 +42,7 @@ export function isAboutCredential(words: string): boolean {
 export class SecretFinder {
   readonly #secrets: Secret[] = [];
   /** Values that may hold secrets of their own, by the name of each. */
-  readonly #holders: Setting[] = [];
+  readonly #holders: NamedSetting[] = [];
   readonly #environment: Readonly<Record<string, string | undefined>>;
   readonly #lookup: Lookup;
   readonly #values = new Set<string>();
@@ -104,7 +104,7 @@ export class SecretFinder {
     this.#urls(url);
     this.commandLine(words);
 
-    const settings = [...variables, ...Object.entries(headers), ...words.map((word): Setting => ["args", word])];
+    const settings = [...variables, ...Object.entries(headers), ...words.map((word): NamedSetting => ["args", word])];
     for (const [name, value] of settings) this.#holders.push([name, this.#expand(value)]);
     for (const name of inherited) this.#holders.push([name, this.#environment[name] ?? ""]);
   }

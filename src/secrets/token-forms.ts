@@ -30,7 +30,7 @@ const scanners = rules
   .filter(({ meta }) => !OTHER_RULES.test(meta.id))
   .map((rule) => rule.create(context as never, {}));
 
-export function tokensIn(text: string): Range[] {
+export function knownTokensIn(text: string): Range[] {
   const found: Range[] = [];
   for (const { 0: word, index } of text.matchAll(WORD)) {
     if (word.length > LONGEST_WORD || !PREFIX.test(word) || PLAIN_WORDS.test(word)) continue;

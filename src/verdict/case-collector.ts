@@ -6,7 +6,7 @@ import { isSharedFiles } from "../model/shared-files.ts";
 import { isNewFailure } from "../model/standing.ts";
 import { callsList } from "./baseline/list-cases.ts";
 import { HeldAnswers, type WaitingAnswer } from "./held.ts";
-import type { CaseHead, Entry, Judge } from "./judge.ts";
+import type { CaseHead, CellToJudge, Judge } from "./judge.ts";
 
 export interface CaseCollectorOptions {
   judge: Judge;
@@ -15,7 +15,7 @@ export interface CaseCollectorOptions {
   columnsOf(testCase: Case): readonly string[];
   headOf(testCase: Case): CaseHead;
   /** The case's entries in columns that were recorded earlier. */
-  recorded?: ReadonlyMap<Case, Entry[]>;
+  recorded?: ReadonlyMap<Case, CellToJudge[]>;
   onCase(result: CaseResult, testCase: Case): void;
   bail?: boolean;
   /** Keeps the stderr of cells that pass and agree. */
@@ -61,7 +61,7 @@ export class CaseCollector implements CellSink {
   #complete(testCase: Case, columns: readonly string[], { cells, held }: Waiting): void {
     const { judge, headOf, recorded, onCase, bail, verbose } = this.#options;
     this.#answers.release(held);
-    const entries: Entry[] = [];
+    const entries: CellToJudge[] = [];
     for (const id of columns) {
       const found = cells.get(id);
       const repeats = found?.repeats?.flatMap(({ answer }) => answer ?? []);
@@ -82,6 +82,6 @@ export class CaseCollector implements CellSink {
 }
 
 /** Files that were too many, or could not be read, count too. */
-function hasLeftFiles({ answer, cell }: Entry): boolean {
+function hasLeftFiles({ answer, cell }: CellToJudge): boolean {
   return answer?.files !== undefined || cell.reason === "limit" || cell.reason === "sandbox";
 }

@@ -6,7 +6,7 @@ import type { Acceptance } from "../model/baseline.ts";
 import { type CaseResult, type Cause, HARMS, type RunRecord } from "../model/result.ts";
 import { entriesAccepting } from "./baseline/cause.ts";
 import { codeOf, doing, inWords } from "./causes/description.ts";
-import { type Group, groupsOf } from "./causes/groups.ts";
+import { type CauseGroup, causeGroupsOf } from "./causes/groups.ts";
 import { acceptanceOf, isCoveredBy, isListedAt, type Occurrence, occurrencesIn } from "./causes/occurrences.ts";
 import { checkedRule } from "./causes/rules.ts";
 import { type ComparedRun, StoredCase } from "./causes/stored-case.ts";
@@ -26,7 +26,11 @@ export function causesOf(run: Run, areApart = false): Cause[] {
   const isAccepted = (one: Occurrence): boolean => one.ids.every((id) => entriesAccepting(entries, one, id).length > 0);
   const known = new Set(byCase.flat().filter((one) => one.difference.known || (entries.length > 0 && isAccepted(one))));
   const agreeing = subjectsThatAgree(run);
-  return groupsOf(byCase, { areApart, isKnown: (one) => known.has(one), agreesSomewhere: (tool) => agreeing.has(tool) })
+  return causeGroupsOf(byCase, {
+    areApart,
+    isKnown: (one) => known.has(one),
+    agreesSomewhere: (tool) => agreeing.has(tool),
+  })
     .map((group) => ({ group, cause: causeOf(run, group, known.has(group.members[0])) }))
     .sort((a, b) => rankOf(a) - rankOf(b) || byUrgency(a.cause, b.cause))
     .map(({ group, cause }, rank) => ({ ...cause, rule: rank < MOST_RULES ? checkedRule(group, byCase) : undefined }));
@@ -38,7 +42,7 @@ function subjectsThatAgree({ cases, answers }: Run): Set<string | undefined> {
   return new Set(cases.filter((one) => one.parity === "agree" && succeeds(one)).map(({ tool }) => tool));
 }
 
-function causeOf(run: Run, { members, followers, isWording }: Group, isKnown: boolean): Cause {
+function causeOf(run: Run, { members, followers, isWording }: CauseGroup, isKnown: boolean): Cause {
   const owners = [...new Set(members.map(({ owner }) => owner))];
   const sizes = new Map(owners.map((owner) => [owner, sizeOf(owner)]));
   const example = members.reduce((a, b) => ((sizes.get(b.owner) ?? 0) < (sizes.get(a.owner) ?? 0) ? b : a));
@@ -102,7 +106,7 @@ function listedWith({ surface = [] }: Run, members: Occurrence[]): NonNullable<C
 }
 
 /** Where several tools show that one argument of another has gone astray, the fault is that other's. */
-function titleOfWrite(members: Group["members"]): string | undefined {
+function titleOfWrite(members: CauseGroup["members"]): string | undefined {
   const [{ source, ids }] = members;
   const readers = [...new Set(members.map(({ subject }) => subject))].filter((tool) => tool !== source?.tool);
   const isShared = members.every(
@@ -141,7 +145,7 @@ function sizeOf({ steps, differences }: CaseResult): number {
 }
 
 /** What only invalid input shows comes after all else that is new, and what the baseline knows comes last. */
-function rankOf({ group, cause }: { group: Group; cause: Cause }): number {
+function rankOf({ group, cause }: { group: CauseGroup; cause: Cause }): number {
   return cause.known ? 2 : Number(!cause.listed && group.members.every(({ owner }) => owner.invalidInput));
 }
 

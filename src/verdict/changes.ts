@@ -83,7 +83,7 @@ const isRed = (mark: ItemState | undefined): boolean => mark?.state === "failing
 /** A fault is marked only while it lasts, where a cell or a server that has no mark was left out. */
 const isFault = (key: string): boolean => key.startsWith("fault ");
 
-export function changesBetween(before: RunState, after: RunState): RunChange[] {
+export function changesBetweenRuns(before: RunState, after: RunState): RunChange[] {
   return [...new Set([...before.keys(), ...after.keys()])].flatMap((key): RunChange[] => {
     const [was, is] = [before.get(key), after.get(key)];
     if (is && isRed(is) && !isRed(was)) return [{ kind: "broke", text: is.subject + (is.why ? ` (${is.why})` : "") }];

@@ -46,7 +46,7 @@ export const SURFACE: Checked = {
       : "Fewer than two servers listed what they offer, so nothing was compared.",
 };
 
-export const CHECKS: Checked = {
+export const CHECKS_RUN: Checked = {
   worksAlone: true,
   emptinessOf: ({ checks }) =>
     checks.some(({ status }) => status === "pass" || status === "fail") ? undefined : "No check could be made.",

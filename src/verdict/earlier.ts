@@ -3,7 +3,7 @@
 import { type CompareOptions, type Comparison, compareAnswers } from "../compare/answers/compare.ts";
 import type { ColumnAnswer } from "../compare/answers/variant.ts";
 import type { Difference, ImplementationResult } from "../model/result.ts";
-import { byStanding } from "../model/sides.ts";
+import { byPrecedence } from "../model/sides.ts";
 
 /** From the id of each earlier column to that of today's. */
 export type EarlierIds = ReadonlyMap<string, string>;
@@ -39,7 +39,7 @@ export function withChangedWording(
     );
   }
   if (findings === comparison.findings) return comparison;
-  return { ...comparison, parity: "diverge", findings, groups: groups.toSorted(byStanding(options.reference)) };
+  return { ...comparison, parity: "diverge", findings, groups: groups.toSorted(byPrecedence(options.reference)) };
 }
 
 /** Whether today's column no longer lists a tool that its earlier one does. */

@@ -4,9 +4,9 @@ import type { Json } from "../base/json/value.ts";
 import { member } from "../base/json/value.ts";
 import { digestOf } from "../base/text/digest.ts";
 import { TimeLimitError } from "../base/text/pattern.ts";
-import { type Comparison, compareAnswers, isRefusal } from "../compare/answers/compare.ts";
+import { type Comparison, compareAnswers, isUncompared } from "../compare/answers/compare.ts";
 import { cutAnswer } from "../compare/answers/cut.ts";
-import { sizeOf } from "../compare/answers/size.ts";
+import { sizeOfAnswer } from "../compare/answers/size.ts";
 import { type AnswerTree, type CaseRules, treeOf } from "../compare/answers/tree.ts";
 import type { ColumnAnswer } from "../compare/answers/variant.ts";
 import type { Answer } from "../model/answer.ts";
@@ -31,7 +31,7 @@ export type CaseHead = Pick<
 >;
 
 /** One implementation's part in a case. */
-export interface Entry {
+export interface CellToJudge {
   id: string;
   cell: CellResult;
   answer?: Answer;
@@ -65,7 +65,7 @@ export class Judge {
   }
 
   /** `entries` are in the order of the columns. They are left as they are. */
-  judge(head: CaseHead, entries: readonly Entry[]): CaseResult {
+  judge(head: CaseHead, entries: readonly CellToJudge[]): CaseResult {
     const { reference, earlier, limits, redactor, appliedBaseline } = this.#options;
     const steps = head.steps.map(({ compare }) => compare ?? NO_RULES);
     const rules: CaseRules = { steps, files: head.compare ?? NO_RULES, limitMs: limits.checkMs };
@@ -123,7 +123,7 @@ export class Judge {
     return page !== undefined && excuseFailure(page, implementation, cell, redactor.name);
   }
 
-  #columnAnswersOf(entries: readonly Entry[]): ColumnAnswer[] {
+  #columnAnswersOf(entries: readonly CellToJudge[]): ColumnAnswer[] {
     const { redactor } = this.#options;
     return redactor.settled(() => {
       const columnAnswers: ColumnAnswer[] = [];
@@ -143,7 +143,7 @@ export class Judge {
     const isLong = textOfAnswer(shown).length > limits.storedValueBytes;
     const tree = (): AnswerTree | undefined =>
       comparison.variants.find((variant) => variant.shown.answer === shown)?.shown ??
-      (isRefusal(comparison) ? undefined : treeWithinLimits(shown, rules, limits));
+      (isUncompared(comparison) ? undefined : treeWithinLimits(shown, rules, limits));
     const answer = isLong ? cutAnswer(shown, tree(), rules, limits.storedValueBytes) : shown;
     const key = digestOf(textOfAnswer(answer));
     // A cut string is a slice, which would keep the whole of its original alive.
@@ -155,7 +155,7 @@ export class Judge {
 /** Without a tree, what is cut keeps no digest that a later run could compare by. */
 function treeWithinLimits(answer: Answer, rules: CaseRules, limits: Limits): AnswerTree | undefined {
   try {
-    return sizeOf(answer) > limits.comparedValues ? undefined : treeOf(answer, rules);
+    return sizeOfAnswer(answer) > limits.comparedValues ? undefined : treeOf(answer, rules);
   } catch (error) {
     if (!(error instanceof TimeLimitError)) throw error;
     return undefined;

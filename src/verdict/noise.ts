@@ -3,14 +3,14 @@
 import { canonicalJson } from "../base/json/stringify.ts";
 import type { Json } from "../base/json/value.ts";
 import { groupBy } from "../base/lists.ts";
-import { type CompareOptions, type Comparison, type Disagreement, isRefusal } from "../compare/answers/compare.ts";
+import { type CompareOptions, type Comparison, type Disagreement, isUncompared } from "../compare/answers/compare.ts";
 import { describeDisagreements } from "../compare/answers/describe.ts";
 import type { ColumnAnswer, Variant } from "../compare/answers/variant.ts";
 import type { Answer } from "../model/answer.ts";
 import type { CellResult, Difference } from "../model/result.ts";
-import { byStanding } from "../model/sides.ts";
+import { byPrecedence } from "../model/sides.ts";
 import { findNoise, type Noise, withRulesOf } from "../noise/find.ts";
-import { placeOf } from "./causes/stored-case.ts";
+import { placeAtPath } from "./causes/stored-case.ts";
 
 type Compare = (columnAnswers: readonly ColumnAnswer[], options: CompareOptions) => Comparison;
 
@@ -53,7 +53,7 @@ export function compareBesideNoise(
   options: CompareOptions,
 ): Comparison {
   const comparison = compare(columnAnswers, options);
-  if (columnAnswers.length < 2 || noises.length === 0 || isRefusal(comparison)) return comparison;
+  if (columnAnswers.length < 2 || noises.length === 0 || isUncompared(comparison)) return comparison;
   const order = columnAnswers.map(({ id }) => id);
   const steady = columnAnswers.flatMap((a, at) =>
     columnAnswers.slice(at + 1).flatMap((b) => {
@@ -67,7 +67,7 @@ export function compareBesideNoise(
   const groups = [
     ...comparison.groups.map((group) => group.filter((id) => !noisy.has(id))).filter((group) => group.length > 0),
     ...order.filter((id) => noisy.has(id)).map((id) => [id]),
-  ].sort(byStanding(options.reference));
+  ].sort(byPrecedence(options.reference));
   const found = noises.map((noise) => ({ difference: differenceOf(noise, comparison.variants), disagreements: [] }));
   const findings = [...describeDisagreements(steady, order, options.reference), ...found];
   return { ...comparison, parity: "diverge", groups, findings };
@@ -80,7 +80,7 @@ function steadyDisagreements(
   options: CompareOptions,
 ): Disagreement[] {
   const quiet = compare(pair, { ...options, rules: withRulesOf(noises, options.rules) });
-  const { findings } = isRefusal(quiet) ? compare(pair, options) : quiet;
+  const { findings } = isUncompared(quiet) ? compare(pair, options) : quiet;
   // No rule sets an outcome aside.
   const isNoisy = ({ step, kind }: Disagreement): boolean =>
     kind === "outcome" && noises.some((noise) => noise.step === step && !noise.rule);
@@ -91,7 +91,7 @@ function differenceOf(noise: CaseNoise, variants: readonly Variant[]): Differenc
   const { step, path, rule, values, implementations, steady } = noise;
   const verb = implementations.length === 1 ? "disagrees with itself" : "disagree with themselves";
   const contrast = steady.length > 0 ? `, where ${steady.join(", ")} ${steady.length === 1 ? "is" : "are"} steady` : "";
-  const place = placeOf(step, path);
+  const place = placeAtPath(step, path);
   const steadySides = variants.flatMap((variant) => {
     const ids = variant.ids.filter((id) => steady.includes(id));
     return place && ids.length > 0 ? { implementations: ids, value: variant.pinAt(place) } : [];

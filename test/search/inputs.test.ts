@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { stringifyJson } from "../../src/base/json/stringify.ts";
 import { compileSchema } from "../../src/json-schema/check/validate.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
-import { gapsOf } from "../../src/search/values/gaps.ts";
+import { unfilledPlacesOf } from "../../src/search/values/gaps.ts";
 import { sentArguments } from "../../src/search/values/input.ts";
 import { commonRules } from "../../src/search/values/seeds.ts";
 import { BOOLEAN, INTEGER, inputsFor, NUMBER, object, STRING } from "./support.ts";
@@ -87,7 +87,7 @@ test.each(Object.entries(SCHEMAS))("%s gives many valid inputs", async (_, schem
   const problemsOf = await compileSchema(schema, DEFAULT_LIMITS);
   expect(valid.flatMap(problemsOf)).toEqual([]);
   expect(new Set(spelled(valid, "value")).size).toBeGreaterThan(8);
-  expect(gapsOf(space, valid)).toEqual([]);
+  expect(unfilledPlacesOf(space, valid)).toEqual([]);
 });
 
 test("both branches of a union are taken", async () => {
@@ -103,12 +103,12 @@ test.each([
 ])("%s is named, and the other arguments are still explored", async (_, odd, gap) => {
   const { space, valid } = await inputsFor(object({ n: INTEGER }, { odd }), { runs: 30 });
   expect(valid.length).toBeGreaterThan(15);
-  expect(gapsOf(space, valid)).toEqual([gap]);
+  expect(unfilledPlacesOf(space, valid)).toEqual([gap]);
 });
 
 test("a required argument that cannot be made leaves no input, and is named", async () => {
   const { space, all } = await inputsFor(object({ odd: { $ref: "other.json" } }));
-  expect([all, gapsOf(space, [])]).toEqual([[], ["$.odd"]]);
+  expect([all, unfilledPlacesOf(space, [])]).toEqual([[], ["$.odd"]]);
 });
 
 test("a seed gives the same inputs, and another gives others", async () => {

@@ -4,7 +4,7 @@ import { matchOf } from "../../src/search/replies/endpoints.ts";
 import { grow } from "../../src/search/replies/grow.ts";
 import { hintsOfRefusal } from "../../src/search/replies/hints.ts";
 import { hintsOfNames } from "../../src/search/replies/names.ts";
-import { variantsOf } from "../../src/search/replies/variants.ts";
+import { repliesAround } from "../../src/search/replies/variants.ts";
 
 const endpointWith = (json) => ({ match: "GET /a", origin: "${upstream}", path: "/a", reply: { json } });
 
@@ -74,7 +74,7 @@ test("a match leaves open what came from an argument", () => {
 
 test("no variant of a reply names another machine", () => {
   const endpoints = [endpointWith({ host: "no host-1", url: "${upstream}/url-1", next: null, title: "title-1" })];
-  const replies = [...variantsOf({ endpoints, paged: endpoints, read: [] }, [])].flatMap(
+  const replies = [...repliesAround({ endpoints, paged: endpoints, read: [] }, [])].flatMap(
     ({ routes }) => routes[0].replies,
   );
   const valuesOf = (key) => [...new Set(replies.flatMap(({ json }) => json?.[key] || []))];

@@ -20,7 +20,7 @@ export function descend(remainder: Remainder, key: PathKey, child: Json | undefi
 }
 
 /** The selectors between one pair of brackets. */
-export function alternativesOf(selector: Selector): Selector[] {
+export function selectorsIn(selector: Selector): Selector[] {
   return selector.kind === "union" ? selector.selectors : [selector];
 }
 
@@ -78,7 +78,7 @@ function matches(value: Json, segments: Remainder): Json[] {
 
 function collect(value: Json, segment: Segment, found: Json[]): void {
   const children = childrenOf(typeof value === "string" ? embeddedJson(value) : value);
-  for (const selector of alternativesOf(segment.selector)) {
+  for (const selector of selectorsIn(segment.selector)) {
     const backwards = selector.kind === "slice" && selector.step < 0;
     for (const [key, child] of backwards ? children.toReversed() : children) {
       if (selects(selector, key, child, children.length)) found.push(child);

@@ -18,7 +18,7 @@ export function isServersError(error: unknown): boolean {
 }
 
 /** A schema's refusal is pages of JSON, of which the first paths and messages say enough. */
-export function describe(error: unknown): string {
+export function describeHostError(error: unknown): string {
   const text =
     issuesOf(error)
       ?.map(({ path = [], message }) => `${path.join(".") || "the message"}: ${message}`)

@@ -10,7 +10,7 @@ import type { Exchange } from "../link/exchange.ts";
 import { promptGets, reads } from "../samples.ts";
 import { fail, pass, type Verdict } from "../verdict.ts";
 import type { AskOptions, OfficialClient } from "./clients.ts";
-import { describe, isServersError } from "./errors.ts";
+import { describeHostError, isServersError } from "./errors.ts";
 import { transportFor } from "./transport.ts";
 
 const FAREWELL_MS = 400;
@@ -70,8 +70,8 @@ export async function walkAsHost(
       return answer.value;
     } catch (error) {
       if (mayRefuse && !gotResult && isServersError(error)) return undefined;
-      const cause = complaint && complaint !== error ? ` Before that: ${describe(complaint)}` : "";
-      throw fail(`The client failed at ${name}: ${describe(error)}${cause}`, { frames: frames.slice(from) });
+      const cause = complaint && complaint !== error ? ` Before that: ${describeHostError(complaint)}` : "";
+      throw fail(`The client failed at ${name}: ${describeHostError(error)}${cause}`, { frames: frames.slice(from) });
     }
   }
 

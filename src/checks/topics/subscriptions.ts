@@ -6,7 +6,7 @@ import { shared } from "../checked-server.ts";
 import { unexpected } from "../expect.ts";
 import { excerpt, type Heard } from "../link/exchange.ts";
 import { isOpen } from "../link/link.ts";
-import { notifications } from "../traffic.ts";
+import { notificationsHeard } from "../traffic.ts";
 import { fail, inconclusive, judgeEach, notApplicable, pass, undeclared } from "../verdict.ts";
 
 const PAGE = "basic/patterns/subscriptions";
@@ -77,7 +77,7 @@ export const subscriptionChecks: Check[] = [
     async run(server) {
       await subscription(server);
       return judgeEach(
-        await notifications(server, /\/list_changed$|^notifications\/resources\/updated$/),
+        await notificationsHeard(server, /\/list_changed$|^notifications\/resources\/updated$/),
         notApplicable("The server announced no change."),
         (heard) => subscriptionOf(heard) === undefined && `${heard.message?.method} has no subscriptionId`,
       );

@@ -8,7 +8,7 @@ import { type Check, HANDSHAKE, STATELESS } from "../check.ts";
 import type { CheckedServer } from "../checked-server.ts";
 import { expectError, expectShape, unexpected } from "../expect.ts";
 import { excerpt, type Heard } from "../link/exchange.ts";
-import { notifications, traffic } from "../traffic.ts";
+import { notificationsHeard, traffic } from "../traffic.ts";
 import { fail, inconclusive, judgeEach, notApplicable, pass, undeclared, type Verdict } from "../verdict.ts";
 
 const moved = (page: string, heading: string): Check["section"] => ({
@@ -26,7 +26,7 @@ function paramOf({ message }: Heard, key: string): Json | undefined {
 /** Each progress notification, with the call whose token it bears and the one before it for that call. */
 async function progressReports(server: CheckedServer) {
   const calls = await toolCalls(server);
-  const heard = await notifications(server, /^notifications\/progress$/);
+  const heard = await notificationsHeard(server, /^notifications\/progress$/);
   if (heard.length === 0) {
     throw calls.length > 0 ? notApplicable("No tool that was run reported progress.") : await noCall(server, "");
   }
@@ -163,7 +163,7 @@ export const utilityChecks: Check[] = [
     phase: "review",
     async run(server) {
       if (server.declares("logging")) return pass();
-      const [log] = await notifications(server, LOGS);
+      const [log] = await notificationsHeard(server, LOGS);
       return log ? fail('The server sent a log message, but "logging" is not declared.', log) : undeclared("logging");
     },
   },
@@ -176,7 +176,7 @@ export const utilityChecks: Check[] = [
     capability: "logging",
     phase: "review",
     async run(server) {
-      const [log] = await notifications(server, LOGS);
+      const [log] = await notificationsHeard(server, LOGS);
       return log ? fail("The server sent a log message that no request asked for.", log) : pass();
     },
   },

@@ -7,7 +7,7 @@ import type { BaselineEntry } from "../../model/baseline.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../model/limits.ts";
 import type { RunResult } from "../../model/result.ts";
-import { type Finding, WHOLE } from "../../report/findings/finding.ts";
+import { type ReportedFinding, WHOLE } from "../../report/findings/finding.ts";
 import { sectionsOf } from "../../report/findings/sections.ts";
 import { readResults } from "../../verdict/read.ts";
 import { writeEntries } from "../common/baseline-file.ts";
@@ -23,7 +23,7 @@ export interface AcceptOptions {
 }
 
 export interface AcceptResult {
-  findings: Finding[];
+  findings: ReportedFinding[];
   file: string;
   added: number;
   /** The last run or the registry names the file, so the next run reads it too. */
@@ -55,7 +55,11 @@ export async function runAccept(options: AcceptOptions): Promise<AcceptResult> {
   return { findings: chosen.map(({ finding }) => finding), file: shownPath(path, cwd), added, isInUse };
 }
 
-function chosenIn(result: RunResult, ids: number[], file: string): { finding: Finding; entries: BaselineEntry[] }[] {
+function chosenIn(
+  result: RunResult,
+  ids: number[],
+  file: string,
+): { finding: ReportedFinding; entries: BaselineEntry[] }[] {
   const numbered = sectionsOf(result, WHOLE).flatMap(({ findings }) => findings.filter(({ id }) => id));
   const problems: Diagnostic[] = [];
   const chosen = ids.flatMap((id) => {

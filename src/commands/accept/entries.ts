@@ -1,7 +1,7 @@
 import type { BaselineEntry } from "../../model/baseline.ts";
 import { failureOf } from "../../model/failure.ts";
 import type { RunResult } from "../../model/result.ts";
-import type { Finding } from "../../report/findings/finding.ts";
+import type { ReportedFinding } from "../../report/findings/finding.ts";
 import { listedUnder } from "../../report/findings/surface.ts";
 import { AppliedBaseline } from "../../verdict/baseline/applied.ts";
 import { excuseFailure } from "../../verdict/baseline/case.ts";
@@ -10,7 +10,7 @@ import { excuseGaps } from "../../verdict/baseline/gap.ts";
 import { excuseSurface } from "../../verdict/baseline/surface.ts";
 
 /** Empty where no baseline can accept it. For all but a cause, they are those that `--update-baseline` would write. */
-export function entriesFor(result: RunResult, { about = {} }: Finding): BaselineEntry[] {
+export function entriesFor(result: RunResult, { about = {} }: ReportedFinding): BaselineEntry[] {
   const { cause, listed = cause ? listedUnder(result, cause) : [], cells = [], checks = [], gaps = [] } = about;
   const columns = result.implementations.map(({ id }) => id);
   const earlier = new Map(result.implementations.flatMap(({ id, earlier }) => (earlier ? [[id, earlier.of]] : [])));

@@ -10,7 +10,7 @@ import { createConnector } from "../../protocol/session/connector.ts";
 import type { WireContext } from "../../protocol/wire/transport.ts";
 import type { CoverageOptions, DiffOptions, ProjectOptions } from "./options.ts";
 import type { Run } from "./run.ts";
-import { problemsOf } from "./secrets.ts";
+import { environmentProblemsOf } from "./secrets.ts";
 
 /** What every connection to one implementation shares, its tokens included. */
 export function wireOf(context: RunContext, implementation: Implementation, warn: WireContext["warn"]): WireContext {
@@ -32,7 +32,7 @@ export async function withTransportFound(
   implementation: Implementation,
   context: WireContext,
 ): Promise<Implementation> {
-  if (!implementation.isTransportGuessed || problemsOf(implementation).length > 0) return implementation;
+  if (!implementation.isTransportGuessed || environmentProblemsOf(implementation).length > 0) return implementation;
   const { findTransport } = await import("../../protocol/wire/http/find-transport.ts");
   return { ...implementation, transport: (await findTransport(implementation, context)) ?? implementation.transport };
 }
@@ -68,7 +68,7 @@ export async function builtColumns(
   const isCompared = run.columns.length > 1 || run.strict || options.against !== undefined;
   for (const column of columns) {
     column.asksCapableClient = run.command === "diff" || (["test", "explore"].includes(run.command) && isCompared);
-    const [problem] = problemsOf(column.implementation);
+    const [problem] = environmentProblemsOf(column.implementation);
     if (problem)
       column.fail({ stage: "start", message: describeDiagnostic({ ...problem, fix: undefined }), fix: problem.fix });
   }

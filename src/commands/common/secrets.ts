@@ -39,11 +39,11 @@ function namesIn(registry: Registry, specs?: Specs): string[] {
  * that cannot be used fails on its own, unless that leaves nothing to run.
  */
 export function checkEnvironment(columns: readonly Implementation[], specs?: Specs, cases: readonly Case[] = []): void {
-  const isAnyUsable = columns.some((column) => problemsOf(column).length === 0);
+  const isAnyUsable = columns.some((column) => environmentProblemsOf(column).length === 0);
   const named = new Set<string>();
   const problems = columns
     .filter(({ hostEntry }) => !(hostEntry && isAnyUsable))
-    .flatMap((column) => problemsOf(column, named));
+    .flatMap((column) => environmentProblemsOf(column, named));
   if (specs?.environment.some(({ name }) => process.env[name] === undefined)) {
     for (const { id, skip, steps, files, variables, upstream, source } of cases) {
       if (skip === undefined)
@@ -54,7 +54,7 @@ export function checkEnvironment(columns: readonly Implementation[], specs?: Spe
 }
 
 /** Why an implementation cannot be started here. Variables in `named` have been reported already. */
-export function problemsOf(column: Implementation, named = new Set<string>()): Diagnostic[] {
+export function environmentProblemsOf(column: Implementation, named = new Set<string>()): Diagnostic[] {
   const { id, command, args, env, url, headers, oauth, build, reset, observe, source, hostEntry } = column;
   const mocks = column.upstreams?.map(({ routes, command }) => [routes, command]);
   const unset = unsetVariables(

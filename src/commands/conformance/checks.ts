@@ -14,7 +14,7 @@ export type ScenarioCheck = Omit<CheckResult, "implementation" | "profile" | "su
 export type Excuse = (check: JsonObject) => Pick<ScenarioCheck, "status" | "message"> | undefined;
 
 /** The one finding that is ours. */
-export const WHOLE = { id: "scenario", level: "must", title: "The scenario runs to its end" } as const;
+export const WHOLE_SCENARIO = { id: "scenario", level: "must", title: "The scenario runs to its end" } as const;
 
 const EXCERPT_LENGTH = 2000;
 // The gravest first. A repeated id counts once, as it does in the suite's own baselines.
@@ -40,7 +40,7 @@ export function resultsOf(implementation: string, scenario: SuiteScenario, findi
   }));
 }
 
-export function findingsOf(outcome: ScenarioOutput, excuse?: Excuse): ScenarioCheck[] {
+export function scenarioChecksOf(outcome: ScenarioOutput, excuse?: Excuse): ScenarioCheck[] {
   const checks = checksIn(outcome.checks);
   if (!checks) return [broken(outcome, "without a checks.json that can be read")];
   const gravest = new Map<string, JsonObject>();
@@ -64,13 +64,15 @@ function endingOf(outcome: ScenarioOutput, findings: ScenarioCheck[], explained:
     const fault = clientOutput === undefined ? null : CLIENT_FAULT.exec(output.slice(output.lastIndexOf(VERDICT_MARK)));
     if (fault) {
       const message = fault[1] ? `The client exited with code ${fault[1]}.` : "The client did not end in time.";
-      return [{ ...WHOLE, status: "fail", message, evidence: lastLines(clientOutput ?? "") }];
+      return [{ ...WHOLE_SCENARIO, status: "fail", message, evidence: lastLines(clientOutput ?? "") }];
     }
     if (!explained) return [broken(outcome, "though no check failed")];
   }
   // A pass is given so that a baseline entry for it can go stale, but never as the only one.
-  if (findings.some(({ status }) => status === "pass")) return [{ ...WHOLE, status: "pass" }];
-  return findings.length > 0 ? [] : [{ ...WHOLE, status: "inconclusive", message: "The scenario gave no verdict." }];
+  if (findings.some(({ status }) => status === "pass")) return [{ ...WHOLE_SCENARIO, status: "pass" }];
+  return findings.length > 0
+    ? []
+    : [{ ...WHOLE_SCENARIO, status: "inconclusive", message: "The scenario gave no verdict." }];
 }
 
 function checksIn(text: string | undefined): JsonObject[] | undefined {
@@ -98,7 +100,7 @@ function findingOf(id: string, check: JsonObject, excuse: Excuse | undefined): S
 
 function broken({ exit, output }: ScenarioOutput, detail: string): ScenarioCheck {
   const message = `The suite ${exit ? describeExit(exit) : "did not end, and was stopped"} ${detail}.`;
-  return { ...WHOLE, status: "fail", message, evidence: lastLines(output) };
+  return { ...WHOLE_SCENARIO, status: "fail", message, evidence: lastLines(output) };
 }
 
 export function lastLines(text: string): Frame[] {

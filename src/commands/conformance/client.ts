@@ -7,7 +7,7 @@ import { FIRST_STATELESS_REVISION, LAST_HANDSHAKE_REVISION, type Revision } from
 import { StartError } from "../../model/session.ts";
 import { type Command, isInstalled, spawnError } from "../../process/command.ts";
 import { environmentOf } from "../../process/environment.ts";
-import { findingsOf } from "./checks.ts";
+import { scenarioChecksOf } from "./checks.ts";
 import type { OfficialSuite } from "./suite.ts";
 import type { SuiteTarget } from "./target.ts";
 
@@ -30,7 +30,7 @@ export async function clientTarget(column: Column, suite: OfficialSuite): Promis
   return {
     revision,
     concurrent: true,
-    run: async (scenario) => findingsOf(await suite.testClient(commandOf(column), scenario, revision)),
+    run: async (scenario) => scenarioChecksOf(await suite.testClient(commandOf(column), scenario, revision)),
     close: async () => announce("done"),
   };
 }

@@ -6,7 +6,7 @@ import { UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { CheckResult, RunResult } from "../../model/result.ts";
 import { REVISIONS } from "../../model/revision.ts";
-import { CHECKS } from "../../verdict/checked.ts";
+import { CHECKS_RUN } from "../../verdict/checked.ts";
 import { builtColumns, forEachColumn } from "../common/columns.ts";
 import type { ProjectOptions } from "../common/options.ts";
 import { loadProject, selectColumns } from "../common/project.ts";
@@ -41,33 +41,37 @@ export async function runConformance(options: ConformanceOptions = {}): Promise<
   const named = options.suiteDir ?? process.env.MCP_RIGOR_SUITE_DIR;
   const folder = findSuite(named && resolve(cwd, named), [cwd, ...selected.map((column) => column.cwd)]);
 
-  return perform(await setUp("conformance", project, options, { checked: CHECKS, selected }), options, async (run) => {
-    const { signal, scratch } = run.context;
-    const { timeoutMs = DEFAULT_TIMEOUT_MS, scenarios: patterns = [] } = options;
-    const suite = new OfficialSuite({ node, folder, timeoutMs, signal, newFolder: () => scratch.folder() });
-    const listing = await suite.list();
-    if (signal.aborted) return { implementations: [] };
-    const scenarios = new Scenarios(listing, folder, options);
-    const mayRun = ({ role, protocol }: Implementation): boolean =>
-      (protocol === "auto" ? REVISIONS : [protocol]).some((revision) => scenarios.of(role, revision).length > 0);
-    if (!selected.some(mayRun)) {
-      const message = "No chosen scenario applies to these implementations.";
-      throw new UsageError({ message, fix: "Each is for servers or for clients, and for some revisions only." });
-    }
-    if (leftOut.length > 0) run.notes.push(`${WHAT_IT_TESTS}, so it left out ${leftOut.join(", ")}.`);
+  return perform(
+    await setUp("conformance", project, options, { checked: CHECKS_RUN, selected }),
+    options,
+    async (run) => {
+      const { signal, scratch } = run.context;
+      const { timeoutMs = DEFAULT_TIMEOUT_MS, scenarios: patterns = [] } = options;
+      const suite = new OfficialSuite({ node, folder, timeoutMs, signal, newFolder: () => scratch.folder() });
+      const listing = await suite.list();
+      if (signal.aborted) return { implementations: [] };
+      const scenarios = new Scenarios(listing, folder, options);
+      const mayRun = ({ role, protocol }: Implementation): boolean =>
+        (protocol === "auto" ? REVISIONS : [protocol]).some((revision) => scenarios.of(role, revision).length > 0);
+      if (!selected.some(mayRun)) {
+        const message = "No chosen scenario applies to these implementations.";
+        throw new UsageError({ message, fix: "Each is for servers or for clients, and for some revisions only." });
+      }
+      if (leftOut.length > 0) run.notes.push(`${WHAT_IT_TESTS}, so it left out ${leftOut.join(", ")}.`);
 
-    const columns = await builtColumns(run, selected, options);
-    const check = columnChecker(suite, scenarios);
-    const checks = new Map<string, CheckResult[]>();
-    await forEachColumn(columns, options, async (column) => void checks.set(column.id, await check(column)));
-    const implementations = columns.map(({ result }) => result);
-    for (const { id, status, protocolVersion } of implementations) {
-      const idle = status === "ran" && !signal.aborted && checks.get(id)?.length === 0;
-      if (idle) run.notes.push(`No chosen scenario applies to ${id}, at ${protocolVersion}.`);
-    }
-    const partial = patterns.length > 0 || undefined;
-    return { implementations, checks: columns.flatMap(({ id }) => checks.get(id) ?? []), partial };
-  });
+      const columns = await builtColumns(run, selected, options);
+      const check = columnChecker(suite, scenarios);
+      const checks = new Map<string, CheckResult[]>();
+      await forEachColumn(columns, options, async (column) => void checks.set(column.id, await check(column)));
+      const implementations = columns.map(({ result }) => result);
+      for (const { id, status, protocolVersion } of implementations) {
+        const idle = status === "ran" && !signal.aborted && checks.get(id)?.length === 0;
+        if (idle) run.notes.push(`No chosen scenario applies to ${id}, at ${protocolVersion}.`);
+      }
+      const partial = patterns.length > 0 || undefined;
+      return { implementations, checks: columns.flatMap(({ id }) => checks.get(id) ?? []), partial };
+    },
+  );
 }
 
 function testable(

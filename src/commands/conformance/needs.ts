@@ -1,9 +1,9 @@
 import { type Json, type JsonObject, member } from "../../base/json/value.ts";
 import { isLoopback } from "../../protocol/wire/port.ts";
-import { type Excuse, type ScenarioCheck, WHOLE } from "./checks.ts";
+import { type Excuse, type ScenarioCheck, WHOLE_SCENARIO } from "./checks.ts";
 
 /** What a server says that it has. */
-export interface Offer {
+export interface ServerOffer {
   url: URL;
   capabilities: JsonObject;
   /** Tools and prompts by name, and resources by URI. Absent where one of its lists could not be read. */
@@ -72,28 +72,29 @@ const TRIGGERED_CHECK = /^sep-2575-server-sends-\w+-list-changed-on-subscription
 const NO_FIXTURES = { status: "inconclusive", message: "The server has none of the suite's test tools." } as const;
 
 /** What stands in a scenario's place where it cannot say anything true of this server. */
-export function unmetNeed(scenario: string, offer: Offer): ScenarioCheck | undefined {
+export function unmetNeed(scenario: string, offer: ServerOffer): ScenarioCheck | undefined {
   if (scenario === "dns-rebinding-protection" && !isLoopback(offer.url)) {
-    return { ...WHOLE, status: "not-applicable", message: "The scenario is for a server on this machine." };
+    return { ...WHOLE_SCENARIO, status: "not-applicable", message: "The scenario is for a server on this machine." };
   }
   if (scenario.startsWith("tasks-") && !member(offer.capabilities.extensions, TASKS)) {
-    return { ...WHOLE, ...undeclared(TASKS) };
+    return { ...WHOLE_SCENARIO, ...undeclared(TASKS) };
   }
   const called = offer.guardedTools?.find((tool) => OWN_TOOL[scenario]?.(tool));
   if (called && member(called.annotations, "readOnlyHint") !== true && !hasFixtures(offer)) {
     const message = `It would call ${called.name}, which is not marked readOnlyHint. To allow that, give the entry disposable: true.`;
-    return { ...WHOLE, status: "inconclusive", message };
+    return { ...WHOLE_SCENARIO, status: "inconclusive", message };
   }
   const [capability, name] = FIXTURES[scenario] ?? [];
-  if (capability && !declares(offer, capability)) return { ...WHOLE, ...undeclared(capability) };
+  if (capability && !declares(offer, capability)) return { ...WHOLE_SCENARIO, ...undeclared(capability) };
   if (!name || !offer.names || lists(offer, name)) return undefined;
   // Some servers that are written for the suite serve a fixture that they do not list, so the suite decides.
   if (hasFixtures(offer) && capability !== "tools") return undefined;
-  if (hasFixtures(offer)) return { ...WHOLE, status: "fail", message: `It has the suite's fixtures, but not ${name}.` };
-  return { ...WHOLE, ...NO_FIXTURES };
+  if (hasFixtures(offer))
+    return { ...WHOLE_SCENARIO, status: "fail", message: `It has the suite's fixtures, but not ${name}.` };
+  return { ...WHOLE_SCENARIO, ...NO_FIXTURES };
 }
 
-export function excuseFor(offer: Offer): Excuse {
+export function excuseFor(offer: ServerOffer): Excuse {
   return ({ id, details }) => {
     const capability = CACHING_CHECK.exec(String(id))?.[1];
     if (capability && !declares(offer, capability)) return undeclared(capability);
@@ -103,15 +104,15 @@ export function excuseFor(offer: Offer): Excuse {
   };
 }
 
-function declares({ capabilities }: Offer, path: string): boolean {
+function declares({ capabilities }: ServerOffer, path: string): boolean {
   return Boolean(path.split(".").reduce<Json | undefined>(member, capabilities));
 }
 
-function lists({ names = [] }: Offer, fixture: string): boolean {
+function lists({ names = [] }: ServerOffer, fixture: string): boolean {
   return names.some((name) => name.replace(/\{[^}]*\}/g, "{}") === fixture);
 }
 
-function hasFixtures(offer: Offer): boolean {
+function hasFixtures(offer: ServerOffer): boolean {
   return Object.values(FIXTURES).some(([, name]) => name && lists(offer, name));
 }
 

@@ -7,8 +7,8 @@ import { probeAccess } from "../../protocol/auth/probe.ts";
 import { addressOf } from "../../protocol/wire/http/client.ts";
 import { faultOf } from "../../protocol/wire/http/failure.ts";
 import { launch, retryingTakenPorts, type Target } from "../../protocol/wire/target.ts";
-import { findingsOf, lastLines, WHOLE } from "./checks.ts";
-import { excuseFor, type Offer, unmetNeed } from "./needs.ts";
+import { lastLines, scenarioChecksOf, WHOLE_SCENARIO } from "./checks.ts";
+import { excuseFor, type ServerOffer, unmetNeed } from "./needs.ts";
 import type { OfficialSuite } from "./suite.ts";
 import type { SuiteTarget } from "./target.ts";
 
@@ -24,7 +24,7 @@ export async function serverTarget(column: Column, suite: OfficialSuite): Promis
   const start = (): Promise<Target> =>
     retryingTakenPorts(implementation, () => launch(implementation, context, context.scratch.folder()));
   let target = await start();
-  const offer: Offer = {
+  const offer: ServerOffer = {
     url: target.url as URL,
     capabilities: server.capabilities,
     names: namesOf(column),
@@ -57,12 +57,12 @@ export async function serverTarget(column: Column, suite: OfficialSuite): Promis
       }
       const { url, headers } = await address();
       const outcome = await suite.testServer(url, headers, scenario, server.protocolVersion);
-      const findings = findingsOf(outcome, excuseFor(offer));
+      const findings = scenarioChecksOf(outcome, excuseFor(offer));
       const { child } = target;
       if (!child?.exit) return findings;
       const message = `The server ${describeExit(await child.exited)}.`;
-      const crash = { ...WHOLE, status: "fail", message, evidence: lastLines(child.tail()) } as const;
-      return [...findings.filter(({ id }) => id !== WHOLE.id), crash];
+      const crash = { ...WHOLE_SCENARIO, status: "fail", message, evidence: lastLines(child.tail()) } as const;
+      return [...findings.filter(({ id }) => id !== WHOLE_SCENARIO.id), crash];
     },
     close: async () => target.child?.stop(false),
   };

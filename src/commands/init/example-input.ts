@@ -6,7 +6,7 @@ import { fileInput } from "../../config/write/case-input.ts";
 import { exampleArguments } from "../../json-schema/values/example.ts";
 import { sandboxPathsIn } from "../../json-schema/values/places.ts";
 import { PLAIN_FILE, SEED_FILES } from "../../json-schema/values/sample-files.ts";
-import { wordsOf } from "../../secrets/secrets.ts";
+import { snakeCaseOf } from "../../secrets/secrets.ts";
 
 const IMAGE = "pixel.png";
 const FOLDER = /\b(dir|dirs|directory|directories|folders?|tree)\b/;
@@ -19,7 +19,7 @@ export function exampleInput(
   wantsRepository: boolean,
 ): Pick<ToolCaseInput, "files" | "input"> {
   // `explore` tries every kind of path. A starter has one try, so the tool's own words choose.
-  const path = pathFor(wordsOf(name).replace(/[^a-z]+/g, " "), summary.toLowerCase());
+  const path = pathFor(snakeCaseOf(name).replace(/[^a-z]+/g, " "), summary.toLowerCase());
   const isOpen = (key: string, value: Json): boolean => value === `${SANDBOX}/${PLAIN_FILE}` && !/file/i.test(key);
   const entries = entriesOf(exampleArguments(schema));
   const input: JsonObject = objectFrom(entries.map(([key, value]) => [key, isOpen(key, value) ? path : value]));

@@ -12,7 +12,7 @@ import { DEFAULT_LIMITS } from "../../model/limits.ts";
 import { withTransportFound } from "../common/columns.ts";
 import type { ProjectOptions } from "../common/options.ts";
 import { loadProject, selectColumns, serversOf } from "../common/project.ts";
-import { lookupEnvironment, problemsOf } from "../common/secrets.ts";
+import { environmentProblemsOf, lookupEnvironment } from "../common/secrets.ts";
 import { freeSpecsFolder, isFreeFolder } from "./files.ts";
 import { entryOf } from "./registry.ts";
 import { type Found, fromFlags, fromHostFiles, hostFilesIn, type ServerSearch } from "./servers.ts";
@@ -58,8 +58,11 @@ export async function startOf(options: InitOptions, cwd: string): Promise<InitSt
     implementations,
   );
   if (implementations) found = found.filter(({ server }) => selected.some(({ id }) => id === server.id));
-  const problems = [...(implementations ? [] : search.problems), ...selected.flatMap((server) => problemsOf(server))];
-  const ready = selected.filter((server) => problemsOf(server).length === 0);
+  const problems = [
+    ...(implementations ? [] : search.problems),
+    ...selected.flatMap((server) => environmentProblemsOf(server)),
+  ];
+  const ready = selected.filter((server) => environmentProblemsOf(server).length === 0);
   if (ready.length === 0) throw new UsageError(problems);
   const redact = found.flatMap(({ secrets }) => [...secrets.values()].map(escapePlaceholders));
   return {

@@ -2,7 +2,7 @@ import { sep } from "node:path";
 import { STARTUP_TIMEOUT_MS } from "../../config/implementation.ts";
 import type { ImplementationInput, UpstreamInput } from "../../config/input.ts";
 import { shownPath } from "../../config/read/text-file.ts";
-import { present } from "../../config/values.ts";
+import { withoutUndefined } from "../../config/values.ts";
 import { toYaml } from "../../config/write/yaml.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { Found } from "./servers.ts";
@@ -16,7 +16,7 @@ export function entryOf(column: Implementation, project: string): Implementation
     return /^\.\.?(?:\/|$)/.test(path) ? path : `./${path}`;
   };
   const filled = <T extends object>(parts: T): T | undefined => (Object.keys(parts).length > 0 ? parts : undefined);
-  return present({
+  return withoutUndefined({
     id,
     name,
     cwd: cwd === project ? undefined : cwd.startsWith(project + sep) ? shownPath(cwd, project) : cwd,

@@ -4,7 +4,7 @@ import { UsageError } from "../../model/diagnostic.ts";
 import type { Gap } from "../../model/gap.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../model/limits.ts";
 import type { ImplementationResult, RunResult } from "../../model/result.ts";
-import { CASES, CHECKS, type Checked, INPUTS, SURFACE } from "../../verdict/checked.ts";
+import { CASES, CHECKS_RUN, type Checked, INPUTS, SURFACE } from "../../verdict/checked.ts";
 import { earlierIn } from "../../verdict/earlier.ts";
 import { redactorOfStored } from "../../verdict/late-secrets.ts";
 import { joinExplorations, usesInShards } from "../../verdict/merge/explorations.ts";
@@ -110,7 +110,7 @@ function checkedIn(results: RunResult[]): Checked {
   if (results.some(({ cases }) => cases.length > 0)) return CASES;
   const hasChecks = ({ command, checks }: RunResult): boolean =>
     command === "validate" || command === "conformance" || checks.length > 0;
-  return results.some(hasChecks) ? CHECKS : SURFACE;
+  return results.some(hasChecks) ? CHECKS_RUN : SURFACE;
 }
 
 function spanOf(results: RunResult[]): [number, number] {

@@ -94,7 +94,7 @@ export class Conversation {
   }
 
   fromHost(text: string, channel: Channel = {}): void {
-    for (const message of messagesIn(text, this.#limits)) {
+    for (const message of messagesInLine(text, this.#limits)) {
       const { id, method, params } = message;
       if (typeof method !== "string") this.#answer(message, channel);
       else if (id !== undefined) this.#request(stringifyJson(id), method, isObject(params) ? params : {}, channel);
@@ -103,7 +103,7 @@ export class Conversation {
   }
 
   fromServer(text: string, channel: Channel = {}): void {
-    for (const message of messagesIn(text, this.#limits)) {
+    for (const message of messagesInLine(text, this.#limits)) {
       const { id, method } = message;
       const kind = typeof method === "string" ? QUESTION_KINDS.get(method) : undefined;
       if (method === undefined) this.#response(message, channel);
@@ -196,7 +196,7 @@ export class Conversation {
 }
 
 /** None for a line that is not JSON-RPC, which is passed on all the same. */
-export function messagesIn(text: string, limits: Limits): JsonObject[] {
+export function messagesInLine(text: string, limits: Limits): JsonObject[] {
   return attempt(() => [parseJson(text, limits.nesting)].flat().filter(isObject)) ?? [];
 }
 

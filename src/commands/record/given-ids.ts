@@ -4,10 +4,10 @@ import { escapePattern } from "../../base/text/pattern.ts";
 import { affinity } from "../../ids/affinity.ts";
 import { capturedValue, placesOfIds } from "../../ids/find.ts";
 import { leavesOf, valuesIn } from "../../ids/leaves.ts";
-import { isIdName, wordsOf } from "../../ids/names.ts";
+import { isIdName, singularWordsOf } from "../../ids/names.ts";
 import type { Capture } from "../../model/case.ts";
 import type { RecordedCall } from "./conversation.ts";
-import { type SlotFinder, slotsOf, type TemplateSlot, textOf } from "./template.ts";
+import { type SlotFinder, type TemplateSlot, templateSlotsOf, textOfScalar } from "./template.ts";
 
 /** An id that a server made up, and where it gave it. */
 interface GivenId {
@@ -62,16 +62,17 @@ export class GivenIds {
     if (call.outcome !== "success" || call.result === undefined) return;
 
     for (const [place, found] of idsIn(call.result)) {
-      if ((typeof found !== "string" && !isNumber(found)) || found === "" || textOf(found).length > LONGEST_ID)
+      if ((typeof found !== "string" && !isNumber(found)) || found === "" || textOfScalar(found).length > LONGEST_ID)
         continue;
       // A slice would keep the whole answer alive.
       const value = typeof found === "string" ? structuredClone(found) : found;
-      const text = textOf(value);
+      const text = textOfScalar(value);
       const repeats = ({ name, value: other }: (typeof sent)[number]): boolean =>
-        textOf(other as string) === text && (place.pattern !== undefined || wordsOf(name).join("_") === place.name);
+        textOfScalar(other as string) === text &&
+        (place.pattern !== undefined || singularWordsOf(name).join("_") === place.name);
       const isTold =
         text.length < SHORTEST_UNMISTAKABLE
-          ? sent.some(repeats) || replied.some((leaf) => textOf(leaf.value as string) === text)
+          ? sent.some(repeats) || replied.some((leaf) => textOfScalar(leaf.value as string) === text)
           : this.#told.has(text);
       if (isTold) continue;
       const earlier = this.#byText.get(text) ?? [];
@@ -100,9 +101,9 @@ export class GivenIds {
       return text.length < SHORTEST_UNMISTAKABLE ? known.toSorted((a, b) => score(b) - score(a))[0] : known[0];
     };
     return (value, key) => {
-      const text = textOf(value);
+      const text = textOfScalar(value);
       const slots = (part: string, given: GivenId | undefined): TemplateSlot[] =>
-        given ? slotsOf(part, text, () => this.#capture(given).name) : [];
+        given ? templateSlotsOf(part, text, () => this.#capture(given).name) : [];
       if (text.length >= SHORTEST_UNMISTAKABLE || isIdName(key)) {
         const whole = best(text, key, (given) => isNumber(given.value) === isNumber(value));
         if (whole || isNumber(value)) return slots(text, whole);
@@ -146,7 +147,7 @@ export class GivenIds {
 }
 
 function wholeAndTokens(value: Json): string[] {
-  const text = textOf(value as string);
+  const text = textOfScalar(value as string);
   return [text, ...(text.match(TOKENS) ?? [])].filter(({ length }) => length >= SHORTEST_UNMISTAKABLE);
 }
 

@@ -17,7 +17,7 @@ export interface RouteContext {
 }
 
 /** Routes that give these replies again, in their order. They match loosely, since `sent` compares the requests. */
-export function routesOf(exchanges: readonly UpstreamExchange[], context: RouteContext): Route[] {
+export function routesOfExchanges(exchanges: readonly UpstreamExchange[], context: RouteContext): Route[] {
   const endpointOf = ({ upstream, method, path }: SentRequest): string =>
     `${upstream} ${method} ${pathOf(path, context)}`;
   return groupBy(exchanges, ({ request }) => endpointOf(request)).flatMap((atOneEndpoint) => {

@@ -12,8 +12,8 @@ import type { ScriptedInput } from "../../model/session.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
 import type { Conversation, RecordedCall } from "./conversation.ts";
 import { GivenIds } from "./given-ids.ts";
-import { routesOf } from "./routes.ts";
-import { type SlotFinder, slotsOf, templateOf, textOf } from "./template.ts";
+import { routesOfExchanges } from "./routes.ts";
+import { type SlotFinder, templateOf, templateSlotsOf, textOfScalar } from "./template.ts";
 import { Variables } from "./variables.ts";
 
 /** Makes a conversation into a case that any implementation can replay. */
@@ -71,7 +71,7 @@ export class RecordedScenario {
   }
 
   readonly #placeSlots: SlotFinder = (value) =>
-    this.places.flatMap(([text, placeholder]) => slotsOf(text, textOf(value), () => placeholder));
+    this.places.flatMap(([text, placeholder]) => templateSlotsOf(text, textOfScalar(value), () => placeholder));
 
   #stepOf(call: RecordedCall, unprompted: ScriptedInput): Step {
     const finders = [this.#placeSlots, this.#ids.slotsFor(call), this.variables.slots];
@@ -82,7 +82,7 @@ export class RecordedScenario {
     const params = { ...called, ...(templateOf(sent, finders) as JsonObject) };
     const respond = { ...unprompted, ...call.respond };
     const mask = this.#masks.get(call);
-    const routes = routesOf(call.exchanges, {
+    const routes = routesOfExchanges(call.exchanges, {
       finders: [this.#placeSlots],
       redact: (reply) => this.#redactor.json(reply),
       varies: (text) => this.#redactor.text(text) !== text || uuidsIn(text).some((uuid) => !this.#told.has(uuid)),

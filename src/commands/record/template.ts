@@ -13,12 +13,12 @@ export interface TemplateSlot {
 /** Finds slots in a text or a number. `key` is the nearest key above it. */
 export type SlotFinder = (value: string | JsonNumber, key: string) => TemplateSlot[];
 
-export function textOf(value: string | JsonNumber): string {
+export function textOfScalar(value: string | JsonNumber): string {
   return typeof value === "string" ? value : spelling(value);
 }
 
 /** A slot for each place where `part` stands in `text`. */
-export function slotsOf(part: string, text: string, name: () => string): TemplateSlot[] {
+export function templateSlotsOf(part: string, text: string, name: () => string): TemplateSlot[] {
   const slots: TemplateSlot[] = [];
   for (let start = text.indexOf(part); start !== -1; start = text.indexOf(part, start + part.length)) {
     slots.push({ start, end: start + part.length, name });
@@ -36,7 +36,7 @@ export function templateOf(value: Json, finders: SlotFinder[], key = ""): Json {
   }
   if (typeof value !== "string" && !isNumber(value)) return value;
 
-  const text = textOf(value);
+  const text = textOfScalar(value);
   // Of slots that overlap, the first is taken, then the longest, then that of the earlier finder.
   const slots = finders.flatMap((find) => find(value, key)).sort((a, b) => a.start - b.start || b.end - a.end);
   let [template, copied] = ["", 0];

@@ -4,8 +4,8 @@ import { entriesOf, isNumber, isObject, type Json } from "../../base/json/value.
 import { FOUND } from "../../model/redacted.ts";
 import { isCredentialArgument } from "../../secrets/inputs.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
-import { isCredentialName, SecretFinder, wordsOf } from "../../secrets/secrets.ts";
-import { type SlotFinder, textOf } from "./template.ts";
+import { isCredentialName, SecretFinder, snakeCaseOf } from "../../secrets/secrets.ts";
+import { type SlotFinder, textOfScalar } from "./template.ts";
 
 /** A shorter value may stand in an unrelated variable by chance. */
 const SHORTEST_TELLING = 8;
@@ -38,7 +38,7 @@ export class Variables {
     if (Array.isArray(value)) for (const item of value) this.learn(item, key);
     else if (isObject(value)) for (const [name, item] of entriesOf(value)) this.learn(item, name);
     else if (typeof value === "string" || isNumber(value)) {
-      const text = textOf(value);
+      const text = textOfScalar(value);
       const held = embeddedJson(text);
       if (held !== undefined) this.learn(held);
       else if (isCredentialArgument(key) || text.includes("://")) this.#learnText(text, key);
@@ -46,7 +46,7 @@ export class Variables {
   }
 
   readonly slots: SlotFinder = (value, key) => {
-    const text = textOf(value);
+    const text = textOfScalar(value);
     const slot = (start: number, end: number, label: string) => {
       let from = start;
       while (text[from - 1] === "$") from--;
@@ -75,7 +75,7 @@ export class Variables {
     const known = this.#names.get(value);
     if (known) return known;
     const stem =
-      wordsOf(label)
+      snakeCaseOf(label)
         .toUpperCase()
         .replace(/\W+|^(?=\d)/g, "_") || "SECRET";
     const holders = Object.keys(process.env).filter((name) => process.env[name] === value && /^\w+$/.test(name));

@@ -19,7 +19,7 @@ import {
   selectColumns,
   serversOf,
 } from "../common/project.ts";
-import { checkEnvironment, lookupEnvironment, problemsOf } from "../common/secrets.ts";
+import { checkEnvironment, environmentProblemsOf, lookupEnvironment } from "../common/secrets.ts";
 import { idleSchemaKeywords, unknownCapabilities, unknownIds } from "./slips.ts";
 
 /** Which cases run on which columns. */
@@ -96,7 +96,7 @@ async function startAhead(headStart: HeadStart, project: Project, options: Matri
   const context = { lookup: lookupEnvironment, limits: project.limits };
   for (const server of serversOf(project)) {
     const isSelected = named ? named.includes(server.id) || named.includes(server.entryId) : server.enabled;
-    if (isSelected && !Object.hasOwn(connect, server.entryId) && problemsOf(server).length === 0) {
+    if (isSelected && !Object.hasOwn(connect, server.entryId) && environmentProblemsOf(server).length === 0) {
       await launchAhead(headStart, server, context);
     }
   }

@@ -1,7 +1,7 @@
 // The `validate` command: it checks each server against its registry entry and its revision of the specification.
 
 import { availableParallelism } from "node:os";
-import { columnsFor, type Profile, parseProfile } from "../../checks/profiles.ts";
+import { columnsForProfiles, type Profile, parseProfile } from "../../checks/profiles.ts";
 import { type CheckRun, failedStart, runChecks } from "../../checks/run.ts";
 import { unreported } from "../../checks/warnings.ts";
 import type { Column } from "../../engine/column.ts";
@@ -11,7 +11,7 @@ import { UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { RunResult } from "../../model/result.ts";
 import type { OpenOptions } from "../../model/session.ts";
-import { CHECKS } from "../../verdict/checked.ts";
+import { CHECKS_RUN } from "../../verdict/checked.ts";
 import { builtColumns, forEachColumn, wireOf } from "../common/columns.ts";
 import type { ProjectOptions } from "../common/options.ts";
 import { loadProject, loadProjectSpecs, type Project, selectColumns, serversOf } from "../common/project.ts";
@@ -37,9 +37,9 @@ const SERVERS_PER_CORE = 2;
 export async function runValidate(options: ValidateOptions = {}): Promise<RunResult> {
   const profiles = (options.profiles ?? []).map(parseProfile);
   const project = await loadProject(options);
-  const selected = columnsFor(profiles, selectColumns(serversOf(project), options.implementations));
+  const selected = columnsForProfiles(profiles, selectColumns(serversOf(project), options.implementations));
   checkEnvironment(selected);
-  const setup = await setUp("validate", project, options, { checked: CHECKS, selected });
+  const setup = await setUp("validate", project, options, { checked: CHECKS_RUN, selected });
   return perform(setup, options, async (run) => {
     const specs = await specsFor(project, selected, run.notes);
     const columns = await builtColumns(run, selected, options);

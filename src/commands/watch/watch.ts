@@ -5,7 +5,7 @@ import type { Redacted } from "../../model/redacted.ts";
 import type { RunResult } from "../../model/result.ts";
 import type { WatchEvent } from "../../report/terminal/changes.ts";
 import { Redactor } from "../../secrets/redactor.ts";
-import { changesBetween, type RunState, runStateOf } from "../../verdict/changes.ts";
+import { changesBetweenRuns, type RunState, runStateOf } from "../../verdict/changes.ts";
 import type { MatrixOptions, RunOptions } from "../common/options.ts";
 import { redactorFor } from "../common/secrets.ts";
 import { type Plan, planMatrix } from "../test/plan.ts";
@@ -97,7 +97,7 @@ export class Watch {
         runPlanned(plan, { ...this.#options, signal, reporters: [this.#builds, ...reporters] }, shortcut),
       );
       this.#latest = runStateOf(result, this.#latest);
-      if (this.#atRest) this.#tell({ type: "compared", changes: changesBetween(this.#atRest, this.#latest) });
+      if (this.#atRest) this.#tell({ type: "compared", changes: changesBetweenRuns(this.#atRest, this.#latest) });
       this.#atRest ??= this.#latest;
     } catch (error) {
       if (this.#scope.isEmpty) throw error;

@@ -9,13 +9,13 @@ import { DEFAULT_LIMITS, type Limits, limitAdvice } from "../../model/limits.ts"
 import { holdsDoubtfulMark, REDACTION_MARK } from "../../model/redacted.ts";
 import type { Parity } from "../../model/result.ts";
 import type { CompareRules } from "../../model/rules.ts";
-import { blame, byStanding } from "../../model/sides.ts";
+import { blame, byPrecedence } from "../../model/sides.ts";
 import { describeDisagreements } from "./describe.ts";
 import type { DescribedDifference, Disagreement, PairDifference } from "./disagreement.ts";
 import { diffAnswers, pathOf } from "./pair.ts";
 import { isWithin } from "./paths.ts";
 import { areFoundUnevenly, holdOtherSecrets } from "./secrets.ts";
-import { sizeOf } from "./size.ts";
+import { sizeOfAnswer } from "./size.ts";
 import { type CaseRules, type Place, rulesAt } from "./tree.ts";
 import { type ColumnAnswer, comparableTrees, type Variant, variantsOf } from "./variant.ts";
 
@@ -75,7 +75,7 @@ function sizeOfAll(columnAnswers: readonly ColumnAnswer[]): number {
   const distinct = new Set<Answer>();
   for (const { real, shown } of columnAnswers) distinct.add(shown).add(real ?? shown);
   let size = 0;
-  for (const answer of distinct) size += sizeOf(answer);
+  for (const answer of distinct) size += sizeOfAnswer(answer);
   return size;
 }
 
@@ -100,7 +100,7 @@ function refusal(columnAnswers: readonly ColumnAnswer[], cause: string): Compari
 }
 
 /** Whether the answers could not be compared at all. */
-export function isRefusal({ findings: [first] }: Comparison): boolean {
+export function isUncompared({ findings: [first] }: Comparison): boolean {
   return first?.difference.kind === "undecided" && first.disagreements.length === 0;
 }
 
@@ -183,7 +183,7 @@ function groupsOf(
   order: string[],
   reference?: string,
 ): string[][] {
-  const standing = byStanding(reference);
+  const standing = byPrecedence(reference);
   const keyOf = (variant: Variant): string => (variant.real ?? variant.shown).key;
   const groups: Variant[][] = [];
   for (const variant of variants.toSorted((a, b) => standing(a.ids, b.ids) || (keyOf(a) < keyOf(b) ? -1 : 1))) {

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/lists.ts";
 import { ABSENT } from "../../model/pin.ts";
 import type { Difference, Piece, Side } from "../../model/result.ts";
-import { blame, byStanding } from "../../model/sides.ts";
+import { blame, byPrecedence } from "../../model/sides.ts";
 import { adviceFor } from "./advice.ts";
 import type { DescribedDifference, Disagreement } from "./disagreement.ts";
 import type { Node } from "./node.ts";
@@ -60,7 +60,7 @@ function describe(
   const idsOf = (same: Stance[]): string[] =>
     order.filter((id) => same.some(({ variant }) => variant.ids.includes(id)));
   const ranked = (keyOf: (stance: Stance) => string): Stance[][] =>
-    groupBy([...stances.values()], keyOf).sort((a, b) => byStanding(reference)(idsOf(a), idsOf(b)));
+    groupBy([...stances.values()], keyOf).sort((a, b) => byPrecedence(reference)(idsOf(a), idsOf(b)));
 
   const camps = ranked(({ trait }) => trait);
   const blamed = blame(camps.map(idsOf), reference);

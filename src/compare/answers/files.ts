@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 import { embeddedJson } from "../../base/json/parse.ts";
 import { type PathKey, parsePath } from "../../base/json/path.ts";
-import { alternativesOf, select } from "../../base/json/select.ts";
+import { select, selectorsIn } from "../../base/json/select.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Access, FileState } from "../../model/answer.ts";
 import type { CompareRules, FileFormat } from "../../model/rules.ts";
@@ -129,7 +129,7 @@ function exclusionsOf({ ignore = [], ignoreFiles = [] }: CompareRules): Exclusio
   const paths = ignore.flatMap((written): Exclusion[] => {
     const { root, segments } = parsePath(written);
     if (root !== "files" || segments.length > 1) return [];
-    const selectors = segments.flatMap(({ selector }) => alternativesOf(selector));
+    const selectors = segments.flatMap(({ selector }) => selectorsIn(selector));
     const covers = (path: string): boolean =>
       segments.length === 0 ||
       selectors.some(

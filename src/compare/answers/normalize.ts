@@ -1,7 +1,7 @@
 import { canonicalNumber, isNumberText, numberFrom, spelling } from "../../base/json/number.ts";
 import { embeddedJson } from "../../base/json/parse.ts";
 import type { PathKey } from "../../base/json/path.ts";
-import { alternativesOf } from "../../base/json/select.ts";
+import { selectorsIn } from "../../base/json/select.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { isNumber, type Json, type JsonNumber, type JsonObject, keysOf } from "../../base/json/value.ts";
 import { groupBy } from "../../base/lists.ts";
@@ -9,7 +9,7 @@ import { digestOf } from "../../base/text/digest.ts";
 import type { CallTime, Cut } from "../../model/answer.ts";
 import type { CompareRules, Mask } from "../../model/rules.ts";
 import { byText } from "../../model/sides.ts";
-import { type Clocks, clocksIn, rewritten, standInOf, standInOfName } from "./clock.ts";
+import { type Clocks, clocksIn, standInOf, standInOfName, withReadingsReplaced } from "./clock.ts";
 import { maskJsonText } from "./json-masks.ts";
 import { sortLines } from "./lines.ts";
 import { applyMasks, nameOfMask } from "./masks.ts";
@@ -38,7 +38,7 @@ const UNKNOWN: Node = { kind: "cut", type: "unknown", key: "(cut)", start: "", r
 
 function filterNeedsCut(reach: RulesInReach, item: Json): boolean {
   for (const { remainder } of reach) {
-    for (const selector of remainder[0] ? alternativesOf(remainder[0].selector) : []) {
+    for (const selector of remainder[0] ? selectorsIn(remainder[0].selector) : []) {
       if (selector.kind === "filter" && holdsCut(item, selector.keys)) return true;
       if (selector.kind === "condition" && holdsCut(item, [])) return true;
     }
@@ -76,7 +76,7 @@ export class Normalizer {
     if (isNumber(value)) {
       const text = this.#rules.mode === "exact" ? spelling(value) : canonicalNumber(value);
       const clocks = this.#time && this.#clocksIn(spelling(value), placedMasks(reach));
-      const node = leaf("number", value, clocks ? rewritten(clocks, standInOf) : text, reach);
+      const node = leaf("number", value, clocks ? withReadingsReplaced(clocks, standInOf) : text, reach);
       if (clocks) node.clocks = clocks;
       return this.#withTolerance(node, value, reach);
     }
@@ -112,7 +112,7 @@ export class Normalizer {
   #label(key: PathKey, placed: RulesInReach): string {
     const masked = this.mask(String(key), placed);
     const clocks = this.#clocksIn(masked, placed);
-    return clocks ? rewritten(clocks, standInOfName) : masked;
+    return clocks ? withReadingsReplaced(clocks, standInOfName) : masked;
   }
 
   /** Masks the keys of an object. Those that come out the same are numbered in the order of their values. */
@@ -152,7 +152,7 @@ export class Normalizer {
     const placed = reach.length > 0 ? placedMasks(reach) : reach;
     const plain = this.mask(text, placed);
     const clocks = this.#clocksIn(plain, placed);
-    const masked = clocks ? rewritten(clocks, standInOf) : plain;
+    const masked = clocks ? withReadingsReplaced(clocks, standInOf) : plain;
     const hasSortedLines = this.apply(aimedAtText(reach), "unordered") !== undefined;
     const read = hasSortedLines ? sortLines(masked) : masked;
     const node = leaf(type, read, label + JSON.stringify(read), reach);

@@ -9,7 +9,7 @@ import { MOST_KEPT_ROWS } from "./database.ts";
 const PER_CONTAINER = 3;
 
 /** In the unit of `limits.comparedValues`. JSON held in text counts too. */
-export function sizeOf(answer: Answer): number {
+export function sizeOfAnswer(answer: Answer): number {
   const { files = {}, ...rest } = answer;
   return Object.values(files).reduce((size, file) => size + sizeOfFile(file), sizeOfValue(rest as Json));
 }

@@ -4,7 +4,7 @@ import { entriesOf, isObject, type Json } from "../../base/json/value.ts";
 import { WORD } from "../answers/lines.ts";
 import { tokensIn } from "./tokens.ts";
 
-export interface Names {
+export interface NameTests {
   /** Whether a schema declares this key, so that it is no data even where it was sent. */
   isMember?(key: string): boolean;
   /** Whether a text was made up for some scenario, if not for this one. */
@@ -19,9 +19,9 @@ export class Given {
   /** Each text and each of its tokens, in lower case. */
   readonly #texts = new Set<string>();
   readonly #keys = new Set<string>();
-  readonly #names: Names;
+  readonly #names: NameTests;
 
-  constructor(inputs: Json, names: Names = {}) {
+  constructor(inputs: Json, names: NameTests = {}) {
     this.#names = names;
     this.#add(inputs);
   }

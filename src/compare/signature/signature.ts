@@ -28,7 +28,7 @@ const FALSY = ["", "0", "false"];
 export function signatureOf(change: Change, root: string, given: Given): Signature {
   const [left = "", right = ""] = change.sides.map(spelled);
   const tokens = changedTokens(left, right, (token) => given.has(token));
-  const [how, sort] = mannerOf(change, root);
+  const [how, sort] = howItChanged(change, root);
   return {
     place: placeIn(root, change.keys, given),
     how,
@@ -53,12 +53,12 @@ export function dropsFalsy({ keys, sides: [a, b] }: Change, root: string): boole
   );
 }
 
-function mannerOf(change: Change, root: string): [string, Signature["sort"]] {
+function howItChanged(change: Change, root: string): [string, Signature["sort"]] {
   const { kind, keys, sides, line } = change;
   const [a, b] = sides;
   if (kind === "order" || kind === "key-order") return ["order", "order"];
   if (typeof a === "string" || typeof b === "string" || line !== undefined) return ["value", "value"];
-  // Null for an empty list is a habit, and null for a list with items is a loss.
+  // Null for an empty list loses nothing, and null for a list with items does.
   const [left, right] = [a, b].map((node) => (node?.kind === "array" ? node.children.size : 0));
   if (a && b && a.type !== b.type) return [`${a.type} against ${b.type} ${left || right ? "with items" : ""}`, "shape"];
   if (a && b) return ["value", "value"];

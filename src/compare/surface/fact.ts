@@ -7,7 +7,7 @@ import { excerpts } from "../../base/text/diff.ts";
 import { some } from "../../base/text/words.ts";
 import { ABSENT, LONGEST_PIN, pinOf } from "../../model/pin.ts";
 import type { Difference, DifferenceKind, Side, SurfaceResult } from "../../model/result.ts";
-import { blame, byStanding, byText } from "../../model/sides.ts";
+import { blame, byPrecedence, byText } from "../../model/sides.ts";
 
 /** What one implementation says at one place. */
 export interface Statement {
@@ -37,7 +37,7 @@ export interface Fact {
   statements: (Statement & { id: string })[];
 }
 
-export function textOf(value: Json | undefined): string {
+export function textOfValue(value: Json | undefined): string {
   return value === undefined ? ABSENT : canonicalJson(value);
 }
 
@@ -87,7 +87,7 @@ export function verdictOf(
   }
   return {
     parity: ids.length < 2 ? "not-compared" : breaking.length > 0 ? "diverge" : "agree",
-    groups: groupBy(ids, (id) => String(campsOf.get(id))).sort(byStanding(reference)),
+    groups: groupBy(ids, (id) => String(campsOf.get(id))).sort(byPrecedence(reference)),
     differences: [...breaking.sort(byPlace), ...minor.sort(byPlace)],
   };
 }
@@ -97,7 +97,7 @@ function byPlace(a: Difference, b: Difference): number {
 }
 
 function sidesOf({ statements }: Fact, reference: string | undefined): Side[] {
-  const standing = byStanding(reference);
+  const standing = byPrecedence(reference);
   return groupBy(statements, ({ value }) => value)
     .map((same) => ({ implementations: same.map(({ id }) => id), value: same[0]?.value ?? ABSENT }))
     .sort((a, b) => standing(a.implementations, b.implementations) || byText(a.value, b.value));
@@ -144,7 +144,7 @@ function sentence({ subject, statements }: Fact, sides: Side[], reference: strin
   };
   const words = excerpts(sides.map(wordsOf), 80);
   const [first, ...others] = sides as [Side, ...Side[]];
-  const firstLeads = others.every((side) => byStanding(reference)(first.implementations, side.implementations) < 0);
+  const firstLeads = others.every((side) => byPrecedence(reference)(first.implementations, side.implementations) < 0);
   const clauses = (firstLeads ? others : sides).map(
     (side, at) =>
       `${side.implementations.join(", ")}: ${at === 0 ? `${subject} is ` : ""}${words[sides.indexOf(side)]}`,

@@ -1,7 +1,7 @@
 import type { PathKey } from "../../base/json/path.ts";
 import { isObject, type Json, keysOf, member } from "../../base/json/value.ts";
 import { REVISIONS, type Revision } from "../../model/revision.ts";
-import { type Fact, MINOR, quoted, textOf } from "./fact.ts";
+import { type Fact, MINOR, quoted, textOfValue } from "./fact.ts";
 
 /** What one implementation has at some place of its surface. */
 export interface Held {
@@ -14,7 +14,7 @@ export function fieldOf(holders: readonly Held[], key: string): Held[] {
   return holders.map((holder) => ({ ...holder, value: member(holder.value, key) }));
 }
 
-export function keysIn(holders: readonly Held[]): string[] {
+export function keysOfHolders(holders: readonly Held[]): string[] {
   return [...new Set(holders.flatMap(({ value }) => (isObject(value) ? keysOf(value) : [])))].sort();
 }
 
@@ -32,7 +32,9 @@ export function inRevisions(holders: readonly Held[], revisions: readonly Revisi
 
 /** `usual` is the value that means the same as leaving the field out. */
 export function withoutDefault(holders: readonly Held[], usual: Json | undefined): Held[] {
-  return holders.map((holder) => (textOf(holder.value) === textOf(usual) ? { ...holder, value: undefined } : holder));
+  return holders.map((holder) =>
+    textOfValue(holder.value) === textOfValue(usual) ? { ...holder, value: undefined } : holder,
+  );
 }
 
 /** Compares a field as written. */
@@ -42,7 +44,7 @@ export function fieldFact(holders: readonly Held[], keys: PathKey[], severity: "
     keys,
     kind: "value",
     subject: quoted(keys.filter((key) => typeof key === "string").join(".")),
-    statements: holders.map(({ id, value }) => ({ id, value: textOf(value), essence })),
+    statements: holders.map(({ id, value }) => ({ id, value: textOfValue(value), essence })),
   };
 }
 
@@ -51,7 +53,7 @@ export function settingFacts(holders: readonly Held[], keys: PathKey[], defaults
   const malformed = holders.map((holder) => (isObject(holder.value) ? { ...holder, value: undefined } : holder));
   return [
     fieldFact(malformed, keys, "minor"),
-    ...keysIn(holders).map((key) =>
+    ...keysOfHolders(holders).map((key) =>
       fieldFact(
         fieldOf(holders, key).map(({ value = member(defaults, key), ...holder }) => ({ ...holder, value })),
         [...keys, key],

@@ -4,8 +4,17 @@ import { ABSENT } from "../../model/pin.ts";
 import type { Revision } from "../../model/revision.ts";
 import type { List } from "../../model/surface.ts";
 import { byName, entryFacts } from "./entries.ts";
-import { type Fact, MINOR, quoted, textOf } from "./fact.ts";
-import { fieldFact, fieldOf, type Held, inRevisions, keysIn, settingFacts, since, withoutDefault } from "./fields.ts";
+import { type Fact, MINOR, quoted, textOfValue } from "./fact.ts";
+import {
+  fieldFact,
+  fieldOf,
+  type Held,
+  inRevisions,
+  keysOfHolders,
+  settingFacts,
+  since,
+  withoutDefault,
+} from "./fields.ts";
 import { metaFacts } from "./meta.ts";
 import { schemaFacts } from "./schema/compare.ts";
 
@@ -59,7 +68,7 @@ const RESOURCE: ComparedFields = {
 
 function argumentFacts(name: string, holders: Held[], keys: PathKey[]): Fact[] {
   const word = (value: Json | undefined): string =>
-    value === true ? "required" : (value ?? false) === false ? "optional" : textOf(value);
+    value === true ? "required" : (value ?? false) === false ? "optional" : textOfValue(value);
   const statements = fieldOf(holders, "required").map(({ id, value }) => ({ id, value: word(value) }));
   const rest = holders.map(({ value, ...holder }) => ({
     ...holder,
@@ -110,7 +119,7 @@ export function itemFacts(list: List, holders: readonly Held[], keys: PathKey[])
 
 /** A field with no rule of its own is compared as written. */
 function objectFacts(fields: ComparedFields, holders: readonly Held[], keys: PathKey[]): Fact[] {
-  return keysIn(holders).flatMap((key) => {
+  return keysOfHolders(holders).flatMap((key) => {
     const field = Object.hasOwn(fields, key) ? fields[key] : undefined;
     const values = inRevisions(fieldOf(holders, key), field?.revisions);
     return field ? field.compare(values, [...keys, key]) : [fieldFact(values, [...keys, key], "breaking")];

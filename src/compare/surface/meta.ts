@@ -1,6 +1,6 @@
 import type { PathKey } from "../../base/json/path.ts";
 import { isObject, type Json, member, omit } from "../../base/json/value.ts";
-import { type Fact, textOf } from "./fact.ts";
+import { type Fact, textOfValue } from "./fact.ts";
 import { type Held, settingFacts } from "./fields.ts";
 
 /** Older names for `ui.resourceUri`, which some SDKs send beside it. */
@@ -15,7 +15,7 @@ export function metaFacts(holders: Held[], keys: PathKey[]): Fact[] {
     const statements = holders.map(({ id, value: meta }) => {
       const [value, ui] = [member(meta, String(key)), member(meta, "ui")];
       const essence = key === "ui" ? meaningOf(ui) : (value ?? member(ui, "resourceUri"));
-      return { id, value: textOf(value), essence: textOf(essence) };
+      return { id, value: textOfValue(value), essence: textOfValue(essence) };
     });
     return { ...fact, statements };
   });
@@ -23,6 +23,6 @@ export function metaFacts(holders: Held[], keys: PathKey[]): Fact[] {
 
 function meaningOf(ui: Json | undefined): Json {
   if (!isObject(ui)) return meaningOf({});
-  const visibility = [ui.visibility ?? SEEN_BY_ALL].flat().map(textOf).sort();
+  const visibility = [ui.visibility ?? SEEN_BY_ALL].flat().map(textOfValue).sort();
   return { ...omit(ui, "prefersBorder"), visibility };
 }

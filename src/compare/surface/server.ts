@@ -1,7 +1,16 @@
 import { isObject } from "../../base/json/value.ts";
 import type { Revision } from "../../model/revision.ts";
-import { type Fact, MINOR, textOf } from "./fact.ts";
-import { fieldFact, fieldOf, type Held, inRevisions, keysIn, settingFacts, since, withoutDefault } from "./fields.ts";
+import { type Fact, MINOR, textOfValue } from "./fact.ts";
+import {
+  fieldFact,
+  fieldOf,
+  type Held,
+  inRevisions,
+  keysOfHolders,
+  settingFacts,
+  since,
+  withoutDefault,
+} from "./fields.ts";
 
 const REVISIONS_OF = new Map<string, readonly Revision[]>([
   ["completions", since("2025-03-26")],
@@ -18,13 +27,13 @@ export function serverFacts(servers: readonly Held[]): Fact[] {
   const capabilities = fieldOf(servers, "capabilities");
   return [
     fieldFact(withoutDefault(fieldOf(servers, "instructions"), ""), ["instructions"], "minor"),
-    ...keysIn(capabilities).flatMap((name) => {
+    ...keysOfHolders(capabilities).flatMap((name) => {
       const keys = ["capabilities", name];
       const holders = inRevisions(fieldOf(capabilities, name), REVISIONS_OF.get(name));
       if (CONTAINERS.includes(name)) return settingFacts(holders, keys, {});
       const statements = holders.map(({ id, value }) => ({
         id,
-        value: isObject(value) ? "declared" : textOf(value),
+        value: isObject(value) ? "declared" : textOfValue(value),
         essence: MINOR,
       }));
       const declaring = holders.filter(({ value }) => isObject(value));

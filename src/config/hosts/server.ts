@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject, member } from "../../base/json/va
 import type { OAuthSettings, Transport } from "../../model/implementation.ts";
 import type { ImplementationInput, TargetInput } from "../input.ts";
 import type { LoadOptions } from "../read/text-file.ts";
-import { present } from "../values.ts";
+import { withoutUndefined } from "../values.ts";
 import { processOf } from "./process.ts";
 import type { HostValues } from "./values.ts";
 import { placeholderOf } from "./variables.ts";
@@ -37,7 +37,7 @@ export async function entryOfServer(
     transport === "stdio" ? await processOf(server, values, options) : { url, ...accessTo(server, values) };
   const enabled = isEnabled(name, server, values.file.content);
   return {
-    entry: present({ enabled, startupTimeout, transport, ...connection }),
+    entry: withoutUndefined({ enabled, startupTimeout, transport, ...connection }),
     isTransportGuessed:
       transport !== "stdio" &&
       (named === undefined || server.type === "remote" || values.file.host.alwaysTriesSse === true),
@@ -82,5 +82,5 @@ function oauthOf(server: JsonObject, values: HostValues): OAuthSettings | undefi
     ? values.texts(scoped, "scopes").join(" ")
     : (values.text(scoped, "scopes") ?? values.text(oauth, "scope"));
   if (!clientId && !scope) return undefined;
-  return present({ grant: "authorization-code", clientId, clientSecret, scope: scope || undefined });
+  return withoutUndefined({ grant: "authorization-code", clientId, clientSecret, scope: scope || undefined });
 }

@@ -3,7 +3,7 @@ import { patternOf } from "../../base/text/pattern.ts";
 import type { Capture } from "../../model/case.ts";
 import type { StepInput } from "../input.ts";
 import type { Document, Holder } from "../read/document.ts";
-import { checkPlaceholders, type PlaceholderNames, present, withStandIns } from "../values.ts";
+import { checkPlaceholders, type PlaceholderNames, withoutUndefined, withStandIns } from "../values.ts";
 import { checkPatternAt, checkResultPath } from "./expectation.ts";
 
 export function capturesOf(
@@ -24,7 +24,7 @@ export function capturesOf(
     if (pattern !== undefined && lacksGroup(withStandIns(pattern))) {
       document.report(capture, "pattern", "This pattern has no group.", "Put ( ) around the part to capture.");
     }
-    return present({ name, path, pattern, type, opaque });
+    return withoutUndefined({ name, path, pattern, type, opaque });
   });
 }
 

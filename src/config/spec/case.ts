@@ -9,7 +9,7 @@ import { checkPlaceholders, type PlaceholderNames } from "../values.ts";
 import { checkName } from "./capture.ts";
 import type { Expansion } from "./expansion.ts";
 import type { ExpectationContext } from "./expectation.ts";
-import { filesOf, fixtureOf } from "./sandbox-files.ts";
+import { fixtureOf, sandboxFilesOf } from "./sandbox-files.ts";
 import { type Settings, settingsOf } from "./settings.ts";
 import { type StepContext, stepsOf, toolCaseStep } from "./step.ts";
 
@@ -76,7 +76,8 @@ function caseOf(
   if (row) checkPlaceholders(document, input, "name", { known: names.known, explain });
   const fixture = fixtureOf(document, input);
   const files =
-    input.files && filesOf(input.files, { document, limits, names: { ...names, upstreams: false }, row, fixture });
+    input.files &&
+    sandboxFilesOf(input.files, { document, limits, names: { ...names, upstreams: false }, row, fixture });
 
   const context: StepContext = { document, schemas, names, timeoutMs, compare: shared.compare };
   const steps: Step[] = setup.flatMap((step) => stepsOf(step, "setup", context));

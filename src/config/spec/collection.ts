@@ -10,7 +10,7 @@ import { columnsOf, idFrom } from "../implementation.ts";
 import type { SpecInput, TargetInput, TestInput, ToolCaseInput, ToolInput } from "../input.ts";
 import type { Document } from "../read/document.ts";
 import { withUpstreams } from "../upstreams.ts";
-import { addHints, checkPlaceholders, present } from "../values.ts";
+import { addHints, checkPlaceholders, withoutUndefined } from "../values.ts";
 import { type CaseContext, casesOf, type Owner } from "./case.ts";
 import { Expansion } from "./expansion.ts";
 import { type Settings, settingsOf } from "./settings.ts";
@@ -55,7 +55,7 @@ export class SpecCollection {
     };
     const suite = input.name ?? parse(document.origin.path ?? "spec").name;
     const target = input.target && this.#addTarget(document, input.target, suite);
-    const defaults: Settings = { shared: present({ isolation: "test", target }), setup: [], teardown: [] };
+    const defaults: Settings = { shared: withoutUndefined({ isolation: "test", target }), setup: [], teardown: [] };
     const settings = settingsOf(document, defaults, input, input.defaults ?? {});
     checkPlaceholders(document, input, "explore", { known: ["sandbox"], onEnvironment: context.onEnvironment });
     this.#explore = addHints(this.#explore, input.explore);
@@ -73,7 +73,7 @@ export class SpecCollection {
     const { name, description, explore } = tool;
     const settings = settingsOf(document, outer, tool, tool);
     this.#tools.set(name, {
-      ...present({ name, category: settings.shared.category, description }),
+      ...withoutUndefined({ name, category: settings.shared.category, description }),
       ...this.#tools.get(name),
     });
     checkPlaceholders(document, tool, "explore", { known: ["sandbox"], onEnvironment });

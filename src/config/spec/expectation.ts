@@ -6,10 +6,10 @@ import {
   checkPattern,
   checkPlaceholders,
   type PlaceholderNames,
-  present,
-  valueAt,
   withoutExtensions,
+  withoutUndefined,
   withStandIns,
+  writtenValueAt,
 } from "../values.ts";
 import { checkBase64, sandboxPath } from "./sandbox-files.ts";
 
@@ -65,7 +65,7 @@ function errorOf(document: Document, input: ExpectationInput): Expectation["erro
     const message = '"errorPattern" and "error.matches" are the same setting.';
     document.report(input, "errorPattern", message, "Keep one of the two.", "key");
   }
-  return present({ code: error.code, message: error.message, matches: error.matches ?? errorPattern });
+  return withoutUndefined({ code: error.code, message: error.message, matches: error.matches ?? errorPattern });
 }
 
 function blockOf(document: Document, block: BlockExpectation): BlockExpectation {
@@ -112,19 +112,19 @@ function refuseMore(document: Document, holder: Holder): void {
 
 /** Only `compare` has other roots than `$`. */
 export function checkResultPath(document: Document, holder: Holder, key: string): void {
-  const path = valueAt(holder, key);
+  const path = writtenValueAt(holder, key);
   if (typeof path !== "string") return;
   if (path.startsWith("$")) checkPath(document, holder, key, path.startsWith("${") ? "$" : withStandIns(path));
   else document.report(holder, key, `"${path}" is not a JSONPath.`, "Begin it with $, as in $.content[0].text.");
 }
 
 export function checkPatternAt(document: Document, holder: Holder, key: string): void {
-  const pattern = valueAt(holder, key);
+  const pattern = writtenValueAt(holder, key);
   if (typeof pattern === "string") checkPattern(document, holder, key, withStandIns(pattern));
 }
 
 function checkRange(document: Document, holder: Holder, least: string, most: string): void {
-  if (Number(valueAt(holder, least)) > Number(valueAt(holder, most))) {
+  if (Number(writtenValueAt(holder, least)) > Number(writtenValueAt(holder, most))) {
     document.report(holder, least, `"${least}" is more than "${most}".`, "Swap or correct them.");
   }
 }

@@ -8,7 +8,7 @@ import type { GitRepository, SandboxEntry } from "../../model/case.ts";
 import { type Limits, limitAdvice } from "../../model/limits.ts";
 import type { CaseInput, FileInput } from "../input.ts";
 import type { Document, Holder } from "../read/document.ts";
-import { checkPlaceholders, type PlaceholderNames, present } from "../values.ts";
+import { checkPlaceholders, type PlaceholderNames, withoutUndefined } from "../values.ts";
 
 export interface FilesContext {
   document: Document;
@@ -45,7 +45,10 @@ export function checkBase64(document: Document, holder: { base64?: string }): vo
   }
 }
 
-export function filesOf(files: NonNullable<CaseInput["files"]>, context: FilesContext): Record<string, SandboxEntry> {
+export function sandboxFilesOf(
+  files: NonNullable<CaseInput["files"]>,
+  context: FilesContext,
+): Record<string, SandboxEntry> {
   const { document, names, row, fixture } = context;
   const entries = new Map<string, SandboxEntry>();
   const keys = new Map<string, string>();
@@ -141,9 +144,9 @@ function entryOf(written: string | FileInput, { document, limits }: FilesContext
     if (Buffer.byteLength(text) * (repeat ?? 1) > limits.specBytes) {
       document.report(written, "repeat", "This file would be too large.", limitAdvice("specBytes", limits));
     }
-    return present({ kind: "text", text, repeat, executable });
+    return withoutUndefined({ kind: "text", text, repeat, executable });
   }
   checkBase64(document, written);
-  if (base64 !== undefined) return present({ kind: "bytes", base64, executable });
+  if (base64 !== undefined) return withoutUndefined({ kind: "bytes", base64, executable });
   return symlink === undefined ? { kind: "directory" } : { kind: "symlink", target: symlink };
 }

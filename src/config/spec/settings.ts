@@ -3,7 +3,7 @@ import type { Case } from "../../model/case.ts";
 import { addRules } from "../../model/rules.ts";
 import type { RouteInput, SettingsInput, StepInput, TimeoutInput } from "../input.ts";
 import type { Document } from "../read/document.ts";
-import { present, rulesOf, timeoutOf } from "../values.ts";
+import { rulesOf, withoutUndefined, writtenTimeoutOf } from "../values.ts";
 
 /** What a file passes on to its tools and tests, and a tool to its cases. */
 export interface Settings {
@@ -45,7 +45,7 @@ export function settingsOf(
   if (requires) {
     const inherited = shared.requires ?? {};
     const capabilities = [...new Set([...(inherited.capabilities ?? []), ...(requires.capabilities ?? [])])];
-    shared.requires = present({
+    shared.requires = withoutUndefined({
       capabilities: capabilities.length > 0 ? capabilities : undefined,
       protocolVersions: requires.protocolVersions ?? inherited.protocolVersions,
       transports: requires.transports ?? inherited.transports,
@@ -58,7 +58,7 @@ export function settingsOf(
   if (compare) shared.compare = addRules(shared.compare, rulesOf(document, compare));
   return {
     shared,
-    timeoutMs: timeoutOf(document, timeouts) ?? outer.timeoutMs,
+    timeoutMs: writtenTimeoutOf(document, timeouts) ?? outer.timeoutMs,
     setup: setup ? [...outer.setup, ...setup].filter(Boolean) : outer.setup,
     teardown: teardown ? [...teardown, ...outer.teardown].filter(Boolean) : outer.teardown,
     upstream: input.upstream ? [...input.upstream, ...(outer.upstream ?? [])] : outer.upstream,

@@ -16,7 +16,7 @@ export interface SpecFile {
 const DATA_FILE = /\.(?:ya?ml|jsonc?)$/i;
 
 /** The files of one file, folder, glob or pack, in a stable order. Rejects with a `UsageError` where there are none. */
-export async function filesOf(source: string, cwd: string): Promise<SpecFile[]> {
+export async function specFilesOf(source: string, cwd: string): Promise<SpecFile[]> {
   const path = source.startsWith(PACK) ? findPack(source, cwd) : resolve(cwd, source);
   if (path === undefined) {
     const fix = "Install the npm package in this project, or write pack:core for the bundled specs.";

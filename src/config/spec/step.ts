@@ -11,10 +11,10 @@ import {
   checkPlaceholders,
   durationAt,
   type PlaceholderNames,
-  present,
   rulesOf,
-  timeoutOf,
   withoutExtensions,
+  withoutUndefined,
+  writtenTimeoutOf,
 } from "../values.ts";
 import { capturesOf } from "./capture.ts";
 import { type ExpectationContext, expectationOf } from "./expectation.ts";
@@ -70,7 +70,7 @@ function checkMayOverlap(document: Document, member: StepInput): void {
 function withSettingsOf(input: StepInput, context: StepContext): StepContext {
   return {
     ...context,
-    timeoutMs: timeoutOf(context.document, input) ?? context.timeoutMs,
+    timeoutMs: writtenTimeoutOf(context.document, input) ?? context.timeoutMs,
     compare: addRules(context.compare, rulesOf(context.document, input.compare)),
   };
 }
@@ -103,16 +103,16 @@ function actionOf(document: Document, { tool, request, notify, subscribe, wait, 
     if (!resources?.length && !listChanged?.length) {
       document.reportLack(subscribe, "This subscribes to nothing.", 'Add "resources" or "listChanged".');
     }
-    return { kind: "subscribe", subscription: present({ resources, listChanged }) };
+    return { kind: "subscribe", subscription: withoutUndefined({ resources, listChanged }) };
   }
   const { method = "", params } = request ?? notify ?? wait ?? {};
-  const message = present({ method, params: params as JsonObject | undefined });
+  const message = withoutUndefined({ method, params: params as JsonObject | undefined });
   if (notify || wait) return { kind: notify ? "notify" : "wait", ...message };
   if (request?.allPages && !listOf(method) && !method.includes("${")) {
     const lists = LISTS.map((list) => list.method).join(", ");
     document.report(request, "allPages", `${method} has no pages.`, `"allPages" is for ${lists}.`, "key");
   }
-  return present({ kind: "request", ...message, allPages: request?.allPages });
+  return withoutUndefined({ kind: "request", ...message, allPages: request?.allPages });
 }
 
 function stepAround(
@@ -150,7 +150,10 @@ function stepAround(
 }
 
 function cancelOf(document: Document, cancel: NonNullable<CallInput["cancel"]>): { afterMs?: number } {
-  const when = present({ afterMs: durationAt(document, cancel, "afterMs", 0), afterProgress: cancel.afterProgress });
+  const when = withoutUndefined({
+    afterMs: durationAt(document, cancel, "afterMs", 0),
+    afterProgress: cancel.afterProgress,
+  });
   if (Object.keys(when).length === 0) {
     document.reportLack(cancel, "This does not say when to cancel.", 'Add "afterMs" or "afterProgress".');
   }
@@ -160,7 +163,7 @@ function cancelOf(document: Document, cancel: NonNullable<CallInput["cancel"]>):
 function scriptOf({ elicitation, sampling, roots }: NonNullable<CallInput["respond"]>): ScriptedInput {
   const listed = (results?: DataInput | DataInput[]) => results && ([results].flat() as JsonObject[]);
   const areRoots = Array.isArray(roots) && roots.every((root) => "uri" in root);
-  return present({
+  return withoutUndefined({
     elicitation: listed(elicitation),
     sampling: listed(sampling),
     roots: listed(areRoots ? { roots } : roots),

@@ -13,7 +13,7 @@ import {
 import type { CompareRules } from "../../model/rules.ts";
 import type { Route } from "../../model/upstream.ts";
 import type { ExpectationInput, FileInput, RouteInput, StepInput, TestInput, ToolCaseInput } from "../input.ts";
-import { present } from "../values.ts";
+import { withoutUndefined } from "../values.ts";
 
 // Cases as a spec writes them: the reverse of `spec/case.ts`. A field that is not named here keeps its name and form.
 
@@ -39,7 +39,7 @@ export function caseInput(testCase: Case, folder: string): ToolCaseInput | TestI
   const { name: _, tool: call, assert, upstream: callRoutes = [], ...callSettings } = test[0] ?? {};
   const compare = steps.find(({ phase }) => phase === "test")?.compare ?? testCase.compare;
   const routes = [...(isToolCase(testCase) ? callRoutes : []), ...(upstream ?? []).map(routeInput)];
-  return present({
+  return withoutUndefined({
     name,
     suite: suite || undefined,
     ...settings,
@@ -63,7 +63,7 @@ export function fileInput(entry: SandboxEntry): string | FileInput {
 function stepInput(step: Step, inherited: CompareRules | undefined): StepInput {
   const { name, phase, action, expect, captures, respond, compare, source, withPrevious, upstream, ...settings } = step;
   const answers = Object.entries(respond ?? {}).map(([kind, all]) => [kind, all.length === 1 ? all[0] : all]);
-  return present({
+  return withoutUndefined({
     name,
     ...actionInput(action),
     respond: respond && Object.fromEntries(answers),
@@ -76,17 +76,17 @@ function stepInput(step: Step, inherited: CompareRules | undefined): StepInput {
 }
 
 export function routeInput({ match, replies, upstream }: Route): RouteInput {
-  return present({ upstream, match, ...(replies.length === 1 ? { reply: replies[0] } : { replies }) });
+  return withoutUndefined({ upstream, match, ...(replies.length === 1 ? { reply: replies[0] } : { replies }) });
 }
 
 function actionInput(action: Action): StepInput {
   if (action.kind === "restart") return { restart: true };
   if (action.kind === "subscribe") return { subscribe: action.subscription };
   const { method, params } = action;
-  if (action.kind !== "request") return { [action.kind]: present({ method, params }) };
+  if (action.kind !== "request") return { [action.kind]: withoutUndefined({ method, params }) };
   const { allPages, logLevel, cancel } = action;
   const tool = toolCallOf(action);
-  const sent = tool ? { tool } : { request: present({ method, params, allPages }) };
+  const sent = tool ? { tool } : { request: withoutUndefined({ method, params, allPages }) };
   return { ...sent, logLevel: logLevel as StepInput["logLevel"], cancel };
 }
 
@@ -99,7 +99,7 @@ function toolCallOf(action: Action): StepInput["tool"] {
 }
 
 function captureInput({ name, opaque, ...where }: Capture): [string, NonNullable<StepInput["capture"]>[string]] {
-  const written = present({ ...where, opaque: opaque || undefined });
+  const written = withoutUndefined({ ...where, opaque: opaque || undefined });
   return [name, Object.keys(written).length === 1 ? where.path : written];
 }
 
@@ -109,7 +109,7 @@ function expectationInput({ status, source, files, ...checks }: Expectation): Ex
     key,
     Array.isArray(check) ? check.map(withoutSource) : check,
   ]);
-  const written = present({
+  const written = withoutUndefined({
     ...(status === "success" ? {} : status === "error" ? { success: false } : { status }),
     ...(status === "any" && { status: undefined, success: "any" }),
     ...Object.fromEntries(lists),

@@ -7,7 +7,7 @@ import { duration, joined } from "../format.ts";
 import { type Look, MARKS, signed } from "../looks.ts";
 import { type CaseEntry, columns, type Evidence, markAt } from "../store.ts";
 import { go, view } from "../view.ts";
-import { block, facts, prose, ruleBlock } from "../widgets.ts";
+import { block, facts, ruleBlock, withCodeMarked } from "../widgets.ts";
 import { diffBlock } from "./differences.ts";
 
 const FIRST_SIDE: Look = { tone: "quiet", sign: "•", word: "compared against" };
@@ -66,7 +66,7 @@ function finding(ids: string[], cell: PackedCell, severalSteps: boolean): HTMLEl
       " ",
       h("small", {}, joined([cell.status, cell.reason, cell.known && "known"])),
     ),
-    cell.message && h("p", {}, prose(cell.message)),
+    cell.message && h("p", {}, withCodeMarked(cell.message)),
     mismatches.map(({ step, each }) => mismatch(each, severalSteps ? `Step ${step + 1}: ` : "")),
     cell.noise?.map(({ path, values, rule }) => [
       h("p", {}, "Disagrees with itself at ", h("code", {}, path)),
@@ -78,7 +78,7 @@ function finding(ids: string[], cell: PackedCell, severalSteps: boolean): HTMLEl
 
 function mismatch({ message, expected, actual, diff, source }: Mismatch, prefix: string): DomContent {
   return [
-    h("p", {}, prefix, prose(message), source && [" ", h("small", {}, formatPlace(source))]),
+    h("p", {}, prefix, withCodeMarked(message), source && [" ", h("small", {}, formatPlace(source))]),
     diff
       ? diffBlock(diff)
       : facts([
@@ -98,7 +98,7 @@ export function excuseList(entries: BaselineEntry[]): DomContent {
       "p",
       { class: "finding" },
       h("span", {}, h("b", {}, [...ids].join(", ")), " ", h("small", {}, source && formatPlace(source))),
-      h("span", {}, prose(reason ?? "No reason is given.")),
+      h("span", {}, withCodeMarked(reason ?? "No reason is given.")),
     );
   });
 }

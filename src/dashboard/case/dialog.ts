@@ -6,7 +6,7 @@ import { count, joined } from "../format.ts";
 import { chip, DIFFERS, KNOWN, type Look, SKIPPED, TOOL_STATES, WARNING } from "../looks.ts";
 import { type CaseEntry, cases, type Evidence, evidenceOf, overview, run } from "../store.ts";
 import { go, view } from "../view.ts";
-import { copyable, note, prose, ruleBlock } from "../widgets.ts";
+import { copyable, note, ruleBlock, withCodeMarked } from "../widgets.ts";
 import { answerSections } from "./answers.ts";
 import { cellChips, cellFindings, cellOutput, excuseList } from "./cells.ts";
 import { differenceList } from "./differences.ts";
@@ -134,7 +134,7 @@ function verdictOf({ parity, known, cells }: Evidence): Look {
 function causeList({ line }: CaseEntry): DomContent {
   const causes = overview.causes.filter(({ cases: lines }) => lines.includes(line));
   const items = causes.map(({ summary, rule }) =>
-    h("li", { class: "finding" }, h("p", {}, prose(summary)), rule && ruleBlock(rule)),
+    h("li", { class: "finding" }, h("p", {}, withCodeMarked(summary)), rule && ruleBlock(rule)),
   );
   return causes.length > 0 && [h("h3", {}, "Causes"), h("ul", { class: "differences own-causes" }, items)];
 }

@@ -4,10 +4,10 @@ import { STEP_PARTS } from "../../model/parts.ts";
 import type { Difference, Side } from "../../model/result.ts";
 import { type DomContent, h } from "../dom.ts";
 import { joined } from "../format.ts";
-import { chip, DIFFERS, KNOWN, MINOR } from "../looks.ts";
-import { answerOf, type Evidence } from "../store.ts";
+import { chip, DIFFERS, KNOWN, MINOR_LOOK } from "../looks.ts";
+import { answerOfCell, type Evidence } from "../store.ts";
 import { view } from "../view.ts";
-import { note, paged, prose } from "../widgets.ts";
+import { note, paged, withCodeMarked } from "../widgets.ts";
 import { readable } from "./marks.ts";
 import { textComparison, withOwnWordsMarked } from "./words.ts";
 
@@ -19,7 +19,7 @@ export function differenceList(differences: Difference[], evidence?: Evidence): 
   const ownFirst = differences.toSorted((a, b) => Number(a.incidental ?? false) - Number(b.incidental ?? false));
   return paged(h("ul", { class: "differences" }), ownFirst, 5, (difference) => {
     const { step, path, kind, severity, known, message, hint, sides } = difference;
-    const look = known ? KNOWN : severity === "minor" ? MINOR : DIFFERS;
+    const look = known ? KNOWN : severity === "minor" ? MINOR_LOOK : DIFFERS;
     const comparisons = evidence ? comparisonsOf(difference, evidence) : [];
     const pieces = pieceList(difference);
     return h(
@@ -29,12 +29,12 @@ export function differenceList(differences: Difference[], evidence?: Evidence): 
         "p",
         { class: "actions" },
         chip(look, joined([look !== DIFFERS && look.word, kind])),
-        h("span", {}, prose(message)),
+        h("span", {}, withCodeMarked(message)),
         !evidence && path !== "$" && h("code", { class: "path" }, path),
         evidence && evidence.steps.length > 1 && step !== undefined && h("small", {}, `step ${step}`),
       ),
       comparisons.length > 0 ? comparisons : pieces.length > 0 ? pieces : sideList(sides),
-      hint && (pieces.length === 0 || kind !== "length") && note(prose(hint)),
+      hint && (pieces.length === 0 || kind !== "length") && note(withCodeMarked(hint)),
     );
   });
 }
@@ -81,7 +81,7 @@ function comparisonsOf(difference: Difference, evidence: Evidence): HTMLElement[
 
 /** Undefined unless it is a text and is stored whole. */
 function textAt({ step, path }: Difference, { cells }: Evidence, { implementations }: Side): string | undefined {
-  const answer = answerOf(cells.get(implementations[0] ?? ""));
+  const answer = answerOfCell(cells.get(implementations[0] ?? ""));
   const parsed = readable(path);
   const keys = parsed && definiteKeys(parsed);
   if (!answer || !keys) return undefined;

@@ -1,7 +1,7 @@
 import type { Answer } from "../../model/answer.ts";
 import { type DomContent, h } from "../dom.ts";
 import { groupLetter } from "../format.ts";
-import { answerOf, type Evidence } from "../store.ts";
+import { answerOfCell, type Evidence } from "../store.ts";
 import { view } from "../view.ts";
 
 /** A group of equal answers, shown by the answer of one member. */
@@ -17,7 +17,7 @@ export function voicesOf({ groups, cells }: Evidence): Voice[] {
   const ungrouped = [...cells.keys()].filter((id) => !grouped.has(id)).map((id) => [id]);
   return [...groups, ...ungrouped].flatMap((group, index) => {
     const speaker = group.includes(view.column) ? view.column : (group[0] ?? "");
-    const answer = answerOf(cells.get(speaker));
+    const answer = answerOfCell(cells.get(speaker));
     const identical = group.every((id) => cells.get(id)?.answer === cells.get(speaker)?.answer);
     const title = (): DomContent => [
       groups.length > 1 && index < groups.length && h("b", { class: "letter" }, groupLetter(index)),

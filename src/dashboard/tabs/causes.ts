@@ -7,7 +7,7 @@ import { count } from "../format.ts";
 import { chip, DIFFERS, KNOWN } from "../looks.ts";
 import { overview } from "../store.ts";
 import { NO_FILTER, view } from "../view.ts";
-import { counted, link, note, paged, panel, prose, ruleBlock } from "../widgets.ts";
+import { counted, link, note, paged, panel, ruleBlock, withCodeMarked } from "../widgets.ts";
 
 // A long value is cut after two lines, and where it parts from the others must be in them.
 const LONGEST_SHARED = 40;
@@ -26,7 +26,10 @@ export function causesPanel(atFirst: number): DomContent {
 function evidence({ sides, diff, hint }: Shown): DomContent {
   const [before = "", after = ""] = sides.map(({ implementations }) => implementations.join(", "));
   const isShort = diff !== undefined && diff.split("\n").length <= MOST_DIFF_LINES && sides.length === 2;
-  return [isShort ? diffBlock(diff, [before, after]) : sideList(sides, LONGEST_SHARED), hint && note(prose(hint))];
+  return [
+    isShort ? diffBlock(diff, [before, after]) : sideList(sides, LONGEST_SHARED),
+    hint && note(withCodeMarked(hint)),
+  ];
 }
 
 function causeItem(cause: Overview["causes"][number], number: string): HTMLElement {
@@ -39,7 +42,7 @@ function causeItem(cause: Overview["causes"][number], number: string): HTMLEleme
   return h(
     "li",
     { "aria-current": view.cause === number || undefined },
-    h("p", { class: "summary title", title: cause.summary }, prose(cause.summary)),
+    h("p", { class: "summary title", title: cause.summary }, withCodeMarked(cause.summary)),
     cause.shown && evidence(cause.shown),
     h(
       "p",

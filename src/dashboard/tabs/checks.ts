@@ -9,7 +9,7 @@ import { grid, gridCell, wideRow } from "../grid.ts";
 import { checkLook, chip, type Look, SKIPPED, WARNING } from "../looks.ts";
 import { columns, excusesOf, run } from "../store.ts";
 import { go, view } from "../view.ts";
-import { block, note, paged, prose } from "../widgets.ts";
+import { block, note, paged, withCodeMarked } from "../widgets.ts";
 
 type CheckRow = [CheckResult, ...CheckResult[]];
 
@@ -77,7 +77,7 @@ function drawRow(row: CheckRow): DomContent {
   const alike: CheckRow[] = groupBy(shown, (check) =>
     isOpened(check) ? `${row.indexOf(check)}` : `: ${check.message}`,
   );
-  const about = h("small", {}, prose(joined([level.toUpperCase(), title, suite])));
+  const about = h("small", {}, withCodeMarked(joined([level.toUpperCase(), title, suite])));
   return [
     h("tr", { class: "check" }, h("th", { scope: "row" }, h("span", { class: "name" }, id), about), cells),
     shown.length > 0 && wideRow(alike.map((same) => checkDetail(same, isOpened(same[0])))),
@@ -97,7 +97,7 @@ function checkDetail(same: CheckRow, withEvidence: boolean): HTMLElement {
       {},
       chip(lookOf(check), same.map(({ implementation }) => implementation).join(", ")),
       " ",
-      prose(check.message ?? lookOf(check).word),
+      withCodeMarked(check.message ?? lookOf(check).word),
       withEvidence && [" ", h("small", {}, check.profile), " ", source],
     ),
     withEvidence && frames.length > 0 && block(frames.join("\n")),

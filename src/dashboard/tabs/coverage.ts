@@ -3,7 +3,7 @@ import type { ImplementationResult } from "../../model/result.ts";
 import { type DomContent, fill, h } from "../dom.ts";
 import { count } from "../format.ts";
 import { run } from "../store.ts";
-import { note, paged, panel, prose } from "../widgets.ts";
+import { note, paged, panel, withCodeMarked } from "../widgets.ts";
 
 export function coverageTab(): DomContent {
   return h("div", { class: "coverage" }, run.implementations.map(serverPanel));
@@ -11,7 +11,7 @@ export function coverageTab(): DomContent {
 
 function serverPanel({ id, coverage }: ImplementationResult): DomContent {
   if (!coverage) return undefined;
-  if (!isMeasured(coverage)) return panel(`${id} could not be measured`, note(prose(coverage.unmeasured)));
+  if (!isMeasured(coverage)) return panel(`${id} could not be measured`, note(withCodeMarked(coverage.unmeasured)));
   const { lines, covered, changed, changedCovered = 0, sources } = coverage;
   const worstFirst = sources.toSorted(
     (a, b) => missedChanges(b).length - missedChanges(a).length || missedLines(b).length - missedLines(a).length,

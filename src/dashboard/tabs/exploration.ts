@@ -2,11 +2,11 @@ import type { Exploration, ExploredTool } from "../../model/exploration.ts";
 import { comparedSentences } from "../../report/compared.ts";
 import { type DomContent, h } from "../dom.ts";
 import { count, joined } from "../format.ts";
-import { grid, gridCell, nameOf } from "../grid.ts";
+import { breakableName, grid, gridCell } from "../grid.ts";
 import { chip, EXPLORED_STATES, WARNING } from "../looks.ts";
 import { cases, columns, exploredState, overview, run } from "../store.ts";
 import { go, NO_FILTER, type View } from "../view.ts";
-import { note, paged, panel, prose, withAside } from "../widgets.ts";
+import { note, paged, panel, withAside, withCodeMarked } from "../widgets.ts";
 import { causesPanel } from "./causes.ts";
 import { failuresPanel } from "./failures.ts";
 import { isAdvice, sectionPanels } from "./findings.ts";
@@ -21,7 +21,7 @@ export function explorationTab(): DomContent {
     outline(run.exploration),
     grid("Explored tools by implementation", "Tool", paged(h("tbody"), mostUrgentFirst, 200, toolRow)),
     note(
-      prose(
+      withCodeMarked(
         `Numbers count the valid inputs that succeeded. Choose one that differs to see how. \`--seed ${seed}\` makes the same inputs again.`,
       ),
     ),
@@ -85,10 +85,12 @@ function toolRow(tool: ExploredTool): HTMLElement {
     h(
       "th",
       { scope: "row" },
-      nameOf(name),
+      breakableName(name),
       h("small", {}, about),
       gap && chip(EXPLORED_STATES.gap, `not compared: ${gap.reason.replace("-", " ")}`),
     ),
-    leftOut ? h("td", { colspan: columns.length, class: "note" }, "Left out: ", prose(leftOut)) : columns.map(cell),
+    leftOut
+      ? h("td", { colspan: columns.length, class: "note" }, "Left out: ", withCodeMarked(leftOut))
+      : columns.map(cell),
   );
 }

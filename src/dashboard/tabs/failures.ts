@@ -5,7 +5,7 @@ import { count } from "../format.ts";
 import { chip, MARKS } from "../looks.ts";
 import { cases, columns, findingsOf, markAt } from "../store.ts";
 import { NO_FILTER, view } from "../view.ts";
-import { counted, link, paged, panel, prose } from "../widgets.ts";
+import { counted, link, paged, panel, withCodeMarked } from "../widgets.ts";
 
 /** A crash, or an expectation that every implementation misses, is no divergence and so has no cause. */
 export function failuresPanel(atFirst: number): DomContent {
@@ -29,7 +29,7 @@ function failureItem(failure: PackedFinding, number: string): HTMLElement {
     "li",
     { "aria-current": view.failure === number || undefined },
     h("p", { class: "summary title" }, title),
-    h("small", { class: "summary" }, prose(why)),
+    h("small", { class: "summary" }, withCodeMarked(why)),
     h(
       "p",
       { class: "actions" },

@@ -3,7 +3,7 @@ import { type DomContent, h } from "../dom.ts";
 import { count } from "../format.ts";
 import { LEVELS } from "../looks.ts";
 import { overview } from "../store.ts";
-import { counted, link, note, paged, panel, prose } from "../widgets.ts";
+import { counted, link, note, paged, panel, withCodeMarked } from "../widgets.ts";
 
 /** The sections of the terminal's report that pass a test, each as a panel. */
 export function sectionPanels(isWanted: (section: PackedSection) => boolean, atFirst = 10): DomContent[] {
@@ -27,12 +27,12 @@ function findingItem({ title, level, lines, example, implementations }: PackedFi
   const { tone, sign, word } = LEVELS[level];
   const heading = [
     h("span", { class: `sign ${tone}`, role: "img", "aria-label": word }, sign),
-    h("span", { class: "title" }, prose(title)),
+    h("span", { class: "title" }, withCodeMarked(title)),
   ];
   if (lines.length === 0) return h("li", {}, h("p", {}, heading));
   const details = lines.map(({ label = "", text, verbatim }) => [
     h("dt", {}, label),
-    h("dd", { class: verbatim && "value" }, verbatim ? text : prose(text)),
+    h("dd", { class: verbatim && "value" }, verbatim ? text : withCodeMarked(text)),
   ]);
   return h(
     "li",

@@ -6,7 +6,7 @@ import { grid } from "../grid.ts";
 import { chip, type Look, MARKS, RUN_STATUSES } from "../looks.ts";
 import { overview } from "../store.ts";
 import { NO_FILTER, type View } from "../view.ts";
-import { counted, link, note, paged, panel, prose } from "../widgets.ts";
+import { counted, link, note, paged, panel, withCodeMarked } from "../widgets.ts";
 
 export function historyTab(): DomContent {
   const { history } = overview;
@@ -41,7 +41,8 @@ function changes(title: string, list: HistoryChange[], look: Look): HTMLElement 
       "li",
       {},
       heading,
-      was && h("div", { class: "finding" }, note("Before: ", prose(was.message)), was.sides && sideList(was.sides)),
+      was &&
+        h("div", { class: "finding" }, note("Before: ", withCodeMarked(was.message)), was.sides && sideList(was.sides)),
     );
   };
   return panel(

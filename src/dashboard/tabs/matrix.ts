@@ -8,7 +8,7 @@ import { grid, gridCell, rowHead, wideRow } from "../grid.ts";
 import { chip, DIFFERS, ERROR, KNOWN, type Look, MARKS, TOOL_STATES } from "../looks.ts";
 import { type CaseEntry, cases, columns, markAt, overview, run } from "../store.ts";
 import { go, NO_FILTER, view } from "../view.ts";
-import { link, note, paged, prose, withAside } from "../widgets.ts";
+import { link, note, paged, withAside, withCodeMarked } from "../widgets.ts";
 import { causesPanel } from "./causes.ts";
 import { failuresPanel } from "./failures.ts";
 import { sectionPanels } from "./findings.ts";
@@ -72,7 +72,7 @@ function filterStatus(matches: number): HTMLElement {
     { class: "status", role: "status" },
     `${count(matches)} of ${count(cases.length, "case")}`,
     view.against && `: those in which ${view.against} is ${standing}`,
-    chosen && [": ", prose(chosen)],
+    chosen && [": ", withCodeMarked(chosen)],
     ". ",
     link(NO_FILTER, "clear", "Clear filters"),
   );

@@ -4,7 +4,7 @@ import { type DomContent, h } from "../dom.ts";
 import { count, joined } from "../format.ts";
 import { chip, ERROR, SKIPPED, WARNING } from "../looks.ts";
 import { run } from "../store.ts";
-import { block, facts, panel, prose } from "../widgets.ts";
+import { block, facts, panel, withCodeMarked } from "../widgets.ts";
 import { sectionPanels } from "./findings.ts";
 
 /** How each server ran, and then all that the terminal's report says. */
@@ -26,8 +26,8 @@ function implementationPanel(implementation: ImplementationResult): HTMLElement 
       "div",
       { class: "padded" },
       diagnosis && [
-        h("p", {}, chip(status === "skipped" ? SKIPPED : ERROR), " ", prose(diagnosis.message)),
-        diagnosis.fix && h("p", {}, prose(diagnosis.fix)),
+        h("p", {}, chip(status === "skipped" ? SKIPPED : ERROR), " ", withCodeMarked(diagnosis.message)),
+        diagnosis.fix && h("p", {}, withCodeMarked(diagnosis.fix)),
       ],
       facts([
         ["Name", name],
@@ -43,7 +43,7 @@ function implementationPanel(implementation: ImplementationResult): HTMLElement 
       ]),
       diagnosis?.stderr && block(diagnosis.stderr),
       warnings.map(({ code, message, count: times = 1 }) =>
-        h("p", {}, chip(WARNING, times > 1 ? `${code} × ${count(times)}` : code), " ", prose(message)),
+        h("p", {}, chip(WARNING, times > 1 ? `${code} × ${count(times)}` : code), " ", withCodeMarked(message)),
       ),
     ),
   );

@@ -9,7 +9,7 @@ import { type DomContent, h } from "../dom.ts";
 import { isFiltered, searcher } from "../filter.ts";
 import { count, joined } from "../format.ts";
 import { grid, gridCell, rowHead, wideRow } from "../grid.ts";
-import { type Look, MARKS, MINOR, TOOL_STATES } from "../looks.ts";
+import { type Look, MARKS, MINOR_LOOK, TOOL_STATES } from "../looks.ts";
 import { columns, excusesOf, run } from "../store.ts";
 import { view } from "../view.ts";
 import { note, paged, withAside } from "../widgets.ts";
@@ -67,7 +67,7 @@ function lookOf(item: SurfaceResult, id: string): Look {
   const others = item.differences.filter(({ path }) => lackers.length === 0 || path !== "$");
   const mark = differenceMark(others, id);
   if (mark !== Mark.passed) return MARKS[mark];
-  if (others.some(({ against }) => against.includes(id))) return MINOR;
+  if (others.some(({ against }) => against.includes(id))) return MINOR_LOOK;
   if (!item.groups.some((group) => group.includes(id))) return NOT_LISTED;
   const hasCompany = item.groups.flat().some((other) => other !== id && !lackers.includes(other));
   return hasCompany ? { ...TOOL_STATES.parity, word: "agrees" } : { tone: "quiet", sign: "•", word: "listed" };

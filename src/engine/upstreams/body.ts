@@ -5,7 +5,7 @@ import { brotliDecompressSync, unzipSync } from "node:zlib";
 import { holdsMoreValues, NestingError, parseJson } from "../../base/json/parse.ts";
 import type { Json } from "../../base/json/value.ts";
 import { LimitError, type Limits } from "../../model/limits.ts";
-import { type BodyPart, fieldsOf, partsOf } from "./multipart.ts";
+import { type BodyPart, bodyPartsOf, fieldsOf } from "./multipart.ts";
 import { fieldsIn } from "./url.ts";
 
 const DEEPEST_PART = 4;
@@ -26,7 +26,7 @@ export async function readBody(message: IncomingMessage, what: string, limits: L
 export function bodyOf(sent: Buffer, headers: IncomingHttpHeaders, limits: Limits, depth = 0): Json {
   const type = headers["content-type"] ?? "";
   const bytes = depth === 0 ? unpacked(sent, headers["content-encoding"], limits) : sent;
-  const parts = depth < DEEPEST_PART ? partsOf(bytes, type) : undefined;
+  const parts = depth < DEEPEST_PART ? bodyPartsOf(bytes, type) : undefined;
   if (parts && /^multipart\/form-data/i.test(type)) return fieldsOf(parts, contentOf);
   if (parts) return parts.map((part) => partOf(part, limits, depth));
   if (!isUtf8(bytes)) return contentOf(bytes);

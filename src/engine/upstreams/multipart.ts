@@ -1,7 +1,7 @@
 // Multipart bodies. `Response.formData` reads only forms, refuses an unquoted name, and garbles a field of bytes.
 
 import type { Json } from "../../base/json/value.ts";
-import { byName, plainPath } from "./url.ts";
+import { fieldsByName, plainPath } from "./url.ts";
 
 /** The types that a file in a form has where its sender gave none. */
 const UNSTATED_TYPES = ["", "text/plain", "application/octet-stream"];
@@ -14,7 +14,7 @@ export interface BodyPart {
 }
 
 /** Undefined where the body is not a whole multipart one. */
-export function partsOf(body: Buffer, type: string): BodyPart[] | undefined {
+export function bodyPartsOf(body: Buffer, type: string): BodyPart[] | undefined {
   const boundary = parametersOf(type).get("boundary");
   if (!/^multipart\//i.test(type) || !boundary) return undefined;
   const [, ...pieces] = `\r\n${body.toString("latin1")}`.split(`\r\n--${boundary}`);
@@ -29,7 +29,7 @@ export function partsOf(body: Buffer, type: string): BodyPart[] | undefined {
 }
 
 export function fieldsOf(parts: BodyPart[], contentOf: (bytes: Buffer) => Json): Json {
-  return byName(
+  return fieldsByName(
     parts.map(({ headers, bytes }) => {
       const parameters = parametersOf(headers["content-disposition"] ?? "");
       const encoded = parameters.get("filename*")?.replace(/^.*?'.*?'/, "");

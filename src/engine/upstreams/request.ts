@@ -38,12 +38,7 @@ export function targetOf({ url = "/" }: IncomingMessage): string {
 }
 
 /** What a request means, the same from every HTTP library. */
-export function describeRequest(
-  upstream: string,
-  message: IncomingMessage,
-  bytes: Buffer,
-  limits: Limits,
-): SentRequest {
+export function sentRequestOf(upstream: string, message: IncomingMessage, bytes: Buffer, limits: Limits): SentRequest {
   const [path = "", query = ""] = targetOf(message).split(/\?(.*)/s);
   const request: SentRequest = {
     upstream,

@@ -17,7 +17,7 @@ import { readBody } from "./body.ts";
 import { openApiOf } from "./declared.ts";
 import { Mock } from "./mock.ts";
 import type { OpenApiReplies } from "./openapi.ts";
-import { describeRequest } from "./request.ts";
+import { sentRequestOf } from "./request.ts";
 
 /** What an upstream needs of the session that it belongs to. */
 export interface UpstreamOwner {
@@ -102,7 +102,7 @@ export class UpstreamServer {
     const { limits, redactor } = this.#owner.context;
     const body = readBody(message, `A request to the upstream "${name}"`, limits);
     const describe = (bytes: Buffer): SentRequest => {
-      const request = describeRequest(name, message, bytes, limits);
+      const request = sentRequestOf(name, message, bytes, limits);
       redactor.learnRequest(request);
       return request;
     };

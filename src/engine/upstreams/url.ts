@@ -12,7 +12,7 @@ export function plainPath(path: string): string {
 export function fieldsIn(text: string): JsonObject {
   const plain = (part: string): string => decode(part.replaceAll("+", " "));
   const pairs = text.split("&").filter(Boolean);
-  return byName(
+  return fieldsByName(
     pairs.map((pair) => {
       const [name = "", value = ""] = pair.split(/=(.*)/s);
       return [plain(name), plain(value)];
@@ -21,7 +21,7 @@ export function fieldsIn(text: string): JsonObject {
 }
 
 /** The order of different names says nothing. A name that repeats gets the list of its values, in their order. */
-export function byName(fields: [string, Json][]): JsonObject {
+export function fieldsByName(fields: [string, Json][]): JsonObject {
   const values = new Map<string, Json[]>();
   for (const [name, value] of fields) values.get(name)?.push(value) ?? values.set(name, [value]);
   const sorted = [...values].sort(([a], [b]) => (a < b ? -1 : 1));

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { IS_WINDOWS } from "../../process/environment.ts";
-import { type Entries, Tree } from "./tree.ts";
+import { Tree, type TreeEntries } from "./tree.ts";
 
 type Variables = Record<string, string>;
 
@@ -28,7 +28,7 @@ export class ScratchHome {
   constructor(folder: string) {
     this.home = join(folder, "home");
     this.temporary = join(folder, "tmp");
-    const entries: Entries = new Map();
+    const entries: TreeEntries = new Map();
     const addFolder = (path: string): void => {
       if (path !== folder) addFolder(dirname(path));
       entries.set(path, { kind: "folder" });

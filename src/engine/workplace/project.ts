@@ -5,23 +5,23 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join, parse, relative } from "node:path";
 import { foldersUpFrom, isInFolder, pathsInFolder } from "../../base/folders.ts";
 import { HOME_VARIABLE } from "./home.ts";
-import type { Entries, Entry } from "./tree.ts";
+import type { TreeEntries, TreeEntry } from "./tree.ts";
 
 const PROJECT_MARKS = ["package.json", "node_modules", "pyproject.toml", "go.mod", "Cargo.toml", ".git"];
 const MOST_ENTRIES = 20_000;
 const MOST_BYTES = 1024 ** 3;
 
 /** Installed packages and build caches: large, and not the server's state. */
-export function isInstalled(path: string): boolean {
+export function isPackagesOrCache(path: string): boolean {
   const isMarked = ["pyvenv.cfg", "CACHEDIR.TAG"].some((mark) => existsSync(join(path, mark)));
   return isMarked || ["node_modules", "__pycache__"].includes(basename(path));
 }
 
 /** The files of the project round a working folder. */
-export class Project {
+export class ProjectFiles {
   readonly root: string;
   /** By path from the root, those nearest the working folder first. */
-  readonly #entries: Entries = new Map([["", { kind: "folder" }]]);
+  readonly #entries: TreeEntries = new Map([["", { kind: "folder" }]]);
   /** Folders that are used where they are. */
   readonly #installed: string[] = [];
   readonly #isWhole: boolean;
@@ -63,15 +63,15 @@ export class Project {
     return join(base, relative(parse(path).root, path));
   }
 
-  entriesIn(base: string): Entries {
+  entriesIn(base: string): TreeEntries {
     const copy = this.placeIn(base, this.root);
-    const placed = (entry: Entry): Entry =>
+    const placed = (entry: TreeEntry): TreeEntry =>
       entry.kind === "link" ? { kind: "link", target: join(copy, entry.target) } : { ...entry };
     return new Map([...this.#entries].map(([name, entry]) => [join(copy, name), placed(entry)]));
   }
 
   /** Links above the copy, where no generated value reaches: to the repository's other folders, and to Node's packages. */
-  linksIn(base: string): Entries {
+  linksIn(base: string): TreeEntries {
     const above = foldersAbove(this.root);
     const top = nearestWith(this.root, [".git"]) ?? dirname(this.root);
     const links = new Map<string, string>();
@@ -103,10 +103,10 @@ export class Project {
     });
   }
 
-  #entryAt(path: string): Entry | undefined {
+  #entryAt(path: string): TreeEntry | undefined {
     if (!existsSync(path)) return undefined;
     const stats = statSync(path);
-    if (stats.isDirectory() && !this.#isWhole && (isInstalled(path) || hasOwnPackages(path))) {
+    if (stats.isDirectory() && !this.#isWhole && (isPackagesOrCache(path) || hasOwnPackages(path))) {
       if (basename(path) !== "__pycache__") this.#installed.push(path);
       return undefined;
     }

@@ -15,7 +15,7 @@ import {
 import { dirname, join } from "node:path";
 import { removeTree } from "../scratch.ts";
 
-export type Entry =
+export type TreeEntry =
   | { kind: "folder" }
   | { kind: "link"; target: string }
   | { kind: "copy"; source: string; modified: Date }
@@ -24,7 +24,7 @@ export type Entry =
   | { kind: "other" };
 
 /** Entries by absolute path, each after its folder. */
-export type Entries = Map<string, Entry>;
+export type TreeEntries = Map<string, TreeEntry>;
 
 /** Whatever we make is dated back, so that a change shows even within one tick of the clock. */
 const LONG_AGO = new Date("2020-01-01");
@@ -33,13 +33,13 @@ const LARGEST_HELD_FILE = 8 * 1024 * 1024;
 
 /** A tree of files that can be put back as it was, by making again only what has changed. */
 export class Tree {
-  readonly #clean: Entries;
+  readonly #clean: TreeEntries;
   readonly #isKept: (path: string) => boolean;
-  readonly #stamps = new WeakMap<Entry, string>();
-  #wanted: Entries;
+  readonly #stamps = new WeakMap<TreeEntry, string>();
+  #wanted: TreeEntries;
 
   /** What `isKept` accepts may be added to the tree, and stays. */
-  constructor(clean: Entries, isKept: (path: string) => boolean = () => false) {
+  constructor(clean: TreeEntries, isKept: (path: string) => boolean = () => false) {
     this.#clean = clean;
     this.#wanted = clean;
     this.#isKept = isKept;
@@ -53,7 +53,7 @@ export class Tree {
 
   /** Has `rewind` go back to what the tree holds now. */
   mark(): void {
-    const found: Entries = new Map();
+    const found: TreeEntries = new Map();
     const visit = (path: string): void => {
       const stats = lstatSync(path, { throwIfNoEntry: false });
       if (!stats) return;
@@ -62,7 +62,7 @@ export class Tree {
       const entry = isSame ? clean : entryAt(path, stats);
       found.set(path, entry);
       if (entry.kind !== "folder") this.#stamps.set(entry, stampOf(stats));
-      else if (!isSame) for (const added of this.#strangersIn(path, this.#clean)) visit(added);
+      else if (!isSame) for (const added of this.#addedIn(path, this.#clean)) visit(added);
     };
     for (const path of this.#clean.keys())
       if (found.size === 0 || found.get(dirname(path))?.kind === "folder") visit(path);
@@ -86,7 +86,7 @@ export class Tree {
       if (entry.kind === "other" || this.#stamps.get(entry) === stampOf(stats)) continue;
       if (entry.kind === "folder" && stats?.isDirectory()) {
         chmodSync(path, 0o700);
-        for (const added of this.#strangersIn(path, this.#wanted)) removeTree(added);
+        for (const added of this.#addedIn(path, this.#wanted)) removeTree(added);
       } else {
         if (stats) removeTree(path);
         make(path, entry);
@@ -105,7 +105,7 @@ export class Tree {
     }
   }
 
-  #strangersIn(folder: string, known: Entries): string[] {
+  #addedIn(folder: string, known: TreeEntries): string[] {
     const paths = readdirSync(folder).map((name) => join(folder, name));
     return paths.filter((path) => !known.has(path) && !this.#isKept(path));
   }
@@ -115,14 +115,14 @@ function stampOf(stats: Stats | undefined): string {
   return stats ? `${stats.mode} ${stats.size} ${stats.mtimeMs}` : "absent";
 }
 
-function entryAt(path: string, stats: Stats): Entry {
+function entryAt(path: string, stats: Stats): TreeEntry {
   if (stats.isDirectory()) return { kind: "folder" };
   if (stats.isSymbolicLink()) return { kind: "link", target: readlinkSync(path) };
   if (!stats.isFile() || stats.size > LARGEST_HELD_FILE) return { kind: "other" };
   return { kind: "file", content: readFileSync(path), mode: stats.mode };
 }
 
-function make(path: string, entry: Entry): void {
+function make(path: string, entry: TreeEntry): void {
   try {
     if (entry.kind === "folder") mkdirSync(path, { recursive: true });
     else if (entry.kind === "link") symlinkSync(entry.target, path, "junction");

@@ -10,13 +10,13 @@ import type { UpstreamsHost } from "../context.ts";
 import { StandIns } from "../stand-ins.ts";
 import { ScratchHome } from "./home.ts";
 import { forLauncher, workingFolderOf } from "./launchers.ts";
-import { isInstalled, Project } from "./project.ts";
+import { isPackagesOrCache, ProjectFiles } from "./project.ts";
 import { Tree } from "./tree.ts";
 
 /** The real folder that a server would work in, and the project round it. */
 interface Original {
   folder: string;
-  project: Project;
+  project: ProjectFiles;
 }
 
 /** Where one server at a time can do no harm: a scratch home and temporary folder, and a copy of its project. */
@@ -41,7 +41,7 @@ export class Workplace {
     ];
     if (!original) return;
     const { project } = original;
-    const copy = new Tree(project.entriesIn(this.#base), isInstalled);
+    const copy = new Tree(project.entriesIn(this.#base), isPackagesOrCache);
     copy.reset();
     new Tree(project.linksIn(this.#base)).reset();
     this.#trees.push(copy);
@@ -150,7 +150,7 @@ export class Workplaces {
     const named = workingFolderOf({ file: command, args: args.map((arg) => expandText(arg, lookup)), cwd });
     if (sandboxCwd || !isFolder(named)) return undefined;
     const folder = realpathSync(named);
-    const project = new Project(folder, this.isWhole);
+    const project = new ProjectFiles(folder, this.isWhole);
     if (project.isCut) {
       const message = `${project.root} is too large to copy, so its scratch copy holds only the files nearest to its cwd.`;
       this.#host.warn({ code: "copy-cut", message });

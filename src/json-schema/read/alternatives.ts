@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
-import { referenceOf, type SchemaDocument } from "../document.ts";
+import { refOf, type SchemaDocument } from "../document.ts";
 
 /** Schemas that must all hold, with their references and unions worked out. */
 export type Conjunction = JsonObject[];
@@ -20,7 +20,7 @@ function waysOf(schema: Json, document: SchemaDocument, within: readonly Json[])
   if (!isObject(schema)) return [[]];
   const all = (...parts: Json[]): Conjunction[] => alternativesOf(parts, document, [...within, schema]);
   const factors: Conjunction[][] = [[[schema]]];
-  if (typeof referenceOf(schema) === "string") factors.push(all(document.resolve(schema) ?? false));
+  if (typeof refOf(schema) === "string") factors.push(all(document.resolve(schema) ?? false));
   if (Array.isArray(schema.allOf)) factors.push(all(...schema.allOf));
   for (const union of [schema.anyOf, schema.oneOf]) {
     if (Array.isArray(union)) factors.push(union.flatMap((branch) => all(branch)));

@@ -2,25 +2,25 @@ import { interleave } from "../../base/iterate.ts";
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Form } from "../read/form.ts";
-import { type Kind, kindsIn, kindsNamed } from "./kinds.ts";
+import { kindsIn, kindsNamed, type TextKind } from "./kinds.ts";
 import { numbersIn, textsIn } from "./prose.ts";
 
 /** What an argument's name and description say that it takes. */
-export interface Described {
+export interface DescribedValues {
   /** The likeliest first. */
   values: Json[];
   nearMisses: Json[];
 }
 
-const known = new WeakMap<Form, Described>();
+const known = new WeakMap<Form, DescribedValues>();
 
-export function describedOf(form: Form): Described {
+export function describedValuesOf(form: Form): DescribedValues {
   const described = known.get(form) ?? read(form);
   known.set(form, described);
   return described;
 }
 
-function read({ type, name, description, role, members }: Form): Described {
+function read({ type, name, description, role, members }: Form): DescribedValues {
   if (type === "integer" || type === "number") return { values: numbersIn(description), nearMisses: [] };
   if (type !== "string" || role || members) return { values: [], nearMisses: [] };
   const texts = textsIn(description).map(escapePlaceholders);
@@ -31,7 +31,7 @@ function read({ type, name, description, role, members }: Form): Described {
   return { values: [...new Set([...texts, ...values])], nearMisses: [...nearMisses, ...recased] };
 }
 
-export function valuesOfKinds(all: Kind[]): Described {
+export function valuesOfKinds(all: TextKind[]): DescribedValues {
   const kinds = [...new Set(all)];
   return {
     values: [...interleave(kinds.map(({ values }) => values))],

@@ -9,7 +9,7 @@ import {
   withMember,
 } from "../../base/json/value.ts";
 import { childShape, type Form, fits, formOf, isAlwaysSent, type Shape } from "../read/form.ts";
-import { describedOf } from "./described.ts";
+import { describedValuesOf } from "./described.ts";
 import { formatNamed } from "./formats.ts";
 import { DENSE_NUMBERS, EDGE_NUMBERS, numbersAtBounds } from "./numbers.ts";
 import { DEEPEST, MOST_ITEMS, ordinary, ordinaryList, ordinaryOf, ordinaryScalars } from "./ordinary.ts";
@@ -50,7 +50,7 @@ function* edgesOfForm(form: Form, current: Json | undefined, files: readonly str
 function scalarEdges(form: Form, files: readonly string[]): Json[] {
   const { type, members, role, format, suggestions, patterns } = form;
   if (members || type === "null" || type === "boolean") return ordinaryScalars(form);
-  const { values, nearMisses } = describedOf(form);
+  const { values, nearMisses } = describedValuesOf(form);
   if (type !== "string") {
     return [...DENSE_NUMBERS, ...numbersAtBounds(form), ...suggestions, ...interleave([values, EDGE_NUMBERS])];
   }

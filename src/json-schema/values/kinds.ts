@@ -1,7 +1,7 @@
 // What is known of common kinds of text that JSON Schema has no format for, or that servers describe only in words.
 import { formatNamed } from "./formats.ts";
 
-export interface Kind {
+export interface TextKind {
   /** Meets an argument's name, written as words in lower case. */
   name: RegExp;
   /** Meets a description or a refusal. */
@@ -17,7 +17,7 @@ const samplesOf = (format: string): string[] => formatNamed(format)?.samples ?? 
 const malformed = (format: string): string[] => formatNamed(format)?.malformed ?? [];
 
 /** The names are those of the sample repository. */
-export const REVISION: Kind = {
+export const REVISION: TextKind = {
   name: /\b(rev|revision|ref|commit|commitish|sha|branch)( name| id)?$/,
   prose: /\b(revision|commit (sha|hash|id)|git ref|branch name)/i,
   values: words(`main feature HEAD HEAD~1 v1.0 origin/main HEAD~2 topic/new HEAD:notes.md HEAD:src feature~1 HEAD:
@@ -25,7 +25,7 @@ export const REVISION: Kind = {
   nearMisses: ["-a", "MAIN", "HEAD~9", "HEAD:none", "a..b", "feature/x", "0".repeat(40)],
 };
 
-const KINDS: Kind[] = [
+const KINDS: TextKind[] = [
   {
     name: /\b(time ?zones?|tz|zone)\b/,
     prose: /\btime ?zone|\bIANA\b/i,
@@ -174,10 +174,10 @@ const KINDS: Kind[] = [
   },
 ];
 
-export function kindsNamed(words: string): Kind[] {
+export function kindsNamed(words: string): TextKind[] {
   return KINDS.filter(({ name }) => name.test(words));
 }
 
-export function kindsIn(prose: string): Kind[] {
+export function kindsIn(prose: string): TextKind[] {
   return KINDS.filter((kind) => kind.prose.test(prose));
 }

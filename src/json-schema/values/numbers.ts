@@ -21,10 +21,12 @@ export function numbersAtBounds({ type, min, max, step }: Form): number[] {
   const near = isWhole ? [] : [low + 0.001, high - 0.001];
   const multiples = step ? [step, 3 * step, -step] : [];
   const middle = isWhole ? Math.round((low + high) / 2 / unit) * unit : (low + high) / 2;
-  return [low, high, low + unit, high - unit, ...near, middle, ...multiples].filter(Number.isFinite).map(tidy);
+  return [low, high, low + unit, high - unit, ...near, middle, ...multiples]
+    .filter(Number.isFinite)
+    .map(withoutRoundingError);
 }
 
 /** Drops the error that arithmetic on fractions leaves, and the sign of zero. */
-export function tidy(number: number): number {
+export function withoutRoundingError(number: number): number {
   return (Number.isInteger(number) ? number : Number(number.toPrecision(14))) || 0;
 }

@@ -2,7 +2,7 @@ import { SANDBOX } from "../../base/json/placeholders.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { type Json, type JsonObject, objectFrom } from "../../base/json/value.ts";
 import { childShape, type Form, fits, isAlwaysSent, type Shape } from "../read/form.ts";
-import { describedOf } from "./described.ts";
+import { describedValuesOf } from "./described.ts";
 import { formatNamed } from "./formats.ts";
 import { numbersAtBounds } from "./numbers.ts";
 import { samplesMatching } from "./patterns.ts";
@@ -34,7 +34,7 @@ function candidates(form: Form): Json[] {
   if (role) return [...(form.isFolder ? [SANDBOX] : []), ...placesFor(role, format, Object.keys(SEED_FILES))];
   const words = WORDS.map((word) => sized(word, min, max));
   const hinted = suggestions.filter((value) => value !== "");
-  const likely = [...(formatNamed(format)?.samples ?? []), ...hinted, ...describedOf(form).values];
+  const likely = [...(formatNamed(format)?.samples ?? []), ...hinted, ...describedValuesOf(form).values];
   return [...likely, ...words, ...form.patterns.flatMap(samplesMatching), ""];
 }
 

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import { type Json, objectFrom } from "../../base/json/value.ts";
 import { childShape, type Form, fits, isAlwaysSent, type Shape } from "../read/form.ts";
-import { describedOf } from "./described.ts";
+import { describedValuesOf } from "./described.ts";
 import { formatNamed } from "./formats.ts";
-import { EDGE_NUMBERS, numbersAtBounds, tidy } from "./numbers.ts";
+import { EDGE_NUMBERS, numbersAtBounds, withoutRoundingError } from "./numbers.ts";
 import { DEEPEST, MOST_ITEMS, ordinary, ordinaryOf, ordinaryScalars } from "./ordinary.ts";
 import { textsMatching } from "./patterns.ts";
 import { PLAIN_FILE, SEED_FILES } from "./sample-files.ts";
@@ -27,7 +27,7 @@ const NUMBER_KINDS: fc.Arbitrary<Json>[] = [
   fc.integer({ min: -100_000, max: 100_000 }).map((thousandths) => thousandths / 1000),
   fc.integer({ min: -2000, max: 3000 }),
   fc.oneof(small, fc.constantFrom(...EDGE_NUMBERS)),
-  fc.oneof(small, fc.integer(), fc.double({ noNaN: true, noDefaultInfinity: true }).map(tidy)),
+  fc.oneof(small, fc.integer(), fc.double({ noNaN: true, noDefaultInfinity: true }).map(withoutRoundingError)),
 ];
 
 const pieces = fc
@@ -80,7 +80,7 @@ function pathsOf(theme: Theme): fc.Arbitrary<Json>[] {
 
 function textsOf(form: Form, theme: Theme): fc.Arbitrary<Json>[] {
   const { min, max, patterns } = form;
-  const { values } = describedOf(form);
+  const { values } = describedValuesOf(form);
   const themed = fc
     .constantFrom(1, 1, 2, 4, 8, 16)
     .chain((most) => fc.array(fc.constantFrom(...theme.pieces), { minLength: 1, maxLength: most, size: "max" }))
@@ -96,9 +96,9 @@ function numbersOf(form: Form, theme: Theme): fc.Arbitrary<Json>[] {
   const steps = Math.max(0, Math.min(Math.floor((form.max - form.min) / unit) || 0, 100_000));
   const inward = Number.isFinite(form.min) ? unit : -unit;
   const rounded = theme.numbers.map((value) =>
-    typeof value === "number" ? tidy(Math.round(value / unit) * unit) : value,
+    typeof value === "number" ? withoutRoundingError(Math.round(value / unit) * unit) : value,
   );
-  return [theme.numbers, rounded, fc.nat(steps).map((count) => tidy(low + count * inward))];
+  return [theme.numbers, rounded, fc.nat(steps).map((count) => withoutRoundingError(low + count * inward))];
 }
 
 function listsOf(form: Form, theme: Theme, depth: number): fc.Arbitrary<Json> {

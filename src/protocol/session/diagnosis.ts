@@ -3,7 +3,7 @@ import { member } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { Reply } from "../../model/session.ts";
-import { INTERRUPTED, type StartProblem } from "../wire/target.ts";
+import { START_INTERRUPTED, type StartProblem } from "../wire/target.ts";
 import type { Fault } from "../wire/transport.ts";
 import { ERROR_CODES, errorCodeOf } from "./envelope.ts";
 import { META } from "./meta.ts";
@@ -76,7 +76,7 @@ function explainFault(
 ): StartProblem {
   const { reason, message } = why;
   if (why.fix) return { message, fix: why.fix };
-  if (reason === "cancelled") return { message: INTERRUPTED };
+  if (reason === "cancelled") return { message: START_INTERRUPTED };
   const byLines = transport === "stdio" && framing === "newline";
   if (byLines && /content-length/i.test(stderr)) return { message, fix: WRONG_FRAMING.fix };
   if (reason === "crash") {

@@ -1,9 +1,9 @@
 import type { Json } from "../../base/json/value.ts";
-import { integer, object, problemsOf, type ShapeProblem, string } from "./rule.ts";
+import { integer, object, type ShapeProblem, shapeProblemsOf, string } from "./rule.ts";
 
 export const errorObject = object({ code: integer, message: string });
 
 /** What is wrong with the `error` of a response. Paths start at `error`, as they do in differences. */
 export function errorProblems(error: Json): ShapeProblem[] {
-  return problemsOf(errorObject, error, "error");
+  return shapeProblemsOf(errorObject, error, "error");
 }

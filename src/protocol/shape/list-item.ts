@@ -9,17 +9,17 @@ import {
   literal,
   object,
   perRevision,
-  problemsOf,
   recordOf,
   type ShapeProblem,
   type ShapeRule,
+  shapeProblemsOf,
   string,
   strings,
 } from "./rule.ts";
 
 /** What is wrong with one entry of a list. Paths start at the entry. */
 export function itemProblems(list: List, item: Json, revision: Revision): ShapeProblem[] {
-  return problemsOf(itemRules(revision)[list.kind], item);
+  return shapeProblemsOf(itemRules(revision)[list.kind], item);
 }
 
 const itemRules = perRevision(

@@ -17,10 +17,10 @@ import {
   object,
   oneOrMany,
   perRevision,
-  problemsOf,
   refuse,
   type ShapeProblem,
   type ShapeRule,
+  shapeProblemsOf,
   string,
   strings,
 } from "./rule.ts";
@@ -31,7 +31,7 @@ import { taskFields } from "./task.ts";
  * revision defines. What a result holds is left to `shapeProblems`, which knows the method.
  */
 export function messageProblems(message: Json, revision: Revision): ShapeProblem[] {
-  return problemsOf(messageRule(revision), message);
+  return shapeProblemsOf(messageRule(revision), message);
 }
 
 const jsonrpc = literal("2.0");

@@ -8,20 +8,20 @@ import {
   anything,
   arrayOf,
   boolean,
-  count,
   depending,
   either,
   type Fields,
   identifier,
   integer,
   literal,
+  naturalNumber,
   object,
   perRevision,
-  problemsOf,
   recordOf,
   refuse,
   type ShapeProblem,
   type ShapeRule,
+  shapeProblemsOf,
   string,
   strings,
   tagged,
@@ -35,7 +35,7 @@ import { taskFields } from "./task.ts";
  */
 export function shapeProblems(method: string, result: Json, revision: Revision): ShapeProblem[] {
   const { byMethod, other } = resultRules(revision);
-  return problemsOf(byMethod.get(method) ?? other, result);
+  return shapeProblemsOf(byMethod.get(method) ?? other, result);
 }
 
 interface ResultRules {
@@ -64,7 +64,7 @@ function featureFields(revision: Revision): Record<string, Fields> {
 }
 
 function cacheFields(revision: Revision): Fields {
-  return isStateless(revision) ? { ttlMs: count, cacheScope: literal("public", "private") } : {};
+  return isStateless(revision) ? { ttlMs: naturalNumber, cacheScope: literal("public", "private") } : {};
 }
 
 function handshakeRules(revision: Revision): ResultRules {

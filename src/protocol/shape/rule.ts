@@ -29,7 +29,7 @@ export interface ShapeProblem {
   message: string;
 }
 
-export function problemsOf(rule: ShapeRule, value: Json, root: PathRoot = "$"): ShapeProblem[] {
+export function shapeProblemsOf(rule: ShapeRule, value: Json, root: PathRoot = "$"): ShapeProblem[] {
   return rule(value)
     .slice(0, MOST_PROBLEMS)
     .map(({ keys, text }) => {
@@ -83,7 +83,7 @@ export const number = must("a number", isNumber);
 export const integer = must("an integer", isWhole);
 export const anyObject = must("an object", isObject);
 export const identifier = must("a string or an integer", (value) => typeof value === "string" || isWhole(value));
-export const count = must(
+export const naturalNumber = must(
   "an integer of 0 or more",
   (value) => isNumber(value) && isInteger(value) && toDouble(value) >= 0,
 );

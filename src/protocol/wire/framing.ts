@@ -15,7 +15,7 @@ export function frame(text: string, framing: Framing): string {
 }
 
 /** Decodes bytes, and tells a U+FFFD that was sent from one that stands for bad bytes. */
-export function decode(bytes: Buffer, sink: FrameSink, start = 0, end = bytes.length): void {
+export function decodeFrame(bytes: Buffer, sink: FrameSink, start = 0, end = bytes.length): void {
   const text = bytes.toString("utf8", start, end);
   sink(text, text.includes("\uFFFD") && !isUtf8(bytes.subarray(start, end)) ? "encoding" : undefined);
 }
@@ -62,7 +62,7 @@ export class FrameReader {
   }
 
   #line(bytes: Buffer, start: number, end: number): void {
-    decode(bytes, this.#onLine, start, end > start && bytes[end - 1] === CR ? end - 1 : end);
+    decodeFrame(bytes, this.#onLine, start, end > start && bytes[end - 1] === CR ? end - 1 : end);
   }
 
   #header(line: string): void {
@@ -83,7 +83,7 @@ export class FrameReader {
     if (end > chunk.length) this.#hold(chunk.subarray(start));
     else {
       this.#bodyBytes = undefined;
-      decode(this.#take(chunk.subarray(start, end)), this.#sink);
+      decodeFrame(this.#take(chunk.subarray(start, end)), this.#sink);
     }
     return end;
   }

@@ -20,7 +20,7 @@ export interface Target {
 
 /** How long after a pipe or a connection breaks an exit still counts as its cause. */
 export const EXIT_FOLLOWS_MS = 500;
-export const INTERRUPTED = "The start was interrupted.";
+export const START_INTERRUPTED = "The start was interrupted.";
 
 const LONGEST_RETRY_GAP_MS = 25;
 const PORT_TRIES = 3;
@@ -28,7 +28,7 @@ const PORT_TAKEN = /EADDRINUSE|AddrInUse|(address|port \d*) ?(is )?(already )?in
 
 /** Starts the command, if there is one, and waits until its URL, if any, takes connections. Rejects with a `StartError`. */
 export async function launch(implementation: Implementation, context: WireContext, sandbox: string): Promise<Target> {
-  if (context.signal.aborted) throw new StartError({ stage: "start", message: INTERRUPTED });
+  if (context.signal.aborted) throw new StartError({ stage: "start", message: START_INTERRUPTED });
   if (context.serve) return { headers: {} };
   const { command, url, headers } = await fillIn(implementation, context, sandbox);
   if (!command) return { url, headers };
@@ -148,7 +148,7 @@ async function untilListening(
 ): Promise<StartProblem | undefined> {
   const startedAt = performance.now();
   while (!(await isListening(url))) {
-    if (signal.aborted) return { message: INTERRUPTED };
+    if (signal.aborted) return { message: START_INTERRUPTED };
     if (child.exit) {
       const message = `The server ${describeExit(await child.exited)} before it listened on ${url.host}.`;
       return { message, fix: "Read its output. It must stay in the foreground and serve HTTP at `url`." };

@@ -1,7 +1,7 @@
 // What the page holds: written by page.ts, read by dashboard/store.ts.
 import type { BaselineEntry } from "../../model/baseline.ts";
 import type { CaseResult, Cause, CellResult, RunResult, Side, Summary } from "../../model/result.ts";
-import type { Facts, Finding } from "../findings/finding.ts";
+import type { Facts, ReportedFinding } from "../findings/finding.ts";
 import type { Shown } from "../shown.ts";
 
 /** Cases and answers stand one to a line, in blocks of this many. A line is parsed only when its case is opened. */
@@ -94,7 +94,7 @@ export interface History {
 }
 
 /** A finding as the terminal has it. Cases are named by their line. */
-export type PackedFinding = Pick<Finding, "title" | "level" | "lines"> &
+export type PackedFinding = Pick<ReportedFinding, "title" | "level" | "lines"> &
   Partial<Pick<Facts, "kind" | "implementations" | "subjects" | "why">> & { cases?: number[]; example?: string };
 
 export interface PackedSection {

@@ -4,7 +4,7 @@ import { differencesAgainst } from "../../model/standing.ts";
 import { failureMessage } from "../findings/evidence.ts";
 import { shownInCase } from "../shown.ts";
 import { type History, type HistoryChange, Mark, type TrendPoint } from "./data.ts";
-import { checkMark, differenceMark, markOf } from "./marks.ts";
+import { cellMarkOf, checkMark, differenceMark } from "./marks.ts";
 
 /** A case, an item of the surface or a check, as one run saw it. */
 interface Subject {
@@ -105,7 +105,7 @@ function subjectsOf(run: RunResult): Subject[] {
         kind: "case",
         id: each.id,
         groups: each.groups,
-        markOn: (column) => (neverRan(each, column) ? Mark.none : markOf(each, column)),
+        markOn: (column) => (neverRan(each, column) ? Mark.none : cellMarkOf(each, column)),
         faultOn(column) {
           const [difference] = differencesAgainst(column, each.differences);
           const cell = each.cells[column];

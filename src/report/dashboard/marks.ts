@@ -5,7 +5,7 @@ import { Flag, Mark } from "./data.ts";
 const STANDING_MARKS = { parity: Mark.passed, known: Mark.knownDifference, differs: Mark.differs };
 
 /** Reads the stored verdicts on one cell as one mark. */
-export function markOf(result: CaseResult, column: string): Mark {
+export function cellMarkOf(result: CaseResult, column: string): Mark {
   const cell = Object.hasOwn(result.cells, column) ? result.cells[column] : undefined;
   if (!cell) return Mark.none;
   if (cell.status === "skipped") return Mark.skipped;

@@ -1,7 +1,7 @@
 import { formatPlace } from "../../model/diagnostic.ts";
 import type { CaseResult, CellResult, RunResult } from "../../model/result.ts";
 import { rowFinder } from "../../model/standing.ts";
-import { COMPLETE, type Finding } from "../findings/finding.ts";
+import { COMPLETE, type ReportedFinding } from "../findings/finding.ts";
 import { sectionsOf } from "../findings/sections.ts";
 import { shownInCase, shownInList } from "../shown.ts";
 import {
@@ -14,7 +14,7 @@ import {
   type PlainCell,
 } from "./data.ts";
 import { historyOf } from "./history.ts";
-import { aloneIn, flagsOf, markOf } from "./marks.ts";
+import { aloneIn, cellMarkOf, flagsOf } from "./marks.ts";
 import { timingOf } from "./timing.ts";
 
 const MOST_FINDINGS = 500;
@@ -38,7 +38,7 @@ export class Packer {
     const flags = flagsOf(result);
     const category = result.category === undefined ? -1 : numbered(this.#categories, result.category);
     let marks = "";
-    for (const column of columns) marks += markOf(result, column);
+    for (const column of columns) marks += cellMarkOf(result, column);
     const row: CaseRow = [result.id, this.#toolOf[index] ?? -1, category, marks, flags];
     if (flags) row[5] = aloneIn(result).map((column) => columns.indexOf(column));
     if (flags & Flag.diverging) row[6] = columns.map((id) => result.groups.findIndex((group) => group.includes(id)));
@@ -120,7 +120,10 @@ export class Packer {
   }
 }
 
-function packFinding({ title, level, lines, facts }: Finding, linesOf: (ids: string[]) => number[]): PackedFinding {
+function packFinding(
+  { title, level, lines, facts }: ReportedFinding,
+  linesOf: (ids: string[]) => number[],
+): PackedFinding {
   const { kind, implementations, subjects, why, example, cases = [] } = facts ?? {};
   // The cases of a cause are in `Overview.causes`.
   const own = kind === "failure" ? linesOf(cases) : undefined;

@@ -4,9 +4,9 @@ import type { RunResult } from "../../model/result.ts";
 import { type Line, prose, verbatim } from "../lines.ts";
 import { caseLabel, rerunLines, ruleLines } from "./evidence.ts";
 import { cellsWhere } from "./failures.ts";
-import { type Finding, type Room, type Section, sectionOf } from "./finding.ts";
+import { type ReportedFinding, type Room, type Section, sectionOf } from "./finding.ts";
 
-const note = (title: string): Finding => ({ title, level: "note", lines: [] });
+const note = (title: string): ReportedFinding => ({ title, level: "note", lines: [] });
 
 /** Where a case diverges, its noise is among the causes already. */
 export function noiseSection(result: RunResult, room: Room): Section {

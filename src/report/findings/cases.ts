@@ -7,14 +7,14 @@ import type { CaseResult, RunResult } from "../../model/result.ts";
 import { type Line, prose, tailLines, verbatim } from "../lines.ts";
 import { shownInCase } from "../shown.ts";
 import { caseLabel, differenceLines, inputLines } from "./evidence.ts";
-import { type Finding, type Section, WHOLE } from "./finding.ts";
+import { type ReportedFinding, type Section, WHOLE } from "./finding.ts";
 
 /** Every case with its whole answers and stderr, for `--verbose`. */
 export function caseSection(result: RunResult): Section {
   return { title: "Cases", findings: result.cases.map((caseResult) => describe(result, caseResult)), more: 0 };
 }
 
-function describe(result: RunResult, caseResult: CaseResult): Finding {
+function describe(result: RunResult, caseResult: CaseResult): ReportedFinding {
   const { parity, known, differences, masked, steps } = caseResult;
   const cells = result.implementations.flatMap(({ id }) => {
     const cell = caseResult.cells[id];

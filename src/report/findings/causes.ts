@@ -5,7 +5,7 @@ import { leaderOf } from "../../model/standing.ts";
 import { type Line, prose } from "../lines.ts";
 import { shownInCase } from "../shown.ts";
 import { caseLabel, differenceLines, inputLines, rerunLines, ruleLines } from "./evidence.ts";
-import { type Finding, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
+import { type ReportedFinding, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
 import { listedUnder, messageLines } from "./surface.ts";
 
 const MOST_NAMED = 40;
@@ -28,7 +28,7 @@ function describeCauses(title: string, result: RunResult, room: Room, additions:
   const wholeOf = ({ example }: Cause): Difference | undefined =>
     cases.get(example.case)?.differences[example.difference];
   const chosen = causes.filter((cause) => addsField(wholeOf(cause), leaderOf(result)) === additions);
-  return sectionOf(title, chosen, room(MOST_NAMED, "findings"), (cause): Finding => {
+  return sectionOf(title, chosen, room(MOST_NAMED, "findings"), (cause): ReportedFinding => {
     const example = cases.get(cause.example.case);
     const whole = wholeOf(cause);
     const shown = example && whole && shownInCase(result, example, whole, cause.example.shown);

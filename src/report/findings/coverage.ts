@@ -2,10 +2,10 @@ import { plural, some } from "../../base/text/words.ts";
 import { isMeasured, type Measured, missedChanges, shareOf } from "../../model/coverage.ts";
 import type { RunResult } from "../../model/result.ts";
 import { type Line, prose, verbatim } from "../lines.ts";
-import type { Finding, Room, Section } from "./finding.ts";
+import type { ReportedFinding, Room, Section } from "./finding.ts";
 
 export function coverageSection({ implementations }: RunResult, room: Room): Section {
-  const findings = implementations.flatMap(({ id, coverage }): Finding[] => {
+  const findings = implementations.flatMap(({ id, coverage }): ReportedFinding[] => {
     if (!coverage) return [];
     if (!isMeasured(coverage)) {
       return [{ title: `${id} could not be measured`, level: "warning", lines: prose("why", coverage.unmeasured) }];

@@ -3,7 +3,15 @@ import { some } from "../../base/text/words.ts";
 import type { CellResult, RunResult } from "../../model/result.ts";
 import { type Line, prose, tailLines, verbatim } from "../lines.ts";
 import { failedStepOf, failureLines, failureMessage, mismatchesOf, rerunLines } from "./evidence.ts";
-import { COMPLETE, type Finding, type PlacedCell, type Room, type Section, sectionOf, WHOLE } from "./finding.ts";
+import {
+  COMPLETE,
+  type PlacedCell,
+  type ReportedFinding,
+  type Room,
+  type Section,
+  sectionOf,
+  WHOLE,
+} from "./finding.ts";
 
 /** Cells that did not pass, and are told of together. */
 type Failure = [PlacedCell, ...PlacedCell[]];
@@ -70,7 +78,7 @@ function mostVariedFirst(groups: Failure[]): Failure[] {
     .map(({ group }) => group);
 }
 
-function describe(result: RunResult, group: Failure, room: Room): Finding {
+function describe(result: RunResult, group: Failure, room: Room): ReportedFinding {
   const { caseResult, cell } = group[0];
   const here = group.filter((failure) => failure.caseResult === caseResult);
   const ids = here.map(({ implementation }) => implementation);

@@ -13,7 +13,7 @@ import type { CompareRules } from "../../model/rules.ts";
 import type { Line } from "../lines.ts";
 
 /** One thing to tell the reader. Every report is drawn from these, so that they all say the same. */
-export interface Finding {
+export interface ReportedFinding {
   /** Its number in this run, the same in every report. Only what `--format json` lists as a finding has one. */
   id?: number;
   title: string;
@@ -59,7 +59,7 @@ export interface Facts {
 
 export interface Section {
   title: string;
-  findings: Finding[];
+  findings: ReportedFinding[];
   /** How many findings were left out. */
   more: number;
   /** Where its findings are not always the same ones in the same order: the index of each among all, and their count. */
@@ -78,7 +78,7 @@ export function sectionOf<T>(
   title: string,
   items: readonly T[],
   most: number,
-  describe: (item: T, index: number) => Finding,
+  describe: (item: T, index: number) => ReportedFinding,
 ): Section {
   return { title, findings: items.slice(0, most).map(describe), more: Math.max(0, items.length - most) };
 }

@@ -1,7 +1,7 @@
 import type { Redacted } from "../../model/redacted.ts";
 import type { RunResult } from "../../model/result.ts";
 import { caseSection } from "../findings/cases.ts";
-import { BRIEF, type Finding, type Section, WHOLE } from "../findings/finding.ts";
+import { BRIEF, type ReportedFinding, type Section, WHOLE } from "../findings/finding.ts";
 import { hasErrors, sectionsOf } from "../findings/sections.ts";
 import { gridsOf } from "../grids.ts";
 import { headline, STATUS_WORDS } from "../headline.ts";
@@ -16,7 +16,7 @@ export interface TerminalOptions {
   verbose?: boolean;
 }
 
-const BULLETS: Record<Finding["level"], [string, Tone]> = {
+const BULLETS: Record<ReportedFinding["level"], [string, Tone]> = {
   error: ["✗", "bad"],
   warning: ["!", "warn"],
   note: ["·", "dim"],
@@ -43,7 +43,7 @@ export function renderResult(result: Redacted<RunResult>, options: TerminalOptio
 }
 
 function drawSection({ title, findings, more }: Section, look: Appearance): string[] {
-  const isLong = (finding: Finding | undefined): boolean => (finding?.lines.length ?? 0) > 1;
+  const isLong = (finding: ReportedFinding | undefined): boolean => (finding?.lines.length ?? 0) > 1;
   const body = findings.flatMap((finding, index) => [
     ...(isLong(findings[index - 1]) ? [""] : []),
     ...drawFinding(finding, look),
@@ -56,7 +56,7 @@ function drawSection({ title, findings, more }: Section, look: Appearance): stri
   );
 }
 
-function drawFinding({ id, title, level, lines }: Finding, look: Appearance): string[] {
+function drawFinding({ id, title, level, lines }: ReportedFinding, look: Appearance): string[] {
   const [bullet, tone] = BULLETS[level];
   const heading = { text: id ? `[${id}] ${title}` : title, tone: lines.length > 0 ? ("strong" as const) : undefined };
   return layOut(heading, `${bullet} `, look, `${look.paint(bullet, tone)} `).concat(

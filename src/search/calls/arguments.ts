@@ -4,7 +4,7 @@ import { take } from "../../base/iterate.ts";
 import { jsonEquals } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, type JsonObject, mapStrings, objectFrom } from "../../base/json/value.ts";
 import { isNaming, OF_LIKE_NAMES, OF_THE_SAME_NAME } from "../../ids/affinity.ts";
-import { isIdName, wordsOf } from "../../ids/names.ts";
+import { isIdName, singularWordsOf } from "../../ids/names.ts";
 import { fits } from "../../json-schema/read/form.ts";
 import { ordinary, WORDS } from "../../json-schema/values/ordinary.ts";
 import { randomValues } from "../../json-schema/values/random.ts";
@@ -85,7 +85,11 @@ function suits(offer: Offer, { form, value }: Slot, operation: Operation, linkin
       (offer.affinity >= OF_LIKE_NAMES || isReference)
     );
   if (value === undefined)
-    return isIdName(name) && wordsOf(name).length > 1 && `${wordsOf(name)}` === `${wordsOf(offer.name)}`;
+    return (
+      isIdName(name) &&
+      singularWordsOf(name).length > 1 &&
+      `${singularWordsOf(name)}` === `${singularWordsOf(offer.name)}`
+    );
   if (offer.affinity < OF_LIKE_NAMES - 1 || isMade) return false;
   if (POSITION.test(name)) return offer.affinity >= OF_THE_SAME_NAME;
   if (linking === "ids") return offer.isId === true && isIdName(name) && offer.affinity > OF_THE_SAME_NAME;
@@ -94,8 +98,8 @@ function suits(offer: Offer, { form, value }: Slot, operation: Operation, linkin
 
 /** As `name` and `sheet_name` do in `create_sheet`. */
 function namesWhatIsMade(argument: string, operation: Operation): boolean {
-  const [made] = wordsOf(operation.name).slice(-1);
-  const words = wordsOf(argument);
+  const [made] = singularWordsOf(operation.name).slice(-1);
+  const words = singularWordsOf(argument);
   return (
     words[0] === "new" || (seemsToMake(operation) && (words.length === 1 ? isNaming(argument) : words.at(-2) === made))
   );

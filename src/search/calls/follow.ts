@@ -1,13 +1,13 @@
 // Sends calls that worked in another walk.
 
 import type { Search } from "../context.ts";
-import type { Calls, Step, Walk } from "../engine/walk.ts";
+import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
 import type { Example } from "../progress/tool-progress.ts";
 import { type Call, lastCall } from "../scenario.ts";
 import { Renaming } from "../values/fresh-names.ts";
 
 /** Chooses among the steps of a walk that could stand for a call, or none to have it sent. */
-export type Reuse = (steps: Step[]) => Step | undefined;
+export type Reuse = (steps: WalkStep[]) => WalkStep | undefined;
 
 export const LATEST: Reuse = (steps) => steps.at(-1);
 

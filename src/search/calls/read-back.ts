@@ -2,7 +2,7 @@
 
 import { stringifyJson } from "../../base/json/stringify.ts";
 import type { Search } from "../context.ts";
-import type { Calls, Step, Walk } from "../engine/walk.ts";
+import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import type { Random } from "../random.ts";
 import { type Call, lastCall } from "../scenario.ts";
@@ -14,7 +14,7 @@ import { readersOf } from "./related.ts";
 const OF_READING_WHAT_FILES_SHOW = 0.2;
 
 /** Sends a call, and reads after it if it may have written. Until its tool is known to change anything, it reads before too. */
-export function* withReadBack(walk: Walk, search: Search, call: Call, random: Random): Calls<Step | undefined> {
+export function* withReadBack(walk: Walk, search: Search, call: Call, random: Random): Calls<WalkStep | undefined> {
   const { operation } = call;
   const { progress } = search;
   if (!progress.writes(operation) || call.isControl) return yield call;
@@ -30,7 +30,7 @@ export function* withReadBack(walk: Walk, search: Search, call: Call, random: Ra
       ? others[1 + (walk.history.length % Math.max(1, Math.min(6, others.length - 1)))]
       : random.pickEarly(others),
   ];
-  const readings = (): Call[] => readers.flatMap((reader) => (reader && readingOf(reader, walk, search)) ?? []);
+  const readings = (): Call[] => readers.flatMap((reader) => (reader && readBackCall(reader, walk, search)) ?? []);
   const before = isInDoubt ? readings() : [];
   for (const reading of before) if (!wasSentSinceAWrite(reading, walk)) yield reading;
 
@@ -43,7 +43,7 @@ export function* withReadBack(walk: Walk, search: Search, call: Call, random: Ra
   return step;
 }
 
-export function readingOf(operation: Operation, walk: Walk, search: Search): Call | undefined {
+export function readBackCall(operation: Operation, walk: Walk, search: Search): Call | undefined {
   const { way } = search.progress.of(operation);
   const known = way && lastCall(way);
   const given = known?.input.arguments ?? firstArguments(operation, search.vocabulary.names);

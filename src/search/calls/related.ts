@@ -1,6 +1,6 @@
 // Which tools are about the same things, judged by their names, their arguments and their place in the list.
 
-import { isIdWord, wordsOf } from "../../ids/names.ts";
+import { isIdWord, singularWordsOf } from "../../ids/names.ts";
 import type { Search } from "../context.ts";
 import { argumentWordsOf, type Operation, seemsToMake, seemsToRemove } from "../operations.ts";
 
@@ -8,7 +8,8 @@ const requiredWords = new WeakMap<Operation, string[]>();
 
 function requiredWordsOf(operation: Operation): string[] {
   const words =
-    requiredWords.get(operation) ?? operation.space.shape.forms.flatMap(({ required }) => required.flatMap(wordsOf));
+    requiredWords.get(operation) ??
+    operation.space.shape.forms.flatMap(({ required }) => required.flatMap(singularWordsOf));
   requiredWords.set(operation, words);
   return words;
 }
@@ -17,14 +18,14 @@ function requiredWordsOf(operation: Operation): string[] {
 export function relatedness(operation: Operation, other: Operation, search: Search, refusal = ""): number {
   const shared = (a: Iterable<string | undefined>, b: readonly (string | undefined)[]): number =>
     new Set([...a].filter((word) => b.includes(word))).size;
-  const [own, theirs] = [wordsOf(operation.name), wordsOf(other.name)];
+  const [own, theirs] = [singularWordsOf(operation.name), singularWordsOf(other.name)];
   const wanted = requiredWordsOf(operation);
   // The tools of one family mostly stand together in the list.
   const distance = Math.abs(search.operations.indexOf(operation) - search.operations.indexOf(other));
   return (
     2 * shared(own, theirs.slice(1)) +
     2 * shared(wanted, theirs.slice(1)) +
-    2 * shared(wordsOf(refusal.slice(0, 300)), theirs.slice(1)) +
+    2 * shared(singularWordsOf(refusal.slice(0, 300)), theirs.slice(1)) +
     Math.min(3, shared(argumentWordsOf(other), wanted)) +
     // Terse names, such as `hset` and `hget`, mark their family by a letter.
     (own.length === 1 && theirs.length === 1 && own[0]?.[0] === theirs[0]?.[0] ? 2 : 0) +
@@ -56,7 +57,7 @@ export function readersOf(operation: Operation, search: Search): Operation[] {
   const worthOf = (reader: Operation): number => {
     const { way, validInputs } = search.progress.of(reader);
     const required = reader.space.shape.forms[0]?.required ?? [];
-    const canBeAsked = required.every((name) => given.has(name) || isIdWord(wordsOf(name).at(-1)));
+    const canBeAsked = required.every((name) => given.has(name) || isIdWord(singularWordsOf(name).at(-1)));
     // One that needs nothing and has been refused all the same will be refused again.
     const doubt = way ? 0 : required.length === 0 ? Math.min(validInputs, 1) * 6 : Math.min(4, validInputs / 8);
     return relatedness(reader, operation, search) + (canBeAsked ? 3 : 0) + (way ? 1 : 0) - doubt;

@@ -3,7 +3,7 @@
 import type { SandboxContents } from "../../engine/held-session.ts";
 import type { Search } from "../context.ts";
 import { type Engine, turnsOf } from "../engine/engine.ts";
-import type { Calls, Step, Walk } from "../engine/walk.ts";
+import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
 import { areAlike, type Start } from "../engine/workers.ts";
 import type { Example } from "../progress/tool-progress.ts";
 import { type Call, lastCall } from "../scenario.ts";
@@ -13,7 +13,7 @@ export interface VariationSettings {
   /** Runs after the calls that lead there, to give the variations more to work on. */
   enrich?(walk: Walk): Calls;
   /** In place of simply sending a call. */
-  send?(walk: Walk, call: Call): Calls<Step | undefined>;
+  send?(walk: Walk, call: Call): Calls<WalkStep | undefined>;
 }
 
 /** Where servers take turns, every walk costs their restart. */
@@ -100,7 +100,7 @@ export class Variations {
     this.#advance(undefined);
   }
 
-  #advance(step: Step | undefined): void {
+  #advance(step: WalkStep | undefined): void {
     this.#next = this.#proposals.next(step).value ?? undefined;
   }
 

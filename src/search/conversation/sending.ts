@@ -1,7 +1,7 @@
 // How the strategies of the conversation send what they have made up.
 
 import { follow } from "../calls/follow.ts";
-import { readingOf } from "../calls/read-back.ts";
+import { readBackCall } from "../calls/read-back.ts";
 import { readersOf } from "../calls/related.ts";
 import type { Search } from "../context.ts";
 import type { Engine, Trial } from "../engine/engine.ts";
@@ -19,9 +19,9 @@ export function withLastCall(scenario: Scenario, change: Partial<Call>): Scenari
 }
 
 /** The reads that are likeliest to show what a tool has just done. */
-export function readingsAfter(operation: Operation, walk: Walk, search: Search): Call[] {
+export function readBackCalls(operation: Operation, walk: Walk, search: Search): Call[] {
   const readers = operation.changesState ? readersOf(operation, search).slice(0, MOST_READERS) : [];
-  return readers.flatMap((reader) => readingOf(reader, walk, search) ?? []);
+  return readers.flatMap((reader) => readBackCall(reader, walk, search) ?? []);
 }
 
 /** Follows a scenario, and reads after it whatever it answered: a server may say that it did nothing, and yet do it. */
@@ -31,7 +31,7 @@ export function walkThrough(scenario: Scenario & Beginning, engine: Engine, sear
   const calls = scenario.calls.map((call) => (circumstance ? { ...call, circumstance } : call));
   return engine.walk(scenario, operation.columns, function* (walk): Calls {
     yield* follow(walk, search, calls);
-    for (const reading of readingsAfter(operation, walk, search)) yield reading;
+    for (const reading of readBackCalls(operation, walk, search)) yield reading;
   });
 }
 

@@ -21,8 +21,8 @@ import {
 } from "../scenario.ts";
 import type { Clock } from "./clock.ts";
 import type { ServerFacts } from "./facts.ts";
-import { Side, takenFrom } from "./side.ts";
-import { type Beginning, type Calls, type Step, Walk } from "./walk.ts";
+import { takenFrom, WalkSide } from "./side.ts";
+import { type Beginning, type Calls, Walk, type WalkStep } from "./walk.ts";
 import { type Start, Workers } from "./workers.ts";
 
 /** One scenario, run once as `test` would run it. */
@@ -47,7 +47,7 @@ export interface EngineSetting {
   /** What most scenarios begin with, and so what spare servers are started on. */
   usualContents(): SandboxContents;
   /** Hears of each step of each walk. `ids` have just answered: all at once, unless the servers take turns. */
-  onStep(walk: Walk, step: Step, ids: string[]): void;
+  onStep(walk: Walk, step: WalkStep, ids: string[]): void;
 }
 
 const LONGEST_HISTORY = 1000;
@@ -61,11 +61,11 @@ export class Engine {
   /** Whether the task that has the engine should give it back. */
   isTurnOver: () => boolean = () => false;
   readonly #setting: EngineSetting;
-  #history: Pick<Step, "call" | "isRefused">[] = [];
+  #history: Pick<WalkStep, "call" | "isRefused">[] = [];
   #workedMs = 0;
   #isSpoilt = false;
   /** The same three, of the servers that wait in another circumstance. */
-  readonly #ofOthers = new Map<Circumstance | undefined, [Pick<Step, "call" | "isRefused">[], number, boolean]>();
+  readonly #ofOthers = new Map<Circumstance | undefined, [Pick<WalkStep, "call" | "isRefused">[], number, boolean]>();
   readonly #haveWorked = new Set<Operation>();
   readonly #refusedInARow = new Set<Operation>();
 
@@ -125,7 +125,7 @@ export class Engine {
     const sides = await this.#sidesOf(leading, scenario);
     const calls = plan(walk);
     for (let next = calls.next(); !next.done; )
-      next = calls.next(await this.#lead(walk, sides, withUsualReplies(next.value)));
+      next = calls.next(await this.#sendToAll(walk, sides, withUsualReplies(next.value)));
     // A server that was left out lacks what the others have now made.
     const hasWritten = walk.steps.some(({ call, isRefused }) => call.operation.changesState && !isRefused);
     if (walk.hasParted || (hasWritten && live.length < this.workers.count)) this.spoil();
@@ -151,7 +151,7 @@ export class Engine {
     await this.workers.turnTo(circumstance);
   }
 
-  async #lead(walk: Walk, sides: Side[], proposed: Call): Promise<Step | undefined> {
+  async #sendToAll(walk: Walk, sides: WalkSide[], proposed: Call): Promise<WalkStep | undefined> {
     const { circumstance } = this.workers;
     if ((circumstanceOf([proposed]) ?? circumstance) !== circumstance) return undefined;
     const call = circumstance ? { ...proposed, circumstance } : proposed;
@@ -159,7 +159,7 @@ export class Engine {
     const earlier = walk.steps.map((step) => step.call);
     const isFit = sides.length > 0 && sides.every((side) => side.admits(call)) && !namesAnIdOutright(call, earlier);
     if (!walk.canGoOn || !isFit) return undefined;
-    const step: Step = {
+    const step: WalkStep = {
       call,
       cells: new Map(),
       changed: new Map(),
@@ -178,19 +178,20 @@ export class Engine {
   }
 
   /** Has a tool listed that a server lists only after other calls. */
-  async #sendPrelude(walk: Walk, sides: Side[], { operation: { prelude = [] } }: Call): Promise<void> {
+  async #sendPrelude(walk: Walk, sides: WalkSide[], { operation: { prelude = [] } }: Call): Promise<void> {
     for (const call of prelude) {
       const isIt = ({ operation, input }: Call): boolean =>
         operation === call.operation && jsonEquals(input.arguments, call.input.arguments);
       const step =
-        walk.steps.find((one) => isIt(one.call)) ?? (await this.#lead(walk, sides, { ...call, isInSequence: true }));
+        walk.steps.find((one) => isIt(one.call)) ??
+        (await this.#sendToAll(walk, sides, { ...call, isInSequence: true }));
       // A server that has had it before may refuse it, but a new one needs it.
       if (step) step.hadEffect = true;
     }
   }
 
   /** A server that has run out of something, such as its connections, refuses one tool after another that it took before. */
-  #isStuckAfter({ call: { operation, input }, isRefused }: Step): boolean {
+  #isStuckAfter({ call: { operation, input }, isRefused }: WalkStep): boolean {
     if (!isRefused) {
       this.#haveWorked.add(operation);
       this.#refusedInARow.clear();
@@ -199,12 +200,12 @@ export class Engine {
     return this.#refusedInARow.size >= TOOLS_OF_A_STUCK_SERVER;
   }
 
-  #tell(walk: Walk, step: Step, sides: Side[]): void {
+  #tell(walk: Walk, step: WalkStep, sides: WalkSide[]): void {
     const ids = sides.map(({ column }) => column.id);
     this.#setting.onStep(walk, step, ids);
   }
 
-  async #answer(step: Step, sides: Side[], contents: SandboxContents): Promise<void> {
+  async #answer(step: WalkStep, sides: WalkSide[], contents: SandboxContents): Promise<void> {
     const scenario = { ...contents, calls: [{ ...step.call, takes: undefined }] };
     const testCase = bareCase(scenario);
     const columns = sides.map(({ column }) => column);
@@ -220,13 +221,13 @@ export class Engine {
     }
   }
 
-  async #sidesOf(columns: readonly Column[], contents: SandboxContents): Promise<Side[]> {
+  async #sidesOf(columns: readonly Column[], contents: SandboxContents): Promise<WalkSide[]> {
     const before = await Promise.all(columns.map((column) => this.workers.of(column).session.look()));
     const isSeeded = (name: string): boolean =>
       Object.keys(contents.files ?? {}).some((seeded) => seeded === ".git" || `${seeded}/`.startsWith(`${name}/`));
     const hasOwn = before.some((answer) => !Object.keys(answer?.files ?? {}).every(isSeeded));
     if (hasOwn && contents.fixture === undefined) this.#setting.facts.hasOwnFiles = true;
-    return columns.map((column, at) => new Side(column, before[at]));
+    return columns.map((column, at) => new WalkSide(column, before[at]));
   }
 
   #startOfAWalk(): Start {
@@ -278,7 +279,7 @@ export class Engine {
     return attempts;
   }
 
-  #remember(step: Pick<Step, "call" | "isRefused">): void {
+  #remember(step: Pick<WalkStep, "call" | "isRefused">): void {
     if (this.#history.length < LONGEST_HISTORY) this.#history.push(step);
   }
 }

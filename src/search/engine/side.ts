@@ -12,7 +12,7 @@ import { type Call, capturesUsedBy, type Taken, withExamples } from "../scenario
 import { freshNamesIn } from "../values/fresh-names.ts";
 
 /** One server's part in a walk: its own ids, and what it has left in its sandbox. */
-export class Side {
+export class WalkSide {
   readonly column: Column;
   /** Its captures, by name, as a spec would write them. */
   readonly values = new Map<string, Json>();
@@ -75,7 +75,7 @@ function changesBetween(before: Answer | undefined, after: Answer): string[] {
 }
 
 /** What a call asks to capture from the answers that it has just had, and then any id that is new. Each gets a free name. */
-export function takenFrom(sides: readonly Side[], call: Call): Taken[] | undefined {
+export function takenFrom(sides: readonly WalkSide[], call: Call): Taken[] | undefined {
   const results = sides.flatMap(({ lastAnswer }) => (isRefusal(lastAnswer) ? [] : [lastAnswer?.result ?? null]));
   if (results.length < sides.length) return undefined;
   const known = sides.map(({ values }) => values);

@@ -6,7 +6,7 @@ import { type Call, withoutIdleCaptures } from "../scenario.ts";
 import type { Start } from "./workers.ts";
 
 /** One call of a walk, with its answers. */
-export interface Step {
+export interface WalkStep {
   /** It has what was captured from the answers. */
   call: Call;
   /** By implementation, each as of a case with this one call. */
@@ -22,7 +22,7 @@ export interface Step {
 }
 
 /** Proposes the calls of a walk one by one, and is given each one's step: or nothing, where a call was not sent. */
-export type Calls<Result = void> = Generator<Call, Result, Step | undefined>;
+export type Calls<Result = void> = Generator<Call, Result, WalkStep | undefined>;
 
 /** What a walk begins with. Without a `circumstance`, it has that of the `calls` that it is going to follow. */
 export type Beginning = SandboxContents & { circumstance?: Circumstance; calls?: readonly Call[] };
@@ -34,10 +34,10 @@ export class Walk {
   /** What it did start from, which may be better than was asked for. */
   readonly start: Start;
   /** The steps that the servers had had before it began. */
-  readonly history: readonly Pick<Step, "call" | "isRefused">[];
+  readonly history: readonly Pick<WalkStep, "call" | "isRefused">[];
   /** The servers already held different things when it began. */
   readonly beganParted: boolean;
-  readonly steps: Step[] = [];
+  readonly steps: WalkStep[] = [];
   /** The servers now hold different things, so that what follows would say nothing. */
   hasParted = false;
 
@@ -56,8 +56,8 @@ export class Walk {
   }
 
   /** The calls up to a step, less those before it that seem to have changed and given nothing. */
-  callsLeadingTo(last: Step): Call[] {
-    const matters = ({ call, isRefused, hadEffect }: Step): boolean =>
+  callsLeadingTo(last: WalkStep): Call[] {
+    const matters = ({ call, isRefused, hadEffect }: WalkStep): boolean =>
       hadEffect || call.takes !== undefined || (call.operation.changesState && !isRefused);
     const before = this.steps.slice(0, this.steps.indexOf(last)).filter(matters);
     const { calls } = withoutIdleCaptures({ calls: [...before, last].map(({ call }) => call) });

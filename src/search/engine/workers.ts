@@ -3,7 +3,7 @@
 
 import type { Column } from "../../engine/column.ts";
 import { HeldSession, type SandboxContents } from "../../engine/held-session.ts";
-import { type Circumstance, meaningOf } from "../circumstances.ts";
+import { type Circumstance, settingsOfCircumstance } from "../circumstances.ts";
 import { hasVariedStore } from "../stores/varied.ts";
 import type { Clock } from "./clock.ts";
 import type { ServerFacts } from "./facts.ts";
@@ -149,7 +149,7 @@ export class Workers {
 
   #start(column: Column, contents: SandboxContents, mayFail: boolean, circumstance: Circumstance | undefined): Worker {
     const worker = new Worker(new HeldSession(column), contents);
-    worker.started = worker.session.start(contents, mayFail, meaningOf(circumstance));
+    worker.started = worker.session.start(contents, mayFail, settingsOfCircumstance(circumstance));
     this.#facts.starts++;
     return worker;
   }

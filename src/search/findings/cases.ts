@@ -23,7 +23,7 @@ export interface ExploredCase {
 }
 
 /** One for each cause, those on valid input first. */
-export function casesOf(distinct: readonly Finding[], findings: Findings, noise: LearntNoise): ExploredCase[] {
+export function casesOfFindings(distinct: readonly Finding[], findings: Findings, noise: LearntNoise): ExploredCase[] {
   const plainestFirst = distinct.toSorted((a, b) => byValidity(a, b) || sizeOf(a) - sizeOf(b));
   const cases = distinct.toSorted(byValidity).map((finding): ExploredCase => {
     const { scenario, trial, shown } = finding;

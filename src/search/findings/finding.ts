@@ -6,14 +6,14 @@ import { covers, isOfAnEarlierCall, isSwitch, type Traits } from "../shrink/trai
 import { type Deviation, isAmong, isInFiles } from "./deviations.ts";
 
 /** A scenario whose last call was seen to deviate. */
-export interface Sighting {
+export interface DeviatingScenario {
   scenario: Scenario;
   deviation: Deviation;
   traits: Traits;
 }
 
 /** One that has shown again, on other processes, with the noise set aside. */
-export interface Finding extends Sighting {
+export interface Finding extends DeviatingScenario {
   trial: Trial;
   /** All that its last call shows, but for what only follows from an earlier call. */
   shown: Deviation[];
@@ -26,15 +26,15 @@ export interface Finding extends Sighting {
 }
 
 /** Whether every input shows it, as far as is known. */
-export function isOfAnyInput({ traits }: Sighting): boolean {
+export function isOfAnyInput({ traits }: DeviatingScenario): boolean {
   return [...traits].every(isOfAnEarlierCall);
 }
 
-export function isInvalid({ scenario }: Pick<Sighting, "scenario">): boolean {
+export function isInvalid({ scenario }: Pick<DeviatingScenario, "scenario">): boolean {
   return lastCall(scenario).input.breach !== undefined;
 }
 
-export function sizeOf({ scenario }: Pick<Sighting, "scenario">): number {
+export function sizeOf({ scenario }: Pick<DeviatingScenario, "scenario">): number {
   return keyOfScenario(scenario).length;
 }
 
@@ -43,7 +43,7 @@ export function sizeOf({ scenario }: Pick<Sighting, "scenario">): number {
  * One that every input shows accounts only for its own words, so that it hides no other. `isDetailed` is for a baseline,
  * whose entry must not stand for what only looks like it.
  */
-export function explains(finding: Finding, other: Sighting, isDetailed: boolean): boolean {
+export function explains(finding: Finding, other: DeviatingScenario, isDetailed: boolean): boolean {
   const { deviation } = other;
   const same = finding.shown.filter(({ signature }) => signature === deviation.signature);
   if (same.length === 0 || (isDetailed && !same.some(({ detail }) => detail === deviation.detail))) return false;
@@ -63,8 +63,8 @@ export function repeats(finding: Finding, others: readonly Finding[], isDetailed
     if (deviation.kind === "shape" && sizeOf(other) > sizeOf(finding)) return false;
     // Two plain inputs that differ in other words at one place are a value that is simply another.
     const isAsPlain = isOfAnyInput(finding) && isOfAnyInput(other) && !isDetailed;
-    const sighting = { ...finding, deviation: isAsPlain ? { ...deviation, tokens: [] } : deviation };
-    return explains(other, sighting, isDetailed) && (deviation.kind === "shape" || covers(other.traits, switches));
+    const deviating = { ...finding, deviation: isAsPlain ? { ...deviation, tokens: [] } : deviation };
+    return explains(other, deviating, isDetailed) && (deviation.kind === "shape" || covers(other.traits, switches));
   };
   return finding.shown.every((deviation) =>
     others.some((other) => other !== finding && accountsForIt(other, deviation)),

@@ -2,12 +2,12 @@
 // shrinking are tasks of their own, so that they never stop the search.
 
 import type { Trial } from "../engine/engine.ts";
-import type { Step, Walk } from "../engine/walk.ts";
+import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { blamedCall, type Call, type Scenario } from "../scenario.ts";
 import { isSwitch, traitsOfScenario } from "../shrink/traits.ts";
 import { type Answered, type Deviation, isAmong, isInFiles } from "./deviations.ts";
-import { explains, type Finding, ownDeviations, repeats, type Sighting, sizeOf } from "./finding.ts";
+import { type DeviatingScenario, explains, type Finding, ownDeviations, repeats, sizeOf } from "./finding.ts";
 import type { LearntNoise } from "./noise.ts";
 
 /** Where a deviation was seen. */
@@ -16,15 +16,15 @@ export interface Occasion {
   /** The calls that seem to lead to it. */
   scenario: Scenario;
   /** All the calls that the servers had had before that scenario's last, since they started. */
-  history(): Pick<Step, "call" | "isRefused">[];
+  history(): Pick<WalkStep, "call" | "isRefused">[];
   /** The servers held different things already, so it may be only an echo. */
   wasParted: boolean;
   /** How the files differed before it. */
   inherited?: readonly Deviation[];
 }
 
-/** The first sighting of a signature. */
-export interface Suspect extends Sighting {
+/** The first scenario to show a signature. */
+export interface Suspect extends DeviatingScenario {
   occasion: Occasion;
   /** How many ways to show it again have failed. */
   failures: number;
@@ -38,8 +38,8 @@ const MOST_OF_A_SIGNATURE = { deferred: 300, queued: 40, deadEnds: 3, secondLook
 export class Findings {
   readonly confirmed: Finding[] = [];
   readonly suspects: Suspect[] = [];
-  /** Further sightings of a confirmed signature, each of which may have a cause of its own. */
-  readonly queued: Sighting[] = [];
+  /** Further scenarios with a confirmed signature, each of which may have a cause of its own. */
+  readonly queued: DeviatingScenario[] = [];
   /** Suspects that did not show again. */
   readonly dismissed: Suspect[] = [];
   /** The operations whose answers depend on state that outlives a restart. */
@@ -62,7 +62,7 @@ export class Findings {
   }
 
   /** Takes a step that every server has answered, and ends the walk if they now hold different things. */
-  addStep(walk: Walk, step: Step): void {
+  addStep(walk: Walk, step: WalkStep): void {
     const { call, changed, isRefused } = step;
     const { operation } = call;
     const hasChanged = [...changed.values()].some(({ length }) => length > 0);
@@ -204,8 +204,8 @@ export class Findings {
     this.confirmed.splice(this.confirmed.indexOf(finding), 1);
   }
 
-  isExplained(sighting: Sighting, by: readonly Finding[] = this.confirmed): boolean {
-    return by.some((finding) => explains(finding, sighting, this.#isDetailed));
+  isExplained(deviating: DeviatingScenario, by: readonly Finding[] = this.confirmed): boolean {
+    return by.some((finding) => explains(finding, deviating, this.#isDetailed));
   }
 
   isSwamped(operation: Operation): boolean {
@@ -229,16 +229,16 @@ export class Findings {
   }
 
   /** What a known cause accounts for is looked at too while it brings new traits, in case it holds a second cause. */
-  #queue(sighting: Sighting): void {
-    const { deviation, traits } = sighting;
+  #queue(deviating: DeviatingScenario): void {
+    const { deviation, traits } = deviating;
     const { signature, kind } = deviation;
     const novel = [...traits].filter((trait) => !this.#counts.has(`trait ${signature} ${trait}`));
-    const isExplained = this.isExplained(sighting);
+    const isExplained = this.isExplained(deviating);
     if (isExplained && (kind === "shape" || novel.length === 0)) return;
     const isWorthIt = novel.some(isSwitch) || this.#count(isExplained ? "secondLooks" : "queued", signature);
     if (!isWorthIt) return;
     for (const trait of novel) this.#counts.set(`trait ${signature} ${trait}`, 1);
-    this.queued.push(sighting);
+    this.queued.push(deviating);
   }
 
   /** A difference that every call of a tool shows, as when its store has another format, leaves the servers in step. */
@@ -255,7 +255,7 @@ export class Findings {
   }
 }
 
-function withoutFiles(cells: Step["cells"]): Step["cells"] {
+function withoutFiles(cells: WalkStep["cells"]): WalkStep["cells"] {
   return new Map(
     [...cells].map(([id, attempt]) => {
       const { files, observed, startup, ...rest } = attempt.answer ?? { steps: [] };

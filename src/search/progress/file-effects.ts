@@ -3,7 +3,7 @@
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import type { ServerFacts } from "../engine/facts.ts";
-import type { Step, Walk } from "../engine/walk.ts";
+import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Scenario } from "../scenario.ts";
 
 export class FileEffects {
@@ -20,7 +20,7 @@ export class FileEffects {
     !this.#idle.has(change) && !this.#idle.has(change.replace(/^\S* /, ""));
 
   /** The changes of a step that count, each as a digest of what the file now holds and its name. */
-  changesOf(walk: Walk, step: Step, isIdle: boolean): string[] {
+  changesOf(walk: Walk, step: WalkStep, isIdle: boolean): string[] {
     const before = [...(walk.steps.at(-2)?.changed.values() ?? [])].flat();
     const changes = [...step.changed].flatMap(([id, names]) =>
       names.map((name) => {

@@ -4,13 +4,13 @@ import { stringifyJson } from "../../base/json/stringify.ts";
 import type { Column } from "../../engine/column.ts";
 import { isRefusal, reasonOf } from "../../model/refusal.ts";
 import type { ServerFacts } from "../engine/facts.ts";
-import type { Step, Walk } from "../engine/walk.ts";
+import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { capturesUsedBy } from "../scenario.ts";
 import { hasVariedStore } from "../stores/varied.ts";
 import { freshNamesIn } from "../values/fresh-names.ts";
 import { FileEffects } from "./file-effects.ts";
-import { textOf, withoutFleeting } from "./reading.ts";
+import { textOfStep, withoutFleeting } from "./reading.ts";
 import { type AnswerKind, SuccessJudge } from "./success.ts";
 import { type Example, ToolProgress } from "./tool-progress.ts";
 
@@ -22,7 +22,7 @@ export class Progress {
   readonly #tools: Map<Operation, ToolProgress>;
   readonly #judges: Map<string, SuccessJudge>;
   readonly #facts: ServerFacts;
-  readonly #answers = new WeakMap<Step, Example["answers"]>();
+  readonly #answers = new WeakMap<WalkStep, Example["answers"]>();
   readonly #effects: FileEffects;
   readonly #hasLocalEffect = new Set<Operation>();
 
@@ -53,21 +53,21 @@ export class Progress {
   }
 
   /** The answers to a step, by kind. Empty for a call that was invalid on purpose. */
-  answersTo(step: Step): AnswerKind[] {
+  answersTo(step: WalkStep): AnswerKind[] {
     return (this.#answers.get(step) ?? []).map(([, kind]) => kind);
   }
 
   /** The start of what the servers said to a step. */
-  saidTo({ cells }: Step): string {
+  saidTo({ cells }: WalkStep): string {
     const answers = [...cells.values()].flatMap(({ answer }) => answer?.steps[0] ?? []);
     const texts = answers.map(
-      (answer) => (isRefusal(answer) && reasonOf(answer)?.slice(0, LONGEST_REASON)) || textOf(answer),
+      (answer) => (isRefusal(answer) && reasonOf(answer)?.slice(0, LONGEST_REASON)) || textOfStep(answer),
     );
     return [...new Set(texts)].join("\n");
   }
 
   /** `ids` have just answered. */
-  add(walk: Walk, step: Step, ids: string[]): void {
+  add(walk: Walk, step: WalkStep, ids: string[]): void {
     const { operation, input } = step.call;
     const tool = this.#tools.get(operation);
     if (!tool) return;
@@ -101,7 +101,7 @@ export class Progress {
   }
 
   /** With no `changes`, it was an answer that showed the effect. */
-  #credit(walk: Walk, step: Step, changes: string[] = []): void {
+  #credit(walk: Walk, step: WalkStep, changes: string[] = []): void {
     const answers = this.#answers.get(step) ?? [];
     const { operation } = step.call;
     step.hadEffect = true;
@@ -114,9 +114,9 @@ export class Progress {
   }
 
   /** A write shows in a read whose answer has changed since, or in one that finds what only that write had named. */
-  #creditEarlierWrites(walk: Walk, read: Step): void {
+  #creditEarlierWrites(walk: Walk, read: WalkStep): void {
     const { operation, input } = read.call;
-    const isWrite = (step: Step): boolean =>
+    const isWrite = (step: WalkStep): boolean =>
       step.call.operation.changesState && this.answersTo(step).some(({ isMarked }) => !isMarked);
     const writes = walk.steps.filter(isWrite);
     const last = writes.at(-1);
@@ -124,7 +124,7 @@ export class Progress {
     if (!last || last.hadEffect || !now) return;
 
     const sent = stringifyJson(input.arguments);
-    const since = writes.length > 1 ? walk.steps.indexOf(writes.at(-2) as Step) : 0;
+    const since = writes.length > 1 ? walk.steps.indexOf(writes.at(-2) as WalkStep) : 0;
     const before = walk.steps
       .slice(since, walk.steps.indexOf(last))
       .findLast(({ call }) => call.operation === operation && stringifyJson(call.input.arguments) === sent);
@@ -140,11 +140,11 @@ export class Progress {
     if (hasChanged || showsItsName || findsIt) this.#credit(walk, last);
   }
 
-  #textOf({ cells }: Step): string {
+  #textOf({ cells }: WalkStep): string {
     return withoutFleeting(stringifyJson([...cells.values()][0]?.answer?.steps[0]?.result));
   }
 
-  #adjustTimeout(tool: ToolProgress, { cells, durationMs }: Step): void {
+  #adjustTimeout(tool: ToolProgress, { cells, durationMs }: WalkStep): void {
     const all = [...cells.values()];
     const late = all.filter(({ cell }) => cell.reason === "timeout");
     if (late.length === all.length) tool.timeouts++;
@@ -154,6 +154,6 @@ export class Progress {
   }
 }
 
-function isRefusedByAll({ cells }: Step): boolean {
+function isRefusedByAll({ cells }: WalkStep): boolean {
   return [...cells.values()].every(({ answer }) => !answer || isRefusal(answer.steps[0]));
 }

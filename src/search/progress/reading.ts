@@ -5,7 +5,7 @@ import { isObject, type Json, type JsonObject, member } from "../../base/json/va
 import { valuesIn } from "../../ids/leaves.ts";
 import type { StepAnswer } from "../../model/answer.ts";
 
-export interface Reading {
+export interface OwnWords {
   /** The start of all that it says, without times, random ids and addresses. */
   steady: string;
   /** The words and numbers of that, less those of the input. */
@@ -27,8 +27,8 @@ export function withoutFleeting(text: string): string {
   return text.replace(FLEETING, "#");
 }
 
-export function readingOf(answer: StepAnswer, sent: JsonObject): Reading {
-  const steady = withoutFleeting(textOf(answer));
+export function ownWordsOf(answer: StepAnswer, sent: JsonObject): OwnWords {
+  const steady = withoutFleeting(textOfStep(answer));
   const echoes = new Set([...valuesIn(sent)].flatMap(({ value }) => wordsIn(stringifyJson(value))));
   const words = wordsIn(steady).filter((word) => !echoes.has(word));
   const outline = words.filter((word) => !/^\d/.test(word)).slice(0, WORDS_OF_AN_OUTLINE);
@@ -39,7 +39,7 @@ function wordsIn(text: string): string[] {
   return text.slice(0, LONGEST_READ).replace(STAND_IN, " ").toLowerCase().match(WORD) ?? [];
 }
 
-export function textOf({ result, error }: StepAnswer): string {
+export function textOfStep({ result, error }: StepAnswer): string {
   const blocks = member(result, "content");
   const texts = (Array.isArray(blocks) ? blocks : []).map((block) => member(block, "text") ?? block);
   const rest = member(error, "message") ?? member(result, "structuredContent") ?? (blocks ? [] : (result ?? error));

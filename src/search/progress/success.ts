@@ -7,10 +7,10 @@ import type { StepAnswer } from "../../model/answer.ts";
 import { isRefusal } from "../../model/refusal.ts";
 import type { Operation } from "../operations.ts";
 import type { Call } from "../scenario.ts";
-import { type Reading, readingOf } from "./reading.ts";
+import { type OwnWords, ownWordsOf } from "./reading.ts";
 
 /** The answers of one tool that say the same of their own. */
-export interface AnswerKind extends Reading {
+export interface AnswerKind extends OwnWords {
   count: number;
   /** The server marked it as an error, or its fields or words do. */
   isMarked: boolean;
@@ -56,7 +56,7 @@ export class SuccessJudge {
 
   add({ operation, input, isControl, upstream }: Call, answer: StepAnswer): AnswerKind {
     const tool = this.#answersOf(operation);
-    const reading = readingOf(answer, input.arguments);
+    const reading = ownWordsOf(answer, input.arguments);
     const isMarked = answer.outcome !== "success" || isRefusal(answer);
     const key = `${isMarked} ${reading.own}`;
     const blank = {

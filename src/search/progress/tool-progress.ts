@@ -2,10 +2,10 @@ import type { Json } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
 import type { ExploredTool, ToolGap } from "../../model/exploration.ts";
 import { reasonOf } from "../../model/refusal.ts";
-import type { Step, Walk } from "../engine/walk.ts";
+import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import type { Call, Scenario } from "../scenario.ts";
-import { gapsOf } from "../values/gaps.ts";
+import { unfilledPlacesOf } from "../values/gaps.ts";
 import type { AnswerKind, SuccessJudge } from "./success.ts";
 
 /** A call that was not plainly refused, after the calls that led to it. */
@@ -103,7 +103,7 @@ export class ToolProgress {
     return answers.every(([judge, kind]) => judge.refuses(this.operation, kind));
   }
 
-  count({ call, cells, isRefused }: Step): void {
+  count({ call, cells, isRefused }: WalkStep): void {
     if (call.isInSequence) this.sequenceCalls++;
     if (call.input.breach) this.invalidInputs++;
     else if (this.validInputs++ < MOST_INPUTS_KEPT) this.#valid.push(call.input.arguments);
@@ -113,7 +113,7 @@ export class ToolProgress {
   }
 
   /** Keeps a step as an example, if it shows something new or shows it with fewer calls. */
-  consider(walk: Walk, step: Step, answers: Example["answers"]): void {
+  consider(walk: Walk, step: WalkStep, answers: Example["answers"]): void {
     const { call, hadEffect } = step;
     const key = `${hadEffect} ${answers.map(([, { outline, isOfAControl }]) => `${outline} ${isOfAControl && !this.operation.changesState}`)}`;
     const known = this.#examples.get(key);
@@ -138,7 +138,7 @@ export class ToolProgress {
   }
 
   /** Whether a step would be a way in that costs needless starts, or that stops at the user's refusal. */
-  #isDetour({ steps }: Walk, { call, cells }: Step): boolean {
+  #isDetour({ steps }: Walk, { call, cells }: WalkStep): boolean {
     const asked = [...cells.values()].flatMap(({ answer }) => answer?.steps[0]?.asked ?? []);
     const consents = call.answers?.script.elicitation?.[0]?.action === "accept";
     if (call.circumstance && !consents && asked.some(({ method }) => method === "elicitation/create")) return true;
@@ -180,7 +180,7 @@ export class ToolProgress {
     const counted = (count: (judge: SuccessJudge) => number): Record<string, number> =>
       Object.fromEntries(columns.map(({ id }) => [id, count(this.#judges.get(id) as SuccessJudge)]));
     const succeeded = counted((judge) => judge.successesOf(this.operation));
-    const ungenerated = this.wasTried ? gapsOf(space, this.#valid) : [];
+    const ungenerated = this.wasTried ? unfilledPlacesOf(space, this.#valid) : [];
     return {
       name,
       ...(kind && { kind }),

@@ -4,15 +4,15 @@ import type { PathKey } from "../../base/json/path.ts";
 import { placesIn, valueAt } from "../../base/json/places.ts";
 import type { Json } from "../../base/json/value.ts";
 import { type Endpoint, replyWith } from "./endpoints.ts";
-import { guess, isOfAFailure, isOfAPage, kindByName, kindOf } from "./guesses.ts";
-import type { Hint, Kind } from "./hints.ts";
+import { guess, isOfAFailure, isOfAPage, kindByName, kindOfValue } from "./guesses.ts";
+import type { Hint, MemberKind } from "./hints.ts";
 
 /** What is known of one place in an endpoint's reply. */
-export interface Member {
+export interface ReplyMember {
   match: string;
   at: PathKey[];
   /** The one that the code has shown, or else the first that it has tested for. */
-  kind?: Kind;
+  kind?: MemberKind;
   isCertain?: boolean;
   /** The values that a validator allows. */
   choices: Json[];
@@ -23,7 +23,7 @@ export interface Member {
 }
 
 /** By `keyOf`. Tools share it, as they share endpoints. */
-export type Members = Map<string, Member>;
+export type ReplyMembers = Map<string, ReplyMember>;
 
 type Placed = Hint & { reply: number };
 
@@ -31,26 +31,26 @@ const DEEPEST = 8;
 const MOST_CHOICES = 40;
 const TEXTS = ["string", "url", "date", "email", "uuid"];
 
-export function keyOf({ match, at }: Pick<Member, "match" | "at">): string {
+export function keyOfMember({ match, at }: Pick<ReplyMember, "match" | "at">): string {
   return JSON.stringify([match, ...at]);
 }
 
 export class Draft {
   endpoints: Endpoint[];
   /** Those that this call has asked for, whether or not the reply has them. */
-  readonly read = new Set<Member>();
+  readonly read = new Set<ReplyMember>();
   /** Those that are only read, and have been added since `added` was last emptied. */
-  added: Member[] = [];
+  added: ReplyMember[] = [];
   /** The call fails with them. */
-  readonly harmful = new Set<Member>();
+  readonly harmful = new Set<ReplyMember>();
   /** How many more may be added at once. */
   room = Number.POSITIVE_INFINITY;
   /** What the replies are to be. Only a page has a next one, and only a failure has an error. */
   readonly #sort: "success" | "page" | "failure";
-  readonly #members: Members;
+  readonly #members: ReplyMembers;
   readonly #tried = new Set<string>();
 
-  constructor(endpoints: Endpoint[], members: Members, sort: "success" | "page" | "failure" = "success") {
+  constructor(endpoints: Endpoint[], members: ReplyMembers, sort: "success" | "page" | "failure" = "success") {
     this.endpoints = endpoints;
     this.#members = members;
     this.#sort = sort;
@@ -98,7 +98,7 @@ export class Draft {
   }
 
   /** Code that tests for several types takes any of them. What has members that are read is an object. */
-  #testedKind(own: Placed[], all: Placed[]): Kind | undefined {
+  #testedKind(own: Placed[], all: Placed[]): MemberKind | undefined {
     const { reply, at } = own[0] as Placed;
     const value = valueAt(this.endpoints[reply]?.reply.json, at);
     const tested = own.flatMap((hint) => hint.tested ?? []);
@@ -108,7 +108,7 @@ export class Draft {
     return fits || all.some(isBelow) ? undefined : tested[0];
   }
 
-  #mend(reply: number, member: Member, refusal: Hint | undefined): void {
+  #mend(reply: number, member: ReplyMember, refusal: Hint | undefined): void {
     const { at, kind } = member;
     const { origin, reply: old } = this.endpoints[reply] as Endpoint;
     const value = valueAt(old.json, at);
@@ -126,10 +126,10 @@ export class Draft {
   }
 
   /** Puts the first value there that has not been there yet. */
-  #put(reply: number, member: Member, values: (Json | undefined)[]): boolean {
+  #put(reply: number, member: ReplyMember, values: (Json | undefined)[]): boolean {
     const endpoint = this.endpoints[reply] as Endpoint;
     return values.some((value) => {
-      const key = `${keyOf(member)} ${JSON.stringify(value)}`;
+      const key = `${keyOfMember(member)} ${JSON.stringify(value)}`;
       const isNew = !this.#tried.has(key) && value !== valueAt(endpoint.reply.json, member.at);
       const changed = isNew && replyWith(endpoint.reply, member.at, value);
       if (!changed) return false;
@@ -152,16 +152,16 @@ export class Draft {
     const namesOf = (keys: PathKey[]): string => `\0${keys.filter((key) => key !== 0).join("\0")}`;
     const isMissing = !hint.type && !hint.choices && !hint.isUnwanted;
     const fitting = places
-      .filter(([, value]) => kindOf(value) === (at.at(-1) === 0 ? "array" : "object"))
+      .filter(([, value]) => kindOfValue(value) === (at.at(-1) === 0 ? "array" : "object"))
       .map(([above]) => [...above, at.at(-1) as PathKey])
       .filter((whole) => namesOf(whole).endsWith(namesOf(at)) && !(isMissing && valueAt(json, whole) !== undefined));
     const exact = fitting.filter((whole) => namesOf(whole) === namesOf(at));
     return (exact.length > 0 && !isMissing ? exact : fitting).map((whole) => ({ ...hint, reply, at: whole }));
   }
 
-  #memberOf({ reply, at }: Placed): Member {
+  #memberOf({ reply, at }: Placed): ReplyMember {
     const match = this.#sort === "failure" ? "*" : (this.endpoints[reply] as Endpoint).match;
-    const key = keyOf({ match, at });
+    const key = keyOfMember({ match, at });
     const member = this.#members.get(key) ?? { match, at, choices: [], sought: [] };
     this.#members.set(key, member);
     this.read.add(member);
@@ -169,6 +169,6 @@ export class Draft {
   }
 }
 
-function isOfKind(value: Json, kind: Kind): boolean {
-  return kind === "string" ? typeof value === "string" : kindOf(value) === kind;
+function isOfKind(value: Json, kind: MemberKind): boolean {
+  return kind === "string" ? typeof value === "string" : kindOfValue(value) === kind;
 }

@@ -36,7 +36,7 @@ export function byExactness(a: { match: string }, b: { match: string }): number 
   return b.match.replaceAll("*", "").length - a.match.replaceAll("*", "").length;
 }
 
-export function routesOf(endpoints: readonly Endpoint[]): Route[] {
+export function routesOfEndpoints(endpoints: readonly Endpoint[]): Route[] {
   return endpoints
     .filter(({ reply, declared, later }) => reply !== declared || later)
     .toSorted(byExactness)

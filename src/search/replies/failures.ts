@@ -4,7 +4,7 @@ import { STATUS_CODES } from "node:http";
 import { interleave } from "../../base/iterate.ts";
 import { isObject } from "../../base/json/value.ts";
 import type { UpstreamReply } from "../../model/upstream.ts";
-import { routesOf } from "./endpoints.ts";
+import { routesOfEndpoints } from "./endpoints.ts";
 import type { Learner, Learnt } from "./learner.ts";
 import type { Replies } from "./replies.ts";
 import { singleChanges } from "./variants.ts";
@@ -29,13 +29,13 @@ function always(reply: UpstreamReply, name = `${reply.status}`): Replies {
 
 export const NOT_FOUND = always(failure(404));
 
-export function isFailure({ status = 200, drop }: UpstreamReply): boolean {
+export function isFailedReply({ status = 200, drop }: UpstreamReply): boolean {
   return status >= 400 || drop === true;
 }
 
 /** Whether no request succeeds. */
 export function failsThroughout({ routes: [first] }: Replies): boolean {
-  return first?.match === "*" && first.replies.every(isFailure);
+  return first?.match === "*" && first.replies.every(isFailedReply);
 }
 
 /** Most tools share the code that fails, so each begins at another place in the list, by its `turn`. */
@@ -58,7 +58,11 @@ export function* failuresOf(
       const later = isOnce ? [endpoint.reply, ...(endpoint.later ?? [])] : undefined;
       const changed = endpoints.map((one) => (one === endpoint ? { ...one, reply, later } : one));
       const words = [name, isOnce && "once", endpoints.length > 1 && `for ${endpoint.match}`];
-      return { name: words.filter(Boolean).join(" "), trait: `${reply.status ?? name}`, routes: routesOf(changed) };
+      return {
+        name: words.filter(Boolean).join(" "),
+        trait: `${reply.status ?? name}`,
+        routes: routesOfEndpoints(changed),
+      };
     });
 
   const codes = literals.filter((text) => /^[A-Z]+_[A-Z_]+$|^[a-z]+_[a-z_]+$/.test(text));

@@ -4,14 +4,14 @@ import type { PathKey } from "../../base/json/path.ts";
 import type { Json } from "../../base/json/value.ts";
 import { distinctBy } from "../../base/lists.ts";
 import { valuesIn } from "../../ids/leaves.ts";
-import { isIdName, wordsOf } from "../../ids/names.ts";
+import { isIdName, singularWordsOf } from "../../ids/names.ts";
 import type { Draft } from "./draft.ts";
 import { type Endpoint, emptied, replyWith, replyWithEach } from "./endpoints.ts";
 import { guess, isOfASort, nameAt } from "./guesses.ts";
 import type { Hint } from "./hints.ts";
 
 /** What came of one call. */
-export interface Heard {
+export interface CallOutcome {
   works: boolean;
   /** Its own words. */
   said: string;
@@ -22,7 +22,7 @@ export interface Heard {
 
 export interface Growth {
   /** Undefined where the call can no longer be made. */
-  ask(endpoints: Endpoint[]): Promise<Heard | undefined>;
+  ask(endpoints: Endpoint[]): Promise<CallOutcome | undefined>;
   /** The call's arguments, which the code may look for in a reply. */
   sent: Json;
   /** Texts of the servers' source. */
@@ -100,8 +100,8 @@ function movesFrom({ endpoints, read }: Draft, last: number, { sent, literals }:
     given.find(({ name }) =>
       ` ${at
         .filter((key) => key !== 0)
-        .flatMap((key) => wordsOf(`${key}`))
-        .join(" ")}`.endsWith(` ${wordsOf(name).join(" ")}`),
+        .flatMap((key) => singularWordsOf(`${key}`))
+        .join(" ")}`.endsWith(` ${singularWordsOf(name).join(" ")}`),
     )?.value;
   const isNaming = (at: PathKey[]): boolean => isIdName(nameAt(at)) || /\b(?:name|title)$/.test(nameAt(at));
   const members = [...read].reverse();

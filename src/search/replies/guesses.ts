@@ -3,10 +3,10 @@
 import type { PathKey } from "../../base/json/path.ts";
 import { type Json, typeOf } from "../../base/json/value.ts";
 import { wordsOfName } from "../../base/text/words.ts";
-import type { Kind } from "./hints.ts";
+import type { MemberKind } from "./hints.ts";
 
 /** Each is tried on the name's words, in lower case with spaces between. */
-const KINDS_BY_NAME: [RegExp, Kind][] = [
+const KINDS_BY_NAME: [RegExp, MemberKind][] = [
   [/^(?:is|has|can) |^(?:ok|success|active|enabled|deleted|archived|private|draft|done)$|\bmore$/, "boolean"],
   [/\b(?:count|total|size|number|limit|seconds|millis|ms|position|start at|max results|start)$/, "number"],
   [/\b(?:url|uri|href|link|self)$/, "url"],
@@ -43,12 +43,12 @@ export function isAddress(at: readonly PathKey[]): boolean {
   return OF_AN_ADDRESS.test(nameAt(at));
 }
 
-export function kindByName(at: readonly PathKey[]): Kind {
+export function kindByName(at: readonly PathKey[]): MemberKind {
   if (typeof at.at(-1) !== "string") return "object";
   return KINDS_BY_NAME.find(([pattern]) => pattern.test(nameAt(at)))?.[1] ?? "string";
 }
 
-export function kindOf(value: Json): Kind | "null" {
+export function kindOfValue(value: Json): MemberKind | "null" {
   if (typeof value !== "string") return typeOf(value);
   if (/^(?:https?:|\$\{upstream)/.test(value)) return "url";
   if (/^\d{4}-\d\d-\d\d/.test(value)) return "date";
@@ -56,12 +56,12 @@ export function kindOf(value: Json): Kind | "null" {
 }
 
 /** No two members have the same text, so that one shows where it stands for another. `origin` is the stand-in's. */
-export function guess(at: readonly PathKey[], kind: Kind, origin: string): Json {
+export function guess(at: readonly PathKey[], kind: MemberKind, origin: string): Json {
   const name = nameAt(at);
   const names = at.filter((key) => typeof key === "string").slice(-2);
   const text = `${names.flatMap(wordsOfName).join("-") || "item"}-1`;
   const day = 10 + (text.length % 18);
-  const values: Record<Kind, () => Json> = {
+  const values: Record<MemberKind, () => Json> = {
     // With a space, it is the name of no machine.
     string: () => (isAddress(at) ? `no ${text}` : text),
     number: () => (/\b(?:start|offset)\b/.test(name) ? 0 : /\b(?:total|size|count)$/.test(name) ? 1 : day),

@@ -4,8 +4,8 @@ import { embeddedJson } from "../../base/json/parse.ts";
 import type { PathKey } from "../../base/json/path.ts";
 import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
 
-export const KINDS = ["string", "number", "boolean", "array", "object", "url", "date", "email", "uuid"] as const;
-export type Kind = (typeof KINDS)[number];
+export const MEMBER_KINDS = ["string", "number", "boolean", "array", "object", "url", "date", "email", "uuid"] as const;
+export type MemberKind = (typeof MEMBER_KINDS)[number];
 
 export interface Hint {
   /** The endpoint's number. A refusal does not give it, and its `at` may be only the end of the path. */
@@ -15,9 +15,9 @@ export interface Hint {
   /** In place of `at`: the text that stands there. */
   holding?: string;
   /** The code cannot go on with another. */
-  type?: Kind;
+  type?: MemberKind;
   /** The code asked whether it is of this type, or has a default of it. */
-  tested?: Kind;
+  tested?: MemberKind;
   /** Values that it is compared with. */
   choices?: Json[];
   /** A validator refused what is there now. */
@@ -26,7 +26,7 @@ export interface Hint {
 }
 
 /** What zod, pydantic, serde and Go call each kind. */
-const WORDS: [RegExp, Kind][] = [
+const WORDS: [RegExp, MemberKind][] = [
   [/^\[\]|array|list|sequence|tuple/, "array"],
   [/^bool/, "boolean"],
   [/^(?:number|u?int|float|[uif](?:\d+|size)\b)/, "number"],
@@ -38,7 +38,7 @@ const WORDS: [RegExp, Kind][] = [
   [/object|record|map|dict|model|struct|\./, "object"],
 ];
 
-function kindCalled(word: Json | undefined): Kind | undefined {
+function kindCalled(word: Json | undefined): MemberKind | undefined {
   return WORDS.find(([pattern]) => typeof word === "string" && pattern.test(word.toLowerCase()))?.[1];
 }
 

@@ -8,12 +8,12 @@ import { isRefusal, reasonOf } from "../../model/refusal.ts";
 import type { SentRequest, Upstream, UpstreamReply } from "../../model/upstream.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
-import { readingOf } from "../progress/reading.ts";
+import { ownWordsOf } from "../progress/reading.ts";
 import { type Call, lastCall, type Scenario, withExamples } from "../scenario.ts";
 import { FRESH_NAME } from "../values/fresh-names.ts";
-import { Draft, type Member, type Members } from "./draft.ts";
-import { type Endpoint, hasMembers, matchOf, routesOf } from "./endpoints.ts";
-import { ENDLESS, type Growth, grow, type Heard } from "./grow.ts";
+import { Draft, type ReplyMember, type ReplyMembers } from "./draft.ts";
+import { type Endpoint, hasMembers, matchOf, routesOfEndpoints } from "./endpoints.ts";
+import { type CallOutcome, ENDLESS, type Growth, grow } from "./grow.ts";
 import { guess, isOfAPage } from "./guesses.ts";
 import { type Hint, hintsOfRefusal } from "./hints.ts";
 import { hintsOfNames, namesInOutput, namesInSource } from "./names.ts";
@@ -28,7 +28,7 @@ export interface Learnt {
   /** The time ended, so there may be more to learn. */
   isCutShort: boolean;
   /** What its code asks of them. */
-  read: Member[];
+  read: ReplyMember[];
   /** The same endpoints, with the members that their code looks at for a next page. */
   paged: Endpoint[];
 }
@@ -41,10 +41,10 @@ const END: UpstreamReply = { status: 404 };
 export class Learner {
   readonly session: LearningSession | undefined;
   /** The bodies of errors, each with what is read of it. */
-  readonly errors: { reply: UpstreamReply; read: Member[] }[] = [];
+  readonly errors: { reply: UpstreamReply; read: ReplyMember[] }[] = [];
   readonly #search: Search;
   readonly #upstreams: Upstream[];
-  readonly #members: Members = new Map();
+  readonly #members: ReplyMembers = new Map();
   /** By their match, those that have worked for some tool. */
   readonly #working = new Map<string, Endpoint>();
   #names: string[] | undefined;
@@ -120,7 +120,7 @@ export class Learner {
     if (draft.read.size > 0 && !isKnown) this.errors.push({ reply, read: [...draft.read] });
   }
 
-  async #heard(attempts: Attempt[], read: Hint[], scenario: Scenario, known: Endpoint[]): Promise<Heard> {
+  async #heard(attempts: Attempt[], read: Hint[], scenario: Scenario, known: Endpoint[]): Promise<CallOutcome> {
     const call = lastCall(scenario);
     const answers = attempts.map(({ answer }) => answer?.steps[scenario.calls.length - 1] ?? undefined);
     const refusals = answers.filter((answer) => !answer || isRefusal(answer));
@@ -130,7 +130,7 @@ export class Learner {
     const told = read.some(({ isRefused }) => isRefused) ? [] : refusals.map((answer) => reasonOf(answer) ?? "");
     return {
       works: refusals.length === 0,
-      said: `${refusals.map((answer) => answer && readingOf(answer, call.input.arguments).outline)}`,
+      said: `${refusals.map((answer) => answer && ownWordsOf(answer, call.input.arguments).outline)}`,
       hints: [...read, ...[...new Set(told)].flatMap(hintsOfRefusal)],
       asked,
     };
@@ -180,7 +180,7 @@ function withEndpoints(scenario: Scenario, endpoints: Endpoint[], isMarked: bool
     const padded = Array.from({ length: ENDLESS }, (_, at) => later[at] ?? (later.at(-1) as UpstreamReply));
     return { ...endpoint, reply, later: [...padded, END] };
   });
-  const upstream = { name: "", routes: routesOf(bounded) };
+  const upstream = { name: "", routes: routesOfEndpoints(bounded) };
   return { ...scenario, calls: scenario.calls.with(-1, { ...lastCall(scenario), takes: undefined, upstream }) };
 }
 

@@ -4,8 +4,8 @@ import { placesIn } from "../../base/json/places.ts";
 import { isObject, keysOf, member } from "../../base/json/value.ts";
 import type { Column } from "../../engine/column.ts";
 import type { Operation } from "../operations.ts";
-import { sourcesOf } from "../values/literals/sources.ts";
-import { type Draft, keyOf } from "./draft.ts";
+import { sourceTextsOf } from "../values/literals/sources.ts";
+import { type Draft, keyOfMember } from "./draft.ts";
 import type { Hint } from "./hints.ts";
 
 /** As Go, serde, Jackson and .NET tie a field to a member. */
@@ -14,7 +14,7 @@ const MOST_NAMES = 40;
 const DEEPEST = 3;
 
 export function namesInSource(columns: readonly Column[]): string[] {
-  const sources = columns.flatMap(({ implementation }) => sourcesOf(implementation));
+  const sources = columns.flatMap(({ implementation }) => sourceTextsOf(implementation));
   return sources.flatMap((source) => [...source.matchAll(TAG)].map(([, name]) => name as string));
 }
 
@@ -25,12 +25,12 @@ export function namesInOutput({ name, columns }: Operation): string[] {
 
 /** As if each name had been read in each reply, and in each object of it that a decoder has asked for. */
 export function hintsOfNames(names: readonly string[], { endpoints, read }: Draft): Hint[] {
-  const demanded = new Set([...read].filter(({ isRequired }) => isRequired).map(keyOf));
+  const demanded = new Set([...read].filter(({ isRequired }) => isRequired).map(keyOfMember));
   const some = [...new Set(names)].slice(0, MOST_NAMES);
   return endpoints.flatMap(({ match, reply: { json } }, reply) =>
     [...placesIn(json)].flatMap(([at, value]) => {
       const holder = at.at(-1) === 0 ? at.slice(0, -1) : at;
-      const isWanted = holder.length === 0 || demanded.has(keyOf({ match, at: holder }));
+      const isWanted = holder.length === 0 || demanded.has(keyOfMember({ match, at: holder }));
       return isObject(value) && isWanted && at.length <= DEEPEST
         ? some.map((name) => ({ reply, at: [...at, name] }))
         : [];

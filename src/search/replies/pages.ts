@@ -4,7 +4,7 @@ import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { isObject, type Json, mapStrings } from "../../base/json/value.ts";
 import type { UpstreamReply } from "../../model/upstream.ts";
 import { type Endpoint, replyWithEach } from "./endpoints.ts";
-import { isOfAPage, kindOf, nameAt } from "./guesses.ts";
+import { isOfAPage, kindOfValue, nameAt } from "./guesses.ts";
 
 const CURSOR = "page2";
 
@@ -40,7 +40,7 @@ export function nextPageOf(endpoint: Endpoint, form: "cursor" | "URL" | "empty c
     if (typeof value === "boolean") return !/\blast\b/.test(nameAt(at));
     if (typeof value === "number") return 2;
     if (form === "empty cursor") return "";
-    return form === "URL" || kindOf(value) === "url" ? urlOf(endpoint) : CURSOR;
+    return form === "URL" || kindOfValue(value) === "url" ? urlOf(endpoint) : CURSOR;
   });
 }
 

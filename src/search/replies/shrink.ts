@@ -7,8 +7,8 @@ import type { Route, UpstreamReply } from "../../model/upstream.ts";
 import { lastCall, type Scenario } from "../scenario.ts";
 import type { Shrinker } from "../shrink/shrink.ts";
 import { replyWith } from "./endpoints.ts";
-import { failsThroughout, isFailure, NOT_FOUND } from "./failures.ts";
-import { isAddress, isOfAPage, kindOf } from "./guesses.ts";
+import { failsThroughout, isFailedReply, NOT_FOUND } from "./failures.ts";
+import { isAddress, isOfAPage, kindOfValue } from "./guesses.ts";
 import type { Replies } from "./replies.ts";
 
 function withReplies(scenario: Scenario, at: number, upstream: Replies | undefined): Scenario {
@@ -43,7 +43,7 @@ export async function smallerReplies(shrinker: Shrinker): Promise<void> {
 
 async function sweep(first: UpstreamReply, isLast: boolean, holds: (reply: UpstreamReply) => Promise<boolean>) {
   const { json, ...bare } = first;
-  if (json === undefined || (isFailure(first) && (await holds(bare)))) return;
+  if (json === undefined || (isFailedReply(first) && (await holds(bare)))) return;
   let reply = first;
   const holdsWith = async (at: PathKey[], value: Json | undefined): Promise<boolean> => {
     const other = replyWith(reply, at, value);
@@ -87,7 +87,7 @@ function smallerThan(value: Json): Json[] {
   if (isNumber(value))
     return value === 1 || (Number.isInteger(value) && Number(value) > 0 && Number(value) < 100) ? [] : [1];
   // A guessed text is plain enough, and says where it stands.
-  if (typeof value !== "string" || kindOf(value) !== "string" || /^[\w-]{0,40}$/.test(value)) return [];
+  if (typeof value !== "string" || kindOfValue(value) !== "string" || /^[\w-]{0,40}$/.test(value)) return [];
   const letters = [...value];
   return [
     "a",

@@ -6,9 +6,9 @@ import { placesIn, valueAt } from "../../base/json/places.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { isNumber, isObject, type Json } from "../../base/json/value.ts";
 import type { UpstreamReply } from "../../model/upstream.ts";
-import { keyOf, type Member } from "./draft.ts";
-import { type Endpoint, hasMembers, replyWith, replyWithEach, routesOf } from "./endpoints.ts";
-import { guess, isAddress, isOfAPage, isOfASort, kindByName, kindOf, nameAt } from "./guesses.ts";
+import { keyOfMember, type ReplyMember } from "./draft.ts";
+import { type Endpoint, hasMembers, replyWith, replyWithEach, routesOfEndpoints } from "./endpoints.ts";
+import { guess, isAddress, isOfAPage, isOfASort, kindByName, kindOfValue, nameAt } from "./guesses.ts";
 import type { Learnt } from "./learner.ts";
 import { another, followed, inCommonWords, isOfACount, nextPageOf, withLinkHeader } from "./pages.ts";
 import type { Replies } from "./replies.ts";
@@ -22,7 +22,7 @@ const MANY = 30;
 const MOST_CHOICES = 12;
 
 const ofText = (change: (text: string) => string) => (value: Json) =>
-  kindOf(value) === "string" ? change(value as string) : undefined;
+  kindOfValue(value) === "string" ? change(value as string) : undefined;
 const ofNumber = (other: number) => (value: Json) => (isNumber(value) ? other : undefined);
 const ofList = (numbers: number[]) => (value: Json) =>
   Array.isArray(value) && value.length > 0 ? numbers.map((number) => another(value[0] ?? null, number)) : undefined;
@@ -41,7 +41,7 @@ const EDGES: Edge[] = [
   ["a fraction", ofNumber(1234.567)],
   ["negative", ofNumber(-1)],
   ["many items", ofList(Array.from({ length: MANY }, (_, at) => MANY - at))],
-  ["with an offset", (value) => (kindOf(value) === "date" ? "2021-12-31T23:30:00+05:30" : undefined)],
+  ["with an offset", (value) => (kindOfValue(value) === "date" ? "2021-12-31T23:30:00+05:30" : undefined)],
   ["without members", (value) => (isObject(value) ? {} : undefined)],
 ];
 
@@ -53,9 +53,9 @@ const OTHER_BODIES: [string, UpstreamReply][] = [
 ];
 
 /** Replies that a call may well succeed with, the most telling first. */
-export function* variantsOf(learnt: Learnt, literals: readonly string[]): Generator<Replies> {
+export function* repliesAround(learnt: Learnt, literals: readonly string[]): Generator<Replies> {
   const { endpoints, read, paged } = learnt;
-  const seen = new Set([stringifyJson(routesOf(endpoints))]);
+  const seen = new Set([stringifyJson(routesOfEndpoints(endpoints))]);
   const all = endpoints.map(function* (endpoint, number): Generator<Replies> {
     const own = read.filter(({ match }) => match === endpoint.match);
     const changes = interleave([
@@ -63,7 +63,7 @@ export function* variantsOf(learnt: Learnt, literals: readonly string[]): Genera
       singleChanges(endpoint, own, literals),
     ]);
     for (const [name, trait, changed] of changes)
-      yield { name, trait, routes: routesOf(endpoints.with(number, changed)) };
+      yield { name, trait, routes: routesOfEndpoints(endpoints.with(number, changed)) };
   });
   for (const variant of interleave(all)) if (seen.size < seen.add(stringifyJson(variant.routes)).size) yield variant;
 }
@@ -71,14 +71,14 @@ export function* variantsOf(learnt: Learnt, literals: readonly string[]): Genera
 type Change = [name: string, trait: string, changed: Endpoint];
 
 /** Pages, other bodies, and each edge in all places at once. */
-function* wholeChanges(endpoint: Endpoint, paged: Endpoint, read: Member[]): Generator<Change> {
+function* wholeChanges(endpoint: Endpoint, paged: Endpoint, read: ReplyMember[]): Generator<Change> {
   const change = (name: string, reply: UpstreamReply): Change => [name, name, { ...endpoint, reply }];
   const page = (name: string, first: UpstreamReply): Change => [name, "a next page", followed(endpoint, first)];
   const { reply } = endpoint;
   if (hasMembers(reply)) {
-    const fixed = new Set(read.filter(({ choices, isRequired }) => isRequired && choices.length > 0).map(keyOf));
+    const fixed = new Set(read.filter(({ choices, isRequired }) => isRequired && choices.length > 0).map(keyOfMember));
     const everywhere = EDGES.map(([name, edge]): Change => {
-      const isFree = (at: PathKey[]): boolean => isVaried(at) && !fixed.has(keyOf({ ...endpoint, at }));
+      const isFree = (at: PathKey[]): boolean => isVaried(at) && !fixed.has(keyOfMember({ ...endpoint, at }));
       // The outermost list is enough, and lists of lists would multiply.
       const isInner = (value: Json, at: PathKey[]): boolean => Array.isArray(value) && at.includes(0);
       const changed = replyWithEach(reply, (value, at) =>
@@ -112,7 +112,11 @@ function isVaried(at: PathKey[]): boolean {
 }
 
 /** One place at a time. What a validator demands comes last, since most such changes only meet that validator. */
-export function* singleChanges(endpoint: Endpoint, read: Member[], literals: readonly string[]): Generator<Change> {
+export function* singleChanges(
+  endpoint: Endpoint,
+  read: ReplyMember[],
+  literals: readonly string[],
+): Generator<Change> {
   const { reply, origin } = endpoint;
   const members = new Map(read.map((member) => [`${member.at}`, member]));
   const present = [...placesIn(reply.json)].map(([at]) => at).filter((at) => read.length === 0 || members.has(`${at}`));

@@ -18,12 +18,12 @@ import { ordinary, ordinaryScalars } from "../../json-schema/values/ordinary.ts"
 import { placesFor } from "../../json-schema/values/places.ts";
 import type { SandboxEntry } from "../../model/case.ts";
 import { isStatement, smallerStatements } from "../sql/text.ts";
-import { type Input, isMishap } from "../values/input.ts";
+import { type Input, isWrongOutsideArguments } from "../values/input.ts";
 import { piecesOf, plainerCharacters, shorter, smallerNumbers, smallerTexts } from "./scalars.ts";
 
 /** Inputs that are one step plainer, the boldest steps first. */
 export function* smallerInputs(input: Input, shape: Shape): Generator<Input> {
-  if (isMishap(input)) return;
+  if (isWrongOutsideArguments(input)) return;
   if (input.breach) yield { ...input, breach: undefined };
   const withArguments = (value: Json): Input => ({ ...input, arguments: value as JsonObject });
   yield* mapped(smaller(input.arguments, shape, Object.keys(input.files ?? {})), withArguments);

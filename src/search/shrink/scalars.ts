@@ -1,6 +1,6 @@
 import { numberFrom, spelling, toDouble } from "../../base/json/number.ts";
 import type { JsonNumber } from "../../base/json/value.ts";
-import { tidy } from "../../json-schema/values/numbers.ts";
+import { withoutRoundingError } from "../../json-schema/values/numbers.ts";
 
 // Each ladder has the plainest first. Zero and the empty text are not on them: they are edges, with bugs of their own.
 const CHARACTERS = [..."abA0 \n\té\xA0😀"];
@@ -61,7 +61,7 @@ export function smallerNumbers(value: JsonNumber): JsonNumber[] {
   const nearer = Number.isInteger(number) && Math.abs(number) <= 1000 ? [number >> 1, number - Math.sign(number)] : [];
   return [
     ...ladder,
-    ...[Math.abs(number), Math.trunc(number), ...rounded, tidy(number % 1)].filter(isShorter),
+    ...[Math.abs(number), Math.trunc(number), ...rounded, withoutRoundingError(number % 1)].filter(isShorter),
     ...nearer,
   ];
 }

@@ -6,10 +6,10 @@ import { isNumber, isObject, type Json, type JsonNumber, typeOf } from "../../ba
 import { childShape, type Form, formOf, isAlwaysSent, type Shape } from "../../json-schema/read/form.ts";
 import { formatNamed } from "../../json-schema/values/formats.ts";
 import { ordinaryScalars } from "../../json-schema/values/ordinary.ts";
-import { circumstanceOf, meaningOf } from "../circumstances.ts";
+import { circumstanceOf, settingsOfCircumstance } from "../circumstances.ts";
 import { type Scenario, type Taken, withExamples } from "../scenario.ts";
 import { isStatement, traitsOfStatement } from "../sql/text.ts";
-import { mannersOf } from "../steps.ts";
+import { wordsForSending } from "../steps.ts";
 import { hasVariedStore, odditiesOf } from "../stores/varied.ts";
 import type { Input } from "../values/input.ts";
 
@@ -59,7 +59,7 @@ export function traitsOfScenario(scenario: Scenario): Traits {
   const all = calls.flatMap((call, at) => {
     const { operation, input, upstream, withPrevious } = call;
     const isLast = at === calls.length - 1;
-    const ofInput = traitsOf({ ...withExamples(input, giving), files, fixture }, operation.space.shape);
+    const ofInput = traitsOfInput({ ...withExamples(input, giving), files, fixture }, operation.space.shape);
     const fails = upstream?.routes.some(({ replies }) =>
       replies.some(({ status = 200, drop }) => drop || status >= 400),
     );
@@ -70,16 +70,16 @@ export function traitsOfScenario(scenario: Scenario): Traits {
       withPrevious && "together",
       input.omitsArguments && "no arguments",
     ];
-    const own = [...ofInput, ...mannersOf(call), ...around.filter((trait) => typeof trait === "string")];
+    const own = [...ofInput, ...wordsForSending(call), ...around.filter((trait) => typeof trait === "string")];
     return isLast ? own : [`after ${operation.name}`, ...own.map((trait) => `${trait} in ${operation.name}`)];
   });
   if (hasVariedStore(scenario)) all.push("on a store", ...odditiesOf(scenario).map((oddity) => `store with ${oddity}`));
-  all.push(...(meaningOf(circumstanceOf(calls)).traits ?? []));
+  all.push(...(settingsOfCircumstance(circumstanceOf(calls)).traits ?? []));
   return new Set(endsSession ? [...all, "at the end"] : all);
 }
 
 /** All required arguments of a type go by one name: an overflow in `a` is the overflow in `b`. */
-export function traitsOf(input: Input, root: Shape): Traits {
+export function traitsOfInput(input: Input, root: Shape): Traits {
   const traits: Traits = new Set();
 
   function visit(value: Json, shape: Shape, place: string): void {

@@ -10,7 +10,7 @@ export interface Table {
 }
 
 /** Statements that belong together, on a table of the given name. They leave nothing behind but that table. */
-export type Script = (table: string) => string[];
+export type SqlScript = (table: string) => string[];
 
 /** A type, and values of it. A database that lacks one refuses it, which is compared too. */
 const TYPES: [string, ...string[]][] = [
@@ -63,7 +63,7 @@ function respelled(statement: string): string[] {
 }
 
 export function selectsFrom({ name, columns }: Table): string[] {
-  const all = columns.map(quoted);
+  const all = columns.map(quotedIfNeeded);
   const order = `ORDER BY ${all.join(", ") || 1}`;
   // A table that was found may be large.
   const some = `(SELECT * FROM ${name} ${order} LIMIT 5)`;
@@ -81,7 +81,7 @@ export function selectsFrom({ name, columns }: Table): string[] {
   ];
 }
 
-export function quoted(name: string): string {
+export function quotedIfNeeded(name: string): string {
   return /^[a-z_]+$/.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
 }
 
@@ -94,7 +94,7 @@ const filled = (t: string): string[] => [
 const shown = (t: string): string => `SELECT * FROM ${t} ORDER BY 1`;
 
 /** Each is run on a table of three rows, which is read after it. */
-const CHANGES: Script[] = [
+const CHANGES: SqlScript[] = [
   (t) => [`UPDATE ${t} SET amount = 7 WHERE name = 'a'`],
   (t) => [`DELETE FROM ${t} WHERE id = 2`],
   (t) => [`UPDATE ${t} SET name = NULL WHERE id = 9`, `DELETE FROM ${t} WHERE id = 9`],
@@ -114,7 +114,7 @@ const CHANGES: Script[] = [
   (t) => [`DROP TABLE ${t}`],
 ];
 
-const OTHERS: Script[] = [
+const OTHERS: SqlScript[] = [
   (t) => [...filled(t), ...selectsFrom({ name: t, columns: OWN_COLUMNS }), `SELECT SUM(amount), AVG(amount) FROM ${t}`],
   (t) => [...filled(t), `CREATE VIEW ${t}_view AS SELECT name FROM ${t}`, shown(`${t}_view`), `DROP VIEW ${t}_view`],
   (t) => [`CREATE TABLE ${t} (id INTEGER NOT NULL, name VARCHAR(5) DEFAULT 'a' UNIQUE, "Full name" TEXT)`, shown(t)],
@@ -123,7 +123,7 @@ const OTHERS: Script[] = [
 ];
 
 /** The plainest first. `limits` are numbers at which a server may cut its rows. */
-export function scripts(limits: readonly number[]): Script[] {
+export function scripts(limits: readonly number[]): SqlScript[] {
   const changes = CHANGES.map((change) => (t: string) => [...filled(t), ...change(t), shown(t)]);
   const typed = TYPES.map(([type, ...values]) => (t: string) => [
     created(t, type),
@@ -134,7 +134,7 @@ export function scripts(limits: readonly number[]): Script[] {
   return [...interleave([changes, OTHERS, cuts.map(manyRows), typed])];
 }
 
-function manyRows(limit: number): Script {
+function manyRows(limit: number): SqlScript {
   const rows = Array.from({ length: ROWS }, (_, at) => `(${at}, '${"a".repeat(at * 10)}')`);
   return (t) => {
     const aliases = ["x", "y", "z", "w"].filter((_, at) => ROWS ** at <= limit);

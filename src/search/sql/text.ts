@@ -13,7 +13,7 @@ const REACHES_OUTSIDE = [
 /** A server may have code of its own for each. */
 const FEATURES =
   /\b(null|blob|bytea|date|time|timestamp|interval|uuid|json|decimal|real|double|true|false|array|join|group|limit|returning|view|index)\b/gi;
-const MANNERS: [string, RegExp][] = [
+const TEXT_TRAITS: [string, RegExp][] = [
   ["lower case", /^\W*[a-z]/],
   ["leading space", /^\s/],
   ["comment", /--|\/\*/],
@@ -48,8 +48,8 @@ export function reachesOutside(text: string): boolean {
 
 export function traitsOfStatement(text: string): string[] {
   const words = [verbOf(text) ?? "", ...(text.match(FEATURES) ?? [])].map((word) => word.toUpperCase());
-  const manners = MANNERS.flatMap(([trait, pattern]) => (pattern.test(text) ? trait : []));
-  return [...words.filter((word) => word !== "SELECT"), ...manners];
+  const traits = TEXT_TRAITS.flatMap(([trait, pattern]) => (pattern.test(text) ? trait : []));
+  return [...words.filter((word) => word !== "SELECT"), ...traits];
 }
 
 /** Cutting out letters would only give errors of syntax, so it cuts statements, clauses and rows. */

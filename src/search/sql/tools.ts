@@ -1,11 +1,11 @@
 // The tools of a database: those that run statements, and those that list or describe its tables.
 
 import type { JsonObject } from "../../base/json/value.ts";
-import { wordsOf } from "../../ids/names.ts";
+import { singularWordsOf } from "../../ids/names.ts";
 import { firstArguments } from "../calls/arguments.ts";
 import { follow, LATEST } from "../calls/follow.ts";
 import type { Search } from "../context.ts";
-import type { Calls, Step, Walk } from "../engine/walk.ts";
+import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import type { Random } from "../random.ts";
 import { lastCall } from "../scenario.ts";
@@ -36,7 +36,7 @@ export class SqlTools {
     );
     this.runners = shared.filter((one) => this.#slotsOf(one).some((slot) => takesSql(slot, one)));
     const isAboutTables = (one: Operation): boolean =>
-      this.takesTable(one) || wordsOf(one.name).some((word) => word === "table" || word === "schema");
+      this.takesTable(one) || singularWordsOf(one.name).some((word) => word === "table" || word === "schema");
     this.others = shared.filter((one) => !this.runners.includes(one) && isAboutTables(one));
   }
 
@@ -45,14 +45,14 @@ export class SqlTools {
   }
 
   /** Sends a statement to the tool that takes its verb, or to each in turn until that is known. */
-  *run(walk: Walk, statement: string): Calls<Step | undefined> {
+  *run(walk: Walk, statement: string): Calls<WalkStep | undefined> {
     const verb = verbOf(statement) ?? "";
     const taker = this.#takers.get(verb);
-    const stranger = this.#random.chance(OF_ANOTHER_TOOL) ? this.#random.pick(this.runners) : undefined;
+    const other = this.#random.chance(OF_ANOTHER_TOOL) ? this.#random.pick(this.runners) : undefined;
     const fitOf = ({ description, changesState }: Operation): number =>
       Number(description.includes(verb)) + Number(changesState !== (verb === "SELECT"));
-    const likeliest = taker ? [stranger ?? taker, taker] : this.runners.toSorted((a, b) => fitOf(b) - fitOf(a));
-    let step: Step | undefined;
+    const likeliest = taker ? [other ?? taker, taker] : this.runners.toSorted((a, b) => fitOf(b) - fitOf(a));
+    let step: WalkStep | undefined;
     for (const operation of new Set(likeliest)) {
       step = yield* this.#call(walk, operation, (slot) => (takesSql(slot, operation) ? statement : undefined));
       if (step?.isRefused !== false) continue;
@@ -65,7 +65,7 @@ export class SqlTools {
   }
 
   /** Calls one of the other tools, with this table and one of its columns wherever it takes one. */
-  ask(walk: Walk, operation: Operation, table?: Table): Calls<Step | undefined> {
+  ask(walk: Walk, operation: Operation, table?: Table): Calls<WalkStep | undefined> {
     return this.#call(walk, operation, ({ form: { name }, value }) => {
       if (TABLE.test(name)) return table?.name;
       return COLUMN.test(name) && value !== undefined ? this.#random.pick(table?.columns ?? []) : undefined;
@@ -73,7 +73,7 @@ export class SqlTools {
   }
 
   /** A tool may need a connection or a database's name, which its way in has. */
-  *#call(walk: Walk, operation: Operation, fill: (slot: Slot) => string | undefined): Calls<Step | undefined> {
+  *#call(walk: Walk, operation: Operation, fill: (slot: Slot) => string | undefined): Calls<WalkStep | undefined> {
     const { way } = this.#search.progress.of(operation);
     const before = way?.calls
       .slice(0, -1)
@@ -95,6 +95,6 @@ export class SqlTools {
 }
 
 function takesSql({ form }: Slot, { name, description }: Operation): boolean {
-  const prose = `${form.name} ${form.description} ${wordsOf(name).join(" ")} ${description}`;
+  const prose = `${form.name} ${form.description} ${singularWordsOf(name).join(" ")} ${description}`;
   return mayTakeSql(form) && takesFreeText({ form }) && SPEAKS_OF_SQL.test(prose);
 }

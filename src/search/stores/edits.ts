@@ -6,9 +6,9 @@ import { jsonEquals } from "../../base/json/stringify.ts";
 import { entriesOf, type Json, type JsonObject, keysOf, objectFrom, omit, withMember } from "../../base/json/value.ts";
 import { type Records, recordsOfText } from "./formats.ts";
 import { recordsOfDatabase } from "./rows.ts";
-import type { Edit, Variation, VariedEntry, VariedFiles } from "./varied.ts";
+import type { Edit, StoreVariation, VariedEntry, VariedFiles } from "./varied.ts";
 
-export type Plain = NonNullable<Variation["plain"]>;
+export type Plain = NonNullable<StoreVariation["plain"]>;
 
 /** Edits of one sort go in one store, since a server that takes one of them mostly takes the others. */
 export const SORTS = ["layout", "missing", "odd", "alone"] as const;
@@ -17,7 +17,7 @@ type Sort = (typeof SORTS)[number];
 const DATE = /\b\d{4}-\d\d-\d\d/;
 const MOST_FIELDS = 8;
 /** A server that keeps its last ten backups deletes nothing among fewer files. */
-const STRANGERS_IN_A_FOLDER = 12;
+const UNRELATED_IN_A_FOLDER = 12;
 const [REVERSED, DUPLICATE, FOLDER] = ["its records in another order", "a record twice", "a folder in its place"];
 
 const ofText =
@@ -113,7 +113,7 @@ export function editsOf(name: string, plain: Plain, sort: Sort): Edit[] {
   return sort === "alone" ? [...edits, { name: FOLDER }] : edits;
 }
 
-export function variedEntry(name: string, variation: Variation & { plain: Plain }): VariedEntry {
+export function variedEntry(name: string, variation: StoreVariation & { plain: Plain }): VariedEntry {
   const { plain, edits, without = [] } = variation;
   const has = (wanted: string): boolean => edits.some((edit) => edit.name === wanted);
   if (has(FOLDER)) return { kind: "directory", variation };
@@ -126,7 +126,7 @@ export function variedEntry(name: string, variation: Variation & { plain: Plain 
   return { kind: "text", text: text.split(SANDBOX).map(escapePlaceholders).join(SANDBOX), variation };
 }
 
-function withEditedRecords({ records, isOfLines, write }: Records, { edits, without = [] }: Variation): string {
+function withEditedRecords({ records, isOfLines, write }: Records, { edits, without = [] }: StoreVariation): string {
   const edited = (fields: JsonObject, { name, field }: Edit): JsonObject => {
     if (field === undefined) return OF_A_RECORD[name]?.change(fields, isOfLines) ?? fields;
     const value = fields[field] === undefined ? undefined : OF_A_FIELD[name]?.change(fields[field], isOfLines);
@@ -141,7 +141,7 @@ function withEditedRecords({ records, isOfLines, write }: Records, { edits, with
 }
 
 /** Files that are none of the server's business, beside its stores and in the folders that it makes. */
-export function strangersAmong(stores: readonly string[], folders: readonly string[]): VariedFiles {
+export function unrelatedFilesNear(stores: readonly string[], folders: readonly string[]): VariedFiles {
   const beside = stores.slice(0, 1).flatMap((store) => {
     const { dir, ext } = posix.parse(store);
     return [`${store}.orig`, `${store}~`, ...[`other${ext}`, ".other"].map((name) => posix.join(dir, name))];
@@ -149,7 +149,7 @@ export function strangersAmong(stores: readonly string[], folders: readonly stri
   const inside = folders.flatMap((file) => {
     const { dir, ext } = posix.parse(file);
     const ending = /^\.[a-z]+$/.test(ext) ? ext : "";
-    const many = Array.from({ length: STRANGERS_IN_A_FOLDER }, (_, at) => `${dir}/other-${at + 1}${ending}`);
+    const many = Array.from({ length: UNRELATED_IN_A_FOLDER }, (_, at) => `${dir}/other-${at + 1}${ending}`);
     return [`${dir}/README`, `${dir}/other/README`, ...many];
   });
   const entry: VariedEntry = { kind: "text", text: "keep\n", variation: { edits: [{ name: "other files near it" }] } };

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import type { Database as Connection, SQLiteValue } from "node-sqlite3-wasm";
 import { attempt } from "../../base/attempt.ts";
 import type { JsonObject } from "../../base/json/value.ts";
-import { quoted } from "../../engine/sqlite-schema.ts";
+import { quotedIdentifier } from "../../engine/sqlite-schema.ts";
 import type { Records } from "./formats.ts";
 
 const MOST_OF_A_TABLE = 12;
@@ -24,7 +24,7 @@ export function recordsOfDatabase(base64: string): Records {
   const file = Buffer.from(base64, "base64");
   const rows: { table: string; rowid: SQLiteValue; fields: JsonObject }[] = [];
   changed(file, (connection) => {
-    for (const table of connection.all(TABLES).map(({ name }) => quoted(String(name)))) {
+    for (const table of connection.all(TABLES).map(({ name }) => quotedIdentifier(String(name)))) {
       const all = connection.all(`SELECT rowid AS _rowid_, * FROM ${table} ORDER BY 1 LIMIT ${MOST_OF_A_TABLE}`);
       for (const { _rowid_: rowid, ...row } of all) {
         const plain = Object.entries(row).filter(([, value]) => /string|number/.test(typeof value));
@@ -42,8 +42,9 @@ export function recordsOfDatabase(base64: string): Records {
           const now = some.find((one) => one.at === at)?.fields;
           if (!now) run(`DELETE FROM ${table}`);
           for (const name of now ? Object.keys({ ...fields, ...now }) : []) {
-            if (!(name in fields)) attempt(() => connection.exec(`ALTER TABLE ${table} ADD ${quoted(name)}`));
-            if (now?.[name] !== fields[name]) run(`UPDATE ${table} SET ${quoted(name)} = ?`, now?.[name] ?? null);
+            if (!(name in fields)) attempt(() => connection.exec(`ALTER TABLE ${table} ADD ${quotedIdentifier(name)}`));
+            if (now?.[name] !== fields[name])
+              run(`UPDATE ${table} SET ${quotedIdentifier(name)} = ?`, now?.[name] ?? null);
           }
         }
       }),

@@ -12,15 +12,15 @@ export interface Edit {
   field?: string;
 }
 
-export interface Variation {
-  /** The file as it was: a text, or a SQLite file in base 64. A stranger has none. */
+export interface StoreVariation {
+  /** The file as it was: a text, or a SQLite file in base 64. An unrelated file has none. */
   plain?: { text: string } | { database: string };
   edits: Edit[];
   /** The records that are left out. */
   without?: number[];
 }
 
-export type VariedEntry = SandboxEntry & { variation?: Variation };
+export type VariedEntry = SandboxEntry & { variation?: StoreVariation };
 export type VariedFiles = Record<string, VariedEntry>;
 
 export function isVaried(entry: VariedEntry): boolean {

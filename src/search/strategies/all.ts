@@ -7,7 +7,6 @@ import { client } from "./client.ts";
 import { confirm } from "./confirm.ts";
 import { edges } from "./edges.ts";
 import { firstCalls } from "./first-calls.ts";
-import { mishaps } from "./mishaps.ts";
 import { notifications } from "./notifications.ts";
 import { otherMethods } from "./other-methods.ts";
 import { overlap } from "./overlap.ts";
@@ -16,9 +15,11 @@ import { replies } from "./replies.ts";
 import { restart } from "./restart.ts";
 import { sequences } from "./sequences.ts";
 import { shrinking } from "./shrinking.ts";
+import { shutdown } from "./shutdown.ts";
 import { sql } from "./sql.ts";
 import { state } from "./state.ts";
 import { stores } from "./stores.ts";
+import { unlistedTool } from "./unlisted-tool.ts";
 import { vary } from "./vary.ts";
 import { wayIn } from "./way-in.ts";
 import { wording } from "./wording.ts";
@@ -58,7 +59,8 @@ export function strategiesOf(search: Search, remembered: Remembered): Strategy[]
     restart(search, rounds),
     zone(search, rounds),
     overlap(search),
-    mishaps(search),
+    unlistedTool(search),
+    shutdown(search),
     wording(search),
     shrinking(search),
   ];

@@ -7,7 +7,7 @@ import { helpersOf } from "../calls/related.ts";
 import { Variations } from "../calls/variations.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { Calls, Step, Walk } from "../engine/walk.ts";
+import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import type { Example, ToolProgress } from "../progress/tool-progress.ts";
 import type { Random } from "../random.ts";
@@ -160,6 +160,6 @@ class Edges {
   }
 }
 
-function hasFallen({ cells }: Step): boolean {
+function hasFallen({ cells }: WalkStep): boolean {
   return [...cells.values()].some(({ cell }) => cell.status === "error");
 }

@@ -3,7 +3,7 @@
 import { take } from "../../base/iterate.ts";
 import { isObject } from "../../base/json/value.ts";
 import { approach } from "../calls/follow.ts";
-import { readingOf } from "../calls/read-back.ts";
+import { readBackCall } from "../calls/read-back.ts";
 import type { Search } from "../context.ts";
 import { Lists } from "../conversation/lists.ts";
 import type { Rounds } from "../conversation/rounds.ts";
@@ -90,7 +90,7 @@ async function subscribeAndWrite(way: Example, engine: Engine, search: Search): 
     const shared = search.operations.filter(
       (one) => isResource(one) && walk.columns.every((column) => one.columns.includes(column)),
     );
-    const readings = shared.slice(-MOST_SUBSCRIPTIONS).flatMap((one) => readingOf(one, walk, search) ?? []);
+    const readings = shared.slice(-MOST_SUBSCRIPTIONS).flatMap((one) => readBackCall(one, walk, search) ?? []);
     calls.push(
       ...walk.steps.map(({ call }) => call),
       ...readings.map((reading): Call => ({ ...reading, sentAs: "subscription" })),

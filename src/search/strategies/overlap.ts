@@ -48,7 +48,7 @@ async function tryOverlap(example: Example, engine: Engine, search: Search): Pro
 
   // Servers that differ alike either way need no clean start.
   const gapIn = ({ cells }: Trial): string => {
-    const [first, ...others] = [...cells.values()].map(({ answer }) => wordsOf(answer));
+    const [first, ...others] = [...cells.values()].map(({ answer }) => wordCountsOf(answer));
     return `${others.map((words) => [...new Set([...words.keys(), ...(first?.keys() ?? [])])].filter((word) => words.get(word) !== first?.get(word)).sort())}`;
   };
   if (gapIn(await run(oneByOne, "any")) === gapIn(await run(together, "any"))) return;
@@ -56,7 +56,7 @@ async function tryOverlap(example: Example, engine: Engine, search: Search): Pro
 
   const usual = [await run(oneByOne, "clean"), await run(oneByOne, "clean")];
   const keepsAll = (trial: Trial, id: string): boolean => {
-    const [now, one, other] = [trial, ...usual].map(({ cells }) => wordsOf(cells.get(id)?.answer));
+    const [now, one, other] = [trial, ...usual].map(({ cells }) => wordCountsOf(cells.get(id)?.answer));
     return [...(one ?? [])].every(([word, count]) => count !== other?.get(word) || count === now?.get(word));
   };
   const ids = [...(usual[0]?.cells.keys() ?? [])];
@@ -69,11 +69,11 @@ async function tryOverlap(example: Example, engine: Engine, search: Search): Pro
   }
 
   // The order in which a sound server stored them is noise of this scenario alone.
-  const wavering = noise.varies(
+  const ownNoise = noise.varies(
     runs.map((one) => ({ ...one, cells: new Map([...one.cells].filter(([id]) => always(true).includes(id))) })),
   );
   const calls = together.calls.map((call, at) =>
-    wavering
+    ownNoise
       .filter(({ step = together.calls.length }) => step === at + 1)
       .reduce((ruled, { rule }) => withRules(ruled, rule), call),
   );
@@ -117,7 +117,7 @@ function scenariosOf(example: Example, search: Search): [Scenario, Scenario] {
   return [scenarioOf(loose), scenarioOf(atOnce)];
 }
 
-function wordsOf(answer: Answer | undefined): Words {
+function wordCountsOf(answer: Answer | undefined): Words {
   const text = answer
     ? withoutFleeting(textOfAnswer({ steps: answer.steps, files: answer.files, observed: answer.observed }))
     : "none";

@@ -6,13 +6,13 @@ import { follow } from "../calls/follow.ts";
 import { Variations } from "../calls/variations.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { Calls, Step, Walk } from "../engine/walk.ts";
+import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
-import { type Endpoint, matchOf, routesOf } from "../replies/endpoints.ts";
+import { type Endpoint, matchOf, routesOfEndpoints } from "../replies/endpoints.ts";
 import { failsThroughout, failuresOf } from "../replies/failures.ts";
 import { Learner, type Learnt } from "../replies/learner.ts";
 import { invitesRetry, type Replies } from "../replies/replies.ts";
-import { variantsOf } from "../replies/variants.ts";
+import { repliesAround } from "../replies/variants.ts";
 import { lastCall, type Scenario, withExamples } from "../scenario.ts";
 import { LAST, type Strategy, type Task } from "../scheduler.ts";
 
@@ -99,7 +99,7 @@ class ToolReplies {
     this.#shared = shared;
   }
 
-  hear(walk: Walk, step: Step): void {
+  hear(walk: Walk, step: WalkStep): void {
     const { input, upstream, isControl } = step.call;
     const sent =
       [...step.cells.values()].map(({ answer }) => answer?.steps[0]?.sent ?? []).find(({ length }) => length) ?? [];
@@ -143,7 +143,7 @@ class ToolReplies {
       if (isBetter || !this.#endpoints.has(endpoint.match)) this.#endpoints.set(endpoint.match, endpoint);
       this.#heard.add(endpoint.match);
     }
-    const routes = routesOf([...this.#endpoints.values()]);
+    const routes = routesOfEndpoints([...this.#endpoints.values()]);
     if (routes.length > 0) operation.replies = { name: "what the server reads", routes, isUsual: true };
     operation.awaitsReplies = false;
 
@@ -177,7 +177,7 @@ class ToolReplies {
     const { learner, waited } = this.#shared;
     const failures =
       this.#variations.length === 0 ? failuresOf(learnt, learner.errors, texts, this.#shared.turns++) : [];
-    const variants = variantsOf(learnt, texts);
+    const variants = repliesAround(learnt, texts);
     const base = { ...lastCall(learnt.scenario), takes: undefined, isInSequence: true } as const;
     for (const upstream of interleave<Replies>([variants, failures])) {
       const sort = invitesRetry(upstream) ? "retry" : upstream.trait;

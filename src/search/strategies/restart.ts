@@ -5,9 +5,9 @@ import { follow } from "../calls/follow.ts";
 import { circumstanceOf } from "../circumstances.ts";
 import type { Search } from "../context.ts";
 import type { Rounds } from "../conversation/rounds.ts";
-import { readingsAfter } from "../conversation/sending.ts";
+import { readBackCalls } from "../conversation/sending.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { Calls, Step, Walk } from "../engine/walk.ts";
+import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
 import { RESTART } from "../methods.ts";
 import { type Operation, seemsToRemove } from "../operations.ts";
 import type { Example } from "../progress/tool-progress.ts";
@@ -44,7 +44,7 @@ export function restart(search: Search, rounds: Rounds): Strategy {
     for (const writer of writers) {
       tried.add(writer);
       yield* follow(walk, search, (progress.of(writer).way as Example).calls);
-      for (const one of readingsAfter(writer, walk, search))
+      for (const one of readBackCalls(writer, walk, search))
         readings.set(one.operation.name + stringifyJson(one.input.arguments), one);
       if (!walk.canGoOn) return;
     }
@@ -70,7 +70,7 @@ export function restart(search: Search, rounds: Rounds): Strategy {
   return rounds.watch({ name: "the restarts", share, tasks: [{ isReady: () => nextWriters().length > 0, turn }] });
 }
 
-function showsAName({ call, cells, isRefused }: Step): boolean {
+function showsAName({ call, cells, isRefused }: WalkStep): boolean {
   const results = [...cells.values()].map(({ answer }) => answer?.steps[0]?.result ?? null);
   return !isRefused && freshNamesIn(results).length > 0 && !call.operation.changesState;
 }

@@ -6,7 +6,7 @@ import { withReadBack } from "../calls/read-back.ts";
 import { readersOf } from "../calls/related.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { Calls, Step, Walk } from "../engine/walk.ts";
+import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
 import { type Operation, seemsToMake } from "../operations.ts";
 import type { Example } from "../progress/tool-progress.ts";
 import type { Scenario } from "../scenario.ts";
@@ -77,7 +77,7 @@ export function sequences(search: Search): Strategy {
     return writes >= mostWrites ? 0 : writes < 2 && seemsToMake(operation) ? 5 * weight : weight;
   }
 
-  function* callOf(operation: Operation, walk: Walk, reuse: Reuse, oddness: number): Calls<Step | undefined> {
+  function* callOf(operation: Operation, walk: Walk, reuse: Reuse, oddness: number): Calls<WalkStep | undefined> {
     const { way, examples } = progress.of(operation);
     const earlier = random.chance(CHANCE.ofARepeat)
       ? random.pick(walk.steps.filter(({ call }) => call.operation === operation))

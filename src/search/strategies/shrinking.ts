@@ -1,11 +1,11 @@
-// Shrinks findings, and further sightings that may have causes of their own. The tools take turns.
+// Shrinks findings, and further scenarios that may have causes of their own. The tools take turns.
 
 import { digestOf } from "../../base/text/digest.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Start } from "../engine/workers.ts";
 import { type Deviation, isAmong, isInFiles } from "../findings/deviations.ts";
-import { type Finding, isInvalid, isOfAnyInput, repeats, type Sighting } from "../findings/finding.ts";
+import { type DeviatingScenario, type Finding, isInvalid, isOfAnyInput, repeats } from "../findings/finding.ts";
 import type { Operation } from "../operations.ts";
 import { blamedCall, columnsFor, isObservation, keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
 import { least, type Strategy } from "../scheduler.ts";
@@ -30,7 +30,7 @@ export function shrinking(search: Search): Strategy {
     findings.confirmed.filter(({ isMinimal, rounds }) => !isMinimal && rounds < MOST_ROUNDS);
 
   /** Tools that wrap an API share the code for it, and two of them are enough to show a mistake there. */
-  function isShared({ scenario, deviation }: Pick<Sighting, "scenario" | "deviation">): boolean {
+  function isShared({ scenario, deviation }: Pick<DeviatingScenario, "scenario" | "deviation">): boolean {
     const { operation } = lastCall(scenario);
     const showing = operation.replies
       ? findings.confirmed.filter(
@@ -41,7 +41,7 @@ export function shrinking(search: Search): Strategy {
   }
 
   /** The lower, the sooner. What many tools show alike, and what only invalid input shows, can wait. */
-  function rankOf(one: Sighting | Finding): number {
+  function rankOf(one: DeviatingScenario | Finding): number {
     const isShownElsewhere = findings.confirmed.some(
       ({ rounds, deviation }) => rounds > 0 && deviation.manner === one.deviation.manner,
     );
@@ -56,11 +56,13 @@ export function shrinking(search: Search): Strategy {
   }
 
   async function turn(engine: Engine): Promise<void> {
-    const sighting = least<Sighting | Finding>([...open(), ...findings.queued], rankOf) as Sighting | Finding;
-    const finding = "rounds" in sighting ? sighting : undefined;
-    const { operation } = blamedCall(sighting.scenario);
+    const deviating = least<DeviatingScenario | Finding>([...open(), ...findings.queued], rankOf) as
+      | DeviatingScenario
+      | Finding;
+    const finding = "rounds" in deviating ? deviating : undefined;
+    const { operation } = blamedCall(deviating.scenario);
     turns.set(operation, (turns.get(operation) ?? 0) + 1);
-    if (!finding) findings.queued.splice(findings.queued.indexOf(sighting), 1);
+    if (!finding) findings.queued.splice(findings.queued.indexOf(deviating), 1);
     if (!finding && findings.isSwamped(operation)) return;
     if (
       finding &&
@@ -74,16 +76,16 @@ export function shrinking(search: Search): Strategy {
       findings.demote(finding);
       return;
     }
-    const smaller = await shrunk(sighting, finding, engine);
+    const smaller = await shrunk(deviating, finding, engine);
     if (smaller) findings.confirm(smaller, finding);
   }
 
   async function shrunk(
-    sighting: Sighting,
+    deviating: DeviatingScenario,
     finding: Finding | undefined,
     engine: Engine,
   ): Promise<Finding | undefined> {
-    const { scenario, deviation } = sighting;
+    const { scenario, deviation } = deviating;
     const writes = scenario.calls.some(({ operation }) => operation.changesState);
     // Where every clean start is a restart, the first round is a guess on the servers as they are.
     const isGuess =
@@ -94,7 +96,7 @@ export function shrinking(search: Search): Strategy {
       !hasVariedStore(scenario);
     const isQuick = !isGuess && finding?.shown.every((one) => isShared({ scenario, deviation: one })) === true;
     const isCheap = !isQuick && finding?.rounds === 1 && (facts.isRefillClean || !writes) && !facts.readsKeepState;
-    const stillShows = testFor(sighting);
+    const stillShows = testFor(deviating);
     let latest: Finding | undefined;
     async function run(candidate: Scenario, start: Start, isWhole = false): Promise<Finding | undefined> {
       const columns = columnsFor(candidate).filter(({ id }) => isWhole || deviation.ids.includes(id));
@@ -161,7 +163,7 @@ export function shrinking(search: Search): Strategy {
   }
 
   /** Shrinking must not slide to a difference that every input shows at the same place. */
-  function testFor({ deviation }: Sighting): (other: Deviation) => boolean {
+  function testFor({ deviation }: DeviatingScenario): (other: Deviation) => boolean {
     const isAtItsPlace = (one: Deviation): boolean =>
       isInFiles(one) ? one.manner === deviation.manner : one.signature === deviation.signature;
     const usual = findings.confirmed

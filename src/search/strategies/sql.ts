@@ -2,9 +2,17 @@
 
 import { leavesOf } from "../../ids/leaves.ts";
 import type { Search } from "../context.ts";
-import type { Calls, Step, Walk } from "../engine/walk.ts";
+import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
 import { FIRST, type Strategy } from "../scheduler.ts";
-import { LONE_SELECTS, OWN_COLUMNS, quoted, type Script, scripts, selectsFrom, type Table } from "../sql/statements.ts";
+import {
+  LONE_SELECTS,
+  OWN_COLUMNS,
+  quotedIfNeeded,
+  type SqlScript,
+  scripts,
+  selectsFrom,
+  type Table,
+} from "../sql/statements.ts";
 import { verbOf } from "../sql/text.ts";
 import { SqlTools } from "../sql/tools.ts";
 import { FRESH_NAME } from "../values/fresh-names.ts";
@@ -25,7 +33,7 @@ export function sql(search: Search): Strategy {
   const readers = tools.others.filter(({ changesState }) => !changesState);
 
   /** The other tools are called after each change to what the tables are. */
-  function* onOwnTable(walk: Walk, script: Script): Calls {
+  function* onOwnTable(walk: Walk, script: SqlScript): Calls {
     const table = { name: vocabulary.names.next(), columns: OWN_COLUMNS };
     const statements = script(table.name);
     const lastChange = statements.findLastIndex((one) => /^(CREATE|ALTER)/.test(verbOf(one) ?? ""));
@@ -61,13 +69,13 @@ export function sql(search: Search): Strategy {
       const named = namesIn(yield* tools.ask(walk, reader, { ...table, columns }));
       if (columns.length === 0) columns = named.filter((name) => name !== table.name).slice(0, MOST.columns);
     }
-    for (const select of selectsFrom({ name: quoted(table.name), columns })) yield* tools.run(walk, select);
+    for (const select of selectsFrom({ name: quotedIfNeeded(table.name), columns })) yield* tools.run(walk, select);
   }
 
   function* changing(walk: Walk, table: Table): Calls {
     yield* reading(walk, table);
     const [name, key = "", last = key] = [table.name, table.columns[0], table.columns.at(-1)].map((one) =>
-      quoted(`${one}`),
+      quotedIfNeeded(`${one}`),
     );
     const first = `WHERE ${key} = (SELECT MIN(${key}) FROM ${name})`;
     const changes = [`UPDATE ${name} SET ${last} = NULL ${first}`, `DELETE FROM ${name} ${first}`];
@@ -102,7 +110,7 @@ export function sql(search: Search): Strategy {
 }
 
 /** What an answer seems to list. A wrong guess costs a few refused statements. */
-function namesIn(step: Step | undefined): string[] {
+function namesIn(step: WalkStep | undefined): string[] {
   const [first] = step?.isRefused === false ? step.cells.values() : [];
   const names = [...leavesOf(first?.answer?.steps[0]?.result ?? null)].flatMap(({ name, value, isProse }) =>
     isProse ? (String(value).match(NAME_IN_PROSE) ?? []) : NAMES_A_THING.test(name) ? String(value) : [],

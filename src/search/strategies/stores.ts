@@ -11,7 +11,7 @@ import { seemsToRemove } from "../operations.ts";
 import type { Example } from "../progress/tool-progress.ts";
 import { type Call, capturesUsedBy, lastCall } from "../scenario.ts";
 import { once, type Strategy } from "../scheduler.ts";
-import { DAMAGES, editsOf, type Plain, SORTS, strangersAmong, variedEntry } from "../stores/edits.ts";
+import { DAMAGES, editsOf, type Plain, SORTS, unrelatedFilesNear, variedEntry } from "../stores/edits.ts";
 import { gatherStores, type Stores } from "../stores/gather.ts";
 import { withOddities } from "../stores/smaller.ts";
 import { type Edit, odditiesOf, type VariedFiles } from "../stores/varied.ts";
@@ -135,7 +135,7 @@ function variationsOf({ shared, names, inFolders }: Stores): VariedFiles[] {
   const [layout = {}, missing = {}, odd = {}, alone = {}] = SORTS.map((sort) =>
     edited(all, (name, plain) => editsOf(name, plain, sort)),
   );
-  const strangers = strangersAmong(all.length > 0 ? Object.keys(shared) : names, inFolders);
+  const unrelated = unrelatedFilesNear(all.length > 0 ? Object.keys(shared) : names, inFolders);
   const unread = edited(
     names.slice(0, 1).map((name) => [name, { text: "" }]),
     () => DAMAGES,
@@ -143,7 +143,7 @@ function variationsOf({ shared, names, inFolders }: Stores): VariedFiles[] {
   const harsh = all.length > 0 ? alone : unread;
   return [
     layout,
-    { ...strangers, ...withOddities(layout, []) },
+    { ...unrelated, ...withOddities(layout, []) },
     odd,
     missing,
     ...odditiesOf({ files: harsh }).map((one) => withOddities(harsh, [one])),

@@ -13,7 +13,7 @@ import { withReadBack } from "../calls/read-back.ts";
 import { Variations } from "../calls/variations.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { Calls, Step } from "../engine/walk.ts";
+import type { Calls, WalkStep } from "../engine/walk.ts";
 import { type Operation, referencesOf, seemsToMake, seemsToRemove } from "../operations.ts";
 import type { Example } from "../progress/tool-progress.ts";
 import { NOT_FOUND } from "../replies/failures.ts";
@@ -121,11 +121,11 @@ function makersOf({ calls }: Example): Call[] {
   return [...makers].slice(1);
 }
 
-function changesFiles(step: Step | undefined): boolean {
+function changesFiles(step: WalkStep | undefined): boolean {
   return [...(step?.changed.values() ?? [])].some(({ length }) => length > 0);
 }
 
-function answersAs({ answers }: Example, step: Step | undefined, search: Search): boolean {
+function answersAs({ answers }: Example, step: WalkStep | undefined, search: Search): boolean {
   const now = step ? search.progress.answersTo(step) : [];
   return now.some(({ isMarked }, at) => !isMarked && !answers[at]?.[1].isMarked) && step?.isRefused === false;
 }

@@ -1,6 +1,6 @@
 import { interleave, mapped, take } from "../../base/iterate.ts";
 import { isObject, type Json, type JsonObject, member, withMember } from "../../base/json/value.ts";
-import { type Form, fits, formOf, pointsOutside, type Shape } from "../../json-schema/read/form.ts";
+import { type Form, fits, formOf, type Shape } from "../../json-schema/read/form.ts";
 import { isOfAKind } from "../../json-schema/values/described.ts";
 import { edgesOf } from "../../json-schema/values/edges.ts";
 import { isTwin, ordinary, ordinaryOf, ordinaryScalars } from "../../json-schema/values/ordinary.ts";
@@ -14,30 +14,17 @@ const EDGES_PER_ARGUMENT = 10;
  * `base`, then each argument at each of its edges: alone, in every mode, and together with its twins. Another branch of
  * the schema starts from its own ordinary arguments.
  */
-export function boundariesOf(
-  shape: Shape,
-  base: JsonObject | undefined,
-  wasRefused: (value: Json) => boolean = () => false,
-): Iterable<Json> {
+export function boundariesOf(shape: Shape, base: JsonObject | undefined): Iterable<Json> {
   const taken = base && formOf(shape, base);
-  return interleave(
-    shape.forms.map((form) => boundariesOfForm(form, form === taken ? base : ordinaryOf(form), wasRefused)),
-  );
+  return interleave(shape.forms.map((form) => boundariesOfForm(form, form === taken ? base : ordinaryOf(form))));
 }
 
-function* boundariesOfForm(form: Form, base: Json | undefined, wasRefused: (value: Json) => boolean): Generator<Json> {
+function* boundariesOfForm(form: Form, base: Json | undefined): Generator<Json> {
   if (!isObject(base)) return;
   const edgesFrom = (start: JsonObject): Iterable<Json> => edgesOf({ forms: [form] }, start, []);
 
-  function* crossed(start: JsonObject): Generator<Json> {
-    for (const value of take(edgesFrom(start), EDGES_PER_ARGUMENT * form.properties.size)) {
-      yield value;
-      // No other argument makes up for a file where a folder is wanted.
-      if (wasRefused(start) && pathNames.some((name) => start[name] !== member(base, name))) return;
-    }
-  }
-
-  const pathNames = [...form.properties].flatMap(([name, shape]) => (pointsOutside(shape) ? name : []));
+  const crossed = (start: JsonObject): Iterable<Json> =>
+    take(edgesFrom(start), EDGES_PER_ARGUMENT * form.properties.size);
   const settings = [...modesOf(form, base), withEverything(form, base)];
   const inModes = interleave(settings.map(crossed));
   // One iterator in several seats gets several turns.

@@ -18,7 +18,7 @@ import { boundariesOf } from "./boundaries.ts";
 import { breachesOf } from "./breaches.ts";
 import { freshNamesIn, refersTo } from "./fresh-names.ts";
 import { inputsFromFiles } from "./from-files.ts";
-import { type Input, keyOf } from "./input.ts";
+import { type Input, keyOfInput } from "./input.ts";
 import { filled, type Slot, slotsOf, withoutPathRole } from "./slots.ts";
 import { SOURCES, type Source, valuesFor } from "./sources.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -54,11 +54,11 @@ export function* inputsAround(setting: EdgeSetting): Generator<Input> {
   const asInputs = (values: Iterable<Json>): Iterable<Input> =>
     mapped(values, (value) => withExtraFiles({ arguments: value as JsonObject, compare: input.compare }, example));
 
-  const sent = new Set([digestOf(keyOf(input))]);
+  const sent = new Set([digestOf(keyOfInput(input))]);
   function* admitted(inputs: Iterable<Input>): Generator<Input> {
     let misses = 0;
     for (const one of inputs) {
-      const key = digestOf(keyOf(one));
+      const key = digestOf(keyOfInput(one));
       if (sent.has(key) || !space.admits(withExamples(one, example.calls))) {
         if (++misses > MOST_MISSES_IN_A_ROW) return;
         continue;

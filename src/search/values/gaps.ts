@@ -9,7 +9,7 @@ import type { Space } from "./space.ts";
 const TRIES = 200;
 
 /** The places of a tool's input for which no valid value can be made. `sent` are the valid arguments that were. */
-export function gapsOf(space: Space, sent: readonly Json[]): string[] {
+export function unfilledPlacesOf(space: Space, sent: readonly Json[]): string[] {
   const gaps = new Set<string>();
   const visit = (shape: Shape, keys: PathKey[]): void => {
     const before = gaps.size;

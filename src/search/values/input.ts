@@ -4,9 +4,9 @@ import { stringifyJson } from "../../base/json/stringify.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
 import type { Case } from "../../model/case.ts";
 
-/** One change that makes valid arguments break the schema, or a mishap around them. */
+/** One change that makes valid arguments break the schema, or something wrong with the call round them. */
 export interface Breach {
-  /** Empty for a mishap. */
+  /** Empty where the arguments are left as they are. */
   at: PathKey[];
   /** Such as `missing` or `string for integer`. */
   kind: string;
@@ -24,7 +24,7 @@ export interface Input extends Pick<Case, "files" | "fixture" | "compare"> {
 }
 
 /** Whether its arguments are valid, and something around the call is wrong on purpose. */
-export function isMishap({ breach }: Input): boolean {
+export function isWrongOutsideArguments({ breach }: Input): boolean {
   return breach?.at.length === 0;
 }
 
@@ -36,7 +36,7 @@ export function sentArguments({ arguments: valid, breach }: Input): JsonObject |
 const fileTexts = new WeakMap<object, string>();
 
 /** Equal for inputs that a server cannot tell apart. */
-export function keyOf(input: Input): string {
+export function keyOfInput(input: Input): string {
   const { files, fixture = "" } = input;
   if (files && !fileTexts.has(files)) fileTexts.set(files, JSON.stringify(files));
   return stringifyJson(sentArguments(input)) + (files ? fileTexts.get(files) : "") + fixture;

@@ -1,15 +1,15 @@
 import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { type Json, type JsonObject, mapStrings } from "../../base/json/value.ts";
-import { affinity, type Origin } from "../../ids/affinity.ts";
+import { affinity, type ValueOrigin } from "../../ids/affinity.ts";
 import { leavesOf, valuesIn } from "../../ids/leaves.ts";
-import { isCountName, isIdName, wordsOf } from "../../ids/names.ts";
+import { isCountName, isIdName, singularWordsOf } from "../../ids/names.ts";
 import { type Form, fits } from "../../json-schema/read/form.ts";
-import type { Step, Walk } from "../engine/walk.ts";
+import type { Walk, WalkStep } from "../engine/walk.ts";
 import { FRESH_NAME } from "./fresh-names.ts";
 
 /** A value that the servers hold, or have held, in a walk. */
-export interface SeenValue extends Origin {
+export interface SeenValue extends ValueOrigin {
   /** As a spec would write it. */
   value: Json;
   /** What it stands for, where it is a capture. */
@@ -52,7 +52,7 @@ export class Seen {
   readonly #files = new Map<string, string | undefined>();
 
   /** Where no tool takes a path, the only files are the server's own, and are not read. */
-  add(step: Step, readsFiles = false): void {
+  add(step: WalkStep, readsFiles = false): void {
     const { call, cells, isRefused } = step;
     const [first] = cells.values();
     const from = call.operation.name;
@@ -140,8 +140,8 @@ function mayTake({ name, role }: Form, { value, from, isId, isOpaque }: SeenValu
   if (String(value).includes(SANDBOX)) return role !== undefined || isIdName(name);
   const holdsCapture = isId ? isOpaque : /(?<!\$)\$\{/.test(String(value));
   if (!holdsCapture || isIdName(name)) return true;
-  const word = wordsOf(name).at(-1) ?? "";
-  return wordsOf(from).slice(1).includes(word) || REFERRING_WORDS.includes(word);
+  const word = singularWordsOf(name).at(-1) ?? "";
+  return singularWordsOf(from).slice(1).includes(word) || REFERRING_WORDS.includes(word);
 }
 
 /** A value from an answer as an argument. Only the stand-ins for the sandbox and for ids stay placeholders. */

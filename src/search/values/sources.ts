@@ -5,7 +5,7 @@ import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
 import { OF_LIKE_NAMES } from "../../ids/affinity.ts";
-import { describedOf, valuesOfKinds } from "../../json-schema/values/described.ts";
+import { describedValuesOf, valuesOfKinds } from "../../json-schema/values/described.ts";
 import { REVISION } from "../../json-schema/values/kinds.ts";
 import { ordinaryScalars } from "../../json-schema/values/ordinary.ts";
 import { fileEndingsIn } from "../../json-schema/values/prose.ts";
@@ -72,7 +72,7 @@ export const SOURCES: Source[] = [
   },
   { name: "named members", valuesFor: withNamedMembers },
   { name: "first position", valuesFor: (wanted) => (isNumeric(wanted) ? FIRST_POSITIONS : []) },
-  { name: "described", isTelling: true, valuesFor: ({ slot }) => describedOf(withoutPathRole(slot.form)).values },
+  { name: "described", isTelling: true, valuesFor: ({ slot }) => describedValuesOf(withoutPathRole(slot.form)).values },
   {
     name: "revision",
     isTelling: true,

@@ -12,7 +12,7 @@ import { UsageError } from "../../model/diagnostic.ts";
 import type { Limits } from "../../model/limits.ts";
 import { MALFORMED, UNKNOWN_MEMBER } from "./breaches.ts";
 import { isSafe, staysInSandbox } from "./guard.ts";
-import { type Input, isMishap, sentArguments } from "./input.ts";
+import { type Input, isWrongOutsideArguments, sentArguments } from "./input.ts";
 import { seedsOf } from "./seeds.ts";
 
 export interface SpaceOptions {
@@ -69,7 +69,7 @@ export async function spaceOf(options: SpaceOptions): Promise<Space> {
     if (writes && !staysInSandbox(sent, [shape], hinted)) return false;
     const [plain, plainSent] = [expanded(input.arguments, lookup), expanded(sent, lookup)];
     if (plain === undefined || plainSent === undefined || !keepsHints(plainSent) || !isValid(plain)) return false;
-    if (!breach || isMishap(input)) return true;
+    if (!breach || isWrongOutsideArguments(input)) return true;
     // Validators pass over formats, and most schemas leave unknown members open.
     return [UNKNOWN_MEMBER, MALFORMED].includes(breach.kind) || checks.length === 0 || !isValid(plainSent);
   }

@@ -11,7 +11,7 @@ import { kindsIn } from "../../json-schema/values/kinds.ts";
 import { DEEPEST } from "../../json-schema/values/ordinary.ts";
 import { fileEndingsIn, textsIn } from "../../json-schema/values/prose.ts";
 import { REPOSITORY, SEED_FILES } from "../../json-schema/values/sample-files.ts";
-import type { Step, Walk } from "../engine/walk.ts";
+import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { FreshNames, freshNamesIn, refersTo } from "./fresh-names.ts";
 import type { Literals } from "./literals/literals.ts";
@@ -105,7 +105,7 @@ export class Vocabulary {
   }
 
   /** For the first step of each kind of answer that a tool gives to a valid call. `said` is what the servers said. */
-  learn(walk: Walk, step: Step, said: string): void {
+  learn(walk: Walk, step: WalkStep, said: string): void {
     const { operation, input } = step.call;
     const slots = slotsOf(input.arguments, operation.space.shape);
     if (step.isRefused) this.#learnFromRefusal(operation, slots, said);
@@ -114,7 +114,7 @@ export class Vocabulary {
     if (isUnwritten) this.listed.add({ ...step, call: { ...step.call, takes: undefined, input: { arguments: {} } } });
   }
 
-  #learnFromSuccess(walk: Walk, step: Step, slots: Slot[]): void {
+  #learnFromSuccess(walk: Walk, step: WalkStep, slots: Slot[]): void {
     const made = freshNamesIn(
       walk.steps.slice(0, -1).map(({ call, isRefused }) => (isRefused ? {} : call.input.arguments)),
     );

@@ -1,7 +1,7 @@
 import type { Baseline, BaselineEntry } from "../../model/baseline.ts";
 import { NOT_COMPARED } from "../../model/gap.ts";
 import type { BaselineUse } from "../../model/result.ts";
-import { type EntrySubject, isAbout, isFor, literalGlob, partsOf, SUBJECT_KEYS } from "./patterns.ts";
+import { type EntrySubject, isAbout, isFor, literalGlob, literalPartsOf, SUBJECT_KEYS } from "./patterns.ts";
 
 export interface AppliedBaselineOptions {
   /** Every column of the registry, selected or not. */
@@ -32,7 +32,7 @@ export class AppliedBaseline {
     const index = this.entries.push(entry) - 1;
     if (entry.cause) this.causes.push(entry);
     const key = SUBJECT_KEYS.find((name) => entry[name] !== undefined) ?? "case";
-    const parts = partsOf(entry[key] ?? "");
+    const parts = literalPartsOf(entry[key] ?? "");
     const name = `${key} ${parts[0]}`;
     if (parts.length > 1) this.#globs.push(index);
     else if (this.#bySubject.has(name)) this.#bySubject.get(name)?.push(index);

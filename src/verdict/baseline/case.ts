@@ -13,7 +13,7 @@ import type { CaseResult, CellReason, CellResult, Difference, Failure } from "..
 import type { StoredCase } from "../causes/stored-case.ts";
 import type { AppliedBaseline, Page } from "./applied.ts";
 import { type Accepted, acceptedIn } from "./cause.ts";
-import { covers, type Dispute, type DisputeSide, isSeenToBeGone, settle } from "./disputes.ts";
+import { type Dispute, type DisputeSide, entryCovers, isSeenToBeGone, settle } from "./disputes.ts";
 import { matchesGlob } from "./patterns.ts";
 
 type Redact = (text: string) => string;
@@ -108,7 +108,7 @@ function excuseNoise(page: Page, difference: Difference, accepted: Accepted): vo
   const { step, path, kind } = difference;
   const excused = difference.against.map(
     (id) =>
-      page.use(page.entriesFor(id).filter((entry) => entry.value === undefined && covers(entry, difference))) ||
+      page.use(page.entriesFor(id).filter((entry) => entry.value === undefined && entryCovers(entry, difference))) ||
       page.use(accepted.get(difference)?.get(id) ?? []) ||
       page.propose(id, "case", { step, path, kind }),
   );

@@ -70,7 +70,7 @@ export function settle(
 
 /** A stored value that was cut differs as a whole, where a live run would name the part that an entry is for. */
 function needsWhatWasCut(page: Page, { difference, sides }: Dispute): boolean {
-  const isForAPart = (entry: BaselineEntry): boolean => isNear(entry, difference) && !covers(entry, difference);
+  const isForAPart = (entry: BaselineEntry): boolean => isNear(entry, difference) && !entryCovers(entry, difference);
   return (
     sides.some(({ id }) => page.entriesFor(id).some(isForAPart)) &&
     sides.some((side) => side.nodeAt?.(difference.path, difference.step)?.kind === "cut")
@@ -113,7 +113,7 @@ function excuses(
   return page.entriesFor(own.id).flatMap((entry) => {
     // An entry for `go` is also for `go@recorded`, but between those two it speaks of `go` alone.
     if (entry.implementation === other.id) return [];
-    if (!covers(entry, difference) || !holds(entry.value, entry, own, difference)) return [];
+    if (!entryCovers(entry, difference) || !holds(entry.value, entry, own, difference)) return [];
     if (holds(entry.others, entry, other, difference)) return entry;
     // The other side is not what the entry was written against, which is no news where it is a known exception too.
     const exceptions = page
@@ -133,7 +133,7 @@ function excuses(
   });
 }
 
-export function covers(entry: BaselineEntry, { step, path, kind }: Difference): boolean {
+export function entryCovers(entry: BaselineEntry, { step, path, kind }: Difference): boolean {
   return (
     entry.failure === undefined &&
     (entry.step === undefined || entry.step === step) &&

@@ -10,7 +10,7 @@ export type EntrySubject = Pick<BaselineEntry, (typeof SUBJECT_KEYS)[number]>;
 const partsOfGlob = new Map<string, string[]>();
 
 /** The literal texts around each `*`. `\*` is a star itself. */
-export function partsOf(glob: string): string[] {
+export function literalPartsOf(glob: string): string[] {
   let parts = partsOfGlob.get(glob);
   if (!parts) {
     parts = glob.split(/(?<!\\)\*/).map((part) => part.replaceAll("\\*", "*"));
@@ -24,7 +24,7 @@ export function literalGlob(text: string): string {
 }
 
 export function matchesGlob(glob: string, text: string): boolean {
-  const parts = partsOf(glob);
+  const parts = literalPartsOf(glob);
   const [first = "", last = ""] = [parts[0], parts.at(-1)];
   if (parts.length === 1) return text === first;
   if (!text.startsWith(first)) return false;

@@ -1,6 +1,6 @@
 import type { BaselineEntry } from "../../model/baseline.ts";
 import type { BaselineUse, RunRecord } from "../../model/result.ts";
-import { isAbout, isFor, partsOf, SUBJECT_KEYS } from "./patterns.ts";
+import { isAbout, isFor, literalPartsOf, SUBJECT_KEYS } from "./patterns.ts";
 
 export function usesIn({ cases, surface, checks }: RunRecord): BaselineUse[] {
   return [cases, surface, checks].flatMap((items) => items.flatMap(({ baseline }) => baseline ?? []));
@@ -24,7 +24,7 @@ export function staleIndexes(record: RunRecord): number[] {
 function isUnusedEverywhere(record: RunRecord, entry: BaselineEntry, index: number): boolean {
   const { cases, surface, checks, partial } = record;
   const isUnused = ({ baseline }: { baseline?: BaselineUse }): boolean => baseline?.unused.includes(index) ?? false;
-  const isGlob = SUBJECT_KEYS.some((key) => partsOf(entry[key] ?? "").length > 1);
+  const isGlob = SUBJECT_KEYS.some((key) => literalPartsOf(entry[key] ?? "").length > 1);
   if (entry.check !== undefined) {
     const covered = checks.filter(
       ({ id, implementation }) => isAbout(entry, { check: id }) && isFor(entry, implementation),

@@ -12,7 +12,7 @@ import { type Signature, signatureOf } from "../../compare/signature/signature.t
 import { holdsRequests } from "../../model/parts.ts";
 import { ABSENT } from "../../model/pin.ts";
 import type { Difference, Side } from "../../model/result.ts";
-import { placeOf, type StoredCase } from "./stored-case.ts";
+import { placeAtPath, type StoredCase } from "./stored-case.ts";
 
 type Nodes = [usual: Node | undefined, odd: Node | undefined];
 
@@ -35,7 +35,7 @@ export const MOST_CHANGES = 1000;
 
 /** The whole difference between two of its sides. Undefined where it has no single place. */
 export function contrastOf(stored: StoredCase, difference: Difference, sides: [Side, Side]): Contrast | undefined {
-  const place = placeOf(difference.step, difference.path);
+  const place = placeAtPath(difference.step, difference.path);
   if (!place) return undefined;
   const nodes = sides.map(({ implementations: [id], value }) =>
     difference.kind === "outcome" ? undefined : (stored.nodeOf(id, place) ?? nodeOfPin(value)),
@@ -104,7 +104,7 @@ function aligned(a: Container, b: Container, { root, keys }: Place): ReturnType<
 function keptPartsOf(whole: Contrast): Contrast[] {
   const { difference, sides } = whole;
   const parts = (difference.pieces ?? []).flatMap(({ kind, path, line, values, side = 1 }) => {
-    const place = placeOf(difference.step, path);
+    const place = placeAtPath(difference.step, path);
     if (!place || difference.sides[0] !== sides[0] || difference.sides[side] !== sides[1]) return [];
     const nodes = values.map(nodeOfPin) as Nodes;
     const lines = nodes.map((node) => node && String(dataOf(node))) as Change["sides"];

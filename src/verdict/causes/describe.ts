@@ -11,7 +11,7 @@ import { describeRequest } from "./requests.ts";
 import { describeFileFormat, describeProse, wayOf } from "./texts.ts";
 import { describeValues } from "./values.ts";
 
-export function describe(contrast: Contrast): Described {
+export function describeContrast(contrast: Contrast): Described {
   const found = describeAlone(contrast);
   const ofSchema =
     found.description.scope === "anywhere" && contrast.change.kind !== "outcome"

@@ -3,7 +3,7 @@
 import { dropsFalsy } from "../../compare/signature/signature.ts";
 import { wordsAmong } from "../../compare/signature/tokens.ts";
 import { isRefusal, reasonOf } from "../../model/refusal.ts";
-import { isOfAValue, namedValues, traitsOf } from "./inputs.ts";
+import { isOfAValue, namedValues, traitsOfStep } from "./inputs.ts";
 import { acceptanceOf, type Occurrence } from "./occurrences.ts";
 
 /** Equal for the same servers, where the baseline knows both or neither. */
@@ -38,7 +38,7 @@ function attachToWrites(all: Occurrence[], sideOf: SideOf, attach: Attach): void
   const upTo = ({ stored }: Occurrence, last: number): string =>
     stored.result.steps
       .slice(0, last)
-      .flatMap((_, at) => traitsOf(stored, at + 1))
+      .flatMap((_, at) => traitsOfStep(stored, at + 1))
       .filter(isOfAValue)
       .sort()
       .join();
@@ -77,7 +77,7 @@ function attachToFirsts(all: Occurrence[], sideOf: SideOf, attach: Attach): void
     const place = `${subject} ${contrast?.signature.place} ${contrast?.change.sides.map(Boolean)}`;
     const names = isFalsy(one)
       ? [place]
-      : [subject + acceptanceOf(one).what, place, description.key, `${wordsOf(one)}`];
+      : [subject + acceptanceOf(one).what, place, description.key, `${changedWordsOf(one)}`];
     return names.filter(Boolean).map((name) => sideOf(one) + name);
   };
   const seconds = all.filter(isSecond);
@@ -86,7 +86,7 @@ function attachToFirsts(all: Occurrence[], sideOf: SideOf, attach: Attach): void
   for (const one of seconds) attach(one, firsts.get(namesOf(one).find((name) => firsts.has(name)) ?? ""));
 }
 
-function wordsOf({ contrast }: Occurrence): string[] {
+function changedWordsOf({ contrast }: Occurrence): string[] {
   return wordsAmong(contrast?.signature.tokens ?? []);
 }
 
@@ -108,7 +108,7 @@ function follows(one: Occurrence, earlier: Occurrence): boolean {
   if (isOfOutcome && own.place.step === undefined) return true;
   if (orderOf(other) >= orderOf(own) || !(one.description.isVague || one.source)) return false;
   if (isOfOutcome) return one.source?.tool === earlier.subject || usesWhatWasSent(one, earlier);
-  const [words, known] = [wordsOf(one), wordsOf(earlier)];
+  const [words, known] = [changedWordsOf(one), changedWordsOf(earlier)];
   return words.length > 0 && words.every((word) => known.includes(word));
 }
 
@@ -116,7 +116,7 @@ function follows(one: Occurrence, earlier: Occurrence): boolean {
 function usesWhatWasSent(one: Occurrence, { stored, difference }: Occurrence): boolean {
   const valuesAt = (step = 0): string[] => namedValues(stored.argumentsOf(step)).map(([, value]) => String(value));
   const sent = valuesAt(difference.step);
-  return [...valuesAt(one.difference.step), ...wordsOf(one).map((word) => word.slice(1))].some((text) =>
+  return [...valuesAt(one.difference.step), ...changedWordsOf(one).map((word) => word.slice(1))].some((text) =>
     sent.includes(text),
   );
 }

@@ -3,10 +3,10 @@
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { groupBy } from "../../base/lists.ts";
 import { leadersIn } from "./followers.ts";
-import { namedValues, traitsOf } from "./inputs.ts";
+import { namedValues, traitsOfStep } from "./inputs.ts";
 import { acceptanceOf, type Occurrence } from "./occurrences.ts";
 
-export interface Group {
+export interface CauseGroup {
   members: [Occurrence, ...Occurrence[]];
   /** What only repeats a member, follows from one, or shows it by the way. */
   followers: Occurrence[];
@@ -32,7 +32,7 @@ const TOOLS_FOR_A_PATTERN = 3;
 /** With more lines than this that differ each in its own way, a text is simply another text. */
 const MOST_APART_IN_A_TEXT = 3;
 
-export function groupsOf(byCase: Occurrence[][], grouping: Grouping): Group[] {
+export function causeGroupsOf(byCase: Occurrence[][], grouping: Grouping): CauseGroup[] {
   const sideOf = (one: Occurrence): string => `${one.ids} ${grouping.isKnown(one)}`;
   const leaders = leadersIn(byCase, sideOf, grouping.areApart);
   const free = byCase.flat().filter((one) => !leaders.has(one));
@@ -75,7 +75,7 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
     // The same values go wrong in the same way, in any order and in any tool.
     { name: [key, exactly, values, owner.files, values.length === 0 && subject] },
     // One reader goes wrong in the same way after different writes.
-    ...(isAsking ? [{ name: [key, exactly, traitsOf(stored, step)], oncePer: stored.subjectOf(step - 1) }] : []),
+    ...(isAsking ? [{ name: [key, exactly, traitsOfStep(stored, step)], oncePer: stored.subjectOf(step - 1) }] : []),
   ];
 }
 
@@ -119,7 +119,7 @@ function joined(
   all: Occurrence[],
   linksOfOne: (one: Occurrence) => Link[],
   sideOf: (one: Occurrence) => string,
-): Group["members"][] {
+): CauseGroup["members"][] {
   const parents = all.map((_, at) => at);
   const rootOf = (at: number): number => {
     let root = at;
@@ -139,17 +139,17 @@ function joined(
     }
   }
   return groupBy([...all.keys()], (at) => String(rootOf(at))).map(
-    (same) => same.map((at) => all[at]) as Group["members"],
+    (same) => same.map((at) => all[at]) as CauseGroup["members"],
   );
 }
 
 /** Three fields that an object always lacks together are one cause, as are the lines of a constant heading. */
 function joinedBySpot(
-  linked: Group["members"][],
+  linked: CauseGroup["members"][],
   { agreesSomewhere }: Grouping,
   sideOf: (one: Occurrence) => string,
-): Group[] {
-  const isConstant = (same: Group["members"]): boolean =>
+): CauseGroup[] {
+  const isConstant = (same: CauseGroup["members"]): boolean =>
     !agreesSomewhere(same[0].subject) &&
     same.every(({ description }) => description.words?.lines === same[0].description.words?.lines);
   const groups = linked.map((members, at) => {
@@ -166,7 +166,7 @@ function joinedBySpot(
     return { members, isWording, spots: isAtASpot ? sideOf(members[0]) + JSON.stringify([...spots]) : String(at) };
   });
   return groupBy(groups, ({ spots }) => spots).map((same) => ({
-    members: same.flatMap(({ members }) => members) as Group["members"],
+    members: same.flatMap(({ members }) => members) as CauseGroup["members"],
     followers: [],
     isWording: same[0].isWording,
   }));

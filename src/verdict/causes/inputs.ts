@@ -10,7 +10,7 @@ import { type Contrast, isLine } from "./contrast.ts";
 import type { StoredCase } from "./stored-case.ts";
 
 /** The one argument that comes back from one server and not from the other. */
-export interface Source {
+export interface StrayArgument {
   tool: string;
   argument: string;
   verb: "lose" | "keep" | "change";
@@ -40,7 +40,7 @@ export function namedValues(value: Json, name = ""): [string, Json][] {
 }
 
 /** Such as `add.a is negative`, or only `add.b` for a plain value of an optional argument. Baselines hold these. */
-export function traitsOf(stored: StoredCase, step: number): string[] {
+export function traitsOfStep(stored: StoredCase, step: number): string[] {
   const tool = stored.subjectOf(step);
   const listed = namedValues(stored.schemasOf(step)).filter(([name]) => /\.(?:enum|const)$/.test(name));
   const choices = new Set<Json>([true, false, null, 0, ...listed.map(([, value]) => value)]);
@@ -80,7 +80,7 @@ function traitsOfValue(value: Json): string[] {
   return traits.filter((trait) => trait !== false);
 }
 
-export function sourceOf(contrast: Contrast): Source | undefined {
+export function strayArgumentOf(contrast: Contrast): StrayArgument | undefined {
   const { stored, change, place, signature } = contrast;
   const last = place.step ?? stored.result.steps.length;
   const [usual = "", odd = ""] = change.sides.map(spelled);
@@ -106,7 +106,7 @@ export function sourceOf(contrast: Contrast): Source | undefined {
   const words = wordsAmong(signature.tokens);
   const isLost = words.every((word) => word.startsWith("-"));
   const verb = first.more < 0 ? "keep" : isLost ? "lose" : "change";
-  const source: Source = { tool: stored.subjectOf(first.step), argument: first.argument, verb };
+  const source: StrayArgument = { tool: stored.subjectOf(first.step), argument: first.argument, verb };
   return words.length === 0 && /^\s|\s$/.test(String(first.value)) ? { ...source, part: "the white space in" } : source;
 }
 

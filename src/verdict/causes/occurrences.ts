@@ -4,10 +4,10 @@ import { pinOfSide } from "../../compare/answers/pieces.ts";
 import type { Acceptance } from "../../model/baseline.ts";
 import type { CaseResult, Difference, DifferenceKind, Side } from "../../model/result.ts";
 import { type Contrast, contrastOf, MOST_CHANGES, partsOf } from "./contrast.ts";
-import { describe, describePlainly } from "./describe.ts";
+import { describeContrast, describePlainly } from "./describe.ts";
 import type { Description } from "./description.ts";
 import { echoes } from "./echoes.ts";
-import { hasTrait, isOfAValue, type Source, sourceOf, traitsOf } from "./inputs.ts";
+import { hasTrait, isOfAValue, type StrayArgument, strayArgumentOf, traitsOfStep } from "./inputs.ts";
 import type { StoredCase } from "./stored-case.ts";
 
 /** One time that a cause shows. A difference may hold several, as a text does in several of its lines. */
@@ -23,7 +23,7 @@ export interface Occurrence {
   /** Where it is seen best, which may be narrower or wider than the difference. */
   shown: { kind: DifferenceKind; path: string; line?: number; sides: Side[] };
   contrast?: Contrast;
-  source?: Source;
+  source?: StrayArgument;
   /** What it only says again. */
   original?: Occurrence;
 }
@@ -57,7 +57,7 @@ export function occurrencesIn(stored: StoredCase, usualOf = ({ sides }: Differen
     const isOriginal = (same: Occurrence[]): boolean =>
       own !== undefined && same[0]?.original !== one && same.some(({ contrast }) => contrast && echoes(own, contrast));
     one.original = alike.find((same) => same[0] !== one && isOriginal(same))?.[0];
-    one.source = own && ["loss", "value"].includes(one.description.harm) ? sourceOf(own) : undefined;
+    one.source = own && ["loss", "value"].includes(one.description.harm) ? strayArgumentOf(own) : undefined;
   }
   return alike.map(([first]) => first);
 }
@@ -69,7 +69,7 @@ function occurrencesOf(stored: StoredCase, difference: Difference, usual: Side |
   if (wholes.length === 0)
     return [{ ...common, ids: difference.against, description: describePlainly(difference), shown: difference }];
 
-  const found = wholes.flatMap(partsOf).map((contrast) => ({ contrast, ...describe(contrast) }));
+  const found = wholes.flatMap(partsOf).map((contrast) => ({ contrast, ...describeContrast(contrast) }));
   return found.map(({ contrast, description, shownAt }): Occurrence => {
     const { change, path, sides } = shownAt;
     const isWhole = !shownAt.whole && path === difference.path;
@@ -105,7 +105,7 @@ export function isCoveredBy(occurrence: Occurrence, { what, tool, given = [] }: 
 
 function traitsFor({ stored, difference: { step } }: Occurrence, isOfItsCall: boolean): string[] {
   const steps = stored.result.steps.map((_, at) => at + 1).slice(isOfItsCall && step ? step - 1 : 0, step);
-  return steps.flatMap((one) => traitsOf(stored, one));
+  return steps.flatMap((one) => traitsOfStep(stored, one));
 }
 
 /** Whether a path of a listing is the one that would account for the occurrence, or lies above or below it. */

@@ -5,7 +5,7 @@ import { generalPath, isWithin } from "../../compare/answers/paths.ts";
 import { REDACTION_MARK } from "../../model/redacted.ts";
 import type { CaseResult } from "../../model/result.ts";
 import { addRules, type CompareRules } from "../../model/rules.ts";
-import type { Group } from "./groups.ts";
+import type { CauseGroup } from "./groups.ts";
 import { type Occurrence, occurrencesIn } from "./occurrences.ts";
 import { StoredCase } from "./stored-case.ts";
 
@@ -16,7 +16,7 @@ const MOST_PATHS = 12;
  * The rule that settles a cause and no other, if there is one. That is found out by comparing the stored answers again
  * under it. `byCase` has the occurrences of every cause.
  */
-export function checkedRule({ members, followers }: Group, byCase: Occurrence[][]): CompareRules | undefined {
+export function checkedRule({ members, followers }: CauseGroup, byCase: Occurrence[][]): CompareRules | undefined {
   const settled = new Set([...members, ...followers]);
   const rule = members.every(({ description }) => description.rule) ? ruleFor([...settled]) : undefined;
   if (!rule) return undefined;

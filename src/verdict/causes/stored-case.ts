@@ -79,7 +79,7 @@ export class StoredCase {
 }
 
 /** Undefined for a path that names no single place, as that of a listed item or one that redaction has changed. */
-export function placeOf(step: number | undefined, path: string): Place | undefined {
+export function placeAtPath(step: number | undefined, path: string): Place | undefined {
   try {
     const parsed = parsePath(path);
     const keys = definiteKeys(parsed);

@@ -41,7 +41,7 @@ export const NUMBER_FORMAT: Description = {
 };
 
 /** The two values for a title: whole where they are short and no sentences, else the words that differ. */
-export function quoted({ change: { sides } }: Contrast): Texts {
+export function quotedValues({ change: { sides } }: Contrast): Texts {
   const pins = sides.map((side) => (side === undefined ? "nothing" : pinOfSide(side))) as Texts;
   if (pins.every((pin) => pin.length <= LONGEST_QUOTE && !/\S \S/.test(pin))) return pins;
   const words = differingWords(spelled(sides[0]), spelled(sides[1]));
@@ -144,7 +144,7 @@ export function describeWords(contrast: Contrast, texts: Texts, plain: Descripti
     isPerTool: false,
     isVague: false,
     spot: path,
-    rule: isConstant && words.every((text) => text.trim()) ? { mask: [{ pattern: patternOf(words) }] } : undefined,
+    rule: isConstant && words.every((text) => text.trim()) ? { mask: [{ pattern: patternOfWords(words) }] } : undefined,
     words: { otherwise: plain.key, lines: JSON.stringify(texts.map((text) => stored.given.skeletonOf(text))) },
   };
 }
@@ -165,7 +165,7 @@ function withLabel(contrast: Contrast, [line]: Texts, plain: Description): Descr
 }
 
 // The longer comes first, since the shorter may be its start.
-function patternOf(words: string[]): string {
+function patternOfWords(words: string[]): string {
   return words
     .map(escapePattern)
     .sort((a, b) => b.length - a.length)

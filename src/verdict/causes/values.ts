@@ -11,7 +11,7 @@ import { codeOf, type Description, where } from "./description.ts";
 import { describePresence } from "./fields.ts";
 import { TYPE_NAMES } from "./outcomes.ts";
 import { nameOfPlace } from "./places.ts";
-import { describeSpelling, describeWords, gapOf, NUMBER_FORMAT, quoted } from "./texts.ts";
+import { describeSpelling, describeWords, gapOf, NUMBER_FORMAT, quotedValues } from "./texts.ts";
 
 const EMPTY_NAMES = new Map([
   ["null", "null"],
@@ -153,7 +153,7 @@ function describeTypes(contrast: Contrast, ...values: (Json | undefined)[]): Des
 function describeOtherValue(contrast: Contrast): Description {
   const { place, signature } = contrast;
   const name = nameOfPlace(contrast);
-  const [usual, odd] = quoted(contrast);
+  const [usual, odd] = quotedValues(contrast);
   const isSent = holdsRequests(place.root);
   const isHeader = isSent && place.keys[1] === "headers";
   const exactly = gapOf(contrast);

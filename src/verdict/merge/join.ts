@@ -4,7 +4,7 @@ import type { CaseResult, CheckResult, Difference, ImplementationResult } from "
 import type { Warning } from "../../model/session.ts";
 import { isSharedFiles } from "../../model/shared-files.ts";
 import { joinCoverage } from "../coverage.ts";
-import type { Entry, Judge } from "../judge.ts";
+import type { CellToJudge, Judge } from "../judge.ts";
 import type { StoredRun } from "../read.ts";
 import { leftNoFiles, storedEntry } from "../recorded/recording.ts";
 import { hasCases, type Share, sharesOf } from "./refusals.ts";
@@ -88,7 +88,7 @@ export function joinCases(
       }
       return stored;
     }
-    const entries: Entry[] = [];
+    const entries: CellToJudge[] = [];
     for (const id of order) {
       const part = same.find((one) => one.stored.cells[id] && counted.get(one.run)?.has(id));
       const cell = part?.stored.cells[id];

@@ -10,7 +10,7 @@ import type { Answer, StepAnswer } from "../../model/answer.ts";
 import type { Case, Step } from "../../model/case.ts";
 import { REDACTION_MARK } from "../../model/redacted.ts";
 import type { CellReason, CellResult, Mismatch, StepResult } from "../../model/result.ts";
-import type { Entry } from "../judge.ts";
+import type { CellToJudge } from "../judge.ts";
 
 // The other failures are faults of the answer itself, which no change to a spec mends.
 const FROM_EXPECTATIONS: (CellReason | undefined)[] = [undefined, "expectation", "input-required", "teardown"];
@@ -19,7 +19,11 @@ const FROM_EXPECTATIONS: (CellReason | undefined)[] = [undefined, "expectation",
  * A recorded cell, judged by what the spec expects today. Undefined where the recording stopped at a failure that is
  * none today, and so lacks the later steps.
  */
-export async function heldToToday(testCase: Case, entry: Entry, run: RunContext): Promise<Entry | undefined> {
+export async function heldToToday(
+  testCase: Case,
+  entry: CellToJudge,
+  run: RunContext,
+): Promise<CellToJudge | undefined> {
   const { cell, answer } = entry;
   if (!answer || !FROM_EXPECTATIONS.includes(cell.reason)) return entry;
   const captures = new Map<string, Json>();

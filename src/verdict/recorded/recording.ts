@@ -10,7 +10,7 @@ import { UsageError } from "../../model/diagnostic.ts";
 import type { CaseResult, CellResult, ImplementationResult, RouteDigest } from "../../model/result.ts";
 import { isSharedFiles } from "../../model/shared-files.ts";
 import { DEFAULT_UPSTREAM, type Upstream } from "../../model/upstream.ts";
-import type { CaseHead, Entry } from "../judge.ts";
+import type { CaseHead, CellToJudge } from "../judge.ts";
 import type { StoredRun } from "../read.ts";
 import { heldToToday } from "./expectations.ts";
 import { repliesChanged } from "./replies.ts";
@@ -19,13 +19,13 @@ import { repliesChanged } from "./replies.ts";
 export type Recorded = "answers" | "surface";
 
 /** A stored cell as it was before it was judged. */
-export function storedEntry(id: string, judged: CellResult, { result }: StoredRun): Entry {
+export function storedEntry(id: string, judged: CellResult, { result }: StoredRun): CellToJudge {
   const cell = judged.known ? { ...judged, known: undefined } : judged;
   return { id, cell, stored: true, answer: cell.answer === undefined ? undefined : result.answers[cell.answer] };
 }
 
 /** The part, in the case of a shared session's files, of a column whose run had no such case. */
-export function leftNoFiles(id: string): Entry {
+export function leftNoFiles(id: string): CellToJudge {
   return { id, cell: { status: "passed", durationMs: 0, steps: [] }, stored: true, answer: { steps: [] } };
 }
 
@@ -82,15 +82,15 @@ export class Recording {
     cases: readonly Case[],
     headOf: (testCase: Case) => CaseHead,
     context: RunContext,
-  ): Promise<Map<Case, Entry[]>> {
-    const entries = new Map<Case, Entry[]>();
+  ): Promise<Map<Case, CellToJudge[]>> {
+    const entries = new Map<Case, CellToJudge[]>();
     for (const testCase of cases) entries.set(testCase, await this.#entriesFor(testCase, headOf(testCase), context));
     return entries;
   }
 
-  async #entriesFor(testCase: Case, head: CaseHead, context: RunContext): Promise<Entry[]> {
+  async #entriesFor(testCase: Case, head: CaseHead, context: RunContext): Promise<CellToJudge[]> {
     const stored = this.#cases.get(context.redactor.name(head.id));
-    const entries: Entry[] = [];
+    const entries: CellToJudge[] = [];
     for (const [id, column] of this.#columns) {
       if (testCase.target === undefined ? this.#targets.includes(column.id) : testCase.target !== column.id) continue;
       if (!stored && isSharedFiles(head) && this.#run.result.selection?.sharedInput === head.inputDigest) {
@@ -169,7 +169,7 @@ function notRecorded(message: string): CellVerdict {
   return { status: "skipped", reason: "not-recorded", message };
 }
 
-function unanswered(id: string, { status, reason, message }: CellVerdict): Entry {
+function unanswered(id: string, { status, reason, message }: CellVerdict): CellToJudge {
   return { id, cell: { status, reason, message, durationMs: 0, steps: [] } };
 }
 

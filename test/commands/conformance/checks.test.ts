@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findingsOf, resultsOf } from "../../../src/commands/conformance/checks.ts";
+import { resultsOf, scenarioChecksOf } from "../../../src/commands/conformance/checks.ts";
 import { excuseFor, unmetNeed } from "../../../src/commands/conformance/needs.ts";
 
 const outcome = (checks, exitCode = 0, rest = {}) => ({
@@ -14,7 +14,7 @@ describe("checks.json", () => {
   test("each status has its verdict, a repeated id its gravest, and an unknown status fails", () => {
     const statuses = { a: ["SUCCESS", "FAILURE", "SUCCESS"], b: ["WARNING"], c: ["SKIPPED"], d: ["INFO"], e: ["NEW"] };
     const checks = Object.entries(statuses).flatMap(([id, all]) => all.map((status) => ({ id, status })));
-    expect(verdicts(findingsOf(outcome(checks, 1)))).toEqual([
+    expect(verdicts(scenarioChecksOf(outcome(checks, 1)))).toEqual([
       "a must fail",
       "b should fail",
       "c must not-applicable",
@@ -24,7 +24,7 @@ describe("checks.json", () => {
 
   test("a check keeps its words and link, under its scenario and the suite's version", () => {
     const check = { id: "a", status: "FAILURE", description: "Rule", errorMessage: "Why", details: { got: 1 } };
-    const findings = findingsOf(outcome([{ ...check, specReferences: [{ url: "https://spec.test/a" }] }], 1));
+    const findings = scenarioChecksOf(outcome([{ ...check, specReferences: [{ url: "https://spec.test/a" }] }], 1));
     expect(resultsOf("go", { name: "auth/x", required: true }, findings)).toEqual([
       {
         ...{ implementation: "go", id: "auth/x:a", level: "must", status: "fail", profile: "auth/x" },
@@ -42,17 +42,17 @@ describe("checks.json", () => {
     ["a failing exit that no check explains", { exit: { exitCode: 1 } }],
     ["a suite that had to be stopped", { exit: undefined }],
   ])("%s fails the scenario", ([, change]) => {
-    const findings = findingsOf({ ...outcome([{ id: "a", status: "SUCCESS" }]), ...change });
+    const findings = scenarioChecksOf({ ...outcome([{ id: "a", status: "SUCCESS" }]), ...change });
     expect(verdicts(findings).at(-1)).toBe("scenario must fail");
   });
 
   test("a scenario without a verdict does not pass", () => {
-    expect(verdicts(findingsOf(outcome([{ id: "a", status: "INFO" }])))).toEqual(["scenario must inconclusive"]);
+    expect(verdicts(scenarioChecksOf(outcome([{ id: "a", status: "INFO" }])))).toEqual(["scenario must inconclusive"]);
     const onlyShape = [
       { id: "a", status: "SKIPPED" },
       { id: "wire-schema-valid", status: "SUCCESS" },
     ];
-    expect(verdicts(findingsOf(outcome(onlyShape)))).toEqual(["a must not-applicable"]);
+    expect(verdicts(scenarioChecksOf(outcome(onlyShape)))).toEqual(["a must not-applicable"]);
   });
 });
 
@@ -93,7 +93,7 @@ describe("what a server needs", () => {
     { id: "sep-2575-server-sends-tools-list-changed-on-subscription", status: "WARNING" },
   ])("$id lacks its tool, which fails only a server that is written for the suite", (check) => {
     const untestable = outcome([check], 1);
-    expect(findingsOf(untestable, excuseFor(offer({}, ["echo"])))[0].status).toBe("inconclusive");
-    expect(findingsOf(untestable, excuseFor(offer({}, ["test_simple_text"])))[0].status).toBe("fail");
+    expect(scenarioChecksOf(untestable, excuseFor(offer({}, ["echo"])))[0].status).toBe("inconclusive");
+    expect(scenarioChecksOf(untestable, excuseFor(offer({}, ["test_simple_text"])))[0].status).toBe("fail");
   });
 });

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CATALOG } from "../../../src/checks/catalog.ts";
-import { revisionsOf, valueAt } from "../../../src/checks/check.ts";
+import { revisionsOf, valueInRevision } from "../../../src/checks/check.ts";
 
 function rowOf(topic) {
   const checks = CATALOG.filter(({ id }) => id.startsWith(`${topic}/`));
   const named = (level) =>
     checks
-      .filter((check) => valueAt(check.level, revisionsOf(check).at(-1)) === level)
+      .filter((check) => valueInRevision(check.level, revisionsOf(check).at(-1)) === level)
       .map(({ id }) => `\`${id.slice(topic.length + 1)}\``)
       .join(", ");
   return `| \`${topic}\` | ${named("must")} | ${named("should")} |`.replaceAll("  ", " ");

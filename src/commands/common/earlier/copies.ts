@@ -19,7 +19,7 @@ import { digestOf } from "../../../base/text/digest.ts";
 import { messageOf } from "../../../base/text/words.ts";
 import { UsageError } from "../../../model/diagnostic.ts";
 import { IS_WINDOWS } from "../../../process/environment.ts";
-import { checkOut, GitError, overlookEdit, type Source, sourceOf, trackedFiles } from "./git.ts";
+import { type CommitContents, checkOut, contentsOfCommit, GitError, overlookEdit, trackedFiles } from "./git.ts";
 import { isInside, Relocation } from "./relocate.ts";
 
 const COPY_NAME = /^mcp-rigor-[\da-f]{16}$/;
@@ -32,7 +32,7 @@ const BUILD_FILES = `*.sh *.bash *.cmd *.bat *.ps1 Makefile justfile package.jso
 /** The folder that holds a commit's files. One more tag or submodule makes another copy, which is built anew. */
 export async function copyOf(root: string, commit: string): Promise<string> {
   const cache = cacheOutside(root);
-  const source = await sourceOf(root, commit);
+  const source = await contentsOfCommit(root, commit);
   const folder = join(cache, `mcp-rigor-${digestOf(JSON.stringify(source)).slice(0, 16)}`);
   await withLock(folder, async () => {
     if (recall(folder, "commit") !== commit) {
@@ -52,7 +52,11 @@ export async function copyOf(root: string, commit: string): Promise<string> {
   return folder;
 }
 
-async function relocateBuildFiles({ submodules }: Source, folder: string, relocation: Relocation): Promise<void> {
+async function relocateBuildFiles(
+  { submodules }: CommitContents,
+  folder: string,
+  relocation: Relocation,
+): Promise<void> {
   for (const file of await trackedFiles(folder, BUILD_FILES)) {
     const text = lstatSync(file).isFile() ? readFileSync(file, "utf8") : "";
     if (relocation.rootIn(text) === text) continue;

@@ -11,12 +11,12 @@ const WHOLE_TREE = ["-c", "core.sparseCheckout=false", "-c", "core.splitIndex=fa
 const SUBMODULE = /^160000 commit (\w+)\t(.*)$/s;
 
 /** All that a copy is made of. */
-export interface Source {
+export interface CommitContents {
   root: string;
   commit: string;
   /** The tags that lead up to the commit, as commands for `git update-ref --stdin`. */
   tags: string;
-  submodules: [path: string, source: Source][];
+  submodules: [path: string, source: CommitContents][];
 }
 
 export class GitError extends Error {}
@@ -32,7 +32,7 @@ async function git(cwd: string, args: string[], env: Record<string, string> = {}
   throw message.includes("safe.directory") ? new UsageError({ message }) : new GitError(message);
 }
 
-function attempt(cwd: string, args: string[]): Promise<string | undefined> {
+function gitOrNothing(cwd: string, args: string[]): Promise<string | undefined> {
   return git(cwd, args).catch((error) => (error instanceof GitError ? undefined : Promise.reject(error)));
 }
 
@@ -49,7 +49,7 @@ export async function repositoryOf(folder: string, registryFolder: string): Prom
 }
 
 function findCommit(root: string, name: string): Promise<string | undefined> {
-  return attempt(root, ["rev-parse", "--verify", "--quiet", `${name}^{commit}`]);
+  return gitOrNothing(root, ["rev-parse", "--verify", "--quiet", `${name}^{commit}`]);
 }
 
 /** Rejects with a `UsageError`. It never fetches: that would change the user's repository. */
@@ -60,7 +60,7 @@ export async function commitOf(root: string, ref: string): Promise<string> {
   if (await findCommit(root, `origin/${ref}`)) {
     throw new UsageError({ message, fix: `Did you mean git:origin/${ref}?` });
   }
-  if ((await attempt(root, ["rev-parse", "--is-shallow-repository"])) !== "true") {
+  if ((await gitOrNothing(root, ["rev-parse", "--is-shallow-repository"])) !== "true") {
     throw new UsageError({ message, fix: "Name a branch, a tag or a commit, as in git:main, or fetch it first." });
   }
   const fetch = shellLine(["git", "fetch", "--depth", "1", "origin", ref.replace(/^origin\//, "")]);
@@ -74,7 +74,7 @@ export async function commitOf(root: string, ref: string): Promise<string> {
 
 /** It asks in the path's own folder, which may be a submodule's. */
 export async function isIgnored(path: string): Promise<boolean> {
-  return (await attempt(dirname(path), ["check-ignore", "--quiet", "--", basename(path)])) !== undefined;
+  return (await gitOrNothing(dirname(path), ["check-ignore", "--quiet", "--", basename(path)])) !== undefined;
 }
 
 /** The paths of the tracked files that have one of these names, in any folder. */
@@ -90,9 +90,9 @@ export async function overlookEdit(file: string): Promise<void> {
 }
 
 /** Rejects with a `UsageError` where a submodule lacks its commit. */
-export async function sourceOf(root: string, commit: string): Promise<Source> {
-  const submodules: Source["submodules"] = [];
-  const hasAny = (await attempt(root, ["cat-file", "-e", `${commit}:.gitmodules`])) !== undefined;
+export async function contentsOfCommit(root: string, commit: string): Promise<CommitContents> {
+  const submodules: CommitContents["submodules"] = [];
+  const hasAny = (await gitOrNothing(root, ["cat-file", "-e", `${commit}:.gitmodules`])) !== undefined;
   for (const line of hasAny ? (await git(root, ["ls-tree", "-r", "-z", commit])).split("\0") : []) {
     const [, inner, path] = SUBMODULE.exec(line) ?? [];
     // One that is not checked out today is not needed today either.
@@ -101,7 +101,7 @@ export async function sourceOf(root: string, commit: string): Promise<Source> {
       const fix = `Run \`${shellLine(["git", "-C", join(root, path), "fetch", "origin", inner])}\`.`;
       throw new UsageError({ message: `The submodule ${path} lacks the commit ${inner}, which it had then.`, fix });
     }
-    submodules.push([path, await sourceOf(join(root, path), inner)]);
+    submodules.push([path, await contentsOfCommit(join(root, path), inner)]);
   }
   const format = "--format=create %(refname) %(objectname)";
   return {
@@ -116,7 +116,7 @@ export async function sourceOf(root: string, commit: string): Promise<Source> {
  * Fills an empty folder with a commit. The folder is a repository of its own, since builds ask git for a version. It
  * borrows the objects, so the user's repository gains no worktree and its index is not touched.
  */
-export async function checkOut({ root, commit, tags, submodules }: Source, folder: string): Promise<void> {
+export async function checkOut({ root, commit, tags, submodules }: CommitContents, folder: string): Promise<void> {
   const pathOf = async (name: string): Promise<string> =>
     resolve(root, await git(root, ["rev-parse", "--git-path", name]));
   await git(folder, ["init", "--quiet", "--template=", ...(commit.length > 40 ? ["--object-format=sha256"] : [])]);

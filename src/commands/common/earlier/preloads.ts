@@ -5,7 +5,7 @@
 export const LOADS_VARIABLE = "MCP_RIGOR_LOADS";
 
 /** The debugger is told of every script, whichever loader or compiler brought it in. */
-export const NODE_PRELOAD = String.raw`
+export const NODE_LOAD_WATCHER = String.raw`
 try {
   const { appendFileSync, existsSync, realpathSync } = require("node:fs");
   const { isAbsolute, sep } = require("node:path");
@@ -28,7 +28,7 @@ try {
 `;
 
 /** A sitecustomize.py. It goes on to the one that it stands in front of. */
-export const PYTHON_PRELOAD = String.raw`
+export const PYTHON_LOAD_WATCHER = String.raw`
 import json, os, sys
 
 def watch(log, runner, *folders):

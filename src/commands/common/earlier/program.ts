@@ -29,14 +29,14 @@ const PROJECT_TOOL =
 const RUNS_PROJECT = ["run", "start", "task", "watch"];
 const NAMES_PROJECT = /^(?:--directory|--project|--prefix|--manifest-path|--dir|--cwd|--from|--spec|-C|-f)$/;
 
-export function nameOf(command: string): string {
+export function programNameOf(command: string): string {
   return basename(command).replace(/\.(?:exe|cmd|bat)$/i, "");
 }
 
 export function programOf(launch: Launch, relocation: Relocation): Program {
   const { words, cwd, env } = launch;
   const [command = "", ...args] = words.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? word);
-  const name = nameOf(command);
+  const name = programNameOf(command);
   const then = (rest: string[]): Program => programOf({ ...launch, words: rest }, relocation);
   const fileAt = (word: string): Program =>
     isInside(relocation.copy, resolve(cwd, word))

@@ -12,8 +12,8 @@ import { UsageError } from "../../../model/diagnostic.ts";
 import type { Earlier, Implementation } from "../../../model/implementation.ts";
 import { environmentOf } from "../../../process/environment.ts";
 import { ProcessTree } from "../../../process/tree.ts";
-import { LOADS_VARIABLE, NODE_PRELOAD, PYTHON_PRELOAD } from "./preloads.ts";
-import { type Launch, nameOf, programOf } from "./program.ts";
+import { LOADS_VARIABLE, NODE_LOAD_WATCHER, PYTHON_LOAD_WATCHER } from "./preloads.ts";
+import { type Launch, programNameOf, programOf } from "./program.ts";
 import { isInside, Relocation } from "./relocate.ts";
 
 /** These only start the server, or pass its messages on. */
@@ -39,8 +39,8 @@ export class WatchedColumn extends Column {
     const folder = context.scratch.folder();
     const [log, preload] = [join(folder, "loads"), join(folder, "preload.cjs")];
     writeFileSync(log, "");
-    writeFileSync(preload, NODE_PRELOAD);
-    writeFileSync(join(folder, "sitecustomize.py"), PYTHON_PRELOAD);
+    writeFileSync(preload, NODE_LOAD_WATCHER);
+    writeFileSync(join(folder, "sitecustomize.py"), PYTHON_LOAD_WATCHER);
     const inherited = environmentOf({}, implementation.inheritEnv, context.lookup);
     const given = (name: string): string => implementation.env[name] ?? escapePlaceholders(inherited[name] ?? "");
     const env = {
@@ -87,7 +87,7 @@ export class WatchedColumn extends Column {
 function otherCodeIn(loaded: string[], processes: Running[], relocation: Relocation): string | undefined {
   const { root, copy } = relocation;
   const servers = processes
-    .filter(({ binaries: [program = ""] }) => !STARTER.test(nameOf(program)))
+    .filter(({ binaries: [program = ""] }) => !STARTER.test(programNameOf(program)))
     .map((one) => ({ ...one, program: programOf(one, relocation) }));
   const reached = servers.flatMap(({ binaries, cwd, program }) => [
     ...binaries,
@@ -99,7 +99,7 @@ function otherCodeIn(loaded: string[], processes: Running[], relocation: Relocat
   const isOwn = ({ binaries, cwd, program }: (typeof servers)[number]): boolean =>
     program.isOwn ||
     binaries.some((path) => isInside(copy, path)) ||
-    (MACHINE.test(nameOf(binaries[0] ?? "")) && isInside(copy, cwd));
+    (MACHINE.test(programNameOf(binaries[0] ?? "")) && isInside(copy, cwd));
   const last = servers.at(-1)?.program;
   if (!last || last.isOwn || loaded.length > 0 || servers.some(isOwn)) return undefined;
   return `it starts ${last.name}, a program outside the repository`;

@@ -6,7 +6,7 @@ import { MirroredHeaders } from "../../../protocol/session/headers.ts";
 import { META } from "../../../protocol/session/meta.ts";
 import { openTransport } from "../../../protocol/wire/open.ts";
 import type { Delivery, Fault, Wire } from "../../../protocol/wire/transport.ts";
-import { messagesIn } from "../conversation.ts";
+import { messagesInLine } from "../conversation.ts";
 import { type HostStreams, type Relay, readerFor, write } from "./relay.ts";
 
 const INTERNAL_ERROR = -32603;
@@ -68,7 +68,7 @@ class Bridge {
   async #send(text: string): Promise<void> {
     const { conversation, context } = this.#relay;
     conversation.fromHost(text);
-    const [message = {}] = messagesIn(text, context.limits);
+    const [message = {}] = messagesInLine(text, context.limits);
     const { method, params } = message;
     const posted = this.#posted(message);
     if (method === "notifications/cancelled") {
@@ -126,7 +126,7 @@ class Bridge {
   #receive(text: string): void {
     this.#relay.conversation.fromServer(text);
     this.#pass(text);
-    for (const { id, method, result = null } of messagesIn(text, this.#relay.context.limits)) {
+    for (const { id, method, result = null } of messagesInLine(text, this.#relay.context.limits)) {
       const request = method === undefined ? this.#requests.get(stringifyJson(id)) : undefined;
       const revision = member(result, "protocolVersion");
       if (request?.opensSession && typeof revision === "string") this.#wire.agreed?.(revision);

@@ -1,7 +1,7 @@
 import type { PathKey } from "../../../base/json/path.ts";
 import { ABSENT } from "../../../model/pin.ts";
 import type { DifferenceKind } from "../../../model/result.ts";
-import { type Fact, MINOR, quoted, type Statement, textOf } from "../fact.ts";
+import { type Fact, MINOR, quoted, type Statement, textOfValue } from "../fact.ts";
 import type { SchemaNode } from "./graph.ts";
 import { keysOfSlot, typeOfSlot } from "./meaning.ts";
 import { membersOf, typesOf, typeText, withNull } from "./values.ts";
@@ -68,7 +68,7 @@ export function factsAt(place: SchemaPlace): Fact[] {
       return members.length > 0 ? { value: `[${members.join(",")}]`, allows: members } : { value: ABSENT };
     }),
     fact("default", ["default"], "the default", ({ node: { fallback }, optional }) => ({
-      value: textOf(fallback),
+      value: textOfValue(fallback),
       essence: optional && fallback === null ? ABSENT : undefined,
     })),
     ...[...traits].map(([key, { kind, slot }]) => {

@@ -1,5 +1,5 @@
 import { createParser, type EventSourceParser } from "eventsource-parser";
-import { decode } from "../framing.ts";
+import { decodeFrame } from "../framing.ts";
 import type { Flaw } from "../transport.ts";
 
 export interface ServerEvent {
@@ -36,7 +36,7 @@ export class EventReader {
       onEvent: ({ event: type = "message", id, data }) => {
         this.#overflowed ||= data.length > limitBytes;
         if (!this.#overflowed)
-          decode(Buffer.from(data, "latin1"), (data, flaw) => sink.event({ type, id, data, flaw }));
+          decodeFrame(Buffer.from(data, "latin1"), (data, flaw) => sink.event({ type, id, data, flaw }));
       },
       onRetry: (ms) => sink.retry?.(ms),
       onError: ({ type }) => {

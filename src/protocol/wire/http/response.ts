@@ -4,7 +4,7 @@ import { constants, createBrotliDecompress, createUnzip } from "node:zlib";
 import { clip } from "../../../base/text/clip.ts";
 import type { Limits } from "../../../model/limits.ts";
 import type { Reply } from "../../../model/session.ts";
-import { decode } from "../framing.ts";
+import { decodeFrame } from "../framing.ts";
 import { type Fault, type Flaw, fault, tooLarge } from "../transport.ts";
 import { EventReader, type EventSink } from "./events.ts";
 import { DROPPED, ExchangeError } from "./failure.ts";
@@ -65,7 +65,7 @@ export class HttpResponse {
       bytes += chunk.length;
       return bytes <= this.#limits.messageBytes;
     });
-    return new Promise((resolve) => decode(Buffer.concat(chunks), (text, flaw) => resolve({ text, flaw })));
+    return new Promise((resolve) => decodeFrame(Buffer.concat(chunks), (text, flaw) => resolve({ text, flaw })));
   }
 
   /** Settles when the stream ends. Rejects with an `ExchangeError` if it breaks. */

@@ -3,7 +3,7 @@ import { interleave } from "../../../base/iterate.ts";
 import { isHarmless } from "../../../json-schema/values/prose.ts";
 import type { Implementation } from "../../../model/implementation.ts";
 import { isCredentialName } from "../../../secrets/secrets.ts";
-import { sourcesOf } from "./sources.ts";
+import { sourceTextsOf } from "./sources.ts";
 
 /** Those that the code compares with come first. */
 export interface Literals {
@@ -24,7 +24,7 @@ const LIMIT =
   /(?:[<>]=?|[=!]==?|\b[A-Z][A-Z_]{2,}(?:: \w+)? =|\b(?:min|max|slice|substring|truncate|take)\((?:[\w.]+, )?|\[:|\.\.)\s*(\d[\d_]{0,11})(?![\w.])/g;
 
 export function literalsOf(implementations: readonly Implementation[]): Literals {
-  const sources = [...new Set(interleave(implementations.map(sourcesOf)))];
+  const sources = [...new Set(interleave(implementations.map(sourceTextsOf)))];
   return literalsIn(sources);
 }
 

@@ -16,7 +16,7 @@ const LARGEST_FILE = 300 * 1024;
  * The texts of an entry's own source files: the script that it starts with the modules beside it, or the code that it
  * builds. No other file is read, since a configuration may hold secrets.
  */
-export function sourcesOf(implementation: Implementation): string[] {
+export function sourceTextsOf(implementation: Implementation): string[] {
   const found = new Map<string, string>();
   const queue = startsOf(implementation);
   for (const path of queue) {

@@ -1,30 +1,21 @@
-// What happens round a valid call: its tool does not exist, or the server ends.
+// Ends the servers after a valid call, and compares the files that they leave as they go.
 
 import { startsInSandbox } from "../../engine/needs.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { Operation } from "../operations.ts";
 import type { Example } from "../progress/tool-progress.ts";
 import { lastCall } from "../scenario.ts";
 import { once, type Strategy } from "../scheduler.ts";
 
-export function mishaps(search: Search): Strategy {
-  const { progress, facts, noise, findings, unlisted } = search;
+export function shutdown(search: Search): Strategy {
+  const { progress, facts, noise, findings } = search;
   const ways = (): Example[] => progress.all.flatMap(({ way }) => (way?.isVaried && way.isShared ? way : []));
   const plainest = (writes: boolean): Example | undefined =>
     ways()
       .filter((way) => lastCall(way).operation.changesState === writes)
       .sort((a, b) => Number(b.hadEffect) - Number(a.hadEffect) || a.calls.length - b.calls.length)[0];
 
-  /** Nothing says how a server must take this, so a failure counts only where another server has none. */
-  async function callUnlisted(engine: Engine): Promise<void> {
-    const input = { arguments: {}, breach: { at: [], kind: "unlisted tool" } };
-    const calls = [{ operation: unlisted as Operation, input }];
-    const trial = await engine.evaluate({ ...search.vocabulary.contents, calls }, { start: "any" });
-    if ([...trial.cells.values()].some(({ cell }) => cell.status === "passed")) findings.addTrial(trial);
-  }
-
-  async function ending(engine: Engine): Promise<void> {
+  async function turn(engine: Engine): Promise<void> {
     const { calls, files, fixture } = plainest(true) ?? (plainest(false) as Example);
     const running = await engine.evaluate({ calls, files, fixture });
     const ended = await engine.evaluate({ calls, files, fixture, endsSession: true });
@@ -35,11 +26,8 @@ export function mishaps(search: Search): Strategy {
     search.liveColumns.length > 1 && search.liveColumns.some(({ implementation }) => startsInSandbox(implementation));
   const hasBestWays = (): boolean => progress.all.every(({ way }) => !way || way.isVaried) && ways().length > 0;
   return {
-    name: "the mishaps",
+    name: "the comparison at shutdown",
     share: () => (search.isClosing || facts.keepsMemory === undefined ? 0 : 0.7),
-    tasks: [
-      once(() => unlisted?.isTarget === true, callUnlisted),
-      once(() => mayLeaveFiles && facts.lasting.size === 0 && hasBestWays(), ending),
-    ],
+    tasks: [once(() => mayLeaveFiles && facts.lasting.size === 0 && hasBestWays(), turn)],
   };
 }
