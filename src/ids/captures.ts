@@ -4,12 +4,12 @@ import { expandText } from "../base/json/placeholders.ts";
 import { select } from "../base/json/select.ts";
 import { isNumber, type Json } from "../base/json/value.ts";
 import { escapePattern, patternOf } from "../base/text/pattern.ts";
+import { isUuid } from "../base/text/uuid.ts";
 import type { MatchContext } from "../compare/expectations/mismatch.ts";
 import type { Capture } from "../model/case.ts";
 import { isCredentialName } from "../secrets/secrets.ts";
 
-// A few characters, or a UUID.
-const SHORT_ID = /^(?:[^/\\]{0,19}|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12})$/i;
+const SHORT_ID = /^[^/\\]{0,19}$/;
 
 /** The value that a capture takes from a result or an error, or what keeps it from taking one. `before` is the text up to what a pattern took. */
 export function captureFrom(
@@ -42,5 +42,6 @@ export function captureFrom(
 /** An id is shown in reports. What may be a credential that the server made is not. */
 export function isFitToShow({ name, path, pattern = "" }: Capture, value: Json): boolean {
   const words = `${name} ${path} ${pattern}`.match(/\w+/g) ?? [];
-  return (isNumber(value) || (typeof value === "string" && SHORT_ID.test(value))) && !words.some(isCredentialName);
+  const isAnId = isNumber(value) || (typeof value === "string" && (SHORT_ID.test(value) || isUuid(value)));
+  return isAnId && !words.some(isCredentialName);
 }

@@ -3,6 +3,7 @@
 import { formatPath } from "../base/json/path.ts";
 import { jsonEquals, stringifyJson } from "../base/json/stringify.ts";
 import { isNumber, type Json } from "../base/json/value.ts";
+import { isUuid } from "../base/text/uuid.ts";
 import type { Capture } from "../model/case.ts";
 import { DEFAULT_LIMITS } from "../model/limits.ts";
 import { captureFrom } from "./captures.ts";
@@ -14,7 +15,7 @@ const SINCE_1970 = /^[12](?:\d{9}|\d{12}|\d{15}|\d{18})(?=\.|$)/;
 const MOST_IDS = 4;
 const LONGEST_PROSE = 2000;
 const ONE_TOKEN = /^\w[\w.:@=+-]{0,199}$/;
-const GENERATED = /^[0-9a-f]{8}-[0-9a-f-]{27}$|^(?=.*\d)[0-9a-f]{7,64}$|^[a-z]+[-_](?=[a-z]*\d)[a-z0-9]+$/i;
+const GENERATED = /^(?=.*\d)[0-9a-f]{7,64}$|^[a-z]+[-_](?=[a-z]*\d)[a-z0-9]+$/i;
 
 /** As in "9 bytes" or "1 line", and not in "note 7 was saved". */
 const BEFORE_A_UNIT = String.raw` (?!is\b|was\b|has\b|as\b)(?:[a-z]+s|byte|char\w*|line|item|row|file|match|[kKMG]i?B)\b`;
@@ -94,8 +95,7 @@ export function* placesOfIds(result: Json, isMadeByTheCall: boolean, mostItems?:
         singularWordsOf(name)
           .join("_")
           .replace(/^[^a-z]*|[^a-z_]/g, "") || "id";
-      if (isIdName(name) || (GENERATED.test(String(value)) && !SINCE_1970.test(String(value))))
-        yield { name: stem, path, opaque: false };
+      if (isIdName(name) || looksGenerated(String(value))) yield { name: stem, path, opaque: false };
     } else if (String(value).length <= LONGEST_PROSE) {
       for (const pattern of patternsFor(String(value), isMadeByTheCall)) {
         // Prose does not say whether its 7 is a text or a number.
@@ -104,6 +104,10 @@ export function* placesOfIds(result: Json, isMadeByTheCall: boolean, mostItems?:
       }
     }
   }
+}
+
+function looksGenerated(text: string): boolean {
+  return isUuid(text) || (GENERATED.test(text) && !SINCE_1970.test(text));
 }
 
 function patternsFor(prose: string, isMadeByTheCall: boolean): string[] {

@@ -31,7 +31,8 @@ interface Spot {
   isItem?: boolean;
 }
 
-const SHORTEST_UNMISTAKABLE = 8;
+/** A shorter id, such as 7, is told from other values only by where it stands. */
+export const SHORTEST_UNMISTAKABLE = 8;
 /** Keys that say nothing of what they hold. */
 const BLANK_KEYS = new Set(["", "text", "result", "value", "data", "output", "stdout", "content", "structuredContent"]);
 const LABEL_BEFORE = /([\p{L}_][\p{L}\d_]*)["'`*]*(?: is| was| no\.|\s*[:=]|-)?\s*["'`*([<]*$/u;

@@ -2,8 +2,9 @@
 
 import { escapePattern } from "../base/text/pattern.ts";
 import { ANY_TIME } from "../base/text/times.ts";
+import { UUID } from "../base/text/uuid.ts";
 import { STAND_IN } from "../compare/answers/masks.ts";
-import { NUMBER, TIME_UNIT, UUID, type VaryingSpan } from "./tokens.ts";
+import { NUMBER, TIME_UNIT, type VaryingSpan } from "./tokens.ts";
 
 /** Patterns for what stands before and after a token. */
 export interface Context {

@@ -4,6 +4,7 @@ import { formatPath } from "../base/json/path.ts";
 import type { Json } from "../base/json/value.ts";
 import { groupBy } from "../base/lists.ts";
 import { patternOf as compiled, escapePattern } from "../base/text/pattern.ts";
+import { UUID } from "../base/text/uuid.ts";
 import { toleranceFor } from "../compare/answers/advice.ts";
 import { holdsStandIn, STAND_IN } from "../compare/answers/masks.ts";
 import { textOf } from "../compare/answers/node.ts";
@@ -19,7 +20,7 @@ import {
   onLine,
   shapeOf,
 } from "./patterns.ts";
-import { NUMBER, TIME_UNIT, UUID, type VaryingSpan } from "./tokens.ts";
+import { NUMBER, TIME_UNIT, type VaryingSpan } from "./tokens.ts";
 import { type Variation, writtenIn } from "./variations.ts";
 
 /** A variation between two runs of one side. */

@@ -1,6 +1,8 @@
 // Where two versions of one line differ, token by token.
 
+import { sharedEnds } from "../base/text/shared-ends.ts";
 import { ANY_TIME } from "../base/text/times.ts";
+import { UUID } from "../base/text/uuid.ts";
 import { STAND_IN } from "../compare/answers/masks.ts";
 
 type Pair = [string, string];
@@ -13,7 +15,6 @@ export interface VaryingSpan {
   samples: Pair;
 }
 
-export const UUID = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}";
 export const NUMBER = String.raw`\d+(?:\.\d+)?(?:e-\d+)?`;
 export const TIME_UNIT = "(?:[nµμum]?s|m?secs?|(?:milli)?seconds?)";
 
@@ -35,11 +36,9 @@ const KEPT_AROUND = 1000;
 /** Empty where too much differs to be read. */
 export function spansBetween(a: string, b: string): VaryingSpan[] {
   if (Math.max(a.length, b.length) <= LONGEST_READ) return spansIn(a, b);
-  let [start, back] = [0, 0];
-  while (start < a.length && a[start] === b[start]) start++;
-  while (back < a.length - start && a.at(-1 - back) === b.at(-1 - back)) back++;
+  const { start, end } = sharedEnds([a, b]);
   const [left = "", right = ""] = [a, b].map((line) =>
-    line.slice(Math.max(0, start - KEPT_AROUND), line.length - back + KEPT_AROUND),
+    line.slice(Math.max(0, start - KEPT_AROUND), line.length - end + KEPT_AROUND),
   );
   return Math.max(left.length, right.length) <= LONGEST_READ ? spansIn(left, right) : [];
 }
@@ -103,15 +102,12 @@ function partsOf(a: string, b: string): Pair[] {
 
 /** What both begin with, what lies between, and what both end with. `counts` says whether such an end is no accident. */
 function aroundTheMiddle(left: string[], right: string[], counts: (shared: string[]) => boolean = () => true): Pair[] {
-  const most = Math.min(left.length, right.length) - 1;
-  let [start, back] = [0, 0];
-  while (start < most && left[start] === right[start]) start++;
-  while (start + back < most && left.at(-1 - back) === right.at(-1 - back)) back++;
+  let { start, end } = sharedEnds([left, right], Math.min(left.length, right.length) - 1);
   if (!counts(left.slice(0, start))) start = 0;
-  if (!counts(left.slice(left.length - back))) back = 0;
+  if (!counts(left.slice(left.length - end))) end = 0;
   const cut = (tokens: string[]): string[] =>
-    [tokens.slice(0, start), tokens.slice(start, tokens.length - back), tokens.slice(tokens.length - back)].map(
-      (part) => part.join(""),
+    [tokens.slice(0, start), tokens.slice(start, tokens.length - end), tokens.slice(tokens.length - end)].map((part) =>
+      part.join(""),
     );
   const other = cut(right);
   return cut(left).map((own, at) => [own, other[at] as string]);

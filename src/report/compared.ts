@@ -34,10 +34,13 @@ export function comparedSentences({ exploration, status, gaps, summary }: RunRes
     ...leftOut,
   ].filter(Boolean);
   const inputs = sum(all, ({ validInputs, invalidInputs }) => validInputs + invalidInputs);
-  const effort = isInconclusive || leftOut.length > 0 ? "" : `, with ${plural(inputs, "input")}`;
+  const effort =
+    isInconclusive || leftOut.length > 0
+      ? ""
+      : `, with ${inputs.toLocaleString("en-US")} ${inputs === 1 ? "input" : "inputs"}`;
   const known = gaps.filter((gap) => gap.known).length;
   return [
-    clauses.join("; ") + effort.replace(/\d+/, inputs.toLocaleString("en-US")),
+    clauses.join("; ") + effort,
     ...groupGaps(gaps.filter((gap) => !gap.known)).map((group) => describeGaps(group, group[0].kind !== "tool")),
     ...(known > 0 ? [`${plural(known, "gap is", "gaps are")} in the baseline`] : []),
   ]

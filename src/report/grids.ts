@@ -1,4 +1,4 @@
-import { groupBy } from "../base/lists.ts";
+import { groupBy, sum } from "../base/lists.ts";
 import { plural } from "../base/text/words.ts";
 import type { Exploration } from "../model/exploration.ts";
 import type { CaseResult, CheckResult, ImplementationResult, RunResult, ToolResult } from "../model/result.ts";
@@ -15,7 +15,8 @@ export interface GridSymbol {
   symbol: string;
   meaning: string;
   tone: Tone;
-  count?: string;
+  /** A number of cases that passed, or any other words. */
+  count?: number | string;
 }
 
 /** A table with a column per implementation, before any format lays it out. */
@@ -85,7 +86,7 @@ function toolMark(tool: ToolResult, { id, diagnosis }: ImplementationResult, cas
   const counts = tool.implementations[id];
   if (!counts || counts.state === "untested") return UNTESTED;
   if (counts.state === "missing") return MISSING;
-  if (counts.state === "parity") return { ...AT_PARITY, count: `${counts.passed}` };
+  if (counts.state === "parity") return { ...AT_PARITY, count: counts.passed };
   const failing = counts.failed + counts.error;
   const ran = counts.passed + failing;
   if (diagnosis && diagnosis.stage !== "run" && counts.error === ran) return UNTESTED;
@@ -129,8 +130,8 @@ function foldQuietRows(grid: Grid, room: Room): Grid {
 function totalRow({ rows, columns }: Grid): Grid["rows"][number] {
   const marks = columns.map((_, column) => {
     const good = rows.flatMap((row) => (row.marks[column]?.tone === "good" ? row.marks[column] : []));
-    const total = good.reduce((sum, { count = "1" }) => sum + Number(count), 0);
-    return good[0] ? { ...good[0], count: `${total}` } : UNTESTED;
+    const total = sum(good, ({ count }) => (typeof count === "number" ? count : 1));
+    return good[0] ? { ...good[0], count: total } : UNTESTED;
   });
   return { name: `all ${rows.length}`, marks, last: (rows.find(({ last }) => last?.tone === "good") ?? rows[0])?.last };
 }

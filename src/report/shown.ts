@@ -4,6 +4,7 @@ import { stringifyJson } from "../base/json/stringify.ts";
 import { member } from "../base/json/value.ts";
 import { clip } from "../base/text/clip.ts";
 import { excerpts, otherLineEnds, textDiff } from "../base/text/diff.ts";
+import { codePointHint, lookAlikeHint } from "../base/text/look-alike.ts";
 import { jsonOf, pinOfNode, textOf } from "../compare/answers/node.ts";
 import type { StepAnswer } from "../model/answer.ts";
 import { CUT_PIN, LONGEST_PIN } from "../model/pin.ts";
@@ -51,7 +52,9 @@ export function shownInCase(
   }
   const values = nodes.flatMap((node, at) => (node && isThere(at) && !shown.line ? stringifyJson(jsonOf(node)) : []));
   if (!isCut || new Set(values).size < sides.length) return { ...shown, sides: withValues(sides, []) };
-  const hint = shown.hint?.replace(/^They part at character .*?"\.(?: (?=Code)|$)/, "") || undefined;
+  // The excerpts show where two texts part, so the hint need not.
+  const saysWhere = before !== undefined && after !== undefined && shown.hint === lookAlikeHint(before, after);
+  const hint = saysWhere ? codePointHint(before, after) : shown.hint;
   return { ...shown, hint, sides: withValues(sides, excerpts(values, LONGEST_PIN)) };
 }
 

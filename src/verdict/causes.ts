@@ -1,11 +1,11 @@
 // Gathers the differences of a run by cause: one for each thing that a server does differently, the worst first.
 
 import { groupBy } from "../base/lists.ts";
-import { generalPath } from "../compare/answers/paths.ts";
+import { codeOf, generalPath } from "../compare/answers/paths.ts";
 import type { Acceptance } from "../model/baseline.ts";
 import { type CaseResult, type Cause, HARMS, type RunRecord } from "../model/result.ts";
 import { entriesAccepting } from "./baseline/cause.ts";
-import { codeOf, doing, inWords } from "./causes/description.ts";
+import { doing, inWords } from "./causes/description.ts";
 import { type CauseGroup, causeGroupsOf } from "./causes/groups.ts";
 import { acceptanceOf, isCoveredBy, isListedAt, type Occurrence, occurrencesIn } from "./causes/occurrences.ts";
 import { checkedRule } from "./causes/rules.ts";

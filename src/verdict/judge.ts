@@ -3,11 +3,10 @@ import { isWrittenAlike } from "../base/json/stringify.ts";
 import type { Json } from "../base/json/value.ts";
 import { member } from "../base/json/value.ts";
 import { digestOf } from "../base/text/digest.ts";
-import { TimeLimitError } from "../base/text/pattern.ts";
 import { type Comparison, compareAnswers, isUncompared } from "../compare/answers/compare.ts";
 import { cutAnswer } from "../compare/answers/cut.ts";
 import { sizeOfAnswer } from "../compare/answers/size.ts";
-import { type AnswerTree, type CaseRules, treeOf } from "../compare/answers/tree.ts";
+import { type AnswerTree, type CaseRules, treeInTime } from "../compare/answers/tree.ts";
 import type { ColumnAnswer } from "../compare/answers/variant.ts";
 import type { Answer } from "../model/answer.ts";
 import { textOfAnswer } from "../model/answer-text.ts";
@@ -154,12 +153,7 @@ export class Judge {
 
 /** Without a tree, what is cut keeps no digest that a later run could compare by. */
 function treeWithinLimits(answer: Answer, rules: CaseRules, limits: Limits): AnswerTree | undefined {
-  try {
-    return sizeOfAnswer(answer) > limits.comparedValues ? undefined : treeOf(answer, rules);
-  } catch (error) {
-    if (!(error instanceof TimeLimitError)) throw error;
-    return undefined;
-  }
+  return sizeOfAnswer(answer) > limits.comparedValues ? undefined : treeInTime(answer, rules);
 }
 
 function detached(answer: Answer): Answer {

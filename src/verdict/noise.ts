@@ -5,6 +5,7 @@ import type { Json } from "../base/json/value.ts";
 import { groupBy } from "../base/lists.ts";
 import { type CompareOptions, type Comparison, type Disagreement, isUncompared } from "../compare/answers/compare.ts";
 import { describeDisagreements } from "../compare/answers/describe.ts";
+import { codeOf } from "../compare/answers/paths.ts";
 import type { ColumnAnswer, Variant } from "../compare/answers/variant.ts";
 import type { Answer } from "../model/answer.ts";
 import type { CellResult, Difference } from "../model/result.ts";
@@ -100,7 +101,7 @@ function differenceOf(noise: CaseNoise, variants: readonly Variant[]): Differenc
     step,
     path,
     kind: "noise",
-    message: `${implementations.join(", ")} ${verb} at \`${path.replace(/^\$\./, "")}\`${contrast}`,
+    message: `${implementations.join(", ")} ${verb} at ${codeOf(path)}${contrast}`,
     sides: [...steadySides, { implementations, value: values.join(", then ") }],
     against: implementations,
     rule,

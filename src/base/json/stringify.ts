@@ -1,3 +1,4 @@
+import { escapeCharacter } from "../text/words.ts";
 import { canonicalNumber } from "./number.ts";
 import { ExactNumber, isNumber, isObject, type JsonObject, keysOf, member } from "./value.ts";
 
@@ -9,9 +10,8 @@ export function stringifyJson(value: unknown, indent = 0): string {
 
 /** JSON text, with an escape for each character that the eye would miss. */
 export function legibleJson(value: unknown): string {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return stringifyJson(value).replace(/(?! )[\p{C}\p{Z}\p{M}\uFFFD]/gu, (one) =>
-    one.length === 1 ? escaped(one) : one,
+    one.length === 1 ? escapeCharacter(one) : one,
   );
 }
 

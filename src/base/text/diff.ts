@@ -1,5 +1,6 @@
 import { structuredPatch } from "diff";
 import { clip, clipStart } from "./clip.ts";
+import { sharedEnds } from "./shared-ends.ts";
 
 const MOST_LINES = 40;
 const MOST_EDITS = 500;
@@ -30,15 +31,10 @@ export function textDiff(before: string, after: string, line?: number): string |
 
 /** The texts, or where one is longer than `longest`, the part of each in which they differ, with a little around it. */
 export function excerpts(texts: string[], longest: number): string[] {
-  const [first = ""] = texts;
   if (texts.every(({ length }) => length <= longest)) return texts;
-  const shortest = Math.min(...texts.map(({ length }) => length));
-  let [start, back] = [0, 0];
-  while (start < shortest && texts.every((text) => text[start] === first[start])) start++;
-  while (start + back < shortest && texts.every((text) => text.at(-1 - back) === first.at(-1 - back))) back++;
+  const { start, end } = sharedEnds(texts);
   return texts.map((text) => {
-    const end = Math.min(text.length - back + CONTEXT, start + longest);
-    const kept = clip(text, end);
+    const kept = clip(text, Math.min(text.length - end + CONTEXT, start + longest));
     return clipStart(kept, kept.length - start + CONTEXT);
   });
 }

@@ -1,10 +1,12 @@
 import { formatPath } from "../../base/json/path.ts";
 import { isNumber, type Json } from "../../base/json/value.ts";
 import { escapePattern } from "../../base/text/pattern.ts";
+import { isUuid } from "../../base/text/uuid.ts";
 import { affinity } from "../../ids/affinity.ts";
 import { capturedValue, placesOfIds } from "../../ids/find.ts";
 import { leavesOf, valuesIn } from "../../ids/leaves.ts";
 import { isIdName, singularWordsOf } from "../../ids/names.ts";
+import { SHORTEST_UNMISTAKABLE } from "../../ids/opaque.ts";
 import type { Capture } from "../../model/case.ts";
 import type { RecordedCall } from "./conversation.ts";
 import { type SlotFinder, type TemplateSlot, templateSlotsOf, textOfScalar } from "./template.ts";
@@ -21,13 +23,10 @@ interface GivenId {
 }
 
 const ALL = Number.POSITIVE_INFINITY;
-/** A shorter id, such as 7, is told from other values only by the argument that it stands in. */
-const SHORTEST_UNMISTAKABLE = 8;
 const LONGEST_ID = 4096;
 const MOST_IDS = 100_000;
 const MOST_IDS_IN_A_TEXT = 200;
 const TOKENS = /[\w-]+/g;
-const UUID = /^[\da-f]{8}-[\da-f-]{27}$/i;
 /** It mixes letters and digits more than a word with a number does. */
 const RANDOM = /^(?=.*\d[a-z].*\d|.*[a-z]\d.*[a-z]\d)[\w-]{12,200}$/i;
 const TIMESTAMP = /^\d{4}-\d\d-\d\d/;
@@ -172,7 +171,7 @@ function* placesIn(result: Json): Generator<Capture> {
     const path = formatPath("$", keys);
     if (typeof value !== "string" || TIMESTAMP.test(value)) continue;
     for (const { 0: token, index } of value.matchAll(TOKENS)) {
-      if (!RANDOM.test(token) && !UUID.test(token)) continue;
+      if (!RANDOM.test(token) && !isUuid(token)) continue;
       // The words before it lead to it, as far back as they hold nothing that may vary.
       const lead = /[^\d\n]{0,24}$/.exec(value.slice(Math.max(0, index - 24), index))?.[0] ?? "";
       const pattern = `${escapePattern(lead.replace(/^[\w-]*/, "")) || "^"}([\\w-]{12,})`;
@@ -184,7 +183,5 @@ function* placesIn(result: Json): Generator<Capture> {
 /** Such an id is captured even if nothing uses it, or two runs of one server would differ. Items of a list are data. */
 function isSurelyMadeUp(text: string, { name, path }: Capture): boolean {
   const isInList = /\[\d+\]/.test(path.replace(/^\$\.contents?\[\d+\]/, ""));
-  return (
-    !isInList && (UUID.test(text) || (/(?:^|_)id$/.test(name) && RANDOM.test(text) && !/^[\da-f]{40}$/.test(text)))
-  );
+  return !isInList && (isUuid(text) || (/(?:^|_)id$/.test(name) && RANDOM.test(text) && !/^[\da-f]{40}$/.test(text)));
 }

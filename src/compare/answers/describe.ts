@@ -5,6 +5,7 @@ import { blame, byPrecedence } from "../../model/sides.ts";
 import { adviceFor } from "./advice.ts";
 import type { DescribedDifference, Disagreement } from "./disagreement.ts";
 import type { Node } from "./node.ts";
+import { codeOf } from "./paths.ts";
 import { piecesBetween } from "./pieces.ts";
 import type { Variant } from "./variant.ts";
 
@@ -123,7 +124,7 @@ function sentence(
   { path, kind, listed }: Disagreement,
   camps: { who: string; trait: string; blamed: boolean }[],
 ): string {
-  const what = `\`${path.replace(/^\$\./, "")}\``;
+  const what = codeOf(path);
   const blamed = camps.filter((camp) => camp.blamed);
   const others = camps.find((camp) => !camp.blamed);
   const who = blamed.map((camp) => camp.who).join(", ");

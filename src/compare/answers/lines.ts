@@ -1,5 +1,7 @@
 // Texts as lines and as words.
 
+import { sharedEnds } from "../../base/text/shared-ends.ts";
+
 export const WORD = /[\p{L}\p{N}_]+/gu;
 const TOKEN = /[\p{L}\p{N}_]+|[ \t]+|./gsu;
 
@@ -38,20 +40,16 @@ export function wordsIn(line: string): string[] {
 /** What each line has that the other lacks, such as `FILE` and `DIR`. Parts that stand apart are joined by a space. */
 export function differingWords(a: string, b: string): [string, string] {
   const [left = [], right = []] = aroundTheDifference(a, b).map((part) => part.match(TOKEN) ?? []);
-  let [start, back] = [0, 0];
-  const shorter = Math.min(left.length, right.length);
-  while (start < shorter && left[start] === right[start]) start++;
-  while (back < shorter - start && left.at(-1 - back) === right.at(-1 - back)) back++;
-  const [own, others] = [left.slice(start, left.length - back), right.slice(start, right.length - back)];
+  const { start, end } = sharedEnds([left, right]);
+  const [own, others] = [left.slice(start, left.length - end), right.slice(start, right.length - end)];
   return [onlyIn(own, others), onlyIn(others, own)];
 }
 
 /** Of two very long lines, only the part from a little before the first difference. */
 function aroundTheDifference(a: string, b: string): string[] {
   if (a.length + b.length <= LONGEST_READ) return [a, b];
-  let at = 0;
-  while (at < a.length && a[at] === b[at]) at++;
-  return [a, b].map((line) => line.slice(Math.max(0, at - LONGEST_WORD), at + LONGEST_READ));
+  const { start } = sharedEnds([a, b]);
+  return [a, b].map((line) => line.slice(Math.max(0, start - LONGEST_WORD), start + LONGEST_READ));
 }
 
 function onlyIn(tokens: string[], others: string[]): string {

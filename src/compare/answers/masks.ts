@@ -1,9 +1,10 @@
 import { patternOf } from "../../base/text/pattern.ts";
+import { UUID } from "../../base/text/uuid.ts";
 import type { Mask } from "../../model/rules.ts";
 import { sparingMarks } from "./secrets.ts";
 
 const NAMED = {
-  uuid: /[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}/gi,
+  uuid: new RegExp(UUID, "g"),
   timestamp: /\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d(?::?\d\d)?)?/g,
 };
 

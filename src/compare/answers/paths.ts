@@ -9,3 +9,8 @@ export function isWithin(path: string, outer: string): boolean {
 export function generalPath(path: string): string {
   return path.replace(/("(?:[^"\\]|\\.)*")|\[\d+\]/g, (_, quoted: string | undefined) => quoted ?? "[*]");
 }
+
+/** A path as a sentence has it. */
+export function codeOf(path: string): string {
+  return `\`${path.replace(/^\$\./, "")}\``;
+}

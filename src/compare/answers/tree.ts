@@ -1,6 +1,7 @@
 import { definiteKeys, type PathKey, type PathRoot, parsePath } from "../../base/json/path.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, member, omit } from "../../base/json/value.ts";
+import { TimeLimitError } from "../../base/text/pattern.ts";
 import type { Answer, CallTime, FileState, OpaqueCapture, StepAnswer } from "../../model/answer.ts";
 import { CELL_PARTS, holdsRequests, mapParts, STEP_PARTS } from "../../model/parts.ts";
 import type { Revision } from "../../model/revision.ts";
@@ -217,4 +218,14 @@ function replaceAt(value: unknown, [key, ...rest]: PathKey[], replace: (old: unk
   if (Array.isArray(value)) return value.with(Number(key), replaceAt(value[Number(key)], rest, replace));
   const object = value as Record<string, unknown>;
   return { ...object, [key]: replaceAt(object[key], rest, replace) };
+}
+
+/** Undefined where a pattern of the rules takes too long. */
+export function treeInTime(answer: Answer, rules: CaseRules): AnswerTree | undefined {
+  try {
+    return treeOf(answer, rules);
+  } catch (error) {
+    if (error instanceof TimeLimitError) return undefined;
+    throw error;
+  }
 }

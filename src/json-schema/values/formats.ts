@@ -1,3 +1,5 @@
+import { UUID } from "../../base/text/uuid.ts";
+
 export interface StringFormat {
   /** Well-formed values, the plainest first. */
   samples: string[];
@@ -54,7 +56,7 @@ const FORMATS = new Map<string | undefined, StringFormat>(
       samples: words(`123e4567-e89b-42d3-a456-426614174000 123E4567-E89B-42D3-A456-426614174000
         00000000-0000-0000-0000-000000000000 ffffffff-ffff-ffff-ffff-ffffffffffff 018f3a2b-7c4d-7e5f-8a6b-0123456789ab`),
       malformed: ["123e4567e89b42d3a456426614174000", "{123e4567-e89b-42d3-a456-426614174000}", "a"],
-      pattern: whole(String.raw`[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}`),
+      pattern: whole(UUID),
     },
     "json-pointer": {
       samples: ["/a", "", "/", "/a/0", "/a~1b", "/a~0b", "/~01", "/-", "/01"],

@@ -151,7 +151,7 @@ export class Dispatcher implements Receiver {
   #stray(text: string, origin: PendingRequest | undefined): void {
     this.#peer.trace("received", text, origin);
     const what = text.trim() === "" ? "a blank line" : excerpt(text);
-    this.#peer.warn(STRAY_OUTPUT, `The server wrote something that is not a message: ${what}`);
+    this.#peer.warn(STRAY_OUTPUT, `The server wrote something that is not a message: ${what}`, text);
   }
 }
 

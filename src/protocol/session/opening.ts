@@ -78,12 +78,12 @@ export class Opening {
     this.peer = peer;
     this.#deadline = deadline;
     this.#options = { timeoutMs, signal: plan.context.signal, onFrame: plan.options.onFrame };
-    peer.intercept = ({ code, message }) => {
+    peer.intercept = (code, written = "") => {
       if (code === NULL_ID && this.onAnonymousError) {
         this.onAnonymousError();
         return true;
       }
-      if (code !== STRAY_OUTPUT || peer.target.url || !/message: content-length: *\d+$/i.test(message)) return false;
+      if (code !== STRAY_OUTPUT || peer.target.url || !/^content-length: *\d+$/i.test(written.trim())) return false;
       this.wrongFraming = true;
       peer.lose(fault("protocol", WRONG_FRAMING.message));
       return true;

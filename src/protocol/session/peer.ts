@@ -38,8 +38,8 @@ export class Peer {
   behaviour: RevisionBehaviour | undefined;
   /** Why nothing more can be sent. */
   lost: Fault | undefined;
-  /** Hears of each warning first. True keeps it from the report. */
-  intercept: ((warning: Warning) => boolean) | undefined;
+  /** Hears of each warning first, with what the server wrote. True keeps it from the report. */
+  intercept: ((code: string, written?: string) => boolean) | undefined;
   #lastWarning: Warning | undefined;
   #lastId = 0;
   #closed: Promise<void> | undefined;
@@ -96,9 +96,9 @@ export class Peer {
     for (const sink of sinks) sink?.({ atMs: performance.now(), direction, text });
   }
 
-  warn(code: string, message: string): void {
+  warn(code: string, message: string, written?: string): void {
+    if (this.intercept?.(code, written)) return;
     const warning = { code, message };
-    if (this.intercept?.(warning)) return;
     this.#lastWarning = warning;
     this.context.warn(warning);
   }

@@ -1,6 +1,7 @@
 import { distinct, groupBy } from "../../base/lists.ts";
 import { plural, some } from "../../base/text/words.ts";
 import { isWithin } from "../../compare/answers/paths.ts";
+import { typeTextWithoutNull } from "../../compare/surface/schema/values.ts";
 import type { Cause, Difference, RunResult, SurfaceResult } from "../../model/result.ts";
 import { lackersOf, leaderOf } from "../../model/standing.ts";
 import { failsRun } from "../../verdict/surface.ts";
@@ -84,7 +85,7 @@ function listedSection(title: string, result: RunResult, room: Room, additions: 
 
 /** The leader takes null for an argument, and the others do not. */
 function dropsNull({ wider, sides }: Difference, leader: string): boolean {
-  const [a, b] = sides.map(({ value }) => value.replace(/ or null$/, ""));
+  const [a, b] = sides.map(({ value }) => typeTextWithoutNull(value));
   return wider?.includes(leader) === true && a === b;
 }
 
@@ -140,7 +141,7 @@ export function minorSection(result: RunResult, room: Room): Section {
 }
 
 function topicOf({ kind, path, sides }: Difference): string {
-  if (sides.some(({ value }) => value.endsWith(" or null"))) return "whether a field takes null";
+  if (sides.some(({ value }) => typeTextWithoutNull(value) !== value)) return "whether a field takes null";
   const key = /\.(\w+)$/.exec(path)?.[1];
   const isOfItem = key !== undefined && (path === `$.${key}` || isWithin(path, "$.capabilities"));
   if (key && (kind === "metadata" || isOfItem)) return `\`${key}\``;

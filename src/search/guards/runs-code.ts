@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
-import { snakeCaseOf } from "../../secrets/secrets.ts";
+import { wordsOfName } from "../../base/text/words.ts";
 
 const INTERPRETER = /\b(shell|bash|zsh|sh|powershell|pwsh|terminal|exec|eval|spawn|subprocess|repl|ssh|osascript)\b/;
 const RUNS = String.raw`\b(run|runs|execute|executes|evaluate|evaluates|launch|launches|start|starts)\b`;
@@ -23,7 +23,7 @@ export function seemsToRunCode({ name, description, inputSchema }: JsonObject): 
 }
 
 function spaced(name: string): string {
-  return snakeCaseOf(name).replace(/[^a-z\d]+/g, " ");
+  return wordsOfName(name).join(" ");
 }
 
 function isFreeText(schema: Json): boolean {

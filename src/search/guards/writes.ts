@@ -1,6 +1,8 @@
 // Decides whether `--writes` could reach a user's real data.
+
 import { placeholderNames, variableNamed } from "../../base/json/placeholders.ts";
 import { type JsonObject, member } from "../../base/json/value.ts";
+import { some } from "../../base/text/words.ts";
 import { separateSecrets } from "../../config/hosts/secrets.ts";
 import { type Diagnostic, UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
@@ -33,8 +35,7 @@ export function whyItMayWrite(implementations: Implementation[], entries: JsonOb
 
 /** Throws unless every entry keeps what `tools` write away from real data. */
 export function refuseUnsafeWrites(implementations: readonly Implementation[], tools: readonly string[]): void {
-  const more = tools.length > MOST_NAMED ? ` and ${tools.length - MOST_NAMED} more` : "";
-  const start = `--writes would call ${tools.slice(0, MOST_NAMED).join(", ")}${more}`;
+  const start = `--writes would call ${some(tools, MOST_NAMED)}`;
 
   const problems = implementations.flatMap((implementation): Diagnostic[] => {
     const { id, disposable, source: place } = implementation;

@@ -6,6 +6,7 @@ import { attempt } from "../../base/attempt.ts";
 import { SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import type { JsonObject } from "../../base/json/value.ts";
+import { UUID } from "../../base/text/uuid.ts";
 import { filesLeft } from "../../engine/files-left.ts";
 import { formOf } from "../../json-schema/read/form.ts";
 import type { Limits } from "../../model/limits.ts";
@@ -158,7 +159,7 @@ function steady(stores: Stores["shared"]): Stores["shared"] {
   const rewrite = (text: string): string =>
     text
       .replace(FRESH_NAME, word)
-      .replace(/\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/g, uuid)
+      .replace(new RegExp(UUID, "g"), uuid)
       .replace(/\b\d{4}-\d\d-\d\d/g, "2024-01-15")
       .replace(/(?<=2024-01-15[T ])\d\d:\d\d:\d\d(\.\d+)?/g, (time) => "10:20:30.123456789".slice(0, time.length));
   const entries = Object.entries(stores).map(([name, plain]) =>

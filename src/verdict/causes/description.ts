@@ -59,7 +59,3 @@ export function doing(ids: readonly string[], verb: string): string {
 export function where({ implementations }: Side, verb: string): string {
   return `where ${doing(implementations, verb)}`;
 }
-
-export function codeOf(path: string): string {
-  return `\`${path.replace(/^\$\./, "")}\``;
-}

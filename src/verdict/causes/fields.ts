@@ -3,10 +3,10 @@ import { canonicalJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, member } from "../../base/json/value.ts";
 import { escapePattern } from "../../base/text/pattern.ts";
 import { childOf, type Node } from "../../compare/answers/node.ts";
-import { generalPath, isWithin } from "../../compare/answers/paths.ts";
+import { codeOf, generalPath, isWithin } from "../../compare/answers/paths.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import { type Contrast, dataOf, moved, nodesAt } from "./contrast.ts";
-import { codeOf, type Description, inWords, where } from "./description.ts";
+import { type Description, inWords, where } from "./description.ts";
 import { nameOfPlace } from "./places.ts";
 
 /** `shownAt` is where it is seen best, which may be the object or the list around it. */

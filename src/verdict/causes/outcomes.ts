@@ -5,14 +5,14 @@ import { entriesOf, isObject, type Json, member, typeOf } from "../../base/json/
 import { clip } from "../../base/text/clip.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import { wordsIn } from "../../compare/answers/lines.ts";
-import { generalPath } from "../../compare/answers/paths.ts";
+import { codeOf, generalPath } from "../../compare/answers/paths.ts";
 import { childShape, fits, formOf, type Shape } from "../../json-schema/read/form.ts";
 import { readShape } from "../../json-schema/read/read.ts";
 import type { StepAnswer } from "../../model/answer.ts";
 import { isRefusal, isRefusalInWords, reasonOf } from "../../model/refusal.ts";
 import type { Side } from "../../model/result.ts";
 import type { Contrast } from "./contrast.ts";
-import { codeOf, type Description, doing, where } from "./description.ts";
+import { type Description, doing, where } from "./description.ts";
 
 /** The first way in which an input breaks a tool's schema. */
 interface Misfit {

@@ -1,10 +1,10 @@
 import { formatPath, type PathKey } from "../../base/json/path.ts";
 import { childOf, type Node, SCHEMA, textOf } from "../../compare/answers/node.ts";
-import { generalPath } from "../../compare/answers/paths.ts";
+import { codeOf, generalPath } from "../../compare/answers/paths.ts";
 import { placeIn } from "../../compare/signature/signature.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import { type Contrast, nodesAt } from "./contrast.ts";
-import { codeOf, type Description } from "./description.ts";
+import type { Description } from "./description.ts";
 import type { StoredCase } from "./stored-case.ts";
 
 /** How a title names a place, and what of it must be the same for two differences to have one cause. */

@@ -1,8 +1,7 @@
 import { definiteKeys, parsePath } from "../../base/json/path.ts";
 import { isObject, type Json, member } from "../../base/json/value.ts";
-import { TimeLimitError } from "../../base/text/pattern.ts";
 import type { Node } from "../../compare/answers/node.ts";
-import { type AnswerTree, type CaseRules, nodeAt, type Place, treeOf } from "../../compare/answers/tree.ts";
+import { type AnswerTree, type CaseRules, nodeAt, type Place, treeInTime } from "../../compare/answers/tree.ts";
 import { Given } from "../../compare/signature/given.ts";
 import type { Answer } from "../../model/answer.ts";
 import { DEFAULT_LIMITS } from "../../model/limits.ts";
@@ -86,14 +85,5 @@ export function placeAtPath(step: number | undefined, path: string): Place | und
     return keys && { step, root: parsed.root, keys };
   } catch {
     return undefined;
-  }
-}
-
-function treeInTime(answer: Answer, rules: CaseRules): AnswerTree | undefined {
-  try {
-    return treeOf(answer, rules);
-  } catch (error) {
-    if (error instanceof TimeLimitError) return undefined;
-    throw error;
   }
 }

@@ -2,12 +2,12 @@ import { canonicalNumber, isNumberText, numberFrom, spelling, toDouble } from ".
 import { isNumber, type Json, typeOf } from "../../base/json/value.ts";
 import { toleranceFor } from "../../compare/answers/advice.ts";
 import { MODE, SCHEMA } from "../../compare/answers/node.ts";
-import { generalPath } from "../../compare/answers/paths.ts";
+import { codeOf, generalPath } from "../../compare/answers/paths.ts";
 import { pinOfSide } from "../../compare/answers/pieces.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import { ABSENT } from "../../model/pin.ts";
 import { type Contrast, isLine, valuesOf } from "./contrast.ts";
-import { codeOf, type Description, where } from "./description.ts";
+import { type Description, where } from "./description.ts";
 import { describePresence } from "./fields.ts";
 import { TYPE_NAMES } from "./outcomes.ts";
 import { nameOfPlace } from "./places.ts";

@@ -95,3 +95,8 @@ export function typeText(values: Values): string {
 export function membersOf(values: Values): string[] {
   return [...values.values()].flatMap((range) => (typeof range === "string" ? [] : [...range].sort()));
 }
+
+/** A stored difference has only the `typeText` of each side. This is that of the same types but for null. */
+export function typeTextWithoutNull(text: string): string {
+  return text.replace(/ or null$/, "");
+}
