@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { expandText, placeholderNames } from "../base/json/placeholders.ts";
 import { messageOf } from "../base/text/words.ts";
-import type { BuildStep, Implementation, OAuthSettings } from "../model/implementation.ts";
+import type { BuildStep } from "../model/command.ts";
+import type { Implementation, OAuthSettings } from "../model/implementation.ts";
 import { COMMAND_LINE_FIX, isWholeCommandLine, parseCommandLine } from "./command-line.ts";
 import type { BuildInput, ImplementationInput } from "./input.ts";
 import type { Document, Holder } from "./read/document.ts";

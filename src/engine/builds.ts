@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { groupBy } from "../base/lists.ts";
-import type { BuildStep } from "../model/implementation.ts";
+import type { BuildStep } from "../model/command.ts";
 import { StartError } from "../model/session.ts";
 import { runBuild } from "../process/build.ts";
 import type { Column } from "./column.ts";

@@ -42,8 +42,6 @@ export interface Attempt {
   fatal?: boolean;
 }
 
-export { INTERRUPTED };
-
 /** How long the teardowns may take, in all, once a run is interrupted. */
 const TEARDOWN_GRACE_MS = 5000;
 

@@ -1,7 +1,7 @@
 import type { Case } from "../model/case.ts";
 import { isSharedFiles } from "../model/shared-files.ts";
 import type { Job } from "./attempts.ts";
-import { type Attempt, INTERRUPTED, unrun } from "./cell.ts";
+import { type Attempt, unrun } from "./cell.ts";
 import type { Column } from "./column.ts";
 import type { CellSettings } from "./context.ts";
 import { FrameLog } from "./frame-log.ts";
@@ -19,8 +19,7 @@ import {
 import { type FinishedCell, foldRepeats } from "./repeats.ts";
 import { roomFor, type Turn, takeTurns } from "./schedule.ts";
 import { readSharedFiles } from "./shared-files.ts";
-
-export type { FinishedCell };
+import { INTERRUPTED } from "./trouble.ts";
 
 export interface CellSink {
   /** True once `--bail` has seen enough. */

@@ -4,16 +4,17 @@ import { expandJson, SANDBOX } from "../base/json/placeholders.ts";
 import type { JsonObject } from "../base/json/value.ts";
 import type { Answer } from "../model/answer.ts";
 import type { Case } from "../model/case.ts";
-import type { Seeded } from "./access.ts";
 import { failedToRun } from "./attempts.ts";
-import { type Attempt, Cell, INTERRUPTED, unrun } from "./cell.ts";
+import { type Attempt, Cell, unrun } from "./cell.ts";
 import type { Column } from "./column.ts";
-import { filesLeft } from "./files-left.ts";
 import { NO_CAPABILITIES } from "./needs.ts";
-import { removeLinksOut, sandboxName, seedSandbox } from "./sandbox.ts";
+import type { Seeded } from "./sandbox/access.ts";
+import { filesLeft } from "./sandbox/files-left.ts";
+import { removeLinksOut, sandboxName, seedSandbox } from "./sandbox/seed.ts";
 import { removeTree } from "./scratch.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
 import type { ColumnSession } from "./surroundings.ts";
+import { INTERRUPTED } from "./trouble.ts";
 
 export type SandboxContents = Pick<Case, "files" | "fixture">;
 

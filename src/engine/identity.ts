@@ -11,7 +11,7 @@ import type { Limits } from "../model/limits.ts";
 import type { StepSummary } from "../model/result.ts";
 import { addRules, type CompareRules } from "../model/rules.ts";
 import { methodOf, paramsOf } from "./perform.ts";
-import { snapshot } from "./snapshot.ts";
+import { snapshot } from "./sandbox/snapshot.ts";
 
 const LONGEST_SHOWN_INPUT = 1000;
 const LONGEST_SHOWN_FILE = 300;

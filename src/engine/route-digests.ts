@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { stringifyJson } from "../base/json/stringify.ts";
 import { digestOf } from "../base/text/digest.ts";
-import type { BuildStep } from "../model/implementation.ts";
+import type { BuildStep } from "../model/command.ts";
 import type { RouteDigest } from "../model/result.ts";
 import type { Upstream } from "../model/upstream.ts";
 

@@ -5,7 +5,7 @@ import { addRules, type CompareRules } from "../model/rules.ts";
 import { SHARED_FILES_SUITE } from "../model/shared-files.ts";
 import { type Attempt, unrun } from "./cell.ts";
 import type { Column } from "./column.ts";
-import { filesLeft } from "./files-left.ts";
+import { filesLeft } from "./sandbox/files-left.ts";
 import { StandIns } from "./stand-ins.ts";
 import { troubleVerdict } from "./trouble.ts";
 

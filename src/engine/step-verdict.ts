@@ -14,7 +14,7 @@ import type { ShapeProblem } from "../protocol/shape/rule.ts";
 import type { CellVerdict } from "./needs.ts";
 import { outputProblems } from "./output-schema.ts";
 import type { Performance } from "./perform.ts";
-import { snapshot } from "./snapshot.ts";
+import { snapshot } from "./sandbox/snapshot.ts";
 
 export type StepVerdict = CellVerdict & { mismatches?: Mismatch[] };
 

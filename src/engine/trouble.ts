@@ -6,7 +6,7 @@ import { UpstreamError } from "../model/upstream.ts";
 import type { Fault } from "../protocol/wire/transport.ts";
 import { ListError } from "./catalog.ts";
 import type { CellVerdict } from "./needs.ts";
-import { SandboxError } from "./sandbox.ts";
+import { SandboxError } from "./sandbox/seed.ts";
 import { ObserveError } from "./store.ts";
 
 export const INTERRUPTED: CellVerdict = { status: "skipped", reason: "interrupted" };

@@ -8,8 +8,6 @@ import type { Upstream } from "./upstream.ts";
 
 export type Transport = "stdio" | "streamable-http" | "sse";
 
-export type { BuildStep };
-
 export interface OAuthSettings {
   grant: "authorization-code" | "client-credentials";
   clientId?: string;

@@ -1,8 +1,6 @@
 import { clipExactly } from "../base/text/clip.ts";
 import { digestOf } from "../base/text/digest.ts";
 
-export { ABSENT } from "./sides.ts";
-
 export const LONGEST_PIN = 160;
 /** The end of a pin that shows only the start of its value. */
 export const CUT_PIN = / #[\da-f]{16}$/;

@@ -15,8 +15,9 @@ import { type AnswerTree, type CaseRules, treeOf } from "../compare/answers/tree
 import type { Answer } from "../model/answer.ts";
 import { timeless } from "../model/answer-text.ts";
 import { DEFAULT_LIMITS } from "../model/limits.ts";
-import { ABSENT, LONGEST_PIN } from "../model/pin.ts";
+import { LONGEST_PIN } from "../model/pin.ts";
 import { addRules, type CompareRules } from "../model/rules.ts";
+import { ABSENT } from "../model/sides.ts";
 import {
   contextOf,
   fileHiddenBy,

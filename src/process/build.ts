@@ -1,10 +1,9 @@
 import { expandText, type Lookup } from "../base/json/placeholders.ts";
 import { messageOf, shellLine } from "../base/text/words.ts";
-import type { BuildStep } from "../model/implementation.ts";
+import type { BuildStep, Command } from "../model/command.ts";
 import type { Limits } from "../model/limits.ts";
 import { StartError } from "../model/session.ts";
 import { describeExit } from "./child.ts";
-import type { Command } from "./command.ts";
 import { environmentOf } from "./environment.ts";
 import { runOnce } from "./run-once.ts";
 

@@ -1,8 +1,9 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
+import type { Command } from "../model/command.ts";
 import type { Diagnosis } from "../model/session.ts";
-import { type Command, describeCommand, isInstalled, spawnError } from "./command.ts";
+import { describeCommand, isInstalled, spawnError } from "./command.ts";
 import { IS_WINDOWS } from "./environment.ts";
 import { Tail } from "./tail.ts";
 import { ProcessTree } from "./tree.ts";

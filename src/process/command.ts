@@ -5,8 +5,6 @@ import type { Command } from "../model/command.ts";
 import { type Diagnosis, StartError } from "../model/session.ts";
 import { IS_WINDOWS } from "./environment.ts";
 
-export type { Command };
-
 /** A file that is run, and not one that holds data. */
 export const SCRIPT = /\.([cm]?[jt]s|py|rb|php|sh|go|jar|dll)$|(^|[/\\])(\.?bin[/\\][\w-]+|Cargo\.toml)$/;
 

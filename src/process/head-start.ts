@@ -1,7 +1,7 @@
 // Processes that were started before anyone asked for them, so that they boot while this thread is busy.
 
+import type { Command } from "../model/command.ts";
 import { type Child, startChild } from "./child.ts";
-import type { Command } from "./command.ts";
 import { stopWatchdog } from "./watchdog.ts";
 
 const waiting = new Map<Child, string>();

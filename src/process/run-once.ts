@@ -1,6 +1,6 @@
+import type { Command } from "../model/command.ts";
 import type { Diagnosis } from "../model/session.ts";
 import { type Exit, startChild } from "./child.ts";
-import type { Command } from "./command.ts";
 import { onAbort, within } from "./wait.ts";
 
 export interface RunOnceOptions {

@@ -11,8 +11,6 @@ import { junitXml } from "./junit/xml.ts";
 import { writeLcov } from "./lcov.ts";
 import { summaryMarkdown } from "./markdown.ts";
 
-export { ReportError } from "./error.ts";
-
 export interface WriteOptions {
   outputDir: string;
   limits: Limits;

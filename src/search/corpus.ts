@@ -70,7 +70,7 @@ export function stored({ calls, files, fixture, ...rest }: Scenario, usual: Sand
 }
 
 /** Undefined where a tool of it is not among these. */
-export function restored(
+function restored(
   scenario: StoredScenario,
   operations: readonly Operation[],
   usual: SandboxContents,

@@ -1,4 +1,5 @@
-import type { CellSink, FinishedCell } from "../engine/cells.ts";
+import type { CellSink } from "../engine/cells.ts";
+import type { FinishedCell } from "../engine/repeats.ts";
 import type { Scratch } from "../engine/scratch.ts";
 import type { Case } from "../model/case.ts";
 import type { CaseResult } from "../model/result.ts";

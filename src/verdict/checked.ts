@@ -1,5 +1,5 @@
 import type { Cause, RunRecord } from "../model/result.ts";
-import { causesOf } from "./causes.ts";
+import { causesOf } from "./causes/causes.ts";
 
 /** What a command says it checked, so that the fold need not know the commands. */
 export interface Checked {

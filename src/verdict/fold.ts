@@ -8,7 +8,7 @@ import {
   type Summary,
 } from "../model/result.ts";
 import { staleIndexes } from "./baseline/stale.ts";
-import { causesOf } from "./causes.ts";
+import { causesOf } from "./causes/causes.ts";
 import type { Checked } from "./checked.ts";
 import { EXIT, problemsOf } from "./problems.ts";
 import { parityPercentOf, toolsOf } from "./progress.ts";

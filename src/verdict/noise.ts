@@ -3,8 +3,9 @@
 import { canonicalJson } from "../base/json/stringify.ts";
 import type { Json } from "../base/json/value.ts";
 import { groupBy } from "../base/lists.ts";
-import { type CompareOptions, type Comparison, type Disagreement, isUncompared } from "../compare/answers/compare.ts";
+import { type CompareOptions, type Comparison, isUncompared } from "../compare/answers/compare.ts";
 import { describeDisagreements } from "../compare/answers/describe.ts";
+import type { Disagreement } from "../compare/answers/disagreement.ts";
 import { codeOf } from "../compare/answers/paths.ts";
 import type { ColumnAnswer, Variant } from "../compare/answers/variant.ts";
 import type { Answer } from "../model/answer.ts";

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadSpecs } from "../../src/config/specs.ts";
-import { seedSandbox } from "../../src/engine/sandbox.ts";
+import { seedSandbox } from "../../src/engine/sandbox/seed.ts";
 import { oneCase, onlyProblem, project, specs, toolCase } from "./support.ts";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));

@@ -1,8 +1,8 @@
 import { chmodSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import AdmZip from "adm-zip";
 import { describe, expect, it } from "vitest";
-import { filesLeft } from "../../src/engine/files-left.ts";
-import { seedSandbox } from "../../src/engine/sandbox.ts";
+import { filesLeft } from "../../src/engine/sandbox/files-left.ts";
+import { seedSandbox } from "../../src/engine/sandbox/seed.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 import { Redactor } from "../../src/secrets/redactor.ts";
 import { compare, compareStored, differences, places, stored, text, UUIDS } from "../compare/answers/support.ts";

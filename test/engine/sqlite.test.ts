@@ -2,8 +2,8 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { join } from "node:path";
 import sqlite from "node-sqlite3-wasm";
 import { describe, expect, it } from "vitest";
-import { filesLeft } from "../../src/engine/files-left.ts";
-import { snapshot } from "../../src/engine/snapshot.ts";
+import { filesLeft } from "../../src/engine/sandbox/files-left.ts";
+import { snapshot } from "../../src/engine/sandbox/snapshot.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 import { Redactor } from "../../src/secrets/redactor.ts";
 import { AppliedBaseline } from "../../src/verdict/baseline/applied.ts";

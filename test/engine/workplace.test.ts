@@ -11,7 +11,7 @@ import {
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { removeLinksOut } from "../../src/engine/sandbox.ts";
+import { removeLinksOut } from "../../src/engine/sandbox/seed.ts";
 import { Tree } from "../../src/engine/workplace/tree.ts";
 import { project, ROOT } from "../support/cli.ts";
 

@@ -5,8 +5,9 @@ import { writeAtomically } from "../../src/base/atomic.ts";
 import { parseJson } from "../../src/base/json/parse.ts";
 import { DEFAULT_LIMITS as limits } from "../../src/model/limits.ts";
 import { writeBadges } from "../../src/report/badge.ts";
+import { ReportError } from "../../src/report/error.ts";
 import { clearTraces, writeTrace } from "../../src/report/trace.ts";
-import { ReportError, writeReports } from "../../src/report/write.ts";
+import { writeReports } from "../../src/report/write.ts";
 import { greenRun, red, scratch } from "./sample.ts";
 
 const read = (...path) => readFileSync(join(...path), "utf8");

@@ -1,7 +1,7 @@
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 import { Redactor } from "../../src/secrets/redactor.ts";
 import { AppliedBaseline } from "../../src/verdict/baseline/applied.ts";
-import { causesOf } from "../../src/verdict/causes.ts";
+import { causesOf } from "../../src/verdict/causes/causes.ts";
 import { Judge } from "../../src/verdict/judge.ts";
 
 export const giving = (structuredContent) => ({ result: { structuredContent } });

@@ -41,7 +41,7 @@ const LONGEST_REMEMBERED = 500;
 const INLINE_FLAGS = /^\(\?([ims]+)\)/;
 
 /** A JavaScript regular expression, case-sensitive unless it begins with `(?i)`. */
-export class Pattern {
+class Pattern {
   readonly #source: string;
   readonly #expression: RegExp;
   readonly #loops: number;

@@ -1,11 +1,12 @@
 import { expandText, type Lookup } from "../../base/json/placeholders.ts";
 import { messageOf } from "../../base/text/words.ts";
 import type { Column } from "../../engine/column.ts";
+import type { Command } from "../../model/command.ts";
 import type { ImplementationPhase } from "../../model/event.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { FIRST_STATELESS_REVISION, LAST_HANDSHAKE_REVISION, type Revision } from "../../model/revision.ts";
 import { StartError } from "../../model/session.ts";
-import { type Command, isInstalled, spawnError } from "../../process/command.ts";
+import { isInstalled, spawnError } from "../../process/command.ts";
 import { environmentOf } from "../../process/environment.ts";
 import { scenarioChecksOf } from "./checks.ts";
 import type { OfficialSuite } from "./suite.ts";

@@ -19,7 +19,7 @@ const QUOTED_URL = /["'`]https:\/\/((?:[a-z\d-]+\.)+[a-z]{2,})(\/[^\s"'`]*)?/g;
 const NOT_A_CALL = /^\s*(?:\/\/|#|\/?\*)|telemetry|analytics|example\.(?:com|org)/i;
 
 /** The hosts that lines of code name as an API's. */
-export function apiHostsIn(sources: readonly string[]): string[] {
+function apiHostsIn(sources: readonly string[]): string[] {
   const lines = sources.flatMap((source) => source.split("\n")).filter((line) => !NOT_A_CALL.test(line));
   const hosts = lines.flatMap((line) =>
     [...line.matchAll(QUOTED_URL)].flatMap(([, host = "", path = ""]) =>

@@ -1,8 +1,9 @@
 import { digestOf } from "../../base/text/digest.ts";
 import { plural } from "../../base/text/words.ts";
-import { type CellSink, type FinishedCell, isShared } from "../../engine/cells.ts";
+import { type CellSink, isShared } from "../../engine/cells.ts";
 import type { Column } from "../../engine/column.ts";
 import { Identities } from "../../engine/identity.ts";
+import type { FinishedCell } from "../../engine/repeats.ts";
 import type { Case } from "../../model/case.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { ImplementationResult } from "../../model/result.ts";

@@ -29,8 +29,6 @@ export interface CompareOptions {
   redactValue?: (value: Json) => Json;
 }
 
-export type { Disagreement };
-
 export interface Comparison {
   parity: Parity;
   groups: string[][];

@@ -1,7 +1,6 @@
 import { groupBy } from "../../base/lists.ts";
-import { ABSENT } from "../../model/pin.ts";
 import type { Difference, Piece, Side } from "../../model/result.ts";
-import { blame, byPrecedence } from "../../model/sides.ts";
+import { ABSENT, blame, byPrecedence } from "../../model/sides.ts";
 import { adviceFor } from "./advice.ts";
 import type { DescribedDifference, Disagreement } from "./disagreement.ts";
 import type { Node } from "./node.ts";

@@ -1,6 +1,6 @@
 import type { PathKey } from "../../base/json/path.ts";
 import type { Json } from "../../base/json/value.ts";
-import { ABSENT } from "../../model/pin.ts";
+import { ABSENT } from "../../model/sides.ts";
 import type { List } from "../../model/surface.ts";
 import { compareLists } from "../surface/compare.ts";
 import type { PairDifference } from "./disagreement.ts";

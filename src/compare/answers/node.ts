@@ -3,8 +3,9 @@ import type { PathKey } from "../../base/json/path.ts";
 import { canonicalJson, stringifyJson } from "../../base/json/stringify.ts";
 import { type Json, type JsonNumber, objectFrom } from "../../base/json/value.ts";
 import { digestOf } from "../../base/text/digest.ts";
-import { ABSENT, LONGEST_PIN, longPin } from "../../model/pin.ts";
+import { LONGEST_PIN, longPin } from "../../model/pin.ts";
 import { holdsDoubtfulMark } from "../../model/redacted.ts";
+import { ABSENT } from "../../model/sides.ts";
 import type { Clocks } from "./clock.ts";
 import type { RulesInReach } from "./reach.ts";
 

@@ -2,8 +2,8 @@ import type { PathKey } from "../../base/json/path.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { type Json, member } from "../../base/json/value.ts";
 import { groupBy } from "../../base/lists.ts";
-import { ABSENT, pinOf } from "../../model/pin.ts";
-import { byText } from "../../model/sides.ts";
+import { pinOf } from "../../model/pin.ts";
+import { ABSENT, byText } from "../../model/sides.ts";
 import type { Fact } from "./fact.ts";
 import type { Held } from "./fields.ts";
 

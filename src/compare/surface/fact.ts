@@ -5,9 +5,9 @@ import { groupBy } from "../../base/lists.ts";
 import { clip } from "../../base/text/clip.ts";
 import { excerpts } from "../../base/text/diff.ts";
 import { some } from "../../base/text/words.ts";
-import { ABSENT, LONGEST_PIN, pinOf } from "../../model/pin.ts";
+import { LONGEST_PIN, pinOf } from "../../model/pin.ts";
 import type { Difference, DifferenceKind, Side, SurfaceResult } from "../../model/result.ts";
-import { blame, byPrecedence, byText } from "../../model/sides.ts";
+import { ABSENT, blame, byPrecedence, byText } from "../../model/sides.ts";
 
 /** What one implementation says at one place. */
 export interface Statement {

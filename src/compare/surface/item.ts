@@ -1,7 +1,7 @@
 import type { PathKey } from "../../base/json/path.ts";
 import { isObject, type Json, omit } from "../../base/json/value.ts";
-import { ABSENT } from "../../model/pin.ts";
 import type { Revision } from "../../model/revision.ts";
+import { ABSENT } from "../../model/sides.ts";
 import type { List } from "../../model/surface.ts";
 import { byName, entryFacts } from "./entries.ts";
 import { type Fact, MINOR, quoted, textOfValue } from "./fact.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Implementation } from "../../model/implementation.ts";
 import { StartError } from "../../model/session.ts";
 import { startsInSandbox } from "../needs.ts";
-import { writeRepository } from "../sandbox.ts";
+import { writeRepository } from "../sandbox/seed.ts";
 
 /** How git and its libraries say that a folder is none. */
 export const ASKS_FOR_REPOSITORY = /\bgit repo|InvalidGitRepository/i;

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
-import type { BuildStep } from "../../model/implementation.ts";
+import type { BuildStep } from "../../model/command.ts";
 import { StartError } from "../../model/session.ts";
 import type { HttpReply } from "../../model/upstream.ts";
 import { commandOf } from "../../process/build.ts";

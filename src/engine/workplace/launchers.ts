@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
-import type { Command } from "../../process/command.ts";
+import type { Command } from "../../model/command.ts";
 import type { ScratchHome } from "./home.ts";
 import { nearestWith } from "./project.ts";
 

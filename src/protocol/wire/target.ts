@@ -1,10 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { expandText, type Lookup, needsOnlyVariables, placeholderNames } from "../../base/json/placeholders.ts";
 import { messageOf } from "../../base/text/words.ts";
+import type { Command } from "../../model/command.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import { type Diagnosis, StartError } from "../../model/session.ts";
 import { type Child, describeExit, type Exit, startChild } from "../../process/child.ts";
-import { type Command, startedIn } from "../../process/command.ts";
+import { startedIn } from "../../process/command.ts";
 import { environmentOf } from "../../process/environment.ts";
 import { type HeadStart, takeStarted } from "../../process/head-start.ts";
 import { pause, within } from "../../process/wait.ts";

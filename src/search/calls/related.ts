@@ -15,7 +15,7 @@ function requiredWordsOf(operation: Operation): string[] {
 }
 
 /** How likely `other` is to make, or to show, what `operation` works on. `refusal` may say what it lacks. */
-export function relatedness(operation: Operation, other: Operation, search: Search, refusal = ""): number {
+function relatedness(operation: Operation, other: Operation, search: Search, refusal = ""): number {
   const shared = (a: Iterable<string | undefined>, b: readonly (string | undefined)[]): number =>
     new Set([...a].filter((word) => b.includes(word))).size;
   const [own, theirs] = [singularWordsOf(operation.name), singularWordsOf(other.name)];

@@ -12,7 +12,7 @@ const DISPOSABLE = 'If its data may be changed, give its entry "disposable: true
 const MOST_NAMED = 3;
 
 /** Whether real data may lie behind an entry. */
-export function isLive(implementation: Implementation): boolean {
+function isLive(implementation: Implementation): boolean {
   return !implementation.disposable && whyLive(implementation) !== undefined;
 }
 

@@ -38,7 +38,7 @@ export class FileEffects {
 }
 
 /** Whether a server made a file of its own accord: it was not in the sandbox, and no call names it. */
-export function isOwnFile(name: string, { calls, files = {} }: Scenario): boolean {
+function isOwnFile(name: string, { calls, files = {} }: Scenario): boolean {
   const named = stringifyJson(calls.map(({ input }) => input.arguments)) + Object.keys(files);
   return !named.includes(name.replace(/[/.].*/, "") || name.replace(/\/.*/, ""));
 }

@@ -4,8 +4,7 @@ import { embeddedJson } from "../../base/json/parse.ts";
 import type { PathKey } from "../../base/json/path.ts";
 import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
 
-export const MEMBER_KINDS = ["string", "number", "boolean", "array", "object", "url", "date", "email", "uuid"] as const;
-export type MemberKind = (typeof MEMBER_KINDS)[number];
+export type MemberKind = "string" | "number" | "boolean" | "array" | "object" | "url" | "date" | "email" | "uuid";
 
 export interface Hint {
   /** The endpoint's number. A refusal does not give it, and its `at` may be only the end of the path. */

@@ -79,7 +79,7 @@ export function traitsOfScenario(scenario: Scenario): Traits {
 }
 
 /** All required arguments of a type go by one name: an overflow in `a` is the overflow in `b`. */
-export function traitsOfInput(input: Input, root: Shape): Traits {
+function traitsOfInput(input: Input, root: Shape): Traits {
   const traits: Traits = new Set();
 
   function visit(value: Json, shape: Shape, place: string): void {

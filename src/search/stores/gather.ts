@@ -7,7 +7,7 @@ import { SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import type { JsonObject } from "../../base/json/value.ts";
 import { UUID } from "../../base/text/uuid.ts";
-import { filesLeft } from "../../engine/files-left.ts";
+import { filesLeft } from "../../engine/sandbox/files-left.ts";
 import { formOf } from "../../json-schema/read/form.ts";
 import type { Limits } from "../../model/limits.ts";
 import type { Search } from "../context.ts";

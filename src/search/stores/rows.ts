@@ -1,13 +1,11 @@
 // The rows of a SQLite file as the records of a store.
 
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
 import type { Database as Connection, SQLiteValue } from "node-sqlite3-wasm";
 import { attempt } from "../../base/attempt.ts";
 import type { JsonObject } from "../../base/json/value.ts";
-import { quotedIdentifier } from "../../engine/sqlite-schema.ts";
+import { withConnection, withPathForCopy } from "../../engine/sqlite/connection.ts";
+import { quotedIdentifier } from "../../engine/sqlite/schema.ts";
 import type { Records } from "./formats.ts";
 
 const MOST_OF_A_TABLE = 12;
@@ -52,21 +50,13 @@ export function recordsOfDatabase(base64: string): Records {
 }
 
 function changed(file: Buffer, change: (connection: Connection) => void, log?: Buffer): string {
-  const sqlite: typeof import("node-sqlite3-wasm") = createRequire(import.meta.url)("node-sqlite3-wasm");
-  const folder = mkdtempSync(join(tmpdir(), "mcp-rigor-sqlite-"));
-  const copy = join(folder, "copy");
-  try {
+  return withPathForCopy((copy) => {
     writeFileSync(copy, file);
     if (log) writeFileSync(`${copy}-wal`, log);
-    const connection = new sqlite.Database(copy);
-    try {
-      connection.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA trusted_schema = OFF; PRAGMA foreign_keys = OFF");
+    withConnection(copy, (connection) => {
+      connection.exec("PRAGMA foreign_keys = OFF");
       change(connection);
-    } finally {
-      connection.close();
-    }
+    });
     return readFileSync(copy, "base64");
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }

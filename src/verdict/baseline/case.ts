@@ -1,8 +1,9 @@
 import { attempt } from "../../base/attempt.ts";
 import { definiteKeys, parsePath } from "../../base/json/path.ts";
-import type { Comparison, Disagreement } from "../../compare/answers/compare.ts";
+import type { Comparison } from "../../compare/answers/compare.ts";
 import { databaseBeside } from "../../compare/answers/database.ts";
 import { pinIn } from "../../compare/answers/describe.ts";
+import type { Disagreement } from "../../compare/answers/disagreement.ts";
 import type { Place } from "../../compare/answers/tree.ts";
 import type { Variant } from "../../compare/answers/variant.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
@@ -13,7 +14,8 @@ import type { CaseResult, CellReason, CellResult, Difference, Failure } from "..
 import type { StoredCase } from "../causes/stored-case.ts";
 import type { AppliedBaseline, Page } from "./applied.ts";
 import { type Accepted, acceptedIn } from "./cause.ts";
-import { type Dispute, type DisputeSide, entryCovers, isSeenToBeGone, settle } from "./disputes.ts";
+import { type Dispute, entryCovers, isSeenToBeGone, settle } from "./disputes.ts";
+import type { DisputeSide } from "./exceptions.ts";
 import { matchesGlob } from "./patterns.ts";
 
 type Redact = (text: string) => string;

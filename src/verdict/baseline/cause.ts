@@ -3,7 +3,8 @@
 import { groupBy } from "../../base/lists.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
 import type { Difference } from "../../model/result.ts";
-import { isCoveredBy, type Occurrence, occurrencesIn } from "../causes/occurrences.ts";
+import { isCoveredBy } from "../causes/acceptance.ts";
+import { type Occurrence, occurrencesIn } from "../causes/occurrences.ts";
 import type { StoredCase } from "../causes/stored-case.ts";
 import { isFor } from "./patterns.ts";
 

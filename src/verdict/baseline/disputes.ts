@@ -4,8 +4,6 @@ import type { Page } from "./applied.ts";
 import { accountFor, type DisputeSide, isSamePin } from "./exceptions.ts";
 import { coversPath, hasWildcard, isFor } from "./patterns.ts";
 
-export type { DisputeSide };
-
 /**
  * A difference between two implementations. The baseline is applied pair by pair, and not to whoever is outvoted, so
  * that an entry means the same whichever implementations a run selects.

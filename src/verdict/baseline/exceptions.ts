@@ -8,7 +8,8 @@ import { jsonEquals } from "../../base/json/stringify.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
 import { childOf, container, leaf, type Node, pinOfNode } from "../../compare/answers/node.ts";
 import type { BaselineEntry } from "../../model/baseline.ts";
-import { ABSENT, CUT_PIN } from "../../model/pin.ts";
+import { CUT_PIN } from "../../model/pin.ts";
+import { ABSENT } from "../../model/sides.ts";
 import { coversPath, hasWildcard } from "./patterns.ts";
 
 /** What one implementation says where it differs from another. */

@@ -1,7 +1,8 @@
-import { ABSENT } from "../../model/pin.ts";
 import type { Difference, Side, SurfaceResult } from "../../model/result.ts";
+import { ABSENT } from "../../model/sides.ts";
 import type { AppliedBaseline } from "./applied.ts";
-import { type Dispute, type DisputeSide, isSeenToBeGone, settle } from "./disputes.ts";
+import { type Dispute, isSeenToBeGone, settle } from "./disputes.ts";
+import type { DisputeSide } from "./exceptions.ts";
 import { coversPath } from "./patterns.ts";
 
 /** Marks the differences of a surface item that the baseline knows. An update adds entries only for those that `fail`. */

@@ -10,8 +10,8 @@ import { isRead } from "../../compare/answers/sent.ts";
 import type { Place } from "../../compare/answers/tree.ts";
 import { type Signature, signatureOf } from "../../compare/signature/signature.ts";
 import { holdsRequests } from "../../model/parts.ts";
-import { ABSENT } from "../../model/pin.ts";
 import type { Difference, Side } from "../../model/result.ts";
+import { ABSENT } from "../../model/sides.ts";
 import { placeAtPath, type StoredCase } from "./stored-case.ts";
 
 type Nodes = [usual: Node | undefined, odd: Node | undefined];

@@ -6,9 +6,10 @@ import type { Difference } from "../../model/result.ts";
 import type { Contrast } from "./contrast.ts";
 import type { Description } from "./description.ts";
 import { type Described, describeAround } from "./fields.ts";
+import { describeFileFormat } from "./file-format.ts";
 import { describeNewArgument, describeOutcome, isRefusedInWordsByOne } from "./outcomes.ts";
 import { describeRequest } from "./requests.ts";
-import { describeFileFormat, describeProse, wayOf } from "./texts.ts";
+import { describeProse, wayOf } from "./texts.ts";
 import { describeValues } from "./values.ts";
 
 export function describeContrast(contrast: Contrast): Described {

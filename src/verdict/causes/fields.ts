@@ -1,24 +1,18 @@
-import { formatPath, type PathKey } from "../../base/json/path.ts";
+import type { PathKey } from "../../base/json/path.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
-import { isObject, type Json, member } from "../../base/json/value.ts";
 import { escapePattern } from "../../base/text/pattern.ts";
 import { childOf, type Node } from "../../compare/answers/node.ts";
-import { codeOf, generalPath, isWithin } from "../../compare/answers/paths.ts";
+import { codeOf } from "../../compare/answers/paths.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import { type Contrast, dataOf, moved, nodesAt } from "./contrast.ts";
 import { type Description, inWords, where } from "./description.ts";
-import { nameOfPlace } from "./places.ts";
+import { nameOfPlace, TIMED } from "./places.ts";
 
 /** `shownAt` is where it is seen best, which may be the object or the list around it. */
 export interface Described {
   description: Description;
   shownAt: Contrast;
 }
-
-/** What an SDK adds around a tool's own data. */
-const ENVELOPE = new Set<PathKey | undefined>(["structuredContent", "_meta", "annotations"]);
-
-const TIMED = /\d{4}/;
 
 /** Finds a wrapper, a renamed field or another shape, each of which shows as several fields that come and go. */
 export function describeAround(contrast: Contrast): Described | undefined {
@@ -178,73 +172,4 @@ function spellingOf(name: PathKey): string {
 
 function leavesOf(node: Node): string[] {
   return "children" in node ? [...node.children.values()].flatMap(leavesOf) : [node.key];
-}
-
-/** A field or a file that only one side has. */
-export function describePresence(contrast: Contrast): Description {
-  const { place, path, change } = contrast;
-  const { root, keys } = place;
-  const lacks = change.sides[1] === undefined;
-  const isSent = holdsRequests(root);
-  const verb = lacks ? (isSent ? "leave out" : "lack") : "add";
-  const does = lacks ? "lacks" : "adds";
-  const file = root === "files" && keys.length === 1 ? String(keys[0]) : "";
-  const ofPath = keys.length > 0 ? { ignore: [generalPath(path)] } : undefined;
-  // The next run will have another time in the name.
-  const rule = TIMED.test(file) ? { ignoreFiles: [file.replace(/\d(?:[\d_:.TZ-]*\d)?/g, "*")] } : ofPath;
-  const below = keys.slice(1).flatMap((key) => (typeof key === "number" ? ["items"] : ["properties", key]));
-  const listed =
-    root === "$" && keys[0] === "structuredContent" ? formatPath("$", ["outputSchema", ...below]) : undefined;
-  const envelope = envelopeOf(contrast, lacks);
-  if (envelope)
-    return {
-      key: `${does} ${envelope}`,
-      scope: "anywhere",
-      listed,
-      harm: "shape",
-      verb,
-      detail: codeOf(envelope),
-      rule,
-    };
-  const name = nameOfPlace(contrast);
-  const [, part] = isSent && keys.length === 3 ? nodesAt(contrast, keys.slice(0, 2)) : [];
-  const emptied = part?.key === "{}" ? `no ${keys[1]}` : undefined;
-  return {
-    ...name,
-    key: `${does} ${name.key}`,
-    // What is lost in one more tool is news, and so is another file.
-    scope: (!lacks && root === "$" && !name.isPerTool) || (isSent && keys[1] === "headers") ? "anywhere" : undefined,
-    pattern: emptied,
-    inTool: emptied,
-    spot: `${does} ${formatPath(root, keys.slice(0, -1))}`,
-    listed,
-    harm: lacks ? "loss" : "value",
-    verb,
-    isPlaced: root === "files" ? name.isPlaced : true,
-    rule,
-  };
-}
-
-/** The path of what an SDK adds, where the side that has it says the same in its content too. */
-function envelopeOf(contrast: Contrast, lacks: boolean): string | undefined {
-  const { place, path, stored, sides, difference } = contrast;
-  if (place.root !== "$" || place.step === undefined) return undefined;
-  const [holder, other] = (lacks ? sides : sides.toReversed()).map(
-    ({ implementations }) => stored.answerOf(implementations[0])?.steps[(place.step as number) - 1]?.result,
-  );
-  if (!hasContent(holder)) return undefined;
-  if (ENVELOPE.has(place.keys.at(-1))) return generalPath(path);
-
-  const structured = member(other, "structuredContent");
-  const isEmptied =
-    place.keys[0] === "structuredContent" && isObject(structured) && Object.keys(structured).length === 0;
-  const textAgrees = !stored.result.differences.some(
-    (one) => one.step === difference.step && isWithin(one.path, "$.content"),
-  );
-  return isEmptied && textAgrees ? "$.structuredContent" : undefined;
-}
-
-function hasContent(result: Json | undefined): boolean {
-  const content = member(result, "content");
-  return Array.isArray(content) && content.length > 0;
 }

@@ -3,8 +3,9 @@
 import { dropsFalsy } from "../../compare/signature/signature.ts";
 import { wordsAmong } from "../../compare/signature/tokens.ts";
 import { isRefusal, reasonOf } from "../../model/refusal.ts";
+import { acceptanceOf } from "./acceptance.ts";
 import { isOfAValue, namedValues, traitsOfStep } from "./inputs.ts";
-import { acceptanceOf, type Occurrence } from "./occurrences.ts";
+import type { Occurrence } from "./occurrences.ts";
 
 /** Equal for the same servers, where the baseline knows both or neither. */
 type SideOf = (one: Occurrence) => string;

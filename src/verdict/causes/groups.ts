@@ -2,9 +2,10 @@
 
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { groupBy } from "../../base/lists.ts";
+import { acceptanceOf } from "./acceptance.ts";
 import { leadersIn } from "./followers.ts";
 import { namedValues, traitsOfStep } from "./inputs.ts";
-import { acceptanceOf, type Occurrence } from "./occurrences.ts";
+import type { Occurrence } from "./occurrences.ts";
 
 export interface CauseGroup {
   members: [Occurrence, ...Occurrence[]];

@@ -1,13 +1,12 @@
 import { groupBy } from "../../base/lists.ts";
 import { isWithin } from "../../compare/answers/paths.ts";
 import { pinOfSide } from "../../compare/answers/pieces.ts";
-import type { Acceptance } from "../../model/baseline.ts";
 import type { CaseResult, Difference, DifferenceKind, Side } from "../../model/result.ts";
 import { type Contrast, contrastOf, MOST_CHANGES, partsOf } from "./contrast.ts";
 import { describeContrast, describePlainly } from "./describe.ts";
 import type { Description } from "./description.ts";
 import { echoes } from "./echoes.ts";
-import { hasTrait, isOfAValue, type StrayArgument, strayArgumentOf, traitsOfStep } from "./inputs.ts";
+import { type StrayArgument, strayArgumentOf } from "./inputs.ts";
 import type { StoredCase } from "./stored-case.ts";
 
 /** One time that a cause shows. A difference may hold several, as a text does in several of its lines. */
@@ -79,33 +78,8 @@ function occurrencesOf(stored: StoredCase, difference: Difference, usual: Side |
   });
 }
 
-function whatOf({ key, exactly }: Description): string {
+export function whatOf({ key, exactly }: Description): string {
   return exactly ? `${key}: ${exactly}` : key;
-}
-
-/** What a baseline holds of it. */
-export function acceptanceOf(occurrence: Occurrence): Acceptance {
-  const { description, difference, subject } = occurrence;
-  const [what, { scope }] = [whatOf(description), description];
-  if (scope === "anywhere") return { what };
-  const given = scope ? [...new Set(traitsFor(occurrence, scope === "call"))].sort() : [];
-  // Any call of the case may have written a file.
-  if (difference.step === undefined) return { what, given: scope ? given : [subject] };
-  const telling = given.filter((trait) => trait !== subject);
-  return { what, tool: subject, given: telling.length > 0 ? telling : undefined };
-}
-
-export function isCoveredBy(occurrence: Occurrence, { what, tool, given = [] }: Acceptance): boolean {
-  const { description, subject } = occurrence;
-  if (what !== whatOf(description) || (tool ?? subject) !== subject) return false;
-  const traits = [subject, ...traitsFor(occurrence, false)];
-  const isMore = (trait: string): boolean => isOfAValue(trait) && !given.includes(trait);
-  return given.every((wanted) => hasTrait(traits, wanted)) && !(description.scope === "input" && traits.some(isMore));
-}
-
-function traitsFor({ stored, difference: { step } }: Occurrence, isOfItsCall: boolean): string[] {
-  const steps = stored.result.steps.map((_, at) => at + 1).slice(isOfItsCall && step ? step - 1 : 0, step);
-  return steps.flatMap((one) => traitsOfStep(stored, one));
 }
 
 /** Whether a path of a listing is the one that would account for the occurrence, or lies above or below it. */

@@ -1,30 +1,17 @@
-import type { PathKey } from "../../base/json/path.ts";
 import { formatPath } from "../../base/json/path.ts";
-import { stringifyJson } from "../../base/json/stringify.ts";
-import { entriesOf, isObject, type Json, member, typeOf } from "../../base/json/value.ts";
+import { isObject, member } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import { wordsIn } from "../../compare/answers/lines.ts";
 import { codeOf, generalPath } from "../../compare/answers/paths.ts";
-import { childShape, fits, formOf, type Shape } from "../../json-schema/read/form.ts";
+import type { Shape } from "../../json-schema/read/form.ts";
 import { readShape } from "../../json-schema/read/read.ts";
 import type { StepAnswer } from "../../model/answer.ts";
 import { isRefusal, isRefusalInWords, reasonOf } from "../../model/refusal.ts";
 import type { Side } from "../../model/result.ts";
 import type { Contrast } from "./contrast.ts";
 import { type Description, doing, where } from "./description.ts";
-
-/** The first way in which an input breaks a tool's schema. */
-interface Misfit {
-  kind: "null" | "type" | "value" | "missing" | "unknown";
-  keys: PathKey[];
-  /** Such as "null for a list". */
-  words: string;
-  /** Such as `number for boolean`. */
-  types?: string;
-  /** The type that the value can be read as, as 1 can as true. */
-  readAs?: string;
-}
+import { breaksToo, type Misfit, misfitIn, TYPE_NAMES } from "./misfits.ts";
 
 const IN_WORDS = "words alone";
 const LONGEST_QUOTE = 60;
@@ -33,23 +20,6 @@ const LONGEST_KEY = 100;
 /** What the official SDKs put before a refusal would fill the whole quote. */
 const SDK_PREFIX =
   /^(?:(?:MCP error -?\d+|(?:In|Out)put validation error|(?:Invalid (?:arguments|structured content) for|Error executing) tool \S+): )+/;
-
-export const TYPE_NAMES: Record<string, string> = {
-  array: "a list",
-  object: "an object",
-  string: "a text",
-  number: "a number",
-  integer: "a whole number",
-  boolean: "true or false",
-  null: "null",
-};
-
-/** What a lax validator turns into each type. */
-const READS_AS: Record<string, RegExp> = {
-  boolean: /^(?:[01]|true|false|yes|no|on|off)$/i,
-  integer: /^(?:-?\d+|true|false)$/,
-  number: /^(?:-?\d+(?:\.\d+)?|true|false)$/,
-};
 
 /** What stands before the argument's name in a title. */
 function wordsBeforePlace({ kind, words }: Misfit, isAllowedByOne: boolean): string {
@@ -206,47 +176,4 @@ function shapeOf({ stored, place }: Contrast, { implementations }: Side): Shape 
   if (!isObject(schema)) return undefined;
   if (!shapes.has(schema)) shapes.set(schema, readShape(schema));
   return shapes.get(schema);
-}
-
-function misfitIn(input: Json, shape: Shape | undefined, wording: string): Misfit | undefined {
-  // Many schemas allow other arguments, or do not say. Then only the refusal's own words show that one was at fault.
-  const isAtFault = ({ kind, keys, isForbidden }: Misfit & { isForbidden?: boolean }): boolean =>
-    kind !== "unknown" || isForbidden === true || wording.includes(`${keys.at(-1)}"`);
-  return shape && misfitsIn(input, shape, []).find(isAtFault);
-}
-
-function breaksToo({ kind, keys }: Misfit, input: Json | undefined, shape: Shape | undefined): boolean {
-  const misfits = shape ? misfitsIn(input ?? {}, shape, []) : [];
-  return misfits.some((other) => other.kind === kind && other.keys.join() === keys.join());
-}
-
-function misfitsIn(value: Json, shape: Shape, keys: PathKey[]): (Misfit & { isForbidden?: boolean })[] {
-  // What a placeholder stands for is not known here.
-  if (typeof value === "string" && value.includes("${")) return [];
-  const form = formOf(shape, value);
-  if (!form) {
-    const type = shape.forms[0]?.type ?? "";
-    const [words, types] = [`${TYPE_NAMES[typeOf(value)]} for ${TYPE_NAMES[type]}`, `${typeOf(value)} for ${type}`];
-    const readAs = READS_AS[type]?.test(typeof value === "string" ? value : stringifyJson(value))
-      ? type.replace("integer", "number")
-      : undefined;
-    if (value === null) return TYPE_NAMES[type] ? [{ kind: "null", keys, words }] : [];
-    return TYPE_NAMES[type] ? [{ kind: "type", keys, words, types, readAs }] : [];
-  }
-  if (isObject(value)) {
-    const present = entriesOf(value).flatMap(([name, item]) => {
-      if (form.properties.has(name) || form.keys) return misfitsIn(item, childShape(form, name), [...keys, name]);
-      const isForbidden = form.rest.forms.length === 0;
-      return { kind: "unknown" as const, keys: [...keys, name], words: "an unknown argument", isForbidden };
-    });
-    const missing = form.required
-      .filter((name) => !Object.hasOwn(value, name))
-      .map((name): Misfit => ({ kind: "missing", keys: [...keys, name], words: "a call without a required argument" }));
-    return [...missing, ...present];
-  }
-  const below = Array.isArray(value)
-    ? value.flatMap((item, at) => misfitsIn(item, childShape(form, at), [...keys, at]))
-    : [];
-  const isAllowed = fits({ ...form, role: undefined }, value);
-  return isAllowed ? below : [{ kind: "value", keys, words: "a value that the schema rules out" }, ...below];
 }

@@ -12,6 +12,9 @@ export interface PlaceName extends Pick<Description, "key" | "tail" | "generalTa
   detail: string;
 }
 
+/** A file's name that may hold a time. */
+export const TIMED = /\d{4}/;
+
 export function nameOfPlace(contrast: Contrast, keys = contrast.place.keys): PlaceName {
   const { place, stored, sides } = contrast;
   const [first, ...rest] = keys;

@@ -8,8 +8,8 @@ import { dropsFalsy, spelled } from "../../compare/signature/signature.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import { type Contrast, nodesAt } from "./contrast.ts";
 import { type Description, where } from "./description.ts";
-import { describePresence } from "./fields.ts";
 import { nameOfRequest } from "./places.ts";
+import { describePresence } from "./presence.ts";
 import { wayOf } from "./texts.ts";
 
 export function describeRequest(contrast: Contrast): Description | undefined {

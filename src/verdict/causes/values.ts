@@ -5,12 +5,12 @@ import { MODE, SCHEMA } from "../../compare/answers/node.ts";
 import { codeOf, generalPath } from "../../compare/answers/paths.ts";
 import { pinOfSide } from "../../compare/answers/pieces.ts";
 import { holdsRequests } from "../../model/parts.ts";
-import { ABSENT } from "../../model/pin.ts";
+import { ABSENT } from "../../model/sides.ts";
 import { type Contrast, isLine, valuesOf } from "./contrast.ts";
 import { type Description, where } from "./description.ts";
-import { describePresence } from "./fields.ts";
-import { TYPE_NAMES } from "./outcomes.ts";
+import { TYPE_NAMES } from "./misfits.ts";
 import { nameOfPlace } from "./places.ts";
+import { describePresence } from "./presence.ts";
 import { describeSpelling, describeWords, gapOf, NUMBER_FORMAT, quotedValues } from "./texts.ts";
 
 const EMPTY_NAMES = new Map([

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { shellLine } from "../../../base/text/words.ts";
-import type { BuildStep, Implementation } from "../../../model/implementation.ts";
+import type { BuildStep } from "../../../model/command.ts";
+import type { Implementation } from "../../../model/implementation.ts";
 import { isInside, type Relocation } from "./relocate.ts";
 
 const BUILDS: [file: string, build: string][] = [

@@ -3,7 +3,8 @@ import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep 
 import { isInFolder, realPathOf } from "../../../base/folders.ts";
 import { escapePlaceholders, expandText } from "../../../base/json/placeholders.ts";
 import { escapePattern } from "../../../base/text/pattern.ts";
-import type { BuildStep, Implementation } from "../../../model/implementation.ts";
+import type { BuildStep } from "../../../model/command.ts";
+import type { Implementation } from "../../../model/implementation.ts";
 import { environmentOf } from "../../../process/environment.ts";
 import { lookupEnvironment } from "../secrets.ts";
 

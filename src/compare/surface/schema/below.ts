@@ -1,7 +1,7 @@
 import type { PathKey } from "../../../base/json/path.ts";
 import { groupBy } from "../../../base/lists.ts";
 import { clip } from "../../../base/text/clip.ts";
-import { ABSENT } from "../../../model/pin.ts";
+import { ABSENT } from "../../../model/sides.ts";
 import { type Fact, quoted } from "../fact.ts";
 import { gainMessage, ownChoices } from "./gained-choice.ts";
 import type { SchemaNode } from "./graph.ts";

@@ -1,9 +1,8 @@
 import { toDouble } from "../../../base/json/number.ts";
 import { canonicalJson } from "../../../base/json/stringify.ts";
 import type { Json, JsonNumber } from "../../../base/json/value.ts";
-import { ABSENT } from "../../../model/pin.ts";
 import type { DifferenceKind } from "../../../model/result.ts";
-import { byText } from "../../../model/sides.ts";
+import { ABSENT, byText } from "../../../model/sides.ts";
 import { MINOR, type Statement } from "../fact.ts";
 import { spellsWidth, tightConstraints } from "./bounds.ts";
 import { budgetOf } from "./budget.ts";

@@ -1,6 +1,6 @@
 import type { PathKey } from "../../../base/json/path.ts";
-import { ABSENT } from "../../../model/pin.ts";
 import type { DifferenceKind } from "../../../model/result.ts";
+import { ABSENT } from "../../../model/sides.ts";
 import { type Fact, MINOR, quoted, type Statement, textOfValue } from "../fact.ts";
 import type { SchemaNode } from "./graph.ts";
 import { keysOfSlot, typeOfSlot } from "./meaning.ts";

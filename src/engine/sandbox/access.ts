@@ -3,8 +3,8 @@
 import { lstatSync, type Stats } from "node:fs";
 import { join, posix } from "node:path";
 import { globSync } from "tinyglobby";
-import { attempt } from "../base/attempt.ts";
-import type { Access } from "../model/answer.ts";
+import { attempt } from "../../base/attempt.ts";
+import type { Access } from "../../model/answer.ts";
 
 /** The entries that a sandbox began with. */
 export type Seeded = ReadonlyMap<string, Stats | undefined>;

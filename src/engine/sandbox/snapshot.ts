@@ -2,9 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from "node:fs";
 import { sep } from "node:path";
-import type { FileState } from "../model/answer.ts";
-import { LimitError, type Limits } from "../model/limits.ts";
-import { repositoryState } from "./git/read.ts";
+import type { FileState } from "../../model/answer.ts";
+import { LimitError, type Limits } from "../../model/limits.ts";
+import { repositoryState } from "../git/read.ts";
 
 const LONGEST_TEXT = 8 * 1024 * 1024;
 const TEXT_IN_ALL = 64 * 1024 * 1024;

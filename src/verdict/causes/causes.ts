@@ -1,15 +1,14 @@
 // Gathers the differences of a run by cause: one for each thing that a server does differently, the worst first.
 
-import { groupBy } from "../base/lists.ts";
-import { codeOf, generalPath } from "../compare/answers/paths.ts";
-import type { Acceptance } from "../model/baseline.ts";
-import { type CaseResult, type Cause, HARMS, type RunRecord } from "../model/result.ts";
-import { entriesAccepting } from "./baseline/cause.ts";
-import { doing, inWords } from "./causes/description.ts";
-import { type CauseGroup, causeGroupsOf } from "./causes/groups.ts";
-import { acceptanceOf, isCoveredBy, isListedAt, type Occurrence, occurrencesIn } from "./causes/occurrences.ts";
-import { checkedRule } from "./causes/rules.ts";
-import { type ComparedRun, StoredCase } from "./causes/stored-case.ts";
+import { generalPath } from "../../compare/answers/paths.ts";
+import { type CaseResult, type Cause, HARMS, type RunRecord } from "../../model/result.ts";
+import { entriesAccepting } from "../baseline/cause.ts";
+import { acceptancesOf } from "./acceptance.ts";
+import { type CauseGroup, causeGroupsOf } from "./groups.ts";
+import { isListedAt, type Occurrence, occurrencesIn } from "./occurrences.ts";
+import { checkedRule } from "./rules.ts";
+import { type ComparedRun, StoredCase } from "./stored-case.ts";
+import { titleOf, titleOfWrite } from "./titles.ts";
 
 type Run = ComparedRun & Pick<RunRecord, "cases" | "baseline"> & Partial<Pick<RunRecord, "surface">>;
 
@@ -74,25 +73,6 @@ function causeOf(run: Run, { members, followers, isWording }: CauseGroup, isKnow
   };
 }
 
-/** The fewest that cover all of it. What only goes with the cause is accepted no further than its own tool. */
-function acceptancesOf(members: Occurrence[], followers: Occurrence[]): Acceptance[] {
-  const narrowed = (one: Occurrence): Acceptance => ({
-    ...acceptanceOf(one),
-    ...(one.difference.step && { tool: one.subject }),
-  });
-  const wanted = [
-    ...members.map((one) => ({ one, acceptance: acceptanceOf(one) })),
-    ...followers.filter(({ original }) => !original).map((one) => ({ one, acceptance: narrowed(one) })),
-  ];
-  const widthOf = ({ tool, given = [] }: Acceptance): number => (tool ? 1 : 0) + given.length;
-  return groupBy(wanted, ({ acceptance }) => acceptance.what).flatMap((same) => {
-    const kept: Acceptance[] = [];
-    for (const { one, acceptance } of same.sort((a, b) => widthOf(a.acceptance) - widthOf(b.acceptance)))
-      if (!kept.some((wider) => isCoveredBy(one, wider))) kept.push(acceptance);
-    return kept;
-  });
-}
-
 /** The differences between the tools' schemas of which this cause is the effect. */
 function listedWith({ surface = [] }: Run, members: Occurrence[]): NonNullable<Cause["listed"]> {
   const own = members.filter(({ description }) => description.listed);
@@ -103,41 +83,6 @@ function listedWith({ surface = [] }: Run, members: Occurrence[]): NonNullable<C
         : [],
     ),
   );
-}
-
-/** Where several tools show that one argument of another has gone astray, the fault is that other's. */
-function titleOfWrite(members: CauseGroup["members"]): string | undefined {
-  const [{ source, ids }] = members;
-  const readers = [...new Set(members.map(({ subject }) => subject))].filter((tool) => tool !== source?.tool);
-  const isShared = members.every(
-    (one) => one.source?.tool === source?.tool && one.source?.argument === source?.argument,
-  );
-  if (!source || !isShared || readers.length === 0 || members.every(({ subject }) => subject === readers[0]))
-    return undefined;
-  const shows = readers.length > 1 ? "show" : "shows";
-  return `${[doing(ids, source.verb), source.part].filter(Boolean).join(" ")} the ${codeOf(source.argument)} that is given to ${source.tool}, as ${inWords(readers)} ${shows}`;
-}
-
-function titleOf(example: Occurrence, members: Occurrence[], tools: string[]): string {
-  const { verb, object, generalTail, isPlaced, isVague, words } = example.description;
-  // The values of one case are enough to say how.
-  const alike = members
-    .filter(
-      ({ owner, description }) =>
-        description.verb === verb && description.object === object && (owner === example.owner || !(isVague || words)),
-    )
-    .map(({ description }) => description);
-  const tailsVary = members.some(({ description }) => description.tail !== example.description.tail);
-  const tail = (tailsVary ? (generalTail ?? example.description.tail) : example.description.tail) ?? "";
-  const exact = new Set(alike.flatMap(({ detail }) => detail ?? []));
-  const details = exact.size > 1 ? [...new Set([...exact].map(generalPath))] : [...exact];
-  const parts = verb
-    ? [doing(example.ids, verb), object, inWords(details, isVague || words ? 2 : 3)]
-    : details.slice(0, 1);
-  const title = parts.filter(Boolean).join(" ") + tail;
-  if (tools.length > 1) return `${title}, in ${tools.length} tools`;
-  const hasClause = `${object}${tail}`.includes(", ") || (details.length === 0 && example.description.scope === "call");
-  return isPlaced ? title : `${title}${hasClause ? "," : ""} in ${tools[0]}`;
 }
 
 function sizeOf({ steps, differences }: CaseResult): number {

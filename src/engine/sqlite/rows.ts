@@ -1,19 +1,17 @@
 // Reads the rows of a SQLite database that a server has left in its sandbox.
 
 import { isUtf8 } from "node:buffer";
-import { chmodSync, copyFileSync, lstatSync, mkdtempSync, rmSync } from "node:fs";
-import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { chmodSync, copyFileSync, lstatSync } from "node:fs";
 import type { Database as Connection, SQLiteValue } from "node-sqlite3-wasm";
-import { numberFrom } from "../base/json/number.ts";
-import { type Json, type JsonObject, objectFrom } from "../base/json/value.ts";
-import { sum } from "../base/lists.ts";
-import { digestOf } from "../base/text/digest.ts";
-import { messageOf } from "../base/text/words.ts";
-import type { Database } from "../model/answer.ts";
-import { type Limits, limitAdvice } from "../model/limits.ts";
-import { quotedIdentifier, SqliteSchemaReader } from "./sqlite-schema.ts";
+import { numberFrom } from "../../base/json/number.ts";
+import { type Json, type JsonObject, objectFrom } from "../../base/json/value.ts";
+import { sum } from "../../base/lists.ts";
+import { digestOf } from "../../base/text/digest.ts";
+import { messageOf } from "../../base/text/words.ts";
+import type { Database } from "../../model/answer.ts";
+import { type Limits, limitAdvice } from "../../model/limits.ts";
+import { withConnection, withPathForCopy } from "./connection.ts";
+import { quotedIdentifier, SqliteSchemaReader } from "./schema.ts";
 
 /** What a database holds may be in these files too. Its `-shm` is only an index of the `-wal`. */
 const ENDS = ["", "-wal", "-journal"];
@@ -30,32 +28,25 @@ export function readDatabase(path: string, limits: Limits): Database {
   if (sum(files, ({ bytes }) => bytes) > limits.databaseBytes) {
     return { unread: `is too large to compare by rows. ${limitAdvice("databaseBytes", limits)}` };
   }
-  const folder = mkdtempSync(join(tmpdir(), "mcp-rigor-sqlite-"));
-  try {
-    const copy = join(folder, "copy");
+  return withPathForCopy((copy) => {
     for (const { source, end } of files) {
       copyFileSync(source, copy + end);
       chmodSync(copy + end, 0o600);
     }
     return readCopy(copy, limits);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }
 
-function readCopy(file: string, limits: Limits): Database {
-  const sqlite: typeof import("node-sqlite3-wasm") = createRequire(import.meta.url)("node-sqlite3-wasm");
-  const connection = new sqlite.Database(file, { fileMustExist: true });
+function readCopy(copy: string, limits: Limits): Database {
   try {
-    // This build of SQLite has no shared memory, and reads a `-wal` only where it has the file to itself.
-    connection.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON");
-    return tablesIn(connection, limits);
+    return withConnection(copy, (connection) => {
+      connection.exec("PRAGMA cell_size_check = ON");
+      return tablesIn(connection, limits);
+    });
   } catch (error) {
     if (error instanceof UnreadError) return { unread: error.message };
     const cause = messageOf(error);
     return { unread: `${/malformed|not a database/.test(cause) ? "is damaged" : "cannot be read"}: ${cause}.` };
-  } finally {
-    connection.close();
   }
 }
 

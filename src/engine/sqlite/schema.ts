@@ -1,10 +1,10 @@
 // What a SQLite schema enforces and does, in a form that does not depend on how its SQL was written.
 
 import type { Database as Connection } from "node-sqlite3-wasm";
-import type { JsonObject } from "../base/json/value.ts";
-import { digestOf } from "../base/text/digest.ts";
-import type { Database } from "../model/answer.ts";
-import { conditionsOf, parseSql, type Sql, spellSql, splitAt } from "./sqlite-text.ts";
+import type { JsonObject } from "../../base/json/value.ts";
+import { digestOf } from "../../base/text/digest.ts";
+import type { Database } from "../../model/answer.ts";
+import { conditionsOf, parseSql, type Sql, spellSql, splitAt } from "./text.ts";
 
 type Entry = { type: string; name: string; owner: string; sql: string };
 

@@ -3,11 +3,11 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { sum } from "../base/lists.ts";
-import { digestOf } from "../base/text/digest.ts";
-import { messageOf } from "../base/text/words.ts";
-import type { Archive, FileState } from "../model/answer.ts";
-import { LimitError, type Limits } from "../model/limits.ts";
+import { sum } from "../../base/lists.ts";
+import { digestOf } from "../../base/text/digest.ts";
+import { messageOf } from "../../base/text/words.ts";
+import type { Archive, FileState } from "../../model/answer.ts";
+import { LimitError, type Limits } from "../../model/limits.ts";
 
 /** A chart in a slide is a workbook within it. Deeper ones are compared by their bytes. */
 const DEEPEST = 3;

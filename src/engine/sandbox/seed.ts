@@ -14,15 +14,15 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { isInFolder } from "../base/folders.ts";
-import { expandJson, expandText, type Lookup } from "../base/json/placeholders.ts";
-import type { Json } from "../base/json/value.ts";
-import { digestOf } from "../base/text/digest.ts";
-import { messageOf } from "../base/text/words.ts";
-import type { Case, GitRepository, SandboxEntry } from "../model/case.ts";
+import { isInFolder } from "../../base/folders.ts";
+import { expandJson, expandText, type Lookup } from "../../base/json/placeholders.ts";
+import type { Json } from "../../base/json/value.ts";
+import { digestOf } from "../../base/text/digest.ts";
+import { messageOf } from "../../base/text/words.ts";
+import type { Case, GitRepository, SandboxEntry } from "../../model/case.ts";
+import { repositoryFiles } from "../git/write.ts";
+import { removeTree } from "../scratch.ts";
 import { type Seeded, seededIn } from "./access.ts";
-import { repositoryFiles } from "./git/write.ts";
-import { removeTree } from "./scratch.ts";
 
 /** The same in every column and every run, since an answer may hold it. */
 export function sandboxName(caseId: string): string {

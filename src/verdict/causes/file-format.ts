@@ -1,0 +1,64 @@
+import { attempt } from "../../base/attempt.ts";
+import { parseJson } from "../../base/json/parse.ts";
+import { canonicalJson } from "../../base/json/stringify.ts";
+import { isObject, type Json } from "../../base/json/value.ts";
+import { type Contrast, valuesOf } from "./contrast.ts";
+import type { Description } from "./description.ts";
+import { nameOfPlace } from "./places.ts";
+
+/** A file that is laid out another way as a whole, so that its lines say nothing. */
+export function describeFileFormat(contrast: Contrast): Description | undefined {
+  const { place } = contrast;
+  if (place.root !== "files" || place.keys.length !== 1 || contrast.change.kind !== "value") return undefined;
+  const [usual, odd] = valuesOf(contrast).map((text) => (typeof text === "string" ? jsonFileOf(text) : undefined));
+  if (!usual || !odd) return undefined;
+  const [file, name] = [String(place.keys[0]), nameOfPlace(contrast)];
+  if (usual.meaning === odd.meaning && usual.format === odd.format) {
+    // Both are only white space.
+    if (usual.meaning === "") return undefined;
+    const rule = { fileFormats: { [file]: usual.format } };
+    return {
+      ...name,
+      key: `layout ${name.key}`,
+      scope: "anywhere",
+      harm: "habit",
+      verb: "lay out",
+      object: "the same JSON another way in",
+      rule,
+    };
+  }
+  const isOtherFormat = usual.top !== odd.top || usual.isEmpty;
+  if (!isOtherFormat || usual.isEmpty !== odd.isEmpty) return undefined;
+  const rule = { ignoreFiles: [file] };
+  return {
+    ...name,
+    key: `format ${name.key}`,
+    scope: "anywhere",
+    harm: "shape",
+    verb: "write",
+    object: "another format to",
+    rule,
+  };
+}
+
+interface JsonFile {
+  format: "json" | "jsonl";
+  meaning: string;
+  top: "objects" | "other";
+  isEmpty: boolean;
+}
+
+function jsonFileOf(text: string): JsonFile | undefined {
+  const jsonIn = (part: string): Json | undefined => attempt(() => parseJson(part));
+  const whole = jsonIn(text);
+  const lines = text.split("\n").filter((line) => line.trim());
+  const values = whole === undefined ? lines.map(jsonIn) : [whole];
+  if (!values.every((value) => value === null || typeof value === "object")) return undefined;
+  const meaning = values.map((value) => canonicalJson(value)).join("\n");
+  return {
+    format: whole === undefined ? "jsonl" : "json",
+    meaning,
+    top: values.every(isObject) ? "objects" : "other",
+    isEmpty: ["", "null", "[]", "{}"].includes(meaning),
+  };
+}

@@ -1,0 +1,41 @@
+// The sentence that names a cause.
+
+import { codeOf, generalPath } from "../../compare/answers/paths.ts";
+import { doing, inWords } from "./description.ts";
+import type { CauseGroup } from "./groups.ts";
+import type { Occurrence } from "./occurrences.ts";
+
+/** Where several tools show that one argument of another has gone astray, the fault is that other's. */
+export function titleOfWrite(members: CauseGroup["members"]): string | undefined {
+  const [{ source, ids }] = members;
+  const readers = [...new Set(members.map(({ subject }) => subject))].filter((tool) => tool !== source?.tool);
+  const isShared = members.every(
+    (one) => one.source?.tool === source?.tool && one.source?.argument === source?.argument,
+  );
+  if (!source || !isShared || readers.length === 0 || members.every(({ subject }) => subject === readers[0]))
+    return undefined;
+  const shows = readers.length > 1 ? "show" : "shows";
+  return `${[doing(ids, source.verb), source.part].filter(Boolean).join(" ")} the ${codeOf(source.argument)} that is given to ${source.tool}, as ${inWords(readers)} ${shows}`;
+}
+
+export function titleOf(example: Occurrence, members: Occurrence[], tools: string[]): string {
+  const { verb, object, generalTail, isPlaced, isVague, words } = example.description;
+  // The values of one case are enough to say how.
+  const alike = members
+    .filter(
+      ({ owner, description }) =>
+        description.verb === verb && description.object === object && (owner === example.owner || !(isVague || words)),
+    )
+    .map(({ description }) => description);
+  const tailsVary = members.some(({ description }) => description.tail !== example.description.tail);
+  const tail = (tailsVary ? (generalTail ?? example.description.tail) : example.description.tail) ?? "";
+  const exact = new Set(alike.flatMap(({ detail }) => detail ?? []));
+  const details = exact.size > 1 ? [...new Set([...exact].map(generalPath))] : [...exact];
+  const parts = verb
+    ? [doing(example.ids, verb), object, inWords(details, isVague || words ? 2 : 3)]
+    : details.slice(0, 1);
+  const title = parts.filter(Boolean).join(" ") + tail;
+  if (tools.length > 1) return `${title}, in ${tools.length} tools`;
+  const hasClause = `${object}${tail}`.includes(", ") || (details.length === 0 && example.description.scope === "call");
+  return isPlaced ? title : `${title}${hasClause ? "," : ""} in ${tools[0]}`;
+}
