@@ -9,6 +9,7 @@ import type { Column } from "../engine/column.ts";
 import type { RunContext } from "../engine/context.ts";
 import { isNaming } from "../ids/affinity.ts";
 import { isIdName, singularWordsOf } from "../ids/names.ts";
+import type { Form, Shape } from "../json-schema/read/form.ts";
 import { ordinary } from "../json-schema/values/ordinary.ts";
 import type { ExploredTool } from "../model/exploration.ts";
 import type { CompareRules } from "../model/rules.ts";
@@ -47,6 +48,7 @@ export interface Operation {
   changesState: boolean;
   /** Its name says that it writes, so it has not succeeded until something has changed. */
   shouldWrite: boolean;
+  /** More than one input is valid. */
   takesArguments: boolean;
   /** It takes a path, or the id or name of something that another tool may make. */
   needsSomething: boolean;
@@ -134,7 +136,7 @@ async function operationOf(listed: Listed, isTarget: boolean, setup: Setup): Pro
     isTarget,
     description: [...new Set(entries.map((entry) => member(entry, "description") ?? ""))].join("\n"),
     shouldWrite: own.changesState && saysItWrites,
-    takesArguments: space.shape.forms.some(({ properties }) => properties.size > 0),
+    takesArguments: space.shape.forms.some(hasFreeArgument),
     needsSomething: false,
     space,
     patience: new Patience(budgetMs, timeoutMs, writtenMs),
@@ -270,4 +272,9 @@ function filledIn(template: string, values: JsonObject = {}): string {
     typeof value === "string" ? value : stringifyJson(value),
   ]);
   return expandTemplate(template, Object.fromEntries(texts));
+}
+
+function hasFreeArgument({ properties, required }: Form): boolean {
+  const isFixed = ({ forms }: Shape): boolean => forms.length === 1 && forms[0]?.members?.length === 1;
+  return [...properties].some(([name, shape]) => !required.includes(name) || !isFixed(shape));
 }
