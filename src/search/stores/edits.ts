@@ -72,7 +72,7 @@ const OF_THE_TEXT: Record<string, { sort: Sort; change(text: string): string }> 
   "a final newline": { sort: "layout", change: (text) => text.replace(/(?<!\n)$/, "\n") },
   "CRLF line ends": { sort: "layout", change: (text) => text.replace(/\r?\n/g, "\r\n") },
   "a byte order mark": { sort: "alone", change: (text) => `\uFEFF${text}` },
-  "its end cut off": { sort: "alone", change: (text) => text.trimEnd().replace(/.{1,3}$/u, "") },
+  "its end cut off": { sort: "alone", change: (text) => text.trimEnd().replace(/(?<!^).{1,3}$/u, "") },
   "nothing in it": { sort: "alone", change: () => "" },
   "only a brace in it": { sort: "alone", change: () => "{" },
 };

@@ -112,7 +112,8 @@ export function shrinking(search: Search): Strategy {
       return found?.shown.some(stillShows) ? found : undefined;
     }
 
-    const start = isGuess ? "any" : "clean";
+    // A server may fall over its store only as it starts.
+    const start = isGuess ? "any" : deviation.kind === "crash" && hasVariedStore(scenario) ? "fresh" : "clean";
     if (!finding && !(await run(scenario, start))) return undefined;
     // One that comes and goes may have been confirmed by luck.
     for (let count = 0; finding && isCheap && !doubted.has(deviation.signature) && count < RUNS_AGAINST_LUCK; count++) {
