@@ -59,6 +59,11 @@ export interface FoundNoise {
   oneSided: Noise[];
 }
 
+interface NoiseOptions extends CompareOptions {
+  /** What varies on one side is shared if the others lack it. They still differ, and agree once they are mended. */
+  isForSaving?: boolean;
+}
+
 /** A rule may lay more noise bare: a file's text once its name is masked, or an item's fields once its list has no order. */
 const MOST_ROUNDS = 8;
 const MOST_NAMED_ITEMS = 10;
@@ -67,7 +72,7 @@ const MOST_NAMED_ITEMS = 10;
  * Finds what varies beyond what the rules in `options` set aside. From one run of each side, that is only a clock.
  * No rule leans on a word of `sent`, the case's arguments.
  */
-export function findNoise(sides: Repeated[], options: CompareOptions, reference?: string, sent?: Json): FoundNoise {
+export function findNoise(sides: Repeated[], options: NoiseOptions, reference?: string, sent?: Json): FoundNoise {
   const found: FoundNoise = { shared: [], oneSided: [] };
   const answers = sides.flatMap((side) => side.answers).map(timeless);
   if (answers.every((answer) => isWrittenAlike(answer, answers[0]))) return found;
@@ -75,6 +80,7 @@ export function findNoise(sides: Repeated[], options: CompareOptions, reference?
   const redact = options.redactValue ?? ((value: Json) => mapStrings(value, options.redact));
   const setting = { sent: new Set(wordsIn(sent)), limitMs: options.rules.limitMs, redact };
   const answering = sides.filter((side) => side.answers.length > 0);
+  const leastNoisy = options.isForSaving || answering.length === 1 ? 1 : 2;
   const isRepeated = answers.length > answering.length;
   const known = new Set<string>();
   const isNew = ({ step, path, rule }: Noise): boolean => {
@@ -83,7 +89,9 @@ export function findNoise(sides: Repeated[], options: CompareOptions, reference?
   };
   try {
     for (let round = 0; round < MOST_ROUNDS; round++) {
-      const judged = new Round(answering, withRulesOf(found.shared, options.rules), reference, setting).judge();
+      const judged = new Round(answering, withRulesOf(found.shared, options.rules), reference, setting).judge(
+        leastNoisy,
+      );
       const shared = judged.filter(({ isShared }) => isShared);
       // A whole value is given up only once nothing narrower is left to try.
       const narrow = shared.filter(({ isWhole, noise }) => !isWhole && isNew(noise));
@@ -149,15 +157,15 @@ class Round {
     });
   }
 
-  judge(): Judged[] {
+  judge(leastNoisy: number): Judged[] {
     const { sent } = this.#setting;
     const seen = [...this.#sides.flatMap((side) => side.seen), ...this.#clocksAcross()];
     const nameOf = (one: SideVariation): string =>
       JSON.stringify([one.step, generalPathOf(one, sent), one.kind, "isInKey" in one, contextOf(one, sent)]);
     return groupBy(seen, nameOf).flatMap((group) => {
       const judged = this.#hasSteadyNeighbour(group)
-        ? groupBy(group, exactPathOf).map((one) => this.#judge(one, generalPathOf(one[0], sent, true)))
-        : [this.#judge(group, generalPathOf(group[0], sent))];
+        ? groupBy(group, exactPathOf).map((one) => this.#judge(one, generalPathOf(one[0], sent, true), leastNoisy))
+        : [this.#judge(group, generalPathOf(group[0], sent), leastNoisy)];
       // Where no side was seen to vary, none is to blame for it.
       return judged.filter(({ isShared }) => isShared || group.some((one) => !("isAcross" in one)));
     });
@@ -202,7 +210,7 @@ class Round {
     });
   }
 
-  #judge(group: VariationGroup, path: string): Judged {
+  #judge(group: VariationGroup, path: string, leastNoisy: number): Judged {
     const [first] = group;
     const standings = this.#sides.map((side) => {
       if (group.some((one) => one.side === side.id)) return "noisy";
@@ -214,7 +222,7 @@ class Round {
       return standing === "lacking" && variesToo ? "noisy" : standing;
     });
     const noisy = this.#sides.filter((_, at) => standings[at] === "noisy");
-    const isShared = !standings.includes("steady") && (noisy.length > 1 || this.#sides.length === 1);
+    const isShared = !standings.includes("steady") && noisy.length >= leastNoisy;
     const isVarying = ({ id }: Side): boolean => first.kind === "clock" || group.some(({ side }) => side === id);
     const noise: Noise = {
       ...(first.step !== undefined && { step: first.step }),

@@ -79,7 +79,7 @@ export class LearntNoise {
     const sides = [...first.cells.keys()].map((id) => ({ id, answers: repeatedAnswers(runs, id) }));
     const sent = (first.whole ?? first.scenario).calls.map(({ input }) => input.arguments);
     const { reference, redactValue } = this.#setting;
-    return findNoise(sides, { ...this.#optionsFor(first.scenario), redactValue }, reference, sent);
+    return findNoise(sides, { ...this.#optionsFor(first.scenario), redactValue, isForSaving: true }, reference, sent);
   }
 
   varies(runs: readonly Answered[]): Noise[] {

@@ -45,7 +45,7 @@ test("requests are compared where both servers fail, under varied replies, and a
     "sent.body.notify",
     'sent.headers["idempotency-key"]',
   ]);
-  expect(cases.at(-1).name).toBe("{} when the API replies with 500");
+  expect(cases.at(-1).name).toMatch(/^\{\} when the API replies with 500\b/);
 
   const copies = registry("right", "right");
   const [failing, passing, explored] = await Promise.all([
@@ -53,7 +53,9 @@ test("requests are compared where both servers fail, under varied replies, and a
     runMatrix({ cwd, config: copies, specs: ["found.yaml"] }),
     runExplore({ ...options, config: copies }),
   ]);
-  expect([failing.causes.length, passing.exitCode, explored.exitCode]).toEqual([3, 0, 0]);
+  expect([failing.causes.length, passing.exitCode]).toEqual([3, 0]);
+  // Copies show no difference, but a tool that never succeeds is no pass.
+  expect(explored).toMatchObject({ exitCode: 4, cases: [], gaps: [{ subject: "create", reason: "never-succeeded" }] });
   expect(explored.exploration.noise.map(({ path }) => path)).toEqual(['sent[0].headers["idempotency-key"]']);
 });
 
