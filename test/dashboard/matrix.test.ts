@@ -22,9 +22,10 @@ testInChromium("the first screen has each percentage, the grid, the failures and
   expect((await texts(page, ".tally")).at(-1)).toBe("✓ 5 ok ≠ 2 differing ✕ 1 failed ≠ 1 schema");
   const panels = (await texts(page, "aside")).join();
   expect(panels).toMatch(
-    /^Failures 2 say\/rust crashes on rust \(crash\) .* say\/all fail on go, rust, odd .* Causes 4/,
+    /^Failures 2 say\/rust crashes on rust \(crash\) .* say\/all fail on go, rust, odd .* Causes 5/,
   );
   expect(panels).toContain("go, rust 9007199254740993 odd 9007199254740992");
+  expect(panels).toMatch(/rust gives "b" for "a" .* odd gives "c" for "a" .* rust gives "its own way" for "done"/);
   for (const selector of [".cards", ".grid", ".causes >> nth=-1"]) {
     expect((await page.locator(selector).boundingBox()).y).toBeLessThan(700);
   }

@@ -128,13 +128,14 @@ export function describeWords(contrast: Contrast, texts: Texts, plain: Descripti
   const [lost, gained] = ["-", "+"].map((side) =>
     letters.flatMap(({ text }) => (text.startsWith(side) ? text.slice(1) : [])).join(" "),
   );
+  const sides = new Set(signature.tokens.flatMap(({ text }) => (/\p{L}/u.test(text) ? text.charAt(0) : [])));
   const oneSided = {
     verb: lost ? "leave out" : "add",
     detail: `${JSON.stringify(clip(`${lost}${gained}`, LONGEST_QUOTE))} at ${name.detail}`,
   };
   return {
     ...plain,
-    ...(!lost !== !gained && oneSided),
+    ...(letters.length > 0 && sides.size === 1 && oneSided),
     key: `words ${tokensInWords(letters.length > 0 ? letters : own)}`,
     exactly: isConstant ? name.key : `${name.key} ${plain.exactly}`,
     scope: isConstant ? undefined : "case",
