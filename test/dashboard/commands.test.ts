@@ -50,7 +50,9 @@ testInChromium("`explore` shows its findings, and calls no explored tool unteste
   writeSpec({ one: { odd: { text: "other" } } });
   const page = await open(await folder.run("explored", "explore", "-t", "say", "page", "--runs", "2", "--seed", "1"));
   expect(await texts(page, "tbody .name")).toEqual(expect.arrayContaining(["say", "page"]));
-  expect((await texts(page, "aside")).join()).toMatch(/^Causes \d+ odd differs/);
+  expect((await texts(page, "aside")).join()).toMatch(
+    /^Causes 1 odd gives "\w+" for "done" at content\[0\]\.text in say /,
+  );
   await page.getByRole("tab", { name: "Matrix" }).click();
   expect(await texts(page, "tr.tool .name")).toEqual(["say"]);
 });

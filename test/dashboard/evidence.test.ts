@@ -94,9 +94,10 @@ test("--format json prints one object that fits its schema, and needs nothing lo
 testInChromium("the terminal, the Markdown, the JSON and the page have the same findings, in one order", async () => {
   const { stdout, findings } = await run();
   const titles = findings.map(({ title }) => title);
+  const numbered = findings.map(({ id, title }) => `[${id}] ${title}`);
   const inTerminal = [...stdout.matchAll(/^[✗!] (.*(?:\n {2}(?!\S.{7} {2}|to allow|expected)\S.*)*)/gm)];
   const problems = JSON.parse(folder.read("out/results.json")).problems;
-  expect(inTerminal.map(([, title]) => title.replace(/\n +/g, " "))).toEqual([...titles, ...problems]);
+  expect(inTerminal.map(([, title]) => title.replace(/\n +/g, " "))).toEqual([...numbered, ...problems]);
 
   const items = [...folder.read("out/summary.md").matchAll(/^- (.*)/gm)].map(([, text]) =>
     text.replace(/\\(.)/g, "$1"),
@@ -108,6 +109,7 @@ testInChromium("the terminal, the Markdown, the JSON and the page have the same 
   const plain = titles.map((title) => title.replaceAll("`", ""));
   expect(await texts(page, "li:has(.sign.bad, .sign.differs) .title")).toEqual(plain);
   await page.getByRole("tab", { name: "Matrix" }).click();
+  await page.getByRole("button", { name: "Show more (1 left)" }).click();
   const beside = plain
     .filter((_, at) => findings[at].kind !== "surface")
     .map((title) => title.replace(/: \d+ cases?$/, ""));

@@ -89,8 +89,12 @@ test("a server that cannot start is an error, and the others are still explored"
 test("the library tells its progress, and an aborted run keeps what it has found", async () => {
   const stop = new AbortController();
   const told = [];
-  const onEvent = ({ type, message }) =>
-    type === "progress" ? told.push(message) : type === "finding" && stop.abort();
+  const wanted = [/^progress: measure \(the inputs\); \d finding/, /^finding: measure/];
+  // Progress is told by the clock, so any one turn may pass unseen.
+  function onEvent({ type, message }) {
+    told.push(`${type}: ${message}`);
+    if (wanted.every((pattern) => told.some((one) => pattern.test(one)))) stop.abort();
+  }
   const options = {
     config: registry("utf16-length"),
     cwd: project().dir,
@@ -99,6 +103,6 @@ test("the library tells its progress, and an aborted run keeps what it has found
     timeoutMs: 30_000,
   };
   const { status, cases } = await runExplore({ ...options, onEvent, signal: stop.signal });
-  expect(told.join()).toMatch(/measure \(the inputs\); \d finding/);
+  expect(told).toEqual(expect.arrayContaining(wanted.map((pattern) => expect.stringMatching(pattern))));
   expect([status, cases.map(({ id }) => id)]).toEqual(["interrupted", ['measure/{"text":"😀"}']]);
 });

@@ -36,6 +36,7 @@ test("it holds only what users need, and no path of this machine", () => {
     /^(package\.json|README\.md|LICENSE)$/,
     /^dist\/(cli\.js|index\.js|LICENSES\.txt|chunks\/[\w-]+\.js|types\/.+\.d\.ts)$/,
     /^(schemas\/\w+\.schema\.json|specs\/core\/.+)$/,
+    /^src\/(coverage|search\/replies)\/probes\/(flush\.go|rustc\.sh|node\.cjs|python\/sitecustomize\.py)$/,
   ];
   const files = filesOf("**");
   expect(files.filter((file) => !wanted.some((pattern) => pattern.test(file)))).toEqual([]);
