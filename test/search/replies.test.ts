@@ -56,6 +56,16 @@ test.each([
   expect(await grown(refuse)).toMatchObject(expected);
 });
 
+test.each([
+  ["zod", 'Bad: [{"code":"unrecognized_keys","keys":["id"],"path":[]}]'],
+  [
+    "pydantic",
+    "1 validation error for Issue\nid\n  Extra inputs are not permitted [type=extra_forbidden, input_value=1]",
+  ],
+])("a reply loses a member that a strict model of %s refuses", async (_, refusal) => {
+  expect(await grown((json) => "id" in json && refusal)).toEqual({});
+});
+
 test("a reply gets what is read, but for an error, a next page and whatever else makes the call fail", async () => {
   const reply = await grown(({ lock }) => lock && "No.", ["title", "error", "lock", "body", "next_cursor", "label"]);
   expect(Object.keys(reply).sort()).toEqual(["body", "id", "label", "title"]);

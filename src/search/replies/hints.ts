@@ -56,7 +56,8 @@ export function hintsOfLine(line: string): Hint[] {
 }
 
 function hintsOfIssue({ code, expected, values, options, validation, format, keys }: JsonObject, place: Hint): Hint[] {
-  if (Array.isArray(keys)) return keys.map((key) => ({ ...place, at: [...place.at, String(key)], isUnwanted: true }));
+  if (Array.isArray(keys))
+    return keys.map((key) => ({ ...place, at: [...place.at, String(key)], isUnwanted: true, isRefused: true }));
   const listed = code === "invalid_literal" ? [expected ?? null] : (values ?? options ?? quotedIn(String(expected)));
   if (Array.isArray(listed) && listed.length > 0) return [{ ...place, choices: listed, isRefused: true }];
   const type = kindCalled(expected ?? validation ?? format);
