@@ -38,11 +38,8 @@ export function affinity(operation: string, argument: string, { name, from, isId
     const isOfAnother =
       wanted.length > 1 && offered.length > 1 && !wanted.slice(0, -1).some((word) => offered.includes(word));
     if (!isOfOneSort || isOfAnother) return isOfAnother ? 2 : 3;
-    return wanted.join() === offered.join() && wanted.length > 1
-      ? 20
-      : isAbout(wanted) || isAbout(singularWordsOf(operation))
-        ? 16
-        : 6;
+    if (wanted.join() === offered.join() && wanted.length > 1) return 20;
+    return isAbout(wanted) || isAbout(singularWordsOf(operation)) ? 16 : 6;
   }
   if (wanted.join() === offered.join()) return OF_THE_SAME_NAME;
   if (wanted.at(-1) === offered.at(-1)) return OF_LIKE_NAMES;

@@ -85,7 +85,9 @@ export function findNoise(sides: Repeated[], options: NoiseOptions, reference?: 
   const known = new Set<string>();
   const isNew = ({ step, path, rule }: Noise): boolean => {
     const key = canonicalJson([step ?? 0, (rule as Json) ?? path]);
-    return !known.has(key) && Boolean(known.add(key));
+    if (known.has(key)) return false;
+    known.add(key);
+    return true;
   };
   try {
     for (let round = 0; round < MOST_ROUNDS; round++) {

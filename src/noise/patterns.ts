@@ -110,26 +110,21 @@ export function contextsOf(span: VaryingSpan, sent: ReadonlySet<string>): Contex
     after: unit ? withNext : "",
   };
   const labelled = { ...worded, before: `^${literal(before)}` };
-  const wholeLine = {
-    before: `^${before.replace(/[\p{L}\d]+|./gsu, (part) => (/\d/.test(part) || sent.has(part.toLowerCase()) ? String.raw`\S+` : literal(part)))}`,
-    after: withNext,
-  };
+  const general = (part: string): string => (/\d/.test(part) || !isOwn(part) ? String.raw`\S+` : literal(part));
+  const wholeLine = { before: `^${before.replace(/[\p{L}\d]+|./gsu, general)}`, after: withNext };
   const bothWords = { before: worded.before, after: withNext };
 
   const isLabel = LABEL.test(before) && (before.match(/\p{L}+/gu) ?? []).every(isOwn);
   const isNamed = hasWord && (LEAD_INS.test(word) || /^"?(?:[:=_-]| #| =)/.test(gap) || sent.size > 0);
   const standsOut = isDistinctive(span.samples) || unit || gap.trim() !== "";
-  const first = isLabel
-    ? labelled
-    : isNamed
-      ? worded
-      : standsOut
-        ? plain
-        : gap === before || !hasWord
-          ? bothWords
-          : worded;
+  const likeliest = (): Context => {
+    if (isLabel) return labelled;
+    if (isNamed) return worded;
+    if (standsOut) return plain;
+    return gap === before || !hasWord ? bothWords : worded;
+  };
   const isExact = span.before.length <= LONGEST_CONTEXT;
-  return [first, ...(hasWord ? [worded] : []), bothWords, ...(isExact ? [wholeLine] : [])];
+  return [likeliest(), ...(hasWord ? [worded] : []), bothWords, ...(isExact ? [wholeLine] : [])];
 }
 
 /** For a token that only its place tells from a steady one. */

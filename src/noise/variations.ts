@@ -196,7 +196,10 @@ class Finder {
     const others = added.slice(0, MOST_KEYS).map((change) => String(keyOf(change)));
     const found = gone.slice(0, MOST_KEYS).flatMap((change) => {
       const guesses = others.map((other) => this.#inKeys(owner, String(keyOf(change)), other));
-      return guesses.filter((guess) => guess.length > 0).sort((a, b) => sizeOf(a) - sizeOf(b))[0] ?? [];
+      return (
+        guesses.filter((guess) => guess.length > 0).sort((a, b) => lengthOfKeySamples(a) - lengthOfKeySamples(b))[0] ??
+        []
+      );
     });
     return found.length > 0 ? found : changes.map(({ keys }) => whole({ ...owner, keys }));
   }
@@ -231,6 +234,6 @@ function onEachSide<One extends Pick<Change, "sides">>(changes: One[]): [One[], 
   return [changes.filter(({ sides }) => sides[1] === undefined), changes.filter(({ sides }) => sides[0] === undefined)];
 }
 
-function sizeOf(variations: Variation[]): number {
+function lengthOfKeySamples(variations: Variation[]): number {
   return sum(variations, (one) => (one.kind === "key" ? one.span.samples.join().length : 0));
 }

@@ -78,12 +78,13 @@ function nameOf(scenario: Scenario): string {
   const hasLearnt = lastCall(scenario).upstream?.routes.some(({ match }) => match !== "*");
   const isWhole =
     !hasLearnt && text === whole && text.length <= LONGEST_NAME && scenario.fixture === undefined && !isOnAStore;
-  const label = isWhole && scenario.calls.length === 1 ? text : `${clip(text, LONGEST_NAME)} ${markOf(scenario)}`;
+  const label =
+    isWhole && scenario.calls.length === 1 ? text : `${clip(text, LONGEST_NAME)} ${shortDigestOf(scenario)}`;
   const { breach } = lastCall(scenario).input;
   return breach ? `${INVALID} (${breach.kind}) ${label}` : label || "no arguments";
 }
 
-function markOf(scenario: Scenario): string {
+function shortDigestOf(scenario: Scenario): string {
   return digestOf(keyOfScenario(scenario)).slice(0, 6);
 }
 

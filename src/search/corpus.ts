@@ -64,7 +64,7 @@ function checkOf(text: string): string {
 export function stored({ calls, files, fixture, ...rest }: Scenario, usual: SandboxContents): StoredScenario {
   return {
     ...rest,
-    calls: calls.map((call) => ({ ...call, operation: nameOf(call.operation) })),
+    calls: calls.map((call) => ({ ...call, operation: keyOfOperation(call.operation) })),
     contents: areAlike({ files, fixture }, usual) ? undefined : { files, fixture: fixture && "" },
   };
 }
@@ -78,7 +78,7 @@ function restored(
   const { calls: written, contents = usual, ...rest } = scenario;
   const calls = written.map((call) => ({
     ...call,
-    operation: operations.find((one) => nameOf(one) === call.operation),
+    operation: operations.find((one) => keyOfOperation(one) === call.operation),
   }));
   const isWhole = calls.every((call): call is Call => call.operation !== undefined);
   if (!isWhole || (contents !== usual && !Object.values(contents.files ?? {}).every(isTame))) return undefined;
@@ -98,6 +98,6 @@ export function rememberedOf(
   return { findings, ways: (corpus?.ways ?? []).flatMap((way) => restored(way, listed, usual) ?? []) };
 }
 
-function nameOf({ kind, name }: Operation): string {
+function keyOfOperation({ kind, name }: Operation): string {
   return `${kind ?? "tool"} ${name}`;
 }

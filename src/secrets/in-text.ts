@@ -54,7 +54,7 @@ export function credentialsIn(text: string, byName: boolean): Credential[] {
     const [whole, name = "", sign = ""] = match;
     const kind = match.index < readUpTo ? undefined : credentialKindOf(name);
     if (!kind || (kind === "key" && !/[?&]/.test(text[match.index - 1] ?? ""))) continue;
-    const [value, at] = valueAt(text, match.index + whole.length, kind, sign) ?? ["", 0];
+    const [value, at] = valueAfterName(text, match.index + whole.length, kind, sign) ?? ["", 0];
     const before = found.length;
     add(kind, value, at);
     if (found.length > before) readUpTo = at + value.length;
@@ -75,7 +75,7 @@ export function credentialsIn(text: string, byName: boolean): Credential[] {
 }
 
 /** `sign` is what joins the value to its name. */
-function valueAt(
+function valueAfterName(
   text: string,
   at: number,
   kind: CredentialKind,

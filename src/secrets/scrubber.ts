@@ -80,7 +80,7 @@ export class Scrubber {
     for (const mark of [...marks, undefined]) {
       const piece = text.slice(from, mark?.index);
       const findMore = (part: string, layers: Decoding[]): Span[] => more?.(part, layers, mark !== undefined) ?? [];
-      for (const { start, end, name } of joined(this.#find(piece, [], new Map(), findMore))) {
+      for (const { start, end, name } of withOverlapsJoined(this.#find(piece, [], new Map(), findMore))) {
         spans.push({ start: from + start, end: from + end, name });
       }
       from += piece.length + (mark?.[0].length ?? 0);
@@ -139,7 +139,7 @@ function isInKeyOrPlaceholder(text: string, { start, end }: Span): boolean {
 }
 
 /** Spans that overlap become one, which keeps a name only where that secret covers it all. */
-function joined(spans: Span[]): Span[] {
+function withOverlapsJoined(spans: Span[]): Span[] {
   const apart: Span[] = [];
   for (const span of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
     const last = apart.at(-1);

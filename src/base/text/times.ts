@@ -48,10 +48,10 @@ export const TIME_HINT = /\d:\d\d|\d{4}[-/\d]\d\d/;
 
 export function* timesIn(text: string): Generator<Time> {
   if (!TIME_HINT.test(text)) return;
-  for (const { 0: found, index } of text.matchAll(FINDER)) yield read(found, index);
+  for (const { 0: found, index } of text.matchAll(FINDER)) yield timeOf(found, index);
 }
 
-function read(text: string, index: number): Time {
+function timeOf(text: string, index: number): Time {
   let fields: Record<string, string | undefined> | undefined;
   for (const reader of READERS) fields ??= reader.exec(text)?.groups;
   const { epoch, year, month, name = "", day, hour, minute, second, part = "", half, offset = "" } = fields ?? {};

@@ -1,12 +1,9 @@
-import { formatPath } from "../../base/json/path.ts";
 import { isNumber, type Json } from "../../base/json/value.ts";
-import { escapePattern } from "../../base/text/pattern.ts";
-import { isUuid } from "../../base/text/uuid.ts";
 import { affinity } from "../../ids/affinity.ts";
-import { capturedValue, placesOfIds } from "../../ids/find.ts";
-import { leavesOf, valuesIn } from "../../ids/leaves.ts";
+import { valuesIn } from "../../ids/leaves.ts";
 import { isIdName, singularWordsOf } from "../../ids/names.ts";
 import { SHORTEST_UNMISTAKABLE } from "../../ids/opaque.ts";
+import { ID_TOKENS, isSurelyMadeUp, possibleIdsIn } from "../../ids/recorded.ts";
 import type { Capture } from "../../model/case.ts";
 import type { RecordedCall } from "./conversation.ts";
 import { type SlotFinder, type TemplateSlot, templateSlotsOf, textOfScalar } from "./template.ts";
@@ -25,11 +22,6 @@ interface GivenId {
 const ALL = Number.POSITIVE_INFINITY;
 const LONGEST_ID = 4096;
 const MOST_IDS = 100_000;
-const MOST_IDS_IN_A_TEXT = 200;
-const TOKENS = /[\w-]+/g;
-/** It mixes letters and digits more than a word with a number does. */
-const RANDOM = /^(?=.*\d[a-z].*\d|.*[a-z]\d.*[a-z]\d)[\w-]{12,200}$/i;
-const TIMESTAMP = /^\d{4}-\d\d-\d\d/;
 
 /** Turns the ids that one answer gives, and a later request sends back, into opaque captures. */
 export class GivenIds {
@@ -60,7 +52,7 @@ export class GivenIds {
     }
     if (call.outcome !== "success" || call.result === undefined) return;
 
-    for (const [place, found] of idsIn(call.result)) {
+    for (const [place, found] of possibleIdsIn(call.result)) {
       if ((typeof found !== "string" && !isNumber(found)) || found === "" || textOfScalar(found).length > LONGEST_ID)
         continue;
       // A slice would keep the whole answer alive.
@@ -107,20 +99,13 @@ export class GivenIds {
         const whole = best(text, key, (given) => isNumber(given.value) === isNumber(value));
         if (whole || isNumber(value)) return slots(text, whole);
       }
-      const inside = [...new Set(text.match(TOKENS))].filter((token) => token !== text);
+      const inside = [...new Set(text.match(ID_TOKENS))].filter((token) => token !== text);
       return inside.flatMap((token) => {
-        if (token.length >= SHORTEST_UNMISTAKABLE)
-          return slots(
-            token,
-            best(token, key, () => true),
-          );
+        const isLong = token.length >= SHORTEST_UNMISTAKABLE;
         const endsUri = key === "uri" && text.endsWith(`/${token}`);
-        return endsUri
-          ? slots(
-              token,
-              best(token, key, () => true),
-            ).slice(-1)
-          : [];
+        if (!isLong && !endsUri) return [];
+        const given = best(token, key, () => true);
+        return isLong ? slots(token, given) : slots(token, given).slice(-1);
       });
     };
   }
@@ -147,41 +132,5 @@ export class GivenIds {
 
 function wholeAndTokens(value: Json): string[] {
   const text = textOfScalar(value as string);
-  return [text, ...(text.match(TOKENS) ?? [])].filter(({ length }) => length >= SHORTEST_UNMISTAKABLE);
-}
-
-/** Each place once, with its value. That is read from its own leaf, since an answer may hold thousands. */
-function* idsIn(result: Json): Generator<[Capture, Json | undefined]> {
-  const leaves = new Map([...leavesOf(result, ALL)].map(({ keys, value }) => [formatPath("$", keys), value]));
-  const readings = new Map<string, Set<string>>();
-  for (const place of placesIn(result)) {
-    const { name, path, pattern, type } = place;
-    const [tried, reading] = [readings.get(path) ?? new Set<string>(), `${name} ${type} ${pattern}`];
-    if (tried.has(reading) || tried.size >= MOST_IDS_IN_A_TEXT) continue;
-    readings.set(path, tried.add(reading));
-    const leaf = leaves.get(path);
-    yield [place, pattern === undefined ? leaf : capturedValue(leaf, { ...place, path: "$" })];
-  }
-}
-
-/** Where `explore` would look, and wherever else something random stands, since the host shows what is an id. */
-function* placesIn(result: Json): Generator<Capture> {
-  for (const place of placesOfIds(result, true, ALL)) if (!place.path.includes("${")) yield place;
-  for (const { keys, value, isProse } of leavesOf(result, ALL)) {
-    const path = formatPath("$", keys);
-    if (typeof value !== "string" || TIMESTAMP.test(value)) continue;
-    for (const { 0: token, index } of value.matchAll(TOKENS)) {
-      if (!RANDOM.test(token) && !isUuid(token)) continue;
-      // The words before it lead to it, as far back as they hold nothing that may vary.
-      const lead = /[^\d\n]{0,24}$/.exec(value.slice(Math.max(0, index - 24), index))?.[0] ?? "";
-      const pattern = `${escapePattern(lead.replace(/^[\w-]*/, "")) || "^"}([\\w-]{12,})`;
-      yield { name: "id", path, ...((isProse || token !== value) && { pattern }), opaque: false };
-    }
-  }
-}
-
-/** Such an id is captured even if nothing uses it, or two runs of one server would differ. Items of a list are data. */
-function isSurelyMadeUp(text: string, { name, path }: Capture): boolean {
-  const isInList = /\[\d+\]/.test(path.replace(/^\$\.contents?\[\d+\]/, ""));
-  return !isInList && (isUuid(text) || (/(?:^|_)id$/.test(name) && RANDOM.test(text) && !/^[\da-f]{40}$/.test(text)));
+  return [text, ...(text.match(ID_TOKENS) ?? [])].filter(({ length }) => length >= SHORTEST_UNMISTAKABLE);
 }

@@ -7,7 +7,7 @@ import { unreported } from "../../checks/warnings.ts";
 import type { Column } from "../../engine/column.ts";
 import { exclusionOf } from "../../engine/needs.ts";
 import type { Specs } from "../../model/case.ts";
-import { UsageError } from "../../model/diagnostic.ts";
+import { describeDiagnostic, UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
 import type { RunResult } from "../../model/result.ts";
 import type { OpenOptions } from "../../model/session.ts";
@@ -97,7 +97,8 @@ async function specsFor(project: Project, selected: Implementation[], notes: str
   if (!selected.some(({ expectedCategories }) => expectedCategories?.length)) return undefined;
   return loadProjectSpecs(project, undefined).catch((error) => {
     if (!(error instanceof UsageError)) throw error;
-    notes.push(`expectedCategories cannot be checked without the specs: ${error.message.split("\n")[0]}`);
+    const [why] = error.diagnostics.map(describeDiagnostic);
+    notes.push(`expectedCategories cannot be checked without the specs: ${why}`);
     return undefined;
   });
 }

@@ -92,7 +92,10 @@ export function alignItems(a: Container, b: Container): Alignment {
       if (partner !== NONE) leftKeys[at] = rightKeys[partner] = `near ${at}`;
     }
   }
-  const items = (nodes: Node[], keys: string[]): Items => ({ keys, traitsAt: (at) => traitsOf(nodes[at] as Node) });
+  const items = (nodes: Node[], keys: string[]): Items => ({
+    keys,
+    traitsAt: (at) => tokensForAligning(nodes[at] as Node),
+  });
   return align(items(left, leftKeys), items(right, rightKeys), { ordered, likeness: 1 / 3 });
 }
 
@@ -107,11 +110,11 @@ function keyInAnyOrder(node: Node): string {
 }
 
 /** The fields of an item, and those of the objects in it; or its words, where it is a text. */
-function traitsOf(node: Node, depth = 2): string[] {
+function tokensForAligning(node: Node, depth = 2): string[] {
   if (!("children" in node)) return wordsIn(textOf(node) ?? "");
   return [...node.children].flatMap(([key, child]) => {
     const name = node.kind === "array" ? "" : key;
-    const traits = child.kind === "object" && depth > 1 ? traitsOf(child, depth - 1) : [keyInAnyOrder(child)];
+    const traits = child.kind === "object" && depth > 1 ? tokensForAligning(child, depth - 1) : [keyInAnyOrder(child)];
     return traits.map((trait) => `${name}=${trait}`);
   });
 }

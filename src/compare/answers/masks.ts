@@ -39,12 +39,10 @@ function withStandIns(text: string, masks: readonly Mask[], limitMs: number, onU
   for (const mask of masks) {
     // A clock needs the time of the call, and is read from what the other masks leave.
     if (mask === "clock") continue;
-    const next =
-      typeof mask !== "string"
-        ? patternOf(mask.pattern).replace(masked, `<masked${"+".repeat(patterns++)}>`, limitMs)
-        : mask === "listOrder"
-          ? withListsSorted(masked)
-          : masked.replace(NAMED[mask], `<${mask}>`);
+    let next: string;
+    if (mask === "listOrder") next = withListsSorted(masked);
+    else if (typeof mask === "string") next = masked.replace(NAMED[mask], `<${mask}>`);
+    else next = patternOf(mask.pattern).replace(masked, `<masked${"+".repeat(patterns++)}>`, limitMs);
     if (next !== masked) onUse?.(mask);
     masked = next;
   }

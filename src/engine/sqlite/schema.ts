@@ -90,13 +90,10 @@ export class SqliteSchemaReader {
       const parts = this.#all<{ name: string | null; collation: string }>(
         'SELECT lower(name) AS name, lower(coll) AS collation FROM pragma_index_xinfo(?) WHERE "key"',
         index.name,
-      ).map(({ name, collation }, at) =>
-        name === null
-          ? spellSql(expressions[at] ?? [])
-          : collation === "binary"
-            ? name
-            : `${name} collate ${collation}`,
-      );
+      ).map(({ name, collation }, at) => {
+        if (name === null) return spellSql(expressions[at] ?? []);
+        return collation === "binary" ? name : `${name} collate ${collation}`;
+      });
       const [, condition] = splitAt("where", sql);
       return parts.sort().join(", ") + (condition ? ` where ${conditionsOf(condition).sort().join(" and ")}` : "");
     });

@@ -131,13 +131,14 @@ export async function listenOnLoopback(server: SocketServer): Promise<number> {
   return (server.address() as AddressInfo).port;
 }
 
-function onTheWire({ status = 200, headers = {}, json, text = "", base64 }: UpstreamReply): HttpReply {
-  const [body, type] =
-    base64 !== undefined
-      ? [Buffer.from(base64, "base64"), "application/octet-stream"]
-      : json === undefined
-        ? [text, "text/plain; charset=utf-8"]
-        : [stringifyJson(json), "application/json"];
+function bodyAndType({ json, text = "", base64 }: UpstreamReply): [Buffer | string, string] {
+  if (base64 !== undefined) return [Buffer.from(base64, "base64"), "application/octet-stream"];
+  return json === undefined ? [text, "text/plain; charset=utf-8"] : [stringifyJson(json), "application/json"];
+}
+
+function onTheWire(reply: UpstreamReply): HttpReply {
+  const { status = 200, headers = {} } = reply;
+  const [body, type] = bodyAndType(reply);
   const usual = body.length > 0 ? { "content-type": type, "content-length": Buffer.byteLength(body) } : {};
   const written = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]);
   return { status, headers: { ...usual, ...Object.fromEntries(written) }, body };

@@ -15,12 +15,12 @@ export interface DescribedValues {
 const known = new WeakMap<Form, DescribedValues>();
 
 export function describedValuesOf(form: Form): DescribedValues {
-  const described = known.get(form) ?? read(form);
+  const described = known.get(form) ?? readDescription(form);
   known.set(form, described);
   return described;
 }
 
-function read({ type, name, description, role, members }: Form): DescribedValues {
+function readDescription({ type, name, description, role, members }: Form): DescribedValues {
   if (type === "integer" || type === "number") return { values: numbersIn(description), nearMisses: [] };
   if (type !== "string" || role || members) return { values: [], nearMisses: [] };
   const texts = textsIn(description).map(escapePlaceholders);

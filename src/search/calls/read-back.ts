@@ -38,7 +38,7 @@ export function* withReadBack(walk: Walk, search: Search, call: Call, random: Ra
   if (!step || progress.answersTo(step).every(({ isMarked }) => isMarked)) return step;
   const isShown = [...step.changed.values()].every(({ length }) => length > 0) && !search.setup.compare?.ignoreFiles;
   if (isShown && !random.chance(OF_READING_WHAT_FILES_SHOW)) return step;
-  const after = new Map([...before, ...readings()].map((reading) => [keyOf(reading), reading]));
+  const after = new Map([...before, ...readings()].map((reading) => [keyOfCall(reading), reading]));
   for (const reading of after.values()) yield reading;
   return step;
 }
@@ -53,9 +53,9 @@ export function readBackCall(operation: Operation, walk: Walk, search: Search): 
 
 function wasSentSinceAWrite(call: Call, { steps }: Walk): boolean {
   const since = steps.findLastIndex((step) => step.call.operation.changesState && !step.isRefused);
-  return steps.slice(since + 1).some((step) => keyOf(step.call) === keyOf(call));
+  return steps.slice(since + 1).some((step) => keyOfCall(step.call) === keyOfCall(call));
 }
 
-function keyOf({ operation, input }: Call): string {
+function keyOfCall({ operation, input }: Call): string {
   return `${operation.name} ${stringifyJson(input.arguments)}`;
 }

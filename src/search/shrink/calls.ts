@@ -37,7 +37,7 @@ export function linkedCalls({ calls }: Scenario): Call[] {
 }
 
 function isSameThing(a: string, b: string): boolean {
-  return a === b ? a !== SANDBOX && (a.startsWith("${") || freshNamesIn(a).length > 0) : false;
+  return a === b && a !== SANDBOX && (a.startsWith("${") || freshNamesIn(a).length > 0);
 }
 
 /** Whether one text may be a near miss of the other, or a path below it. */

@@ -7,15 +7,15 @@ import { formOf, isAlwaysSent } from "../../json-schema/read/form.ts";
 import { sandboxPathsIn } from "../../json-schema/values/places.ts";
 import { filesReachedBy } from "../../json-schema/values/sample-files.ts";
 import { CIRCUMSTANCES, type Circumstance, circumstanceOf } from "../circumstances.ts";
-import { smallerReplies, withPlainerReplies } from "../replies/shrink.ts";
 import { type Call, lastCall, type Scenario } from "../scenario.ts";
-import { smallerStores } from "../stores/smaller.ts";
 import { hasVariedStore } from "../stores/varied.ts";
 import { FRESH_NAME, freshNamesIn } from "../values/fresh-names.ts";
 import type { Input } from "../values/input.ts";
 import { textsOf, withFewerCalls } from "./calls.ts";
 import { smallerFiles, smallerInputs } from "./candidates.ts";
+import { smallerReplies, withPlainerReplies } from "./replies.ts";
 import type { Pass, Shrinker } from "./shrink.ts";
+import { smallerStores } from "./stores.ts";
 
 const PLAIN_NAMES = [..."abcdefgh"];
 

@@ -6,7 +6,7 @@ import { jsonEquals } from "../../base/json/stringify.ts";
 import { entriesOf, type Json, type JsonObject, keysOf, objectFrom, omit, withMember } from "../../base/json/value.ts";
 import { type Records, recordsOfText } from "./formats.ts";
 import { recordsOfDatabase } from "./rows.ts";
-import type { Edit, StoreVariation, VariedEntry, VariedFiles } from "./varied.ts";
+import { type Edit, labelOf, type StoreVariation, type VariedEntry, type VariedFiles } from "./varied.ts";
 
 export type Plain = NonNullable<StoreVariation["plain"]>;
 
@@ -154,4 +154,16 @@ export function unrelatedFilesNear(stores: readonly string[], folders: readonly 
   });
   const entry: VariedEntry = { kind: "text", text: "keep\n", variation: { edits: [{ name: "other files near it" }] } };
   return Object.fromEntries([...beside, ...inside].map((name) => [name, entry]));
+}
+
+/** The files with only these of their oddities. */
+export function withOddities(files: VariedFiles, kept: readonly string[]): VariedFiles {
+  const entries = Object.entries(files).flatMap(([name, entry]) => {
+    const { variation } = entry;
+    if (!variation) return [[name, entry]];
+    const [{ plain }, edits] = [variation, variation.edits.filter((edit) => kept.includes(labelOf(edit)))];
+    if (plain) return [[name, variedEntry(name, { ...variation, plain, edits })]];
+    return edits.length > 0 ? [[name, entry]] : [];
+  });
+  return Object.fromEntries(entries);
 }

@@ -43,7 +43,7 @@ export async function gatherStores(search: Search, engine: Engine, ways: readonl
   const { limits } = setup.context;
   const { contents } = vocabulary;
   const given = setup.fixture === undefined ? {} : filesIn(setup.fixture, limits);
-  const ofFixture = firstOf(given);
+  const ofFixture = likeliestStores(given);
   const writes = writesFor(search, ways);
   const reads = ways.map(lastCall).filter((call) => !call.operation.changesState && capturesUsedBy(call).length === 0);
   const scenario = { ...contents, calls: [...writes, ...reads], endsSession: true };
@@ -65,10 +65,10 @@ export async function gatherStores(search: Search, engine: Engine, ways: readonl
     .map(([, name]) => name);
   const names = likelyStores(first).filter((name) => !name.match(FRESH_NAME) && left.every((all) => name in all));
 
-  const [own = {}, ...others] = left.map((files) => steady(firstOf(files)));
+  const [own = {}, ...others] = left.map((files) => steady(likeliestStores(files)));
   const isShared =
     others.every((other) => stringifyJson(other) === stringifyJson(own)) ||
-    (await isReadByAll(firstOf(first), reads, trial, engine));
+    (await isReadByAll(likeliestStores(first), reads, trial, engine));
   return { shared: { ...ofFixture, ...(isShared && own) }, names: [...names, ...Object.keys(ofFixture)], inFolders };
 }
 
@@ -125,12 +125,10 @@ function filesIn(folder: string, limits: Limits): Record<string, Plain | undefin
   const entries = Object.entries(attempt(() => filesLeft(folder, limits)) ?? {}).flatMap(([name, file]) => {
     const { kind, text, database, bytes = text?.length ?? 0 } = file;
     const [path, log] = [join(folder, name), join(folder, `${name}-wal`)];
-    const read = (): Plain | undefined =>
-      database?.tables
-        ? { database: wholeDatabase(readFileSync(path), existsSync(log) ? readFileSync(log) : undefined) }
-        : text
-          ? { text: text.replaceAll(folder, SANDBOX) }
-          : undefined;
+    const read = (): Plain | undefined => {
+      if (!database?.tables) return text ? { text: text.replaceAll(folder, SANDBOX) } : undefined;
+      return { database: wholeDatabase(readFileSync(path), existsSync(log) ? readFileSync(log) : undefined) };
+    };
     return kind === "file" ? [[name, bytes <= MOST.bytes ? attempt(read) : undefined]] : [];
   });
   return Object.fromEntries(entries);
@@ -143,7 +141,7 @@ function likelyStores(files: Record<string, unknown>): string[] {
   return names.sort((a, b) => depthOf(a) - depthOf(b));
 }
 
-function firstOf(files: Record<string, Plain | undefined>): Stores["shared"] {
+function likeliestStores(files: Record<string, Plain | undefined>): Stores["shared"] {
   const readable = likelyStores(files).flatMap((name): [string, Plain][] => (files[name] ? [[name, files[name]]] : []));
   return Object.fromEntries(readable.slice(0, MOST.files));
 }

@@ -1,6 +1,7 @@
 // Calls that overlap. Their order is a matter of chance, so each server is held to what it does when the same calls
 // come one by one, and a finding is a server that always loses something where another never does.
 
+import { distinct } from "../../base/lists.ts";
 import type { Answer } from "../../model/answer.ts";
 import { textOfAnswer } from "../../model/answer-text.ts";
 import { addRules, type CompareRules } from "../../model/rules.ts";
@@ -49,7 +50,7 @@ async function tryOverlap(example: Example, engine: Engine, search: Search): Pro
   // Servers that differ alike either way need no clean start.
   const gapIn = ({ cells }: Trial): string => {
     const [first, ...others] = [...cells.values()].map(({ answer }) => wordCountsOf(answer));
-    return `${others.map((words) => [...new Set([...words.keys(), ...(first?.keys() ?? [])])].filter((word) => words.get(word) !== first?.get(word)).sort())}`;
+    return others.map((words) => unevenWords(first ?? new Map(), words)).join();
   };
   if (gapIn(await run(oneByOne, "any")) === gapIn(await run(together, "any"))) return;
   if (!facts.isRefillClean) engine.spoil();
@@ -125,6 +126,13 @@ function wordCountsOf(answer: Answer | undefined): Words {
   for (const word of text.replace(FRESH_NAME, "name").match(/[\p{L}\d]+/gu) ?? [])
     words.set(word, (words.get(word) ?? 0) + 1);
   return words;
+}
+
+/** Those that one answer has more often than the other. */
+function unevenWords(a: Words, b: Words): string[] {
+  return distinct([...a.keys(), ...b.keys()])
+    .filter((word) => a.get(word) !== b.get(word))
+    .sort();
 }
 
 function withRules(call: Call, rules: CompareRules | undefined): Call {

@@ -73,7 +73,7 @@ export function excuseCase(
     const givesPinned = (id: string): boolean =>
       value !== undefined &&
       path !== undefined &&
-      variants.some((variant) => variant.ids.includes(id) && valueAt(variant, path, step) === value);
+      variants.some((variant) => variant.ids.includes(id) && pinAt(variant, path, step) === value);
     return isSeenToBeGone(page, entry, answered, appliedBaseline.options.columns.every(isSettled), givesPinned);
   });
 }
@@ -127,7 +127,7 @@ function disputeOf(difference: Difference, disagreement: Disagreement, ids: [str
     (variant, at): DisputeSide => ({
       id: ids[at] as string,
       value: pinIn(disagreement, variant),
-      valueAt: (path, step) => valueAt(variant, path, step),
+      valueAt: (path, step) => pinAt(variant, path, step),
       nodeAt(path, step) {
         const place = parsePlace(path, step);
         return place && variant.nodeAt(place);
@@ -151,7 +151,7 @@ function isForDatabaseBytes({ path = "" }: BaselineEntry, variants: readonly Var
   return isDatabase && new Set(variants.map((variant) => variant.pinAt(place))).size > 1;
 }
 
-function valueAt(variant: Variant, path: string, step: number | undefined): string | undefined {
+function pinAt(variant: Variant, path: string, step: number | undefined): string | undefined {
   const place = parsePlace(path, step);
   return place && variant.pinAt(place);
 }

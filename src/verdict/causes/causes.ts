@@ -43,7 +43,7 @@ function subjectsThatAgree({ cases, answers }: Run): Set<string | undefined> {
 
 function causeOf(run: Run, { members, followers, isWording }: CauseGroup, isKnown: boolean): Cause {
   const owners = [...new Set(members.map(({ owner }) => owner))];
-  const sizes = new Map(owners.map((owner) => [owner, sizeOf(owner)]));
+  const sizes = new Map(owners.map((owner) => [owner, sizeOfCase(owner)]));
   const example = members.reduce((a, b) => ((sizes.get(b.owner) ?? 0) < (sizes.get(a.owner) ?? 0) ? b : a));
   const { owner, difference, shown, ids } = example;
   const tools = [...new Set(members.map(({ subject }) => subject))];
@@ -85,7 +85,7 @@ function listedWith({ surface = [] }: Run, members: Occurrence[]): NonNullable<C
   );
 }
 
-function sizeOf({ steps, differences }: CaseResult): number {
+function sizeOfCase({ steps, differences }: CaseResult): number {
   return JSON.stringify(steps).length + differences.length * 20;
 }
 

@@ -156,7 +156,7 @@ function describeShape(contrast: Contrast, usual: Node, odd: Node): Description 
   if (!isAllOther || lacked.length === 0 || added.length === 0) return undefined;
   const parent = nameOfPlace(contrast, keys.slice(0, -1));
   const [before, after] = [lacked, added].map((fields) => inWords(fields.map(([name]) => `\`${name}\``)));
-  const hasSameValues = leavesOf(usual).sort().join() === leavesOf(odd).sort().join();
+  const hasSameValues = leafKeysOf(usual).sort().join() === leafKeysOf(odd).sort().join();
   return {
     ...parent,
     key: `${hasSameValues ? "shape" : "fields"} ${parent.key} ${added.map(([name]) => name)} for ${lacked.map(([name]) => name)}`,
@@ -170,6 +170,6 @@ function spellingOf(name: PathKey): string {
   return String(name).toLowerCase().replace(/[-_]/g, "");
 }
 
-function leavesOf(node: Node): string[] {
-  return "children" in node ? [...node.children.values()].flatMap(leavesOf) : [node.key];
+function leafKeysOf(node: Node): string[] {
+  return "children" in node ? [...node.children.values()].flatMap(leafKeysOf) : [node.key];
 }

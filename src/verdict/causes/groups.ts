@@ -38,7 +38,7 @@ export function causeGroupsOf(byCase: Occurrence[][], grouping: Grouping): Cause
   const leaders = leadersIn(byCase, sideOf, grouping.areApart);
   const free = byCase.flat().filter((one) => !leaders.has(one));
   const ofRun = linksAcross(free, sideOf, grouping.areApart);
-  const linked = joined(free, (one) => [...linksOf(one, grouping.areApart), ...(ofRun.get(one) ?? [])], sideOf);
+  const linked = joinedByLinks(free, (one) => [...linksOf(one, grouping.areApart), ...(ofRun.get(one) ?? [])], sideOf);
   const groups = joinedBySpot(linked, grouping, sideOf);
 
   const homes = new Map(groups.flatMap((group) => group.members.map((one) => [one, group] as const)));
@@ -116,7 +116,7 @@ function linksAcross(
   return links;
 }
 
-function joined(
+function joinedByLinks(
   all: Occurrence[],
   linksOfOne: (one: Occurrence) => Link[],
   sideOf: (one: Occurrence) => string,

@@ -1,6 +1,7 @@
 // What in a case's input a difference may depend on.
 
 import { isNumberText } from "../../base/json/number.ts";
+import { childrenOf } from "../../base/json/places.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, member } from "../../base/json/value.ts";
 import { escapePattern } from "../../base/text/pattern.ts";
@@ -31,12 +32,12 @@ const TRAITS_OF_TEXTS: [string, RegExp][] = [
 
 /** Each value with its path, in which lists have no index. */
 export function namedValues(value: Json, name = ""): [string, Json][] {
-  const below = Array.isArray(value)
-    ? value.flatMap((item) => namedValues(item, name))
-    : isObject(value)
-      ? entriesOf(value).flatMap(([key, item]) => namedValues(item, name ? `${name}.${key}` : key))
-      : [];
-  return below.length > 0 ? below : name ? [[name, value]] : [];
+  const below = childrenOf(value).flatMap(([key, item]) => {
+    if (typeof key === "number") return namedValues(item, name);
+    return namedValues(item, name ? `${name}.${key}` : key);
+  });
+  if (below.length > 0) return below;
+  return name ? [[name, value]] : [];
 }
 
 /** Such as `add.a is negative`, or only `add.b` for a plain value of an optional argument. Baselines hold these. */

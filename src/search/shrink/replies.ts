@@ -4,12 +4,12 @@ import type { PathKey } from "../../base/json/path.ts";
 import { placesIn, valueAt } from "../../base/json/places.ts";
 import { isNumber, type Json } from "../../base/json/value.ts";
 import type { Route, UpstreamReply } from "../../model/upstream.ts";
+import { replyWith } from "../replies/endpoints.ts";
+import { failsThroughout, isFailedReply, NOT_FOUND } from "../replies/failures.ts";
+import { isAddress, isOfAPage, kindOfValue } from "../replies/guesses.ts";
+import type { Replies } from "../replies/replies.ts";
 import { lastCall, type Scenario } from "../scenario.ts";
-import type { Shrinker } from "../shrink/shrink.ts";
-import { replyWith } from "./endpoints.ts";
-import { failsThroughout, isFailedReply, NOT_FOUND } from "./failures.ts";
-import { isAddress, isOfAPage, kindOfValue } from "./guesses.ts";
-import type { Replies } from "./replies.ts";
+import type { Shrinker } from "./shrink.ts";
 
 function withReplies(scenario: Scenario, at: number, upstream: Replies | undefined): Scenario {
   return { ...scenario, calls: scenario.calls.map((call, own) => (own === at ? { ...call, upstream } : call)) };
@@ -78,14 +78,10 @@ function withRoutes(scenario: Scenario, routes: Route[]): Scenario {
 function smallerThan(value: Json): Json[] {
   if (Array.isArray(value)) {
     const half = Math.ceil(value.length / 2);
-    return value.length > 1
-      ? [[], value.slice(0, half), value.slice(half), value.slice(0, -1)]
-      : value.length
-        ? [[]]
-        : [];
+    if (value.length > 1) return [[], value.slice(0, half), value.slice(half), value.slice(0, -1)];
+    return value.length === 1 ? [[]] : [];
   }
-  if (isNumber(value))
-    return value === 1 || (Number.isInteger(value) && Number(value) > 0 && Number(value) < 100) ? [] : [1];
+  if (isNumber(value)) return Number.isInteger(value) && Number(value) > 0 && Number(value) < 100 ? [] : [1];
   // A guessed text is plain enough, and says where it stands.
   if (typeof value !== "string" || kindOfValue(value) !== "string" || /^[\w-]{0,40}$/.test(value)) return [];
   const letters = [...value];

@@ -1,8 +1,8 @@
 // Varied stores with fewer edits, fewer files and fewer records. Each try may cost a start, so the boldest come first.
 
-import { shorter } from "../shrink/scalars.ts";
-import { recordsOf, variedEntry } from "./edits.ts";
-import { isVaried, labelOf, odditiesOf, type VariedFiles } from "./varied.ts";
+import { recordsOf, variedEntry, withOddities } from "../stores/edits.ts";
+import { isVaried, odditiesOf, type VariedFiles } from "../stores/varied.ts";
+import { shorter } from "./scalars.ts";
 
 export function* smallerStores(files: VariedFiles): Generator<VariedFiles> {
   const oddities = odditiesOf({ files });
@@ -25,16 +25,4 @@ export function* smallerStores(files: VariedFiles): Generator<VariedFiles> {
       yield { ...files, [name]: variedEntry(name, { plain, edits, without: all.filter((at) => !kept.includes(at)) }) };
     }
   }
-}
-
-/** The files with only these of their oddities. */
-export function withOddities(files: VariedFiles, kept: readonly string[]): VariedFiles {
-  const entries = Object.entries(files).flatMap(([name, entry]) => {
-    const { variation } = entry;
-    if (!variation) return [[name, entry]];
-    const [{ plain }, edits] = [variation, variation.edits.filter((edit) => kept.includes(labelOf(edit)))];
-    if (plain) return [[name, variedEntry(name, { ...variation, plain, edits })]];
-    return edits.length > 0 ? [[name, entry]] : [];
-  });
-  return Object.fromEntries(entries);
 }
