@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { attempt } from "./attempt.ts";
 
@@ -31,4 +31,14 @@ export function isFolder(path: string): boolean {
 /** The paths of what a folder holds. Empty where it cannot be read. */
 export function pathsInFolder(folder: string): string[] {
   return attempt(() => readdirSync(folder).map((name) => join(folder, name))) ?? [];
+}
+
+/** A path with slashes on every system, as reports, globs and users' files have it. */
+export function slashed(path: string): string {
+  return path.replaceAll(sep, "/");
+}
+
+/** Undefined where the file cannot be read. */
+export function textInFile(path: string): string | undefined {
+  return attempt(() => readFileSync(path, "utf8"));
 }

@@ -3,6 +3,7 @@ import { expandText, placeholderNames } from "../base/json/placeholders.ts";
 import { messageOf } from "../base/text/words.ts";
 import type { BuildStep } from "../model/command.ts";
 import type { Implementation, OAuthSettings } from "../model/implementation.ts";
+import { lookupEnvironment } from "../process/environment.ts";
 import { COMMAND_LINE_FIX, isWholeCommandLine, parseCommandLine } from "./command-line.ts";
 import type { BuildInput, ImplementationInput } from "./input.ts";
 import type { Document, Holder } from "./read/document.ts";
@@ -100,7 +101,7 @@ export function pathAt(document: Document, holder: Holder, key: string | number)
     },
   });
   checkTilde(document, holder, key);
-  const path = expandText(written, (name) => process.env[name.slice("env.".length)] ?? "");
+  const path = expandText(written, (name) => lookupEnvironment(name) ?? "");
   return resolve(document.folder, path);
 }
 

@@ -17,7 +17,7 @@ import {
 import { convert } from "ast-v8-to-istanbul";
 import sourceMaps from "convert-source-map";
 import type { Location, Range } from "istanbul-lib-coverage";
-import { foldersUpFrom } from "../base/folders.ts";
+import { foldersUpFrom, textInFile } from "../base/folders.ts";
 import { type FileCounts, type RealOf, Unmeasurable } from "./runtime.ts";
 
 // The marks that esbuild, Bun, Rolldown and webpack leave.
@@ -127,7 +127,7 @@ function mapOf({ path, code }: Script, realOf: RealOf): Mapped | undefined {
   const texts = new Map<string, string>();
   for (const [at, source] of paths.entries()) {
     if (/(?:^|[/\\])node_modules[/\\]/.test(relative(root, source)) || !/\.[cm]?[jt]sx?$/.test(source)) continue;
-    const text = map.sourcesContent?.[at] ?? (existsSync(source) ? readFileSync(source, "utf8") : undefined);
+    const text = map.sourcesContent?.[at] ?? textInFile(source);
     // A published package often has its maps without its sources.
     if (text === undefined) return undefined;
     texts.set(source, text);

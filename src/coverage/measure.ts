@@ -1,7 +1,8 @@
 // `--coverage`: each server is started with instruments, whose data is read once the last start has ended.
 
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { join, parse, relative, sep } from "node:path";
+import { slashed, textInFile } from "../base/folders.ts";
 import { messageOf } from "../base/text/words.ts";
 import { type Coverage, type SourceCoverage, totalOf } from "../model/coverage.ts";
 import type { Earlier, Implementation } from "../model/implementation.ts";
@@ -97,11 +98,11 @@ function sourceOf(counts: FileCounts, { cwd, redactor, earlier }: MeasureContext
   // A file outside the repository is the same file in both columns.
   const then = earlier && path.replace(earlier.root + sep, () => earlier.copy + sep);
   return {
-    file: (near.length < path.length ? near : path).replaceAll(sep, "/"),
+    file: slashed(near.length < path.length ? near : path),
     sourceText: withRoomForSecrets(text.replaceAll("\r\n", "\n"), redactor),
     hits: hitsOf(statements),
     functions,
-    ...(then && { changedLines: changedLinesOf(counts, existsSync(then) ? readFileSync(then, "utf8") : "") }),
+    ...(then && { changedLines: changedLinesOf(counts, textInFile(then) ?? "") }),
   };
 }
 

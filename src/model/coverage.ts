@@ -41,15 +41,14 @@ export function totalOf(parts: SourceCoverage[]): Measured {
   const sources = groupBy(parts, ({ file }) => file)
     .map((same) => same.reduce(added))
     .sort((a, b) => (a.file < b.file ? -1 : 1));
-  const sum = (count: (source: SourceCoverage) => number): number => sources.reduce((all, one) => all + count(one), 0);
-  const lines = sum(({ hits }) => hits.length);
-  const changed = sum(({ changedLines = [] }) => changedLines.length);
+  const lines = sum(sources, ({ hits }) => hits.length);
+  const changed = sum(sources, ({ changedLines = [] }) => changedLines.length);
   return {
     lines,
-    covered: lines - sum((source) => missedLines(source).length),
+    covered: lines - sum(sources, (source) => missedLines(source).length),
     ...(sources.some(({ changedLines }) => changedLines) && {
       changed,
-      changedCovered: changed - sum((source) => missedChanges(source).length),
+      changedCovered: changed - sum(sources, (source) => missedChanges(source).length),
     }),
     sources,
   };

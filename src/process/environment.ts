@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { expandText, type Lookup } from "../base/json/placeholders.ts";
+import { expandText, type Lookup, variableNamed } from "../base/json/placeholders.ts";
 import { UsageError } from "../model/diagnostic.ts";
 
 export const IS_WINDOWS = process.platform === "win32";
@@ -38,4 +38,10 @@ export function homeFolder(): string {
 // On Windows, `Path` and `PATH` are one variable.
 function foldCase(name: string): string {
   return IS_WINDOWS ? name.toUpperCase() : name;
+}
+
+/** The value of `${env.NAME}`. */
+export function lookupEnvironment(name: string): string | undefined {
+  const variable = variableNamed(name);
+  return variable === undefined ? undefined : process.env[variable];
 }

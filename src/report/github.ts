@@ -1,5 +1,5 @@
-import { relative, sep } from "node:path";
-import { isInFolder } from "../base/folders.ts";
+import { relative } from "node:path";
+import { isInFolder, slashed } from "../base/folders.ts";
 import { clip, ELLIPSIS } from "../base/text/clip.ts";
 import type { SourcePlace } from "../model/diagnostic.ts";
 import type { Redacted } from "../model/redacted.ts";
@@ -42,7 +42,7 @@ export function renderAnnotations(result: Redacted<RunResult>, workspace = "."):
 
 // Places start at the current folder, and GitHub's paths at the repository.
 function inRepository(place: SourcePlace, workspace: string): SourcePlace | undefined {
-  const file = relative(workspace, place.file).split(sep).join("/");
+  const file = slashed(relative(workspace, place.file));
   return isInFolder(place.file, workspace) ? { ...place, file } : undefined;
 }
 

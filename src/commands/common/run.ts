@@ -12,6 +12,7 @@ import type { Coverage } from "../../model/coverage.ts";
 import type { Limits } from "../../model/limits.ts";
 import type { Redacted } from "../../model/redacted.ts";
 import type { RunRecord, RunResult } from "../../model/result.ts";
+import { lookupEnvironment } from "../../process/environment.ts";
 import { onAbort } from "../../process/wait.ts";
 import { stopWatchdog } from "../../process/watchdog.ts";
 import { redactTraces } from "../../report/trace.ts";
@@ -30,7 +31,6 @@ import { withSkipsRefused } from "../../verdict/skips.ts";
 import { saveBaseline } from "./baseline-file.ts";
 import type { CoverageOptions, RunOptions } from "./options.ts";
 import { ReporterGroup } from "./reporters.ts";
-import { lookupEnvironment } from "./secrets.ts";
 
 /** What is settled before a run begins. */
 export interface Setup {

@@ -1,4 +1,4 @@
-import { type Lookup, placeholderNames } from "../../base/json/placeholders.ts";
+import { variablesIn } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Case, Specs } from "../../model/case.ts";
@@ -8,8 +8,6 @@ import type { Limits } from "../../model/limits.ts";
 import { findInCase } from "../../secrets/inputs.ts";
 import { Redactor } from "../../secrets/redactor.ts";
 import { SecretFinder } from "../../secrets/secrets.ts";
-
-export const lookupEnvironment: Lookup = (name) => (name.startsWith("env.") ? process.env[name.slice(4)] : undefined);
 
 /** It knows the secrets of every entry, selected or not, so that jobs split by implementation redact alike. */
 export function redactorFor({ registry, limits }: { registry: Registry; limits: Limits }, specs?: Specs): Redactor {
@@ -72,10 +70,10 @@ function unsetVariables(
   place: SourcePlace | undefined,
   named: Set<string>,
 ): Diagnostic[] {
-  return placeholderNames(JSON.parse(JSON.stringify(value)) as Json).flatMap((name) => {
-    if (!name.startsWith("env.") || lookupEnvironment(name) !== undefined || named.has(name)) return [];
+  return variablesIn(JSON.parse(JSON.stringify(value)) as Json).flatMap((name) => {
+    if (process.env[name] !== undefined || named.has(name)) return [];
     named.add(name);
-    const message = `${user} needs the environment variable ${name.slice(4)}, which is not set.`;
+    const message = `${user} needs the environment variable ${name}, which is not set.`;
     return { message, fix: "Set it, or leave that out of the run.", place };
   });
 }

@@ -14,10 +14,11 @@ import { type FamilyMember, familiesOf, toolNamesOf, withToolNames } from "./fam
 import { isTaken, type NewFile, writeNewFiles } from "./files.ts";
 import { type InitOptions, type InitStart, startOf } from "./project.ts";
 import { registryText } from "./registry.ts";
+import { counterpartOf, dependsOnRunner } from "./repository.ts";
 import { schemaComment } from "./schema-comment.ts";
 import { starterSpec } from "./starter.ts";
 import { hostsOf, learntRoutes, ROUTES_FILE } from "./upstreams.ts";
-import { counterpartOf, dependsOnRunner, SOURCE_VARIABLE, workflowFile, workflowText } from "./workflow.ts";
+import { SOURCE_VARIABLE, workflowFile, workflowText } from "./workflow.ts";
 
 export interface InitResult {
   exitCode: number;

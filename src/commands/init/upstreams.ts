@@ -1,7 +1,7 @@
 // What a new registry can say of the servers' API: its hosts by the source, and its replies by the last `explore`.
 
 import { member } from "../../base/json/value.ts";
-import { groupBy } from "../../base/lists.ts";
+import { distinctBy } from "../../base/lists.ts";
 import { plural } from "../../base/text/words.ts";
 import { upstreamsNamedBy } from "../../config/upstreams.ts";
 import { routeInput } from "../../config/write/case-input.ts";
@@ -62,9 +62,7 @@ export async function learntRoutes(columns: Implementation[], cwd: string): Prom
   );
   // Tools that share an endpoint grow its reply in turn, so the largest has what all of them read.
   const largestFirst = replies.sort((a, b) => JSON.stringify(b).length - JSON.stringify(a).length);
-  const routes = groupBy(largestFirst, ({ match }) => match)
-    .map(([first]) => first)
-    .sort(byExactness);
+  const routes = distinctBy(largestFirst, ({ match }) => match).sort(byExactness);
   if (routes.length === 0 || routes.some(({ upstream }) => upstream)) return undefined;
   const text = `# Learnt by \`mcp-rigor explore\` from what the servers read. The values are made up, and yours to edit.\n${toYaml(routes.map(routeInput))}`;
   return { file: ROUTES_FILE, text, summary: `the API's replies to ${plural(routes.length, "request")}` };

@@ -1,44 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { attempt } from "../../base/attempt.ts";
-import { foldersUpFrom, realPathOf } from "../../base/folders.ts";
+import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
+import { slashed, textInFile } from "../../base/folders.ts";
 import { shellLine } from "../../base/text/words.ts";
-import { manifestIn } from "../../config/package-root.ts";
-import type { Implementation } from "../../model/implementation.ts";
 import { RUNNER } from "../../model/package.ts";
-import { programOf } from "../common/earlier/program.ts";
-import { Relocation, withEnvironment } from "../common/earlier/relocate.ts";
+import { type Counterpart, dependsOnRunner, npmFolderOf, repositoryRootOf } from "./repository.ts";
 
 export const SOURCE_VARIABLE = "MCP_RIGOR_SOURCE";
 
-/** What the workflow compares a server with: its own past on a pull request, or the other servers. */
-export type Counterpart = "base" | "others" | undefined;
-
-/** The top of the repository, which is where GitHub reads workflows and starts their paths. */
-function rootOf(cwd: string): string {
-  return foldersUpFrom(cwd).find((folder) => existsSync(join(folder, ".git"))) ?? cwd;
-}
-
 function pathBetween(from: string, to: string): string {
-  return relative(from, to).replaceAll(sep, "/");
-}
-
-function textOf(file: string): string {
-  return attempt(() => readFileSync(file, "utf8")) ?? "";
-}
-
-/** Where npm installs for the project: at the top of its workspaces, or else in the nearest package. */
-function packageOf(cwd: string): string | undefined {
-  const above = foldersUpFrom(cwd).filter((folder) => folder.length >= rootOf(cwd).length);
-  const packages = above.filter((folder) => existsSync(join(folder, "package.json")));
-  const top = packages.find((folder) => manifestIn(folder).workspaces || existsSync(join(folder, "package-lock.json")));
-  return top !== undefined && manifestIn(top).workspaces ? top : packages[0];
-}
-
-export function dependsOnRunner(cwd: string): boolean {
-  return [cwd, packageOf(cwd) ?? cwd]
-    .map(manifestIn)
-    .some(({ dependencies, devDependencies }) => RUNNER.name in { ...dependencies, ...devDependencies });
+  return slashed(relative(from, to));
 }
 
 function workingDirectory(folder: string): string {
@@ -47,34 +17,19 @@ function workingDirectory(folder: string): string {
 
 /** From the project's folder. Where another project of the repository has the plain name, this one's folder is added. */
 export function workflowFile(cwd: string): string {
-  const folder = pathBetween(rootOf(cwd), cwd);
-  const named = (suffix: string): string => join(rootOf(cwd), `.github/workflows/mcp-rigor${suffix}.yml`);
-  const isOfAnother = folder !== "" && existsSync(named("")) && !textOf(named("")).includes(workingDirectory(folder));
+  const folder = pathBetween(repositoryRootOf(cwd), cwd);
+  const named = (suffix: string): string => join(repositoryRootOf(cwd), `.github/workflows/mcp-rigor${suffix}.yml`);
+  const isOfAnother =
+    folder !== "" && existsSync(named("")) && !textInFile(named(""))?.includes(workingDirectory(folder));
   return pathBetween(cwd, named(isOfAnother ? `-${folder.replace(/[^\p{L}\d._]+/gu, "-")}` : ""));
 }
 
-/** A lone server has only its own past to be compared with, and only if its code is in the repository. */
-export function counterpartOf(columns: readonly Implementation[], cwd: string): Counterpart {
-  const servers = columns.filter(({ role }) => role === "server");
-  const [first] = servers;
-  if (servers.some(({ entryId }) => entryId !== first?.entryId)) return "others";
-  if (first?.command === undefined) return undefined;
-  const { command, args, env, cwd: folder } = first;
-  const root = realPathOf(rootOf(cwd));
-  const launch = {
-    words: [command, ...args].map(withEnvironment),
-    cwd: folder,
-    env: { PATH: process.env.PATH ?? "", ...env },
-  };
-  return programOf(launch, new Relocation(root, root)).isOwn ? "base" : undefined;
-}
-
 export function workflowText(cwd: string, variables: string[], args: string[], counterpart?: Counterpart): string {
-  const root = rootOf(cwd);
+  const root = repositoryRootOf(cwd);
   const folder = pathBetween(root, cwd);
   const reports = pathBetween(root, join(cwd, "test-results"));
   const runner = dependsOnRunner(cwd)
-    ? pathBetween(cwd, join(packageOf(cwd) ?? cwd, "node_modules/.bin", RUNNER.name))
+    ? pathBetween(cwd, join(npmFolderOf(cwd) ?? cwd, "node_modules/.bin", RUNNER.name))
     : `"$RUNNER_TEMP/rigor/node_modules/.bin/${RUNNER.name}"`;
   const line = (command: string): string => `${runner} ${command} ${shellLine(args)}`.trim();
   // GitHub keeps names that begin with GITHUB_ for itself.
@@ -125,7 +80,7 @@ export function workflowText(cwd: string, variables: string[], args: string[], c
 
 /** The runner never comes from the npm registry, where its name could be anyone's. */
 function setUpSteps(cwd: string, counterpart: Counterpart): string[] {
-  const [root, npm] = [rootOf(cwd), packageOf(cwd)];
+  const [root, npm] = [repositoryRootOf(cwd), npmFolderOf(cwd)];
   const hasSubmodules = existsSync(join(root, ".gitmodules"));
   const checkout = [
     // No lesser depth is sure to hold the base's commit of a submodule.

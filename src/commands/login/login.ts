@@ -7,6 +7,7 @@ import type { Implementation } from "../../model/implementation.ts";
 import type { Redacted } from "../../model/redacted.ts";
 import { StartError } from "../../model/session.ts";
 import { runBuild } from "../../process/build.ts";
+import { lookupEnvironment } from "../../process/environment.ts";
 import { createAuthorization } from "../../protocol/auth/authorization.ts";
 import { clientOf, noToken, type OAuthClient } from "../../protocol/auth/client.ts";
 import { concealGrant, type Grant } from "../../protocol/auth/grant.ts";
@@ -18,7 +19,7 @@ import { launch, type Target } from "../../protocol/wire/target.ts";
 import type { WireContext } from "../../protocol/wire/transport.ts";
 import type { ProjectOptions } from "../common/options.ts";
 import { loadProject, selectColumns, serversOf } from "../common/project.ts";
-import { checkEnvironment, lookupEnvironment, redactorFor } from "../common/secrets.ts";
+import { checkEnvironment, redactorFor } from "../common/secrets.ts";
 
 export interface LoginOptions
   extends Pick<ProjectOptions, "cwd" | "config" | "servers">,

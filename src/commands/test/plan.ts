@@ -6,6 +6,7 @@ import { sharedFilesCase } from "../../engine/shared-files.ts";
 import type { Case, Specs } from "../../model/case.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import type { Implementation } from "../../model/implementation.ts";
+import { lookupEnvironment } from "../../process/environment.ts";
 import type { HeadStart } from "../../process/head-start.ts";
 import { launchAhead } from "../../protocol/wire/target.ts";
 import type { Recording } from "../../verdict/recorded/recording.ts";
@@ -19,7 +20,7 @@ import {
   selectColumns,
   serversOf,
 } from "../common/project.ts";
-import { checkEnvironment, environmentProblemsOf, lookupEnvironment } from "../common/secrets.ts";
+import { checkEnvironment, environmentProblemsOf } from "../common/secrets.ts";
 import { idleSchemaKeywords, unknownCapabilities, unknownIds } from "./slips.ts";
 
 /** Which cases run on which columns. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
-import { isFile, isInFolder } from "../../base/folders.ts";
+import { isFile, isInFolder, slashed } from "../../base/folders.ts";
 import type { Implementation } from "../../model/implementation.ts";
 
 /** A file, or some of the files in a folder. It need not exist yet. */
@@ -24,8 +24,6 @@ const NEVER_SOURCES = new Set(
 const MARKERS = ["CACHEDIR.TAG", "pyvenv.cfg"];
 const BUILD_OUTPUTS = ["dist", "build", "out", "obj", ".build", "_build"];
 const CLUTTER = /\.(log|pyc|tsbuildinfo)$|^(\.DS_Store|nohup\.out|\.#.*|#.*#)$/;
-
-const slashed = (path: string): string => path.split(sep).join("/");
 
 /** Its `watch` globs, else its folders and the files that its command line names. */
 export function sourcesOf({ watch, cwd, build, command = "", args }: Implementation): Area[] {

@@ -4,7 +4,7 @@ import { escapePlaceholders, expandText } from "../../base/json/placeholders.ts"
 import { isObject, type JsonObject, member } from "../../base/json/value.ts";
 import { messageOf } from "../../base/text/words.ts";
 import { UsageError } from "../../model/diagnostic.ts";
-import { homeFolder } from "../../process/environment.ts";
+import { homeFolder, lookupEnvironment } from "../../process/environment.ts";
 import { COMMAND_LINE_FIX, isWholeCommandLine, splitCommandLine } from "../command-line.ts";
 import type { TargetInput } from "../input.ts";
 import { type LoadOptions, readTextFile } from "../read/text-file.ts";
@@ -80,7 +80,7 @@ async function envFileOf(
   const path = values.text(server, "envFile");
   if (path === undefined) return {};
   try {
-    const filled = expandText(path, (name) => process.env[name.slice("env.".length)] ?? "");
+    const filled = expandText(path, (name) => lookupEnvironment(name) ?? "");
     const variables = Object.entries(util.parseEnv((await readTextFile(filled, options)).text));
     const kept = variables.filter(([name]) => member(server.env, name) !== null);
     return Object.fromEntries(kept.map(([name, value = ""]) => [name, escapePlaceholders(value)]));

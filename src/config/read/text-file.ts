@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { relative, resolve } from "node:path";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { slashed } from "../../base/folders.ts";
 import { messageOf } from "../../base/text/words.ts";
 import { type Diagnostic, type SourcePlace, UsageError } from "../../model/diagnostic.ts";
 import { DEFAULT_LIMITS, type Limits, limitAdvice } from "../../model/limits.ts";
@@ -16,7 +17,7 @@ export function limitsOf({ limits }: LoadOptions): Limits {
 }
 
 export function shownPath(path: string, cwd: string): string {
-  return relative(cwd, path).split(sep).join("/") || ".";
+  return slashed(relative(cwd, path)) || ".";
 }
 
 /** A file's text, with no BOM and with `\n` for every line end. */

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
-import { extname, relative, resolve, sep } from "node:path";
-import { foldersUpFrom } from "../../base/folders.ts";
+import { extname, relative, resolve } from "node:path";
+import { foldersUpFrom, slashed } from "../../base/folders.ts";
 import { UsageError } from "../../model/diagnostic.ts";
 import { isModule } from "../read/open.ts";
 import { shownPath } from "../read/text-file.ts";
@@ -27,7 +27,7 @@ export async function specFilesOf(source: string, cwd: string): Promise<SpecFile
   const shown = source.startsWith(PACK) ? source : shownPath(path, cwd);
   // The part that exists is never read as a glob: a project may lie in "app (old)" or "[id]".
   const base = foldersUpFrom(path).find((folder) => existsSync(folder)) ?? cwd;
-  const pattern = exists ? "**/*" : relative(base, path).split(sep).join("/");
+  const pattern = exists ? "**/*" : slashed(relative(base, path));
   const { glob, isDynamicPattern } = await import("tinyglobby");
   if (!isDynamicPattern(pattern)) {
     throw new UsageError({ message: `${shown} does not exist.`, fix: "Name a spec file, a folder or a glob." });

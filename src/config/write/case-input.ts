@@ -1,4 +1,5 @@
-import { relative, sep } from "node:path";
+import { relative } from "node:path";
+import { slashed } from "../../base/folders.ts";
 import { canonicalJson } from "../../base/json/stringify.ts";
 import { isObject } from "../../base/json/value.ts";
 import {
@@ -45,7 +46,7 @@ export function caseInput(testCase: Case, folder: string): ToolCaseInput | TestI
     ...settings,
     upstream: routes.length > 0 ? routes : undefined,
     each: variables && [variables],
-    fixture: fixture && (relative(folder, fixture).split(sep).join("/") || "."),
+    fixture: fixture && (slashed(relative(folder, fixture)) || "."),
     files: files && Object.fromEntries(Object.entries(files).map(([path, file]) => [path, fileInput(file)])),
     setup: inPhase("setup"),
     ...(isToolCase(testCase) ? { input: call?.arguments, ...callSettings, compare, expect: assert } : { steps: test }),

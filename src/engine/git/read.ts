@@ -1,7 +1,9 @@
 // Reads what a repository means. Its bytes hold times and inodes, which differ between any two runs.
+
 import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join, relative } from "node:path";
 import { inflateSync } from "node:zlib";
+import { slashed } from "../../base/folders.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import { MARKER } from "./write.ts";
 
@@ -39,7 +41,7 @@ function textsOf(folder: string, names: string[]): [string, string][] {
 function looseRefs(folder: string, below = join(folder, "refs")): string[] {
   return readdirSync(below, { withFileTypes: true }).flatMap((entry) => {
     const path = join(below, entry.name);
-    return entry.isDirectory() ? looseRefs(folder, path) : relative(folder, path).replaceAll(sep, "/");
+    return entry.isDirectory() ? looseRefs(folder, path) : slashed(relative(folder, path));
   });
 }
 

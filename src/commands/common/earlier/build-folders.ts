@@ -6,8 +6,7 @@ import { execa } from "execa";
 import { escapePlaceholders } from "../../../base/json/placeholders.ts";
 import type { BuildStep } from "../../../model/command.ts";
 import type { Earlier, Implementation } from "../../../model/implementation.ts";
-import { environmentOf } from "../../../process/environment.ts";
-import { lookupEnvironment } from "../secrets.ts";
+import { environmentOf, lookupEnvironment } from "../../../process/environment.ts";
 import { trackedFiles } from "./git.ts";
 import { isInside } from "./relocate.ts";
 

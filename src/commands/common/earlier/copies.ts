@@ -1,7 +1,6 @@
 // The copies of earlier commits, kept between runs with what their builds made.
 
 import {
-  existsSync,
   lstatSync,
   mkdirSync,
   readdirSync,
@@ -14,6 +13,7 @@ import {
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { textInFile } from "../../../base/folders.ts";
 import { withLock } from "../../../base/lock.ts";
 import { digestOf } from "../../../base/text/digest.ts";
 import { messageOf } from "../../../base/text/words.ts";
@@ -68,8 +68,7 @@ async function relocateBuildFiles(
 
 /** What was noted of a copy, such as the build that it has had. */
 export function recall(folder: string, name: string): string | undefined {
-  const file = join(folder, ".git", `mcp-rigor-${name}`);
-  return existsSync(file) ? readFileSync(file, "utf8") : undefined;
+  return textInFile(join(folder, ".git", `mcp-rigor-${name}`));
 }
 
 export function remember(folder: string, name: string, text: string): void {

@@ -1,9 +1,10 @@
 // A Python outside the repository serves both columns, with one set of packages.
 
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
+import { textInFile } from "../../../base/folders.ts";
 import type { Launch } from "./program.ts";
 import { isInside, type Relocation } from "./relocate.ts";
 
@@ -44,11 +45,10 @@ async function importPlacesOf(python: string, { cwd, env }: Launch): Promise<str
 }
 
 function changedListOfPackages(cwd: string, relocation: Relocation): string | undefined {
-  const textOf = (file: string): string | undefined => (existsSync(file) ? readFileSync(file, "utf8") : undefined);
   for (let folder = cwd; isInside(relocation.copy, folder); folder = dirname(folder)) {
     const names = [folder, relocation.today(folder)].flatMap((one) => (existsSync(one) ? readdirSync(one) : []));
     const files = names.filter((name) => NAMES_PACKAGES.test(name)).map((name) => join(folder, name));
-    const changed = files.find((file) => textOf(file) !== textOf(relocation.today(file)));
+    const changed = files.find((file) => textInFile(file) !== textInFile(relocation.today(file)));
     if (changed) return relative(relocation.copy, changed);
   }
   return undefined;

@@ -5,8 +5,7 @@ import { escapePlaceholders, expandText } from "../../../base/json/placeholders.
 import { escapePattern } from "../../../base/text/pattern.ts";
 import type { BuildStep } from "../../../model/command.ts";
 import type { Implementation } from "../../../model/implementation.ts";
-import { environmentOf } from "../../../process/environment.ts";
-import { lookupEnvironment } from "../secrets.ts";
+import { environmentOf, lookupEnvironment } from "../../../process/environment.ts";
 
 // A shell sets these again by itself.
 const OF_THE_SHELL = ["PWD", "OLDPWD", "_"];

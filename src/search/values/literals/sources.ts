@@ -1,8 +1,8 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, extname, join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { attempt } from "../../../base/attempt.ts";
-import { isFile, pathsInFolder } from "../../../base/folders.ts";
+import { isFile, pathsInFolder, textInFile } from "../../../base/folders.ts";
 import type { Implementation } from "../../../model/implementation.ts";
 
 const SCRIPT = /^\.([cm]?[jt]s|py|rb|php|go)$/;
@@ -48,7 +48,7 @@ function startsOf({ command, args, cwd, build }: Implementation): string[] {
 
 function sourceAt(file: string): string | undefined {
   const isSmall = isFile(file) && statSync(file).size <= LARGEST_FILE;
-  const text = isSmall ? attempt(() => readFileSync(file, "utf8")) : undefined;
+  const text = isSmall ? textInFile(file) : undefined;
   const isSource = /^\.([cm]?[jt]s|py|rb|php|go|rs|java|kt|cs|swift)$/.test(extname(file));
   return isSource || /^#!.*\b(node|python|ruby|php)/.test(text ?? "") ? text : undefined;
 }
