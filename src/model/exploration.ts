@@ -45,6 +45,11 @@ export interface ExploredTool {
   advice?: string[];
 }
 
+/** Whether the others that ran lack it, so that there was nothing to compare it with. */
+export function isListedByOne({ succeeded }: ExploredTool, implementations: readonly { status: string }[]): boolean {
+  return Object.keys(succeeded).length === 1 && implementations.filter(({ status }) => status === "ran").length > 1;
+}
+
 /** A place where a server disagrees with itself, which `explore` set aside. It fails only `--strict`. */
 export interface ExploredNoise {
   /** Of the tool, prompt or resource. Absent for the sandbox's files. */

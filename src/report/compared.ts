@@ -1,6 +1,6 @@
 import { groupBy, sum } from "../base/lists.ts";
 import { plural } from "../base/text/words.ts";
-import type { ExploredTool } from "../model/exploration.ts";
+import { type ExploredTool, isListedByOne } from "../model/exploration.ts";
 import { describeGaps, groupGaps } from "../model/gap.ts";
 import type { Cause, RunResult, ToolState } from "../model/result.ts";
 import { lackersOf, leaderOf, standingIn } from "../model/standing.ts";
@@ -13,7 +13,7 @@ const LEFT_OUT: Record<NonNullable<ExploredTool["leftOutBy"]> | "other", [one: s
 };
 
 /** How much an exploration compared, such as "12 of 46 tools compared; no difference in those. 34 never succeeded." */
-export function comparedSentences({ exploration, status, gaps, summary }: RunResult): string {
+export function comparedSentences({ exploration, implementations, status, gaps, summary }: RunResult): string {
   const all = exploration?.tools ?? [];
   const tools = all.filter(({ kind }) => !kind);
   const others = all.filter(({ kind, leftOut }) => kind && !leftOut);
@@ -23,6 +23,7 @@ export function comparedSentences({ exploration, status, gaps, summary }: RunRes
     tools.filter((tool) => tool.leftOut),
     ({ leftOutBy = "other" }) => leftOutBy,
   ).map((same) => plural(same.length, ...LEFT_OUT[same[0].leftOutBy ?? "other"]));
+  const alone = tools.filter((tool) => !tool.compared && isListedByOne(tool, implementations)).length;
   const isInconclusive = status === "inconclusive";
   const clauses = [
     (tools.length > 0 || others.length === 0) && share(tools, "tool"),
@@ -32,10 +33,11 @@ export function comparedSentences({ exploration, status, gaps, summary }: RunRes
       all.some(({ compared }) => compared) &&
       `no ${summary.cases > 0 ? "new " : ""}difference in those`,
     ...leftOut,
+    alone > 0 && `${plural(alone, "is", "are")} listed by only one server`,
   ].filter(Boolean);
   const inputs = sum(all, ({ validInputs, invalidInputs }) => validInputs + invalidInputs);
   const effort =
-    isInconclusive || leftOut.length > 0
+    isInconclusive || leftOut.length + alone > 0
       ? ""
       : `, with ${inputs.toLocaleString("en-US")} ${inputs === 1 ? "input" : "inputs"}`;
   const known = gaps.filter((gap) => gap.known).length;
@@ -59,7 +61,9 @@ export function exploredStates(
   const rows = new Map(tools.filter(({ kind }) => kind === "tool").map((row) => [row.name, row]));
   const items = new Map(surface.map((item) => [`${item.kind} ${item.name}`, item]));
   const knownGaps = new Set(gaps.filter(({ known }) => known).map(({ kind, subject }) => `${kind} ${subject}`));
-  return ({ kind = "tool", name, compared, succeeded }, id) => {
+  const inDoubt = new Set(gaps.flatMap(({ reason, subject }) => (reason === "unconfirmed" ? subject : [])));
+  return (tool, id) => {
+    const { kind = "tool", name, compared, succeeded } = tool;
     const item = items.get(`${kind} ${name}`);
     const lackers = item ? lackersOf(item) : [];
     if (lackers.includes(id)) return lackers.includes(leaderOf(run)) ? "untested" : "missing";
@@ -71,6 +75,8 @@ export function exploredStates(
       ),
     ];
     if (states.includes("differs")) return "differs";
+    if (!compared && isListedByOne(tool, run.implementations)) return states.includes("known") ? "known" : "untested";
+    if (inDoubt.has(name)) return "gap";
     if (!compared) return knownGaps.has(`${kind} ${name}`) ? "knownGap" : "gap";
     if (states.includes("known")) return "known";
     if (!Object.hasOwn(succeeded, id)) return "untested";

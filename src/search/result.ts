@@ -38,9 +38,13 @@ export function searchResultOf(
   );
   const mended = remembered.findings.filter(({ status }) => status === "mended").map(({ name }) => name);
   const open = remembered.findings.filter(({ status }) => status === "open").length;
+  const hasSeveral = search.liveColumns.length > 1;
   const exploration: Exploration = {
     seed: setup.seed,
-    tools: [...search.targets.map((operation) => progress.of(operation).result()), ...leftOut],
+    tools: [
+      ...search.targets.map((one) => progress.of(one).result(hasSeveral && one.columns.length === 1)),
+      ...leftOut,
+    ],
     gaps: searchGapsOf(search, remembered),
     noise: noise.listed,
     ended: unfinished.length > 0 ? "budget" : "inputs",

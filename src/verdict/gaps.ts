@@ -1,4 +1,4 @@
-import type { Exploration, ExploredTool, SearchGap } from "../model/exploration.ts";
+import { type Exploration, type ExploredTool, isListedByOne, type SearchGap } from "../model/exploration.ts";
 import type { Gap } from "../model/gap.ts";
 import type { CaseResult, RunRecord } from "../model/result.ts";
 import { coverageGaps } from "./coverage.ts";
@@ -18,7 +18,7 @@ export function gapsOf(record: RunRecord): Gap[] {
   if (interrupted || implementations.some(({ status }) => status === "error")) return [];
   if (exploration) {
     const isWhole = !exploration.shard && !exploration.tools.some(({ leftOut }) => leftOut);
-    return [...gaps, ...explorationGaps(exploration), ...(isWhole ? idleUpstreams(record) : [])];
+    return [...gaps, ...explorationGaps(exploration, record), ...(isWhole ? idleUpstreams(record) : [])];
   }
   if (!selection) return gaps;
   const recorded = implementations.filter(({ status }) => status === "recorded").map(({ id }) => id);
@@ -35,8 +35,9 @@ export function gapsOf(record: RunRecord): Gap[] {
   ];
 }
 
-function explorationGaps({ tools, gaps = [] }: Exploration): Gap[] {
-  const open = tools.filter(({ leftOut, compared }) => !leftOut && !compared);
+function explorationGaps({ tools, gaps = [] }: Exploration, { implementations }: RunRecord): Gap[] {
+  // The comparison of the lists answers for a tool that only one server has.
+  const open = tools.filter((tool) => !tool.leftOut && !tool.compared && !isListedByOne(tool, implementations));
   const gapOf = ({ kind, name, gap, succeeded, validInputs }: ExploredTool): Gap => {
     const unsuccessful = validInputs > 0 ? "never-succeeded" : "never-called";
     const reason = Object.values(succeeded).some(Boolean) ? "not-varied" : unsuccessful;

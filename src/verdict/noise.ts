@@ -71,7 +71,7 @@ export function compareBesideNoise(
     ...order.filter((id) => noisy.has(id)).map((id) => [id]),
   ].sort(byPrecedence(options.reference));
   const found = noises.map((noise) => ({ difference: differenceOf(noise, comparison.variants), disagreements: [] }));
-  const findings = [...describeDisagreements(steady, order, options.reference), ...found];
+  const findings = [...describeDisagreements(steady, order, options), ...found];
   return { ...comparison, parity: "diverge", groups, findings };
 }
 

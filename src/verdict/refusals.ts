@@ -1,3 +1,4 @@
+import { member } from "../base/json/value.ts";
 import type { Answer } from "../model/answer.ts";
 import type { Case } from "../model/case.ts";
 import { isRefusal } from "../model/refusal.ts";
@@ -7,12 +8,14 @@ import type { CaseResult } from "../model/result.ts";
 export function refusalNotes(cases: readonly Case[], results: CaseResult[], answers: Record<string, Answer>): string[] {
   const unsure = new Set(cases.filter(({ steps }) => steps.some(isUnsure)).map(({ tool }) => tool));
   const [refused, accepted] = [new Set<string>(), new Set<string>()];
-  for (const { tool, cells, steps } of results) {
-    if (tool === undefined || !unsure.has(tool)) continue;
-    const own = steps.findIndex(({ phase }) => phase === undefined);
-    for (const { answer } of Object.values(cells)) {
-      const step = answer === undefined ? undefined : answers[answer]?.steps[own];
-      if (step) (isRefusal(step) ? refused : accepted).add(tool);
+  for (const { cells, steps } of results) {
+    for (const [at, { params }] of steps.entries()) {
+      const tool = member(params, "name");
+      if (typeof tool !== "string" || !unsure.has(tool)) continue;
+      for (const { answer = "" } of Object.values(cells)) {
+        const step = answers[answer]?.steps[at];
+        if (step) (isRefusal(step) ? refused : accepted).add(tool);
+      }
     }
   }
   const tools = [...refused].filter((tool) => !accepted.has(tool));

@@ -27,6 +27,11 @@ describe("the deadline", () => {
     expect(Object.keys(uncompared)).toHaveLength(30);
   });
 
+  test("is blamed for a tool that it left no time to tell from a refusal", async () => {
+    const { exploration } = await copies({ one: double({ ms: 300 }) }, { budgetMs: 500 });
+    expect(exploration.tools[0].gap.fix).toBe("Raise --budget.");
+  });
+
   test("leaves a difference that it cut off as a gap, and not as a finding", async () => {
     const byId = { a: { one: double() }, b: { one: double({ run: () => json({ twice: 0 }) }) } };
     const { ids, exploration } = await explored(byId, { budgetMs: 10_000, startMs: 6000 });
@@ -142,7 +147,9 @@ describe.each(SEEDS)("under seed %i", (seed) => {
       say(({ text }) => json({ text, n: 42 })),
       say(({ text }) => json({ text, n: random() })),
     ];
-    expect((await explored({ a: steady, b: varying }, { seed })).ids).toHaveLength(1);
+    expect((await explored({ a: steady, b: varying }, { seed })).cases).toMatchObject([
+      { unsteady: [{ implementations: ["b"], rule: { tolerance: { "$.structuredContent.n": expect.any(Number) } } }] },
+    ]);
     const { ids, exploration } = await copies(varying, { seed });
     expect([ids, exploration.gaps, exploration.noise.map(({ path }) => path)]).toEqual([
       [],
@@ -246,6 +253,15 @@ describe("the corpus", () => {
       undefined,
     ]);
   });
+});
+
+test("a tool that only one server lists is called, but not counted as compared", async () => {
+  const { exploration, uncompared } = await explored({ a: { one: double() }, b: { one: double(), two: double() } });
+  expect(exploration.tools).toMatchObject([
+    { compared: true },
+    { compared: false, succeeded: { b: expect.any(Number) } },
+  ]);
+  expect(uncompared).toEqual({});
 });
 
 test("a shard compares its own tools, and calls the others to prepare for them", async () => {

@@ -39,6 +39,11 @@ describe("an exploration says how much it compared", () => {
       { tools: [...many(3, "get"), ...many(6, "put", leftOut)] },
     ],
     [
+      0,
+      "Passed. 2 of 3 tools compared; 1 is listed by only one server.",
+      { tools: [...many(2, "get"), tool("new", { compared: false, succeeded: { go: 9 } })] },
+    ],
+    [
       4,
       "Inconclusive. 12 of 46 tools compared; no difference in those. 34 never succeeded.",
       { tools: [...many(12, "get"), ...many(34, "find", refused)] },
@@ -57,6 +62,11 @@ describe("an exploration says how much it compared", () => {
     expect(text.split("\n").length).toBeLessThan(45);
     expect(text).toMatch(/^find_0 +\? 0\/400/m);
     expect(text).toMatch(/why +find_0: No table 0[^!]*fix +Give it arguments that work/);
+  });
+
+  test("nor for one whose difference was not confirmed", () => {
+    const { text } = explored({ tools: many(1, "get"), gaps: [{ reason: "unconfirmed", subject: "get_0" }] });
+    expect(text).toMatch(/^get_0 +\? 400\/400/m);
   });
 
   test("and what became of the last run's findings", () => {

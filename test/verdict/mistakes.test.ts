@@ -33,6 +33,18 @@ describe("one mistake is one cause", () => {
     ]);
   });
 
+  test("a question that is not asked and the answer that follows, or a notification that is not sent", () => {
+    const asked = [{ method: "elicitation/create", params: { message: "Sure?" } }];
+    const rows = [
+      ["remove", {}, { ...saying("Kept"), asked }, saying("Removed")],
+      ["enable", {}, { ...ok, notified: { "tools/list_changed": true } }, { ...ok, notified: {} }],
+    ];
+    expect(titles(explored(rows))).toEqual([
+      "new leaves out the question `elicitation/create` in remove",
+      "new leaves out the notification `tools/list_changed` in enable",
+    ]);
+  });
+
   test("a later step and a file that only show what the first step did", () => {
     const calls = [
       ["add", { tag: " x " }, giving({ size: 17 }), giving({ size: 19 })],

@@ -19,10 +19,11 @@ export function textDiff(before: string, after: string, line?: number): string |
     ({ oldStart, oldLines, newStart, newLines }) =>
       line && ((oldStart <= line && line < oldStart + oldLines) || (newStart <= line && line < newStart + newLines)),
   );
+  // That neither text ends its last line is no difference.
+  const endAlike = before.endsWith("\n") === after.endsWith("\n");
   const lines = (near.length > 0 ? near : patch.hunks).flatMap((hunk) => [
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
-    // That neither text ends its last line is no difference.
-    ...hunk.lines.filter((text, at) => !(text.startsWith("\\") && hunk.lines[at - 1]?.startsWith(" "))),
+    ...hunk.lines.filter((text) => !(endAlike && text.startsWith("\\"))),
   ]);
   const shown = lines.slice(0, MOST_LINES).map((text) => clip(text.replace(/^\\ /, " \\ "), 200));
   if (lines.length > MOST_LINES) shown.push(`@@ ${lines.length - MOST_LINES} more lines @@`);

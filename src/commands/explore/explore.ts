@@ -3,7 +3,7 @@ import type { Column } from "../../engine/column.ts";
 import { Identities } from "../../engine/identity.ts";
 import { missingTool } from "../../engine/needs.ts";
 import type { ExploredTool } from "../../model/exploration.ts";
-import type { CaseResult, RunResult } from "../../model/result.ts";
+import type { CaseResult, Difference, RunResult } from "../../model/result.ts";
 import type { ExploredCase } from "../../search/findings/cases.ts";
 import { INPUTS } from "../../verdict/checked.ts";
 import { judgeSurface, type Use } from "../../verdict/surface.ts";
@@ -54,7 +54,7 @@ async function saved(findings: ExploredCase[], run: Run, { save }: ExplorePlan, 
 }
 
 function judged(finding: ExploredCase, run: Run, { selected, compare }: ExplorePlan): CaseResult {
-  const { testCase, cells, isInvalid, incidental } = finding;
+  const { testCase, cells, isInvalid, incidental, unsteady } = finding;
   const entries = selected.flatMap(({ id }) => {
     const finished = cells.get(id);
     return finished ? { id, ...finished } : [];
@@ -62,8 +62,13 @@ function judged(finding: ExploredCase, run: Run, { selected, compare }: ExploreP
   const result = run.judge.judge(caseHead(testCase, new Identities(run.limits), compare), entries);
   if (isInvalid) result.invalidInput = true;
   for (const difference of result.differences) {
-    const isThere = incidental.some(({ step, path }) => step === difference.step && path === difference.path);
-    if (isThere) difference.incidental = true;
+    const isThere = ({ step, path }: Pick<Difference, "step" | "path">): boolean =>
+      step === difference.step && path === difference.path;
+    if (incidental.some(isThere)) difference.incidental = true;
+    const { implementations, rule } = unsteady.find(isThere) ?? {};
+    if (!implementations) continue;
+    difference.hint = `It changes from run to run on ${implementations.join(", ")} only.`;
+    difference.rule = rule ?? difference.rule;
   }
   run.context.emit({ type: "case-finished", case: result });
   return result;

@@ -27,6 +27,8 @@ export interface CompareOptions {
   redact: (text: string) => string;
   /** For a real value that is shown. Without it, each of its texts passes `redact`. */
   redactValue?: (value: Json) => Json;
+  /** Nobody will read the differences, so they need no hints, diffs or pieces, which cost more than finding them. */
+  isUnread?: true;
 }
 
 export interface Comparison {
@@ -124,7 +126,7 @@ function compareVariants(columnAnswers: readonly ColumnAnswer[], options: Compar
     groups,
     against: order.filter((id) => blamed.includes(id)),
     variants,
-    findings: describeDisagreements(disagreements, order, options.reference),
+    findings: describeDisagreements(disagreements, order, options),
     masked: [...new Set(variants.flatMap((variant) => [...(variant.real ?? variant.shown).masked]))].sort(),
   };
 }

@@ -23,14 +23,14 @@ const ITEMIZED_DIFFERENCES = 100;
 export function describeDisagreements(
   disagreements: Disagreement[],
   order: string[],
-  reference?: string,
+  { reference, isUnread }: { reference?: string; isUnread?: true },
 ): DescribedDifference[] {
   const place = ({ step, path, kind }: Disagreement): string => `${step} ${kind} ${path}`;
   return groupBy(disagreements, place)
     .sort(([a], [b]) => comparePlaces(a as Disagreement, b as Disagreement))
     .map((same, at) => ({
       disagreements: same,
-      difference: describe(same, order, reference, at),
+      difference: describe(same, order, reference, isUnread ? ITEMIZED_DIFFERENCES : at),
     }));
 }
 

@@ -6,6 +6,7 @@ import { fieldsByName, plainPath } from "./url.ts";
 /** The types that a file in a form has where its sender gave none. */
 const UNSTATED_TYPES = ["", "text/plain", "application/octet-stream"];
 const PARAMETER = /;\s*([\w*-]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^;]*))/g;
+const NEEDLESS_QUOTES = /(;\s*[\w*-]+=)"([\w.-]+)"(?=;|$)/g;
 
 export interface BodyPart {
   /** By name in lower case. */
@@ -23,7 +24,9 @@ export function bodyPartsOf(body: Buffer, type: string): BodyPart[] | undefined 
     const bytes = Buffer.from(piece, "latin1");
     const end = bytes.indexOf("\r\n\r\n");
     const lines = [...bytes.toString("utf8", 0, end).matchAll(/^([\w-]+):(.*)/gm)];
-    const headers = Object.fromEntries(lines.map(([, name = "", value = ""]) => [name.toLowerCase(), value.trim()]));
+    const headers = Object.fromEntries(
+      lines.map(([, name = "", value = ""]) => [name.toLowerCase(), value.trim().replace(NEEDLESS_QUOTES, "$1$2")]),
+    );
     return { headers, bytes: bytes.subarray(end + 4) };
   });
 }

@@ -2,6 +2,7 @@
 
 import type { Case } from "../../model/case.ts";
 import type { Difference } from "../../model/result.ts";
+import type { Noise } from "../../noise/find.ts";
 import { QUESTION_KINDS } from "../../protocol/session/script.ts";
 import { caseOf } from "../case.ts";
 import type { Trial } from "../engine/engine.ts";
@@ -20,6 +21,8 @@ export interface ExploredCase {
   timeoutMs: number;
   /** Its differences that another case is about. */
   incidental: Pick<Difference, "step" | "path">[];
+  /** Those at which a server varies from run to run, while another is steady. */
+  unsteady: (Pick<Difference, "step" | "path"> & Pick<Noise, "implementations" | "rule">)[];
 }
 
 /** One for each cause, those on valid input first. */
@@ -40,6 +43,10 @@ export function casesOfFindings(distinct: readonly Finding[], findings: Findings
       cells: trial.cells,
       isInvalid: isInvalid(finding),
       timeoutMs: timeoutOf(scenario),
+      unsteady: shown.flatMap(({ difference }) => {
+        const varying = difference && noise.oneSidedAt(scenario, difference);
+        return varying ? { ...varying, step: difference.step, path: difference.path } : [];
+      }),
       incidental: all.every(isIncidental) ? [] : all.filter(isIncidental).flatMap(({ difference }) => difference ?? []),
     };
   });

@@ -73,7 +73,7 @@ export function deviationsIn(answered: Answered, options: () => CompareOptions):
 
   const answers = [...cells].flatMap(([id, { answer }]) => (answer ? { id, real: answer, shown: answer } : []));
   if (answers.every(({ real }) => isWrittenAlike(timeless(real), timeless(answers[0]?.real ?? real)))) return failures;
-  const { findings } = compareAnswers(answers, options());
+  const { findings } = compareAnswers(answers, { ...options(), isUnread: true });
   if (findings.length === 0) return failures;
 
   const describer = new Describer(answered);

@@ -60,6 +60,7 @@ export function explains(finding: Finding, other: DeviatingScenario, isDetailed:
 export function repeats(finding: Finding, others: readonly Finding[], isDetailed: boolean): boolean {
   const switches = new Set(finding.isMinimal ? [...finding.traits].filter(isSwitch) : []);
   const accountsForIt = (other: Finding, deviation: Deviation): boolean => {
+    if (isLeftBy(other, finding, deviation)) return true;
     if (deviation.kind === "shape" && sizeOf(other) > sizeOf(finding)) return false;
     // Two plain inputs that differ in other words at one place are a value that is simply another.
     const isAsPlain = isOfAnyInput(finding) && isOfAnyInput(other) && !isDetailed;
@@ -68,6 +69,17 @@ export function repeats(finding: Finding, others: readonly Finding[], isDetailed
   };
   return finding.shown.every((deviation) =>
     others.some((other) => other !== finding && accountsForIt(other, deviation)),
+  );
+}
+
+/** Files are compared at the end, so the last call of a scenario shows what an earlier one has left there. */
+function isLeftBy(other: Finding, { scenario: { calls } }: Finding, deviation: Deviation): boolean {
+  const wordsOf = ({ manner, tokens }: Deviation): string => `${manner} ${tokens.map(({ text }) => text)}`;
+  return (
+    isInFiles(deviation) &&
+    other.scenario.calls.length < calls.length &&
+    calls.slice(0, -1).some(({ operation }) => operation === lastCall(other.scenario).operation) &&
+    other.shown.some((one) => wordsOf(one) === wordsOf(deviation))
   );
 }
 

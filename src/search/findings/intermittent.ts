@@ -34,8 +34,9 @@ export function comesAndGoes(
   const [first = 0] = stepsOf(trial);
   const { calls, repeats = 1 } = trial.scenario;
 
-  // What shows at the same calls in every run is a count that the server keeps, and can be shrunk like any other.
-  const isSteady = trials.length > 1 && trials.every((one) => `${stepsOf(one)}` === `${stepsOf(trial)}`);
+  // What shows at the same calls in every run, or has come to stay, follows from the server's state, and can be shrunk like any other.
+  const stays = calls.length - first >= LEAST_SHOWN && stepsOf(trial).length === calls.length - first;
+  const isSteady = (stays || trials.length > 1) && trials.every((one) => `${stepsOf(one)}` === `${stepsOf(trial)}`);
   if (isSteady) return findings.findingOf(upTo(trial, first), deviation.signature);
 
   noise.learnFrom(trials.flatMap(eachRepeat));

@@ -32,6 +32,8 @@ export class LearntNoise {
   readonly #listed = new Map<string, ExploredNoise>();
   /** Those that every server now takes and now refuses, which no rule can say. */
   readonly #withAnyOutcome = new Set<Operation | undefined>();
+  /** By tool and place. It is not set aside. */
+  readonly #oneSided = new Map<string, Noise>();
   #deviations = new WeakMap<Answered, Deviation[]>();
 
   constructor(setting: NoiseSetting) {
@@ -89,8 +91,10 @@ export class LearntNoise {
 
   /** Sets aside what every side varies in. The runs must have begun alike, unless `isNoise` can tell without that. */
   learnFrom(runs: readonly Answered[], isNoise: (noise: Noise) => boolean = () => true): void {
-    for (const { step, path, implementations, values, rule, hidesFile } of this.among(runs).shared.filter(isNoise)) {
-      const operation = step === undefined ? undefined : runs[0]?.scenario.calls[step - 1]?.operation;
+    const [{ shared, oneSided }, scenario] = [this.among(runs), runs[0]?.scenario];
+    for (const noise of oneSided.filter(isNoise)) this.#oneSided.set(placeOf(scenario, noise), noise);
+    for (const { step, path, implementations, values, rule, hidesFile } of shared.filter(isNoise)) {
+      const operation = operationAt(scenario, step);
       const key = `${operation?.name} ${canonicalJson((rule as Json) ?? generalPath(path))}`;
       if (this.#listed.has(key)) continue;
       this.#listed.set(key, { name: operation?.name, implementations, path, values, rule });
@@ -99,6 +103,11 @@ export class LearntNoise {
       if (hidesFile) this.hiddenFiles.add(hidesFile);
       this.#deviations = new WeakMap();
     }
+  }
+
+  /** What only some servers have been seen to vary in, at this place of the scenario's tool. */
+  oneSidedAt(scenario: Scenario, place: Pick<Noise, "step" | "path">): Noise | undefined {
+    return this.#oneSided.get(placeOf(scenario, place));
   }
 
   #optionsFor(scenario: Scenario): CompareOptions {
@@ -111,6 +120,14 @@ export class LearntNoise {
       redact: (text) => text,
     };
   }
+}
+
+function operationAt(scenario: Scenario | undefined, step: number | undefined): Operation | undefined {
+  return step === undefined ? undefined : scenario?.calls[step - 1]?.operation;
+}
+
+function placeOf(scenario: Scenario | undefined, { step, path }: Pick<Noise, "step" | "path">): string {
+  return `${operationAt(scenario, step)?.name} ${generalPath(path)}`;
 }
 
 /** One server's answers to several runs of a scenario, as far as all of them got. A run that stopped early says nothing of the rest. */

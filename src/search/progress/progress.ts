@@ -3,10 +3,11 @@
 import { stringifyJson } from "../../base/json/stringify.ts";
 import type { Column } from "../../engine/column.ts";
 import { isRefusal, reasonOf } from "../../model/refusal.ts";
+import type { Trial } from "../engine/engine.ts";
 import type { ServerFacts } from "../engine/facts.ts";
 import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
-import { capturesUsedBy } from "../scenario.ts";
+import { capturesUsedBy, lastCall } from "../scenario.ts";
 import { hasVariedStore } from "../stores/varied.ts";
 import { freshNamesIn } from "../values/fresh-names.ts";
 import { FileEffects } from "./file-effects.ts";
@@ -98,6 +99,16 @@ export class Progress {
     tool.count(step);
     tool.consider(walk, step, answers);
     tool.chooseWay();
+  }
+
+  /** For a trial whose last call has changed what the servers list. */
+  creditLastCall({ scenario, cells }: Trial): void {
+    const call = lastCall(scenario);
+    for (const [id, { answer }] of cells) {
+      const last = answer?.steps.at(-1);
+      if (last) this.#judges.get(id)?.add(call, last).effects.add(IN_AN_ANSWER);
+    }
+    this.of(call.operation).chooseWay();
   }
 
   /** With no `changes`, it was an answer that showed the effect. */

@@ -29,6 +29,13 @@ export interface Example extends Scenario {
 const ABOUT_THE_HOST = /\b(?:cloud|host ?name|domain)\b|\bhttps\b(?!:)/i;
 const WITH_HOSTS =
   "It may want its API's real host name. Give it a URL with such a name in place of ${upstream}, and list the name under the upstream's `hosts`.";
+const IN_THE_SANDBOX =
+  "If it writes files, have it keep them under ${sandbox}, which may be the entry's `cwd`. Otherwise give it arguments that work, under `explore` in the registry.";
+const OUT_OF_TIME: ToolGap = {
+  reason: "never-succeeded",
+  detail: "It gave no error, but the time ended before its answer could be told from a refusal.",
+  fix: "Raise --budget.",
+};
 const MOST_EXAMPLES = 40;
 const MOST_VARIED = 5;
 const LONGEST_EXAMPLE = { calls: 16, characters: 1500 };
@@ -174,7 +181,8 @@ export class ToolProgress {
     );
   }
 
-  result(): ExploredTool {
+  /** `isAlone` says that the other servers lack it. */
+  result(isAlone: boolean): ExploredTool {
     const { name, kind, columns, space } = this.operation;
     const { validInputs, invalidInputs, sequenceCalls } = this;
     const counted = (count: (judge: SuccessJudge) => number): Record<string, number> =>
@@ -188,8 +196,8 @@ export class ToolProgress {
       invalidInputs,
       accepted: counted((judge) => judge.acceptedOf(this.operation)),
       succeeded,
-      compared: this.isCompared,
-      ...(!this.isCompared && { gap: this.#gap(Object.values(succeeded).some(Boolean)) }),
+      compared: this.isCompared && !isAlone,
+      ...(!this.isCompared && !isAlone && { gap: this.#gap(Object.values(succeeded).some(Boolean)) }),
       ...(sequenceCalls > 0 && { sequenceCalls }),
       ...(ungenerated.length > 0 && { ungenerated }),
     };
@@ -199,6 +207,7 @@ export class ToolProgress {
     if (hasSucceeded) return { reason: "not-varied" };
     if (this.validInputs === 0) return { reason: this.wasTried ? "no-input" : "never-called" };
     if (this.seemsToHang) return { reason: "timed-out" };
+    if (this.#way && !this.examples.some(({ isVaried }) => isVaried)) return OUT_OF_TIME;
     const [[commonest] = []] = [...this.#refusals].sort(([, a], [, b]) => b - a);
     const said = commonest && `It mostly said ${JSON.stringify(clip(commonest, 160))}.`;
     const hasAddress = this.operation.columns.some(({ implementation }) =>
@@ -209,6 +218,7 @@ export class ToolProgress {
       : "says the same whatever it is sent";
     return {
       reason: "never-succeeded",
+      ...(this.#way && this.operation.shouldWrite && { fix: IN_THE_SANDBOX }),
       ...(hasAddress && ABOUT_THE_HOST.test(commonest ?? "") && { fix: WITH_HOSTS }),
       detail: this.#way ? `It gives no error, but ${doubt}. ${said ?? ""}`.trim() : said,
     };

@@ -30,6 +30,7 @@ export function notifications(search: Search, rounds: Rounds, onTools: (added: O
     const scenario = renamed(withLastCall(sample, { listens }), search.vocabulary.names);
     const trial = await engine.evaluate(scenario, { start: "any" });
     const hasChanged = await lists.lookAfter(withLastCall(scenario, { listens: undefined }), engine);
+    if (hasChanged) search.progress.creditLastCall(trial);
     await handIn(trial, engine, search, hasChanged ? "fresh" : "any");
     if (kindsIn(trial).some((kind) => /^(progress|log)/.test(kind))) {
       const quiet = { logLevel: "error", isHurried: true };

@@ -105,6 +105,9 @@ function follows(one: Occurrence, earlier: Occurrence): boolean {
   // The answer, and what later requests hold, may come from the reply to a request that only one side sent.
   if (isOtherRequest && own.place.step === other.place.step)
     return own.place.root !== "sent" || (other.place.keys.length === 1 && own.place.keys.length > 2);
+  // What a server does next depends on the answer to a question that only it has asked.
+  if (other.place.root === "asked" && other.place.keys.length <= 1 && other.change.kind === "presence")
+    return own.place.root !== "asked" && orderOf(own) >= orderOf(other) - 0.25 && one.description.scope !== "anywhere";
   const isOfOutcome = earlier.description.harm === "outcome" || other.change.kind === "outcome";
   if (isOfOutcome && own.place.step === undefined) return true;
   if (orderOf(other) >= orderOf(own) || !(one.description.isVague || one.source)) return false;

@@ -1,6 +1,7 @@
 import { formatPath } from "../../base/json/path.ts";
 import type { PathKey } from "../../base/json/path-syntax.ts";
 import { isObject, type Json, member } from "../../base/json/value.ts";
+import { jsonOf, type Node } from "../../compare/answers/node.ts";
 import { codeOf, generalPath, isWithin } from "../../compare/answers/paths.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import { type Contrast, nodesAt } from "./contrast.ts";
@@ -52,7 +53,21 @@ export function describePresence(contrast: Contrast): Description {
     verb,
     isPlaced: root === "files" ? name.isPlaced : true,
     rule,
+    ...wordsForAMessage(contrast, lacks),
   };
+}
+
+/** For a question or a notification that only one side sends to the client. */
+function wordsForAMessage(
+  { place: { root, keys }, change }: Contrast,
+  lacks: boolean,
+): Partial<Description> | undefined {
+  const words = { verb: lacks ? "leave out" : "add", isPlaced: undefined };
+  if (root === "notified" && keys.length === 1)
+    return { ...words, object: "the notification", detail: codeOf(String(keys[0])) };
+  if (root !== "asked" || keys.length > 1) return undefined;
+  const [question] = [jsonOf(change.sides[lacks ? 0 : 1] as Node)].flat();
+  return { ...words, object: "the question", detail: codeOf(String(member(question, "method"))) };
 }
 
 /** The path of what an SDK adds, where the side that has it says the same in its content too. */

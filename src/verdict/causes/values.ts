@@ -27,7 +27,7 @@ export function describeValues(contrast: Contrast): Description {
   if (kind === "order" || kind === "key-order") return describeOrder(contrast);
   if (place.keys.at(-1) === MODE) {
     const [usual, odd] = sides.map(pinOfSide);
-    const words = { verb: "leave", object: `the mode ${odd} for ${usual} on`, detail: codeOf(String(place.keys[0])) };
+    const words = { verb: "leave", detail: codeOf(String(place.keys[0])), tail: ` so that ${odd}` };
     return {
       ...words,
       key: `mode ${odd} for ${usual}`,
@@ -155,6 +155,7 @@ function describeOtherValue(contrast: Contrast): Description {
   const name = nameOfPlace(contrast);
   const [usual, odd] = quotedValues(contrast);
   const isSent = holdsRequests(place.root);
+  const isOfBytes = isSent && place.keys.at(-1) === "digest";
   const isHeader = isSent && place.keys[1] === "headers";
   const exactly = gapOf(contrast);
   const isOnlyData = signature.tokens.every(({ isData }) => isData);
@@ -170,7 +171,7 @@ function describeOtherValue(contrast: Contrast): Description {
     pattern: isSent ? `${name.key} ${exactly}` : undefined,
     harm: "value",
     verb: verbFor(contrast),
-    detail: `${odd} for ${usual} at ${name.detail}`,
+    detail: `${isOfBytes ? "other bytes" : `${odd} for ${usual}`} at ${name.detail}`,
     isPlaced: isSent ? name.isPlaced : undefined,
   };
 }

@@ -68,7 +68,7 @@ test.each([
       form: /^remove_note\/.* when the user accepts with {"sure":false}/,
       update: /^add_note\/.* with its notifications after notes:/,
       level: /^work\/{} with its notifications and logs from error/,
-      changed: /^enable_extras\/{} with its notifications/,
+      changed: /^enable_extras\/.* with its notifications/,
       later: /^double\/{"n":-1} after enable_extras/,
       task: new RegExp(`^report/{} ${CLIENT}$`),
     },

@@ -74,6 +74,7 @@ const tools = {
     },
   },
   enable_extras: {
+    properties: { set: { enum: ["extras"] } },
     run(_, call) {
       if (!isEnabled && !has("changed")) (listener ?? call).notify("notifications/tools/list_changed");
       isEnabled = true;

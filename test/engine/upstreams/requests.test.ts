@@ -33,6 +33,12 @@ const NDJSON = "application/x-ndjson";
 const EQUAL = {
   "two servers' own agents": [agent("notes/1.0"), agent("notes-py/2.0")],
   "multipart/related": [related("x", '{"a":1}'), related("y", '{ "a": 1 }')],
+  "an unquoted name in a related part": ['"a.txt"', "a.txt"].map((name) =>
+    post(
+      "multipart/related; boundary=x",
+      `--x\r\nContent-Disposition: attachment; filename=${name}\r\n\r\nhi\r\n--x--`,
+    ),
+  ),
   "unquoted names": [
     multipart("x", FIELD, file("hi")),
     multipart(
