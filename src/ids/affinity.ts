@@ -44,8 +44,8 @@ export function affinity(operation: string, argument: string, { name, from, isId
   if (wanted.join() === offered.join()) return OF_THE_SAME_NAME;
   if (wanted.at(-1) === offered.at(-1)) return OF_LIKE_NAMES;
   // As `list_languages` gives for `language`.
-  if (singularWordsOf(from).at(-1) === wanted.find((word) => !NAMING_WORDS.includes(word)))
-    return isNaming(name) ? 5 : 3;
+  const thing = wanted.find((word) => !NAMING_WORDS.includes(word));
+  if (thing && singularWordsOf(from).includes(thing, 1)) return isNaming(name) ? 5 : 3;
   if (wanted.some((word) => offered.includes(word))) return 2;
   if (isId || NAMING_WORDS.includes(offered.at(-1) ?? "")) return 2;
   return isSeeking(argument) ? 1.2 : 0.3;

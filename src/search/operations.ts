@@ -74,10 +74,12 @@ type Listed = Pick<
   Pick<Choice, "entries" | "writes">;
 
 const UNLISTED_TOOL = "no_such_tool";
-const READING_WORDS = /\b(get|list|read|search|find|open|show|query|count|status|log|diff|stat|describe|view)\b/;
-const MAKING_WORDS = /\b(create|add|new|insert|init|register|make|write|save|set|put|store|append|upload)\b/;
+const READING_WORDS =
+  /\b(get|list|read|search|find|open|show|query|count|status|log|diff|stat|describe|view|fetch|retrieve|return|check)\b/;
+const MAKING_WORDS = /\b(create|add|new|insert|init|register|make|write|save|set|put|store|append|upload|push)\b/;
 const REMOVING_WORDS = /\b(delete|remove|clear|reset|drop|destroy|purge)\b/;
 const CHANGING_WORDS = /\b(update|edit|rename|move|modify)\b/;
+const WRITING_WORDS = [MAKING_WORDS, REMOVING_WORDS, CHANGING_WORDS];
 
 /** In the order of the lists, but with what the most servers share first. */
 export async function operationsOf(choices: readonly Choice[], setup: Setup): Promise<Operation[]> {
@@ -130,11 +132,12 @@ async function operationOf(listed: Listed, isTarget: boolean, setup: Setup): Pro
   const schemas = entries.map(({ inputSchema }) => inputSchema ?? {});
   const space = await spaceOf({ tool, schemas, hints, cases, writes, lookup: context.lookup, limits: context.limits });
   const writtenMs = Math.max(0, ...cases.flatMap(({ steps }) => steps.map((step) => step.timeoutMs ?? 0)));
-  const saysItWrites = [MAKING_WORDS, REMOVING_WORDS, CHANGING_WORDS].some((words) => isNamed(own, words));
+  const description = descriptionOf(entries);
+  const saysItWrites = WRITING_WORDS.some((words) => isNamed({ ...own, description }, words));
   return {
     ...own,
     isTarget,
-    description: [...new Set(entries.map((entry) => member(entry, "description") ?? ""))].join("\n"),
+    description,
     shouldWrite: own.changesState && saysItWrites,
     takesArguments: space.shape.forms.some(hasFreeArgument),
     needsSomething: false,
@@ -145,8 +148,15 @@ async function operationOf(listed: Listed, isTarget: boolean, setup: Setup): Pro
   };
 }
 
-function isNamed({ name }: Pick<Operation, "name">, words: RegExp): boolean {
-  return words.test(singularWordsOf(name).join(" "));
+function descriptionOf(entries: JsonObject[]): string {
+  return [...new Set(entries.map((entry) => member(entry, "description") ?? ""))].join("\n");
+}
+
+/** Where a name has no verb that is known, as `hset` has none, the first word of the description is taken for it. */
+function isNamed({ name, description }: Pick<Operation, "name" | "description">, words: RegExp): boolean {
+  const own = singularWordsOf(name).join(" ");
+  const hasVerb = [READING_WORDS, ...WRITING_WORDS].some((verbs) => verbs.test(own));
+  return words.test(hasVerb ? own : (singularWordsOf(description.match(/[a-z]+/i)?.[0] ?? "")[0] ?? ""));
 }
 
 /** Whether it can be called only as a task. */
@@ -193,7 +203,9 @@ export function argumentWordsOf(operation: Operation): Set<string | undefined> {
 function listedTool({ tool: name, columns, entries, writes, circumstance }: Choice): Listed {
   const isTask = needsTask({ entries });
   const hints = entries.map(({ annotations }) => member(annotations, "readOnlyHint"));
-  const soundsLikeReading = isNamed({ name }, READING_WORDS) && !isNamed({ name }, MAKING_WORDS);
+  const description = descriptionOf(entries);
+  const soundsLikeReading =
+    isNamed({ name, description }, READING_WORDS) && !isNamed({ name, description }, MAKING_WORDS);
   return {
     name,
     columns,

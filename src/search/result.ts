@@ -79,9 +79,9 @@ function searchGapsOf({ findings, noise, facts }: Search, remembered: Remembered
   });
   const lasting = [...facts.lasting].join(", ");
   // What was seen once on sound servers, and never again, is no finding. But it is no pass either.
-  const isUnexplained = ({ deviation, occasion }: Suspect): boolean =>
+  const isUnexplained = ({ deviation, occasion, isOfHashes }: Suspect): boolean =>
     deviation.kind === "crash" ||
-    (deviation.kind !== "timeout" && !occasion.wasParted && !lasting && findings.confirmed.length === 0);
+    (deviation.kind !== "timeout" && !occasion.wasParted && !isOfHashes && !lasting && findings.confirmed.length === 0);
   const gaps: SearchGap[] = [
     ...(lasting ? [{ reason: "no-sequences" as const, detail: `The state of ${lasting} outlives a restart.` }] : []),
     ...[...noise.hiddenFiles].map((subject) => ({ reason: "file-set-aside" as const, subject })),
@@ -122,6 +122,12 @@ function notesOf(search: Search, distinct: readonly Finding[]): string[] {
       rate ? `${idOf(scenario)} comes and goes: it showed in ${rate.shown} of ${rate.calls} calls.` : [],
     ),
     ...findings.dismissed.filter(({ deviation }) => deviation.kind === "timeout").map(seenOnce),
+    ...findings.dismissed
+      .filter(({ isOfHashes }) => isOfHashes)
+      .map(
+        ({ scenario }) =>
+          `Which names ${lastCall(scenario).operation.name} gives can depend on how each database hashes them. Such answers were set aside.`,
+      ),
     ...targets
       .filter((one) => findings.isSwamped(one))
       .map(({ name }) => `${name} was explored no further after ${MOST_FINDINGS} findings.`),

@@ -15,8 +15,11 @@ export interface Task {
 export interface Strategy {
   /** Follows "the budget ended before", as in "the sequences". */
   name: string;
-  /** Its weight against the others now. With 0 it waits. With `FIRST`, those after it in the list wait for it. */
-  share(): number;
+  /**
+   * Its weight against the others now, where its next task has had this many turns. With 0 it waits. With `FIRST`, those
+   * after it in the list wait for it.
+   */
+  share(turns: number): number;
   tasks: Task[];
 }
 
@@ -40,6 +43,7 @@ export function once(isReady: () => boolean, work: Task["turn"], subject?: strin
 interface Choice {
   strategy: Strategy;
   task: Task;
+  share: number;
 }
 
 /**
@@ -85,15 +89,17 @@ export class Scheduler {
   #choose(): Choice | undefined {
     const choices: Choice[] = [];
     for (const strategy of this.#strategies) {
-      const share = strategy.share();
-      const ready = share > 0 ? strategy.tasks.filter((task) => !this.#running.has(task) && task.isReady()) : [];
+      const ready =
+        strategy.share(0) > 0 ? strategy.tasks.filter((task) => !this.#running.has(task) && task.isReady()) : [];
       const task = least(ready, (one) => this.#spent.get(one) ?? 0);
-      if (task && share === FIRST) return { strategy, task };
-      if (task) choices.push({ strategy, task });
+      if (!task) continue;
+      const choice = { strategy, task, share: strategy.share(this.#spent.get(task) ?? 0) };
+      if (choice.share === FIRST) return choice;
+      choices.push(choice);
     }
     const choice = least(
-      choices.filter(({ strategy }) => strategy.share() !== LAST),
-      ({ strategy }) => this.#levelOf(strategy) + 1 / strategy.share(),
+      choices.filter(({ share }) => share !== LAST),
+      ({ strategy, share }) => this.#levelOf(strategy) + 1 / share,
     );
     // Those that wait keep their place, so that their turn comes however small their share.
     for (const { strategy } of choices) this.#spent.set(strategy, this.#levelOf(strategy));
@@ -109,8 +115,8 @@ export class Scheduler {
   }
 
   async #give(choice: Choice, engine: Engine): Promise<void> {
-    const { strategy, task } = choice;
-    const [share, startedAt] = [strategy.share(), this.#clock.now()];
+    const { strategy, task, share } = choice;
+    const startedAt = this.#clock.now();
     this.#onTurn(choice);
     engine.isTurnOver = this.#clock.timer(engine.turnMs);
     const turn = task.turn(engine);

@@ -12,7 +12,7 @@ import { type Operation, seemsToMake } from "../operations.ts";
 import { boundariesOf } from "../values/boundaries.ts";
 import { type FreshNames, freshNamesIn } from "../values/fresh-names.ts";
 import type { Offer, Seen } from "../values/seen.ts";
-import { type Slot, withSingleItems, withSlotsChanged } from "../values/slots.ts";
+import { type Slot, takesFreeText, withSingleItems, withSlotsChanged } from "../values/slots.ts";
 import type { Vocabulary } from "../values/vocabulary.ts";
 
 const POSITION = /\b(index|position|offset)$/;
@@ -29,7 +29,13 @@ export function firstArguments(operation: Operation, names: FreshNames): JsonObj
       const first = ({ form, value }: Slot) =>
         value !== undefined && POSITION.test(form.name) && fits(form, 0) ? 0 : undefined;
       const placed = withSlotsChanged(usual, shape, first);
-      if (changesState) yield mapStrings(placed, (text) => (WORDS.includes(text) ? names.next() : text));
+      // A thing that is made without a name can be made only once, and other calls cannot name it.
+      const name = ({ at, form, value }: Slot) =>
+        value === undefined && at.length === 1 && form.name === "name" && takesFreeText({ form })
+          ? WORDS[0]
+          : undefined;
+      const named = seemsToMake(operation) ? withSlotsChanged(placed, shape, name) : placed;
+      if (changesState) yield mapStrings(named, (text) => (WORDS.includes(text) ? names.next() : text));
       yield placed;
     }
     yield* take(boundariesOf(shape, undefined), MOST_TRIES);

@@ -6,7 +6,7 @@ import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import type { Random } from "../random.ts";
 import { type Call, lastCall } from "../scenario.ts";
-import { seenIn } from "../values/seen.ts";
+import { type Seen, seenIn } from "../values/seen.ts";
 import { firstArguments, linked } from "./arguments.ts";
 import { readersOf } from "./related.ts";
 
@@ -30,24 +30,25 @@ export function* withReadBack(walk: Walk, search: Search, call: Call, random: Ra
       ? others[1 + (walk.history.length % Math.max(1, Math.min(6, others.length - 1)))]
       : random.pickEarly(others),
   ];
-  const readings = (): Call[] => readers.flatMap((reader) => (reader && readBackCall(reader, walk, search)) ?? []);
-  const before = isInDoubt ? readings() : [];
+  const readings = (seen: Seen): Call[] =>
+    readers.flatMap((reader) => (reader && readBackCall(reader, seen, search)) ?? []);
+  const before = isInDoubt ? readings(seenIn(walk).with(call)) : [];
   for (const reading of before) if (!wasSentSinceAWrite(reading, walk)) yield reading;
 
   const step = yield call;
   if (!step || progress.answersTo(step).every(({ isMarked }) => isMarked)) return step;
   const isShown = [...step.changed.values()].every(({ length }) => length > 0) && !search.setup.compare?.ignoreFiles;
   if (isShown && !random.chance(OF_READING_WHAT_FILES_SHOW)) return step;
-  const after = new Map([...before, ...readings()].map((reading) => [keyOfCall(reading), reading]));
+  const after = new Map([...before, ...readings(seenIn(walk))].map((reading) => [keyOfCall(reading), reading]));
   for (const reading of after.values()) yield reading;
   return step;
 }
 
-export function readBackCall(operation: Operation, walk: Walk, search: Search): Call | undefined {
+export function readBackCall(operation: Operation, seen: Seen, search: Search): Call | undefined {
   const { way } = search.progress.of(operation);
   const known = way && lastCall(way);
   const given = known?.input.arguments ?? firstArguments(operation, search.vocabulary.names);
-  const input = given && { arguments: linked(operation, given, seenIn(walk), search.vocabulary, "all") };
+  const input = given && { arguments: linked(operation, given, seen, search.vocabulary, "all") };
   return input && { operation, input, upstream: known?.upstream, isInSequence: true };
 }
 

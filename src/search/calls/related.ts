@@ -1,8 +1,13 @@
-// Which tools are about the same things, judged by their names, their arguments and their place in the list.
+// Which tools are about the same things, judged by their names, descriptions and arguments, and their place in the list.
 
+import { sum } from "../../base/lists.ts";
 import { isIdWord, singularWordsOf } from "../../ids/names.ts";
 import type { Search } from "../context.ts";
 import { argumentWordsOf, type Operation, seemsToMake, seemsToRemove } from "../operations.ts";
+
+const LONGEST_SENTENCE = 200;
+const USUAL_WORDS = 12;
+const MOST_LIKENESS = 6;
 
 const requiredWords = new WeakMap<Operation, string[]>();
 
@@ -14,8 +19,34 @@ function requiredWordsOf(operation: Operation): string[] {
   return words;
 }
 
+const descriptiveWords = new WeakMap<Operation, Set<string | undefined>>();
+
+/** The words of its name, of its arguments' names and of its description's first sentence. */
+function descriptiveWordsOf(operation: Operation): Set<string | undefined> {
+  const known = descriptiveWords.get(operation);
+  if (known) return known;
+  const [sentence = ""] = operation.description
+    .trim()
+    .slice(0, LONGEST_SENTENCE)
+    .split(/\.\s|\n/);
+  const words = new Set([...singularWordsOf(`${operation.name} ${sentence}`), ...argumentWordsOf(operation)]);
+  descriptiveWords.set(operation, words);
+  return words;
+}
+
+/** How much of these words `other` has too. The fewer tools have a word, the more it weighs. */
+function likeness(words: Iterable<string | undefined>, other: Operation, all: readonly Operation[]): number {
+  const shared = [...new Set(words)].filter((word = "") => word.length > 2 && descriptiveWordsOf(other).has(word));
+  const rarityOf = (word?: string): number =>
+    Math.log(all.length / Math.max(1, all.filter((one) => descriptiveWordsOf(one).has(word)).length));
+  return Math.min(
+    MOST_LIKENESS,
+    sum(shared, rarityOf) * Math.min(1, Math.sqrt(USUAL_WORDS / descriptiveWordsOf(other).size)),
+  );
+}
+
 /** How likely `other` is to make, or to show, what `operation` works on. `refusal` may say what it lacks. */
-function relatedness(operation: Operation, other: Operation, search: Search, refusal = ""): number {
+export function relatedness(operation: Operation, other: Operation, search: Search, refusal = ""): number {
   const shared = (a: Iterable<string | undefined>, b: readonly (string | undefined)[]): number =>
     new Set([...a].filter((word) => b.includes(word))).size;
   const [own, theirs] = [singularWordsOf(operation.name), singularWordsOf(other.name)];
@@ -23,9 +54,11 @@ function relatedness(operation: Operation, other: Operation, search: Search, ref
   // The tools of one family mostly stand together in the list.
   const distance = Math.abs(search.operations.indexOf(operation) - search.operations.indexOf(other));
   return (
+    likeness(descriptiveWordsOf(operation), other, search.operations) +
+    likeness(singularWordsOf(refusal.slice(0, LONGEST_SENTENCE)), other, search.operations) +
     2 * shared(own, theirs.slice(1)) +
     2 * shared(wanted, theirs.slice(1)) +
-    2 * shared(singularWordsOf(refusal.slice(0, 300)), theirs.slice(1)) +
+    shared(singularWordsOf(refusal.slice(0, LONGEST_SENTENCE)), theirs.slice(1)) +
     Math.min(3, shared(argumentWordsOf(other), wanted)) +
     // Terse names, such as `hset` and `hget`, mark their family by a letter.
     (own.length === 1 && theirs.length === 1 && own[0]?.[0] === theirs[0]?.[0] ? 2 : 0) +
@@ -43,8 +76,8 @@ export function helpersOf(operation: Operation, search: Search, refusal?: string
     // What reads may give an id that nothing else has.
     if (other === operation || (!writes && !operation.needsSomething)) return [];
     const bonus =
-      (seemsToMake(other) && way.hadEffect ? 2 : 0) +
-      (way.hadEffect ? 4 : 0) +
+      (seemsToMake(other) ? 2 : 0) +
+      (way.hadEffect ? 4 : way.isVaried ? 0 : 2) +
       (writes ? 0 : -1) -
       way.calls.length / 4;
     return [[other, relatedness(operation, other, search, refusal) + bonus]];

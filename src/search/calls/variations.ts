@@ -24,6 +24,7 @@ export class Variations {
   readonly example: Example;
   /** The servers no longer take the example itself. */
   hasStoppedWorking = false;
+  hasNotBegun = true;
   readonly #search: Search;
   readonly #proposals: Calls;
   readonly #settings: VariationSettings;
@@ -52,11 +53,17 @@ export class Variations {
     let sent = 0;
     const mayGoOn = (): boolean => sent < least || (sent < most && !engine.isTurnOver());
     this.hasStoppedWorking = false;
+    this.hasNotBegun = false;
     while (this.#next && mayGoOn() && !this.hasStoppedWorking && this.#search.isOpen(operation)) {
       const contents = this.#contentsFor(this.#next);
       const plan = (walk: Walk): Calls => this.#calls(walk, () => mayGoOn() && sent++ >= 0);
       const before = sent;
-      const walk = await engine.walk({ ...contents, calls: this.example.calls }, operation.columns, plan, start);
+      const walk = await engine.walk(
+        { ...contents, calls: this.example.calls },
+        operation.columns,
+        plan,
+        before === 0 ? start : undefined,
+      );
       // The calls that lead there cannot be followed.
       if (sent === before) this.#skip(walk, () => sent++);
       if (!this.hasStoppedWorking) continue;

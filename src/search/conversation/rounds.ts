@@ -4,6 +4,7 @@ import { type Json, member } from "../../base/json/value.ts";
 import { CIRCUMSTANCES, type Circumstance } from "../circumstances.ts";
 import type { Search } from "../context.ts";
 import { type Engine, turnsOf } from "../engine/engine.ts";
+import { canRunTwice } from "../engine/workers.ts";
 import type { Operation } from "../operations.ts";
 import type { Scenario } from "../scenario.ts";
 import { LAST, type Strategy, type Task } from "../scheduler.ts";
@@ -14,7 +15,7 @@ const MOST_SAMPLES = { taken: 3, refused: 3 };
 const LATEST_SHARE = 0.35;
 /** Where a start takes more of the budget, a round waits for both. */
 const DEAR_START_SHARE = 1 / 40;
-/** Going from one circumstance to another may cost a start, so a turn lasts as long as several do. */
+/** Where going from one circumstance to another costs a start, a turn lasts as long as several do. */
 const STARTS_IN_A_TURN = 3;
 
 export interface Round {
@@ -114,7 +115,8 @@ export class Rounds {
     const isHopeless = (): boolean => circumstance !== undefined && this.#unstarted.has(circumstance);
     const turn = async (engine: Engine): Promise<void> => {
       await begin?.(engine);
-      const isOver = clock.timer(Math.max(engine.turnMs, STARTS_IN_A_TURN * facts.startMs));
+      const canWait = search.liveColumns.every((column) => canRunTwice(column, facts));
+      const isOver = clock.timer(Math.max(engine.turnMs, canWait ? 0 : STARTS_IN_A_TURN * facts.startMs));
       for (const operation of inWorkingOrder(search.targets.filter(isDue))) {
         hadWay.set(operation, progress.of(operation).way !== undefined);
         await visit(operation, engine);

@@ -11,6 +11,7 @@ import type { Deviation } from "../findings/deviations.ts";
 import type { Operation } from "../operations.ts";
 import { type Call, lastCall, type Scenario } from "../scenario.ts";
 import { renamed } from "../values/fresh-names.ts";
+import { seenIn } from "../values/seen.ts";
 
 const MOST_READERS = 2;
 
@@ -21,7 +22,7 @@ export function withLastCall(scenario: Scenario, change: Partial<Call>): Scenari
 /** The reads that are likeliest to show what a tool has just done. */
 export function readBackCalls(operation: Operation, walk: Walk, search: Search): Call[] {
   const readers = operation.changesState ? readersOf(operation, search).slice(0, MOST_READERS) : [];
-  return readers.flatMap((reader) => readBackCall(reader, walk, search) ?? []);
+  return readers.flatMap((reader) => readBackCall(reader, seenIn(walk), search) ?? []);
 }
 
 /** Follows a scenario, and reads after it whatever it answered: a server may say that it did nothing, and yet do it. */

@@ -1,7 +1,7 @@
 // What went wrong in a trial, described so that it can be recognized in another. It depends on nothing but the trial.
 
 import { take } from "../../base/iterate.ts";
-import { isWrittenAlike } from "../../base/json/stringify.ts";
+import { isWrittenAlike, stringifyJson } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import { type Change, changesBetween } from "../../compare/answers/changes.ts";
 import { type CompareOptions, compareAnswers } from "../../compare/answers/compare.ts";
@@ -79,7 +79,22 @@ export function deviationsIn(answered: Answered, options: () => CompareOptions):
   const describer = new Describer(answered);
   const disagreements = findings.flatMap((finding) => finding.disagreements).slice(0, MOST_DISAGREEMENTS);
   const differences = disagreements.length > 0 ? disagreements.flatMap(describer.describe) : [describer.undecided()];
-  return [...failures, ...joined(differences)];
+  return [...failures, ...joined(differences).filter((one) => !isOfOwnFolders(one, answered))];
+}
+
+/** A relative path leads each server to its own working folder. Where both say so, only the outcomes can be compared. */
+function isOfOwnFolders({ ids, step, kind, difference }: Deviation, { scenario, cells }: Answered): boolean {
+  const { columns = [] } = scenario.calls[step]?.operation ?? {};
+  const folders = ids.map((id) => columns.find((column) => column.id === id)?.implementation.cwd);
+  if (
+    kind === "refusal" ||
+    difference?.kind === "outcome" ||
+    difference?.step === undefined ||
+    folders[0] === folders[1]
+  )
+    return false;
+  const valueAt = (id: string): string => stringifyJson((cells.get(id)?.answer?.steps[step] ?? null) as Json);
+  return ids.every((id, at) => valueAt(id).includes(JSON.stringify(folders[at] ?? "").slice(1, -1)));
 }
 
 /** One for each step and signature. */

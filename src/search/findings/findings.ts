@@ -30,6 +30,8 @@ export interface Suspect extends DeviatingScenario {
   failures: number;
   /** It has had another turn, since an earlier scenario of its batch may have been in its way. */
   wasHindered?: boolean;
+  /** It follows from how each database hashes names. */
+  isOfHashes?: boolean;
 }
 
 export const MOST_FINDINGS = 40;
@@ -98,7 +100,13 @@ export class Findings {
   /** For a trial that was not part of a walk. */
   addTrial(trial: Trial, inherited?: readonly Deviation[]): void {
     const history = () => trial.scenario.calls.slice(0, -1).map((call: Call) => ({ call, isRefused: false }));
-    this.add({ answered: trial, scenario: trial.scenario, history, wasParted: false, inherited });
+    this.add({
+      answered: trial,
+      scenario: trial.scenario,
+      history,
+      wasParted: trial.start === "any" && this.confirmed.length > 0,
+      inherited,
+    });
   }
 
   add(occasion: Occasion): void {

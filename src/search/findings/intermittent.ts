@@ -9,15 +9,22 @@ import type { Finding } from "./finding.ts";
 import type { Suspect } from "./findings.ts";
 
 /** A hundred calls miss what comes once in twenty less than once in a hundred runs. */
-const REPEATS = { most: 100, least: 5, inMs: 2000 };
+const REPEATS = { most: 100, least: 5, msForEach: 20 };
 /** One side must be odd this often while the other never is, or both may be as odd, only seldom. */
 const LEAST_SHOWN = 5;
 
-export function repeatedCall(scenario: Scenario): Scenario {
+export function repeatedCall(scenario: Scenario, most = REPEATS.most): Scenario {
   const call = { ...lastCall(scenario), takes: undefined };
-  const affordable = Math.floor(REPEATS.inMs / Math.max(1, call.operation.patience.usualMs));
-  const repeats = Math.max(REPEATS.least, Math.min(REPEATS.most, affordable));
+  const affordable = Math.floor((REPEATS.msForEach * most) / Math.max(1, call.operation.patience.usualMs));
+  // A call that listens waits for late notifications.
+  const repeats = call.listens ? REPEATS.least : Math.max(REPEATS.least, Math.min(most, affordable));
   return { ...scenario, calls: [...scenario.calls.slice(0, -1), ...Array<typeof call>(repeats).fill(call)], repeats };
+}
+
+/** A race shows within a few reads. What differs at each of them is no chance, even where it changes, as a count does. */
+export function learnFromRepeatedRead({ deviation }: Suspect, trial: Trial, { noise }: Search): void {
+  const showing = noise.deviationsOf(trial).filter(({ signature }) => signature === deviation.signature);
+  if (new Set(showing.map(({ step }) => step)).size < (trial.scenario.repeats ?? 0)) noise.learnFrom(eachRepeat(trial));
 }
 
 /** From the runs of a repeated call. Where every side varies from call to call, that is learnt as noise. */

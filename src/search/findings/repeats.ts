@@ -2,7 +2,7 @@
 // state that outlives a restart. Each pass runs all of them, so that many scenarios share one start.
 
 import { canonicalJson } from "../../base/json/stringify.ts";
-import { type Json, type JsonObject, mapStrings } from "../../base/json/value.ts";
+import type { Json } from "../../base/json/value.ts";
 import type { Answer } from "../../model/answer.ts";
 import { timeless } from "../../model/answer-text.ts";
 import { circumstanceOf } from "../circumstances.ts";
@@ -12,13 +12,10 @@ import type { Start } from "../engine/workers.ts";
 import type { Operation } from "../operations.ts";
 import { withoutFleeting } from "../progress/reading.ts";
 import type { Scenario } from "../scenario.ts";
-import { freshNamesIn } from "../values/fresh-names.ts";
 import { repeatedAnswers } from "./noise.ts";
 
 /** Five random texts are each longer than the last less than once in a hundred tries. */
 const PASSES_TO_PROVE_LEFTOVERS = 5;
-
-const OTHER_STEMS = ["abq", "abv", "abw", "abx", "abz"];
 
 export class Repeats {
   /** For each scenario, its trial in each pass. */
@@ -59,35 +56,6 @@ export class Repeats {
     const { noise } = this.#search;
     for (const trials of this.trials) noise.learnFrom(trials, ({ step }) => differOnlyFleetingly(trials, step));
     return this.trials.every((trials) => noise.varies(trials).length === 0);
-  }
-
-  /**
-   * An order that follows from hashes of names lasts as long as a database does, and so seems steady. It changes when
-   * the names do, even if they keep their lengths and their alphabetical order.
-   */
-  async learnOrderOfHashes(at: number): Promise<void> {
-    const trials = this.trials[at]?.slice(-1) ?? [];
-    const scenario = this.#scenarios[at] as Scenario;
-    if (freshNamesIn(scenario.calls.map(({ input }) => input.arguments)).length === 0) return;
-    for (const stem of OTHER_STEMS) {
-      const change = (from: RegExp, to: string) => (value: Json) =>
-        mapStrings(
-          value,
-          (text) => text.replace(from, to),
-          (key) => key.replace(from, to),
-        );
-      const [there, back] = [change(/(?<![a-z])abc(?=[a-z])/g, stem), change(new RegExp(stem, "g"), "abc")];
-      const calls = scenario.calls.map((call) => ({
-        ...call,
-        input: { ...call.input, arguments: there(call.input.arguments) as JsonObject },
-      }));
-      const trial = await this.#engine.evaluate({ ...scenario, calls }, { start: "any" });
-      const cells = [...trial.cells].map(
-        ([id, { cell, answer }]) => [id, { cell, answer: answer && (back(answer as Json) as Answer) }] as const,
-      );
-      trials.push({ ...trial, scenario, cells: new Map(cells) });
-    }
-    this.#search.noise.learnFrom(trials, ({ rule }) => /unordered|listOrder/.test(JSON.stringify(rule ?? {})));
   }
 
   /** Draws the lesson, with more passes where it is in doubt. False if a used server answers otherwise than a fresh one. */

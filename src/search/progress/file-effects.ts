@@ -1,7 +1,9 @@
 // Which changes to files show that a call did its work. A log that every call adds to does not, nor a store that any call makes.
 
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { digestOf } from "../../base/text/digest.ts";
+import { valuesIn } from "../../ids/leaves.ts";
 import type { ServerFacts } from "../engine/facts.ts";
 import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Scenario } from "../scenario.ts";
@@ -22,14 +24,16 @@ export class FileEffects {
   /** The changes of a step that count, each as a digest of what the file now holds and its name. */
   changesOf(walk: Walk, step: WalkStep, isIdle: boolean): string[] {
     const before = [...(walk.steps.at(-2)?.changed.values() ?? [])].flat();
+    const scenario = { ...walk.contents, calls: walk.steps.map(({ call }) => call) };
+    // What a server leaves in a folder that it was told to work in is the call's doing.
+    const namesTheFolder = (): boolean =>
+      scenario.calls.some(({ input }) => [...valuesIn(input.arguments)].some(({ value }) => value === SANDBOX));
     const changes = [...step.changed].flatMap(([id, names]) =>
       names.map((name) => {
         const { files, observed } = step.cells.get(id)?.answer ?? {};
         const change = `${digestOf(stringifyJson(files?.[name] ?? observed?.[name] ?? null))} ${name}`;
         if (isIdle) this.#idle.add(before.includes(name) ? name : change);
-        this.#facts.hasOwnFiles ||=
-          files?.[name] !== undefined &&
-          isOwnFile(name, { ...walk.contents, calls: walk.steps.map(({ call }) => call) });
+        this.#facts.hasOwnFiles ||= files?.[name] !== undefined && isOwnFile(name, scenario) && !namesTheFolder();
         return change;
       }),
     );

@@ -124,7 +124,10 @@ export class ToolProgress {
     const { call, hadEffect } = step;
     const key = `${hadEffect} ${answers.map(([, { outline, isOfAControl }]) => `${outline} ${isOfAControl && !this.operation.changesState}`)}`;
     const known = this.#examples.get(key);
-    const isUnfit = answers.every(([, { isMarked }]) => isMarked) || (call.isControl && !hadEffect);
+    const isUnfit =
+      answers.every(([, { isMarked }]) => isMarked) ||
+      (call.isControl && !hadEffect) ||
+      (this.#way && call.input.compare?.mode === "outcome");
     const isDoubtful = (this.needsCleanExamples && walk.start === "any") || this.#isDetour(walk, step);
     if (isUnfit || isDoubtful || known?.calls.length === 1 || (!known && this.#examples.size >= MOST_EXAMPLES)) return;
 

@@ -31,27 +31,30 @@ const OF_A_MODEL: Answers[] = [
 
 export function client(search: Search, rounds: Rounds): Strategy[] {
   let usesRoots = false;
-  const visit = async (operation: Operation, engine: Engine): Promise<void> => {
-    for (const sample of rounds.samples(operation)) {
-      const { columns } = await walkThrough({ ...sample, circumstance: "client" }, engine, search);
-      usesRoots ||= columns.some((column) => engine.workers.of(column)?.session.wasAskedForRoots);
-    }
-  };
+  const visiting =
+    (from: number, to?: number) =>
+    async (operation: Operation, engine: Engine): Promise<void> => {
+      for (const sample of rounds.samples(operation).slice(from, to)) {
+        const { columns } = await walkThrough({ ...sample, circumstance: "client" }, engine, search);
+        usesRoots ||= columns.some((column) => engine.workers.of(column)?.session.wasAskedForRoots);
+      }
+    };
   const visitWithRoot = async (operation: Operation, engine: Engine): Promise<void> => {
     for (const sample of rounds.taken(operation).slice(0, 1)) {
       const files = { ...sample.files, [INNER_ROOT]: { kind: "directory" as const } };
       await walkThrough({ ...sample, files, circumstance: "roots" }, engine, search);
     }
   };
+  const capable = { name: "the client's capabilities", circumstance: "client", isFor: () => true } as const;
   const explores = [`extensions.${TASKS_EXTENSION}`];
   return [
+    // Every tool gets one call before any gets more.
+    rounds.strategyOf({ ...capable, share: 4, explores, visit: visiting(0, 1) }),
     rounds.strategyOf({
-      name: "the client's capabilities",
-      share: 3,
-      circumstance: "client",
-      explores,
-      isFor: () => true,
-      visit,
+      ...capable,
+      name: "further calls by a client with every capability",
+      share: 1,
+      visit: visiting(1),
     }),
     answers(search),
     rounds.strategyOf({

@@ -4,14 +4,20 @@ import type { Search } from "../context.ts";
 import type { Engine, Trial } from "../engine/engine.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { Suspect } from "../findings/findings.ts";
-import { comesAndGoes, repeatedCall } from "../findings/intermittent.ts";
+import { dependsOnHashes } from "../findings/hashes.ts";
+import { comesAndGoes, learnFromRepeatedRead, repeatedCall } from "../findings/intermittent.ts";
 import { Repeats } from "../findings/repeats.ts";
-import { blamedCall, type Call, keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
+import { blamedCall, type Call, columnsFor, keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
 import { FIRST, type Strategy } from "../scheduler.ts";
+import { renamed } from "../values/fresh-names.ts";
+
+/** Each suspect with the scenario that is to show it again, if any is left. */
+type Batch = { suspect: Suspect; scenario?: Scenario }[];
 
 const MOST_IN_A_BATCH = 40;
 /** A false finding does most harm in a run that would otherwise pass, and an order repeats itself by chance. */
 const FRESH_PASSES = { usual: 1, forTheFirst: 2, forAnOrder: 5 };
+const READS = { usual: 5, forTheFirst: 20 };
 const LONGEST_SETUP = 30;
 
 /** The ways to show a suspect again, in the order in which they are tried. */
@@ -42,7 +48,7 @@ function after(calls: Call[], scenario: Scenario): Scenario {
 }
 
 export function confirm(search: Search): Strategy {
-  const { findings, facts, clock, noise } = search;
+  const { findings, facts, clock } = search;
 
   /** Undefined once every way has been tried. What was seen on servers that had parted gets only the first. */
   function nextWayOf(suspect: Suspect): Scenario | undefined {
@@ -64,16 +70,13 @@ export function confirm(search: Search): Strategy {
       .slice(0, MOST_IN_A_BATCH)
       .map((suspect) => ({ suspect, scenario: nextWayOf(suspect) }));
     const scenarios = new Map(batch.flatMap(({ scenario }) => (scenario ? [[keyOfScenario(scenario), scenario]] : [])));
-    const repeats = await repeated(
-      [...scenarios.values()],
-      batch.map(({ suspect }) => suspect),
-      engine,
-    );
+    const repeats = await repeated([...scenarios.values()], batch, engine);
 
     const settled = batch.filter(({ suspect, scenario }, at) => {
       const trials = scenario && repeats.trials[[...scenarios.keys()].indexOf(keyOfScenario(scenario))];
       const finding = trials && findingOf(suspect, repeats.freshOf(trials), trials);
       if (!findings.stands(suspect)) return true;
+      if (suspect.isOfHashes) return findings.dismissed.push(suspect) > 0;
       if (finding && !dependsOnLastingState(finding)) findings.confirm(finding);
       if (finding) return true;
       // An earlier one of the batch may have been in its way.
@@ -87,28 +90,29 @@ export function confirm(search: Search): Strategy {
     findings.settle(settled.map(({ suspect }) => suspect));
   }
 
-  async function repeated(scenarios: Scenario[], suspects: Suspect[], engine: Engine): Promise<Repeats> {
+  async function repeated(scenarios: Scenario[], batch: Batch, engine: Engine): Promise<Repeats> {
+    const suspects = batch.map(({ suspect }) => suspect);
     const isAffordable = 4 * scenarios.length * facts.startMs < clock.msLeft / 4;
     const repeats = new Repeats(scenarios, engine, search, isAffordable ? "clean" : "any");
     if (scenarios.length === 0) return repeats;
     const kinds = new Set(suspects.map(({ deviation }) => deviation.kind));
     const hasFallen = kinds.has("crash") || kinds.has("timeout");
     const startedAt = clock.now();
-    const isStillShown = (): boolean => suspects.some((suspect) => findings.stands(suspect));
+    const isStillShown = (): boolean => suspects.some((suspect) => findings.stands(suspect) && !suspect.isOfHashes);
     // Times and random ids, which most noise is, show without a start.
     if (!hasFallen) {
       const onUsedServers = new Repeats(scenarios, engine, search, "any");
       for (let pass = 0; pass < 2; pass++) await onUsedServers.pass("any");
       onUsedServers.areAlike();
+      for (const { suspect, scenario } of batch) {
+        if (scenario && suspect.failures === 0 && findings.stands(suspect))
+          await lookForChance(suspect, scenario, engine);
+      }
       if (!isStillShown()) return onUsedServers;
     }
     const passMs = (clock.now() - startedAt) / 2 + facts.startMs;
     if (!kinds.has("timeout")) await repeats.pass(facts.isRefillClean && !hasFallen ? "clean" : "fresh");
     await repeats.pass("fresh");
-    for (const [at, trials] of repeats.trials.entries()) {
-      const isOfOrder = noise.deviationsOf(trials.at(-1) as Trial).some(({ kind }) => kind === "order");
-      if (isOfOrder) await repeats.learnOrderOfHashes(at);
-    }
     const wanted =
       FRESH_PASSES[kinds.has("order") ? "forAnOrder" : findings.confirmed.length === 0 ? "forTheFirst" : "usual"];
     do {
@@ -117,6 +121,18 @@ export function confirm(search: Search): Strategy {
       await repeats.pass("fresh");
     } while (isStillShown());
     return repeats;
+  }
+
+  /** It needs no start. */
+  async function lookForChance(suspect: Suspect, scenario: Scenario, engine: Engine): Promise<void> {
+    const withNewNames = (): Scenario => renamed(scenario, search.vocabulary.names);
+    if (!lastCall(scenario).operation.changesState && !lastCall(scenario).upstream && !lastCall(scenario).listens) {
+      const reads = repeatedCall(withNewNames(), READS[findings.confirmed.length === 0 ? "forTheFirst" : "usual"]);
+      learnFromRepeatedRead(suspect, await engine.evaluate(reads, { start: "any" }), search);
+    }
+    const hasDatabase = columnsFor(scenario).some(({ implementation }) => implementation.reset);
+    if (findings.stands(suspect) && (hasDatabase || suspect.deviation.kind === "order"))
+      suspect.isOfHashes = await dependsOnHashes(withNewNames(), engine, search);
   }
 
   function findingOf(suspect: Suspect, fresh: Trial[], all: Trial[]): Finding | undefined {

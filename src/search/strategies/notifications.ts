@@ -16,6 +16,7 @@ import { type Call, lastCall, type Scenario, withoutIdleCaptures } from "../scen
 import type { Strategy } from "../scheduler.ts";
 import { boundariesOf } from "../values/boundaries.ts";
 import { renamed } from "../values/fresh-names.ts";
+import { seenIn } from "../values/seen.ts";
 
 const MOST_SUBSCRIPTIONS = 20;
 const MOST_SWITCHINGS = 12;
@@ -91,7 +92,7 @@ async function subscribeAndWrite(way: Example, engine: Engine, search: Search): 
     const shared = search.operations.filter(
       (one) => isResource(one) && walk.columns.every((column) => one.columns.includes(column)),
     );
-    const readings = shared.slice(-MOST_SUBSCRIPTIONS).flatMap((one) => readBackCall(one, walk, search) ?? []);
+    const readings = shared.slice(-MOST_SUBSCRIPTIONS).flatMap((one) => readBackCall(one, seenIn(walk), search) ?? []);
     calls.push(
       ...walk.steps.map(({ call }) => call),
       ...readings.map((reading): Call => ({ ...reading, sentAs: "subscription" })),

@@ -115,8 +115,9 @@ export function shrinking(search: Search): Strategy {
     // A server may fall over its store only as it starts.
     const start = isGuess ? "any" : deviation.kind === "crash" && hasVariedStore(scenario) ? "fresh" : "clean";
     if (!finding && !(await run(scenario, start))) return undefined;
-    // One that comes and goes may have been confirmed by luck.
-    for (let count = 0; finding && isCheap && !doubted.has(deviation.signature) && count < RUNS_AGAINST_LUCK; count++) {
+    // One that comes and goes may have been confirmed by luck, and one of a batch by what the others had left.
+    const checks = isCheap ? RUNS_AGAINST_LUCK : Number(finding?.trial.start === "any" && !isGuess);
+    for (let count = 0; finding && !doubted.has(deviation.signature) && count < checks; count++) {
       if (await run(scenario, start)) continue;
       doubted.add(deviation.signature);
       findings.doubt(finding);

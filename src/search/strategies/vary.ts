@@ -24,13 +24,18 @@ import { withSlotsChanged } from "../values/slots.ts";
 import { inWorkingOrder } from "./first-calls.ts";
 
 const MOST_SHORTER_FORMS = 4;
+const LEAST_SHARE = 4;
+const USUAL_TURNS = 5;
 const MOST_VALUES = 60;
 const FAILURES = { beforeAStart: 1, most: 2 };
 const NO_SUCH_IDS = [987_654, "00000000-0000-4000-8000-000000000000"];
 
 export function vary(search: Search): Strategy {
   const tasks = inWorkingOrder(search.operations).map((operation) => taskFor(operation, search));
-  return { name: "the first variations", share: () => search.shareForGettingIn, tasks };
+  // One tool whose examples keep failing must not take the time of all.
+  const share = (turns: number): number =>
+    Math.max(LEAST_SHARE, search.shareForGettingIn / (1 + (turns / USUAL_TURNS) ** 2));
+  return { name: "the first variations", share, tasks };
 }
 
 function taskFor(operation: Operation, search: Search): Task {
@@ -51,7 +56,8 @@ function taskFor(operation: Operation, search: Search): Task {
         },
       });
     }
-    await variations.turn(engine, failures > FAILURES.beforeAStart ? "fresh" : undefined);
+    const isWorthAStart = failures > FAILURES.beforeAStart && !tool.isCompared && variations.hasNotBegun;
+    await variations.turn(engine, isWorthAStart ? "fresh" : undefined);
     const hasFailed = variations.isDone && !example.isVaried;
     if (hasFailed && tool.examples.includes(example) && ++failures > FAILURES.most) {
       tool.drop(example);

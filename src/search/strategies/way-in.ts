@@ -10,7 +10,7 @@ import { extraFilesFor, hasSample, sampleNamed } from "../../json-schema/values/
 import { firstArguments, linked } from "../calls/arguments.ts";
 import { approach, follow } from "../calls/follow.ts";
 import { withReadBack } from "../calls/read-back.ts";
-import { helpersOf } from "../calls/related.ts";
+import { helpersOf, relatedness } from "../calls/related.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Calls, Walk } from "../engine/walk.ts";
@@ -28,8 +28,7 @@ import { valuesFor } from "../values/sources.ts";
 import { inWorkingOrder } from "./first-calls.ts";
 
 const ATTEMPTS = { ifHanging: 1, early: 3, withoutEffect: 5, least: 12, perRun: 1 / 8 };
-/** The first is short, so that the tools which need little do not wait for those which need much. */
-const TRIES_IN_AN_ATTEMPT = { first: 4, later: 10 };
+const TRIES_IN_AN_ATTEMPT = 10;
 const TURNS_FOR_AN_ATTEMPT = 4;
 const MOST_HELPERS = 3;
 const VALUES_FOR_A_SLOT = 30;
@@ -38,8 +37,10 @@ const COST = {
   ofRank: 0.4,
   ofUnblamed: 3,
   ofAbsent: 4,
-  ofRemoval: 1,
+  ofRemoval: -0.1,
+  ofFewerItems: 1,
   ofTried: 5,
+  ofRefusedSort: 3,
   ofAnotherTry: 0.3,
   ofDepth: -3,
   most: 20,
@@ -69,6 +70,8 @@ interface Change {
   slot?: Slot;
   /** The same for the same change in another walk. */
   key: string;
+  /** The same for values of one sort in one place, such as any new name or any new path. */
+  sort: string;
   cost: number;
 }
 
@@ -101,7 +104,7 @@ class WayIn {
   readonly #search: Search;
   readonly #tool: ToolProgress;
   readonly #random: Random;
-  /** How often each helper, and each change, has been tried. */
+  /** How often each helper and each change has been tried, and each sort of value refused. */
   readonly #tried = new Map<Operation | string | undefined, number>();
   /** By outline and blamed arguments. */
   readonly #depths = new Map<string, number>();
@@ -162,7 +165,9 @@ class WayIn {
     const ways = progress.all.flatMap(({ way, hasSucceeded }) =>
       hasSucceeded && way?.isShared && way.calls.length > 1 && sharedWith(way) > 0 ? way : [],
     );
-    const like = least(ways, (way) => way.calls.length - MOST_HELPERS * 4 * sharedWith(way));
+    const likenessOf = (way: Example): number =>
+      MOST_HELPERS * 4 * sharedWith(way) + relatedness(operation, lastCall(way).operation, this.#search);
+    const like = least(ways, (way) => way.calls.length - likenessOf(way));
     if (like && this.#count(`like ${sharedWith(like)}`) === 1) return { like, helpers: [] };
 
     const alone: [undefined, number] = [
@@ -210,12 +215,10 @@ class WayIn {
     const starts = (["names", "all"] as const).map((linking) =>
       linked(operation, first, seenIn(walk), vocabulary, linking),
     );
-    for (
-      let tries = 0;
-      tries < TRIES_IN_AN_ATTEMPT[this.attempts === 1 ? "first" : "later"] &&
-      walk.canGoOn &&
-      this.#tool.way === wayBefore;
-    ) {
+    // While other helpers wait for their turn, a refusal that stays the same is more likely about what is lacking.
+    const patience = helpers.length > 0 || like ? this.attempts : Number.POSITIVE_INFINITY;
+    for (let tries = 0; tries < TRIES_IN_AN_ATTEMPT && tries <= 2 * refusals.length + patience; ) {
+      if (!walk.canGoOn || this.#tool.way !== wayBefore) return;
       const start = starts.shift();
       const change = start ? undefined : least(changes, this.#costOf);
       const value = start ?? change?.arguments();
@@ -231,6 +234,7 @@ class WayIn {
       if (change) change.from.tries++;
       const [outline, text] = [`${answers.map((one) => one.outline)}`, progress.saidTo(step)];
       const refusal = this.#refusalOf({ arguments: value, outline, text }, change);
+      if (change && refusal.blamed.split(" ").includes(`${change.slot?.at}`)) this.#count(change.sort);
       if (refusals.some((one) => one.outline === outline && one.blamed === refusal.blamed)) continue;
       refusals.push(refusal);
       changes.push(...this.#changesOf(refusal, walk, helpers));
@@ -260,30 +264,43 @@ class WayIn {
     const isStillBlamed = places.includes(`${change?.slot?.at}`);
     const wasBlamed = change?.from.blamed.split(" ").includes(`${change.slot?.at}`);
     const mayHaveBeenAtFault = wasBlamed || change?.from.blamed === "";
-    const gain = isStillBlamed ? (wasBlamed ? 0 : -1) : mayHaveBeenAtFault ? 1 : 0;
+    const isSameComplaint =
+      wasBlamed && (change?.from.blamed === places.join(" ") || change?.from.outline === refused.outline);
+    const gain = isStillBlamed ? (isSameComplaint ? 0 : -1) : mayHaveBeenAtFault ? 1 : 0;
     const key = `${refused.outline} ${places}`;
     const depth = this.#depths.get(key) ?? (change ? change.from.depth + gain : (this.#furthest?.depth ?? 0));
     this.#depths.set(key, depth);
     return { ...refused, blamed: places.join(" "), depth, tries: 0 };
   }
 
-  readonly #costOf = ({ cost, key, from }: Change): number =>
-    cost + COST.ofTried * (this.#tried.get(key) ?? 0) + COST.ofAnotherTry * from.tries + COST.ofDepth * from.depth;
+  readonly #costOf = ({ cost, key, sort, from }: Change): number =>
+    cost +
+    COST.ofTried * (this.#tried.get(key) ?? 0) +
+    COST.ofRefusedSort * (this.#tried.get(sort) ?? 0) +
+    COST.ofAnotherTry * from.tries +
+    COST.ofDepth * from.depth;
 
   #changesOf(from: Refusal, walk: Walk, helpers: Example[]): Change[] {
     const { operation } = this;
     const { shape } = operation.space;
     const { vocabulary } = this.#search;
     const setting = helpers.map(({ calls }) => calls.at(-1)?.operation.name);
-    const change = (label: string, cost: number, make: () => JsonObject, slot?: Slot): Change => {
+    const change = (label: string, cost: number, make: () => JsonObject, slot?: Slot, sort = label): Change => {
       const key = `${from.outline} ${from.blamed} ${slot?.at} ${label}`;
-      return { from, arguments: make, slot, key, cost };
+      return { from, arguments: make, slot, key, sort: `${slot?.at} ${sort}`, cost };
     };
     // A value that depends on what the walk has made is worth another try after other helpers.
     const labelOf = (value: Json): string => {
       const text = stringifyJson(value).replace(FRESH_NAME, "NAME");
       return typeof value === "number" || /NAME|\$\{\w+\d\}/.test(text) ? `${text} ${setting}` : text;
     };
+
+    const sortOf = (value: Json): string =>
+      seenIn(walk).has(value)
+        ? labelOf(value)
+        : stringifyJson(value)
+            .replace(FRESH_NAME, "NAME")
+            .replace(/NAME\.\w+/, "NAME");
 
     const start = from.arguments;
     const single = withSingleItems(start) as JsonObject;
@@ -304,7 +321,10 @@ class WayIn {
     const ofSlots = slots.flatMap((slot) => {
       const unblamed = slot.value === undefined ? COST.ofAbsent : blamed.length > 0 ? COST.ofUnblamed : 1;
       // What a walk has made is seldom the fault.
-      const isMade = vocabulary.namesSomething(slot.form) && seenIn(walk).has(slot.value);
+      const isMade =
+        typeof slot.value === "string" &&
+        (vocabulary.namesSomething(slot.form) || !blamed.includes(slot)) &&
+        seenIn(walk).has(slot.value);
       const base = (blamed.includes(slot) ? 0 : unblamed) + (isMade ? COST.ofUnblamed : 0);
       const refusal = blamed.includes(slot) || blamed.length === 0 ? from.text : "";
       const values = valuesFor({ slot, operation, vocabulary, seen: seenIn(walk), refusal });
@@ -312,7 +332,7 @@ class WayIn {
       const labels = others.map(labelOf);
       const put = others.map((value, rank) => {
         const label = `${labels[rank]} ${labels.slice(0, rank).filter((one) => one === labels[rank]).length}`;
-        return change(label, base + COST.ofRank * rank, () => slot.with(value), slot);
+        return change(label, base + COST.ofRank * rank, () => slot.with(value), slot, sortOf(value));
       });
       const { without } = slot;
       return without && slot.value !== undefined
@@ -320,7 +340,7 @@ class WayIn {
         : put;
     });
     const everything = change("everything", COST.ofUnblamed, () => (form ? withEverything(form, start) : start));
-    return [change("single items", COST.ofRemoval, () => single), ...ofSlots, everything];
+    return [change("single items", COST.ofFewerItems, () => single), ...ofSlots, everything];
   }
 
   #count(what: Operation | string | undefined): number {

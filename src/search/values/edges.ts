@@ -41,7 +41,7 @@ const WORDS_PER_SLOT = { telling: 12, other: 40 };
 const EDGES_PER_SEED = 400;
 const BOUNDARIES_IN_A_RUN = 100;
 const EMPTY_VALUES: Json[] = ["", 0, false, {}];
-const RELATIVE_PATHS = [PLAIN_FILE, "-a", `./${PLAIN_FILE}`, "dir/sub/code.py", "new/a.txt", "a b.txt"];
+const RELATIVE_PATHS = [PLAIN_FILE, "-a", ".", `./${PLAIN_FILE}`, "dir/sub/code.py", "new/a.txt", "a b.txt"];
 
 /** Distinct inputs that may be sent, for as long as any can be made. */
 export function* inputsAround(setting: EdgeSetting): Generator<Input> {
@@ -52,7 +52,11 @@ export function* inputsAround(setting: EdgeSetting): Generator<Input> {
   const shape = withoutWrongGuesses(space.shape, base);
   const slots = slotsOf(base, shape);
   const asInputs = (values: Iterable<Json>): Iterable<Input> =>
-    mapped(values, (value) => withExtraFiles({ arguments: value as JsonObject, compare: input.compare }, example));
+    mapped(values, (value) => {
+      const isOwn = !setting.sharesWorkingFolder && namesWorkingFolder(value as JsonObject, shape);
+      const compare = isOwn ? addRules(input.compare, { mode: "outcome" }) : input.compare;
+      return withExtraFiles({ arguments: value as JsonObject, compare }, example);
+    });
 
   const sent = new Set([digestOf(keyOfInput(input))]);
   function* admitted(inputs: Iterable<Input>): Generator<Input> {
@@ -78,7 +82,7 @@ export function* inputsAround(setting: EdgeSetting): Generator<Input> {
   const informed = interleave([
     admitted(asInputs(words(true))),
     admitted(inputsFromFiles(space, base, setting.vocabulary.wantsRepository(operation))),
-    admitted(interleave(slots.map((slot) => withRelativePaths(slot, input, setting)))),
+    admitted(asInputs(interleave(slots.map(withRelativePaths)))),
   ]);
   const seeds = admitted(variationsOfSeeds(operation));
   const randoms = admitted(randomInputs(shape, setting));
@@ -127,15 +131,14 @@ function* wordsFor(slot: Slot, operation: Operation, { vocabulary }: EdgeSetting
   yield* take(filled(slot, interleave([values, inside])), WORDS_PER_SLOT[isTelling ? "telling" : "other"]);
 }
 
-/** Servers that work in different folders may each name their own, so then only the outcome counts. */
-function* withRelativePaths(slot: Slot, { compare }: Input, { sharesWorkingFolder }: EdgeSetting): Generator<Input> {
-  const { form, value } = slot;
-  const isFileName = typeof value === "string" && /\w\.\w+$/.test(value);
-  if (form.role !== "path" && !isFileName) return;
-  const isComparable = sharesWorkingFolder || !String(value).startsWith(SANDBOX);
-  for (const changed of filled(slot, [...RELATIVE_PATHS, ...(sharesWorkingFolder ? [".", ""] : [])])) {
-    yield { arguments: changed, compare: isComparable ? compare : addRules(compare, { mode: "outcome" }) };
-  }
+function withRelativePaths(slot: Slot): Iterable<Json> {
+  const isFileName = typeof slot.value === "string" && /\w\.\w+$/.test(slot.value);
+  return slot.form.role === "path" || isFileName ? filled(slot, RELATIVE_PATHS) : [];
+}
+
+/** Servers that work in different folders find different things there, so then only the outcome counts. */
+function namesWorkingFolder(value: JsonObject, shape: Shape): boolean {
+  return slotsOf(value, shape).some((slot) => slot.form.role === "path" && /^[\s./]*$/.test(String(slot.value)));
 }
 
 function withExtraFiles(input: Input, { files, fixture }: Scenario): Input {

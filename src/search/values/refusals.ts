@@ -20,7 +20,7 @@ const LACKING =
 /** The arguments that a refusal is about: those whose values it repeats, and else those that it names. */
 export function blamedAmong(slots: readonly Slot[], refusal: string): Slot[] {
   const says = (pattern: string): boolean =>
-    pattern !== "" && new RegExp(`(?<![a-z\\d])${pattern}(?![a-z\\d])`, "i").test(refusal);
+    pattern !== "" && new RegExp(`(?<![a-z\\d])${pattern}(?![a-z\\d]|/\\w)`, "i").test(refusal);
   const shown = ({ value }: Slot): string =>
     typeof value === "string" && value.length < 200 ? escapePattern(value.replace(`${SANDBOX}/`, "")) : "";
   const repeated = slots.filter((slot) => says(shown(slot)));

@@ -6,6 +6,7 @@ import { leavesOf, valuesIn } from "../../ids/leaves.ts";
 import { isCountName, isIdName, singularWordsOf } from "../../ids/names.ts";
 import { type Form, fits } from "../../json-schema/read/form.ts";
 import type { Walk, WalkStep } from "../engine/walk.ts";
+import type { Call } from "../scenario.ts";
 import { FRESH_NAME } from "./fresh-names.ts";
 
 /** A value that the servers hold, or have held, in a walk. */
@@ -52,7 +53,7 @@ export class Seen {
   readonly #files = new Map<string, string | undefined>();
 
   /** Where no tool takes a path, the only files are the server's own, and are not read. */
-  add(step: WalkStep, readsFiles = false): void {
+  add(step: Pick<WalkStep, "call" | "cells" | "isRefused">, readsFiles = false): void {
     const { call, cells, isRefused } = step;
     const [first] = cells.values();
     const from = call.operation.name;
@@ -83,6 +84,14 @@ export class Seen {
       const id = { value: `\${${capture.name}}`, example, isId: true, isOpaque: capture.opaque };
       this.#addValue({ ...id, name: capture.name.replace(/\d+$/, ""), from, record: call.input.arguments });
     }
+  }
+
+  /** What will have been seen once this call is sent, less its answer. */
+  with(call: Call): Seen {
+    const next = new Seen();
+    next.#values = [...this.#values];
+    next.add({ call, cells: new Map(), isRefused: false });
+    return next;
   }
 
   has(value: Json | undefined): boolean {

@@ -11,6 +11,7 @@ import { ordinaryScalars } from "../../json-schema/values/ordinary.ts";
 import { fileEndingsIn } from "../../json-schema/values/prose.ts";
 import { PLAIN_FILE, sampleNamed } from "../../json-schema/values/sample-files.ts";
 import type { Operation } from "../operations.ts";
+import { freshNamesIn } from "./fresh-names.ts";
 import { membersNamedIn, valuesDemandedBy } from "./refusals.ts";
 import type { Seen } from "./seen.ts";
 import { type Slot, takesFreeText, withoutPathRole } from "./slots.ts";
@@ -40,6 +41,7 @@ const LIKELY_LIMIT = { least: 8, most: 10_000 };
 const LEAST_AFFINITY = 1;
 
 const isText = ({ slot }: Wanted): boolean => takesFreeText({ form: withoutPathRole(slot.form) });
+const isFreshName = (value: Json): boolean => freshNamesIn(value)[0] === value;
 const isPath = ({ slot }: Wanted): boolean => slot.form.role === "path";
 const isNumeric = ({ slot: { form } }: Wanted): boolean => !form.members && /^(integer|number)$/.test(form.type);
 
@@ -47,6 +49,11 @@ const isNumeric = ({ slot: { form } }: Wanted): boolean => !form.members && /^(i
 export const SOURCES: Source[] = [
   { name: "file with that ending", valuesFor: filesWithEnding },
   { name: "seen", valuesFor: (wanted) => seenFor(wanted, OF_LIKE_NAMES - 1) },
+  { name: "made in the walk", valuesFor: (wanted) => (isPath(wanted) ? [] : seenFor(wanted, 0).filter(isFreshName)) },
+  {
+    name: "relative",
+    valuesFor: ({ slot: { value } }) => (typeof value === "string" ? [value.replace(`${SANDBOX}/`, "")] : []),
+  },
   { name: "fixture", valuesFor: fromTheFixture },
   {
     name: "new path",
