@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expandJson, SANDBOX } from "../base/json/placeholders.ts";
 import type { JsonObject } from "../base/json/value.ts";
-import type { Answer } from "../model/answer.ts";
+import type { Answer, FileState } from "../model/answer.ts";
 import type { Case } from "../model/case.ts";
 import { failedToRun } from "./attempts.ts";
 import { type Attempt, Cell, unrun } from "./cell.ts";
@@ -11,6 +11,7 @@ import { NO_CAPABILITIES } from "./needs.ts";
 import type { Seeded } from "./sandbox/access.ts";
 import { filesLeft } from "./sandbox/files-left.ts";
 import { removeLinksOut, sandboxName, seedSandbox } from "./sandbox/seed.ts";
+import { stampOf } from "./sandbox/stamp.ts";
 import { removeTree } from "./scratch.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
 import type { ColumnSession } from "./surroundings.ts";
@@ -40,6 +41,8 @@ export class HeldSession {
   readonly sandbox: string;
   #session: ColumnSession | undefined;
   #seeded: Seeded | undefined;
+  #lastSeed: (SandboxContents & { stamp?: string }) | undefined;
+  #lastRead: { stamp: string; files: Record<string, FileState> } | undefined;
   /** Why it has no session. */
   #failure: unknown = new Error("The server has ended.");
 
@@ -97,7 +100,7 @@ export class HeldSession {
 
   /** Runs a case's steps, but leaves its files to `refill`. A server that does not answer is closed. Never rejects. */
   async run(testCase: Case, { timeoutMs, isLast }: HeldRun): Promise<Attempt> {
-    const { limits, signal } = this.#column.context;
+    const { signal } = this.#column.context;
     const [sandbox, session] = [this.sandbox, this.#session];
     const standIns = new StandIns([
       [sandbox, SANDBOX],
@@ -118,7 +121,7 @@ export class HeldSession {
       );
       if (hasListened && !fatal) await session.reset();
       if (isLast) await this.close();
-      const attempt = cell.finish(fatal ? undefined : filesLeft(sandbox, limits, this.#seeded));
+      const attempt = cell.finish(fatal ? undefined : this.#files());
       const stderr = session.stderr(fatal ? 0 : earlier);
       if (stderr) attempt.cell.stderr = standIns.text(stderr);
       if (fatal) await this.close();
@@ -146,9 +149,22 @@ export class HeldSession {
     session.surroundings?.workplace?.mark();
   }
 
+  /** Most calls change no file, and reading them all would cost more than the call. */
+  #files(): Record<string, FileState> {
+    const stamp = stampOf(this.sandbox);
+    if (stamp && this.#lastRead?.stamp === stamp.text) return this.#lastRead.files;
+    const files = filesLeft(this.sandbox, this.#column.context.limits, this.#seeded);
+    this.#lastRead = stamp?.isSettled ? { stamp: stamp.text, files } : undefined;
+    return files;
+  }
+
   #seed(contents: SandboxContents): void {
+    const last = this.#lastSeed;
+    const isSame = last && last.files === contents.files && last.fixture === contents.fixture;
+    if (isSame && last.stamp !== undefined && last.stamp === stampOf(this.sandbox)?.text) return;
     const { lookup } = this.#column.context;
     this.#seeded = seedSandbox(this.sandbox, contents, (name) => (name === "sandbox" ? this.sandbox : lookup(name)));
     if (this.#column.usesScratch) removeLinksOut(this.sandbox);
+    this.#lastSeed = { files: contents.files, fixture: contents.fixture, stamp: stampOf(this.sandbox)?.text };
   }
 }

@@ -26,11 +26,16 @@ const FAR = 10;
 const FALSY = ["", "0", "false"];
 
 export function signatureOf(change: Change, root: string, given: Given): Signature {
-  const [left = "", right = ""] = change.sides.map(spelled);
+  const { keys, sides } = change;
+  // A file that one side lacks is known by its name, whatever it holds.
+  const isWholeFile = root === "files" && keys.length === 1 && sides.includes(undefined);
+  const [left = "", right = ""] = sides.map((side) =>
+    isWholeFile && side ? given.skeletonOf(`${keys[0]}`) : spelled(side),
+  );
   const tokens = changedTokens(left, right, (token) => given.has(token));
   const [how, sort] = howItChanged(change, root);
   return {
-    place: placeIn(root, change.keys, given),
+    place: placeIn(root, keys, given),
     how,
     sort: sort === "value" && tokens.length === 0 ? "order" : sort,
     tokens,

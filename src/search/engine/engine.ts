@@ -52,6 +52,7 @@ export interface EngineSetting {
 
 const LONGEST_HISTORY = 1000;
 const TOOLS_OF_A_STUCK_SERVER = 3;
+const SHARE_FOR_STARTS = 0.35;
 const TURN_MS = 250;
 /** How many times as long as a start a server that remembers is worked, before a walk gets a new one. */
 const WORK_FOR_A_RESTART = { usual: 4, spoilt: 1 };
@@ -232,7 +233,11 @@ export class Engine {
 
   #startOfAWalk(): Start {
     const { keepsMemory, startMs, isStateKnown } = this.#setting.facts;
-    const isDue = this.#workedMs >= startMs * WORK_FOR_A_RESTART[this.#isSpoilt ? "spoilt" : "usual"];
+    const { clock, facts } = this.#setting;
+    // A spare server hides the wait for a start, but takes as much of the machine.
+    const isAffordable =
+      (facts.starts / this.workers.count) * startMs < SHARE_FOR_STARTS * clock.shareUsed * clock.budgetMs;
+    const isDue = isAffordable && this.#workedMs >= startMs * WORK_FOR_A_RESTART[this.#isSpoilt ? "spoilt" : "usual"];
     if (this.#refusedInARow.size >= TOOLS_OF_A_STUCK_SERVER && this.#workedMs >= startMs / 4) return "fresh";
     // Until their state has been tested, there are no spare servers to hide a start.
     if (keepsMemory === undefined || !isDue || !(this.#isSpoilt || isStateKnown)) return "any";

@@ -252,7 +252,11 @@ export class Findings {
   /** A difference that every call of a tool shows, as when its store has another format, leaves the servers in step. */
   #parts(operation: Operation, deviation: Deviation): boolean {
     const { kind } = deviation;
-    return kind === "refusal" || (kind !== "shape" && !isAmong(this.#usual.get(operation), deviation));
+    // No restart would make such files agree. Whatever else they hold apart shows in the answers.
+    const isUsual = isInFiles(deviation)
+      ? [...this.#usual.values()].some((shown) => shown.some(({ manner }) => manner === deviation.manner))
+      : isAmong(this.#usual.get(operation), deviation);
+    return kind === "refusal" || (kind !== "shape" && !isUsual);
   }
 
   /** False once there have been too many. */

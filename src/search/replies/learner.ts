@@ -33,6 +33,15 @@ export interface Learnt {
   paged: Endpoint[];
 }
 
+/** A call whose requests have no replies yet. */
+export interface Unanswered {
+  /** It is the last call of this. */
+  seen: Scenario;
+  sent: SentRequest[];
+  /** The replies that led it to those requests. */
+  known?: Endpoint[];
+}
+
 const ROUNDS_OF_READING = 4;
 /** Most servers read all their errors in one place. */
 const CALLS_TO_LEARN_ERRORS_FROM = 3;
@@ -56,10 +65,9 @@ export class Learner {
     this.session = LearningSession.of(search);
   }
 
-  /** `sent` are the requests that the last call of `seen` has made. */
-  async learn(engine: Engine, seen: Scenario, sent: SentRequest[], isLate: () => boolean): Promise<Learnt> {
+  async learn(engine: Engine, { seen, sent, known = [] }: Unanswered, isLate: () => boolean): Promise<Learnt> {
     const alone = withLastingNames(seen);
-    const first = await this.#endpointsOf(sent, lastCall(seen), []);
+    const first = await this.#endpointsOf(sent, lastCall(seen), known);
     const draft = new Draft([...new Set(first)], this.#members);
     const growth = { sent: lastCall(alone).input.arguments, literals: this.#search.vocabulary.literals.texts, isLate };
     let isAlone = false;

@@ -52,20 +52,28 @@ const OTHER_BODIES: [string, UpstreamReply][] = [
   ["{}", { json: {} }],
 ];
 
+export interface Variant {
+  upstream: Replies;
+  endpoints?: Endpoint[];
+}
+
 /** Replies that a call may well succeed with, the most telling first. */
-export function* repliesAround(learnt: Learnt, literals: readonly string[]): Generator<Replies> {
+export function* repliesAround(learnt: Learnt, literals: readonly string[]): Generator<Variant> {
   const { endpoints, read, paged } = learnt;
   const seen = new Set([stringifyJson(routesOfEndpoints(endpoints))]);
-  const all = endpoints.map(function* (endpoint, number): Generator<Replies> {
+  const all = endpoints.map(function* (endpoint, number): Generator<Variant> {
     const own = read.filter(({ match }) => match === endpoint.match);
     const changes = interleave([
       wholeChanges(endpoint, paged[number] ?? endpoint, own),
       singleChanges(endpoint, own, literals),
     ]);
-    for (const [name, trait, changed] of changes)
-      yield { name, trait, routes: routesOfEndpoints(endpoints.with(number, changed)) };
+    for (const [name, trait, changed] of changes) {
+      const varied = endpoints.with(number, changed);
+      yield { upstream: { name, trait, routes: routesOfEndpoints(varied) }, endpoints: varied };
+    }
   });
-  for (const variant of interleave(all)) if (seen.size < seen.add(stringifyJson(variant.routes)).size) yield variant;
+  for (const variant of interleave(all))
+    if (seen.size < seen.add(stringifyJson(variant.upstream.routes)).size) yield variant;
 }
 
 type Change = [name: string, trait: string, changed: Endpoint];

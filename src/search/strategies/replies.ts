@@ -1,6 +1,6 @@
 // For servers that call an API: learns the replies with which each tool succeeds, and then varies them.
 
-import { interleave } from "../../base/iterate.ts";
+import { interleave, mapped } from "../../base/iterate.ts";
 import type { SentRequest } from "../../model/upstream.ts";
 import { follow } from "../calls/follow.ts";
 import { Variations } from "../calls/variations.ts";
@@ -10,10 +10,10 @@ import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { type Endpoint, matchOf, routesOfEndpoints } from "../replies/endpoints.ts";
 import { failsThroughout, failuresOf } from "../replies/failures.ts";
-import { Learner, type Learnt } from "../replies/learner.ts";
-import { invitesRetry, type Replies } from "../replies/replies.ts";
-import { repliesAround } from "../replies/variants.ts";
-import { lastCall, type Scenario, withExamples } from "../scenario.ts";
+import { Learner, type Learnt, type Unanswered } from "../replies/learner.ts";
+import { invitesRetry } from "../replies/replies.ts";
+import { repliesAround, type Variant } from "../replies/variants.ts";
+import { lastCall, withExamples } from "../scenario.ts";
 import { LAST, type Strategy, type Task } from "../scheduler.ts";
 
 /** Other arguments may lead a tool to other endpoints. */
@@ -84,8 +84,7 @@ export function replies(search: Search): [Strategy, Strategy, Strategy] {
 
 class ToolReplies {
   readonly operation: Operation;
-  /** Calls whose requests have no replies yet. */
-  readonly waiting: [Scenario, SentRequest[]][] = [];
+  readonly waiting: Unanswered[] = [];
   readonly #search: Search;
   readonly #shared: Shared;
   readonly #endpoints = new Map<string, Endpoint>();
@@ -101,8 +100,7 @@ class ToolReplies {
 
   hear(walk: Walk, step: WalkStep): void {
     const { input, upstream, isControl } = step.call;
-    const sent =
-      [...step.cells.values()].map(({ answer }) => answer?.steps[0]?.sent ?? []).find(({ length }) => length) ?? [];
+    const sent = requestsOf(step);
     if (sent.length === 0 || input.breach || isControl || (upstream && !upstream.isUsual)) return;
     if (this.#count >= MOST_CALLS_LEARNT) return;
     const scenario = { ...walk.contents, calls: walk.callsLeadingTo(step) };
@@ -122,22 +120,22 @@ class ToolReplies {
       return;
     for (const match of matches) this.#heard.add(match);
     this.operation.awaitsReplies = this.#count++ === 0;
-    this.waiting.push([scenario, sent]);
+    this.waiting.push({ seen: scenario, sent });
   }
 
   async learn(engine: Engine): Promise<void> {
     const { operation } = this;
     const search = this.#search;
-    const [seen, sent] = this.waiting.shift() as [Scenario, SentRequest[]];
+    const unanswered = this.waiting.shift() as Unanswered;
     const { clock, operations, progress } = search;
     const { learner } = this.#shared;
     await learner.session?.start();
     // Every tool gets replies that work before any gets all that it reads.
     const isFirst = operation.awaitsReplies;
     const ownMs = Math.max(engine.turnMs, (clock.budgetMs * SHARE.learning) / operations.length);
-    const learnt = await learner.learn(engine, seen, sent, clock.timer(isFirst ? ownMs : TIMES_AS_LONG * ownMs));
+    const learnt = await learner.learn(engine, unanswered, clock.timer(isFirst ? ownMs : TIMES_AS_LONG * ownMs));
     const isUnfinished = isFirst && learnt.isCutShort;
-    if (isUnfinished) this.waiting.push([seen, sent]);
+    if (isUnfinished) this.waiting.push(unanswered);
     const isBetter = learnt.works && (this.#variations.length === 0 || !progress.of(operation).hasSucceeded);
     for (const endpoint of learnt.endpoints) {
       if (isBetter || !this.#endpoints.has(endpoint.match)) this.#endpoints.set(endpoint.match, endpoint);
@@ -179,16 +177,33 @@ class ToolReplies {
       this.#variations.length === 0 ? failuresOf(learnt, learner.errors, texts, this.#shared.turns++) : [];
     const variants = repliesAround(learnt, texts);
     const base = { ...lastCall(learnt.scenario), takes: undefined, isInSequence: true } as const;
-    for (const upstream of interleave<Replies>([variants, failures])) {
+    let hasLedOn = false;
+    for (const { upstream, endpoints } of interleave<Variant>([
+      variants,
+      mapped(failures, (upstream) => ({ upstream })),
+    ])) {
       const sort = invitesRetry(upstream) ? "retry" : upstream.trait;
       if ((waited.get(sort) ?? 0) > clock.budgetMs * SHARE.waiting) continue;
       // Where no reply has worked, an odd one must not pass for a success because it fails in other words.
       const isControl =
         failsThroughout(upstream) || !(learnt.works || this.#search.progress.of(this.operation).hasSucceeded);
       const step = yield { ...base, upstream, ...(isControl && { isControl }) };
+      const sent = step ? requestsOf(step) : [];
+      const places = new Set(sent.map(({ method, path }) => `${method} ${path}`));
+      // A reply that leads to a further request is learnt on from.
+      if (endpoints && !hasLedOn && places.size > learnt.endpoints.length && this.#count++ < MOST_CALLS_LEARNT + 2) {
+        hasLedOn = true;
+        this.waiting.unshift({ seen: learnt.scenario, sent, known: endpoints });
+      }
       const hasFallen = [...(step?.cells.values() ?? [])].some(({ cell }) => cell.status === "error");
       const cost = (step?.durationMs ?? 0) - usualMs + (hasFallen ? facts.startMs : 0);
       if (hasFallen || cost > SLOW_MS) waited.set(sort, (waited.get(sort) ?? 0) + cost);
     }
   }
+}
+
+/** Those of the server that sent most. */
+function requestsOf({ cells }: WalkStep): SentRequest[] {
+  const all = [...cells.values()].map(({ answer }) => answer?.steps[0]?.sent ?? []);
+  return all.reduce((most, sent) => (sent.length > most.length ? sent : most), []);
 }
