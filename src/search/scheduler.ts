@@ -27,6 +27,9 @@ export const FIRST = Number.POSITIVE_INFINITY;
 /** The share of a strategy that waits until no other has anything to do. */
 export const LAST = Number.MIN_VALUE;
 
+/** As a share of the time that a turn is meant to take. */
+const LEAST_COST = 0.3;
+
 /** A task of one turn. */
 export function once(isReady: () => boolean, work: Task["turn"], subject?: string): Task {
   let isDone = false;
@@ -47,8 +50,7 @@ interface Choice {
 }
 
 /**
- * Gives the next turn to whatever has had least for its share. A turn that keeps to its time costs the same however
- * quick it was, so the order of turns depends on the clock only where calls are slow.
+ * Gives the next turn to whatever has had least for its share. All quick turns cost the same, so the order of turns depends on the clock only where calls are slow.
  */
 export class Scheduler {
   readonly #strategies: readonly Strategy[];
@@ -123,7 +125,7 @@ export class Scheduler {
     this.#running.set(task, turn);
     await turn.finally(() => this.#running.delete(task));
 
-    const cost = Math.max(1, (this.#clock.now() - startedAt) / engine.turnMs);
+    const cost = Math.max(LEAST_COST, (this.#clock.now() - startedAt) / engine.turnMs);
     this.#spent.set(task, (this.#spent.get(task) ?? 0) + cost);
     if (share !== LAST) this.#spent.set(strategy, this.#levelOf(strategy) + cost / share);
   }

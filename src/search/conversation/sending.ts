@@ -58,7 +58,7 @@ export async function handIn(first: Trial, engine: Engine, search: Search, start
   const ofLastCall = (trial: Trial): Deviation[] =>
     trial.cells.size > 0 ? noise.deviationsOf(trial).filter(({ step }) => step === scenario.calls.length - 1) : [];
   const seen = ofLastCall(first).map(({ signature }) => signature);
-  if (seen.length === 0) return;
+  if (seen.every((signature) => findings.knows(signature))) return;
   const { listens } = lastCall(scenario);
   const patient = withLastCall(scenario, { listens: listens && { ...listens, isHurried: undefined } });
   const second = await engine.evaluate(renamed(patient, vocabulary.names), { start });

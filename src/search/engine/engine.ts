@@ -23,7 +23,7 @@ import type { Clock } from "./clock.ts";
 import type { ServerFacts } from "./facts.ts";
 import { takenFrom, WalkSide } from "./side.ts";
 import { type Beginning, type Calls, Walk, type WalkStep } from "./walk.ts";
-import { type Start, Workers } from "./workers.ts";
+import { groupOf, type Start, Workers } from "./workers.ts";
 
 /** One scenario, run once as `test` would run it. */
 export interface Trial {
@@ -65,8 +65,8 @@ export class Engine {
   #history: Pick<WalkStep, "call" | "isRefused">[] = [];
   #workedMs = 0;
   #isSpoilt = false;
-  /** The same three, of the servers that wait in another circumstance. */
-  readonly #ofOthers = new Map<Circumstance | undefined, [Pick<WalkStep, "call" | "isRefused">[], number, boolean]>();
+  /** The same three, of the servers that wait in another group. */
+  readonly #ofOthers = new Map<string, [Pick<WalkStep, "call" | "isRefused">[], number, boolean]>();
   readonly #haveWorked = new Set<Operation>();
   readonly #refusedInARow = new Set<Operation>();
 
@@ -100,7 +100,7 @@ export class Engine {
     const { start = "clean", columns = columnsFor(scenario), timeoutMs } = settings;
     const trial: Trial = { scenario, cells: new Map(), start: "fresh" };
     if (!isAdmitted(scenario)) return trial;
-    await this.#turnTo(circumstanceOf(scenario.calls));
+    await this.#turnTo(circumstanceOf(scenario.calls), scenario);
     const testCase = bareCase(scenario);
     const turns = turnsOf(columns);
     for (const turn of turns) {
@@ -115,7 +115,7 @@ export class Engine {
   /** Sends the calls that `plan` proposes. Where servers take turns, it is made up with the first, and sent to the others after. */
   async walk(beginning: Beginning, columns: readonly Column[], plan: (walk: Walk) => Calls<unknown>, wanted?: Start) {
     const contents = { files: beginning.files, fixture: beginning.fixture };
-    await this.#turnTo(beginning.circumstance ?? circumstanceOf(beginning.calls ?? []));
+    await this.#turnTo(beginning.circumstance ?? circumstanceOf(beginning.calls ?? []), contents);
     const live = columns.filter(({ result }) => result.status === "ran");
     const [leading = [], ...following] = turnsOf(live);
     const scenario = { ...contents, calls: [] };
@@ -145,11 +145,12 @@ export class Engine {
     return walk;
   }
 
-  async #turnTo(circumstance: Circumstance | undefined): Promise<void> {
-    if (circumstance === this.workers.circumstance) return;
-    this.#ofOthers.set(this.workers.circumstance, [this.#history, this.#workedMs, this.#isSpoilt]);
-    [this.#history, this.#workedMs, this.#isSpoilt] = this.#ofOthers.get(circumstance) ?? [[], 0, false];
-    await this.workers.turnTo(circumstance);
+  async #turnTo(circumstance: Circumstance | undefined, contents: SandboxContents): Promise<void> {
+    const group = groupOf(circumstance, contents);
+    if (group === this.workers.group) return;
+    this.#ofOthers.set(this.workers.group, [this.#history, this.#workedMs, this.#isSpoilt]);
+    [this.#history, this.#workedMs, this.#isSpoilt] = this.#ofOthers.get(group) ?? [[], 0, false];
+    await this.workers.turnTo(circumstance, contents);
   }
 
   async #sendToAll(walk: Walk, sides: WalkSide[], proposed: Call): Promise<WalkStep | undefined> {

@@ -40,8 +40,9 @@ export class Workers {
   /** What the present ones were started with. */
   circumstance: Circumstance | undefined;
   #current = new Map<Column, Worker>();
-  /** Those that were started with something else, and wait for its next turn. */
-  readonly #waiting = new Map<Circumstance | undefined, Map<Column, Worker>>();
+  #group = groupOf(undefined, {});
+  /** By group, those that wait for its next turn. */
+  readonly #waiting = new Map<string, Map<Column, Worker>>();
   readonly #spares = new Map<Column, Worker>();
   readonly #closing: Promise<unknown>[] = [];
 
@@ -63,15 +64,20 @@ export class Workers {
     return this.#current.get(column) as Worker;
   }
 
-  /** Goes on with the servers of this circumstance. The present ones wait, where two can run at once. */
-  async turnTo(circumstance: Circumstance | undefined): Promise<void> {
+  get group(): string {
+    return this.#group;
+  }
+
+  /** Goes on with the servers of another group. The present ones wait, where two can run at once. */
+  async turnTo(circumstance: Circumstance | undefined, contents: SandboxContents): Promise<void> {
     const present = this.#current;
     if ([...present.keys()].every((column) => canRunTwice(column, this.#facts)))
-      this.#waiting.set(this.circumstance, present);
+      this.#waiting.set(this.#group, present);
     else await this.closeAll();
     this.circumstance = circumstance;
-    this.#current = this.#waiting.get(circumstance) ?? new Map();
-    this.#waiting.delete(circumstance);
+    this.#group = groupOf(circumstance, contents);
+    this.#current = this.#waiting.get(this.#group) ?? new Map();
+    this.#waiting.delete(this.#group);
   }
 
   /** Takes the servers to where a scenario begins, and tells how well it did. */
@@ -159,6 +165,11 @@ export class Workers {
     if (closed) this.#closing.push(closed);
     return closed;
   }
+}
+
+/** Servers of different groups are kept apart, since going from one to another would cost a start each way. */
+export function groupOf(circumstance: Circumstance | undefined, contents: SandboxContents): string {
+  return `${circumstance} ${hasVariedStore(contents)}`;
 }
 
 /** Two at once would share whatever lies outside their sandboxes. */

@@ -134,6 +134,12 @@ export class Findings {
     if (isDeferred) this.#deferred.push(occasion);
   }
 
+  /** Whether a signature has been confirmed, or waits to be. */
+  knows(signature: string): boolean {
+    const all = [...this.suspects.map(({ deviation }) => deviation), ...this.confirmed.flatMap(({ shown }) => shown)];
+    return all.some((one) => one.signature === signature);
+  }
+
   /** Whether the noise that is known by now leaves anything of a suspect. */
   stands({ occasion, deviation }: Suspect): boolean {
     return this.#noise.deviationsOf(occasion.answered).some(({ signature }) => signature === deviation.signature);

@@ -122,7 +122,8 @@ function differOnlyFleetingly(trials: Trial[], step: number | undefined): boolea
 
 /** Digits alone may be a clock or a count of milliseconds, and so prove nothing. Nor does a random word's spelling. */
 function textsOf(trials: Trial[], id: string): string[] {
-  return repeatedAnswers(trials, id).map((answer) =>
+  // The sandbox is new at each start, so its files say nothing of what lasts.
+  return repeatedAnswers(trials, id).map(({ files, ...answer }) =>
     withoutFleeting(canonicalJson(timeless(answer)))
       .replace(/[\w-]*\d[\w-]*|[\w-]{16,}/g, "0")
       .replace(/[a-z]/gi, "a"),

@@ -1,14 +1,17 @@
 // Runs what has been seen again on other processes, many suspects to a start, and tells findings from noise.
 
+import { circumstanceOf } from "../circumstances.ts";
 import type { Search } from "../context.ts";
 import type { Engine, Trial } from "../engine/engine.ts";
+import { areAlike } from "../engine/workers.ts";
+import { isAmong } from "../findings/deviations.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { Suspect } from "../findings/findings.ts";
 import { dependsOnHashes } from "../findings/hashes.ts";
 import { comesAndGoes, learnFromRepeatedRead, repeatedCall } from "../findings/intermittent.ts";
 import { Repeats } from "../findings/repeats.ts";
 import { blamedCall, type Call, columnsFor, keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
-import { FIRST, type Strategy } from "../scheduler.ts";
+import { FIRST, least, type Strategy } from "../scheduler.ts";
 import { renamed } from "../values/fresh-names.ts";
 
 /** Each suspect with the scenario that is to show it again, if any is left. */
@@ -16,8 +19,9 @@ type Batch = { suspect: Suspect; scenario?: Scenario }[];
 
 const MOST_IN_A_BATCH = 40;
 /** A false finding does most harm in a run that would otherwise pass, and an order repeats itself by chance. */
-const FRESH_PASSES = { usual: 1, forTheFirst: 2, forAnOrder: 5 };
+const FRESH_PASSES = { usual: 1, forTheFirst: 2, forAnOrder: 4 };
 const READS = { usual: 5, forTheFirst: 20 };
+const SHARE_FOR_A_PASS = 0.02;
 const LONGEST_SETUP = 30;
 
 /** The ways to show a suspect again, in the order in which they are tried. */
@@ -43,6 +47,10 @@ const WAYS: ((suspect: Suspect, search: Search) => Scenario | undefined)[] = [
   },
 ];
 
+function writesIn(scenario: Scenario | undefined): number {
+  return scenario?.calls.filter(({ operation }) => operation.changesState).length ?? 0;
+}
+
 function after(calls: Call[], scenario: Scenario): Scenario {
   return { ...scenario, calls: [...calls, ...scenario.calls] };
 }
@@ -61,14 +69,26 @@ export function confirm(search: Search): Strategy {
   }
 
   async function turn(engine: Engine): Promise<void> {
-    const [first] = findings.suspects.toSorted((a, b) => a.failures - b.failures) as [Suspect];
+    const first = least(
+      findings.suspects,
+      ({ failures, deviation }) => 2 * failures + Number(deviation.kind === "order"),
+    ) as Suspect;
     // A server that falls is restarted, and a long history needs a fresh one to itself.
     const isAlone = ({ deviation, failures }: Suspect): boolean =>
       /crash|timeout/.test(deviation.kind) || failures === WAYS.length - 1;
-    const others = isAlone(first) ? [] : findings.suspects.filter((one) => one !== first && !isAlone(one));
+    // Each of these would cost the whole batch further starts.
+    const goesWithIt = ({ scenario, deviation }: Suspect): boolean =>
+      circumstanceOf(scenario.calls) === circumstanceOf(first.scenario.calls) &&
+      (facts.isRefillClean || !facts.hasOwnFiles || areAlike(scenario, first.scenario)) &&
+      (deviation.kind !== "order" || first.deviation.kind === "order");
+    const others = isAlone(first)
+      ? []
+      : findings.suspects.filter((one) => one !== first && !isAlone(one) && goesWithIt(one));
+    // What writes least is least in the way of those after it.
     const batch = [first, ...others]
       .slice(0, MOST_IN_A_BATCH)
-      .map((suspect) => ({ suspect, scenario: nextWayOf(suspect) }));
+      .map((suspect) => ({ suspect, scenario: nextWayOf(suspect) }))
+      .sort((a, b) => writesIn(a.scenario) - writesIn(b.scenario));
     const scenarios = new Map(batch.flatMap(({ scenario }) => (scenario ? [[keyOfScenario(scenario), scenario]] : [])));
     const repeats = await repeated([...scenarios.values()], batch, engine);
 
@@ -92,7 +112,7 @@ export function confirm(search: Search): Strategy {
 
   async function repeated(scenarios: Scenario[], batch: Batch, engine: Engine): Promise<Repeats> {
     const suspects = batch.map(({ suspect }) => suspect);
-    const isAffordable = 4 * scenarios.length * facts.startMs < clock.msLeft / 4;
+    const isAffordable = facts.isRefillClean || scenarios.length * facts.startMs < clock.budgetMs * SHARE_FOR_A_PASS;
     const repeats = new Repeats(scenarios, engine, search, isAffordable ? "clean" : "any");
     if (scenarios.length === 0) return repeats;
     const kinds = new Set(suspects.map(({ deviation }) => deviation.kind));
@@ -112,6 +132,13 @@ export function confirm(search: Search): Strategy {
     }
     const passMs = (clock.now() - startedAt) / 2 + facts.startMs;
     if (!kinds.has("timeout")) await repeats.pass(facts.isRefillClean && !hasFallen ? "clean" : "fresh");
+    const isSettled = ({ suspect, scenario }: Batch[0]): boolean => {
+      const trial = scenario && repeats.trials[scenarios.map(keyOfScenario).indexOf(keyOfScenario(scenario))]?.[0];
+      return !trial || !findings.stands(suspect) || (!scenario.repeats && showsNoOtherWords(suspect, trial));
+    };
+    // In a run that has failed already, it is enough that other processes give the very same words.
+    if (findings.confirmed.length > 0 && repeats.freshPasses > 0 && !hasFallen && batch.every(isSettled))
+      return repeats;
     await repeats.pass("fresh");
     const wanted =
       FRESH_PASSES[kinds.has("order") ? "forAnOrder" : findings.confirmed.length === 0 ? "forTheFirst" : "usual"];
@@ -121,6 +148,11 @@ export function confirm(search: Search): Strategy {
       await repeats.pass("fresh");
     } while (isStillShown());
     return repeats;
+  }
+
+  function showsNoOtherWords({ deviation }: Suspect, trial: Trial): boolean {
+    const shown = search.noise.deviationsOf(trial).filter(({ signature }) => signature === deviation.signature);
+    return shown.every((one) => one.kind !== "order" && (one.kind === "shape" || isAmong([deviation], one)));
   }
 
   /** It needs no start. */
@@ -156,6 +188,6 @@ export function confirm(search: Search): Strategy {
   }
 
   // A batch costs the same starts however few are in it.
-  const share = (): number => (search.isClosing ? FIRST : facts.keepsMemory === undefined ? 0 : 6);
+  const share = (): number => (search.isClosing ? FIRST : facts.keepsMemory === undefined ? 0 : 8);
   return { name: "the confirming", share, tasks: [{ isReady: () => findings.suspects.length > 0, turn }] };
 }
