@@ -53,6 +53,8 @@ export interface Scenario extends SandboxContents {
 }
 
 const TIME_FOR_RETRIES = 4;
+/** So many characters do not stand in a text by chance. */
+const LONG_ID = 8;
 
 export function withUsualReplies(call: Call): Call {
   const { replies } = call.operation;
@@ -112,7 +114,9 @@ export function namesAnIdOutright({ input }: Call, earlier: readonly Call[]): bo
   const opaque = earlier.flatMap(({ takes = [] }) => takes.filter(({ capture }) => capture.opaque));
   if (opaque.length === 0) return false;
   const ids = new Set(opaque.flatMap(({ example, others = [] }) => [example, ...others].map(String)));
-  return [...valuesIn(input.arguments)].some(({ name, value }) => ids.has(String(value)) && !isCountName(name));
+  const holdsOne = (text: string): boolean =>
+    ids.has(text) || [...ids].some((id) => id.length >= LONG_ID && text.includes(id));
+  return [...valuesIn(input.arguments)].some(({ name, value }) => holdsOne(String(value)) && !isCountName(name));
 }
 
 /** The input with an example in place of each capture of these calls. */

@@ -60,7 +60,8 @@ export async function handIn(first: Trial, engine: Engine, search: Search, start
   const seen = ofLastCall(first).map(({ signature }) => signature);
   if (seen.every((signature) => findings.knows(signature))) return;
   const { listens } = lastCall(scenario);
-  const patient = withLastCall(scenario, { listens: listens && { ...listens, isHurried: undefined } });
+  const mayBeLate = listens && ofLastCall(first).some(({ difference }) => difference?.path.startsWith("notified"));
+  const patient = mayBeLate ? withLastCall(scenario, { listens: { ...listens, isHurried: undefined } }) : scenario;
   const second = await engine.evaluate(renamed(patient, vocabulary.names), { start });
   const shown = ofLastCall(second);
   findings.addTrial(

@@ -1,5 +1,6 @@
 // Runs what has been seen again on other processes, many suspects to a start, and tells findings from noise.
 
+import { groupBy } from "../../base/lists.ts";
 import { circumstanceOf } from "../circumstances.ts";
 import type { Search } from "../context.ts";
 import type { Engine, Trial } from "../engine/engine.ts";
@@ -124,10 +125,9 @@ export function confirm(search: Search): Strategy {
       const onUsedServers = new Repeats(scenarios, engine, search, "any");
       for (let pass = 0; pass < 2; pass++) await onUsedServers.pass("any");
       onUsedServers.areAlike();
-      for (const { suspect, scenario } of batch) {
-        if (scenario && suspect.failures === 0 && findings.stands(suspect))
-          await lookForChance(suspect, scenario, engine);
-      }
+      const firstLooks = suspects.filter(({ failures }) => failures === 0);
+      for (const same of groupBy(firstLooks, ({ scenario }) => keyOfScenario(scenario)))
+        await lookForChance(same, engine);
       if (!isStillShown()) return onUsedServers;
     }
     const passMs = (clock.now() - startedAt) / 2 + facts.startMs;
@@ -155,16 +155,21 @@ export function confirm(search: Search): Strategy {
     return shown.every((one) => one.kind !== "order" && (one.kind === "shape" || isAmong([deviation], one)));
   }
 
-  /** It needs no start. */
-  async function lookForChance(suspect: Suspect, scenario: Scenario, engine: Engine): Promise<void> {
+  /** For the suspects of one scenario. It needs no start. */
+  async function lookForChance(suspects: Suspect[], engine: Engine): Promise<void> {
+    const standing = (): Suspect[] => suspects.filter((one) => findings.stands(one));
+    const [{ scenario } = {}] = standing();
+    if (!scenario) return;
     const withNewNames = (): Scenario => renamed(scenario, search.vocabulary.names);
     if (!lastCall(scenario).operation.changesState && !lastCall(scenario).upstream && !lastCall(scenario).listens) {
       const reads = repeatedCall(withNewNames(), READS[findings.confirmed.length === 0 ? "forTheFirst" : "usual"]);
-      learnFromRepeatedRead(suspect, await engine.evaluate(reads, { start: "any" }), search);
+      const trial = await engine.evaluate(reads, { start: "any" });
+      for (const suspect of standing()) learnFromRepeatedRead(suspect, trial, search);
     }
     const hasDatabase = columnsFor(scenario).some(({ implementation }) => implementation.reset);
-    if (findings.stands(suspect) && (hasDatabase || suspect.deviation.kind === "order"))
-      suspect.isOfHashes = await dependsOnHashes(withNewNames(), engine, search);
+    const isInDoubt = standing().some(({ deviation }) => hasDatabase || deviation.kind === "order");
+    if (isInDoubt && (await dependsOnHashes(withNewNames(), engine, search)))
+      for (const one of suspects) one.isOfHashes = true;
   }
 
   function findingOf(suspect: Suspect, fresh: Trial[], all: Trial[]): Finding | undefined {

@@ -125,7 +125,7 @@ export function shrinking(search: Search): Strategy {
     }
     const isOver = clock.timer(
       Math.min(
-        clock.msLeft - 2 * facts.startMs,
+        clock.msLeft - (findings.suspects.length > 0 ? 5 : 2) * facts.startMs,
         Math.max(clock.budgetMs * TIME_FOR_A_ROUND.shareOfTheBudget, facts.startMs * TIME_FOR_A_ROUND.starts),
       ),
     );
