@@ -95,9 +95,15 @@ export function roundDistanceOf(reading: ClockReading): string | undefined {
   const [least, most] = distanceOf(reading, false);
   for (const [name, ms] of UNITS) {
     const count = Math.ceil(least / ms);
-    if (count * ms <= most) return `now${count > 0 ? "+" : ""}${count}${name}`;
+    if (count * ms <= most && (ms > MINUTE || isRoundInMinutes(count)))
+      return `now${count > 0 ? "+" : ""}${count}${name}`;
   }
   return undefined;
+}
+
+/** Any fixed time lies a whole number of minutes away for some seconds of each minute. */
+function isRoundInMinutes(count: number): boolean {
+  return Math.abs(count) <= 120 || count % 15 === 0;
 }
 
 /** Whether a single reading is enough to take it for a clock. Any date lies a round number of days away. */
