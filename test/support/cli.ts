@@ -26,7 +26,7 @@ export function project(files = {}) {
     start: (args, env = {}) => startCli(args, { cwd: dir, env }),
     /** Runs the built command here. `results` is the results.json in its output folder. */
     async run(args, env = {}) {
-      const { exitCode, stdout, stderr } = await folder.start(args, env);
+      const { exitCode, stdout, stderr } = await command.run(args, { cwd: dir, env });
       const outputDir = args.includes("--output-dir") ? args[args.indexOf("--output-dir") + 1] : "test-results";
       const results = exitCode === 2 ? undefined : attempt(() => folder.json(join(outputDir, "results.json")));
       return { exitCode, stdout, stderr, results };
@@ -36,18 +36,23 @@ export function project(files = {}) {
   return folder;
 }
 
+export const PLAIN_ENVIRONMENT = {
+  NO_COLOR: "1",
+  FORCE_COLOR: undefined,
+  GITHUB_ACTIONS: undefined,
+  COLUMNS: undefined,
+  npm_command: undefined,
+  // Node 20 takes 50 ms over this at each start, and a test that needs a certificate names its own.
+  NODE_EXTRA_CA_CERTS: undefined,
+};
+
 export function startCli(args, { cwd = ROOT, env = {} } = {}) {
-  const plain = {
-    NO_COLOR: "1",
-    FORCE_COLOR: undefined,
-    GITHUB_ACTIONS: undefined,
-    COLUMNS: undefined,
-    npm_command: undefined,
-    // Node 20 takes 50 ms over this at each start, and a test that needs a certificate names its own.
-    NODE_EXTRA_CA_CERTS: undefined,
-  };
-  return execa(process.execPath, [CLI, ...args], { cwd, env: { ...plain, ...env }, reject: false, stdin: "ignore" });
+  const options = { cwd, env: { ...PLAIN_ENVIRONMENT, ...env }, reject: false, stdin: "ignore" };
+  return execa(process.execPath, [CLI, ...args], options);
 }
+
+/** `inProcess` replaces this. */
+export const command = { run: startCli };
 
 function attempt(read) {
   try {

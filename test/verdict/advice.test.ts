@@ -4,8 +4,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { splitCommandLine } from "../../src/config/command-line.ts";
 import { addRules } from "../../src/model/rules.ts";
+import { inProcess } from "../support/in-process.ts";
 import { scripted, structured } from "../support/scripted.ts";
 import { both, entriesOf, giving, judged, titles } from "./judged.ts";
+
+inProcess();
 
 const settings = { seed: Number(process.env.RIGOR_SEED ?? 14), numRuns: Number(process.env.RIGOR_RUNS ?? 40) };
 

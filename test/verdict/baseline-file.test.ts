@@ -1,7 +1,10 @@
 import { chmodSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { inProcess } from "../support/in-process.ts";
 import { scripted } from "../support/scripted.ts";
+
+inProcess();
 
 const entry = (name, more = "") => `  - { implementation: b, case: say/${name}, kind: value${more} }\r\n`;
 const update = (folder, baseline, options = {}) => folder.test({ baseline, updateBaseline: true, ...options });

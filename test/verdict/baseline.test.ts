@@ -1,6 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { inProcess } from "../support/in-process.ts";
 import { caseOf, find, refusal, rpcError, scripted, structured } from "../support/scripted.ts";
+
+inProcess();
 
 async function accepted(answers, more = {}) {
   const folder = scripted(answers, {

@@ -1,6 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { inProcess } from "../support/in-process.ts";
 import { caseOf, refusal, rpcError, scripted, structured } from "../support/scripted.ts";
 import { giving, judged, refusing, saying, sending, titles } from "./judged.ts";
+
+inProcess();
 
 const both = (value) => ({
   result: JSON.stringify({ content: [{ type: "text", text: JSON.stringify(value) }], structuredContent: value }),

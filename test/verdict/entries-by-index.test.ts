@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { inProcess } from "../support/in-process.ts";
 import { scripted, structured } from "../support/scripted.ts";
+
+inProcess();
 
 const D = "$.structuredContent";
 const entry = (key, path, value, others) => ({

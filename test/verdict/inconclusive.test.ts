@@ -4,7 +4,10 @@ import { INPUTS } from "../../src/verdict/checked.ts";
 import { fold } from "../../src/verdict/fold.ts";
 import { gapsOf } from "../../src/verdict/gaps.ts";
 import { greenRun } from "../report/sample.ts";
+import { inProcess } from "../support/in-process.ts";
 import { caseOf, refusal, scripted } from "../support/scripted.ts";
+
+inProcess();
 
 const tool = (name, more = {}) => ({
   name,

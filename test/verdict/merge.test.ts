@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { inProcess } from "../support/in-process.ts";
 import { caseOf, find, refusal, rpcError, scripted, structured } from "../support/scripted.ts";
+
+inProcess();
 
 function verdicts({ exitCode, problems, summary, stale, tools, causes, surface, cases, implementations }) {
   const cellsOf = (cells) =>

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { inProcess } from "../support/in-process.ts";
 import { scripted } from "../support/scripted.ts";
+
+inProcess();
 
 const content = (...blocks) => ({
   result: JSON.stringify({ content: blocks.map((one) => ({ type: "text", ...one })) }),

@@ -3,6 +3,9 @@ import { compareAnswers } from "../../src/compare/answers/compare.ts";
 import { compareBesideNoise, noiseInRepeats } from "../../src/verdict/noise.ts";
 import { caseRules, compare, data, differences, places, text, toolError, UUIDS } from "../compare/answers/support.ts";
 import { worldOf } from "../noise/support.ts";
+import { inProcess } from "../support/in-process.ts";
+
+inProcess();
 
 const D = "$.structuredContent";
 const T = "$.content[0].text";

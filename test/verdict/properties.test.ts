@@ -2,6 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runMatrix, runMerge } from "../../src/index.ts";
 import { project } from "../support/cli.ts";
+import { inProcess } from "../support/in-process.ts";
+
+inProcess();
 
 // For a longer search: RIGOR_SEED=7 RIGOR_RUNS=500 npx vitest run test/verdict/properties.test.ts
 const settings = (numRuns) => ({

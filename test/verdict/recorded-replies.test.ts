@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { runMatrix, runMerge } from "../../src/index.ts";
 import { caller, run } from "../engine/upstreams/support.ts";
+import { inProcess } from "../support/in-process.ts";
+
+inProcess();
 
 const get = (name, path = `/${name}`, more = {}) => ({ name, input: { all: [{ path }] }, ...more });
 const route = (match, json) => ({ match, reply: { json } });

@@ -1,6 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { runDiff, runReport } from "../../src/index.ts";
+import { inProcess } from "../support/in-process.ts";
 import { caseOf, find, scripted } from "../support/scripted.ts";
+
+inProcess();
 
 async function record(folder, options = {}) {
   await folder.test({ ...options, outputDir: "recorded" });

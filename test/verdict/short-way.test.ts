@@ -11,6 +11,9 @@ import { AppliedBaseline } from "../../src/verdict/baseline/applied.ts";
 import { CaseCollector } from "../../src/verdict/case-collector.ts";
 import { Judge } from "../../src/verdict/judge.ts";
 import { github, random } from "../secrets/tokens.ts";
+import { inProcess } from "../support/in-process.ts";
+
+inProcess();
 
 const RUNS = { seed: 32, numRuns: 200 };
 const IDS = ["a", "b", "c"];

@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { runDiff } from "../../src/index.ts";
+import { inProcess } from "../support/in-process.ts";
 import { scripted } from "../support/scripted.ts";
+
+inProcess();
 
 const say = (required) => ({ name: "say", inputSchema: { type: "object", properties: { key: {} }, required } });
 

@@ -1,5 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { inProcess } from "../support/in-process.ts";
 import { caseOf, find, refusal, scripted, structured } from "../support/scripted.ts";
+
+inProcess();
 
 const percents = (result) => Object.fromEntries(result.implementations.map((one) => [one.id, one.parityPercent]));
 

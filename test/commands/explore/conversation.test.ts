@@ -1,7 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project, ROOT } from "../../support/cli.ts";
+import { inProcess } from "../../support/in-process.ts";
 import { idsOf } from "./support.ts";
+
+inProcess();
 
 const [HANDSHAKE, STATELESS] = ["2025-11-25", "2026-07-28"];
 const NOTES = "add_note,list_notes,remove_note";

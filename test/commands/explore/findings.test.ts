@@ -1,14 +1,15 @@
 import { expect, test } from "vitest";
 import { project } from "../../support/cli.ts";
-import { BOOLEAN, INTEGER, idsOf, object, STRING, servers, variant } from "./support.ts";
+import { inProcess } from "../../support/in-process.ts";
+import { BOOLEAN, idsOf, object, ofNumber, ofText, servers, variant } from "./support.ts";
+
+inProcess();
 
 const explorePort = (bugs, ...args) =>
   project({ "mcp-rigor.yaml": { version: 1, implementations: [variant("right"), variant("port", ...bugs)] } }).run([
     ...["explore", "--seed", "1", "--timeout", "30s"],
     ...args,
   ]);
-const ofText = (run) => ({ say: { input: object({ text: STRING }), run } });
-const ofNumber = (run, more) => ({ f: { input: object({ n: INTEGER }), run, ...more } });
 
 test("two copies of one server give no finding, and the counts of what they accepted", async () => {
   const { exitCode, results, stdout } = await explorePort([], "--runs", "30");
@@ -85,18 +86,6 @@ test("a difference that only earlier calls of a read-only tool bring about is re
   expect(results.cases.map(({ steps, differences }) => [steps.length, differences[0].step])).toEqual([[5, 5]]);
 });
 
-test("a crash is a finding with one implementation, and the search goes on after it", async () => {
-  const outputSchema = object({ n: { minimum: -1e300 } });
-  const run = "({ n }) => (n < 0 ? process.exit(1) : n === 2 ** 31 ? json({}) : json({ n: 1 }))";
-  const { exitCode, results } = await servers({ a: ofNumber(run, { outputSchema }) }).explore();
-  expect(exitCode).toBe(1);
-  expect(results.cases.map(({ id, cells }) => [id, cells.a.reason])).toEqual([
-    ['f/{"n":-1}', "crash"],
-    ['f/{"n":2147483648}', "output-schema"],
-  ]);
-  expect(results.notes.join()).toMatch(/f: \d+ inputs were left out, since ones like them crash/);
-});
-
 test("a hang is a finding, and a timeout that does not come again is a note", async () => {
   const args = ["--timeout", "1s", "--runs", "6"];
   const hung = await servers({ a: ofText('({ text }) => (text === "" ? undefined : "ok")') }).explore(...args);
@@ -107,20 +96,6 @@ test("a hang is a finding, and a timeout that does not come again is a note", as
   );
   expect(late.results.cases).toEqual([]);
   expect(late.results.notes.join()).toContain('say/{"text":""} timed out once');
-});
-
-test.each([
-  ["during a call", (text) => `fs.writeFileSync(process.env.OUT, "${text}")`],
-  [
-    "on its way out",
-    (text) => `(globalThis.once ??= process.on("exit", () => fs.writeFileSync(process.env.OUT, "${text}")))`,
-  ],
-])("a file that each server writes %s is compared", async (_, write) => {
-  const folder = servers({ a: ofText(`() => (${write("a")}, "ok")`), b: ofText(`() => (${write("b")}, "ok")`) });
-  const entry = (id) => ({ id, command: process.execPath, args: [`${id}.mjs`], env: { OUT: "${sandbox}/out.txt" } });
-  folder.write("mcp-rigor.yaml", { implementations: ["a", "b"].map(entry) });
-  const { exitCode, results } = await folder.explore("--runs", "2");
-  expect([exitCode, results.causes.map(({ path }) => path)]).toEqual([1, ['files["out.txt"]']]);
 });
 
 test("refusing everything does not pass for parity", async () => {
@@ -185,7 +160,7 @@ test("what follows from one side's refusal is no finding of its own, also in a t
 test("the order of a lone server's list, which changes from process to process, is listed as noise", async () => {
   const run = `() => {
     globalThis.turn ??= (fs.appendFileSync("starts", "."), fs.statSync("starts").size);
-    return json({ tags: turn % 2 ? ["a", "b"] : ["b", "a"] });
+    return json({ tags: globalThis.turn % 2 ? ["a", "b"] : ["b", "a"] });
   }`;
   const { exitCode, results } = await servers({ a: { tags: { input: object({}), run } } }).explore();
   expect([exitCode, results.exploration.noise.map(({ rule }) => rule)]).toEqual([

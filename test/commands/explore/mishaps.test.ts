@@ -2,6 +2,9 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { runExplore, runMatrix } from "../../../src/index.ts";
 import { project, ROOT } from "../../support/cli.ts";
+import { inProcess } from "../../support/in-process.ts";
+
+inProcess();
 
 const SERVER = `import fs from "node:fs";
   import { flags, serve } from "${pathToFileURL(ROOT)}/fixtures/servers/lib/serve.mjs";

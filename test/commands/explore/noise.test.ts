@@ -1,13 +1,18 @@
 import { expect, test } from "vitest";
 import { captured, placesOfIds } from "../../../src/ids/find.ts";
 import { repeatedAnswers } from "../../../src/search/findings/noise.ts";
+import { inProcess } from "../../support/in-process.ts";
 import { BOOLEAN, idsOf, object, STRING, servers } from "./support.ts";
+
+inProcess();
 
 const RANDOM = "Math.random().toFixed(12).slice(2)";
 const NOW = `"2026-01-01T00:00:00." + ${RANDOM} + "Z"`;
+/** At no round distance from the call, which would make it a clock. */
+const inDays = (days) => new Date(Date.now() + (days * 1440 + 14) * 60_000).toISOString().replace(/\.\d+/, "");
 
 test.each([
-  ["a time", NOW, "2027-01-01T00:00:00Z", "2027-01-02T00:00:00Z"],
+  ["a time", NOW, inDays(1), inDays(2)],
   ["a random word", `[...${RANDOM}].map((digit) => "ghijklmnop"[digit]).join("")`, "twelve_chars", "twelve-chars"],
 ])("%s that is noise in one field hides no wrong one in another, also once saved", async (_, noise, right, wrong) => {
   const tools = (due) => ({ get: { input: object({}), run: `() => json({ made: ${noise}, due: "${due}" })` } });

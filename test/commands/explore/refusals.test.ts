@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { fileEndingsIn } from "../../../src/json-schema/values/prose.ts";
 import { isRefusal } from "../../../src/model/refusal.ts";
+import { inProcess } from "../../support/in-process.ts";
 import { BOOLEAN, INTEGER, idsOf, object, STRING, servers } from "./support.ts";
+
+inProcess();
 
 const said = (text) => ({ content: [{ type: "text", text }] });
 const success = (result) => ({ method: "tools/call", outcome: "success", result });

@@ -2,7 +2,10 @@ import { posix } from "node:path";
 import { expect, test } from "vitest";
 import { sentArguments } from "../../../src/search/values/input.ts";
 import { inputsFor, shrink, spaceFor } from "../../search/support.ts";
+import { inProcess } from "../../support/in-process.ts";
 import { BOOLEAN, INTEGER, object, STRING, servers } from "./support.ts";
+
+inProcess();
 
 const isInside = (path) =>
   typeof path === "string" && `${posix.resolve("/box", path.replace("${sandbox}", "/box"))}/`.startsWith("/box/");

@@ -2,7 +2,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runExplore, runMatrix } from "../../../src/index.ts";
 import { project, ROOT } from "../../support/cli.ts";
+import { inProcess } from "../../support/in-process.ts";
 
+inProcess();
+
+const NOTES = join(ROOT, "fixtures/explore/notes.mjs");
 const IN_THE_SANDBOX = { env: { NOTES_FILE: "${sandbox}/notes.json" } };
 const IN_MEMORY = { disposable: true };
 const NO_STORE = { ignoreFiles: ["notes.json"] };
@@ -12,7 +16,7 @@ function registry(a, b, where = () => IN_THE_SANDBOX) {
   const entry = (id, modes) => ({
     id,
     command: process.execPath,
-    args: [join(ROOT, "fixtures/explore/notes.mjs"), "--mode", modes],
+    args: [NOTES, "--mode", modes],
     ...where(id),
   });
   return { version: 1, implementations: [entry("a", a), entry("b", b)], compare: NO_STORE };
@@ -107,7 +111,7 @@ test("state that outlives a restart is named, and is neither a difference nor no
 });
 
 test("two servers that share a store and its reset take turns", async () => {
-  const reset = `"${process.execPath}" -e "fs.rmSync(process.env.NOTES_FILE, { force: true })"`;
+  const reset = { command: process.execPath, args: [NOTES, "--mode", "wipes"] };
   const NOTES_FILE = project().path("shared.json");
   const shared = () => ({ env: { NOTES_FILE }, reset });
   const { cases, exploration } = await explore(registry("plain", "drops-tags", shared), {

@@ -1,8 +1,12 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { INTEGER, object, STRING } from "../../search/support.ts";
 import { project, ROOT } from "../../support/cli.ts";
 
 export { BOOLEAN, INTEGER, NUMBER, object, STRING } from "../../search/support.ts";
+
+export const ofText = (run) => ({ say: { input: object({ text: STRING }), run } });
+export const ofNumber = (run, more) => ({ f: { input: object({ n: INTEGER }), run, ...more } });
 
 /** A registry entry for the porting fixture with these bugs in it. */
 export function variant(id, ...bugs) {

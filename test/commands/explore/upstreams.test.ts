@@ -4,7 +4,10 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { runExplore, runMatrix } from "../../../src/index.ts";
 import { project, ROOT } from "../../support/cli.ts";
+import { inProcess } from "../../support/in-process.ts";
 import { testNeeding } from "../../support/needs.ts";
+
+inProcess();
 
 // It fails whatever its API says, so only what it sends can tell two of them apart.
 const SERVER = `import { randomBytes } from "node:crypto";
