@@ -181,6 +181,8 @@ export interface StepSummary {
   /** As the spec has them, with placeholders other than those of `each`. Long values are cut. */
   params?: Json;
   compare?: CompareRules;
+  /** Under `explore`: the routes that were made up for it, as a spec writes them, cut short. */
+  upstream?: string;
 }
 
 export interface CaseResult {

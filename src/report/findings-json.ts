@@ -70,10 +70,10 @@ function exampleOf({ id, steps, files }: CaseResult, step = steps.length): unkno
   return { case: id, files, before: calls.length > 1 ? calls.slice(0, -1) : undefined, ...calls.at(-1) };
 }
 
-function callOf({ method, params, withPrevious }: StepSummary): Record<string, Json | undefined> {
+function callOf({ method, params, withPrevious, upstream }: StepSummary): Record<string, Json | undefined> {
   const tool = method === "tools/call" ? member(params, "name") : undefined;
   const input = tool === undefined ? params : member(params, "arguments");
   const text = stringifyJson(input ?? null);
   const sent = text.length > LONGEST_INPUT ? { inputStart: clip(text, LONGEST_INPUT) } : { input };
-  return tool === undefined ? { method, ...sent, withPrevious } : { tool, ...sent, withPrevious };
+  return { ...(tool === undefined ? { method } : { tool }), ...sent, withPrevious, upstream };
 }

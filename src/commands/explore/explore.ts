@@ -1,4 +1,8 @@
+import { stringifyJson } from "../../base/json/stringify.ts";
+import type { Json } from "../../base/json/value.ts";
+import { clip } from "../../base/text/clip.ts";
 import { messageOf } from "../../base/text/words.ts";
+import { routeInput } from "../../config/write/case-input.ts";
 import type { Column } from "../../engine/column.ts";
 import { Identities } from "../../engine/identity.ts";
 import { missingTool } from "../../engine/needs.ts";
@@ -14,6 +18,8 @@ import { setUp } from "../common/setup.ts";
 import { caseHead } from "../test/test.ts";
 import { type ExplorePlan, planExplore } from "./plan.ts";
 import { saveBesideReports } from "./save.ts";
+
+const LONGEST_ROUTES = 2000;
 
 /** Searches for calls and sequences of calls on which the servers differ, and reports each as a case. Rejects only with a `UsageError`. */
 export async function runExplore(options: ExploreOptions = {}): Promise<RunResult> {
@@ -59,7 +65,12 @@ function judged(finding: ExploredCase, run: Run, { selected, compare }: ExploreP
     const finished = cells.get(id);
     return finished ? { id, ...finished } : [];
   });
-  const result = run.judge.judge(caseHead(testCase, new Identities(run.limits), compare), entries);
+  const head = caseHead(testCase, new Identities(run.limits), compare);
+  for (const [at, summary] of head.steps.entries()) {
+    const routes = testCase.steps[at]?.upstream?.map(routeInput) as Json[] | undefined;
+    if (routes?.length) summary.upstream = clip(stringifyJson(run.redactor.json(routes)), LONGEST_ROUTES);
+  }
+  const result = run.judge.judge(head, entries);
   if (isInvalid) result.invalidInput = true;
   for (const difference of result.differences) {
     const isThere = ({ step, path }: Pick<Difference, "step" | "path">): boolean =>

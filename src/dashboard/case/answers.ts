@@ -23,6 +23,7 @@ export function answerSections(evidence: Evidence): DomContent {
   const voices = voicesOf(evidence);
   const drawStep = (index: number): DomContent => [
     steps[index]?.params !== undefined && h("div", { class: "input" }, listing(inputLines(steps[index]))),
+    steps[index]?.upstream && note("The API replied by these routes: ", h("code", {}, steps[index].upstream)),
     sideBySide(voices, (voice) => stepAnswer(evidence, voice, index)),
   ];
   const [only] = steps.length === 1 ? steps : [];

@@ -17,7 +17,10 @@ export function inputLines({ steps, files = {} }: CaseResult, step: number | und
   const sent = steps.slice(0, step).map((summary, index) => {
     const label = steps.length === 1 ? "input" : `step ${index + 1}`;
     const together = summary.withPrevious ? " (without waiting for the step before)" : "";
-    return verbatim(label, clip(requestText(summary), room(300)) + together);
+    return [
+      ...verbatim(label, clip(requestText(summary), room(300)) + together),
+      ...verbatim("upstream", summary.upstream && clip(summary.upstream, room(300))),
+    ];
   });
   const shown = sent.slice(-room(4));
   const earlier = sent.length > shown.length ? `(${plural(sent.length - shown.length, "earlier step")})` : undefined;

@@ -26,6 +26,8 @@ export interface Round {
   /** It ends if a server does not start in this. */
   circumstance?: Circumstance;
   isFor(operation: Operation): boolean;
+  /** It is cheap, and so visits a tool again whenever that has a new sample. */
+  followsSamples?: true;
   /** Before the first tool of each turn. */
   begin?(engine: Engine): Promise<void>;
   visit(operation: Operation, engine: Engine): Promise<void>;
@@ -103,13 +105,15 @@ export class Rounds {
   }
 
   /** Visits each tool once, and again if it has got a way in since. */
-  strategyOf({ name, share, explores = [], circumstance, isFor, begin, visit }: Round): Strategy {
+  strategyOf({ name, share, explores = [], circumstance, isFor, followsSamples, begin, visit }: Round): Strategy {
     const search = this.#search;
     const { progress, clock, facts } = search;
-    const hadWay = new Map<Operation, boolean>();
+    const reached = new Map<Operation, number>();
+    const stageOf = (operation: Operation): number =>
+      Number(progress.of(operation).way !== undefined) + (followsSamples ? this.samples(operation).length : 0);
     const isDue = (operation: Operation): boolean => {
-      const { way, validInputs, seemsToHang } = progress.of(operation);
-      const isNew = !hadWay.has(operation) || (way !== undefined && !hadWay.get(operation));
+      const { validInputs, seemsToHang } = progress.of(operation);
+      const isNew = stageOf(operation) > (reached.get(operation) ?? -1);
       return isNew && validInputs > 0 && !seemsToHang && search.isOpen(operation) && isFor(operation);
     };
     const isHopeless = (): boolean => circumstance !== undefined && this.#unstarted.has(circumstance);
@@ -118,7 +122,7 @@ export class Rounds {
       const canWait = search.liveColumns.every((column) => canRunTwice(column, facts));
       const isOver = clock.timer(Math.max(engine.turnMs, canWait ? 0 : STARTS_IN_A_TURN * facts.startMs));
       for (const operation of inWorkingOrder(search.targets.filter(isDue))) {
-        hadWay.set(operation, progress.of(operation).way !== undefined);
+        reached.set(operation, stageOf(operation));
         await visit(operation, engine);
         this.noteExplored(explores);
         if (isOver() || search.isClosing || isHopeless()) return;

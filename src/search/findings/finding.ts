@@ -47,6 +47,8 @@ export function explains(finding: Finding, other: DeviatingScenario, isDetailed:
   const { deviation } = other;
   const same = finding.shown.filter(({ signature }) => signature === deviation.signature);
   if (same.length === 0 || (isDetailed && !same.some(({ detail }) => detail === deviation.detail))) return false;
+  // What comes and goes does so with any input.
+  if (finding.rate) return true;
   if (deviation.kind === "shape" && !isDetailed) return isInvalid(other) || !isInvalid(finding);
   // How an input is invalid says more than whatever else is in it.
   const [own, theirs] = [finding, other].map(({ scenario }) => lastCall(scenario).input.breach?.kind);
@@ -60,6 +62,7 @@ export function explains(finding: Finding, other: DeviatingScenario, isDetailed:
 export function repeats(finding: Finding, others: readonly Finding[], isDetailed: boolean): boolean {
   const switches = new Set(finding.isMinimal ? [...finding.traits].filter(isSwitch) : []);
   const accountsForIt = (other: Finding, deviation: Deviation): boolean => {
+    if (finding.rate && !other.rate) return false;
     if (isLeftBy(other, finding, deviation)) return true;
     if (deviation.kind === "shape" && sizeOf(other) > sizeOf(finding)) return false;
     // Two plain inputs that differ in other words at one place are a value that is simply another.

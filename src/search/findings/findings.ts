@@ -98,15 +98,12 @@ export class Findings {
   }
 
   /** For a trial that was not part of a walk. */
-  addTrial(trial: Trial, inherited?: readonly Deviation[]): void {
+  addTrial(trial: Trial, inherited: readonly Deviation[] = []): void {
     const history = () => trial.scenario.calls.slice(0, -1).map((call: Call) => ({ call, isRefused: false }));
-    this.add({
-      answered: trial,
-      scenario: trial.scenario,
-      history,
-      wasParted: trial.start === "any" && this.confirmed.length > 0,
-      inherited,
-    });
+    const wasParted = trial.start === "any" && this.confirmed.length > 0;
+    const onlyReads = !trial.scenario.calls.some(({ operation }) => operation.changesState);
+    const leftOver = wasParted && onlyReads ? this.#noise.deviationsOf(trial).filter(isInFiles) : [];
+    this.add({ answered: trial, scenario: trial.scenario, history, wasParted, inherited: [...inherited, ...leftOver] });
   }
 
   add(occasion: Occasion): void {
@@ -212,6 +209,8 @@ export class Findings {
   doubt(finding: Finding): void {
     this.#drop(finding);
     this.addTrial(finding.trial);
+    // Its scenario as it is could pass for steady again.
+    for (const suspect of this.suspects) if (suspect.occasion.answered === finding.trial) suspect.failures = 1;
   }
 
   #drop(finding: Finding): void {

@@ -16,9 +16,9 @@ export interface OwnWords {
 
 const LONGEST_READ = 4000;
 const WORDS_OF_AN_OUTLINE = 40;
-/** A time, a duration, an address, a digest or a random id. */
+/** A time, a duration, an address, a digest or a random id. What may fail is bounded, since an answer may echo 100,000 equal letters. */
 const FLEETING =
-  /\d{4}-\d\d-\d\d[T ][\d:.,]+|\d\d:\d\d:\d\d[\d.,]*|\d[\d.]* ?ms\b|(?:0x)?(?=[a-f]*\d)[0-9a-f]{7,}(?:-[0-9a-f]+)*/gi;
+  /\d{4}-\d\d-\d\d[T ][\d:.,]+|\d\d:\d\d:\d\d[\d.,]*|\d[\d.]{0,24} ?ms\b|(?:0x)?(?=[a-f]{0,24}\d)[0-9a-f]{7,}(?:-[0-9a-f]+)*/gi;
 const STAND_IN = /\$\{[\w.:]+\}|(?<![a-z])abc[a-z]{1,4}(?![a-z])/gi;
 /** Scripts without spaces are read letter by letter, so that an echo does not join the word before it. */
 const WORD = /[a-z]+|\d+|\p{L}/gu;

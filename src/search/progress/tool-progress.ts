@@ -191,6 +191,8 @@ export class ToolProgress {
     const counted = (count: (judge: SuccessJudge) => number): Record<string, number> =>
       Object.fromEntries(columns.map(({ id }) => [id, count(this.#judges.get(id) as SuccessJudge)]));
     const succeeded = counted((judge) => judge.successesOf(this.operation));
+    // A resource has no argument to vary, and no refusal that looks like an answer.
+    const isCompared = this.isCompared || (kind !== undefined && !this.operation.takesArguments && this.hasSucceeded);
     const ungenerated = this.wasTried ? unfilledPlacesOf(space, this.#valid) : [];
     return {
       name,
@@ -199,8 +201,8 @@ export class ToolProgress {
       invalidInputs,
       accepted: counted((judge) => judge.acceptedOf(this.operation)),
       succeeded,
-      compared: this.isCompared && !isAlone,
-      ...(!this.isCompared && !isAlone && { gap: this.#gap(Object.values(succeeded).some(Boolean)) }),
+      compared: isCompared && !isAlone,
+      ...(!isCompared && !isAlone && { gap: this.#gap(Object.values(succeeded).some(Boolean)) }),
       ...(sequenceCalls > 0 && { sequenceCalls }),
       ...(ungenerated.length > 0 && { ungenerated }),
     };

@@ -7,6 +7,7 @@ const CHARACTERS = [..."abA0 \n\té\xA0😀"];
 const NUMBERS = "1 2 3 -1 -2 10 0.5 1.5 -0.5 0.1 1.0 100 256 1000 65536 2147483648 9007199254740993 1e21"
   .split(" ")
   .map(numberFrom);
+export const DATE = /^\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?$/;
 const LONG = 2000;
 const MOST_CUTS_OF_A_SIZE = 12;
 
@@ -35,6 +36,8 @@ export function* shorter<T>(items: readonly T[]): Generator<T[]> {
 export function* smallerTexts(text: string): Generator<string> {
   if (text === "a") return;
   yield "a";
+  // The year 0000 is no plainer than this one, and has bugs of its own.
+  if (DATE.test(text)) return yield* text.length > 10 ? [text.slice(0, 10)] : [];
   if (text.length > LONG && !/[$\uD800-\uDFFF]/.test(text)) {
     // Splitting and joining so long a text for each cut would cost more than the calls.
     for (let size = text.length >> 1; size >= 1; size >>= 1) yield* [text.slice(0, -size), text.slice(size)];

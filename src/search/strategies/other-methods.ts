@@ -29,6 +29,7 @@ export function otherMethods(search: Search, rounds: Rounds): Strategy[] {
       name: "the tasks",
       share: 2,
       explores: ["tasks"],
+      followsSamples: true,
       isFor: ({ entries }) =>
         entries.every(({ execution }) => /optional|required/.test(`${member(execution, "taskSupport")}`)),
       async visit(operation, engine) {

@@ -69,6 +69,12 @@ async function tryOverlap(example: Example, engine: Engine, search: Search): Pro
     if (always(true).length === 0 || always(false).length === 0) return;
   }
 
+  // A server that goes wrong by chance does so without an overlap too.
+  for (let count = 0; count < (facts.isRefillClean ? RUNS : 1); count++) {
+    const control = await run(oneByOne, "clean");
+    if (!ids.every((id) => keepsAll(control, id))) return;
+  }
+
   // The order in which a sound server stored them is noise of this scenario alone.
   const ownNoise = noise.varies(
     runs.map((one) => ({ ...one, cells: new Map([...one.cells].filter(([id]) => always(true).includes(id))) })),

@@ -1,5 +1,6 @@
 // Shrinks findings, and further scenarios that may have causes of their own. The tools take turns.
 
+import { sum } from "../../base/lists.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
@@ -15,14 +16,16 @@ import { hasVariedStore } from "../stores/varied.ts";
 import { renamed } from "../values/fresh-names.ts";
 
 const MOST_ROUNDS = 4;
-const RUNS_AGAINST_LUCK = 2;
+const MOST_DOUBTS = 3;
+const RUNS_AGAINST_LUCK = { least: 2, most: 8, inMs: 100 };
 const TIME_FOR_A_ROUND = { shareOfTheBudget: 1 / 30, starts: 3 };
 /** The first round for a finding counts for more than anything else, and more still as the time runs out. */
 const SHARE = { first: 5, firstWhenLate: 20, other: 1.5, lateFrom: 0.6 };
 
 export function shrinking(search: Search): Strategy {
   const { findings, facts, clock, setup, vocabulary } = search;
-  const doubted = new Set<string>();
+  /** By signature. */
+  const doubts = new Map<string, number>();
   /** Tries that showed nothing, which a later round for the same finding need not pay for again. */
   const failed = new Set<string>();
   const turns = new Map<Operation, number>();
@@ -116,10 +119,11 @@ export function shrinking(search: Search): Strategy {
     const start = isGuess ? "any" : deviation.kind === "crash" && hasVariedStore(scenario) ? "fresh" : "clean";
     if (!finding && !(await run(scenario, start))) return undefined;
     // One that comes and goes may have been confirmed by luck, and one of a batch by what the others had left.
-    const checks = isCheap ? RUNS_AGAINST_LUCK : Number(finding?.trial.start === "any" && !isGuess);
-    for (let count = 0; finding && !doubted.has(deviation.signature) && count < checks; count++) {
+    const checks = isCheap ? runsAgainstLuck(scenario) : Number(finding?.trial.start === "any" && !isGuess);
+    const doubted = doubts.get(deviation.signature) ?? 0;
+    for (let count = 0; finding && doubted < (isCheap ? MOST_DOUBTS : 1) && count < checks; count++) {
       if (await run(scenario, start)) continue;
-      doubted.add(deviation.signature);
+      doubts.set(deviation.signature, doubted + 1);
       findings.doubt(finding);
       return undefined;
     }
@@ -185,4 +189,10 @@ export function shrinking(search: Search): Strategy {
   }
   const isReady = (): boolean => open().length + findings.queued.length > 0 && clock.msLeft > 2 * facts.startMs;
   return { name: "the shrinking", share, tasks: [{ isReady, turn }] };
+}
+
+function runsAgainstLuck({ calls }: Scenario): number {
+  const { least, most, inMs } = RUNS_AGAINST_LUCK;
+  const affordable = inMs / sum(calls, ({ operation }) => operation.patience.usualMs);
+  return Math.max(least, Math.min(most, affordable));
 }

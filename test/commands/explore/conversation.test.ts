@@ -51,7 +51,7 @@ test.each([
       image: /^summarize\/{} when the model gives an image/,
       roots: new RegExp(`^folders/{} ${CLIENT}$`),
       zone: /^day\/.* in America\/Bogota$/,
-      task: /^report\/{} as a task$/,
+      task: /^report\/{"pages":-1} as a task$/,
       completion: /^greet\/.* completing who$/,
       skills: /^skills\/list/,
     },
@@ -73,7 +73,7 @@ test.each([
       level: /^work\/{} with its notifications and logs from error/,
       changed: /^enable_extras\/.* with its notifications/,
       later: /^double\/{"n":-1} after enable_extras/,
-      task: new RegExp(`^report/{} ${CLIENT}$`),
+      task: new RegExp(`^report/.* ${CLIENT}$`),
     },
   ],
 ])(

@@ -105,12 +105,16 @@ const tools = {
     properties: { due: { type: "string", format: "date" } },
     run: ({ due }) => `Day ${new Date(due)[has("zone") ? "getDate" : "getUTCDate"]()}`,
   },
-  report: { execution: { taskSupport: "optional" }, run: () => ({ ...textResult("Out of paper."), isError: false }) },
+  report: {
+    properties: { pages: { type: "integer" } },
+    execution: { taskSupport: "optional" },
+    run: ({ pages }) => (pages < 0 ? { ...textResult("Out of paper."), isError: true } : `${pages + 1} pages`),
+  },
 };
 
 function asTask(result, { stateless }) {
   const [taskId, now] = [`${Math.random()}`, new Date().toISOString()];
-  tasks.set(taskId, has("task") ? textResult("Failed.") : result);
+  tasks.set(taskId, has("task") && (stateless || result.isError) ? textResult("Failed.") : result);
   const task = { taskId, status: "working", createdAt: now, lastUpdatedAt: now };
   return stateless ? { resultType: "task", ...task, ttlMs: null } : { task: { ...task, ttl: null } };
 }

@@ -147,6 +147,7 @@ test("replies are learnt from what a server reads, and each mistake is saved wit
   const { exploration, cases } = await runExplore({ ...options, config, save: "found.yaml" });
   expect(exploration.tools.filter(({ compared }) => compared)).toHaveLength(5);
   expect([...new Set(cases.map(({ tool }) => tool))].sort()).toEqual(options.tools.toSorted());
+  expect(cases.map(({ steps }) => steps[0].upstream)).toContain('[{"match":"*","reply":{"status":409}}]');
   const saved = repliesIn(read("found.yaml"));
   expect(saved.build).toEqual([[{ match: "GET /build", reply: { json: { number: 18, state: "failed" } } }]]);
   expect(saved.me).toEqual([[{ match: "*", reply: { status: 409 } }]]);
