@@ -11,6 +11,8 @@ const SAVED = "saved.yaml";
 const DRAWN_FOR_EACH = 5;
 
 const idOf = ({ number }) => `m${number}`;
+/** The first, the middle and the last. */
+const someOf = (cases) => [...new Set([cases[0], cases[cases.length >> 1], cases.at(-1)])].filter(Boolean);
 const hasRun = ({ status }) => status === "ran";
 
 export function exploreArgs({ leftOut }, { seed, budget }) {
@@ -95,14 +97,14 @@ export function explorePack(server, pack, options) {
       Object.assign(behind, await mutantsBehind(workspace, among(ran), ["--isolation", "shared"]));
     } else if (existsSync(saved)) {
       // Each cell costs a start, so a case is tried only on the mutants that it runs.
-      for (const id of new Set(results.causes.flatMap(({ cases }) => cases))) {
+      for (const id of new Set(results.causes.flatMap(({ cases }) => someOf(cases)))) {
         const alone = await workspace.run("test", SAVED, `--case=${id}`, "-i", "port");
         Object.assign(behind, await mutantsBehind(workspace, among(alone.ran), [`--case=${id}`]));
       }
     }
     const causes = results.causes.map(({ summary, cases }) => ({
       summary,
-      cases: Object.fromEntries(cases.map((id) => [id, behind[id] ?? []])),
+      cases: Object.fromEntries((server.isStateless ? cases : someOf(cases)).map((id) => [id, behind[id] ?? []])),
     }));
     const found = [...new Set(Object.values(behind).flat())];
     return { ...figures, pack: pack.map(({ id }) => id), ran: among(ran).map(({ id }) => id), found, causes };

@@ -85,7 +85,7 @@ test("a match leaves open what came from an argument", () => {
 test("no variant of a reply names another machine", () => {
   const endpoints = [endpointWith({ host: "no host-1", url: "${upstream}/url-1", next: null, title: "title-1" })];
   const replies = [...repliesAround({ endpoints, paged: endpoints, read: [] }, [])].flatMap(
-    ({ routes }) => routes[0].replies,
+    ({ upstream }) => upstream.routes[0].replies,
   );
   const valuesOf = (key) => [...new Set(replies.flatMap(({ json }) => json?.[key] || []))];
   expect(valuesOf("title").length).toBeGreaterThan(4);

@@ -80,6 +80,14 @@ export class Engine {
     return Math.max(TURN_MS, this.#setting.clock.budgetMs / 240);
   }
 
+  /** Of the time so far. A spare server hides the wait for a start, but takes as much of the machine. */
+  get shareOfStarts(): number {
+    const { clock, facts } = this.#setting;
+    return (
+      ((facts.starts / Math.max(1, this.workers.count)) * facts.startMs) / Math.max(1, clock.shareUsed * clock.budgetMs)
+    );
+  }
+
   /** Goes on with the servers that gave the lists, which started on these contents. */
   async adopt(started: ReadonlyMap<Column, HeldSession>, contents: SandboxContents): Promise<void> {
     for (const [column, session] of started) this.workers.adopt(column, session, contents);
@@ -234,11 +242,9 @@ export class Engine {
 
   #startOfAWalk(): Start {
     const { keepsMemory, startMs, isStateKnown } = this.#setting.facts;
-    const { clock, facts } = this.#setting;
-    // A spare server hides the wait for a start, but takes as much of the machine.
-    const isAffordable =
-      (facts.starts / this.workers.count) * startMs < SHARE_FOR_STARTS * clock.shareUsed * clock.budgetMs;
-    const isDue = isAffordable && this.#workedMs >= startMs * WORK_FOR_A_RESTART[this.#isSpoilt ? "spoilt" : "usual"];
+    const isDue =
+      this.shareOfStarts < SHARE_FOR_STARTS &&
+      this.#workedMs >= startMs * WORK_FOR_A_RESTART[this.#isSpoilt ? "spoilt" : "usual"];
     if (this.#refusedInARow.size >= TOOLS_OF_A_STUCK_SERVER && this.#workedMs >= startMs / 4) return "fresh";
     // Until their state has been tested, there are no spare servers to hide a start.
     if (keepsMemory === undefined || !isDue || !(this.#isSpoilt || isStateKnown)) return "any";

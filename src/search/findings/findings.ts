@@ -30,6 +30,8 @@ export interface Suspect extends DeviatingScenario {
   failures: number;
   /** It has had another turn, since an earlier scenario of its batch may have been in its way. */
   wasHindered?: boolean;
+  /** It showed at some of several equal calls, and not at others. */
+  comesAndGoes?: boolean;
   /** It follows from how each database hashes names. */
   isOfHashes?: boolean;
 }

@@ -21,10 +21,16 @@ export function repeatedCall(scenario: Scenario, most = REPEATS.most): Scenario 
   return { ...scenario, calls: [...scenario.calls.slice(0, -1), ...Array<typeof call>(repeats).fill(call)], repeats };
 }
 
-/** A race shows within a few reads. What differs at each of them is no chance, even where it changes, as a count does. */
-export function learnFromRepeatedRead({ deviation }: Suspect, trial: Trial, { noise }: Search): void {
+/**
+ * A race shows within a few reads, and is set aside if every side has it. What differs at each of them is no chance, even
+ * where it changes, as a count does. True if it showed at some and not at others.
+ */
+export function learnFromRepeatedRead({ deviation }: Suspect, trial: Trial, { noise }: Search): boolean {
   const showing = noise.deviationsOf(trial).filter(({ signature }) => signature === deviation.signature);
-  if (new Set(showing.map(({ step }) => step)).size < (trial.scenario.repeats ?? 0)) noise.learnFrom(eachRepeat(trial));
+  const { size } = new Set(showing.map(({ step }) => step));
+  if (size >= (trial.scenario.repeats ?? 0)) return false;
+  noise.learnFrom(eachRepeat(trial));
+  return size > 0;
 }
 
 /** From the runs of a repeated call. Where every side varies from call to call, that is learnt as noise. */

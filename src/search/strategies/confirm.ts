@@ -39,7 +39,7 @@ const WAYS: ((suspect: Suspect, search: Search) => Scenario | undefined)[] = [
       .filter((call) => !scenario.calls.some(({ operation }) => operation === call.operation));
     return facts.keepsMemory && setup.length > 0 ? after(setup.slice(0, LONGEST_SETUP), scenario) : undefined;
   },
-  ({ scenario, deviation }) => (deviation.kind === "timeout" ? undefined : repeatedCall(scenario)),
+  byRepeating,
   ({ scenario, occasion }) => {
     const history = occasion.history().map(({ call }) => call);
     return history.length >= scenario.calls.length
@@ -47,6 +47,10 @@ const WAYS: ((suspect: Suspect, search: Search) => Scenario | undefined)[] = [
       : undefined;
   },
 ];
+
+function byRepeating({ scenario, deviation }: Suspect): Scenario | undefined {
+  return deviation.kind === "timeout" ? undefined : repeatedCall(scenario);
+}
 
 function writesIn(scenario: Scenario | undefined): number {
   return scenario?.calls.filter(({ operation }) => operation.changesState).length ?? 0;
@@ -98,6 +102,11 @@ export function confirm(search: Search): Strategy {
       const finding = trials && findingOf(suspect, repeats.freshOf(trials), trials);
       if (!findings.stands(suspect)) return true;
       if (suspect.isOfHashes) return findings.dismissed.push(suspect) > 0;
+      // One call may show it again by luck.
+      if (suspect.comesAndGoes && suspect.failures === 0) {
+        suspect.failures = WAYS.indexOf(byRepeating);
+        return false;
+      }
       if (finding && !dependsOnLastingState(finding)) findings.confirm(finding);
       if (finding) return true;
       // An earlier one of the batch may have been in its way.
@@ -164,7 +173,9 @@ export function confirm(search: Search): Strategy {
     if (!lastCall(scenario).operation.changesState && !lastCall(scenario).upstream && !lastCall(scenario).listens) {
       const reads = repeatedCall(withNewNames(), READS[findings.confirmed.length === 0 ? "forTheFirst" : "usual"]);
       const trial = await engine.evaluate(reads, { start: "any" });
-      for (const suspect of standing()) learnFromRepeatedRead(suspect, trial, search);
+      for (const suspect of standing()) {
+        if (learnFromRepeatedRead(suspect, trial, search)) suspect.comesAndGoes = true;
+      }
     }
     const hasDatabase = columnsFor(scenario).some(({ implementation }) => implementation.reset);
     const isInDoubt = standing().some(({ deviation }) => hasDatabase || deviation.kind === "order");

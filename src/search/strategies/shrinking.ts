@@ -18,6 +18,7 @@ import { renamed } from "../values/fresh-names.ts";
 const MOST_ROUNDS = 4;
 const MOST_DOUBTS = 3;
 const RUNS_AGAINST_LUCK = { least: 2, most: 8, inMs: 100 };
+const SHARE_FOR_STARTS = 0.15;
 const TIME_FOR_A_ROUND = { shareOfTheBudget: 1 / 30, starts: 3 };
 /** The first round for a finding counts for more than anything else, and more still as the time runs out. */
 const SHARE = { first: 5, firstWhenLate: 20, other: 1.5, lateFrom: 0.6 };
@@ -156,7 +157,8 @@ export function shrinking(search: Search): Strategy {
       return undefined;
 
     // As it will be under `test`, where there is time for that.
-    const isAffordable = facts.startMs * (open().length + 2) < clock.msLeft / 8;
+    const isAffordable =
+      engine.shareOfStarts < SHARE_FOR_STARTS && facts.startMs * (open().length + 2) < clock.msLeft / 8;
     const last = isAffordable || isGuess ? "fresh" : "clean";
     for (const candidate of isGuess ? [withPlainNames(shrinker.best), shrinker.best] : [shrinker.best]) {
       const confirmed = await run(candidate, last, true);
