@@ -2,6 +2,8 @@
 import { posix } from "node:path";
 import type { GitRepository, SandboxEntry } from "../../model/case.ts";
 
+import { fileEndingsIn } from "./prose.ts";
+
 export type Files = Record<string, SandboxEntry>;
 
 const text = (content: string): SandboxEntry => ({ kind: "text", text: content });
@@ -47,10 +49,32 @@ const SAMPLES: Files = {
   ".csv": text('name,count,day\nabc,3,2024-01-15\n"b, é",10,2024-02-29\n,-2.5,\nabc,3,2024-01-15\n'),
   ".json": text('[{"name":"abc","count":3},{"name":"é","count":null}]\n'),
   ".png": bytes(PIXEL),
+  ".yaml": text("name: abc\ncount: 3\ntags: [a, é]\n"),
+  ".xml": text('<?xml version="1.0"?>\n<a name="abc"><b>3</b><b>é &amp; c</b></a>\n'),
+  ".html": text(
+    '<html><head><title>abc</title></head><body><h1>A</h1><p class="b">é &amp; <a href="c">d</a></p></body></html>\n',
+  ),
+  ".md": text("---\ntitle: abc\n---\n# A\n\n*b* é [c](a.txt)\n\n## D\n\n- e\n- [ ] f\n"),
+  ".py": text(
+    'import os\n\n\nclass A:\n    def b(self, c):\n        # d\n        return abc(c) if c else "é"\n\n\ndef abc(c):\n    return os.sep\n',
+  ),
 };
 
-export function hasSample(extension: string): boolean {
-  return Object.hasOwn(SAMPLES, extension);
+const WORDS_FOR_FORMATS: [RegExp, string][] = [
+  [/\bcsv\b/i, ".csv"],
+  [/\bjson file/i, ".json"],
+  [/\b(?:image|picture|photo|png)s?\b/i, ".png"],
+  [/\bya?ml\b/i, ".yaml"],
+  [/\bxml\b/i, ".xml"],
+  [/\bhtml\b/i, ".html"],
+  [/\bmarkdown\b/i, ".md"],
+  [/\b(?:source (?:code|file)|python|language|syntax)\b/i, ".py"],
+];
+
+/** The endings that have a sample, of the formats that the prose names by their endings or in words. */
+export function sampledFormatsIn(prose: string): string[] {
+  const named = WORDS_FOR_FORMATS.flatMap(([words, ending]) => (words.test(prose) ? ending : []));
+  return [...new Set([...fileEndingsIn(prose).filter((ending) => Object.hasOwn(SAMPLES, ending)), ...named])];
 }
 
 /** The name of a file that exists once an input names it, for a server that goes by endings. */

@@ -1,6 +1,7 @@
 // The likeliest arguments for a tool: at first sight, and on what a walk has made.
 
 import { take } from "../../base/iterate.ts";
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { jsonEquals } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, type JsonObject, mapStrings, objectFrom } from "../../base/json/value.ts";
 import { isNaming, OF_LIKE_NAMES, OF_THE_SAME_NAME } from "../../ids/affinity.ts";
@@ -8,6 +9,7 @@ import { isIdName, singularWordsOf } from "../../ids/names.ts";
 import { fits } from "../../json-schema/read/form.ts";
 import { ordinary, WORDS } from "../../json-schema/values/ordinary.ts";
 import { randomValues } from "../../json-schema/values/random.ts";
+import { PLAIN_FILE } from "../../json-schema/values/sample-files.ts";
 import { type Operation, seemsToMake } from "../operations.ts";
 import { boundariesOf } from "../values/boundaries.ts";
 import { type FreshNames, freshNamesIn } from "../values/fresh-names.ts";
@@ -66,6 +68,8 @@ export function linked(
     // Two arguments of a kind, such as the ends of a relation, mostly name two things.
     const offer = fitting.find((one) => !used.has(one.value)) ?? (form.role ? undefined : fitting[0]);
     if (offer) return used.add(offer.value) && offer.value;
+    const [sample] = value === `${SANDBOX}/${PLAIN_FILE}` ? vocabulary.samplesFor(operation, form) : [];
+    if (sample) return sample;
     const isMadeUp =
       typeof value === "string" && (WORDS.includes(value) || /^abc[a-z]+$/.test(value) || form.role === "path");
     return isMadeUp && !vocabulary.namesSomething(form) ? vocabulary.provenFor(form) : undefined;

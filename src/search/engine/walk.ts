@@ -57,12 +57,18 @@ export class Walk {
 
   /** The calls up to a step, less those before it that seem to have changed and given nothing. */
   callsLeadingTo(last: WalkStep): Call[] {
-    const matters = ({ call, isRefused, hadEffect }: WalkStep): boolean =>
-      hadEffect || call.takes !== undefined || (call.operation.changesState && !isRefused);
+    const matters = (step: WalkStep): boolean => step.call.takes !== undefined || mayHaveLeftSomething(step);
     const before = this.steps.slice(0, this.steps.indexOf(last)).filter(matters);
     const { calls } = withoutIdleCaptures({ calls: [...before, last].map(({ call }) => call) });
-    const isIdleRead = (call: Call, at: number): boolean =>
-      at < before.length && !call.takes && !call.operation.changesState && !before[at]?.hadEffect;
-    return calls.filter((call, at) => !isIdleRead(call, at));
+    const isIdle = (call: Call, at: number): boolean =>
+      at < before.length && !call.takes && !mayHaveLeftSomething(before[at] as WalkStep);
+    return calls.filter((call, at) => !isIdle(call, at));
   }
+}
+
+/** A stand-in for an API remembers nothing. */
+function mayHaveLeftSomething({ call, cells, changed, isRefused, hadEffect }: WalkStep): boolean {
+  const isRequest = [...cells.values()].some(({ answer }) => answer?.steps[0]?.sent?.length);
+  if (isRequest && [...changed.values()].flat().length === 0) return false;
+  return hadEffect || (call.operation.changesState && !isRefused);
 }

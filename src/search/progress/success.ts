@@ -94,7 +94,7 @@ export class SuccessJudge {
     if (kind.isMarked) return false;
     if (this.#hadEffect(kind) || operation.kind === "prompt" || operation.kind === "resource") return true;
     const { marksControls, needsControl, texts, plainKinds, refusesPlainInput } = this.#answersOf(operation);
-    const standsOut = (marksControls || kind.isControlled) && !kind.isOfAControl && kind.isOfPlainInput;
+    const standsOut = (marksControls || (kind.isControlled && kind.isOfPlainInput)) && !kind.isOfAControl;
     const needsNoEffect = marksControls || kind.sentRequests || !operation.shouldWrite;
     if (standsOut && needsNoEffect) return marksControls || !this.#isCommonMessage(operation, kind);
     if (plainKinds >= KINDS_THAT_ARE_DATA) return !kind.isOfAControl;

@@ -2,6 +2,7 @@
 
 import type { PathKey } from "../../base/json/path.ts";
 import { type Json, typeOf } from "../../base/json/value.ts";
+import { digestOf } from "../../base/text/digest.ts";
 import { wordsOfName } from "../../base/text/words.ts";
 import type { MemberKind } from "./hints.ts";
 
@@ -10,7 +11,7 @@ const KINDS_BY_NAME: [RegExp, MemberKind][] = [
   [/^(?:is|has|can) |^(?:ok|success|active|enabled|deleted|archived|private|draft|done)$|\bmore$/, "boolean"],
   [/\b(?:count|total|size|number|limit|seconds|millis|ms|position|start at|max results|start)$/, "number"],
   [/\b(?:url|uri|href|link|self)$/, "url"],
-  [/\b(?:at|date|time|timestamp|created|updated|modified|started)$/, "date"],
+  [/\b(?:at|date|time|timestamp|created|updated|modified|started)$|(?:due|start|end|release)date$/, "date"],
   [/\bemail(?: address)?$/, "email"],
   [/^(?:links|fields|properties|attributes|details|options|settings)$/, "object"],
   [/(?<!s|u|alia)s$|^children$/, "array"],
@@ -63,7 +64,7 @@ export function guess(at: readonly PathKey[], kind: MemberKind, origin: string):
   const day = 10 + (text.length % 18);
   const values: Record<MemberKind, () => Json> = {
     // With a space, it is the name of no machine.
-    string: () => (isAddress(at) ? `no ${text}` : text),
+    string: () => (isAddress(at) ? `no ${text}` : /\bids?$/.test(name) ? numeralFor(text) : text),
     number: () => (/\b(?:start|offset)\b/.test(name) ? 0 : /\b(?:total|size|count)$/.test(name) ? 1 : day),
     boolean: () => /^(?:ok|success|active|enabled|is last)$/.test(name),
     array: () => [guess([...at, 0], OF_TEXTS.test(name) ? "string" : "object", origin)],
@@ -75,4 +76,9 @@ export function guess(at: readonly PathKey[], kind: MemberKind, origin: string):
     uuid: () => `00000000-0000-4000-8000-0000000000${day}`,
   };
   return values[kind]();
+}
+
+/** Code that takes an id as a text often makes a number of it. */
+function numeralFor(text: string): string {
+  return String(10_000 + (Number.parseInt(digestOf(text).slice(0, 6), 16) % 90_000));
 }

@@ -11,7 +11,10 @@ const CURSOR = "page2";
 /** The same with other texts and numbers, as a second item or page has. */
 export function another(value: Json, number: number): Json {
   const other = (text: string): string =>
-    text.replace(/-1(?=$|@)/, `-${number}`).replace(/^\d{4}(?=-\d\d-\d\d)/, (year) => `${Number(year) + number}`);
+    text
+      .replace(/^\d{5}$/, (id) => `${Number(id) + number}`)
+      .replace(/-1(?=$|@)/, `-${number}`)
+      .replace(/^\d{4}(?=-\d\d-\d\d)/, (year) => `${Number(year) + number}`);
   const { json } = replyWithEach({ json: mapStrings(value, other) }, (one, at) =>
     typeof one === "number" && !isOfAPage(at) && !isOfACount(at) ? one + number : undefined,
   );

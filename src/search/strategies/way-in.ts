@@ -2,11 +2,8 @@
 
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { type Json, type JsonObject, omit, withMember } from "../../base/json/value.ts";
-import type { SandboxContents } from "../../engine/held-session.ts";
 import { isIdName } from "../../ids/names.ts";
 import { formOf } from "../../json-schema/read/form.ts";
-import { fileEndingsIn } from "../../json-schema/values/prose.ts";
-import { extraFilesFor, hasSample, sampleNamed } from "../../json-schema/values/sample-files.ts";
 import { firstArguments, linked } from "../calls/arguments.ts";
 import { approach, follow } from "../calls/follow.ts";
 import { withReadBack } from "../calls/read-back.ts";
@@ -108,7 +105,6 @@ class WayIn {
   readonly #tried = new Map<Operation | string | undefined, number>();
   /** By outline and blamed arguments. */
   readonly #depths = new Map<string, number>();
-  readonly #endings = new Set<string>();
   #furthest: Refusal | undefined;
   /** One in which the last attempt got further than any before. */
   #promising: Setting | undefined;
@@ -139,16 +135,9 @@ class WayIn {
     const start = needsStart ? "fresh" : this.#tool.needsCleanExamples ? "clean" : undefined;
     const isOver = clock.timer(TURNS_FOR_AN_ATTEMPT * engine.turnMs);
     this.attempts++;
-    const beginning = { ...this.#contents(), circumstance: operation.circumstance };
+    const beginning = { ...vocabulary.contents, circumstance: operation.circumstance };
     await engine.walk(beginning, operation.columns, (walk) => this.#calls(walk, setting, isOver), start);
     this.#promising = (this.#furthest?.depth ?? 0) > depth && setting !== this.#promising ? setting : undefined;
-  }
-
-  /** With a sample of each sort of file that the tool has asked for. */
-  #contents(): SandboxContents {
-    const { contents } = this.#search.vocabulary;
-    const samples = extraFilesFor([...this.#endings].map(sampleNamed));
-    return this.#endings.size > 0 ? { ...contents, files: { ...contents.files, ...samples } } : contents;
   }
 
   /** At first what a like tool works on. Then the likeliest helper that has been tried least, and later several. */
@@ -233,13 +222,13 @@ class WayIn {
       tries++;
       if (change) change.from.tries++;
       const [outline, text] = [`${answers.map((one) => one.outline)}`, progress.saidTo(step)];
-      const refusal = this.#refusalOf({ arguments: value, outline, text }, change);
+      const refusal = this.#refusalOf({ arguments: value, outline, text }, change, refusals.length === 0);
       if (change && refusal.blamed.split(" ").includes(`${change.slot?.at}`)) this.#count(change.sort);
       if (refusals.some((one) => one.outline === outline && one.blamed === refusal.blamed)) continue;
       refusals.push(refusal);
       changes.push(...this.#changesOf(refusal, walk, helpers));
-      if (refusal.depth >= (this.#furthest ?? refusal).depth) this.#furthest = refusal;
-      for (const ending of fileEndingsIn(text)) if (hasSample(ending)) this.#endings.add(ending);
+      const { depth, blamed } = this.#furthest ?? refusal;
+      if (refusal.depth > depth || (refusal.depth === depth && refusal.blamed === blamed)) this.#furthest = refusal;
     }
   }
 
@@ -257,7 +246,11 @@ class WayIn {
   }
 
   /** A refusal that is about another argument than the one that was changed has passed that one's check. */
-  #refusalOf(refused: Pick<Refusal, "arguments" | "outline" | "text">, change: Change | undefined): Refusal {
+  #refusalOf(
+    refused: Pick<Refusal, "arguments" | "outline" | "text">,
+    change: Change | undefined,
+    isFirst: boolean,
+  ): Refusal {
     const places = blamedAmong(slotsOf(refused.arguments, this.operation.space.shape), refused.text).map(
       ({ at }) => `${at}`,
     );
@@ -268,7 +261,9 @@ class WayIn {
       wasBlamed && (change?.from.blamed === places.join(" ") || change?.from.outline === refused.outline);
     const gain = isStillBlamed ? (isSameComplaint ? 0 : -1) : mayHaveBeenAtFault ? 1 : 0;
     const key = `${refused.outline} ${places}`;
-    const depth = this.#depths.get(key) ?? (change ? change.from.depth + gain : (this.#furthest?.depth ?? 0));
+    // Other helpers may have got it further, but other links hardly have.
+    const ofAStart = (this.#furthest?.depth ?? 0) + (isFirst ? 1 : -1);
+    const depth = this.#depths.get(key) ?? (change ? change.from.depth + gain : ofAStart);
     this.#depths.set(key, depth);
     return { ...refused, blamed: places.join(" "), depth, tries: 0 };
   }

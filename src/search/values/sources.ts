@@ -36,6 +36,8 @@ export interface Source {
   valuesFor(wanted: Wanted): Json[];
 }
 
+/** Each has a 29 February. */
+const YEARS_TO_COME = ["2092", "2096"];
 const FIRST_POSITIONS = [0, 1];
 const LIKELY_LIMIT = { least: 8, most: 10_000 };
 const LEAST_AFFINITY = 1;
@@ -48,12 +50,13 @@ const isNumeric = ({ slot: { form } }: Wanted): boolean => !form.members && /^(i
 /** The likeliest first. */
 export const SOURCES: Source[] = [
   { name: "file with that ending", valuesFor: filesWithEnding },
+  {
+    name: "sample",
+    valuesFor: ({ slot, operation, vocabulary, refusal }) => vocabulary.samplesFor(operation, slot.form, refusal),
+  },
+  { name: "reshaped", valuesFor: ({ slot: { value } }) => (typeof value === "string" ? reshaped(value) : []) },
   { name: "seen", valuesFor: (wanted) => seenFor(wanted, OF_LIKE_NAMES - 1) },
   { name: "made in the walk", valuesFor: (wanted) => (isPath(wanted) ? [] : seenFor(wanted, 0).filter(isFreshName)) },
-  {
-    name: "relative",
-    valuesFor: ({ slot: { value } }) => (typeof value === "string" ? [value.replace(`${SANDBOX}/`, "")] : []),
-  },
   { name: "fixture", valuesFor: fromTheFixture },
   {
     name: "new path",
@@ -129,6 +132,12 @@ function seenFor({ slot: { form }, operation, seen }: Wanted, leastAffinity: num
   return (seen?.offersFor(operation.name, form) ?? []).flatMap(({ value, affinity }) =>
     affinity >= leastAffinity || form.role ? [value] : [],
   );
+}
+
+/** A path as a relative one, a date in the future, and JSON as a list. */
+function reshaped(text: string): string[] {
+  const dates = YEARS_TO_COME.map((year) => text.replace(/^\d{4}(?=-\d\d-\d\d)/, year));
+  return [text.replace(`${SANDBOX}/`, ""), ...dates, text.replace(/^\{.*\}$/s, "[$&]")].filter((one) => one !== text);
 }
 
 /** The files that exist with an ending that the refusal asks for. */

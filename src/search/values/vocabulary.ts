@@ -10,7 +10,13 @@ import { valuesOfKinds } from "../../json-schema/values/described.ts";
 import { kindsIn } from "../../json-schema/values/kinds.ts";
 import { DEEPEST } from "../../json-schema/values/ordinary.ts";
 import { fileEndingsIn, textsIn } from "../../json-schema/values/prose.ts";
-import { REPOSITORY, SEED_FILES } from "../../json-schema/values/sample-files.ts";
+import {
+  extraFilesFor,
+  REPOSITORY,
+  SEED_FILES,
+  sampledFormatsIn,
+  sampleNamed,
+} from "../../json-schema/values/sample-files.ts";
 import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { FreshNames, freshNamesIn, refersTo } from "./fresh-names.ts";
@@ -21,7 +27,6 @@ import { Seen } from "./seen.ts";
 import { type Slot, slotsOf } from "./slots.ts";
 
 const MOST = { demandedByOne: 12, demanded: 40, accepted: 6, endings: 10, paths: 40 };
-const SEED_AND_REPOSITORY = { ...SEED_FILES, ...REPOSITORY };
 
 /** What the whole run has learnt of the values that tools take. */
 export class Vocabulary {
@@ -34,6 +39,9 @@ export class Vocabulary {
   readonly #fixture: string | undefined;
   readonly #withPaths: Operation[];
   readonly #withRepository: Set<Operation>;
+  /** The endings of the samples that some tool seems to want. */
+  readonly #formats: Set<string>;
+  #contents: { key: string; contents: SandboxContents } | undefined;
   readonly #hasWorked = new Set<Operation>();
   /** The names of the arguments that have worked with something that an earlier call had made. */
   readonly #naming = new Set<string>();
@@ -49,7 +57,10 @@ export class Vocabulary {
     this.literals = literals;
     this.#fixture = fixture;
     this.ofFixture = { files: pathsIn(fixture, false), folders: pathsIn(fixture, true) };
-    this.#withPaths = operations.filter(({ space }) => takesPath(space.shape));
+    this.#withPaths = operations.filter(({ space }) => pathFormsIn(space.shape).length > 0);
+    this.#formats = new Set(
+      this.#withPaths.flatMap((one) => pathFormsIn(one.space.shape).flatMap((form) => formatsOf(one, form))),
+    );
     this.#withRepository = new Set(
       operations.filter(({ name, description, space }) => seemsToWantRepository(name, description, space.shape)),
     );
@@ -57,10 +68,21 @@ export class Vocabulary {
 
   /** What the sandbox holds, unless a scenario wants something else. */
   get contents(): SandboxContents {
-    const wantsFolder = this.#withPaths.some((operation) => !this.#withRepository.has(operation));
     if (this.#fixture !== undefined) return { fixture: this.#fixture };
-    if (this.#withRepository.size > 0) return { files: wantsFolder ? SEED_AND_REPOSITORY : REPOSITORY };
-    return wantsFolder ? { files: SEED_FILES } : {};
+    const wantsFolder = this.#withPaths.some((operation) => !this.#withRepository.has(operation));
+    const key = `${wantsFolder} ${this.#withRepository.size > 0} ${this.#formats.size}`;
+    if (key !== this.#contents?.key) {
+      const samples = extraFilesFor([...this.#formats].map(sampleNamed));
+      const files = { ...(wantsFolder && SEED_FILES), ...(this.#withRepository.size > 0 && REPOSITORY), ...samples };
+      this.#contents = { key, contents: Object.keys(files).length > 0 ? { files } : {} };
+    }
+    return this.#contents.contents;
+  }
+
+  /** The files of the formats that an argument seems to take, where the sandbox has samples of them. */
+  samplesFor(operation: Operation, form: Form, refusal = ""): string[] {
+    const endings = this.#fixture === undefined ? formatsOf(operation, form, refusal) : [];
+    return endings.filter((ending) => this.#formats.has(ending)).map((ending) => `${SANDBOX}/${sampleNamed(ending)}`);
   }
 
   wantsRepository(operation: Operation): boolean {
@@ -141,6 +163,7 @@ export class Vocabulary {
     const blamed = blamedAmong(slots, said);
     for (const { form, value } of blamed.length > 0 ? blamed : slots.filter(({ form }) => form.role)) {
       const endings = form.role === "path" ? fileEndingsIn(said) : [];
+      for (const ending of formatsOf(operation, form, said)) this.#formats.add(ending);
       if (!endings.some((ending) => String(value).endsWith(ending))) add(this.#endings, form.name, endings);
     }
     for (const { form, value } of blamed) {
@@ -158,9 +181,20 @@ function pathsIn(cwd: string | undefined, onlyDirectories: boolean): string[] {
   return plain.sort((a, b) => a.split("/").length - b.split("/").length).slice(0, MOST.paths);
 }
 
-function takesPath({ forms }: Shape, depth = 0): boolean {
-  return forms.some(({ type, role, properties, rest }) => {
-    const children = type === "array" ? [rest] : [...properties.values()];
-    return role === "path" || (depth < DEEPEST && children.some((child) => takesPath(child, depth + 1)));
+function pathFormsIn({ forms }: Shape, depth = 0): Form[] {
+  return forms.flatMap((form) => {
+    const children = form.type === "array" ? [form.rest] : [...form.properties.values()];
+    return form.role === "path"
+      ? form
+      : depth < DEEPEST
+        ? children.flatMap((child) => pathFormsIn(child, depth + 1))
+        : [];
   });
+}
+
+/** By the refusal first, then by what is said of the argument, and then of its tool. */
+function formatsOf({ name, description }: Operation, form: Form, refusal = ""): string[] {
+  const [summary = ""] = description.trim().split("\n");
+  const said = [refusal, `${form.name} ${form.description}`, `${name.replaceAll("_", " ")} ${summary}`];
+  return form.role === "path" && !form.isFolder ? [...new Set(said.flatMap(sampledFormatsIn))] : [];
 }
