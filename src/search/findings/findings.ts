@@ -247,6 +247,8 @@ export class Findings {
   #queue(deviating: DeviatingScenario): void {
     const { deviation, traits } = deviating;
     const { signature, kind } = deviation;
+    // Shrinking what comes and goes would keep whatever showed it by luck.
+    if (this.confirmed.some((one) => one.rate && one.deviation.signature === signature)) return;
     const novel = [...traits].filter((trait) => !this.#counts.has(`trait ${signature} ${trait}`));
     const isExplained = this.isExplained(deviating);
     if (isExplained && (kind === "shape" || novel.length === 0)) return;
