@@ -37,6 +37,8 @@ export interface CellToJudge {
   /** The answer was read from a stored run, so it is redacted and cut already. */
   stored?: boolean;
   repeats?: Answer[];
+  /** It was run again with no noise, though those answers were not kept. */
+  isSteady?: boolean;
   masked?: string[];
 }
 

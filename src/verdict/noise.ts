@@ -23,7 +23,7 @@ export interface CaseNoise extends Noise {
 
 /** The noise of a case: what its repeats show, which is noted in `cells`, and what its stored cells say of theirs. */
 export function noiseInRepeats(
-  entries: readonly { id: string; repeats?: Answer[] }[],
+  entries: readonly { id: string; repeats?: Answer[]; isSteady?: boolean }[],
   cells: Record<string, CellResult>,
   options: CompareOptions,
   sent: () => Json,
@@ -39,10 +39,11 @@ export function noiseInRepeats(
       cell.flaky = true;
     }
   }
+  const steady = entries.flatMap(({ id, isSteady }) => (isSteady ? id : []));
   const others = ({ implementations }: Noise): string[] =>
     sides.map(({ id }) => id).filter((id) => !implementations.includes(id));
   return [
-    ...ofStored.map((same) => ({ ...same[0].noise, implementations: same.map(({ id }) => id), steady: [] })),
+    ...ofStored.map((same) => ({ ...same[0].noise, implementations: same.map(({ id }) => id), steady })),
     ...shared.map((noise) => ({ ...noise, steady: [] })),
     ...oneSided.map((noise) => ({ ...noise, steady: others(noise) })),
   ];

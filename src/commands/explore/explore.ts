@@ -7,7 +7,7 @@ import type { Column } from "../../engine/column.ts";
 import { Identities } from "../../engine/identity.ts";
 import { missingTool } from "../../engine/needs.ts";
 import type { ExploredTool } from "../../model/exploration.ts";
-import type { CaseResult, Difference, RunResult } from "../../model/result.ts";
+import type { CaseResult, RunResult } from "../../model/result.ts";
 import type { ExploredCase } from "../../search/findings/cases.ts";
 import { INPUTS } from "../../verdict/checked.ts";
 import { judgeSurface, type Use } from "../../verdict/surface.ts";
@@ -63,7 +63,13 @@ function judged(finding: ExploredCase, run: Run, { selected, compare }: ExploreP
   const { testCase, cells, isInvalid, incidental, unsteady } = finding;
   const entries = selected.flatMap(({ id }) => {
     const finished = cells.get(id);
-    return finished ? { id, ...finished } : [];
+    if (!finished) return [];
+    const noise = unsteady.flatMap(({ implementations, step, path, values, rule }) =>
+      implementations.includes(id) ? { step, path, values, rule } : [],
+    );
+    return noise.length > 0
+      ? { id, ...finished, cell: { ...finished.cell, noise } }
+      : { id, ...finished, isSteady: true };
   });
   const head = caseHead(testCase, new Identities(run.limits), compare);
   for (const [at, summary] of head.steps.entries()) {
@@ -73,13 +79,8 @@ function judged(finding: ExploredCase, run: Run, { selected, compare }: ExploreP
   const result = run.judge.judge(head, entries);
   if (isInvalid) result.invalidInput = true;
   for (const difference of result.differences) {
-    const isThere = ({ step, path }: Pick<Difference, "step" | "path">): boolean =>
-      step === difference.step && path === difference.path;
-    if (incidental.some(isThere)) difference.incidental = true;
-    const { implementations, rule } = unsteady.find(isThere) ?? {};
-    if (!implementations) continue;
-    difference.hint = `It changes from run to run on ${implementations.join(", ")} only.`;
-    difference.rule = rule ?? difference.rule;
+    const isThere = incidental.some(({ step, path }) => step === difference.step && path === difference.path);
+    if (isThere) difference.incidental = true;
   }
   run.context.emit({ type: "case-finished", case: result });
   return result;

@@ -1,5 +1,6 @@
 // The findings as the cases that are reported and saved.
 
+import { distinctBy } from "../../base/lists.ts";
 import type { Case } from "../../model/case.ts";
 import type { Difference } from "../../model/result.ts";
 import type { Noise } from "../../noise/find.ts";
@@ -21,8 +22,8 @@ export interface ExploredCase {
   timeoutMs: number;
   /** Its differences that another case is about. */
   incidental: Pick<Difference, "step" | "path">[];
-  /** Those at which a server varies from run to run, while another is steady. */
-  unsteady: (Pick<Difference, "step" | "path"> & Pick<Noise, "implementations" | "rule">)[];
+  /** Where a server varies from run to run, while another is steady. */
+  unsteady: Noise[];
 }
 
 /** One for each cause, those on valid input first. */
@@ -43,14 +44,19 @@ export function casesOfFindings(distinct: readonly Finding[], findings: Findings
       cells: trial.cells,
       isInvalid: isInvalid(finding),
       timeoutMs: timeoutOf(scenario),
-      unsteady: shown.flatMap(({ difference }) => {
-        const varying = difference && noise.oneSidedAt(scenario, difference);
-        return varying ? { ...varying, step: difference.step, path: difference.path } : [];
-      }),
+      unsteady: finding.rate ? [] : unsteadyIn(finding, noise),
       incidental: all.every(isIncidental) ? [] : all.filter(isIncidental).flatMap(({ difference }) => difference ?? []),
     };
   });
   return [...new Map(cases.map((one) => [one.testCase.id, one])).values()];
+}
+
+function unsteadyIn({ scenario, shown }: Finding, noise: LearntNoise): Noise[] {
+  const all = shown.flatMap(({ difference }) => {
+    const varying = difference && noise.oneSidedAt(scenario, difference);
+    return varying?.rule ? { ...varying, step: difference?.step } : [];
+  });
+  return distinctBy(all, ({ path }) => path);
 }
 
 /** Without the answers to what no server asked. Roots stay, since a server may ask for them at any time. */

@@ -1,5 +1,6 @@
 // Each tool's edges, invalid and random inputs, from the call that got in and on what the calls before it have made.
 
+import { plural } from "../../base/text/words.ts";
 import { firstArguments } from "../calls/arguments.ts";
 import { approach } from "../calls/follow.ts";
 import { withReadBack } from "../calls/read-back.ts";
@@ -57,7 +58,9 @@ class Edges {
     this.#random = search.random("edges", operation.name);
     search.notes.push(() =>
       this.#spared > 0
-        ? [`${operation.name}: ${this.#spared} inputs were left out, since ones like them crash or hang a server.`]
+        ? [
+            `${operation.name}: ${plural(this.#spared, "input was", "inputs were")} left out, since others of the kind crash or hang a server.`,
+          ]
         : [],
     );
   }

@@ -74,10 +74,7 @@ function occurrencesOf(stored: StoredCase, difference: Difference, usual: Side |
     const isWhole = !shownAt.whole && path === difference.path;
     const values = sides.map((side, at) => ({ ...side, value: pinOfSide(change.sides[at]) }));
     const shown = isWhole ? difference : { kind: change.kind, path, line: change.line, sides: values };
-    // That of a server which varies from run to run cannot be read off two answers.
-    const rule =
-      description.rule ?? (difference.kind === "value" || difference.kind === "type" ? difference.rule : undefined);
-    return { ...common, ids: sides[1].implementations, description: { ...description, rule }, shown, contrast };
+    return { ...common, ids: sides[1].implementations, description, shown, contrast };
   });
 }
 

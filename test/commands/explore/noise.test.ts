@@ -46,6 +46,16 @@ test.each([
   expect([await exitCodeOn("a", "b"), await exitCodeOn("a", "copy")]).toEqual([1, 0]);
 });
 
+test("a value that varies on one side only comes with its rule, and stays accepted though it is another", async () => {
+  const tools = (n) => ({ get: { input: object({}), run: `() => json({ n: ${n} })` } });
+  const folder = servers({ a: tools(42), b: tools("Math.random()") });
+  expect((await folder.explore()).results.causes).toMatchObject([
+    { summary: "b disagrees with itself at `structuredContent.n`, where a is steady", rule: { tolerance: {} } },
+  ]);
+  await folder.run(["accept", "1", "--reason", "It draws lots."]);
+  expect((await folder.explore("--baseline", "baseline.yaml")).exitCode).toBe(0);
+});
+
 test("a time that varies by more than a clock does is noise as a whole", async () => {
   const tools = {
     get: { input: object({ a: STRING }), run: "({ a }) => json({ a, at: new Date(Math.random() * 2e12) })" },

@@ -10,7 +10,7 @@ test("a crash is a finding with one implementation, and the search goes on after
     ['f/{"n":-1}', "crash"],
     ['f/{"n":2147483648}', "output-schema"],
   ]);
-  expect(results.notes.join()).toMatch(/f: \d+ inputs were left out, since ones like them crash/);
+  expect(results.notes.join()).toMatch(/f: \d+ inputs? w(as|ere) left out, since others of the kind crash/);
 });
 
 test.each([
