@@ -10,6 +10,8 @@ export default defineConfig({
     maxWorkers: Math.max(availableParallelism(), 4),
     // A worker loads the source once, and not for each file. So no test may leave a mock or a variable behind.
     isolate: false,
+    // What is built is loaded as users load it, and not transformed again.
+    server: { deps: { external: [/\/dist\//] } },
     restoreMocks: true,
     unstubEnvs: true,
     testTimeout: 120_000,

@@ -1,6 +1,9 @@
 import { expect } from "vitest";
+import { inProcess } from "../support/in-process.ts";
 import { open, testInChromium, texts } from "./page.ts";
 import { sharedProject } from "./run.ts";
+
+inProcess();
 
 const folder = sharedProject();
 

@@ -2,9 +2,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
-import { ROOT, startCli } from "../support/cli.ts";
+import { command, ROOT } from "../support/cli.ts";
+import { inProcess } from "../support/in-process.ts";
 import { once, open, testInChromium, texts, violationsOn } from "./page.ts";
 import { sharedProject } from "./run.ts";
+
+inProcess();
 
 const folder = sharedProject({ env: { API_URL: "${upstream}" } });
 const call = (input) => ({ request: { method: "tools/call", params: { name: "say", arguments: input } } });
@@ -52,8 +55,8 @@ const SPEC = {
 
 const run = once(async () => {
   folder.write("specs/all.yaml", SPEC);
-  const { stdout } = await startCli(["test", "--output-dir", "out"], { cwd: folder.path("") });
-  const json = await startCli(["report", "out", "--output-dir", "again", "--format", "json"], {
+  const { stdout } = await command.run(["test", "--output-dir", "out"], { cwd: folder.path("") });
+  const json = await command.run(["report", "out", "--output-dir", "again", "--format", "json"], {
     cwd: folder.path(""),
     env: { GITHUB_ACTIONS: "true" },
   });

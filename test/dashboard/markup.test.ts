@@ -1,7 +1,10 @@
 import { expect } from "vitest";
 import { greenRun, runFullOf } from "../report/sample.ts";
+import { inProcess } from "../support/in-process.ts";
 import { open, testInChromium, texts } from "./page.ts";
 import { sharedProject } from "./run.ts";
+
+inProcess();
 
 const MARKUP = `</script><!--<script><img src=x onerror=alert(1)><style>*{display:none}</style>"'&amp; #a=b&c`;
 const FOREIGN = "main :is(img, script, style), dialog :is(img, script, style), [onerror], a:not([href^='#'])";

@@ -1,6 +1,9 @@
 import { expect } from "vitest";
+import { inProcess } from "../support/in-process.ts";
 import { focused, once, open, testInChromium, texts } from "./page.ts";
 import { BASELINE, SPEC, sharedProject } from "./run.ts";
+
+inProcess();
 
 const folder = sharedProject();
 const report = once(() => {

@@ -1,8 +1,11 @@
 import { expect } from "vitest";
 import { RELEASES, RELEASES_SPEC } from "../report/releases.ts";
 import { check, difference, diverge, greenRun, red } from "../report/sample.ts";
+import { inProcess } from "../support/in-process.ts";
 import { focused, once, open, testInChromium, texts } from "./page.ts";
 import { sharedProject } from "./run.ts";
+
+inProcess();
 
 const folder = sharedProject();
 const report = once(() => {

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
 import { dashboardHtml } from "../../src/report/dashboard/page.ts";
-import { ROOT, startCli } from "../support/cli.ts";
+import { command, ROOT } from "../support/cli.ts";
 
 export const IDS = ["go", "rust", "odd"];
 
@@ -26,9 +26,9 @@ export function sharedProject(entry = {}) {
       writeFileSync(join(dir, name), [...dashboardHtml(runs)].join(""));
       return join(dir, name);
     },
-    /** Runs the built command, and gives the path of its dashboard. */
+    /** Runs the command, and gives the path of its dashboard. */
     async run(output, ...args) {
-      const { exitCode, stderr } = await startCli([...args, "--output-dir", output], { cwd: dir });
+      const { exitCode, stderr } = await command.run([...args, "--output-dir", output], { cwd: dir });
       if (exitCode === 2) throw new Error(stderr);
       return join(dir, output, "report.html");
     },

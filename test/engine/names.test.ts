@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { withSpecNames } from "../../src/engine/names.ts";
 import { runExplore } from "../../src/index.ts";
+import { inProcess } from "../support/in-process.ts";
 import { caseOf, scripted } from "../support/scripted.ts";
+
+inProcess();
 
 const taking = (name, argument) => ({
   name,

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { inProcess } from "../support/in-process.ts";
 import { caseOf, find, scripted } from "../support/scripted.ts";
+
+inProcess();
 
 const CRASH = { crash: true };
 

@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import { runMerge } from "../../src/commands/merge/merge.ts";
 import { runMatrix } from "../../src/commands/test/test.ts";
+import { inProcess } from "../support/in-process.ts";
 import { stateful, tool } from "./stateful.ts";
 import { run } from "./upstreams/support.ts";
+
+inProcess();
 
 const ID = "(shared session)/files left";
 const rooted = (...ids) => ({ implementations: ids.map((id) => stateful(id, { env: { ROOT: "${sandbox}" } })) });

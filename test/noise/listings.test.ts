@@ -3,7 +3,10 @@ import { expect, it } from "vitest";
 import { compareSurfaces } from "../../src/compare/surface/compare.ts";
 import { settleListings } from "../../src/noise/listings.ts";
 import { project, ROOT } from "../support/cli.ts";
+import { inProcess } from "../support/in-process.ts";
 import { worldOf } from "./support.ts";
+
+inProcess();
 
 const FIELDS = ["summary", "status", "labels", "assignee", "created", "priority"];
 

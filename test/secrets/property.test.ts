@@ -2,7 +2,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { inProcess } from "../support/in-process.ts";
 import { caseOf, refusal, scripted, structured } from "../support/scripted.ts";
+
+inProcess();
 
 const RUNS = { seed: Number(process.env.PROPERTY_SEED ?? 1), numRuns: Number(process.env.PROPERTY_RUNS ?? 6) };
 

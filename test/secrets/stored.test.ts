@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
+import { inProcess } from "../support/in-process.ts";
 import { caseOf, scripted, structured } from "../support/scripted.ts";
 import { github, random } from "./tokens.ts";
+
+inProcess();
 
 const [ONE, TWO] = ["sk-Wd8mQa4zXe7r+1", "sk-Jk9sRe3vLp6x+2"];
 const BY_PATTERN = { registry: { redact: [{ pattern: "sk-[\\w+]+" }] } };

@@ -46,8 +46,9 @@ async function compile(contents, script) {
     define: { "import.meta.url": JSON.stringify(pathToFileURL(script)) },
     ...{ bundle: true, format: "esm", platform: "node", write: false, plugins: [imports] },
   });
-  const code = `export default async (process, given, globalThis, console) => {${outputFiles[0].text}}\n//# sourceURL=server`;
-  return (await import(`data:text/javascript,${encodeURIComponent(code)}`)).default;
+  const code = `export default async (process, given, globalThis, console) => {${outputFiles[0].text}}`;
+  // Without a name, each line of a stack would hold the whole address.
+  return (await import(`data:text/javascript,${encodeURIComponent(`${code}\n//# sourceURL=server`)}`)).default;
 }
 
 /** Gives what the runner uses of a `Child`. */

@@ -83,7 +83,7 @@ const listed = (name, key, readOnlyHint = true) => ({
   annotations: { readOnlyHint },
   inputSchema: { type: "object", properties: { key: { const: key } }, required: ["key"] },
 });
-const EXPLORE = ["explore", "--seed", "1", "--runs", "10"];
+const EXPLORE = ["explore", "--seed", "1", "--runs", "10", "--budget", "10m", "--timeout", "30s"];
 
 test("a test run that calls no tool is not green in any report, until one command records the gap", async () => {
   const tests = [{ name: "answers", steps: [{ request: { method: "ping" } }] }];

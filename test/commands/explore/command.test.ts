@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { runExplore } from "../../../src/index.ts";
 import { project } from "../../support/cli.ts";
-import { idsOf, object, STRING, servers, variant } from "./support.ts";
+import { idsOf, object, STRING, servers, EXPLORE as UNHURRIED, variant } from "./support.ts";
 
 const registry = (...bugs) => ({ version: 1, implementations: [variant("right"), variant("port", ...bugs)] });
-const EXPLORE = ["explore", "--seed", "1", "--runs", "80", "--timeout", "30s"];
+const EXPLORE = [...UNHURRIED, "--runs", "80"];
 const echo = { say: { input: object({ text: STRING }), run: "({ text }) => `${text}`" } };
 
 test.each(["found.yaml", "found.json"])("--save %s gives a spec that fails until the port is mended", async (file) => {
@@ -100,6 +100,7 @@ test("the library tells its progress, and an aborted run keeps what it has found
     cwd: project().dir,
     tools: ["measure"],
     runs: 1e6,
+    budgetMs: 600_000,
     timeoutMs: 30_000,
   };
   const { status, cases } = await runExplore({ ...options, onEvent, signal: stop.signal });

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project, ROOT } from "../../support/cli.ts";
 import { inProcess } from "../../support/in-process.ts";
-import { idsOf } from "./support.ts";
+import { EXPLORE, idsOf } from "./support.ts";
 
 inProcess();
 
@@ -22,7 +22,7 @@ function pair(tools, bugs, revisions) {
   }));
   const folder = project({});
   folder.write("mcp-rigor.yaml", { version: 1, implementations });
-  return { ...folder, explore: () => folder.run(["explore", "--writes", "--runs", "8", "--budget", "200s"]) };
+  return { ...folder, explore: () => folder.run([...EXPLORE, "--writes", "--runs", "8"]) };
 }
 
 test("two sound servers of different revisions agree, on tools that are listed later or only to some clients too", async () => {
@@ -40,7 +40,7 @@ test("two sound servers of different revisions agree, on tools that are listed l
     ]),
   );
   expect(results.notes).toContain("Declared, but not explored: extensions.example.com/other.");
-}, 240_000);
+});
 
 test.each([
   [
@@ -76,16 +76,12 @@ test.each([
       task: new RegExp(`^report/.* ${CLIENT}$`),
     },
   ],
-])(
-  "in %s, each bug of %s is found, and its saved case shows it again",
-  async (revision, tools, bugs) => {
-    const folder = pair(tools, Object.keys(bugs).join(), [revision, revision]);
-    const found = idsOf(await folder.explore());
-    expect(found).toEqual(expect.arrayContaining(Object.values(bugs).map((name) => expect.stringMatching(name))));
+])("in %s, each bug of %s is found, and its saved case shows it again", async (revision, tools, bugs) => {
+  const folder = pair(tools, Object.keys(bugs).join(), [revision, revision]);
+  const found = idsOf(await folder.explore());
+  expect(found).toEqual(expect.arrayContaining(Object.values(bugs).map((name) => expect.stringMatching(name))));
 
-    const { results } = await folder.run(["test", "test-results/explored.yaml"]);
-    const differing = results.cases.filter(({ differences }) => differences.length > 0).map(({ id }) => id);
-    expect(differing.sort()).toEqual(found.sort());
-  },
-  240_000,
-);
+  const { results } = await folder.run(["test", "test-results/explored.yaml"]);
+  const differing = results.cases.filter(({ differences }) => differences.length > 0).map(({ id }) => id);
+  expect(differing.sort()).toEqual(found.sort());
+});

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { project } from "../../support/cli.ts";
 import { inProcess } from "../../support/in-process.ts";
-import { BOOLEAN, idsOf, object, ofNumber, ofText, servers, variant } from "./support.ts";
+import { BOOLEAN, EXPLORE, idsOf, object, ofNumber, ofText, servers, variant } from "./support.ts";
 
 inProcess();
 
 const explorePort = (bugs, ...args) =>
   project({ "mcp-rigor.yaml": { version: 1, implementations: [variant("right"), variant("port", ...bugs)] } }).run([
-    ...["explore", "--seed", "1", "--timeout", "30s"],
+    ...EXPLORE,
     ...args,
   ]);
 
@@ -82,7 +82,7 @@ test("a difference that only earlier calls of a read-only tool bring about is re
   const { results } = await servers({
     a: ofText('() => "same"'),
     b: ofText('() => (++calls > 4 ? "worn" : "same")'),
-  }).explore("--runs", "8", "--budget", "10m");
+  }).explore("--runs", "8");
   expect(results.cases.map(({ steps, differences }) => [steps.length, differences[0].step])).toEqual([[5, 5]]);
 });
 

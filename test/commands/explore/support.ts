@@ -5,6 +5,9 @@ import { project, ROOT } from "../../support/cli.ts";
 
 export { BOOLEAN, INTEGER, NUMBER, object, STRING } from "../../search/support.ts";
 
+/** No limit of time is reached, so that a busy machine finds the same. */
+export const EXPLORE = ["explore", "--seed", "1", "--budget", "10m", "--timeout", "30s"];
+
 export const ofText = (run) => ({ say: { input: object({ text: STRING }), run } });
 export const ofNumber = (run, more) => ({ f: { input: object({ n: INTEGER }), run, ...more } });
 
@@ -50,7 +53,7 @@ export function servers(byId, { files = {}, ...registry } = {}) {
       .read(`${id}.log`)
       .split("\n")
       .flatMap((line) => (line.includes('"tools/call"') ? JSON.parse(line).params : []));
-  const explore = (...args) => folder.run(["explore", "--seed", "1", "--runs", "60", "--timeout", "30s", ...args]);
+  const explore = (...args) => folder.run([...EXPLORE, "--runs", "60", ...args]);
   return { ...folder, calls, explore };
 }
 

@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { project } from "../../support/cli.ts";
+import { inProcess } from "../../support/in-process.ts";
 import { entry, HANDSHAKE, NOTES, run, STATELESS, stepStatuses } from "./support.ts";
+
+inProcess();
 
 const one = [entry("a", NOTES)];
 const say = (text) => `{ tool: { name: echo, arguments: { text: ${text} } } }`;

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { inProcess } from "../../support/in-process.ts";
 import { entry, mismatchesOf, NOTES, run } from "./support.ts";
+
+inProcess();
 
 const one = [entry("a", NOTES)];
 

@@ -27,7 +27,7 @@ export const everyWay = (script) => [
 ];
 export const WAYS = [`stdio@${HANDSHAKE}`, `stdio@${STATELESS}`, `http@${HANDSHAKE}`, `http@${STATELESS}`, "sse"];
 
-/** Runs one spec, given as YAML, through the built command. Its cells share a session unless it says otherwise. */
+/** Runs one spec, given as YAML, through the command. Its cells share a session unless it says otherwise. */
 export async function run(implementations, spec, { args = [], env = {} } = {}) {
   const folder = project({ "mcp-rigor.yaml": { implementations }, "specs/s.yaml": `isolation: shared${spec}` });
   const outcome = await folder.run(["test", ...args], env);

@@ -1,6 +1,9 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { inProcess } from "../../support/in-process.ts";
 import { entry, mismatchesOf, NOTES, run } from "./support.ts";
+
+inProcess();
 
 const one = [entry("a", NOTES)];
 const two = [...one, entry("b", NOTES)];

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { inProcess } from "../../support/in-process.ts";
 import { caller, run } from "./support.ts";
+
+inProcess();
 
 const calls = (name, paths, more = {}) => ({
   name,

@@ -5,8 +5,11 @@ import { expect, test } from "vitest";
 import { runMerge } from "../../../src/commands/merge/merge.ts";
 import { runMatrix } from "../../../src/commands/test/test.ts";
 import { project, ROOT } from "../../support/cli.ts";
+import { inProcess } from "../../support/in-process.ts";
 import { testNeeding } from "../../support/needs.ts";
 import { caller, run } from "./support.ts";
+
+inProcess();
 
 const post = (type, body, more = {}) => ({ method: "POST", headers: { "content-type": type }, body, ...more });
 const JSON_TYPE = "application/json";

@@ -18,6 +18,11 @@ test("requests at start-up are compared, whenever and in whatever order they arr
   const causes = ["b sends an extra DELETE /all at start-up"];
   expect(result.causes.map(({ summary }) => summary)).toEqual(causes);
 
-  const explored = await runExplore({ cwd: folder.dir, implementations: ["a", "b"], tools: ["read"] });
+  const explored = await runExplore({
+    cwd: folder.dir,
+    implementations: ["a", "b"],
+    tools: ["read"],
+    budgetMs: 600_000,
+  });
   expect([explored.exitCode, explored.causes.map(({ summary }) => summary)]).toEqual([1, causes]);
 });
