@@ -274,3 +274,11 @@ test("a shard compares its own tools, and calls the others to prepare for them",
   const { exploration } = await copies(notes(), { shard: { index: 2, count: 2 } });
   expect(exploration.tools).toMatchObject([{ name: "get_note", compared: true }]);
 });
+
+test("an input that holds the name of the answer's field is no second finding", async () => {
+  const input = object({ text: { ...STRING, examples: ["bytes é"] } });
+  const tools = (encoding) => ({
+    size: { input, run: ({ text }) => json({ bytes: Buffer.byteLength(text, encoding) }) },
+  });
+  expect((await explored({ a: tools("utf8"), b: tools("latin1") })).ids).toEqual(['size/{"text":"é"}']);
+});

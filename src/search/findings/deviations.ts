@@ -1,6 +1,7 @@
 // What went wrong in a trial, described so that it can be recognized in another. It depends on nothing but the trial.
 
 import { take } from "../../base/iterate.ts";
+import { formatPath } from "../../base/json/path.ts";
 import { isWrittenAlike, stringifyJson } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import { type Change, changesBetween } from "../../compare/answers/changes.ts";
@@ -24,6 +25,8 @@ export interface Deviation extends Pick<Signature, "tokens" | "detail"> {
   signature: string;
   /** The same without the tool. */
   manner: string;
+  /** The signature with the keys as they are. An input may hold the name of one of the server's own fields by chance. */
+  literal?: string;
   /** `refusal`: only one side refuses. Two refusals of different sorts are a `shape`. */
   kind: "crash" | "timeout" | "failure" | "refusal" | Signature["sort"];
   /** The call that shows it, from 0. The last call answers for the files. */
@@ -168,13 +171,14 @@ class Describer {
     const { operation } = scenario.calls[step] as Call;
     const isInAnswer = root === "$" || root === "error";
     const refusing = isInAnswer ? ids.filter((id) => isRefusal(cells.get(id)?.answer?.steps[step])) : [];
-    const deviation = ({ place, how, sort, tokens, detail }: Signature): Deviation => {
+    const deviation = ({ place, how, sort, tokens, detail }: Signature, at = keys): Deviation => {
       // The words of a refusal must not hide those of a success, which stand at the same place.
       const refusals = sort === "shape" && kind !== "outcome" ? [] : refusing;
       const manner = `${ids} ${place} ${how} ${refusals}`;
       return {
         signature: `${operation.name} ${manner}`,
         manner,
+        literal: `${operation.name} ${ids} ${formatPath(root, at)} ${how} ${refusals}`,
         kind: refusals.length === 1 ? "refusal" : sort,
         step,
         ids,
@@ -193,7 +197,7 @@ class Describer {
     const isGeneral =
       root === "error" && refusing.length === 2 ? keys[0] === "code" : keys[1] === "headers" && root === "sent";
     return (changes.length > 0 ? changes : [{ kind, keys, sides: [a, b] } satisfies Change]).map((change) =>
-      deviation({ ...signatureOf(change, root, this.#given), ...(isGeneral && { sort: "shape" }) }),
+      deviation({ ...signatureOf(change, root, this.#given), ...(isGeneral && { sort: "shape" }) }, change.keys),
     );
   }
 }

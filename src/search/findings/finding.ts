@@ -45,7 +45,9 @@ export function sizeOf({ scenario }: Pick<DeviatingScenario, "scenario">): numbe
  */
 export function explains(finding: Finding, other: DeviatingScenario, isDetailed: boolean): boolean {
   const { deviation } = other;
-  const same = finding.shown.filter(({ signature }) => signature === deviation.signature);
+  const same = finding.shown.filter(
+    ({ signature, literal }) => signature === deviation.signature || (literal && literal === deviation.literal),
+  );
   if (same.length === 0 || (isDetailed && !same.some(({ detail }) => detail === deviation.detail))) return false;
   // What comes and goes does so with any input.
   if (finding.rate) return true;
