@@ -69,7 +69,7 @@ test("the same seed sends the same inputs", async () => {
 test("a tool that a port lacks fails the run, though the budget ends before its turn", async () => {
   const slow = { ...echo.say, run: "() => new Promise((done) => setTimeout(done, 300, 'ok'))" };
   const { results } = await servers({ a: { slow, ...echo }, b: { slow } }).explore("--budget", "100ms");
-  expect(results.exploration.tools.at(-1)).toMatchObject({ name: "say", gap: { reason: "never-called" } });
+  expect(results.exploration.tools.at(-1)).toMatchObject({ name: "say", validInputs: 0, compared: false });
   expect(results.problems.join()).toContain("listed item differs");
 });
 

@@ -84,8 +84,7 @@ test("a search is tried with near misses of what exists", async () => {
 });
 
 test("prompts, templates and a call without arguments are compared", async () => {
-  const options = { excludeTools: ["get_note", "update_note", "delete_note", "search_notes"], runs: 15 };
-  const { cases } = await explore(registry("plain", "prompt-trims,resource-lacks-body,needs-arguments"), options);
+  const { cases } = await explore(registry("plain", "prompt-trims,resource-lacks-body,needs-arguments"), { runs: 15 });
   const names = cases.map(({ id }) => id);
   expect(names).toContain("list_notes/no arguments");
   expect(names).toContain('summarize/{"topic":" "}');
