@@ -4,7 +4,6 @@ import { placeholderNames } from "../base/json/placeholders.ts";
 import { canonicalJson } from "../base/json/stringify.ts";
 import type { JsonObject } from "../base/json/value.ts";
 import type { Implementation } from "../model/implementation.ts";
-import { isRevision, isStateless } from "../model/revision.ts";
 import type { Warning } from "../model/session.ts";
 import { LISTS, type Surface } from "../model/surface.ts";
 import { META } from "../protocol/session/meta.ts";
@@ -25,10 +24,10 @@ export const NOT_LISTED: Warning = {
   message: "It does not start, or lists nothing, for a client with elicitation, sampling, roots and a user interface.",
 };
 
-/** Whether that client needs a session of its own, and can have it while the first one starts. */
-export function startsBeside({ protocol, reset, command, url }: Implementation): boolean {
+/** Whether a session of that client may be able to start while the first one is open. */
+export function startsBeside({ reset, command, url }: Implementation): boolean {
   const hasFixedPort = command !== undefined && url !== undefined && !placeholderNames(url).includes("port");
-  return !(isRevision(protocol) && isStateless(protocol)) && !reset && !hasFixedPort;
+  return !reset && !hasFixedPort;
 }
 
 /** The lists in which `capable` is not like `plain`. Without it, that client is listed nothing. */

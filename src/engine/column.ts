@@ -3,7 +3,7 @@ import { type Json, type JsonObject, member } from "../base/json/value.ts";
 import { shellLine } from "../base/text/words.ts";
 import type { Implementation } from "../model/implementation.ts";
 import type { ImplementationResult } from "../model/result.ts";
-import { isStateless } from "../model/revision.ts";
+import { isStateless, type Revision } from "../model/revision.ts";
 import {
   type Connector,
   type Diagnosis,
@@ -54,8 +54,6 @@ export class Column implements AttemptHost {
   readonly #result: ImplementationResult;
   #tools = toolsByName([]);
   #hasCalledTools = false;
-  /** Runs a start-up when its turn has come. */
-  #starting: RunContext["starting"];
 
   constructor(implementation: Implementation, context: RunContext, connect: Connect) {
     const { id, name, language, transport, expectedCategories } = implementation;
@@ -66,7 +64,6 @@ export class Column implements AttemptHost {
     if (earlier) this.#result.earlier = { of: earlier.of, commit: earlier.commit };
     if (implementation.upstreams) this.#result.routes = routeDigests(implementation.upstreams);
     this.#connectorFor = connect;
-    this.#starting = context.starting;
     this.connector = connect(implementation, (warning) => this.warn(warning));
     this.#surroundings = new SurroundingsMaker(implementation, this);
     this.#repository = new RepositoryAtStart(implementation);
@@ -94,15 +91,14 @@ export class Column implements AttemptHost {
     const { reset, upstreams } = this.implementation;
     const probes = callsTools && upstreams?.some(({ hosts }) => hosts.length > 0);
     let session: ColumnSession | undefined;
-    let beside: Promise<Surface | undefined> | undefined;
     try {
-      ({ session, beside } = await this.#openFirst(sandbox));
+      session = await this.open({ sandbox, clientCapabilities: NO_CAPABILITIES });
       const { protocolVersion, serverInfo } = session.server;
       Object.assign(this.#result, { protocolVersion, serverInfo });
       const surface = await readSurface(session, this.#listing());
       this.#result.surface = this.#withStandIns(surface, session, sandbox);
       if (probes) await (await import("./upstreams/probe.ts")).probeHosts(this, session, surface.tools, sandbox);
-      if (this.asksCapableClient) await this.#addCapableLists(this.#result.surface, session, sandbox, await beside);
+      if (this.asksCapableClient) await this.#addCapableLists(this.#result.surface, session, sandbox);
       this.#tools = toolsByName(surface.tools);
       this.server = session.server;
       this.context.emit({ type: "implementation-changed", implementation: this.id, phase: "running" });
@@ -114,53 +110,33 @@ export class Column implements AttemptHost {
       if (session?.alive && keep && this.server && !probes && !reset) pool.adopt(session);
       else if (session?.alive && holder && this.server) holder.adopt(session);
       // A server that holds a lock or a port cannot run twice at once.
-      else await Promise.all([session?.close(), beside]);
+      else await session?.close();
     }
   }
 
-  /** Where it can, a session of a client with every capability starts in the same turn, so nobody waits for it. */
-  async #openFirst(sandbox: string): Promise<{ session: ColumnSession; beside?: Promise<Surface | undefined> }> {
-    const open = (): Promise<ColumnSession> => this.open({ sandbox, clientCapabilities: NO_CAPABILITIES });
-    let beside: Promise<Surface | undefined> | undefined;
-    this.#starting = (start) =>
-      this.context.starting(() => {
-        this.#starting = this.context.starting;
-        if (this.asksCapableClient && startsBeside(this.implementation)) beside = this.#startForCapableClient();
-        // Its faults are met where it is awaited.
-        beside?.catch(() => {});
-        return start();
-      });
-    const session = await open().catch(async (error) => {
-      if (!(await beside)) throw error;
-      // The other may have held a lock or a port.
-      return open();
-    });
-    return { session, beside };
-  }
-
-  async #addCapableLists(
-    surface: Surface,
-    session: ColumnSession,
-    sandbox: string,
-    listed: Surface | undefined,
-  ): Promise<void> {
-    const capable =
-      listed ??
-      (isStateless(session.server.protocolVersion)
-        ? await this.#listToCapableClient(session, sandbox, STATELESS_PARAMS)
-        : // It may be unable to run twice at once.
-          await session.close().then(() => this.#startForCapableClient()));
+  async #addCapableLists(surface: Surface, session: ColumnSession, sandbox: string): Promise<void> {
+    const revision = session.server.protocolVersion;
+    const inASessionOfItsOwn = async (): Promise<Surface | undefined> =>
+      (startsBeside(this.implementation) ? await this.#startForCapableClient(revision) : undefined) ??
+      // It may be unable to run twice at once.
+      session.close().then(() => this.#startForCapableClient(revision));
+    const capable = await (isStateless(revision)
+      ? this.#listToCapableClient(session, sandbox, STATELESS_PARAMS)
+      : inASessionOfItsOwn());
     if (this.context.signal.aborted) return;
     if (!capable) this.warn(NOT_LISTED);
     surface.capable = otherLists(surface, capable);
   }
 
   /** A column of its own keeps that session's files, requests and warnings apart. Undefined where it lists nothing. */
-  async #startForCapableClient(): Promise<Surface | undefined> {
+  async #startForCapableClient(protocol: Revision): Promise<Surface | undefined> {
     const { implementation, context, connector } = this;
     // A deployed server's tokens are in its connector.
-    const other = new Column(implementation, context, implementation.command ? this.#connectorFor : () => connector);
-    other.#starting = (start) => start();
+    const other = new Column(
+      { ...implementation, protocol },
+      context,
+      implementation.command ? this.#connectorFor : () => connector,
+    );
     other.usesScratch = this.usesScratch;
     const session = await other
       .open({ sandbox: other.attempts.sharedRoot, clientCapabilities: ALL_CAPABILITIES })
@@ -285,7 +261,7 @@ export class Column implements AttemptHost {
   }
 
   #connect(options: OpenOptions): Promise<Session> {
-    return this.#starting(async () => {
+    return this.context.starting(async () => {
       const startedAt = performance.now();
       const session = await this.#repository.open(options.sandbox, () => this.connector.open(options));
       this.#result.startupMs ??= Math.round(performance.now() - startedAt);

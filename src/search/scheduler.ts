@@ -20,6 +20,8 @@ export interface Strategy {
    * after it in the list wait for it.
    */
   share(turns: number): number;
+  /** The time that its next turn is likely to wait for starts. It then waits for that turn as if it had had it. */
+  startsMs?(): number;
   tasks: Task[];
 }
 
@@ -71,7 +73,7 @@ export class Scheduler {
   async run(engine: Engine, mayGoOn: () => boolean = () => true): Promise<void> {
     try {
       while (this.#clock.msLeft > 0 && mayGoOn()) {
-        const choice = this.#choose();
+        const choice = this.#choose(engine.turnMs);
         if (choice) await this.#give(choice, engine);
         else if (this.#running.size === 0) return;
         else await Promise.race(this.#running.values());
@@ -88,7 +90,7 @@ export class Scheduler {
       .filter(({ tasks }) => tasks.length > 0);
   }
 
-  #choose(): Choice | undefined {
+  #choose(turnMs: number): Choice | undefined {
     const choices: Choice[] = [];
     for (const strategy of this.#strategies) {
       const ready =
@@ -101,7 +103,7 @@ export class Scheduler {
     }
     const choice = least(
       choices.filter(({ share }) => share !== LAST),
-      ({ strategy, share }) => this.#levelOf(strategy) + 1 / share,
+      ({ strategy, share }) => this.#levelOf(strategy) + (1 + (strategy.startsMs?.() ?? 0) / turnMs) / share,
     );
     // Those that wait keep their place, so that their turn comes however small their share.
     for (const { strategy } of choices) this.#spent.set(strategy, this.#levelOf(strategy));

@@ -129,7 +129,8 @@ export class Rounds {
       }
     };
     const isReady = (): boolean => !isHopeless() && search.targets.some(isDue);
-    return this.watch({ name, share: () => this.shareOf(share), tasks: [{ isReady, turn }] });
+    const startsMs = (): number => (circumstance && reached.size === 0 ? facts.startMs : 0);
+    return this.watch({ name, share: () => this.shareOf(share), startsMs, tasks: [{ isReady, turn }] });
   }
 
   #unfinished(): string[] {

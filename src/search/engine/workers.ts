@@ -109,7 +109,16 @@ export class Workers {
       const spare = this.#spares.get(column);
       if (!canRunTwice(column, this.#facts) || (spare && areAlike(spare.contents, contents))) continue;
       this.#close(spare);
-      this.#spares.set(column, this.#start(column, contents, true, undefined));
+      const [worker, startedAt] = [this.#start(column, contents, true, undefined), this.#clock.now()];
+      this.#spares.set(column, worker);
+      // The first start also had to find out the revision, which may have taken several.
+      void worker.started.then((isOpen) => {
+        if (isOpen)
+          this.#facts.startMs = Math.min(
+            this.#facts.startMs,
+            Math.max(this.#clock.now() - startedAt, this.#facts.startMs / 2),
+          );
+      });
     }
   }
 

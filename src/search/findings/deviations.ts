@@ -68,8 +68,9 @@ export function deviationsIn(answered: Answered, options: () => CompareOptions):
   // A call that is slow on every server is no difference between them, and the limit is only ours.
   if (cells.size > 1 && failures.filter(({ kind }) => kind === "timeout").length === cells.size) return [];
 
-  // Nothing says how a server must take such a store, so a failure counts only where another server has none.
-  if (cells.size > 1 && failures.length === cells.size && hasVariedStore(answered.scenario)) return [];
+  // Nothing says how a server must take such a store or reply, so a failure counts only where another server has none.
+  const isOdd = hasVariedStore(answered.scenario) || answered.scenario.calls.some(({ upstream }) => upstream);
+  if (cells.size > 1 && failures.length === cells.size && isOdd) return [];
 
   const noneStarts = [...cells.values()].every(({ cell }) => cell.reason === "not-started");
   if (noneStarts && circumstanceOf(answered.scenario.calls)) return [];

@@ -204,6 +204,6 @@ export function confirm(search: Search): Strategy {
   }
 
   // A batch costs the same starts however few are in it.
-  const share = (): number => (search.isClosing ? FIRST : facts.keepsMemory === undefined ? 0 : 8);
+  const share = (): number => (search.isClosing ? FIRST : facts.keepsMemory === undefined ? 0 : 12);
   return { name: "the confirming", share, tasks: [{ isReady: () => findings.suspects.length > 0, turn }] };
 }

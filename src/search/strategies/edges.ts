@@ -36,8 +36,8 @@ export function edges(search: Search): Strategy[] {
     }));
   // Of a tool that refuses everything, only the refusals can be compared.
   return [
-    { name: "the inputs", share: () => (search.isClosing ? 0 : 5), tasks: tasks(true) },
-    { name: "the inputs", share: () => (search.isClosing ? 0 : 0.3), tasks: tasks(false) },
+    { name: "the inputs", share: () => (search.isClosing ? 0 : 9), tasks: tasks(true) },
+    { name: "the inputs", share: () => (search.isClosing ? 0 : 0.5), tasks: tasks(false) },
   ];
 }
 

@@ -78,7 +78,7 @@ export function replies(search: Search): [Strategy, Strategy, Strategy] {
   });
   const isBehind = (): boolean =>
     search.progress.all.some(({ way, operation }) => operation.awaitsReplies || (way && !way.isVaried));
-  const share = (): number => (search.isClosing ? 0 : isBehind() ? 1 : 6);
+  const share = (): number => (search.isClosing ? 0 : isBehind() ? 2 : 10);
   return [learning(true), learning(false), { name: "the upstreams' replies", share, tasks }];
 }
 

@@ -67,7 +67,12 @@ export function restart(search: Search, rounds: Rounds): Strategy {
     engine.spoil();
   }
   const share = (): number => rounds.shareOf(tried.size === 0 ? 3 : 0.5);
-  return rounds.watch({ name: "the restarts", share, tasks: [{ isReady: () => nextWriters().length > 0, turn }] });
+  return rounds.watch({
+    name: "the restarts",
+    share,
+    startsMs: () => 2 * facts.startMs,
+    tasks: [{ isReady: () => nextWriters().length > 0, turn }],
+  });
 }
 
 function showsAName({ call, cells, isRefused }: WalkStep): boolean {

@@ -101,5 +101,5 @@ export function sequences(search: Search): Strategy {
     const { steps } = await engine.walk(seed ?? vocabulary.contents, columns, plan, seed && "clean");
     made += Math.max(1, steps.length);
   }
-  return { name: "the sequences", share: () => (search.isClosing ? 0 : 4), tasks: [{ isReady, turn }] };
+  return { name: "the sequences", share: () => (search.isClosing ? 0 : 6), tasks: [{ isReady, turn }] };
 }

@@ -21,7 +21,7 @@ const RUNS_AGAINST_LUCK = { least: 2, most: 8, inMs: 100 };
 const SHARE_FOR_STARTS = 0.15;
 const TIME_FOR_A_ROUND = { shareOfTheBudget: 1 / 30, starts: 3 };
 /** The first round for a finding counts for more than anything else, and more still as the time runs out. */
-const SHARE = { first: 5, firstWhenLate: 20, other: 1.5, lateFrom: 0.6 };
+const SHARE = { first: 8, firstWhenLate: 25, other: 2, lateFrom: 0.6 };
 
 export function shrinking(search: Search): Strategy {
   const { findings, facts, clock, setup, vocabulary } = search;

@@ -27,7 +27,8 @@ export function shutdown(search: Search): Strategy {
   const hasBestWays = (): boolean => progress.all.every(({ way }) => !way || way.isVaried) && ways().length > 0;
   return {
     name: "the comparison at shutdown",
-    share: () => (search.isClosing || facts.keepsMemory === undefined ? 0 : 0.7),
+    share: () => (search.isClosing || facts.keepsMemory === undefined ? 0 : 1),
+    startsMs: () => facts.startMs,
     tasks: [once(() => mayLeaveFiles && facts.lasting.size === 0 && hasBestWays(), turn)],
   };
 }

@@ -120,6 +120,7 @@ export function stores(search: Search): Strategy {
   return {
     name: "the stores that exist already",
     share: () => (search.isClosing || facts.keepsMemory === undefined ? 0 : telling > 0 ? SHARE.first : SHARE.later),
+    startsMs: () => facts.startMs,
     tasks: [once(mayGather, gather), { isReady: () => whole.length + halves.length > 0, turn }],
   };
 }

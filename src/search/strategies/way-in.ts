@@ -50,6 +50,8 @@ interface Refusal {
   text: string;
   /** The places of the arguments that it is about. */
   blamed: string;
+  /** Those of them that were given. */
+  given: string;
   /** How many checks they seem to have passed. */
   depth: number;
   tries: number;
@@ -224,7 +226,10 @@ class WayIn {
       const [outline, text] = [`${answers.map((one) => one.outline)}`, progress.saidTo(step)];
       const refusal = this.#refusalOf({ arguments: value, outline, text }, change, refusals.length === 0);
       if (change && refusal.blamed.split(" ").includes(`${change.slot?.at}`)) this.#count(change.sort);
-      if (refusals.some((one) => one.outline === outline && one.blamed === refusal.blamed)) continue;
+      if (
+        refusals.some((one) => one.outline === outline && one.blamed === refusal.blamed && one.given === refusal.given)
+      )
+        continue;
       refusals.push(refusal);
       changes.push(...this.#changesOf(refusal, walk, helpers));
       const { depth, blamed } = this.#furthest ?? refusal;
@@ -251,9 +256,9 @@ class WayIn {
     change: Change | undefined,
     isFirst: boolean,
   ): Refusal {
-    const places = blamedAmong(slotsOf(refused.arguments, this.operation.space.shape), refused.text).map(
-      ({ at }) => `${at}`,
-    );
+    const slots = blamedAmong(slotsOf(refused.arguments, this.operation.space.shape), refused.text);
+    const places = slots.map(({ at }) => `${at}`).sort();
+    const given = `${slots.flatMap(({ at, value }) => (value === undefined ? [] : `${at}`))}`;
     const isStillBlamed = places.includes(`${change?.slot?.at}`);
     const wasBlamed = change?.from.blamed.split(" ").includes(`${change.slot?.at}`);
     const mayHaveBeenAtFault = wasBlamed || change?.from.blamed === "";
@@ -265,7 +270,7 @@ class WayIn {
     const ofAStart = (this.#furthest?.depth ?? 0) + (isFirst ? 1 : -1);
     const depth = this.#depths.get(key) ?? (change ? change.from.depth + gain : ofAStart);
     this.#depths.set(key, depth);
-    return { ...refused, blamed: places.join(" "), depth, tries: 0 };
+    return { ...refused, blamed: places.join(" "), given, depth, tries: 0 };
   }
 
   readonly #costOf = ({ cost, key, sort, from }: Change): number =>

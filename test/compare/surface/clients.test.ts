@@ -7,13 +7,12 @@ import { project, ROOT } from "../../support/cli.ts";
 /** Lists each tool of its file to the clients that declare what the tool `needs`. */
 const SERVER = `import fs from "node:fs";
 import { flags, serve } from ${JSON.stringify(pathToFileURL(join(ROOT, "fixtures/servers/lib/serve.mjs")).href)};
-const { tools, locks, meets } = JSON.parse(fs.readFileSync(flags.mode + ".json", "utf8"));
+const { tools, locks } = JSON.parse(fs.readFileSync(flags.mode + ".json", "utf8"));
 fs.appendFileSync(flags.mode + ".starts", ".");
 if (locks) {
   fs.mkdirSync("lock");
   process.on("exit", () => fs.rmdirSync("lock"));
 }
-while (meets && fs.readFileSync(flags.mode + ".starts").length < 2) await new Promise((done) => setTimeout(done, 10));
 let declared;
 serve({
   tools: { elicitation: () => "Asked." },
@@ -48,8 +47,7 @@ test.for([
   ["2025-11-25", ".."],
   ["2026-07-28", "."],
 ])("a tool that only some clients are listed is missed, under %s", async ([protocol, starts]) => {
-  // With `meets`, neither start of a server ends before the other has begun.
-  const folder = servers({ tools: [ECHO, ...NEEDING], meets: starts === ".." }, { tools: [ECHO] }, protocol);
+  const folder = servers({ tools: [ECHO, ...NEEDING] }, { tools: [ECHO] }, protocol);
   const result = await runDiff({ cwd: folder.dir });
   expect([result.exitCode, differing(result)]).toEqual([1, ["elicitation", "roots", "sampling", "ui"]]);
   expect(result.surface.at(-1).differences[0].message).toBe(
