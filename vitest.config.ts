@@ -14,6 +14,8 @@ export default defineConfig({
     server: { deps: { external: [/\/dist\//] } },
     restoreMocks: true,
     unstubEnvs: true,
+    // Node 20 takes 50 ms over these at each start, and only npm needs them.
+    env: { NODE_EXTRA_CA_CERTS: "", CERTIFICATES_FOR_NPM: process.env.NODE_EXTRA_CA_CERTS ?? "" },
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

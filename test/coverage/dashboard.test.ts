@@ -1,7 +1,10 @@
 import { expect } from "vitest";
 import { open, testInChromium, texts, violationsOn } from "../dashboard/page.ts";
 import { project } from "../support/cli.ts";
+import { inProcess } from "../support/in-process.ts";
 import { JAVASCRIPT, NODE_PROJECT, registryOf } from "./servers.ts";
+
+inProcess();
 
 testInChromium(
   "the dashboard shows a server's source as text, with the lines that never ran marked",

@@ -282,3 +282,10 @@ test("an input that holds the name of the answer's field is no second finding", 
   });
   expect((await explored({ a: tools("utf8"), b: tools("latin1") })).ids).toEqual(['size/{"text":"é"}']);
 });
+
+test("the budget is shared among the tools, and a note names what it cut short", async () => {
+  const slow = { input: object({ text: STRING }), run: ({ text }) => text, ms: 20 };
+  const { exploration, notes } = await explored({ a: { one: slow, two: slow } }, { runs: 100_000, budgetMs: 4000 });
+  expect(exploration.tools.map(({ validInputs }) => validInputs > 0)).toEqual([true, true]);
+  expect(notes.join()).toMatch(/The budget of 4 s ended before the inputs of one, two\b/);
+});

@@ -1,10 +1,11 @@
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { listenOnLoopback } from "../../src/engine/upstreams/server.ts";
 import { runRecord } from "../../src/index.ts";
 import { project, ROOT } from "../support/cli.ts";
+import { inProcess } from "../support/in-process.ts";
 import { leaks, outputsOf } from "./outputs.ts";
 import { anthropic, github, jwt, random } from "./tokens.ts";
 
@@ -78,27 +79,35 @@ test("a server's own secrets show in no output, and still differ", async () => {
   expect(folder.read("kept/green/results.json")).toMatch(/theme=dark.*page-0002|page-0002.*theme=dark/s);
 });
 
-test("explore leaves them out, and its own passwords in", async () => {
-  const folder = careless();
-  const found = await folder.run([
-    "explore",
-    "--tools",
-    "login",
-    "--tools",
-    "me",
-    "--budget",
-    "6s",
-    "--save",
-    "kept/saved.yaml",
-    "--output-dir",
-    "kept",
-  ]);
-  const again = await folder.run(["test", "kept/saved.yaml", "--output-dir", "kept/again"]);
-  expect(leaks(outputsOf(folder, [found, again], "kept"), ...ALL)).toEqual([]);
-  const logins = ({ results }) => results.cases.filter(({ id }) => id.startsWith("login/"));
-  expect(logins(found)).not.toEqual([]);
-  expect(JSON.stringify(logins(found)) + folder.read("kept/saved.yaml")).not.toContain("[redacted:");
-  expect(logins(again).map(({ parity }) => parity)).toEqual(logins(found).map(() => "diverge"));
+describe("explore", () => {
+  inProcess();
+
+  test("leaves them out, and its own passwords in", async () => {
+    const folder = careless();
+    const found = await folder.run([
+      "explore",
+      "--tools",
+      "login",
+      "--tools",
+      "me",
+      "--budget",
+      "10m",
+      "--runs",
+      "20",
+      "--timeout",
+      "30s",
+      "--save",
+      "kept/saved.yaml",
+      "--output-dir",
+      "kept",
+    ]);
+    const again = await folder.run(["test", "kept/saved.yaml", "--output-dir", "kept/again"]);
+    expect(leaks(outputsOf(folder, [found, again], "kept"), ...ALL)).toEqual([]);
+    const logins = ({ results }) => results.cases.filter(({ id }) => id.startsWith("login/"));
+    expect(logins(found)).not.toEqual([]);
+    expect(JSON.stringify(logins(found)) + folder.read("kept/saved.yaml")).not.toContain("[redacted:");
+    expect(logins(again).map(({ parity }) => parity)).toEqual(logins(found).map(() => "diverge"));
+  });
 });
 
 test("record leaves out those in arguments and replies", async () => {

@@ -42,8 +42,6 @@ export const PLAIN_ENVIRONMENT = {
   GITHUB_ACTIONS: undefined,
   COLUMNS: undefined,
   npm_command: undefined,
-  // Node 20 takes 50 ms over this at each start, and a test that needs a certificate names its own.
-  NODE_EXTRA_CA_CERTS: undefined,
 };
 
 export function startCli(args, { cwd = ROOT, env = {} } = {}) {

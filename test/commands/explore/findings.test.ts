@@ -1,15 +1,11 @@
 import { expect, test } from "vitest";
 import { project } from "../../support/cli.ts";
 import { inProcess } from "../../support/in-process.ts";
-import { BOOLEAN, EXPLORE, idsOf, object, ofNumber, ofText, servers, variant } from "./support.ts";
+import { BOOLEAN, EXPLORE, idsOf, object, ofNumber, ofText, registry, servers } from "./support.ts";
 
 inProcess();
 
-const explorePort = (bugs, ...args) =>
-  project({ "mcp-rigor.yaml": { version: 1, implementations: [variant("right"), variant("port", ...bugs)] } }).run([
-    ...EXPLORE,
-    ...args,
-  ]);
+const explorePort = (bugs, ...args) => project({ "mcp-rigor.yaml": registry(...bugs) }).run([...EXPLORE, ...args]);
 
 test("two copies of one server give no finding, and the counts of what they accepted", async () => {
   const { exitCode, results, stdout } = await explorePort([], "--runs", "30");

@@ -11,8 +11,10 @@ export const EXPLORE = ["explore", "--seed", "1", "--budget", "10m", "--timeout"
 export const ofText = (run) => ({ say: { input: object({ text: STRING }), run } });
 export const ofNumber = (run, more) => ({ f: { input: object({ n: INTEGER }), run, ...more } });
 
-/** A registry entry for the porting fixture with these bugs in it. */
-export function variant(id, ...bugs) {
+/** The porting fixture as `right`, and as `port` with these bugs in it. */
+export const registry = (...bugs) => ({ version: 1, implementations: [variant("right"), variant("port", ...bugs)] });
+
+function variant(id, ...bugs) {
   const mode = bugs.length > 0 ? ["--mode", bugs.join()] : [];
   return { id, command: process.execPath, args: [join(ROOT, "fixtures/explore/server.mjs"), ...mode] };
 }
@@ -21,7 +23,7 @@ export function variant(id, ...bugs) {
  * A folder with a registry of small servers. Each is `{ TOOL: { input, run, ...listing } }`, where `run` is source
  * text, and writes what it receives to ID.log.
  */
-export function servers(byId, { files = {}, ...registry } = {}) {
+export function servers(byId, { files = {}, ...settings } = {}) {
   const library = pathToFileURL(join(ROOT, "fixtures/servers/lib/serve.mjs"));
   const sourceOf = (tools) => {
     const listing = Object.entries(tools).map(([name, { input, run: _, ...rest }]) => ({
@@ -47,7 +49,7 @@ export function servers(byId, { files = {}, ...registry } = {}) {
     command: process.execPath,
     args: [`${id}.mjs`, "--journal", folder.path(`${id}.log`)],
   }));
-  if (!files["mcp-rigor.yaml"]) folder.write("mcp-rigor.yaml", { version: 1, implementations, ...registry });
+  if (!files["mcp-rigor.yaml"]) folder.write("mcp-rigor.yaml", { version: 1, implementations, ...settings });
   const calls = (id) =>
     folder
       .read(`${id}.log`)

@@ -14,7 +14,8 @@ export function copyCheckout(to) {
 /** As a user would run it, without the settings of an npm that runs these tests. */
 export function npm(args, cwd) {
   const own = ["npm_config_local_prefix", "npm_config_prefix", "npm_config_ignore_scripts"];
-  return execa("npm", args, { cwd, env: Object.fromEntries(own.map((name) => [name, undefined])) });
+  const env = Object.fromEntries(own.map((name) => [name, undefined]));
+  return execa("npm", args, { cwd, env: { ...env, NODE_EXTRA_CA_CERTS: process.env.CERTIFICATES_FOR_NPM } });
 }
 
 /** Gives the tarball's path. */

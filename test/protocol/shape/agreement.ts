@@ -42,9 +42,13 @@ function referenceOf(revision) {
   definitions.CompleteResult.properties.completion.properties.values.maxItems = 100;
   const formats = { byte: /^([A-Za-z\d+/]{4})*([A-Za-z\d+/]{2}(==)?|[A-Za-z\d+/]{3}=?)?$/ };
   const ajv = new (schema.$defs ? Ajv2020 : Ajv)({ strict: false, logger: false, formats }).addSchema(schema, "mcp");
+  const checks = {};
   const reference = {
     has: (name) => name in definitions,
-    accepts: (name, value) => ajv.validate(`mcp#/${key}/${name}`, value),
+    accepts(name, value) {
+      checks[name] ??= ajv.getSchema(`mcp#/${key}/${name}`);
+      return checks[name](value);
+    },
     /** The member of a union that has this method. */
     named: (union, method) =>
       definitions[union].anyOf
