@@ -266,3 +266,12 @@ describe("a clock", () => {
     expect(differencesOf(world, [server, (w) => text(`modified ${w.iso(MINUTE)}`)], shared)).toHaveLength(1);
   });
 });
+
+it("takes the chance likeness of random ids among many lines for no change of their order", () => {
+  const world = worldOf(1);
+  const lines = (w) => Array.from({ length: 3000 }, (_, at) => `row ${at} of the list, id: ${w.uuid()}`);
+  const server = (w) => text(lines(w).join("\n"));
+  const { shared } = noiseOf(world, [server, server], 2);
+  expect(differencesOf(world, [server, server], shared)).toEqual([]);
+  expect(differencesOf(world, [server, (w) => text(lines(w).reverse().join("\n"))], shared)).toHaveLength(1);
+});

@@ -45,6 +45,11 @@ describe("one mistake is one cause", () => {
     ]);
   });
 
+  test("a field that is lacking, also where an input is its name", () => {
+    const rows = ["a", "tags"].map((name) => ["get", { name }, giving({ n: 1, tags: 2 }), giving({ n: 1 })]);
+    expect(titles(explored(rows))).toEqual(["new lacks `structuredContent.tags`"]);
+  });
+
   test("a later step and a file that only show what the first step did", () => {
     const calls = [
       ["add", { tag: " x " }, giving({ size: 17 }), giving({ size: 19 })],

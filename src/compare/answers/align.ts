@@ -104,7 +104,7 @@ class Aligner {
     candidates.sort((a, b) => b.count - a.count || Math.abs(a.own - a.other) - Math.abs(b.own - b.other));
     for (const { own, other } of candidates) {
       const isFree = this.#partners[own] === NONE && this.#owners[other] === NONE;
-      if (isFree && this.#isAlike(own, other)) this.#pair(own, other, true);
+      if (isFree && this.#isAlike(own, other) && !this.#fitsInPlace(own, other)) this.#pair(own, other, true);
     }
   }
 
@@ -146,9 +146,19 @@ class Aligner {
   }
 
   #isAlike(own: number, other: number): boolean {
+    const { shared, most } = this.#overlapOf(own, other);
+    return shared > 0 && shared >= this.#options.likeness * most;
+  }
+
+  /** Among many random ids, two items share a part by chance. That moves no item which is as alike where it stands. */
+  #fitsInPlace(own: number, other: number): boolean {
+    const mayStay = own !== other && this.#options.ordered && this.#partners.length === this.#owners.length;
+    return mayStay && this.#overlapOf(own, own).shared >= this.#overlapOf(own, other).shared;
+  }
+
+  #overlapOf(own: number, other: number): { shared: number; most: number } {
     const [mine, theirs] = [new Set(this.#left.traitsAt(own)), new Set(this.#right.traitsAt(other))];
-    const shared = [...mine].filter((trait) => theirs.has(trait)).length;
-    return shared > 0 && shared >= this.#options.likeness * Math.min(mine.size, theirs.size);
+    return { shared: [...mine].filter((trait) => theirs.has(trait)).length, most: Math.min(mine.size, theirs.size) };
   }
 }
 

@@ -6,6 +6,7 @@ import { canonicalJson } from "../../base/json/stringify.ts";
 import { isNumber, type Json, type JsonNumber, type JsonObject, keysOf } from "../../base/json/value.ts";
 import { groupBy } from "../../base/lists.ts";
 import { digestOf } from "../../base/text/digest.ts";
+import { underOneTimer } from "../../base/text/pattern.ts";
 import type { CallTime, Cut } from "../../model/answer.ts";
 import type { CompareRules, Mask } from "../../model/rules.ts";
 import { byText } from "../../model/sides.ts";
@@ -15,6 +16,10 @@ import { sortLines } from "./lines.ts";
 import { applyMasks, nameOfMask } from "./masks.ts";
 import { asEmpty, type Container, container, itemsOf, type Leaf, leaf, type Node } from "./node.ts";
 import { aimedAtText, arrived, type PathRule, placedMasks, type RulesInReach, reachBelow } from "./reach.ts";
+
+/** A timer for each masked text of a long list would cost far more than its pattern. */
+const ITEMS_UNDER_A_TIMER = 500;
+const ITEMS_WORTH_A_TIMER = 10;
 
 /** Stands in a stored answer, while it is normalized, for a value that was cut. */
 export class CutValue {
@@ -193,7 +198,15 @@ export class Normalizer {
       if (node) children.set(key, node);
     };
     if (Array.isArray(value)) {
-      for (let at = 0; at < value.length; at++) add(at, value[at] as Json, value.length);
+      const isTimed = value.length > ITEMS_WORTH_A_TIMER && (this.#rules.mask ?? this.#rules.maskAt) !== undefined;
+      for (let start = 0; start < value.length; start += ITEMS_UNDER_A_TIMER) {
+        const addSome = (): void => {
+          const end = Math.min(start + ITEMS_UNDER_A_TIMER, value.length);
+          for (let at = start; at < end; at++) add(at, value[at] as Json, value.length);
+        };
+        if (isTimed) underOneTimer(addSome);
+        else addSome();
+      }
       const ordered = !this.apply(reach, "unordered");
       return this.#unlessEmpty(container({ kind: "array", children, ordered, inText, reach }));
     }

@@ -53,8 +53,11 @@ export class Repeats {
 
   /** Whether the passes agree but for times and random ids, which no state explains and which are set aside. */
   areAlike(): boolean {
-    const { noise } = this.#search;
-    for (const trials of this.trials) noise.learnFrom(trials, ({ step }) => differOnlyFleetingly(trials, step));
+    const { noise, clock } = this.#search;
+    for (const trials of this.trials) {
+      noise.learnFrom(trials, ({ step }) => differOnlyFleetingly(trials, step));
+      clock.check();
+    }
     return this.trials.every((trials) => noise.varies(trials).length === 0);
   }
 

@@ -1,7 +1,7 @@
 // Two languages never word their errors alike, so the words of an error are not compared. But servers that word most of
 // their own errors alike are meant to, and then a different wording is a finding.
 
-import { clip } from "../../base/text/clip.ts";
+import { excerpts } from "../../base/text/diff.ts";
 import { addRules } from "../../model/rules.ts";
 import { wordingOf } from "../../verdict/wording.ts";
 import { caseOf } from "../case.ts";
@@ -39,9 +39,12 @@ export function wording(search: Search): Strategy {
     const ofTool = reworded().filter(({ scenario }) => lastCall(scenario).operation === operation);
     if (errors.get(key) || ofTool.length >= MOST_OF_A_TOOL) return;
     const other = answers.find(({ said }) => said !== answers[0]?.said);
-    const quotes = [answers[0], other].map(
-      (one) => `${one?.id} says ${JSON.stringify(clip(one?.said ?? "", LONGEST_QUOTE))}`,
+    const pair = [answers[0], other];
+    const parts = excerpts(
+      pair.map((one) => one?.said ?? ""),
+      LONGEST_QUOTE,
     );
+    const quotes = pair.map((one, at) => `${one?.id} says ${JSON.stringify(parts[at])}`);
     errors.set(
       key,
       other && { scenario: { ...walk.contents, calls: walk.callsLeadingTo(step) }, quotes: quotes.join(", and ") },

@@ -56,6 +56,9 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
   const own = { name: [key, isPerTool && subject] };
   const common: Link[] = source ? [{ name: [source], oncePer: subject }] : [];
   if (inTool) common.push({ name: [inTool, subject] });
+  // A field is the same one, even in a case that happens to send its name.
+  if (description.spot && !words && one.shown.kind === "presence" && one.shown.path.startsWith("$"))
+    common.push({ name: [subject, description.verb, one.shown.path] });
   if (words) return common;
   // A text repeats what varies in `structuredContent`.
   if (difference.kind === "noise") return [own, { name: [owner.id, difference.step, difference.sides] }];
