@@ -4,6 +4,7 @@ import { stringifyJson } from "../base/json/stringify.ts";
 import type { Json } from "../base/json/value.ts";
 import { distinctBy, groupBy } from "../base/lists.ts";
 import { some, suggest } from "../base/text/words.ts";
+import type { RunContext } from "../engine/context.ts";
 import type { Exploration, ExploredTool, SearchGap } from "../model/exploration.ts";
 import { caseOf } from "./case.ts";
 import type { Search } from "./context.ts";
@@ -32,7 +33,7 @@ export function searchResultOf(
   unfinished: Strategy[],
 ): SearchResult {
   const { setup, findings, noise, facts, progress } = search;
-  const { distinct } = findings;
+  const distinct = rerunnable(findings.distinct, search);
   const leftOut = [...choices, ...search.leftOutLater].flatMap(({ tool: name, leftOut, leftOutBy }): ExploredTool[] =>
     leftOut ? [{ name, leftOut, leftOutBy, validInputs: 0, invalidInputs: 0, succeeded: {}, compared: false }] : [],
   );
@@ -64,6 +65,23 @@ export function searchResultOf(
     notes: [...new Set(notes)],
     corpus: corpusOf(search, distinct, remembered),
   };
+}
+
+/** A saved case loses a secret that it sends, so one that shows the same without it is enough. */
+function rerunnable(all: Finding[], { setup }: Search): Finding[] {
+  const clean = all.filter(
+    ({ scenario }) =>
+      !holdsSecret(
+        scenario.calls.map(({ input }) => input.arguments),
+        setup.context,
+      ),
+  );
+  const shown = new Set(clean.flatMap((one) => one.shown.map(({ signature }) => signature)));
+  return all.filter((one) => clean.includes(one) || !one.shown.every(({ signature }) => shown.has(signature)));
+}
+
+function holdsSecret(value: unknown, { redactor }: RunContext): boolean {
+  return stringifyJson(redactor.json(value as Json)) !== stringifyJson(value as Json);
 }
 
 function idOf(scenario: Scenario): string {
@@ -168,11 +186,11 @@ function corpusOf(
     const { calls = [], files, fixture } = way ?? {};
     return hasSucceeded ? stored({ calls, files, fixture }, usual) : [];
   });
-  const hasNoSecret = (entry: unknown): boolean => {
-    const text = stringifyJson(entry as Json);
-    return stringifyJson(context.redactor.json(entry as Json)) === text;
-  };
-  const latest = <T>(all: T[], keyOf: (one: T) => string): T[] => distinctBy(all.filter(hasNoSecret), keyOf);
+  const latest = <T>(all: T[], keyOf: (one: T) => string): T[] =>
+    distinctBy(
+      all.filter((one) => !holdsSecret(one, context)),
+      keyOf,
+    );
   return {
     ids: columns.map(({ id }) => id),
     round: (corpus?.round ?? 0) + 1,

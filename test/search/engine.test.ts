@@ -270,6 +270,19 @@ test("a tool that only one server lists is called, but not counted as compared",
   expect(uncompared).toEqual({});
 });
 
+test("a finding takes a token from the call that gives it, since a saved case could not hold it", async () => {
+  const token = "tokQ9x8Zr7Lm2Vb4Nc6Kd1";
+  const tools = (greeting) => ({
+    login: { writes: true, input: object({ user: STRING }), run: ({ user }) => json({ user, access_token: token }) },
+    greet: {
+      input: object({ access_token: STRING }),
+      run: (input) => (input.access_token === token ? greeting : refusal()),
+    },
+  });
+  const { cases } = await explored({ a: tools("Hello"), b: tools("Hello!") }, { runs: 10 });
+  expect(cases.map(({ testCase }) => testCase.steps.length)).toEqual([2]);
+});
+
 test("a shard compares its own tools, and calls the others to prepare for them", async () => {
   const { exploration } = await copies(notes(), { shard: { index: 2, count: 2 } });
   expect(exploration.tools).toMatchObject([{ name: "get_note", compared: true }]);

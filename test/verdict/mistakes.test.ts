@@ -50,6 +50,11 @@ describe("one mistake is one cause", () => {
     expect(titles(explored(rows))).toEqual(["new lacks `structuredContent.tags`"]);
   });
 
+  test("requests that are sent without TLS", () => {
+    const rows = ["a", "b"].map((tool) => [tool, {}, sending({}), sending({ scheme: "http" })]);
+    expect(titles(explored(rows))).toEqual(["new sends GET /pages with the scheme http, in 2 tools"]);
+  });
+
   test("a later step and a file that only show what the first step did", () => {
     const calls = [
       ["add", { tag: " x " }, giving({ size: 17 }), giving({ size: 19 })],

@@ -14,6 +14,11 @@ export interface NameTests {
 const PROTOCOL_KEYS = ["content", "text", "structuredContent", "type", "message", "code"];
 const LONGEST_SKELETON = 2000;
 
+/** Files whose masked names are the same are numbered. */
+export function withoutItsNumber(file: string): string {
+  return file.replace(/ #\d+$/, "");
+}
+
 /** What a case sent, or put in its sandbox. Where that comes back it is data: another case would have other data there. */
 export class Given {
   /** Each text and each of its tokens, in lower case. */
@@ -46,7 +51,10 @@ export class Given {
   generalKeys(root: string, keys: readonly PathKey[]): PathKey[] {
     return keys.map((key, depth) => {
       if (typeof key === "number" || this.#names.isMadeUp?.(key)) return 0;
-      if (root === "files" && depth === 0) return this.has(key) || /[\d/]/.test(key) || this.has("sandbox") ? 0 : key;
+      if (root === "files" && depth === 0) {
+        const name = withoutItsNumber(key);
+        return this.has(name) || /[\d/]/.test(name) || this.has("sandbox") ? 0 : name;
+      }
       const isOwn = /^[a-z_@$][\w-]+$/i.test(key) && !this.has(key) && !this.#keys.has(key);
       return isOwn || PROTOCOL_KEYS.includes(key) || this.#names.isMember?.(key) ? key : 0;
     });

@@ -108,6 +108,7 @@ export class Progress {
       const last = answer?.steps.at(-1);
       if (last) this.#judges.get(id)?.add(call, last).effects.add(IN_AN_ANSWER);
     }
+    this.of(call.operation).validInputs++;
     this.of(call.operation).chooseWay();
   }
 

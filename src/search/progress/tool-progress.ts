@@ -191,8 +191,8 @@ export class ToolProgress {
     const counted = (count: (judge: SuccessJudge) => number): Record<string, number> =>
       Object.fromEntries(columns.map(({ id }) => [id, count(this.#judges.get(id) as SuccessJudge)]));
     const succeeded = counted((judge) => judge.successesOf(this.operation));
-    // A resource has no argument to vary, and no refusal that looks like an answer.
-    const isCompared = this.isCompared || (kind !== undefined && !this.operation.takesArguments && this.hasSucceeded);
+    // There may be no argument to vary.
+    const isCompared = this.isCompared || (!this.operation.takesArguments && this.hasSucceeded);
     const ungenerated = this.wasTried ? unfilledPlacesOf(space, this.#valid) : [];
     return {
       name,

@@ -1,6 +1,7 @@
 import { formatPath, type PathKey } from "../../base/json/path.ts";
 import { childOf, type Node, SCHEMA, textOf } from "../../compare/answers/node.ts";
 import { codeOf, generalPath } from "../../compare/answers/paths.ts";
+import { withoutItsNumber } from "../../compare/signature/given.ts";
 import { placeIn } from "../../compare/signature/signature.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import { type Contrast, nodesAt } from "./contrast.ts";
@@ -27,7 +28,7 @@ export function nameOfPlace(contrast: Contrast, keys = contrast.place.keys): Pla
   const isDatabase = stored.answerOf(sides[0].implementations[0])?.files?.[first]?.database !== undefined;
   if (isDatabase && rest.length > 0 && !rest.includes(SCHEMA)) return inDatabase(String(first), rest);
   // A file that the input names is another one in each case.
-  const name = stored.given.skeletonOf(String(first));
+  const name = stored.given.skeletonOf(withoutItsNumber(String(first)));
   return {
     key: formatPath("files", [name]) + placeIn("$", rest, stored.given).slice(1),
     detail,

@@ -31,6 +31,11 @@ export function describeRequest(contrast: Contrast): Description | undefined {
     return { ...words, key, scope: "call", harm: usual ? "loss" : "value", detail, tail, isPlaced: true };
   }
   const [before, after] = nodesAt(contrast, [index]).map((request) => nameOfRequest(stored, request));
+  if (part === "scheme" || part === "port") {
+    const way = odd ? `the ${part} ${spelled(odd)}` : `the usual ${part}`;
+    const words = { verb: "send", detail: after, tail: ` with ${way}${tail ?? ""}`, isPlaced: true as const };
+    return { ...words, key: `sends with ${way}`, harm: "value" };
+  }
   if (before !== after && (part === "method" || (part === "path" && !wayOf(contrast)))) {
     const detail = `${after} in place of ${before}`;
     return { key: `sends ${after} for ${before}`, harm: "value", verb: "send", detail, tail, isPlaced: true };
