@@ -2,33 +2,11 @@
 // only to measure finished work. One that has been tuned on moves to servers.mjs, and a new one takes its place.
 // Spares: PyPI light-obsidian-mcp (a vault of notes), PyPI beancount-mcp (a ledger of accounts), and
 // PyPI kanbanger (a kanban board).
-import { postgres } from "./databases.mjs";
 import { npm, pypi } from "./packages.mjs";
 
 const notServing = ["main"];
 
 const withState = {
-  postgres: {
-    ...npm("@henkey/postgres-mcp-server@1.0.7", "build/index.js"),
-    args: ["--connection-string", "postgresql://app@127.0.0.1:${database}/app"],
-    database: postgres,
-    leftOut: ["pg_copy_between_databases"],
-    files: ["build/tools/*.js"],
-    notServing,
-  },
-  drawing: {
-    ...pypi("aiblueprint-mcp==0.1.1", "aiblueprint_mcp"),
-    env: { AIBLUEPRINT_WORKSPACE: "${sandbox}" },
-    files: ["aiblueprint_mcp/{backend,project_state,server,validation}.py"],
-    notServing,
-  },
-  csv: {
-    ...pypi("csv-mcp-server==1.0.0 fastmcp<3", "csv_editor.server:main"),
-    disposable: true,
-    leftOut: ["load_csv_from_url"],
-    files: ["csv_editor/tools/*.py"],
-    notServing,
-  },
   bugs: {
     ...pypi("bugledger-mcp==0.1.2", "bugledger_mcp.mcp_server:main"),
     env: { BUGLEDGER_HOME: "${sandbox}" },
@@ -44,14 +22,6 @@ const withState = {
 };
 
 const wrappingAnApi = {
-  trello: {
-    ...npm("@delorenj/mcp-server-trello@1.8.1", "build/index.js"),
-    env: { TRELLO_API_KEY: "made-up-key", TRELLO_TOKEN: "made-up-token" },
-    upstream: { hosts: ["api.trello.com"], probe: "list_boards" },
-    files: ["build/index.js"],
-    bundled: /^src\//,
-    notServing,
-  },
   hubspot: {
     ...npm("@hubspot/mcp-server@0.4.0", "dist/index.js"),
     env: { PRIVATE_APP_ACCESS_TOKEN: "made-up-token" },

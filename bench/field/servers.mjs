@@ -1,7 +1,7 @@
 // The published servers that `explore` is tuned on, by group. docs/benchmarks.md says what each key means.
 import { join } from "node:path";
 import { buildSync } from "esbuild";
-import { redis } from "./databases.mjs";
+import { postgres, redis } from "./databases.mjs";
 import { npm, pypi } from "./packages.mjs";
 
 const older = {
@@ -130,6 +130,27 @@ const withState = {
     files: ["todo_txt_mcp/{server,models/todo}.py", "todo_txt_mcp/{services,tools}/*.py"],
     notServing: ["main"],
   },
+  postgres: {
+    ...npm("@henkey/postgres-mcp-server@1.0.7", "build/index.js"),
+    args: ["--connection-string", "postgresql://app@127.0.0.1:${database}/app"],
+    database: postgres,
+    leftOut: ["pg_copy_between_databases"],
+    files: ["build/tools/*.js"],
+    notServing: ["main"],
+  },
+  drawing: {
+    ...pypi("aiblueprint-mcp==0.1.1", "aiblueprint_mcp"),
+    env: { AIBLUEPRINT_WORKSPACE: "${sandbox}" },
+    files: ["aiblueprint_mcp/{backend,project_state,server,validation}.py"],
+    notServing: ["main"],
+  },
+  csv: {
+    ...pypi("csv-mcp-server==1.0.0 fastmcp<3", "csv_editor.server:main"),
+    disposable: true,
+    leftOut: ["load_csv_from_url"],
+    files: ["csv_editor/tools/*.py"],
+    notServing: ["main"],
+  },
 };
 
 const wrappingAnApi = {
@@ -190,6 +211,14 @@ const wrappingAnApi = {
       "mcp_atlassian/models/confluence/{comment,common,label,page,search}.py",
     ],
     notServing: ["move_issue", "batch_get_changelogs"],
+  },
+  trello: {
+    ...npm("@delorenj/mcp-server-trello@1.8.1", "build/index.js"),
+    env: { TRELLO_API_KEY: "made-up-key", TRELLO_TOKEN: "made-up-token" },
+    upstream: { hosts: ["api.trello.com"], probe: "list_boards" },
+    files: ["build/index.js"],
+    bundled: /^src\//,
+    notServing: ["main"],
   },
 };
 
