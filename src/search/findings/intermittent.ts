@@ -28,7 +28,9 @@ export function repeatedCall(scenario: Scenario, most = REPEATS.most): Scenario 
 export function learnFromRepeatedRead({ deviation }: Suspect, trial: Trial, { noise }: Search): boolean {
   const showing = noise.deviationsOf(trial).filter(({ signature }) => signature === deviation.signature);
   const { size } = new Set(showing.map(({ step }) => step));
-  if (size >= (trial.scenario.repeats ?? 0)) return false;
+  // A failure ends the case, so the calls after it are never sent.
+  const sent = deviation.difference ? (trial.scenario.repeats ?? 0) : answeredIn(trial, deviation.ids[0]) + size;
+  if (size >= sent) return false;
   noise.learnFrom(eachRepeat(trial));
   return size > 0;
 }
