@@ -1,7 +1,7 @@
 // When two trials show one cause.
 
 import type { Trial } from "../engine/engine.ts";
-import { keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
+import { blamedCall, keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
 import { covers, isOfAnEarlierCall, isSwitch, type Traits } from "../shrink/traits.ts";
 import { type Deviation, isAmong, isInFiles } from "./deviations.ts";
 
@@ -65,7 +65,7 @@ export function repeats(finding: Finding, others: readonly Finding[], isDetailed
   const switches = new Set(finding.isMinimal ? [...finding.traits].filter(isSwitch) : []);
   const accountsForIt = (other: Finding, deviation: Deviation): boolean => {
     if (finding.rate && !other.rate) return false;
-    if (isLeftBy(other, finding, deviation)) return true;
+    if (isLeftBy(other, finding, deviation) || (!isDetailed && readsStateOf(other, finding))) return true;
     if (deviation.kind === "shape" && sizeOf(other) > sizeOf(finding)) return false;
     // Two plain inputs that differ in other words at one place are a value that is simply another.
     const isAsPlain = isOfAnyInput(finding) && isOfAnyInput(other) && !isDetailed;
@@ -85,6 +85,17 @@ function isLeftBy(other: Finding, { scenario: { calls } }: Finding, deviation: D
     other.scenario.calls.length < calls.length &&
     calls.slice(0, -1).some(({ operation }) => operation === lastCall(other.scenario).operation) &&
     other.shown.some((one) => wordsOf(one) === wordsOf(deviation))
+  );
+}
+
+/** A read with arguments shows another part of the wrong state that the same read shows without them. */
+function readsStateOf(other: Finding, finding: Finding): boolean {
+  const read = lastCall(other.scenario);
+  return (
+    finding.isMinimal &&
+    blamedCall(other.scenario) !== read &&
+    blamedCall(finding.scenario).operation === read.operation &&
+    covers(finding.traits, other.traits)
   );
 }
 
