@@ -75,8 +75,8 @@ test("a header that differs is one cause, which names every tool that sends it a
     config: registry("right", "port"),
     ...{ tools: ["users", "pages", "self"], seed: 1, runs: 2, budgetMs: 600_000, timeoutMs: 30_000 },
   });
-  expect(cases.map(({ id }) => id)).toEqual(["users/{}", "pages/{}"]);
-  expect(causes.map(({ cases }) => cases)).toEqual([["users/{}", "pages/{}"]]);
+  expect(cases.map(({ id }) => id).sort()).toEqual(["pages/{}", "users/{}"]);
+  expect(causes.map(({ cases }) => cases.toSorted())).toEqual([["pages/{}", "users/{}"]]);
 });
 
 test("a token with fewer digits at each start is not taken for a store that grows", async () => {

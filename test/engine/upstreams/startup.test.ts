@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { runExplore } from "../../../src/commands/explore/explore.ts";
+import { inProcess } from "../../support/in-process.ts";
 import { caller, run } from "./support.ts";
+
+inProcess();
 
 const starting = (id, ...requests) => caller(id, { BASE: "${upstream}", AT_START: JSON.stringify(requests) });
 const post = (path, afterMs) => ({ method: "POST", path, afterMs });
