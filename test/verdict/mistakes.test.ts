@@ -50,6 +50,17 @@ describe("one mistake is one cause", () => {
     expect(titles(explored(rows))).toEqual(["new lacks `structuredContent.tags`"]);
   });
 
+  test("a renamed key and a dropped falsy value, which one case shows together", () => {
+    const row = (input, query) => [
+      "list",
+      input,
+      sending({ query: { ...query, owner: "x" } }),
+      sending({ query: { user: "x" } }),
+    ];
+    const rows = [dropping("a", "page", 0), row({}, {}), row({ old: false }, { old: "false" })];
+    expect(explored(rows).causes).toHaveLength(2);
+  });
+
   test("requests that are sent without TLS", () => {
     const rows = ["a", "b"].map((tool) => [tool, {}, sending({}), sending({ scheme: "http" })]);
     expect(titles(explored(rows))).toEqual(["new sends GET /pages with the scheme http, in 2 tools"]);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { refusalNotes } from "../../src/verdict/refusals.ts";
 import { inProcess } from "../support/in-process.ts";
 import { caseOf, find, refusal, scripted, structured } from "../support/scripted.ts";
 
@@ -223,4 +224,15 @@ describe("surfaces and progress", () => {
     });
     expect((await folder.test({ strict: true })).exitCode).toBe(1);
   });
+});
+
+test("a tool that works in a later step of another case is not said to be refused every time", () => {
+  const cases = [{ tool: "use", steps: [{ phase: "test", expect: { status: "any" } }] }];
+  const result = (answer, ...names) => ({
+    cells: { a: { answer } },
+    steps: names.map((name) => ({ params: { name } })),
+  });
+  const answers = { no: { steps: [{ outcome: "tool-error" }] }, yes: { steps: Array(2).fill({ outcome: "success" }) } };
+  expect(refusalNotes(cases, [result("no", "use")], answers)).toHaveLength(1);
+  expect(refusalNotes(cases, [result("no", "use"), result("yes", "login", "use")], answers)).toEqual([]);
 });

@@ -153,7 +153,7 @@ function describeShape(contrast: Contrast, usual: Node, odd: Node): Description 
   }
 
   const isAllOther = lacked.length === usual.children.size && added.length === odd.children.size;
-  if (!isAllOther || lacked.length === 0 || added.length === 0) return undefined;
+  if (!isAllOther || renames.length > 0 || lacked.length === 0 || added.length === 0) return undefined;
   const parent = nameOfPlace(contrast, keys.slice(0, -1));
   const [before, after] = [lacked, added].map((fields) => inWords(fields.map(([name]) => `\`${name}\``)));
   const hasSameValues = leafKeysOf(usual).sort().join() === leafKeysOf(odd).sort().join();

@@ -52,7 +52,8 @@ function describeFalsy(contrast: Contrast): Description | undefined {
     node?.kind === "object" ? node.children : undefined,
   );
   const [holder, other] = change.sides[0] ? [usual, odd] : [odd, usual];
-  if ([...(other?.keys() ?? [])].some((key) => !holder?.has(key))) return undefined;
+  const value = spelled(change.sides[0] ?? change.sides[1]);
+  if ([...(other ?? [])].some(([key, node]) => !holder?.has(key) && spelled(node) === value)) return undefined;
   const plain = describePresence(contrast);
   return {
     ...plain,
@@ -60,7 +61,7 @@ function describeFalsy(contrast: Contrast): Description | undefined {
     scope: "anywhere",
     pattern: undefined,
     inTool: undefined,
-    tail: `${plain.tail}, where it is ${spelled(change.sides[0] ?? change.sides[1]) || "empty"}`,
+    tail: `${plain.tail}, where it is ${value || "empty"}`,
     generalTail: " in its requests, where it is 0, false or empty",
   };
 }
