@@ -1,7 +1,6 @@
 // Servers that `explore` is not tuned on. They were chosen by their READMEs: do not read their source, and run them
 // only to measure finished work. One that has been tuned on moves to servers.mjs, and a new one takes its place.
-// Spares: PyPI light-obsidian-mcp (a vault of notes), PyPI beancount-mcp (a ledger of accounts), and
-// PyPI kanbanger (a kanban board).
+// Spares: PyPI beancount-mcp (a ledger of accounts) and PyPI kanbanger (a kanban board).
 import { npm, pypi } from "./packages.mjs";
 
 const notServing = ["main"];
@@ -17,6 +16,24 @@ const withState = {
     ...npm("@allpepper/memory-bank-mcp@0.2.2", "dist/main/index.js"),
     env: { MEMORY_BANK_ROOT: "${sandbox}" },
     files: ["dist/**/*.js"],
+    notServing,
+  },
+  chess: {
+    ...pypi("mcp-chess==0.1.9 mcp==1.30.0", "mcp_chess.server:main"),
+    disposable: true,
+    files: ["mcp_chess/server.py"],
+    notServing,
+  },
+  study: {
+    ...pypi("dsa-tracker-mcp==1.0.1 mcp==1.30.0", "dsa_tracker_mcp.server:main"),
+    env: { DSA_TRACKER_DB: "${sandbox}/progress.db" },
+    files: ["dsa_tracker_mcp/server.py"],
+    notServing,
+  },
+  diagram: {
+    ...npm("drawio-mcp@1.6.0", "dist/index.js"),
+    disposable: true,
+    files: ["dist/Graph*.js", "dist/mcp/*Tool*.js"],
     notServing,
   },
 };
@@ -40,6 +57,13 @@ const wrappingAnApi = {
     isStateless: true,
     files: ["mcp_zendesk/*.py"],
     notServing,
+  },
+  gitlab: {
+    ...pypi("gitlab-ci-mcp==0.5.2 mcp==1.30.0", "gitlab_ci_mcp.server:main"),
+    env: { GITLAB_URL: "${upstream}", GITLAB_TOKEN: "made-up-token", GITLAB_PROJECT_PATH: "made-up/project" },
+    isStateless: true,
+    files: ["gitlab_ci_mcp/{ci_manager,formatters,output,pagination,pipeline_health}.py", "gitlab_ci_mcp/tools/*.py"],
+    notServing: ["__init__", "_configure_no_proxy", "get_pipeline_status"],
   },
 };
 
