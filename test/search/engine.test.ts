@@ -245,6 +245,17 @@ describe("the corpus", () => {
     expect(log.some(({ input }) => input && !first.log.some((old) => old.input?.n === input.n))).toBe(true);
   });
 
+  test("has its findings replayed without a start for each, where the servers keep nothing", async () => {
+    const tools = (twice) =>
+      many(8, () => double({ writes: true, run: ({ n }) => json({ twice: n < 0 ? twice : n }) }));
+    const { corpus } = await explored({ a: tools(0), b: tools(1) }, { runs: 10 });
+    const [without, replaying] = await Promise.all(
+      [undefined, corpus].map((corpus) => copies(tools(0), { runs: 10, corpus })),
+    );
+    expect(replaying.exploration.replayed).toEqual({ open: 0, mended: 8 });
+    expect(replaying.exploration.starts - without.exploration.starts).toBeLessThan(8);
+  });
+
   test("does not keep a later run from the first edges", async () => {
     const { corpus } = await copies(original);
     expect((await explored({ a: original, b: port(true) }, { corpus })).ids).toHaveLength(2);

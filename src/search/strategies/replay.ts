@@ -12,7 +12,7 @@ export function replay(search: Search, { findings: earlier, ways }: Remembered):
   const { findings, noise, progress, facts, clock } = search;
   const waiting = [...earlier];
 
-  async function replayFinding(engine: Engine, start: "any" | "fresh", one: (typeof earlier)[0]): Promise<void> {
+  async function replayFinding(engine: Engine, start: "any" | "clean", one: (typeof earlier)[0]): Promise<void> {
     const trial = await engine.evaluate(one.scenario, { start });
     const shows = noise.deviationsOf(trial).some(({ signature }) => signature === one.signature);
     if (shows && one.isSpecial) findings.confirmAsItIs(trial, one.signature);
@@ -43,7 +43,7 @@ export function replay(search: Search, { findings: earlier, ways }: Remembered):
         {
           isReady: () => inDoubt().length > 0,
           turn: (engine) =>
-            replayFinding(engine, "fresh", Object.assign(inDoubt()[0] as (typeof earlier)[0], { wasRetried: true })),
+            replayFinding(engine, "clean", Object.assign(inDoubt()[0] as (typeof earlier)[0], { wasRetried: true })),
         },
       ],
     },
