@@ -2,10 +2,12 @@ import { describe, expect, test } from "vitest";
 import { stringifyJson } from "../../src/base/json/stringify.ts";
 import { compileSchema } from "../../src/json-schema/check/validate.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
+import { inputsFromFiles } from "../../src/search/values/from-files.ts";
 import { unfilledPlacesOf } from "../../src/search/values/gaps.ts";
 import { sentArguments } from "../../src/search/values/input.ts";
 import { commonRules } from "../../src/search/values/seeds.ts";
-import { BOOLEAN, INTEGER, inputsFor, NUMBER, object, STRING } from "./support.ts";
+import { Vocabulary } from "../../src/search/values/vocabulary.ts";
+import { BOOLEAN, INTEGER, inputsFor, NUMBER, object, operationFor, STRING } from "./support.ts";
 
 const spelled = (inputs, name) => inputs.map((input) => (name in input ? stringifyJson(input[name]) : "absent"));
 
@@ -156,4 +158,26 @@ test("invalid inputs are made from a case that expects success, not from an earl
   const cases = [caseOf("guess", "any"), caseOf("UTC", "success")];
   const { invalid } = await inputsFor(object({ zone: STRING }), { cases });
   expect(invalid.map(sentArguments)).toContainEqual({ zone: "UTC", unexpected: 1 });
+});
+
+describe("files", () => {
+  test("of the format that an example names come with what parsers disagree on, and broken", async () => {
+    const { all } = await inputsFor(object({ path: { ...STRING, description: "Such as ideas/first.md" } }));
+    const texts = all
+      .filter((one) => one.arguments.path === "${sandbox}/sample.md")
+      .map(({ files }) => files?.["sample.md"].text);
+    expect(texts).toEqual(expect.arrayContaining(["---\ntitle: abc\n", expect.stringContaining("a: yes\nb: 010\n")]));
+    expect(all.find((one) => one.arguments.path === "${sandbox}/inner/../a.txt").files.inner.target).toBe("dir/sub");
+  });
+
+  test("with the ending that another tool takes fill the folder of a tool that names none", async () => {
+    const reader = await operationFor(object({ path: { ...STRING, description: "A markdown file" } }));
+    const operation = await operationFor(object({ query: STRING }));
+    const vocabulary = new Vocabulary([reader, operation], { texts: [], numbers: [] });
+    const example = { ...vocabulary.contents, calls: [{ operation, input: { arguments: { query: "a" } } }] };
+    const inputs = [...inputsFromFiles(example, vocabulary)];
+    expect(inputs.map(({ files }) => files["empty.md"]?.kind).slice(0, 2)).toEqual([undefined, "directory"]);
+    expect(inputs[4].files).toMatchObject({ "alias.md": { target: "a.md" }, "dir/.hidden.md": {}, "Photo.MD": {} });
+    expect(inputs.find((one) => one.arguments.query === "a\nb\nA").files["B.md"].text).toContain("a\r\nb\rA");
+  });
 });

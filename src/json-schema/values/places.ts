@@ -16,6 +16,8 @@ const ODD_PATHS = [
     "large",
     "large/text.txt",
     "link/sub",
+    // Not a.txt, where the link is followed before the dots are.
+    "inner/../a.txt",
     "dir/e\u0301 😀.md",
     "none/../a.txt",
     "a.txt/..",

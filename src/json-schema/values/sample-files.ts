@@ -1,14 +1,14 @@
 // What the sandbox holds where a tool takes a path: a little of all that real folders hold.
 import { posix } from "node:path";
 import type { GitRepository, SandboxEntry } from "../../model/case.ts";
-
-import { fileEndingsIn } from "./prose.ts";
+import { PIXEL, SAMPLES } from "./sample-formats.ts";
 
 export type Files = Record<string, SandboxEntry>;
 
 const text = (content: string): SandboxEntry => ({ kind: "text", text: content });
 const bytes = (base64: string): SandboxEntry => ({ kind: "bytes", base64 });
-const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
+/** Making a link takes a privilege on Windows. */
+const HAS_LINKS = process.platform !== "win32";
 
 /** The file that most inputs name. Random inputs fill it with texts of their own. */
 export const PLAIN_FILE = "a.txt";
@@ -23,16 +23,15 @@ export const SEED_FILES: Files = {
   "dir.txt": text(""),
   [RICH_FILE]: text("é É ß İ ı ſ \u212A Σ ς e\u0301 😀 a.b a*\ta\0a\va\fa\u0085a\u00A0a\u2028a\n"),
   "dir/.hidden": text('{"a":1}\n'),
-  "pixel.png": bytes(PIXEL),
+  "pixel.png": PIXEL,
   empty: { kind: "directory" },
   "dir/sub/code.py": text("def a(b):\n    if b:\n        return '```'\n\tpass  \n    if b:\n        return 2"),
   [LONG_FILE]: { kind: "text", text: `a${"€".repeat(200)}\n${"😀".repeat(110)}\r\nb\n`, repeat: 4 },
   "run.sh": { kind: "text", text: "#!/bin/sh\necho abc\n", executable: true },
-  "Photo.PNG": bytes(PIXEL),
+  "Photo.PNG": PIXEL,
   ".config/kib": { kind: "text", text: "a", repeat: 1024 },
   "latin1.txt": bytes("Y2Fm6Qo="),
-  // Making a link takes a privilege on Windows.
-  ...(process.platform !== "win32" && {
+  ...(HAS_LINKS && {
     link: { kind: "symlink", target: "dir" },
     dangling: { kind: "symlink", target: "none" },
     "alias.txt": { kind: "symlink", target: PLAIN_FILE },
@@ -45,38 +44,6 @@ const LARGE_FILES: Files = {
   "large/mib": { kind: "text", text: "a", repeat: 1024 * 1024 },
 };
 
-const SAMPLES: Files = {
-  ".csv": text('name,count,day\nabc,3,2024-01-15\n"b, é",10,2024-02-29\n,-2.5,\nabc,3,2024-01-15\n'),
-  ".json": text('[{"name":"abc","count":3},{"name":"é","count":null}]\n'),
-  ".png": bytes(PIXEL),
-  ".yaml": text("name: abc\ncount: 3\ntags: [a, é]\n"),
-  ".xml": text('<?xml version="1.0"?>\n<a name="abc"><b>3</b><b>é &amp; c</b></a>\n'),
-  ".html": text(
-    '<html><head><title>abc</title></head><body><h1>A</h1><p class="b">é &amp; <a href="c">d</a></p></body></html>\n',
-  ),
-  ".md": text("---\ntitle: abc\n---\n# A\n\n*b* é [c](a.txt)\n\n## D\n\n- e\n- [ ] f\n"),
-  ".py": text(
-    'import os\n\n\nclass A:\n    def b(self, c):\n        # d\n        return abc(c) if c else "é"\n\n\ndef abc(c):\n    return os.sep\n',
-  ),
-};
-
-const WORDS_FOR_FORMATS: [RegExp, string][] = [
-  [/\bcsv\b/i, ".csv"],
-  [/\bjson file/i, ".json"],
-  [/\b(?:image|picture|photo|png)s?\b/i, ".png"],
-  [/\bya?ml\b/i, ".yaml"],
-  [/\bxml\b/i, ".xml"],
-  [/\bhtml\b/i, ".html"],
-  [/\bmarkdown\b/i, ".md"],
-  [/\b(?:source (?:code|file)|python|language|syntax)\b/i, ".py"],
-];
-
-/** The endings that have a sample, of the formats that the prose names by their endings or in words. */
-export function sampledFormatsIn(prose: string): string[] {
-  const named = WORDS_FOR_FORMATS.flatMap(([words, ending]) => (words.test(prose) ? ending : []));
-  return [...new Set([...fileEndingsIn(prose).filter((ending) => Object.hasOwn(SAMPLES, ending)), ...named])];
-}
-
 /** The name of a file that exists once an input names it, for a server that goes by endings. */
 export function sampleNamed(extension: string): string {
   return `sample${extension}`;
@@ -87,16 +54,29 @@ export function extraFilesFor(paths: string[]): Files {
   const names = paths.flatMap((path) => path.split(/[/\\]/));
   const samples = names.filter((name) => /^sample\.\w+$/.test(name));
   return {
-    ...Object.fromEntries(samples.map((name) => [name, SAMPLES[posix.extname(name)] ?? text("abc\n")])),
+    ...Object.fromEntries(samples.map((name) => [name, SAMPLES[posix.extname(name)]?.[0] ?? text("abc\n")])),
     ...(names.includes("large") && LARGE_FILES),
+    ...(names.includes("inner") && HAS_LINKS && { inner: { kind: "symlink", target: "dir/sub" } }),
   };
+}
+
+/** The seed files for a server that looks only at those with one ending. Folders and links get it too. */
+export function seedFilesEndingIn(ending: string): Files {
+  const renamed = (name: string): string =>
+    name.replace(/(?<=[^/])\.\w+$|$/, (old) => (/[A-Z]/.test(old) ? ending.toUpperCase() : ending));
+  return Object.fromEntries(
+    Object.entries(SEED_FILES).map(([name, entry]) => {
+      const isAlias = entry.kind === "symlink" && Object.hasOwn(SEED_FILES, entry.target);
+      return [renamed(name), isAlias ? { ...entry, target: renamed(entry.target) } : entry];
+    }),
+  );
 }
 
 /** Those of the files that these paths in the sandbox can reach. */
 export function filesReachedBy(paths: string[], files: Files = { ...SEED_FILES, ...extraFilesFor(paths) }): Files {
   const names = new Set(paths.flatMap((path) => path.split(/[/\\]/)));
   for (const [name, entry] of Object.entries(files)) {
-    if (entry.kind === "symlink" && names.has(name)) names.add(entry.target);
+    if (entry.kind === "symlink" && names.has(name)) names.add(entry.target.replace(/\/.*/, ""));
   }
   const isWhole = paths.some((path) => posix.normalize(`/${path}`) === "/");
   const isReached = (name: string): boolean => isWhole || name === PLAIN_FILE || names.has(name.replace(/\/.*/, ""));

@@ -81,7 +81,7 @@ export function* inputsAround(setting: EdgeSetting): Generator<Input> {
   const boundaries = admitted(asInputs(boundariesOf(shape, base)));
   const informed = interleave([
     admitted(asInputs(words(true))),
-    admitted(inputsFromFiles(space, base, setting.vocabulary.wantsRepository(operation))),
+    admitted(inputsFromFiles(example, setting.vocabulary)),
     admitted(asInputs(interleave(slots.map(withRelativePaths)))),
   ]);
   const seeds = admitted(variationsOfSeeds(operation));

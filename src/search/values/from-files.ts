@@ -1,45 +1,78 @@
 // Inputs that are made to suit what the sandbox holds.
 
-import { interleave, mapped } from "../../base/iterate.ts";
+import { posix } from "node:path";
+import { interleave } from "../../base/iterate.ts";
 import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import type { JsonObject } from "../../base/json/value.ts";
-import { OTHER_REPOSITORIES, SEED_FILES } from "../../json-schema/values/sample-files.ts";
+import type { Shape } from "../../json-schema/read/form.ts";
+import { OTHER_REPOSITORIES, SEED_FILES, seedFilesEndingIn } from "../../json-schema/values/sample-files.ts";
+import { SAMPLES } from "../../json-schema/values/sample-formats.ts";
+import { lastCall, type Scenario } from "../scenario.ts";
 import type { Input } from "./input.ts";
-import { slotsOf, takesFreeText, withSingleItems } from "./slots.ts";
-import type { Space } from "./space.ts";
+import { type Slot, slotsOf, takesFreeText, withSingleItems } from "./slots.ts";
+import type { Vocabulary } from "./vocabulary.ts";
 
 /** Files whose lines differ in their ends and their indentation. */
 const SEARCHED_FILES = ["dir/sub/code.py", "B.txt", "run.sh", "a.txt"];
+/** Whether the seed files hold these depends on how line ends, a byte order mark and Latin-1 are read. */
+const NEEDLES_OF_DECODING = ["a\nb\nA", "\uFEFFa", "caf\n", "café"];
 
-export function inputsFromFiles(space: Space, center: JsonObject, isInRepository: boolean): Iterable<Input> {
-  if (isInRepository) return OTHER_REPOSITORIES.map((files) => ({ arguments: center, files }));
-  const start = withSingleItems(center) as JsonObject;
-  return mapped(interleave(SEARCHED_FILES.map((name) => withNeedles(space, start, name))), (value) => ({
-    arguments: value,
+export function inputsFromFiles(example: Scenario, vocabulary: Vocabulary): Iterable<Input> {
+  const { operation, input } = lastCall(example);
+  if (vocabulary.wantsRepository(operation))
+    return OTHER_REPOSITORIES.map((files) => ({ arguments: input.arguments, files }));
+  const { shape } = operation.space;
+  const start = withSingleItems(input.arguments) as JsonObject;
+  const paths = slotsOf(start, shape).filter(({ form }) => form.role === "path");
+  const [path] = paths;
+  const isWhole = !path || path.value === SANDBOX;
+  const searches = (path ? SEARCHED_FILES : []).map((name) =>
+    withNeedles(shape, isWhole ? start : (path.with(`${SANDBOX}/${name}`) as JsonObject), needlesIn(name)),
+  );
+  const samples = paths.flatMap((slot) =>
+    vocabulary.samplesFor(operation, slot.form).map((sample) => withOtherSamples(slot, sample, example)),
+  );
+  // A tool that names no file may still go through the folder.
+  const scans = paths.every(({ value }) => value === undefined || value === SANDBOX);
+  const folders = (scans ? vocabulary.formats : []).map((ending) => inFoldersOf(ending, shape, start));
+  return interleave([interleave(searches), interleave(samples), interleave(folders)]);
+}
+
+function withOtherSamples(slot: Slot, sample: string, { files }: Scenario): Input[] {
+  return (SAMPLES[posix.extname(sample)] ?? []).slice(1).map((entry) => ({
+    arguments: slot.with(sample),
+    files: { ...files, [posix.basename(sample)]: entry },
   }));
 }
 
-/** Arguments that name a file, or the folder that holds it, with a part of that file as one of their texts. */
-function* withNeedles({ shape }: Space, start: JsonObject, name: string): Generator<JsonObject> {
-  const entry = SEED_FILES[name];
-  const path = slotsOf(start, shape).find(({ form }) => form.role === "path");
-  if (!path || entry?.kind !== "text") return;
-  const aimed = path.value === SANDBOX ? start : path.with(`${SANDBOX}/${name}`);
+function* inFoldersOf(ending: string, shape: Shape, start: JsonObject): Generator<Input> {
+  const all = Object.entries(seedFilesEndingIn(ending));
+  const odd = all.filter(([, { kind }]) => kind === "directory" || kind === "symlink");
+  const files = Object.fromEntries(all.filter((one) => !odd.includes(one)));
+  yield { arguments: start, files };
+  // One at a time, since one that both servers refuse would hide the rest.
+  for (const [name, entry] of odd) yield { arguments: start, files: { ...files, [name]: entry } };
+  for (const input of withNeedles(shape, start, NEEDLES_OF_DECODING)) yield { ...input, files };
+}
+
+/** Each needle as the first of the texts. */
+function* withNeedles(shape: Shape, aimed: JsonObject, needles: string[]): Generator<Input> {
   const [needleSlot] = slotsOf(aimed, shape).filter(takesFreeText);
   if (!needleSlot) return;
 
-  for (const [at, needle] of needlesIn(entry.text).entries()) {
+  for (const [at, needle] of needles.entries()) {
     const value = needleSlot.with(needle);
     // A second text is likely what takes the needle's place.
     const [, second] = slotsOf(value, shape).filter(takesFreeText);
     const replacements = replacementsFor(needle);
-    yield second?.with(replacements[at % replacements.length] as string) ?? value;
+    yield { arguments: second?.with(replacements[at % replacements.length] as string) ?? value };
   }
 }
 
-/** Parts of a text as they stand, and as someone would misquote them. */
-function needlesIn(text: string): string[] {
-  const lines = text.split(/\r?\n/);
+/** Parts of a seed file as they stand, and as someone would misquote them. */
+function needlesIn(name: string): string[] {
+  const entry = SEED_FILES[name];
+  const lines = entry?.kind === "text" ? entry.text.split(/\r?\n/) : [];
   const [first = "", second = "", third = ""] = lines;
   const last = lines.findLast(Boolean) ?? "";
   const reindented = (some: string[], indent: string): string => some.map((line) => indent + line.trim()).join("\n");

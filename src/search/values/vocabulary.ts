@@ -10,13 +10,8 @@ import { valuesOfKinds } from "../../json-schema/values/described.ts";
 import { kindsIn } from "../../json-schema/values/kinds.ts";
 import { DEEPEST } from "../../json-schema/values/ordinary.ts";
 import { fileEndingsIn, textsIn } from "../../json-schema/values/prose.ts";
-import {
-  extraFilesFor,
-  REPOSITORY,
-  SEED_FILES,
-  sampledFormatsIn,
-  sampleNamed,
-} from "../../json-schema/values/sample-files.ts";
+import { extraFilesFor, REPOSITORY, SEED_FILES, sampleNamed } from "../../json-schema/values/sample-files.ts";
+import { sampledFormatsIn } from "../../json-schema/values/sample-formats.ts";
 import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { FreshNames, freshNamesIn, refersTo } from "./fresh-names.ts";
@@ -79,10 +74,17 @@ export class Vocabulary {
     return this.#contents.contents;
   }
 
+  /** The endings of the samples in the sandbox. */
+  get formats(): string[] {
+    return this.#fixture === undefined ? [...this.#formats] : [];
+  }
+
   /** The files of the formats that an argument seems to take, where the sandbox has samples of them. */
   samplesFor(operation: Operation, form: Form, refusal = ""): string[] {
-    const endings = this.#fixture === undefined ? formatsOf(operation, form, refusal) : [];
-    return endings.filter((ending) => this.#formats.has(ending)).map((ending) => `${SANDBOX}/${sampleNamed(ending)}`);
+    const endings = formatsOf(operation, form, refusal);
+    return endings
+      .filter((ending) => this.formats.includes(ending))
+      .map((ending) => `${SANDBOX}/${sampleNamed(ending)}`);
   }
 
   wantsRepository(operation: Operation): boolean {

@@ -1,0 +1,78 @@
+// Files for a tool that reads one format.
+import type { SandboxEntry } from "../../model/case.ts";
+
+const texts = (...all: string[]): SandboxEntry[] => all.map((text) => ({ kind: "text", text }));
+
+export const PIXEL: SandboxEntry = {
+  kind: "bytes",
+  base64: "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==",
+};
+
+const YAML = [
+  "name: abc\ncount: 3\ntags: [a, é]\n",
+  "a: yes\nb: 010\nc: 1.0\nd: 2024-01-15\ne: 2024-01-15T10:20:30Z\nf:\n2: 1:30\n",
+  `a: "b: c --- d" # e\nf: |\n  g\n  h\ni: &j { k: 1 }\nl: *j\nm: ${"abc ".repeat(30)}\n`,
+  "a: 1\na: 2\n",
+  "",
+  "a: [\n",
+];
+
+/** By ending. The first is plain. The others hold what parsers disagree on, and what they refuse. */
+export const SAMPLES: Record<string, SandboxEntry[]> = {
+  ".csv": texts(
+    'name,count,day\nabc,3,2024-01-15\n"b, é",10,2024-02-29\n,-2.5,\nabc,3,2024-01-15\n',
+    '\uFEFFname,count,day\r\n"a ""b""\r\nc", 007 ,NA\r\n\r\nd,1e3,null',
+    "name,count,name\na\nb,1,c,d\n",
+    "name,count,day\n",
+    'name,count,day\n"a,1\n',
+  ),
+  ".json": texts(
+    '[{"name":"abc","count":3},{"name":"é","count":null}]\n',
+    '{"b":1.0,"2":9007199254740993,"a":{"":[],"c":"\\u00e9<"},"b":1e21}',
+    "\uFEFF[]",
+    "null",
+    '[{"name":NaN},]',
+  ),
+  ".png": [PIXEL],
+  ".yaml": texts(...YAML, "a: 1\n---\n- b\n"),
+  ".xml": texts(
+    '<?xml version="1.0"?>\n<a name="abc"><b>3</b><b>é &amp; c</b></a>\n',
+    '<a xmlns="urn:a" xmlns:n="urn:n" n:c="">d<!-- e --><b/> <n:b>007</n:b><![CDATA[<f>]]>&#233;</a>',
+    "<a><b></a>",
+  ),
+  ".html": texts(
+    '<html><head><title>abc</title></head><body><h1>A</h1><p class="b">é &amp; <a href="c">d</a></p></body></html>\n',
+    "<P>a<br>b&nbsp;&copy<!-- c --><script>d<e</script><ul><li>f<li><b><i>g</b></ul><table><td>h</table><pre> i\n j",
+  ),
+  ".md": texts(
+    "---\ntitle: abc\n---\n# A\n\n*b* é [c](a.txt)\n\n## D\n\n- e\n- [ ] f\n",
+    "A\n===\n\n```\n# b\n```\n#c [[d|e]] ![f](<g h> 'i')\n\n## D ##\n## D\n1. j\n   * [X] k\n\n---\n|l|m|\n|-|-|\n|n|",
+    "---\ntitle: abc\n",
+    "---\r\ntitle: abc\r\n---\r\n# A\r\n",
+    ...YAML.map((matter) => `---\n${matter}---\n# A\n`),
+  ),
+  ".py": texts(
+    'import os\n\n\nclass A:\n    def b(self, c):\n        # d\n        return abc(c) if c else "é"\n\n\ndef abc(c):\n    return os.sep\n',
+    'from . import a as b\r\n@b\r\nasync def é(c, /, *d, e=lambda: 1):\r\n\t"""def f():"""\r\n\tdef g(): pass',
+    "def abc(:\n",
+  ),
+};
+
+const WORDS_FOR_FORMATS: [RegExp, string][] = [
+  [/\bfront[ -]?matter\b/i, ".md"],
+  [/\bcsv\b/i, ".csv"],
+  [/\bjson file/i, ".json"],
+  [/\b(?:image|picture|photo|png)s?\b/i, ".png"],
+  [/\bya?ml\b/i, ".yaml"],
+  [/\bxml\b/i, ".xml"],
+  [/\bhtml\b/i, ".html"],
+  [/\bmarkdown\b/i, ".md"],
+  [/\b(?:source (?:code|file)|python|language|syntax)\b/i, ".py"],
+];
+
+/** The endings that have samples, of the formats that the prose names by their endings or in words. */
+export function sampledFormatsIn(prose: string): string[] {
+  const endings = (prose.match(/\.[a-z]+\b/g) ?? []).filter((ending) => Object.hasOwn(SAMPLES, ending));
+  const named = WORDS_FOR_FORMATS.flatMap(([words, ending]) => (words.test(prose) ? ending : []));
+  return [...new Set([...endings, ...named])];
+}
