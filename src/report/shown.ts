@@ -44,7 +44,9 @@ export function shownInCase(
   const isThere = (at: number): boolean =>
     whole.kind !== "noise" && (path === whole.path || pinOfNode(nodes[at]) === sides[at]?.value);
   const [before, after] = nodes.map((node, at) => (isThere(at) ? textOf(node) : undefined));
-  if (before !== undefined && after !== undefined && before !== after && `${before}${after}`.includes("\n")) {
+  // White space alone is read better in quotes.
+  const hasLines = `${before}${after}`.includes("\n") && `${before}${after}`.trim() !== "";
+  if (before !== undefined && after !== undefined && before !== after && hasLines) {
     const ends = otherLineEnds(before, after);
     const [a, b] = ends ? [before, after].map((text) => text.replaceAll("\r\n", "\n")) : [before, after];
     if (ends) shown.hint = `${firsts[0]} ends lines with ${ends[0]}, and ${firsts[1]} with ${ends[1]}.`;

@@ -15,7 +15,7 @@ export const titles = ({ causes }) => causes.map(({ summary }) => summary);
 
 /**
  * A run of `old` against `new`, judged in process. A call is a tool, its arguments and what each answered; with only one
- * answer, they agree. A case is a call, or `{ calls }` with, for each server, its `files`, what it `captured`, its
+ * answer, they agree. A case is a call, or `{ calls, seeded }` with, for each server, its `files`, what it `captured`, its
  * call's `times`, and what it answered `again`.
  */
 export function judged(
@@ -31,7 +31,7 @@ export function judged(
     const tools = names.map((name) => ({ name, inputSchema: properties && { type: "object", properties } }));
     judge.implementations.push({ id, surface: { tools } } as never);
   }
-  const cases = written.map(({ calls, files, captured, times, again }, number) => {
+  const cases = written.map(({ calls, seeded, files, captured, times, again }, number) => {
     const cells = ids.map((id, at) => {
       const steps = calls.map(([, , ...answers]) => ({
         method: "tools/call",
@@ -47,7 +47,7 @@ export function judged(
     });
     const steps = calls.map(([name, input]) => ({ method: "tools/call", params: { name, arguments: input }, compare }));
     const [tool] = calls.at(-1);
-    return judge.judge({ id: `${tool}/${number}`, tool, steps, compare } as never, cells as never);
+    return judge.judge({ id: `${tool}/${number}`, tool, steps, compare, files: seeded } as never, cells as never);
   });
   const { answers, implementations } = judge;
   const causes = causesOf({ cases, answers, implementations, baseline: { file: "baseline", entries } }, areApart);

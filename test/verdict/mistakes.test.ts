@@ -247,3 +247,33 @@ describe("an accepted cause", () => {
     expect(redAmong(["old", "new"], lenient, strict)).toEqual(["a/0"]);
   });
 });
+
+describe("a server of files", () => {
+  const apart = (rows) => titles(judged(rows, { areApart: true }));
+
+  test("that removes the wrong one has one cause, and no rule to hide it", () => {
+    const [calls, seeded] = [
+      [["remove", { path: "${sandbox}/b.txt" }, saying("Done")]],
+      { "a.txt": "a", "b.txt": "b" },
+    ];
+    const { causes } = judged([{ calls, seeded, files: [{ "a.txt": "a" }, { "b.txt": "b" }] }], { areApart: true });
+    expect(causes.map(({ summary, rule }) => [summary, rule])).toEqual([
+      ['new lacks `files["a.txt"]` and adds `files["b.txt"]` in remove', undefined],
+    ]);
+    expect(apart([{ calls, seeded, files: [{ "a.txt": "a" }, { "debug.log": "b" }] }])).toHaveLength(2);
+  });
+
+  test("that keeps a line end has one cause, whoever wrote the file", () => {
+    const read = (path) => ["read", { path }, saying("\n"), saying("\r")];
+    const written = { calls: [["write", { path: "b", text: "\r" }, saying("Done")], read("b")] };
+    expect(apart([{ calls: [read("a")], seeded: { a: "\r" } }, written])).toHaveLength(1);
+  });
+
+  test("that passes on another parser's refusal has one cause, however many lines that has", () => {
+    const [a, b] = [
+      "Failed: in a flow node\nexpected content\n  in line 1:\n  a: [\n",
+      "Failed: not closed\n\na: [\n ^",
+    ];
+    expect(apart([["parse", {}, saying(a), saying(b)]])).toEqual(["new gives another reason for a refusal in parse"]);
+  });
+});

@@ -13,17 +13,20 @@ const CONTEXT = 30;
  */
 export function textDiff(before: string, after: string, line?: number): string | undefined {
   if (before.length + after.length > MOST_CHARACTERS) return undefined;
-  const patch = structuredPatch("", "", before, after, "", "", { context: 2, maxEditLength: MOST_EDITS });
+  // That neither text ends its last line is no difference.
+  const end = before.endsWith("\n") || after.endsWith("\n") ? "" : "\n";
+  const patch = structuredPatch("", "", before && before + end, after && after + end, "", "", {
+    context: 2,
+    maxEditLength: MOST_EDITS,
+  });
   if (!patch) return undefined;
   const near = patch.hunks.filter(
     ({ oldStart, oldLines, newStart, newLines }) =>
       line && ((oldStart <= line && line < oldStart + oldLines) || (newStart <= line && line < newStart + newLines)),
   );
-  // That neither text ends its last line is no difference.
-  const endAlike = before.endsWith("\n") === after.endsWith("\n");
   const lines = (near.length > 0 ? near : patch.hunks).flatMap((hunk) => [
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
-    ...hunk.lines.filter((text) => !(endAlike && text.startsWith("\\"))),
+    ...hunk.lines,
   ]);
   const shown = lines.slice(0, MOST_LINES).map((text) => clip(text.replace(/^\\ /, " \\ "), 200));
   if (lines.length > MOST_LINES) shown.push(`@@ ${lines.length - MOST_LINES} more lines @@`);

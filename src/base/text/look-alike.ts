@@ -22,7 +22,7 @@ export function codePointHint(a: string, b: string): string | undefined {
   const { start, end } = sharedCharacters(a, b);
   const parts = [a, b].map((text) => text.slice(start, Math.min(text.length - end, start + 16)));
   const isInvisible = parts.every((part) => part.trim() === "");
-  if (!isInvisible && !parts.some((part) => /[^ -~]/.test(part.slice(0, 4)))) return undefined;
+  if (!isInvisible && !parts.some((part) => /[^ -~\n]/.test(part.slice(0, 4)))) return undefined;
   return `Code points: ${parts.map(codePoints).join(" against ")}.`;
 }
 

@@ -85,8 +85,9 @@ function listedWith({ surface = [] }: Run, members: Occurrence[]): NonNullable<C
   );
 }
 
-function sizeOfCase({ steps, differences }: CaseResult): number {
-  return JSON.stringify(steps).length + differences.length * 20;
+/** A case that shows something else too would still fail once this cause is mended. */
+function sizeOfCase({ steps, files, differences }: CaseResult): number {
+  return JSON.stringify([steps, files]).length + differences.length * 200;
 }
 
 /** What only invalid input shows comes after all else that is new, and what the baseline knows comes last. */

@@ -7,7 +7,7 @@ import type { Contrast } from "./contrast.ts";
 import type { Description } from "./description.ts";
 import { type Described, describeAround } from "./fields.ts";
 import { describeFileFormat } from "./file-format.ts";
-import { describeNewArgument, describeOutcome, isRefusedInWordsByOne } from "./outcomes.ts";
+import { describeLongRefusals, describeNewArgument, describeOutcome, isRefusedInWordsByOne } from "./outcomes.ts";
 import { describeRequest } from "./requests.ts";
 import { describeProse, wayOf } from "./texts.ts";
 import { describeValues } from "./values.ts";
@@ -29,7 +29,7 @@ function describeAlone(contrast: Contrast): Described {
   if (ofRequest) return { description: ofRequest, shownAt: contrast };
   const around = describeAround(contrast.items ? contrast : whole);
   if (around) return around;
-  const ofWhole = describeProse(whole) ?? describeFileFormat(whole);
+  const ofWhole = describeProse(whole) ?? describeLongRefusals(whole) ?? describeFileFormat(whole);
   if (ofWhole) return { description: ofWhole, shownAt: whole };
   if (wayOf(whole)) return { description: describeValues(whole), shownAt: whole };
   const isShortOrder = whole.change.kind === "order" && whole.sides.every(({ value }) => !CUT_PIN.test(value));

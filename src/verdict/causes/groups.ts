@@ -76,6 +76,8 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
     { name: [owner.id] },
     // No baseline could accept one of these without the other.
     { name: [acceptanceOf(one)] },
+    // One tool misspells the same text in the same way, wherever that came from.
+    ...(description.pattern ? [{ name: [key, subject, one.shown.sides] }] : []),
     // The same values go wrong in the same way, in any order and in any tool.
     { name: [key, exactly, values, owner.files, values.length === 0 && subject] },
     // One reader goes wrong in the same way after different writes.

@@ -4,6 +4,7 @@ import { clip } from "../../base/text/clip.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import { wordsIn } from "../../compare/answers/lines.ts";
 import { codeOf, generalPath } from "../../compare/answers/paths.ts";
+import { spelled } from "../../compare/signature/signature.ts";
 import type { Shape } from "../../json-schema/read/form.ts";
 import { readShape } from "../../json-schema/read/read.ts";
 import type { StepAnswer } from "../../model/answer.ts";
@@ -35,6 +36,17 @@ function answersOf({ stored, difference, sides }: Contrast): (StepAnswer | null 
 /** Both sides have a success, but only one of them has done what it was asked. */
 export function isRefusedInWordsByOne(contrast: Contrast): boolean {
   return contrast.place.root === "$" && answersOf(contrast).filter(isRefusalInWords).length === 1;
+}
+
+/** The lines of a long refusal, such as a parser's, do not each differ for a reason of their own. */
+export function describeLongRefusals(contrast: Contrast): Description | undefined {
+  const { place, stored, change } = contrast;
+  const answers = answersOf(contrast);
+  const hasLines = change.sides.some((side) => spelled(side).trim().includes("\n"));
+  if (place.root !== "$" || !hasLines || !answers.every(isRefusalInWords)) return undefined;
+  const starts = answers.map((one) => stored.given.skeletonOf(reasonOf(one)?.split("\n")[0] ?? ""));
+  const key = `refusal ${starts.map((start) => clip(start, LONGEST_KEY)).join(" against ")}`;
+  return { key, harm: "value", verb: "give", object: "another reason for a refusal" };
 }
 
 /** Names what in the input sets off a difference of outcome. */

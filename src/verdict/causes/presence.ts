@@ -6,6 +6,7 @@ import { codeOf, generalPath, isWithin } from "../../compare/answers/paths.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import { type Contrast, nodesAt } from "./contrast.ts";
 import type { Description } from "./description.ts";
+import { ofGivenFile } from "./given-files.ts";
 import { nameOfPlace, TIMED } from "./places.ts";
 
 /** What an SDK adds around a tool's own data. */
@@ -54,6 +55,7 @@ export function describePresence(contrast: Contrast): Description {
     isPlaced: root === "files" ? name.isPlaced : true,
     rule,
     ...wordsForAMessage(contrast, lacks),
+    ...ofGivenFile(contrast),
   };
 }
 

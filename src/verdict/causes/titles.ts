@@ -2,6 +2,7 @@
 
 import { codeOf, generalPath } from "../../compare/answers/paths.ts";
 import { doing, inWords } from "./description.ts";
+import { GIVEN_FILES } from "./given-files.ts";
 import type { CauseGroup } from "./groups.ts";
 import type { Occurrence } from "./occurrences.ts";
 
@@ -16,6 +17,18 @@ export function titleOfWrite(members: CauseGroup["members"]): string | undefined
     return undefined;
   const shows = readers.length > 1 ? "show" : "shows";
   return `${[doing(ids, source.verb), source.part].filter(Boolean).join(" ")} the ${codeOf(source.argument)} that is given to ${source.tool}, as ${inWords(readers)} ${shows}`;
+}
+
+/** What else the example's call has done to the files of its case, since only one of them is shown. */
+function otherFilesIn({ owner, description: { verb } }: Occurrence, members: Occurrence[]): string {
+  return members
+    .filter((one) => one.owner === owner && one.description.spot === GIVEN_FILES && one.description.verb !== verb)
+    .slice(0, 1)
+    .map(
+      ({ description: other }) =>
+        ` and ${[doing([], other.verb).trim(), other.object, other.detail].filter(Boolean).join(" ")}`,
+    )
+    .join("");
 }
 
 export function titleOf(example: Occurrence, members: Occurrence[], tools: string[]): string {
@@ -34,7 +47,7 @@ export function titleOf(example: Occurrence, members: Occurrence[], tools: strin
   const parts = verb
     ? [doing(example.ids, verb), object, inWords(details, isVague || words ? 2 : 3)]
     : details.slice(0, 1);
-  const title = parts.filter(Boolean).join(" ") + tail;
+  const title = parts.filter(Boolean).join(" ") + tail + otherFilesIn(example, members);
   if (tools.length > 1) return `${title}, in ${tools.length} tools`;
   const hasClause = `${object}${tail}`.includes(", ") || (details.length === 0 && example.description.scope === "call");
   return isPlaced ? title : `${title}${hasClause ? "," : ""} in ${tools[0]}`;

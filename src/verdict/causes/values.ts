@@ -8,6 +8,7 @@ import { holdsRequests } from "../../model/parts.ts";
 import { ABSENT } from "../../model/sides.ts";
 import { type Contrast, isLine, valuesOf } from "./contrast.ts";
 import { type Description, where } from "./description.ts";
+import { ofGivenFile } from "./given-files.ts";
 import { TYPE_NAMES } from "./misfits.ts";
 import { nameOfPlace } from "./places.ts";
 import { describePresence } from "./presence.ts";
@@ -146,6 +147,7 @@ function describeTypes(contrast: Contrast, ...values: (Json | undefined)[]): Des
     harm: values[1] === null ? "loss" : "value",
     verb,
     object: `${odd} ${where(contrast.sides[0], verb)} ${usual}, in`,
+    ...ofGivenFile(contrast),
   };
 }
 

@@ -49,6 +49,7 @@ it("cuts text between characters", () => {
 
 it("keeps a diff short, and shows a missing last newline", () => {
   expect(textDiff("a\n", "a")).toBe("@@ -1,1 +1,1 @@\n-a\n+a\n \\ No newline at end of file");
+  expect(textDiff("a", "a\nb")).toBe("@@ -1,1 +1,2 @@\n a\n+b");
   expect(textDiff("a\n".repeat(50), "b\n".repeat(50)).split("\n").at(-1)).toBe("@@ 61 more lines @@");
   expect(textDiff("a\n".repeat(900), "b\n".repeat(900))).toBeUndefined();
 });
