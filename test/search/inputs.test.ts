@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { stringifyJson } from "../../src/base/json/stringify.ts";
 import { compileSchema } from "../../src/json-schema/check/validate.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
-import { inputsFromFiles } from "../../src/search/values/from-files.ts";
+import { inputsOfFormats } from "../../src/search/values/from-files.ts";
 import { unfilledPlacesOf } from "../../src/search/values/gaps.ts";
 import { sentArguments } from "../../src/search/values/input.ts";
 import { commonRules } from "../../src/search/values/seeds.ts";
@@ -175,7 +175,7 @@ describe("files", () => {
     const operation = await operationFor(object({ query: STRING }));
     const vocabulary = new Vocabulary([reader, operation], { texts: [], numbers: [] });
     const example = { ...vocabulary.contents, calls: [{ operation, input: { arguments: { query: "a" } } }] };
-    const inputs = [...inputsFromFiles(example, vocabulary)];
+    const inputs = [...inputsOfFormats(example, vocabulary)];
     expect(inputs.map(({ files }) => files["empty.md"]?.kind).slice(0, 2)).toEqual([undefined, "directory"]);
     expect(inputs[4].files).toMatchObject({ "alias.md": { target: "a.md" }, "dir/.hidden.md": {}, "Photo.MD": {} });
     expect(inputs.find((one) => one.arguments.query === "a\nb\nA").files["B.md"].text).toContain("a\r\nb\rA");

@@ -274,6 +274,7 @@ describe("a server of files", () => {
       "Failed: in a flow node\nexpected content\n  in line 1:\n  a: [\n",
       "Failed: not closed\n\na: [\n ^",
     ];
-    expect(apart([["parse", {}, saying(a), saying(b)]])).toEqual(["new gives another reason for a refusal in parse"]);
+    const rows = [b, "Failed: no quote\n\n'\n ^"].map((other) => ["parse", {}, saying(a), saying(other)]);
+    expect(apart(rows)).toEqual(["new gives another reason for a refusal in parse"]);
   });
 });

@@ -17,7 +17,7 @@ import { lastCall, type Scenario, withExamples } from "../scenario.ts";
 import { boundariesOf } from "./boundaries.ts";
 import { breachesOf } from "./breaches.ts";
 import { freshNamesIn, refersTo } from "./fresh-names.ts";
-import { inputsFromFiles } from "./from-files.ts";
+import { inputsFromFiles, inputsOfFormats } from "./from-files.ts";
 import { type Input, keyOfInput } from "./input.ts";
 import { filled, type Slot, slotsOf, withoutPathRole } from "./slots.ts";
 import { SOURCES, type Source, valuesFor } from "./sources.ts";
@@ -84,6 +84,7 @@ export function* inputsAround(setting: EdgeSetting): Generator<Input> {
     admitted(inputsFromFiles(example, setting.vocabulary)),
     admitted(asInputs(interleave(slots.map(withRelativePaths)))),
   ]);
+  const formats = admitted(inputsOfFormats(example, setting.vocabulary));
   const seeds = admitted(variationsOfSeeds(operation));
   const randoms = admitted(randomInputs(shape, setting));
 
@@ -102,6 +103,7 @@ export function* inputsAround(setting: EdgeSetting): Generator<Input> {
       admitted(asInputs(mixtures(shape, setting))),
       breaches,
     ],
+    ...[formats, formats],
     admitted(
       asInputs(round > 0 ? skipping(boundariesOf(shape, base), BOUNDARIES_IN_A_RUN * (1 + ((round - 1) % 8))) : []),
     ),

@@ -23,19 +23,25 @@ export function inputsFromFiles(example: Scenario, vocabulary: Vocabulary): Iter
     return OTHER_REPOSITORIES.map((files) => ({ arguments: input.arguments, files }));
   const { shape } = operation.space;
   const start = withSingleItems(input.arguments) as JsonObject;
-  const paths = slotsOf(start, shape).filter(({ form }) => form.role === "path");
-  const [path] = paths;
-  const isWhole = !path || path.value === SANDBOX;
-  const searches = (path ? SEARCHED_FILES : []).map((name) =>
-    withNeedles(shape, isWhole ? start : (path.with(`${SANDBOX}/${name}`) as JsonObject), needlesIn(name)),
-  );
-  const samples = paths.flatMap((slot) =>
-    vocabulary.samplesFor(operation, slot.form).map((sample) => withOtherSamples(slot, sample, example)),
-  );
+  const path = slotsOf(start, shape).find(({ form }) => form.role === "path");
+  const aimedAt = (name: string): JsonObject =>
+    !path || path.value === SANDBOX ? start : path.with(`${SANDBOX}/${name}`);
+  return interleave((path ? SEARCHED_FILES : []).map((name) => withNeedles(shape, aimedAt(name), needlesIn(name))));
+}
+
+/** The same call on other files of the formats that the server seems to read. */
+export function inputsOfFormats(example: Scenario, vocabulary: Vocabulary): Iterable<Input> {
+  const { operation, input } = lastCall(example);
+  const { shape } = operation.space;
+  const paths = slotsOf(input.arguments, shape).filter(({ form }) => form.role === "path");
   // A tool that names no file may still go through the folder.
-  const scans = paths.every(({ value }) => value === undefined || value === SANDBOX);
-  const folders = (scans ? vocabulary.formats : []).map((ending) => inFoldersOf(ending, shape, start));
-  return interleave([interleave(searches), interleave(samples), interleave(folders)]);
+  if (paths.every(({ value }) => value === undefined || value === SANDBOX))
+    return interleave(vocabulary.formats.map((ending) => inFoldersOf(ending, shape, input.arguments)));
+  return interleave(
+    paths.flatMap((slot) =>
+      vocabulary.samplesFor(operation, slot.form).map((sample) => withOtherSamples(slot, sample, example)),
+    ),
+  );
 }
 
 function withOtherSamples(slot: Slot, sample: string, { files }: Scenario): Input[] {

@@ -44,7 +44,8 @@ export function describeLongRefusals(contrast: Contrast): Description | undefine
   const answers = answersOf(contrast);
   const hasLines = change.sides.some((side) => spelled(side).trim().includes("\n"));
   if (place.root !== "$" || !hasLines || !answers.every(isRefusalInWords)) return undefined;
-  const starts = answers.map((one) => stored.given.skeletonOf(reasonOf(one)?.split("\n")[0] ?? ""));
+  // What follows a server's own first words is another text for each input.
+  const starts = answers.map((one) => stored.given.skeletonOf(reasonOf(one)?.split(/[:\n]/)[0] ?? ""));
   const key = `refusal ${starts.map((start) => clip(start, LONGEST_KEY)).join(" against ")}`;
   return { key, harm: "value", verb: "give", object: "another reason for a refusal" };
 }
