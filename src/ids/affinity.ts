@@ -46,6 +46,8 @@ export function affinity(operation: string, argument: string, { name, from, isId
   // As `list_languages` gives for `language`.
   const thing = wanted.find((word) => !NAMING_WORDS.includes(word));
   if (thing && singularWordsOf(from).includes(thing, 1)) return isNaming(name) ? 5 : 3;
+  // As `columns_affected` has for `column`.
+  if (thing && offered[0] === thing) return 3;
   if (wanted.some((word) => offered.includes(word))) return 2;
   if (isId || NAMING_WORDS.includes(offered.at(-1) ?? "")) return 2;
   return isSeeking(argument) ? 1.2 : 0.3;

@@ -19,6 +19,8 @@ export type StepListener = (walk: Walk, step: WalkStep) => void;
 
 /** Of the budget, the most that is kept back at its end for confirming what has been seen. */
 const CLOSING_SHARE = { least: 0.03, most: 0.3 };
+const DEAR_START_SHARE = 1 / 60;
+const LATE_SHARE = 0.6;
 const STARTS_TO_CONFIRM = 3;
 
 /** What all strategies share. */
@@ -77,7 +79,14 @@ export class Search {
 
   /** Tools that are not yet compared come before all else, until the others would have no time left. */
   get shareForGettingIn(): number {
-    return this.clock.shareUsed < 0.6 ? 200 : 30;
+    return this.clock.shareUsed < LATE_SHARE ? 200 : 30;
+  }
+
+  /** Where a start costs as much as getting into several tools, what can do without one goes first. */
+  get shouldStartsWait(): boolean {
+    const { clock, facts, progress } = this;
+    const isDear = facts.startMs > clock.budgetMs * DEAR_START_SHARE;
+    return isDear && clock.shareUsed < LATE_SHARE && this.targets.some((one) => !progress.of(one).isCompared);
   }
 
   /** Whether it is worth calling: some server is left for it, and it has not given too many findings. */

@@ -21,6 +21,7 @@ import type { Replies } from "./replies/replies.ts";
 import type { Choice } from "./select.ts";
 import type { ExploreSettings } from "./settings.ts";
 import type { Input } from "./values/input.ts";
+import { withArgumentsDescribed } from "./values/listed-in-description.ts";
 import { commonRules } from "./values/seeds.ts";
 import { type Slot, slotsOf } from "./values/slots.ts";
 import { type Space, spaceOf } from "./values/space.ts";
@@ -129,10 +130,10 @@ async function operationOf(listed: Listed, isTarget: boolean, setup: Setup): Pro
   const tool = own.kind ? `${own.kind} ${own.name}` : own.name;
   const cases = specs.cases.filter((one) => one.tool === tool && one.target === undefined);
   const hints = Object.hasOwn(allHints, tool) ? allHints[tool] : undefined;
-  const schemas = entries.map(({ inputSchema }) => inputSchema ?? {});
+  const description = descriptionOf(entries);
+  const schemas = entries.map(({ inputSchema }) => withArgumentsDescribed(inputSchema ?? {}, description));
   const space = await spaceOf({ tool, schemas, hints, cases, writes, lookup: context.lookup, limits: context.limits });
   const writtenMs = Math.max(0, ...cases.flatMap(({ steps }) => steps.map((step) => step.timeoutMs ?? 0)));
-  const description = descriptionOf(entries);
   const saysItWrites = WRITING_WORDS.some((words) => isNamed({ ...own, description }, words));
   return {
     ...own,

@@ -6,7 +6,7 @@ import { patternOf } from "../../base/text/pattern.ts";
 import { DEFAULT_LIMITS } from "../../model/limits.ts";
 import { fitsFormat } from "../values/formats.ts";
 import { isConfined } from "../values/places.ts";
-import type { Role } from "./role.ts";
+import { CONNECTION, type Role, spacedName } from "./role.ts";
 
 /** What may stand at one place of an input. Its forms are read on first use, since a schema can hold itself. */
 export interface Shape {
@@ -94,7 +94,7 @@ export function pointsOutside({ forms }: Shape): boolean {
   return forms.some((form) => form.role || (form.type === "array" && form.rest.forms.some(({ role }) => role)));
 }
 
-/** A path that is left out has a default, which lies outside the sandbox, so it is always sent. */
+/** A path that is left out has a default, which may lie outside the sandbox. But a database is the entry's to name. */
 export function isAlwaysSent(form: Form, name: string): boolean {
-  return form.required.includes(name) || pointsOutside(childShape(form, name));
+  return form.required.includes(name) || (pointsOutside(childShape(form, name)) && !CONNECTION.test(spacedName(name)));
 }

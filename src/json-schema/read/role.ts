@@ -22,6 +22,9 @@ const BY_DESCRIPTION: [Role, RegExp][] = [
   ["url", /^(the |an? )?(\w+ )?(url|uri)\b/i],
 ];
 
+/** A driver reads any text there as the address of a database. */
+export const CONNECTION = /\b(?:dsn|conn(?:ection)? ?str(?:ing)?)$/;
+
 /** The words of a name in any style, in lower case, with a space between. */
 export function spacedName(name: string): string {
   const words = name
@@ -39,6 +42,7 @@ export function seemsFolder(name: string, description: string, suggestions: read
 
 export function roleOf(name: string, parts: Conjunction): Role | undefined {
   const words = spacedName(name).split(" ");
+  if (CONNECTION.test(words.join(" "))) return "url";
   const last = words.join("").endsWith("filename") ? "filename" : words.at(-1);
   const find = (table: [Role, RegExp][], texts: unknown[]): Role | undefined =>
     table.find(([, pattern]) => texts.some((text) => typeof text === "string" && pattern.test(text)))?.[0];

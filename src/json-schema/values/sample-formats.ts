@@ -20,7 +20,7 @@ const YAML = [
 /** By ending. The first is plain. The others hold what parsers disagree on, and what they refuse. */
 export const SAMPLES: Record<string, SandboxEntry[]> = {
   ".csv": texts(
-    'name,count,day\nabc,3,2024-01-15\n"b, é",10,2024-02-29\n,-2.5,\nabc,3,2024-01-15\n',
+    'name,count,day,price\nabc,3,2024-01-15,1.5\n"b, é",10,2024-02-29,0\n,-2.5,,700\nabc,3,2024-01-15,1.5\nAbc,,2023-12-31,2\n',
     '\uFEFFname,count,day\r\n"a ""b""\r\nc", 007 ,NA\r\n\r\nd,1e3,null',
     "name,count,name\na\nb,1,c,d\n",
     "name,count,day\n",

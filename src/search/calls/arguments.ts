@@ -13,6 +13,7 @@ import { PLAIN_FILE } from "../../json-schema/values/sample-files.ts";
 import { type Operation, seemsToMake } from "../operations.ts";
 import { boundariesOf } from "../values/boundaries.ts";
 import { type FreshNames, freshNamesIn } from "../values/fresh-names.ts";
+import { listedCalls } from "../values/listed-in-description.ts";
 import type { Offer, Seen } from "../values/seen.ts";
 import { type Slot, takesFreeText, withSingleItems, withSlotsChanged } from "../values/slots.ts";
 import type { Vocabulary } from "../values/vocabulary.ts";
@@ -28,6 +29,7 @@ export function firstArguments(operation: Operation, names: FreshNames): JsonObj
     yield seeds.find(({ files, fixture }) => !files && fixture === undefined)?.arguments;
     const usual = ordinary(shape);
     if (isObject(usual)) {
+      yield listedCalls(operation, usual, () => names.next())[0];
       const first = ({ form, value }: Slot) =>
         value !== undefined && POSITION.test(form.name) && fits(form, 0) ? 0 : undefined;
       const placed = withSlotsChanged(usual, shape, first);

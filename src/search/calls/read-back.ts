@@ -10,8 +10,8 @@ import { type Seen, seenIn } from "../values/seen.ts";
 import { firstArguments, linked } from "./arguments.ts";
 import { readersOf } from "./related.ts";
 
-/** Where the files show a write, reading it back finds only the readers' mistakes. */
-const OF_READING_WHAT_FILES_SHOW = 0.2;
+/** Where files or requests show a write, reading it back finds only the readers' mistakes. */
+const OF_READING_WHAT_SHOWS = 0.2;
 
 /** Sends a call, and reads after it if it may have written. Until its tool is known to change anything, it reads before too. */
 export function* withReadBack(walk: Walk, search: Search, call: Call, random: Random): Calls<WalkStep | undefined> {
@@ -22,6 +22,8 @@ export function* withReadBack(walk: Walk, search: Search, call: Call, random: Ra
   const ranked = readersOf(operation, search);
   const [best, ...others] = ranked;
   const { way, hasDoneItsWork } = progress.of(operation);
+  // A stand-in for an API remembers nothing, and the requests show the write.
+  if (way?.sentRequests && !random.chance(OF_READING_WHAT_SHOWS)) return yield call;
   const isInDoubt = way !== undefined && !hasDoneItsWork;
   const readers = [
     best,
@@ -38,7 +40,7 @@ export function* withReadBack(walk: Walk, search: Search, call: Call, random: Ra
   const step = yield call;
   if (!step || progress.answersTo(step).every(({ isMarked }) => isMarked)) return step;
   const isShown = [...step.changed.values()].every(({ length }) => length > 0) && !search.setup.compare?.ignoreFiles;
-  if (isShown && !random.chance(OF_READING_WHAT_FILES_SHOW)) return step;
+  if (isShown && !random.chance(OF_READING_WHAT_SHOWS)) return step;
   const after = new Map([...before, ...readings(seenIn(walk))].map((reading) => [keyOfCall(reading), reading]));
   for (const reading of after.values()) yield reading;
   return step;

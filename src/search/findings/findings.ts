@@ -30,6 +30,8 @@ export interface Suspect extends DeviatingScenario {
   failures: number;
   /** It has had another turn, since an earlier scenario of its batch may have been in its way. */
   wasHindered?: boolean;
+  /** It has been run again on the servers as they were, and still stands. */
+  waitsForAStart?: boolean;
   /** It showed at some of several equal calls, and not at others. */
   comesAndGoes?: boolean;
   /** It follows from how each database hashes names. */
@@ -86,7 +88,7 @@ export class Findings {
     if (hasChanged) this.#inFiles.set(walk, all.filter(isInFiles));
 
     const at = walk.steps.indexOf(step);
-    const wasParted = walk.beganParted || walk.hasParted;
+    const wasParted = walk.beganParted || walk.hasParted || walk.mayHaveParted;
     const scenario = { ...walk.contents, calls: walk.callsLeadingTo(step) };
     this.add({
       answered,
@@ -96,7 +98,10 @@ export class Findings {
       inherited,
     });
     const isAfterAWrite = [step, walk.steps[at - 1]].some((one) => one?.call.operation.changesState && !one.isRefused);
-    if (isAfterAWrite && deviations.some((one) => this.#parts(operation, one))) walk.hasParted = true;
+    const parting = isAfterAWrite ? deviations.filter((one) => this.#parts(operation, one)) : [];
+    walk.mayHaveParted ||= parting.length > 0;
+    // Most of what is seen for the first time is noise.
+    walk.hasParted ||= parting.some(({ kind, signature }) => kind === "refusal" || this.#isConfirmed(signature));
   }
 
   /** For a trial that was not part of a walk. */
@@ -120,7 +125,7 @@ export class Findings {
     for (const deviation of deviations) {
       const { signature } = deviation;
       const suspect = this.suspects.find((one) => one.deviation.signature === signature);
-      if (this.confirmed.some(({ shown }) => shown.some((one) => one.signature === signature))) {
+      if (this.#isConfirmed(signature)) {
         this.#queue({ scenario, deviation, traits });
       } else if (suspect) {
         isDeferred ||= suspect.occasion !== occasion && this.#count("deferred", signature);
@@ -135,8 +140,11 @@ export class Findings {
 
   /** Whether a signature has been confirmed, or waits to be. */
   knows(signature: string): boolean {
-    const all = [...this.suspects.map(({ deviation }) => deviation), ...this.confirmed.flatMap(({ shown }) => shown)];
-    return all.some((one) => one.signature === signature);
+    return this.#isConfirmed(signature) || this.suspects.some(({ deviation }) => deviation.signature === signature);
+  }
+
+  #isConfirmed(signature: string): boolean {
+    return this.confirmed.some(({ shown }) => shown.some((one) => one.signature === signature));
   }
 
   /** Whether the noise that is known by now leaves anything of a suspect. */

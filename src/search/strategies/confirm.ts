@@ -63,6 +63,9 @@ function after(calls: Call[], scenario: Scenario): Scenario {
 export function confirm(search: Search): Strategy {
   const { findings, facts, clock } = search;
 
+  const mustWait = (): boolean => search.shouldStartsWait && !search.isClosing;
+  const ready = (): Suspect[] => findings.suspects.filter(({ waitsForAStart }) => !(waitsForAStart && mustWait()));
+
   /** Undefined once every way has been tried. What was seen on servers that had parted gets only the first. */
   function nextWayOf(suspect: Suspect): Scenario | undefined {
     const isEcho = suspect.occasion.wasParted && findings.confirmed.length > 0;
@@ -75,7 +78,7 @@ export function confirm(search: Search): Strategy {
 
   async function turn(engine: Engine): Promise<void> {
     const first = least(
-      findings.suspects,
+      ready(),
       ({ failures, deviation }) => 2 * failures + Number(deviation.kind === "order"),
     ) as Suspect;
     // A server that falls is restarted, and a long history needs a fresh one to itself.
@@ -86,9 +89,7 @@ export function confirm(search: Search): Strategy {
       circumstanceOf(scenario.calls) === circumstanceOf(first.scenario.calls) &&
       (facts.isRefillClean || !facts.hasOwnFiles || areAlike(scenario, first.scenario)) &&
       (deviation.kind !== "order" || first.deviation.kind === "order");
-    const others = isAlone(first)
-      ? []
-      : findings.suspects.filter((one) => one !== first && !isAlone(one) && goesWithIt(one));
+    const others = isAlone(first) ? [] : ready().filter((one) => one !== first && !isAlone(one) && goesWithIt(one));
     // What writes least is least in the way of those after it.
     const batch = [first, ...others]
       .slice(0, MOST_IN_A_BATCH)
@@ -96,6 +97,10 @@ export function confirm(search: Search): Strategy {
       .sort((a, b) => writesIn(a.scenario) - writesIn(b.scenario));
     const scenarios = new Map(batch.flatMap(({ scenario }) => (scenario ? [[keyOfScenario(scenario), scenario]] : [])));
     const repeats = await repeated([...scenarios.values()], batch, engine);
+    if (!repeats) {
+      for (const { suspect } of batch) suspect.waitsForAStart = true;
+      return findings.settle(findings.suspects.filter((one) => !findings.stands(one)));
+    }
 
     const settled = batch.filter(({ suspect, scenario }, at) => {
       const trials = scenario && repeats.trials[[...scenarios.keys()].indexOf(keyOfScenario(scenario))];
@@ -120,7 +125,8 @@ export function confirm(search: Search): Strategy {
     findings.settle(settled.map(({ suspect }) => suspect));
   }
 
-  async function repeated(scenarios: Scenario[], batch: Batch, engine: Engine): Promise<Repeats> {
+  /** Undefined where what is left needs a start, and that has to wait. */
+  async function repeated(scenarios: Scenario[], batch: Batch, engine: Engine): Promise<Repeats | undefined> {
     const suspects = batch.map(({ suspect }) => suspect);
     const isAffordable = facts.isRefillClean || scenarios.length * facts.startMs < clock.budgetMs * SHARE_FOR_A_PASS;
     const repeats = new Repeats(scenarios, engine, search, isAffordable ? "clean" : "any");
@@ -130,7 +136,7 @@ export function confirm(search: Search): Strategy {
     const startedAt = clock.now();
     const isStillShown = (): boolean => suspects.some((suspect) => findings.stands(suspect) && !suspect.isOfHashes);
     // Times and random ids, which most noise is, show without a start.
-    if (!hasFallen) {
+    if (!hasFallen && suspects.some(({ waitsForAStart }) => !waitsForAStart)) {
       const onUsedServers = new Repeats(scenarios, engine, search, "any");
       for (let pass = 0; pass < 2; pass++) await onUsedServers.pass("any");
       onUsedServers.areAlike();
@@ -139,6 +145,7 @@ export function confirm(search: Search): Strategy {
         await lookForChance(same, engine);
       if (!isStillShown()) return onUsedServers;
     }
+    if (mustWait()) return undefined;
     const passMs = (clock.now() - startedAt) / 2 + facts.startMs;
     if (!kinds.has("timeout")) await repeats.pass(facts.isRefillClean && !hasFallen ? "clean" : "fresh");
     const isSettled = ({ suspect, scenario }: Batch[0]): boolean => {
@@ -205,5 +212,5 @@ export function confirm(search: Search): Strategy {
 
   // A batch costs the same starts however few are in it.
   const share = (): number => (search.isClosing ? FIRST : facts.keepsMemory === undefined ? 0 : 12);
-  return { name: "the confirming", share, tasks: [{ isReady: () => findings.suspects.length > 0, turn }] };
+  return { name: "the confirming", share, tasks: [{ isReady: () => ready().length > 0, turn }] };
 }

@@ -12,8 +12,8 @@ import { FIRST, once, type Strategy } from "../scheduler.ts";
 import { linkedCalls } from "../shrink/calls.ts";
 import { renamed } from "../values/fresh-names.ts";
 
-/** It waits for a tool to write something, and its starts wait for the tools to get in, but no longer than these shares of the budget. */
-const LATEST_SHARE = { forAWrite: 0.15, forStarts: 0.5 };
+/** It waits for a tool to write something, but no longer than this share of the budget. */
+const LATEST_SHARE = { usual: 0.15, withAnApi: 0.5 };
 const SHARE_FOR_A_PASS = 0.02;
 const LEAST_OF_A_SORT = 3;
 
@@ -76,8 +76,9 @@ export function state(search: Search, isGettingIn: () => boolean): Strategy[] {
 
   let needsStarts = false;
   const hasEnough = (): boolean =>
-    progress.all.some(({ way }) => way?.hadEffect) || clock.shareUsed > LATEST_SHARE.forAWrite || !isGettingIn();
-  const isUrgent = (): boolean => facts.startMs < (clock.budgetMs * SHARE_FOR_A_PASS) / 4 || !isGettingIn();
+    progress.all.some(({ way }) => way?.hadEffect && !way.sentRequests) ||
+    clock.shareUsed > LATEST_SHARE[progress.all.some(({ way }) => way?.sentRequests) ? "withAnApi" : "usual"] ||
+    !isGettingIn();
   const name = "the test of the servers' state";
   return [
     {
@@ -87,8 +88,7 @@ export function state(search: Search, isGettingIn: () => boolean): Strategy[] {
     },
     {
       name,
-      share: () =>
-        needsStarts && !search.isClosing && (isUrgent() || clock.shareUsed > LATEST_SHARE.forStarts) ? FIRST : 0,
+      share: () => (needsStarts && !search.isClosing && !search.shouldStartsWait ? FIRST : 0),
       tasks: [once(() => needsStarts, onFreshServers)],
     },
   ];

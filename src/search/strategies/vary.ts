@@ -51,7 +51,7 @@ function taskFor(operation: Operation, search: Search): Task {
     if (variations?.example !== example || variations.isDone) {
       variations = new Variations(search, example, proposalsFor(example, search), {
         *send(walk, call) {
-          const needsProof = !tool.hasDoneItsWork && call.isInSequence;
+          const needsProof = !tool.hasDoneItsWork && call.isInSequence && !example.sentRequests;
           return needsProof ? yield* withReadBack(walk, search, call, random) : yield call;
         },
       });
@@ -147,7 +147,7 @@ function* proposalsFor(example: Example, search: Search): Calls {
   if (!tool.examples.includes(example)) return;
 
   // A read that is now known for a success shows that the writes before it worked.
-  if (operation.changesState || (control && example.calls.length > 1)) {
+  if (!example.sentRequests && (operation.changesState || (control && example.calls.length > 1))) {
     const second = yield { ...base, isInSequence: true };
     example.isRepeatable =
       answersAs(example, second, search) && (changesFiles(second) || !changesFiles(first)) && !seemsToRemove(operation);

@@ -18,6 +18,7 @@ import { type Call, lastCall } from "../scenario.ts";
 import { LAST, least, type Strategy } from "../scheduler.ts";
 import { withEverything } from "../values/boundaries.ts";
 import { FRESH_NAME, Renaming, refersTo } from "../values/fresh-names.ts";
+import { listedCalls } from "../values/listed-in-description.ts";
 import { blamedAmong } from "../values/refusals.ts";
 import { seenIn } from "../values/seen.ts";
 import { type Slot, slotsOf, withSingleItems, withSlotsChanged } from "../values/slots.ts";
@@ -340,7 +341,10 @@ class WayIn {
         : put;
     });
     const everything = change("everything", COST.ofUnblamed, () => (form ? withEverything(form, start) : start));
-    return [change("single items", COST.ofFewerItems, () => single), ...ofSlots, everything];
+    const listed = listedCalls(operation, start, () => vocabulary.names.next()).map((one, rank) =>
+      change(`listed ${rank}`, COST.ofRank * rank, () => one),
+    );
+    return [...listed, change("single items", COST.ofFewerItems, () => single), ...ofSlots, everything];
   }
 
   #count(what: Operation | string | undefined): number {

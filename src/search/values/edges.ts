@@ -19,6 +19,7 @@ import { breachesOf } from "./breaches.ts";
 import { freshNamesIn, refersTo } from "./fresh-names.ts";
 import { inputsFromFiles, inputsOfFormats } from "./from-files.ts";
 import { type Input, keyOfInput } from "./input.ts";
+import { listedCalls } from "./listed-in-description.ts";
 import { filled, type Slot, slotsOf, withoutPathRole } from "./slots.ts";
 import { SOURCES, type Source, valuesFor } from "./sources.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -89,6 +90,7 @@ export function* inputsAround(setting: EdgeSetting): Generator<Input> {
   const randoms = admitted(randomInputs(shape, setting));
 
   yield* admitted(space.seeds);
+  yield* admitted(asInputs(listedCalls(operation, base, () => setting.vocabulary.names.next())));
   // Many ports take an empty value for an absent one.
   yield* admitted(asInputs(interleave(slots.map((slot) => filled(slot, EMPTY_VALUES)))));
   // A host may leave `arguments` out where there is nothing to put in it.

@@ -76,8 +76,7 @@ export class Seen {
       for (const [, word = "", inner = ""] of String(value).slice(0, LONGEST_TEXT).matchAll(NAME_AFTER_A_WORD)) {
         this.#addValue({ value: inner, name: `${word} name`, from, record: holder });
       }
-      const earlier = this.#values.find((one) => one.value === value);
-      this.#addValue({ ...earlier, value, name, from, record: holder });
+      this.#addValue({ value, name, from, record: holder });
       if (holder && holder !== this.#lastHolder) this.#addObject(holder, (same) => same);
     }
     for (const { capture, example } of (call.takes ?? []).toReversed()) {
@@ -127,11 +126,13 @@ export class Seen {
 
   #addValue(seen: SeenValue): void {
     if (typeof seen.value === "string" && seen.value.length > LONGEST_TEXT) return;
+    // An id stays one when an answer or a call repeats it.
+    const { isId, isOpaque, example } = this.#values.find((one) => one.isId && one.value === seen.value) ?? seen;
     const namesakes = this.#values.filter(({ name }) => name === seen.name);
     const same = namesakes.find(({ value }) => value === seen.value);
     const dropped = same ?? (namesakes.length >= MOST_OF_A_NAME ? namesakes[0] : undefined);
     if (dropped) this.#values = this.#values.filter((one) => one !== dropped);
-    this.#values.push(seen);
+    this.#values.push({ ...seen, isId, isOpaque, example });
   }
 
   #lastHolder: JsonObject | undefined;

@@ -12,6 +12,7 @@ import { fileEndingsIn } from "../../json-schema/values/prose.ts";
 import { PLAIN_FILE, sampleNamed } from "../../json-schema/values/sample-files.ts";
 import type { Operation } from "../operations.ts";
 import { freshNamesIn } from "./fresh-names.ts";
+import { objectWith } from "./listed-in-description.ts";
 import { membersNamedIn, valuesDemandedBy } from "./refusals.ts";
 import type { Seen } from "./seen.ts";
 import { type Slot, takesFreeText, withoutPathRole } from "./slots.ts";
@@ -101,7 +102,7 @@ export const SOURCES: Source[] = [
       isPath(wanted)
         ? [SANDBOX, `${SANDBOX}/${PLAIN_FILE}`, `${SANDBOX}/dir`, PLAIN_FILE]
         : wanted.slot.form.type === "object"
-          ? [{}]
+          ? [[], ["name"], ["name", "amount"]].map((names) => objectWith(names, () => wanted.vocabulary.names.next()))
           : ordinaryScalars(wanted.slot.form),
   },
   { name: "seen under another name", valuesFor: (wanted) => seenFor(wanted, LEAST_AFFINITY) },
@@ -163,7 +164,7 @@ function withNamedMembers({ slot, operation, vocabulary, refusal = "" }: Wanted)
   if (form.type !== "object" && !isJsonText) return [];
   const objects = [refusal, form.description, operation.description].flatMap((prose) => {
     const names = membersNamedIn(prose).filter((name) => name !== slot.at.at(-1));
-    const members = Object.fromEntries(names.map((name) => [name, vocabulary.names.next()]));
+    const members = objectWith(names, () => vocabulary.names.next());
     return names.length > 0 ? { ...members, ...(isObject(value) && value) } : [];
   });
   return isJsonText ? objects.flatMap((object) => [object, [object]].map((one) => stringifyJson(one))) : objects;
