@@ -1,4 +1,5 @@
 import type { Json } from "../base/json/value.ts";
+import { sum } from "../base/lists.ts";
 import type { Column } from "../engine/column.ts";
 import { caseOf } from "./case.ts";
 import type { Clock } from "./engine/clock.ts";
@@ -21,7 +22,7 @@ export type StepListener = (walk: Walk, step: WalkStep) => void;
 const CLOSING_SHARE = { least: 0.03, most: 0.3 };
 const DEAR_START_SHARE = 1 / 60;
 const LATE_SHARE = 0.6;
-const STARTS_TO_CONFIRM = 3;
+const PASSES_TO_CONFIRM = 3;
 
 /** What all strategies share. */
 export class Search {
@@ -73,7 +74,9 @@ export class Search {
   /** There is only time left to follow up what has been seen. */
   get isClosing(): boolean {
     const { msLeft, budgetMs } = this.clock;
-    const needed = STARTS_TO_CONFIRM * this.facts.startMs + CLOSING_SHARE.least * budgetMs;
+    const calls = this.findings.suspects.flatMap(({ scenario }) => scenario.calls);
+    const passMs = this.facts.startMs + sum(calls, ({ operation }) => operation.patience.usualMs);
+    const needed = PASSES_TO_CONFIRM * passMs + CLOSING_SHARE.least * budgetMs;
     return msLeft <= Math.min(needed, CLOSING_SHARE.most * budgetMs);
   }
 
@@ -82,11 +85,17 @@ export class Search {
     return this.clock.shareUsed < LATE_SHARE ? 200 : 30;
   }
 
-  /** Where a start costs as much as getting into several tools, what can do without one goes first. */
+  /** A start costs as much as getting into several tools. */
+  get areStartsDear(): boolean {
+    return this.facts.startMs > this.clock.budgetMs * DEAR_START_SHARE;
+  }
+
+  /** What can do without a start goes first. */
   get shouldStartsWait(): boolean {
-    const { clock, facts, progress } = this;
-    const isDear = facts.startMs > clock.budgetMs * DEAR_START_SHARE;
-    return isDear && clock.shareUsed < LATE_SHARE && this.targets.some((one) => !progress.of(one).isCompared);
+    const { clock, progress } = this;
+    return (
+      this.areStartsDear && clock.shareUsed < LATE_SHARE && this.targets.some((one) => !progress.of(one).isCompared)
+    );
   }
 
   /** Whether it is worth calling: some server is left for it, and it has not given too many findings. */

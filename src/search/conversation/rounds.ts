@@ -13,8 +13,6 @@ import { inWorkingOrder } from "../strategies/first-calls.ts";
 const MOST_SAMPLES = { taken: 3, refused: 3 };
 /** A round waits for the ways in, but no longer than this share of the budget. */
 const LATEST_SHARE = 0.35;
-/** Where a start takes more of the budget, a round waits for both. */
-const DEAR_START_SHARE = 1 / 40;
 /** Where going from one circumstance to another costs a start, a turn lasts as long as several do. */
 const STARTS_IN_A_TURN = 3;
 
@@ -66,9 +64,8 @@ export class Rounds {
     if (isClosing || facts.keepsMemory === undefined) return 0;
     // Servers that take turns are restarted for every scenario.
     if (turnsOf(liveColumns).length > 1) return LAST;
-    const [isLate, isIn] = [clock.shareUsed > LATEST_SHARE, !this.#isGettingIn()];
-    const isDear = facts.startMs > clock.budgetMs * DEAR_START_SHARE;
-    return (isDear ? isLate && isIn : isLate || isIn) ? usual : LAST;
+    const isDue = clock.shareUsed > LATEST_SHARE || !this.#isGettingIn();
+    return isDue && !this.#search.shouldStartsWait ? usual : LAST;
   }
 
   /** Has a strategy named in the report if the time ends before it has had a turn. */
@@ -119,7 +116,7 @@ export class Rounds {
     const isHopeless = (): boolean => circumstance !== undefined && this.#unstarted.has(circumstance);
     const turn = async (engine: Engine): Promise<void> => {
       await begin?.(engine);
-      const canWait = search.liveColumns.every((column) => canRunTwice(column, facts));
+      const canWait = !circumstance || search.liveColumns.every((column) => canRunTwice(column, facts));
       const isOver = clock.timer(Math.max(engine.turnMs, canWait ? 0 : STARTS_IN_A_TURN * facts.startMs));
       for (const operation of inWorkingOrder(search.targets.filter(isDue))) {
         reached.set(operation, stageOf(operation));

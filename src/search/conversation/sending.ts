@@ -7,7 +7,7 @@ import type { Search } from "../context.ts";
 import type { Engine, Trial } from "../engine/engine.ts";
 import type { Beginning, Calls, Walk } from "../engine/walk.ts";
 import type { Start } from "../engine/workers.ts";
-import type { Deviation } from "../findings/deviations.ts";
+import { type Deviation, isInFiles } from "../findings/deviations.ts";
 import type { Operation } from "../operations.ts";
 import { type Call, lastCall, type Scenario } from "../scenario.ts";
 import { renamed } from "../values/fresh-names.ts";
@@ -57,7 +57,10 @@ export async function handIn(first: Trial, engine: Engine, search: Search, start
   const { scenario } = first;
   const ofLastCall = (trial: Trial): Deviation[] =>
     trial.cells.size > 0 ? noise.deviationsOf(trial).filter(({ step }) => step === scenario.calls.length - 1) : [];
-  const seen = ofLastCall(first).map(({ signature }) => signature);
+  // The files may hold what earlier calls have left.
+  const seen = ofLastCall(first)
+    .filter((one) => !isInFiles(one))
+    .map(({ signature }) => signature);
   if (seen.every((signature) => findings.knows(signature))) return;
   const { listens } = lastCall(scenario);
   const mayBeLate = listens && ofLastCall(first).some(({ difference }) => difference?.path.startsWith("notified"));

@@ -58,6 +58,8 @@ export class ToolProgress {
   wasTried = false;
   /** An example of it owed its success to what a server remembered, so only clean servers give it new ones. */
   needsCleanExamples = false;
+  /** The words of the refusal that seems to have come after most checks. */
+  furthestRefusal: string | undefined;
   #way: Example | undefined;
 
   constructor(operation: Operation, judges: ReadonlyMap<string, SuccessJudge>) {
@@ -214,7 +216,9 @@ export class ToolProgress {
     if (this.seemsToHang) return { reason: "timed-out" };
     if (this.#way && !this.examples.some(({ isVaried }) => isVaried)) return OUT_OF_TIME;
     const [[commonest] = []] = [...this.#refusals].sort(([, a], [, b]) => b - a);
-    const said = commonest && `It mostly said ${JSON.stringify(clip(commonest, 160))}.`;
+    const refusal = this.#way ? commonest : (this.furthestRefusal ?? commonest);
+    const said =
+      refusal && `It ${refusal === commonest ? "mostly" : "last"} said ${JSON.stringify(clip(refusal, 160))}.`;
     const hasAddress = this.operation.columns.some(({ implementation }) =>
       implementation.upstreams?.every(({ hosts }) => hosts.length === 0),
     );

@@ -211,6 +211,6 @@ export function confirm(search: Search): Strategy {
   }
 
   // A batch costs the same starts however few are in it.
-  const share = (): number => (search.isClosing ? FIRST : facts.keepsMemory === undefined ? 0 : 12);
+  const share = (): number => (search.isClosing ? FIRST : facts.keepsMemory === undefined ? 0 : 20);
   return { name: "the confirming", share, tasks: [{ isReady: () => ready().length > 0, turn }] };
 }

@@ -10,7 +10,7 @@ import type { Example } from "../progress/tool-progress.ts";
 import { lastCall, type Scenario } from "../scenario.ts";
 import { FIRST, once, type Strategy } from "../scheduler.ts";
 import { linkedCalls } from "../shrink/calls.ts";
-import { renamed } from "../values/fresh-names.ts";
+import { freshNamesIn, renamed } from "../values/fresh-names.ts";
 
 /** It waits for a tool to write something, but no longer than this share of the budget. */
 const LATEST_SHARE = { usual: 0.15, withAnApi: 0.5 };
@@ -60,9 +60,13 @@ export function state(search: Search, isGettingIn: () => boolean): Strategy[] {
     const scenarios = probes();
     const repeats = new Repeats(scenarios, engine, search, "any");
     facts.isTestingMemory = true;
-    for (const start of ["fresh", "any"] as const) await repeats.pass(start);
-    if (search.liveColumns.length === 1) await repeats.pass("fresh");
-    facts.keepsMemory = scenarios.length === 0 || !(await repeats.explain());
+    await repeats.pass("fresh");
+    const isLone = search.liveColumns.length === 1;
+    // To take servers for ones that remember is safe. What outlives a restart mostly shows by the names that it holds.
+    const goesOn = isLone || !search.areStartsDear || showOtherNames(repeats.trials.flat());
+    if (goesOn) await repeats.pass("any");
+    if (isLone) await repeats.pass("fresh");
+    facts.keepsMemory = scenarios.length === 0 || !goesOn || !(await repeats.explain());
     facts.isTestingMemory = false;
     const writes = scenarios.some(({ calls }) => calls.some(({ operation }) => operation.changesState));
     facts.readsKeepState ||= facts.keepsMemory && scenarios.length > 0 && !writes;
@@ -97,6 +101,13 @@ export function state(search: Search, isGettingIn: () => boolean): Strategy[] {
 /** The first calls have many before them that they do not need. */
 function withFewCalls(way: Example): Example {
   return way.isShortened || way.calls.length <= 2 ? way : { ...way, calls: [...linkedCalls(way), lastCall(way)] };
+}
+
+/** Whether some answer has a made-up name that none of these trials has sent. */
+function showOtherNames(trials: Trial[]): boolean {
+  const sent = freshNamesIn(trials.flatMap(({ scenario }) => scenario.calls.map(({ input }) => input.arguments)));
+  const answers = trials.flatMap(({ cells }) => [...cells.values()].flatMap(({ answer }) => answer?.steps ?? []));
+  return freshNamesIn(answers.map((answer) => answer?.result ?? null)).some((name) => !sent.includes(name));
 }
 
 function isTaken({ cells }: Trial): boolean {

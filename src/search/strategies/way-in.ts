@@ -140,6 +140,7 @@ class WayIn {
     this.attempts++;
     const beginning = { ...vocabulary.contents, circumstance: operation.circumstance };
     await engine.walk(beginning, operation.columns, (walk) => this.#calls(walk, setting, isOver), start);
+    if (this.#furthest && this.#furthest.depth > 0) this.#tool.furthestRefusal = this.#furthest.text;
     this.#promising = (this.#furthest?.depth ?? 0) > depth && setting !== this.#promising ? setting : undefined;
   }
 
