@@ -99,7 +99,12 @@ function searchGapsOf({ findings, noise, facts }: Search, remembered: Remembered
   // What was seen once on sound servers, and never again, is no finding. But it is no pass either.
   const isUnexplained = ({ deviation, occasion, isOfHashes }: Suspect): boolean =>
     deviation.kind === "crash" ||
-    (deviation.kind !== "timeout" && !occasion.wasParted && !isOfHashes && !lasting && findings.confirmed.length === 0);
+    (deviation.kind !== "timeout" &&
+      !occasion.wasParted &&
+      !occasion.mayShowEarlierIds &&
+      !isOfHashes &&
+      !lasting &&
+      findings.confirmed.length === 0);
   const gaps: SearchGap[] = [
     ...(lasting ? [{ reason: "no-sequences" as const, detail: `The state of ${lasting} outlives a restart.` }] : []),
     ...[...noise.hiddenFiles].map((subject) => ({ reason: "file-set-aside" as const, subject })),

@@ -44,6 +44,33 @@ describe("the deadline", () => {
   });
 });
 
+describe("what follows from a server's surroundings is no finding", () => {
+  test("a race in a read, which every server has", async () => {
+    const draws = new Random(1);
+    const tools = {
+      first: { input: object({ text: STRING }), run: () => json({ file: draws.pick(["a", "a", "a", "b"]) }) },
+    };
+    const { ids, exploration } = await copies(tools);
+    expect([ids, exploration.gaps]).toEqual([[], []]);
+  });
+
+  test("the ids of things that earlier calls have made", async () => {
+    const tools = {
+      create_note: {
+        input: object({ title: STRING }),
+        writes: true,
+        run(_, state) {
+          state.ids = [...(state.ids ?? []), crypto.randomUUID()];
+          return json({ id: state.ids.at(-1) });
+        },
+      },
+      list_notes: { run: (_, state) => json({ ids: state.ids ?? [] }) },
+    };
+    const { ids, exploration } = await copies(tools, { startMs: 3000, budgetMs: 60_000 });
+    expect([ids, exploration.gaps]).toEqual([[], []]);
+  });
+});
+
 describe("the order of turns", () => {
   test("gives every tool a call before any gets a second, and before any restart", async () => {
     const tools = (wrong) =>

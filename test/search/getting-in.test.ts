@@ -101,6 +101,37 @@ describe("an input gets in", () => {
       ({ path }) => unless(path.startsWith("$") && !path.startsWith(SANDBOX)),
     ],
     [
+      "by what a docstring says of its argument",
+      object({ style: STRING }),
+      ({ style }) => unless(style === "elbow"),
+      { description: 'Adds a line.\n\nArgs:\n    style: How it bends,\n        which is "elbow" or "curved"' },
+    ],
+    [
+      "by an operation that its description lists, with that operation's members",
+      object({ operation: STRING }, { data: { type: "object" } }),
+      ({ operation, data }) => unless(operation === "add_label" && data?.x > 0 && data.y > 0 && data.text?.length > 0),
+      {
+        description: "Labels.\n\nOperations:\n  clear_all  — Removes them.\n  add_label  — data: {x, y, text, layer?}",
+      },
+    ],
+    [
+      "with a date to come",
+      object({ start_date: STRING }),
+      ({ start_date }) => unless(Date.parse(start_date) > Date.now(), "The start date cannot be in the past."),
+    ],
+    [
+      "with a file of the format that it names in words",
+      object({ file_path: STRING }),
+      ({ file_path }, exists) => unless(file_path.endsWith(".csv") && exists(file_path.slice(SANDBOX.length))),
+      { description: "Loads a CSV file." },
+    ],
+    [
+      "with an id and without the address that would override it",
+      object({}, { workflow_id: STRING, workflow_url: STRING }),
+      ({ workflow_id, workflow_url }) =>
+        unless(workflow_id && !workflow_url, "Give workflow_id or a valid workflow_url."),
+    ],
+    [
       "without an optional address that spoils the call",
       object({ n: INTEGER }, { url: STRING }),
       ({ url }) => unless(url === undefined, "That is no project's address"),
@@ -136,6 +167,52 @@ test("an argument takes what a listing tool has answered", async () => {
   };
   const { uncompared, log } = await explored({ a: tools });
   expect([uncompared, known.filter((one) => !log.some(({ input }) => input?.language === one))]).toEqual([{}, []]);
+});
+
+test("an id that answers repeat stays the one that later calls send", async () => {
+  const inSession = (answer) => ({
+    input: object({ session_id: STRING }),
+    writes: true,
+    run: ({ session_id }, state) => (state[session_id] ? json({ session_id, ...answer }) : refusal()),
+  });
+  function run(_, state) {
+    const session_id = crypto.randomUUID();
+    state[session_id] = true;
+    return json({ session_id, encoding: "utf-8" });
+  }
+  const tools = { create_session: { writes: true, run }, first: inSession({ id: "a-1" }), second: inSession({}) };
+  const { log, ids } = await explored({ a: tools, b: tools }, { runs: 2 });
+  const [first, second] = ["first", "second"].map((tool) => log.find(({ name }) => name === tool).input);
+  expect([second, ids]).toEqual([first, []]);
+});
+
+test("tools with terse names are told apart by their descriptions", async () => {
+  const family = (thing, writer, reader) => ({
+    [writer]: {
+      description: `Push a value onto a ${thing}.`,
+      input: object({ name: STRING, value: STRING }),
+      writes: true,
+      run({ name, value }, state) {
+        state[`${thing} ${name}`] = value;
+        return "OK";
+      },
+    },
+    [reader]: {
+      description: `Get the top of a ${thing}.`,
+      input: object({ name: STRING }),
+      run: ({ name }, state) => (`${thing} ${name}` in state ? "1" : "0"),
+    },
+  });
+  const tools = { ...family("stack", "zput", "qtop"), ...family("queue", "aput", "btop") };
+  expect((await explored({ a: tools, b: tools }, { runs: 2 })).uncompared).toEqual({});
+});
+
+test("an optional connection string is left out, or names no real host", async () => {
+  const { sent } = await play(object({ n: INTEGER }, { connectionString: STRING }), () => undefined);
+  const given = sent.flatMap(({ connectionString }) => connectionString ?? []);
+  expect(sent[0]).not.toHaveProperty("connectionString");
+  expect(given.length).toBeGreaterThan(0);
+  expect(given.filter((text) => !/\.invalid\b/i.test(text))).toEqual([]);
 });
 
 test("each family of tools gets keys of its own", async () => {

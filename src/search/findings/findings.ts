@@ -1,9 +1,13 @@
 // What has been seen, from its first sight to a finding. Seeing costs nothing but a place in a queue: confirming and
 // shrinking are tasks of their own, so that they never stop the search.
 
+import { stringifyJson } from "../../base/json/stringify.ts";
+import type { Json } from "../../base/json/value.ts";
+import { timeless } from "../../model/answer-text.ts";
 import type { Trial } from "../engine/engine.ts";
 import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
+import { withoutFleeting } from "../progress/reading.ts";
 import { blamedCall, type Call, type Scenario } from "../scenario.ts";
 import { isSwitch, traitsOfScenario } from "../shrink/traits.ts";
 import { type Answered, type Deviation, isAmong, isInFiles } from "./deviations.ts";
@@ -19,6 +23,8 @@ export interface Occasion {
   history(): Pick<WalkStep, "call" | "isRefused">[];
   /** The servers held different things already, so it may be only an echo. */
   wasParted: boolean;
+  /** The servers had had other calls, and the answers differ only in what looks like ids and times. */
+  mayShowEarlierIds?: boolean;
   /** How the files differed before it. */
   inherited?: readonly Deviation[];
 }
@@ -95,6 +101,7 @@ export class Findings {
       scenario,
       history: () => [...walk.history, ...walk.steps.slice(0, at)],
       wasParted,
+      mayShowEarlierIds: walk.start === "any" && areAlikeButForIds(cells),
       inherited,
     });
     const isAfterAWrite = [step, walk.steps[at - 1]].some((one) => one?.call.operation.changesState && !one.isRefused);
@@ -282,6 +289,13 @@ export class Findings {
     this.#counts.set(`${what} ${signature}`, count);
     return count <= MOST_OF_A_SIGNATURE[what];
   }
+}
+
+function areAlikeButForIds(cells: WalkStep["cells"]): boolean {
+  const texts = [...cells.values()].map(
+    ({ answer }) => answer && withoutFleeting(stringifyJson(timeless(answer) as Json)),
+  );
+  return new Set(texts).size === 1;
 }
 
 function withoutFiles(cells: WalkStep["cells"]): WalkStep["cells"] {

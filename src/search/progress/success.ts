@@ -6,6 +6,7 @@ import { valuesIn } from "../../ids/leaves.ts";
 import type { StepAnswer } from "../../model/answer.ts";
 import { isRefusal } from "../../model/refusal.ts";
 import type { Operation } from "../operations.ts";
+import { NO_REPLY } from "../replies/replies.ts";
 import type { Call } from "../scenario.ts";
 import { type OwnWords, ownWordsOf } from "./reading.ts";
 
@@ -76,6 +77,7 @@ export class SuccessJudge {
       // A tool that has shown that it minds its API's failures may still take one of them for a success.
       kind.isOfAControl ||= !(upstream && tool.marksControls && this.proves(operation, kind));
       if (tool.latest) tool.latest.isControlled = true;
+      if (tool.latest && isMarked && upstream === NO_REPLY) tool.latest.isOfAControl = false;
       tool.marksControls ||= isMarked;
     } else if (isMarked) {
       tool.refusesPlainInput ||= isPlain;

@@ -11,6 +11,8 @@ export interface Replies {
   isUsual?: true;
 }
 
+export const NO_REPLY: Replies = { name: "a dropped connection", routes: [{ match: "*", replies: [{ drop: true }] }] };
+
 /** Whether a server may well wait, and then ask its API again. */
 export function invitesRetry(upstream: Replies | undefined): boolean {
   const replies = upstream?.routes.flatMap((route) => route.replies) ?? [];

@@ -12,12 +12,13 @@ import { dependsOnHashes } from "../findings/hashes.ts";
 import { comesAndGoes, learnFromRepeatedRead, repeatedCall } from "../findings/intermittent.ts";
 import { Repeats } from "../findings/repeats.ts";
 import { blamedCall, type Call, columnsFor, keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
-import { FIRST, least, type Strategy } from "../scheduler.ts";
+import { FIRST, LAST, least, type Strategy } from "../scheduler.ts";
 import { renamed } from "../values/fresh-names.ts";
 
 /** Each suspect with the scenario that is to show it again, if any is left. */
 type Batch = { suspect: Suspect; scenario?: Scenario }[];
 
+const SHARE = 20;
 const MOST_IN_A_BATCH = 40;
 /** A false finding does most harm in a run that would otherwise pass, and an order repeats itself by chance. */
 const FRESH_PASSES = { usual: 1, forTheFirst: 2, forAnOrder: 4 };
@@ -64,11 +65,12 @@ export function confirm(search: Search): Strategy {
   const { findings, facts, clock } = search;
 
   const mustWait = (): boolean => search.shouldStartsWait && !search.isClosing;
-  const ready = (): Suspect[] => findings.suspects.filter(({ waitsForAStart }) => !(waitsForAStart && mustWait()));
+  const unseen = (): Suspect[] => findings.suspects.filter(({ waitsForAStart }) => !waitsForAStart);
+  const ready = (): Suspect[] => (mustWait() && unseen().length > 0 ? unseen() : findings.suspects);
 
   /** Undefined once every way has been tried. What was seen on servers that had parted gets only the first. */
   function nextWayOf(suspect: Suspect): Scenario | undefined {
-    const isEcho = suspect.occasion.wasParted && findings.confirmed.length > 0;
+    const isEcho = suspect.occasion.mayShowEarlierIds || (suspect.occasion.wasParted && findings.confirmed.length > 0);
     for (; suspect.failures < (isEcho ? 1 : WAYS.length); suspect.failures++) {
       const scenario = WAYS[suspect.failures]?.(suspect, search);
       if (scenario) return scenario;
@@ -133,10 +135,11 @@ export function confirm(search: Search): Strategy {
     if (scenarios.length === 0) return repeats;
     const kinds = new Set(suspects.map(({ deviation }) => deviation.kind));
     const hasFallen = kinds.has("crash") || kinds.has("timeout");
+    const isFirstLook = suspects.some(({ waitsForAStart }) => !waitsForAStart);
     const startedAt = clock.now();
     const isStillShown = (): boolean => suspects.some((suspect) => findings.stands(suspect) && !suspect.isOfHashes);
     // Times and random ids, which most noise is, show without a start.
-    if (!hasFallen && suspects.some(({ waitsForAStart }) => !waitsForAStart)) {
+    if (!hasFallen && isFirstLook) {
       const onUsedServers = new Repeats(scenarios, engine, search, "any");
       for (let pass = 0; pass < 2; pass++) await onUsedServers.pass("any");
       onUsedServers.areAlike();
@@ -145,7 +148,7 @@ export function confirm(search: Search): Strategy {
         await lookForChance(same, engine);
       if (!isStillShown()) return onUsedServers;
     }
-    if (mustWait()) return undefined;
+    if (mustWait() && isFirstLook) return undefined;
     const passMs = (clock.now() - startedAt) / 2 + facts.startMs;
     if (!kinds.has("timeout")) await repeats.pass(facts.isRefillClean && !hasFallen ? "clean" : "fresh");
     const isSettled = ({ suspect, scenario }: Batch[0]): boolean => {
@@ -211,6 +214,10 @@ export function confirm(search: Search): Strategy {
   }
 
   // A batch costs the same starts however few are in it.
-  const share = (): number => (search.isClosing ? FIRST : facts.keepsMemory === undefined ? 0 : 20);
-  return { name: "the confirming", share, tasks: [{ isReady: () => ready().length > 0, turn }] };
+  function share(): number {
+    if (search.isClosing) return FIRST;
+    if (facts.keepsMemory === undefined) return 0;
+    return mustWait() && unseen().length === 0 ? LAST : SHARE;
+  }
+  return { name: "the confirming", share, tasks: [{ isReady: () => findings.suspects.length > 0, turn }] };
 }

@@ -8,7 +8,7 @@ import { turnsOf } from "../engine/engine.ts";
 import { Repeats } from "../findings/repeats.ts";
 import type { Example } from "../progress/tool-progress.ts";
 import { lastCall, type Scenario } from "../scenario.ts";
-import { FIRST, once, type Strategy } from "../scheduler.ts";
+import { FIRST, LAST, once, type Strategy } from "../scheduler.ts";
 import { linkedCalls } from "../shrink/calls.ts";
 import { freshNamesIn, renamed } from "../values/fresh-names.ts";
 
@@ -92,7 +92,7 @@ export function state(search: Search, isGettingIn: () => boolean): Strategy[] {
     },
     {
       name,
-      share: () => (needsStarts && !search.isClosing && !search.shouldStartsWait ? FIRST : 0),
+      share: () => (!needsStarts || search.isClosing ? 0 : search.shouldStartsWait ? LAST : FIRST),
       tasks: [once(() => needsStarts, onFreshServers)],
     },
   ];

@@ -17,6 +17,7 @@ import type { Calls, WalkStep } from "../engine/walk.ts";
 import { type Operation, referencesOf, seemsToMake, seemsToRemove } from "../operations.ts";
 import type { Example } from "../progress/tool-progress.ts";
 import { NOT_FOUND } from "../replies/failures.ts";
+import { NO_REPLY } from "../replies/replies.ts";
 import { type Call, capturesUsedBy, lastCall, withCalls } from "../scenario.ts";
 import type { Strategy, Task } from "../scheduler.ts";
 import { freshNamesIn } from "../values/fresh-names.ts";
@@ -143,7 +144,10 @@ function* proposalsFor(example: Example, search: Search): Calls {
   const first = yield { ...base, isInSequence: true };
   if (!first || search.progress.answersTo(first).every(({ isMarked }) => isMarked)) return;
   const control = controlOf(example, search);
-  if (control) yield control;
+  const spoilt = control && (yield control);
+  const isAnsweredAlike = spoilt && search.progress.answersTo(spoilt)[0] === search.progress.answersTo(first)[0];
+  // A tool may ignore its API's status, and still mind getting no reply at all.
+  if (example.sentRequests && isAnsweredAlike) yield { ...base, isControl: true, upstream: NO_REPLY };
   if (!tool.examples.includes(example)) return;
 
   // A read that is now known for a success shows that the writes before it worked.

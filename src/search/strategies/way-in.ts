@@ -68,6 +68,8 @@ interface Change {
   from: Refusal;
   arguments(): JsonObject;
   slot?: Slot;
+  /** It puts a made-up value in place of one that the walk has seen. */
+  isSpoiling?: boolean;
   /** The same for the same change in another walk. */
   key: string;
   /** The same for values of one sort in one place, such as any new name or any new path. */
@@ -266,7 +268,8 @@ class WayIn {
     const mayHaveBeenAtFault = wasBlamed || change?.from.blamed === "";
     const isSameComplaint =
       wasBlamed && (change?.from.blamed === places.join(" ") || change?.from.outline === refused.outline);
-    const gain = isStillBlamed ? (isSameComplaint ? 0 : -1) : mayHaveBeenAtFault ? 1 : 0;
+    const gain =
+      change?.isSpoiling && !wasBlamed ? -1 : isStillBlamed ? (isSameComplaint ? 0 : -1) : mayHaveBeenAtFault ? 1 : 0;
     const key = `${refused.outline} ${places}`;
     // Other helpers may have got it further, but other links hardly have.
     const ofAStart = (this.#furthest?.depth ?? 0) + (isFirst ? 1 : -1);
@@ -334,7 +337,8 @@ class WayIn {
       const labels = others.map(labelOf);
       const put = others.map((value, rank) => {
         const label = `${labels[rank]} ${labels.slice(0, rank).filter((one) => one === labels[rank]).length}`;
-        return change(label, base + COST.ofRank * rank, () => slot.with(value), slot, sortOf(value));
+        const isSpoiling = isMade && !seenIn(walk).has(value);
+        return { ...change(label, base + COST.ofRank * rank, () => slot.with(value), slot, sortOf(value)), isSpoiling };
       });
       const { without } = slot;
       return without && slot.value !== undefined

@@ -2,9 +2,9 @@
 
 import { isObject, type Json, type JsonObject, member, withMember } from "../../base/json/value.ts";
 import { groupBy } from "../../base/lists.ts";
-import type { Operation } from "../operations.ts";
 import { membersNamedIn } from "./refusals.ts";
 import { type Slot, slotsOf, takesFreeText } from "./slots.ts";
+import type { Space } from "./space.ts";
 
 /** A line that begins with a word and a dash or colon, and the lines after it that are indented further. */
 const ENTRY =
@@ -37,7 +37,11 @@ export function objectWith(names: readonly string[], text: () => string): JsonOb
 }
 
 /** For a tool that takes the name of an operation: a call for each that it lists, with the members that its entry names. */
-export function listedCalls({ description, space }: Operation, base: JsonObject, text: () => string): JsonObject[] {
+export function listedCalls(
+  { description, space }: { description: string; space: Space },
+  base: JsonObject,
+  text: () => string,
+): JsonObject[] {
   const entries = entriesIn(description).filter(([word]) => !space.memberNames.has(word));
   const slots = slotsOf(base, space.shape).filter(({ at }) => at.length === 1);
   const isNamed = ({ form, value }: Slot): boolean =>

@@ -26,6 +26,7 @@ export interface Offer extends SeenValue {
 }
 
 const LONGEST_TEXT = 600;
+const LONGEST_SEARCHED = 100_000;
 const MOST_OF_A_NAME = 40;
 const MOST_FROM_PROSE = 8;
 const QUOTED_OR_LAST_WORD = /(?<=["'`])[^\s"'`][^\n"'`]{0,60}(?=["'`])|[^\s"'`]+$/gm;
@@ -55,7 +56,7 @@ export class Seen {
   /** Where no tool takes a path, the only files are the server's own, and are not read. */
   add(step: Pick<WalkStep, "call" | "cells" | "isRefused">, readsFiles = false): void {
     const { call, cells, isRefused } = step;
-    const [first] = cells.values();
+    const [first, ...others] = cells.values();
     const from = call.operation.name;
     this.steps++;
     if (readsFiles)
@@ -63,10 +64,18 @@ export class Seen {
     if (isRefused) return;
 
     const examples = (call.takes ?? []).map(({ example }) => example);
+    const ofOthers = others.map(({ answer }) =>
+      stringifyJson(answer?.steps[0]?.result ?? null).slice(0, LONGEST_SEARCHED),
+    );
+    // A time or an id that only one server has given would mean nothing to the others.
+    const isItsOwn = (value: Json): boolean =>
+      typeof value === "string" &&
+      /\d{4}/.test(value) &&
+      ofOthers.some((text) => !text.includes(value.match(/\d{4,}/g)?.at(-1) ?? ""));
     for (const { name, value, holder, isProse } of leavesOf(first?.answer?.steps[0]?.result ?? null)) {
       const pieces = isProse ? String(value).slice(0, LONGEST_TEXT).match(QUOTED_OR_LAST_WORD) : [value];
       for (const piece of pieces?.slice(-MOST_FROM_PROSE) ?? []) {
-        if (!examples.includes(piece))
+        if (!examples.includes(piece) && !isItsOwn(piece))
           this.#addValue({ value: asWritten(piece), name: isProse ? "" : name, from, record: holder });
       }
       if (holder && holder !== this.#lastHolder) this.#addObject(holder, asWritten);
