@@ -125,7 +125,8 @@ export class ToolProgress {
   consider(walk: Walk, step: WalkStep, answers: Example["answers"]): void {
     const { call, hadEffect } = step;
     const key = `${hadEffect} ${answers.map(([, { outline, isOfAControl }]) => `${outline} ${isOfAControl && !this.operation.changesState}`)}`;
-    const known = this.#examples.get(key);
+    // Answers of one outline may differ in a number, and one of those be a refusal.
+    const known = this.examples.find((example) => example === this.#examples.get(key));
     const isUnfit =
       answers.every(([, { isMarked }]) => isMarked) ||
       (call.isControl && !hadEffect) ||
