@@ -86,17 +86,12 @@ function judged(finding: ExploredCase, run: Run, { selected, compare }: ExploreP
   return result;
 }
 
-/** Puts a tool's surface under test, as a case that calls it would. One that may not be called must still be listed. */
-function usesOf(
-  { name: tool, kind, leftOut, leftOutBy }: ExploredTool,
-  columns: Column[],
-  { specs }: ExplorePlan,
-): Use[] {
+/** Puts a tool's surface under test, as a case that calls it would. One that may not be called must still be listed alike. */
+function usesOf({ name: tool, kind, leftOutBy }: ExploredTool, columns: Column[], { specs }: ExplorePlan): Use[] {
   if (leftOutBy === "filter") return [];
   if (kind) return columns.map(({ id }) => ({ item: `${kind}/${tool}`, by: id, skipped: false }));
   const category = specs.tools.find(({ name }) => name === tool)?.category;
-  const users = leftOut ? columns.filter((column) => column.server && !column.listedTool(tool)) : columns;
-  return users.map((column) => ({
+  return columns.map((column) => ({
     item: `tool/${tool}`,
     by: column.id,
     skipped: !column.listedTool(tool) && missingTool(tool, { category }, column.implementation).status === "skipped",
