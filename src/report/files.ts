@@ -47,7 +47,7 @@ async function write({ file, opening, content, isCurrent }: Output): Promise<Wri
   }
 }
 
-function remove(file: string): Promise<boolean> {
+export function remove(file: string): Promise<boolean> {
   return unlink(file).then(
     () => true,
     ({ code }: NodeJS.ErrnoException) => code === "ENOENT" || code === "ENOTDIR" || code === "EISDIR",

@@ -5,7 +5,7 @@ import type { Limits } from "../model/limits.ts";
 import type { Redacted } from "../model/redacted.ts";
 import type { RunResult } from "../model/result.ts";
 import { NOT_OURS } from "./error.ts";
-import { beginningOf, isForeign, type Output, writeAll } from "./files.ts";
+import { beginningOf, isForeign, type Output, remove, writeAll } from "./files.ts";
 import { openingOf, resultsJson } from "./json.ts";
 import { junitXml } from "./junit/xml.ts";
 import { writeLcov } from "./lcov.ts";
@@ -51,6 +51,14 @@ export async function checkOutputDir(outputDir: string): Promise<void> {
     if (await isForeign({ file, opening })) problems.push({ message: `Cannot write ${file}: ${NOT_OURS}` });
   }
   if (problems.length > 0) throw new UsageError(problems);
+}
+
+/** A run that is killed writes nothing, so the last one's reports, which may be green, go before it starts. */
+export async function removeReports(outputDir: string): Promise<void> {
+  for (const [name, opening] of Object.entries(OPENINGS)) {
+    const file = join(outputDir, name);
+    if (!(await isForeign({ file, opening }))) await remove(file);
+  }
 }
 
 /** Returns the files' paths. Throws a `ReportError` once it has tried them all. */

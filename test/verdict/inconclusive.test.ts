@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { renderResult } from "../../src/report/terminal/result.ts";
 import { INPUTS } from "../../src/verdict/checked.ts";
@@ -129,6 +130,25 @@ test("explore fails on a tool that one server lacks, though it may not be called
     const { stdout } = await folder.run([...EXPLORE, filter]);
     expect(stdout).toContain("Passed. 1 of 2 tools compared; 1 was left out by a filter.");
   }
+});
+
+test("explore fails on a breaking difference in the schema of a tool that it may not call, and on no lesser one", async () => {
+  const put = listed("put", "x", false);
+  const folder = scripted({ a: {}, b: {} }, { tools: { a: [listed("get", "x"), put] }, cases: [caseOf("x")] });
+  folder.script("b", {}, [listed("get", "x"), listed("put", "y", false)]);
+  expect((await folder.run(EXPLORE)).results).toMatchObject({ exitCode: 1, problems: ["1 listed item differs."] });
+  expect((await folder.run([...EXPLORE, "--exclude-tools=put"])).exitCode).toBe(0);
+  folder.script("b", {}, [listed("get", "x"), { ...put, description: "Puts." }]);
+  expect((await folder.run(EXPLORE)).exitCode).toBe(0);
+});
+
+test("a run takes away the last one's reports as it starts, so that none is left green if it is killed", async () => {
+  const folder = scripted({ a: { x: "1" }, b: { x: "1" } });
+  await folder.test({ outputDir: "out" });
+  folder.write("out/mine.md", "mine");
+  let meanwhile: string[] | undefined;
+  await folder.test({ outputDir: "out", onEvent: () => (meanwhile ??= readdirSync(folder.path("out"))) });
+  expect(meanwhile).toEqual(["mine.md"]);
 });
 
 test("the shards of an exploration merge to the verdict of one run, and never without one of them", async () => {

@@ -16,7 +16,7 @@ import { lookupEnvironment } from "../../process/environment.ts";
 import { onAbort } from "../../process/wait.ts";
 import { stopWatchdog } from "../../process/watchdog.ts";
 import { redactTraces } from "../../report/trace.ts";
-import { rerunScriptFor, writeReports } from "../../report/write.ts";
+import { removeReports, rerunScriptFor, writeReports } from "../../report/write.ts";
 import type { Redactor } from "../../secrets/redactor.ts";
 import { AppliedBaseline } from "../../verdict/baseline/applied.ts";
 import { excuseCheck } from "../../verdict/baseline/check.ts";
@@ -76,6 +76,8 @@ export async function perform(
 ): Promise<RunResult> {
   const { command, checked, cwd, limits, redactor, strict, reference, baseline, columns, leader, earlier } = setup;
   const [startedAt, start] = [new Date().toISOString(), performance.now()];
+  const outputDir = options.outputDir === undefined ? undefined : resolve(cwd, options.outputDir);
+  if (outputDir) await removeReports(outputDir);
   const stop = new AbortController();
   setMaxListeners(0, stop.signal);
   if (options.signal?.aborted) stop.abort();
@@ -153,7 +155,6 @@ export async function perform(
       run.errors.push(`Could not update ${baseline?.file}: ${messageOf(error)}`);
     });
   }
-  const outputDir = options.outputDir === undefined ? undefined : resolve(cwd, options.outputDir);
   if (outputDir && command === "test" && redactor.foundCount > 0) {
     await redactTraces(outputDir, record.cases, redactor.text).catch((error) => run.errors.push(messageOf(error)));
   }
