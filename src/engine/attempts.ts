@@ -17,7 +17,7 @@ import type { ColumnSession, SessionOptions } from "./surroundings.ts";
 import { INTERRUPTED, troubleVerdict } from "./trouble.ts";
 
 export interface AttemptHost extends CellHost {
-  open(options: SessionOptions): Promise<ColumnSession>;
+  open(options: SessionOptions, mayFail?: boolean): Promise<ColumnSession>;
   listedTool(name: string): JsonObject | undefined;
 }
 
@@ -67,8 +67,11 @@ export class Attempts {
     const cell = new Cell(testCase, this.#host, { sandbox: path, standIns, timeoutMs, onFrame });
     const client = { clientCapabilities: needs.clientCapabilities, roots: cell.roots };
     const inScratch = testCase.isolation === "scratch";
+    const { files, fixture, env } = testCase;
+    // A server that cannot start on what one case gives it has failed that case, and no other.
+    const mayFail = !shared && Boolean(env || (this.#startsInSandbox && (files || fixture)));
     const openOwn = (): Promise<ColumnSession> =>
-      this.#host.open({ sandbox: (!shared && sandbox) || root, ...client, onFrame, inScratch, env: testCase.env });
+      this.#host.open({ sandbox: (!shared && sandbox) || root, ...client, onFrame, inScratch, env }, mayFail);
 
     let pooled: SharedSession | undefined;
     let attempt: Attempt;

@@ -207,8 +207,8 @@ export class Column implements AttemptHost {
       return session;
     } catch (error) {
       await surroundings?.close();
-      const mayLackFiles = inScratch && !mayFail && error instanceof StartError && !this.context.signal.aborted;
-      if (mayLackFiles && workplaces.widen(isWhole)) return this.open(options);
+      const mayLackFiles = inScratch && error instanceof StartError && !this.context.signal.aborted;
+      if (mayLackFiles && workplaces.widen(isWhole)) return this.open(options, mayFail);
       if (error instanceof StartError) surroundings?.workplace?.nameRealFolders(error.diagnosis);
       if (this.server && !mayFail && error instanceof StartError) this.fail(error.diagnosis);
       throw error;

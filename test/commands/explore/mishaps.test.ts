@@ -59,7 +59,9 @@ test("a server that does not start on a damaged store, where the other does, is 
   expect([exitCode, implementations.map(({ status }) => status)]).toEqual([1, ["ran", "ran"]]);
   expect(cases.map(({ name }) => name)).toContainEqual(expect.stringContaining("on a store with nothing in it"));
   for (const { cells } of cases) expect([cells.a.status, cells.b.reason]).toEqual(["passed", "not-started"]);
-  expect((await again()).exitCode).toBe(3);
+  const saved = await again();
+  expect([saved.exitCode, saved.implementations.map(({ status }) => status)]).toEqual([1, ["ran", "ran"]]);
+  expect(saved.cases.map(({ cells }) => cells.b.reason)).toEqual(cases.map(() => "not-started"));
 });
 
 test.each(["crashes", "checks-at-start"])("two copies of a server that %s on a damaged store pass", async (mode) => {
