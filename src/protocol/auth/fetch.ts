@@ -14,6 +14,15 @@ export function checkAddress(url: URL, { server, issuer }: Pick<OAuthClient, "se
   throw new Error(`The server's OAuth settings lead to ${url.protocol}//${url.host}, which ${why}`);
 }
 
+/** A server must not choose who gets the client's secret, unless that stays on this machine. */
+export function checkRecipient(
+  { server, issuer, clientSecret }: Pick<OAuthClient, "server" | "issuer" | "clientSecret">,
+  named: string,
+): void {
+  if (!clientSecret || issuer || (isLoopback(server) && isLoopback(new URL(named)))) return;
+  throw new Error(`The server wants the client's secret sent to ${named}. If that issued it, name it as oauth.issuer`);
+}
+
 /** What the SDK's helpers fetch with. */
 export function fetchFor(
   client: Pick<OAuthClient, "server" | "issuer"> & { context: { signal: AbortSignal } },

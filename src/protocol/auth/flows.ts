@@ -14,7 +14,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { RUNNER } from "../../model/package.ts";
 import { type Approver, conceal, concealCredentials, type OAuthClient } from "./client.ts";
-import { checkAddress, fetchFor } from "./fetch.ts";
+import { checkAddress, checkRecipient, fetchFor } from "./fetch.ts";
 import { type Grant, withTokens } from "./grant.ts";
 
 /** What a server asks for in `WWW-Authenticate`. */
@@ -46,7 +46,8 @@ export async function authorizationServersOf(
 export async function withClientCredentials(client: OAuthClient, demand: Demand): Promise<Grant> {
   const { clientId = "", clientSecret = "", issuer: expectedIssuer } = client;
   const provider = new ClientCredentialsProvider({ clientId, clientSecret, expectedIssuer, logger: SILENT });
-  await auth(provider, optionsOf(client, demand));
+  const saveDiscoveryState = (found: OAuthDiscoveryState): void => checkRecipient(client, issuerOf(found));
+  await auth(Object.assign(provider, { saveDiscoveryState }), optionsOf(client, demand));
   const { scope, resourceMetadataUrl } = demand;
   return withTokens({ scope, resourceMetadataUrl }, provider.tokens() as OAuthTokens);
 }
@@ -75,8 +76,9 @@ export async function withBrowser(client: OAuthClient, demand: Demand, approver:
     saveDiscoveryState(found) {
       discovery = found;
       source.metadata = found.authorizationServerMetadata;
-      source.issuer = source.metadata?.issuer ?? found.authorizationServerUrl;
+      source.issuer = issuerOf(found);
       checkIssuer(client, source.issuer);
+      checkRecipient(client, source.issuer);
       checkPkce(found);
     },
     saveResourceUrl: (resource) => void Object.assign(source, { resource }),
@@ -129,6 +131,10 @@ function identityOf(
   { registration }: NonNullable<Grant["source"]>,
 ): OAuthClientInformationMixed | undefined {
   return clientId ? { client_id: clientId, client_secret: clientSecret } : registration;
+}
+
+function issuerOf({ authorizationServerMetadata, authorizationServerUrl }: OAuthDiscoveryState): string {
+  return authorizationServerMetadata?.issuer ?? authorizationServerUrl;
 }
 
 function checkIssuer({ issuer }: OAuthClient, found: string): void {

@@ -1,7 +1,9 @@
 import { expect, test, vi } from "vitest";
 import { MACHINE } from "../../../fixtures/oauth/server.mjs";
 import { createAuthorization } from "../../../src/protocol/auth/authorization.ts";
-import { checkAddress } from "../../../src/protocol/auth/fetch.ts";
+import { checkAddress, checkRecipient } from "../../../src/protocol/auth/fetch.ts";
+import { withBrowser, withClientCredentials } from "../../../src/protocol/auth/flows.ts";
+import * as wire from "../../../src/protocol/wire/http/fetch.ts";
 import { Redactor } from "../../../src/secrets/redactor.ts";
 import { call, entryFor, fixture, textOf } from "../session/servers.ts";
 import { protectedServer } from "./support.ts";
@@ -74,6 +76,27 @@ test("the secret goes only to the issuer that the registry names", async (t) => 
   const server = await protectedServer(t, { trusted: other.issuer });
   expect((await machine(t, server, { issuer: server.issuer }).diagnosis()).message).toMatch(/server mismatch/);
   expect(other.grants).toEqual([]);
+});
+
+test("without an issuer, no server can have the secret sent off this machine", async (t) => {
+  const check = (server, named, more = {}) =>
+    checkRecipient({ server: new URL(server), clientSecret: "s", ...more }, named);
+  expect(() => check("https://mcp.test/mcp", "https://mcp.test")).toThrow("name it as oauth.issuer");
+  expect(() => check("https://mcp.test/mcp", "https://auth.test", { issuer: "https://auth.test" })).not.toThrow();
+  expect(() => check("https://mcp.test/mcp", "https://auth.test", { clientSecret: undefined })).not.toThrow();
+
+  // Every answer is made here, and nothing is sent.
+  const [server, issuer] = [new URL("https://mcp.test/mcp"), "https://auth.test"];
+  const endpoints = { authorization_endpoint: `${issuer}/a`, token_endpoint: `${issuer}/token` };
+  const metadata = { resource: server, authorization_servers: [issuer], issuer, response_types_supported: [] };
+  const sent = vi
+    .spyOn(wire, "fetchWithProxy")
+    .mockImplementation(async () => Response.json({ ...metadata, ...endpoints }));
+  t.onTestFinished(() => sent.mockRestore());
+  const client = { server, clientId: "c", clientSecret: "s", context: { signal: t.signal } };
+  await expect(withClientCredentials(client, {})).rejects.toThrow(`secret sent to ${issuer}.`);
+  await expect(withBrowser(client, {}, { redirectUrl: "http://127.0.0.1/back" })).rejects.toThrow("oauth.issuer");
+  expect(sent.mock.calls.filter(([, { method }]) => method === "POST")).toEqual([]);
 });
 
 test("a token that cannot be renewed is a fault, and not the server's error", async (t) => {
