@@ -10,6 +10,7 @@ import type { Case, Expectation, SandboxEntry } from "../model/case.ts";
 import type { Limits } from "../model/limits.ts";
 import type { StepSummary } from "../model/result.ts";
 import { addRules, type CompareRules } from "../model/rules.ts";
+import { weakSecretsIn } from "../secrets/inputs.ts";
 import { methodOf, paramsOf } from "./perform.ts";
 import { snapshot } from "./sandbox/snapshot.ts";
 
@@ -28,7 +29,7 @@ export class Identities {
     this.#limits = limits;
   }
 
-  /** A digest of everything that is sent or put in the sandbox. */
+  /** A digest of everything that is sent or put in the sandbox, except the secrets that it would give away. */
   inputOf(testCase: Case): string {
     const known = this.#inputs.get(testCase);
     if (known) return known;
@@ -43,7 +44,7 @@ export class Identities {
       ...ifAny(withPrevious, upstream),
     ]);
     const digest = digestOf(
-      stringifyJson([
+      withoutWeakSecrets(testCase, [
         sent,
         files,
         fixture && this.#fixture(fixture),
@@ -76,7 +77,17 @@ export class Identities {
     for (const testCase of cases) {
       const { id, category, isolation, skip, skipFor, onlyFor, requires, compare, steps } = testCase;
       const checks = steps.map((step) => [step.phase, withoutPlaces(step.expect), step.compare]);
-      const meaning = stringifyJson([id, category, isolation, skip, skipFor, onlyFor, requires, compare, checks]);
+      const meaning = withoutWeakSecrets(testCase, [
+        id,
+        category,
+        isolation,
+        skip,
+        skipFor,
+        onlyFor,
+        requires,
+        compare,
+        checks,
+      ]);
       hash.update(this.inputOf(testCase) + meaning);
     }
     return hash.digest("hex").slice(0, 32);
@@ -87,6 +98,11 @@ export class Identities {
     this.#fixtures.set(folder, digest);
     return digest;
   }
+}
+
+function withoutWeakSecrets(testCase: Case, parts: unknown[]): string {
+  const inJson = weakSecretsIn(testCase).map((secret) => JSON.stringify(secret).slice(1, -1));
+  return inJson.reduce((text, secret) => text.replaceAll(secret, ""), stringifyJson(parts));
 }
 
 /** A case that uses none of these keeps the digest that stored runs have for it. */

@@ -15,6 +15,8 @@ const UP_TO_A_SPACE = new RegExp(
 );
 /** With or without a scheme, as in `user:password@tcp(host)/db`. */
 const USER_AND_PASSWORD = /(?:^|:\/\/|[\s"'=,])[\w.%+-]*:(?!\/\/)([^\s"']+?)@(?=[\w[(/][^@\s,"]*(?:$|[\s,"]))/g;
+/** As in Oracle's `user/password@host:1521/service`. */
+const USER_SLASH_PASSWORD = /(?:^|[\s"'=:])\w+\/([^\s/@"']+)@(?:\/\/)?[\w.-]+:\d+[/:]/g;
 
 /** The settings that one value holds, where it is JSON, a connection string or a list of options. */
 export function settingsIn(text: string): NamedSetting[] {
@@ -26,10 +28,8 @@ export function settingsIn(text: string): NamedSetting[] {
   const whole = settings.filter(([name, value], at) =>
     settings.slice(0, at).every(([other, longer]) => other !== name || !longer.startsWith(value)),
   );
-  return [
-    ...whole,
-    ...[...text.matchAll(USER_AND_PASSWORD)].map(([, value = ""]): NamedSetting => ["password", value]),
-  ];
+  const passwords = [USER_AND_PASSWORD, USER_SLASH_PASSWORD].flatMap((form) => [...text.matchAll(form)]);
+  return [...whole, ...passwords.map(([, value = ""]): NamedSetting => ["password", value])];
 }
 
 function membersOf(value: Json, name: string): NamedSetting[] {

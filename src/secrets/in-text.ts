@@ -7,6 +7,7 @@ import {
   credentialsUnder,
   isUnguessable,
 } from "./credentials.ts";
+import { namedCellsIn } from "./tables.ts";
 import { knownTokensIn } from "./token-forms.ts";
 
 /** Most texts have none of this, and are read no further. */
@@ -58,6 +59,10 @@ export function credentialsIn(text: string, byName: boolean): Credential[] {
     const before = found.length;
     add(kind, value, at);
     if (found.length > before) readUpTo = at + value.length;
+  }
+  for (const [name, cell] of namedCellsIn(text)) {
+    const kind = credentialKindOf(name);
+    if (kind && kind !== "key") add(kind, cell.text, cell.start);
   }
   for (const match of text.matchAll(USER_INFO)) {
     const [whole, password, user = ""] = match;

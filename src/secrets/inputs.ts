@@ -3,7 +3,8 @@ import { expandText, needsOnlyVariables } from "../base/json/placeholders.ts";
 import { isNumber, isObject, type Json, member } from "../base/json/value.ts";
 import type { Case } from "../model/case.ts";
 import { isUnguessable } from "./credentials.ts";
-import { isCredentialName, type SecretFinder, snakeCaseOf } from "./secrets.ts";
+import { credentialsIn } from "./in-text.ts";
+import { isCredentialName, SecretFinder, snakeCaseOf } from "./secrets.ts";
 
 // Among a tool's arguments these mostly name data, as in `key`, `issueKey` or a function's `signature`.
 const DATA_NAME =
@@ -45,4 +46,14 @@ export function findInCase(finder: SecretFinder, { id, steps, variables, upstrea
     }
   }
   return plain;
+}
+
+/** The secrets written in a case that could be guessed from a digest of it. They depend on nothing but the case. */
+export function weakSecretsIn(testCase: Case): string[] {
+  // What a variable gives is not written in the case.
+  const finder = new SecretFinder(new Proxy({}, { get: () => "\0" }));
+  findInCase(finder, testCase);
+  const texts = Object.values(testCase.files ?? {}).flatMap((file) => (file.kind === "text" ? file.text : []));
+  const found = [...finder.secrets, ...texts.flatMap((text) => credentialsIn(text, true))];
+  return found.map(({ value }) => value).filter((value) => !isUnguessable(value));
 }

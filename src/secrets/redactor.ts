@@ -37,6 +37,7 @@ import { credentialsIn, mayHoldCredentials } from "./in-text.ts";
 import { type FindMore, redactionMarkOf, Scrubber } from "./scrubber.ts";
 import type { Secret } from "./secrets.ts";
 import { DATA, redactStructure } from "./structure.ts";
+import { columnsAbove, columnsIn } from "./tables.ts";
 
 /** What the user has named. */
 export interface UserNames {
@@ -257,7 +258,8 @@ export class Redactor {
   #json(value: Json, reading: TextRole, distinguish?: Distinguish): Json {
     const told = (safe: string, text: string): string =>
       distinguish && safe !== text ? distinguish(safe, text) : safe;
-    const visit = (item: Json, key: string, isListed: boolean): Json => {
+    // `columns` are those of the table that the item is, or is a row of.
+    const visit = (item: Json, key: string, isListed: boolean, columns?: string[]): Json => {
       if (typeof item === "string") {
         if (isListed && key.startsWith("uri")) this.learn(item);
         if (isListed && IDENTITIES.has(key)) return told(this.name(item), item);
@@ -272,7 +274,18 @@ export class Redactor {
         if (list && this.#clean.lists.has(list)) return item;
         const before = this.#found.count;
         let at = 0;
-        const safe = mapItems(item, (one) => visit(one, nameBefore(item, at++) ?? key, isListed || LIST_KEYS.has(key)));
+        const safe = mapItems(item, (one) => {
+          const isRow = Array.isArray(one);
+          const column = isRow ? "" : (columns?.[at] ?? "");
+          const name = (credentialKindOf(column) ?? "key") === "key" ? (nameBefore(item, at) ?? key) : column;
+          at++;
+          return visit(
+            one,
+            name,
+            isListed || LIST_KEYS.has(key),
+            isRow ? (columns ?? columnsAbove(one, item)) : undefined,
+          );
+        });
         if (list && safe === item && this.#found.count === before) this.#clean.lists.add(list);
         return safe;
       }
@@ -281,8 +294,10 @@ export class Redactor {
       let at = 0;
       for (const old of keysOf(item)) {
         const name = told(this.name(old), old);
-        const child = visit(item[old] as Json, nameAbove(old, item, key), isListed);
-        if (name !== old || child !== item[old]) {
+        const part = item[old] as Json;
+        const isTable = Array.isArray(part) && Array.isArray(part[0]);
+        const child = visit(part, nameAbove(old, item, key), isListed, isTable ? columnsIn(item) : undefined);
+        if (name !== old || child !== part) {
           entries ??= entriesOf(item);
           entries[at] = [name, child];
         }

@@ -30,6 +30,14 @@ describe.each([STRONG, WEAK])("%s", (secret) => {
     "https://h/a?X-Amz-Signature=#&b=1",
     "deploy --api-key # --fast",
     "<password>#</password>",
+    'id,name,password\r\n1,"Lee, A",#\r\n2,,\r\n',
+    'Found 1 user\n"id";"api_key";"role"\n"1";"#";"admin"',
+    "user\tPassword\nann\t#",
+    "| Name | API key |\n|---|---|\n| ann | `#` |",
+    " id | password\n----+---------\n  1 | #\n(1 row)",
+    "NAME   PASSWORD   AGE\nann    #   3",
+    "setting,value\nport,5432\nsmtp_password,#",
+    '{"text":"id,password\\n1,#"}',
     "{'client_secret': '#', 'id': 7}",
     '{"user":{"refreshToken":"#"},"id":7}',
     '{"text":"{\\"password\\":\\"#\\"}"}',
@@ -47,6 +55,14 @@ describe.each([STRONG, WEAK])("%s", (secret) => {
     { headers: [["x-api-key", "#"]] },
     { resources: [{ uri: "postgres://me:#@h/db", name: "db" }] },
     { apiKeys: ["#"] },
+    { columns: ["name", "access_token"], rows: [["ann", "#"]] },
+    { fields: [{ name: "password" }, { name: "name" }], data: [["#", "ann"]] },
+    {
+      values: [
+        ["name", "access_token"],
+        ["ann", "#"],
+      ],
+    },
     { args: ["--token", "#", "--fast"] },
     { properties: { password: { type: "string", default: "#" } } },
   ])("is found in %j", (value) => {
@@ -187,4 +203,13 @@ test("a named secret keeps its name under a credential's, and redacting again ch
   expect(safe.token).toBe("[redacted:PW]");
   expect(safe.text).toMatch(/Basic \w+\[redacted:PW\.base64[^[]*$/);
   expect(new Redactor().json(safe)).toBe(safe);
+});
+
+test.each([
+  "def connect(\n    user, password,\n    hostname, database,\n):",
+  "column,type\npassword,varchar(255)\nnickname,varchar(40)",
+  "id,password\n\nAfterwards, goodbye",
+  "key,token_count\nfirst-key-1,12345678",
+])("%j has no column of credentials", (text) => {
+  expect(new Redactor().text(text)).toBe(text);
 });

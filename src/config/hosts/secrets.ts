@@ -16,6 +16,8 @@ const PATH = /^(?:\.{0,2}[/\\]|[a-z]:[/\\])/i;
 // A long run of letters with digits among them, or a UUID.
 const KEY_LIKE = /(?=[a-z]{0,14}\d[a-z]{0,14}\d)[a-z\d]{16}|[a-f\d]{8}-[a-f\d]{4}-/i;
 const PLAIN_VALUE = /^(?:.{0,7}|production|development|localhost|[\d.:]+|https?:\/\/[\w.:-]+(?:\/[a-z]*\d?)*)$/s;
+/** Its place tells a URL's password, however short or ordinary it is. */
+const URL_PASSWORD = /(?<=:\/\/[^/:@\s]{0,256}:)[^/\s]+(?=@)/;
 const SHORTEST_SECRET = 4;
 
 /**
@@ -48,16 +50,25 @@ export function separateSecrets(server: Implementation, siblings?: Implementatio
   const secrets = [...labels.keys()].filter(({ length }) => length >= SHORTEST_SECRET);
   const longestFirst = secrets.sort((a, b) => b.length - a.length).map(escapePattern);
   const pattern = new RegExp([...longestFirst, PLACEHOLDER.source].join("|"), "g");
-  const replace = (found: string): string => {
-    const label = labels.get(found);
-    return label === undefined
+  const takenOut = (found: string, label: string | undefined): string =>
+    label === undefined
       ? found
       : placeholderFor(
           own(label),
           expandText(found, () => ""),
         );
+  const withoutSecrets = (text: string): string => {
+    const [password = ""] = URL_PASSWORD.exec(text) ?? [];
+    const isWord = /^(?:[a-z]+|[^$]{1,3})$/.test(password);
+    // In postgres://postgres:postgres@host, the word is a password only once.
+    const safe = text.replace(pattern, (found) =>
+      isWord && found === password ? found : takenOut(found, labels.get(found)),
+    );
+    return isWord
+      ? safe.replace(URL_PASSWORD, () => takenOut(password, labels.get(password) ?? "url-credential"))
+      : safe;
   };
-  return { column: withTexts(rest, (text) => text.replace(pattern, replace)), values };
+  return { column: withTexts(rest, withoutSecrets), values };
 }
 
 /** Puts back those secrets whose variables are not set. */

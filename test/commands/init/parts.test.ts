@@ -109,3 +109,22 @@ describe("dev generate-config", () => {
     expect([exitCode, stderr]).toEqual([2, expect.stringMatching(expected)]);
   });
 });
+
+test.each([
+  ["postgresql://me:#@localhost/db", "hunter22"],
+  ["postgres://postgres:#@localhost/postgres", "postgres"],
+  ["mysql://me:#@localhost/test", "test"],
+  ["redis://:#@localhost:6379", "p1"],
+  ["scott/#@localhost:1521/orcl", "tiger22"],
+  ["Server=h;User Id=me;Password=#;", "hunter22"],
+  ["owner/repo@main", undefined],
+])("the bare argument %s loses its password, and nothing else", (argument, password) => {
+  const { column, values } = separateSecrets({
+    id: "a",
+    args: [argument.replace("#", password)],
+    env: {},
+    headers: {},
+  });
+  expect(column.args[0].replace(/\$\{env\.\w+\}/g, "#")).toBe(argument);
+  expect([...values.values()]).toEqual(password ? [password] : []);
+});
