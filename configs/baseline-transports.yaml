@@ -119,6 +119,14 @@ entries:
     others: error -32602
     reason: The SDK uses -32002 for a missing resource, as this revision advises. The others use the later -32602.
   - implementation: rust*@2026-07-28
+    case: Dates/gives a task's handle under the extension
+    step: 2
+    path: $.content
+    kind: presence
+    value: (absent)
+    others: "[]"
+    reason: The reference's SDK gives every tool result a content list, even a task's handle, which needs none.
+  - implementation: rust*@2026-07-28
     case: Lists/lists a tool, then calls it
     step: 1
     path: $.cacheScope

@@ -74,6 +74,14 @@ entries:
     others: error -32602
     reason: The SDK answers with an isError result, where the specification calls for a protocol error.
   - implementation: rust
+    case: Dates/gives a task's handle under the extension
+    step: 2
+    path: $.content
+    kind: presence
+    value: (absent)
+    others: "[]"
+    reason: The reference's SDK gives every tool result a content list, even a task's handle, which needs none.
+  - implementation: rust
     case: Lists/lists a tool, then calls it
     step: 1
     path: $.cacheScope

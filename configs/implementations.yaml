@@ -6,7 +6,7 @@ baseline: baseline.yaml
 
 x-workspace: &workspace
   expectedCategories: [basic, files, edit, search, shell, protocol]
-  expectedToolCount: 11
+  expectedToolCount: 14
 
 implementations:
   - id: typescript

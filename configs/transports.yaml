@@ -7,7 +7,7 @@ specs: [../specs]
 baseline: baseline-transports.yaml
 
 x-stdio: &stdio
-  expectedToolCount: 11
+  expectedToolCount: 14
   protocol: [2025-11-25, 2026-07-28]
 
 x-http: &http

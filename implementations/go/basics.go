@@ -59,32 +59,3 @@ func countTo(ctx context.Context, req *mcp.CallToolRequest, args countArgs) (*mc
 	}
 	return textResult(fmt.Sprintf("Counted to %d", args.N))
 }
-
-const inputKey = "name"
-
-type nameForm struct {
-	Name string `json:"name"`
-}
-
-// askName returns an input request. In the handshake revisions the SDK sends it
-// as a server request, and calls askName again with the answer.
-func askName(_ context.Context, req *mcp.CallToolRequest, _ struct{}) (*mcp.CallToolResult, any, error) {
-	if !canShowForms(req.ClientCapabilities()) {
-		return nil, nil, errors.New("The client cannot ask the user")
-	}
-	answer, answered := req.Params.InputResponses[inputKey].(*mcp.ElicitResult)
-	if !answered {
-		question := &mcp.ElicitParams{Mode: "form", Message: "What is your name?", RequestedSchema: schemaFor[nameForm]()}
-		return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{inputKey: question}}, nil, nil
-	}
-	if name, ok := answer.Content["name"].(string); ok && answer.Action == "accept" {
-		return textResult("Hello, " + name + "!")
-	}
-	return textResult("No name given")
-}
-
-// An elicitation capability that names no mode means forms.
-func canShowForms(client *mcp.ClientCapabilities) bool {
-	return client != nil && client.Elicitation != nil &&
-		(client.Elicitation.Form != nil || client.Elicitation.URL == nil)
-}

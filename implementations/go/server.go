@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	aboutURI       = "workspace://about"
 	greetingPrefix = "workspace://greeting/"
 	textPlain      = "text/plain"
 )
@@ -19,20 +20,22 @@ var focuses = []string{"bugs", "security", "speed", "style"}
 
 func newServer(r root) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "workspace", Version: "1.0.0"}, &mcp.ServerOptions{
-		// Empty, so that logging is not advertised. The SDK adds what is registered.
-		Capabilities:      &mcp.ServerCapabilities{},
-		CompletionHandler: complete,
+		// With these the SDK declares subscriptions, and keeps them itself.
+		SubscribeHandler:   func(context.Context, *mcp.SubscribeRequest) error { return nil },
+		UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { return nil },
+		CompletionHandler:  complete,
 		// The SDK's default is "public", which would let a shared cache serve what is behind the token.
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
 	server.AddReceivingMiddleware(exactFields)
-	addTools(server, r)
+	d := &dates{server: server}
+	addTools(server, r, d)
 	server.AddResource(&mcp.Resource{
-		URI:         "workspace://about",
+		URI:         aboutURI,
 		Name:        "about",
 		Description: "What this server is.",
 		MIMEType:    textPlain,
-	}, readAbout)
+	}, d.readAbout)
 	server.AddResourceTemplate(&mcp.ResourceTemplate{
 		URITemplate: greetingPrefix + "{name}",
 		Name:        "greeting",
@@ -45,10 +48,6 @@ func newServer(r root) *mcp.Server {
 		Arguments:   []*mcp.PromptArgument{{Name: "path", Required: true}, {Name: "focus"}},
 	}, reviewFile)
 	return server
-}
-
-func readAbout(_ context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-	return textResource(req.Params.URI, "A small workspace server."), nil
 }
 
 func readGreeting(_ context.Context, req *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {

@@ -14,11 +14,14 @@ const (
 	writes   = false
 )
 
-func addTools(s *mcp.Server, r root) {
+func addTools(s *mcp.Server, r root, d *dates) {
 	addTool(s, "echo_text", readOnly, "Returns the text unchanged.", echoText)
 	addTool(s, "add_numbers", readOnly, "Adds two numbers.", addNumbers)
 	addTool(s, "count_to", readOnly, "Counts up, reporting progress.", countTo)
 	addTool(s, "ask_name", readOnly, "Asks the user for a name and greets them.", askName)
+	addTool(s, "ask_model", readOnly, "Asks the client's model.", askModel)
+	addTool(s, "list_roots", readOnly, "Lists the client's roots.", listRoots)
+	addTool(s, "enable_dates", writes, "Adds the weekday tool.", d.enable)
 	addTool(s, "read_file", readOnly, "Reads a UTF-8 file, or some of its lines.", r.readFile)
 	addTool(s, "write_file", writes, "Writes a UTF-8 file, creating its folders.", r.writeFile)
 	addTool(s, "list_files", readOnly, "Lists a folder.", r.listFiles)
@@ -42,7 +45,7 @@ func addTool[In, Out any](s *mcp.Server, name string, isReadOnly bool, descripti
 	mcp.AddTool(s, tool, h)
 }
 
-// schemaFor runs the SDK's generator, then adds what the min, max and default tags say.
+// schemaFor runs the SDK's generator, then adds what the min, max, format and default tags say.
 func schemaFor[T any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[T](nil)
 	if err != nil {
@@ -71,6 +74,7 @@ func refine(schema *jsonschema.Schema, t reflect.Type) {
 			field, property := t.Field(i), schema.Properties[name]
 			refine(property, field.Type)
 			property.Minimum, property.Maximum = bound(field, "min"), bound(field, "max")
+			property.Format = field.Tag.Get("format")
 			if value, ok := field.Tag.Lookup("default"); ok {
 				if field.Type.Kind() == reflect.String {
 					value = strconv.Quote(value)

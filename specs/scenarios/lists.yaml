@@ -10,7 +10,7 @@ tests:
       - request: { method: tools/list, allPages: true }
         assert:
           json:
-            - { path: $.tools, length: 11 }
+            - { path: $.tools, length: 14 }
             - { path: $.tools, contains: { name: bash, annotations: { readOnlyHint: false } } }
       - tool: { name: add_numbers, arguments: { a: 2, b: 3 } }
         assert:

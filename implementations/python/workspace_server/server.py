@@ -12,7 +12,7 @@ from mcp_types import (
     ResourceTemplateReference,
 )
 
-from . import ask, bash, basics, files, search
+from . import ask, bash, basics, dates, files, notify, search
 from .root import Root
 from .workspace import Workspace
 
@@ -23,14 +23,11 @@ def create_server(root: Root) -> Workspace:
     server = Workspace("workspace", version="1.0.0", log_level="WARNING")
     basics.register(server)
     ask.register(server)
+    dates.register(server)
+    notify.register(server)
     files.register(server, root)
     search.register(server, root)
     bash.register(server, root)
-
-    @server.resource("workspace://about", mime_type="text/plain")
-    def about() -> str:
-        """What this server is."""
-        return "A small workspace server."
 
     # The SDK would refuse a name that looks like a path, but this one never reaches the disk.
     @server.resource(

@@ -6,8 +6,13 @@ from typing import Any, TypeVar
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp_types import CallToolResult, GetPromptResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp_types.version import is_version_at_least
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+def is_stateless(context: Context) -> bool:
+    return is_version_at_least(context.protocol_version or "", "2026-07-28")
 
 
 class Refusal(ToolError):

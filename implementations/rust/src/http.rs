@@ -20,7 +20,7 @@ use crate::server::Workspace;
 
 pub async fn serve(server: Workspace, port: u16, token: String) -> Result<(), Box<dyn Error>> {
     let service = StreamableHttpService::new(
-        move || Ok(server.clone()),
+        move || Ok(server.for_new_session()),
         Arc::new(LocalSessionManager::default()),
         StreamableHttpServerConfig::default(),
     );

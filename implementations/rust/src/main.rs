@@ -4,11 +4,13 @@ mod ask;
 mod bash;
 mod basics;
 mod bounded;
+mod dates;
 mod files;
 mod http;
 mod root;
 mod search;
 mod server;
+mod session;
 mod stdio;
 
 use std::{env, error::Error, process::ExitCode};

@@ -1,4 +1,6 @@
-//! The MCP handler: identity, resources, the prompt and its completion.
+//! The MCP handler: identity, resources, the prompt and its completion, subscriptions and tasks.
+
+use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 use rmcp::{
@@ -7,14 +9,16 @@ use rmcp::{
     model::*,
     prompt, prompt_handler, prompt_router,
     schemars::{self, JsonSchema},
-    service::RequestContext,
+    service::{RequestContext, SubscriptionContext},
+    task_manager::TaskManager,
     tool_handler,
 };
 use serde::Deserialize;
+use tokio::sync::watch;
 
-use crate::root::Root;
+use crate::{root::Root, session::Session};
 
-const ABOUT_URI: &str = "workspace://about";
+pub const ABOUT_URI: &str = "workspace://about";
 const GREETING_PREFIX: &str = "workspace://greeting/";
 const TEXT_PLAIN: &str = "text/plain";
 const FOCUSES: [&str; 4] = ["bugs", "security", "speed", "style"];
@@ -22,7 +26,11 @@ const FOCUSES: [&str; 4] = ["bugs", "security", "speed", "style"];
 #[derive(Clone)]
 pub struct Workspace {
     pub root: Root,
-    tools: ToolRouter<Self>,
+    pub dates_enabled: watch::Sender<bool>,
+    pub session: Arc<Session>,
+    pub tasks: TaskManager,
+    tools_at_start: ToolRouter<Self>,
+    all_tools: ToolRouter<Self>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -34,12 +42,39 @@ struct ReviewArgs {
 #[prompt_router]
 impl Workspace {
     pub fn new(root: Root) -> Self {
-        let tools = Self::basic_tools()
+        let all_tools = Self::basic_tools()
             + Self::ask_tools()
+            + Self::date_tools()
             + Self::file_tools()
             + Self::search_tools()
             + Self::bash_tools();
-        Self { root, tools }
+        Self {
+            root,
+            dates_enabled: watch::Sender::new(false),
+            session: Arc::default(),
+            tasks: TaskManager::new(),
+            tools_at_start: all_tools.clone().with_disabled("weekday"),
+            all_tools,
+        }
+    }
+
+    pub fn for_new_session(&self) -> Self {
+        Self {
+            session: Arc::default(),
+            ..self.clone()
+        }
+    }
+
+    fn has_dates(&self) -> bool {
+        *self.dates_enabled.borrow()
+    }
+
+    fn tools(&self) -> &ToolRouter<Self> {
+        if self.has_dates() {
+            &self.all_tools
+        } else {
+            &self.tools_at_start
+        }
     }
 
     #[prompt(description = "Asks for a review of a file.")]
@@ -50,15 +85,20 @@ impl Workspace {
     }
 }
 
-#[tool_handler(router = self.tools)]
+#[tool_handler(router = self.tools())]
 #[prompt_handler]
 impl ServerHandler for Workspace {
+    #[expect(deprecated, reason = "2026-07-28 deprecates logging")]
     fn get_info(&self) -> ServerConfig {
         let capabilities = ServerCapabilities::builder()
             .enable_completions()
+            .enable_logging()
             .enable_prompts()
             .enable_resources()
+            .enable_resources_subscribe()
             .enable_tools()
+            .enable_tool_list_changed()
+            .enable_tasks()
             .build();
         ServerConfig::new(capabilities).with_server_info(Implementation::new("workspace", "1.0.0"))
     }
@@ -91,7 +131,7 @@ impl ServerHandler for Workspace {
         _: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
         let uri = request.uri;
-        let text = resource_text(&uri).ok_or_else(|| {
+        let text = resource_text(&uri, self.has_dates()).ok_or_else(|| {
             ErrorData::resource_not_found(
                 "Resource not found",
                 Some(serde_json::json!({ "uri": uri })),
@@ -126,11 +166,97 @@ impl ServerHandler for Workspace {
             .map(CompleteResult::new)
             .map_err(|problem| ErrorData::internal_error(problem, None))
     }
+
+    #[expect(deprecated, reason = "2026-07-28 deprecates logging")]
+    async fn set_level(
+        &self,
+        request: SetLevelRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        self.session.set_level(request.level);
+        Ok(())
+    }
+
+    async fn subscribe(
+        &self,
+        request: SubscribeRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        self.session.set_subscribed(&request.uri, true);
+        Ok(())
+    }
+
+    async fn unsubscribe(
+        &self,
+        request: UnsubscribeRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        self.session.set_subscribed(&request.uri, false);
+        Ok(())
+    }
+
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let mut calls = self.dates_enabled.subscribe();
+        let announce = async {
+            while calls.changed().await.is_ok() {
+                // The sink refuses what the client did not ask for.
+                let _ = context.sink().notify_tool_list_changed().await;
+                let _ = context.sink().notify_resource_updated(ABOUT_URI).await;
+            }
+        };
+        context
+            .request_context()
+            .ct
+            .run_until_cancelled(announce)
+            .await;
+        Ok(())
+    }
+
+    async fn get_task(
+        &self,
+        request: GetTaskParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<GetTaskResult, ErrorData> {
+        self.tasks
+            .get_task(&request.task_id)
+            .map(GetTaskResult::new)
+    }
+
+    async fn update_task(
+        &self,
+        request: UpdateTaskParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        self.tasks
+            .update_task(&request.task_id, request.input_responses)
+    }
+
+    async fn cancel_task(
+        &self,
+        request: CancelTaskParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        self.tasks.cancel_task(&request.task_id)
+    }
 }
 
-fn resource_text(uri: &str) -> Option<String> {
+pub fn is_stateless(context: &RequestContext<RoleServer>) -> bool {
+    context
+        .protocol_version()
+        .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str())
+}
+
+fn resource_text(uri: &str, has_dates: bool) -> Option<String> {
     if uri == ABOUT_URI {
-        return Some("A small workspace server.".into());
+        let ending = if has_dates { ", with dates." } else { "." };
+        return Some(format!("A small workspace server{ending}"));
     }
     // The SDK does not match templates. A `{name}` is one path segment.
     let name = uri

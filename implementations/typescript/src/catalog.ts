@@ -1,4 +1,5 @@
 // What the server offers besides its tools, in the shapes that both SDKs take.
+import { dates } from "./tools/dates.ts";
 
 export const SERVER_INFO = { name: "workspace", version: "1.0.0" };
 
@@ -16,7 +17,8 @@ export const about = {
   name: "about",
   uri: "workspace://about",
   config: { description: "What this server is.", mimeType: PLAIN_TEXT },
-  read: (uri: URL): ResourceResult => plainText(uri, "A small workspace server."),
+  read: (uri: URL): ResourceResult =>
+    plainText(uri, dates.areEnabled ? "A small workspace server, with dates." : "A small workspace server."),
 };
 
 export const greeting = {

@@ -5,7 +5,7 @@ import { editFile, listFiles, readFile, writeFile } from "./files.ts";
 import { grep } from "./grep.ts";
 import { previewImage } from "./image.ts";
 
-/** All but `ask_name`, whose way of asking depends on the SDK. */
+/** All but those that ask, notify or run as a task, which each SDK does in its own way. */
 export const TOOLS: Tool[] = [
   echoText,
   addNumbers,
