@@ -85,9 +85,7 @@ export function unmetRequirement(
   { capabilities, protocolVersion }: ServerDescription,
 ): CellVerdict | undefined {
   const { requires = {} } = testCase;
-  const has = (name: string): boolean =>
-    Boolean(member(capabilities, name) ?? name.split(".").reduce<Json | undefined>(member, capabilities));
-  const lacking = requires.capabilities?.find((name) => !has(name));
+  const lacking = requires.capabilities?.find((name) => !declares(capabilities, name));
   const need =
     (command === undefined && needsOwnStart(testCase) && "a server that is started by a command") ||
     (lacking && `the capability ${lacking}`) ||
@@ -125,4 +123,11 @@ export function missingTool(
   if (earlier) return { status: "skipped", reason: "new-tool", message: `It had no tool "${name}" at ${earlier.ref}.` };
   const sought = member(toolNames, String(name)) ?? name;
   return { status: "failed", reason: "missing-tool", message: `The server does not list the tool "${sought}".` };
+}
+
+/** A key may have dots of its own, as in `extensions.io.modelcontextprotocol/tasks`. */
+function declares(value: Json | undefined, path: string): boolean {
+  return Object.entries(value ?? {}).some(([key, inner]) =>
+    path === key ? Boolean(inner) : path.startsWith(`${key}.`) && declares(inner, path.slice(key.length + 1)),
+  );
 }

@@ -112,7 +112,8 @@ function cancelWhen(
 }
 
 /** Undefined for a fault, which is no answer. */
-export function answerOf({ action, expect }: Step, reply: Reply): StepAnswer | undefined {
+export function answerOf(step: Step, reply: Reply): StepAnswer | undefined {
+  const { action, expect } = step;
   const answer: StepAnswer = { method: methodOf(action), outcome: "success" };
   if (reply.kind === "fault") {
     if (reply.reason !== "cancelled" || action.kind !== "request" || !action.cancel) return undefined;
@@ -130,7 +131,7 @@ export function answerOf({ action, expect }: Step, reply: Reply): StepAnswer | u
     answer.result = omit(reply.result as JsonObject, "progressToken");
   } else {
     const type = member(reply.result, "resultType") ?? "complete";
-    if (type !== "complete") answer.outcome = "unknown";
+    if (type !== "complete" && !(type === "task" && readsTask(step))) answer.outcome = "unknown";
     else if (member(reply.result, "isError") === true) answer.outcome = "tool-error";
     answer.result = reply.result;
   }

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../base/json/value.ts";
+import { type JsonObject, member } from "../base/json/value.ts";
 import { checkExpectation } from "../compare/expectations/expectation.ts";
 import { checkFiles } from "../compare/expectations/files.ts";
 import { type MatchContext, mismatch } from "../compare/expectations/mismatch.ts";
@@ -8,9 +8,11 @@ import type { CellReason, Mismatch } from "../model/result.ts";
 import type { Revision } from "../model/revision.ts";
 import type { Warning } from "../model/session.ts";
 import type { SentRequest } from "../model/upstream.ts";
+import { taskIdOf } from "../protocol/session/tasks.ts";
 import { errorProblems } from "../protocol/shape/error.ts";
 import { shapeProblems } from "../protocol/shape/result.ts";
 import type { ShapeProblem } from "../protocol/shape/rule.ts";
+import { taskHandleProblems } from "../protocol/shape/task.ts";
 import type { CellVerdict } from "./needs.ts";
 import { outputProblems } from "./output-schema.ts";
 import type { Performance } from "./perform.ts";
@@ -64,6 +66,8 @@ export async function judgeStep(answered: AnsweredStep, setting: StepSetting): P
     return { status: "failed", reason: unprovided ? "input-required" : "expectation", mismatches };
   }
   if (!tool?.outputSchema || outcome !== "success" || result === undefined) return PASSED;
+  // The schema is for the task's result, not for its handle.
+  if (action.kind === "request" && taskIdOf(result, action.params) !== undefined) return PASSED;
   const unfit = await outputProblems(tool, result, { revision, limits, warn });
   const problems = unfit.map((message) => ({ path: "$", message }));
   return problems.length > 0 ? failed("output-schema", problems, answered, setting) : PASSED;
@@ -71,6 +75,7 @@ export async function judgeStep(answered: AnsweredStep, setting: StepSetting): P
 
 function shapeProblemsOf({ method, outcome, result, error }: StepAnswer, revision: Revision): ShapeProblem[] {
   const completed = result !== undefined && (outcome === "success" || outcome === "tool-error");
+  if (completed && member(result, "resultType") === "task") return taskHandleProblems(result);
   if (completed) return shapeProblems(method, result, revision);
   return error === undefined ? [] : errorProblems(error);
 }
