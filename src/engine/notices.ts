@@ -18,7 +18,7 @@ export interface Notices {
 
 /** Listens until the function that it gives is called, and a little longer. `params` are those of the step's request. */
 export async function listenToStep(
-  { isHurried }: Step,
+  { isHurried, action, expect }: Step,
   params: JsonObject | undefined,
   session: Session,
   options: RequestOptions,
@@ -33,7 +33,12 @@ export async function listenToStep(
     await pause(WAIT_MS[isHurried ? "hurried" : "usual"], options.signal);
     await session.responds();
     stop();
-    const kinds = heard.flatMap(kindOf).sort();
+    // Unasked, a server may log before 2026-07-28 and must not from then on, so no client relies on it.
+    const wantsLogs = expect.logs !== undefined || (action.kind === "request" && action.logLevel !== undefined);
+    const kinds = heard
+      .filter(({ method }) => wantsLogs || method !== "notifications/message")
+      .flatMap(kindOf)
+      .sort();
     return { notified: Object.fromEntries(kinds.map((kind) => [kind, true])), breaches: breachesIn(heard, params) };
   };
 }

@@ -274,6 +274,15 @@ describe("the cases of explore", () => {
     expect(titles({ causes })).toEqual(['new refuses a call that old accepts, with "Too big at n", in get']);
   });
 
+  test("servers with one outcome are one side of it, however they word it", () => {
+    const error = (message) => ({ outcome: "protocol-error", result: undefined, error: { code: -32602, message } });
+    const call = ["get", {}, error("Gone"), error("Unknown"), refusing("No"), refusing("Never")];
+    const { causes } = judged([call], { ids: ["a", "b", "c", "d"], compare: { errorText: true } });
+    expect(titles({ causes: causes.filter(({ kind }) => kind === "outcome") })).toEqual([
+      "c, d refuse with isError where a, b use error -32602, in get",
+    ]);
+  });
+
   test("an empty line against none is not taken for another way to write numbers", () => {
     const { causes } = explored([["get", {}, saying("a\n"), saying("a")]]);
     expect(titles({ causes })).toEqual(["new gives other white space in `content[0].text` in get"]);

@@ -35,12 +35,12 @@ export function describeReply(reply: Reply): string {
   return `${status}the error ${clip(stringifyJson(reply.error), EXCERPT_LENGTH)}.`;
 }
 
-/** Whether an error says that a request had no version. */
+/** Whether an error says that a request had no version. One that only quotes the request, with its version, does not. */
 export function missesVersion(reply: Reply): boolean {
   const message = reply.kind === "error" && member(reply.error, "message");
   const code = errorCodeOf(reply);
   const malformed = code === ERROR_CODES.invalidRequest || code === ERROR_CODES.invalidParams;
-  return malformed && typeof message === "string" && /protocol ?version/i.test(message);
+  return malformed && typeof message === "string" && /protocol ?version(?!\\*["']: ?\\*["']\d)/i.test(message);
 }
 
 /** Why the first request of a session got no usable answer, and the likely fix. */

@@ -63,8 +63,10 @@ export function occurrencesIn(stored: StoredCase, usualOf = ({ sides }: Differen
 
 function occurrencesOf(stored: StoredCase, difference: Difference, usual: Side | undefined): Occurrence[] {
   const common = { stored, owner: stored.result, difference, subject: stored.subjectOf(difference.step) };
-  const others = usual && WITH_VALUES.has(difference.kind) ? difference.sides.filter((side) => side !== usual) : [];
-  const wholes = others.flatMap((odd) => contrastOf(stored, difference, [usual as Side, odd]) ?? []);
+  const all =
+    usual && WITH_VALUES.has(difference.kind) ? [usual, ...difference.sides.filter((side) => side !== usual)] : [];
+  const [first, ...others] = difference.kind === "outcome" ? joinedByOutcome(all, stored, difference) : all;
+  const wholes = others.flatMap((odd) => contrastOf(stored, difference, [first as Side, odd]) ?? []);
   if (wholes.length === 0)
     return [{ ...common, ids: difference.against, description: describePlainly(difference), shown: difference }];
 
@@ -76,6 +78,24 @@ function occurrencesOf(stored: StoredCase, difference: Difference, usual: Side |
     const shown = isWhole ? difference : { kind: change.kind, path, line: change.line, sides: values };
     return { ...common, ids: sides[1].implementations, description, shown, contrast };
   });
+}
+
+/**
+ * What servers with one outcome say is a difference of its own. But against a success, their words tell one refusal from
+ * another.
+ */
+function joinedByOutcome(sides: Side[], stored: StoredCase, { step = 1 }: Difference): Side[] {
+  const outcomeOf = (side?: Side): string | undefined =>
+    stored.treeOf(side?.implementations[0])?.steps[step - 1]?.outcome;
+  const usual = outcomeOf(sides[0]);
+  const groups = groupBy(sides, (side) => {
+    const own = outcomeOf(side);
+    return own !== undefined && (usual !== "success" || own === usual) ? own : `side ${sides.indexOf(side)}`;
+  });
+  return groups.map((same) => ({
+    ...same[0],
+    implementations: same.flatMap(({ implementations }) => implementations),
+  }));
 }
 
 export function whatOf({ key, exactly }: Description): string {

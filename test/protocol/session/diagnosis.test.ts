@@ -1,7 +1,16 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { missesVersion } from "../../../src/protocol/session/diagnosis.ts";
 import { fixture, HANDSHAKE, isRunning, SERVERS, STATELESS, temporaryFolder } from "./servers.ts";
+
+test.for([
+  ['Missing "protocolVersion": give one', true],
+  [String.raw`invalid params: "{\"_meta\":{\"io.modelcontextprotocol/protocolVersion\":\"2026-07-28\"}}"`, false],
+  ["invalid: {'io.modelcontextprotocol/protocolVersion': '2026-07-28'}", false],
+])("an error that only quotes the request's version does not miss it: %s", ([message, misses]) => {
+  expect(missesVersion({ kind: "error", error: { code: -32602, message } })).toBe(misses);
+});
 
 describe.concurrent("a server that will not start", () => {
   test.for([
