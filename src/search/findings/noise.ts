@@ -53,10 +53,10 @@ export class LearntNoise {
   }
 
   /** What a spec of this scenario has to say: its tools' own rules, and those for noise. */
-  rulesFor(scenario: Scenario): ScenarioRules {
-    const ofFiles = this.#rules.get(undefined);
+  rulesFor(scenario: Scenario, learnt = this.#rules): ScenarioRules {
+    const ofFiles = learnt.get(undefined);
     const steps = scenario.calls.map(({ operation, input }) =>
-      addRules(addRules(ofFiles, input.compare ?? operation.compare), this.#rules.get(operation)),
+      addRules(addRules(ofFiles, input.compare ?? operation.compare), learnt.get(operation)),
     );
     if (steps.length === 1) return { steps, files: steps[0] };
     const { ignoreFiles } = lastCall(scenario).operation.compare ?? {};
@@ -74,14 +74,19 @@ export class LearntNoise {
     return known;
   }
 
-  /** Where each server disagrees with itself over several runs of one scenario, beyond what is set aside already. */
-  among(runs: readonly Answered[]): FoundNoise {
+  /** Where each server disagrees with itself over several runs of one scenario, beyond what is set aside already unless `isAnew`. */
+  among(runs: readonly Answered[], isAnew = false): FoundNoise {
     const [first] = runs;
     if (!first) return { shared: [], oneSided: [] };
     const sides = [...first.cells.keys()].map((id) => ({ id, answers: repeatedAnswers(runs, id) }));
     const sent = (first.whole ?? first.scenario).calls.map(({ input }) => input.arguments);
     const { reference, redactValue } = this.#setting;
-    return findNoise(sides, { ...this.#optionsFor(first.scenario), redactValue, isForSaving: true }, reference, sent);
+    return findNoise(
+      sides,
+      { ...this.#optionsFor(first.scenario, isAnew ? new Map() : this.#rules), redactValue, isForSaving: true },
+      reference,
+      sent,
+    );
   }
 
   varies(runs: readonly Answered[]): Noise[] {
@@ -93,7 +98,11 @@ export class LearntNoise {
   learnFrom(runs: readonly Answered[], isNoise: (noise: Noise) => boolean = () => true): void {
     const [{ shared, oneSided }, scenario] = [this.among(runs), runs[0]?.scenario];
     for (const noise of oneSided.filter(isNoise)) this.#oneSided.set(placeOf(scenario, noise), noise);
-    for (const { step, path, implementations, values, rule, hidesFile } of shared.filter(isNoise)) {
+    // A rule from a few runs may fit only some of the values, and so make one side seem steady.
+    const isInDoubt = (noise: Noise): boolean =>
+      oneSided.some(({ step, path }) => step === noise.step && path === noise.path);
+    const anew = oneSided.length > 0 && this.#rules.size > 0 ? this.among(runs, true).shared.filter(isInDoubt) : [];
+    for (const { step, path, implementations, values, rule, hidesFile } of [...shared, ...anew].filter(isNoise)) {
       const operation = operationAt(scenario, step);
       const key = `${operation?.name} ${canonicalJson((rule as Json) ?? generalPath(path))}`;
       if (this.#listed.has(key)) continue;
@@ -110,9 +119,9 @@ export class LearntNoise {
     return this.#oneSided.get(placeOf(scenario, place));
   }
 
-  #optionsFor(scenario: Scenario): CompareOptions {
+  #optionsFor(scenario: Scenario, learnt = this.#rules): CompareOptions {
     const { compare, limits } = this.#setting;
-    const { steps, files } = this.rulesFor(scenario);
+    const { steps, files } = this.rulesFor(scenario, learnt);
     const whole = (own: CompareRules | undefined): CompareRules => addRules(compare, own) ?? {};
     return {
       rules: { steps: steps.map(whole), files: whole(files), limitMs: limits.checkMs },

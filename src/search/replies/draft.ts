@@ -3,8 +3,9 @@
 import type { PathKey } from "../../base/json/path.ts";
 import { placesIn, valueAt } from "../../base/json/places.ts";
 import type { Json } from "../../base/json/value.ts";
+import { isIdName } from "../../ids/names.ts";
 import { type Endpoint, replyWith } from "./endpoints.ts";
-import { guess, isOfAFailure, isOfAPage, kindByName, kindOfValue } from "./guesses.ts";
+import { guess, isOfAFailure, isOfAPage, isOfASort, kindByName, kindOfValue, nameAt } from "./guesses.ts";
 import type { Hint, MemberKind } from "./hints.ts";
 
 /** What is known of one place in an endpoint's reply. */
@@ -105,7 +106,9 @@ export class Draft {
     const isBelow = (hint: Placed): boolean =>
       hint.reply === reply && hint.at.length > at.length && at.every((key, depth) => hint.at[depth] === key);
     const fits = value !== undefined && tested.some((kind) => isOfKind(value, kind));
-    return fits || all.some(isBelow) ? undefined : tested[0];
+    // General code, such as a library's, asks the same of every member.
+    const isText = isIdName(nameAt(at)) || isOfASort(at);
+    return fits || all.some(isBelow) || (isText && /array|object/.test(`${tested[0]}`)) ? undefined : tested[0];
   }
 
   #mend(reply: number, member: ReplyMember, refusal: Hint | undefined): void {
@@ -155,6 +158,9 @@ export class Draft {
       .filter(([, value]) => kindOfValue(value) === (at.at(-1) === 0 ? "array" : "object"))
       .map(([above]) => [...above, at.at(-1) as PathKey])
       .filter((whole) => namesOf(whole).endsWith(namesOf(at)) && !(isMissing && valueAt(json, whole) !== undefined));
+    // A server's own result may hold the member under other names.
+    if (fitting.length === 0 && hint.type && at.length > 1)
+      return places.flatMap(([whole]) => (whole.at(-1) === at.at(-1) ? { ...hint, reply, at: whole } : []));
     const exact = fitting.filter((whole) => namesOf(whole) === namesOf(at));
     return (exact.length > 0 && !isMissing ? exact : fitting).map((whole) => ({ ...hint, reply, at: whole }));
   }

@@ -60,7 +60,11 @@ export async function grow(draft: Draft, growth: Growth): Promise<boolean> {
       one === endless && !one.later ? { ...one, later: [emptied(one.reply)] } : one,
     );
     const isNew = draft.endpoints.some((one) => !given.includes(one));
-    if (draft.apply(heard.hints, last, works) || isNew) continue;
+    // A route that is left open may have answered a request for another endpoint.
+    const hints = heard.hints.filter(
+      ({ reply }) => !isNew || reply === undefined || asked.includes(given[reply] as Endpoint),
+    );
+    if (draft.apply(hints, last, works) || isNew) continue;
     if (works || growth.followsOnlyHints) break;
 
     if (best) {
@@ -114,6 +118,7 @@ function movesFrom({ endpoints, read }: Draft, last: number, { sent, literals }:
     withEach(namesake),
     ...(mayBeAList ? [withOne(match, [], guess([], "array", origin))] : []),
     withEach(() => true),
+    withListsOfTexts(endpoints, read),
     ...given.slice(0, MOST_OF_A_MOVE).map(({ value }) => withEach((at) => (isNaming(at) ? value : undefined))),
     ...[...SORTS_OF_SUCCESS, ...literals.slice(0, MOST_OF_A_MOVE)].map((text) =>
       withEach((at) => (isOfOpenSort(at) ? text : undefined)),
@@ -121,4 +126,15 @@ function movesFrom({ endpoints, read }: Draft, last: number, { sent, literals }:
   ];
   const [, ...others] = distinctBy([endpoints, ...moves], (move) => JSON.stringify(move));
   return others.values();
+}
+
+/** With a text for each item of which no member is read. */
+function withListsOfTexts(endpoints: Endpoint[], read: Draft["read"]): Endpoint[] {
+  return endpoints.map((one) => {
+    const isReadInto = (at: PathKey[]): boolean =>
+      [...read].some((member) => member.match === one.match && `${member.at}`.startsWith(`${at},`));
+    const textFor = (_: Json, at: PathKey[]): Json | undefined =>
+      at.length > 1 && at.at(-1) === 0 && !isReadInto(at) ? guess(at, "string", one.origin) : undefined;
+    return { ...one, reply: replyWithEach(one.reply, textFor) };
+  });
 }

@@ -42,6 +42,8 @@ export interface Unanswered {
   known?: Endpoint[];
 }
 
+export const WHAT_IS_READ = "what the server reads";
+const MOST_ASKED_ONCE = 2;
 const ROUNDS_OF_READING = 4;
 /** Most servers read all their errors in one place. */
 const CALLS_TO_LEARN_ERRORS_FROM = 3;
@@ -51,6 +53,8 @@ export class Learner {
   readonly session: LearningSession | undefined;
   /** The bodies of errors, each with what is read of it. */
   readonly errors: { reply: UpstreamReply; read: ReplyMember[] }[] = [];
+  /** Those that a server asks only once in its life, for a token or its project, whichever tool is called first. */
+  readonly #askedOnce: Endpoint[] = [];
   readonly #search: Search;
   readonly #upstreams: Upstream[];
   readonly #members: ReplyMembers = new Map();
@@ -71,10 +75,14 @@ export class Learner {
     const draft = new Draft([...new Set(first)], this.#members);
     const growth = { sent: lastCall(alone).input.arguments, literals: this.#search.vocabulary.literals.texts, isLate };
     let isAlone = false;
+    const rounds: CallOutcome["asked"][] = [];
+    let given = draft.endpoints;
     const askSession: Growth["ask"] = async (endpoints) => {
       const run = await this.session?.run(withEndpoints(alone, endpoints, true));
       const heard = run && (await this.#heard([run.attempt], run.hints, alone, endpoints));
       isAlone ||= Boolean(heard?.asked.length);
+      if (heard?.asked.length) rounds.push(heard.asked);
+      given = endpoints;
       return heard;
     };
     const askWithNames: Growth["ask"] = async (endpoints) => {
@@ -86,6 +94,8 @@ export class Learner {
     let works = await grow(draft, { ...growth, ask: askWithNames });
     const isCutShort = isLate();
     const scenario = isAlone ? alone : seen;
+    await this.#noteAskedOnce(rounds, given, engine);
+    draft.endpoints = this.#withThoseAskedOnce(draft.endpoints);
 
     // A type that was only guessed may be wrong for a server that checks it. These calls are not compared either.
     const before = draft.endpoints;
@@ -99,7 +109,7 @@ export class Learner {
       works ||= suitsAll;
     }
 
-    const { endpoints } = draft;
+    const endpoints = this.#withThoseAskedOnce(draft.endpoints);
     const read = [...draft.read];
     for (const one of works ? endpoints : []) this.#working.set(one.match, one);
     const pages = new Draft(endpoints, this.#members, "page");
@@ -107,6 +117,25 @@ export class Learner {
       await readOn(pages, askSession, withNextPage);
     if (isAlone && this.#errorsAsked++ < CALLS_TO_LEARN_ERRORS_FROM) await this.#learnErrors(endpoints, askSession);
     return { scenario, endpoints, works, isCutShort, read, paged: pages.endpoints };
+  }
+
+  /** `rounds` are the requests of one call after another. */
+  async #noteAskedOnce(rounds: Endpoint[][], grown: Endpoint[], engine: Engine): Promise<void> {
+    const { match } = rounds[0]?.[0] ?? {};
+    const isAskedNoMore = rounds.length > 1 && !rounds.at(-1)?.some((one) => one.match === match);
+    const endpoint = isAskedNoMore ? grown.find((one) => one.match === match) : undefined;
+    if (!endpoint || this.#askedOnce.length >= MOST_ASKED_ONCE || this.#askedOnce.some((one) => one.match === match))
+      return;
+    this.#askedOnce.push(endpoint);
+    const routes = routesOfEndpoints(this.#askedOnce);
+    for (const operation of this.#search.operations)
+      operation.replies ??= { name: WHAT_IS_READ, routes, isUsual: true };
+    // They have kept what an empty reply told them.
+    await engine.workers.closeAll();
+  }
+
+  #withThoseAskedOnce(endpoints: Endpoint[]): Endpoint[] {
+    return [...endpoints, ...this.#askedOnce.filter(({ match }) => !endpoints.some((one) => one.match === match))];
   }
 
   async #learnErrors([first]: Endpoint[], ask: Growth["ask"]): Promise<void> {

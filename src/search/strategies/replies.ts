@@ -10,7 +10,7 @@ import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { type Endpoint, matchOf, routesOfEndpoints } from "../replies/endpoints.ts";
 import { failsThroughout, failuresOf } from "../replies/failures.ts";
-import { Learner, type Learnt, type Unanswered } from "../replies/learner.ts";
+import { Learner, type Learnt, type Unanswered, WHAT_IS_READ } from "../replies/learner.ts";
 import { invitesRetry } from "../replies/replies.ts";
 import { repliesAround, type Variant } from "../replies/variants.ts";
 import { lastCall, withExamples } from "../scenario.ts";
@@ -142,7 +142,7 @@ class ToolReplies {
       this.#heard.add(endpoint.match);
     }
     const routes = routesOfEndpoints([...this.#endpoints.values()]);
-    if (routes.length > 0) operation.replies = { name: "what the server reads", routes, isUsual: true };
+    if (routes.length > 0) operation.replies = { name: WHAT_IS_READ, routes, isUsual: true };
     operation.awaitsReplies = false;
 
     const { scenario } = learnt;

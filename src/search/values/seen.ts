@@ -154,9 +154,9 @@ export class Seen {
 }
 
 /** An id or a path of each server's own may only name something. As content, it would make them store different things. */
-function mayTake({ name, role }: Form, { value, from, isId, isOpaque }: SeenValue): boolean {
+function mayTake({ name, role }: Form, { value, name: seenAs, from, isId, isOpaque }: SeenValue): boolean {
   if (isId && isCountName(name)) return false;
-  if (String(value).includes(SANDBOX)) return role !== undefined || isIdName(name);
+  if (String(value).includes(SANDBOX)) return role !== undefined || (isIdName(name) && isIdName(seenAs));
   const holdsCapture = isId ? isOpaque : /(?<!\$)\$\{/.test(String(value));
   if (!holdsCapture || isIdName(name)) return true;
   const word = singularWordsOf(name).at(-1) ?? "";

@@ -22,11 +22,22 @@ const LONGEST_KEY = 100;
 const SDK_PREFIX =
   /^(?:(?:MCP error -?\d+|(?:In|Out)put validation error|(?:Invalid (?:arguments|structured content) for|Error executing) tool \S+): )+/;
 
+const WRAPPED = /^(?:Error|Failed|Unable|Could not)\b(?:\([^()]*\)|[^:(]){0,100}: (.*)/i;
+const FEWEST_TELLING_WORDS = 5;
+/** A runtime has the same words for unrelated faults. */
+const OF_A_RUNTIME = /\b(?:undefined|null|nil|None(?:Type)?|out of range)\b|^[[{]/;
+
 /** What stands before the argument's name in a title. */
 function wordsBeforePlace({ kind, words }: Misfit, isAllowedByOne: boolean): string {
   if (kind === "missing") return "a call without";
   if (kind === "unknown") return "the argument";
   return kind === "value" && isAllowedByOne ? "a value for" : `${words} for`;
+}
+
+/** Each tool puts words of its own before a failure of the code that they share, as in "Error listing notes: …". */
+function innerReasonOf(wording: string): string {
+  const [, inner = ""] = WRAPPED.exec(wording) ?? [];
+  return wordsIn(inner).length >= FEWEST_TELLING_WORDS && !OF_A_RUNTIME.test(inner) ? inner : wording;
 }
 
 function answersOf({ stored, difference, sides }: Contrast): (StepAnswer | null | undefined)[] {
@@ -121,13 +132,12 @@ export function describeOutcome(contrast: Contrast): Description {
     };
   }
 
-  const own = (wording.replace(SDK_PREFIX, "") || wording).replace(/\s+/g, " ");
+  const own = innerReasonOf((wording.replace(SDK_PREFIX, "") || wording).replace(/\s+/g, " "));
   const skeleton = stored.given.skeletonOf(
     own.replace(/[\w-]+/g, (word) => (word === stored.subjectOf(step + 1) ? "…" : word)),
   );
   const said = wording && ` with ${JSON.stringify(clip(own, LONGEST_QUOTE))}`;
   const ofWording = `${verb}s ${clip(skeleton, LONGEST_KEY)}${skeleton.length > LONGEST_KEY ? ` #${digestOf(skeleton).slice(0, 12)}` : ""}`;
-  // A runtime has the same words for unrelated faults.
   const isFault = member(answers[oddRefuses ? 1 : 0]?.error, "code") === INTERNAL_ERROR;
   return {
     key: ofWording,

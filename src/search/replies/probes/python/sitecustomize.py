@@ -29,7 +29,8 @@ def note(place: Place, **fields: Any) -> None:
 
 
 def noting_isinstance(value: Any, kinds: Any) -> bool:
-    if type(value) in (Text, Members, Items):
+    # A library that gives members as attributes asks the same of each.
+    if type(value) in (Text, Members, Items) and sys._getframe(1).f_code.co_name != "__getattr__":
         asked = kinds if type(kinds) is tuple else getattr(kinds, "__args__", (kinds,))
         for name in [name for kind, name in TYPES.items() if kind in asked]:
             note(value._place, tested=name)
