@@ -51,6 +51,20 @@ describe("one mistake is one cause, across tools and names", () => {
     ]);
   });
 
+  test("of refusals that wrap one reason in each tool's words, unless a runtime gave it", async () => {
+    const [shared, ofARuntime] = [
+      "the name of a header may not be empty",
+      "Cannot read properties of null (reading 'id')",
+    ];
+    const result = await pair({
+      "a/x": ["ok", refusal(`Error listing notes: ${shared}`)],
+      "b/x": ["ok", refusal(`Failed to save the tag (ID: 7): ${shared}`)],
+      "c/x": ["ok", refusal(`Error listing files: ${ofARuntime}`)],
+      "d/x": ["ok", refusal(`Error saving users: ${ofARuntime}`)],
+    })();
+    expect(result.causes.map(({ cases }) => cases).sort()).toEqual([["a/x", "b/x"], ["c/x"], ["d/x"]]);
+  });
+
   test("of inputs, each named by what sets it off", async () => {
     const properties = { key: { type: "string" }, ids: { type: "array" }, tags: { type: "array" }, n: { maximum: 5 } };
     const result = await pair(

@@ -8,7 +8,7 @@ import type { Form } from "../../json-schema/read/form.ts";
 import { valuesOfKinds } from "../../json-schema/values/described.ts";
 import { kindsIn } from "../../json-schema/values/kinds.ts";
 import { samplesMatching } from "../../json-schema/values/patterns.ts";
-import { isHarmless, numbersIn, textsIn } from "../../json-schema/values/prose.ts";
+import { fileEndingsIn, isHarmless, numbersIn, textsIn } from "../../json-schema/values/prose.ts";
 import type { Slot } from "./slots.ts";
 
 const LONGEST_DEMANDED = 10_000;
@@ -17,7 +17,7 @@ const KEY_IN_BRACES = /(?<=[{,]\s*["']?)\w+/g;
 const LACKING =
   /(\w+)["'`]? (?:is|are) (?:required|missing)|(?:missing|fields?|keys?|propert(?:y|ies))\W*: *["'`]?(\w+(?:["'`]?(?:, |,? and )["'`]?\w+)*)|(?<=\p{Lo}\W{0,3})([a-z_]\w+)/giu;
 
-/** The arguments that a refusal is about: those whose values it repeats, and else those that it names. */
+/** The arguments that a refusal is about: those whose values it repeats, else those that it names, and else the paths if it names a file ending. */
 export function blamedAmong(slots: readonly Slot[], refusal: string): Slot[] {
   const says = (pattern: string): boolean =>
     pattern !== "" && new RegExp(`(?<![a-z\\d])${pattern}(?![a-z\\d]|/\\w)`, "i").test(refusal);
@@ -27,9 +27,10 @@ export function blamedAmong(slots: readonly Slot[], refusal: string): Slot[] {
   const named = slots.filter(({ form }) => says(form.name.replaceAll(" ", "[ _-]?")));
   // A name that is quoted is no mere word of a sentence.
   const isQuoted = ({ form }: Slot): boolean => says(`["'\`]${form.name.replaceAll(" ", "[ _-]?")}["'\`]`);
-  return repeated.length > 0
-    ? [...new Set([...repeated, ...named.filter((slot) => isQuoted(slot) || slot.value === undefined)])]
-    : named;
+  if (repeated.length > 0)
+    return [...new Set([...repeated, ...named.filter((slot) => isQuoted(slot) || slot.value === undefined)])];
+  const isAboutAFile = named.length === 0 && fileEndingsIn(refusal).length > 0;
+  return isAboutAFile ? slots.filter(({ form, value }) => form.role === "path" && value !== undefined) : named;
 }
 
 export function valuesDemandedBy(refusal: string, { type }: Form): Json[] {

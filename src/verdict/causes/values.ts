@@ -82,7 +82,6 @@ function describeOrder(contrast: Contrast): Description {
     key: `order ${name.key}`,
     scope: "call",
     isPerTool: place.keys.at(-1) === "text",
-    pattern: isFile ? undefined : "order",
     harm: isFile ? "value" : "habit",
     verb: "order",
     detail: isLine(contrast) ? `the lines of ${name.detail}` : name.detail,

@@ -102,6 +102,7 @@ const READER = `import { z } from "${pathToFileURL(ROOT)}/node_modules/zod/index
     if (!response.ok) throw new Error(response.status === 409 && !isPort && url === "/me" ? "Busy." : "Refused.");
     return response;
   }
+  let account;
   const json = async (url) => (await get(url)).json();
   const Build = z.object({ number: z.number(), state: z.enum(["passed", "failed"]), note: z.string().optional() });
   const tools = {
@@ -129,12 +130,24 @@ const READER = `import { z } from "${pathToFileURL(ROOT)}/node_modules/zod/index
       const response = await get("/file");
       return Buffer.from(isPort ? await response.text() : await response.arrayBuffer()).toString("base64");
     },
+    async boards() {
+      account ??= await json("/account");
+      if (!account.id) throw new Error("No account.");
+      return (await json("/accounts/" + account.id + "/boards")).boards.map(({ title }) => title).join();
+    },
+    async ping({ name }) {
+      await fetch(process.env.API + "/ping/" + encodeURIComponent(name));
+      return "Done.";
+    },
     me: async () => "You are " + (await json("/me")).login,
   };
   const caught = (tool) => (input) => tool(input).catch((error) => ({ content: [{ type: "text", text: error.message }], isError: true }));
   serve({
     tools: Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, caught(tool)])),
-    schemas: { column: { properties: { tableId: { type: "string" } }, required: ["tableId"] } },
+    schemas: {
+      column: { properties: { tableId: { type: "string" } }, required: ["tableId"] },
+      ping: { properties: { name: { type: "string" } }, required: ["name"] },
+    },
   });`;
 const QUICK = { seed: 1, runs: 2, budgetMs: 600_000, timeoutMs: 30_000 };
 const repliesIn = (file) =>
@@ -165,6 +178,14 @@ test("replies are learnt from what a server reads, and each mistake is saved wit
     0,
     0,
   ]);
+});
+
+test("a tool that keeps its API's first reply, or ignores its status, is compared", async () => {
+  const cwd = project({ "server.mjs": READER }).dir;
+  const options = { ...QUICK, cwd, tools: ["boards", "ping"], config: registry("right", "right") };
+  const { exitCode, exploration } = await runExplore(options);
+  const compared = exploration.tools.filter((tool) => tool.compared).map(({ name }) => name);
+  expect([exitCode, compared]).toEqual([0, ["boards", "ping"]]);
 });
 
 test("a declared reply comes first, and is a seed", async () => {
