@@ -45,7 +45,9 @@ export function judged(
       const repeats = again && [answer, { ...answer, steps: [{ ...steps[0], ...again[at] }] }];
       return { id, answer, repeats, cell: { status: "passed", steps: [], captured: captured?.[at] } };
     });
-    const steps = calls.map(([name, input]) => ({ method: "tools/call", params: { name, arguments: input }, compare }));
+    const steps = calls.map(([name, input]) =>
+      name === "restart" ? { method: name } : { method: "tools/call", params: { name, arguments: input }, compare },
+    );
     const [tool] = calls.at(-1);
     return judge.judge({ id: `${tool}/${number}`, tool, steps, compare, files: seeded } as never, cells as never);
   });

@@ -33,6 +33,26 @@ describe("one mistake is one cause", () => {
     ]);
   });
 
+  test("a store that is not read at a start, but not a field of it, nor another file", () => {
+    const files = [{ "notes.json": "[1]" }, { "notes.json": "[1]" }];
+    const restarted = (...read) => ({ calls: [["add", { title: "a" }, ok], ["restart", {}, {}], read], files });
+    const beginning = (name, ...read) => ({ calls: [read], seeded: { [name]: "[6]" } });
+    const others = [
+      restarted("count", {}, saying("1"), saying("0")),
+      beginning("notes.json", "add", { title: "b" }, giving({ id: 7 }), giving({ id: 1 })),
+      beginning("import.json", "parse", {}, giving({ sum: 6 }), giving({ sum: 5 })),
+    ];
+    const forgets = [
+      restarted("list", {}, giving({ notes: [{ id: 1 }] }), giving({ notes: [] })),
+      restarted("get", { id: 1 }, giving({ id: 1 }), refusing("No such note")),
+    ];
+    const run = explored([...forgets, ...others]);
+    expect(run.causes.map(({ tools }) => tools)).toEqual([["list"], ["parse"]]);
+    expect(explored([...forgets, ...others], { entries: entriesOf(run.causes[0]) }).red).toEqual(["parse/4"]);
+    const losesField = restarted("get", { id: 1 }, giving({ id: 1, body: "b" }), giving({ id: 1 }));
+    expect(explored([losesField, ...others]).causes).toHaveLength(4);
+  });
+
   test("a question that is not asked and the answer that follows, or a notification that is not sent", () => {
     const asked = [{ method: "elicitation/create", params: { message: "Sure?" } }];
     const rows = [

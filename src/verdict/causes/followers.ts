@@ -28,10 +28,42 @@ export function leadersIn(byCase: Occurrence[][], sideOf: SideOf, areApart: bool
       );
   }
   const all = byCase.flat();
+  if (areApart) attachToForgetting(all, sideOf, attach);
   if (areApart) attachToWrites(all, sideOf, attach);
   attachToRefusals(all, sideOf, attach);
   attachToFirsts(all, sideOf, attach);
   return leaders;
+}
+
+/** A server that forgets a plain write at a restart does not read its store, whichever tool asks and whatever is in it. */
+function attachToForgetting(all: Occurrence[], sideOf: SideOf, attach: Attach): void {
+  for (const forgetting of all.filter(forgetsPlainWrite)) {
+    const { stored, shown } = forgetting;
+    const stores = Object.keys(stored.answerOf(shown.sides[0]?.implementations[0])?.files ?? {});
+    const needsStore = (one: Occurrence): boolean =>
+      stepsBeforeRestart(one).length > 0 || stores.some((name) => one.owner.files?.[name] !== undefined);
+    for (const one of all) if (sideOf(one) === sideOf(forgetting) && needsStore(one)) attach(one, forgetting);
+  }
+}
+
+/** A whole item, line or file is gone, or the call that asks for it is refused. A lost field is another mistake. */
+function forgetsPlainWrite(one: Occurrence): boolean {
+  const { contrast, stored, difference, ids } = one;
+  const writes = stepsBeforeRestart(one);
+  if (!contrast || writes.length === 0 || writes.some((step) => traitsOfStep(stored, step).some(isOfAValue)))
+    return false;
+  const { change, place } = contrast;
+  if (change.kind === "outcome") return isRefusal(stored.answerOf(ids[0])?.steps[(difference.step ?? 0) - 1]);
+  const isWhole =
+    place.root === "files"
+      ? place.keys.length === 1
+      : typeof change.keys.at(-1) === "number" || change.line !== undefined;
+  return change.kind === "presence" && !change.sides[1] && isWhole;
+}
+
+function stepsBeforeRestart({ owner, difference }: Occurrence): number[] {
+  const restart = owner.steps.slice(0, difference.step).findIndex(({ method }) => method === "restart");
+  return Array.from({ length: Math.max(restart, 0) }, (_, at) => at + 1);
 }
 
 /** A smallest case has only the traits that it needs. If those are a faulty write's, it shows what that write has left. */
