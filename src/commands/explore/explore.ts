@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import { clip } from "../../base/text/clip.ts";
@@ -17,7 +18,7 @@ import { perform, type Run } from "../common/run.ts";
 import { setUp } from "../common/setup.ts";
 import { caseHead } from "../test/test.ts";
 import { type ExplorePlan, planExplore } from "./plan.ts";
-import { saveBesideReports } from "./save.ts";
+import { removeFindingsOfFirstRelease, saveBesideReports } from "./save.ts";
 
 const LONGEST_ROUTES = 2000;
 
@@ -26,6 +27,7 @@ export async function runExplore(options: ExploreOptions = {}): Promise<RunResul
   const plan = await planExplore(options);
   const { project, selected, specs } = plan;
   const setup = await setUp("explore", project, options, { checked: INPUTS, selected, specs });
+  if (options.outputDir !== undefined) await removeFindingsOfFirstRelease(resolve(setup.cwd, options.outputDir));
   return perform(setup, options, async (run) => {
     const { runSearch } = await import("./run-search.ts");
     const { columns, exploration, cases: findings, notes } = await runSearch(run, plan, options);

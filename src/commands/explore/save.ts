@@ -56,12 +56,24 @@ export async function saveBesideReports(
 }
 
 async function isReplaceable(path: string): Promise<boolean> {
-  const beginning = await beginningOf(path);
-  if (!/^explored(-\d+)?\.yaml$/.test(basename(path))) return false;
-  // The first release gave saved cases this header too, so the reports beside the file tell the two apart.
-  const isOld = beginning.startsWith("# Written by `mcp-rigor explore`. ");
+  const isOurs =
+    /^explored(-\d+)?\.yaml$/.test(basename(path)) && (await beginningOf(path)).startsWith(`# ${REPLACED}`);
+  return isOurs || isOfFirstRelease(path);
+}
+
+/** That release gave saved cases this header too, so the reports beside the file tell the two apart. */
+async function isOfFirstRelease(path: string): Promise<boolean> {
+  if (basename(path) !== BESIDE_THE_REPORTS) return false;
   const { file, opening } = reportIn(dirname(path), "results.json");
-  return isOld ? opening.test(await beginningOf(file)) : beginning.startsWith(`# ${REPLACED}`);
+  return (
+    (await beginningOf(path)).startsWith("# Written by `mcp-rigor explore`. ") && opening.test(await beginningOf(file))
+  );
+}
+
+/** For before a run starts, since that removes the reports by which the file is known. */
+export async function removeFindingsOfFirstRelease(outputDir: string): Promise<void> {
+  const path = join(outputDir, BESIDE_THE_REPORTS);
+  if (await isOfFirstRelease(path)) await rm(path);
 }
 
 /** `test` would wait longer, and a call that timed out might then pass. */
