@@ -169,6 +169,20 @@ test("an argument takes what a listing tool has answered", async () => {
   expect([uncompared, known.filter((one) => !log.some(({ input }) => input?.language === one))]).toEqual([{}, []]);
 });
 
+test("a search is sent a word of what exists, in another case", async () => {
+  const problems = ["Two Sum", "Valid Anagram"];
+  const tools = (fold) => ({
+    list_problems: { run: () => json({ problems }) },
+    search_problems: {
+      input: object({}, { query: STRING }),
+      run: ({ query = "" }) =>
+        json({ found: problems.filter((one) => one.toLowerCase().includes(query.length > 2 ? fold(query) : "")) }),
+    },
+  });
+  const { ids } = await explored({ a: tools((text) => text.toLowerCase()), b: tools((text) => text) }, { runs: 12 });
+  expect(ids).toEqual([expect.stringMatching(/^search_problems/)]);
+});
+
 test("an id that answers repeat stays the one that later calls send", async () => {
   const inSession = (answer) => ({
     input: object({ session_id: STRING }),

@@ -32,6 +32,7 @@ const EDGES: Edge[] = [
   ["several items", ofList([2, 1, 3])],
   ["empty", (value) => (typeof value === "string" ? "" : undefined)],
   ["without items", (value) => (Array.isArray(value) ? [] : undefined)],
+  ["with bare items", (value) => (Array.isArray(value) && isObject(value[0]) ? [{}] : undefined)],
   ["zero", ofNumber(0)],
   ["the opposite", (value) => (typeof value === "boolean" ? !value : undefined)],
   ["beyond ASCII", ofText((text) => `${text} ${BEYOND_ASCII}`)],

@@ -3,9 +3,17 @@
 import { interleave, mapped, take } from "../../base/iterate.ts";
 import { SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
-import { entriesOf, isObject, type Json, type JsonObject, member, objectFrom } from "../../base/json/value.ts";
+import {
+  entriesOf,
+  isObject,
+  type Json,
+  type JsonObject,
+  member,
+  objectFrom,
+  withMember,
+} from "../../base/json/value.ts";
 import { digestOf } from "../../base/text/digest.ts";
-import { type Form, fits, type Shape } from "../../json-schema/read/form.ts";
+import { type Form, fits, formOf, type Shape } from "../../json-schema/read/form.ts";
 import { edgesOf } from "../../json-schema/values/edges.ts";
 import { sandboxPathsIn } from "../../json-schema/values/places.ts";
 import { randomValues } from "../../json-schema/values/random.ts";
@@ -93,6 +101,7 @@ export function* inputsAround(setting: EdgeSetting): Generator<Input> {
   yield* admitted(asInputs(listedCalls(operation, base, () => setting.vocabulary.names.next())));
   // Many ports take an empty value for an absent one.
   yield* admitted(asInputs(interleave(slots.map((slot) => filled(slot, EMPTY_VALUES)))));
+  yield* admitted(asInputs(withEmptyLists(shape, base)));
   // A host may leave `arguments` out where there is nothing to put in it.
   if (!isAnAddress && space.admits({ arguments: {} })) yield { arguments: {}, omitsArguments: true };
   // One iterator in several seats gets several turns. Every run sends the first edges, since the servers may have changed.
@@ -133,6 +142,13 @@ function* wordsFor(slot: Slot, operation: Operation, { vocabulary }: EdgeSetting
   const inside =
     slot.at.length > 1 && slot.isUndeclared && !isTelling ? edgesOf({ forms: [slot.form] }, slot.value, []) : [];
   yield* take(filled(slot, interleave([values, inside])), WORDS_PER_SLOT[isTelling ? "telling" : "other"]);
+}
+
+function withEmptyLists(shape: Shape, base: JsonObject): Json[] {
+  const members = [...(formOf(shape, base)?.properties ?? [])];
+  return members.flatMap(([name, { forms }]) =>
+    forms.some(({ type }) => type === "array") ? [withMember(base, name, [])] : [],
+  );
 }
 
 function withRelativePaths(slot: Slot): Iterable<Json> {

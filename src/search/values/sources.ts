@@ -4,7 +4,7 @@ import { interleave } from "../../base/iterate.ts";
 import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
-import { OF_LIKE_NAMES } from "../../ids/affinity.ts";
+import { isSeeking, OF_LIKE_NAMES } from "../../ids/affinity.ts";
 import { describedValuesOf, valuesOfKinds } from "../../json-schema/values/described.ts";
 import { REVISION } from "../../json-schema/values/kinds.ts";
 import { ordinaryScalars } from "../../json-schema/values/ordinary.ts";
@@ -41,6 +41,7 @@ export interface Source {
 const YEARS_TO_COME = ["2092", "2096"];
 const FIRST_POSITIONS = [0, 1];
 const LIKELY_LIMIT = { least: 8, most: 10_000 };
+const MOST_WORDS = 4;
 const LEAST_AFFINITY = 1;
 
 const isText = ({ slot }: Wanted): boolean => takesFreeText({ form: withoutPathRole(slot.form) });
@@ -81,6 +82,7 @@ export const SOURCES: Source[] = [
         .offersFor(operation.name, slot.form)
         .flatMap(({ value, affinity }) => (affinity >= OF_LIKE_NAMES - 1 ? [value] : [])),
   },
+  { name: "word to look for", isTelling: true, valuesFor: wordsToLookFor },
   { name: "named members", valuesFor: withNamedMembers },
   { name: "first position", valuesFor: (wanted) => (isNumeric(wanted) ? FIRST_POSITIONS : []) },
   { name: "described", isTelling: true, valuesFor: ({ slot }) => describedValuesOf(withoutPathRole(slot.form)).values },
@@ -139,6 +141,14 @@ function seenFor({ slot: { form }, operation, seen }: Wanted, leastAffinity: num
 function reshaped(text: string): string[] {
   const dates = YEARS_TO_COME.map((year) => text.replace(/^\d{4}(?=-\d\d-\d\d)/, year));
   return [text.replace(`${SANDBOX}/`, ""), ...dates, text.replace(/^\{.*\}$/s, "[$&]")].filter((one) => one !== text);
+}
+
+/** A search shows how it matches only where it finds something. */
+function wordsToLookFor({ slot, operation, vocabulary }: Wanted): Json[] {
+  const offers =
+    takesFreeText(slot) && isSeeking(slot.form.name) ? vocabulary.listed.offersFor(operation.name, slot.form) : [];
+  const words = new Set(offers.flatMap(({ value }) => String(value).match(/\p{L}{3,}/u) ?? []));
+  return [...words].slice(0, MOST_WORDS).flatMap((word) => [word.toUpperCase(), word.toLowerCase(), word.slice(1)]);
 }
 
 /** The files that exist with an ending that the refusal asks for. */
