@@ -1,29 +1,18 @@
 // Runs what has been seen again on other processes, many suspects to a start, and tells findings from noise.
 
-import { groupBy } from "../../base/lists.ts";
 import { circumstanceOf } from "../circumstances.ts";
 import type { Search } from "../context.ts";
 import type { Engine, Trial } from "../engine/engine.ts";
 import { areAlike } from "../engine/workers.ts";
-import { isAmong } from "../findings/deviations.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { Suspect } from "../findings/findings.ts";
-import { dependsOnHashes } from "../findings/hashes.ts";
-import { comesAndGoes, learnFromRepeatedRead, repeatedCall } from "../findings/intermittent.ts";
-import { Repeats } from "../findings/repeats.ts";
-import { blamedCall, type Call, columnsFor, keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
+import { comesAndGoes, repeatedCall } from "../findings/intermittent.ts";
+import { mustWait, rerun } from "../findings/rerun.ts";
+import { blamedCall, type Call, keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
 import { FIRST, LAST, least, type Strategy } from "../scheduler.ts";
-import { renamed } from "../values/fresh-names.ts";
-
-/** Each suspect with the scenario that is to show it again, if any is left. */
-type Batch = { suspect: Suspect; scenario?: Scenario }[];
 
 const SHARE = 20;
 const MOST_IN_A_BATCH = 40;
-/** A false finding does most harm in a run that would otherwise pass, and an order repeats itself by chance. */
-const FRESH_PASSES = { usual: 1, forTheFirst: 2, forAnOrder: 4 };
-const READS = { usual: 5, forTheFirst: 20 };
-const SHARE_FOR_A_PASS = 0.02;
 const LONGEST_SETUP = 30;
 
 /** The ways to show a suspect again, in the order in which they are tried. */
@@ -62,11 +51,10 @@ function after(calls: Call[], scenario: Scenario): Scenario {
 }
 
 export function confirm(search: Search): Strategy {
-  const { findings, facts, clock } = search;
+  const { findings, facts } = search;
 
-  const mustWait = (): boolean => search.shouldStartsWait && !search.isClosing;
   const unseen = (): Suspect[] => findings.suspects.filter(({ waitsForAStart }) => !waitsForAStart);
-  const ready = (): Suspect[] => (mustWait() && unseen().length > 0 ? unseen() : findings.suspects);
+  const ready = (): Suspect[] => (mustWait(search) && unseen().length > 0 ? unseen() : findings.suspects);
 
   /** Undefined once every way has been tried. What was seen on servers that had parted gets only the first. */
   function nextWayOf(suspect: Suspect): Scenario | undefined {
@@ -98,7 +86,7 @@ export function confirm(search: Search): Strategy {
       .map((suspect) => ({ suspect, scenario: nextWayOf(suspect) }))
       .sort((a, b) => writesIn(a.scenario) - writesIn(b.scenario));
     const scenarios = new Map(batch.flatMap(({ scenario }) => (scenario ? [[keyOfScenario(scenario), scenario]] : [])));
-    const repeats = await repeated([...scenarios.values()], batch, engine);
+    const repeats = await rerun([...scenarios.values()], batch, engine, search);
     if (!repeats) {
       for (const { suspect } of batch) suspect.waitsForAStart = true;
       return findings.settle(findings.suspects.filter((one) => !findings.stands(one)));
@@ -127,72 +115,6 @@ export function confirm(search: Search): Strategy {
     findings.settle(settled.map(({ suspect }) => suspect));
   }
 
-  /** Undefined where what is left needs a start, and that has to wait. */
-  async function repeated(scenarios: Scenario[], batch: Batch, engine: Engine): Promise<Repeats | undefined> {
-    const suspects = batch.map(({ suspect }) => suspect);
-    const isAffordable = facts.isRefillClean || scenarios.length * facts.startMs < clock.budgetMs * SHARE_FOR_A_PASS;
-    const repeats = new Repeats(scenarios, engine, search, isAffordable ? "clean" : "any");
-    if (scenarios.length === 0) return repeats;
-    const kinds = new Set(suspects.map(({ deviation }) => deviation.kind));
-    const hasFallen = kinds.has("crash") || kinds.has("timeout");
-    const isFirstLook = suspects.some(({ waitsForAStart }) => !waitsForAStart);
-    const startedAt = clock.now();
-    const isStillShown = (): boolean => suspects.some((suspect) => findings.stands(suspect) && !suspect.isOfHashes);
-    // Times and random ids, which most noise is, show without a start.
-    if (!hasFallen && isFirstLook) {
-      const onUsedServers = new Repeats(scenarios, engine, search, "any");
-      for (let pass = 0; pass < 2; pass++) await onUsedServers.pass("any");
-      onUsedServers.areAlike();
-      const firstLooks = suspects.filter(({ failures }) => failures === 0);
-      for (const same of groupBy(firstLooks, ({ scenario }) => keyOfScenario(scenario)))
-        await lookForChance(same, engine);
-      if (!isStillShown()) return onUsedServers;
-    }
-    if (mustWait() && isFirstLook) return undefined;
-    const passMs = (clock.now() - startedAt) / 2 + facts.startMs;
-    if (!kinds.has("timeout")) await repeats.pass(facts.isRefillClean && !hasFallen ? "clean" : "fresh");
-    const isSettled = ({ suspect, scenario }: Batch[0]): boolean => {
-      const trial = scenario && repeats.trials[scenarios.map(keyOfScenario).indexOf(keyOfScenario(scenario))]?.[0];
-      return !trial || !findings.stands(suspect) || (!scenario.repeats && showsNoOtherWords(suspect, trial));
-    };
-    // In a run that has failed already, it is enough that other processes give the very same words.
-    if (findings.confirmed.length > 0 && repeats.freshPasses > 0 && !hasFallen && batch.every(isSettled))
-      return repeats;
-    await repeats.pass("fresh");
-    const wanted =
-      FRESH_PASSES[kinds.has("order") ? "forAnOrder" : findings.confirmed.length === 0 ? "forTheFirst" : "usual"];
-    do {
-      if (!(await repeats.explain())) facts.keepsMemory = true;
-      if (hasFallen || repeats.freshPasses >= wanted || !isStillShown() || clock.msLeft < 2 * passMs) break;
-      await repeats.pass("fresh");
-    } while (isStillShown());
-    return repeats;
-  }
-
-  function showsNoOtherWords({ deviation }: Suspect, trial: Trial): boolean {
-    const shown = search.noise.deviationsOf(trial).filter(({ signature }) => signature === deviation.signature);
-    return shown.every((one) => one.kind !== "order" && (one.kind === "shape" || isAmong([deviation], one)));
-  }
-
-  /** For the suspects of one scenario. It needs no start. */
-  async function lookForChance(suspects: Suspect[], engine: Engine): Promise<void> {
-    const standing = (): Suspect[] => suspects.filter((one) => findings.stands(one));
-    const [{ scenario } = {}] = standing();
-    if (!scenario) return;
-    const withNewNames = (): Scenario => renamed(scenario, search.vocabulary.names);
-    if (!lastCall(scenario).operation.changesState && !lastCall(scenario).upstream && !lastCall(scenario).listens) {
-      const reads = repeatedCall(withNewNames(), READS[findings.confirmed.length === 0 ? "forTheFirst" : "usual"]);
-      const trial = await engine.evaluate(reads, { start: "any" });
-      for (const suspect of standing()) {
-        if (learnFromRepeatedRead(suspect, trial, search)) suspect.comesAndGoes = true;
-      }
-    }
-    const hasDatabase = columnsFor(scenario).some(({ implementation }) => implementation.reset);
-    const isInDoubt = standing().some(({ deviation }) => hasDatabase || deviation.kind === "order");
-    if (isInDoubt && (await dependsOnHashes(withNewNames(), engine, search)))
-      for (const one of suspects) one.isOfHashes = true;
-  }
-
   function findingOf(suspect: Suspect, fresh: Trial[], all: Trial[]): Finding | undefined {
     const { signature } = suspect.deviation;
     if (all[0]?.scenario.repeats) return comesAndGoes(suspect, fresh, search);
@@ -217,7 +139,7 @@ export function confirm(search: Search): Strategy {
   function share(): number {
     if (search.isClosing) return FIRST;
     if (facts.keepsMemory === undefined) return 0;
-    return mustWait() && unseen().length === 0 ? LAST : SHARE;
+    return mustWait(search) && unseen().length === 0 ? LAST : SHARE;
   }
   return { name: "the confirming", share, tasks: [{ isReady: () => findings.suspects.length > 0, turn }] };
 }

@@ -1,0 +1,192 @@
+// Changes a tool's refused arguments, the most promising change first, and judges by the next refusal how far they got.
+
+import { stringifyJson } from "../../base/json/stringify.ts";
+import { type Json, type JsonObject, omit, withMember } from "../../base/json/value.ts";
+import { formOf } from "../../json-schema/read/form.ts";
+import type { Walk } from "../engine/walk.ts";
+import type { Operation } from "../operations.ts";
+import type { Example } from "../progress/tool-progress.ts";
+import { least } from "../scheduler.ts";
+import { withEverything } from "../values/boundaries.ts";
+import { FRESH_NAME } from "../values/fresh-names.ts";
+import { listedCalls } from "../values/listed-in-description.ts";
+import { blamedAmong } from "../values/refusals.ts";
+import { seenIn } from "../values/seen.ts";
+import { type Slot, slotsOf, withSingleItems } from "../values/slots.ts";
+import { valuesFor } from "../values/sources.ts";
+import type { Vocabulary } from "../values/vocabulary.ts";
+import { Counts } from "./counts.ts";
+
+const VALUES_FOR_A_SLOT = 30;
+/** What makes a change less promising, against its value's place in the list of likely ones. */
+const COST = {
+  ofRank: 0.4,
+  ofUnblamed: 3,
+  ofAbsent: 4,
+  ofRemoval: -0.1,
+  ofFewerItems: 1,
+  ofTried: 5,
+  ofRefusedSort: 3,
+  ofAnotherTry: 0.3,
+  ofDepth: -3,
+  most: 20,
+};
+
+/** Arguments that were refused in words of their own. */
+export interface Refusal {
+  arguments: JsonObject;
+  outline: string;
+  text: string;
+  /** The places of the arguments that it is about. */
+  blamed: string[];
+  /** Those of them that were given. */
+  given: string;
+  /** How many checks they seem to have passed. */
+  depth: number;
+  tries: number;
+}
+
+export interface Change {
+  from: Refusal;
+  arguments(): JsonObject;
+  slot?: Slot;
+  /** It puts a made-up value in place of one that the walk has seen. */
+  isSpoiling?: boolean;
+  /** The same for the same change in another walk. */
+  key: string;
+  /** The same for values of one sort in one place, such as any new name or any new path. */
+  sort: string;
+  cost: number;
+}
+
+export class Mending {
+  /** Of all attempts. */
+  furthest: Refusal | undefined;
+  readonly #operation: Operation;
+  readonly #vocabulary: Vocabulary;
+  /** Each change that has been tried, and each sort of value that has been refused. */
+  readonly #tried = new Counts<string>();
+  /** By outline and blamed arguments. */
+  readonly #depths = new Map<string, number>();
+
+  constructor(operation: Operation, vocabulary: Vocabulary) {
+    this.#operation = operation;
+    this.#vocabulary = vocabulary;
+  }
+
+  /** Undefined once none is worth a call. */
+  choose(changes: readonly Change[]): Change | undefined {
+    const change = least(changes, this.#costOf);
+    if (!change || this.#costOf(change) > COST.most) return undefined;
+    this.#tried.add(change.key);
+    return change;
+  }
+
+  /** Takes what came of a change, or of arguments that an attempt began with. Undefined where `earlier` ones said the same. */
+  hear(
+    refused: Pick<Refusal, "arguments" | "outline" | "text">,
+    change: Change | undefined,
+    earlier: readonly Refusal[],
+  ): Refusal | undefined {
+    const { outline } = refused;
+    const slots = blamedAmong(slotsOf(refused.arguments, this.#operation.space.shape), refused.text);
+    const blamed = slots.map(({ at }) => `${at}`).sort();
+    const given = `${slots.flatMap(({ at, value }) => (value === undefined ? [] : `${at}`))}`;
+    if (change) change.from.tries++;
+    if (change && blamed.includes(`${change.slot?.at}`)) this.#tried.add(change.sort);
+
+    // Other helpers may have got it further, but other links hardly have.
+    const ofAStart = (this.furthest?.depth ?? 0) + (earlier.length === 0 ? 1 : -1);
+    const key = `${outline} ${blamed}`;
+    const depth = this.#depths.get(key) ?? (change ? change.from.depth + gainOf(change, outline, blamed) : ofAStart);
+    this.#depths.set(key, depth);
+    if (earlier.some((one) => `${one.outline} ${one.blamed}` === key && one.given === given)) return undefined;
+
+    const refusal = { ...refused, blamed, given, depth, tries: 0 };
+    const best = this.furthest ?? refusal;
+    if (depth > best.depth || (depth === best.depth && `${blamed}` === `${best.blamed}`)) this.furthest = refusal;
+    return refusal;
+  }
+
+  readonly #costOf = ({ cost, key, sort, from }: Change): number =>
+    cost +
+    COST.ofTried * this.#tried.of(key) +
+    COST.ofRefusedSort * this.#tried.of(sort) +
+    COST.ofAnotherTry * from.tries +
+    COST.ofDepth * from.depth;
+
+  changesOf(from: Refusal, walk: Walk, helpers: Example[]): Change[] {
+    const [operation, vocabulary] = [this.#operation, this.#vocabulary];
+    const { shape } = operation.space;
+    const setting = helpers.map(({ calls }) => calls.at(-1)?.operation.name);
+    const change = (label: string, cost: number, make: () => JsonObject, slot?: Slot, sort = label): Change => {
+      const key = `${from.outline} ${from.blamed} ${slot?.at} ${label}`;
+      return { from, arguments: make, slot, key, sort: `${slot?.at} ${sort}`, cost };
+    };
+    // A value that depends on what the walk has made is worth another try after other helpers.
+    const labelOf = (value: Json): string => {
+      const text = stringifyJson(value).replace(FRESH_NAME, "NAME");
+      return typeof value === "number" || /NAME|\$\{\w+\d\}/.test(text) ? `${text} ${setting}` : text;
+    };
+
+    const sortOf = (value: Json): string =>
+      seenIn(walk).has(value)
+        ? labelOf(value)
+        : stringifyJson(value)
+            .replace(FRESH_NAME, "NAME")
+            .replace(/NAME\.\w+/, "NAME");
+
+    const start = from.arguments;
+    const single = withSingleItems(start) as JsonObject;
+    const form = formOf(shape, start);
+    // One bad item spoils a list, so a value in a list is changed with the other items taken out.
+    const slots = slotsOf(single, shape).map((slot): Slot => {
+      const [name = ""] = slot.at;
+      const onlyThere = (all: JsonObject): JsonObject =>
+        name in all ? withMember(start, `${name}`, all[name] as Json) : omit(start, `${name}`);
+      const { without } = slot;
+      return {
+        ...slot,
+        with: (value) => onlyThere(slot.with(value)),
+        without: without && (() => onlyThere(without())),
+      };
+    });
+    const blamed = blamedAmong(slots, from.text);
+    const ofSlots = slots.flatMap((slot) => {
+      const unblamed = slot.value === undefined ? COST.ofAbsent : blamed.length > 0 ? COST.ofUnblamed : 1;
+      // What a walk has made is seldom the fault.
+      const isMade =
+        typeof slot.value === "string" &&
+        (vocabulary.namesSomething(slot.form) || !blamed.includes(slot)) &&
+        seenIn(walk).has(slot.value);
+      const base = (blamed.includes(slot) ? 0 : unblamed) + (isMade ? COST.ofUnblamed : 0);
+      const refusal = blamed.includes(slot) || blamed.length === 0 ? from.text : "";
+      const values = valuesFor({ slot, operation, vocabulary, seen: seenIn(walk), refusal });
+      const others = values.filter((value) => value !== slot.value).slice(0, VALUES_FOR_A_SLOT);
+      const labels = others.map(labelOf);
+      const put = others.map((value, rank) => {
+        const label = `${labels[rank]} ${labels.slice(0, rank).filter((one) => one === labels[rank]).length}`;
+        const isSpoiling = isMade && !seenIn(walk).has(value);
+        return { ...change(label, base + COST.ofRank * rank, () => slot.with(value), slot, sortOf(value)), isSpoiling };
+      });
+      const { without } = slot;
+      return without && slot.value !== undefined
+        ? [...put, change("absent", base + COST.ofRemoval, without, slot)]
+        : put;
+    });
+    const everything = change("everything", COST.ofUnblamed, () => (form ? withEverything(form, start) : start));
+    const listed = listedCalls(operation, start, () => vocabulary.names.next()).map((one, rank) =>
+      change(`listed ${rank}`, COST.ofRank * rank, () => one),
+    );
+    return [...listed, change("single items", COST.ofFewerItems, () => single), ...ofSlots, everything];
+  }
+}
+
+/** A refusal that is about another argument than the one that was changed has passed that one's check. */
+function gainOf({ from, slot, isSpoiling }: Change, outline: string, blamed: string[]): number {
+  const wasBlamed = from.blamed.includes(`${slot?.at}`);
+  if (isSpoiling && !wasBlamed) return -1;
+  if (!blamed.includes(`${slot?.at}`)) return Number(wasBlamed || from.blamed.length === 0);
+  const isSameComplaint = wasBlamed && (`${from.blamed}` === `${blamed}` || from.outline === outline);
+  return isSameComplaint ? 0 : -1;
+}

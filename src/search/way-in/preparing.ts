@@ -1,0 +1,103 @@
+// Makes, with other tools, what a tool may need before it can succeed.
+
+import type { Json, JsonObject } from "../../base/json/value.ts";
+import { isIdName } from "../../ids/names.ts";
+import { firstArguments } from "../calls/arguments.ts";
+import { approach, follow } from "../calls/follow.ts";
+import { helpersOf, relatedness } from "../calls/related.ts";
+import type { Search } from "../context.ts";
+import type { Calls, Walk } from "../engine/walk.ts";
+import { type Operation, referencesOf } from "../operations.ts";
+import type { Example } from "../progress/tool-progress.ts";
+import type { Random } from "../random.ts";
+import { type Call, lastCall } from "../scenario.ts";
+import { least } from "../scheduler.ts";
+import { refersTo } from "../values/fresh-names.ts";
+import { type Slot, slotsOf, withSlotsChanged } from "../values/slots.ts";
+import { Counts } from "./counts.ts";
+
+const MOST_HELPERS = 3;
+
+/** What is made before the tool is tried: all that another tool's example works on, and what some helpers make. */
+export interface Setting {
+  like?: Example;
+  helpers: Example[];
+}
+
+export class Preparing {
+  readonly #operation: Operation;
+  readonly #search: Search;
+  readonly #random: Random;
+  readonly #tried = new Counts<Operation | string | undefined>();
+
+  constructor(operation: Operation, search: Search, random: Random) {
+    this.#operation = operation;
+    this.#search = search;
+    this.#random = random;
+  }
+
+  /** At first what a like tool works on. Then the likeliest helper that has been tried least, and later several. */
+  choose(refusal: string | undefined, mayTakeSeveral: boolean): Setting {
+    const operation = this.#operation;
+    const { progress, vocabulary } = this.#search;
+    const ranked = helpersOf(operation, this.#search, refusal).sort(([, a], [, b]) => b - a);
+    const slots = slotsOf(firstArguments(operation, vocabulary.names) ?? {}, operation.space.shape);
+    const needs = slots
+      .filter(({ form, value }) => (value !== undefined || isIdName(form.name)) && vocabulary.namesSomething(form))
+      .map(({ at }) => at[0] as string);
+    const sharedWith = ({ calls }: Example): number =>
+      needs.filter((name) => name in lastCall({ calls }).input.arguments).length;
+    const ways = progress.all.flatMap(({ way, hasSucceeded }) =>
+      hasSucceeded && way?.isShared && way.calls.length > 1 && sharedWith(way) > 0 ? way : [],
+    );
+    const likenessOf = (way: Example): number =>
+      MOST_HELPERS * 4 * sharedWith(way) + relatedness(operation, lastCall(way).operation, this.#search);
+    const like = least(ways, (way) => way.calls.length - likenessOf(way));
+    if (like && this.#tried.add(`like ${sharedWith(like)}`) === 1) return { like, helpers: [] };
+
+    const alone: [undefined, number] = [
+      undefined,
+      needs.length > 0 ? -12 : operation.needsSomething && !operation.shouldWrite ? 2 : 9,
+    ];
+    const [first] = least([...ranked, alone], ([helper, worth]) => 6 * this.#tried.of(helper) - worth) ?? [];
+    this.#tried.add(first);
+    const count = mayTakeSeveral ? this.#random.below(MOST_HELPERS) : 0;
+    const more = Array.from({ length: count }, () => this.#random.pickEarly(ranked)?.[0]);
+    return { like, helpers: [...more, first].flatMap((helper) => (helper && this.#exampleOf(helper)) ?? []) };
+  }
+
+  #exampleOf(helper: Operation): Example | undefined {
+    const { way, examples } = this.#search.progress.of(helper);
+    const others = examples.filter(({ hadEffect, isShared }) => hadEffect && isShared);
+    return (this.#tried.of(helper) > 1 && this.#random.pick(others)) || way;
+  }
+
+  /** `wanted` are the arguments that have got furthest in the earlier attempts. */
+  *calls(walk: Walk, { like, helpers }: Setting, wanted: JsonObject | undefined, attempts: number): Calls {
+    if (like) yield* follow(walk, this.#search, like.calls.slice(0, -1));
+    for (const helper of helpers) {
+      const call = yield* approach(walk, this.#search, helper);
+      // Now and then, a helper that needs nothing is asked to make the very thing that was found lacking.
+      const isAsked =
+        wanted &&
+        helper.calls.length === 1 &&
+        this.#tried.of(call.operation) + attempts > 2 &&
+        this.#random.chance(0.5);
+      const step = isAsked ? yield this.#making(call, wanted) : undefined;
+      if (!step || step.isRefused) yield call;
+    }
+  }
+
+  /** The call with the names that these arguments of our tool have, wherever it has the same argument. */
+  #making(call: Call, wanted: JsonObject): Call {
+    const references = referencesOf(this.#operation, this.#search.operations, wanted).filter(
+      ({ value }) => !refersTo(value ?? null, []),
+    );
+    const namesake = ({ form, value }: Slot): Json | undefined =>
+      refersTo(value ?? null, []) ? undefined : references.find((one) => one.form.name === form.name)?.value;
+    return {
+      ...call,
+      input: { arguments: withSlotsChanged(call.input.arguments, call.operation.space.shape, namesake) },
+    };
+  }
+}
