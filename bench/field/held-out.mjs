@@ -30,12 +30,6 @@ const withState = {
     files: ["dsa_tracker_mcp/server.py"],
     notServing,
   },
-  diagram: {
-    ...npm("drawio-mcp@1.6.0", "dist/index.js"),
-    disposable: true,
-    files: ["dist/Graph*.js", "dist/mcp/*Tool*.js"],
-    notServing,
-  },
 };
 
 const wrappingAnApi = {
@@ -57,13 +51,6 @@ const wrappingAnApi = {
     isStateless: true,
     files: ["mcp_zendesk/*.py"],
     notServing,
-  },
-  gitlab: {
-    ...pypi("gitlab-ci-mcp==0.5.2 mcp==1.30.0", "gitlab_ci_mcp.server:main"),
-    env: { GITLAB_URL: "${upstream}", GITLAB_TOKEN: "made-up-token", GITLAB_PROJECT_PATH: "made-up/project" },
-    isStateless: true,
-    files: ["gitlab_ci_mcp/{ci_manager,formatters,output,pagination,pipeline_health}.py", "gitlab_ci_mcp/tools/*.py"],
-    notServing: ["__init__", "_configure_no_proxy", "get_pipeline_status"],
   },
 };
 

@@ -151,6 +151,12 @@ const withState = {
     files: ["csv_editor/tools/*.py"],
     notServing: ["main"],
   },
+  diagram: {
+    ...npm("drawio-mcp@1.6.0", "dist/index.js"),
+    disposable: true,
+    files: ["dist/Graph*.js", "dist/mcp/*Tool*.js"],
+    notServing: ["main"],
+  },
 };
 
 const wrappingAnApi = {
@@ -219,6 +225,13 @@ const wrappingAnApi = {
     files: ["build/index.js"],
     bundled: /^src\//,
     notServing: ["main"],
+  },
+  gitlab: {
+    ...pypi("gitlab-ci-mcp==0.5.2 mcp==1.30.0", "gitlab_ci_mcp.server:main"),
+    env: { GITLAB_URL: "${upstream}", GITLAB_TOKEN: "made-up-token", GITLAB_PROJECT_PATH: "made-up/project" },
+    isStateless: true,
+    files: ["gitlab_ci_mcp/{ci_manager,formatters,output,pagination,pipeline_health}.py", "gitlab_ci_mcp/tools/*.py"],
+    notServing: ["__init__", "_configure_no_proxy", "get_pipeline_status"],
   },
 };
 
