@@ -1,4 +1,5 @@
 import { sum } from "../base/lists.ts";
+import { incomplete } from "../report/headline.ts";
 import { type DomContent, h } from "./dom.ts";
 import { count, duration, joined, moment } from "./format.ts";
 import { chip, RUN_STATUSES } from "./looks.ts";
@@ -40,6 +41,7 @@ export function header(): DomContent {
       h("small", {}, `${run.runner.name} ${run.runner.version}`),
       h("button", { class: "button", "aria-label": "Switch between light and dark", onclick: switchTheme }, "◐"),
     ),
+    incomplete(run.checks).map((text) => h("p", { class: "problems differs" }, text)),
     run.problems.length > 0 &&
       h(
         "ul",

@@ -4,7 +4,7 @@ import type { ExploredTool, SearchGap, ToolGap } from "./exploration.ts";
 
 /** Something that a run set out to compare, and did not. One that the baseline lacks makes the run inconclusive. */
 export interface Gap {
-  kind: "tool" | NonNullable<ExploredTool["kind"]> | "case" | "file" | "upstream" | "server" | "difference" | "run";
+  kind: "tool" | NonNullable<ExploredTool["kind"]> | "case" | "file" | "upstream" | "difference" | "run";
   reason:
     | ToolGap["reason"]
     | SearchGap["reason"]
@@ -12,11 +12,9 @@ export interface Gap {
     | "not-recorded"
     | "no-request"
     | "one-implementation"
-    | "missing-implementation"
-    | "not-checked"
     | "low-coverage"
     | "unmeasured";
-  /** The name of the tool, case, file, upstream or server. */
+  /** The name of the tool, case, file or upstream. */
   subject?: string;
   detail?: string;
   /** In place of the reason's general advice. */
@@ -57,14 +55,6 @@ export const GAP_WORDS: Record<Gap["reason"], { says: string; fix: string }> = {
   "one-implementation": {
     says: "The files hold only one implementation",
     fix: "Add the other jobs' results.json, or name this one alone with -i.",
-  },
-  "missing-implementation": {
-    says: "The files lack an implementation of the registry",
-    fix: "Add its job's results.json, or name with -i those that must be there.",
-  },
-  "not-checked": {
-    says: "had many inconclusive checks",
-    fix: "Mend what those checks tell of, or record this with --update-baseline.",
   },
 };
 

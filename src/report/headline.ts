@@ -1,3 +1,4 @@
+import { groupBy } from "../base/lists.ts";
 import { plural } from "../base/text/words.ts";
 import type { CaseResult, CheckResult, RunResult } from "../model/result.ts";
 import { isNewFailure } from "../model/standing.ts";
@@ -45,7 +46,7 @@ export function headline(result: RunResult): string {
     );
     parts.push(`${plural(surface.length, "listed item")}: ${items}`);
   }
-  if (checks.length > 0) parts.push(`${plural(checks.length, "check")}: ${checkTally(checks)}`);
+  if (checks.length > 0) parts.push(`${plural(checks.length, "check")}: ${checkTally(checks)}`, ...incomplete(checks));
   if (summary.warnings > 0) parts.push(plural(summary.warnings, "warning"));
   return [...parts, durationText(durationMs)].join("; ");
 }
@@ -66,6 +67,18 @@ function checkTally(checks: CheckResult[]): string {
     [count("inconclusive"), "inconclusive"],
     [count("capability-skipped", "not-applicable"), "do not apply"],
   );
+}
+
+/** From this share of inconclusive checks on, a pass says too little about a server. */
+const MANY_INCONCLUSIVE = 0.2;
+
+export function incomplete(checks: CheckResult[]): string[] {
+  const applicable = checks.filter(({ status }) => status === "pass" || status === "fail" || status === "inconclusive");
+  const servers = groupBy(applicable, ({ implementation }) => implementation).flatMap((own) => {
+    const open = own.filter(({ status }) => status === "inconclusive").length;
+    return open >= own.length * MANY_INCONCLUSIVE ? [`${own[0].implementation} (${open} of ${own.length})`] : [];
+  });
+  return servers.length > 0 ? [`INCOMPLETE: many checks were inconclusive on ${servers.join(", ")}`] : [];
 }
 
 function known(count: number, among = ""): string {

@@ -1,4 +1,3 @@
-import { groupBy } from "../base/lists.ts";
 import { type Exploration, type ExploredTool, isListedByOne, type SearchGap } from "../model/exploration.ts";
 import type { Gap } from "../model/gap.ts";
 import type { CaseResult, RunRecord } from "../model/result.ts";
@@ -11,13 +10,10 @@ const KINDS: Record<SearchGap["reason"], Gap["kind"]> = {
   unconfirmed: "difference",
 };
 
-/** From this share of inconclusive checks on, a pass says too little about a server. */
-const MANY_INCONCLUSIVE = 0.2;
-
 /** What the run set out to compare and did not, after the gaps that its command has named. */
 export function gapsOf(record: RunRecord): Gap[] {
   const { interrupted, implementations, exploration, selection, cases } = record;
-  const gaps = [...(record.gaps ?? []), ...coverageGaps(record), ...barelyChecked(record)];
+  const gaps = [...(record.gaps ?? []), ...coverageGaps(record)];
   // Nearly everything is a gap then, for a reason that the run tells already.
   if (interrupted || implementations.some(({ status }) => status === "error")) return [];
   if (exploration) {
@@ -48,16 +44,6 @@ function explorationGaps({ tools, gaps = [] }: Exploration, { implementations }:
     return { kind: kind ?? "tool", subject: name, reason, ...gap };
   };
   return [...open.map(gapOf), ...gaps.map((gap) => ({ kind: KINDS[gap.reason], ...gap }))];
-}
-
-function barelyChecked({ checks }: RunRecord): Gap[] {
-  const applicable = checks.filter(({ status }) => status === "pass" || status === "fail" || status === "inconclusive");
-  return groupBy(applicable, ({ implementation }) => implementation).flatMap((own): Gap | [] => {
-    const open = own.filter(({ status }) => status === "inconclusive").length;
-    if (open < own.length * MANY_INCONCLUSIVE) return [];
-    const detail = `${open} of ${own.length} checks could not be made.`;
-    return { kind: "server", reason: "not-checked", subject: own[0].implementation, detail };
-  });
 }
 
 function callsTool({ steps }: CaseResult): boolean {

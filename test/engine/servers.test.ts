@@ -79,7 +79,7 @@ test("a server that cannot be used is told why, and the others run", async () =>
   expect(folder.leftovers()).toEqual([]);
 });
 
-test("a server that takes server/discover badly is probed once for each of the two first starts", async () => {
+test("a server that takes server/discover badly is probed once a run", async () => {
   const modes = ["exit", "ignore", "null-id"];
   const folder = matrix(
     modes.map((id) => server("probe-shy", { id, flags: ["--mode", id] })),
@@ -89,7 +89,7 @@ test("a server that takes server/discover badly is probed once for each of the t
   expect([exitCode, results.summary.passed]).toEqual([0, 6]);
   for (const { id, protocolVersion } of results.implementations) {
     expect(protocolVersion).toBe("2025-06-18");
-    expect(folder.journal(id).filter(({ method }) => method === "server/discover")).toHaveLength(2);
+    expect(folder.journal(id).filter(({ method }) => method === "server/discover")).toHaveLength(1);
   }
 });
 

@@ -96,9 +96,8 @@ describe("merge", () => {
     const folder = scripted({ a: { x: "1" }, b: { x: "1" }, c: { x: "2" } });
     await byImplementation(folder, "abc");
     const first = await folder.run(["merge", "a", "b/results.json", "--output-dir", "ab"]);
-    expect(first).toMatchObject({ exitCode: 4, results: { command: "merge" } });
+    expect(first).toMatchObject({ exitCode: 0, results: { command: "merge" } });
     expect(first.stdout).toContain("No file has results of c.");
-    expect((await folder.merge(["a", "b"], { implementations: ["a", "b"] })).exitCode).toBe(0);
     for (const name of ["junit.xml", "summary.md", "report.html"]) expect(folder.read(`ab/${name}`)).toContain("say");
     const second = await folder.run(["merge", "ab", "c"]);
     expect(second).toMatchObject({

@@ -67,7 +67,9 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
     const cases = joinCases(runs, ids, run.judge, (one) => kept.has(one));
     const hasDiff = results.some(({ command }) => command === "diff");
     const absent = columns.filter((id) => !ids.includes(id));
-    const gaps = options.implementations?.length ? [] : absenceGaps(implementations, absent);
+    const gaps = options.implementations?.length ? [] : aloneGaps(implementations, absent);
+    if (absent.length > 0 && gaps.length === 0)
+      run.notes.push(`No file has results of ${absent.join(", ")}. Name with -i those that must be there.`);
     const exploration = joinExplorations(runs, implementations);
     const seeds = new Set(results.map((one) => one.exploration?.seed));
     if (seeds.size > 1) run.notes.push(`The shards had different seeds: ${[...seeds].join(", ")}.`);
@@ -95,12 +97,12 @@ export async function runMerge(given: MergeOptions): Promise<RunResult> {
 }
 
 /** One server beside its own past or its other revisions is enough, unless the registry has more. */
-function absenceGaps(implementations: ImplementationResult[], absent: string[]): Gap[] {
+function aloneGaps(implementations: ImplementationResult[], absent: string[]): Gap[] {
   const ids = implementations.filter(({ status }) => status !== "skipped").map(({ id }) => id);
   const servers = new Set(ids.map((id) => id.split("@")[0]));
-  if (ids.length > 1 && absent.length === 0) return [];
+  if (servers.size > 1 || (ids.length > 1 && absent.length === 0)) return [];
   const detail = `No file has results of ${absent.join(", ") || `any other than ${ids[0]}`}.`;
-  return [{ kind: "run", reason: servers.size > 1 ? "missing-implementation" : "one-implementation", detail }];
+  return [{ kind: "run", reason: "one-implementation", detail }];
 }
 
 function checkedIn(results: RunResult[]): Checked {

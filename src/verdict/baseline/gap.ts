@@ -19,6 +19,6 @@ export function excuseGaps(appliedBaseline: AppliedBaseline, gaps: Gap[], redact
 function subjectOf({ kind, reason, subject = "" }: Gap): [keyof EntrySubject, string] | undefined {
   if (kind === "tool" || kind === "case") return [kind, subject];
   if (kind === "prompt" || kind === "resource" || kind === "template") return ["surface", `${kind}/${subject}`];
-  if (kind === "file" || kind === "upstream" || kind === "server") return ["check", `${kind}/${subject}`];
+  if (kind === "file" || kind === "upstream") return ["check", `${kind}/${subject}`];
   return reason === "no-sequences" ? ["check", "sequences"] : undefined;
 }

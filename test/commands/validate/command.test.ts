@@ -177,14 +177,11 @@ test("an unknown tool is refused after one start of the server", async () => {
   expect(logs.read("journal").match(/"started"/g)).toHaveLength(1);
 });
 
-test("many inconclusive checks make the run inconclusive, until the baseline knows that", async () => {
+test("the verdict says when many checks were inconclusive", async () => {
   const folder = project(registry(entry("closed", ["no-read-only"]), entry("open")));
-  const validate = (...flags) => folder.run(["validate", "--profile", "tools", ...flags]);
-  const { stdout, exitCode } = await validate();
-  expect(exitCode).toBe(4);
-  expect(stdout).toMatch(/1 server had many inconclusive checks: closed\s+why +7 of \d+ checks/);
-  const { results } = await validate("--update-baseline");
-  expect(results).toMatchObject({ exitCode: 0, baseline: { entries: [{ check: "server/closed" }] } });
+  const { stdout, exitCode } = await folder.run(["validate", "--profile", "tools"]);
+  expect(exitCode).toBe(0);
+  expect(stdout.replace(/\s+/g, " ")).toMatch(/INCOMPLETE: many checks were inconclusive on closed \(7 of \d+\);/);
 });
 
 test("`test` repeats a call when told to come back, unless the step expects that", async () => {

@@ -32,7 +32,9 @@ test("the TypeScript server is the same on both transports and in both eras", as
   const { exitCode, stdout, results } = await project().run(args, { WORKSPACE_TOKEN: crypto.randomUUID() });
   expect(exitCode, stdout).toBe(0);
   expect(results.implementations).toHaveLength(4);
-  expect(results.cases.filter(({ parity }) => parity !== "agree")).toEqual([]);
+  // Only the older SDK has that revision's tasks.
+  const others = results.cases.filter(({ parity }) => parity !== "agree").map(({ id, parity }) => [id, parity]);
+  expect(others).toEqual([["Dates/runs as a task of 2025-11-25", "not-compared"]]);
 });
 
 test.for(["baseline", "baseline-transports"])("each entry of %s has a reason and a place in the docs", (name) => {
