@@ -16,6 +16,10 @@ export interface Needs {
 
 export const NO_CAPABILITIES: JsonObject = {};
 
+export function hasClientCapabilities({ clientCapabilities, steps }: Case): boolean {
+  return clientCapabilities !== undefined || steps.some(({ respond }) => respond);
+}
+
 export function needsOf(testCase: Case): Needs {
   const { steps, files, fixture, variables, upstream } = testCase;
   const sent = (step: Step): Json =>

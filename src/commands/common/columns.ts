@@ -64,10 +64,12 @@ export async function builtColumns(
   });
   run.judge.implementations.push(...columns.map(({ result }) => result));
   run.context.emit({ type: "run-started", implementations: columns.map(({ id }) => ({ id, cells: cellsOf(id) })) });
-  // A lone server's specs are not worth a second start.
-  const isCompared = run.columns.length > 1 || run.strict || options.against !== undefined;
+  // Otherwise only what the cases use can fail the run, which is not worth a second start.
+  const comparesAllLists = run.command === "diff" || run.strict || options.against !== undefined;
   for (const column of columns) {
-    column.asksCapableClient = run.command === "diff" || (["test", "explore"].includes(run.command) && isCompared);
+    column.asksCapableClient =
+      ["diff", "test", "explore"].includes(run.command) &&
+      (comparesAllLists || (run.command === "explore" && run.columns.length > 1));
     const [problem] = environmentProblemsOf(column.implementation);
     if (problem)
       column.fail({ stage: "start", message: describeDiagnostic({ ...problem, fix: undefined }), fix: problem.fix });

@@ -6,7 +6,7 @@ import type { Column } from "../../engine/column.ts";
 import { type CellSettings, DEFAULT_TIMEOUT_MS } from "../../engine/context.ts";
 import { checkEntry } from "../../engine/entry.ts";
 import { Identities, summarizeSteps } from "../../engine/identity.ts";
-import { startsInSandbox } from "../../engine/needs.ts";
+import { hasClientCapabilities, startsInSandbox } from "../../engine/needs.ts";
 import { toolsCalledBy } from "../../engine/select.ts";
 import type { Case } from "../../model/case.ts";
 import type { CaseResult, RunRecord, RunResult } from "../../model/result.ts";
@@ -89,10 +89,13 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
   });
 
   const columns = await builtColumns(run, selected, options, (id) => casesOf.get(id)?.length ?? 0);
+  const hasCapableClient =
+    run.columns.length > 1 && [...casesOf.values()].some((cases) => cases.some(hasClientCapabilities));
   const startedAt = performance.now();
   await forEachColumn(columns, options, async (column) => {
     const own = [...(casesOf.get(column.id) ?? []), ...ending.filter((one) => columnsOf(one).includes(column.id))];
     column.usesScratch = own.length > 0 && own.every(({ isolation }) => isolation === "scratch");
+    column.asksCapableClient ||= hasCapableClient;
     const steps: ColumnSteps = {
       async start([first]) {
         await column.start(first !== undefined && isShared(first, settings));
