@@ -3,12 +3,13 @@
 
 import { stringifyJson } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
+import { generalPath } from "../../compare/answers/paths.ts";
 import { timeless } from "../../model/answer-text.ts";
 import type { Trial } from "../engine/engine.ts";
 import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { withoutFleeting } from "../progress/reading.ts";
-import { blamedCall, type Call, type Scenario } from "../scenario.ts";
+import { blamedCall, type Call, lastCall, type Scenario } from "../scenario.ts";
 import { isSwitch, traitsOfScenario } from "../shrink/traits.ts";
 import { type Answered, type Deviation, isAmong, isInFiles } from "./deviations.ts";
 import { type DeviatingScenario, explains, type Finding, ownDeviations, repeats, sizeOf } from "./finding.ts";
@@ -136,9 +137,7 @@ export class Findings {
         this.#queue({ scenario, deviation, traits });
       } else if (suspect) {
         isDeferred ||= suspect.occasion !== occasion && this.#count("deferred", signature);
-      } else if (
-        this.dismissed.filter((one) => one.deviation.signature === signature).length < MOST_OF_A_SIGNATURE.deadEnds
-      ) {
+      } else if (!this.#isDeadEnd(scenario, deviation)) {
         this.suspects.push({ scenario, deviation, traits, occasion, failures: 0 });
       }
     }
@@ -148,6 +147,18 @@ export class Findings {
   /** Whether a signature has been confirmed, or waits to be. */
   knows(signature: string): boolean {
     return this.#isConfirmed(signature) || this.suspects.some(({ deviation }) => deviation.signature === signature);
+  }
+
+  /** It has often failed to show again, or stands where the tool's answers follow from a database's hashes. */
+  #isDeadEnd(scenario: Scenario, { signature, difference }: Deviation): boolean {
+    const isAtItsPlace = (one: Suspect): boolean =>
+      lastCall(one.scenario).operation === lastCall(scenario).operation &&
+      generalPath(one.deviation.difference?.path ?? "") === generalPath(difference?.path ?? "");
+    const failures = this.dismissed.filter((one) => one.deviation.signature === signature);
+    return (
+      failures.length >= MOST_OF_A_SIGNATURE.deadEnds ||
+      this.dismissed.some((one) => one.isOfHashes && isAtItsPlace(one))
+    );
   }
 
   #isConfirmed(signature: string): boolean {
