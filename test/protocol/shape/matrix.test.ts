@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { parseJson } from "../../../src/base/json/parse.ts";
 import { stringifyJson } from "../../../src/base/json/stringify.ts";
+import { taskHandleProblems } from "../../../src/protocol/shape/task.ts";
 import { project, startCli } from "../../support/cli.ts";
 import { skipWithoutReference } from "../../support/reference.ts";
 import { disagreements, mutationsOf, ourProblems, referenceAccepts } from "./agreement.ts";
@@ -30,7 +31,7 @@ test(
     const { implementations, cases } = output.json("results.json");
     expect(implementations.filter(({ status }) => status === "error")).toEqual([]);
 
-    const frames = implementations
+    const all = implementations
       .filter(({ status }) => status === "ran")
       .flatMap(({ id, protocolVersion }) => {
         const ran = cases.map(({ cells }) => cells[id]).filter((cell) => cell && cell.status !== "skipped");
@@ -38,6 +39,10 @@ test(
         expect(samples.length, id).toBeGreaterThan(100);
         return samples;
       });
+    // A task's handle belongs to an extension, which the revisions' schemas do not hold.
+    const isHandle = ({ message }) => message.result?.resultType === "task";
+    expect(all.filter(isHandle).flatMap(({ message }) => taskHandleProblems(message.result))).toEqual([]);
+    const frames = all.filter((frame) => !isHandle(frame));
     expect(frames.filter(({ message, method }) => !message.method && !method)).toEqual([]);
     expect(frames.flatMap(ourProblems)).toEqual([]);
     expect(disagreements(frames).slice(0, 5)).toEqual([]);
