@@ -13,7 +13,7 @@ import type { Random } from "../random.ts";
 import { type Call, lastCall } from "../scenario.ts";
 import { least } from "../scheduler.ts";
 import { refersTo } from "../values/fresh-names.ts";
-import { type Slot, slotsOf, withSlotsChanged } from "../values/slots.ts";
+import { type Slot, slotsOf, withSingleItems, withSlotsChanged } from "../values/slots.ts";
 import { Counts } from "./counts.ts";
 
 const MOST_HELPERS = 3;
@@ -75,7 +75,8 @@ export class Preparing {
   /** `wanted` are the arguments that have got furthest in the earlier attempts. */
   *calls(walk: Walk, { like, helpers }: Setting, wanted: JsonObject | undefined, attempts: number): Calls {
     if (like) yield* follow(walk, this.#search, like.calls.slice(0, -1));
-    for (const helper of helpers) {
+    // A tool may want every item of a list to have been dealt with, which the helpers have done for one.
+    for (const helper of attempts % 2 === 0 ? helpers.map(withShortLists) : helpers) {
       const call = yield* approach(walk, this.#search, helper);
       // Now and then, a helper that needs nothing is asked to make the very thing that was found lacking.
       const isAsked =
@@ -100,4 +101,12 @@ export class Preparing {
       input: { arguments: withSlotsChanged(call.input.arguments, call.operation.space.shape, namesake) },
     };
   }
+}
+
+function withShortLists(example: Example): Example {
+  const shortened = (call: Call): Call => ({
+    ...call,
+    input: { ...call.input, arguments: withSingleItems(call.input.arguments) as JsonObject },
+  });
+  return { ...example, calls: example.calls.map(shortened) };
 }
