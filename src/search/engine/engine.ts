@@ -50,6 +50,13 @@ export interface EngineSetting {
   onStep(walk: Walk, step: WalkStep, ids: string[]): void;
 }
 
+/** What one group of servers has been through since it started. */
+interface Use {
+  history: Pick<WalkStep, "call" | "isRefused">[];
+  workedMs: number;
+  isSpoilt: boolean;
+}
+
 const LONGEST_HISTORY = 1000;
 const TOOLS_OF_A_STUCK_SERVER = 3;
 const SHARE_FOR_STARTS = 0.35;
@@ -62,17 +69,19 @@ export class Engine {
   /** Whether the task that has the engine should give it back. */
   isTurnOver: () => boolean = () => false;
   readonly #setting: EngineSetting;
-  #history: Pick<WalkStep, "call" | "isRefused">[] = [];
-  #workedMs = 0;
-  #isSpoilt = false;
-  /** The same three, of the servers that wait in another group. */
-  readonly #ofOthers = new Map<string, [Pick<WalkStep, "call" | "isRefused">[], number, boolean]>();
+  readonly #useByGroup = new Map<string, Use>();
   readonly #haveWorked = new Set<Operation>();
   readonly #refusedInARow = new Set<Operation>();
 
   constructor(setting: EngineSetting) {
     this.#setting = setting;
     this.workers = new Workers(setting.facts, setting.clock);
+  }
+
+  get #use(): Use {
+    const use = this.#useByGroup.get(this.workers.group) ?? { history: [], workedMs: 0, isSpoilt: false };
+    this.#useByGroup.set(this.workers.group, use);
+    return use;
   }
 
   /** The time that one turn is meant to take. */
@@ -101,7 +110,7 @@ export class Engine {
 
   /** Says that the servers no longer work as they did, or hold different things. They are restarted as soon as that pays. */
   spoil(): void {
-    this.#isSpoilt = true;
+    this.#use.isSpoilt = true;
   }
 
   async evaluate(scenario: Scenario, settings: RunSettings = {}): Promise<Trial> {
@@ -128,8 +137,14 @@ export class Engine {
     const [leading = [], ...following] = turnsOf(live);
     const scenario = { ...contents, calls: [] };
     const start = await this.#prepare(leading, scenario, wanted ?? this.#startOfAWalk(), following.length > 0);
-    const history = this.#history.slice();
-    const walk = new Walk({ contents, columns: live, start, history, beganParted: start === "any" && this.#isSpoilt });
+    const history = this.#use.history.slice();
+    const walk = new Walk({
+      contents,
+      columns: live,
+      start,
+      history,
+      beganParted: start === "any" && this.#use.isSpoilt,
+    });
 
     const sides = await this.#sidesOf(leading, scenario);
     const calls = plan(walk);
@@ -154,11 +169,7 @@ export class Engine {
   }
 
   async #turnTo(circumstance: Circumstance | undefined, contents: SandboxContents): Promise<void> {
-    const group = groupOf(circumstance, contents);
-    if (group === this.workers.group) return;
-    this.#ofOthers.set(this.workers.group, [this.#history, this.#workedMs, this.#isSpoilt]);
-    [this.#history, this.#workedMs, this.#isSpoilt] = this.#ofOthers.get(group) ?? [[], 0, false];
-    await this.workers.turnTo(circumstance, contents);
+    if (groupOf(circumstance, contents) !== this.workers.group) await this.workers.turnTo(circumstance, contents);
   }
 
   async #sendToAll(walk: Walk, sides: WalkSide[], proposed: Call): Promise<WalkStep | undefined> {
@@ -220,9 +231,9 @@ export class Engine {
     const testCase = bareCase(scenario);
     const columns = sides.map(({ column }) => column);
     const caseFor = (at: number): Case => ({ ...testCase, variables: Object.fromEntries(sides[at]?.values ?? []) });
-    const before = this.#workedMs;
+    const before = this.#use.workedMs;
     const attempts = await this.#send(columns, scenario, caseFor);
-    step.durationMs = this.#workedMs - before;
+    step.durationMs = this.#use.workedMs - before;
     for (const [at, side] of sides.entries()) {
       const { attempt, changed } = side.add(step.call, attempts[at] as Attempt);
       step.cells.set(side.column.id, attempt);
@@ -244,11 +255,11 @@ export class Engine {
     const { keepsMemory, startMs, isStateKnown } = this.#setting.facts;
     const isDue =
       this.shareOfStarts < SHARE_FOR_STARTS &&
-      this.#workedMs >= startMs * WORK_FOR_A_RESTART[this.#isSpoilt ? "spoilt" : "usual"];
-    if (this.#refusedInARow.size >= TOOLS_OF_A_STUCK_SERVER && this.#workedMs >= startMs / 4) return "fresh";
+      this.#use.workedMs >= startMs * WORK_FOR_A_RESTART[this.#use.isSpoilt ? "spoilt" : "usual"];
+    if (this.#refusedInARow.size >= TOOLS_OF_A_STUCK_SERVER && this.#use.workedMs >= startMs / 4) return "fresh";
     // Until their state has been tested, there are no spare servers to hide a start.
-    if (keepsMemory === undefined || !isDue || !(this.#isSpoilt || isStateKnown)) return "any";
-    return this.#isSpoilt && keepsMemory ? "fresh" : "clean";
+    if (keepsMemory === undefined || !isDue || !(this.#use.isSpoilt || isStateKnown)) return "any";
+    return this.#use.isSpoilt && keepsMemory ? "fresh" : "clean";
   }
 
   async #prepare(columns: readonly Column[], scenario: Scenario, wanted: Start, takeTurns: boolean): Promise<Start> {
@@ -259,12 +270,12 @@ export class Engine {
     const start = await this.workers.prepare(columns, contents, wanted);
     clock.check();
     if (start === "fresh") {
-      this.#history = [];
-      this.#workedMs = 0;
+      this.#use.history = [];
+      this.#use.workedMs = 0;
       this.#refusedInARow.clear();
       this.startSpares(columns);
     }
-    if (start !== "any") this.#isSpoilt = false;
+    if (start !== "any") this.#use.isSpoilt = false;
     return start;
   }
 
@@ -276,7 +287,7 @@ export class Engine {
     const settings = { timeoutMs: timeoutMs ?? timeoutOf(scenario), isLast: endsSession };
     const workers = columns.map((column) => this.workers.of(column));
     const attempts = await Promise.all(workers.map(({ session }, at) => session.run(caseFor(at), settings)));
-    this.#workedMs += clock.now() - startedAt;
+    this.#use.workedMs += clock.now() - startedAt;
     facts.calls += calls.length * columns.length;
     // The deadline ends calls as an interruption does, and their lack of an answer says nothing.
     clock.check();
@@ -292,7 +303,7 @@ export class Engine {
   }
 
   #remember(step: Pick<WalkStep, "call" | "isRefused">): void {
-    if (this.#history.length < LONGEST_HISTORY) this.#history.push(step);
+    if (this.#use.history.length < LONGEST_HISTORY) this.#use.history.push(step);
   }
 }
 

@@ -53,8 +53,9 @@ export async function rerun(
   if (mustWait(search) && isFirstLook) return undefined;
   const passMs = (clock.now() - startedAt) / 2 + facts.startMs;
   if (!kinds.has("timeout")) await repeats.pass(facts.isRefillClean && !hasFallen ? "clean" : "fresh");
+  const keys = scenarios.map(keyOfScenario);
   const isSettled = ({ suspect, scenario }: Batch[0]): boolean => {
-    const trial = scenario && repeats.trials[scenarios.map(keyOfScenario).indexOf(keyOfScenario(scenario))]?.[0];
+    const trial = scenario && repeats.trials[keys.indexOf(keyOfScenario(scenario))]?.[0];
     return !trial || !findings.stands(suspect) || (!scenario.repeats && showsNoOtherWords(suspect, trial, search));
   };
   // In a run that has failed already, it is enough that other processes give the very same words.

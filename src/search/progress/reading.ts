@@ -4,6 +4,7 @@ import { stringifyJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
 import { valuesIn } from "../../ids/leaves.ts";
 import type { StepAnswer } from "../../model/answer.ts";
+import { FRESH_NAME } from "../values/fresh-names.ts";
 
 export interface OwnWords {
   /** The start of all that it says, without times, random ids and addresses. */
@@ -19,7 +20,7 @@ const WORDS_OF_AN_OUTLINE = 40;
 /** A time, a duration, an address, a digest or a random id. What may fail is bounded, since an answer may echo 100,000 equal letters. */
 const FLEETING =
   /\d{4}-\d\d-\d\d[T ][\d:.,]+|\d\d:\d\d:\d\d[\d.,]*|\d[\d.]{0,24} ?ms\b|(?:0x)?(?=[a-f]{0,24}\d)[0-9a-f]{7,}(?:-[0-9a-f]+)*/gi;
-const STAND_IN = /\$\{[\w.:]+\}|(?<![a-z])abc[a-z]{1,4}(?![a-z])/gi;
+const STAND_IN = new RegExp(String.raw`\$\{[\w.:]+\}|${FRESH_NAME.source}`, "gi");
 /** Scripts without spaces are read letter by letter, so that an echo does not join the word before it. */
 const WORD = /[a-z]+|\d+|\p{L}/gu;
 
