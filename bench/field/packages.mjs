@@ -18,23 +18,24 @@ function installOnce(name, pins, install) {
   return cwd;
 }
 
-export function nodeModulesWith(name, pin) {
+export function nodeModulesWith(name, pins) {
   const flags = ["--prefix", ".", "--silent", "--no-audit", "--no-fund", "--ignore-scripts"];
   return join(
-    installOnce(name, [pin], (run) => run("npm", "install", ...flags, pin)),
+    installOnce(name, pins.split(" "), (run) => run("npm", "install", ...flags, ...pins.split(" "))),
     "node_modules",
   );
 }
 
-export function npm(pin, script) {
-  const home = (name) => join(nodeModulesWith(name, pin), pin.replace(/@[^@]*$/, ""));
+/** The first of `pins` is the server. */
+export function npm(pins, script) {
+  const home = (name) => join(nodeModulesWith(name, pins), pins.split(" ")[0].replace(/@[^@]*$/, ""));
   return {
     language: "javascript",
     home,
     copyTo(name, folder) {
       const [copy, own] = [join(folder, "package"), join(home(name), "node_modules")];
       cpSync(home(name), copy, { recursive: true, filter: (path) => path !== own });
-      symlinkSync(nodeModulesWith(name, pin), join(folder, "node_modules"));
+      symlinkSync(nodeModulesWith(name, pins), join(folder, "node_modules"));
       if (existsSync(own)) symlinkSync(own, join(copy, "node_modules"));
       return copy;
     },

@@ -109,7 +109,9 @@ export class Search {
 
   /** Whether it is worth calling: some server is left for it, no finding is in its way, and it has not given too many. */
   isOpen(operation: Operation): boolean {
-    if (operation.awaitsReplies || (this.progress.of(operation)?.blocker && this.findings.failTheRun)) return false;
+    const tool = this.progress.of(operation);
+    const isInTheWay = tool?.blocker !== undefined || (tool?.mostlyFalls && tool.isCompared);
+    if (operation.awaitsReplies || (isInTheWay && this.findings.failTheRun)) return false;
     return operation.columns.some(({ result }) => result.status === "ran") && !this.findings.isSwamped(operation);
   }
 

@@ -213,6 +213,14 @@ describe.each(SEEDS)("under seed %i", (seed) => {
   });
 });
 
+test("a tool that ends one server at every call does not cost the others a start each time", async () => {
+  const withMerge = (run) => ({ merge: { input: object({ text: STRING }), run }, double: double() });
+  const { ids, log } = await explored({ a: withMerge(({ text }) => text), b: withMerge(() => CRASH) }, { runs: 100 });
+  expect(ids).toEqual([expect.stringMatching(/^merge/)]);
+  expect(log.filter(({ name }) => name === "merge").length).toBeLessThan(50);
+  expect(log.filter(({ name }) => name === "double").length).toBeGreaterThan(50);
+});
+
 test("overlapping calls find a lost update to a counter in memory", async () => {
   const counter = (isLocked) => ({
     increment: {

@@ -2,21 +2,23 @@ import { expect, test } from "vitest";
 import { Draft } from "../../src/search/replies/draft.ts";
 import { matchOf } from "../../src/search/replies/endpoints.ts";
 import { grow } from "../../src/search/replies/grow.ts";
+import { headersReadIn } from "../../src/search/replies/headers.ts";
 import { hintsOfRefusal } from "../../src/search/replies/hints.ts";
 import { hintsOfNames } from "../../src/search/replies/names.ts";
 import { repliesAround } from "../../src/search/replies/variants.ts";
 
 const endpointWith = (json) => ({ match: "GET /a", origin: "${upstream}", path: "/a", reply: { json } });
 
-/** `refuse` gives the server's words for a reply, and `reads` are the members that a probe would show. */
-async function grown(refuse, reads = []) {
+/** `refuse` gives the server's words for a reply, and `readsOf` the paths that a probe would show. */
+async function grown(refuse, readsOf = () => []) {
   const draft = new Draft([endpointWith({ id: "id-1" })], new Map());
   async function ask(asked) {
-    const said = refuse(asked[0].reply.json) || "";
-    const hints = [...reads.map((key) => ({ reply: 0, at: [key] })), ...hintsOfRefusal(said)];
+    const { json } = asked[0].reply;
+    const said = refuse(json) || "";
+    const hints = [...readsOf(json).map((at) => ({ reply: 0, at: [at].flat() })), ...hintsOfRefusal(said)];
     return { works: !said, said, hints, asked };
   }
-  const works = await grow(draft, { ask, sent: {}, literals: [], isLate: () => false });
+  const works = await grow(draft, { ask, sent: {}, literals: [], headers: [], isLate: () => false });
   return works && draft.endpoints[0].reply.json;
 }
 
@@ -71,12 +73,43 @@ test.each([
   ["errcode", 0],
   ["code", 200],
 ])("a reply gets the %s that says that all went well", async (key, code) => {
-  expect(await grown((json) => json[key] !== code && "The API failed.", [key])).toMatchObject({ [key]: code });
+  expect(
+    await grown(
+      (json) => json[key] !== code && "The API failed.",
+      () => [key],
+    ),
+  ).toMatchObject({ [key]: code });
 });
 
 test("a reply gets what is read, but for an error, a next page and whatever else makes the call fail", async () => {
-  const reply = await grown(({ lock }) => lock && "No.", ["title", "error", "lock", "body", "next_cursor", "label"]);
+  const reply = await grown(
+    ({ lock }) => lock && "No.",
+    () => ["title", "error", "lock", "body", "next_cursor", "label"],
+  );
   expect(Object.keys(reply).sort()).toEqual(["body", "id", "label", "title"]);
+});
+
+const complaint = (path, type) => `1 validation error for Node\n${path}\n  Wrong [type=${type}, input_value={}]`;
+
+test("a complaint about one item of a list is mended in that item", async () => {
+  const refuse = ({ nodes }) => {
+    const offline = nodes?.[0].offline;
+    if (!nodes) return "Failed.";
+    return typeof offline !== "boolean" && complaint("offline", offline ? "bool_parsing" : "missing");
+  };
+  const reply = await grown(refuse, ({ nodes }) => [["nodes"], ...(nodes ? [["nodes", 0, "offline"]] : [])]);
+  expect(reply).toEqual({ id: "id-1", nodes: [{ id: expect.any(String), offline: false }] });
+});
+
+test("a type that holds itself is followed once", async () => {
+  const readsOf = (json, at = []) => [[...at, "data"], ...(json.data ? readsOf(json.data, [...at, "data"]) : [])];
+  expect(JSON.stringify(await grown(() => false, readsOf)).match(/"data"/g)).toHaveLength(2);
+});
+
+test("the headers that a source reads of a reply are found in any language, and not those that it sends", () => {
+  const source = `total = response.headers.get("X-Total-Pages"); url = res.headers["location"]
+    etag := resp.Header.Get("ETag"); headers["Authorization"] = key; res.headers.get("content-type")`;
+  expect(headersReadIn([source])).toEqual(["x-total-pages", "location", "etag"]);
 });
 
 test("names from the source go in the reply, and in no object that was only guessed", () => {
@@ -92,7 +125,7 @@ test("a match leaves open what came from an argument", () => {
 
 test("no variant of a reply names another machine", () => {
   const endpoints = [endpointWith({ host: "no host-1", url: "${upstream}/url-1", next: null, title: "title-1" })];
-  const replies = [...repliesAround({ endpoints, paged: endpoints, read: [] }, [])].flatMap(
+  const replies = [...repliesAround({ endpoints, paged: endpoints, read: [] }, [], [])].flatMap(
     ({ upstream }) => upstream.routes[0].replies,
   );
   const valuesOf = (key) => [...new Set(replies.flatMap(({ json }) => json?.[key] || []))];

@@ -44,7 +44,7 @@ export function judged(
         Object.fromEntries(
           Object.entries(files[at]).map(([name, text]) => [
             name,
-            { kind: "file", ...(text.database ? text : { text }) },
+            { kind: "file", ...(typeof text === "string" ? { text } : text) },
           ]),
         );
       const answer = { steps, files: left, time: times?.[at] };

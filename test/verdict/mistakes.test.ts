@@ -120,6 +120,58 @@ describe("one mistake is one cause", () => {
     expect(explored(rows).causes).toHaveLength(2);
   });
 
+  test("pages that are not followed in several tools, but not a second request of another sort", () => {
+    const paging = (tool) => [
+      tool,
+      {},
+      sending({ path: `/${tool}` }, { path: `/${tool}/next` }),
+      sending({ path: `/${tool}` }),
+    ];
+    const closing = [
+      "close",
+      {},
+      sending({ path: "/ticket" }, { method: "PUT", path: "/state" }),
+      sending({ path: "/ticket" }),
+    ];
+    const { causes } = explored([...["users", "teams", "notes"].map(paging), closing]);
+    expect(causes.map(({ tools }) => tools)).toEqual([["users", "teams", "notes"], ["close"]]);
+  });
+
+  test("the requests that a call would have gone on to", () => {
+    const all = ["/runs", "/jobs", "/logs"].map((path) => ({ path }));
+    expect(titles(explored([["failures", {}, sending(...all), sending(all[0])]]))).toEqual([
+      "new leaves out the request GET /jobs and GET /logs",
+    ]);
+  });
+
+  test("a path that is spoilt in another way by each input", () => {
+    const row = (id, usual, odd) => [
+      "merge",
+      { id },
+      sending({ path: `/projects/${usual}/merges` }),
+      sending({ path: odd }),
+    ];
+    expect(titles(explored([row("#", "%23", "/projects/"), row("\n", "%0A", "/projects//merges")]))).toHaveLength(1);
+  });
+
+  test("one wrong reason in place of several, but not two wrong reasons", () => {
+    const row = (city, usual, odd) => ["find", { city }, refusing(`Failed: ${usual}`), refusing(`Failed: ${odd}`)];
+    const compare = { errorText: true };
+    const rows = [row("a", "denied", "false"), row("B", "over the quota", "false")];
+    expect(titles(explored(rows, { compare }))).toHaveLength(1);
+    expect(titles(explored([rows[0], row("B", "over the quota", "too many")], { compare }))).toHaveLength(2);
+  });
+
+  test("files that are written in another encoding", () => {
+    const row = (name, text, bytes) => ({
+      calls: [["save", { name, text }, ok]],
+      files: [{ [name]: text }, { [name]: { bytes, digest: `${bytes}`.repeat(16) } }],
+    });
+    expect(titles(explored([row("a.txt", "é", 1), row("b.md", "# é\n", 4)]))).toEqual([
+      'new writes another encoding than UTF-8 to `files["a.txt"]` and `files["b.md"]` in save',
+    ]);
+  });
+
   test("requests that are sent without TLS", () => {
     const rows = ["a", "b"].map((tool) => [tool, {}, sending({}), sending({ scheme: "http" })]);
     expect(titles(explored(rows))).toEqual(["new sends GET /pages with the scheme http, in 2 tools"]);

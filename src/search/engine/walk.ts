@@ -88,3 +88,8 @@ function mayHaveLeftSomething({ call, cells, changed, isRefused, hadEffect }: Wa
   if (isRequest && [...changed.values()].flat().length === 0) return false;
   return hadEffect || (call.operation.changesState && !isRefused);
 }
+
+/** Whether it has crashed or hung some server, which then costs a start. */
+export function hasFallen({ cells }: WalkStep): boolean {
+  return [...cells.values()].some(({ cell }) => cell.status === "error");
+}

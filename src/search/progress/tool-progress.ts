@@ -3,7 +3,7 @@ import { clip } from "../../base/text/clip.ts";
 import { some } from "../../base/text/words.ts";
 import type { ExploredTool, ToolGap } from "../../model/exploration.ts";
 import { reasonOf } from "../../model/refusal.ts";
-import type { Walk, WalkStep } from "../engine/walk.ts";
+import { hasFallen, type Walk, type WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import type { Call, Scenario } from "../scenario.ts";
 import { capturesUsedBy } from "../scenario.ts";
@@ -42,6 +42,7 @@ const OUT_OF_TIME: ToolGap = {
 const MOST_EXAMPLES = 40;
 const MOST_NAMED = 8;
 const PARTINGS_TO_BLOCK = 2;
+const FALLS_TO_STOP = 6;
 const MOST_VARIED = 5;
 const LONGEST_EXAMPLE = { calls: 16, characters: 1500 };
 const MOST_INPUTS_KEPT = 400;
@@ -73,6 +74,7 @@ export class ToolProgress {
   /** Those that have ended a walk as they read before a call of it. */
   readonly readersInTheWay = new Set<Operation>();
   #way: Example | undefined;
+  #falls = 0;
 
   constructor(operation: Operation, judges: ReadonlyMap<string, SuccessJudge>) {
     this.operation = operation;
@@ -113,6 +115,11 @@ export class ToolProgress {
     return this.timeouts > 0 && this.timeouts >= this.validInputs;
   }
 
+  /** Most of its calls end a server, so that each costs the other tools a start. */
+  get mostlyFalls(): boolean {
+    return this.#falls >= Math.max(FALLS_TO_STOP, this.validInputs / 2);
+  }
+
   /** The tool whose difference keeps it from being reached. */
   get blocker(): Operation | undefined {
     return this.isCompared ? undefined : this.partings[PARTINGS_TO_BLOCK - 1];
@@ -137,7 +144,9 @@ export class ToolProgress {
     return this.hasSucceeded && answers.some(([kind, judge]) => !judge.refuses(this.operation, kind));
   }
 
-  count({ call, cells, isRefused }: WalkStep, answers: Example["answers"]): void {
+  count(step: WalkStep, answers: Example["answers"]): void {
+    const { call, cells, isRefused } = step;
+    if (hasFallen(step)) this.#falls++;
     for (const [action, known] of call.isControl ? [] : this.#answersByAction)
       if (chooses(call.input.arguments, action)) for (const [judge, kind] of answers) known.set(kind, judge);
     if (call.isInSequence) this.sequenceCalls++;

@@ -2,7 +2,7 @@
 
 import type { PathKey } from "../../base/json/path.ts";
 import { placesIn, valueAt } from "../../base/json/places.ts";
-import type { Json } from "../../base/json/value.ts";
+import { isObject, type Json } from "../../base/json/value.ts";
 import { isIdName } from "../../ids/names.ts";
 import { type Endpoint, replyWith } from "./endpoints.ts";
 import { guess, isOfAFailure, isOfAPage, isOfASort, kindByName, kindOfValue, nameAt } from "./guesses.ts";
@@ -29,6 +29,7 @@ export type ReplyMembers = Map<string, ReplyMember>;
 type Placed = Hint & { reply: number };
 
 const DEEPEST = 8;
+const MOST_REPEATED_NAMES = 1;
 const MOST_CHOICES = 40;
 const TEXTS = ["string", "url", "date", "email", "uuid"];
 
@@ -67,7 +68,8 @@ export class Draft {
   /** False if nothing has changed. `last` is the endpoint that was asked last. With `works`, declared replies stay. */
   apply(hints: readonly Hint[], last: number, works: boolean): boolean {
     const before = this.endpoints;
-    const placed = hints.flatMap((hint) => this.#placed(hint, last)).filter(({ at }) => at.length <= DEEPEST);
+    const read = new Set(hints.flatMap(({ reply, at }) => (reply === last ? `${at}` : [])));
+    const placed = hints.flatMap((hint) => this.#placed(hint, last, read)).filter((one) => this.#isOfUse(one));
     const refused: Placed[] = [];
     const isRelated = (a: Placed, b: Placed): boolean =>
       a.reply === b.reply && a.at.every((key, depth) => depth >= b.at.length || key === b.at[depth]);
@@ -96,6 +98,14 @@ export class Draft {
         );
     }
     return this.endpoints !== before;
+  }
+
+  #isOfUse({ reply, at, type, isRefused }: Placed): boolean {
+    const names = at.filter((key) => typeof key === "string");
+    // A type that holds itself has no end.
+    if (!isRefused) return at.length <= DEEPEST && names.length - new Set(names).size <= MOST_REPEATED_NAMES;
+    // An object that is to be an object has been taken for a list, and the complaint is about one of its keys.
+    return at.length <= DEEPEST && !(type === "object" && isObject(valueAt(this.endpoints[reply]?.reply.json, at)));
   }
 
   /** Code that tests for several types takes any of them. What has members that are read is an object. */
@@ -142,8 +152,8 @@ export class Draft {
     });
   }
 
-  /** A refusal is taken to be about the last reply, and every place in it that its path fits. */
-  #placed(hint: Hint, last: number): Placed[] {
+  /** A refusal is taken to be about the last reply, and every place in it that its path fits. `read` are the paths that a probe has seen read. */
+  #placed(hint: Hint, last: number, read: ReadonlySet<string>): Placed[] {
     const { reply = last, at, holding } = hint;
     const json = this.endpoints[reply]?.reply.json;
     if (json === undefined) return [];
@@ -161,8 +171,11 @@ export class Draft {
     // A server's own result may hold the member under other names.
     if (fitting.length === 0 && hint.type && at.length > 1)
       return places.flatMap(([whole]) => (whole.at(-1) === at.at(-1) ? { ...hint, reply, at: whole } : []));
-    const exact = fitting.filter((whole) => namesOf(whole) === namesOf(at));
-    return (exact.length > 0 && !isMissing ? exact : fitting).map((whole) => ({ ...hint, reply, at: whole }));
+    // A validator that is given one item of a list names a path within that item.
+    const watched = fitting.filter((whole) => read.has(`${whole}`));
+    const likely = watched.length > 0 ? watched : fitting;
+    const exact = likely.filter((whole) => namesOf(whole) === namesOf(at));
+    return (exact.length > 0 && !isMissing ? exact : likely).map((whole) => ({ ...hint, reply, at: whole }));
   }
 
   #memberOf({ reply, at }: Placed): ReplyMember {

@@ -12,11 +12,13 @@ import { ownWordsOf } from "../progress/reading.ts";
 import { type Call, lastCall, type Scenario, withExamples } from "../scenario.ts";
 import { FRESH_NAME } from "../values/fresh-names.ts";
 import type { CodeOfATool } from "../values/literals/code-of-a-tool.ts";
-import { Draft, type ReplyMember, type ReplyMembers } from "./draft.ts";
+import { Draft, keyOfMember, type ReplyMember, type ReplyMembers } from "./draft.ts";
 import { type Endpoint, hasMembers, matchOf, routesOfEndpoints } from "./endpoints.ts";
 import { type CallOutcome, ENDLESS, type Growth, grow } from "./grow.ts";
 import { guess, isOfAPage } from "./guesses.ts";
+import { headersReadIn } from "./headers.ts";
 import { type Hint, hintsOfRefusal } from "./hints.ts";
+import { movesIntoBranches } from "./moves.ts";
 import { hintsOfNames, namesInOutput, namesInSource } from "./names.ts";
 import { withNextPage } from "./pages.ts";
 import { LearningSession, marked } from "./session.ts";
@@ -26,6 +28,8 @@ export interface Learnt {
   scenario: Scenario;
   endpoints: Endpoint[];
   works: boolean;
+  /** They were learnt in the session with a probe. */
+  isWatched: boolean;
   /** The time ended, so there may be more to learn. */
   isCutShort: boolean;
   /** What its code asks of them. */
@@ -43,6 +47,8 @@ export interface Unanswered {
   known?: Endpoint[];
 }
 
+type Heard = CallOutcome & { sent: SentRequest[] };
+
 export const WHAT_IS_READ = "what the server reads";
 const MOST_ASKED_ONCE = 2;
 const ROUNDS_OF_READING = 4;
@@ -54,6 +60,8 @@ export class Learner {
   readonly session: LearningSession | undefined;
   /** The bodies of errors, each with what is read of it. */
   readonly errors: { reply: UpstreamReply; read: ReplyMember[] }[] = [];
+  /** The headers of a reply that the source reads. */
+  readonly headers: string[];
   /** Those that a server asks only once in its life, for a token or its project, whichever tool is called first. */
   readonly #askedOnce: Endpoint[] = [];
   readonly #search: Search;
@@ -61,29 +69,31 @@ export class Learner {
   readonly #members: ReplyMembers = new Map();
   /** By their match, those that have worked for some tool. */
   readonly #working = new Map<string, Endpoint>();
-  #names: string[] | undefined;
+  readonly #names: string[];
   #errorsAsked = 0;
 
   constructor(search: Search) {
     this.#search = search;
     this.#upstreams = search.setup.columns.flatMap(({ implementation }) => implementation.upstreams ?? []);
     this.session = LearningSession.of(search);
+    const sources = this.#upstreams.length > 0 ? search.vocabulary.ownSources : [];
+    this.headers = headersReadIn(sources);
+    this.#names = namesInSource(sources);
   }
 
   async learn(engine: Engine, { seen, sent, known = [] }: Unanswered, isLate: () => boolean): Promise<Learnt> {
     const alone = withLastingNames(seen);
     const first = await this.#endpointsOf(sent, lastCall(seen), known);
     const draft = new Draft([...new Set(first)], this.#members);
-    const growth = { sent: lastCall(alone).input.arguments, literals: this.#search.vocabulary.literals.texts, isLate };
-    const code = this.#search.vocabulary.codeOf(lastCall(seen).operation);
-    let isAlone = false;
+    const { texts: literals } = this.#search.vocabulary.literals;
+    const growth = { sent: lastCall(alone).input.arguments, literals, headers: this.headers, isLate };
+    let [isAlone, hasStoppedAsking] = [false, false];
     const rounds: CallOutcome["asked"][] = [];
     let given = draft.endpoints;
     const askSession: Growth["ask"] = async (endpoints) => {
-      const run = await this.session?.run(withEndpoints(alone, endpoints, true));
-      const hints = run?.hints.map((hint) => withChoicesOfCode(hint, code));
-      const heard = run && (await this.#heard([run.attempt], hints ?? [], alone, endpoints));
+      const heard = await this.#askSession(alone, endpoints);
       isAlone ||= Boolean(heard?.asked.length);
+      hasStoppedAsking = heard?.asked.length === 0;
       if (heard?.asked.length) rounds.push(heard.asked);
       given = endpoints;
       return heard;
@@ -91,7 +101,6 @@ export class Learner {
     const askWithNames: Growth["ask"] = async (endpoints) => {
       const heard = await askSession(endpoints);
       if (!heard?.works || heard.hints.length > 0) return heard;
-      this.#names ??= namesInSource(this.#search.setup.columns);
       return { ...heard, hints: hintsOfNames([...namesInOutput(lastCall(seen).operation), ...this.#names], draft) };
     };
     let works = await grow(draft, { ...growth, ask: askWithNames });
@@ -106,7 +115,7 @@ export class Learner {
       const { cells } = await engine.evaluate(withEndpoints(scenario, endpoints, false), { start: "any" });
       return this.#heard([...cells.values()], [], scenario, endpoints);
     };
-    if (works || !isAlone) {
+    if (works || !isAlone || hasStoppedAsking) {
       const suitsAll = await grow(draft, { ...growth, ask: askAll, followsOnlyHints: works });
       if (works && !suitsAll) draft.endpoints = before;
       works ||= suitsAll;
@@ -119,7 +128,33 @@ export class Learner {
     if (works && isAlone && !isCutShort && read.some(({ at }) => isOfAPage(at)))
       await readOn(pages, askSession, withNextPage);
     if (isAlone && this.#errorsAsked++ < CALLS_TO_LEARN_ERRORS_FROM) await this.#learnErrors(endpoints, askSession);
-    return { scenario, endpoints, works, isCutShort, read, paged: pages.endpoints };
+    return { scenario, endpoints, works, isWatched: isAlone, isCutShort, read, paged: pages.endpoints };
+  }
+
+  /** Replies with which the call reads or asks for something that it does not with those learnt. */
+  async branchesOf(learnt: Learnt, isLate: () => boolean): Promise<Unanswered[]> {
+    const { scenario, read } = learnt;
+    const known = new Set(read.map(keyOfMember));
+    const branches: Unanswered[] = [];
+    for (const move of movesIntoBranches(learnt, lastCall(scenario).input.arguments)) {
+      const heard = isLate() ? undefined : await this.#askSession(scenario, move);
+      if (!heard?.asked.length) break;
+      const before = known.size;
+      for (const { reply, at } of heard.hints) {
+        const endpoint = reply === undefined ? undefined : move[reply];
+        if (endpoint) known.add(keyOfMember({ ...endpoint, at }));
+      }
+      for (const endpoint of heard.asked) if (!move.includes(endpoint)) known.add(endpoint.match);
+      if (known.size > before) branches.push({ seen: scenario, sent: heard.sent, known: move });
+    }
+    return branches;
+  }
+
+  async #askSession(scenario: Scenario, endpoints: Endpoint[]): Promise<Heard | undefined> {
+    const code = this.#search.vocabulary.codeOf(lastCall(scenario).operation);
+    const run = await this.session?.run(withEndpoints(scenario, endpoints, true));
+    const hints = run?.hints.map((hint) => withChoicesOfCode(hint, code)) ?? [];
+    return run && this.#heard([run.attempt], hints, scenario, endpoints);
   }
 
   /** `rounds` are the requests of one call after another. */
@@ -160,7 +195,7 @@ export class Learner {
     if (draft.read.size > 0 && !isKnown) this.errors.push({ reply, read: [...draft.read] });
   }
 
-  async #heard(attempts: Attempt[], read: Hint[], scenario: Scenario, known: Endpoint[]): Promise<CallOutcome> {
+  async #heard(attempts: Attempt[], read: Hint[], scenario: Scenario, known: Endpoint[]): Promise<Heard> {
     const call = lastCall(scenario);
     const answers = attempts.map(({ answer }) => answer?.steps[scenario.calls.length - 1] ?? undefined);
     const refusals = answers.filter((answer) => !answer || isRefusal(answer));
@@ -173,6 +208,7 @@ export class Learner {
       said: `${refusals.map((answer) => answer && ownWordsOf(answer, call.input.arguments).outline)}`,
       hints: [...read, ...[...new Set(told)].flatMap(hintsOfRefusal)],
       asked,
+      sent,
     };
   }
 

@@ -2,9 +2,7 @@
 
 import { placesIn } from "../../base/json/places.ts";
 import { isObject, keysOf, member } from "../../base/json/value.ts";
-import type { Column } from "../../engine/column.ts";
 import type { Operation } from "../operations.ts";
-import { sourceTextsOf, withoutBundles } from "../values/literals/sources.ts";
 import { type Draft, keyOfMember } from "./draft.ts";
 import type { Hint } from "./hints.ts";
 
@@ -13,8 +11,7 @@ const TAG = /(?:\bjson:|\brename = |\bJsonProperty(?:Name)?\()"([\w@$][\w@.$-]*)
 const MOST_NAMES = 40;
 const DEEPEST = 3;
 
-export function namesInSource(columns: readonly Column[]): string[] {
-  const sources = withoutBundles(columns.flatMap(({ implementation }) => sourceTextsOf(implementation)));
+export function namesInSource(sources: readonly string[]): string[] {
   return sources.flatMap((source) => [...source.matchAll(TAG)].map(([, name]) => name as string));
 }
 

@@ -8,12 +8,17 @@ import { isOfAPage, kindOfValue, nameAt } from "./guesses.ts";
 
 /** As base 64 has them, with signs that a query must escape. */
 const CURSOR = "page+2==";
+/** One item shows whether a filter or an order minds the case. */
+const WITH_CAPITALS = 3;
 
 /** The same with other texts and numbers, as a second item or page has. */
 export function another(value: Json, number: number): Json {
   const other = (text: string): string =>
     text
       .replace(/^\d{5}$/, (id) => `${Number(id) + number}`)
+      .replace(/^[a-z][a-z-]*-1$/, (plain) =>
+        number === WITH_CAPITALS ? plain.replace(/\b[a-z]/g, (first) => first.toUpperCase()) : plain,
+      )
       .replace(/-1(?=$|@)/, `-${number}`)
       .replace(/^\d{4}(?=-\d\d-\d\d)/, (year) => `${Number(year) + number}`);
   const { json } = replyWithEach({ json: mapStrings(value, other) }, (one, at) =>
@@ -26,10 +31,11 @@ export function isOfACount(at: Parameters<typeof nameAt>[0]): boolean {
   return /\b(?:total|count|size|pages?|start)\b/.test(nameAt(at));
 }
 
-/** The endpoint with another first reply, and then one with other items. */
-export function followed(endpoint: Endpoint, first: UpstreamReply): Endpoint {
+/** The endpoint with another reply for so many requests, and then one with other items. */
+export function followed(endpoint: Endpoint, first: UpstreamReply, times = 1): Endpoint {
   const { reply, later = [] } = endpoint;
-  return { ...endpoint, reply: first, later: [{ ...reply, json: another(reply.json ?? null, 9) }, ...later] };
+  const last = { ...reply, json: another(reply.json ?? null, 9) };
+  return { ...endpoint, reply: first, later: [...Array<UpstreamReply>(times - 1).fill(first), last, ...later] };
 }
 
 function urlOf({ origin, path }: Endpoint): string {

@@ -4,11 +4,12 @@ import { interleave } from "../../base/iterate.ts";
 import { formatPath, type PathKey } from "../../base/json/path.ts";
 import { placesIn, valueAt } from "../../base/json/places.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
-import { isNumber, isObject, type Json } from "../../base/json/value.ts";
+import { isNumber, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import type { UpstreamReply } from "../../model/upstream.ts";
 import { keyOfMember, type ReplyMember } from "./draft.ts";
 import { type Endpoint, hasMembers, replyWith, replyWithEach, routesOfEndpoints } from "./endpoints.ts";
 import { guess, isAddress, isOfAPage, isOfASort, kindByName, kindOfValue, nameAt } from "./guesses.ts";
+import { withHeaders } from "./headers.ts";
 import type { Learnt } from "./learner.ts";
 import { another, followed, inCommonWords, isOfACount, nextPageOf, withLinkHeader } from "./pages.ts";
 import type { Replies } from "./replies.ts";
@@ -18,7 +19,11 @@ type Edge = [name: string, change: (value: Json) => Json | undefined];
 const BEYOND_ASCII = "Ünï cödé ß 日本 😀";
 /** The start of an Office document, which is not UTF-8. */
 const BYTES = "0M8R4KGxGuEA/w==";
+/** As a log or a file has them. */
+export const LINES = `Line one\r\nERROR: line Two failed\n\n  line three ${BEYOND_ASCII}  \nwarning: line four\nline five\n`;
 const MANY = 30;
+/** More than most servers will follow. */
+const MANY_PAGES = 24;
 const MOST_CHOICES = 12;
 
 const ofText = (change: (text: string) => string) => (value: Json) =>
@@ -27,9 +32,11 @@ const ofNumber = (other: number) => (value: Json) => (isNumber(value) ? other : 
 const ofList = (numbers: number[]) => (value: Json) =>
   Array.isArray(value) && value.length > 0 ? numbers.map((number) => another(value[0] ?? null, number)) : undefined;
 
+const SEVERAL_ITEMS = ofList([2, 1, 3]);
+
 /** No text names a machine, or a path outside a folder: a server may go there. */
 const EDGES: Edge[] = [
-  ["several items", ofList([2, 1, 3])],
+  ["several items", SEVERAL_ITEMS],
   ["empty", (value) => (typeof value === "string" ? "" : undefined)],
   ["without items", (value) => (Array.isArray(value) ? [] : undefined)],
   ["with bare items", (value) => (Array.isArray(value) && isObject(value[0]) ? [{}] : undefined)],
@@ -49,6 +56,7 @@ const EDGES: Edge[] = [
 const OTHER_BODIES: [string, UpstreamReply][] = [
   ["bytes", { base64: BYTES }],
   ["text that is not JSON", { text: `<html>${BEYOND_ASCII}</html>`, headers: { "content-type": "text/html" } }],
+  ["lines of text", { text: LINES }],
   ["204", { status: 204 }],
   ["{}", { json: {} }],
 ];
@@ -56,16 +64,22 @@ const OTHER_BODIES: [string, UpstreamReply][] = [
 export interface Variant {
   upstream: Replies;
   endpoints?: Endpoint[];
+  /** In place of those that the replies were learnt with. */
+  arguments?: JsonObject;
 }
 
 /** Replies that a call may well succeed with, the most telling first. */
-export function* repliesAround(learnt: Learnt, literals: readonly string[]): Generator<Variant> {
+export function* repliesAround(
+  learnt: Learnt,
+  literals: readonly string[],
+  headers: readonly string[],
+): Generator<Variant> {
   const { endpoints, read, paged } = learnt;
   const seen = new Set([stringifyJson(routesOfEndpoints(endpoints))]);
   const all = endpoints.map(function* (endpoint, number): Generator<Variant> {
     const own = read.filter(({ match }) => match === endpoint.match);
     const changes = interleave([
-      wholeChanges(endpoint, paged[number] ?? endpoint, own),
+      wholeChanges(endpoint, paged[number] ?? endpoint, own, headers),
       singleChanges(endpoint, own, literals),
     ]);
     for (const [name, trait, changed] of changes) {
@@ -80,29 +94,31 @@ export function* repliesAround(learnt: Learnt, literals: readonly string[]): Gen
 type Change = [name: string, trait: string, changed: Endpoint];
 
 /** Pages, other bodies, and each edge in all places at once. */
-function* wholeChanges(endpoint: Endpoint, paged: Endpoint, read: ReplyMember[]): Generator<Change> {
-  const change = (name: string, reply: UpstreamReply): Change => [name, name, { ...endpoint, reply }];
+function* wholeChanges(
+  endpoint: Endpoint,
+  paged: Endpoint,
+  read: ReplyMember[],
+  headers: readonly string[],
+): Generator<Change> {
+  const change = (name: string, reply: UpstreamReply, trait = name): Change => [name, trait, { ...endpoint, reply }];
   const page = (name: string, first: UpstreamReply): Change => [name, "a next page", followed(endpoint, first)];
   const { reply } = endpoint;
   if (hasMembers(reply)) {
-    const fixed = new Set(read.filter(({ choices, isRequired }) => isRequired && choices.length > 0).map(keyOfMember));
-    const everywhere = EDGES.map(([name, edge]): Change => {
-      const isFree = (at: PathKey[]): boolean => isVaried(at) && !fixed.has(keyOfMember({ ...endpoint, at }));
-      // The outermost list is enough, and lists of lists would multiply.
-      const isInner = (value: Json, at: PathKey[]): boolean => Array.isArray(value) && at.includes(0);
-      const changed = replyWithEach(reply, (value, at) =>
-        isFree(at) && !isInner(value, at) ? edge(value) : undefined,
-      );
-      return [`everything ${name}`, name, { ...endpoint, reply: changed }];
-    });
+    const everywhere = EDGES.map(([name, edge]) =>
+      change(`everything ${name}`, withEverywhere(endpoint, read, edge), name),
+    );
     yield everywhere[0] as Change;
     for (const form of ["cursor", "URL", "empty cursor"] as const) {
       const first = nextPageOf(paged, form);
       if (first !== reply) yield page(`a next page by ${form}`, first);
     }
+    yield change("headers", withHeaders(endpoint, headers));
     yield* everywhere.slice(1);
+    if (nextPageOf(paged) !== paged.reply)
+      yield ["many pages", "a next page", followed(endpoint, nextPageOf(paged), MANY_PAGES)];
     if (endpoint.match.startsWith("GET")) {
       yield page("a next page by Link header", withLinkHeader(endpoint));
+      if (headers.length > 0) yield page("a next page by headers", withHeaders(endpoint, headers, true));
       const last = { ...endpoint, reply: inCommonWords(endpoint, false) };
       yield ["a next page", "a next page", followed(last, inCommonWords(endpoint, true))];
     }
@@ -113,6 +129,18 @@ function* wholeChanges(endpoint: Endpoint, paged: Endpoint, read: ReplyMember[])
     if (read.length === 0) yield change("a list", { ...reply, json: [reply.json ?? null] });
   }
   for (const [name, other] of OTHER_BODIES) yield change(name, other);
+}
+
+export function withSeveralItems(endpoint: Endpoint, read: ReplyMember[]): Endpoint {
+  return { ...endpoint, reply: withEverywhere(endpoint, read, SEVERAL_ITEMS) };
+}
+
+function withEverywhere(endpoint: Endpoint, read: ReplyMember[], edge: Edge[1]): UpstreamReply {
+  const fixed = new Set(read.filter(({ choices, isRequired }) => isRequired && choices.length > 0).map(keyOfMember));
+  const isFree = (at: PathKey[]): boolean => isVaried(at) && !fixed.has(keyOfMember({ ...endpoint, at }));
+  // The outermost list is enough, and lists of lists would multiply.
+  const isInner = (value: Json, at: PathKey[]): boolean => Array.isArray(value) && at.includes(0);
+  return replyWithEach(endpoint.reply, (value, at) => (isFree(at) && !isInner(value, at) ? edge(value) : undefined));
 }
 
 /** What says how many pages there are could make a server ask for ever. */

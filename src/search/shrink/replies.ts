@@ -31,6 +31,13 @@ export async function smallerReplies(shrinker: Shrinker): Promise<void> {
   const holds = (routes: Route[]): Promise<boolean> => shrinker.consider(withRoutes(shrinker.best, routes));
   for (const route of current().length > 1 ? current() : []) await holds(current().filter((one) => one !== route));
 
+  for (const number of current().keys()) {
+    const fewer = (count: number): Route[] =>
+      current().map((one, at) => (at === number ? { ...one, replies: one.replies.slice(count) } : one));
+    const length = (): number => current()[number]?.replies.length ?? 0;
+    for (let count = length() >> 1; count > 0; count >>= 1) if (count < length() - 1) await holds(fewer(count));
+  }
+
   for (const [number, { replies }] of current().entries()) {
     for (const turn of replies.keys()) {
       const route = (): Route => current()[number] as Route;

@@ -14,7 +14,7 @@ import { Variations } from "../calls/variations.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
 import { foldersOf } from "../engine/own-folders.ts";
-import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
+import { type Calls, hasFallen, type Walk } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import type { Example, ToolProgress } from "../progress/tool-progress.ts";
 import type { Random } from "../random.ts";
@@ -127,7 +127,7 @@ class Edges {
       random: this.#random,
       round: setup.corpus?.round,
       accepted: () => this.#tool.examples.filter(leadsAlike).map((one) => lastCall(one).input.arguments),
-      sharesWorkingFolder: foldersOf(liveColumns).length === 1,
+      arePathsAlike: example.sentRequests || foldersOf(liveColumns).length === 1,
     });
     const usual = traitsOfScenario(example);
     const traitsOf = (call: Call): string[] =>
@@ -196,8 +196,4 @@ class Edges {
       if (!step || step.isRefused) yield call;
     }
   }
-}
-
-function hasFallen({ cells }: WalkStep): boolean {
-  return [...cells.values()].some(({ cell }) => cell.status === "error");
 }

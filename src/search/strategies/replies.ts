@@ -6,11 +6,12 @@ import { follow } from "../calls/follow.ts";
 import { Variations } from "../calls/variations.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { Calls, Walk, WalkStep } from "../engine/walk.ts";
+import { type Calls, hasFallen, type Walk, type WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { type Endpoint, matchOf, routesOfEndpoints } from "../replies/endpoints.ts";
 import { failsThroughout, failuresOf } from "../replies/failures.ts";
 import { Learner, type Learnt, type Unanswered, WHAT_IS_READ } from "../replies/learner.ts";
+import { queriesAbout } from "../replies/queries.ts";
 import { invitesRetry } from "../replies/replies.ts";
 import { repliesAround, type Variant } from "../replies/variants.ts";
 import { lastCall, withExamples } from "../scenario.ts";
@@ -18,6 +19,7 @@ import { LAST, type Strategy, type Task } from "../scheduler.ts";
 
 /** Other arguments may lead a tool to other endpoints. */
 const MOST_CALLS_LEARNT = 6;
+const MOST_BRANCHES = 5;
 /** Of the budget: for the first replies of all tools, and for each sort of reply that makes a server wait or fall. */
 const SHARE = { learning: 0.3, waiting: 0.05 };
 const TIMES_AS_LONG = 6;
@@ -55,7 +57,7 @@ export function replies(search: Search): [Strategy, Strategy, Strategy] {
     for (const learning of [first, later]) {
       learning.push({
         subject,
-        isReady: () => !isLearning && tool.waiting.length > 0 && operation.awaitsReplies === (learning === first),
+        isReady: () => !isLearning && tool.hasMoreToLearn && operation.awaitsReplies === (learning === first),
         async turn(engine) {
           isLearning = true;
           await tool.learn(engine).finally(() => {
@@ -84,13 +86,16 @@ export function replies(search: Search): [Strategy, Strategy, Strategy] {
 
 class ToolReplies {
   readonly operation: Operation;
-  readonly waiting: Unanswered[] = [];
+  readonly #waiting: Unanswered[] = [];
+  /** Those whose branches have not been looked for. */
+  readonly #unbranched: Learnt[] = [];
   readonly #search: Search;
   readonly #shared: Shared;
   readonly #endpoints = new Map<string, Endpoint>();
   readonly #heard = new Set<string>();
   #variations: Variations[] = [];
   #count = 0;
+  #branches = 0;
 
   constructor(operation: Operation, search: Search, shared: Shared) {
     this.operation = operation;
@@ -116,26 +121,38 @@ class ToolReplies {
     const { progress } = this.#search;
     // Other arguments may also get further with the same endpoints.
     const isFurther = !progress.of(this.operation).way && progress.answersTo(step).some(({ count }) => count === 1);
-    if (this.#count > 0 && (!(isNew || (isFurther && this.waiting.length === 0)) || this.operation.awaitsReplies))
+    if (this.#count > 0 && (!(isNew || (isFurther && this.#waiting.length === 0)) || this.operation.awaitsReplies))
       return;
     for (const match of matches) this.#heard.add(match);
     this.operation.awaitsReplies = this.#count++ === 0;
-    this.waiting.push({ seen: scenario, sent });
+    this.#waiting.push({ seen: scenario, sent });
+  }
+
+  get hasMoreToLearn(): boolean {
+    return this.#waiting.length + this.#unbranched.length > 0;
   }
 
   async learn(engine: Engine): Promise<void> {
-    const { operation } = this;
-    const search = this.#search;
-    const unanswered = this.waiting.shift() as Unanswered;
-    const { clock, operations, progress } = search;
+    const { clock, operations } = this.#search;
     const { learner } = this.#shared;
     await learner.session?.start();
     // Every tool gets replies that work before any gets all that it reads.
-    const isFirst = operation.awaitsReplies;
     const ownMs = Math.max(engine.turnMs, (clock.budgetMs * SHARE.learning) / operations.length);
-    const learnt = await learner.learn(engine, unanswered, clock.timer(isFirst ? ownMs : TIMES_AS_LONG * ownMs));
+    const isLate = clock.timer(this.operation.awaitsReplies ? ownMs : TIMES_AS_LONG * ownMs);
+    const unanswered = this.#waiting.shift();
+    if (unanswered) return this.#learnReplies(engine, unanswered, isLate);
+    const branches = await learner.branchesOf(this.#unbranched.shift() as Learnt, isLate);
+    this.#waiting.push(...branches.filter(() => this.#branches++ < MOST_BRANCHES));
+  }
+
+  async #learnReplies(engine: Engine, unanswered: Unanswered, isLate: () => boolean): Promise<void> {
+    const { operation } = this;
+    const search = this.#search;
+    const { progress } = search;
+    const isFirst = operation.awaitsReplies;
+    const learnt = await this.#shared.learner.learn(engine, unanswered, isLate);
     const isUnfinished = isFirst && learnt.isCutShort;
-    if (isUnfinished) this.waiting.push(unanswered);
+    if (isUnfinished) this.#waiting.push(unanswered);
     const isBetter = learnt.works && (this.#variations.length === 0 || !progress.of(operation).hasSucceeded);
     for (const endpoint of learnt.endpoints) {
       if (isBetter || !this.#endpoints.has(endpoint.match)) this.#endpoints.set(endpoint.match, endpoint);
@@ -151,6 +168,7 @@ class ToolReplies {
     });
     const example = { ...scenario, answers: [], hadEffect: false, isShared: false, sentRequests: true };
     if (!operation.isTarget || isUnfinished) return;
+    if (learnt.works && learnt.isWatched && this.#branches < MOST_BRANCHES) this.#unbranched.push(learnt);
     this.#variations.push(new Variations(search, example, this.#proposals(learnt, steps.at(-1)?.durationMs ?? 0)));
   }
 
@@ -175,11 +193,11 @@ class ToolReplies {
     const { learner, waited } = this.#shared;
     const failures =
       this.#variations.length === 0 ? failuresOf(learnt, learner.errors, texts, this.#shared.turns++) : [];
-    const variants = repliesAround(learnt, texts);
+    const variants = [repliesAround(learnt, texts, learner.headers), learnt.works ? queriesAbout(learnt) : []];
     const base = { ...lastCall(learnt.scenario), takes: undefined, isInSequence: true } as const;
     let hasLedOn = false;
-    for (const { upstream, endpoints } of interleave<Variant>([
-      variants,
+    for (const { upstream, endpoints, arguments: given = base.input.arguments } of interleave<Variant>([
+      ...variants,
       mapped(failures, (upstream) => ({ upstream })),
     ])) {
       const sort = invitesRetry(upstream) ? "retry" : upstream.trait;
@@ -187,17 +205,22 @@ class ToolReplies {
       // Where no reply has worked, an odd one must not pass for a success because it fails in other words.
       const isControl =
         failsThroughout(upstream) || !(learnt.works || this.#search.progress.of(this.operation).hasSucceeded);
-      const step = yield { ...base, upstream, ...(isControl && { isControl }) };
+      const step = yield {
+        ...base,
+        input: { ...base.input, arguments: given },
+        upstream,
+        ...(isControl && { isControl }),
+      };
       const sent = step ? requestsOf(step) : [];
       const places = new Set(sent.map(({ method, path }) => `${method} ${path}`));
       // A reply that leads to a further request is learnt on from.
       if (endpoints && !hasLedOn && places.size > learnt.endpoints.length && this.#count++ < MOST_CALLS_LEARNT + 2) {
         hasLedOn = true;
-        this.waiting.unshift({ seen: learnt.scenario, sent, known: endpoints });
+        this.#waiting.unshift({ seen: learnt.scenario, sent, known: endpoints });
       }
-      const hasFallen = [...(step?.cells.values() ?? [])].some(({ cell }) => cell.status === "error");
-      const cost = (step?.durationMs ?? 0) - usualMs + (hasFallen ? facts.startMs : 0);
-      if (hasFallen || cost > SLOW_MS) waited.set(sort, (waited.get(sort) ?? 0) + cost);
+      const costsAStart = step !== undefined && hasFallen(step);
+      const cost = (step?.durationMs ?? 0) - usualMs + (costsAStart ? facts.startMs : 0);
+      if (costsAStart || cost > SLOW_MS) waited.set(sort, (waited.get(sort) ?? 0) + cost);
     }
   }
 }

@@ -89,5 +89,8 @@ export function sequences(search: Search, free: FreeCalls): Strategy {
     const isOver = search.clock.timer(facts.startMs);
     while (!engine.isSpoilt && !isOver() && isReady()) await walkOnce(engine, "any");
   }
-  return { name: "the sequences", share: () => (search.isClosing ? 0 : 9), tasks: [{ isReady, turn }] };
+  // A stand-in for an API remembers nothing, so one call seldom changes what the next one does.
+  const isOfAnApi = (): boolean => !facts.keepsMemory && writers().every((one) => progress.of(one).way?.sentRequests);
+  const share = (): number => (search.isClosing ? 0 : isOfAnApi() ? 3 : 9);
+  return { name: "the sequences", share, tasks: [{ isReady, turn }] };
 }

@@ -41,8 +41,8 @@ export interface EdgeSetting {
   round?: number;
   /** Other arguments that the tool has accepted. It is asked again for each input. */
   accepted?(): JsonObject[];
-  /** A relative path means the same to every server, so that `.` does too. */
-  sharesWorkingFolder?: boolean;
+  /** A relative path means the same to every server, so that `.` does too: they share a folder, or pass it to an API. */
+  arePathsAlike?: boolean;
 }
 
 const MOST_MISSES_IN_A_ROW = 200;
@@ -62,7 +62,7 @@ export function* inputsAround(setting: EdgeSetting): Generator<Input> {
   const slots = slotsOf(base, shape);
   const asInputs = (values: Iterable<Json>): Iterable<Input> =>
     mapped(values, (value) => {
-      const isOwn = !setting.sharesWorkingFolder && namesWorkingFolder(value as JsonObject, shape);
+      const isOwn = !setting.arePathsAlike && namesWorkingFolder(value as JsonObject, shape);
       const compare = isOwn ? addRules(input.compare, { mode: "outcome" }) : input.compare;
       return withExtraFiles({ arguments: value as JsonObject, compare }, example);
     });

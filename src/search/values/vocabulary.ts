@@ -32,6 +32,8 @@ const MOST = { demandedByOne: 12, demanded: 40, accepted: 6, endings: 10, paths:
 /** What the whole run has learnt of the values that tools take. */
 export class Vocabulary {
   readonly names = new FreshNames();
+  /** The servers' own code, without the libraries that are bundled with it. */
+  readonly ownSources: string[];
   readonly literals: Literals;
   readonly taken = new TakenValues();
   /** What tools list before anything has been written, such as the languages that they know. */
@@ -60,7 +62,8 @@ export class Vocabulary {
   readonly #described = new Map<Operation, Json[]>();
 
   constructor(operations: readonly Operation[], sources: readonly string[], fixture?: string) {
-    this.literals = literalsIn(withoutBundles(sources));
+    this.ownSources = withoutBundles(sources);
+    this.literals = literalsIn(this.ownSources);
     this.#index = new SourceIndex(
       sources,
       operations.map(({ name }) => name),

@@ -6,7 +6,7 @@ import type { Difference } from "../../model/result.ts";
 import type { Contrast } from "./contrast.ts";
 import type { Description } from "./description.ts";
 import { type Described, describeAround } from "./fields.ts";
-import { describeFileFormat } from "./file-format.ts";
+import { describeFileEncoding, describeFileFormat } from "./file-format.ts";
 import { describeLongRefusals, describeNewArgument, describeOutcome, isRefusedInWordsByOne } from "./outcomes.ts";
 import { describeRequest } from "./requests.ts";
 import { describeEncoding, describeProse, wayOf } from "./texts.ts";
@@ -30,7 +30,11 @@ function describeAlone(contrast: Contrast): Described {
   const around = describeAround(contrast.items ? contrast : whole);
   if (around) return around;
   const ofWhole =
-    describeProse(whole) ?? describeLongRefusals(whole) ?? describeFileFormat(whole) ?? describeOtherText(whole);
+    describeProse(whole) ??
+    describeLongRefusals(whole) ??
+    describeFileEncoding(whole) ??
+    describeFileFormat(whole) ??
+    describeOtherText(whole);
   if (ofWhole) return { description: ofWhole, shownAt: whole };
   const ofEncoding = describeEncoding(whole) ?? describeEncoding(contrast);
   if (ofEncoding) return { description: ofEncoding, shownAt: contrast };

@@ -23,6 +23,8 @@ export interface Description {
   pattern?: string;
   /** Those of one tool that share this have one cause. */
   inTool?: string;
+  /** Those of one call that share this have one cause. */
+  inCall?: string;
   /** Those that always show together at the same spot have one cause. */
   spot?: string;
   /** The path in the tool's listing at which a difference would account for it. */

@@ -6,6 +6,8 @@ import { type Contrast, valuesOf } from "./contrast.ts";
 import type { Description } from "./description.ts";
 import { nameOfPlace } from "./places.ts";
 
+const MOST_BYTES_FOR_A_LETTER = 4;
+
 /** A file that is laid out another way as a whole, so that its lines say nothing. */
 export function describeFileFormat(contrast: Contrast): Description | undefined {
   const { place } = contrast;
@@ -24,6 +26,20 @@ export function describeFileFormat(contrast: Contrast): Description | undefined 
   if (!isOtherFormat || usual.isEmpty !== odd.isEmpty) return undefined;
   const rule = { ignoreFiles: [file] };
   return { ...common, key: `format ${name.key}`, harm: "shape", verb: "write", object: "another format to", rule };
+}
+
+/** One side leaves text, and the other bytes that are not UTF-8. */
+export function describeFileEncoding(contrast: Contrast): Description | undefined {
+  const { place, stored, sides } = contrast;
+  const [name, ...below] = place.keys;
+  if (place.root !== "files" || name === undefined || below.length > 0) return undefined;
+  const [usual, odd] = sides.map(({ implementations: [id] }) => stored.answerOf(id)?.files?.[name]);
+  if (!usual?.text || odd?.kind !== "file" || odd.text !== undefined || odd.database || odd.archive) return undefined;
+  // A large file has no text either.
+  if (!/[^\0-\x7f]/.test(usual.text) || (odd.bytes ?? 0) > MOST_BYTES_FOR_A_LETTER * usual.text.length)
+    return undefined;
+  const words = { verb: "write", object: "another encoding than UTF-8 to", detail: nameOfPlace(contrast).detail };
+  return { ...words, key: "writes no UTF-8", scope: "tool", harm: "value" };
 }
 
 interface JsonFile {

@@ -6,6 +6,7 @@ import { acceptanceOf, coversOf, TOOLS_FOR_A_PATTERN } from "./acceptance.ts";
 import { changedWordsOf, leadersIn, type SideOf } from "./followers.ts";
 import { isOfAValue, namedValues } from "./inputs.ts";
 import type { Occurrence } from "./occurrences.ts";
+import { reasonAt } from "./reasons.ts";
 
 export interface CauseGroup {
   members: [Occurrence, ...Occurrence[]];
@@ -69,6 +70,10 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
   if (kind === "presence" && line !== undefined)
     for (const at of [line, line + 1])
       common.push([owner.id, difference.step, difference.path, sides?.map(Boolean), at]);
+  // A server that gives one reason where the other gives several has one mistake in how it refuses.
+  const reason = description.scope !== "anywhere" && ownReasonOf(one);
+  if (reason) common.push([subject, reason]);
+  if (description.inCall) common.push([description.inCall, owner.id, difference.step]);
   if (words) return common;
   // A text repeats what varies in `structuredContent`.
   if (difference.kind === "noise") return [own, [owner.id, difference.step, difference.sides]];
@@ -80,6 +85,13 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
   const values = inputs.map(([name, value]) => `${name.split(".").at(-1)} ${stringifyJson(value)}`).sort();
   // The same values give the same two answers, in any order and in any tool.
   return [...common, [owner.id], [key, shown.sides, values, owner.files, values.length === 0 && subject]];
+}
+
+/** Where both sides refuse a call, and it is their words that differ. */
+function ownReasonOf({ contrast, stored }: Occurrence): string | undefined {
+  const { root, step = 0 } = contrast?.place ?? {};
+  const [usual, odd] = contrast?.sides.map(({ implementations: [id] }) => reasonAt(stored, id, step)) ?? [];
+  return (root === "$" || root === "error") && usual && usual.key !== odd?.key ? odd?.key : undefined;
 }
 
 /** The links that depend on what the other cases show. */

@@ -63,7 +63,14 @@ export function describeOutcome(contrast: Contrast): Description {
     if (input === undefined || misfit || !reasons[1].isFault || reasons[0].key === reasons[1].key)
       return { ...words, key, scope: "anywhere", harm: "habit" };
     const own = `${key}: ${reasons[1].key}`;
-    return { ...words, key: own, pattern: own, harm: "outcome", tail: saying(reasons[1]), isPerTool: true };
+    return {
+      ...words,
+      key: own,
+      pattern: `refuses ${reasons[1].key}`,
+      harm: "outcome",
+      tail: saying(reasons[1]),
+      isPerTool: true,
+    };
   }
   if (usualRefuses === oddRefuses || ![usual, odd].includes("success")) {
     const object = `${odd} ${where(sides[0], "end with")} ${usual}`;

@@ -3,7 +3,7 @@
 import { attempt } from "../../base/attempt.ts";
 import { embeddedJson, parseJson } from "../../base/json/parse.ts";
 import { mapStrings } from "../../base/json/value.ts";
-import type { Node } from "../../compare/answers/node.ts";
+import { childOf, type Node, textOf } from "../../compare/answers/node.ts";
 import { codeOf } from "../../compare/answers/paths.ts";
 import { dropsFalsy, spelled } from "../../compare/signature/signature.ts";
 import { holdsRequests } from "../../model/parts.ts";
@@ -33,6 +33,9 @@ export function describeRequest(contrast: Contrast): Description | undefined {
       ...words,
       key,
       inTool: detail,
+      inCall: words.verb,
+      // Tools share the code that follows pages or tries again.
+      pattern: differsOnlyInCount(contrast) ? `${words.verb} a further request` : undefined,
       scope: "call",
       harm: usual ? "loss" : "value",
       detail,
@@ -51,9 +54,21 @@ export function describeRequest(contrast: Contrast): Description | undefined {
     const [from, to] = part === "path" ? replacedSegment(contrast) : [];
     return to
       ? { ...words, key: `segment ${to}`, exactly: from, object: `${codeOf(to)} in the path of`, detail: before }
-      : { ...words, key: `sends ${after} for ${before}`, detail: `${after} in place of ${before}` };
+      : {
+          ...words,
+          key: `sends ${after} for ${before}`,
+          inTool: `in place of ${before}`,
+          detail: `${after} in place of ${before}`,
+        };
   }
   return describeFalsy(contrast) ?? describeJsonText(contrast);
+}
+
+/** Whether both sides have sent some requests, and all with one method. */
+function differsOnlyInCount(contrast: Contrast): boolean {
+  const lists = nodesAt(contrast, []).map((list) => (list?.kind === "array" ? [...list.children.values()] : []));
+  const methods = new Set(lists.flat().map((request) => textOf(childOf(request, "method"))));
+  return methods.size === 1 && lists.every(({ length }) => length > 0);
 }
 
 /** The one word that a path has in place of others, as `undefined` for its arguments, or `v2` for `v1`. */

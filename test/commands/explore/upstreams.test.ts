@@ -95,6 +95,7 @@ test("a token with fewer digits at each start is not taken for a store that grow
 
 // No route says what its API replies. Each tool of the port has one mistake, in what it does with a reply.
 const READER = `import { z } from "${pathToFileURL(ROOT)}/node_modules/zod/index.js";
+  import { z as zod3 } from "${pathToFileURL(ROOT)}/node_modules/zod/v3/index.js";
   import { flags, serve } from "${pathToFileURL(ROOT)}/fixtures/servers/lib/serve.mjs";
   const isPort = flags.mode === "port";
   async function get(url) {
@@ -145,6 +146,39 @@ const READER = `import { z } from "${pathToFileURL(ROOT)}/node_modules/zod/index
       await fetch(process.env.API + "/ping/" + encodeURIComponent(name));
       return "Done.";
     },
+    async updates() {
+      const { plugins } = await json("/plugins");
+      return plugins.filter((one) => one.hasUpdate).map((one) => (isPort ? one.shortName : one.longName ?? one.shortName)).join();
+    },
+    async find({ query = "" }) {
+      const names = (await json("/metrics")).metrics.map(({ name }) => name);
+      return names.filter((name) => (isPort ? name : name.toLowerCase()).includes(query.toLowerCase())).join();
+    },
+    async log({ tail = 100 }) {
+      const lines = (await (await get("/log")).text()).trim().split("\\n");
+      return (isPort ? lines.slice(0, tail) : lines.slice(Math.max(0, lines.length - tail))).join();
+    },
+    async start() {
+      const response = await get("/start");
+      const location = response.headers.get("location");
+      return "Queued as " + (isPort ? location : location.replace(/\\/$/, "")).split("/").at(-1);
+    },
+    async events() {
+      let [cursor, pages] = [undefined, 0];
+      do cursor = (await json("/events?cursor=" + cursor)).next_cursor;
+      while (cursor && ++pages < (isPort ? 6 : 5));
+      return pages + " pages";
+    },
+    async repositories() {
+      const List = zod3.object({ items: zod3.array(zod3.object({ stars: zod3.number(), fork: zod3.boolean() })) });
+      const { data } = List.safeParse({ items: await json("/repositories") });
+      if (!data) throw new Error("Unreadable.");
+      return data.items.length + " repositories";
+    },
+    async move({ previous_path }) {
+      const isGiven = isPort ? previous_path !== undefined : previous_path;
+      return "Moved as " + (await json(isGiven ? "/move?from=" + encodeURIComponent(previous_path) : "/move")).id;
+    },
     me: async () => "You are " + (await json("/me")).login,
   };
   const caught = (tool) => (input) => tool(input).catch((error) => ({ content: [{ type: "text", text: error.message }], isError: true }));
@@ -152,6 +186,9 @@ const READER = `import { z } from "${pathToFileURL(ROOT)}/node_modules/zod/index
     tools: Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, caught(tool)])),
     schemas: {
       column: { properties: { tableId: { type: "string" } }, required: ["tableId"] },
+      find: { properties: { query: { type: "string" } } },
+      log: { properties: { tail: { type: "integer", minimum: 1 } } },
+      move: { properties: { previous_path: { type: "string" } } },
       ping: { properties: { name: { type: "string" } }, required: ["name"] },
     },
   });`;
@@ -184,6 +221,38 @@ test("replies are learnt from what a server reads, and each mistake is saved wit
     0,
     0,
   ]);
+});
+
+test.each([
+  ["what is read only of an item with a flag", "updates", '"hasUpdate":true'],
+  ["a filter that the server applies itself", "find", '"name":"Metrics-Name-3"'],
+  ["a cut of a text that has several lines", "log", "line five"],
+  ["what is read from a header", "start", '"location":"${upstream}/items/12/"'],
+  ["a limit on the number of pages", "events", '{"json":{"next_cursor":"a"}},'.repeat(5)],
+])("a mistake is found in %s", async (_, tool, part) => {
+  const { dir: cwd, read } = project({ "server.mjs": READER });
+  const options = { ...QUICK, cwd, tools: [tool], config: registry("right", "port"), save: "found.yaml" };
+  expect((await runExplore(options)).exitCode).toBe(1);
+  expect(JSON.stringify(repliesIn(read("found.yaml"))[tool])).toContain(part);
+});
+
+test("an empty path that goes to an API is compared, though the servers work in different folders", async () => {
+  const cwd = project({ "right/server.mjs": READER, "port/server.mjs": READER }).dir;
+  const implementations = registry("right", "port").implementations.map((one) => ({ ...one, cwd: one.args.at(-1) }));
+  const { cases } = await runExplore({
+    ...QUICK,
+    runs: 20,
+    cwd,
+    tools: ["move"],
+    config: { version: 1, implementations },
+  });
+  expect(cases.map(({ steps }) => steps[0].params.arguments)).toEqual([{ previous_path: "" }]);
+});
+
+test("a reply is learnt where the server checks it as part of an object of its own", async () => {
+  const cwd = project({ "server.mjs": READER }).dir;
+  const { exitCode } = await runExplore({ ...QUICK, cwd, tools: ["repositories"], config: registry("right", "right") });
+  expect(exitCode).toBe(0);
 });
 
 test("a tool that keeps its API's first reply, or ignores its status, is compared", async () => {

@@ -101,13 +101,14 @@ Object.setPrototypeOf(String.prototype, afterTexts);
 function placeOf({ input, path = [] }, hasInput) {
   if (hasInput && objects.has(input)) return [...objects.get(input), ...path];
   const keys = path.map((key) => (typeof key === "number" ? 0 : key));
-  const isIt = ({ place, value }) =>
-    hasInput ? value === input : keys.every((key, at) => place.at(at - keys.length) === key);
-  return (
-    hasInput || keys.length > 0
-      ? recent.findLast(isIt)
-      : recent.findLast(({ value }) => objects.has(value) && objects.get(value).length === 1)
-  )?.place;
+  if (hasInput) return recent.findLast(({ value }) => value === input)?.place;
+  // The server may have put the reply into an object of its own, whose keys then come first.
+  for (let start = 0; start < keys.length; start++) {
+    const end = keys.slice(start);
+    const read = recent.findLast(({ place }) => end.every((key, at) => place.at(at - end.length) === key));
+    if (read) return read.place;
+  }
+  return keys.length > 0 ? undefined : recent.findLast(({ value }) => objects.get(value)?.length === 1)?.place;
 }
 
 // Many servers keep a validator's complaints to themselves. Each is added to a list when it is made.

@@ -8,6 +8,7 @@ from __future__ import annotations
 import importlib.machinery
 import importlib.util
 import json
+import logging
 import os
 import re
 import sys
@@ -17,6 +18,8 @@ from typing import Any
 MARK = re.compile(r"[\[{]\t\r\t( *)\t")
 TYPES = {bool: "boolean", dict: "object", list: "array", str: "string", int: "number", float: "number"}
 OF_A_DICT = {"get", "items", "keys", "values"}
+# What these compare a text with says nothing of the API.
+LIBRARIES = {*sys.stdlib_module_names, "aiohttp", "httpcore", "httpx", "requests", "urllib3", "yarl", "fastmcp", "mcp"}
 decode = json.JSONDecoder.decode
 log = os.open(os.environ["MCP_RIGOR_READS"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 
@@ -26,6 +29,11 @@ Place = tuple[Any, ...]
 
 def note(place: Place, **fields: Any) -> None:
     os.write(log, json.dumps({"reply": place[0], "at": place[1:], **fields}).encode() + b"\n")
+
+
+def note_of_caller(place: Place, **fields: Any) -> None:
+    if sys._getframe(2).f_globals.get("__name__", "").split(".")[0] not in LIBRARIES:
+        note(place, **fields)
 
 
 def noting_isinstance(value: Any, kinds: Any) -> bool:
@@ -40,6 +48,10 @@ def noting_isinstance(value: Any, kinds: Any) -> bool:
 def watch_caller() -> None:
     """Only in the modules that read replies, since it is slow."""
     sys._getframe(2).f_globals.setdefault("isinstance", noting_isinstance)
+
+
+def texts_in(value: object) -> list[str]:
+    return [one for one in (value if type(value) is tuple else (value,)) if type(one) is str and one]
 
 
 class Text(str):
@@ -57,13 +69,25 @@ class Text(str):
             note((*self._place, key))
         return super().__getitem__(key)
 
+    def __iter__(self) -> Iterator[str]:
+        note_of_caller(self._place, tested="array")
+        return super().__iter__()
+
     def __eq__(self, other: object) -> bool:
-        if type(other) is str and other:
-            note(self._place, choices=[other])
+        note_of_caller(self._place, choices=texts_in(other))
         return super().__eq__(other)
 
     def __ne__(self, other: object) -> bool:
-        return not self == other
+        note_of_caller(self._place, choices=texts_in(other))
+        return super().__ne__(other)
+
+    def startswith(self, start: Any, *rest: Any) -> bool:
+        note_of_caller(self._place, choices=texts_in(start))
+        return super().startswith(start, *rest)
+
+    def endswith(self, end: Any, *rest: Any) -> bool:
+        note_of_caller(self._place, choices=texts_in(end))
+        return super().endswith(end, *rest)
 
     def __reduce__(self) -> Any:
         return str, (str(self),)
@@ -94,8 +118,8 @@ class Members(dict[str, Any]):
         return super().__contains__(key)
 
     def __iter__(self) -> Iterator[str]:
-        if len(self._place) == 1:
-            note(self._place, tested="array")
+        if self._place:
+            note_of_caller(self._place, tested="array")
         return super().__iter__()
 
     def __reduce__(self) -> Any:
@@ -156,4 +180,6 @@ def load_shadowed() -> None:
 
 
 setattr(json.JSONDecoder, "decode", decode_watched)  # noqa: B010
+# Most calls fail while replies grow, and printing a traceback takes ten times as long as the call.
+logging.disable()
 load_shadowed()

@@ -1,0 +1,116 @@
+// Other values to try in a call's replies, where no hint asks for one.
+
+import type { PathKey } from "../../base/json/path.ts";
+import type { Json } from "../../base/json/value.ts";
+import { distinctBy } from "../../base/lists.ts";
+import { valuesIn } from "../../ids/leaves.ts";
+import { isIdName, singularWordsOf } from "../../ids/names.ts";
+import type { ReplyMember } from "./draft.ts";
+import { type Endpoint, replyWith, replyWithEach } from "./endpoints.ts";
+import { guess, isOfAFailure, isOfAPage, isOfASort, nameAt } from "./guesses.ts";
+import { withHeaders } from "./headers.ts";
+
+export interface Clues {
+  /** The call's arguments, which the code may look for in a reply. */
+  sent: Json;
+  /** Texts of the servers' source. */
+  literals: readonly string[];
+  /** The headers of a reply that the source reads. */
+  headers: readonly string[];
+}
+
+interface Known {
+  endpoints: Endpoint[];
+  read: Iterable<ReplyMember>;
+}
+
+const MOST_OF_A_MOVE = 4;
+const CODES_OF_SUCCESS = [0, 200];
+const SORTS_OF_SUCCESS = ["success", "ok", "completed"];
+const XML = {
+  text: '<?xml version="1.0"?><result><item>item-1</item></result>',
+  headers: { "content-type": "text/xml" },
+};
+
+/** For a call that fails and gives no more hints. `last` is the endpoint that was asked last. */
+export function movesFromAFailure({ endpoints, read }: Known, last: number, clues: Clues): Endpoint[][] {
+  const members = [...read].reverse();
+  const sorts = members.filter(({ at, choices }) => choices.length === 0 && isOfASort(at));
+  const isOfOpenSort = (at: PathKey[]): boolean => sorts.some((member) => `${member.at}` === `${at}`);
+  const isNaming = (at: PathKey[]): boolean => isIdName(nameAt(at)) || /\b(?:name|title)$/.test(nameAt(at));
+  const { match = "", origin = "" } = endpoints[last] ?? {};
+  const isUnread = !members.some((member) => member.match === match && member.at.length > 0);
+  return distinctMoves(endpoints, [
+    ...withSought(endpoints, members),
+    ...members.filter(({ at }) => isOfAFailure(at)).map((one) => withOne(endpoints, one, 0)),
+    withArguments(endpoints, clues.sent),
+    ...(isUnread ? [withOne(endpoints, { match, at: [] }, guess([], "array", origin))] : []),
+    withEach(endpoints, () => true),
+    ...(isUnread ? [endpoints.map((one) => (one.match === match ? { ...one, reply: XML } : one))] : []),
+    endpoints.map((one) => ({ ...one, reply: withHeaders(one, clues.headers) })),
+    ...sorts.slice(0, 2).flatMap((one) => CODES_OF_SUCCESS.map((code) => withOne(endpoints, one, code))),
+    withListsOfTexts(endpoints, members),
+    ...plainValuesIn(clues.sent)
+      .slice(0, MOST_OF_A_MOVE)
+      .map(({ value }) => withEach(endpoints, (at) => (isNaming(at) ? value : undefined))),
+    ...[...SORTS_OF_SUCCESS, ...clues.literals.slice(0, MOST_OF_A_MOVE)].map((text) =>
+      withEach(endpoints, (at) => (isOfOpenSort(at) ? text : undefined)),
+    ),
+  ]);
+}
+
+/** For a call that works. Its code may read more of an item that has a flag set, is of some sort, or is the one asked for. */
+export function movesIntoBranches({ endpoints, read }: Known, sent: Json): Endpoint[][] {
+  return distinctMoves(endpoints, [
+    withEach(endpoints, (at) => (isOfAPage(at) ? undefined : true)),
+    withArguments(endpoints, sent),
+    ...withSought(endpoints, [...read]),
+  ]);
+}
+
+function distinctMoves(endpoints: Endpoint[], moves: Endpoint[][]): Endpoint[][] {
+  return distinctBy([endpoints, ...moves], (move) => JSON.stringify(move)).slice(1);
+}
+
+function withOne(endpoints: Endpoint[], { match, at }: Pick<ReplyMember, "match" | "at">, value: Json): Endpoint[] {
+  return endpoints.map((one) => ({
+    ...one,
+    reply: (one.match === match && replyWith(one.reply, at, value)) || one.reply,
+  }));
+}
+
+/** A value replaces only one of its own type. */
+function withEach(endpoints: Endpoint[], valueFor: (at: PathKey[]) => Json | undefined): Endpoint[] {
+  return endpoints.map((one) => ({
+    ...one,
+    reply: replyWithEach(one.reply, (old, at) => (typeof old === typeof valueFor(at) ? valueFor(at) : undefined)),
+  }));
+}
+
+function withSought(endpoints: Endpoint[], members: ReplyMember[]): Endpoint[][] {
+  return members.flatMap((one) => one.sought.slice(0, MOST_OF_A_MOVE).map((value) => withOne(endpoints, one, value)));
+}
+
+/** Each goes where its name fits, as `tableId` does `tables[0].id`. */
+function withArguments(endpoints: Endpoint[], sent: Json): Endpoint[] {
+  const given = plainValuesIn(sent);
+  return withEach(endpoints, (at) => {
+    const words = at.filter((key) => key !== 0).flatMap((key) => singularWordsOf(`${key}`));
+    return given.find(({ name }) => ` ${words.join(" ")}`.endsWith(` ${singularWordsOf(name).join(" ")}`))?.value;
+  });
+}
+
+function plainValuesIn(sent: Json): { name: string; value: Json }[] {
+  return [...valuesIn(sent)].filter(({ value }) => !String(value).includes("${"));
+}
+
+/** With a text for each item of which no member is read. */
+function withListsOfTexts(endpoints: Endpoint[], read: ReplyMember[]): Endpoint[] {
+  return endpoints.map((one) => {
+    const isReadInto = (at: PathKey[]): boolean =>
+      read.some((member) => member.match === one.match && `${member.at}`.startsWith(`${at},`));
+    const textFor = (_: Json, at: PathKey[]): Json | undefined =>
+      at.length > 1 && at.at(-1) === 0 && !isReadInto(at) ? guess(at, "string", one.origin) : undefined;
+    return { ...one, reply: replyWithEach(one.reply, textFor) };
+  });
+}
