@@ -69,7 +69,7 @@ const wrappingAnApi = {
   backlog: {
     ...npm("backlog-mcp-server@0.20.4", "build/index.js"),
     env: { BACKLOG_DOMAIN: "made-up.backlog.invalid", BACKLOG_API_KEY: "made-up-token" },
-    upstream: { hosts: ["made-up.backlog.invalid"] },
+    upstream: { hosts: ["made-up.backlog.invalid"], probe: "get_space" },
     isStateless: true,
     files: ["build/{tools,handlers,backlog}/**/*.js"],
   },
@@ -83,13 +83,13 @@ const wrappingAnApi = {
   freshdesk: {
     ...pypi("freshdesk-mcp==1.2.0 mcp==1.30.0", "freshdesk_mcp.server:main"),
     env: { FRESHDESK_DOMAIN: "made-up.freshdesk.invalid", FRESHDESK_API_KEY: "made-up-token" },
-    upstream: { hosts: ["made-up.freshdesk.invalid"] },
+    upstream: { hosts: ["made-up.freshdesk.invalid"], probe: "get_ticket_fields" },
     isStateless: true,
     files: ["freshdesk_mcp/server.py"],
     notServing: ["main"],
   },
   wikipedia: {
-    ...pypi("wikipedia-mcp==2.0.1", "wikipedia_mcp.__main__:main"),
+    ...pypi("wikipedia-mcp==2.0.1", "wikipedia_mcp"),
     upstream: { hosts: ["*.wikipedia.org"] },
     isStateless: true,
     files: ["wikipedia_mcp/{server,wikipedia_client}.py"],

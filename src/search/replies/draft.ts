@@ -3,6 +3,7 @@
 import type { PathKey } from "../../base/json/path.ts";
 import { placesIn, valueAt } from "../../base/json/places.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
+import { indexBy } from "../../base/lists.ts";
 import { isIdName } from "../../ids/names.ts";
 import { type Endpoint, replyWith } from "./endpoints.ts";
 import { guess, isOfAFailure, isOfAPage, isOfASort, kindByName, kindOfValue, nameAt } from "./guesses.ts";
@@ -85,9 +86,8 @@ export class Draft {
       if (hint.type && (hint.isRefused || !member.isRequired))
         Object.assign(member, { kind: hint.type, isCertain: true });
     }
-    for (const member of new Set(placed.map((hint) => this.#memberOf(hint)))) {
-      const own = placed.filter((hint) => this.#memberOf(hint) === member);
-      const { reply } = own[0] as Placed;
+    for (const [member, own] of indexBy(placed, (hint) => this.#memberOf(hint))) {
+      const [{ reply }] = own;
       const endpoint = this.endpoints[reply] as Endpoint;
       if (!member.isCertain) member.kind = this.#testedKind(own, placed) ?? member.kind;
       if (!works || endpoint.reply !== endpoint.declared || this.#sort !== "success")

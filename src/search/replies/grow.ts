@@ -26,14 +26,15 @@ export interface Growth extends Clues {
 
 /** An endpoint that is asked this often in one call is taken to be asked for ever. */
 export const ENDLESS = 8;
-const MOST_CALLS = 40;
+const CALLS = { most: 40, whenLate: 12 };
 
 /** Leaves the best replies in the draft, and tells whether the call works with them. */
 export async function grow(draft: Draft, growth: Growth): Promise<boolean> {
   let best: { endpoints: Endpoint[]; hints: Hint[]; last: number; asked: Endpoint[] } | undefined;
   let stuck: { endpoints: Endpoint[]; moves: Iterator<Endpoint[]> } | undefined;
   const reached = new Set<string>();
-  for (let calls = 0; calls < MOST_CALLS && !(best && growth.isLate()); calls++) {
+  const mayGoOn = (calls: number): boolean => (growth.isLate() ? !best && calls < CALLS.whenLate : calls < CALLS.most);
+  for (let calls = 0; mayGoOn(calls); calls++) {
     const given = draft.endpoints;
     const heard = await growth.ask(given);
     // A server that has kept an earlier reply asks no more, and what it had shown by then is the best guess.
@@ -75,7 +76,7 @@ export async function grow(draft: Draft, growth: Growth): Promise<boolean> {
       stuck = { endpoints: given, moves: movesFromAFailure(draft, last, growth).values() };
     reached.add(place);
     const move = stuck.moves.next();
-    if (move.done || (growth.isLate() && calls > MOST_CALLS / 3)) break;
+    if (move.done) break;
     draft.revert(move.value);
   }
   draft.endpoints = (best && [...new Set(best.asked)]) ?? stuck?.endpoints ?? draft.endpoints;

@@ -14,6 +14,7 @@ import { FRESH_NAME } from "../values/fresh-names.ts";
 import type { CodeOfATool } from "../values/literals/code-of-a-tool.ts";
 import { Draft, keyOfMember, type ReplyMember, type ReplyMembers } from "./draft.ts";
 import { type Endpoint, hasMembers, matchOf, routesOfEndpoints } from "./endpoints.ts";
+import { hintsOfQuery, isGraphql } from "./graphql.ts";
 import { type CallOutcome, ENDLESS, type Growth, grow } from "./grow.ts";
 import { guess, isOfAPage } from "./guesses.ts";
 import { headersReadIn } from "./headers.ts";
@@ -203,10 +204,15 @@ export class Learner {
     const asked = await this.#endpointsOf(sent, call, known);
     // A probe says where a validator's complaint belongs, and its words do not.
     const told = read.some(({ isRefused }) => isRefused) ? [] : refusals.map((answer) => reasonOf(answer) ?? "");
+    const queried = (read.length > 0 ? [] : asked).flatMap((endpoint, at) =>
+      known.includes(endpoint)
+        ? hintsOfQuery(sent[at] as SentRequest, known.indexOf(endpoint), endpoint.reply.json)
+        : [],
+    );
     return {
       works: refusals.length === 0,
       said: `${refusals.map((answer) => answer && ownWordsOf(answer, call.input.arguments).outline)}`,
-      hints: [...read, ...[...new Set(told)].flatMap(hintsOfRefusal)],
+      hints: [...queried, ...read, ...[...new Set(told)].flatMap(hintsOfRefusal)],
       asked,
       sent,
     };
@@ -229,7 +235,8 @@ export class Learner {
         // Only a single success is a seed. The others are left as they are.
         const declared = replies && ((replies.length === 1 && (replies[0]?.status ?? 200) < 300 && replies[0]) || {});
         const reply = declared ?? { json: guess([], "object", origin) };
-        const working = [this.#working.get(match)].find(isIt);
+        // One address serves every query, and a reply for all of them would be huge.
+        const working = isGraphql(request) ? undefined : [this.#working.get(match)].find(isIt);
         all.push((!declared && working) || { match, upstream, origin, path: request.path, reply, declared });
       }
       asked.push(all.find(isIt) as Endpoint);

@@ -137,8 +137,8 @@ class ToolReplies {
     const { learner } = this.#shared;
     await learner.session?.start();
     // Every tool gets replies that work before any gets all that it reads.
-    const ownMs = Math.max(engine.turnMs, (clock.budgetMs * SHARE.learning) / operations.length);
-    const isLate = clock.timer(this.operation.awaitsReplies ? ownMs : TIMES_AS_LONG * ownMs);
+    const ownMs = (clock.budgetMs * SHARE.learning) / operations.length;
+    const isLate = clock.timer(this.operation.awaitsReplies ? ownMs : TIMES_AS_LONG * Math.max(engine.turnMs, ownMs));
     const unanswered = this.#waiting.shift();
     if (unanswered) return this.#learnReplies(engine, unanswered, isLate);
     const branches = await learner.branchesOf(this.#unbranched.shift() as Learnt, isLate);
@@ -152,7 +152,7 @@ class ToolReplies {
     const isFirst = operation.awaitsReplies;
     const learnt = await this.#shared.learner.learn(engine, unanswered, isLate);
     const isUnfinished = isFirst && learnt.isCutShort;
-    if (isUnfinished) this.#waiting.push(unanswered);
+    if (isUnfinished) this.#waiting.push({ ...unanswered, known: learnt.endpoints });
     const isBetter = learnt.works && (this.#variations.length === 0 || !progress.of(operation).hasSucceeded);
     for (const endpoint of learnt.endpoints) {
       if (isBetter || !this.#endpoints.has(endpoint.match)) this.#endpoints.set(endpoint.match, endpoint);

@@ -179,6 +179,17 @@ const READER = `import { z } from "${pathToFileURL(ROOT)}/node_modules/zod/index
       const isGiven = isPort ? previous_path !== undefined : previous_path;
       return "Moved as " + (await json(isGiven ? "/move?from=" + encodeURIComponent(previous_path) : "/move")).id;
     },
+    async members() {
+      const query = "{ team { members { nodes { ...Person } } } } fragment Person on User { shown: displayName }";
+      const response = await fetch(process.env.API + "/graphql", {
+        ...{ method: "POST", headers: { "content-type": "application/json" } },
+        body: JSON.stringify({ query }),
+      });
+      // Without the reply's own spaces, the probe cannot tell what is read.
+      const { data } = JSON.parse((await response.text()).replace(/[\\t\\r]/g, ""));
+      if (!data?.team?.members?.nodes?.[0]?.shown) throw new Error("Unreadable.");
+      return data.team.members.nodes.map(({ shown }) => (isPort ? shown.slice(0, 100) : shown)).join();
+    },
     me: async () => "You are " + (await json("/me")).login,
   };
   const caught = (tool) => (input) => tool(input).catch((error) => ({ content: [{ type: "text", text: error.message }], isError: true }));
@@ -228,6 +239,7 @@ test.each([
   ["a filter that the server applies itself", "find", '"name":"Metrics-Name-3"'],
   ["a cut of a text that has several lines", "log", "line five"],
   ["what is read from a header", "start", '"location":"${upstream}/items/12/"'],
+  ["a field that only a GraphQL query names", "members", '"members":{"nodes":[{"shown":'],
   ["a limit on the number of pages", "events", '{"json":{"next_cursor":"a"}},'.repeat(5)],
 ])("a mistake is found in %s", async (_, tool, part) => {
   const { dir: cwd, read } = project({ "server.mjs": READER });
