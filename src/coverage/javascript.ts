@@ -27,7 +27,7 @@ const DEPENDENCY = /^\/\/(?:#region)? \S*node_modules\/.*?(?=^\/\/(?:#region)? \
 const LONGEST_MEAN_LINE = 500;
 const ASSIGNED_NAME = /([\w$]+)\s*[:=]\s*(?:async\s*)?(?:function\b|\(|[\w$]+\s*=>)/;
 
-/** The code that Node ran for a file, as probes/node.cjs keeps it. */
+/** The code that Node ran for a file, as ../preloads/coverage.cjs keeps it. */
 export interface Script {
   key?: string;
   path: string;

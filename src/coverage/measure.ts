@@ -6,6 +6,7 @@ import { slashed, textInFile } from "../base/folders.ts";
 import { messageOf } from "../base/text/words.ts";
 import { type Coverage, type SourceCoverage, totalOf } from "../model/coverage.ts";
 import type { Earlier, Implementation } from "../model/implementation.ts";
+import { preloading } from "../preloads/preloads.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import { goRuntime } from "./go.ts";
 import { changedLinesOf, hitsOf } from "./lines.ts";
@@ -49,8 +50,8 @@ export async function measure(implementation: Implementation, context: MeasureCo
   }
   const { build } = implementation;
   const instrument = (own: Environment): Environment => {
-    const added: Environment = Object.assign({}, ...all.map((one) => one.start(own)));
-    // A probe puts back each variable that still has our value, so that the server's tools do not see them.
+    const added: Environment = Object.assign(preloading("coverage", own), ...all.map((one) => one.start?.(own)));
+    // The preload puts back each variable that still has our value, so that the server's tools do not see them.
     const restore = Object.entries(added).map(([name, ours]) => [name, ours, own[name] ?? null]);
     return { ...own, ...added, [VARIABLE]: JSON.stringify({ folder, restore }) };
   };

@@ -4,18 +4,13 @@ import { dirname, resolve } from "node:path";
 import { isFile } from "../base/folders.ts";
 import { groupBy } from "../base/lists.ts";
 import type { Script } from "./javascript.ts";
-import { type FileCounts, filesIn, probe, type RealOf, type Runtime } from "./runtime.ts";
+import { type FileCounts, filesIn, type RealOf, type Runtime } from "./runtime.ts";
 
 const IMPORT = /\b(?:import|require)\s*\(\s*["'`](\.\.?\/[^"'`$]+)["'`]|\bfrom\s*["'](\.\.?\/[^"']+)["']/g;
 const ENDINGS = ["", ".js", ".ts", "/index.js", "/index.ts"];
 
 export const nodeRuntime: Runtime = {
-  prepare: async (_, folder) => ({
-    start: ({ NODE_OPTIONS = "" }) => ({
-      NODE_OPTIONS: `${NODE_OPTIONS} --require ${JSON.stringify(probe("node.cjs"))}`.trim(),
-    }),
-    read: (realOf) => read(folder, realOf),
-  }),
+  prepare: async (_, folder) => ({ read: (realOf) => read(folder, realOf) }),
 };
 
 async function read(folder: string, realOf: RealOf): Promise<FileCounts[]> {

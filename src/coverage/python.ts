@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
-import { delimiter } from "node:path";
 import { statementsByLine } from "./lines.ts";
-import { type FileCounts, filesIn, probe, type RealOf, type Runtime } from "./runtime.ts";
+import { type FileCounts, filesIn, type RealOf, type Runtime } from "./runtime.ts";
 
-/** As probes/python/sitecustomize.py writes it. */
+/** As ../preloads/coverage.py writes it. */
 interface Outline {
   key: string;
   path: string;
@@ -13,10 +12,7 @@ interface Outline {
 }
 
 export const pythonRuntime: Runtime = {
-  prepare: async (_, folder) => ({
-    start: ({ PYTHONPATH }) => ({ PYTHONPATH: [probe("python"), PYTHONPATH].filter(Boolean).join(delimiter) }),
-    read: async (realOf) => read(folder, realOf),
-  }),
+  prepare: async (_, folder) => ({ read: async (realOf) => read(folder, realOf) }),
 };
 
 /** A line's count is the number of starts in which it ran. */

@@ -30,8 +30,8 @@ export interface Runtime {
 export interface Instruments {
   /** The variables to add for the build. They may be shared by every server that has this build. */
   build?: Environment;
-  /** The variables to add at a start, given those that the server has. */
-  start(own: Environment): Environment;
+  /** The variables to add at a start, given those that the server has. Node and Python get a preload. */
+  start?(own: Environment): Environment;
   /** Empty where no start left any data. Rejects with `Unmeasurable`. */
   read(realOf: RealOf): Promise<FileCounts[]>;
 }
@@ -42,7 +42,7 @@ export type RealOf = (path: string) => string | undefined;
 /** Its message says why, and what would help. */
 export class Unmeasurable extends Error {}
 
-/** A file that runs inside a server or its build. */
+/** A file that takes part in a server's build. */
 export function probe(name: string): string {
   return join(packageRoot(), "src/coverage/probes", name);
 }

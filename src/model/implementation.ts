@@ -62,7 +62,7 @@ export interface Implementation {
   argumentNames?: Record<string, Record<string, string>>;
   /** Present in a column that `--against git:REF` added. */
   earlier?: Earlier;
-  /** Under `--coverage`, gives the environment to start it with. */
+  /** Where the runner watches it, as under `--coverage`, gives the environment to start it with. */
   instrument?(env: Record<string, string>): Record<string, string>;
   /** Globs under `cwd` that `--watch` follows. */
   watch?: string[];

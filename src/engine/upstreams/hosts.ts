@@ -4,16 +4,15 @@ import { createServer, type Server, type Socket } from "node:net";
 import { join } from "node:path";
 import { createServer as createTlsServer, TLSSocket } from "node:tls";
 import { escapePattern } from "../../base/text/pattern.ts";
+import { preloading } from "../../preloads/preloads.ts";
 import type { RunContext, UpstreamsHost } from "../context.ts";
 import { Authority } from "./authority.ts";
-import { NODE_PRELOAD, PROXY_VARIABLE } from "./preload.ts";
 import { listenOnLoopback, SERVER_OPTIONS, type UpstreamServer } from "./server.ts";
 
 /** What all sessions of a run share. */
 interface Trust {
   authority: Authority;
   certificateFile: string;
-  preloadFile: string;
 }
 
 const TLS_HANDSHAKE = 0x16;
@@ -22,7 +21,7 @@ const trusts = new WeakMap<RunContext, Promise<Trust>>();
 
 /**
  * Catches one session's requests to fixed hosts, and hands them to its upstreams. It passes nothing on. One port takes
- * requests to a proxy, and the plain or TLS connections that the preload for Node leads to it.
+ * requests to a proxy, and the plain or TLS connections that the preloads lead to it.
  */
 export class HostProxy {
   readonly #servers: readonly UpstreamServer[];
@@ -76,7 +75,7 @@ export class HostProxy {
 
   /** Only a server that is started with these variables trusts the run's authority. */
   readonly env = (own: Record<string, string>): Record<string, string> => {
-    const { certificateFile, preloadFile } = this.#trust;
+    const { certificateFile } = this.#trust;
     const proxy = `http://127.0.0.1:${this.#port}`;
     const hosts = patternOfHosts(this.#servers.flatMap(({ upstream }) => upstream.hosts)).source;
     return {
@@ -89,8 +88,8 @@ export class HostProxy {
       REQUESTS_CA_BUNDLE: certificateFile,
       CURL_CA_BUNDLE: certificateFile,
       NODE_EXTRA_CA_CERTS: certificateFile,
-      NODE_OPTIONS: `--require ${JSON.stringify(preloadFile)} ${own.NODE_OPTIONS ?? ""}`.trim(),
-      [PROXY_VARIABLE]: JSON.stringify({ port: this.#port, hosts }),
+      ...preloading("hosts", own),
+      MCP_RIGOR_HOSTS: JSON.stringify({ port: this.#port, hosts }),
     };
   };
 
@@ -132,9 +131,7 @@ function patternOfHosts(hosts: readonly string[]): RegExp {
 
 async function createTrust({ scratch }: RunContext): Promise<Trust> {
   const authority = await Authority.create();
-  const folder = scratch.folder();
-  const [certificateFile, preloadFile] = [join(folder, "authority.pem"), join(folder, "preload.cjs")];
+  const certificateFile = join(scratch.folder(), "authority.pem");
   writeFileSync(certificateFile, authority.pem);
-  writeFileSync(preloadFile, NODE_PRELOAD);
-  return { authority, certificateFile, preloadFile };
+  return { authority, certificateFile };
 }

@@ -1,13 +1,13 @@
 // A session that only learns. Its server has a probe in it, so its answers are never compared.
 
 import { readFileSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { stringifyJson } from "../../base/json/stringify.ts";
-import { packageRoot } from "../../config/package-root.ts";
 import type { Attempt } from "../../engine/cell.ts";
 import type { Column } from "../../engine/column.ts";
 import { HeldSession } from "../../engine/held-session.ts";
 import type { UpstreamReply } from "../../model/upstream.ts";
+import { preloading } from "../../preloads/preloads.ts";
 import { bareCase } from "../case.ts";
 import type { Search } from "../context.ts";
 import { isAdmitted, type Scenario, timeoutOf } from "../scenario.ts";
@@ -47,15 +47,13 @@ export class LearningSession {
   }
 
   private constructor(original: Column, search: Search) {
-    const probe = (name: string): string => join(packageRoot(), "src/search/replies/probes", name);
     this.#search = search;
     this.#log = join(original.context.scratch.folder(), "reads");
     // It takes the place of what measures coverage, since lines that run here are not compared.
     const instrument: Column["implementation"]["instrument"] = (own) => ({
       ...own,
       MCP_RIGOR_READS: this.#log,
-      NODE_OPTIONS: `${own.NODE_OPTIONS ?? ""} --require ${JSON.stringify(probe("node.cjs"))}`.trim(),
-      PYTHONPATH: [probe("python"), own.PYTHONPATH].filter(Boolean).join(delimiter),
+      ...preloading("replies", own),
     });
     this.#column = original.copy({ instrument });
     this.#session = new HeldSession(this.#column);

@@ -75,6 +75,43 @@ test("without a read-only tool, nothing is called until one is named", async () 
 
 const has = (...command) => spawnSync(command[0], command.slice(1)).status === 0;
 
+testNeeding("Python", has("python3", "-V"))("a Python client that follows no proxy variable is caught", async () => {
+  const server = `import asyncio, http.client, json, socket, sys
+async def stream(host):
+    # As anyio does, it keeps only the address of what it looks up.
+    address = socket.getaddrinfo(host, 443)[0][4][0]
+    reader, writer = await asyncio.open_connection(address, 443, ssl=True, server_hostname=host)
+    writer.write(f"GET /stream HTTP/1.1\\r\\nhost: {host}\\r\\n\\r\\n".encode())
+    await reader.readline()
+def call(url="api.tracker.invalid"):
+    try:
+        client = http.client.HTTPSConnection(url)
+        client.request("GET", "/plain")
+        client.getresponse()
+        asyncio.run(stream(url.split(":")[0]))
+    except OSError:
+        pass
+    return {"content": []}
+tools = [{"name": "read", "annotations": {"readOnlyHint": True}}, {"name": "write"}]
+for line in sys.stdin:
+    message = json.loads(line)
+    results = {
+        "initialize": lambda: {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}, "serverInfo": {"name": "a", "version": "1"}},
+        "tools/list": lambda: {"tools": [{**tool, "inputSchema": {"type": "object"}} for tool in tools]},
+        "tools/call": lambda: call(**message["params"]["arguments"]),
+    }
+    if "id" in message:
+        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": results[message["method"]]()}), flush=True)
+`;
+  const urls = ["api.tracker.invalid", "eu.files.invalid:8443", "other.invalid"];
+  const implementations = [{ id: "a", command: "python3", args: ["server.py"], protocol: "2025-11-25" }];
+  const files = { "server.py": server };
+  const { steps, result } = await run({ upstreams: upstreams(), implementations }, writes(...urls), { files });
+  const both = ["/plain", "/stream"];
+  expect(urls.map((url) => steps(url)[0].sent.map(({ path }) => path))).toEqual([both, both, []]);
+  expect(result.implementations[0].warnings).toMatchObject([{ code: "unlisted-host/other.invalid" }]);
+});
+
 testNeeding("Python and Go", has("python3", "-V") && has("go", "version"))(
   "Node, Python and Go agree on a request to a fixed host",
   async () => {

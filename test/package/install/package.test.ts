@@ -40,10 +40,11 @@ test("it holds only what users need, and no path of this machine", () => {
     /^(package\.json|README\.md|LICENSE)$/,
     /^dist\/(cli\.js|index\.js|LICENSES\.txt|chunks\/[\w-]+\.js|types\/.+\.d\.ts)$/,
     /^(schemas\/\w+\.schema\.json|specs\/core\/.+)$/,
-    /^src\/(coverage|search\/replies)\/probes\/(flush\.go|rustc\.sh|node\.cjs|python\/sitecustomize\.py)$/,
+    /^src\/(coverage\/probes\/(flush\.go|rustc\.sh)|preloads\/[\w/-]+\.(cjs|py))$/,
   ];
   const files = filesOf("**");
   expect(files.filter((file) => !wanted.some((pattern) => pattern.test(file)))).toEqual([]);
+  expect(filesOf("src/preloads/**")).toEqual(globSync("src/preloads/**/*.{cjs,py}", { cwd: ROOT }).sort());
   expect(filesOf("specs/core/**")).toEqual(globSync("specs/core/**", { cwd: ROOT, dot: true }).sort());
   expect(files.filter((file) => [dir, ROOT].some((path) => read(file).includes(path)))).toEqual([]);
   expect(read("dist/LICENSES.txt")).toMatch(/^chokidar \d.*^commander \d.*^yaml \d/ms);

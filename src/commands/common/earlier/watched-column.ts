@@ -1,18 +1,15 @@
 // A command line does not show what a script, a link or an import goes on to load. So the running server is watched.
 
 import { readFileSync, readlinkSync, writeFileSync } from "node:fs";
-import { basename, delimiter, join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { foldersUpFrom, pathsInFolder, realPathOf } from "../../../base/folders.ts";
-import { escapePlaceholders } from "../../../base/json/placeholders.ts";
-import { packageRoot } from "../../../config/package-root.ts";
 import { Column, type Connect } from "../../../engine/column.ts";
 import type { RunContext } from "../../../engine/context.ts";
 import type { ColumnSession } from "../../../engine/surroundings.ts";
 import { UsageError } from "../../../model/diagnostic.ts";
 import type { Earlier, Implementation } from "../../../model/implementation.ts";
-import { environmentOf } from "../../../process/environment.ts";
+import { preloading } from "../../../preloads/preloads.ts";
 import { ProcessTree } from "../../../process/tree.ts";
-import { LOADS_VARIABLE, NODE_LOAD_WATCHER, PYTHON_LOAD_WATCHER } from "./preloads.ts";
 import { type Launch, programNameOf, programOf } from "./program.ts";
 import { isInside, Relocation } from "./relocate.ts";
 
@@ -36,20 +33,14 @@ export class WatchedColumn extends Column {
 
   constructor(implementation: Implementation, context: RunContext, connect: Connect) {
     const { root, copy } = implementation.earlier as Earlier;
-    const folder = context.scratch.folder();
-    const [log, preload] = [join(folder, "loads"), join(folder, "preload.cjs")];
+    const log = join(context.scratch.folder(), "loads");
     writeFileSync(log, "");
-    writeFileSync(preload, NODE_LOAD_WATCHER);
-    writeFileSync(join(folder, "sitecustomize.py"), PYTHON_LOAD_WATCHER);
-    const inherited = environmentOf({}, implementation.inheritEnv, context.lookup);
-    const given = (name: string): string => implementation.env[name] ?? escapePlaceholders(inherited[name] ?? "");
-    const env = {
-      ...implementation.env,
-      [LOADS_VARIABLE]: escapePlaceholders(JSON.stringify([log, join(packageRoot(), "src"), root, copy])),
-      NODE_OPTIONS: `--require ${escapePlaceholders(JSON.stringify(preload))} ${given("NODE_OPTIONS")}`.trim(),
-      PYTHONPATH: [escapePlaceholders(folder), given("PYTHONPATH")].filter(Boolean).join(delimiter),
-    };
-    super({ ...implementation, env }, context, connect);
+    const instrument: Implementation["instrument"] = (own) => ({
+      ...own,
+      ...preloading("loads", own),
+      MCP_RIGOR_LOADS: JSON.stringify([log, root, copy]),
+    });
+    super({ ...implementation, instrument }, context, connect);
     this.#log = log;
     this.#relocation = new Relocation(root, copy);
   }

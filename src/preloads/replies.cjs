@@ -1,5 +1,5 @@
 // Loaded into the Node server that replies are learnt from. It writes down what the code asks of each parsed reply.
-// ../session.ts marks those replies, and reads the lines.
+// ../search/replies/session.ts marks those replies, and reads the lines.
 const { fstatSync, openSync, writeSync } = require("node:fs");
 
 const log = openSync(process.env.MCP_RIGOR_READS, "a");

@@ -1,13 +1,9 @@
-export const PROXY_VARIABLE = "MCP_RIGOR_HOSTS";
-
-/**
- * Loaded into a Node server with `--require`, since Node's own clients follow no proxy variable. It leads to our
- * proxy every connection to a listed host, and every connection to the web's two ports on another machine.
- */
-export const NODE_PRELOAD = String.raw`
+// Node's own clients follow no proxy variable. This leads to our proxy every connection to a listed host, and every
+// connection to the web's two ports on another machine.
 const { Socket } = require("node:net");
-const { port, hosts } = JSON.parse(process.env.${PROXY_VARIABLE} || "{}");
-const connect = Socket.prototype.connect;
+
+const { port, hosts } = JSON.parse(process.env.MCP_RIGOR_HOSTS || "{}");
+const { connect } = Socket.prototype;
 
 function isCaught(host, toPort) {
   if (typeof host !== "string" || /^(localhost|::1|127\.[\d.]+|0\.0\.0\.0|)$/i.test(host)) return false;
@@ -27,4 +23,3 @@ if (port) {
     return connect.apply(this, args);
   };
 }
-`;

@@ -1,4 +1,4 @@
-// Loaded into a Node server with --require. It writes V8's counts for the server's own scripts.
+// Writes V8's counts for the server's own scripts.
 // NODE_V8_COVERAGE would write those of every dependency too, at each start, and not the code that tsx ran.
 const { createHash } = require("node:crypto");
 const { subscribe } = require("node:diagnostics_channel");

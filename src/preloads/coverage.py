@@ -1,4 +1,4 @@
-"""Loaded into a Python server through PYTHONPATH. It writes each line of the server's own code when that first runs."""
+"""Writes each line of the server's own code when that first runs."""
 
 from __future__ import annotations
 
@@ -22,15 +22,6 @@ INSTALLED = re.compile(r"[/\\](?:site|dist)-packages[/\\]")
 SDK = re.compile(r"-packages[/\\](?:fast)?mcp[/\\]")
 IS_FUNCTION = 0x1  # CO_OPTIMIZED, which modules and the bodies of classes lack.
 TOOL_ID = 4  # sys.monitoring keeps the lower ones for debuggers, coverage.py and profilers.
-
-
-def load_shadowed() -> None:
-    """Steps aside for the sitecustomize that would have been loaded without this one."""
-    sys.path.remove(os.path.dirname(__file__))
-    spec = importlib.machinery.PathFinder.find_spec("sitecustomize")
-    if spec and spec.loader:
-        sys.modules["sitecustomize"] = module = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
 
 
 def text_of(path: str) -> str:
@@ -106,7 +97,7 @@ class Recorder:
         self.restore = [] if module.split(".")[0] in RUNNERS else restore
         self.published = published_files(module)
         self.library = os.path.dirname(os.path.realpath(os.__file__)) + os.sep
-        self.preloaded = {getattr(one, "__file__", None) for one in sys.modules.values()} | {__file__}
+        self.preloaded = {getattr(one, "__file__", None) for one in sys.modules.values()}
         self.keys: dict[str, str | None] = {}
         self.seen: set[tuple[str, int]] = set()
         self.hits = os.open(os.path.join(folder, f"{os.getpid()}.hits"), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
@@ -229,8 +220,5 @@ def main() -> None:
         trace(recorder)
 
 
-try:
-    load_shadowed()
-finally:
-    if "MCP_RIGOR_COVERAGE" in os.environ and hasattr(sys, "orig_argv"):  # It came with Python 3.10.
-        main()
+if "MCP_RIGOR_COVERAGE" in os.environ and hasattr(sys, "orig_argv"):  # It came with Python 3.10.
+    main()

@@ -1,12 +1,10 @@
 """Loaded into the Python server that replies are learnt from. It writes down what the code asks of each parsed reply.
 
-../../session.ts marks those replies, and reads the lines.
+../search/replies/session.ts marks those replies, and reads the lines.
 """
 
 from __future__ import annotations
 
-import importlib.machinery
-import importlib.util
 import json
 import logging
 import os
@@ -170,16 +168,6 @@ def decode_watched(self: json.JSONDecoder, text: str, *rest: Any) -> Any:
     return watched(value, (len(mark[1]),))
 
 
-def load_shadowed() -> None:
-    """Steps aside for the sitecustomize that would have been loaded without this one."""
-    sys.path.remove(os.path.dirname(__file__))
-    spec = importlib.machinery.PathFinder.find_spec("sitecustomize")
-    if spec and spec.loader:
-        sys.modules["sitecustomize"] = module = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
-
-
 setattr(json.JSONDecoder, "decode", decode_watched)  # noqa: B010
 # Most calls fail while replies grow, and printing a traceback takes ten times as long as the call.
 logging.disable()
-load_shadowed()
