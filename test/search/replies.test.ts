@@ -50,6 +50,15 @@ test.each([
     { owner: { admin: false } },
   ],
   [
+    "Python's conversions",
+    ({ pageid, seen }) => {
+      if (!pageid || !seen) return `Failed: '${pageid ? "seen" : "pageid"}'`;
+      if (typeof pageid === "string") return `invalid literal for int() with base 10: '${pageid}'`;
+      return !/^\d{4}-/.test(seen) && `Invalid isoformat string: '${seen}'`;
+    },
+    { pageid: expect.any(Number), seen: expect.stringMatching(/^2020-/) },
+  ],
+  [
     "zod",
     ({ cost }) => typeof cost !== "number" && 'Bad: [{"code":"invalid_type","expected":"number","path":["cost"]}]',
     { cost: expect.any(Number) },

@@ -85,8 +85,17 @@ const REFUSALS: [RegExp, (...groups: string[]) => Hint][] = [
       isUnwanted: type === "extra_forbidden",
     }),
   ],
+  // Python's conversions, and Go's
+  [
+    /(?:int\(\) with base 10:|string to float:|strconv\.\w+: parsing) ['"](.*?)['"]/g,
+    (holding) => ({ at: [], holding, type: "number" }),
+  ],
+  [/(?:isoformat string:|time data|parsing time) ['"](.*?)['"]/g, (holding) => ({ at: [], holding, type: "date" })],
   // serde, and Python's KeyError
-  [/missing field `([^`]+)`|KeyError\W+'([^']+)'|: '([\w@.-]+)'$/gm, (...names) => ({ at: [names.join("")] })],
+  [
+    /missing field `([^`]+)`|KeyError\W+'([^']+)'|(?<!10|float|string): '([\w@.-]+)'$/gm,
+    (...names) => ({ at: [names.join("")] }),
+  ],
   [/invalid type: string "(.*?)", expected (.*)/g, (holding, type) => ({ at: [], holding, type: kindCalled(type) })],
   [/invalid type: map, expected a sequence/g, () => ({ at: [], type: "array" })],
   [/unknown variant `(.*?)`, expected (.*)/g, (holding, names) => ({ at: [], holding, choices: quotedIn(names) })],
@@ -95,7 +104,6 @@ const REFUSALS: [RegExp, (...groups: string[]) => Hint][] = [
     /cannot unmarshal \w+ into Go (?:value|struct field \w*\.(\S+)) of type (\S+)/g,
     (path, type) => ({ at: keysOf(path.split(".").filter(Boolean)), type: kindCalled(type) }),
   ],
-  [/parsing time "(.*?)"/g, (holding) => ({ at: [], holding, type: "date" })],
 ];
 
 export function hintsOfRefusal(text: string): Hint[] {
