@@ -11,6 +11,22 @@ const withState = {
     files: ["docx_mcp/{server,markdown}.py", "docx_mcp/document/{base,comments,creation,footnotes,formatting}.py"],
     notServing: ["main"],
   },
+  assist: {
+    ...pypi("mcp-server-code-assist==0.1.3 mcp==1.30.0", "mcp_server_code_assist:main"),
+    args: ["--working-dir", "${sandbox}"],
+    files: ["mcp_server_code_assist/server.py", "mcp_server_code_assist/tools/*.py"],
+  },
+  insights: {
+    ...pypi("mcp-server-sqlite==2025.4.25 mcp==1.30.0", "mcp_server_sqlite:main"),
+    args: ["--db-path", "${sandbox}/data.db"],
+    files: ["mcp_server_sqlite/server.py"],
+  },
+  remember: {
+    ...pypi("iflow-mcp-drdee-memory-mcp==0.1.0", "memory_mcp:main"),
+    cwd: "${sandbox}",
+    files: ["memory_mcp/server.py"],
+    notServing: ["main"],
+  },
 };
 
 const wrappingAnApi = {
@@ -29,78 +45,33 @@ const wrappingAnApi = {
     isStateless: true,
     files: ["build/{api,resources,tools,utils}/**/*.js", "!build/tools/*/handler.js"],
   },
-  merges: {
-    ...npm("@modelcontextprotocol/server-gitlab@2025.4.25 zod@3.25.76", "dist/index.js"),
-    env: { GITLAB_API_URL: "${upstream}/api/v4", GITLAB_PERSONAL_ACCESS_TOKEN: "made-up-token" },
+  plane: {
+    ...npm("@makeplane/plane-mcp-server@0.1.5", "build/index.js"),
+    env: { PLANE_API_HOST_URL: "${upstream}", PLANE_API_KEY: "made-up-token", PLANE_WORKSPACE_SLUG: "made-up" },
     isStateless: true,
-    files: ["dist/index.js"],
-    notServing: ["runServer"],
+    files: ["build/tools/*.js", "build/common/request-helper.js"],
   },
-  bitbucket: {
-    ...npm("bitbucket-mcp@5.0.6", "dist/index.js"),
-    env: {
-      ...{ BITBUCKET_URL: "${upstream}/2.0", BITBUCKET_TOKEN: "made-up-token", BITBUCKET_WORKSPACE: "made-up" },
-      ...{ BITBUCKET_LOG_DISABLE: "true", BITBUCKET_ENABLE_DANGEROUS: "true" },
-    },
+  money: {
+    ...pypi("lunchmoney-mcp==0.1.4 mcp==1.30.0", "lunchmoney_mcp.server:main"),
+    env: { LUNCHMONEY_ACCESS_TOKEN: "made-up-token" },
+    upstream: { hosts: ["*.lunchmoney.app", "*.lunchmoney.dev"], probe: "get_user" },
     isStateless: true,
-    files: ["dist/*.js"],
-    notServing: ["run"],
-  },
-  places: {
-    ...npm("@modelcontextprotocol/server-google-maps@0.6.2", "dist/index.js"),
-    env: { GOOGLE_MAPS_API_KEY: "made-up-token" },
-    upstream: { hosts: ["maps.googleapis.com"], probe: "maps_geocode" },
-    isStateless: true,
-    files: ["dist/index.js"],
-    notServing: ["runServer"],
-  },
-  jenkins: {
-    ...pypi("mcp-jenkins==3.6.0", "mcp_jenkins:main"),
-    args: ["--jenkins-url", "${upstream}", "--jenkins-username", "made-up", "--jenkins-password", "made-up-password"],
-    isStateless: true,
-    files: ["mcp_jenkins/server/*.py", "mcp_jenkins/jenkins/**/*.py"],
-    notServing: ["__init__"],
-  },
-  prometheus: {
-    ...pypi("prometheus-mcp-server==1.6.2", "prometheus_mcp_server.main:run_server"),
-    env: { PROMETHEUS_URL: "${upstream}" },
-    files: ["prometheus_mcp_server/server.py"],
-  },
-  backlog: {
-    ...npm("backlog-mcp-server@0.20.4", "build/index.js"),
-    env: { BACKLOG_DOMAIN: "made-up.backlog.invalid", BACKLOG_API_KEY: "made-up-token" },
-    upstream: { hosts: ["made-up.backlog.invalid"], probe: "get_space" },
-    isStateless: true,
-    files: ["build/{tools,handlers,backlog}/**/*.js"],
-  },
-  shortcut: {
-    ...npm("@shortcut/mcp@0.25.0", "dist/index.js"),
-    env: { SHORTCUT_API_TOKEN: "made-up-token" },
-    upstream: { hosts: ["api.app.shortcut.com"] },
-    files: ["dist/*.js"],
-    notServing: ["startServer"],
-  },
-  freshdesk: {
-    ...pypi("freshdesk-mcp==1.2.0 mcp==1.30.0", "freshdesk_mcp.server:main"),
-    env: { FRESHDESK_DOMAIN: "made-up.freshdesk.invalid", FRESHDESK_API_KEY: "made-up-token" },
-    upstream: { hosts: ["made-up.freshdesk.invalid"], probe: "get_ticket_fields" },
-    isStateless: true,
-    files: ["freshdesk_mcp/server.py"],
+    files: ["lunchmoney_mcp/server.py"],
     notServing: ["main"],
   },
-  wikipedia: {
-    ...pypi("wikipedia-mcp==2.0.1", "wikipedia_mcp"),
-    upstream: { hosts: ["*.wikipedia.org"] },
+  zotero: {
+    ...pypi("zotero-mcp==0.3.1", "zotero_mcp.cli:main"),
+    env: { ZOTERO_API_KEY: "made-up-token", ZOTERO_LIBRARY_ID: "1234" },
+    upstream: { hosts: ["api.zotero.org"], probe: "zotero_search_items" },
     isStateless: true,
-    files: ["wikipedia_mcp/{server,wikipedia_client}.py"],
-    notServing: ["__init__", "main"],
+    files: ["zotero_mcp/{__init__,client}.py"],
   },
-  linear: {
-    ...npm("@tacticlaunch/mcp-linear@1.4.3", "dist/index.js"),
-    env: { LINEAR_API_TOKEN: "made-up-token" },
-    upstream: { hosts: ["api.linear.app"] },
+  forecast: {
+    ...pypi("mcp-weather-server==0.6.1 mcp==1.30.0", "mcp_weather_server"),
+    upstream: { hosts: ["*.open-meteo.com"], probe: "get_current_weather" },
     isStateless: true,
-    files: ["dist/services/*.js", "dist/tools/handlers/*.js"],
+    files: ["mcp_weather_server/utils.py", "mcp_weather_server/tools/*{air_quality,weather}*.py"],
+    notServing: ["__init__"],
   },
 };
 

@@ -50,6 +50,21 @@ test.each([
     { owner: { admin: false } },
   ],
   [
+    "FastMCP, about what a tool returns",
+    (json) =>
+      !Array.isArray(json) &&
+      "1 validation error for list_itemsOutput\nresult\n  Input should be a valid list [type=list_type, input_value={}]",
+    [{ id: expect.any(String) }],
+  ],
+  [
+    "Python's jsonschema",
+    (json) => {
+      if (!Array.isArray(json)) return "Output validation error: {'id': 'id-1'} is not of type 'array'";
+      return typeof json[0].id === "string" && `Output validation error: '${json[0].id}' is not of type 'integer'`;
+    },
+    [{ id: expect.any(Number) }],
+  ],
+  [
     "Python's conversions",
     ({ pageid, seen }) => {
       if (!pageid || !seen) return `Failed: '${pageid ? "seen" : "pageid"}'`;

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { omit } from "../../src/base/json/value.ts";
 import { SourceIndex } from "../../src/search/values/literals/source-index.ts";
 import { project } from "../support/cli.ts";
-import { BOOLEAN, copies, explored, json, object, refusal, STRING } from "./support.ts";
+import { BOOLEAN, copies, explored, INTEGER, json, object, refusal, STRING } from "./support.ts";
 
 const SEEDS = [1, 2, 3];
 const list = (items) => ({ type: "array", items });
@@ -258,4 +258,35 @@ test("each action of a tool gets a way in, and one that finds none is a gap", as
     reason: "action-never-succeeded",
     detail: "No call succeeded with 1 of the 3 values of action: print.",
   });
+});
+
+test.each(SEEDS)(
+  "an object of no declared members gets those that a validator asks for, under seed %i",
+  async (seed) => {
+    function run({ fields }) {
+      const complaint = (name, message, type) =>
+        `${name}\n  ${message} [type=${type}, input_value=${JSON.stringify(fields).replaceAll('"', "'")}, input_type=dict]`;
+      const complaints = [
+        ...["title", "folder", "level"]
+          .filter((name) => !(name in fields))
+          .map((name) => complaint(name, "Field required", "missing")),
+        ...(typeof fields.folder === "string"
+          ? [complaint("folder", "Input should be a valid integer", "int_parsing")]
+          : []),
+        ...("level" in fields && fields.level !== 40 ? [complaint("level", "Input should be 40 or 50", "enum")] : []),
+      ];
+      return complaints.length > 0 ? refusal(`2 validation errors for Reply\n${complaints.join("\n")}`) : json(fields);
+    }
+    const { uncompared } = await copies(
+      { check: { input: object({ fields: { type: "object" } }), run } },
+      { seed, runs: 10 },
+    );
+    expect(uncompared).toEqual({});
+  },
+);
+
+test("an argument that may be a text or a number gets a number where its texts are refused", async () => {
+  const input = object({ channel: { anyOf: [STRING, INTEGER] } });
+  const run = ({ channel }) => (channel === 2 ? json({ channel }) : refusal("Invalid value for channel"));
+  expect((await copies({ check: { input, run } }, { runs: 4 })).uncompared).toEqual({});
 });

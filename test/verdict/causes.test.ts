@@ -247,6 +247,15 @@ test("parsing an argument's JSON text is one cause, wherever in a request it sho
   expect(titles(judged(rows))).toEqual(["new parses an argument whose text is JSON, where old keeps it, in 5 tools"]);
 });
 
+test("a key of a request is the same one, whatever number it ends in", () => {
+  const rows = [7, 12, -1].map((id) => [
+    "add",
+    { id },
+    ...["a ", "a"].map((value) => sending({ method: "POST", body: { [`field_${id}`]: value } })),
+  ]);
+  expect(judged(rows).causes).toHaveLength(1);
+});
+
 describe("the cases of explore", () => {
   const explored = (rows) => judged(rows, { areApart: true });
   const casesByCause = (rows) => explored(rows).causes.map(({ cases }) => cases);

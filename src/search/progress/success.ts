@@ -73,7 +73,10 @@ export class SuccessJudge {
     kind.sentRequests ||= Boolean(answer.sent?.length);
 
     const isPlain = [...valuesIn(input.arguments)].every(({ value }) => PLAIN_TEXT.test(String(value)));
-    if (isControl) {
+    if (isControl && upstream && !answer.sent?.length) {
+      // It has kept an earlier reply, so only its earlier answers can show that it minds a bad one.
+      tool.marksControls ||= [...tool.kinds.values()].some((one) => one.isMarked && one.sentRequests);
+    } else if (isControl) {
       // A tool that has shown that it minds its API's failures may still take one of them for a success.
       kind.isOfAControl ||= !(upstream && tool.marksControls && this.proves(operation, kind));
       if (tool.latest) tool.latest.isControlled = true;

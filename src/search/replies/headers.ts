@@ -20,7 +20,7 @@ export function headersReadIn(sources: readonly string[]): string[] {
 export function withHeaders({ reply, origin }: Endpoint, names: readonly string[], hasNext = false): UpstreamReply {
   function valueFor(name: string): string {
     if (name.endsWith("location")) return `${origin}/items/12/`;
-    if (name === "content-disposition") return 'attachment; filename="name-1.txt"';
+    if (name === "content-disposition") return 'attachment; filename="name 1#&.txt"';
     if (isOfAPage([name])) return hasNext ? "2" : "";
     return hasNext && /total|count|pages/.test(name) ? "2" : "1";
   }

@@ -45,6 +45,10 @@ function quotedIn(text: string): string[] {
   return [...text.matchAll(/['`]([^'`]+)['`]/g)].map(([, word]) => word as string);
 }
 
+function choicesIn(text: string): Json[] {
+  return text.includes("'") ? quotedIn(text) : (text.match(/\d+/g) ?? []).map(Number);
+}
+
 function keysOf(path: readonly Json[]): PathKey[] {
   return path.map((key) => (/^\d+$/.test(String(key)) ? 0 : String(key)));
 }
@@ -78,12 +82,18 @@ function hintsOfIssues(issues: Json | undefined, above: PathKey[] = []): Hint[] 
 const REFUSALS: [RegExp, (...groups: string[]) => Hint][] = [
   // pydantic
   [
-    /^(?:([\w.@-]+)\n)? {2}(.*?) \[type=(\w+)/gm,
-    (path, message, type) => ({
+    /^(?:([\w.@-]+)\n)? {2}(.*?) \[type=(\w+)(?:, input_value='(.*?)',)?/gm,
+    (path, message, type, value) => ({
       at: keysOf(path.split(".").filter(Boolean)),
-      ...(/^(?:literal|enum)/.test(type) ? { choices: quotedIn(message) } : { type: kindCalled(type) }),
+      ...(!path && value && { holding: value }),
+      ...(/^(?:literal|enum)/.test(type) ? { choices: choicesIn(message) } : { type: kindCalled(type) }),
       isUnwanted: type === "extra_forbidden",
     }),
+  ],
+  // Python's jsonschema
+  [
+    /(?:'([^']*)'|[\]}]) is not of type '(\w+)'/g,
+    (value, type) => ({ at: [], ...(value && { holding: value }), type: kindCalled(type) }),
   ],
   // Python's conversions, and Go's
   [
@@ -106,7 +116,9 @@ const REFUSALS: [RegExp, (...groups: string[]) => Hint][] = [
   ],
 ];
 
-export function hintsOfRefusal(text: string): Hint[] {
+export function hintsOfRefusal(refusal: string): Hint[] {
+  // FastMCP checks what a tool returns as the `result` of a model of its own.
+  const text = /for \w+Output\n/.test(refusal) ? refusal.replace(/^result[.\n]/gm, "") : refusal;
   const issues = embeddedJson(text.slice(text.search(/\[\s*\{/), text.lastIndexOf("]") + 1));
   const others = REFUSALS.flatMap(([pattern, hintOf]) =>
     [...text.matchAll(pattern)].map(([, ...groups]) => hintOf(...groups.map((group) => group ?? ""))),

@@ -50,11 +50,12 @@ const EDGES: Edge[] = [
   ["negative", ofNumber(-1)],
   ["many items", ofList(Array.from({ length: MANY }, (_, at) => MANY - at))],
   ["with an offset", (value) => (kindOfValue(value) === "date" ? "2021-12-31T23:30:00+05:30" : undefined)],
+  ["in the future", (value) => (kindOfValue(value) === "date" ? "2096-02-29T03:04:05.000Z" : undefined)],
   ["without members", (value) => (isObject(value) ? {} : undefined)],
 ];
 
 const OTHER_BODIES: [string, UpstreamReply][] = [
-  ["bytes", { base64: BYTES }],
+  ["bytes", { base64: BYTES, headers: { "content-type": "Image/PNG; q=1" } }],
   ["text that is not JSON", { text: `<html>${BEYOND_ASCII}</html>`, headers: { "content-type": "text/html" } }],
   ["lines of text", { text: LINES }],
   ["204", { status: 204 }],

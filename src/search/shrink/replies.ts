@@ -49,9 +49,10 @@ export async function smallerReplies(shrinker: Shrinker): Promise<void> {
 }
 
 async function sweep(first: UpstreamReply, isLast: boolean, holds: (reply: UpstreamReply) => Promise<boolean>) {
-  const { json, ...bare } = first;
-  if (json === undefined || (isFailedReply(first) && (await holds(bare)))) return;
-  let reply = first;
+  const { headers, ...withoutHeaders } = first;
+  let reply = headers && (await holds(withoutHeaders)) ? withoutHeaders : first;
+  const { json, ...bare } = reply;
+  if (json === undefined || (isFailedReply(reply) && (await holds(bare)))) return;
   const holdsWith = async (at: PathKey[], value: Json | undefined): Promise<boolean> => {
     const other = replyWith(reply, at, value);
     if (!other || !(await holds(other))) return false;

@@ -11,6 +11,8 @@ import { DEEPEST, DEEPEST_VARIED, ordinaryOf } from "../../json-schema/values/or
 export interface Slot {
   at: PathKey[];
   form: Form;
+  /** It has other forms where it is a union, or undeclared. */
+  shape: Shape;
   /** Undefined where it is left out. */
   value: Json | undefined;
   /** No schema speaks of it, so that its type is a guess too. */
@@ -41,7 +43,7 @@ function* slotsBelow(value: Json | undefined, shape: Shape, place: Place): Gener
   if (!form || isTooDeep) return;
   const isOpenObject = form.type === "object" && form.properties.size === 0 && at.length > 0;
   if (form.members || isOpenObject || (form.type !== "array" && form.type !== "object")) {
-    yield { ...place, form, value: value ?? undefined };
+    yield { ...place, form, shape, value: value ?? undefined };
   }
 
   const held = typeof value === "string" && takesFreeText({ form }) ? embeddedJson(value) : undefined;

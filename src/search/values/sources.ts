@@ -55,7 +55,8 @@ const HOLDS_A_DOCUMENT = /\b(content|text|body|data|document|source|payload|mark
 
 const isText = ({ slot }: Wanted): boolean => takesFreeText({ form: withoutPathRole(slot.form) });
 const isPath = ({ slot }: Wanted): boolean => slot.form.role === "path";
-const isNumeric = ({ slot: { form } }: Wanted): boolean => !form.members && /^(integer|number)$/.test(form.type);
+const isOfNumbers = ({ members, type }: Form): boolean => !members && /^(integer|number)$/.test(type);
+const isNumeric = ({ slot }: Wanted): boolean => isOfNumbers(slot.form);
 
 /** The likeliest first. */
 export const SOURCES: Source[] = [
@@ -96,6 +97,11 @@ export const SOURCES: Source[] = [
   },
   { name: "compared with it", isTelling: true, valuesFor: comparedInTheCode },
   { name: "word to look for", isTelling: true, valuesFor: wordsToLookFor },
+  {
+    name: "number in place of a text",
+    valuesFor: ({ slot: { form, shape }, refusal }) =>
+      refusal && form.type === "string" ? shape.forms.filter(isOfNumbers).flatMap(ordinaryScalars) : [],
+  },
   { name: "first position", valuesFor: (wanted) => (isNumeric(wanted) ? FIRST_POSITIONS : []) },
   { name: "described", isTelling: true, valuesFor: ({ slot }) => describedValuesOf(withoutPathRole(slot.form)).values },
   {

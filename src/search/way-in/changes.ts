@@ -6,6 +6,8 @@ import { entriesOf, type Json, type JsonObject, objectFrom, omit, withMember } f
 import { formOf, type Shape } from "../../json-schema/read/form.ts";
 import { leastFor, linked } from "../calls/arguments.ts";
 import { type Operation, seemsToMake } from "../operations.ts";
+import { guess } from "../replies/guesses.ts";
+import { hintsOfRefusal } from "../replies/hints.ts";
 import { withEverything } from "../values/boundaries.ts";
 import { FRESH_NAME, isFreshName } from "../values/fresh-names.ts";
 import { listedCalls } from "../values/listed-in-description.ts";
@@ -18,6 +20,7 @@ import type { Vocabulary } from "../values/vocabulary.ts";
 const VALUES_FOR_A_SLOT = 30;
 /** Against a value's place in the list of likely ones. */
 const COST = {
+  ofWhatIsDemanded: -1,
   ofRank: 0.4,
   ofUnblamed: 3,
   ofAbsent: 4,
@@ -68,6 +71,7 @@ export function changesOf(refused: Refused): Change[] {
     ...listed.map((one, rank) => ({ label: `listed ${rank}`, cost: COST.ofRank * rank, arguments: () => one })),
     { label: "single items", cost: COST.ofFewerItems, arguments: () => withSingleItems(given) as JsonObject },
     { label: `no options ${helpers}`, cost: COST.ofFewerItems, arguments: withoutOptions },
+    ...slots.flatMap((slot) => withDemandedMembers(slot, refused)),
     ...blamed.flatMap((slot) => withMoreItems(slot, refused)),
     ...slots.flatMap((slot) => changesAt(slot, blamed, refused)),
     { label: `everything ${helpers}`, cost: COST.ofEverything, arguments: everything },
@@ -83,6 +87,19 @@ function slotsWithSingleItems(given: JsonObject, shape: Shape): Slot[] {
     const { without } = slot;
     return { ...slot, with: (value) => onlyThere(slot.with(value)), without: without && (() => onlyThere(without())) };
   });
+}
+
+/** For an object of no declared members, which the tool's own code gives to a validator. */
+function withDemandedMembers({ at, form, value, with: put }: Slot, { refusal, vocabulary }: Refused): Change[] {
+  const hints =
+    form.type === "object" && value !== undefined ? hintsOfRefusal(refusal).filter((one) => one.at.length > 0) : [];
+  const mended = hints.reduce<Json>((all, { at, type = "string", choices, isUnwanted }) => {
+    const wanted = choices?.[0] ?? (type === "string" ? vocabulary.names.next() : guess(at, type, ""));
+    return withValueAt(all, at, isUnwanted ? undefined : wanted) ?? all;
+  }, value ?? null);
+  return hints.length > 0
+    ? [{ label: `demanded of ${at}`, cost: COST.ofWhatIsDemanded, arguments: () => put(mended) }]
+    : [];
 }
 
 function withMoreItems({ at, value, with: put }: Slot, { refusal, vocabulary, seen }: Refused): Change[] {

@@ -47,8 +47,10 @@ function inRequest(contrast: Contrast, index: number, keys: PathKey[]): PlaceNam
   const [usual, odd] = nodesAt(contrast, [index]);
   const request = nameOfRequest(contrast.stored, usual ?? odd);
   const path = formatPath("$", keys);
+  // A number in a key, as in `field_12`, is data.
+  const general = keys.map((key) => (typeof key === "string" ? key.replace(/_-?\d+$/, "_0") : key));
   // The path of a request is another in each tool, but a key of its query, its body or its headers may be the same.
-  const key = keys.length > 1 ? `sent${generalPath(path).slice(1)}` : `${request} ${keys[0]}`;
+  const key = keys.length > 1 ? generalPath(formatPath("sent", general)) : `${request} ${keys[0]}`;
   return { key, detail: codeOf(path), tail: ` in ${request}`, generalTail: " in its requests", isPlaced: true };
 }
 

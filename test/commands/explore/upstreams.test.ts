@@ -103,7 +103,7 @@ const READER = `import { z } from "${pathToFileURL(ROOT)}/node_modules/zod/index
     if (!response.ok) throw new Error(response.status === 409 && !isPort && url === "/me" ? "Busy." : "Refused.");
     return response;
   }
-  let account;
+  let account, everyone;
   const json = async (url) => (await get(url)).json();
   const Build = z.object({ number: z.number(), state: z.enum(["passed", "failed"]), note: z.string().optional() });
   const tools = {
@@ -135,6 +135,10 @@ const READER = `import { z } from "${pathToFileURL(ROOT)}/node_modules/zod/index
       account ??= await json("/account");
       if (!account.id) throw new Error("No account.");
       return (await json("/accounts/" + account.id + "/boards")).boards.map(({ title }) => title).join();
+    },
+    async people() {
+      everyone ??= (await json("/people")).people.map(({ name }) => name.toUpperCase());
+      return everyone.join();
     },
     async open_items() {
       const { err, projects } = await json("/projects");
@@ -269,10 +273,10 @@ test("a reply is learnt where the server checks it as part of an object of its o
 
 test("a tool that keeps its API's first reply, or ignores its status, is compared", async () => {
   const cwd = project({ "server.mjs": READER }).dir;
-  const options = { ...QUICK, cwd, tools: ["boards", "ping"], config: registry("right", "right") };
+  const options = { ...QUICK, cwd, tools: ["boards", "people", "ping"], config: registry("right", "right") };
   const { exitCode, exploration } = await runExplore(options);
   const compared = exploration.tools.filter((tool) => tool.compared).map(({ name }) => name);
-  expect([exitCode, compared]).toEqual([0, ["boards", "ping"]]);
+  expect([exitCode, compared]).toEqual([0, ["boards", "people", "ping"]]);
 });
 
 test("a reply gets the values that the source compares its members with", async () => {
