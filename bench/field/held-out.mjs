@@ -11,11 +11,6 @@ const withState = {
     files: ["docx_mcp/{server,markdown}.py", "docx_mcp/document/{base,comments,creation,footnotes,formatting}.py"],
     notServing: ["main"],
   },
-  assist: {
-    ...pypi("mcp-server-code-assist==0.1.3 mcp==1.30.0", "mcp_server_code_assist:main"),
-    args: ["--working-dir", "${sandbox}"],
-    files: ["mcp_server_code_assist/server.py", "mcp_server_code_assist/tools/*.py"],
-  },
   insights: {
     ...pypi("mcp-server-sqlite==2025.4.25 mcp==1.30.0", "mcp_server_sqlite:main"),
     args: ["--db-path", "${sandbox}/data.db"],
@@ -57,7 +52,7 @@ const wrappingAnApi = {
     upstream: { hosts: ["*.lunchmoney.app", "*.lunchmoney.dev"], probe: "get_user" },
     isStateless: true,
     files: ["lunchmoney_mcp/server.py"],
-    notServing: ["main"],
+    notServing: ["main", "async_main", "validate_access_token"],
   },
   zotero: {
     ...pypi("zotero-mcp==0.3.1", "zotero_mcp.cli:main"),

@@ -77,10 +77,11 @@ export function pypi(pins, start, parts) {
       if (main) writeFileSync(join(folder, top, "__main__.py"), `from ${module} import ${main}\n\n${main}()\n`);
       return folder;
     },
-    command: (name) => ({
+    // In another working folder, Python would find the installed package in place of the copy.
+    command: (name, copy) => ({
       command: join(install(name), ".venv/bin/python"),
       args: ["-m", main ? top : module],
-      env: { FIELD_PRELOAD: beside("preload.py"), FASTMCP_CHECK_FOR_UPDATES: "off" },
+      env: { PYTHONPATH: copy, FIELD_PRELOAD: beside("preload.py"), FASTMCP_CHECK_FOR_UPDATES: "off" },
     }),
   };
 }

@@ -7,8 +7,12 @@ import type { StepAnswer } from "./answer.ts";
 const LONGEST_SENTENCE = 200;
 const OPENS_WITH_FAILURE =
   /^[^\p{L}\d]{0,4}(?:\w*(?:error|exception)\b|failed\b|cannot\b|could not\b|unable to\b|invalid\b|no such\b|(?:access|permission) denied\b|please (?:set|configure|provide|(?:log|sign) ?in)\b)/iu;
+/** As in "Database error: …" and "An unexpected error occurred", but not in "Standard error: 0.3". */
+const OPENS_WITH_A_SORT_OF_FAILURE =
+  /^[^\p{L}\d]{0,4}(?:\w+ ){1,3}(?:error|exception|failed)(?: (?:has )?occurred\b| while | during |: (?!-?[\d.]+(?:$|\n)|none\b))/iu;
 /** What a runtime says when code fails, in whatever language the words round it are. */
-const RUNTIME_FAILURE = /\b(?:Type|Key|Attribute|Index|Reference|Value)Error: |Cannot read properties of /;
+const RUNTIME_FAILURE =
+  /\b(?:Type|Key|Attribute|Index|Reference|Value)Error: |Cannot read properties of |\w is not (?:a function|iterable)$|' object (?:has no attribute|is not \w+able)|indices must be integers|not supported between instances of|name '\w+' is not defined/;
 /** What the JSON parsers of JavaScript and Python end with, after words in any language and an echo of any length. */
 const ENDS_WITH_PARSER_FAILURE =
   /(?:is not valid JSON|JSON at position \d+[^\n]{0,30}|: line \d+ column \d+ \(char \d+\))$/;
@@ -73,5 +77,6 @@ function textSaysItFailed(text: string): boolean {
   const isOneSentence = start === text && !text.includes("\n");
   if (isOneSentence && RUNTIME_FAILURE.test(text)) return true;
   if (VALIDATOR_FAILURE.test(start) || ENDS_WITH_PARSER_FAILURE.test(end)) return true;
-  return OPENS_WITH_FAILURE.test(start) || (isOneSentence ? SAYS_MISSING : ENDS_WITH_MISSING).test(end);
+  if (OPENS_WITH_FAILURE.test(start) || OPENS_WITH_A_SORT_OF_FAILURE.test(start)) return true;
+  return (isOneSentence ? SAYS_MISSING : ENDS_WITH_MISSING).test(end);
 }

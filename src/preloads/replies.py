@@ -65,6 +65,8 @@ class Text(str):
         if isinstance(key, str):
             note(self._place, type="object")
             note((*self._place, key))
+        elif isinstance(key, int):
+            note_of_caller(self._place, tested="array")
         return super().__getitem__(key)
 
     def __iter__(self) -> Iterator[str]:

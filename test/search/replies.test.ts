@@ -125,6 +125,20 @@ test("a complaint about one item of a list is mended in that item", async () => 
   expect(reply).toEqual({ id: "id-1", nodes: [{ id: expect.any(String), offline: false }] });
 });
 
+test("a member that was only missed takes the type that the code then shows, and a list of times has times", async () => {
+  const draft = new Draft([endpointWith({})], new Map());
+  async function ask(asked) {
+    const { hourly } = asked[0].reply.json;
+    const said = hourly ? !/^\d{4}-/.test(hourly.time?.[0]) && "Failed." : "Failed: 'hourly'";
+    const read = [
+      { reply: 0, at: ["hourly"], type: "object" },
+      { reply: 0, at: ["hourly", "time"], type: "array" },
+    ];
+    return { works: !said, said: said || "", hints: hourly ? read : hintsOfRefusal(said), asked };
+  }
+  expect(await grow(draft, { ask, sent: {}, literals: [], headers: [], isLate: () => false })).toBe(true);
+});
+
 test("a type that holds itself is followed once", async () => {
   const readsOf = (json, at = []) => [[...at, "data"], ...(json.data ? readsOf(json.data, [...at, "data"]) : [])];
   expect(JSON.stringify(await grown(() => false, readsOf)).match(/"data"/g)).toHaveLength(2);
@@ -149,7 +163,7 @@ test("a match leaves open what came from an argument", () => {
 
 test("no variant of a reply names another machine", () => {
   const endpoints = [endpointWith({ host: "no host-1", url: "${upstream}/url-1", next: null, title: "title-1" })];
-  const replies = [...repliesAround({ endpoints, paged: endpoints, read: [] }, [], [])].flatMap(
+  const replies = [...repliesAround({ endpoints, paged: endpoints, read: [] }, { texts: [], numbers: [] }, [])].flatMap(
     ({ upstream }) => upstream.routes[0].replies,
   );
   const valuesOf = (key) => [...new Set(replies.flatMap(({ json }) => json?.[key] || []))];

@@ -79,8 +79,9 @@ export function repeats(finding: Finding, others: readonly Finding[], isDetailed
     other.shown.some((one) => areTheSame(one, deviation));
   const accountsForIt = (other: Finding, deviation: Deviation): boolean => {
     if (finding.rate && !other.rate) return false;
-    if (isOnAPlainStore(finding) && !isOnAPlainStore(other) && showsTheSame(other, deviation)) return true;
-    if (isLeftBy(other, finding, deviation) || (!isDetailed && showsStateOf(other, finding))) return true;
+    const isOfItsStore = isOnAPlainStore(finding) && !isOnAPlainStore(other) && showsTheSame(other, deviation);
+    if (isLeftBy(other, finding, deviation)) return true;
+    if (!isDetailed && (isOfItsStore || showsStateOf(other, finding))) return true;
     if (deviation.kind === "shape" && sizeOf(other) > sizeOf(finding)) return false;
     // Two plain inputs that differ in other words at one place are a value that is simply another.
     const isAsPlain = isOfAnyInput(finding) && isOfAnyInput(other) && !isDetailed;

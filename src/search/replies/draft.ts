@@ -15,7 +15,8 @@ export interface ReplyMember {
   at: PathKey[];
   /** The one that the code has shown, or else the first that it has tested for. */
   kind?: MemberKind;
-  isCertain?: boolean;
+  /** Undefined where the kind was only tested for. */
+  kindShownBy?: "code" | "validator";
   /** The values that a validator allows. */
   choices: Json[];
   /** Those that the code itself looks for. */
@@ -83,13 +84,13 @@ export class Draft {
       if (hint.isRefused) refused.push(hint);
       if (hint.isRefused && !hint.isUnwanted) member.isRequired = true;
       if (hint.isUnwanted) this.harmful.add(member);
-      if (hint.type && (hint.isRefused || !member.isRequired))
-        Object.assign(member, { kind: hint.type, isCertain: true });
+      if (hint.type && (hint.isRefused || member.kindShownBy !== "validator"))
+        Object.assign(member, { kind: hint.type, kindShownBy: hint.isRefused ? "validator" : "code" });
     }
     for (const [member, own] of indexBy(placed, (hint) => this.#memberOf(hint))) {
       const [{ reply }] = own;
       const endpoint = this.endpoints[reply] as Endpoint;
-      if (!member.isCertain) member.kind = this.#testedKind(own, placed) ?? member.kind;
+      if (!member.kindShownBy) member.kind = this.#testedKind(own, placed) ?? member.kind;
       if (!works || endpoint.reply !== endpoint.declared || this.#sort !== "success")
         this.#mend(
           reply,

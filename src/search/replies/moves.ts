@@ -7,7 +7,7 @@ import { valuesIn } from "../../ids/leaves.ts";
 import { isIdName, singularWordsOf } from "../../ids/names.ts";
 import type { ReplyMember } from "./draft.ts";
 import { type Endpoint, replyWith, replyWithEach } from "./endpoints.ts";
-import { guess, isOfAFailure, isOfAPage, isOfASort, nameAt } from "./guesses.ts";
+import { guess, isOfAFailure, isOfAPage, isOfASort, kindByName, nameAt } from "./guesses.ts";
 import { withHeaders } from "./headers.ts";
 
 export interface Clues {
@@ -110,7 +110,9 @@ function withListsOfTexts(endpoints: Endpoint[], read: ReplyMember[]): Endpoint[
     const isReadInto = (at: PathKey[]): boolean =>
       read.some((member) => member.match === one.match && `${member.at}`.startsWith(`${at},`));
     const textFor = (_: Json, at: PathKey[]): Json | undefined =>
-      at.length > 1 && at.at(-1) === 0 && !isReadInto(at) ? guess(at, "string", one.origin) : undefined;
+      at.length > 1 && at.at(-1) === 0 && !isReadInto(at)
+        ? guess(at, kindByName(at.slice(0, -1)) === "date" ? "date" : "string", one.origin)
+        : undefined;
     return { ...one, reply: replyWithEach(one.reply, textFor) };
   });
 }

@@ -6,6 +6,7 @@ import { placesIn, valueAt } from "../../base/json/places.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { isNumber, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import type { UpstreamReply } from "../../model/upstream.ts";
+import type { Literals } from "../values/literals/literals.ts";
 import { keyOfMember, type ReplyMember } from "./draft.ts";
 import { type Endpoint, hasMembers, replyWith, replyWithEach, routesOfEndpoints } from "./endpoints.ts";
 import { guess, isAddress, isOfAPage, isOfASort, kindByName, kindOfValue, nameAt } from "./guesses.ts";
@@ -70,18 +71,15 @@ export interface Variant {
 }
 
 /** Replies that a call may well succeed with, the most telling first. */
-export function* repliesAround(
-  learnt: Learnt,
-  literals: readonly string[],
-  headers: readonly string[],
-): Generator<Variant> {
+export function* repliesAround(learnt: Learnt, literals: Literals, headers: readonly string[]): Generator<Variant> {
   const { endpoints, read, paged } = learnt;
   const seen = new Set([stringifyJson(routesOfEndpoints(endpoints))]);
   const all = endpoints.map(function* (endpoint, number): Generator<Variant> {
     const own = read.filter(({ match }) => match === endpoint.match);
     const changes = interleave([
       wholeChanges(endpoint, paged[number] ?? endpoint, own, headers),
-      singleChanges(endpoint, own, literals),
+      singleChanges(endpoint, own, literals.texts),
+      atLimits(endpoint, own, literals.numbers),
     ]);
     for (const [name, trait, changed] of changes) {
       const varied = endpoints.with(number, changed);
@@ -130,6 +128,15 @@ function* wholeChanges(
     if (read.length === 0) yield change("a list", { ...reply, json: [reply.json ?? null] });
   }
   for (const [name, other] of OTHER_BODIES) yield change(name, other);
+}
+
+/** With every number at one that the source compares with. */
+function atLimits(endpoint: Endpoint, read: ReplyMember[], limits: readonly number[]): Change[] {
+  return limits.map((limit) => [
+    `every number ${limit}`,
+    `${limit}`,
+    { ...endpoint, reply: withEverywhere(endpoint, read, ofNumber(limit)) },
+  ]);
 }
 
 export function withSeveralItems(endpoint: Endpoint, read: ReplyMember[]): Endpoint {

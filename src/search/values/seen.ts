@@ -162,7 +162,7 @@ export class Seen {
   }
 
   #addDocuments(result: Json): void {
-    const [block] = [member(result, "content"), member(result, "contents")].flat();
+    const [block] = [member(result, "content") ?? member(result, "contents")].flat();
     const texts = [member(block, "text"), ...[...leavesOf(result)].map(({ value }) => value)];
     const documents = texts.filter(
       (text) =>

@@ -13,6 +13,12 @@ test.each([
   "Error: no sheet b",
   "❌ Failed to save",
   "ValueError: bad row",
+  "Unexpected error occurred: 'hourly'",
+  "An error occurred while reading",
+  "Database error: no such table",
+  "Request failed: 404 Not Found",
+  "Fehler: string indices must be integers, not 'str'",
+  "失败: items.map is not a function",
   "Invalid table index. Document has 0 tables.",
   `Document ${"n".repeat(300)} does not exist`,
   "Image file not found: a.txt",
@@ -27,6 +33,9 @@ test.each([
 
 test.each([
   "Errors: 0",
+  "Standard error: 0.3",
+  "Last error: none",
+  "Tests failed: 0\nTests passed: 3",
   "No notes found",
   "one\nfile not found\ntwo",
   '{"error":null,"items":[]}',
