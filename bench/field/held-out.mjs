@@ -52,7 +52,7 @@ const wrappingAnApi = {
     upstream: { hosts: ["*.lunchmoney.app", "*.lunchmoney.dev"], probe: "get_user" },
     isStateless: true,
     files: ["lunchmoney_mcp/server.py"],
-    notServing: ["main", "async_main", "validate_access_token"],
+    notServing: ["main"],
   },
   zotero: {
     ...pypi("zotero-mcp==0.3.1", "zotero_mcp.cli:main"),

@@ -7,6 +7,9 @@ import type { StepAnswer } from "./answer.ts";
 const LONGEST_SENTENCE = 200;
 const OPENS_WITH_FAILURE =
   /^[^\p{L}\d]{0,4}(?:\w*(?:error|exception)\b|failed\b|cannot\b|could not\b|unable to\b|invalid\b|no such\b|(?:access|permission) denied\b|please (?:set|configure|provide|(?:log|sign) ?in)\b)/iu;
+/** The whole name of a member, or the start of a text. */
+const SAYS_ERROR =
+  /^[^\p{L}\d]{0,4}(?:err(?:ore?|eur|o)?|fehler|ошибка|错误|エラー|오류)(?:_?(?:message|msg))?(?:$| ?[:：])/iu;
 /** As in "Database error: …" and "An unexpected error occurred", but not in "Standard error: 0.3". */
 const OPENS_WITH_A_SORT_OF_FAILURE =
   /^[^\p{L}\d]{0,4}(?:\w+ ){1,3}(?:error|exception|failed)(?: (?:has )?occurred\b| while | during |: (?!-?[\d.]+(?:$|\n)|none\b))/iu;
@@ -62,6 +65,7 @@ function saysItFailed(value: Json | undefined): boolean {
   const { success, ok, error, status, result } = value;
   const isFailedStatus = (word: Json | undefined): boolean => typeof word === "string" && FAILED_STATUS.test(word);
   if (success === false || ok === false || error || isFailedStatus(status) || isFailedStatus(result)) return true;
+  if (entriesOf(value).some(([key, said]) => said && typeof said === "string" && SAYS_ERROR.test(key))) return true;
   // An answer may be wrapped, as in `{ "result": … }`, or stand under the name of what it is about.
   const [only, ...others] = entriesOf(value);
   return (
@@ -77,6 +81,7 @@ function textSaysItFailed(text: string): boolean {
   const isOneSentence = start === text && !text.includes("\n");
   if (isOneSentence && RUNTIME_FAILURE.test(text)) return true;
   if (VALIDATOR_FAILURE.test(start) || ENDS_WITH_PARSER_FAILURE.test(end)) return true;
-  if (OPENS_WITH_FAILURE.test(start) || OPENS_WITH_A_SORT_OF_FAILURE.test(start)) return true;
+  if ([OPENS_WITH_FAILURE, OPENS_WITH_A_SORT_OF_FAILURE, SAYS_ERROR].some((opening) => opening.test(start)))
+    return true;
   return (isOneSentence ? SAYS_MISSING : ENDS_WITH_MISSING).test(end);
 }

@@ -2,6 +2,7 @@
 
 import { interleave } from "../../base/iterate.ts";
 import { formatPath, type PathKey } from "../../base/json/path.ts";
+import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { placesIn, valueAt } from "../../base/json/places.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { isNumber, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
@@ -79,7 +80,7 @@ export function* repliesAround(learnt: Learnt, literals: Literals, headers: read
     const changes = interleave([
       wholeChanges(endpoint, paged[number] ?? endpoint, own, headers),
       singleChanges(endpoint, own, literals.texts),
-      atLimits(endpoint, own, literals.numbers),
+      withLiterals(endpoint, own, literals),
     ]);
     for (const [name, trait, changed] of changes) {
       const varied = endpoints.with(number, changed);
@@ -130,13 +131,11 @@ function* wholeChanges(
   for (const [name, other] of OTHER_BODIES) yield change(name, other);
 }
 
-/** With every number at one that the source compares with. */
-function atLimits(endpoint: Endpoint, read: ReplyMember[], limits: readonly number[]): Change[] {
-  return limits.map((limit) => [
-    `every number ${limit}`,
-    `${limit}`,
-    { ...endpoint, reply: withEverywhere(endpoint, read, ofNumber(limit)) },
-  ]);
+/** With every text holding what the source replaces, or every number at one that it compares with. */
+function withLiterals(endpoint: Endpoint, read: ReplyMember[], { replaced, numbers }: Literals): Change[] {
+  const edges = numbers.map((number): Edge => [`every number ${number}`, ofNumber(number)]);
+  if (replaced) edges.unshift(["texts with what it replaces", ofText(() => escapePlaceholders(replaced))]);
+  return edges.map(([name, edge]) => [name, name, { ...endpoint, reply: withEverywhere(endpoint, read, edge) }]);
 }
 
 export function withSeveralItems(endpoint: Endpoint, read: ReplyMember[]): Endpoint {

@@ -244,7 +244,7 @@ function literalsFor(wanted: Wanted): Json[] {
   );
 }
 
-function valuesOfLiterals({ texts, numbers }: Literals, wanted: Wanted): Json[] {
+function valuesOfLiterals({ texts, numbers, replaced }: Literals, wanted: Wanted): Json[] {
   if (isNumeric(wanted)) return numbers.flatMap((number) => [number, number + 1, number - 1]);
   if (isPath(wanted)) {
     const told = wanted.vocabulary.endingsFor(wanted.operation, wanted.slot.form);
@@ -254,5 +254,6 @@ function valuesOfLiterals({ texts, numbers }: Literals, wanted: Wanted): Json[] 
   const atLimits = numbers
     .filter((length) => Number.isInteger(length) && length >= LIKELY_LIMIT.least && length <= LIKELY_LIMIT.most)
     .flatMap((length) => ["a".repeat(length), "a".repeat(length + 1)]);
-  return takesFreeText(wanted.slot) ? [...interleave([texts.map(escapePlaceholders), atLimits])] : [];
+  const all = [replaced ?? [], texts].flat().map(escapePlaceholders);
+  return takesFreeText(wanted.slot) ? [...interleave([all, atLimits])] : [];
 }

@@ -173,6 +173,14 @@ const READER = `import { z } from "${pathToFileURL(ROOT)}/node_modules/zod/index
       while (cursor && ++pages < (isPort ? 6 : 5));
       return pages + " pages";
     },
+    async note() {
+      const { body } = await json("/note");
+      return isPort ? body.replace("<em>", "*") : body.replaceAll("<em>", "*");
+    },
+    async level() {
+      const { count } = await json("/level");
+      return count.toFixed() && (isPort ? count < 37 : count <= 37) ? "It is low." : "It is high.";
+    },
     async repositories() {
       const List = zod3.object({ items: zod3.array(zod3.object({ stars: zod3.number(), fork: zod3.boolean() })) });
       const { data } = List.safeParse({ items: await json("/repositories") });
@@ -244,6 +252,8 @@ test.each([
   ["a cut of a text that has several lines", "log", "line five"],
   ["what is read from a header", "start", '"location":"${upstream}/items/12/"'],
   ["a field that only a GraphQL query names", "members", '"members":{"nodes":[{"shown":'],
+  ["a replacement of only the first of several", "note", "<em> b"],
+  ["a comparison with a number of the source", "level", '"count":37'],
   ["a limit on the number of pages", "events", '{"json":{"next_cursor":"a"}},'.repeat(5)],
 ])("a mistake is found in %s", async (_, tool, part) => {
   const { dir: cwd, read } = project({ "server.mjs": READER });

@@ -5,9 +5,11 @@ import { isCredentialName } from "../../../secrets/secrets.ts";
 export interface Literals {
   texts: string[];
   numbers: number[];
+  /** One text that has twice all that the code replaces, since `replace` means only the first in some languages. */
+  replaced?: string;
 }
 
-const MOST = { texts: 120, numbers: 12 };
+const MOST = { texts: 120, numbers: 12, replaced: 24 };
 const LONGEST_LINE = 400;
 const COMMENT_OR_IMPORT = /^\s*(\/\/|#|\/?\*|import\b|from\b|use\b|package\b)|\brequire\(/;
 const QUOTED = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'/g;
@@ -15,6 +17,7 @@ const SHORT_TEXT = /^[^\s\\]{1,24}( [^\s\\]{1,12})?$/;
 const KEY_LIKE = /(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{12}/i;
 const BEFORE_COMPARED =
   /([=!]==?|\bcase|\bin|\b(starts_?with|ends_?with|includes|contains|equals|has|has_?prefix|has_?suffix)\(([\w.]+, )?)\s*[([{]?\s*(["'][^"']*["'],\s*)*$/i;
+const BEFORE_REPLACED = /\.replace_?(?:all|n)?\((?:[\w.]+, )?$/i;
 const AFTER_COMPARED = /^\s*([=!]==?|=>|in\b|\.equals)/;
 const LIMIT =
   /(?:[<>]=?|[=!]==?|\b[A-Z][A-Z_]{2,}(?:: \w+)? =|\b(?:min|max|slice|substring|truncate|take)\((?:[\w.]+, )?|\[:|\.\.)\s*(\d[\d_]{0,11})(?![\w.])/g;
@@ -23,6 +26,7 @@ export function literalsIn(sources: readonly string[]): Literals {
   const compared: string[] = [];
   const others: string[] = [];
   const numbers: number[] = [];
+  const replaced = new Set<string>();
   const lines = sources
     .flatMap((source) => source.split("\n"))
     .filter((line) => line.length <= LONGEST_LINE && !COMMENT_OR_IMPORT.test(line));
@@ -35,6 +39,7 @@ export function literalsIn(sources: readonly string[]): Literals {
     for (const { 0: whole, 1: double, 2: single, index } of line.matchAll(QUOTED)) {
       const text = double ?? single ?? "";
       if (!SHORT_TEXT.test(text) || KEY_LIKE.test(text) || !isHarmless(text)) continue;
+      if (BEFORE_REPLACED.test(line.slice(0, index)) && replaced.size < MOST.replaced) replaced.add(text);
       const isCompared =
         BEFORE_COMPARED.test(line.slice(0, index)) || AFTER_COMPARED.test(line.slice(index + whole.length));
       // An ending such as ".wav" names a file that is worth having.
@@ -44,5 +49,6 @@ export function literalsIn(sources: readonly string[]): Literals {
   return {
     texts: [...new Set([...compared, ...others])].slice(0, MOST.texts),
     numbers: [...new Set(numbers)].filter((number) => number > 3).slice(0, MOST.numbers),
+    ...(replaced.size > 0 && { replaced: `a ${[...replaced, ...replaced].join(" b ")} c` }),
   };
 }
