@@ -436,6 +436,17 @@ const withState = {
     files: ["dist/index.js"],
     notServing: ["main"],
   },
+  insights: {
+    ...pypi("mcp-server-sqlite==2025.4.25 mcp==1.30.0", "mcp_server_sqlite:main"),
+    args: ["--db-path", "${sandbox}/data.db"],
+    files: ["mcp_server_sqlite/server.py"],
+  },
+  remember: {
+    ...pypi("iflow-mcp-drdee-memory-mcp==0.1.0", "memory_mcp:main"),
+    cwd: "${sandbox}",
+    files: ["memory_mcp/server.py"],
+    notServing: ["main"],
+  },
 };
 
 const wrappingAnApi = {
@@ -615,6 +626,34 @@ const wrappingAnApi = {
     upstream: { hosts: ["api.linear.app"] },
     isStateless: true,
     files: ["dist/services/*.js", "dist/tools/handlers/*.js"],
+  },
+  plane: {
+    ...npm("@makeplane/plane-mcp-server@0.1.5", "build/index.js"),
+    env: { PLANE_API_HOST_URL: "${upstream}", PLANE_API_KEY: "made-up-token", PLANE_WORKSPACE_SLUG: "made-up" },
+    isStateless: true,
+    files: ["build/tools/*.js", "build/common/request-helper.js"],
+  },
+  money: {
+    ...pypi("lunchmoney-mcp==0.1.4 mcp==1.30.0", "lunchmoney_mcp.server:main"),
+    env: { LUNCHMONEY_ACCESS_TOKEN: "made-up-token" },
+    upstream: { hosts: ["*.lunchmoney.app", "*.lunchmoney.dev"], probe: "get_user" },
+    isStateless: true,
+    files: ["lunchmoney_mcp/server.py"],
+    notServing: ["main"],
+  },
+  zotero: {
+    ...pypi("zotero-mcp==0.3.1", "zotero_mcp.cli:main"),
+    env: { ZOTERO_API_KEY: "made-up-token", ZOTERO_LIBRARY_ID: "1234" },
+    upstream: { hosts: ["api.zotero.org"], probe: "zotero_search_items" },
+    isStateless: true,
+    files: ["zotero_mcp/{__init__,client}.py"],
+  },
+  forecast: {
+    ...pypi("mcp-weather-server==0.6.1 mcp==1.30.0", "mcp_weather_server"),
+    upstream: { hosts: ["*.open-meteo.com"], probe: "get_current_weather" },
+    isStateless: true,
+    files: ["mcp_weather_server/utils.py", "mcp_weather_server/tools/*{air_quality,weather}*.py"],
+    notServing: ["__init__"],
   },
 };
 

@@ -158,6 +158,7 @@ test("names from the source go in the reply, and in no object that was only gues
 test("a match leaves open what came from an argument", () => {
   const match = (path, ...values) => matchOf({ method: "GET", path }, values);
   expect(match("/repos/ann/7/files/a/b.txt", { owner: "ann", n: 7, path: "a/b.txt" })).toBe("GET /repos/*/*/files/**");
+  expect(match("/items/ABC", { key: "abc" })).toBe("GET /items/*");
   expect(match("/v2/compare/a...b", { base: "a" })).toBe("GET /v2/compare/*");
 });
 
@@ -170,4 +171,12 @@ test("no variant of a reply names another machine", () => {
   expect(valuesOf("title").length).toBeGreaterThan(4);
   expect(valuesOf("host").filter((host) => URL.canParse(`https://${host}`))).toEqual([]);
   expect(valuesOf("url").filter((url) => !url.startsWith("${upstream}/"))).toEqual([]);
+});
+
+test("a variant that changes every text keeps the one that leads into a branch", () => {
+  const endpoints = [endpointWith({ type: "note", body: "body-1" })];
+  const read = [{ match: "GET /a", at: ["type"], choices: [], sought: ["note"] }];
+  const variants = [...repliesAround({ endpoints, paged: endpoints, read }, { texts: [], numbers: [] }, [])];
+  const { upstream } = variants.find(({ upstream }) => upstream.name === "everything empty");
+  expect(upstream.routes[0].replies[0].json).toEqual({ type: "note", body: "" });
 });

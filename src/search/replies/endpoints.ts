@@ -23,9 +23,9 @@ const WORD = /[\p{L}\d]+/gu;
 export function matchOf({ method, path }: SentRequest, values: readonly Json[]): string {
   const texts = [...valuesIn([...values])].map(({ value }) => String(value));
   const spanning = texts.filter((text) => /\w\/\w/.test(text)).map((text) => text.replace(/^\/|\/$/g, ""));
-  const whole = new Set(texts.flatMap((text) => text.split("/")));
+  const whole = new Set(texts.flatMap((text) => text.toLowerCase().split("/")));
   const isOpen = (segment: string): boolean =>
-    whole.has(segment) || /[*{}$%]/.test(segment) || (segment.match(WORD) ?? []).some((word) => whole.has(word));
+    /[*{}$%]/.test(segment) || [segment, ...(segment.match(WORD) ?? [])].some((word) => whole.has(word.toLowerCase()));
   const segments = spanning.reduce((rest, text) => rest.replace(`/${text}`, "/\0"), path).split("/");
   const open = segments.map((one) => (/\0|\$\{sandbox/.test(one) ? "**" : one && isOpen(one) ? "*" : one));
   return `${method} ${open.join("/").replace(/\*\*(?:\/\*+)+/g, "**")}`;

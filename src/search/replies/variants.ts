@@ -143,7 +143,10 @@ export function withSeveralItems(endpoint: Endpoint, read: ReplyMember[]): Endpo
 }
 
 function withEverywhere(endpoint: Endpoint, read: ReplyMember[], edge: Edge[1]): UpstreamReply {
-  const fixed = new Set(read.filter(({ choices, isRequired }) => isRequired && choices.length > 0).map(keyOfMember));
+  // With another value there, the reply would be refused, or miss the branch that it was learnt for.
+  const isFixed = ({ at, choices, sought, isRequired }: ReplyMember): boolean =>
+    (isRequired && choices.length > 0) || sought.includes(valueAt(endpoint.reply.json, at) ?? null);
+  const fixed = new Set(read.filter(isFixed).map(keyOfMember));
   const isFree = (at: PathKey[]): boolean => isVaried(at) && !fixed.has(keyOfMember({ ...endpoint, at }));
   // The outermost list is enough, and lists of lists would multiply.
   const isInner = (value: Json, at: PathKey[]): boolean => Array.isArray(value) && at.includes(0);
