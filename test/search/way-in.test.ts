@@ -290,3 +290,15 @@ test("an argument that may be a text or a number gets a number where its texts a
   const run = ({ channel }) => (channel === 2 ? json({ channel }) : refusal("Invalid value for channel"));
   expect((await copies({ check: { input, run } }, { runs: 4 })).uncompared).toEqual({});
 });
+
+test("a few slow calls show a port that drops only the first quote, beside an id that a refusal does not name", async () => {
+  const server = (pattern) => ({
+    find: {
+      input: object({ baseId: STRING, tableId: STRING, term: STRING }),
+      ms: 300,
+      run: ({ tableId, term }) => (/^\w{1,9}$/.test(tableId) ? `Found "${term.replace(pattern, "")}"` : refusal("No.")),
+    },
+  });
+  const { ids } = await explored({ a: server(/"/g), b: server(/"/) }, { budgetMs: 25_000 });
+  expect(ids).toHaveLength(1);
+});

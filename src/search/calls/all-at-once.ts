@@ -71,9 +71,11 @@ export function* allAtOnce(example: Scenario, { vocabulary: { taken }, progress 
       if (sent.size === sent.add(stringifyJson(filled)).size) break;
       const step = yield { ...base, input: { ...input, arguments: filled } };
       if (!step?.isRefused) break;
-      // All have the same value, so only a name can tell which was refused.
+      // All have the same value, so only a name can tell which was refused. With none, an id is the likeliest.
       const unfilled = slotsOf(filled, shape).map((slot) => ({ ...slot, value: undefined }));
-      for (const { at } of blamedAmong(unfilled, progress.saidTo(step))) refused.add(`${at}`);
+      const blamed = blamedAmong(unfilled, progress.saidTo(step));
+      const suspected = blamed.length > 0 ? blamed : unfilled.filter(({ form }) => isIdName(form.name));
+      for (const { at } of suspected) refused.add(`${at}`);
     }
   }
 }

@@ -77,10 +77,14 @@ export function* repliesAround(learnt: Learnt, literals: Literals, headers: read
   const seen = new Set([stringifyJson(routesOfEndpoints(endpoints))]);
   const all = endpoints.map(function* (endpoint, number): Generator<Variant> {
     const own = read.filter(({ match }) => match === endpoint.match);
+    const whole = wholeChanges(endpoint, paged[number] ?? endpoint, own, headers);
+    // Each of these tries every member at once, so they get several turns.
     const changes = interleave([
-      wholeChanges(endpoint, paged[number] ?? endpoint, own, headers),
-      singleChanges(endpoint, own, literals.texts),
+      whole,
+      whole,
       withLiterals(endpoint, own, literals),
+      whole,
+      singleChanges(endpoint, own, literals.texts),
     ]);
     for (const [name, trait, changed] of changes) {
       const varied = endpoints.with(number, changed);
@@ -107,13 +111,13 @@ function* wholeChanges(
     const everywhere = EDGES.map(([name, edge]) =>
       change(`everything ${name}`, withEverywhere(endpoint, read, edge), name),
     );
-    yield everywhere[0] as Change;
+    yield* everywhere.slice(0, 2);
     for (const form of ["cursor", "URL", "empty cursor"] as const) {
       const first = nextPageOf(paged, form);
       if (first !== reply) yield page(`a next page by ${form}`, first);
     }
     yield change("headers", withHeaders(endpoint, headers));
-    yield* everywhere.slice(1);
+    yield* everywhere.slice(2);
     if (nextPageOf(paged) !== paged.reply)
       yield ["many pages", "a next page", followed(endpoint, nextPageOf(paged), MANY_PAGES)];
     if (endpoint.match.startsWith("GET")) {

@@ -32,8 +32,13 @@ export function many(search: Search, free: FreeCalls): Strategy {
   }
 
   function nextMaker(): Operation | undefined {
+    // A stand-in for an API keeps none of them.
     const isFit = (one: Operation): boolean =>
-      seemsToMake(one) && progress.writes(one) && !free.parting.plain.has(one) && countFor(one) >= THINGS.least;
+      seemsToMake(one) &&
+      progress.writes(one) &&
+      !progress.of(one).way?.sentRequests &&
+      !free.parting.plain.has(one) &&
+      countFor(one) >= THINGS.least;
     return done.size < MOST_MAKERS && facts.lasting.size === 0
       ? free.usable.find((one) => !done.has(one) && isFit(one))
       : undefined;

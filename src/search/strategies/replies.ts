@@ -193,10 +193,8 @@ class ToolReplies {
     const { learner, waited } = this.#shared;
     const failures =
       this.#variations.length === 0 ? failuresOf(learnt, learner.errors, texts, this.#shared.turns++) : [];
-    const variants = [
-      repliesAround(learnt, vocabulary.literals, learner.headers),
-      learnt.works ? queriesAbout(learnt) : [],
-    ];
+    const around = repliesAround(learnt, vocabulary.literals, learner.headers);
+    const variants = [around, around, learnt.works ? queriesAbout(learnt) : []];
     const base = { ...lastCall(learnt.scenario), takes: undefined, isInSequence: true } as const;
     let hasLedOn = false;
     for (const { upstream, endpoints, arguments: given = base.input.arguments } of interleave<Variant>([
