@@ -247,13 +247,16 @@ test("parsing an argument's JSON text is one cause, wherever in a request it sho
   expect(titles(judged(rows))).toEqual(["new parses an argument whose text is JSON, where old keeps it, in 5 tools"]);
 });
 
-test("a key of a request is the same one, whatever number it ends in", () => {
+test.each([
+  ["that its call has sent", (id) => ({ id }), 1],
+  ["of its own", () => ({}), 3],
+])("keys of a request that end in a number %s give the right count of causes", (_, inputFor, causes) => {
   const rows = [7, 12, -1].map((id) => [
     "add",
-    { id },
+    inputFor(id),
     ...["a ", "a"].map((value) => sending({ method: "POST", body: { [`field_${id}`]: value } })),
   ]);
-  expect(judged(rows).causes).toHaveLength(1);
+  expect(judged(rows).causes).toHaveLength(causes);
 });
 
 describe("the cases of explore", () => {

@@ -4,6 +4,7 @@ import { withValueAt } from "../../base/json/places.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { entriesOf, type Json, type JsonObject, objectFrom, omit, withMember } from "../../base/json/value.ts";
 import { formOf, type Shape } from "../../json-schema/read/form.ts";
+import { isHarmless } from "../../json-schema/values/prose.ts";
 import { leastFor, linked } from "../calls/arguments.ts";
 import { type Operation, seemsToMake } from "../operations.ts";
 import { guess } from "../replies/guesses.ts";
@@ -94,7 +95,8 @@ function withDemandedMembers({ at, form, value, with: put }: Slot, { refusal, vo
   const hints =
     form.type === "object" && value !== undefined ? hintsOfRefusal(refusal).filter((one) => one.at.length > 0) : [];
   const mended = hints.reduce<Json>((all, { at, type = "string", choices, isUnwanted }) => {
-    const wanted = choices?.[0] ?? (type === "string" ? vocabulary.names.next() : guess(at, type, ""));
+    const choice = choices?.find((one) => isHarmless(String(one)) && !String(one).includes("${"));
+    const wanted = choice ?? (type === "string" ? vocabulary.names.next() : guess(at, type, ""));
     return withValueAt(all, at, isUnwanted ? undefined : wanted) ?? all;
   }, value ?? null);
   return hints.length > 0

@@ -3,6 +3,7 @@ import { childOf, type Node, SCHEMA, textOf } from "../../compare/answers/node.t
 import { codeOf, generalPath } from "../../compare/answers/paths.ts";
 import { withoutItsNumber } from "../../compare/signature/given.ts";
 import { placeIn } from "../../compare/signature/signature.ts";
+import { valuesIn } from "../../ids/leaves.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import { type Contrast, nodesAt } from "./contrast.ts";
 import type { Description } from "./description.ts";
@@ -47,8 +48,13 @@ function inRequest(contrast: Contrast, index: number, keys: PathKey[]): PlaceNam
   const [usual, odd] = nodesAt(contrast, [index]);
   const request = nameOfRequest(contrast.stored, usual ?? odd);
   const path = formatPath("$", keys);
-  // A number in a key, as in `field_12`, is data.
-  const general = keys.map((key) => (typeof key === "string" ? key.replace(/_-?\d+$/, "_0") : key));
+  // A number in a key, as in `field_12`, is data where the call has sent it.
+  const sent = [...valuesIn(contrast.stored.argumentsOf(contrast.place.step ?? 0))].map(({ value }) => String(value));
+  const general = keys.map((key) =>
+    typeof key === "string"
+      ? key.replace(/(?<=_)-?\d[\d.e+-]*$/, (number) => (sent.includes(number) ? "0" : number))
+      : key,
+  );
   // The path of a request is another in each tool, but a key of its query, its body or its headers may be the same.
   const key = keys.length > 1 ? generalPath(formatPath("sent", general)) : `${request} ${keys[0]}`;
   return { key, detail: codeOf(path), tail: ` in ${request}`, generalTail: " in its requests", isPlaced: true };
