@@ -84,7 +84,7 @@ export class Learner {
 
   async learn(engine: Engine, { seen, sent, known = [] }: Unanswered, isLate: () => boolean): Promise<Learnt> {
     const alone = withLastingNames(seen);
-    const first = await this.#endpointsOf(sent, withExamples(lastCall(seen).input, seen.calls).arguments, known);
+    const first = await this.#endpointsOf(sent, seen, known);
     const draft = new Draft([...new Set(first)], this.#members);
     const { texts: literals } = this.#search.vocabulary.literals;
     const growth = { sent: lastCall(alone).input.arguments, literals, headers: this.headers, isLate };
@@ -201,7 +201,7 @@ export class Learner {
     const answers = attempts.map(({ answer }) => answer?.steps[scenario.calls.length - 1] ?? undefined);
     const refusals = answers.filter((answer) => !answer || isRefusal(answer));
     const sent = answers.map((answer) => answer?.sent ?? []).sort((a, b) => b.length - a.length)[0] ?? [];
-    const asked = await this.#endpointsOf(sent, withExamples(call.input, scenario.calls).arguments, known);
+    const asked = await this.#endpointsOf(sent, scenario, known);
     // A probe says where a validator's complaint belongs, and its words do not.
     const told = read.some(({ isRefused }) => isRefused) ? [] : refusals.map((answer) => reasonOf(answer) ?? "");
     const queried = (read.length > 0 ? [] : asked).flatMap((endpoint, at) =>
@@ -218,8 +218,9 @@ export class Learner {
     };
   }
 
-  async #endpointsOf(sent: SentRequest[], given: JsonObject, known: Endpoint[]): Promise<Endpoint[]> {
+  async #endpointsOf(sent: SentRequest[], scenario: Scenario, known: Endpoint[]): Promise<Endpoint[]> {
     const { declaredReplies } = await import("../../engine/upstreams/declared.ts");
+    const given = withExamples(lastCall(scenario).input, scenario.calls).arguments;
     const values = [given, ...known.map(({ reply }) => reply.json ?? null)];
     const hasSeveral = new Set(this.#upstreams.map(({ name }) => name)).size > 1;
     const all = [...known];

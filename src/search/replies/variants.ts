@@ -136,10 +136,10 @@ function* wholeChanges(
 }
 
 /** With every text holding what the source replaces, or every number at one that it compares with. */
-function withLiterals(endpoint: Endpoint, read: ReplyMember[], { replaced, numbers }: Literals): Change[] {
+function* withLiterals(endpoint: Endpoint, read: ReplyMember[], { replaced, numbers }: Literals): Generator<Change> {
   const edges = numbers.map((number): Edge => [`every number ${number}`, ofNumber(number)]);
   if (replaced) edges.unshift(["texts with what it replaces", ofText(() => escapePlaceholders(replaced))]);
-  return edges.map(([name, edge]) => [name, name, { ...endpoint, reply: withEverywhere(endpoint, read, edge) }]);
+  for (const [name, edge] of edges) yield [name, name, { ...endpoint, reply: withEverywhere(endpoint, read, edge) }];
 }
 
 export function withSeveralItems(endpoint: Endpoint, read: ReplyMember[]): Endpoint {

@@ -92,16 +92,15 @@ function slotsWithSingleItems(given: JsonObject, shape: Shape): Slot[] {
 
 /** For an object of no declared members, which the tool's own code gives to a validator. */
 function withDemandedMembers({ at, form, value, with: put }: Slot, { refusal, vocabulary }: Refused): Change[] {
-  const hints =
-    form.type === "object" && value !== undefined ? hintsOfRefusal(refusal).filter((one) => one.at.length > 0) : [];
+  if (form.type !== "object" || value === undefined) return [];
+  const hints = hintsOfRefusal(refusal).filter((one) => one.at.length > 0);
+  if (hints.length === 0) return [];
   const mended = hints.reduce<Json>((all, { at, type = "string", choices, isUnwanted }) => {
     const choice = choices?.find((one) => isHarmless(String(one)) && !String(one).includes("${"));
     const wanted = choice ?? (type === "string" ? vocabulary.names.next() : guess(at, type, ""));
     return withValueAt(all, at, isUnwanted ? undefined : wanted) ?? all;
-  }, value ?? null);
-  return hints.length > 0
-    ? [{ label: `demanded of ${at}`, cost: COST.ofWhatIsDemanded, arguments: () => put(mended) }]
-    : [];
+  }, value);
+  return [{ label: `demanded of ${at}`, cost: COST.ofWhatIsDemanded, arguments: () => put(mended) }];
 }
 
 function withMoreItems({ at, value, with: put }: Slot, { refusal, vocabulary, seen }: Refused): Change[] {

@@ -48,16 +48,18 @@ function inRequest(contrast: Contrast, index: number, keys: PathKey[]): PlaceNam
   const [usual, odd] = nodesAt(contrast, [index]);
   const request = nameOfRequest(contrast.stored, usual ?? odd);
   const path = formatPath("$", keys);
-  // A number in a key, as in `field_12`, is data where the call has sent it.
-  const sent = [...valuesIn(contrast.stored.argumentsOf(contrast.place.step ?? 0))].map(({ value }) => String(value));
-  const general = keys.map((key) =>
-    typeof key === "string"
-      ? key.replace(/(?<=_)-?\d[\d.e+-]*$/, (number) => (sent.includes(number) ? "0" : number))
-      : key,
-  );
+  const general = keys.map((key) => withoutSentNumber(key, contrast));
   // The path of a request is another in each tool, but a key of its query, its body or its headers may be the same.
   const key = keys.length > 1 ? generalPath(formatPath("sent", general)) : `${request} ${keys[0]}`;
   return { key, detail: codeOf(path), tail: ` in ${request}`, generalTail: " in its requests", isPlaced: true };
+}
+
+/** A number in a key, as in `field_12`, is data where the call has sent it. */
+function withoutSentNumber(key: PathKey, { stored, place }: Contrast): PathKey {
+  if (typeof key !== "string") return key;
+  const wasSent = (number: string): boolean =>
+    [...valuesIn(stored.argumentsOf(place.step ?? 0))].some(({ value }) => String(value) === number);
+  return key.replace(/(?<=_)-?\d[\d.e+-]*$/, (number) => (wasSent(number) ? "0" : number));
 }
 
 function inDatabase(file: string, [table, row, column]: PathKey[]): PlaceName {
