@@ -64,6 +64,19 @@ export async function drawMutants(server, seed, count) {
   return sample;
 }
 
+/** See mistakes.mjs. */
+export function writtenMutants(server, mistakesByFile) {
+  const mutants = Object.entries(mistakesByFile).flatMap(([file, mistakes]) => {
+    const text = readFileSync(join(server.home(server.name), file), "utf8");
+    return mistakes.map(([what, after, original, replacement]) => {
+      const start = text.indexOf(original, text.indexOf(after));
+      if (start === -1 || !text.includes(after)) throw new Error(`${file} has no ${original} after ${after}.`);
+      return { id: `${server.name}/${what}`, file, original, replacement, start, end: start + original.length };
+    });
+  });
+  return mutants.map((mutant, number) => ({ number, ...mutant }));
+}
+
 /** The preloads define `mutant_ran`, which notes the number and gives back a function that returns its argument. */
 function marked({ number, replacement, isStatement }, language) {
   if (!isStatement) return `mutant_ran(${number})((${replacement}))`;

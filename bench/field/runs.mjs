@@ -3,7 +3,8 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import { execaSync } from "execa";
 import picomatch from "picomatch";
-import { drawMutants } from "./mutants.mjs";
+import { MISTAKES } from "./mistakes.mjs";
+import { drawMutants, writtenMutants } from "./mutants.mjs";
 import { CLI, withWorkspace } from "./workspace.mjs";
 
 const SAVED = "saved.yaml";
@@ -15,9 +16,13 @@ const idOf = ({ number }) => `m${number}`;
 const someOf = (cases) => [...new Set([cases[0], cases[cases.length >> 1], cases.at(-1)])].filter(Boolean);
 const hasRun = ({ status }) => status === "ran";
 
-export function exploreArgs({ leftOut }, { seed, budget }) {
-  const excluded = leftOut ? ["--exclude-tools", ...leftOut] : [];
-  return ["explore", "--writes", "--seed", seed, ...(budget ? ["--budget", budget] : []), ...excluded];
+export function exploreArgs({ leftOut, fixture, makeFixture }, { seed, budget }) {
+  return [
+    ...["explore", "--writes", "--seed", seed],
+    ...(budget ? ["--budget", budget] : []),
+    ...(fixture || makeFixture ? ["--fixture", "fixture"] : []),
+    ...(leftOut ? ["--exclude-tools", ...leftOut] : []),
+  ];
 }
 
 /** Keeps the run's results and report under the name `keepAs`, and gives its figures. */
@@ -59,6 +64,7 @@ export function exploreCopies(server, options) {
 
 /** Mutants of the code that serves calls. A copy in which they change nothing shows which run at the start. */
 export async function sampleOf(server, seed, size) {
+  if (MISTAKES[server.name]) return writtenMutants(server, MISTAKES[server.name]);
   const drawn = await drawMutants(server, seed, size * DRAWN_FOR_EACH);
   const harmless = drawn.map((mutant) => ({ ...mutant, replacement: mutant.original }));
   return withWorkspace(server, { mutated: true }, async (workspace) => {

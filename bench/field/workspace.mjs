@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa, execaSync } from "execa";
 import { stringify } from "yaml";
@@ -60,6 +60,7 @@ export class Workspace {
     const database = await server.database?.(this.path(`${id}-database`));
     if (database) appendFileSync(this.path("stop"), `kill -INT ${database.pid}\n`);
     const { command, args, env } = server.command(server.name, copy, this.#mutated ? this.folder : undefined);
+    if (this.#entries.length === 0) this.#writeFixture({ command, args, env });
     const withPort = (text) => text.replace("${database}", database?.port);
     this.#entries.push({
       ...{
@@ -80,6 +81,21 @@ export class Workspace {
       implementations: this.#entries,
     };
     writeFileSync(this.path("mcp-rigor.yaml"), stringify(registry));
+  }
+
+  #writeFixture({ command, args, env }) {
+    const { fixture = {}, makeFixture } = this.#server;
+    const cwd = this.path("fixture");
+    mkdirSync(cwd);
+    for (const [name, text] of Object.entries(fixture)) {
+      mkdirSync(dirname(join(cwd, name)), { recursive: true });
+      writeFileSync(join(cwd, name), text);
+    }
+    if (makeFixture)
+      execaSync(command, [...args, ...makeFixture], {
+        cwd,
+        env: { ...env, FIELD_FOLDER: this.folder, HOME: this.path("home") },
+      });
   }
 
   /** Gives the command's results, what it printed, and the numbers of the mutants that ran. */
