@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { SANDBOX } from "../base/json/placeholders.ts";
 import { type Json, type JsonObject, member } from "../base/json/value.ts";
 import { shellLine } from "../base/text/words.ts";
@@ -20,10 +21,11 @@ import { ALL_CAPABILITIES, NOT_LISTED, otherLists, STATELESS_PARAMS, startsBesid
 import { ListError, type ListingContext, readList, readSurface, toolsByName } from "./catalog.ts";
 import type { RunContext } from "./context.ts";
 import { RepositoryAtStart } from "./git/start.ts";
-import { NO_CAPABILITIES } from "./needs.ts";
+import { NO_CAPABILITIES, startsInSandbox } from "./needs.ts";
 import { RestartLimit } from "./restart-limit.ts";
 import { restartable } from "./restartable.ts";
 import { routeDigests } from "./route-digests.ts";
+import { removeLinksOut, seedSandbox } from "./sandbox/seed.ts";
 import { copyAsRoot, StandIns } from "./stand-ins.ts";
 import { type ColumnSession, type SessionOptions, type Surroundings, SurroundingsMaker } from "./surroundings.ts";
 
@@ -48,6 +50,8 @@ export class Column implements AttemptHost {
   usesScratch = false;
   /** `start` also reads what a client with every capability is listed, which may cost a start. */
   asksCapableClient = false;
+  /** The folder to read the lists on, for a server that will not start in an empty sandbox. */
+  fixture: string | undefined;
   readonly #surroundings: SurroundingsMaker;
   readonly calledUpstreams = new Set<string>();
   readonly #connectorFor: Connect;
@@ -93,7 +97,7 @@ export class Column implements AttemptHost {
     const probes = callsTools && upstreams?.some(({ hosts }) => hosts.length > 0);
     let session: ColumnSession | undefined;
     try {
-      session = await this.open({ sandbox, clientCapabilities: NO_CAPABILITIES });
+      session = await this.#openForLists(sandbox, NO_CAPABILITIES);
       const { protocolVersion, serverInfo } = session.server;
       Object.assign(this.#result, { protocolVersion, serverInfo });
       const surface = await readSurface(session, this.#listing());
@@ -115,6 +119,19 @@ export class Column implements AttemptHost {
     }
   }
 
+  async #openForLists(sandbox: string, clientCapabilities: JsonObject): Promise<ColumnSession> {
+    const { fixture, implementation, context } = this;
+    try {
+      return await this.open({ sandbox, clientCapabilities });
+    } catch (error) {
+      const mayLackIt = fixture && startsInSandbox(implementation) && readdirSync(sandbox).length === 0;
+      if (!(error instanceof StartError) || !mayLackIt) throw error;
+      seedSandbox(sandbox, { fixture }, context.lookup);
+      if (this.usesScratch) removeLinksOut(sandbox);
+      return this.open({ sandbox, clientCapabilities });
+    }
+  }
+
   async #addCapableLists(surface: Surface, session: ColumnSession, sandbox: string): Promise<void> {
     const revision = session.server.protocolVersion;
     const inASessionOfItsOwn = async (): Promise<Surface | undefined> =>
@@ -133,7 +150,7 @@ export class Column implements AttemptHost {
   async #startForCapableClient(protocol: Revision): Promise<Surface | undefined> {
     const other = this.copy({ protocol });
     const session = await other
-      .open({ sandbox: other.attempts.sharedRoot, clientCapabilities: ALL_CAPABILITIES })
+      .#openForLists(other.attempts.sharedRoot, ALL_CAPABILITIES)
       .catch((error) => (error instanceof StartError ? undefined : Promise.reject(error)));
     try {
       return session && (await other.#listToCapableClient(session, other.attempts.sharedRoot));
@@ -227,6 +244,7 @@ export class Column implements AttemptHost {
     const connect = changes && implementation.command ? this.#connectorFor : () => connector;
     const other = new Column({ ...implementation, ...changes }, { ...context, emit() {} }, connect);
     other.usesScratch = this.usesScratch;
+    other.fixture = this.fixture;
     other.#tools = this.#tools;
     return other;
   }

@@ -81,6 +81,7 @@ export class HeldSession {
   /** As the column's first start, which reads its lists. It rejects as that does. */
   startColumn(contents: SandboxContents): Promise<void> {
     this.#seed(contents);
+    this.#column.fixture = contents.fixture;
     return this.#column.start(false, { holder: { sandbox: this.sandbox, adopt: (session) => this.#hold(session) } });
   }
 

@@ -95,6 +95,7 @@ async function runPlan(run: Run, plan: Plan, options: MatrixOptions, shortcut?: 
   await forEachColumn(columns, options, async (column) => {
     const own = [...(casesOf.get(column.id) ?? []), ...ending.filter((one) => columnsOf(one).includes(column.id))];
     column.usesScratch = own.length > 0 && own.every(({ isolation }) => isolation === "scratch");
+    column.fixture = own.every(({ fixture }) => fixture) ? own[0]?.fixture : undefined;
     column.asksCapableClient ||= hasCapableClient;
     const steps: ColumnSteps = {
       async start([first]) {

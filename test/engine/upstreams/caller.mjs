@@ -1,5 +1,6 @@
 // Makes the HTTP requests that a call spells out, byte for byte. With `--mode NAME` it reads them from `input[NAME]`.
 // BASE is the API's base URL. `read` is marked read-only, unless UNMARKED is set, and calls READ or else BASE.
+// `issue` takes only an id that the pattern ID meets.
 // AT_START lists requests to make as it starts, each after its `afterMs`, and without waiting for them.
 import { once } from "node:events";
 import { request } from "node:http";
@@ -30,6 +31,7 @@ serve({
   onEnd() {},
   revisions: ["2025-11-25"],
   annotations: process.env.UNMARKED ? {} : { read: { readOnlyHint: true } },
+  schemas: { issue: { properties: { id: { type: "string" } }, required: ["id"] } },
   tools: {
     async send(input) {
       const replies = [];
@@ -50,6 +52,10 @@ serve({
     },
     env: ({ name }) => process.env[name],
     read: () => (process.env.READ === "nothing" ? "cached" : viaFetch(`${process.env.BASE}/read`)),
+    issue: ({ id }) =>
+      new RegExp(process.env.ID ?? "").test(id)
+        ? viaFetch(`${process.env.BASE}/issue`)
+        : { content: [{ type: "text", text: "That is no id." }], isError: true },
     write: ({ url }) => viaFetch(url ?? `${process.env.BASE}/write`, "POST"),
   },
 });

@@ -73,6 +73,15 @@ test("without a read-only tool, nothing is called until one is named", async () 
   expect([named.result.exitCode, calledIn(named.folder, "a")]).toEqual([0, ["read", "write"]]);
 });
 
+test("a probe that refuses a word is given a number, and one that refuses both is quoted", async () => {
+  const probing = (ID) =>
+    run({ upstreams: upstreams({ probe: "issue" }), implementations: [caller("a", { BASE, ID })] }, writes(BASE));
+  const [numbered, refusing] = await Promise.all(["^[0-9]+$", "^PROJ-"].map(probing));
+  expect([numbered.result.exitCode, calledIn(numbered.folder, "a")]).toEqual([0, ["issue", "issue", "write"]]);
+  expect([refusing.result.exitCode, calledIn(refusing.folder, "a")]).toEqual([3, ["issue", "issue"]]);
+  expect(refusing.result.implementations[0].diagnosis.message).toContain('It said "That is no id."');
+});
+
 const has = (...command) => spawnSync(command[0], command.slice(1)).status === 0;
 
 testNeeding("Python", has("python3", "-V"))("a Python client that follows no proxy variable is caught", async () => {
