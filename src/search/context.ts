@@ -134,6 +134,7 @@ export class Search {
     const isFirst = step.cells.size === ids.length;
     step.namesALeftOver ??= walk.start === "any" && leftOversIn(step.call, walk.history, this).length > 0;
     this.progress.add(walk, step, ids);
+    if (isFirst) this.vocabulary.relativePaths.hear(step);
     const kinds = isFirst ? this.progress.answersTo(step) : [];
     if (!step.call.isControl && kinds.some(({ count }) => count === 1)) {
       this.vocabulary.learn(walk, step, this.progress.saidTo(step));

@@ -63,6 +63,8 @@ export interface Operation {
   replies?: Replies;
   /** It has sent requests, and its first replies are still to be learnt. */
   awaitsReplies?: boolean;
+  /** It does not send a request twice, so only a new server meets another reply. */
+  cachesReplies?: true;
   category?: string;
   /** From its cases in the specs, for inputs that bring no rules of their own. */
   compare?: CompareRules;

@@ -181,3 +181,7 @@ export function keyOfScenario({ calls, files, fixture }: Scenario): string {
 export function hasOddReplies(call: Call | undefined): boolean {
   return call?.upstream !== undefined && !call.upstream.isUsual;
 }
+
+export function withCallAt(scenario: Scenario, at: number, change: Partial<Call>): Scenario {
+  return { ...scenario, calls: scenario.calls.with(at, { ...(scenario.calls[at] as Call), ...change }) };
+}

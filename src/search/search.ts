@@ -40,7 +40,13 @@ export async function search(setup: ExploreSetup, choices: readonly Choice[]): P
 
   const engines: Engine[] = [];
   const newEngine = (): Engine => {
-    const engine = new Engine({ clock, facts, usualContents: () => vocabulary.contents, onStep: state.onStep });
+    const engine = new Engine({
+      clock,
+      facts,
+      usualContents: () => vocabulary.contents,
+      adapted: (call) => vocabulary.relativePaths.appliedTo(call),
+      onStep: state.onStep,
+    });
     engines.push(engine);
     return engine;
   };

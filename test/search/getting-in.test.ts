@@ -39,6 +39,7 @@ test.each([
   ["Sort order: asc|desc", ["asc", "desc"]],
   ["Makes a new bug, chore,\n  or idea for the board.", ["bug", "chore", "idea"]],
   ["The unit (celsius or kelvin)", ["celsius", "kelvin"]],
+  ["Sorts by name/size/age, and/or reads dir/sub/a.txt", ["name", "size", "age"]],
   ["Format: YYYY-MM-DD HH:MM, or DD/MM/YYYY", ["2024-01-15 10:20", "15/01/2024"]],
   ["Such as 'https://api.example.com', '/etc/passwd', '../a', 'me@example.com', '10.0.0.1' or 'b'", ["b"]],
 ])("%s spells out %j", (prose, values) => {
@@ -178,6 +179,17 @@ describe("an input gets in", () => {
       "without an optional address that spoils the call",
       object({ n: INTEGER }, { url: STRING }),
       ({ url }) => unless(url === undefined, "That is no project's address"),
+    ],
+    [
+      "with a number, where a text may be an id or an address",
+      object({ issue_id_or_url: STRING }),
+      ({ issue_id_or_url: id }) => unless(/^\d+$/.test(id), "The id must be numeric."),
+    ],
+    [
+      "with arguments that only the description shows",
+      object({}),
+      ({ ticker }) => unless(ticker === "ACME"),
+      { description: 'Gives a price. Example: t(ticker="ACME")' },
     ],
     [
       "with JSON inside a text, whose members only the refusals give",
@@ -407,4 +419,16 @@ test("an object whose members are all optional has one in the first call, and no
   const { sent } = await play(object({ locators: { type: "array", items: locator } }), () => undefined);
   expect(sent[0].locators.map(Object.keys)).toEqual([["index"], ["index"], ["index"]]);
   expect(sent.flatMap(({ locators }) => locators)).toContainEqual({});
+});
+
+test("each word that an argument takes meets the edges of the others", async () => {
+  const convert = (isPort) => ({
+    input: object({ mode: told("One of plain, upper or quoted"), text: STRING }),
+    run({ mode, text }) {
+      if (!["plain", "upper", "quoted"].includes(mode)) return refusal();
+      return `${mode}: ${isPort && mode === "quoted" ? text.trim() : text}`;
+    },
+  });
+  const { ids } = await explored({ a: { convert: convert(false) }, b: { convert: convert(true) } });
+  expect(ids).toEqual([expect.stringContaining("quoted")]);
 });

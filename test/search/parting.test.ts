@@ -161,3 +161,14 @@ test.each([1, 2, 3])(
     expect(lastTools(result).sort()).toEqual(["add_name", "count_names"]);
   },
 );
+
+test("a line of a report that always differs hides no mistake in another line", async () => {
+  const report = (isPort) => ({
+    input: object({ name: STRING, count: { type: "integer" } }),
+    run: ({ name, count }) =>
+      [`Size: ${name.length + Number(isPort)}`, "Unit: kB", `Count: ${isPort ? count || 10 : count}`].join("\n"),
+  });
+  const { ids } = await explored({ a: { report: report(false) }, b: { report: report(true) } });
+  expect(ids).toHaveLength(2);
+  expect(ids).toContainEqual(expect.stringContaining('"count":0'));
+});

@@ -10,6 +10,7 @@ const WRITES = { writes: true };
 
 test.each([
   ["says the same whatever it is sent", { ask: ofText(() => "请设置密钥") }],
+  ["reports a failure in a line of its own", { zip: ofText(({ text }) => `操作: 压缩\n成功: 否\n${text.length}`) }],
   ["asks for a setting, though it takes no arguments", { ask: { run: () => "Please set the API_KEY variable" } }],
   [
     "says what a tool with arguments always says",

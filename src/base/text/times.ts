@@ -27,7 +27,7 @@ const OFFSET = String.raw`(?<offset>Z| ?(?:GMT|UTC)?[+-]\d\d:?\d\d| GMT| UTC|(?<
 const FORMS = [
   // ISO 8601, and the same without its colons, as in a file's name
   String.raw`${YEAR}[-/]?(?<month>0[1-9]|1[0-2])[-/]?(?<day>[0-3]\d)(?:[T _-]?(?<hour>[0-2]\d)[:._-]?(?<minute>[0-5]\d)` +
-    String.raw`(?:[:._-]?(?<second>[0-5]\d)(?<part>[.,]\d+|-\d{3}(?=Z))?)?${OFFSET})?`,
+    String.raw`(?:[:._-]?(?<second>[0-5]\d)(?<part>[.,]\d+|-\d{3}(?=Z)|[-_]\d{6})?)?${OFFSET})?`,
   // HTTP and mail
   String.raw`${WEEKDAY}(?<day>\d\d?)[ -]${NAME}[ -]${YEAR},? ${OF_DAY}${OFFSET}`,
   // git, ctime and date(1)

@@ -1,6 +1,8 @@
 // RFC 6570 templates. A `${name}` in one, or in a value, is a placeholder and stays as it is.
 
 import { parseTemplate } from "url-template";
+import { attempt } from "../attempt.ts";
+import { escapePattern } from "./pattern.ts";
 
 const EXPRESSION = /(?<!\$)\{[^{}]+\}/g;
 // A path in the sandbox keeps its slashes too.
@@ -26,4 +28,10 @@ export function expandTemplate(template: string, values: Record<string, string>)
       .expand(context)
       .replace(/~kept(\d+)~/g, (token, index) => kept[index] ?? token),
   );
+}
+
+/** The values with which a template gives an address. Only its plain expressions, such as `{id}`, are read. */
+export function valuesInAddress(template: string, address: string): Record<string, string> {
+  const pattern = template.split(/\{(\w+)\}/).map((part, at) => (at % 2 ? `(?<${part}>[^/?#]+)` : escapePattern(part)));
+  return { ...attempt(() => new RegExp(`^${pattern.join("")}`).exec(address)?.groups) };
 }

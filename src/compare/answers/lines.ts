@@ -50,3 +50,10 @@ function aroundTheDifference(a: string, b: string): string[] {
   const { start } = sharedEnds([a, b]);
   return [a, b].map((line) => line.slice(Math.max(0, start - LONGEST_WORD), start + LONGEST_READ));
 }
+
+/** The parts of a line such as `Size: 3` or `<size>3</size>`. */
+export function labelled(line: string): { label: string; value: string } | undefined {
+  const [, label, value = ""] =
+    /^<\/?([\w:.-]{1,40})(.*)$/.exec(line) ?? /^\W*(\p{L}[\p{L} _-]{0,30}?)["*]* *[:=](.*)$/u.exec(line) ?? [];
+  return label ? { label, value } : undefined;
+}

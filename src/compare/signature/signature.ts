@@ -23,7 +23,7 @@ export interface Signature {
 
 const FAR = 10;
 /** As a query spells them, and as JSON does. */
-const FALSY = ["", "0", "false"];
+const FALSY = ["", "0", "false", "[]"];
 
 export function signatureOf(change: Change, root: string, given: Given): Signature {
   const { keys, sides } = change;

@@ -41,6 +41,7 @@ export function spacedName(name: string): string {
 
 /** Whether a path is more likely a folder than a file. */
 export function seemsFolder(name: string, description: string, suggestions: readonly unknown[]): boolean {
+  if (/\bfile ?names?$/.test(name) || /\w\.[a-z]{2,4}['"`)]/.test(description)) return false;
   const isToldFolder = /\b(director(y|ies)|folder|repository)\b/i.test(description) && !/\bfiles?\b/i.test(description);
   return suggestions.includes(".") || /dir|folder|cwd|root|repo\b|repository|workspace/.test(name) || isToldFolder;
 }
@@ -48,7 +49,9 @@ export function seemsFolder(name: string, description: string, suggestions: read
 export function roleOf(name: string, parts: Conjunction): Role | undefined {
   const words = spacedName(name).split(" ");
   if (CONNECTION.test(words.join(" "))) return "url";
-  const last = words.join("").endsWith("filename") ? "filename" : words.at(-1);
+  // `id_or_url` and `path_or_url` take what is safer to make up than an address.
+  const own = words.at(-2) === "or" && /^ur[il]$/.test(words.at(-1) ?? "") ? words.slice(0, -2) : words;
+  const last = own.join("").endsWith("filename") ? "filename" : own.at(-1);
   const find = (table: [Role, RegExp][], texts: unknown[]): Role | undefined =>
     table.find(([, pattern]) => texts.some((text) => typeof text === "string" && pattern.test(text)))?.[0];
   const [formats, descriptions] = [parts.map((part) => part.format), parts.map((part) => part.description)];

@@ -3,9 +3,9 @@ import { formatNamed } from "./formats.ts";
 
 export interface TextKind {
   /** Meets an argument's name, written as words in lower case. */
-  name: RegExp;
+  name?: RegExp;
   /** Meets a description or a refusal. */
-  prose: RegExp;
+  prose?: RegExp;
   /** Well-formed, the plainest first. */
   values: string[];
   /** What one parser takes and the next refuses. */
@@ -61,7 +61,8 @@ const KINDS: TextKind[] = [
   {
     name: /\b(globs?|wildcard|patterns?|excludes?|includes?|ignores?)$/,
     prose: /\b(glob|wildcard)/i,
-    values: words(`* **/* *.txt dir a.txt **/*.md sub dir/* .* **/.hidden *.TXT ?.txt [aB].txt *.{txt,sh} dir/** .hidden
+    values:
+      words(`* **/* *.txt dir a.txt **/*.md sub dir/* .* **/.hidden *.TXT *.png ?.txt [aB].txt *.{txt,sh} dir/** .hidden
       *hidden code.py **/sub !*.txt`),
     nearMisses: ["[a", "dir/", "./a.txt", "A.TXT", "txt"],
   },
@@ -173,18 +174,14 @@ const KINDS: TextKind[] = [
     // Kept for fiction in North America.
     values: ["+12025550100", "(202) 555-0101"],
   },
-  {
-    name: /\b(id|number|count|limit|size|page)s?$/,
-    prose: /\b(numeric|digits|integer)\b/i,
-    values: [],
-    nearMisses: ["1", "2"],
-  },
+  { prose: /\b(numeric|digits|integer)\b/i, values: ["1", "2"] },
+  { name: /\b(id|number|count|limit|size|page)s?$/, values: [], nearMisses: ["1", "2"] },
 ];
 
 export function kindsNamed(words: string): TextKind[] {
-  return KINDS.filter(({ name }) => name.test(words));
+  return KINDS.filter(({ name }) => name?.test(words));
 }
 
 export function kindsIn(prose: string): TextKind[] {
-  return KINDS.filter((kind) => kind.prose.test(prose));
+  return KINDS.filter((kind) => kind.prose?.test(prose));
 }

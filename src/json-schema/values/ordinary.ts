@@ -41,10 +41,11 @@ function candidates(form: Form): Json[] {
   return [...likely, ...words, ...form.patterns.flatMap(samplesMatching), ""];
 }
 
-/** A folder would spoil a list of files, or a pair of them. */
+/** A folder would spoil a list of files, or a pair of them, and a file a pair of folders. */
 function placesOf({ role, isFolder }: Form, places: string[]): string[] {
+  if (role !== "path") return places;
   const others = places.filter((place) => place !== SANDBOX);
-  return role === "path" ? others.toSpliced(isFolder ? 0 : USUAL_ITEMS, 0, SANDBOX) : places;
+  return isFolder ? [SANDBOX, `${SANDBOX}/dir`, ...others] : others.toSpliced(USUAL_ITEMS, 0, SANDBOX);
 }
 
 /** A value that a server is likely to accept. Each `turn` gives another, while there are others. */

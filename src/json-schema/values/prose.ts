@@ -11,6 +11,7 @@ const LISTED =
   /\b(?:e\.g\.|such as|for example|examples?|like|one of|either|defaults?(?: to| is)?|(?:must be|expected)(?: one of| either| in)?|(?:valid|allowed|supported|available|possible|accepted)(?: \w+)?(?: are| is|(?=:))|options(?: are)?)[:,]?\s+[[(]?([^\n;()[\]]{1,300}?)(?=\.\s|\.?$|[\n;()[\]])/gi;
 const ALTERNATIVES =
   /[\w-]{1,30}(?: ?\| ?[\w-]{1,30})+|(?<=[(:] ?)[\w-]{1,30}(?: [\w-]{1,30})?(?:(?:,? or |, )[\w-]{1,30}(?: [\w-]{1,30})?){1,30}(?=\)|\.|$)|(?:[\w-]{1,30},\s+){2,12}or\s+[\w-]{1,30}/g;
+const PARTED_BY_SLASHES = /(?<![\w/.-])[a-z]{2,20}(?:\/[a-z]{2,20}){2,}(?![\w/.-])/g;
 const RANGE = /\b(?:from|between) (\w{1,3}) (?:to|and) (\w{1,3})\b|(?<![\w-])([A-Z])-([A-Z])(?![\w-])/g;
 const BRACED = /\{(?:[^{}]|\{[^{}]*\})*\}/g;
 const LAYOUT = /\b(?:YYYY|yyyy|HH|hh|DD|MM)(?:[-/.: T]?(?:YYYY|yyyy|MM|mm|DD|dd|HH|hh|SS|ss|sss))+Z?\b/g;
@@ -34,6 +35,7 @@ export function textsIn(whole: string): string[] {
   const lists = [
     ...[...prose.matchAll(LISTED)].map(([, list = ""]) => list),
     ...(prose.match(ALTERNATIVES) ?? []),
+    ...(prose.match(PARTED_BY_SLASHES) ?? []).map((list) => list.replaceAll("/", "|")),
     ...[...prose.matchAll(RANGE)].flatMap((match) => match.slice(1).filter(Boolean)),
   ];
   const listed = lists.flatMap(itemsOf);
@@ -72,6 +74,11 @@ export function fileEndingsIn(whole: string): string[] {
   const prose = whole.slice(0, LONGEST_PROSE);
   const named = (prose.match(FORMAT_OF_A_FILE) ?? []).map((format) => `.${format.toLowerCase()}`);
   return [...new Set([...(prose.match(FILE_ENDING) ?? []), ...named])];
+}
+
+/** Such as `.md` in "e.g. 'notes/a.md'". */
+export function endingsOfExamplesIn(prose: string): string[] {
+  return textsIn(prose).flatMap((text) => text.match(/(?<=\w)\.[a-z]{2,4}$/) ?? []);
 }
 
 function filledIn(layout: string): string {

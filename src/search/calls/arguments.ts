@@ -10,7 +10,7 @@ import { isIdName, singularWordsOf } from "../../ids/names.ts";
 import type { Form } from "../../json-schema/read/form.ts";
 import { fits } from "../../json-schema/read/form.ts";
 import { ordinary, WORDS } from "../../json-schema/values/ordinary.ts";
-import { fileEndingsIn } from "../../json-schema/values/prose.ts";
+import { endingsOfExamplesIn, fileEndingsIn } from "../../json-schema/values/prose.ts";
 import { randomValues } from "../../json-schema/values/random.ts";
 import { SEED_FILES } from "../../json-schema/values/sample-files.ts";
 import { type Operation, seemsToMake } from "../operations.ts";
@@ -28,6 +28,7 @@ const RANGE = { start: /^(start|begin|from)\b|\b(start|from)$/, end: /^(end|to)\
 /** Some servers count these from 0, and others from 1. */
 const NUMBERED = /\b(page|line)( number)?$/;
 const OUTPUT = /\b(new|out|output|dest|destination)\b/;
+const CREATING = /^(create|new)[_-]?(file|note|doc(ument)?)$/i;
 const RANGE_ENDS = { start: { date: "2024-01-01", time: "08:00" }, end: { date: "2024-03-31", time: "18:00" } };
 const MOST_TRIES = 300;
 
@@ -38,9 +39,9 @@ export function firstArguments(operation: Operation, names: FreshNames): JsonObj
   function* candidates(): Generator<Json | undefined> {
     yield seeds.find(({ files, fixture }) => !files && fixture === undefined)?.arguments;
     const plain = ordinary(shape);
-    for (const usual of isObject(plain)
-      ? [...listedCalls(operation, plain, () => names.next()).slice(0, 1), plain]
-      : []) {
+    // What the description of a tool without arguments shows may be its answer.
+    const listed = isObject(plain) && operation.takesArguments ? listedCalls(operation, plain, () => names.next()) : [];
+    for (const usual of isObject(plain) ? [...listed.slice(0, 1), plain] : []) {
       const placed = withSlotsChanged(usual, shape, (slot) => leastFor(slot) ?? newFileFor(slot, operation, names));
       // A thing that is made without a name can be made only once, and other calls cannot name it.
       const name = ({ at, form, value }: Slot) =>
@@ -75,14 +76,22 @@ export function isPosition({ name }: Form): boolean {
   return POSITION.test(name);
 }
 
-function newFileFor({ form, value }: Slot, { description }: Operation, names: FreshNames): Json | undefined {
-  if (form.role !== "path" || form.isFolder || value === undefined || !OUTPUT.test(form.name)) return undefined;
-  const [ending = ".txt"] = fileEndingsIn(`${form.description} ${description}`);
+/** For an output, and for a tool that creates a file. */
+function newFileFor({ form, value }: Slot, { name, description }: Operation, names: FreshNames): Json | undefined {
+  const isNew = OUTPUT.test(form.name) || CREATING.test(name);
+  if (form.role !== "path" || form.isFolder || value === undefined || !isNew) return undefined;
+  const [ending = ".txt"] = [
+    ...fileEndingsIn(`${form.description} ${description}`),
+    ...endingsOfExamplesIn(form.description),
+  ];
   return `${SANDBOX}/${names.next()}${ending}`;
 }
 
-/** Which places take what a walk has seen: those for ids, those that name a thing, or any with a namesake. */
-export type Linking = "ids" | "names" | "all";
+/**
+ * Which places take what a walk has seen: those for ids, those that name a thing, or any with a namesake. `first` is
+ * `names`, but keeps a seed file where the walk has only made a plainer one.
+ */
+export type Linking = "ids" | "first" | "names" | "all";
 
 /** The arguments with what the walk has seen, and with values that have worked elsewhere in place of made-up ones. */
 export function linked(
@@ -139,6 +148,7 @@ function suits(offer: Offer, { form, value }: Slot, operation: Operation, linkin
       value !== undefined &&
       (freshNamesIn(offer.value).length > 0 || offer.hasItsOwnEnding === true) &&
       !isMade &&
+      (linking !== "first" || /\.(?!txt$)\w+$/.test(String(offer.value))) &&
       (offer.affinity >= OF_LIKE_NAMES || isReference)
     );
   if (value === undefined)

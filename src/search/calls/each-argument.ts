@@ -4,7 +4,8 @@ import { take } from "../../base/iterate.ts";
 import { withValueAt } from "../../base/json/places.ts";
 import { jsonEquals } from "../../base/json/stringify.ts";
 import type { JsonObject } from "../../base/json/value.ts";
-import { isObject, type Json, member } from "../../base/json/value.ts";
+import { isObject, type Json, keysOf, member } from "../../base/json/value.ts";
+import { distinct } from "../../base/lists.ts";
 import { isIdName } from "../../ids/names.ts";
 import { fits, formOf, type Shape } from "../../json-schema/read/form.ts";
 import { edgesOf } from "../../json-schema/values/edges.ts";
@@ -15,7 +16,7 @@ import { referencesOf } from "../operations.ts";
 import type { Example } from "../progress/tool-progress.ts";
 import { type Call, lastCall } from "../scenario.ts";
 import { isFreshName } from "../values/fresh-names.ts";
-import { type Slot, takesFreeText } from "../values/slots.ts";
+import { type Slot, takesFreeText, undeclaredShape } from "../values/slots.ts";
 import { untilTaken, withEmptyOptions } from "./all-at-once.ts";
 import { isPosition } from "./arguments.ts";
 
@@ -76,7 +77,9 @@ interface Argument {
 
 /** Many tools take one object, whose members are their real arguments. */
 function argumentsIn(given: JsonObject, root: Shape): Argument[] {
-  const properties = [...(formOf(root, given)?.properties ?? [])];
+  const declared = formOf(root, given)?.properties ?? new Map<string, Shape>();
+  const names = distinct([...declared.keys(), ...keysOf(given)]);
+  const properties = names.map((name) => [name, declared.get(name) ?? undeclaredShape(name)] as const);
   return properties.flatMap(([name, shape]) => {
     const value = member(given, name);
     const inner = properties.length === 1 && isObject(value) ? argumentsIn(value, shape) : [];

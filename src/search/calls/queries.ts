@@ -1,6 +1,7 @@
 // Asks a reader about what a walk has made, one argument at a time. Filters that are drawn at random and sent together
 // find nothing, and an empty answer is the same on every server.
 
+import { Counts } from "../../base/counts.ts";
 import { withValueAt } from "../../base/json/places.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
 import { isSeeking, OF_LIKE_NAMES } from "../../ids/affinity.ts";
@@ -16,7 +17,6 @@ import { nearMiss } from "../values/near-misses.ts";
 import { type Offer, seenIn } from "../values/seen.ts";
 import { type Slot, slotsOf } from "../values/slots.ts";
 import { TELLING_SOURCES, valuesFor } from "../values/sources.ts";
-import { Counts } from "../way-in/counts.ts";
 
 const CHANCE = { ofBuildingOn: 0.3, ofAKeyword: 0.3, ofAnUnknownItem: 0.5 };
 /** In turn, the ways to ask for a text that is stored. The last may be any near miss. */

@@ -12,6 +12,8 @@ import { follow } from "./follow.ts";
 export interface VariationSettings {
   /** They are few, and a second walk would cost more than it gives the other tools. */
   areFew?: boolean;
+  /** Each has a turn to itself. */
+  areAlone?: boolean;
   /** Runs after the calls that lead there, to give the variations more to work on. */
   enrich?(walk: Walk): Calls;
   /** Runs after the variations of one walk. */
@@ -64,7 +66,8 @@ export class Variations {
         ? most
         : Math.max(2 * this.example.calls.length - 1, affordable);
     let sent = 0;
-    const mayGoOn = (): boolean => sent < least || (sent < most && !engine.isTurnOver());
+    const mayGoOn = (): boolean =>
+      this.#settings.areAlone ? sent === 0 : sent < least || (sent < most && !engine.isTurnOver());
     this.hasStoppedWorking = false;
     this.hasNotBegun = false;
     while (this.#next && mayGoOn() && !this.hasStoppedWorking && this.#search.isOpen(operation)) {

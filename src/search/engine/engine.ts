@@ -7,6 +7,7 @@ import type { HeldSession, SandboxContents } from "../../engine/held-session.ts"
 import { storeOf } from "../../engine/store.ts";
 import type { Case } from "../../model/case.ts";
 import { isRefusal } from "../../model/refusal.ts";
+import { confirmed, previewOf } from "../calls/previews.ts";
 import { withShortWaits } from "../calls/waits.ts";
 import { bareCase } from "../case.ts";
 import { type Circumstance, circumstanceOf } from "../circumstances.ts";
@@ -54,6 +55,8 @@ export interface EngineSetting {
   facts: ServerFacts;
   /** What most scenarios begin with, and so what spare servers are started on. */
   usualContents(): SandboxContents;
+  /** A call of a walk, as these servers want it. */
+  adapted(call: Call): Call;
   /** Hears of each step of each walk. `ids` have just answered: all at once, unless the servers take turns. */
   onStep(walk: Walk, step: WalkStep, ids: string[]): void;
 }
@@ -211,8 +214,9 @@ export class Engine {
   async #sendToAll(walk: Walk, sides: WalkSide[], proposed: Call): Promise<WalkStep | undefined> {
     const { circumstance } = this.workers;
     if ((circumstanceOf([proposed]) ?? circumstance) !== circumstance) return undefined;
-    const call = this.#workingFolders.avoidedIn(circumstance ? { ...proposed, circumstance } : proposed);
-    await this.#sendPrelude(walk, sides, call);
+    const adapted = this.#setting.adapted(circumstance ? { ...proposed, circumstance } : proposed);
+    await this.#sendPrelude(walk, sides, adapted);
+    const call = await this.#afterItsPreview(walk, sides, this.#workingFolders.avoidedIn(adapted));
     const earlier = walk.steps.map((step) => step.call);
     const isFit = sides.length > 0 && sides.every((side) => side.admits(call)) && !namesAnIdOutright(call, earlier);
     if (!walk.canGoOn || !isFit) return undefined;
@@ -254,6 +258,16 @@ export class Engine {
       // A server that has had it before may refuse it, but a new one needs it.
       if (step) step.hadEffect = true;
     }
+  }
+
+  async #afterItsPreview(walk: Walk, sides: WalkSide[], call: Call): Promise<Call> {
+    const preview = previewOf(call);
+    if (!preview) return call;
+    const last = walk.steps.at(-1);
+    const wasSent =
+      last?.call.operation === call.operation && jsonEquals(last.call.input.arguments, preview.input.arguments);
+    const step = wasSent ? last : await this.#sendToAll(walk, sides, preview);
+    return step ? confirmed(call, step.call) : call;
   }
 
   /** A server that has run out of something, such as its connections, refuses one tool after another that it took before. */

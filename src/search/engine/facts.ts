@@ -20,6 +20,6 @@ export class ServerFacts {
   starts = 0;
 
   get isRefillClean(): boolean {
-    return this.keepsMemory === false || this.isTestingMemory;
+    return (this.keepsMemory === false && !this.readsKeepState) || this.isTestingMemory;
   }
 }

@@ -1,6 +1,7 @@
 import type { Attempt } from "../../engine/cell.ts";
 import type { Column } from "../../engine/column.ts";
 import type { SandboxContents } from "../../engine/held-session.ts";
+import { mayWrite } from "../calls/previews.ts";
 import type { Circumstance } from "../circumstances.ts";
 import { type Call, withoutIdleCaptures } from "../scenario.ts";
 import type { Start } from "./workers.ts";
@@ -86,7 +87,7 @@ export class Walk {
 function mayHaveLeftSomething({ call, cells, changed, isRefused, hadEffect }: WalkStep): boolean {
   const isRequest = [...cells.values()].some(({ answer }) => answer?.steps[0]?.sent?.length);
   if (isRequest && [...changed.values()].flat().length === 0) return false;
-  return hadEffect || (call.operation.changesState && !isRefused);
+  return hadEffect || (mayWrite(call) && !isRefused);
 }
 
 /** Whether it has crashed or hung some server, which then costs a start. */

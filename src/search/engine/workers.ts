@@ -90,11 +90,10 @@ export class Workers {
 
     const remembers =
       !isRefillClean && workers.some(({ isUsed, hasWritten }) => (readsKeepState ? isUsed : hasWritten));
-    const mayFail = hasVariedStore(contents);
-    const holdsFiles = hasOwnFiles || mayFail || workers.some((worker) => hasVariedStore(worker.contents));
+    const holdsFiles = hasOwnFiles || [contents, ...workers.map((one) => one.contents)].some(hasVariedStore);
     const canRefill = isRefillClean || !holdsFiles;
     if (!areOpen || start === "fresh" || (start === "clean" && remembers) || !(areFilled || canRefill)) {
-      await Promise.all(columns.map((column) => this.#restart(column, contents, mayFail)));
+      await Promise.all(columns.map((column) => this.#restart(column, contents)));
       return "fresh";
     }
     if (canRefill) await Promise.all(workers.map((worker) => refill(worker, contents)));
@@ -130,7 +129,7 @@ export class Workers {
     await Promise.all(this.#closing);
   }
 
-  async #restart(column: Column, contents: SandboxContents, mayFail: boolean): Promise<void> {
+  async #restart(column: Column, contents: SandboxContents): Promise<void> {
     const closed = this.#close(this.#current.get(column));
     const spare = this.#spares.get(column);
     if (spare && !this.circumstance && areAlike(spare.contents, contents)) {
@@ -140,10 +139,13 @@ export class Workers {
       this.#facts.runsTwice = false;
       this.#close(spare);
     }
-    await closed;
+    // One that does not exit when its input ends takes a second to close.
+    const mayOverlap = canRunTwice(column, this.#facts);
+    if (!mayOverlap) await closed;
     this.#clock.check();
     const startedAt = this.#clock.now();
-    const isBesideAnother = [...this.#waiting.values()].some((workers) => workers.has(column));
+    const isBesideAnother = mayOverlap || [...this.#waiting.values()].some((workers) => workers.has(column));
+    const mayFail = hasVariedStore(contents) || contents.fixture !== column.fixture;
     const worker = this.#start(
       column,
       contents,
@@ -152,13 +154,13 @@ export class Workers {
     );
     this.#current.set(column, worker);
     if (await worker.started) this.#facts.startMs = this.#clock.now() - startedAt;
-    else if (isBesideAnother) {
+    else if (isBesideAnother && !mayFail) {
       // The other may hold a lock or a port.
       this.#facts.runsTwice = false;
       const others = [...this.#waiting.values(), this.#spares];
-      await Promise.all(others.map((workers) => this.#close(workers.get(column))));
+      await Promise.all([closed, ...others.map((workers) => this.#close(workers.get(column)))]);
       for (const workers of others) workers.delete(column);
-      await this.#restart(column, contents, mayFail);
+      await this.#restart(column, contents);
     }
   }
 

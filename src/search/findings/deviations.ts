@@ -8,8 +8,9 @@ import { groupBy } from "../../base/lists.ts";
 import { type Change, changesBetween } from "../../compare/answers/changes.ts";
 import { type CompareOptions, compareAnswers } from "../../compare/answers/compare.ts";
 import type { Disagreement } from "../../compare/answers/disagreement.ts";
+import { labelled } from "../../compare/answers/lines.ts";
 import { Given } from "../../compare/signature/given.ts";
-import { placeIn, type Signature, signatureOf } from "../../compare/signature/signature.ts";
+import { placeIn, type Signature, signatureOf, spelled } from "../../compare/signature/signature.ts";
 import { accountsFor } from "../../compare/signature/tokens.ts";
 import type { Attempt } from "../../engine/cell.ts";
 import { timeless } from "../../model/answer-text.ts";
@@ -31,6 +32,8 @@ export interface Deviation extends Pick<Signature, "tokens" | "detail"> {
   literal?: string;
   /** `refusal`: only one side refuses. Two refusals of different sorts are a `shape`. */
   kind: "crash" | "timeout" | "failure" | "refusal" | Signature["sort"];
+  /** A text has one place for all of its mistakes. These are the labels of its changed lines, with `""` for none. */
+  labels?: string[];
   /** The call that shows it, from 0. The last call answers for the files. */
   step: number;
   /** The one implementation that failed, or the two that differ. */
@@ -121,9 +124,22 @@ function joined(all: Deviation[]): Deviation[] {
   for (const one of all) {
     const key = `${one.step} ${one.signature} ${one.difference?.path}`;
     const known = byKey.get(key);
-    byKey.set(key, known ? { ...known, tokens: [...known.tokens, ...one.tokens] } : one);
+    byKey.set(
+      key,
+      known
+        ? {
+            ...known,
+            tokens: [...known.tokens, ...one.tokens],
+            labels: [...(known.labels ?? []), ...(one.labels ?? [])],
+          }
+        : one,
+    );
   }
   return [...byKey.values()];
+}
+
+function labelOf({ sides }: Change): string {
+  return labelled(spelled(sides[0] ?? sides[1]))?.label ?? "";
 }
 
 function failureOf(scenario: Scenario, id: string, { cell }: Attempt): Deviation[] {
@@ -211,8 +227,9 @@ class Describer {
     const changes = [...take(changesBetween(a, b, keys), MOST_CHANGES)];
     const isGeneral =
       root === "error" && refusing.length === 2 ? keys[0] === "code" : keys[1] === "headers" && root === "sent";
-    return (changes.length > 0 ? changes : [{ kind, keys, sides: [a, b] } satisfies Change]).map((change) =>
-      deviation({ ...signatureOf(change, root, this.#given), ...(isGeneral && { sort: "shape" }) }, change.keys),
-    );
+    return (changes.length > 0 ? changes : [{ kind, keys, sides: [a, b] } as Change]).map((change) => ({
+      ...deviation({ ...signatureOf(change, root, this.#given), ...(isGeneral && { sort: "shape" }) }, change.keys),
+      labels: change.line === undefined ? [] : [this.#given.skeletonOf(labelOf(change))],
+    }));
   }
 }

@@ -2,7 +2,7 @@
 
 import type { Trial } from "../engine/engine.ts";
 import { blamedCall, keyOfScenario, lastCall, type Scenario } from "../scenario.ts";
-import { covers, isOfAnEarlierCall, isSwitch, type Traits } from "../shrink/traits.ts";
+import { covers, isOfAnEarlierCall, isOfAnOddValue, isSwitch, type Traits } from "../shrink/traits.ts";
 import { hasVariedStore, odditiesOf } from "../stores/varied.ts";
 import { areTheSame, type Deviation, isAmong, isInFiles } from "./deviations.ts";
 
@@ -68,7 +68,36 @@ export function explains(finding: Finding, other: DeviatingScenario, isDetailed:
   if (own) return own === theirs;
   // The traits of a long scenario say little, and each walk would give another finding.
   if (!finding.isMinimal && finding.scenario.calls.length > 1) return other.scenario.calls.length > 1;
-  return covers(other.traits, finding.traits) && (!isOfAnyInput(finding) || isAmong(same, deviation));
+  const { labels = [] } = deviation;
+  const isInItsLines = hasReplies(other) && labels.length > 0 && labels.every((one) => one && hasLabel(same, one));
+  return covers(other.traits, finding.traits) && (!isOfAnyInput(finding) || isInItsLines || isAmong(same, deviation));
+}
+
+/** Whether it changes other lines of a text than these findings do, and lacks the odd value that any of them needs. */
+export function isInOtherLines(
+  { scenario, deviation, traits }: DeviatingScenario,
+  findings: readonly Finding[],
+): boolean {
+  const { labels = [] } = deviation;
+  const isAtItsPlace = (one: Deviation): boolean => labels.length > 0 && areTheSame(one, deviation);
+  const there = findings.filter(({ shown }) => shown.some(isAtItsPlace));
+  const mayBeIt = ({ rate, traits: needed }: Finding): boolean => {
+    const odd = [...needed].filter(isOfAnOddValue);
+    return rate !== undefined || (odd.length > 0 && covers(traits, new Set(odd)));
+  };
+  if (there.length === 0 || there.some(mayBeIt)) return false;
+  const known = there.flatMap(({ shown }) => shown.filter(isAtItsPlace));
+  const goesByWords = labels.includes("") && !hasReplies({ scenario });
+  return labels.some((label) => !hasLabel(known, label)) || (goesByWords && !isAmong(known, deviation));
+}
+
+function hasLabel(deviations: readonly Deviation[], label: string): boolean {
+  return deviations.some(({ labels }) => labels?.includes(label));
+}
+
+/** The words of an API's replies would pass for the server's own. */
+function hasReplies({ scenario }: Pick<DeviatingScenario, "scenario">): boolean {
+  return lastCall(scenario).upstream !== undefined;
 }
 
 /** The same, of a finding that has been shrunk. If it has kept a setting of an enum or a flag, it needs that. */
@@ -86,6 +115,8 @@ export function repeats(finding: Finding, others: readonly Finding[], isDetailed
     // Two plain inputs that differ in other words at one place are a value that is simply another.
     const isAsPlain = isOfAnyInput(finding) && isOfAnyInput(other) && !isDetailed;
     const deviating = { ...finding, deviation: isAsPlain ? { ...deviation, tokens: [] } : deviation };
+    const rest = others.filter((one) => one !== finding);
+    if (isInOtherLines(deviating, rest)) return false;
     return explains(other, deviating, isDetailed) && (deviation.kind === "shape" || covers(other.traits, switches));
   };
   return finding.shown.every((deviation) =>

@@ -11,6 +11,7 @@ import {
   type DeviatingScenario,
   explains,
   type Finding,
+  isInOtherLines,
   mayOweToItsBatch,
   ownDeviations,
   repeats,
@@ -27,7 +28,7 @@ export interface FindingsSetting {
 }
 
 export const MOST_FINDINGS = 40;
-const MOST_OF_A_SIGNATURE = { deferred: 300, queued: 40, deadEnds: 3, suspicions: 8, secondLooks: 12 };
+const MOST_OF_A_SIGNATURE = { deferred: 300, queued: 40, otherLines: 8, deadEnds: 3, suspicions: 8, secondLooks: 12 };
 
 export class Findings {
   readonly confirmed: Finding[] = [];
@@ -232,7 +233,8 @@ export class Findings {
   }
 
   isExplained(deviating: DeviatingScenario, by: readonly Finding[] = this.confirmed): boolean {
-    return by.some((finding) => explains(finding, deviating, this.#setting.hasBaseline));
+    const { hasBaseline } = this.#setting;
+    return !isInOtherLines(deviating, by) && by.some((finding) => explains(finding, deviating, hasBaseline));
   }
 
   isSwamped(operation: Operation): boolean {
@@ -276,7 +278,16 @@ export class Findings {
     const novel = [...traits].filter((trait) => !this.#counts.has(`trait ${signature} ${trait}`));
     const isExplained = this.isExplained(deviating);
     if (isExplained && (kind === "shape" || novel.length === 0)) return;
-    const isWorthIt = novel.some(isSwitch) || this.#count(isExplained ? "secondLooks" : "queued", signature);
+    const isWaiting = this.queued.some(
+      (one) =>
+        areTheSame(one.deviation, deviation) &&
+        `${one.deviation.labels}` === `${deviation.labels}` &&
+        isAmong([one.deviation], deviation),
+    );
+    const isOfOtherLines =
+      !isWaiting && isInOtherLines(deviating, this.confirmed) && this.#count("otherLines", signature);
+    const isWorthIt =
+      isOfOtherLines || novel.some(isSwitch) || this.#count(isExplained ? "secondLooks" : "queued", signature);
     if (!isWorthIt) return;
     for (const trait of novel) this.#counts.set(`trait ${signature} ${trait}`, 1);
     this.queued.push(deviating);

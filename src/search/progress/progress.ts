@@ -4,6 +4,7 @@ import { jsonEquals, stringifyJson } from "../../base/json/stringify.ts";
 import type { Column } from "../../engine/column.ts";
 import { singularWordsOf } from "../../ids/names.ts";
 import { isRefusal, reasonOf } from "../../model/refusal.ts";
+import { mayWrite } from "../calls/previews.ts";
 import type { Trial } from "../engine/engine.ts";
 import type { ServerFacts } from "../engine/facts.ts";
 import type { EarlierStep, Walk, WalkStep } from "../engine/walk.ts";
@@ -167,7 +168,7 @@ export class Progress {
   }
 
   #isWrite(step: WalkStep): boolean {
-    return step.call.operation.changesState && this.answersTo(step).some(({ isMarked }) => !isMarked);
+    return mayWrite(step.call) && this.answersTo(step).some(({ isMarked }) => !isMarked);
   }
 
   /** A write shows in a read whose answer has changed since, or which shows what only that write had named. */

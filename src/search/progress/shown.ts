@@ -1,9 +1,11 @@
 // A search or a list succeeds on an empty store too, but then its filters, order and limits are not compared.
 
+import { SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { valuesIn } from "../../ids/leaves.ts";
 import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
+import type { Call } from "../scenario.ts";
 import { textOfStep } from "./reading.ts";
 
 const SHORTEST_TEXT = 3;
@@ -22,4 +24,11 @@ export function writerShownBy(read: WalkStep, { steps }: Walk, usual = ""): Oper
       !call.upstream &&
       [...valuesIn(call.input.arguments)].some(({ value }) => isShown(value)),
   )?.call.operation;
+}
+
+/** Whether a read names the sandbox, or a file that it began with. Those hold more than one call would write. */
+export function readsSeeds({ operation, input }: Call, { contents: { files } }: Walk): boolean {
+  if (!files || operation.changesState) return false;
+  const isSeed = (path: string): boolean => path === SANDBOX || Object.hasOwn(files, path.replace(`${SANDBOX}/`, ""));
+  return [...valuesIn(input.arguments)].some(({ value }) => typeof value === "string" && isSeed(value));
 }

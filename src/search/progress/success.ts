@@ -5,6 +5,7 @@ import { sum } from "../../base/lists.ts";
 import { valuesIn } from "../../ids/leaves.ts";
 import type { StepAnswer } from "../../model/answer.ts";
 import { isRefusal } from "../../model/refusal.ts";
+import { isPreview } from "../calls/previews.ts";
 import type { Operation } from "../operations.ts";
 import { NO_REPLY } from "../replies/replies.ts";
 import type { Call } from "../scenario.ts";
@@ -58,7 +59,8 @@ export class SuccessJudge {
   readonly #hadEffect = ({ effects }: AnswerKind): boolean => [...effects].some(this.#counts);
 
   /** `isMalformed` says that the protocol does not allow the answer. */
-  add({ operation, input, isControl, upstream }: Call, answer: StepAnswer, isMalformed = false): AnswerKind {
+  add(call: Call, answer: StepAnswer, isMalformed = false): AnswerKind {
+    const { operation, input, isControl, upstream } = call;
     const tool = this.#answersOf(operation);
     const reading = ownWordsOf(answer, input.arguments);
     // A server that passes on a member which its API's reply lacks gives a text block with no text.
@@ -90,6 +92,9 @@ export class SuccessJudge {
       tool.marksControls ||= isMarked;
     } else if (isMarked) {
       tool.refusesPlainInput ||= isPlain;
+    } else if (operation.shouldWrite && isPreview(call)) {
+      // It shows nothing of the writing.
+      kind.isOfAControl ||= !kind.isOfPlainInput;
     } else {
       tool.latest = kind;
       if (isPlain && !kind.isOfPlainInput) tool.plainKinds++;

@@ -3,13 +3,14 @@ import { clip } from "../../base/text/clip.ts";
 import { some } from "../../base/text/words.ts";
 import type { ExploredTool, ToolGap } from "../../model/exploration.ts";
 import { reasonOf } from "../../model/refusal.ts";
+import { isPreview } from "../calls/previews.ts";
 import { hasFallen, type Walk, type WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import type { Call, Scenario } from "../scenario.ts";
 import { capturesUsedBy } from "../scenario.ts";
 import { unfilledPlacesOf } from "../values/gaps.ts";
 import { type Action, actionsOf, chooses } from "./actions.ts";
-import { writerShownBy } from "./shown.ts";
+import { readsSeeds, writerShownBy } from "./shown.ts";
 import type { AnswerKind, SuccessJudge } from "./success.ts";
 
 /** A call that was not plainly refused, after the calls that led to it. */
@@ -19,6 +20,8 @@ export interface Example extends Scenario {
   hadEffect: boolean;
   /** Of a read: the tool whose write it has found. */
   shows?: Operation;
+  /** It has changed something, or has had something to read. */
+  hasSubstance?: boolean;
   /** Every server took it, so that it can lead to other calls. */
   isShared: boolean;
   sentRequests: boolean;
@@ -169,6 +172,7 @@ export class ToolProgress {
     const isUnfit =
       answers.every(([, { isMarked }]) => isMarked) ||
       (call.isControl && !hadEffect) ||
+      (this.operation.shouldWrite && isPreview(call)) ||
       (this.#way && call.input.compare?.mode === "outcome");
     const isDoubtful =
       (this.needsCleanExamples && walk.start === "any") || step.namesALeftOver || this.#isDetour(walk, step);
@@ -179,12 +183,14 @@ export class ToolProgress {
     // Once the search has worked from an example, another input is no shorter form of it.
     const isNoBetter = known && (calls.length >= known.calls.length || known.isVaried);
     if (isNoBetter || (isLong && this.#way)) return;
+    const shows = writerShownBy(step, walk, this.#way?.shows ? "" : this.#way?.answers[0]?.[1].steady);
     this.#examples.set(key, {
       ...walk.contents,
       calls,
       answers,
       hadEffect,
-      shows: writerShownBy(step, walk, this.#way?.shows ? "" : this.#way?.answers[0]?.[1].steady),
+      shows,
+      hasSubstance: hadEffect || shows !== undefined || readsSeeds(call, walk),
       isShared: answers.length === step.cells.size && answers.every(([, { isMarked }]) => !isMarked),
       sentRequests: [...step.cells.values()].some(({ answer }) => answer?.steps[0]?.sent?.length),
       longer: walk.start === "any" ? (known?.longer ?? known) : undefined,
@@ -220,7 +226,7 @@ export class ToolProgress {
     const worthOf = (example: Example): number =>
       (this.isProven(example) ? 8 : Number(mayVaryMore !== Boolean(example.isVaried))) +
       4 * Number(example.isShared) +
-      2 * Number(example.hadEffect || example.shows !== undefined) -
+      2 * Number(example.hasSubstance === true) -
       Number(this.isRefuted(example));
     this.#way = this.examples.reduce<Example | undefined>(
       (best, one) => (!best || worthOf(one) > worthOf(best) ? one : best),

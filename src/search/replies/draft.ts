@@ -30,7 +30,7 @@ export type ReplyMembers = Map<string, ReplyMember>;
 
 type Placed = Hint & { reply: number };
 
-const DEEPEST = 8;
+const DEEPEST = 14;
 const MOST_REPEATED_NAMES = 1;
 const MOST_CHOICES = 40;
 const TEXTS = ["string", "url", "date", "email", "uuid"];

@@ -7,10 +7,9 @@ import type { UpstreamReply } from "../../model/upstream.ts";
 import { routesOfEndpoints } from "./endpoints.ts";
 import type { Learner, Learnt } from "./learner.ts";
 import type { Replies } from "./replies.ts";
+import { PASSING, REFUSALS } from "./statuses.ts";
 import { singleChanges } from "./variants.ts";
 
-const REFUSALS = [401, 403, 400, 422, 409, 404];
-const PASSING = [429, 500, 503];
 const STRIDE = 2;
 
 function failure(status: number): UpstreamReply {
@@ -41,7 +40,7 @@ export function failsThroughout({ routes: [first] }: Replies): boolean {
 /** Most tools share the code that fails, so each begins at another place in the list, by its `turn`. */
 export function* failuresOf(
   { endpoints }: Learnt,
-  errors: Learner["errors"],
+  { errors, statuses }: Learner,
   literals: readonly string[],
   turn: number,
 ): Generator<Replies> {
@@ -71,6 +70,7 @@ export function* failuresOf(
     return [...changes].map(([name, , changed]) => always(changed.reply, `400, ${name}`));
   });
   const ofStatuses = [
+    ...statuses.map((status) => always(withRead(status))),
     ...REFUSALS.flatMap(withBodies).map(([name, reply]) => always(reply, name)),
     // One failure costs a server that asks again only one wait.
     ...PASSING.flatMap(withBodies).flatMap((one) => atEach(one, true)),

@@ -8,8 +8,11 @@ import type { MemberKind } from "./hints.ts";
 
 /** Each is tried on the name's words, in lower case with spaces between. */
 const KINDS_BY_NAME: [RegExp, MemberKind][] = [
-  [/^(?:is|has|can) |^(?:ok|success|active|enabled|deleted|archived|private|draft|done)$|\bmore$/, "boolean"],
-  [/\b(?:count|total|size|number|limit|seconds|millis|ms|position|start at|max results|start)$/, "number"],
+  [/^(?:is|has|can) |^(?:ok|success|active|enabled|deleted|dead|archived|private|draft|done)$|\bmore$/, "boolean"],
+  [
+    /\b(?:count|total|size|number|limit|seconds|millis|ms|position|start at|max results|start|score|points|amount|price|rating)$|^num /,
+    "number",
+  ],
   [/\b(?:url|uri|href|link|self)$/, "url"],
   [/\b(?:at|date|time|timestamp|created|updated|modified|started)$|(?<!up|vali|candi|man)date$/, "date"],
   [/\bemail(?: address)?$/, "email"],

@@ -8,6 +8,7 @@ import { isRefusal, reasonOf } from "../../model/refusal.ts";
 import type { SentRequest, Upstream, UpstreamReply } from "../../model/upstream.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
+import type { Operation } from "../operations.ts";
 import { ownWordsOf } from "../progress/reading.ts";
 import { lastCall, type Scenario, withExamples } from "../scenario.ts";
 import { FRESH_NAME } from "../values/fresh-names.ts";
@@ -23,6 +24,7 @@ import { movesIntoBranches } from "./moves.ts";
 import { hintsOfNames, namesInOutput, namesInSource } from "./names.ts";
 import { withNextPage } from "./pages.ts";
 import { LearningSession, marked } from "./session.ts";
+import { otherStatusesIn } from "./statuses.ts";
 
 export interface Learnt {
   /** Its last call is the one that the replies are for. */
@@ -63,6 +65,8 @@ export class Learner {
   readonly errors: { reply: UpstreamReply; read: ReplyMember[] }[] = [];
   /** The headers of a reply that the source reads. */
   readonly headers: string[];
+  /** The unusual statuses that it looks for. */
+  readonly statuses: number[];
   /** Those that a server asks only once in its life, for a token or its project, whichever tool is called first. */
   readonly #askedOnce: Endpoint[] = [];
   readonly #search: Search;
@@ -71,6 +75,8 @@ export class Learner {
   /** By their match, those that have worked for some tool. */
   readonly #working = new Map<string, Endpoint>();
   readonly #names: string[];
+  /** The tools that have sent a request in the session. */
+  readonly #haveAsked = new Set<Operation>();
   #errorsAsked = 0;
 
   constructor(search: Search) {
@@ -79,6 +85,7 @@ export class Learner {
     this.session = LearningSession.of(search);
     const sources = this.#upstreams.length > 0 ? search.vocabulary.ownSources : [];
     this.headers = headersReadIn(sources);
+    this.statuses = otherStatusesIn(sources);
     this.#names = namesInSource(sources);
   }
 
@@ -113,7 +120,8 @@ export class Learner {
     // A type that was only guessed may be wrong for a server that checks it. These calls are not compared either.
     const before = draft.endpoints;
     const askAll: Growth["ask"] = async (endpoints) => {
-      const { cells } = await engine.evaluate(withEndpoints(scenario, endpoints, false), { start: "any" });
+      const start = lastCall(seen).operation.cachesReplies ? "fresh" : "any";
+      const { cells } = await engine.evaluate(withEndpoints(scenario, endpoints, false), { start });
       return this.#heard([...cells.values()], [], scenario, endpoints);
     };
     if (works || !isAlone || hasStoppedAsking) {
@@ -152,8 +160,15 @@ export class Learner {
   }
 
   async #askSession(scenario: Scenario, endpoints: Endpoint[]): Promise<Heard | undefined> {
-    const code = this.#search.vocabulary.codeOf(lastCall(scenario).operation);
-    const run = await this.session?.run(withEndpoints(scenario, endpoints, true));
+    const { operation } = lastCall(scenario);
+    const code = this.#search.vocabulary.codeOf(operation);
+    const asking = withEndpoints(scenario, endpoints, true);
+    let run = await this.session?.run(asking, operation.cachesReplies);
+    if (run && !operation.cachesReplies && this.#haveAsked.has(operation) && !hasAsked(run.attempt)) {
+      run = await this.session?.run(asking, true);
+      if (run && hasAsked(run.attempt)) operation.cachesReplies = this.#search.facts.readsKeepState = true;
+    }
+    if (run && hasAsked(run.attempt)) this.#haveAsked.add(operation);
     const hints = run?.hints.map((hint) => withChoicesOfCode(hint, code)) ?? [];
     return run && this.#heard([run.attempt], hints, scenario, endpoints);
   }
@@ -248,11 +263,16 @@ export class Learner {
   }
 }
 
-/** No probe sees `===`, but the source does. */
+function hasAsked({ answer }: Attempt): boolean {
+  return Boolean(answer?.steps.at(-1)?.sent?.length);
+}
+
+/** No probe sees `===` or `>`, but the source does. */
 function withChoicesOfCode(hint: Hint, code: CodeOfATool): Hint {
   const name = hint.at.at(-1);
-  const choices = typeof name === "string" && !hint.choices && !hint.isRefused ? code.equatedWith(name) : [];
-  return choices.length > 0 ? { ...hint, choices } : hint;
+  if (typeof name !== "string" || hint.choices || hint.isRefused) return hint;
+  const choices = code.equatedWith(name);
+  return { ...(code.isOrdered(name) && { tested: "number" }), ...hint, ...(choices.length > 0 && { choices }) };
 }
 
 /** Adds what is read to replies with which the call need not succeed. */

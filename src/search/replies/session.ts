@@ -17,6 +17,7 @@ import { type Hint, hintsOfLine } from "./hints.ts";
 const TAKES_A_PROBE =
   /\b(?:node|np[mx]|pnpm|yarn|tsx|(?:java|type)script|python[\d.]*|uvx?|pipx|poetry)\b|\.(?:[cm]?[jt]s|py)\b/i;
 const MOST_STARTS = 4;
+const SHARE_FOR_RESTARTS = 0.25;
 
 /** White space that no parser minds tells a probe which reply it has before it. */
 export function marked(reply: UpstreamReply, number: number): UpstreamReply {
@@ -30,10 +31,12 @@ export class LearningSession {
   isStarting = false;
   readonly #search: Search;
   readonly #column: Column;
-  readonly #session: HeldSession;
+  #session: HeldSession;
+  readonly #closing: Promise<void>[] = [];
   readonly #log: string;
   #started: Promise<unknown> | undefined;
   #starts = 0;
+  #restarts = 0;
 
   /** Of the reference, unless only another server seems to take a probe. One with a `reset` cannot run twice at once. */
   static of(search: Search): LearningSession | undefined {
@@ -61,18 +64,24 @@ export class LearningSession {
 
   /** Starts the server unless it runs, or has fallen too often. */
   start(): Promise<unknown> | undefined {
-    if (this.isStarting || this.#session.isOpen || this.#starts++ >= MOST_STARTS) return this.#started;
+    if (this.isStarting || this.#session.isOpen || this.#starts++ >= MOST_STARTS + this.#restarts) return this.#started;
     this.isStarting = true;
     this.#search.facts.starts++;
     this.#started = this.#session.start(this.#search.vocabulary.contents, true).then((hasStarted) => {
       this.isStarting = false;
-      if (!hasStarted) this.#starts = MOST_STARTS;
+      if (!hasStarted) this.#starts = Number.POSITIVE_INFINITY;
     });
     return this.#started;
   }
 
-  /** Undefined where it has no server. */
-  async run(scenario: Scenario): Promise<{ attempt: Attempt; hints: Hint[] } | undefined> {
+  /** Undefined where it has no server. `isFresh` asks for a new one, which it gets while such starts have time left. */
+  async run(scenario: Scenario, isFresh = false): Promise<{ attempt: Attempt; hints: Hint[] } | undefined> {
+    const { facts, clock } = this.#search;
+    if (isFresh && this.#session.isOpen && this.#restarts * facts.startMs < clock.budgetMs * SHARE_FOR_RESTARTS) {
+      this.#restarts++;
+      this.#closing.push(this.#session.dispose());
+      this.#session = new HeldSession(this.#column);
+    }
     await this.start();
     if (!this.#session.isOpen || !isAdmitted(scenario)) return undefined;
     writeFileSync(this.#log, "");
@@ -84,7 +93,7 @@ export class LearningSession {
 
   async close(): Promise<void> {
     await this.#started;
-    await this.#session.dispose();
+    await Promise.all([...this.#closing, this.#session.dispose()]);
     await this.#column.close();
   }
 }

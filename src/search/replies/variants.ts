@@ -53,6 +53,7 @@ const EDGES: Edge[] = [
   ["many items", ofList(Array.from({ length: MANY }, (_, at) => MANY - at))],
   ["with an offset", (value) => (kindOfValue(value) === "date" ? "2021-12-31T23:30:00+05:30" : undefined)],
   ["in the future", (value) => (kindOfValue(value) === "date" ? "2096-02-29T03:04:05.000Z" : undefined)],
+  ["in seconds since 1970", (value) => (kindOfValue(value) === "date" ? 1_600_000_000 : undefined)],
   ["without members", (value) => (isObject(value) ? {} : undefined)],
 ];
 

@@ -3,11 +3,13 @@ import type { PathKey } from "../../base/json/path.ts";
 import { placesIn, withValueAt } from "../../base/json/places.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { type Json, type JsonObject, mapStrings, omit } from "../../base/json/value.ts";
+import { startsInSandbox } from "../../engine/needs.ts";
 import { formOf, isAlwaysSent } from "../../json-schema/read/form.ts";
 import { sandboxPathsIn } from "../../json-schema/values/places.ts";
 import { filesReachedBy } from "../../json-schema/values/sample-files.ts";
+import { withItsPreviewChanged } from "../calls/previews.ts";
 import { CIRCUMSTANCES, type Circumstance, circumstanceOf } from "../circumstances.ts";
-import { type Call, lastCall, type Scenario } from "../scenario.ts";
+import { type Call, columnsFor, lastCall, type Scenario, withCallAt } from "../scenario.ts";
 import { hasVariedStore } from "../stores/varied.ts";
 import { FRESH_NAME, freshNamesIn } from "../values/fresh-names.ts";
 import type { Input } from "../values/input.ts";
@@ -45,10 +47,6 @@ export const PASSES: Pass[] = [
   thresholds,
   smallerReplies,
 ];
-
-function withCallAt(scenario: Scenario, at: number, change: Partial<Call>): Scenario {
-  return { ...scenario, calls: scenario.calls.with(at, { ...(scenario.calls[at] as Call), ...change }) };
-}
 
 function withAllArguments(scenario: Scenario, change: (call: Call, at: number) => Json): Scenario {
   const calls = scenario.calls.map((call, at) => ({
@@ -137,12 +135,16 @@ async function eachInput(shrinker: Shrinker): Promise<void> {
 function withSmallerInputAt(scenario: Scenario, at: number): Iterable<Scenario> {
   const { operation, input } = scenario.calls[at] as Call;
   const inputs = smallerInputs({ ...input, files: scenario.files }, operation.space.shape);
-  return mapped(inputs, (smaller: Input) => withCallAt(scenario, at, { input: { ...smaller, files: undefined } }));
+  return mapped(inputs, (smaller: Input) =>
+    withItsPreviewChanged(withCallAt(scenario, at, { input: { ...smaller, files: undefined } }), at),
+  );
 }
 
 function* withoutUnreachedFiles(scenario: Scenario): Generator<Scenario> {
   const { files, fixture, calls } = scenario;
-  if (fixture !== undefined) yield { ...scenario, fixture: undefined };
+  // A server that is given its sandbox as it starts may not start on an empty one.
+  const mayNeedIt = (): boolean => columnsFor(scenario).some(({ implementation }) => startsInSandbox(implementation));
+  if (fixture !== undefined && !mayNeedIt()) yield { ...scenario, fixture: undefined };
   if (!files) return;
   yield { ...scenario, files: undefined };
   const reached = filesReachedBy(sandboxPathsIn(stringifyJson(calls.map(({ input }) => input.arguments))), files);

@@ -45,6 +45,11 @@ export function isSwitch(trait: string): boolean {
   return trait.startsWith(SWITCH);
 }
 
+/** Whether a trait is of the last call, and says more of an argument than that it is there and of the usual sort. */
+export function isOfAnOddValue(trait: string): boolean {
+  return trait.startsWith(".") && !/ (holds .*|in \S+|given|several|not one|relative|folder|missing)$/.test(trait);
+}
+
 /** Whether a trait says only which calls came before. */
 export function isOfAnEarlierCall(trait: string): boolean {
   return trait.startsWith("after ");

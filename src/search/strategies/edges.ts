@@ -103,7 +103,7 @@ class Edges {
     return (
       isLost ||
       (this.#tool.isProven(way) && !this.#tool.isProven(used)) ||
-      Boolean((way.hadEffect || way.shows) && !(used.hadEffect || used.shows))
+      Boolean(way.hasSubstance && !used.hasSubstance)
     );
   }
 

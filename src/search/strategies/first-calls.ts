@@ -32,7 +32,7 @@ export function firstCalls(search: Search, operations = search.operations): Stra
     do {
       const operation = waiting.shift() as Operation;
       // A write that works on names of its own depends on no other call.
-      const linking = operation.changesState ? "ids" : "names";
+      const linking = operation.changesState ? "ids" : "first";
       const plain = firstArguments(operation, vocabulary.names);
       const step =
         plain &&

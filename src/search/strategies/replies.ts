@@ -7,6 +7,7 @@ import { Variations } from "../calls/variations.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
 import { type Calls, hasFallen, type Walk, type WalkStep } from "../engine/walk.ts";
+import type { Start } from "../engine/workers.ts";
 import type { Operation } from "../operations.ts";
 import { type Endpoint, matchOf, routesOfEndpoints } from "../replies/endpoints.ts";
 import { failsThroughout, failuresOf } from "../replies/failures.ts";
@@ -163,13 +164,17 @@ class ToolReplies {
     operation.awaitsReplies = false;
 
     const { scenario } = learnt;
-    const { steps } = await engine.walk(scenario, operation.columns, function* (walk): Calls {
-      yield* follow(walk, search, scenario.calls);
-    });
+    const plan = (walk: Walk): Calls<unknown> => follow(walk, search, scenario.calls);
+    const { steps } = await engine.walk(scenario, operation.columns, plan, this.#start);
     const example = { ...scenario, answers: [], hadEffect: false, isShared: false, sentRequests: true };
     if (!operation.isTarget || isUnfinished) return;
     if (learnt.works && learnt.isWatched && this.#branches < MOST_BRANCHES) this.#unbranched.push(learnt);
-    this.#variations.push(new Variations(search, example, this.#proposals(learnt, steps.at(-1))));
+    const settings = { areAlone: operation.cachesReplies };
+    this.#variations.push(new Variations(search, example, this.#proposals(learnt, steps.at(-1)), settings));
+  }
+
+  get #start(): Start | undefined {
+    return this.operation.cachesReplies && "fresh";
   }
 
   get canVary(): boolean {
@@ -184,15 +189,14 @@ class ToolReplies {
   vary(engine: Engine): Promise<void> {
     const next = this.#variations.find(({ isDone }) => !isDone) as Variations;
     this.#variations = [...this.#variations.filter((one) => one !== next), next];
-    return next.turn(engine);
+    return next.turn(engine, this.#start);
   }
 
   *#proposals(learnt: Learnt, usual: WalkStep | undefined): Calls {
     const { clock, facts, vocabulary } = this.#search;
     const { texts } = vocabulary.literals;
     const { learner, waited } = this.#shared;
-    const failures =
-      this.#variations.length === 0 ? failuresOf(learnt, learner.errors, texts, this.#shared.turns++) : [];
+    const failures = this.#variations.length === 0 ? failuresOf(learnt, learner, texts, this.#shared.turns++) : [];
     const around = repliesAround(learnt, vocabulary.literals, learner.headers);
     const variants = [around, around, learnt.works ? queriesAbout(learnt) : []];
     const base = { ...lastCall(learnt.scenario), takes: undefined, isInSequence: true } as const;

@@ -1,5 +1,6 @@
 // Walks that create, read, change, repeat and delete, with values from their own earlier calls.
 
+import { Counts } from "../../base/counts.ts";
 import { distinct } from "../../base/lists.ts";
 import { follow, type Reuse } from "../calls/follow.ts";
 import type { FreeCalls } from "../calls/free-calls.ts";
@@ -12,7 +13,6 @@ import { type Operation, seemsToMake } from "../operations.ts";
 import type { Scenario } from "../scenario.ts";
 import { least, type Strategy } from "../scheduler.ts";
 import { seedScenariosOf } from "../seed-scenarios.ts";
-import { Counts } from "../way-in/counts.ts";
 
 /** For each tool, as a multiple of `runs`. Servers that only read have far fewer sequences worth trying. */
 const CALLS_PER_RUN = { withWrites: 3, withoutWrites: 0.25 };

@@ -1,5 +1,6 @@
 // Shrinks findings, and further scenarios that may have causes of their own. The tools take turns.
 
+import { Counts } from "../../base/counts.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
@@ -8,6 +9,7 @@ import { areTheSame, type Deviation, isAmong, isInFiles } from "../findings/devi
 import {
   type DeviatingScenario,
   type Finding,
+  isInOtherLines,
   isInvalid,
   isOfAnyInput,
   mayOweToItsBatch,
@@ -31,6 +33,7 @@ import { renamed } from "../values/fresh-names.ts";
 
 const MOST_ROUNDS = 4;
 const MOST_DOUBTS = 3;
+const MOST_TRIES_OF_LINES = 5;
 const RUNS_AGAINST_LUCK = { least: 2, most: 8, inMs: 100 };
 const SHARE_FOR_STARTS = 0.15;
 const TIME_FOR_A_ROUND = { shareOfTheBudget: 1 / 30, starts: 3 };
@@ -41,10 +44,12 @@ export function shrinking(search: Search): Strategy {
   const { findings, facts, clock, setup, vocabulary } = search;
   const hasBaseline = setup.accepts !== undefined;
   /** By signature. */
-  const doubts = new Map<string, number>();
+  const doubts = new Counts<string>();
   /** Tries that showed nothing, which a later round for the same finding need not pay for again. */
   const failed = new Set<string>();
-  const turns = new Map<Operation, number>();
+  const turns = new Counts<Operation>();
+  /** By signature. */
+  const triesOfLines = new Counts<string>();
   const open = (): Finding[] =>
     findings.confirmed.filter((one) => !one.isMinimal && one.rounds < MOST_ROUNDS && !mayOweToItsBatch(one));
 
@@ -59,13 +64,18 @@ export function shrinking(search: Search): Strategy {
     return showing.length >= 2;
   }
 
+  function isPromising(one: DeviatingScenario): boolean {
+    return triesOfLines.of(one.deviation.signature) < MOST_TRIES_OF_LINES && isInOtherLines(one, findings.confirmed);
+  }
+
   /** The lower, the sooner. What many tools show alike, and what only invalid input shows, can wait. */
   function rankOf(one: DeviatingScenario | Finding): number {
     const isShownElsewhere = findings.confirmed.some(
       ({ rounds, deviation }) => rounds > 0 && deviation.manner === one.deviation.manner,
     );
-    const stage = "rounds" in one ? Math.min(one.rounds, 1) * 2 + one.rounds / 10 : findings.isExplained(one) ? 3 : 1;
-    const own = turns.get(blamedCall(one.scenario).operation) ?? 0;
+    const ofQueued = (): number => (isPromising(one) ? 0.5 : findings.isExplained(one) ? 3 : 1);
+    const stage = "rounds" in one ? Math.min(one.rounds, 1) * 2 + one.rounds / 10 : ofQueued();
+    const own = turns.of(blamedCall(one.scenario).operation);
     return (
       1000 * (isShownElsewhere && isShared(one) ? 4 : stage) +
       400 * Number(isInvalid(one)) +
@@ -80,7 +90,8 @@ export function shrinking(search: Search): Strategy {
       | Finding;
     const finding = "rounds" in deviating ? deviating : undefined;
     const { operation } = blamedCall(deviating.scenario);
-    turns.set(operation, (turns.get(operation) ?? 0) + 1);
+    turns.add(operation);
+    if (!finding && isPromising(deviating)) triesOfLines.add(deviating.deviation.signature);
     if (!finding) findings.queued.splice(findings.queued.indexOf(deviating), 1);
     if (!finding && findings.isSwamped(operation)) return;
     if (
@@ -132,7 +143,7 @@ export function shrinking(search: Search): Strategy {
       });
       const found = findings.findingOf(trial, deviation);
       if (start === "any" && writes) engine.spoil();
-      return found?.shown.some(stillShows) ? found : undefined;
+      return found && stillShows(found) ? found : undefined;
     }
 
     // A server may fall over its store only as it starts.
@@ -140,10 +151,10 @@ export function shrinking(search: Search): Strategy {
     if (!finding && !(await run(scenario, start))) return undefined;
     // One that comes and goes may have been confirmed by luck, and one of a batch by what the others had left.
     const checks = isCheap ? runsAgainstLuck(scenario) : Number(finding?.trial.start === "any" && !isGuess);
-    const doubted = doubts.get(deviation.signature) ?? 0;
+    const doubted = doubts.of(deviation.signature);
     for (let count = 0; finding && doubted < (isCheap ? MOST_DOUBTS : 1) && count < checks; count++) {
       if (await run(scenario, start)) continue;
-      doubts.set(deviation.signature, doubted + 1);
+      doubts.add(deviation.signature);
       findings.doubt(finding);
       return undefined;
     }
@@ -188,23 +199,27 @@ export function shrinking(search: Search): Strategy {
     return undefined;
   }
 
-  /** Shrinking must not slide to a difference that every input shows at the same place. */
-  function testFor({ deviation }: DeviatingScenario): (other: Deviation) => boolean {
+  /** Shrinking must not slide to another difference at the same place: one in other lines, or that every input shows. */
+  function testFor(deviating: DeviatingScenario): (other: Finding) => boolean {
+    const { deviation } = deviating;
     const isAtItsPlace = (one: Deviation): boolean =>
       isInFiles(one) ? one.manner === deviation.manner : one.signature === deviation.signature;
-    const usual = findings.confirmed
-      .filter((one) => one.rounds > 0 && isOfAnyInput(one))
-      .flatMap(({ shown }) => shown.filter(isAtItsPlace));
-    const isUsual = isAmong(usual, deviation);
-    return (other) =>
-      areTheSame(other, deviation) &&
-      (isUsual || !isAmong(usual, other)) &&
-      (!hasBaseline || other.detail === deviation.detail);
+    const shrunk = findings.confirmed.filter((one) => one.rounds > 0 && one !== deviating);
+    const usual = shrunk.filter(isOfAnyInput).flatMap(({ shown }) => shown.filter(isAtItsPlace));
+    const [isUsual, isApart] = [isAmong(usual, deviation), isInOtherLines(deviating, shrunk)];
+    return (found) =>
+      found.shown.some(
+        (other) =>
+          areTheSame(other, deviation) &&
+          (isUsual || !isAmong(usual, other)) &&
+          (!isApart || isInOtherLines({ ...found, deviation: other }, shrunk)) &&
+          (!hasBaseline || other.detail === deviation.detail),
+      );
   }
 
   function share(): number {
     if (facts.keepsMemory === undefined && !search.isClosing) return 0;
-    const hasNew = open().some(({ rounds }) => rounds === 0);
+    const hasNew = open().some(({ rounds }) => rounds === 0) || findings.queued.some(isPromising);
     return !hasNew ? SHARE.other : clock.shareUsed > SHARE.lateFrom ? SHARE.firstWhenLate : SHARE.first;
   }
   const isReady = (): boolean => open().length + findings.queued.length > 0 && clock.msLeft > 2 * facts.startMs;

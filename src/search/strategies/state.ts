@@ -114,7 +114,7 @@ export function state(search: Search, isGettingIn: () => boolean): Strategy[] {
 
   let [needsStarts, hasLostItsFiles] = [false, false];
   const hasEnough = (): boolean =>
-    progress.all.some(({ way }) => way?.hadEffect && !way.sentRequests) ||
+    progress.all.some(({ way, operation }) => (way?.hadEffect && !way.sentRequests) || operation.cachesReplies) ||
     clock.shareUsed > LATEST_SHARE[progress.all.some(({ way }) => way?.sentRequests) ? "withAnApi" : "usual"] ||
     !isGettingIn();
   const name = "the test of the servers' state";

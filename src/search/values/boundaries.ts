@@ -9,20 +9,28 @@ const EDGES_PER_ARGUMENT = 10;
 
 /**
  * `base`, then each argument at each of its edges: alone, in every mode, and together with its twins. Another branch of
- * the schema starts from its own ordinary arguments.
+ * the schema starts from its own ordinary arguments. `otherModes` gives those that the schema does not show.
  */
-export function boundariesOf(shape: Shape, base: JsonObject | undefined): Iterable<Json> {
+export function boundariesOf(
+  shape: Shape,
+  base: JsonObject | undefined,
+  otherModes = (): JsonObject[] => [],
+): Iterable<Json> {
   const taken = base && formOf(shape, base);
-  return interleave(shape.forms.map((form) => boundariesOfForm(form, form === taken ? base : ordinaryOf(form))));
+  return interleave(
+    shape.forms.map((form) =>
+      form === taken ? boundariesOfForm(form, base, otherModes) : boundariesOfForm(form, ordinaryOf(form)),
+    ),
+  );
 }
 
-function* boundariesOfForm(form: Form, base: Json | undefined): Generator<Json> {
+function* boundariesOfForm(form: Form, base: Json | undefined, otherModes?: () => JsonObject[]): Generator<Json> {
   if (!isObject(base)) return;
   const edgesFrom = (start: JsonObject): Iterable<Json> => edgesOf({ forms: [form] }, start, []);
 
   const crossed = (start: JsonObject): Iterable<Json> =>
     take(edgesFrom(start), EDGES_PER_ARGUMENT * form.properties.size);
-  const settings = [...modesOf(form, base), withEverything(form, base)];
+  const settings = [...modesOf(form, base), ...(otherModes?.() ?? []), withEverything(form, base)];
   const inModes = interleave(settings.map(crossed));
   // One iterator in several seats gets several turns.
   const seats = Array.from({ length: Math.min(settings.length, 3) }, () => inModes);

@@ -22,14 +22,14 @@ import { addRules } from "../../model/rules.ts";
 import type { Operation } from "../operations.ts";
 import type { Random } from "../random.ts";
 import { lastCall, type Scenario, withExamples } from "../scenario.ts";
-import { boundariesOf } from "./boundaries.ts";
+import { boundariesOf, withEverything } from "./boundaries.ts";
 import { breachesOf } from "./breaches.ts";
 import { freshNamesIn, refersTo } from "./fresh-names.ts";
 import { inputsFromFiles, inputsOfFormats } from "./from-files.ts";
 import { type Input, keyOfInput } from "./input.ts";
 import { listedCalls } from "./listed-in-description.ts";
-import { filled, type Slot, slotsOf, withoutPathRole } from "./slots.ts";
-import { SOURCES, type Source, valuesFor } from "./sources.ts";
+import { filled, type Slot, slotsOf, takesFreeText, withoutPathRole } from "./slots.ts";
+import { SOURCES, type Source, TELLING_SOURCES, valuesFor } from "./sources.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 export interface EdgeSetting {
@@ -47,6 +47,7 @@ export interface EdgeSetting {
 
 const MOST_MISSES_IN_A_ROW = 200;
 const WORDS_PER_SLOT = { telling: 12, other: 40 };
+const MOST_KEYWORDS = 4;
 const EDGES_PER_SEED = 400;
 const BOUNDARIES_IN_A_RUN = 100;
 const EMPTY_VALUES: Json[] = ["", 0, false, {}];
@@ -57,7 +58,7 @@ export function* inputsAround(setting: EdgeSetting): Generator<Input> {
   const { example, round = 0 } = setting;
   const { operation, input } = lastCall(example);
   const { space } = operation;
-  const base = input.arguments;
+  const base = setting.vocabulary.relativePaths.withWholePaths(lastCall(example));
   const shape = withoutWrongGuesses(space.shape, base);
   const slots = slotsOf(base, shape);
   const asInputs = (values: Iterable<Json>): Iterable<Input> =>
@@ -87,11 +88,15 @@ export function* inputsAround(setting: EdgeSetting): Generator<Input> {
   const plain = withExamples(input, example.calls).arguments;
   const isAnAddress = operation.kind === "resource" || operation.kind === "template";
   const breaches = admitted(mapped(isAnAddress ? [] : breachesOf(shape, plain), (breach) => ({ ...input, breach })));
-  const boundaries = admitted(asInputs(boundariesOf(shape, base)));
+  const { taken } = setting.vocabulary;
+  const picky = slots.filter((slot) => takesFreeText(slot) && !taken.hasTakenAnyWord(operation, slot.form));
+  const inModes = (): JsonObject[] =>
+    picky.flatMap((slot) => [...take(filled(slot, taken.of(operation, slot.form).filter(Boolean)), MOST_KEYWORDS)]);
+  const boundaries = admitted(asInputs(boundariesOf(shape, base, inModes)));
   const informed = interleave([
     admitted(asInputs(words(true))),
     admitted(inputsFromFiles(example, setting.vocabulary)),
-    admitted(asInputs(interleave(slots.map(withRelativePaths)))),
+    admitted(asInputs(interleave(slots.map(withShortPaths)))),
   ]);
   const formats = admitted(inputsOfFormats(example, setting.vocabulary));
   const seeds = admitted(variationsOfSeeds(operation));
@@ -99,6 +104,7 @@ export function* inputsAround(setting: EdgeSetting): Generator<Input> {
 
   yield* admitted(space.seeds);
   yield* admitted(asInputs(listedCalls(operation, base, () => setting.vocabulary.names.next())));
+  yield* admitted(asInputs(withKeywords(picky, shape, setting)));
   // Many ports take an empty value for an absent one.
   yield* admitted(asInputs(interleave(slots.map((slot) => filled(slot, EMPTY_VALUES)))));
   yield* admitted(asInputs(withEmptyLists(shape, base)));
@@ -144,6 +150,21 @@ function* wordsFor(slot: Slot, operation: Operation, { vocabulary }: EdgeSetting
   yield* take(filled(slot, interleave([values, inside])), WORDS_PER_SLOT[isTelling ? "telling" : "other"]);
 }
 
+/** An argument that takes only certain words has code for each. One word may also need an argument that is optional. */
+function* withKeywords(slots: Slot[], shape: Shape, { example, vocabulary }: EdgeSetting): Generator<Json> {
+  const { operation } = lastCall(example);
+  for (const slot of slots) {
+    const keywords = valuesFor({ slot, operation, vocabulary }, TELLING_SOURCES).slice(0, MOST_KEYWORDS);
+    for (const keyword of keywords) {
+      const [given] = filled(slot, [keyword]);
+      const form = given && formOf(shape, given);
+      if (!given || !form) continue;
+      yield given;
+      if (!vocabulary.taken.of(operation, slot.form).includes(keyword)) yield withEverything(form, given);
+    }
+  }
+}
+
 function withEmptyLists(shape: Shape, base: JsonObject): Json[] {
   const members = [...(formOf(shape, base)?.properties ?? [])];
   return members.flatMap(([name, { forms }]) =>
@@ -151,7 +172,7 @@ function withEmptyLists(shape: Shape, base: JsonObject): Json[] {
   );
 }
 
-function withRelativePaths(slot: Slot): Iterable<Json> {
+function withShortPaths(slot: Slot): Iterable<Json> {
   const isFileName = typeof slot.value === "string" && /\w\.\w+$/.test(slot.value);
   return slot.form.role === "path" || isFileName ? filled(slot, RELATIVE_PATHS) : [];
 }

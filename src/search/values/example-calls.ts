@@ -22,16 +22,16 @@ const QUOTED = String.raw`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`;
 const PYTHON = new RegExp(String.raw`${QUOTED}|(\w+) ?= ?|\bNone\b|[()]`, "g");
 const IN_YAML: Record<string, string> = { None: "null", "(": "[", ")": "]" };
 
-/** The arguments of the calls that a description shows. `names` are those of the tool's arguments, in their order. */
-export function exampleCallsIn(whole: string, tool: string, names: string[]): JsonObject[] {
+/** The arguments of the calls that a description shows. `names` are those of the tool's arguments in their order, if it declares any. */
+export function exampleCallsIn(whole: string, tool: string, names?: string[]): JsonObject[] {
   const description = whole.slice(0, LONGEST_DESCRIPTION);
   const call = new RegExp(String.raw`\b${escapePattern(tool)}\(((?:${QUOTED}|\([^()]*\)|[^()"']){1,600})\)`, "g");
   const areArguments = (value: Json): value is JsonObject =>
-    isObject(value) && keysOf(value).length > 0 && keysOf(value).every((key) => names.includes(key));
+    isObject(value) && keysOf(value).length > 0 && keysOf(value).every((key) => names?.includes(key) ?? key !== "");
   const written = [...description.matchAll(call)].map(([, list = ""]) =>
     objectFrom(
       itemsOf(list).flatMap((item, at): [string, Json][] =>
-        areArguments(item) ? entriesOf(item) : [[names[at] ?? "", item]],
+        areArguments(item) ? entriesOf(item) : [[names?.[at] ?? "", item]],
       ),
     ),
   );

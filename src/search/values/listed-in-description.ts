@@ -62,6 +62,7 @@ export function listedCalls(tool: Described, base: JsonObject, text: () => strin
 function callsAsShown({ name, description, space }: Described, base: JsonObject): JsonObject[] {
   const form = formOf(space.shape, base);
   if (!form) return [];
+  if (form.properties.size === 0) return exampleCallsIn(description, name);
   const isData = ([key, value]: [string, Json]): boolean => {
     const shape = childShape(form, key);
     const own = formOf(shape, value);

@@ -2,7 +2,7 @@ import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { type Json, type JsonObject, mapStrings, member } from "../../base/json/value.ts";
 import { EARLIER_ID } from "../../compare/answers/masks.ts";
-import { affinity, type ValueOrigin } from "../../ids/affinity.ts";
+import { affinity, OF_THE_SAME_NAME, type ValueOrigin } from "../../ids/affinity.ts";
 import { leavesOf, valuesIn } from "../../ids/leaves.ts";
 import { isCountName, isIdName, singularWordsOf } from "../../ids/names.ts";
 import { type Form, fits } from "../../json-schema/read/form.ts";
@@ -41,6 +41,7 @@ const MOST_OF_A_NAME = 40;
 const MOST_FROM_PROSE = 8;
 const QUOTED_OR_LAST_WORD = /(?<=["'`])[^\s"'`][^\n"'`]{0,60}(?=["'`])|[^\s"'`]+$/gm;
 const NAME_AFTER_A_WORD = new RegExp(`(\\w+) +(${FRESH_NAME.source})`, "g");
+const KEY_AND_VALUE = /(\w{1,40})["']? ?[:=] ?["']?([\w-]{1,60})(?=["',]|$)/gm;
 const WORD_WITH_DIGITS = /(?=[a-z]{0,40}\d)[a-z\d]{4,}/gi;
 const REFERRING_WORDS = ["parent", "from", "to", "source", "target", "after", "before"];
 
@@ -72,8 +73,11 @@ export class Seen {
     const [first, ...others] = cells.values();
     const from = call.operation.name;
     this.steps++;
-    if (readsFiles)
-      for (const [path, { text }] of Object.entries(first?.answer?.files ?? {})) this.#addFile(path, text);
+    for (const [path, { text }] of Object.entries((readsFiles && first?.answer?.files) || {})) {
+      // A name or a line with a time in it is only this server's.
+      const theirs = others.map(({ answer }) => answer?.files?.[path]);
+      if (theirs.every(Boolean)) this.#addFile(path, theirs.every((one) => one?.text === text) ? text : undefined);
+    }
     if (isRefused) return;
 
     const examples = (call.takes ?? []).map(({ example }) => example);
@@ -139,7 +143,8 @@ export class Seen {
     const fitting = this.#values.flatMap((one) => {
       if (fits(form, form.role ? one.value : (one.example ?? one.value))) return one;
       // An id may be given as a number and asked for as a text, or the other way round.
-      const text = one.isId && !one.isOpaque ? String(one.example) : "";
+      const isNamesake = affinity(tool, form.name, one) >= OF_THE_SAME_NAME;
+      const text = one.isId ? (one.isOpaque ? "" : String(one.example)) : isNamesake ? String(one.value) : "";
       const value = form.type === "string" ? text : Number(text);
       // A capture of the right type holds in other walks too.
       const isCaptured = (): boolean =>
@@ -162,6 +167,8 @@ export class Seen {
     for (const line of lines.length > 0 ? [...lines.slice(0, 4), lines.slice(0, 2).join("\n")] : []) {
       this.#addValue({ ...own, name: "line of file", value: asWritten(line) });
     }
+    for (const [, name = "", value = ""] of (text ?? "").slice(0, LONGEST_DOCUMENT).matchAll(KEY_AND_VALUE))
+      this.#addValue({ ...own, name, value: asWritten(value) });
   }
 
   #addDocuments(result: Json): void {

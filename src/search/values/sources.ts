@@ -6,6 +6,7 @@ import { escapePlaceholders, SANDBOX } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { isObject, type Json, mapStrings } from "../../base/json/value.ts";
 import { distinct } from "../../base/lists.ts";
+import { valuesInAddress } from "../../base/text/uri-template.ts";
 import { isSeeking, OF_LIKE_NAMES } from "../../ids/affinity.ts";
 import { singularWordsOf } from "../../ids/names.ts";
 import type { Form } from "../../json-schema/read/form.ts";
@@ -69,6 +70,7 @@ export const SOURCES: Source[] = [
     valuesFor: ({ slot, operation, vocabulary, refusal }) => vocabulary.samplesFor(operation, slot.form, refusal),
   },
   { name: "column of a sample", isTelling: true, valuesFor: columnsFor },
+  { name: "part of an address", isTelling: true, valuesFor: partsOfAddresses },
   { name: "named members", valuesFor: withNamedMembers },
   { name: "members that are read", valuesFor: withReadMembers },
   { name: "reshaped", valuesFor: ({ slot: { value } }) => (typeof value === "string" ? reshaped(value) : []) },
@@ -159,6 +161,11 @@ function columnsFor({ slot }: Wanted): Json[] {
   return takesFreeText(slot) && SAMPLE_TABLE.test(stringifyJson(slot.with(""))) ? NAMING_COLUMNS : [];
 }
 
+function partsOfAddresses({ slot, operation: { kind, name }, vocabulary }: Wanted): Json[] {
+  const addresses = kind === "template" ? [...vocabulary.addresses] : [];
+  return addresses.flatMap((address) => valuesInAddress(name, address)[`${slot.at[0]}`] ?? []);
+}
+
 function documentsFor({ slot, seen }: Wanted): Json[] {
   const documents = HOLDS_A_DOCUMENT.test(slot.form.name) ? (seen?.documents ?? []) : [];
   return takesFreeText(slot) ? documents : documents.flatMap((text) => embeddedJson(text) ?? []);
@@ -178,10 +185,10 @@ function seenFor({ slot: { form }, operation, seen }: Wanted, leastAffinity: num
   );
 }
 
-/** A path as a relative one, a date in the future, and JSON as a list. */
+/** A date in the future, and JSON as a list. */
 function reshaped(text: string): string[] {
   const dates = YEARS_TO_COME.map((year) => text.replace(/^\d{4}(?=-\d\d-\d\d)/, year));
-  return [text.replace(`${SANDBOX}/`, ""), ...dates, text.replace(/^\{.*\}$/s, "[$&]")].filter((one) => one !== text);
+  return [...dates, text.replace(/^\{.*\}$/s, "[$&]")].filter((one) => one !== text);
 }
 
 /** A search shows how it matches only where it finds something. */
@@ -195,10 +202,8 @@ function wordsToLookFor({ slot, operation, vocabulary }: Wanted): Json[] {
 /** Only the server may know what a file with an ending of its own has to hold, so such a file is one to be made. */
 function newNames({ slot, operation, vocabulary, refusal = "" }: Wanted): string[] {
   const asked = fileEndingsIn(refusal).filter((ending) => !String(slot.value).endsWith(ending));
-  const endings = [
-    ...distinct([...asked, ...vocabulary.endingsFor(operation, slot.form)]).slice(0, 2),
-    ...(slot.form.isFolder ? [""] : [".txt", ""]),
-  ];
+  const told = distinct([...asked, ...vocabulary.endingsFor(operation, slot.form)]).slice(0, 2);
+  const endings = slot.form.isFolder ? ["", ...told] : [...told, ".txt", ""];
   return endings.map((ending) => vocabulary.names.next() + ending);
 }
 

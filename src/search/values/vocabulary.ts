@@ -22,11 +22,13 @@ import { literalsIn } from "./literals/literals.ts";
 import { SourceIndex } from "./literals/source-index.ts";
 import { withoutBundles } from "./literals/sources.ts";
 import { blamedAmong, valuesDemandedBy } from "./refusals.ts";
+import { RelativePaths } from "./relative-paths.ts";
 import { seemsToWantRepository } from "./repository.ts";
 import { Seen } from "./seen.ts";
 import { type Slot, slotsOf } from "./slots.ts";
 import { TakenValues } from "./taken.ts";
 
+const ADDRESS = /\b(?!http)[a-z][\w+.-]{1,40}:\/\/[\w/.-]{1,200}/g;
 const MOST = { demandedByOne: 12, demanded: 40, accepted: 6, endings: 10, paths: 40 };
 
 /** What the whole run has learnt of the values that tools take. */
@@ -36,8 +38,11 @@ export class Vocabulary {
   readonly ownSources: string[];
   readonly literals: Literals;
   readonly taken = new TakenValues();
+  readonly relativePaths = new RelativePaths();
   /** What tools list before anything has been written, such as the languages that they know. */
   readonly listed = new Seen();
+  /** Those in the servers' answers, which may fill a template. */
+  readonly addresses = new Set<string>();
   /** The paths in the fixture, the outermost first. */
   readonly ofFixture: { files: string[]; folders: string[] };
   readonly #index: SourceIndex;
@@ -185,6 +190,7 @@ export class Vocabulary {
     const slots = slotsOf(input.arguments, operation.space.shape);
     if (step.isRefused) this.#learnFromRefusal(operation, slots, said);
     else if (!this.#hasWorked.has(operation) || step.hadEffect) this.#learnFromSuccess(walk, step, slots);
+    for (const address of step.isRefused ? [] : (said.match(ADDRESS) ?? [])) this.addresses.add(address);
     const isUnwritten = [...walk.history, ...walk.steps].every(({ call }) => !call.operation.changesState);
     if (isUnwritten) this.listed.add({ ...step, call: { ...step.call, takes: undefined, input: { arguments: {} } } });
   }

@@ -13,6 +13,7 @@ import { withEverything } from "../values/boundaries.ts";
 import { FRESH_NAME, isFreshName } from "../values/fresh-names.ts";
 import { listedCalls } from "../values/listed-in-description.ts";
 import { blamedAmong } from "../values/refusals.ts";
+import { withRelativePaths } from "../values/relative-paths.ts";
 import type { Seen } from "../values/seen.ts";
 import { type Slot, slotsOf, withSingleItems, withSlotsChanged } from "../values/slots.ts";
 import { TELLING_SOURCES, valuesFor } from "../values/sources.ts";
@@ -30,6 +31,7 @@ const COST = {
   ofAnItem: 0.3,
   ofEverything: 2,
 };
+const ASKS_FOR_RELATIVE_PATHS = /relative|absolute|separator|outside|traversal|\$\{sandbox\}.*\$\{sandbox\}/i;
 const ASKS_FOR_A_COUNT = /\d|least|two|three/;
 
 export interface Change {
@@ -70,6 +72,11 @@ export function changesOf(refused: Refused): Change[] {
     objectFrom(entriesOf(given).filter(([name]) => form?.required.includes(name)));
   return [
     ...listed.map((one, rank) => ({ label: `listed ${rank}`, cost: COST.ofRank * rank, arguments: () => one })),
+    {
+      label: `relative paths ${helpers}`,
+      cost: ASKS_FOR_RELATIVE_PATHS.test(refusal) ? COST.ofWhatIsDemanded : COST.ofFewerItems,
+      arguments: () => withRelativePaths(operation, withSingleItems(given) as JsonObject),
+    },
     { label: "single items", cost: COST.ofFewerItems, arguments: () => withSingleItems(given) as JsonObject },
     { label: `no options ${helpers}`, cost: COST.ofFewerItems, arguments: withoutOptions },
     ...slots.flatMap((slot) => withDemandedMembers(slot, refused)),

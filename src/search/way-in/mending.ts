@@ -1,12 +1,12 @@
 // Chooses the most promising change of a tool's refused arguments, and judges by the next refusal how far they got.
 
+import { Counts } from "../../base/counts.ts";
 import type { JsonObject } from "../../base/json/value.ts";
 import type { Operation } from "../operations.ts";
 import { least } from "../scheduler.ts";
 import { blamedAmong } from "../values/refusals.ts";
 import { slotsOf } from "../values/slots.ts";
 import type { Change } from "./changes.ts";
-import { Counts } from "./counts.ts";
 
 /** What one tool refuses, another may want. */
 const MOST_REFUSALS_COUNTED = 3;

@@ -1,5 +1,6 @@
 // Makes, with other tools, what a tool may need before it can succeed.
 
+import { Counts } from "../../base/counts.ts";
 import { valueAt } from "../../base/json/places.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
 import { sum } from "../../base/lists.ts";
@@ -16,7 +17,6 @@ import { type Call, lastCall } from "../scenario.ts";
 import { least } from "../scheduler.ts";
 import { refersTo } from "../values/fresh-names.ts";
 import { type Slot, slotsOf, withSingleItems, withSlotsChanged } from "../values/slots.ts";
-import { Counts } from "./counts.ts";
 
 const MOST_HELPERS = 3;
 const OF_BUILDING_ON_THE_BEST = 0.7;

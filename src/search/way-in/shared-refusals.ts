@@ -1,11 +1,11 @@
 // The tools of one server share their first checks, such as that the file exists. So a refusal that several tools give is
 // an early one, and one tool that gets past it shows the others how.
 
+import { Counts } from "../../base/counts.ts";
 import type { Search } from "../context.ts";
 import type { WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { wordsIn } from "../progress/reading.ts";
-import { Counts } from "./counts.ts";
 
 const LEAST_TOOLS = 3;
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expandTemplate, templateVariables } from "../../../src/base/text/uri-template.ts";
+import { expandTemplate, templateVariables, valuesInAddress } from "../../../src/base/text/uri-template.ts";
 
 test.each([
   ["notes://é/{id}", { id: "a b/é" }, "notes://é/a%20b%2F%C3%A9"],
@@ -18,4 +18,12 @@ test("a template's variables are required, except in its query", () => {
     { name: "b", required: true },
     { name: "c", required: false },
   ]);
+});
+
+test.each([
+  ["notes://{book}/pages/{page}", "notes://b-1/pages/7", { book: "b-1", page: "7" }],
+  ["notes://{book}/pages/{page}", "notes://b-1/covers/7", {}],
+  ["notes://{id}/{id}", "notes://a/b", {}],
+])("%s takes its values from %s", (template, address, values) => {
+  expect(valuesInAddress(template, address)).toEqual(values);
 });

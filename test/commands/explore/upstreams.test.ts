@@ -414,3 +414,27 @@ test("requests that vary in number only once the API has failed hide no other re
   const { causes } = await exploring(tools, schemas, "right", "port");
   expect(causes.map(({ path }) => path)).toContainEqual(expect.stringMatching(/^sent\[0\]\.query/));
 });
+
+test("a tool that keeps each reply gets a new server for each other one", async () => {
+  const tools = `{
+    async story() {
+      globalThis.kept ??= await get("/story").catch(() => undefined);
+      const title = globalThis.kept?.story?.title;
+      return title === undefined ? refusal() : said(isPort ? String(title).slice(0, 100) : String(title));
+    },
+  }`;
+  const { causes } = await exploring(tools, { story: {} }, "right", "port");
+  expect(causes.map(({ path }) => path)).toEqual([expect.stringContaining("content[0].text")]);
+});
+
+test("a status that only the source names is tried", async () => {
+  const tools = `{
+    async page() {
+      const response = await fetch(process.env.API + "/page").catch(() => ({}));
+      if (response.status === 410 && !isPort) return said("It is gone.");
+      return response.ok ? said("It is there.") : refusal();
+    },
+  }`;
+  const { cases } = await exploring(tools, { page: {} }, "right", "port");
+  expect(cases.map(({ steps }) => steps[0].upstream)).toEqual(['[{"match":"*","reply":{"status":410}}]']);
+});

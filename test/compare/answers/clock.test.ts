@@ -11,3 +11,8 @@ test.each([
   const { readings } = clocksIn(text, { since: now, from: now, to: now, zone: 0 });
   expect(roundDistanceOf(readings[0])).toBe(distance);
 });
+
+test("a time in a file's name is read with its microseconds", () => {
+  const { readings } = clocksIn("backup-20260301-093800-123456.csv", { since: now, from: now, to: now + 200, zone: 0 });
+  expect(readings).toMatchObject([{ text: "20260301-093800-123456" }]);
+});

@@ -10,6 +10,7 @@ import { plainNameOf } from "./source-index.ts";
 const MEMBER = /\b(\w+)(?:(?:\.get\(|\[)["'](\w+)["'](?!\] =[^=])|\??\.(?!length\b)(\w+)\b(?!\())/g;
 const COMPARISON = /[=!]=|[<>]|\b(case|in|min|max)\b|\.(includes|has|slice|starts_?with|ends_?with)\(/i;
 const EQUALS_A_NUMBER = /(\w+)["'\])]* [!=]==? (\d{1,9})\b/g;
+const ORDERED_BY_A_NUMBER = /(\w+)["'\])]* [<>]=? \d/g;
 const CASE = /^\s*(case\b|".*" =>)/;
 
 export class CodeOfATool {
@@ -42,6 +43,12 @@ export class CodeOfATool {
     const equations = lines.flatMap((line) => [...line.matchAll(EQUALS_A_NUMBER)]);
     const numbers = equations.flatMap(([, left, digits]) => (left === name ? Number(digits) : []));
     return [...this.comparedWith(name).texts, ...numbers];
+  }
+
+  /** Whether it asks if something of this name is above or below a number. */
+  isOrdered(name: string): boolean {
+    const lines = this.#comparisons.get(plainNameOf(name)) ?? [];
+    return lines.some((line) => [...line.matchAll(ORDERED_BY_A_NUMBER)].some(([, left]) => left === name));
   }
 
   /** The members that it reads of each variable. Those of a variable that is named like the argument come first. */

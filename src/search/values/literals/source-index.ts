@@ -8,7 +8,7 @@ const MOST_NAMESAKES = 4;
 const DEFINITION =
   /\b(?:def|function\*?|fn|func(?: \([^)]*\))?|class) (\w+)|\b(?:const|let|var) (\w+) = |^\s*(?:\w+ )*(\w+)\([^()]*\)[^(){};=]*\{$/;
 const QUOTED_NAME = /["'`]([\w.-]{3,})["'`]/g;
-const USED_NAME = /\b(?:\w{5,}(?=\()|[A-Z][A-Z_]{4,}\b)/g;
+const USED_NAME = /\b(?:\w{5,}(?=\)?\()|[A-Z][A-Z_]{4,}\b)/g;
 
 export class SourceIndex {
   readonly #lines: string[];
