@@ -28,6 +28,41 @@ describe("one mistake is one cause", () => {
     expect(titles(explored(rows))).toEqual([expect.stringContaining("refuses a call that")]);
   });
 
+  test("an empty list that is sent, which is another than falsy values that are", () => {
+    const adding = (tool, key, value) => [
+      tool,
+      { [key]: value },
+      sending({ body: {} }),
+      sending({ body: { [key]: value } }),
+    ];
+    const rows = [
+      adding("a", "tags", []),
+      adding("b", "users", []),
+      adding("c", "page", 0),
+      adding("d", "draft", false),
+    ];
+    expect(explored(rows).causes.map(({ cases }) => cases)).toEqual([
+      ["a/0", "b/1"],
+      ["c/2", "d/3"],
+    ]);
+  });
+
+  test("a request for another thing, with what the answer shows of the reply to that", () => {
+    const at = (id, answer) => ({ ...giving(answer), ...sending({ path: `/workspaces/${id}/tags` }) });
+    const row = ["tags", { workspace: 0 }, at(1, { name: "First", owner: "Ann" }), at(0, { name: "None" })];
+    expect(explored([row]).causes.map(({ path }) => path)).toEqual(["sent[0].path"]);
+  });
+
+  test("a check in shared code, which refuses in the same long words in every tool", () => {
+    const broken = { ...refusing("The workspace must be given as a whole number"), ...sending() };
+    const asking = (answer) => ({ ...answer, ...sending({ path: "/all" }) });
+    const rows = [
+      ["list_tags", { workspace: "7" }, asking(saying("No tags")), broken],
+      ["list_users", { team: 2 }, asking(refusing("Nobody is here")), broken],
+    ];
+    expect(titles(explored(rows))).toHaveLength(1);
+  });
+
   test("a client that loses the path, or fills in no id", () => {
     const sent = (path) => (tool) => [
       tool,

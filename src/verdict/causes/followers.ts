@@ -1,6 +1,7 @@
 // Occurrences that are no cause of their own, since they repeat another, follow from it, or show it by the way.
 
 import { groupBy } from "../../base/lists.ts";
+import { wordsIn } from "../../compare/answers/lines.ts";
 import { dropsFalsy } from "../../compare/signature/signature.ts";
 import { wordsAmong } from "../../compare/signature/tokens.ts";
 import { isRefusal } from "../../model/refusal.ts";
@@ -8,7 +9,7 @@ import type { Contrast } from "./contrast.ts";
 import { effectsOfDamage, effectsOfMisreading } from "./damage.ts";
 import { isOfAValue, traitsOfStep } from "./inputs.ts";
 import type { Occurrence } from "./occurrences.ts";
-import { reasonAt } from "./reasons.ts";
+import { FEWEST_TELLING_WORDS, reasonAt } from "./reasons.ts";
 
 /** Equal for the same servers, where the baseline knows both or neither. */
 export type SideOf = (one: Occurrence) => string;
@@ -29,11 +30,26 @@ export function leadersIn(byCase: Occurrence[][], sideOf: SideOf, areApart: bool
     const earlierThan = (one: Occurrence) => own.find((other) => sideOf(other) === sideOf(one) && follows(one, other));
     for (const one of own) attach(one, earlierThan(one));
   }
+  attachToOtherRequests(byCase, sideOf, attach);
   if (areApart) attachToForgetting(all, sideOf, attach);
   for (const same of areApart ? groupBy(all, sideOf) : [])
     for (const pair of [...effectsOfDamage(same), ...effectsOfMisreading(same)]) attach(...pair);
   attachToRefusals(all, sideOf, attach, areApart);
   return leaders;
+}
+
+/** What an answer shows only where a request has gone to another path comes from the reply that it got there. */
+function attachToOtherRequests(byCase: Occurrence[][], sideOf: SideOf, attach: Attach): void {
+  const answers = byCase.flatMap((own) =>
+    own.flatMap((one) => {
+      const isItsRequest = ({ contrast, difference }: Occurrence): boolean =>
+        contrast?.place.root === "sent" && contrast.place.keys[1] === "path" && difference.step === one.difference.step;
+      const request = own.find((other) => sideOf(other) === sideOf(one) && isItsRequest(other));
+      return one.contrast?.place.root === "$" ? { one, request } : [];
+    }),
+  );
+  for (const same of groupBy(answers, ({ one }) => sideOf(one) + one.description.key))
+    if (same.every(({ request }) => request)) for (const { one, request } of same) attach(one, request);
 }
 
 /** A server that forgets a plain write at a restart does not read its store, whichever tool asks and whatever is in it. */
@@ -74,8 +90,12 @@ function stepsBeforeRestart({ owner, difference }: Occurrence): number[] {
 function attachToRefusals(all: Occurrence[], sideOf: SideOf, attach: Attach, areApart: boolean): void {
   const reasonsAt = (one: Occurrence, step: number): (string | undefined)[] =>
     (one.contrast?.sides ?? []).map(({ implementations: [id] }) => reasonAt(one.stored, id, step)?.key);
+  /** A long reason is that of one check, whichever tool meets it. */
   const namesAt = (one: Occurrence, step: number): string[] =>
-    reasonsAt(one, step).flatMap((key, at) => (key ? `${sideOf(one)} ${one.stored.subjectOf(step)} ${at} ${key}` : []));
+    reasonsAt(one, step).flatMap((key, at) => {
+      const isTelling = wordsIn(key ?? "").length >= FEWEST_TELLING_WORDS;
+      return key ? `${sideOf(one)} ${isTelling ? "" : one.stored.subjectOf(step)} ${at} ${key}` : [];
+    });
   const checks = new Map<string | undefined, Occurrence>();
   for (const one of all.filter(({ description }) => description.harm === "outcome").reverse()) {
     const { step = 0 } = one.difference;

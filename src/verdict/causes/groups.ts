@@ -4,7 +4,7 @@ import { stringifyJson } from "../../base/json/stringify.ts";
 import { groupBy } from "../../base/lists.ts";
 import { acceptanceOf, coversOf, TOOLS_FOR_A_PATTERN } from "./acceptance.ts";
 import { changedWordsOf, leadersIn, type SideOf } from "./followers.ts";
-import { isOfAValue, namedValues } from "./inputs.ts";
+import { isOfAValue, namedValues, traitsOfStep } from "./inputs.ts";
 import type { Occurrence } from "./occurrences.ts";
 import { reasonAt } from "./reasons.ts";
 
@@ -72,6 +72,9 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
       common.push([owner.id, difference.step, difference.path, sides?.map(Boolean), at]);
   // Where one server gives one reason and the other gives several, they differ in one check.
   if (description.scope !== "anywhere") common.push(...reasonsOf(one).map((reason, side) => [subject, side, reason]));
+  // Shrinking would have made it a 404, so the servers differ in the code for this status.
+  const status = stored.statusOfReplyAt(difference.step);
+  if (areApart && status !== undefined && status !== 404 && reasonsOf(one).length > 0) common.push([status]);
   if (description.inCall) common.push([description.inCall, owner.id, difference.step]);
   if (words) return common;
   // A text repeats what varies in `structuredContent`.
@@ -82,8 +85,16 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
 
   const inputs = owner.steps.flatMap((_, at) => namedValues(stored.argumentsOf(at + 1)));
   const values = inputs.map(([name, value]) => `${name.split(".").at(-1)} ${stringifyJson(value)}`).sort();
+  // Tools share the code that reads an argument which they all have.
+  if (one.contrast?.place.root === "sent")
+    common.push(...oddTraitsOf(one).map((trait) => [trait.slice(subject.length), description.exactly]));
   // The same values give the same two answers, in any order and in any tool.
   return [...common, [owner.id], [key, shown.sides, values, owner.files, values.length === 0 && subject]];
+}
+
+/** What is odd about the values of the call that shows it. */
+function oddTraitsOf({ stored, owner, difference }: Occurrence): string[] {
+  return traitsOfStep(stored, difference.step ?? owner.steps.length).filter(isOfAValue);
 }
 
 /** Where both sides refuse a call, and it is their words that differ. */
@@ -125,7 +136,9 @@ function linksAcross(all: Occurrence[], sideOf: SideOf, areApart: boolean): Map<
     for (const [at, sort] of sorts.entries()) {
       for (const one of sort) {
         const plain = areApart ? [one.owner.id] : [one.description.words?.otherwise, one.subject];
-        links.get(one)?.push(at > 0 && sorts.length <= MOST_APART_IN_A_TEXT ? [...plain, at] : plain);
+        // Two mistakes seldom need the same several calls before them.
+        const mayBeApart = sorts.length <= MOST_APART_IN_A_TEXT && !(areApart && one.owner.steps.length > 2);
+        links.get(one)?.push(at > 0 && mayBeApart ? [...plain, at] : plain);
       }
     }
   }
@@ -152,7 +165,11 @@ function joinedByLinks(all: Occurrence[], linksOfOne: (one: Occurrence) => strin
 }
 
 /** Three fields that an object always lacks together are one cause, as are the lines of a constant heading. */
-function joinedBySpot(linked: CauseGroup["members"][], { agreesSomewhere }: Grouping, sideOf: SideOf): CauseGroup[] {
+function joinedBySpot(
+  linked: CauseGroup["members"][],
+  { agreesSomewhere, areApart }: Grouping,
+  sideOf: SideOf,
+): CauseGroup[] {
   const isConstant = (same: CauseGroup["members"]): boolean =>
     !agreesSomewhere(same[0].subject) &&
     same.every(({ description }) => description.words?.lines === same[0].description.words?.lines);
@@ -170,7 +187,13 @@ function joinedBySpot(linked: CauseGroup["members"][], { agreesSomewhere }: Grou
       ),
     );
     const isAtASpot = description.spot !== undefined && (isWording || !description.words);
-    return { members, isWording, spots: isAtASpot ? sideOf(members[0]) + JSON.stringify([...spots]) : String(at) };
+    // Two mistakes seldom need the very same odd input.
+    const isOfOddInput = areApart && members.every((one) => oddTraitsOf(one).length > 0);
+    const cases = new Set(
+      members.map(({ owner, difference }) => `${owner.id} ${difference.step ?? owner.steps.length}`),
+    );
+    const shared = isOfOddInput ? cases : isAtASpot ? spots : [at];
+    return { members, isWording, spots: sideOf(members[0]) + JSON.stringify([...shared]) };
   });
   return groupBy(groups, ({ spots }) => spots).map((same) => ({
     members: same.flatMap(({ members }) => members) as CauseGroup["members"],

@@ -18,12 +18,13 @@ export interface Reason {
 const INTERNAL_ERROR = -32603;
 const LONGEST_QUOTE = 60;
 const LONGEST_KEY = 100;
-const FEWEST_TELLING_WORDS = 5;
+export const FEWEST_TELLING_WORDS = 5;
 /** What the official SDKs put before a refusal would fill the whole quote. */
 const SDK_PREFIX =
   /^(?:(?:MCP error -?\d+|(?:In|Out)put validation error|(?:Invalid (?:arguments|structured content) for|Error executing) tool \S+): )+/;
 /** Each tool puts words of its own before a failure of the code that they share, as in "Error listing notes: …". */
 const WRAPPED = /^(?:(?:Error|Failed|Unable|Could not)\b(?:\([^()]*\)|[^:(]){0,100}: )(?:[\w.]+: )*(.*)/i;
+const RULED_LINE = /^[=*#_-]{4,}$/gm;
 const NAMED = /(?<=: |['"`])\w+/g;
 const OF_A_RUNTIME = /\b(?:undefined|null|nil|None(?:Type)?|out of range)\b/;
 const DUMP = /^[[{]|\[ \{/;
@@ -35,7 +36,7 @@ export function reasonAt(stored: StoredCase, id: string | undefined, step: numbe
   const answer = stored.stepOf(id, step);
   if (!isRefusal(answer)) return undefined;
   const wording = reasonOf(answer) ?? "";
-  const whole = (wording.replace(SDK_PREFIX, "") || wording).replace(/\s+/g, " ").trim();
+  const whole = (wording.replace(SDK_PREFIX, "") || wording).replace(RULED_LINE, "").replace(/\s+/g, " ").trim();
   const names = namedValues(stored.argumentsOf(step)).flatMap(([name]) => name.split("."));
   // One check names each tool and argument that it is used for.
   const unnamed = (text: string): string =>

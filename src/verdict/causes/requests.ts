@@ -96,7 +96,7 @@ function describeFalsy(contrast: Contrast): Description | undefined {
   const plain = describePresence(contrast);
   return {
     ...plain,
-    key: `${change.sides[0] ? "lacks" : "adds"} falsy ${place.keys[1]}`,
+    key: `${change.sides[0] ? "lacks" : "adds"} ${value === "[]" ? "empty list in" : "falsy"} ${place.keys[1]}`,
     scope: "anywhere",
     pattern: undefined,
     inTool: undefined,

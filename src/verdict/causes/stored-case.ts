@@ -1,6 +1,7 @@
 import { attempt } from "../../base/attempt.ts";
 import { embeddedJson } from "../../base/json/parse.ts";
 import { definiteKeys, parsePath } from "../../base/json/path.ts";
+import { valueAt } from "../../base/json/places.ts";
 import { isObject, type Json, member } from "../../base/json/value.ts";
 import type { Node } from "../../compare/answers/node.ts";
 import { type AnswerTree, type CaseRules, nodeAt, type Place, treeInTime } from "../../compare/answers/tree.ts";
@@ -71,6 +72,15 @@ export class StoredCase {
   argumentsOf(step: number): Json {
     const { method, params = null } = this.result.steps[step - 1] ?? {};
     return member(params, "arguments") ?? (method === "tools/call" ? null : params);
+  }
+
+  get hasMadeUpReplies(): boolean {
+    return this.result.steps.some(({ upstream }) => upstream !== undefined);
+  }
+
+  /** Of the first reply that `explore` made up for a step. */
+  statusOfReplyAt(step = 0): Json | undefined {
+    return valueAt(embeddedJson(this.result.steps[step - 1]?.upstream ?? ""), [0, "reply", "status"]);
   }
 
   schemaOf(id: string | undefined, step: number): Json | undefined {

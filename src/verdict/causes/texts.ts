@@ -4,7 +4,7 @@ import { clip } from "../../base/text/clip.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import { escapePattern } from "../../base/text/pattern.ts";
 import { maskFor } from "../../compare/answers/advice.ts";
-import { differingWords } from "../../compare/answers/lines.ts";
+import { differingWords, labelled } from "../../compare/answers/lines.ts";
 import { generalPath } from "../../compare/answers/paths.ts";
 import { pinOfSide } from "../../compare/answers/pieces.ts";
 import { spelled } from "../../compare/signature/signature.ts";
@@ -136,7 +136,11 @@ export function describeWords(contrast: Contrast, texts: Texts, plain: Descripti
   const letters = own.filter(({ text }) => /\p{L}/u.test(text));
   const isConstant = own.length === signature.tokens.length;
   const isProse = texts.some((text) => /\S\s+\S|":/.test(text));
-  if (!isProse || (letters.length === 0 && !(isConstant && own.length > 0))) return withLabel(contrast, texts, plain);
+  // What follows a label may have come from a reply that was made up, and is then data.
+  const [label, other] = texts.map((text) => labelled(text)?.label);
+  const isOfAReply = label !== undefined && label === other && contrast.change.line && stored.hasMadeUpReplies;
+  if (!isProse || isOfAReply || (letters.length === 0 && !(isConstant && own.length > 0)))
+    return withLabel(contrast, texts, plain);
   const words = differingWords(...texts);
   const [lost, gained] = ["-", "+"].map((side) =>
     letters.flatMap(({ text }) => (text.startsWith(side) ? text.slice(1) : [])).join(" "),
@@ -167,14 +171,16 @@ export function describeWords(contrast: Contrast, texts: Texts, plain: Descripti
 /** In a text of `name: value` lines, a wrong size must not hide behind a time that always differs. */
 function withLabel(contrast: Contrast, [line]: Texts, plain: Description): Description {
   const { given } = contrast.stored;
-  const [, label, value = ""] =
-    /^<\/?([\w:.-]{1,40})(.*)$/.exec(line) ?? /^\W*(\p{L}[\p{L} _-]{0,30}?)"? *[:=](.*)$/u.exec(line) ?? [];
+  const { label, value = "" } = labelled(line) ?? {};
   if (!contrast.change.line || !label || given.skeletonOf(label) !== label) return plain;
   // Values that are written alike, as several dates are, differ for one reason.
   const frame = given.skeletonOf(value);
   const [usual, odd] = quotedValues(contrast);
-  const key = `${plain.key} ${/\p{L}+\W+\p{L}/u.test(frame) ? frame : label}`;
-  return { ...plain, key, detail: `${odd} for ${usual} in the line ${JSON.stringify(label)}` };
+  const { hasMadeUpReplies } = contrast.stored;
+  const key = `${plain.key} ${/\p{L}+\W+\p{L}/u.test(frame) && !hasMadeUpReplies ? frame : label}`;
+  // Such a line shows one member of a reply, whatever the input was.
+  const isVague = plain.isVague && !hasMadeUpReplies;
+  return { ...plain, key, isVague, detail: `${odd} for ${usual} in the line ${JSON.stringify(label)}` };
 }
 
 // The longer comes first, since the shorter may be its start.

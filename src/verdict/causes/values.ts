@@ -189,7 +189,8 @@ function describeOtherValue(contrast: Contrast): Description {
   const name = nameOfPlace(contrast);
   const [usual, odd] = quotedValues(contrast);
   const isSent = holdsRequests(place.root);
-  const isOfBytes = isSent && place.keys.at(-1) === "digest";
+  const isCut = contrast.change.sides.some((side) => typeof side === "object" && side.kind === "cut");
+  const unquotable = isSent && place.keys.at(-1) === "digest" ? "other bytes" : isCut && "another long value";
   const isHeader = isSent && place.keys[1] === "headers";
   const exactly = gapOf(contrast);
   const isTextField = typeof valuesOf(contrast)[0] === "string" && place.keys.at(-1) !== "text";
@@ -206,7 +207,7 @@ function describeOtherValue(contrast: Contrast): Description {
     inTool: isSent && valuesOf(contrast)[1] === "" ? `empty ${name.key}` : undefined,
     harm: "value",
     verb: verbFor(contrast),
-    detail: `${isOfBytes ? "other bytes" : `${odd} for ${usual}`} at ${name.detail}`,
+    detail: `${unquotable || `${odd} for ${usual}`} at ${name.detail}`,
     isPlaced: isSent ? name.isPlaced : undefined,
   };
 }
