@@ -192,4 +192,225 @@ export const MISTAKES = {
       ["the first date is the last", "return SentryIssueData(", 'issue_data["lastSeen"]', 'issue_data["firstSeen"]'],
     ],
   },
+  pages: {
+    "llm_wiki_mcp/parser.py": [
+      ["a link is not trimmed", "def extract_links", "m.group(1).strip()", "m.group(1)"],
+      ["a link is listed twice", "def extract_links", "candidate in seen", "False"],
+    ],
+    "llm_wiki_mcp/storage/local.py": [
+      [
+        "a page is overwritten without its tag",
+        "async def write_page",
+        "expected_etag != current_etag",
+        "expected_etag and expected_etag != current_etag",
+      ],
+    ],
+    "llm_wiki_mcp/tools/inventory.py": [
+      ["a length is in bytes", "async def wiki_inventory", "len(page.body)", "len(page.body.encode())"],
+      ["mentions mind case", "def _scan_mentions", "re.IGNORECASE", "0"],
+      ["a term is a pattern", "def _scan_mentions", "re.escape(term)", "term"],
+      [
+        "lines count from 0",
+        "def _scan_mentions",
+        "enumerate(body_text.splitlines(), start=1)",
+        "enumerate(body_text.splitlines())",
+      ],
+    ],
+    "llm_wiki_mcp/log_format.py": [
+      ["a title may hold a return", "def _check_title", '"\\r" in v', "False"],
+      ["a line of the log is not trimmed", "def parse_log_entries", "raw_line.rstrip()", "raw_line"],
+    ],
+    "llm_wiki_mcp/slug.py": [
+      ["a slug may have capitals", "def is_valid_slug", "_SLUG_RE.match(slug)", "_SLUG_RE.match(slug.lower())"],
+    ],
+  },
+  learning: {
+    "knowledge_graph_mcp/services/spaced_repetition.py": [
+      ["quality 3 is a failure", "def calculate_next_review", "quality >= 3", "quality > 3"],
+      ["a second interval is a week", "new_interval = 6", "6", "7"],
+    ],
+    "knowledge_graph_mcp/services/query_engine.py": [
+      ["a subgraph goes one step too far", "def get_subgraph", "current_depth >= depth", "current_depth > depth"],
+      ["nodes are not sorted", "def _query_all_nodes", '" ORDER BY concept ASC LIMIT ?"', '" LIMIT ?"'],
+    ],
+    "knowledge_graph_mcp/services/graph_service.py": [
+      [
+        "a difficulty of 0 is ignored",
+        "def update_node",
+        "update_data.difficulty is not None",
+        "update_data.difficulty",
+      ],
+      [
+        "a misconception is kept twice",
+        "def update_node",
+        "update_data.misconception_detected not in misconceptions",
+        "True",
+      ],
+      ["an id keeps its underscores", "def _generate_node_id", 'node_id.strip("_")', "node_id"],
+      ["a cycle is taken", "def _would_create_cycle", "current == source_id", "False"],
+    ],
+    "knowledge_graph_mcp/services/mermaid_generator.py": [
+      [
+        "only the first quote is replaced",
+        "def _escape_label",
+        "label.replace('\"', \"'\")",
+        "label.replace('\"', \"'\", 1)",
+      ],
+      ["an id may start with a digit", "def _sanitize_id", "sanitized[0].isdigit()", "False"],
+    ],
+  },
+  analysis: {
+    "universal_json_agent_mcp/tools/stats.py": [
+      [
+        "the variance is of a sample",
+        "variance =",
+        "sum((x - mean) ** 2 for x in nums_sorted) / n",
+        "sum((x - mean) ** 2 for x in nums_sorted) / max(1, n - 1)",
+      ],
+    ],
+    "universal_json_agent_mcp/tools/query.py": [
+      ["search minds case", "def search_text", "0 if case_sensitive else re.IGNORECASE", "0"],
+      ["one match is a list", "def jsonpath_query", "len(values) == 1", "False"],
+    ],
+    "universal_json_agent_mcp/tools/export.py": [["text is exported as ASCII", "json.dump(target", "False", "True"]],
+    "universal_json_agent_mcp/tools/aggregate.py": [
+      ["counts are not sorted", "def value_counts", "counter.most_common()", "counter.items()"],
+    ],
+    "universal_json_agent_mcp/tools/explore.py": [
+      ["a structure goes one level deeper", "def _build_structure", "depth >= max_depth", "depth > max_depth"],
+    ],
+    "universal_json_agent_mcp/tools/transform.py": [
+      [
+        "a missing field is null",
+        "def pick_fields",
+        "{f: item[f] for f in fields if f in item}",
+        "{f: item.get(f) for f in fields}",
+      ],
+      ["numbers are sorted as text", "def sort_by", "x[field]", "str(x[field])"],
+      ["a seed of 0 is ignored", "def sample", "seed is not None", "seed"],
+    ],
+    "universal_json_agent_mcp/tools/advanced_query.py": [
+      ["or is and", "def multi_filter", "any(matches)", "all(matches)"],
+    ],
+  },
+  jottings: {
+    "obsidian_mcp/server.py": [
+      ["a vault's name minds case", "def get_vault_by_name", "name.lower()", "name"],
+      ["notes are not sorted", "def list_notes", "sorted(notes, key=lambda n: n.relative_path)", "notes"],
+      ["hidden notes are listed", "def list_notes", "part.startswith('.')", "False"],
+      ["an ending is added twice", "def write_note", "not note_path.endswith('.md')", "True"],
+      ["search minds case", "def search_notes", "query.lower()", "query"],
+      ["a snippet is shorter", "def search_notes", "idx + len(query) + 30", "idx + 30"],
+      ["lines are split at line feeds", "def search_notes", "content.splitlines()", "content.split('\\n')"],
+      ["a flag is an integer", "def detect_value_type", "isinstance(value, bool)", "False"],
+      ["items of lists are not sampled", "def get_schema", "isinstance(value, list)", "False"],
+      [
+        "0 samples are 10",
+        'elif name == "get_vault_schema"',
+        'arguments.get("sample_values", 10)',
+        'arguments.get("sample_values") or 10',
+      ],
+    ],
+  },
+  chat: {
+    "mcp_server_mattermost/client.py": [
+      [
+        "a 500 is not retried",
+        "def _is_retryable_exception",
+        "exc.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR",
+        "exc.status_code > HTTPStatus.INTERNAL_SERVER_ERROR",
+      ],
+      [
+        "the message of an error is not read",
+        "def _parse_error_response",
+        'data.get("message", response.text)',
+        "response.text",
+      ],
+      [
+        "unread messages go below 0",
+        "async def get_my_channels_with_unreads",
+        'max(0, channel.get("total_msg_count", 0) - member.get("msg_count", 0))',
+        'channel.get("total_msg_count", 0) - member.get("msg_count", 0)',
+      ],
+      ["a flag is spelt as in Python", "async def get_posts_since", '"true"', '"True"'],
+      ["an empty list of files is sent", "if file_ids:", "file_ids", "file_ids is not None"],
+      [
+        "an emoji is in lower case",
+        "async def remove_reaction",
+        'f"/users/me/posts/{post_id}/reactions/{emoji_name}"',
+        'f"/users/me/posts/{post_id}/reactions/{emoji_name.lower()}"',
+      ],
+      [
+        "the given name of an upload is ignored",
+        "name = filename or resolved_path.name",
+        "filename or resolved_path.name",
+        "resolved_path.name",
+      ],
+      [
+        "a download keeps its folders",
+        "name = Path(raw_name).name",
+        "Path(raw_name).name",
+        "raw_name.replace('/', '_')",
+      ],
+    ],
+    "mcp_server_mattermost/tools/channels.py": [
+      ["read channels count as unread", "if only_unread:", "ch.unread_msg_count > 0", "ch.unread_msg_count >= 0"],
+    ],
+    "mcp_server_mattermost/tools/messages.py": [
+      [
+        "a page may go with since",
+        "def _validate_get_channel_messages_mode",
+        "page != 0 or per_page != _DEFAULT_PER_PAGE",
+        "per_page != _DEFAULT_PER_PAGE",
+      ],
+    ],
+  },
+  budget: {
+    "ynab_mcp_server/server.py": [
+      ["a balance is rounded down", 'elif name == "list-accounts"', "acc.balance / 1000", "acc.balance // 1000"],
+      ["a month is a year", 'elif name == "list-transactions"', "since_date[:7]", "since_date[:4]"],
+      ["a missing payee is None", "transaction_list =", "t.payee_name or 'N/A'", "t.payee_name"],
+      ["hidden categories are listed", 'elif name == "list-categories"', "not cat.hidden", "True"],
+      ["spending keeps its sign", 'elif name == "list-categories"', "abs(cat.activity)", "cat.activity"],
+      [
+        "money is moved the wrong way",
+        "new_from_budgeted =",
+        "from_cat.budgeted - amount",
+        "from_cat.budgeted + amount",
+      ],
+      ["falsy fields of an update are dropped", "for tx in args.update_transactions", "v is not None", "v"],
+      ["duplicates are not told", "if duplicate_ids:", "duplicate_ids", "False"],
+      ["a group's name minds case", 'if "bills" in', "group.name.lower()", "group.name"],
+      ["an amount is rounded", 'elif name == "manage-budgeted-amount"', "int(args.amount)", "round(args.amount)"],
+    ],
+  },
+  bookmarks: {
+    "dist/index.js": [
+      [
+        "a missing author is null",
+        "function compactBookmark",
+        'bookmark.content.author ?? ""',
+        "bookmark.content.author",
+      ],
+      ["no assets are an empty text", "function compactBookmark", "bookmark.assets.length > 0", "true"],
+      ["an empty title is kept", "Title: ${bookmark.title ?", "bookmark.title", "bookmark.title != null"],
+      ["tags are joined without a space", "Tags: ${bookmark.tags", '", "', '","'],
+      ["the cursor is not sent", "cursor: nextCursor", "nextCursor", "undefined"],
+      [
+        "HTML is not turned into Markdown",
+        "async function getBookmarkContentHandler",
+        'turndownService.turndown(htmlContent ?? "")',
+        "htmlContent",
+      ],
+      ["a link's own title is not used", "const titleFromContent", "getRes.data.content.title", "undefined"],
+      ["the next page is not told", "async function listHighlightsHandler", "res.data.nextCursor", "false"],
+      [
+        "an empty highlight is taken",
+        "async function createHighlightHandler",
+        "input.endOffset <= input.startOffset",
+        "input.endOffset < input.startOffset",
+      ],
+      ["an empty update is sent", "async function updateHighlightHandler", "Object.keys(body).length === 0", "false"],
+    ],
+  },
 };
