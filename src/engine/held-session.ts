@@ -12,6 +12,7 @@ import type { Column } from "./column.ts";
 import { NO_CAPABILITIES } from "./needs.ts";
 import type { Seeded } from "./sandbox/access.ts";
 import { filesLeft } from "./sandbox/files-left.ts";
+import { keepMadeAtStart, restoreMadeAtStart } from "./sandbox/made-at-start.ts";
 import { removeLinksOut, sandboxName, seedSandbox } from "./sandbox/seed.ts";
 import { stampOf } from "./sandbox/stamp.ts";
 import { removeTree } from "./scratch.ts";
@@ -42,7 +43,9 @@ export class HeldSession {
   readonly #root: string;
   readonly sandbox: string;
   #session: ColumnSession | undefined;
-  #seeded: Seeded | undefined;
+  #seeded: Seeded = new Map();
+  /** The folder with a copy of what the server made as it started. */
+  #madeAtStart: string | undefined;
   #lastSeed: (SandboxContents & { stamp?: string }) | undefined;
   #lastRead: { stamp?: string; files: Record<string, FileState> } | undefined;
   /** Ends the last run anew, with the files as they are then. */
@@ -69,6 +72,7 @@ export class HeldSession {
     const { clientCapabilities = NO_CAPABILITIES, env } = settings;
     const { sandbox } = this;
     const roots = settings.roots && (expandJson(settings.roots, () => sandbox) as JsonObject);
+    this.#madeAtStart = undefined;
     try {
       this.#seed(contents);
       this.#hold(await this.#column.open({ sandbox, clientCapabilities, roots, env }, mayFail));
@@ -158,11 +162,16 @@ export class HeldSession {
   async dispose(): Promise<void> {
     await this.close();
     removeTree(this.#root);
+    if (this.#madeAtStart) removeTree(this.#madeAtStart);
   }
 
   #hold(session: ColumnSession): void {
     this.#session = session;
     session.surroundings?.workplace?.mark();
+    // A socket cannot be copied, and a temporary file may be gone already.
+    this.#madeAtStart = attempt(() =>
+      keepMadeAtStart(this.sandbox, this.#seeded, () => this.#column.context.scratch.folder()),
+    );
   }
 
   /** Most calls change no file, and reading them all would cost more than the call. */
@@ -183,6 +192,7 @@ export class HeldSession {
     const { lookup } = this.#column.context;
     this.#seeded = seedSandbox(this.sandbox, contents, (name) => (name === "sandbox" ? this.sandbox : lookup(name)));
     if (this.#column.usesScratch) removeLinksOut(this.sandbox);
+    if (this.#madeAtStart) restoreMadeAtStart(this.#madeAtStart, this.sandbox);
     this.#lastSeed = { files: contents.files, fixture: contents.fixture, stamp: stampOf(this.sandbox)?.text };
   }
 }
