@@ -6,6 +6,7 @@ import json
 import os
 import re
 import socket
+import ssl
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +16,7 @@ LOCAL = re.compile(r"localhost|::1?|127\.[\d.]+|0\.0\.0\.0|", re.IGNORECASE)
 CAUGHT = "127.77.0.1"
 PROXY = {socket.AF_INET: "127.0.0.1", socket.AF_INET6: "::ffff:127.0.0.1"}
 real_getaddrinfo = socket.getaddrinfo
+real_load_verify_locations = ssl.SSLContext.load_verify_locations
 
 
 def is_caught(host: str | bytes | None, port: object) -> bool:
@@ -39,7 +41,14 @@ def leading_to_proxy(connect: Callable[[socket.socket, Any], Any]) -> Callable[[
     return connect_there
 
 
+def load_verify_locations(self: ssl.SSLContext, *places: Any, **named: Any) -> None:
+    # A client that names its own authorities, such as certifi's, reads no variable.
+    real_load_verify_locations(self, *places, **named)
+    real_load_verify_locations(self, SETTINGS["authority"])
+
+
 if SETTINGS:
+    setattr(ssl.SSLContext, load_verify_locations.__name__, load_verify_locations)
     socket.getaddrinfo = getaddrinfo
     for method in ("connect", "connect_ex"):
         setattr(socket.socket, method, leading_to_proxy(getattr(socket.socket, method)))

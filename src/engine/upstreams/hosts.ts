@@ -89,7 +89,7 @@ export class HostProxy {
       CURL_CA_BUNDLE: certificateFile,
       NODE_EXTRA_CA_CERTS: certificateFile,
       ...preloading("hosts", own),
-      MCP_RIGOR_HOSTS: JSON.stringify({ port: this.#port, hosts }),
+      MCP_RIGOR_HOSTS: JSON.stringify({ port: this.#port, hosts, authority: certificateFile }),
     };
   };
 

@@ -85,7 +85,7 @@ test("a probe that refuses a word is given a number, and one that refuses both i
 const has = (...command) => spawnSync(command[0], command.slice(1)).status === 0;
 
 testNeeding("Python", has("python3", "-V"))("a Python client that follows no proxy variable is caught", async () => {
-  const server = `import asyncio, http.client, json, socket, sys
+  const server = `import asyncio, http.client, json, socket, ssl, sys
 async def stream(host):
     # As anyio does, it keeps only the address of what it looks up.
     address = socket.getaddrinfo(host, 443)[0][4][0]
@@ -94,7 +94,10 @@ async def stream(host):
     await reader.readline()
 def call(url="api.tracker.invalid"):
     try:
-        client = http.client.HTTPSConnection(url)
+        # As urllib3 does with certifi's file, it trusts only the authorities that it names.
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.load_verify_locations(capath=".")
+        client = http.client.HTTPSConnection(url, context=context)
         client.request("GET", "/plain")
         client.getresponse()
         asyncio.run(stream(url.split(":")[0]))
