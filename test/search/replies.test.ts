@@ -50,6 +50,17 @@ test.each([
     { owner: { admin: false } },
   ],
   [
+    "a client that was generated from an OpenAPI document",
+    ({ month, goal }) => {
+      const error = (path, message, type) =>
+        `1 validation error for Plan\n${path}\n  ${message} [type=${type}, input_value=None]`;
+      if (!/^[\d-]{10}$/.test(month))
+        return error("month", "Wrong", month ? "date_from_datetime_inexact" : "date_type");
+      return goal !== "TB" && error("goal", "Value error, must be one of enum values ('TB', 'MF')", "value_error");
+    },
+    { month: expect.stringMatching(/^[\d-]{10}$/), goal: "TB" },
+  ],
+  [
     "FastMCP, about what a tool returns",
     (json) =>
       !Array.isArray(json) &&
@@ -137,6 +148,16 @@ test("a member that was only missed takes the type that the code then shows, and
     return { works: !said, said: said || "", hints: hourly ? read : hintsOfRefusal(said), asked };
   }
   expect(await grow(draft, { ask, sent: {}, literals: [], headers: [], isLate: () => false })).toBe(true);
+});
+
+test("a complaint that the last reply cannot mend is about an earlier one", async () => {
+  const draft = new Draft([endpointWith({}), { ...endpointWith({}), match: "GET /b" }], new Map());
+  async function ask(asked) {
+    const said = typeof asked[0].reply.json.size === "number" ? "" : complaint("size", "int_type");
+    return { works: !said, said, hints: hintsOfRefusal(said), asked };
+  }
+  const growth = { ask, sent: {}, literals: [], headers: [], isLate: () => false, followsOnlyHints: true };
+  expect(await grow(draft, growth)).toBe(true);
 });
 
 test("a type that holds itself is followed once", async () => {

@@ -133,7 +133,8 @@ export class Draft {
       if (refusal?.isUnwanted) this.#put(reply, member, [undefined]);
     } else if (refusal) {
       const nothing = kind === "array" ? [[]] : kind === "boolean" ? [] : [null, kind === "number" ? 0 : ""];
-      this.#put(reply, member, [...(refusal.choices ?? []), ...(isHeldBack ? nothing : []), guessed]);
+      const dayAlone = kind === "date" ? [String(guessed).replace(/T.*/, "")] : [];
+      this.#put(reply, member, [...(refusal.choices ?? []), ...(isHeldBack ? nothing : []), guessed, ...dayAlone]);
     } else if (value === undefined) {
       if (!isHeldBack && this.added.length < this.room && this.#put(reply, member, [guessed])) this.added.push(member);
     } else if (kind && value !== null && !isOfKind(value, kind)) this.#put(reply, member, [guessed]);

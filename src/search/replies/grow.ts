@@ -57,6 +57,8 @@ export async function grow(draft: Draft, growth: Growth): Promise<boolean> {
       ({ reply }) => !isNew || reply === undefined || asked.includes(given[reply] as Endpoint),
     );
     if (draft.apply(hints, last, works) || isNew) continue;
+    // A refusal does not say which reply it is about.
+    if (!works && asked.some((one) => draft.apply(hints, given.indexOf(one), false))) continue;
     if (works || growth.followsOnlyHints) break;
 
     if (best) {

@@ -86,7 +86,9 @@ const REFUSALS: [RegExp, (...groups: string[]) => Hint][] = [
     (path, message, type, value) => ({
       at: keysOf(path.split(".").filter(Boolean)),
       ...(!path && value && { holding: value }),
-      ...(/^(?:literal|enum)/.test(type) ? { choices: choicesIn(message) } : { type: kindCalled(type) }),
+      ...(/^(?:literal|enum)/.test(type) || / one of .*'/.test(message)
+        ? { choices: choicesIn(message) }
+        : { type: kindCalled(type) }),
       isUnwanted: type === "extra_forbidden",
     }),
   ],
