@@ -1,10 +1,10 @@
 // Servers that keep their files under one folder, or that need a file before they start.
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { expect, test } from "vitest";
 import { attempt } from "../../src/base/attempt.ts";
 import { project } from "../support/cli.ts";
-import { copies, explored, object, refusal, STRING } from "./support.ts";
+import { copies, explored, json, ON_START, object, refusal, STRING } from "./support.ts";
 
 /** It takes only paths from its folder `vault`. The mistake is in the last of its tools. */
 function vault({ isPort = false } = {}) {
@@ -67,4 +67,41 @@ test("a value that stands in a file of the fixture is given to the argument of i
     run: ({ id }) => (id === "t-1907" ? "Bread, for 2.50" : refusal()),
   };
   expect((await copies({ get_entry }, { fixture, runs: 10 })).uncompared).toEqual({});
+});
+
+test("what a server makes as it starts is there again for each walk, which needs no new start", async () => {
+  const pages = ({ sandbox }, name = "") => join(sandbox, "pages", name);
+  const tools = {
+    [ON_START](state) {
+      mkdirSync(pages(state), { recursive: true });
+      writeFileSync(pages(state, "index"), "");
+    },
+    add_page: {
+      input: object({ title: STRING }),
+      writes: true,
+      run({ title }, state) {
+        if (!existsSync(pages(state, "index")) || !/^\w{1,40}$/.test(title)) return refusal();
+        writeFileSync(pages(state, `${title}.md`), "");
+        return "Added.";
+      },
+    },
+    list_pages: { run: (_, state) => json({ pages: attempt(() => readdirSync(pages(state))) ?? [] }) },
+  };
+  const { uncompared, ids, exploration, log } = await copies(tools, { runs: 10 });
+  expect([uncompared, ids, exploration.noise]).toEqual([{}, [], []]);
+  expect(log.filter(({ start }) => start).length).toBeLessThan(12);
+});
+
+test("a server that looks for ./a in its working folder still gets other relative paths", async () => {
+  const cwd = { a: "/nowhere/original", b: "/nowhere/port" };
+  const server = (folder) => {
+    const { read_note, ...others } = vault();
+    const run = (input, state) =>
+      /^\.\/./.test(input.path) ? refusal(`No ${join(folder, input.path)}`) : read_note.run(input, state);
+    return { ...others, read_note: { ...read_note, run } };
+  };
+  const { ids, log } = await explored({ a: server(cwd.a), b: server(cwd.b) }, { cwd, runs: 40 });
+  const paths = log.flatMap(({ name, input }) => (name === "read_note" ? `${input.path}` : []));
+  const later = paths.slice(paths.findIndex((path) => /^\.\/./.test(path)));
+  expect([ids, later.length > 10, later.filter(isAbsolute).length < later.length / 4]).toEqual([[], true, true]);
 });

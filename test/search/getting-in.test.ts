@@ -186,6 +186,11 @@ describe("an input gets in", () => {
       ({ issue_id_or_url: id }) => unless(/^\d+$/.test(id), "The id must be numeric."),
     ],
     [
+      "with a path to an array, which is no file's",
+      object({ path: told("Dot-notation path to the array") }),
+      ({ path }) => unless(path === "", "Cannot index an array with that key."),
+    ],
+    [
       "with arguments that only the description shows",
       object({}),
       ({ ticker }) => unless(ticker === "ACME"),

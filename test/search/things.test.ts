@@ -258,3 +258,28 @@ test("among many tools, an update that ignores an empty text is read back by a c
   const { ids, uncompared } = await explored(servers, { budgetMs: 60_000, runs: 200, startMs: 1000 });
   expect([ids, uncompared]).toEqual([expect.arrayContaining([expect.stringContaining("update_book")]), {}]);
 });
+
+test("a thing whose name the description shows is made under names of its own, so that two can be linked", async () => {
+  const tools = {
+    add_topic: {
+      input: object({ topic: { ...STRING, description: "Its name, e.g. 'Linear Algebra'" } }),
+      writes: true,
+      run(input, state) {
+        if (state[`t ${input.topic}`]) return refusal("It exists.");
+        state[`t ${input.topic}`] = true;
+        return json(input);
+      },
+    },
+    count_topics: {
+      run: (_, state) => json({ count: Object.keys(state).filter((key) => key.startsWith("t ")).length }),
+    },
+    link_topics: {
+      input: object({ from_topic: STRING, to_topic: STRING }),
+      writes: true,
+      run: ({ from_topic: from, to_topic: to }, state) =>
+        from !== to && state[`t ${from}`] && state[`t ${to}`] ? json({ linked: true }) : refusal("No such topics."),
+    },
+  };
+  const { uncompared, log } = await copies(tools, { runs: 10 });
+  expect([uncompared, log.find(({ name }) => name === "add_topic").input.topic]).toEqual([{}, "abca"]);
+});

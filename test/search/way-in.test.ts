@@ -302,3 +302,22 @@ test("a few slow calls show a port that drops only the first quote, beside an id
   const { ids } = await explored({ a: server(/"/g), b: server(/"/) }, { budgetMs: 25_000 });
   expect(ids).toHaveLength(1);
 });
+
+test("an option that is refused without another is sent with that one", async () => {
+  const others = Object.fromEntries([..."abcdefgh"].map((name) => [`with_${name}`, { type: "boolean" }]));
+  const messages = (isPort) => ({
+    input: object(
+      {},
+      { ...others, since: { type: "integer" }, page: { type: "integer" }, folded: { type: "boolean" } },
+    ),
+    run({ since, page, folded }) {
+      if (since !== undefined && page !== undefined) return refusal("Pick one mode.");
+      if (folded && since === undefined) return refusal("Folding requires since.");
+      return `Found ${folded && !isPort ? "threads" : "posts"} on page ${page}`;
+    },
+  });
+  const { log } = await explored({ a: { messages: messages(false) }, b: { messages: messages(true) } }, { runs: 80 });
+  const at = log.findIndex(({ input }) => input?.folded === true && Object.keys(input).length === 1);
+  const later = log.slice(at).map(({ input }) => input);
+  expect(later).toContainEqual({ folded: true, since: 3 });
+});

@@ -13,7 +13,8 @@ const BY_LAST_WORD: [Role, RegExp][] = [
 const AN_END = /^(sources?|src|destination|dest|dst)$/;
 const OF_FILES = /file|path|folder|director|location|\b(copy|move)\b/i;
 /** Meets an argument's name and then its description, where its path leads into a document. */
-const INTO_DATA = /\b(JSONPath|XPath|(key|field|property) paths?)\b|. JSON path\b/i;
+const INTO_DATA =
+  /\b(JSONPath|XPath|(key|field|property) paths?)\b|. JSON path\b|\bdot[ -](notation|separated)|\bpath to (the|an?) (\w+ )?(array|object|value)\b/i;
 const BY_FORMAT: [Role, RegExp][] = [
   ["url", /^(uri|iri|url)(-reference|-template)?$/],
   ["host", /^(idn-)?hostname$|^ipv[46]$/],

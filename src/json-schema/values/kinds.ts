@@ -153,7 +153,11 @@ const KINDS: TextKind[] = [
   {
     name: /\b(markdown|html)\b/,
     prose: /\b(markdown|html)\b/i,
-    values: ["# A\n\n*b* **c** `d`\n\n- e\n  - f\n\n```\ng\n```\n", '<h1>A</h1><p class="b">c &amp; d<br>e</p>'],
+    values: [
+      "# A\n\n*b* **c** `d`\n\n- e\n  - f\n\n```\ng\n```\n",
+      "---\ntitle: Ab\ntags: [a, b]\ndraft: true\ncount: 0\ndate: 2024-01-15\n---\n# É\n\n[[ab]] #a [b](a.md)\n",
+      '<h1>A</h1><p class="b">c &amp; d<br>e</p>',
+    ],
   },
   {
     name: /\bcell( ref(erence)?)?$/,
@@ -174,6 +178,10 @@ const KINDS: TextKind[] = [
     // Kept for fiction in North America.
     values: ["+12025550100", "(202) 555-0101"],
   },
+  // These lead into the sample JSON file.
+  { prose: /\bJSONPath\b/i, values: words("$[*].price $[*].name $..count $[0] $"), nearMisses: ["$.none", "$["] },
+  { prose: /\bdot[ -](notation|separated)|\bpath to (the|an) array\b/i, values: ["name", "", "0", "0.name", "[0]"] },
+  { name: /\b(field|column)s?$/, values: [], nearMisses: ["name", "price"] },
   { prose: /\b(numeric|digits|integer)\b/i, values: ["1", "2"] },
   { name: /\b(id|number|count|limit|size|page)s?$/, values: [], nearMisses: ["1", "2"] },
 ];

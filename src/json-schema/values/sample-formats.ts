@@ -34,7 +34,7 @@ export const SAMPLES: Record<string, SandboxEntry[]> = {
     'name,count,day\n"a,1\n',
   ),
   ".json": texts(
-    '[{"name":"abc","count":3},{"name":"é","count":null,"Abc":["B",{"a":[1]}]}]\n',
+    '[{"name":"abc","count":3,"price":10},{"name":"é","count":null,"Abc":["B",{"a":[1]}]},{"name":"é","price":2.5}]\n',
     '[{"count":4,"name":"Abc"},{"name":"abc"}]',
     '{"b":1.0,"2":9007199254740993,"a":{"":[],"c":"\\u00e9<"},"b":1e21}',
     "\uFEFF[]",

@@ -23,7 +23,7 @@ export const ALPHABETS: string[][] = [
 ];
 
 /** What servers look for in a note or a title. Each stands twice, since a port may find only the first. */
-export const MARKED_TEXT = "#a #B-c @d @e +f +g [[h]] [[i|j]] {{k}} {{l}} m:n o:p";
+export const MARKED_TEXT = "#a #B-c @d @e +f +g [[hh]] [[hh]] [[ ii ]] [[jj|k]] {{k}} {{l}} m:n o:p";
 
 /** Each holds many hard characters at once, and the commonest twice, since a port may replace only the first. Shrinking finds the one that matters. */
 export const DENSE_TEXTS = [

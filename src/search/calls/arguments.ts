@@ -7,8 +7,8 @@ import { jsonEquals } from "../../base/json/stringify.ts";
 import { entriesOf, isObject, type Json, type JsonObject, mapStrings, objectFrom } from "../../base/json/value.ts";
 import { isChoosing, isNaming, OF_LIKE_NAMES, OF_THE_SAME_NAME } from "../../ids/affinity.ts";
 import { isIdName, singularWordsOf } from "../../ids/names.ts";
-import type { Form } from "../../json-schema/read/form.ts";
-import { fits } from "../../json-schema/read/form.ts";
+import { type Form, fits, type Shape } from "../../json-schema/read/form.ts";
+import { isOfAKind } from "../../json-schema/values/described.ts";
 import { ordinary, WORDS } from "../../json-schema/values/ordinary.ts";
 import { endingsOfExamplesIn, fileEndingsIn } from "../../json-schema/values/prose.ts";
 import { randomValues } from "../../json-schema/values/random.ts";
@@ -19,7 +19,7 @@ import { boundariesOf } from "../values/boundaries.ts";
 import { type FreshNames, freshNamesIn, isFreshName, refersTo } from "../values/fresh-names.ts";
 import { listedCalls } from "../values/listed-in-description.ts";
 import type { Offer, Seen } from "../values/seen.ts";
-import { type Slot, takesFreeText, withSingleItems, withSlotsChanged } from "../values/slots.ts";
+import { type Slot, slotsOf, takesFreeText, withSingleItems, withSlotsChanged } from "../values/slots.ts";
 import type { Vocabulary } from "../values/vocabulary.ts";
 import { shortestWaitFor } from "./waits.ts";
 
@@ -29,6 +29,7 @@ const RANGE = { start: /^(start|begin|from)\b|\b(start|from)$/, end: /^(end|to)\
 const NUMBERED = /\b(page|line)( number)?$/;
 const OUTPUT = /\b(new|out|output|dest|destination)\b/;
 const CREATING = /^(create|new)[_-]?(file|note|doc(ument)?)$/i;
+const GIVES_EXAMPLES = /\be\.g\.|\bexamples?\b|\bsuch as\b/i;
 const RANGE_ENDS = { start: { date: "2024-01-01", time: "08:00" }, end: { date: "2024-03-31", time: "18:00" } };
 const MOST_TRIES = 300;
 
@@ -49,7 +50,9 @@ export function firstArguments(operation: Operation, names: FreshNames): JsonObj
           ? WORDS[0]
           : undefined;
       const named = seemsToMake(operation) ? withSlotsChanged(placed, shape, name) : placed;
-      if (changesState) yield mapStrings(named, (text) => (WORDS.includes(text) ? names.next() : text));
+      const fresh = changesState && mapStrings(named, (text) => (WORDS.includes(text) ? names.next() : text));
+      if (fresh && seemsToMake(operation)) yield withOwnName(fresh as JsonObject, shape, names);
+      if (fresh) yield fresh;
       yield placed;
     }
     yield* take(boundariesOf(shape, undefined), MOST_TRIES);
@@ -57,6 +60,18 @@ export function firstArguments(operation: Operation, names: FreshNames): JsonObj
   }
   for (const value of candidates()) if (isObject(value) && space.admits({ arguments: value })) return value;
   return undefined;
+}
+
+/** A name that the description gives as an example could be made only once. */
+function withOwnName(given: JsonObject, shape: Shape, names: FreshNames): JsonObject | undefined {
+  const isAnExample = ({ at, form, value }: Slot): boolean =>
+    at.length === 1 &&
+    takesFreeText({ form }) &&
+    !isOfAKind(form) &&
+    !isChoosing(form.name) &&
+    /^[a-z ]+$/i.test(String(value ?? "")) &&
+    GIVES_EXAMPLES.test(form.description);
+  return freshNamesIn(given).length > 0 ? undefined : slotsOf(given, shape).find(isAnExample)?.with(names.next());
 }
 
 /** The first position, the first range, and the shortest wait. */

@@ -36,10 +36,14 @@ export class WorkingFolders {
   }
 }
 
-/** Its tool, and the arguments that are paths outside the sandbox. Undefined where there is none. */
+/**
+ * Its tool, and the arguments that are paths outside the sandbox. Undefined where there is none. A server may look for
+ * `./a` in its working folder, and for `a` in its own.
+ */
 function keyOf({ operation, input }: Call): string | undefined {
   const slots = input.breach ? [] : slotsOf(input.arguments, operation.space.shape).filter(isOutside);
-  return slots.length > 0 ? `${operation.name} ${distinct(slots.map(({ form }) => form.name))}` : undefined;
+  const names = slots.map(({ form, value }) => `${form.name} ${/^\.\.?\//.test(String(value))}`);
+  return slots.length > 0 ? `${operation.name} ${distinct(names)}` : undefined;
 }
 
 function isOutside({ form, value }: Slot): boolean {

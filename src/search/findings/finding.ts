@@ -79,7 +79,8 @@ export function isInOtherLines(
   findings: readonly Finding[],
 ): boolean {
   const { labels = [] } = deviation;
-  const isAtItsPlace = (one: Deviation): boolean => labels.length > 0 && areTheSame(one, deviation);
+  const isAtItsPlace = (one: Deviation): boolean =>
+    labels.length > 0 && Boolean(one.labels?.length) && areTheSame(one, deviation);
   const there = findings.filter(({ shown }) => shown.some(isAtItsPlace));
   const mayBeIt = ({ rate, traits: needed }: Finding): boolean => {
     const odd = [...needed].filter(isOfAnOddValue);

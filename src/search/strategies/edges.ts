@@ -4,6 +4,7 @@ import type { Json } from "../../base/json/value.ts";
 import { plural } from "../../base/text/words.ts";
 import type { Form } from "../../json-schema/read/form.ts";
 import { fits } from "../../json-schema/read/form.ts";
+import { ordinary } from "../../json-schema/values/ordinary.ts";
 import { allAtOnce } from "../calls/all-at-once.ts";
 import { firstArguments } from "../calls/arguments.ts";
 import { approach } from "../calls/follow.ts";
@@ -25,7 +26,7 @@ import { inputsAround } from "../values/edges.ts";
 import { Mutation } from "../values/mutation.ts";
 import { blamedAmong } from "../values/refusals.ts";
 import { seenIn } from "../values/seen.ts";
-import { slotsOf } from "../values/slots.ts";
+import { type Slot, slotsOf } from "../values/slots.ts";
 import { TELLING_SOURCES, valuesFor } from "../values/sources.ts";
 
 /** How often a walk first makes more than its tool needs. What reads shows little of one thing, and nothing of none. */
@@ -170,15 +171,31 @@ class Edges {
     const { vocabulary } = this.#search;
     const blamed = blamedAmong(slotsOf(call.input.arguments, operation.space.shape), refusal);
     const slot = blamed.find(({ form, value }) => value !== undefined && !vocabulary.taken.hasAny(operation, form));
+    yield* this.#withWhatItRequires(call, blamed, refusal);
     if (!slot) return;
-    const tried = this.#mendings.get(slot.form) ?? new Set();
-    this.#mendings.set(slot.form, tried);
+    const tried = this.#triedFor(slot.form);
     const values = valuesFor({ slot, operation, vocabulary, refusal }, TELLING_SOURCES);
     for (const value of values.filter((one) => !tried.has(one) && fits(slot.form, one)).slice(0, MENDINGS.atOnce)) {
       if (tried.add(value).size > MENDINGS.most) return;
       const step = yield { ...call, input: { ...call.input, arguments: slot.with(value) } };
       if (step?.isRefused === false) return;
     }
+  }
+
+  /** An option may be taken only together with another, which its refusal then names. */
+  *#withWhatItRequires(call: Call, blamed: Slot[], refusal: string): Calls {
+    for (const slot of blamed.filter(({ value }) => value === undefined).slice(0, MENDINGS.atOnce)) {
+      const tried = this.#triedFor(slot.form);
+      const value = slot.form.type === "boolean" || ordinary(slot.shape);
+      if (value === undefined || tried.has(refusal) || tried.add(refusal).size > MENDINGS.most) continue;
+      yield { ...call, input: { ...call.input, arguments: slot.with(value) } };
+    }
+  }
+
+  #triedFor(form: Form): Set<Json> {
+    const tried = this.#mendings.get(form) ?? new Set();
+    this.#mendings.set(form, tried);
+    return tried;
   }
 
   #noteFall(traits: string[], hasFallen: boolean): void {
