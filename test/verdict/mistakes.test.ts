@@ -63,6 +63,11 @@ describe("one mistake is one cause", () => {
     expect(titles(explored(rows))).toHaveLength(1);
   });
 
+  test("a line of a report that several tools write alike", () => {
+    const row = (tool) => [tool, {}, saying(`${tool} is done\nAssets: none`), saying(`${tool} is done\nAssets: `)];
+    expect(titles(explored(["get", "create"].map(row)))).toHaveLength(1);
+  });
+
   test("a client that loses the path, or fills in no id", () => {
     const sent = (path) => (tool) => [
       tool,

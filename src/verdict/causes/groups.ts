@@ -2,6 +2,8 @@
 
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { groupBy } from "../../base/lists.ts";
+import { labelled } from "../../compare/answers/lines.ts";
+import { spelled } from "../../compare/signature/signature.ts";
 import { acceptanceOf, coversOf, TOOLS_FOR_A_PATTERN } from "./acceptance.ts";
 import { changedWordsOf, leadersIn, type SideOf } from "./followers.ts";
 import { isOfAValue, namedValues, traitsOfStep } from "./inputs.ts";
@@ -70,6 +72,9 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
   if (kind === "presence" && line !== undefined)
     for (const at of [line, line + 1])
       common.push([owner.id, difference.step, difference.path, sides?.map(Boolean), at]);
+  // Tools share the code that writes a line such as `Author: none`.
+  const lines = line === undefined || kind === "presence" ? [] : (sides ?? []).map(spelled);
+  if (lines.length > 0 && lines.every(labelled)) common.push(lines);
   // Where one server gives one reason and the other gives several, they differ in one check.
   if (description.scope !== "anywhere") common.push(...reasonsOf(one).map((reason, side) => [subject, side, reason]));
   // Shrinking would have made it a 404, so the servers differ in the code for this status.
