@@ -172,3 +172,22 @@ test("a line of a report that always differs hides no mistake in another line", 
   expect(ids).toHaveLength(2);
   expect(ids).toContainEqual(expect.stringContaining('"count":0'));
 });
+
+test("a write that changes nothing does not hide that the others have lost their file", async () => {
+  const refusedAt = [];
+  const writing = {
+    input: object({ title: STRING }),
+    writes: true,
+    run({ title }, state) {
+      const file = join(state.sandbox, "store");
+      if (state.isOpen && !existsSync(file)) return refusedAt.push(state) && refusal("The store is read-only.");
+      state.isOpen = true;
+      writeFileSync(file, title);
+      return json({ title });
+    },
+  };
+  const set_stage = { input: object({ stage: STRING }), writes: true, run: ({ stage }) => json({ stage }) };
+  await copies({ add_note: writing, add_task: writing, set_stage }, { runs: 5 });
+  // Only the two servers on which it was found out.
+  expect(new Set(refusedAt).size).toBe(2);
+});

@@ -55,8 +55,9 @@ export function state(search: Search, isGettingIn: () => boolean): Strategy[] {
     facts.isTestingMemory = false;
     const trials = repeats.trials.flat();
     const writes = trials.filter(({ scenario }) => lastCall(scenario).operation.changesState);
-    // A server may hold a database open that it made after its start, in the sandbox or in its home.
-    hasLostItsFiles = writes.length > 0 && !writes.some(isTaken);
+    // A server may hold a database open that it made after its start, in the sandbox or in its home. A write that
+    // changes nothing is taken even then.
+    hasLostItsFiles = 2 * writes.filter(isTaken).length < writes.length;
     facts.hasOwnFiles ||= hasLostItsFiles;
     if (hasLostItsFiles) engine.restartSoon();
     const survives = !hasLostItsFiles && trials.every((trial) => trial.scenario.calls.length > 1 || isTaken(trial));
