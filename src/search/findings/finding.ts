@@ -78,7 +78,9 @@ export function isInOtherLines(
   { scenario, deviation, traits }: DeviatingScenario,
   findings: readonly Finding[],
 ): boolean {
-  const { labels = [] } = deviation;
+  // A line with no label and none of the server's own words is data that has a line end in it.
+  const hasOwnWords = deviation.tokens.some(({ text, isData }) => !isData && /\p{L}/u.test(text));
+  const labels = (deviation.labels ?? []).filter((label) => label !== "" || hasOwnWords);
   const isAtItsPlace = (one: Deviation): boolean =>
     labels.length > 0 && Boolean(one.labels?.length) && areTheSame(one, deviation);
   const there = findings.filter(({ shown }) => shown.some(isAtItsPlace));
