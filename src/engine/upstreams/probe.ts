@@ -84,7 +84,8 @@ function probesFor({ name, hosts, probe }: Upstream, tools: JsonObject[], { id }
     member(tool.annotations, "openWorldHint") === false
       ? Number.MAX_SAFE_INTEGER
       : [member(tool.inputSchema, "required") ?? []].flat().length;
-  return withOtherArguments(readOnly.toSorted((a, b) => cost(a) - cost(b)).map(callOf));
+  const cheapest = readOnly.toSorted((a, b) => cost(a) - cost(b)).slice(0, MOST_PROBES);
+  return withOtherArguments(cheapest.map(callOf));
 }
 
 /** A tool that refuses a word before it calls its API mostly wants a number. */

@@ -16,7 +16,8 @@ export function mayWrite(call: Call): boolean {
 
 /** Undefined where the call needs none, or is meant to fail. */
 export function previewOf(call: Call): Call | undefined {
-  const [flag, token] = [argumentOf(call, FLAG, "boolean"), argumentOf(call, TOKEN, "string")];
+  const token = argumentOf(call, TOKEN, "string");
+  const flag = token && argumentOf(call, FLAG, "boolean");
   if (!flag || !token || call.input.breach || call.isControl || isPreview(call)) return undefined;
   const given = withMember(omit(call.input.arguments, token), flag, true);
   return { ...call, input: { ...call.input, arguments: given }, takes: undefined, isInSequence: true };

@@ -278,14 +278,15 @@ export class Findings {
     const novel = [...traits].filter((trait) => !this.#counts.has(`trait ${signature} ${trait}`));
     const isExplained = this.isExplained(deviating);
     if (isExplained && (kind === "shape" || novel.length === 0)) return;
-    const isWaiting = this.queued.some(
-      (one) =>
-        areTheSame(one.deviation, deviation) &&
-        `${one.deviation.labels}` === `${deviation.labels}` &&
-        isAmong([one.deviation], deviation),
-    );
+    const isWaiting = (): boolean =>
+      this.queued.some(
+        (one) =>
+          areTheSame(one.deviation, deviation) &&
+          `${one.deviation.labels}` === `${deviation.labels}` &&
+          isAmong([one.deviation], deviation),
+      );
     const isOfOtherLines =
-      !isWaiting && isInOtherLines(deviating, this.confirmed) && this.#count("otherLines", signature);
+      isInOtherLines(deviating, this.confirmed) && !isWaiting() && this.#count("otherLines", signature);
     const isWorthIt =
       isOfOtherLines || novel.some(isSwitch) || this.#count(isExplained ? "secondLooks" : "queued", signature);
     if (!isWorthIt) return;

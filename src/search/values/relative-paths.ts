@@ -22,10 +22,12 @@ export class RelativePaths {
   hear(step: WalkStep): void {
     const { operation, input } = step.call;
     if (this.#takeWholePaths || this.#base !== undefined || input.breach) return;
-    for (const { value } of pathsIn(operation, input.arguments)) {
+    const paths = pathsIn(operation, input.arguments);
+    if (paths.length === 0) return;
+    // The server may add an ending.
+    const names = filesUsedBy(step).flatMap((name) => [name, name.replace(/\.\w+$/, "")]);
+    for (const { value } of paths) {
       const path = String(value).replace(`${SANDBOX}/`, "");
-      // The server may add an ending.
-      const names = filesUsedBy(step).flatMap((name) => [name, name.replace(/\.\w+$/, "")]);
       const file = names.find((name) => `/${name}`.endsWith(`/${path}`));
       if (String(value).startsWith(SANDBOX)) {
         this.#haveHadWholePaths.add(operation);
