@@ -1216,4 +1216,226 @@ export const MISTAKES = {
       ["no data is an empty list", '"get-persons"', "response.data", "(response.data ?? [])"],
     ],
   },
+  indices: {
+    "dist/index.js": [
+      ["the count of documents is read by its real name", "'list_indices'", "index.docsCount", 'index["docs.count"]'],
+      [
+        "no mappings are null",
+        "Mappings for index ${index}: ",
+        "mappingResponse[index]?.mappings ?? {}",
+        "mappingResponse[index]?.mappings ?? null",
+      ],
+      [
+        "keywords are highlighted too",
+        "const textFields",
+        "fieldData.type === 'text'",
+        "['text', 'keyword'].includes(fieldData.type)",
+      ],
+      [
+        "highlights are joined by a space",
+        "const contentFragments",
+        "highlights.join(' ... ')",
+        "highlights.join(' ')",
+      ],
+      ["a highlighted field is shown twice", "const contentFragments", "!(field in highlightedFields)", "true"],
+      ["an explanation is always shown", "const contentFragments", "explain && hit._explanation", "hit._explanation"],
+      ["a hit is not trimmed", "const contentFragments", "content.trim()", "content"],
+      ["a total is never a number", "const metadataFragment", "typeof result.hits.total === 'number'", "false"],
+      ["the position is always 0", "const result = await esClient.search", "queryBody.from ?? 0", "0"],
+      ["an empty index is none", "const shardsInfo", "index != null", "index"],
+    ],
+  },
+  monitors: {
+    "build/index.js": [
+      ["services are not sorted", "get_all_services: async", "Array.from(services).sort()", "Array.from(services)"],
+      [
+        "the time of a change is rounded",
+        "const monitors =",
+        "Math.floor(new Date(monitor.modified).getTime() / 1e3)",
+        "Math.round(new Date(monitor.modified).getTime() / 1e3)",
+      ],
+      ["no state is in capitals", "const monitors =", '"unknown"', '"Unknown"'],
+      ["a skipped monitor is ignored", "const summary =", "acc.skipped++", "acc.ignored++"],
+      ["titles mind case", "let filteredDashboards", "dashboard.title?.toLowerCase()", "dashboard.title"],
+      [
+        "one tag is enough",
+        "let filteredDashboards",
+        "tags.every((tag) => dashboardTags.includes(tag))",
+        "tags.some((tag) => dashboardTags.includes(tag))",
+      ],
+      [
+        "a host's name is encoded",
+        "const hosts =",
+        "`https://app.datadoghq.com/infrastructure?host=${host.name}`",
+        "`https://app.datadoghq.com/infrastructure?host=${encodeURIComponent(host.name)}`",
+      ],
+      ["a star is a query", "get_rum_grouped_event_count: async", 'query !== "*" ? query : void 0', "query"],
+      [
+        "an average is rounded",
+        "get_rum_page_performance: async",
+        "sum / values.length",
+        "Math.round(sum / values.length)",
+      ],
+      [
+        "a metric of 0 is none",
+        "get_rum_page_performance: async",
+        'typeof value === "number"',
+        'typeof value === "number" && value !== 0',
+      ],
+    ],
+  },
+  routes: {
+    "build/index.js": [
+      [
+        "a district is its city",
+        "async function handleReGeocode",
+        "data.regeocode.addressComponent.district",
+        "data.regeocode.addressComponent.city",
+      ],
+      ["no places are an error", "async function handleGeo(", "data.geocodes || []", "data.geocodes"],
+      [
+        "the last forecast is taken",
+        "async function handleWeather",
+        "data.forecasts[0].casts",
+        "data.forecasts.at(-1).casts",
+      ],
+      [
+        "no photos are null",
+        "async function handleSearchDetail",
+        "poi.photos && poi.photos.length > 0 ? poi.photos[0] : undefined",
+        "poi.photos?.[0] ?? null",
+      ],
+      ["no code is a success", "async function handleBicycling", "data.errcode !== 0", "data.errcode"],
+      [
+        "an empty reason is given",
+        "async function handleWalking",
+        "data.info || data.infocode",
+        "data.info ?? data.infocode",
+      ],
+      [
+        "a stop on the way has its line's name",
+        "async function handleTransitIntegrated",
+        "via_stop.name",
+        "busline.name",
+      ],
+      ["a status may be a number", "async function handleDistance", 'data.status !== "1"', 'data.status != "1"'],
+      ["no city is suggested", "async function handleTextSearch", "data.suggestion && data.suggestion.ciytes", "false"],
+      ["the radius is 100", "async function handleAroundSearch", '"1000"', '"100"'],
+    ],
+  },
+  answers: {
+    "dist/server.js": [
+      ["an error has no status text", "async function makeApiRequest", "response.statusText", '""'],
+      ["parts are joined by a line end", "export function extractAgentText", '""', '"\\n"'],
+      ["a citation is repeated", "const emitted", "emitted.has(id)", "false"],
+      ["a result needs no address", "export function formatAgentResponseText", "!result.url", "false"],
+      [
+        "a failure has no message",
+        'case "response.failed"',
+        'error?.message || "Agent request failed"',
+        '"Agent request failed"',
+      ],
+    ],
+  },
+  stories: {
+    "mcp_hn/hn.py": [
+      ["no points are left out", "def _format_story_details", '"points" in story', 'story.get("points")'],
+      ["a null address is left out", "def _format_story_details", '"url" in story', 'story.get("url") is not None'],
+      [
+        "no comments are no error",
+        "def _validate_comments_is_list_of_dicts",
+        "not isinstance(comments[0], int)",
+        "not comments or not isinstance(comments[0], int)",
+      ],
+      ["comments go one deeper", '"text": comment["text"]', "depth > 1", "depth > 0"],
+      [
+        "replies have no limit",
+        "def _format_comment_details",
+        'comment["children"][:num_comments]',
+        'comment["children"]',
+      ],
+      ["a type is not trimmed", "def get_stories", "story_type.lower().strip()", "story_type.lower()"],
+      ["shows are by date", '"search", "tags": "show_hn"', '"search"', '"search_by_date"'],
+      [
+        "a user has ten stories",
+        'response["stories"] =',
+        "_get_user_stories(user_name, num_stories)",
+        "_get_user_stories(user_name)",
+      ],
+    ],
+    "mcp_hn/server.py": [
+      [
+        "letters are kept",
+        'name == "get_story_info"',
+        "json.dumps(hn.get_story_info(story_id), indent=2)",
+        "json.dumps(hn.get_story_info(story_id), indent=2, ensure_ascii=False)",
+      ],
+    ],
+  },
+  meals: {
+    "utils.py": [
+      ["a page of 0 is left out", "def format_api_params", "v is None", "not v"],
+      ["lists are joined with a space", "def format_api_params", '",".join(v)', '", ".join(v)'],
+    ],
+    "mealie/client.py": [
+      ["a null reply is passed on", "response_data = response.json()", "response_data is None", "False"],
+      [
+        "a blank reply is passed on",
+        "except json.JSONDecodeError",
+        'not response.text or response.text.strip() == ""',
+        "not response.text",
+      ],
+    ],
+    "mealie/mealplan.py": [
+      ["a title alone is not enough", "def create_mealplan", "not recipe_id and not title", "not recipe_id"],
+    ],
+    "tools/mealplan_tools.py": [
+      [
+        "a bulk entry loses its type",
+        "for entry in entries",
+        "entry_obj.model_dump()",
+        'entry_obj.model_dump(exclude={"entry_type"})',
+      ],
+    ],
+    "tools/recipe_tools.py": [
+      ["a concise recipe has no rating", "def get_recipe_concise", '"rating"', '"name"'],
+      ["nulls are sent", "def update_recipe", "recipe.model_dump(exclude_none=True)", "recipe.model_dump()"],
+      ["an empty yield is not sent", "def patch_recipe", "recipe_yield is not None", "recipe_yield"],
+      ["a file keeps its folder", "def upload_recipe_image_file", "os.path.basename(image_path)", "image_path"],
+    ],
+  },
+  dependencies: {
+    "notebook_mcp/analyzer.py": [
+      ["a cell without an id counts from 1", "def _cell_id", 'f"cell_{index}"', 'f"cell_{index + 1}"'],
+      [
+        "line ends are kept",
+        "source = normalize_newlines",
+        'normalize_newlines(cell.get("source") or "")',
+        'cell.get("source") or ""',
+      ],
+      ["a cell is not trimmed", "def export_notebook_to_script", "c.source.rstrip()", "c.source"],
+      ["uses are not sorted", "s = summarize_python_source", "sorted(s.uses)", "sorted(s.uses, reverse=True)"],
+    ],
+    "notebook_mcp/state_engine.py": [
+      [
+        "an equal count is newer",
+        "def compute_notebook_state",
+        "pc.execution_count > exec_count",
+        "pc.execution_count >= exec_count",
+      ],
+      ["a count of 0 is none", "def compute_notebook_state", "exec_count is None", "not exec_count"],
+      [
+        "an unexecuted cell makes none stale",
+        "for p in sorted(preds.get(c.cell_id",
+        'f"depends_on_unexecuted:{p}"',
+        'f"depends_on_newer_execution:{p}"',
+      ],
+    ],
+    "notebook_mcp/ast_analysis.py": [
+      ["an import defines its whole name", "def visit_Import", 'alias.name.split(".")[0]', "alias.name"],
+    ],
+    "notebook_mcp/dependency_graph.py": [
+      ["one cell more is taken", "def upstream_slice", "len(selected) < max_cells", "len(selected) <= max_cells"],
+    ],
+  },
 };

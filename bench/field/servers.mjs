@@ -582,6 +582,27 @@ const withState = {
     env: { LIBSQL_URL: "file:${sandbox}/memory.db" },
     files: ["dist/index.js"],
   },
+  dependencies: {
+    ...pypi("notebook-mcp==1.5.5 mcp==1.30.0", "notebook_mcp.server:main"),
+    cwd: "${sandbox}",
+    fixture: {
+      "work.ipynb": JSON.stringify({
+        cells: [
+          { cell_type: "markdown", id: "title", metadata: {}, source: "# Work" },
+          ...["import os.path\nsize = 2", "area = size * size", "print(area, size)"].map((source, at) => ({
+            ...{ cell_type: "code", id: `step-${at}`, metadata: {} },
+            ...{ source, outputs: [], execution_count: at + 1 },
+          })),
+        ],
+        ...{ metadata: {}, nbformat: 4, nbformat_minor: 5 },
+      }),
+    },
+    // They need a Jupyter server.
+    leftOut: ["list_sessions", "get_kernel", "execute", "inspect"]
+      .concat(["submit", "status", "output", "cancel"].map((step) => `execution_${step}`))
+      .map((name) => `jupyter_${name}`),
+    files: ["notebook_mcp/*.py"],
+  },
 };
 
 const wrappingAnApi = {
@@ -1013,6 +1034,74 @@ const wrappingAnApi = {
     env: { LINEAR_API_KEY: "made-up-token" },
     upstream: { hosts: ["api.linear.app"], probe: "linear_search_issues" },
     files: ["build/index.js"],
+  },
+  indices: {
+    ...npm("@elastic/mcp-server-elasticsearch@0.3.1", "dist/index.js"),
+    env: { ES_URL: "${upstream}", ES_API_KEY: "made-up-token", OTEL_SDK_DISABLED: "true" },
+    isStateless: true,
+    files: ["dist/index.js"],
+  },
+  monitors: {
+    ...npm("@winor30/mcp-server-datadog@1.8.0", "build/index.js"),
+    env: { DATADOG_API_KEY: "made-up-token", DATADOG_APP_KEY: "made-up-key" },
+    upstream: { hosts: ["api.datadoghq.com"], probe: "get_monitors" },
+    isStateless: true,
+    files: ["build/index.js"],
+  },
+  routes: {
+    ...npm("@amap/amap-maps-mcp-server@0.0.8", "build/index.js"),
+    env: { AMAP_MAPS_API_KEY: "made-up-token" },
+    upstream: { hosts: ["restapi.amap.com"], probe: "maps_weather" },
+    isStateless: true,
+    files: ["build/index.js"],
+  },
+  answers: {
+    ...npm("@perplexity-ai/mcp-server@1.2.1", "dist/index.js"),
+    env: { PERPLEXITY_API_KEY: "made-up-token", PERPLEXITY_BASE_URL: "${upstream}" },
+    isStateless: true,
+    files: ["dist/server.js"],
+  },
+  stories: {
+    ...pypi("mcp-hn==0.1.0 mcp==1.30.0", "mcp_hn:main", undefined, "python3.12"),
+    upstream: { hosts: ["hn.algolia.com"], probe: "get_stories" },
+    isStateless: true,
+    files: ["mcp_hn/{hn,server}.py"],
+  },
+  meals: {
+    ...pypi(
+      "mealie-mcp-server==0.1.0 mcp==1.30.0",
+      "server",
+      ["server.py", "prompts.py", "utils.py", "mealie", "models", "tools"],
+      "python3.12",
+    ),
+    env: { MEALIE_BASE_URL: "${upstream}", MEALIE_API_KEY: "made-up-token" },
+    isStateless: true,
+    files: ["{mealie,tools}/*.py", "utils.py"],
+  },
+  mail: {
+    ...npm("mcp-mailtrap@0.9.0", "dist/index.js"),
+    env: {
+      ...{ MAILTRAP_API_TOKEN: "made-up-token", MAILTRAP_ACCOUNT_ID: "1", MAILTRAP_TEST_INBOX_ID: "2" },
+      ...{ MAILTRAP_ORGANIZATION_API_TOKEN: "made-up-key", MAILTRAP_ORGANIZATION_ID: "3" },
+      DEFAULT_FROM_EMAIL: "from@example.invalid",
+    },
+    upstream: { hosts: ["mailtrap.io", "*.api.mailtrap.io"], probe: "list-templates" },
+    isStateless: true,
+    files: ["dist/tools/**/*.js"],
+  },
+  incidents: {
+    ...pypi("pagerduty-mcp==1.1.0", "pagerduty_mcp", undefined, "python3.12"),
+    env: { PAGERDUTY_USER_API_KEY: "made-up-token" },
+    upstream: { hosts: ["api.pagerduty.com"], probe: "list_services" },
+    isStateless: true,
+    files: ["pagerduty_mcp/tools/*.py"],
+  },
+  directions: {
+    ...npm("@baidumap/mcp-server-baidu-map@1.0.5", "dist/index.js"),
+    env: { BAIDU_MAP_API_KEY: "made-up-token" },
+    upstream: { hosts: ["api.map.baidu.com"], probe: "map_geocode" },
+    isStateless: true,
+    files: ["dist/index.js"],
   },
 };
 
