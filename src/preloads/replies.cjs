@@ -5,6 +5,8 @@ const { fstatSync, openSync, writeSync } = require("node:fs");
 const log = openSync(process.env.MCP_RIGOR_READS, "a");
 const MARK = /^[[{]\t\r\t( *)\t/;
 const OF_ANY_VALUE = /^(?:then|catch|toJSON|constructor|nodeType|inspect|\$\$typeof|__\w+|_zod|_def|isAxiosError)$/;
+/** A library looks for its own marks on whatever it is given. */
+const PRIVATE = /^_(?!id$)/;
 const ISSUE_FIELDS = ["code", "expected", "values", "options", "validation", "format", "keys"];
 const SLEEP = { longestMs: 30_000, timesAsFast: 1000 };
 const { parse, stringify } = JSON;
@@ -109,7 +111,8 @@ globalThis.setTimeout = Object.defineProperties((then, ms, ...rest) => {
 // A member that a text lacks is looked for here, which shows that it should have been something else.
 const afterTexts = new Proxy(Object.prototype, {
   get(target, key, text) {
-    const place = !(key in target) && typeof key === "string" && !OF_ANY_VALUE.test(key) && texts.get(text);
+    const isMember = typeof key === "string" && !OF_ANY_VALUE.test(key) && !PRIVATE.test(key);
+    const place = isMember && !(key in target) && texts.get(text);
     if (place) note(place, { type: typeWith(key) ?? "object" });
     if (place && !typeWith(key)) note([...place, key]);
     return Reflect.get(target, key, text);

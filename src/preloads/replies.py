@@ -33,8 +33,12 @@ def note(place: Place, **fields: Any) -> None:
     os.write(log, json.dumps({"reply": place[0], "at": place[1:], **fields}).encode() + b"\n")
 
 
+def is_of_a_library(frame: Any) -> bool:
+    return frame.f_globals.get("__name__", "").split(".")[0] in LIBRARIES
+
+
 def note_of_caller(place: Place, **fields: Any) -> None:
-    if sys._getframe(2).f_globals.get("__name__", "").split(".")[0] not in LIBRARIES:
+    if not is_of_a_library(sys._getframe(2)):
         note(place, **fields)
 
 
@@ -47,9 +51,28 @@ def noting_isinstance(value: Any, kinds: Any) -> bool:
     return isinstance(value, kinds)
 
 
-def watch_caller() -> None:
-    """Only in the modules that read replies, since it is slow."""
-    sys._getframe(2).f_globals.setdefault("isinstance", noting_isinstance)
+class HidingTheProbe(type):
+    """Of a `type` that keeps `type(body) is dict` true."""
+
+    def __call__(cls, *values: Any) -> Any:
+        kind = type(*values)
+        return kind.__base__ if kind in (Text, Members, Items) else kind
+
+    def __instancecheck__(cls, value: object) -> bool:
+        return isinstance(value, type)
+
+    def __getitem__(cls, kind: Any) -> Any:
+        return type[kind]
+
+
+plain_type = HidingTheProbe("type", (type,), {})
+
+
+def watch_module(frame: Any) -> None:
+    """Only those that read replies, since it is slow."""
+    frame.f_globals.setdefault("isinstance", noting_isinstance)
+    if not is_of_a_library(frame):
+        frame.f_globals.setdefault("type", plain_type)
 
 
 def texts_in(value: object) -> list[str]:
@@ -143,7 +166,7 @@ class Members(dict[str, Any]):
             note((*self._place, key), **({"tested": kind} if kind else {}))
 
     def get(self, key: Any, default: Any = None) -> Any:
-        watch_caller()
+        watch_module(sys._getframe(1))
         self._read(key, default)
         return super().get(key, default)
 
@@ -155,7 +178,7 @@ class Members(dict[str, Any]):
         return watched(dict(self.items()), self._place)
 
     def __getitem__(self, key: Any) -> Any:
-        watch_caller()
+        watch_module(sys._getframe(1))
         if isinstance(key, (int, slice)):
             note(self._place, type="array")
         self._read(key)
@@ -213,7 +236,7 @@ def decode_watched(self: json.JSONDecoder, text: str, *rest: Any) -> Any:
     # Any of the callers may go on to test the reply's type.
     frame: Any = sys._getframe(1)
     while frame and not frame.f_globals.get("__name__", "").startswith(("asyncio", "anyio", "threading")):
-        frame.f_globals.setdefault("isinstance", noting_isinstance)
+        watch_module(frame)
         frame = frame.f_back
     return watched(value, (len(mark[1]),))
 

@@ -14,7 +14,7 @@ import { type Endpoint, hasMembers, matchOf, routesOfEndpoints } from "./endpoin
 import { hintsOfQuery, isGraphql } from "./graphql.ts";
 import { type CallOutcome, ENDLESS } from "./grow.ts";
 import { guess, kindByName } from "./guesses.ts";
-import { type Hint, hintsOfRefusal } from "./hints.ts";
+import { type Hint, hintsOfNamedKind, hintsOfRefusal } from "./hints.ts";
 import { LearningSession, marked } from "./session.ts";
 
 type Heard = CallOutcome & { sent: SentRequest[] };
@@ -99,7 +99,10 @@ export class Asker {
     const asked = await this.endpointsOf(sent, scenario, known);
     const reasons = refusals.map((answer) => reasonOf(answer) ?? "");
     // A probe says where a validator's complaint belongs, and its words do not.
-    const told = read.some(({ isRefused }) => isRefused) ? [] : reasons;
+    const told = [...new Set(read.some(({ isRefused }) => isRefused) ? [] : reasons)].flatMap((reason) => {
+      const placed = hintsOfRefusal(reason);
+      return placed.length > 0 ? placed : hintsOfNamedKind(reason, read);
+    });
     const queried = (read.length > 0 ? [] : asked).flatMap((endpoint, at) =>
       known.includes(endpoint)
         ? hintsOfQuery(sent[at] as SentRequest, known.indexOf(endpoint), endpoint.reply.json)
@@ -109,7 +112,7 @@ export class Asker {
       works: refusals.length === 0,
       said: `${refusals.map((answer) => answer && ownWordsOf(answer, call.input.arguments).outline)}`,
       refusal: reasons.join("\n"),
-      hints: [...queried, ...read, ...[...new Set(told)].flatMap(hintsOfRefusal)],
+      hints: [...queried, ...read, ...told],
       asked,
       sent,
     };
@@ -124,7 +127,10 @@ export class Asker {
     const asked: Endpoint[] = [];
     for (const request of sent.slice(0, ENDLESS * ENDLESS)) {
       const declaration = this.upstreams.find(({ name }) => name === request.upstream) as Upstream;
-      const [match, upstream] = [matchOf(request, values), hasSeveral ? request.upstream : undefined];
+      // A value that a reply has gained since must not make another endpoint of the same request.
+      const matches = [matchOf(request, values), matchOf(request, [given])];
+      const match = matches.find((one) => known.some((endpoint) => endpoint.match === one)) ?? (matches[0] as string);
+      const upstream = hasSeveral ? request.upstream : undefined;
       const isIt = (one: Endpoint | undefined): boolean => one?.match === match && one.upstream === upstream;
       if (!all.some(isIt)) {
         const host = request.headers.host ?? declaration.hosts.find((one) => !one.startsWith("*"));

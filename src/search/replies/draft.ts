@@ -90,7 +90,10 @@ export class Draft {
     for (const [member, own] of indexBy(placed, (hint) => this.#memberOf(hint))) {
       const [{ reply }] = own;
       const endpoint = this.endpoints[reply] as Endpoint;
-      if (!member.kindShownBy) member.kind = this.#testedKind(own, placed) ?? member.kind;
+      const isBelow = ({ at, ...hint }: Placed): boolean =>
+        hint.reply === reply && at.length > member.at.length && member.at.every((key, depth) => at[depth] === key);
+      // What has members that are read is of the right kind already.
+      if (!member.kindShownBy) member.kind = placed.some(isBelow) ? undefined : (this.#testedKind(own) ?? member.kind);
       if (!works || endpoint.reply !== endpoint.declared || this.#sort !== "success")
         this.#mend(
           reply,
@@ -109,17 +112,15 @@ export class Draft {
     return at.length <= DEEPEST && !(type === "object" && isObject(valueAt(this.endpoints[reply]?.reply.json, at)));
   }
 
-  /** Code that tests for several types takes any of them. What has members that are read is an object. */
-  #testedKind(own: Placed[], all: Placed[]): MemberKind | undefined {
+  /** Code that tests for several types takes any of them. */
+  #testedKind(own: Placed[]): MemberKind | undefined {
     const { reply, at } = own[0] as Placed;
     const value = valueAt(this.endpoints[reply]?.reply.json, at);
     const tested = own.flatMap((hint) => hint.tested ?? []);
-    const isBelow = (hint: Placed): boolean =>
-      hint.reply === reply && hint.at.length > at.length && at.every((key, depth) => hint.at[depth] === key);
     const fits = value !== undefined && tested.some((kind) => isOfKind(value, kind));
     // General code, such as a library's, asks the same of every member.
     const isText = isIdName(nameAt(at)) || isOfASort(at);
-    return fits || all.some(isBelow) || (isText && /array|object/.test(`${tested[0]}`)) ? undefined : tested[0];
+    return fits || (isText && /array|object/.test(`${tested[0]}`)) ? undefined : tested[0];
   }
 
   #mend(reply: number, member: ReplyMember, refusal: Hint | undefined): void {

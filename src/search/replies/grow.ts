@@ -28,13 +28,15 @@ export interface Growth extends Clues {
 
 /** An endpoint that is asked this often in one call is taken to be asked for ever. */
 export const ENDLESS = 8;
-const CALLS = { most: 40, whenLate: 12 };
+/** Code that checks one member at a time takes a call for each. */
+const CALLS = { most: 200, guesses: 30, whenLate: 12 };
 
 /** Leaves the best replies in the draft, and tells whether the call works with them. */
 export async function grow(draft: Draft, growth: Growth): Promise<boolean> {
   let best: { endpoints: Endpoint[]; hints: Hint[]; last: number; asked: Endpoint[] } | undefined;
   let stuck: { endpoints: Endpoint[]; moves: Iterator<Endpoint[]> } | undefined;
   const reached = new Set<string>();
+  let guesses = 0;
   const mayGoOn = (calls: number): boolean => (growth.isLate() ? !best && calls < CALLS.whenLate : calls < CALLS.most);
   for (let calls = 0; mayGoOn(calls); calls++) {
     const given = draft.endpoints;
@@ -61,7 +63,7 @@ export async function grow(draft: Draft, growth: Growth): Promise<boolean> {
     if (draft.apply(hints, last, works) || isNew) continue;
     // A refusal does not say which reply it is about.
     if (!works && asked.some((one) => draft.apply(hints, given.indexOf(one), false))) continue;
-    if (works || growth.followsOnlyHints) break;
+    if (works || growth.followsOnlyHints || guesses++ === CALLS.guesses) break;
 
     if (best) {
       // One of the members that have been added since is to blame, and halving finds it.

@@ -140,6 +140,15 @@ const REFUSALS: [RegExp, (...groups: string[]) => Hint][] = [
   ],
 ];
 
+const NAMED_KIND =
+  /(?:['"`]|\b(?:expected|must be|should be|not)(?: to be)?(?: an?)? )(array|list|number|integer|boolean|string|object)\b(?!' object)/i;
+
+/** Code that checks a reply member by member stops at the first that is wrong, and may name only the kind it wanted. */
+export function hintsOfNamedKind(refusal: string, read: readonly Hint[]): Hint[] {
+  const [type, last] = [kindCalled(NAMED_KIND.exec(refusal)?.[1]), read.at(-1)];
+  return type && last ? [{ reply: last.reply, at: last.at, type, isRefused: true }] : [];
+}
+
 export function hintsOfRefusal(refusal: string): Hint[] {
   // FastMCP checks what a tool returns as the `result` of a model of its own.
   const text = /for \w+Output\n/.test(refusal) ? refusal.replace(/^result[.\n]/gm, "") : refusal;

@@ -53,7 +53,7 @@ export class CodeOfATool {
     const asANumber = [
       String.raw`\b${own}["'\])]* [*/%] \d`,
       // Texts are compared with their like, to sort them.
-      String.raw`\b${own}["'\])]* [<>]=? (?!\S*\b${own}\b)\w`,
+      String.raw`(?<!\blen\(\S*)\b${own}["'\])]* [<>]=? (?!\S*\b${own}\b)\w`,
       String.raw`\.${own} - \w+\.${own}\b`,
       String.raw`typeof \S*\b${own} [!=]==? ["']number`,
     ];
