@@ -8,6 +8,7 @@ import { groupBy } from "../../base/lists.ts";
 import { type Change, changesBetween } from "../../compare/answers/changes.ts";
 import { type CompareOptions, compareAnswers } from "../../compare/answers/compare.ts";
 import type { Disagreement } from "../../compare/answers/disagreement.ts";
+import { jsonInProse } from "../../compare/answers/json-in-prose.ts";
 import { labelled } from "../../compare/answers/lines.ts";
 import { Given } from "../../compare/signature/given.ts";
 import { placeIn, type Signature, signatureOf, spelled } from "../../compare/signature/signature.ts";
@@ -224,7 +225,8 @@ class Describer {
       return [deviation({ place: placeIn(root, keys, this.#given), how, sort: "shape", tokens: [], detail: "" })];
     }
     const [a, b] = variants.map((variant) => variant.nodeAt(disagreement));
-    const changes = [...take(changesBetween(a, b, keys), MOST_CHANGES)];
+    const [left, right] = (root === "$" && a && b && jsonInProse(a, b)) || [a, b];
+    const changes = [...take(changesBetween(left, right, keys), MOST_CHANGES)];
     const isGeneral =
       root === "error" && refusing.length === 2 ? keys[0] === "code" : keys[1] === "headers" && root === "sent";
     return (changes.length > 0 ? changes : [{ kind, keys, sides: [a, b] } as Change]).map((change) => ({

@@ -5,6 +5,7 @@ import { formatPath, type PathKey } from "../../base/json/path.ts";
 import { type Json, typeOf } from "../../base/json/value.ts";
 import { NONE } from "../../compare/answers/align.ts";
 import { alignItems, type Change, changesBetween, changesInLists } from "../../compare/answers/changes.ts";
+import { jsonInProse } from "../../compare/answers/json-in-prose.ts";
 import { type Container, childOf, itemsOf, jsonOf, leaf, type Node } from "../../compare/answers/node.ts";
 import { isRead } from "../../compare/answers/sent.ts";
 import type { Place } from "../../compare/answers/tree.ts";
@@ -13,7 +14,6 @@ import type { StepAnswer } from "../../model/answer.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import type { Difference, Side } from "../../model/result.ts";
 import { ABSENT } from "../../model/sides.ts";
-import { jsonInProse } from "./json-in-prose.ts";
 import { placeAtPath, type StoredCase } from "./stored-case.ts";
 
 type Nodes = [usual: Node | undefined, odd: Node | undefined];

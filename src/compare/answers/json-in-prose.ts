@@ -2,9 +2,12 @@
 // that is added, a comma that has moved and another order.
 
 import { embeddedJson } from "../../base/json/parse.ts";
-import { type Node, textOf } from "../../compare/answers/node.ts";
-import { Normalizer } from "../../compare/answers/normalize.ts";
 import { DEFAULT_LIMITS } from "../../model/limits.ts";
+import { type Node, textOf } from "./node.ts";
+import { Normalizer } from "./normalize.ts";
+
+/** An object or a list that begins a line, or follows a label. */
+const START = /(?<=^|: )[[{](?=[[{"\]}]|$)/m;
 
 interface Reading {
   json: Node;
@@ -22,9 +25,8 @@ export function jsonInProse(usual: Node, odd: Node): [Node, Node] | undefined {
 
 function readingOf(node: Node): Reading | undefined {
   const text = textOf(node) ?? "";
-  // From the first line that only opens an object or a list to the last that closes one.
-  const lines = text.slice(text.search(/^[[{]$/m), Math.max(text.lastIndexOf("\n}"), text.lastIndexOf("\n]")) + 2);
+  const lines = text.slice(text.search(START), Math.max(text.lastIndexOf("}"), text.lastIndexOf("]")) + 1);
   const value = embeddedJson(lines);
   const json = value && new Normalizer({}, DEFAULT_LIMITS.checkMs, new Set()).held(lines, value, []);
-  return json ? { json, frame: text.replace(lines, () => lines.match(/\s+/)?.[0] ?? "") } : undefined;
+  return json ? { json, frame: text.replace(lines, () => lines.match(/^.(\s*)/)?.[1] ?? "") } : undefined;
 }
