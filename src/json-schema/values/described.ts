@@ -26,9 +26,9 @@ function readDescription({ type, name, description, role, members }: Form): Desc
   const texts = textsIn(description).map(escapePlaceholders);
   const [named, told] = [kindsNamed(name), kindsIn(description)];
   const { values, nearMisses } = valuesOfKinds([...named.filter((kind) => told.includes(kind)), ...named, ...told]);
-  // A keyword in another case is the usual near miss.
-  const recased = texts.slice(0, 1).flatMap((text) => [text.toUpperCase(), text.toLowerCase()]);
-  return { values: [...new Set([...texts, ...values])], nearMisses: [...nearMisses, ...recased] };
+  // A keyword in another case, or between spaces, is the usual near miss.
+  const respelled = texts.slice(0, 1).flatMap((text) => [text.toUpperCase(), text.toLowerCase(), ` ${text} `]);
+  return { values: [...new Set([...texts, ...values])], nearMisses: [...nearMisses, ...respelled] };
 }
 
 export function valuesOfKinds(all: TextKind[]): DescribedValues {

@@ -24,6 +24,10 @@ const ofText =
   (change: (text: string) => string) =>
   (value: Json): Json =>
     typeof value === "string" ? change(value) : value;
+const ofNumber =
+  (change: (number: number) => Json) =>
+  (value: Json): Json =>
+    typeof value === "number" ? change(value) : value;
 const ofWord = (change: (word: string) => string) => ofText((text) => text.replace(/^[a-z]{3,}$/i, change));
 
 /** `isForEach` field, or else for the first that it changes. Without a value, the field is left out. */
@@ -32,17 +36,20 @@ const OF_A_FIELD: Record<
   { sort: Sort; isForEach?: true; change(value: Json, isPart?: true): Json | undefined }
 > = {
   "two spaces in a text": { sort: "layout", change: ofWord((word) => `${word}  more`) },
+  "CRLF in a text": { sort: "layout", change: ofText((text) => text.replace(/(?<!\r)\n/g, "\r\n")) },
   "a part missing": { sort: "missing", isForEach: true, change: () => undefined },
   "an empty part": { sort: "missing", change: ofWord(() => "") },
   "a null": {
     sort: "missing",
     change: (value, isPart) => (isPart || ofWord(() => "")(value) === value ? value : null),
   },
+  "a null for a number": { sort: "missing", change: ofNumber(() => null) },
+  "a zero": { sort: "odd", change: ofNumber(() => 0) },
   "a date that is no date": { sort: "odd", change: ofText((text) => text.replace(DATE, "2024-02-30")) },
   "a date in another form": { sort: "odd", change: ofText((text) => text.replace(DATE, "2024-1-5")) },
   "letters beyond ASCII": { sort: "odd", change: ofWord((word) => `É${word}😀`) },
-  "a number as a text": { sort: "odd", change: (value) => (typeof value === "number" ? String(value) : value) },
-  "a number out of turn": { sort: "odd", change: (value) => (typeof value === "number" ? value + 40 : value) },
+  "a number as a text": { sort: "odd", change: ofNumber(String) },
+  "a number out of turn": { sort: "odd", change: ofNumber((number) => number + 40) },
   "another letter case": {
     sort: "odd",
     change: ofText((text) => (/^\W*[A-Z]+\W*$/.test(text) ? text.toLowerCase() : text)),
