@@ -64,6 +64,7 @@ export interface ReplyInput {
   status?: number;
   headers?: Record<string, string>;
   json?: unknown;
+  as?: "xml" | "event";
   text?: string;
   base64?: string;
   delayMs?: Duration;

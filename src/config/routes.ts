@@ -33,6 +33,9 @@ function replyOf(document: Document, reply: ReplyInput): UpstreamReply {
   if (another) {
     document.report(reply, another, `This reply has both "${body}" and "${another}".`, "Keep one of the two.", "key");
   }
+  if (reply.as && json === undefined) {
+    document.report(reply, "as", 'This reply has "as", but no "json".', 'Give its body as "json", or leave "as" out.');
+  }
   if (drop && [status, headers, body].some((part) => part !== undefined)) {
     document.report(reply, "drop", "A dropped connection has no status, headers or body.", 'Keep "drop" or the rest.');
   }
@@ -40,6 +43,7 @@ function replyOf(document: Document, reply: ReplyInput): UpstreamReply {
     status,
     headers,
     json: json as Json,
+    as: reply.as,
     text,
     base64,
     delayMs: durationAt(document, reply, "delayMs", 0),

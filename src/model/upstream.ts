@@ -10,6 +10,8 @@ export type UpstreamReply = {
   status?: number;
   headers?: Record<string, string>;
   json?: Json;
+  /** How `json` is written, if not as JSON. */
+  as?: "xml" | "event";
   text?: string;
   base64?: string;
   delayMs?: number;

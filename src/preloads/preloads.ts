@@ -12,6 +12,6 @@ export function preloading(name: "coverage" | "hosts" | "loads" | "replies", own
   return {
     NODE_OPTIONS: `--require ${JSON.stringify(join(folder, `${name}.cjs`))} ${own.NODE_OPTIONS ?? ""}`.trim(),
     PYTHONPATH: listOf(join(folder, "python-path"), own.PYTHONPATH),
-    MCP_RIGOR_PRELOADS: listOf(own.MCP_RIGOR_PRELOADS, name),
+    MCP_RIGOR_PRELOADS: listOf(own.MCP_RIGOR_PRELOADS, name, name === "replies" ? "replies_xml" : undefined),
   };
 }

@@ -3,7 +3,7 @@
 const { fstatSync, openSync, writeSync } = require("node:fs");
 
 const log = openSync(process.env.MCP_RIGOR_READS, "a");
-const MARK = /^[[{]\t\r\t( *)\t/;
+const MARK = /^[[{]\t \t \t( *)\t/;
 const OF_ANY_VALUE = /^(?:then|catch|toJSON|constructor|nodeType|inspect|\$\$typeof|__\w+|_zod|_def|isAxiosError)$/;
 /** A library looks for its own marks on whatever it is given. */
 const PRIVATE = /^_(?!id$)/;

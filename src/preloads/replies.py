@@ -15,9 +15,9 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-MARK = re.compile(r"[\[{]\t\r\t( *)\t")
+MARK = re.compile(r"(?:[\[{]|<\w+)\t \t \t( *)\t")
 TYPES = {bool: "boolean", dict: "object", list: "array", str: "string", int: "number", float: "number"}
-OF_A_DICT = {"get", "items", "keys", "values"}
+OF_A_DICT = {name for name in dir(dict) if not name.startswith("_")}
 # What these compare a text with says nothing of the API.
 LIBRARIES = {*sys.stdlib_module_names, "aiohttp", "httpcore", "httpx", "requests", "urllib3", "yarl", "fastmcp", "mcp"}
 LONGEST_SLEEP_SECONDS = 30
@@ -55,7 +55,7 @@ class HidingTheProbe(type):
     """Of a `type` that keeps `type(body) is dict` true."""
 
     def __call__(cls, *values: Any) -> Any:
-        kind = type(*values)
+        kind: Any = type(*values)
         return kind.__base__ if kind in (Text, Members, Items) else kind
 
     def __instancecheck__(cls, value: object) -> bool:

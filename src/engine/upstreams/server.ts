@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket, Server as SocketServer } from "node:net";
-import { stringifyJson } from "../../base/json/stringify.ts";
 import { messageOf } from "../../base/text/words.ts";
 import { LimitError } from "../../model/limits.ts";
 import {
@@ -18,6 +17,7 @@ import { openApiOf } from "./declared.ts";
 import { Mock } from "./mock.ts";
 import type { NewConnections } from "./new-connections.ts";
 import type { OpenApiReplies } from "./openapi.ts";
+import { bodyAndType } from "./reply-body.ts";
 import { sentRequestOf } from "./request.ts";
 
 /** What an upstream needs of the session that it belongs to. */
@@ -133,11 +133,6 @@ export class UpstreamServer {
 export async function listenOnLoopback(server: SocketServer): Promise<number> {
   await once(server.listen(0, "127.0.0.1"), "listening");
   return (server.address() as AddressInfo).port;
-}
-
-function bodyAndType({ json, text = "", base64 }: UpstreamReply): [Buffer | string, string] {
-  if (base64 !== undefined) return [Buffer.from(base64, "base64"), "application/octet-stream"];
-  return json === undefined ? [text, "text/plain; charset=utf-8"] : [stringifyJson(json), "application/json"];
 }
 
 function onTheWire(reply: UpstreamReply): HttpReply {

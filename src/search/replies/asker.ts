@@ -98,10 +98,11 @@ export class Asker {
     const sent = answers.map((answer) => answer?.sent ?? []).sort((a, b) => b.length - a.length)[0] ?? [];
     const asked = await this.endpointsOf(sent, scenario, known);
     const reasons = refusals.map((answer) => reasonOf(answer) ?? "");
+    const replies = known.map(({ reply }) => reply);
     // A probe says where a validator's complaint belongs, and its words do not.
     const told = [...new Set(read.some(({ isRefused }) => isRefused) ? [] : reasons)].flatMap((reason) => {
       const placed = hintsOfRefusal(reason);
-      return placed.length > 0 ? placed : hintsOfNamedKind(reason, read);
+      return placed.length > 0 ? placed : hintsOfNamedKind(reason, read, replies);
     });
     const queried = (read.length > 0 ? [] : asked).flatMap((endpoint, at) =>
       known.includes(endpoint)

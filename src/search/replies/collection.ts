@@ -4,7 +4,7 @@
 import { dateIn } from "../../base/json/days.ts";
 import type { PathKey } from "../../base/json/path.ts";
 import { placesIn } from "../../base/json/places.ts";
-import type { Json } from "../../base/json/value.ts";
+import { isObject, type Json, keysOf, withMember } from "../../base/json/value.ts";
 import { LEADING_DATE } from "../../base/text/times.ts";
 import { isIdName } from "../../ids/names.ts";
 import type { ReplyMember } from "./draft.ts";
@@ -18,6 +18,7 @@ import { DOCUMENT } from "./texts.ts";
 const NUMBERS = [4, 0, 3, 1, 5, 2, 10, 3, 100, 7, 6];
 const DAYS_FROM_TODAY = [-1, 0, -7, 1, -30, 7, 0, -8, -31, 30, 2];
 const MOST_SINGLE_TEXTS = 10;
+const MOST_SORTS = 20;
 
 export interface Design {
   /** What the texts of the items are spellings of. */
@@ -82,6 +83,20 @@ function itemsLike(
           `${at}` === `${only}` ? word : undefined,
     ),
   ];
-  const length = Math.max(designs.length, NUMBERS.length);
-  return Array.from({ length }, (_, number) => item(number, designs[number] ?? (() => undefined)));
+  const sorts = Math.max(...leaves.map(([at]) => (memberAt(at)?.sought.length ?? 0) + 1));
+  const length = Math.max(designs.length, NUMBERS.length, Math.min(sorts, MOST_SORTS));
+  const items = Array.from({ length }, (_, number) => item(number, designs[number] ?? (() => undefined)));
+  return keepsBranches ? items : items.map((one) => withEachSort(one, memberAt));
+}
+
+/** Code may look for parts of one sort within items of another, so each list of an item gets a part of every sort. */
+function withEachSort(item: Json, memberAt: (at: PathKey[]) => ReplyMember | undefined): Json {
+  const { json } = replyWithEach({ json: item }, (value, at) => {
+    const [part] = Array.isArray(value) && !at.includes(0) ? value : [];
+    if (!isObject(part)) return undefined;
+    const key = keysOf(part).find((name) => isOfASort([name])) ?? "";
+    const sorts = memberAt([...at, 0, key])?.sought.slice(0, MOST_SORTS) ?? [];
+    return [part, ...sorts.map((sort) => withMember(part, key, sort))];
+  });
+  return json ?? null;
 }

@@ -5,7 +5,7 @@ import { placesIn, valueAt } from "../../base/json/places.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
 import { indexBy } from "../../base/lists.ts";
 import { isIdName } from "../../ids/names.ts";
-import { type Endpoint, replyWith } from "./endpoints.ts";
+import { type Endpoint, FIRST_XML, replyWith } from "./endpoints.ts";
 import { guess, isOfAFailure, isOfAPage, isOfASort, kindByName, kindOfValue, nameAt } from "./guesses.ts";
 import type { Hint, MemberKind } from "./hints.ts";
 
@@ -70,6 +70,11 @@ export class Draft {
   /** False if nothing has changed. `last` is the endpoint that was asked last. With `works`, declared replies stay. */
   apply(hints: readonly Hint[], last: number, works: boolean): boolean {
     const before = this.endpoints;
+    const ofXml = before[hints.find(({ isXml }) => isXml)?.reply ?? -1];
+    if (ofXml && this.#sort === "success" && !ofXml.declared) {
+      this.endpoints = before.with(before.indexOf(ofXml), { ...ofXml, reply: FIRST_XML });
+      return true;
+    }
     const read = new Set(hints.flatMap(({ reply, at }) => (reply === last ? `${at}` : [])));
     const placed = hints.flatMap((hint) => this.#placed(hint, last, read)).filter((one) => this.#isOfUse(one));
     const refused: Placed[] = [];

@@ -68,7 +68,7 @@ export const EDGES: Edge[] = [
   { name: "negative", change: ofNumber(-1) },
   { name: "many items", change: ofList(Array.from({ length: MANY }, (_, at) => MANY - at)) },
   { name: "with an offset", change: ofDate("2021-12-31T23:30:00+05:30") },
-  { name: "in the future", change: ofDate("2096-02-29T03:04:05.000Z") },
+  { name: "in the future", change: ofDate("2096-02-29T03:04:05.789Z") },
   { name: "in seconds since 1970", change: ofDate(1_600_000_000) },
 ];
 

@@ -17,6 +17,8 @@ export interface Endpoint extends Omit<Route, "replies"> {
   declared?: UpstreamReply;
 }
 
+export const FIRST_XML: UpstreamReply = { json: { result: { item: [{ "#text": "item-1" }] } }, as: "xml" };
+
 const NAMING_A_PROCEDURE = ["method", "action", "operationName", "cmd", "command", "function"];
 const WORD = /[\p{L}\d]+/gu;
 

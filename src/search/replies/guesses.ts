@@ -29,7 +29,12 @@ const OF_AN_ADDRESS = /\b(?:host|hostname|domain|subdomain|server|endpoint|addre
 const OF_A_TOKEN: Record<string, Json> = { "token type": "Bearer", "expires in": 86_400 };
 
 export function nameAt(at: readonly PathKey[]): string {
-  return wordsOfName(String(at.findLast((key) => typeof key === "string") ?? "")).join(" ");
+  return wordsOfName(namesIn(at).at(-1) ?? "").join(" ");
+}
+
+/** The text of an XML element goes by the element's name, without its namespace. */
+function namesIn(at: readonly PathKey[]): string[] {
+  return at.flatMap((key) => (typeof key === "string" && key !== "#text" ? key.replace(/^\{.*\}/, "") : []));
 }
 
 /** Whether it may lead to another page. A reply that always has it never ends. */
@@ -70,7 +75,7 @@ export function kindOfValue(value: Json): MemberKind | "null" {
 /** No two members have the same text, so that one shows where it stands for another. `origin` is the stand-in's. */
 export function guess(at: readonly PathKey[], kind: MemberKind, origin: string): Json {
   const name = nameAt(at);
-  const names = at.filter((key) => typeof key === "string").slice(-2);
+  const names = namesIn(at).slice(-2);
   const text = `${names.flatMap(wordsOfName).join("-") || "item"}-1`;
   const day = 10 + (text.length % 18);
   const values: Record<MemberKind, () => Json> = {

@@ -2,7 +2,9 @@
 
 import { embeddedJson } from "../../base/json/parse.ts";
 import type { PathKey } from "../../base/json/path.ts";
-import { isObject, type Json, type JsonObject, member } from "../../base/json/value.ts";
+import { valueAt } from "../../base/json/places.ts";
+import { isObject, type Json, type JsonObject, member, typeOf } from "../../base/json/value.ts";
+import type { UpstreamReply } from "../../model/upstream.ts";
 
 export type MemberKind = "string" | "number" | "boolean" | "array" | "object" | "url" | "date" | "email" | "uuid";
 
@@ -22,6 +24,8 @@ export interface Hint {
   /** A validator refused what is there now. */
   isRefused?: boolean;
   isUnwanted?: boolean;
+  /** The code took the reply for XML. */
+  isXml?: boolean;
 }
 
 /** What zod, pydantic, serde and Go call each kind. */
@@ -144,9 +148,10 @@ const NAMED_KIND =
   /(?:['"`]|\b(?:expected|must be|should be|not)(?: to be)?(?: an?)? )(array|list|number|integer|boolean|string|object)\b(?!' object)/i;
 
 /** Code that checks a reply member by member stops at the first that is wrong, and may name only the kind it wanted. */
-export function hintsOfNamedKind(refusal: string, read: readonly Hint[]): Hint[] {
-  const [type, last] = [kindCalled(NAMED_KIND.exec(refusal)?.[1]), read.at(-1)];
-  return type && last ? [{ reply: last.reply, at: last.at, type, isRefused: true }] : [];
+export function hintsOfNamedKind(refusal: string, read: readonly Hint[], replies: readonly UpstreamReply[]): Hint[] {
+  const [type, { reply = -1, at = [] } = {}] = [kindCalled(NAMED_KIND.exec(refusal)?.[1]), read.at(-1)];
+  const value = valueAt(replies[reply]?.json, at);
+  return type && value !== undefined && typeOf(value) !== type ? [{ reply, at, type }] : [];
 }
 
 export function hintsOfRefusal(refusal: string): Hint[] {

@@ -8,7 +8,7 @@ import { valuesIn } from "../../ids/leaves.ts";
 import { isIdName, singularWordsOf } from "../../ids/names.ts";
 import type { UpstreamReply } from "../../model/upstream.ts";
 import type { ReplyMember } from "./draft.ts";
-import { type Endpoint, replyWith, replyWithEach } from "./endpoints.ts";
+import { type Endpoint, FIRST_XML, replyWith, replyWithEach } from "./endpoints.ts";
 import { guess, isOfAFailure, isOfAPage, isOfASort, isOfProse, kindByName, nameAt } from "./guesses.ts";
 import { withHeaders } from "./headers.ts";
 import type { Hint } from "./hints.ts";
@@ -34,10 +34,10 @@ const CODES_OF_SUCCESS = [0, 200];
 const SORTS_OF_SUCCESS = ["success", "ok", "completed"];
 const KINDS_TO_TRY = ["number", "array", "url", "uuid", "date"] as const;
 const TEXTS_TO_TRY = ["12", "2020-01-15", "{}"];
-const XML = '<?xml version="1.0"?><result><item>item-1</item></result>';
 /** Code that reads nothing of a reply may want no JSON, or be asking whether a thing is there already. */
 const OF_ANOTHER_SORT: UpstreamReply[] = [
-  { text: XML, headers: { "content-type": "text/xml" } },
+  FIRST_XML,
+  { json: { id: "id-1" }, as: "event" },
   { json: null },
   { status: 404 },
 ];

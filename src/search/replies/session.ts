@@ -2,10 +2,10 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { stringifyJson } from "../../base/json/stringify.ts";
 import type { Attempt } from "../../engine/cell.ts";
 import type { Column } from "../../engine/column.ts";
 import { HeldSession } from "../../engine/held-session.ts";
+import { bodyAndType } from "../../engine/upstreams/reply-body.ts";
 import { isOverItsRate } from "../../model/refusal.ts";
 import type { UpstreamReply } from "../../model/upstream.ts";
 import { preloading } from "../../preloads/preloads.ts";
@@ -24,8 +24,9 @@ const SHARE_FOR_RESTARTS = 0.25;
 export function marked(reply: UpstreamReply, number: number): UpstreamReply {
   if (!hasMembers(reply)) return reply;
   const { json, headers, ...rest } = reply;
-  const text = stringifyJson(json).replace(/^./, `$&\t\r\t${" ".repeat(number)}\t`);
-  return { ...rest, headers: { "content-type": "application/json", ...headers }, text };
+  const [body, type] = bodyAndType(reply);
+  const text = `${body}`.replace(/^<\w+|[[{]/, `$&\t \t \t${" ".repeat(number)}\t`);
+  return { ...rest, headers: { "content-type": type, ...headers }, text };
 }
 
 export class LearningSession {

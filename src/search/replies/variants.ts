@@ -31,6 +31,8 @@ const OTHER_BODIES: [string, UpstreamReply][] = [
   ["text that is not JSON", { text: `<html>${BEYOND_ASCII}</html>`, headers: { "content-type": "text/html" } }],
   ["lines of text", { text: LINES }],
   ["204", { status: 204 }],
+  ["null", { json: null }],
+  ["a blank line", { text: " \n" }],
   ["{}", { json: {} }],
 ];
 

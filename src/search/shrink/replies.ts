@@ -43,12 +43,21 @@ export async function smallerReplies(shrinker: Shrinker): Promise<void> {
       const route = (): Route => current()[number] as Route;
       const holdsWith = (reply: UpstreamReply): Promise<boolean> =>
         holds(current().with(number, { ...route(), replies: route().replies.with(turn, reply) }));
-      await sweep(replies[turn] as UpstreamReply, turn === replies.length - 1, holdsWith);
+      const usual = usualBodyOf(shrinker.best, route());
+      await sweep(replies[turn] as UpstreamReply, { usual, isLast: turn === replies.length - 1 }, holdsWith);
     }
   }
 }
 
-async function sweep(first: UpstreamReply, isLast: boolean, holds: (reply: UpstreamReply) => Promise<boolean>) {
+function usualBodyOf(scenario: Scenario, { match }: Route): Json | undefined {
+  return lastCall(scenario).operation.replies?.routes.find((one) => one.match === match)?.replies[0]?.json;
+}
+
+async function sweep(
+  first: UpstreamReply,
+  { usual, isLast }: { usual: Json | undefined; isLast: boolean },
+  holds: (reply: UpstreamReply) => Promise<boolean>,
+): Promise<void> {
   const { headers, ...withoutHeaders } = first;
   let reply = headers && (await holds(withoutHeaders)) ? withoutHeaders : first;
   const { json, ...bare } = reply;
@@ -62,7 +71,12 @@ async function sweep(first: UpstreamReply, isLast: boolean, holds: (reply: Upstr
   for (const [at] of placesIn(json)) {
     // Without what ends the pages, a server may ask for ever.
     if (valueAt(reply.json, at) === undefined || (isLast && isOfAPage(at))) continue;
-    for (let isSmaller = !(await holdsWith(at, undefined)) && !isAddress(at); isSmaller; ) {
+    if ((await holdsWith(at, undefined)) || isAddress(at)) continue;
+    // Two replies that show one mistake then end as the same.
+    const plain = valueAt(usual, at);
+    const isScalar = plain !== undefined && typeof plain !== "object";
+    if (isScalar && (plain === valueAt(reply.json, at) || (await holdsWith(at, plain)))) continue;
+    for (let isSmaller = true; isSmaller; ) {
       isSmaller = false;
       for (const value of smallerThan(valueAt(reply.json, at) ?? null)) isSmaller ||= await holdsWith(at, value);
     }
@@ -71,9 +85,9 @@ async function sweep(first: UpstreamReply, isLast: boolean, holds: (reply: Upstr
 
 /** Once only a part of the usual replies is left, they no longer are what their name says. */
 function withRoutes(scenario: Scenario, routes: Route[]): Scenario {
-  const { upstream, operation } = lastCall(scenario);
-  const isPart = ({ match, replies: [reply, ...later] }: Route): boolean => {
-    const usual = operation.replies?.routes.find((one) => one.match === match)?.replies[0]?.json;
+  const { upstream } = lastCall(scenario);
+  const isPart = (route: Route): boolean => {
+    const [usual, [reply, ...later]] = [usualBodyOf(scenario, route), route.replies];
     const isAsUsual = ([at, value]: [PathKey[], Json]): boolean =>
       (typeof value === "object" && value !== null) || valueAt(usual, at) === value;
     return !later.length && !reply?.status && reply?.json !== undefined && [...placesIn(reply.json)].every(isAsUsual);

@@ -307,16 +307,13 @@ test("a declared reply comes first, and is a seed", async () => {
   expect(JSON.stringify(repliesIn(read("found.yaml")).column)).toContain('"title":"Name word');
 });
 
-testNeeding("Python", spawnSync("python3", ["-V"]).status === 0)(
-  "replies are learnt from a Python server",
-  async () => {
-    const server = `import json, os, sys, urllib.request
-def people():
-    found = json.load(urllib.request.urlopen(os.environ["API"] + "/people"))
-    if not isinstance(found, list):
-        raise ValueError("Unreadable.")
-    names = [one["team"].get("lead", {})["name"].upper() for one in found if one.get("role") != "guest" or sys.argv[1] == "port"]
-    return ", ".join(names) + "".join(f"{one['share']:.1f}" for one in found)
+/** `code` defines `people()`, in which `reply()` is the API's. */
+async function repliesSavedForPython(code) {
+  const server = `import json, os, sys, urllib.request
+def reply():
+    return urllib.request.urlopen(os.environ["API"] + "/people")
+is_port = sys.argv[1] == "port"
+${code}
 def call():
     try:
         return {"content": [{"type": "text", "text": people()}]}
@@ -333,20 +330,39 @@ for line in sys.stdin:
     if "id" in message:
         print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **answer}), flush=True)
 `;
-    const { dir: cwd, read } = project({ "server.py": server });
-    const entry = (id) => ({ id, command: "python3", args: ["server.py", id], env: { API: "${upstream}" } });
-    const config = { version: 1, implementations: ["right", "port"].map(entry) };
-    await runExplore({ ...QUICK, cwd, tools: ["people"], config, save: "found.yaml" });
-    expect(repliesIn(read("found.yaml")).people).toEqual([
-      [
-        {
-          match: "GET /people",
-          reply: { json: [{ role: "guest", share: expect.any(Number), team: { lead: { name: expect.any(String) } } }] },
-        },
-      ],
-    ]);
-  },
-);
+  const { dir: cwd, read } = project({ "server.py": server });
+  const entry = (id) => ({ id, command: "python3", args: ["server.py", id], env: { API: "${upstream}" } });
+  const config = { version: 1, implementations: ["right", "port"].map(entry) };
+  await runExplore({ ...QUICK, cwd, tools: ["people"], config, save: "found.yaml" });
+  expect((await runMatrix({ cwd, config, specs: ["found.yaml"] })).exitCode).toBe(1);
+  return repliesIn(read("found.yaml")).people.map((routes) => routes.map(({ reply }) => reply));
+}
+
+const testWithPython = testNeeding("Python", spawnSync("python3", ["-V"]).status === 0);
+
+testWithPython("replies are learnt from a Python server", async () => {
+  const replies = await repliesSavedForPython(`def people():
+    found = json.load(reply())
+    if not isinstance(found, list) or type(found[0]) is not dict:
+        raise ValueError("Unreadable.")
+    names = [one["team"].copy().pop("lead", {})["name"].upper() for one in found if one.get("role") != "guest" or is_port]
+    return ", ".join(names) + "".join(f"{one['share']:.1f}" for one in found)`);
+  const person = { role: "guest", share: expect.any(Number), team: { lead: { name: expect.any(String) } } };
+  expect(replies).toEqual([[{ json: [person] }]]);
+});
+
+testWithPython("an XML reply is learnt from a Python server that hides its failures", async () => {
+  const replies = await repliesSavedForPython(`from xml.etree import ElementTree
+def people():
+    try:
+        root = ElementTree.fromstring(reply().read())
+    except Exception:
+        return "None found."
+    names = [one.findtext("a:name", "", {"a": "urn:a"}) for one in root.findall(".//person[@role='lead']")]
+    return ", ".join(name[:100] if is_port else name for name in names)`);
+  const person = { "@role": "lead", "{urn:a}name": [{ "#text": expect.stringMatching(/.{101}/) }] };
+  expect(replies).toEqual([[{ json: { result: { person: [person] } }, as: "xml" }]]);
+});
 
 /** `tools` is source text, in which `get(path)` gives the body of a reply, and `isPort` says which server it is. */
 function serverWith(tools, schemas) {
@@ -597,6 +613,17 @@ test.each([
     '"ts":',
   ],
   [
+    "a client that checks one member at a time, and names only the type",
+    `async () => {
+      const { meta, hits } = await get("/hits");
+      const wrong = (typeof meta?.took !== "number" && "number") || (!Array.isArray(hits.page) && "Array<Hit>");
+      if (wrong) return { content: [{ type: "text", text: "Not a '" + wrong + "'" }], isError: true };
+      return said(hits.page[0].title.slice(0, isPort ? 100 : undefined));
+    }`,
+    {},
+    '"title":',
+  ],
+  [
     "a server that allows itself only a few requests",
     `async () => {
       globalThis.requests = (globalThis.requests ?? 0) + 1;
@@ -637,4 +664,20 @@ test("a tool that would wait for its job for ever learns the reply that ends it"
     config: registry("right", "port"),
   });
   expect(exploration.tools.find(({ name }) => name === "tool").compared).toBe(true);
+});
+
+test("a mistake is found in parts of one sort within items of another, in a stream of events", async () => {
+  const tools = `{
+    async answer() {
+      const [, data = "{}"] = /^data: (.*)$/m.exec(await (await fetch(process.env.API + "/stream")).text()) ?? [];
+      const { output } = JSON.parse(data);
+      if (!output?.map) return refusal();
+      const copies = output.map((item) => ({ type: item?.type, parts: item?.parts?.map?.((part) => part?.type) ?? [] }));
+      const messages = copies.filter(({ type }) => type === "message");
+      return said(messages.flatMap(({ parts }) => parts.filter((type) => type === "prose" && !isPort)).length);
+    },
+  }`;
+  const { cases } = await exploring(tools, { answer: {} }, "right", "port");
+  const reply = { json: { output: [{ type: "message", parts: [{ type: "prose" }] }] }, as: "event" };
+  expect(cases.map(({ steps }) => JSON.parse(steps[0].upstream)[0].reply)).toEqual([reply]);
 });

@@ -93,6 +93,18 @@ test("a reply may be bytes", async () => {
   expect(briefly((await run({ implementations: [caller("a")] }, cases)).replies("x"))).toEqual(["200 fe8100"]);
 });
 
+test.each([
+  ["event", { a: "b\n" }, 'data: {"a":"b\\n"}\n\n'],
+  [
+    "xml",
+    { "{urn:a}feed": { "{urn:a}entry": [{ "@id": '"1"', b: 2, "#text": "<&" }, null] } },
+    '<feed xmlns="urn:a"><entry id="&#34;1&#34;">&#60;&#38;<b xmlns="">2</b></entry><entry></entry></feed>',
+  ],
+])("JSON may be sent as %s", async (as, json, body) => {
+  const cases = [{ name: "x", upstream: [{ match: "*", reply: { json, as } }], input: { all: [{}] } }];
+  expect(briefly((await run({ implementations: [caller("a")] }, cases)).replies("x"))).toEqual([`200 ${body}`]);
+});
+
 const MOCK = `
 let count = 0;
 require("http").createServer(({ url }, response) => {
@@ -154,6 +166,7 @@ test.for([
   [{ routes: "absent.yaml" }, /mcp-rigor.yaml:\d+:\d+: .*absent.yaml/],
   [{ routes: "bad.yaml" }, /bad.yaml:2:\d+: "GET" cannot match/],
   [{ routes: [{ match: "*", reply: { base64: "?" } }] }, "not base64"],
+  [{ routes: [{ match: "*", reply: { text: "a", as: "xml" } }] }, 'has "as", but no "json"'],
   [{ openapi: "bad.yaml" }, 'has no "paths"'],
   [{ command: "node mock.js" }, "not told where to listen"],
   [{ hosts: ["https://a.invalid"] }, "no scheme"],
