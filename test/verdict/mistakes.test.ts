@@ -732,4 +732,35 @@ describe("tools that share the code for an API's reply", () => {
     expect(casesOf([row("get", { id: "" }, 1), row("find", { query: "é" }, 1)])).toEqual([2]);
     expect(casesOf([row("get", { id: "" }, 1), row("find", { query: "é" }, 2)])).toEqual([1, 1]);
   });
+
+  test("have one cause for a body of null, whichever of FastMCP's models refuses it", () => {
+    const row = (name, reply) => ({
+      reply,
+      calls: [[name, {}, saying("{}"), refusing(`1 validation error for ${name}Output: not a valid dictionary`)]],
+    });
+    expect(casesOf([row("list_tags", { json: {} }), row("get_tag", { json: {} })])).toEqual([2]);
+    const other = { reply: { json: null }, calls: [["copy", {}, saying("{}"), refusing("Nothing came back")]] };
+    expect(casesOf([row("list_tags", { json: null }), other])).toEqual([2]);
+  });
+
+  test("have one cause for a field that is wrong by the same values at any depth, unless those are counts", () => {
+    const rows = (usual, odd) => [
+      ["story", {}, both(usual), both(odd)],
+      ["user", {}, both({ latest: usual }), both({ latest: odd })],
+    ];
+    expect(casesOf(rows({ id: 1, points: 0 }, { id: 1 }))).toEqual([2]);
+    expect(casesOf(rows({ points: 0 }, { points: 1 }))).toEqual([1, 1]);
+  });
+
+  test("have one cause for the nulls that a port sends at every depth", () => {
+    const bodies = [{ steps: [{ text: "a" }] }, { image: null, steps: [{ text: "a", title: null }] }];
+    expect(casesOf([["update", {}, ...bodies.map((body) => sending({ body }))]])).toEqual([1]);
+  });
+
+  test("have their fields named in JSON that follows a label", () => {
+    const told = (state, at) => saying(`Monitors: ${JSON.stringify([{ state, at }])}`);
+    expect(titles(judged([["list", {}, told("unknown", 1), told("none", 2)]], { areApart: true }))).toEqual([
+      'new gives 2 for 1 at `content[*].text[*].at` and "none" for "unknown" at `content[*].text[*].state` in list',
+    ]);
+  });
 });

@@ -80,14 +80,15 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
   if (distinct(lines.map((text) => text.replace(/\d+/g, "0"))).length > 1 && lines.every(labelled)) common.push(lines);
   // Where one server gives one reason and the other gives several, they differ in one check.
   if (description.scope !== "anywhere") common.push(...reasonsOf(one).map((reason, side) => [subject, side, reason]));
-  // Shrinking would have made it a 404, so the servers differ in the code for this status. A 201 may be the usual reply.
-  const status = stored.statusOfReplyAt(difference.step);
-  const isOfStatus = areApart && status !== undefined && status !== 404 && status !== 201;
-  if (isOfStatus && refusalsOf(one).some(Boolean)) common.push([status]);
+  const oddity = areApart ? stored.oddityOfReplyAt(difference.step) : undefined;
+  if (oddity !== undefined && refusalsOf(one).some(Boolean)) common.push([oddity]);
   // One piece of code makes a field of a reply, however each reply shows that.
   const field = one.contrast?.place.root === "$" ? one.contrast.place.keys.at(-1) : undefined;
   const isOwnField = typeof field === "string" && !isKeyOfAnyAnswer(field) && description.harm !== "habit";
   if (areApart && stored.hasMadeUpReplies && isOwnField) common.push([subject, generalPath(shown.path)]);
+  // Tools share the code that makes a field, where it is wrong by the very same values. Counts and flags are too often alike.
+  const isTooPlain = shown.sides.every(({ value }) => /^(?:\d+|true|false)$/.test(value));
+  if (areApart && isOwnField && !isTooPlain && oddTraitsOf(one).length === 0) common.push([field, shown.sides]);
   if (description.inCall) common.push([description.inCall, owner.id, difference.step]);
   if (words) return common;
   // A text repeats what varies in `structuredContent`.

@@ -3,6 +3,7 @@ import type { PathKey } from "../../base/json/path-syntax.ts";
 import { isObject, member } from "../../base/json/value.ts";
 import { jsonOf, type Node } from "../../compare/answers/node.ts";
 import { codeOf, generalPath, isWithin } from "../../compare/answers/paths.ts";
+import { spelled } from "../../compare/signature/signature.ts";
 import { holdsRequests } from "../../model/parts.ts";
 import { answersOf, type Contrast, nodesAt } from "./contrast.ts";
 import type { Description } from "./description.ts";
@@ -47,6 +48,8 @@ export function describePresence(contrast: Contrast): Description {
     scope: (!lacks && root === "$" && !name.isPerTool) || (isSent && keys[1] === "headers") ? "anywhere" : undefined,
     pattern: emptied,
     inTool: emptied,
+    // One setting of a serializer writes or drops nulls at every depth.
+    inCall: change.sides.some((side) => side && spelled(side) === "null") ? `${does} null in ${root}` : undefined,
     // What passes on a whole reply adds fields at every depth.
     spot: lacks || root !== "$" ? `${does} ${formatPath(root, keys.slice(0, -1))}` : does,
     listed,

@@ -38,10 +38,12 @@ export function reasonAt(stored: StoredCase, id: string | undefined, step: numbe
   const wording = reasonOf(answer) ?? "";
   const whole = (wording.replace(SDK_PREFIX, "") || wording).replace(RULED_LINE, "").replace(/\s+/g, " ").trim();
   const names = namedValues(stored.argumentsOf(step)).flatMap(([name]) => name.split("."));
+  // FastMCP calls its models `TOOLArguments` and `TOOLOutput`.
+  const isOfTheTool = (word: string): boolean => word.replace(/(?:Arguments|Output)$/, "") === stored.subjectOf(step);
   // One check names each tool and argument that it is used for.
   const unnamed = (text: string): string =>
     text
-      .replace(/[\w-]+/g, (word) => (word === stored.subjectOf(step) ? "" : word))
+      .replace(/[\w-]+/g, (word) => (isOfTheTool(word) ? "" : word))
       .replace(NAMED, (word) => (names.includes(word) ? "" : word));
   const tellingIn = (text: string): string[] => wordsIn(stored.given.skeletonOf(unnamed(text)));
 

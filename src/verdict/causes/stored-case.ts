@@ -78,9 +78,13 @@ export class StoredCase {
     return this.result.steps.some(({ upstream }) => upstream !== undefined);
   }
 
-  /** Of the first reply that `explore` made up for a step. */
-  statusOfReplyAt(step = 0): Json | undefined {
-    return valueAt(embeddedJson(this.result.steps[step - 1]?.upstream ?? ""), [0, "reply", "status"]);
+  /** The status of the first reply that `explore` made up for a step, or its body of `null`. Tools share the code for these. */
+  oddityOfReplyAt(step = 0): Json | undefined {
+    const reply = valueAt(embeddedJson(this.result.steps[step - 1]?.upstream ?? ""), [0, "reply"]);
+    const status = member(reply, "status");
+    // Shrinking makes a 404 of any failure that it can, and a 201 may be the usual reply.
+    if (status === 404 || status === 201) return undefined;
+    return status ?? (member(reply, "json") === null ? null : undefined);
   }
 
   schemaOf(id: string | undefined, step: number): Json | undefined {

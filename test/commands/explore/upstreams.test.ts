@@ -624,6 +624,15 @@ test.each([
     '"title":',
   ],
   [
+    "a path with a number that its reply has too",
+    `async () => {
+      const [{ count, title }] = await get("/accounts/1/projects");
+      return said(count.toFixed() + title.slice(0, isPort ? 100 : undefined));
+    }`,
+    {},
+    '"match":"GET /accounts/1/projects"',
+  ],
+  [
     "a server that allows itself only a few requests",
     `async () => {
       globalThis.requests = (globalThis.requests ?? 0) + 1;
