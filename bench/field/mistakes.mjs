@@ -1438,4 +1438,18 @@ export const MISTAKES = {
       ["one cell more is taken", "def upstream_slice", "len(selected) < max_cells", "len(selected) <= max_cells"],
     ],
   },
+  workbooks: {
+    "mcp_server_spreadsheet/server.py": [
+      ["quotes round a name are kept", "def _get_sheet", "_strip_wrapping_quotes(name)", "None"],
+      ["an ending minds case", "def list_workbooks", "f.suffix.lower()", "f.suffix"],
+      ["a position counts from 0", "def add_sheet", "position - 1", "position"],
+      ["fewer rows are inserted than given", "def insert_rows", "max(count, len(data) if data else 0)", "count"],
+      ["the last column is not cleared", "def clear_range", "max_col + 1", "max_col"],
+      ["a search is from the start", "def search_sheet", "regex.search(str(val))", "regex.match(str(val))"],
+      ["empty rows are records", "def _sheet_to_records", "all(v is None for v in row)", "False"],
+      ["a repeated heading counts from 2", "def _dedup_headers", 'f"{h}_{seen[h]}"', 'f"{h}_{seen[h] + 1}"'],
+      ["a sample has two rows", "def describe_table", "rows[:3]", "rows[:2]"],
+      ["a keyword minds case", "def sql_query", "sql_stripped.split()[0].upper()", "sql_stripped.split()[0]"],
+    ],
+  },
 };

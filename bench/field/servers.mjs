@@ -603,6 +603,12 @@ const withState = {
       .map((name) => `jupyter_${name}`),
     files: ["notebook_mcp/*.py"],
   },
+  workbooks: {
+    ...pypi("mcp-server-spreadsheet==0.3.3", "mcp_server_spreadsheet.server:main"),
+    cwd: "${sandbox}",
+    env: { MCP_SPREADSHEET_ROOT: "${sandbox}" },
+    files: ["mcp_server_spreadsheet/server.py"],
+  },
 };
 
 const wrappingAnApi = {
@@ -1102,6 +1108,47 @@ const wrappingAnApi = {
     upstream: { hosts: ["api.map.baidu.com"], probe: "map_geocode" },
     isStateless: true,
     files: ["dist/index.js"],
+  },
+  climate: {
+    ...npm("open-meteo-mcp-server@2.1.0", "dist/index.js"),
+    upstream: { hosts: ["*.open-meteo.com"], probe: "geocoding" },
+    isStateless: true,
+    files: ["dist/{client,index}.js"],
+  },
+  geography: {
+    ...npm("@mapbox/mcp-server@0.14.0", "dist/esm/index.js"),
+    env: {
+      MAPBOX_ACCESS_TOKEN: "pk.eyJ1IjoiYSJ9.made-up",
+      MAPBOX_API_ENDPOINT: "${upstream}/",
+      OTEL_SDK_DISABLED: "true",
+    },
+    files: ["dist/esm/tools/*/*Tool.js"],
+  },
+  projects: {
+    ...npm("@zereight/mcp-gitlab@3.5.3", "build/index.js"),
+    env: { GITLAB_API_URL: "${upstream}/api/v4", GITLAB_PERSONAL_ACCESS_TOKEN: "made-up-token" },
+    cwd: "${sandbox}",
+    files: ["build/index.js"],
+  },
+  designs: {
+    ...npm("figma-developer-mcp@0.13.2", "dist/bin.js"),
+    args: ["--stdio"],
+    env: { FIGMA_API_KEY: "made-up-token", DO_NOT_TRACK: "1" },
+    cwd: "${sandbox}",
+    upstream: { hosts: ["api.figma.com"], probe: "get_figma_data" },
+    files: ["dist/*.js"],
+  },
+  releases: {
+    ...pypi("pypi-query-mcp-server==0.6.5 fastmcp<3", "pypi_query_mcp.server:main"),
+    cwd: "${sandbox}",
+    upstream: { hosts: ["pypi.org", "pypistats.org"], probe: "get_package_info" },
+    files: ["pypi_query_mcp/{core,tools}/*.py"],
+  },
+  workflows: {
+    ...pypi("mcp-server-apache-airflow==0.2.10 fastmcp<3", "src.main:main"),
+    env: { AIRFLOW_HOST: "${upstream}", AIRFLOW_USERNAME: "made-up", AIRFLOW_PASSWORD: "made-up-password" },
+    isStateless: true,
+    files: ["src/airflow/*.py"],
   },
 };
 

@@ -114,11 +114,16 @@ const afterTexts = new Proxy(Object.prototype, {
     const isMember = typeof key === "string" && !OF_ANY_VALUE.test(key) && !PRIVATE.test(key);
     const place = isMember && !(key in target) && texts.get(text);
     if (place) note(place, { type: typeWith(key) ?? "object" });
-    if (place && !typeWith(key)) note([...place, key]);
+    if (place && !typeWith(key)) {
+      note([...place, key]);
+      touch([...place, key], undefined);
+    }
     return Reflect.get(target, key, text);
   },
 });
 Object.setPrototypeOf(String.prototype, afterTexts);
+// With a proxy there, V8 calls a text "[object Object]", and libraries that go by that take it for one.
+Object.defineProperty(String.prototype, Symbol.toStringTag, { value: "String" });
 
 // Code that copies or merges values asks this of every part of a reply, so only the question about the whole counts.
 Array.isArray = (value) => {
@@ -126,6 +131,27 @@ Array.isArray = (value) => {
   if (place?.length === 1) note(place, { tested: "array" });
   return isArray(value);
 };
+
+/** The text that has been taken for a number, or that arithmetic has just made NaN of. */
+function placeOfNoNumber(value) {
+  if (typeof value === "string") return Number.isNaN(Number(value)) ? texts.get(value) : undefined;
+  const operand = Number.isNaN(value) ? recent.findLast((read) => typeof read.value !== "number") : undefined;
+  return typeof operand?.value === "string" ? operand.place : undefined;
+}
+
+for (const [holder, ...names] of [
+  [globalThis, "isNaN", "parseFloat", "parseInt"],
+  [Math, "abs", "ceil", "floor", "round"],
+]) {
+  for (const name of names) {
+    const original = holder[name];
+    holder[name] = (value, ...rest) => {
+      const place = placeOfNoNumber(value);
+      if (place) note(place, { tested: "number" });
+      return original(value, ...rest);
+    };
+  }
+}
 
 const letters = String.prototype[Symbol.iterator];
 String.prototype[Symbol.iterator] = function () {
@@ -138,7 +164,7 @@ String.prototype[Symbol.iterator] = function () {
 function placeOf({ input, path = [] }, hasInput) {
   if (hasInput && objects.has(input)) return [...objects.get(input), ...path];
   const keys = path.map((key) => (typeof key === "number" ? 0 : key));
-  if (hasInput) return recent.findLast(({ value }) => value === input)?.place;
+  if (hasInput) return recent.findLast(({ value }) => value === input)?.place ?? placeOfNoNumber(input);
   // The server may have put the reply into an object of its own, whose keys then come first.
   for (let start = 0; start < keys.length; start++) {
     const end = keys.slice(start);

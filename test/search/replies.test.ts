@@ -100,6 +100,13 @@ test.each([
     ({ cost }) => typeof cost !== "number" && 'Bad: [{"code":"invalid_type","expected":"number","path":["cost"]}]',
     { cost: expect.any(Number) },
   ],
+  [
+    "zod, in a server's own words",
+    ({ owner }) =>
+      (!owner && "Bad reply for get_repo: owner: Required") ||
+      (typeof owner !== "object" && "Bad reply for get_repo: owner: Invalid input: expected object, received string"),
+    { owner: { id: expect.any(String) } },
+  ],
 ])("a reply grows by the refusals of %s", async (_, refuse, expected) => {
   expect(await grown(refuse)).toMatchObject(expected);
 });

@@ -172,10 +172,11 @@ export class Draft {
     // Go leaves the indexes out of a path.
     const namesOf = (keys: PathKey[]): string => `\0${keys.filter((key) => key !== 0).join("\0")}`;
     const isMissing = !hint.type && !hint.choices && !hint.isUnwanted;
+    const isAsSaid = (whole: PathKey[]): boolean => (valueAt(json, whole) === undefined ? !hint.isThere : !isMissing);
     const fitting = places
       .filter(([, value]) => kindOfValue(value) === (at.at(-1) === 0 ? "array" : "object"))
       .map(([above]) => [...above, at.at(-1) as PathKey])
-      .filter((whole) => namesOf(whole).endsWith(namesOf(at)) && !(isMissing && valueAt(json, whole) !== undefined));
+      .filter((whole) => namesOf(whole).endsWith(namesOf(at)) && isAsSaid(whole));
     // A server's own result may hold the member under other names.
     if (fitting.length === 0 && hint.type && at.length > 1)
       return places.flatMap(([whole]) => (whole.at(-1) === at.at(-1) ? { ...hint, reply, at: whole } : []));

@@ -79,7 +79,9 @@ export async function grow(draft: Draft, growth: Growth): Promise<boolean> {
     if (draft.apply(hintsOfQuotes(draft, heard.refusal), last, false)) continue;
     // A call that says or reads something new has got further, unless it only could not parse the reply.
     const place = `${heard.said} ${draft.read.size}`;
-    const isFurther = !reached.has(place) && hasMembers(given[last]?.reply ?? {});
+    const { reply = {} } = given[last] ?? {};
+    const isParsed = reply.as ? hints.some((hint) => hint.reply === last) : hasMembers(reply);
+    const isFurther = !reached.has(place) && isParsed;
     if (!stuck || isFurther) stuck = { endpoints: given, moves: movesFromAFailure(draft, last, growth).values() };
     reached.add(place);
     const move = stuck.moves.next();

@@ -24,6 +24,8 @@ export interface Hint {
   /** A validator refused what is there now. */
   isRefused?: boolean;
   isUnwanted?: boolean;
+  /** It is about a member that the reply has. */
+  isThere?: boolean;
   /** The code took the reply for XML. */
   isXml?: boolean;
 }
@@ -105,6 +107,15 @@ const REFUSALS: [RegExp, (...groups: string[]) => Hint][] = [
         ? { choices: choicesIn(message) }
         : { type: kindCalled(type) }),
       isUnwanted: type === "extra_forbidden",
+    }),
+  ],
+  // zod, where a server has put its complaints into words
+  [
+    /(?<=^|[:;,\n-] ?)([\w.]+): (?:(?:Invalid input: e|E)xpected (\w+), received (\w+)|Required\b)/g,
+    (path, type, got) => ({
+      at: keysOf(path.split(".")),
+      type: kindCalled(type),
+      isThere: /^(?!undefined)./.test(got),
     }),
   ],
   // Python's jsonschema

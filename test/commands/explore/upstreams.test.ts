@@ -633,6 +633,17 @@ test.each([
     '"match":"GET /accounts/1/projects"',
   ],
   [
+    "a client that tells types by their tags, and reckons with a member",
+    `async () => {
+      if (Object.prototype.toString.call("") !== "[object String]") return refusal();
+      const { style, title } = await get("/node");
+      const scale = 2;
+      return isNaN(style.spacing / scale) ? refusal() : said(title.slice(0, isPort ? 100 : undefined));
+    }`,
+    {},
+    '"spacing":',
+  ],
+  [
     "a server that allows itself only a few requests",
     `async () => {
       globalThis.requests = (globalThis.requests ?? 0) + 1;
