@@ -1452,4 +1452,133 @@ export const MISTAKES = {
       ["a keyword minds case", "def sql_query", "sql_stripped.split()[0].upper()", "sql_stripped.split()[0]"],
     ],
   },
+  hours: {
+    "src/client.py": [
+      [
+        "a code of null is a failure",
+        "result = response.json()",
+        "code is not None and code != 0",
+        '"code" in result and code != 0',
+      ],
+      [
+        "403 is a bad token",
+        "response = await client.request",
+        "response.status_code == 401",
+        "response.status_code in (401, 403)",
+      ],
+    ],
+    "src/server.py": [
+      ["a project 0 is none", "async def get_my_time_entries", "project_id is not None", "project_id"],
+      ["a list has no total", "async def get_projects", "len(data)", "0"],
+      ["a month is not padded", "async def get_my_time_stats", 'f"{year}-{month:02d}-01"', 'f"{year}-{month}-01"'],
+      [
+        "Saturday is a workday",
+        "async def get_my_time_stats",
+        "current_date.weekday() < 5",
+        "current_date.weekday() <= 5",
+      ],
+      [
+        "an empty line of business is shown",
+        "business_line = entry.get",
+        'f"{project_name} ({business_line})" if business_line else project_name',
+        'f"{project_name} ({business_line})"',
+      ],
+      [
+        "the smallest project is first",
+        "project_distribution = [",
+        "sorted(project_hours.items(), key=lambda x: x[1], reverse=True)",
+        "sorted(project_hours.items(), key=lambda x: x[1])",
+      ],
+      ["an average has one place", '"average_hours_per_day"', "round(average_hours, 2)", "round(average_hours, 1)"],
+    ],
+  },
+  errands: {
+    "task_mcp_server.py": [
+      [
+        "the time of a change is that of the making",
+        "def format_task_display",
+        "task.last_updated_at",
+        "task.created_at",
+      ],
+      ["an empty description is shown", "lines = [", "task.description", "True"],
+      ["hours count to 12", "def format_task_display", '"%Y-%m-%d %H:%M"', '"%Y-%m-%d %I:%M"'],
+      ["the total is counted", "def list_tasks", "task_list.total", "len(task_list.tasks)"],
+      ["tasks count from 0", "def list_tasks", "enumerate(task_list.tasks, 1)", "enumerate(task_list.tasks)"],
+      [
+        "false is not sent",
+        "def update_task",
+        "update_data.model_dump(exclude_none=True)",
+        "{key: value for key, value in update_data.model_dump().items() if value}",
+      ],
+      ["a failure to delete is none", "def delete_task", "response.raise_for_status()", "None"],
+    ],
+  },
+  directions: {
+    "dist/index.js": [
+      [
+        "no place is no id",
+        "async function handleReverseGeocode",
+        "data.result.pois[0] ? data.result.pois[0].uid : null",
+        "data.result.pois[0]?.uid",
+      ],
+      [
+        "only results are read",
+        "async function handlePlaceSearch",
+        "data.results || data.result || []",
+        "data.results || []",
+      ],
+      [
+        "null details are left out",
+        "async function handlePlaceDetails",
+        "'detail_info' in data.result",
+        "data.result.detail_info",
+      ],
+      [
+        "origins are joined by a semicolon",
+        "async function handleDistanceMatrix",
+        'origins.join("|")',
+        'origins.join(";")',
+      ],
+      ["a failure is read as elsewhere", "async function handleDirections", "data.msg", "data.message"],
+      ["a road needs no city", "async function handleRoadTraffic", "roadName && city", "roadName"],
+      [
+        "a radius of 0 is sent",
+        "async function handleRoadTraffic",
+        "center && radius",
+        "center && radius !== undefined",
+      ],
+    ],
+  },
+  tickets: {
+    "mcp_redmine/server.py": [
+      ["a leading slash is kept", "url = urljoin", "path.lstrip('/')", "path"],
+      ["bytes become a text", "except ValueError", "response.content", "response.text"],
+      ["a key minds case", "def redact", 'k.lower().replace("-", "_")', 'k.replace("-", "_")'],
+      [
+        "letters are escaped",
+        "def format_response",
+        "yaml.safe_dump(obj, allow_unicode=True, sort_keys=False, width=4096)",
+        "yaml.safe_dump(obj, sort_keys=False, width=4096)",
+      ],
+      ["an empty description is sent", "params = {'filename'", "description", "description is not None"],
+      [
+        "an empty file is saved",
+        "def redmine_download",
+        'response["status_code"] != 200 or not response["body"]',
+        'response["status_code"] != 200',
+      ],
+      [
+        "any type is an image",
+        "def redmine_attachment_image",
+        'not content_type.startswith("image/")',
+        "not content_type",
+      ],
+      [
+        "a size at the limit is too large",
+        "def redmine_attachment_image",
+        'attachment.get("filesize", 0) > ATTACHMENT_IMAGE_MAX_BYTES',
+        'attachment.get("filesize", 0) >= ATTACHMENT_IMAGE_MAX_BYTES',
+      ],
+    ],
+  },
 };

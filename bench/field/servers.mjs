@@ -1150,6 +1150,24 @@ const wrappingAnApi = {
     isStateless: true,
     files: ["src/airflow/*.py"],
   },
+  hours: {
+    ...pypi("timesheet-mcp-server==2.0.1 fastmcp<3", "src.server", ["src", "config"]),
+    env: { TIMESHEET_API_BASE_URL: "${upstream}/api", TIMESHEET_API_TOKEN: "made-up-token" },
+    isStateless: true,
+    files: ["src/{client,server}.py"],
+  },
+  errands: {
+    ...pypi("task-mcp==2.0.1 mcp==1.12.2 pydantic==2.11.7", "task_mcp_server", ["task_mcp_server.py"]),
+    env: { TASK_API_BASE_URL: "${upstream}/api", TASK_API_KEY: "made-up-token" },
+    isStateless: true,
+    files: ["task_mcp_server.py"],
+  },
+  tickets: {
+    ...pypi("mcp-redmine==2026.10.15.204909", "mcp_redmine.server:main", undefined, "python3.12"),
+    env: { REDMINE_URL: "${upstream}", REDMINE_API_KEY: "made-up-token", REDMINE_ALLOWED_DIRECTORIES: "${sandbox}" },
+    cwd: "${sandbox}",
+    files: ["mcp_redmine/server.py"],
+  },
 };
 
 export const TUNED = { older, "tuned-state": withState, "tuned-api": wrappingAnApi };

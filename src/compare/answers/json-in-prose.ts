@@ -11,7 +11,7 @@ const START = /(?<=^|: )[[{](?=[[{"\]}]|$)/m;
 
 interface Reading {
   json: Node;
-  /** The words round the JSON, and its indentation. */
+  /** The words round the JSON. */
   frame: string;
 }
 
@@ -28,5 +28,5 @@ function readingOf(node: Node): Reading | undefined {
   const lines = text.slice(text.search(START), Math.max(text.lastIndexOf("}"), text.lastIndexOf("]")) + 1);
   const value = embeddedJson(lines);
   const json = value && new Normalizer({}, DEFAULT_LIMITS.checkMs, new Set()).held(lines, value, []);
-  return json ? { json, frame: text.replace(lines, () => lines.match(/^.(\s*)/)?.[1] ?? "") } : undefined;
+  return json ? { json, frame: text.replace(lines, "") } : undefined;
 }

@@ -23,6 +23,8 @@ const EMPTY_VALUES: Json[] = ["", 0, false];
 const BLANK = " ".repeat(12);
 /** Longer than most bounds that only the code knows. */
 const LONG_TEXT = "abc ".repeat(260).trim();
+const OF_A_LIMIT = /\b(?:limit|max|top|per page|page size|results)\b/;
+const HIGH_LIMIT = 1001;
 const MOST_TRIES = 4;
 
 export function* allAtOnce(example: Scenario, search: Search): Calls {
@@ -52,6 +54,12 @@ export function* allAtOnce(example: Scenario, search: Search): Calls {
       isFree(slot) && !isIdName(slot.form.name) && !slot.form.members && fits(slot.form, 1) ? 1 : undefined,
     );
 
+  /** Many servers cut a limit down to one of their own. */
+  const withHighLimits: Filling = (isFree) =>
+    withSlotsChanged(input.arguments, shape, (slot) =>
+      isFree(slot) && OF_A_LIMIT.test(slot.form.name) && fits(slot.form, HIGH_LIMIT) ? HIGH_LIMIT : undefined,
+    );
+
   /** Where only certain texts are taken, this is how one meets a trim or a change of case. */
   const withOtherSpelling: Filling = (isFree) =>
     withSlotsChanged(input.arguments, shape, (slot) => {
@@ -68,7 +76,7 @@ export function* allAtOnce(example: Scenario, search: Search): Calls {
   // An empty value shows most where it replaces another.
   const fillings = [...DENSE_TEXTS.filter(Boolean), LONG_TEXT]
     .map(withText)
-    .toSpliced(1, 0, withNothing, withOnes, withBlanks, withOtherSpelling);
+    .toSpliced(1, 0, withNothing, withOnes, withHighLimits, withBlanks, withOtherSpelling);
   const sent = new Set<string>();
   for (const filling of fillings) {
     const ofFree: Filling = (isFree) =>

@@ -139,8 +139,10 @@ function joined(all: Deviation[]): Deviation[] {
   return [...byKey.values()];
 }
 
-function labelOf({ sides }: Change): string {
-  return labelled(spelled(sides[0] ?? sides[1]))?.label ?? "";
+/** With `byFirstWord`, a line that has no label goes by the word with which both sides begin. */
+function labelOf({ sides }: Change, byFirstWord: boolean): string {
+  const [left, right] = sides.map((side) => /^\W*(\p{L}+)/u.exec(spelled(side))?.[1]);
+  return labelled(spelled(sides[0] ?? sides[1]))?.label ?? ((byFirstWord && left === right && left) || "");
 }
 
 function failureOf(scenario: Scenario, id: string, { cell }: Attempt): Deviation[] {
@@ -200,7 +202,7 @@ class Describer {
     const { scenario, cells } = this.#answered;
     const { root, keys, kind, variants, path } = disagreement;
     const step = (disagreement.step ?? scenario.calls.length) - 1;
-    const { operation } = scenario.calls[step] as Call;
+    const { operation, upstream } = scenario.calls[step] as Call;
     const isInAnswer = root === "$" || root === "error";
     const refusing = isInAnswer ? ids.filter((id) => isRefusal(cells.get(id)?.answer?.steps[step])) : [];
     const deviation = ({ place, how, sort, tokens, detail }: Signature, at = keys): Deviation => {
@@ -229,9 +231,11 @@ class Describer {
     const changes = [...take(changesBetween(left, right, keys), MOST_CHANGES)];
     const isGeneral =
       root === "error" && refusing.length === 2 ? keys[0] === "code" : keys[1] === "headers" && root === "sent";
+    // The changed words tell lines apart only where none of them comes from an API's reply.
+    const byFirstWord = upstream !== undefined;
     return (changes.length > 0 ? changes : [{ kind, keys, sides: [a, b] } as Change]).map((change) => ({
       ...deviation({ ...signatureOf(change, root, this.#given), ...(isGeneral && { sort: "shape" }) }, change.keys),
-      labels: change.line === undefined ? [] : [this.#given.skeletonOf(labelOf(change))],
+      labels: change.line === undefined ? [] : [this.#given.skeletonOf(labelOf(change, byFirstWord))],
     }));
   }
 }

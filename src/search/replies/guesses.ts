@@ -78,16 +78,21 @@ export function guess(at: readonly PathKey[], kind: MemberKind, origin: string):
   const names = namesIn(at).slice(-2);
   const text = `${names.flatMap(wordsOfName).join("-") || "item"}-1`;
   const day = 10 + (text.length % 18);
+  const date = `2020-01-${day}T03:04:05.000Z`;
   const values: Record<MemberKind, () => Json> = {
     // With a space, it is the name of no machine.
     string: () => (isAddress(at) ? `no ${text}` : /\bids?$/.test(name) ? numeralFor(text) : text),
-    number: () => (/\b(?:start|offset)\b/.test(name) ? 0 : /\b(?:total|size|count)$/.test(name) ? 1 : day),
+    number: () => {
+      if (/\b(?:total|size|count)$/.test(name)) return 1;
+      if (/\b(?:start|offset)\b/.test(name) && !/\b(?:time|date)$/.test(name)) return 0;
+      return kindByName(at) === "date" ? Date.parse(date) / 1000 : day;
+    },
     boolean: () => /^(?:ok|success|active|enabled|is last)$/.test(name),
     array: () => [guess([...at, 0], OF_TEXTS.test(name) ? "string" : "object", origin)],
     // To Python, an empty one is as good as none.
     object: () => ({ id: guess([...at, "id"], "string", origin) }),
     url: () => `${origin}/${text}`,
-    date: () => `2020-01-${day}T03:04:05.000Z`,
+    date: () => date,
     email: () => `${text}@example.invalid`,
     uuid: () => `00000000-0000-4000-8000-0000000000${day}`,
   };

@@ -701,3 +701,18 @@ test("a mistake is found in parts of one sort within items of another, in a stre
   const reply = { json: { output: [{ type: "message", parts: [{ type: "prose" }] }] }, as: "event" };
   expect(cases.map(({ steps }) => JSON.parse(steps[0].upstream)[0].reply)).toEqual([reply]);
 });
+
+test("a line that differs under every reply does not hide another that needs an odd one", async () => {
+  const tools = `{
+    async list() {
+      const { total, tasks } = await get("/tasks").catch(() => ({}));
+      if (typeof total !== "number" || !tasks?.map) return refusal();
+      const lines = tasks.map((task, at) => (isPort ? at : at + 1) + ". " + task?.title);
+      const heading = "Found " + (isPort && lines.length > 0 ? lines.length : total) + " tasks";
+      return { content: [{ type: "text", text: [heading, ...lines].join("\\n") }] };
+    },
+  }`;
+  const { cases } = await exploring(tools, { list: {} }, "right", "port");
+  const replies = cases.map(({ steps }) => JSON.parse(steps[0].upstream)[0].reply.json);
+  expect(replies.some(({ total, tasks }) => total !== tasks.length)).toBe(true);
+});
