@@ -204,7 +204,7 @@ test.for([
     { status: "any" },
     { status: "error" },
     { content: [{ text: "${word}" }] },
-    { content: [{ textPattern: "ok|${sandbox}" }] },
+    { content: [{ textPattern: "^ok|${sandbox}" }] },
     { json: { path: "$.structuredContent.n", equals: 1 } },
   );
   const testCase = fc.record({ input, expect: expectation, each: fc.constant([{ word: "ok" }]) });
