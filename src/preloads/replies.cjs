@@ -37,7 +37,8 @@ function typeWith(key) {
   if (key === Symbol.iterator) return "array";
   if (key === Symbol.toPrimitive) return "string";
   if (typeof key === "symbol" || key in Object.prototype) return undefined;
-  if (/^(?:map|filter|forEach|find|some|every|reduce|flatMap|join|slice|length|0|1)$/.test(key)) return "array";
+  if (/^(?:map|filter|forEach|find|some|every|reduce|flat|flatMap|sort|reverse|join|slice|length|0|1)$/.test(key))
+    return "array";
   if (/^(?:to\w+Case|trim|split|replace|replaceAll|substring|startsWith|endsWith)$/.test(key)) return "string";
   return key === "toFixed" ? "number" : undefined;
 }
@@ -99,6 +100,11 @@ JSON.parse = (text, reviver) => {
   if (fstatSync(log).size === 0) texts.clear();
   return watched(value, [mark[1].length]);
 };
+
+// It would refuse a proxy.
+const { structuredClone } = globalThis;
+globalThis.structuredClone = (value, ...rest) =>
+  objects.has(value) ? watched(parse(stringify(value)), objects.get(value)) : structuredClone(value, ...rest);
 
 // Code that asks again until a job is done sleeps in between, and a reply that is only half learnt never says "done".
 const { setTimeout } = globalThis;

@@ -51,8 +51,8 @@ def noting_isinstance(value: Any, kinds: Any) -> bool:
     return isinstance(value, kinds)
 
 
-class HidingTheProbe(type):
-    """Of a `type` that keeps `type(body) is dict` true."""
+class PlainType(type):
+    """Makes a stand-in for `type` under which `type(body) is dict` stays true."""
 
     def __call__(cls, *values: Any) -> Any:
         kind: Any = type(*values)
@@ -65,7 +65,7 @@ class HidingTheProbe(type):
         return type[kind]
 
 
-plain_type = HidingTheProbe("type", (type,), {})
+plain_type = PlainType("type", (type,), {})
 
 
 def watch_module(frame: Any) -> None:

@@ -644,6 +644,12 @@ test.each([
     '"spacing":',
   ],
   [
+    "a client that clones a reply, and sorts it",
+    `async () => said(structuredClone(await get("/feed")).entry.sort()[0].title.slice(0, isPort ? 100 : undefined))`,
+    {},
+    '"entry":[{"title":',
+  ],
+  [
     "a server that allows itself only a few requests",
     `async () => {
       globalThis.requests = (globalThis.requests ?? 0) + 1;
