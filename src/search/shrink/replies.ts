@@ -100,7 +100,9 @@ function withRoutes(scenario: Scenario, routes: Route[]): Scenario {
 function smallerThan(value: Json): Json[] {
   if (Array.isArray(value)) {
     const half = Math.ceil(value.length / 2);
-    if (value.length > 1) return [[], value.slice(0, half), value.slice(half), value.slice(0, -1)];
+    // The first and the last item may both be needed, and none between them.
+    const ends = value.length > 2 ? [value.toSpliced(1, value.length - 2)] : [];
+    if (value.length > 1) return [[], value.slice(0, half), value.slice(half), ...ends, value.slice(0, -1)];
     return value.length === 1 ? [[]] : [];
   }
   if (isNumber(value)) return Number.isInteger(value) && Number(value) > 0 && Number(value) < 100 ? [] : [1];
