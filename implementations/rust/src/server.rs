@@ -1,6 +1,6 @@
 //! The MCP handler: identity, resources, the prompt and its completion, subscriptions and tasks.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use percent_encoding::percent_decode_str;
 use rmcp::{
@@ -27,6 +27,8 @@ const FOCUSES: [&str; 4] = ["bugs", "security", "speed", "style"];
 pub struct Workspace {
     pub root: Root,
     pub dates_enabled: watch::Sender<bool>,
+    /// One for each subscription that is accepted and not yet listened to.
+    waiting_receivers: Arc<Mutex<Vec<watch::Receiver<bool>>>>,
     pub session: Arc<Session>,
     pub tasks: TaskManager,
     tools_at_start: ToolRouter<Self>,
@@ -51,6 +53,7 @@ impl Workspace {
         Self {
             root,
             dates_enabled: watch::Sender::new(false),
+            waiting_receivers: Arc::default(),
             session: Arc::default(),
             tasks: TaskManager::new(),
             tools_at_start: all_tools.clone().with_disabled("weekday"),
@@ -60,6 +63,7 @@ impl Workspace {
 
     pub fn for_new_session(&self) -> Self {
         Self {
+            waiting_receivers: Arc::default(),
             session: Arc::default(),
             ..self.clone()
         }
@@ -199,11 +203,22 @@ impl ServerHandler for Workspace {
         &self,
         requested: &SubscriptionFilter,
     ) -> Option<SubscriptionFilter> {
+        // The SDK acknowledges before it calls `listen`, and a quick client acts in between.
+        let receiver = self.dates_enabled.subscribe();
+        self.waiting_receivers.lock().ok()?.push(receiver);
         Some(requested.clone())
     }
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
-        let mut calls = self.dates_enabled.subscribe();
+        let waiting = self
+            .waiting_receivers
+            .lock()
+            .ok()
+            .and_then(|mut all| all.pop());
+        let mut calls = waiting.ok_or(ErrorData::internal_error(
+            "No subscription was accepted",
+            None,
+        ))?;
         let announce = async {
             while calls.changed().await.is_ok() {
                 // The sink refuses what the client did not ask for.
