@@ -763,4 +763,12 @@ describe("tools that share the code for an API's reply", () => {
       'new gives 2 for 1 at `content[*].text[*].at` and "none" for "unknown" at `content[*].text[*].state` in list',
     ]);
   });
+
+  test("are not named by a field alone where JSON that follows a label is also indented otherwise", () => {
+    const told = (value, indent) => saying(`Monitors: ${JSON.stringify(value, null, indent)}`);
+    const titlesOf = (...sides) => titles(judged([["list", {}, ...sides]], { areApart: true })).join();
+    expect(titlesOf(told([{ at: 1 }], 2), told([{ at: 2 }], 4))).not.toContain("text[0]");
+    expect(titlesOf(told([{ at: 1 }], 2), told([{ at: 2 }], 2))).toContain("text[0].at");
+    expect(titlesOf(told({ at: 1 }, 2), told({}, 2))).toContain("text.at");
+  });
 });
