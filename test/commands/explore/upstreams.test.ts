@@ -335,7 +335,7 @@ for line in sys.stdin:
   const config = { version: 1, implementations: ["right", "port"].map(entry) };
   await runExplore({ ...QUICK, cwd, tools: ["people"], config, save: "found.yaml" });
   expect((await runMatrix({ cwd, config, specs: ["found.yaml"] })).exitCode).toBe(1);
-  return repliesIn(read("found.yaml")).people.map((routes) => routes.map(({ reply }) => reply));
+  return repliesIn(read("found.yaml")).people;
 }
 
 const testWithPython = testNeeding("Python", spawnSync("python3", ["-V"]).status === 0);
@@ -348,7 +348,7 @@ testWithPython("replies are learnt from a Python server", async () => {
     names = [one["team"].copy().pop("lead", {})["name"].upper() for one in found if one.get("role") != "guest" or is_port]
     return ", ".join(names) + "".join(f"{one['share']:.1f}" for one in found)`);
   const person = { role: "guest", share: expect.any(Number), team: { lead: { name: expect.any(String) } } };
-  expect(replies).toEqual([[{ json: [person] }]]);
+  expect(replies).toEqual([[{ match: "GET /people", reply: { json: [person] } }]]);
 });
 
 testWithPython("an XML reply is learnt from a Python server that hides its failures", async () => {
@@ -361,7 +361,7 @@ def people():
     names = [one.findtext("a:name", "", {"a": "urn:a"}) for one in root.findall(".//person[@role='lead']")]
     return ", ".join(name[:100] if is_port else name for name in names)`);
   const person = { "@role": "lead", "{urn:a}name": [{ "#text": expect.stringMatching(/.{101}/) }] };
-  expect(replies).toEqual([[{ json: { result: { person: [person] } }, as: "xml" }]]);
+  expect(replies).toEqual([[{ match: "GET /people", reply: { json: { result: { person: [person] } }, as: "xml" } }]]);
 });
 
 /** `tools` is source text, in which `get(path)` gives the body of a reply, and `isPort` says which server it is. */

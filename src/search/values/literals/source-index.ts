@@ -35,20 +35,18 @@ export class SourceIndex {
   linesOf(tool: string): string[] {
     const own = plainNameOf(tool);
     const [names, lines] = [new Set([own]), new Set<number>()];
+    // These are what is counted, since two releases of a server share most of their lines.
+    const texts = new Set<string | undefined>();
     for (const name of names) {
       const starts = this.#starts.get(name) ?? [];
-      // Two releases of a server share most of their lines.
-      if (new Set(this.#textsOf(lines)).size >= MOST_LINES.ofATool) break;
+      if (texts.size >= MOST_LINES.ofATool) break;
       if (name !== own && (starts.length > MOST_NAMESAKES || this.#tools.has(name))) continue;
       for (const at of starts.flatMap((start) => this.#blockAt(start, own))) {
         lines.add(at);
+        texts.add(this.#lines[at]);
         for (const used of this.#lines[at]?.match(USED_NAME) ?? []) names.add(plainNameOf(used));
       }
     }
-    return this.#textsOf(lines);
-  }
-
-  #textsOf(lines: Set<number>): string[] {
     return [...lines].map((at) => this.#lines[at] as string);
   }
 
