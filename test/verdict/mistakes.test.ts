@@ -19,6 +19,12 @@ describe("one mistake is one cause", () => {
     ]);
   });
 
+  test("a value that goes on in the indented lines below its label, but not the next label", () => {
+    const causesOf = (usual) => explored([["get", {}, saying(usual), saying("id: 1\nbody: raw bytes\nend: 1")]]).causes;
+    expect(causesOf("id: 1\nbody: raw |\n  QUJD\nend: 1")).toHaveLength(1);
+    expect(causesOf("id: 1\nbody: raw |\n  Owner: nobody\nend: 1")).toHaveLength(2);
+  });
+
   test("a refusal of every call, also of one that the other refuses in words alone for another reason", () => {
     const broken = refusing("This tool is not known here");
     const rows = [

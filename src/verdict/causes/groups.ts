@@ -33,6 +33,8 @@ export interface Grouping {
 
 /** With more lines than this that differ each in its own way, a text is simply another text. */
 const MOST_APART_IN_A_TEXT = 3;
+/** An indented line without a label goes on with the value of the line before it. */
+const CONTINUATION = /^\s[^:]+$/;
 
 export function causeGroupsOf(byCase: Occurrence[][], grouping: Grouping): CauseGroup[] {
   const sideOf = (one: Occurrence): string => `${one.ids} ${grouping.isKnown(one)}`;
@@ -69,15 +71,7 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
   // A field is the same one, even in a case that happens to send its name.
   if (description.spot && !words && shown.kind === "presence" && shown.path.startsWith("$"))
     common.push([subject, description.verb, shown.path]);
-  // Lines that one side lacks one after another are one passage.
-  const { kind, line, sides } = one.contrast?.change ?? {};
-  if (kind === "presence" && line !== undefined)
-    for (const at of [line, line + 1])
-      common.push([owner.id, difference.step, difference.path, sides?.indexOf(undefined), at]);
-  // Tools share the code that writes a line such as `Author: none`.
-  const lines = line === undefined || kind === "presence" ? [] : (sides ?? []).map(spelled);
-  // Any two mistakes may change a count alike.
-  if (distinct(lines.map((text) => text.replace(/\d+/g, "0"))).length > 1 && lines.every(labelled)) common.push(lines);
+  common.push(...linksOfLine(one));
   // Where one server gives one reason and the other gives several, they differ in one check.
   if (description.scope !== "anywhere") common.push(...reasonsOf(one).map((reason, side) => [subject, side, reason]));
   const oddity = areApart ? stored.oddityOfReplyAt(difference.step) : undefined;
@@ -111,6 +105,21 @@ function linksOf(one: Occurrence, areApart: boolean): Link[] {
     common.push([key, shown.sides]);
   // The same values give the same two answers, in any order and in any tool.
   return [...common, [owner.id], [key, shown.sides, values, owner.files, values.length === 0 && subject]];
+}
+
+function linksOfLine({ contrast, owner, difference }: Occurrence): Link[] {
+  if (contrast?.change.line === undefined) return [];
+  const { kind, line, sides } = contrast.change;
+  const texts = sides.map(spelled);
+  const inText = [owner.id, difference.step, difference.path];
+  if (kind === "presence") {
+    // Lines that one side lacks one after another are one passage.
+    const passage = [line, line + 1].map((at) => [...inText, sides.indexOf(undefined), at]);
+    return CONTINUATION.test(texts.join("")) ? [...passage, [...inText, line - 1]] : passage;
+  }
+  // Tools share the code that writes a line such as `Author: none`. But any two mistakes may change a count alike.
+  const isTelling = distinct(texts.map((text) => text.replace(/\d+/g, "0"))).length > 1 && texts.every(labelled);
+  return [[...inText, line], ...(isTelling ? [texts.map((text) => text.trimStart())] : [])];
 }
 
 /** What is odd about the values of the call that shows it. */
