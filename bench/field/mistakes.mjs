@@ -1581,4 +1581,227 @@ export const MISTAKES = {
       ],
     ],
   },
+  sections: {
+    "dist/storage/StorageManager.js": [
+      [
+        "a section's name minds case",
+        "findSection(content",
+        "section.name.toLowerCase() === sectionName.toLowerCase()",
+        "section.name === sectionName",
+      ],
+      ["a heading needs no space", "parseSections(content) {", "/^(#{1,6})\\s+(.+)$/", "/^(#{1,6})\\s*(.+)$/"],
+      ["an empty section gets blank lines", "= section.content", "section.content", "true"],
+    ],
+    "dist/tools/addToListHelpers.js": [
+      ["a dash stays in a key", "function formatKeyName", "/[_-]/g", "/_/g"],
+      ["stars have no limit", "function formatStarRating", "numStars <= 5", "true"],
+    ],
+    "dist/tools/createMemory.js": [
+      ["dashes are not joined", ".replace(/\\s+/g", "/-+/g", "/-/g"],
+      ["blank content is kept", "const title", "params.content.trim()", "true"],
+    ],
+    "dist/tools/searchWithinMemory.js": [
+      [
+        "a fourth match is shown",
+        "sectionContent.includes(query)",
+        "matchingLines.slice(0, 3)",
+        "matchingLines.slice(0, 4)",
+      ],
+    ],
+    "dist/tools/moveListItemHelpers.js": [
+      [
+        "an item minds case",
+        "function findItemBoundaries",
+        "line.toLowerCase().includes(identifier.toLowerCase())",
+        "line.includes(identifier)",
+      ],
+    ],
+    "dist/tools/updateListItem.js": [
+      ["a new field goes last", "if (!fieldUpdated)", "updatedItemLines[0].startsWith('### ')", "false"],
+    ],
+  },
+  documents: {
+    "mcp_memory_bank/storage.py": [
+      [
+        "an empty document gets blank lines",
+        "def append_content",
+        'base + "\\n\\n" + content if base else content',
+        'base + "\\n\\n" + content',
+      ],
+      ["an append replaces the tags", "def append_content", "existing.tags", "tags or existing.tags"],
+      ["an append drops the core flag", "def append_content", "existing.core", "core"],
+      ["common documents are not searched", "def search_by_tags", '[project_id, ""]', "[project_id]"],
+      [
+        "a repeated tag counts once",
+        "def search_by_tags",
+        "(*project_ids, *tags, len(tags))",
+        "(*project_ids, *tags, len(set(tags)))",
+      ],
+      ["no content is an empty text", "def _read_md", "post.content or None", "post.content"],
+      ["a lone tag is split", "def _read_md", "[raw_tags]", "list(raw_tags)"],
+      ["a length is in bytes", "def append_content", 'len(doc.content or "")', 'len((doc.content or "").encode())'],
+    ],
+    "mcp_memory_bank/server.py": [
+      ["a missing document is left out", "def _handle_read_documents", "result.append(None)", "None"],
+      ["empty content is appended", "def _handle_append_content", "not content", "content is None"],
+    ],
+  },
+  schemas: {
+    "mcp_alchemy/server.py": [
+      ["a filter ignores case", "def filter_table_names", "q in x", "q.lower() in x.lower()"],
+      [
+        "false members are shown",
+        "column_parts =",
+        '[k if k in show_key_only else f"{k}={v}" for k, v in column.items() if v]',
+        '[k if k in show_key_only else f"{k}={v}" for k, v in column.items() if v is not None]',
+      ],
+      ["relationships are left out", "# Process relationships", "foreign_keys", "False"],
+      ["a falsy value is NULL", "def format_value", "val is None", "not val"],
+      ["the row that is cut is counted", "elif did_truncate", "i-1", "i"],
+      [
+        "parameters are not passed",
+        "def execute_query(",
+        "connection.execute(text(query), params)",
+        "connection.execute(text(query))",
+      ],
+      [
+        "tables are parted by a blank line",
+        "def schema_definitions",
+        '"\\n".join(format(inspector, table_name) for table_name in table_names)',
+        '"\\n\\n".join(format(inspector, table_name) for table_name in table_names)',
+      ],
+    ],
+  },
+  searches: {
+    "dist/search.js": [
+      ["entries are not trimmed", "function splitCommaSeparated", "entry.trim()", "entry"],
+      ["a known name minds case", "function normalizeCommaSeparated", "requested.toLowerCase()", "requested"],
+      ["all is sent as a language", "function normalizeLanguageParam", 'value && value !== "all"', "value"],
+      ["a safe search of 0 is left out", "function normalizeSafesearchParam", "value !== undefined", "value"],
+      [
+        "a line break stays in a title",
+        "function asTextLineString",
+        'asSafeString(value).replace(/[\\r\\n\\u2028\\u2029]+/gu, " ")',
+        "asSafeString(value)",
+      ],
+      [
+        "suggestions have no space",
+        "function formatSearchMetadata",
+        'data.suggestions.join(", ")',
+        'data.suggestions.join(",")',
+      ],
+      ["an empty box is shown", "const lines = [`Infobox", "infobox.content", "infobox.content !== undefined"],
+      ["an empty list has items", "function hasItems", "items.length > 0", "true"],
+    ],
+    "dist/suggestions.js": [
+      [
+        "the first suggestion is dropped",
+        "const data = JSON.parse",
+        "Array.isArray(data[1]) ? data[1] : []",
+        "Array.isArray(data[1]) ? data[1].slice(1) : []",
+      ],
+    ],
+  },
+  boards: {
+    "kanboard_mcp/tools/tasks.py": [
+      ["a priority of 0 is left out", "def createTask", "priority is not None", "priority"],
+      ["no tags are left out", "def createTask", "tags is not None", "tags"],
+      ["a description cannot be cleared", "def updateTask", "description is not None", "description"],
+      ["closed tasks are no filter", "def searchTasks", "status_id is not None", "status_id"],
+      ["null has a length", "def getOverdueTasks(", "len(tasks) if tasks else 0", "len(tasks)"],
+      ["an update always succeeds", "def updateTask", '{"updated": success}', '{"updated": True}'],
+    ],
+    "kanboard_mcp/client.py": [
+      [
+        "a refusal minds case",
+        "def _execute_with_retry",
+        '"unauthorized" in str(e).lower()',
+        '"unauthorized" in str(e)',
+      ],
+    ],
+  },
+  issues: {
+    "mcp_jira/server.py": [
+      ["400 is no failure", "async def make_jira_request", "response.status_code >= 400", "response.status_code > 400"],
+      ["no assignee is unknown", "async def search_issues", '"Unassigned"', '"Unknown"'],
+      [
+        "an empty summary is the default",
+        "async def search_issues",
+        "fields.get('summary', 'No summary')",
+        "(fields.get('summary') or 'No summary')",
+      ],
+      ["an empty description is sent", "fields = {}", "description", "description is not None"],
+      [
+        "a transition minds case",
+        "async def transition_issue",
+        'transition.get("name").lower() == transition_name.lower()',
+        'transition.get("name") == transition_name',
+      ],
+      ["transitions are sorted", "available = [", "', '.join(available)", "', '.join(sorted(available))"],
+      [
+        "a null description is the default",
+        "async def get_issue_types",
+        "issue_type.get('description', 'No description')",
+        "(issue_type.get('description') or 'No description')",
+      ],
+      ["me minds case", "def jql_search_prompt", 'assignee.lower() == "me"', 'assignee == "me"'],
+      [
+        "any part makes a report",
+        "def create_bug_prompt",
+        "all([summary, steps, expected, actual])",
+        "any([summary, steps, expected, actual])",
+      ],
+    ],
+  },
+  audiences: {
+    "dist/tools/contacts.js": [
+      ["an empty first name is left out", "'list-contacts'", "contact.first_name != null", "contact.first_name"],
+      ["no properties are shown", "'get-contact'", "Object.keys(props).length > 0", "true"],
+      [
+        "an address goes before an id",
+        "if (id) {\n            response = await resend.contacts.remove",
+        "id",
+        "id && !email",
+      ],
+      [
+        "a name cannot be cleared",
+        "const commonOptions",
+        "{ id, ...commonOptions }",
+        "{ id, ...commonOptions, lastName: lastName ?? undefined }",
+      ],
+      ["one topic is plural", "Contact has ${topics.length}", "topics.length === 1", "false"],
+      ["a limit is lost with a cursor", "'list-contact-segments'", "{ limit, before }", "{ before }"],
+    ],
+    "dist/tools/domains.js": [
+      ["a priority of 0 is left out", "function formatDnsRecords", "r.priority !== undefined", "r.priority"],
+      ["no records are an empty text", "function formatDnsRecords", "records.length === 0", "false"],
+      ["tracking cannot be turned off", "'update-domain'", "openTracking !== undefined", "openTracking"],
+      ["more domains are not told of", "'list-domains'", "response.data?.has_more ?? false", "false"],
+    ],
+  },
+  libraries: {
+    "dist/lib/utils.js": [
+      ["a score of 7 is medium", "function getSourceReputationLabel", "sourceReputation >= 7", "sourceReputation > 7"],
+      [
+        "a score of 0 is unknown",
+        "function getSourceReputationLabel",
+        "sourceReputation === undefined",
+        "!sourceReputation",
+      ],
+      ["snippets of -1 are shown", "function formatSearchResult(", "result.totalSnippets !== -1", "true"],
+      ["a benchmark of 0 is shown", "function formatSearchResult(", "result.benchmarkScore > 0", "true"],
+      ["no versions are shown", "function formatSearchResult(", "result.versions.length > 0", "true"],
+      ["a filter is not told of", "function formatSearchResults", "searchResponse.searchFilterApplied", "false"],
+    ],
+    "dist/lib/api.js": [
+      [
+        "an empty message is given",
+        "async function parseErrorResponse",
+        "json?.message",
+        "json?.message !== undefined",
+      ],
+      ["403 is a bad key", "The library you are trying", "status === 401", "status === 401 || status === 403"],
+      ["an empty text is a document", "function fetchLibraryContext", "!text", "false"],
+    ],
+  },
 };

@@ -609,6 +609,27 @@ const withState = {
     env: { MCP_SPREADSHEET_ROOT: "${sandbox}" },
     files: ["mcp_server_spreadsheet/server.py"],
   },
+  sections: {
+    ...npm("@nmeierpolys/mcp-structured-memory@0.2.3", "dist/index.js"),
+    env: { HOME: "${sandbox}" },
+    files: ["dist/{storage,tools}/*.js"],
+  },
+  documents: {
+    ...pypi("mcp-memory-bank==1.1.3 mcp==1.30.0", "mcp_memory_bank.server:main"),
+    args: ["--dir", "${sandbox}/bank"],
+    files: ["mcp_memory_bank/{server,storage}.py"],
+  },
+  schemas: {
+    ...pypi("mcp-alchemy==2026.10.15.202659", "mcp_alchemy.server:main"),
+    env: { DB_URL: "sqlite:///${sandbox}/data.db" },
+    files: ["mcp_alchemy/server.py"],
+  },
+  frames: {
+    ...pypi("databeak==0.1.2 fastmcp==2.12.4 pydantic==2.11.9", "databeak.server:main", undefined, "python3.12"),
+    cwd: "${sandbox}",
+    leftOut: ["load_csv_from_url"],
+    files: ["databeak/servers/*.py"],
+  },
 };
 
 const wrappingAnApi = {
@@ -1167,6 +1188,36 @@ const wrappingAnApi = {
     env: { REDMINE_URL: "${upstream}", REDMINE_API_KEY: "made-up-token", REDMINE_ALLOWED_DIRECTORIES: "${sandbox}" },
     cwd: "${sandbox}",
     files: ["mcp_redmine/server.py"],
+  },
+  searches: {
+    ...npm("mcp-searxng@1.16.0", "dist/cli.js"),
+    env: { SEARXNG_URL: "${upstream}" },
+    // It connects to the address that it is given.
+    leftOut: ["web_url_read"],
+    files: ["dist/{search,suggestions}.js"],
+  },
+  boards: {
+    ...pypi("kanboard-mcp==0.1.1 mcp==1.30.0", "kanboard_mcp.server:main"),
+    env: { KANBOARD_URL: "${upstream}/jsonrpc.php", KANBOARD_API_TOKEN: "made-up-token" },
+    files: ["kanboard_mcp/client.py", "kanboard_mcp/tools/tasks.py"],
+  },
+  issues: {
+    ...pypi("mcp-jira==0.0.2 mcp==1.30.0", "mcp_jira:main"),
+    env: { JIRA_BASE_URL: "${upstream}", JIRA_USERNAME: "made-up", JIRA_API_TOKEN: "made-up-token" },
+    isStateless: true,
+    files: ["mcp_jira/server.py"],
+  },
+  audiences: {
+    ...npm("resend-mcp@2.6.0", "dist/index.js"),
+    env: { RESEND_BASE_URL: "${upstream}", RESEND_API_KEY: "re_made_up_token" },
+    isStateless: true,
+    files: ["dist/tools/{contacts,domains}.js"],
+  },
+  libraries: {
+    ...npm("@upstash/context7-mcp@4.7.1", "dist/index.js"),
+    env: { CONTEXT7_API_URL: "${upstream}/api", OTEL_SDK_DISABLED: "true" },
+    isStateless: true,
+    files: ["dist/lib/{api,utils}.js"],
   },
 };
 
