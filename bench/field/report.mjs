@@ -57,7 +57,7 @@ function rowOf(records) {
     "in run 1": ifMutated(sum(mutated, (record) => record.runs[0].found.length)),
     runs: ifMutated(runs.length),
     "causes each": found.length > 0 ? (explained / found.length).toFixed(1) : "",
-    "wrong joins": ifMutated(causes.filter(isWrongJoin).length),
+    "wrong joins": ifMutated(causes.filter(isWrongJoin).length + sum(runs, ({ hidden }) => hidden.length)),
     unexplained: ifMutated(causes.length - explained),
     ...{ calls: mean("calls"), starts: mean("starts"), seconds: mean("seconds") },
   };
@@ -71,6 +71,7 @@ function detailsOf(record) {
     ...(notCompared.length > 0 ? [`not compared: ${notCompared.join(", ")}`] : []),
     ...(copies?.falseFindings ?? []).map((summary) => `false: ${summary}`),
     ...runs.flatMap(({ causes }) => causes.filter(isWrongJoin)).map(({ summary }) => `wrong join: ${summary}`),
+    ...runs.flatMap(({ hidden }) => hidden).map((id) => `taken for an effect of another: ${id}`),
     ...(runs.length > 0 ? openMutants(record) : []).map((one) => `not found, ${stateOf(one)}: ${describe(one)}`),
   ];
   return lines.length > 0 ? [`${server}, seed ${seed}`, ...lines.map((line) => `  ${line}`)] : [];

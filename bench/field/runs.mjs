@@ -104,6 +104,8 @@ export function explorePack(server, pack, options) {
       )
       .map(({ id }) => ({ summary: `port fails ${id}`, cases: [id] }));
     const reported = [...results.causes, ...failures];
+    // The report takes these for mere effects of its causes.
+    const effects = results.cases.map(({ id }) => id).filter((id) => !reported.some(({ cases }) => cases.includes(id)));
     const saved = workspace.path(SAVED);
     const behind = {};
     if (existsSync(saved) && server.isStateless) {
@@ -112,7 +114,7 @@ export function explorePack(server, pack, options) {
       Object.assign(behind, await mutantsBehind(workspace, among(ran), ["--isolation", "shared"]));
     } else if (existsSync(saved)) {
       // Each cell costs a start, so a case is tried only on the mutants that it runs.
-      for (const id of new Set(reported.flatMap(({ cases }) => someOf(cases)))) {
+      for (const id of new Set([...reported.flatMap(({ cases }) => someOf(cases)), ...someOf(effects)])) {
         const alone = await workspace.run("test", SAVED, `--case=${id}`, "-i", "port");
         Object.assign(behind, await mutantsBehind(workspace, among(alone.ran), [`--case=${id}`]));
       }
@@ -121,8 +123,9 @@ export function explorePack(server, pack, options) {
       summary,
       cases: Object.fromEntries((server.isStateless ? cases : someOf(cases)).map((id) => [id, behind[id] ?? []])),
     }));
-    const found = [...new Set(Object.values(behind).flat())];
-    return { ...figures, pack: pack.map(({ id }) => id), ran: among(ran).map(({ id }) => id), found, causes };
+    const found = [...new Set(causes.flatMap(({ cases }) => Object.values(cases).flat()))];
+    const hidden = [...new Set(Object.values(behind).flat())].filter((id) => !found.includes(id));
+    return { ...figures, pack: pack.map(({ id }) => id), ran: among(ran).map(({ id }) => id), found, hidden, causes };
   });
 }
 
