@@ -25,6 +25,14 @@ describe("one mistake is one cause", () => {
     expect(causesOf("id: 1\nbody: raw |\n  Owner: nobody\nend: 1")).toHaveLength(2);
   });
 
+  test("a write that stores an odd text wrongly, but not what an input that is odd in another way then does", () => {
+    const writing = ["write", { text: "é" }, ok];
+    const damage = { calls: [writing], files: [{ "notes.txt": "é" }, { "notes.txt": "e" }] };
+    const appending = (text) => ({ calls: [writing, ["append", { text }, refusing("It cannot be added"), ok]] });
+    expect(explored([damage, appending("é")]).causes).toHaveLength(1);
+    expect(explored([damage, appending("")]).causes).toHaveLength(2);
+  });
+
   test("a refusal of every call, also of one that the other refuses in words alone for another reason", () => {
     const broken = refusing("This tool is not known here");
     const rows = [
@@ -715,6 +723,22 @@ describe("a server of files", () => {
 
 describe("tools that share the code for an API's reply", () => {
   const casesOf = (rows) => judged(rows, { areApart: true }).causes.map(({ cases }) => cases.length);
+
+  test("have a cause of their own for a status, though another status lacks the check that it is refused by", () => {
+    const usual = saying("Error: the request failed, so please try again later");
+    const row = (status, odd) => ({ reply: { status }, calls: [["get", {}, usual, odd]] });
+    expect(casesOf([row(400, saying("Found")), row(403, saying("Error: check your key"))])).toEqual([1, 1]);
+    expect(casesOf([row(400, saying("Found")), row(400, saying("Error: check your key"))])).toEqual([1]);
+  });
+
+  test("have a cause of their own for other words in a refusal that both give", () => {
+    const lacking = (names) => saying(`Error: no such step was found. These are available: ${names}`);
+    const rows = [
+      ["move", { step: "Done" }, saying("Moved"), lacking("open, done")],
+      ["move", { step: "x" }, lacking("done, open"), lacking("open, done")],
+    ];
+    expect(casesOf(rows)).toEqual([1, 1]);
+  });
 
   test("have one cause for a status that a port treats otherwise, and another for another status", () => {
     const row = (name, status, text) => ({

@@ -64,8 +64,12 @@ function needs(one: Occurrence, { tool, argument, traits }: Damage): boolean {
     valuesAt(step).some(([name]) => name === (argument ?? name)) &&
     traits.every((trait) => oddTraitsOf(one, step).includes(trait));
   if (!before.some(isSuchAWrite)) return false;
-  // After a plain write, an odd input may be what sets off another mistake.
-  if (traits.length === 0 && steps.some((step) => oddTraitsOf(one, step).length > 0)) return false;
+  // An input that is odd only in another way may be what sets off another mistake.
+  const isOtherwiseOdd = (step: number): boolean => {
+    const own = oddTraitsOf(one, step);
+    return own.length > 0 && !own.some((trait) => traits.includes(trait));
+  };
+  if ((traits.length === 0 ? steps : steps.slice(-1)).some(isOtherwiseOdd)) return false;
   // So may a search for what was never sent.
   const written = before.flatMap(valuesAt).map(([, value]) => value);
   const isKnown = ([, value]: [string, Json]): boolean => written.includes(value) || String(value).includes("${");

@@ -91,11 +91,13 @@ function stepsBeforeRestart({ owner, difference }: Occurrence): number[] {
 function attachToRefusals(all: Occurrence[], sideOf: SideOf, attach: Attach, areApart: boolean): void {
   const reasonsAt = (one: Occurrence, step: number): (string | undefined)[] =>
     (one.contrast?.sides ?? []).map(({ implementations: [id] }) => reasonAt(one.stored, id, step)?.key);
-  /** A long reason is that of one check, whichever tool meets it. */
+  /** A long reason is that of one check, whichever tool meets it. Each status of an API may have a check of its own. */
   const namesAt = (one: Occurrence, step: number): string[] =>
     reasonsAt(one, step).flatMap((key, at) => {
       const isTelling = wordsIn(key ?? "").length >= FEWEST_TELLING_WORDS;
-      return key ? `${sideOf(one)} ${isTelling ? "" : one.stored.subjectOf(step)} ${at} ${key}` : [];
+      return key
+        ? `${sideOf(one)} ${isTelling ? "" : one.stored.subjectOf(step)} ${at} ${key} ${one.stored.oddityOfReplyAt(step)}`
+        : [];
     });
   const checks = new Map<string | undefined, Occurrence>();
   for (const one of all.filter(({ description }) => description.harm === "outcome").reverse()) {
@@ -112,10 +114,15 @@ function attachToRefusals(all: Occurrence[], sideOf: SideOf, attach: Attach, are
     const last = difference.step ?? owner.steps.length;
     for (let step = areApart ? 1 : last; isWholeOrWords && step <= last; step++) {
       const [usual, odd] = reasonsAt(one, step);
-      if (usual !== undefined && odd !== undefined && usual !== odd)
+      if (usual !== undefined && odd !== undefined && !beginAlike(usual, odd))
         for (const name of namesAt(one, step).reverse()) attach(one, checks.get(name));
     }
   }
+}
+
+/** Such reasons come from one check, which both servers have. */
+function beginAlike(...reasons: string[]): boolean {
+  return new Set(reasons.map((reason) => `${wordsIn(reason).slice(0, FEWEST_TELLING_WORDS)}`)).size === 1;
 }
 
 /** What a case only meets on its way is another case's. And a key that is lost whatever its value is not lost for being 0. */

@@ -30,7 +30,7 @@ const TRAITS_OF_TEXTS: [string, RegExp][] = [
   ["has a line end", /[\r\n]/],
   ["has capitals", /\p{Lu}/u],
   ["is not ASCII", /[^\0-\x7f]/],
-  ["has signs", /[!-,:-@[-^`{-~]/],
+  ["has signs", /[!-,:-@[-^`{-~]|--|__/],
   ["is long", /^.{200}/s],
 ];
 
