@@ -221,8 +221,10 @@ export class Column implements AttemptHost {
       await surroundings?.close();
       const mayLackFiles = inScratch && error instanceof StartError && !this.context.signal.aborted;
       if (mayLackFiles && workplaces.widen(isWhole)) return this.open(options, mayFail);
-      if (error instanceof StartError) surroundings?.workplace?.nameRealFolders(error.diagnosis);
-      if (this.server && !mayFail && error instanceof StartError) this.fail(error.diagnosis);
+      if (!(error instanceof StartError)) throw error;
+      surroundings?.workplace?.nameRealFolders(error.diagnosis);
+      surroundings?.upstreams?.explainFailedStart(error.diagnosis);
+      if (this.server && !mayFail) this.fail(error.diagnosis);
       throw error;
     }
   }

@@ -6,7 +6,7 @@ import type { Lookup } from "../../base/json/placeholders.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import { clip } from "../../base/text/clip.ts";
 import { LimitError } from "../../model/limits.ts";
-import type { Frame, StartAdditions } from "../../model/session.ts";
+import type { Diagnosis, Frame, StartAdditions } from "../../model/session.ts";
 import {
   DEFAULT_UPSTREAM,
   isUpstreamPlaceholder,
@@ -36,6 +36,7 @@ const startupCounts = new WeakMap<UpstreamsHost, number>();
 /** The first few requests of each server that nothing had a reply for. */
 const unmatched = new WeakMap<UpstreamsHost, Set<string>>();
 const MOST_NAMED = 5;
+const LONGEST_PATH = 200;
 
 /** The upstreams of one session. */
 export class SessionUpstreams implements UpstreamOwner {
@@ -147,6 +148,13 @@ export class SessionUpstreams implements UpstreamOwner {
     if (due === undefined) startupCounts.set(this.#host, this.startup.length);
   }
 
+  /** For a server that has not started. Many check their key or their API's version first. */
+  explainFailedStart(diagnosis: Diagnosis): void {
+    const { method, path } = this.#sent.at(-1) ?? {};
+    if (path === undefined) return;
+    diagnosis.fix = `As it started, it asked its API for ${method} ${clip(path, LONGEST_PATH)}. If it needs more of that reply, add a route for it under the registry's \`upstream\`.`;
+  }
+
   /** False once a mock has gone. */
   get alive(): boolean {
     return this.#servers.every(({ failure }) => !failure);
@@ -177,7 +185,7 @@ export class SessionUpstreams implements UpstreamOwner {
 
   noteUnmatched({ upstream, method, path }: SentRequest): void {
     const named = unmatched.get(this.#host) ?? new Set();
-    const request = `${method} ${clip(path, 200)}`;
+    const request = `${method} ${clip(path, LONGEST_PATH)}`;
     if (named.size < MOST_NAMED) unmatched.set(this.#host, named.add(request));
     if (!named.has(request)) return;
     const message = `The upstream "${upstream}" has no reply for ${request}, and answered 404. Add a route for it.`;
