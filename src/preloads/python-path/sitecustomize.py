@@ -15,11 +15,12 @@ def run(spec: importlib.machinery.ModuleSpec | None) -> None:
 
 
 here = os.path.dirname(__file__)
+preloads = os.path.dirname(here)
 sys.path[:] = [folder for folder in sys.path if folder != here]
 try:
     for name in filter(None, os.environ.get("MCP_RIGOR_PRELOADS", "").split(os.pathsep)):
-        path = os.path.join(os.path.dirname(here), f"{name}.py")
-        run(importlib.util.spec_from_file_location(f"mcp_rigor_{name}", path))
+        for file in sorted(one for one in os.listdir(preloads) if one.startswith(name) and one.endswith(".py")):
+            run(importlib.util.spec_from_file_location(f"mcp_rigor_{file[:-3]}", os.path.join(preloads, file)))
 finally:
     # The one that would have been loaded without this one.
     run(importlib.machinery.PathFinder.find_spec("sitecustomize"))
