@@ -68,7 +68,7 @@ export class Search {
         accepts !== undefined && casesOfFindings([finding], this.findings, this.noise).every(accepts),
       onFinding: ({ scenario }) => context.emit({ type: "finding", message: caseOf(scenario, { steps: [] }).id }),
     });
-    this.#steps = new StepFindings(this.findings, this.noise);
+    this.#steps = new StepFindings(this.findings, this.noise, this.facts);
     this.notes.push(() => this.#steps.partings.notes);
   }
 

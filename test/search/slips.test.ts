@@ -252,3 +252,53 @@ test("an argument that takes a list or a text gets a text with commas", async ()
   );
   expect(sentBy(result)).toEqual([[{ tags: expect.stringContaining(",") }]]);
 });
+
+test("each name that a call needs is asked for in capitals, while the others stay", async () => {
+  const result = await found(
+    (slips) => ({
+      create_page: {
+        writes: true,
+        input: object({ book_name: STRING, page_name: STRING }),
+        run: (page, state) => json({ count: kept(state, "all").push(page) }),
+      },
+      get_page: {
+        input: object({ book_name: STRING, page_name: STRING }),
+        run({ book_name, page_name }, { all = [] }) {
+          const wanted = slips ? page_name : page_name.toLowerCase();
+          const page = all.find((one) => one.book_name === book_name && one.page_name === wanted);
+          return page ? json(page) : refusal();
+        },
+      },
+    }),
+    { runs: 30 },
+  );
+  const [[made, asked]] = sentBy(result);
+  expect([asked.book_name, asked.page_name]).toEqual([made.book_name, made.page_name.toUpperCase()]);
+});
+
+test("a null, and each of two options that exclude one another, go together with all other options", async () => {
+  const options = { before: STRING, after: STRING, label: STRING, note: { type: ["string", "null"] } };
+  const { log } = await copies(
+    {
+      list_notes: {
+        input: object({}, options),
+        run: (input) => (input.before && input.after ? refusal("Give `before` or `after`, not both.") : json(input)),
+      },
+    },
+    { runs: 0 },
+  );
+  const sent = log.flatMap(({ input }) => input ?? []);
+  expect(sent).toContainEqual({ note: null });
+  for (const [given, other] of [
+    ["before", "after"],
+    ["after", "before"],
+  ])
+    expect(sent.some((one) => one[given] && one.label && !(other in one))).toBe(true);
+});
+
+test("a thing whose description gives a file's name as an example gets a name of its own", async () => {
+  const name = { ...STRING, description: "The name, e.g. 'notes.md'" };
+  const input = object({ title: name, tags: { type: "array", items: STRING } });
+  const { log } = await copies({ write_note: { writes: true, input, run: json } }, { runs: 0 });
+  expect(log.find((one) => one.name === "write_note").input.title).toMatch(/^abc\w+\.md$/);
+});

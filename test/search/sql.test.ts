@@ -64,7 +64,11 @@ function database(...mistakes) {
       run: using(({ table_name }, db) => {
         const columns = db.all("SELECT name, pk FROM pragma_table_info(?)", [table_name]);
         if (columns.length === 0) return refusal("No such table.");
-        return json({ columns: columns.map(({ name, pk }) => ({ name, pk: has("keys") ? 0 : pk })) });
+        const links = db.all('SELECT "from" FROM pragma_foreign_key_list(?)', [table_name]);
+        return json({
+          links: has("links") ? [] : links,
+          columns: columns.map(({ name, pk }) => ({ name, pk: has("keys") ? 0 : pk })),
+        });
       }),
     },
   };
@@ -91,7 +95,7 @@ test.each([
     keys: /^describe_table.*after create_table/,
   },
   { "the limit": /^read_query.*SELECT x\.id/, counts: /^write_query.*DELETE/ },
-  { batches: /after create_table, write_query/ },
+  { batches: /after create_table, write_query/, links: /^describe_table.*after create_table/ },
 ])("each mistake of a port is a finding: %o", async (mistakes) => {
   const { ids } = await against(...Object.keys(mistakes));
   for (const id of Object.values(mistakes)) expect(ids).toContainEqual(expect.stringMatching(id));

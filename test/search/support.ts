@@ -138,6 +138,8 @@ function connectorOf(id, tools, { time, log, startMs, endMs }) {
 }
 
 function hasType(value, { type }) {
+  if (Array.isArray(type)) return type.some((one) => hasType(value, { type: one }));
+  if (type === "null") return value === null;
   if (type === "integer") return Number.isInteger(value);
   return type === "array" ? Array.isArray(value) : !type || (typeof value === type && value !== null);
 }

@@ -86,6 +86,10 @@ describe("a tool's own code", () => {
     ['server.tool(\n  "a_tool",\n  () => one,\n);\nserver.tool(\n  "b_tool",\n  () => two,\n);', 2],
     ['switch (name) {\n  case "a_tool": {\n    return one;\n  }\n  case "b_tool":\n    return two;\n}', 2],
     ['def a_tool():\n    """Does it.\nNote this.\n    """\n    return one\ndef b_tool():\n    two', 3],
+    [
+      'A_TOOL = "a_tool"\nB_TOOL = "b_tool"\nmatch name:\n  case Tools.A_TOOL:\n    one\n  case Tools.B_TOOL:\n    two',
+      3,
+    ],
     ["func (s *Server) aTool(\n\tctx Context,\n) error {\n\treturn one\n}\nfunc bTool() {\n\ttwo\n}", 4],
   ])("ends before the next tool's in %j", (text, count) => {
     const lines = new SourceIndex([text], ["a_tool", "b_tool"]).linesOf("a_tool");

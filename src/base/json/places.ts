@@ -39,3 +39,8 @@ export function withValueAt(
   const item = isLast ? value : withValueAt(member(holder, key), below, value);
   return item === undefined ? undefined : withMember(holder, key, item);
 }
+
+/** Whether a place is another one, or lies within it. */
+export function isAtOrBelow(at: readonly PathKey[], above: readonly PathKey[]): boolean {
+  return above.every((key, depth) => at[depth] === key);
+}

@@ -173,7 +173,7 @@ const KINDS: TextKind[] = [
     values: words("A1:B2 A1:C3 B2:B2"),
     nearMisses: ["B2:A1", "A:A", "A1"],
   },
-  { name: /\bcsv\b/, prose: /\bCSV\b/i, values: ["a,b", 'a,b\r\n1,"c,""d"""\r\n'] },
+  { name: /\bcsv\b/, prose: /\bCSV\b/i, values: ["name,count\nabc,3\nb,10\n", "a,b", 'a,b\r\n1,"c,""d"""\r\n'] },
   { prose: COMMA_SEPARATED, values: ["a,b", "a, b,,a"] },
   {
     name: /\b(phone|tel|telephone|mobile)( number)?$/,

@@ -28,7 +28,7 @@ export const MARKED_TEXT = "#a #B-c @d @e +f +g [[hh]] [[hh]] [[ ii ]] [[jj|k]] 
 /** Each holds many hard characters at once, and the commonest twice, since a port may replace only the first. Shrinking finds the one that matters. */
 export const DENSE_TEXTS = [
   "",
-  " Hello,  wORLD, a-b-c_d_e\n\n\nit's 42's\n",
+  " Hello,  wORLD, a-b--c_d__e\n\n\nit's 42's\n",
   `a${BEYOND_ASCII.join("")}`,
   `${SPECIAL_CASING.join("")} aΣ`,
   `\xA0\u3000a${WHITE_SPACE.join("a")}a\u2003\uFEFF`,

@@ -48,17 +48,17 @@ export function* allAtOnce(example: Scenario, search: Search): Calls {
 
   const withNothing: Filling = (isFree) => withEmptyOptions(example, isFree);
 
-  /** The least count, limit or page, where most checks of a bound stand. */
-  const withOnes: Filling = (isFree) =>
-    withSlotsChanged(input.arguments, shape, (slot) =>
-      isFree(slot) && !isIdName(slot.form.name) && !slot.form.members && fits(slot.form, 1) ? 1 : undefined,
-    );
+  const withOneValue =
+    (value: Json, suits: (slot: Slot) => boolean): Filling =>
+    (isFree) =>
+      withSlotsChanged(input.arguments, shape, (slot) => (isFree(slot) && suits(slot) ? value : undefined));
 
+  /** The least count, limit or page, where most checks of a bound stand. */
+  const withOnes = withOneValue(1, ({ form }) => !isIdName(form.name) && !form.members && fits(form, 1));
   /** Many servers cut a limit down to one of their own. */
-  const withHighLimits: Filling = (isFree) =>
-    withSlotsChanged(input.arguments, shape, (slot) =>
-      isFree(slot) && OF_A_LIMIT.test(slot.form.name) && fits(slot.form, HIGH_LIMIT) ? HIGH_LIMIT : undefined,
-    );
+  const withHighLimits = withOneValue(HIGH_LIMIT, ({ form }) => OF_A_LIMIT.test(form.name) && fits(form, HIGH_LIMIT));
+  /** A null often clears what an absent value leaves alone. */
+  const withNulls = withOneValue(null, (slot) => slot.shape.forms.some(({ type }) => type === "null"));
 
   /** Where only certain texts are taken, this is how one meets a trim or a change of case. */
   const withOtherSpelling: Filling = (isFree) =>
@@ -76,7 +76,7 @@ export function* allAtOnce(example: Scenario, search: Search): Calls {
   // An empty value shows most where it replaces another.
   const fillings = [...DENSE_TEXTS.filter(Boolean), LONG_TEXT]
     .map(withText)
-    .toSpliced(1, 0, withNothing, withOnes, withHighLimits, withBlanks, withOtherSpelling);
+    .toSpliced(1, 0, withNothing, withOnes, withHighLimits, withNulls, withBlanks, withOtherSpelling);
   const sent = new Set<string>();
   for (const filling of fillings) {
     const ofFree: Filling = (isFree) =>
@@ -106,7 +106,7 @@ export function* untilTaken(
     if (step?.isRefused === false) taken = spared;
     if (++tries === MOST_TRIES) break;
     const slots = slotsOf(filled, operation.space.shape);
-    const isChanged = ({ at, value }: Slot): boolean => !jsonEquals(value, valueAt(base.input.arguments, at));
+    const isChanged = ({ at }: Slot): boolean => !jsonEquals(valueAt(filled, at), valueAt(base.input.arguments, at));
     // Where several have one value, only a name can tell which was refused.
     const told = slots.map((slot) =>
       slots.some((other) => other !== slot && other.value === slot.value) || !isChanged(slot)
@@ -119,7 +119,9 @@ export function* untilTaken(
     for (const refusal of step?.isRefused ? progress.textsOf(step) : []) {
       const blamed = blamedAmong(told, refusal);
       const suspected = blamed.length > 0 ? blamed : slots.filter(isUnproven);
-      waiting.push([...spared, ...suspected.map(({ at }) => `${at}`)]);
+      // Two that are blamed together, as `before` and `after` are, may each be taken without the other.
+      const choices = blamed.length === 2 && blamed.every(isChanged) ? blamed.map((one) => [one]) : [];
+      for (const some of [suspected, ...choices]) waiting.push([...spared, ...some.map(({ at }) => `${at}`)]);
     }
   }
   return taken;

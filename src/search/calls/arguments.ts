@@ -1,5 +1,6 @@
 // The likeliest arguments for a tool: at first sight, and on what a walk has made.
 
+import { extname } from "node:path";
 import { take } from "../../base/iterate.ts";
 import { SANDBOX } from "../../base/json/placeholders.ts";
 import { valueAt } from "../../base/json/places.ts";
@@ -20,7 +21,7 @@ import { boundariesOf } from "../values/boundaries.ts";
 import { type FreshNames, freshNamesIn, isFreshName, refersTo } from "../values/fresh-names.ts";
 import { listedCalls } from "../values/listed-in-description.ts";
 import type { Offer, Seen } from "../values/seen.ts";
-import { type Slot, slotsOf, takesFreeText, withSingleItems, withSlotsChanged } from "../values/slots.ts";
+import { isItem, type Slot, slotsOf, takesFreeText, withSingleItems, withSlotsChanged } from "../values/slots.ts";
 import type { Vocabulary } from "../values/vocabulary.ts";
 import { shortestWaitFor } from "./waits.ts";
 
@@ -29,7 +30,7 @@ const RANGE = { start: /^(start|begin|from)\b|\b(start|from)$/, end: /^(end|to)\
 /** Some servers count these from 0, and others from 1. */
 const NUMBERED = /\b(page|line)( number)?$/;
 const OUTPUT = /\b(new|out|output|dest|destination)\b/;
-const CREATING = /^(create|new)[_-]?(file|note|doc(ument)?)$/i;
+const CREATING = /^(create|new)[_-]?(file|note|doc(ument)?)$|^export/i;
 const GIVES_EXAMPLES = /\be\.g\.|\bexamples?\b|\bsuch as\b/i;
 const RANGE_ENDS = { start: { date: "2024-01-01", time: "08:00" }, end: { date: "2024-03-31", time: "18:00" } };
 /** Of the plainest address and URL, which many stores take only once. */
@@ -74,9 +75,13 @@ function withOwnName(given: JsonObject, shape: Shape, names: FreshNames): JsonOb
     takesFreeText({ form }) &&
     !isOfAKind(form) &&
     !isChoosing(form.name) &&
-    /^[a-z ]+$/i.test(String(value ?? "")) &&
+    /^[a-z ]+(\.\w+)?$/i.test(String(value ?? "")) &&
     GIVES_EXAMPLES.test(form.description);
-  return freshNamesIn(given).length > 0 ? undefined : slotsOf(given, shape).find(isAnExample)?.with(names.next());
+  const slots = slotsOf(given, shape);
+  // A fresh tag does not set the thing apart.
+  if (slots.some((slot) => !isItem(slot) && freshNamesIn(slot.value ?? null).length > 0)) return undefined;
+  const example = slots.find(isAnExample);
+  return example?.with(names.next() + extname(String(example.value)));
 }
 
 /** The first position, the first range, and the shortest wait. */

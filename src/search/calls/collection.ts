@@ -12,7 +12,7 @@ import { type Operation, referencesOf, seemsToClose, seemsToMake, seemsToRemove 
 import { blamedCall, type Call } from "../scenario.ts";
 import { freshNamesIn, refersTo } from "../values/fresh-names.ts";
 import { choicesFor, ODD_ROW, ROWS, withValuesOfRow } from "../values/rows.ts";
-import { seenIn } from "../values/seen.ts";
+import { likeliestOf, seenIn } from "../values/seen.ts";
 import { type Slot, slotsOf } from "../values/slots.ts";
 import { untilTaken } from "./all-at-once.ts";
 import { firstArguments, linked } from "./arguments.ts";
@@ -185,7 +185,7 @@ export class Collection {
       const given = linked(operation, firstArguments(operation, vocabulary.names) ?? {}, seen, vocabulary, "names");
       const [slot] = referencesOf(operation, search.operations, given);
       const offers = slot ? seen.offersFor(operation.name, slot.form) : [];
-      for (const { value } of offers.filter(({ affinity }) => affinity === offers[0]?.affinity).slice(0, ROWS)) {
+      for (const { value } of likeliestOf(offers).slice(0, ROWS)) {
         const call = { operation, input: { arguments: (slot as Slot).with(value) }, isInSequence: true } as const;
         if (!walk.isCompared || (yield call)?.isRefused === false) break;
       }

@@ -2,6 +2,7 @@
 
 import { entriesOf, omit, withMember } from "../../base/json/value.ts";
 import { type Call, type Scenario, withCallAt } from "../scenario.ts";
+import { onlySelects } from "../sql/text.ts";
 
 const FLAG = /^(dry_?run|preview)$/i;
 const TOKEN = /^(confirm(ation)?(_?(token|code))?|preview_?token)$/i;
@@ -11,7 +12,7 @@ export function isPreview({ input }: Call): boolean {
 }
 
 export function mayWrite(call: Call): boolean {
-  return call.operation.changesState && !isPreview(call);
+  return call.operation.changesState && !isPreview(call) && !onlySelects(call.input.arguments);
 }
 
 /** Undefined where the call needs none, or is meant to fail. */

@@ -123,7 +123,9 @@ export function queriesOf(slot: Slot, operation: Operation, walk: Walk, search: 
   const [first, second] = values;
   if (!takesItems(slot) || first === undefined || single.length === 0) return single;
   // Whether any or all of a list must match shows only with two items.
-  const lists = [[first, second ?? first], [first, UNKNOWN_WORD], []].map((items) => withItems(slot, items));
+  const lists = [[first, second ?? first], [first, UNKNOWN_WORD], [], [first, first]].map((items) =>
+    withItems(slot, items),
+  );
   return [...interleave([single, lists])];
 }
 

@@ -27,20 +27,22 @@ export function* aboutTheSameThing(example: Scenario): Calls {
       },
       (text) => text.replace(FRESH_NAME, (name) => (made.includes(name) ? name : spelling)),
     ) as JsonObject;
-  const respelt = (change: (text: string) => string): JsonObject =>
-    withSlotsChanged(input.arguments, operation.space.shape, ({ form, value }) =>
+  const slots = slotsOf(input.arguments, operation.space.shape);
+  /** One at a time, since the first that is not found would keep the others from being looked up. */
+  const respelt = (change: (text: string) => string): JsonObject[] =>
+    slots.flatMap(({ form, value, with: put }) =>
       typeof value === "string" &&
       form.type === "string" &&
       !form.role &&
       (refersTo(value, made) || isIdName(form.name))
-        ? change(value)
-        : undefined,
+        ? [put(change(value))]
+        : [],
     );
   const taken = example.calls.flatMap(({ takes = [] }) => takes);
-  /** A name of this walk's, or an id that each server makes up, would no longer be known in another case. */
+  /** An id that each server makes up has no other case that all of them share. */
   const recased = (text: string): string => {
     const id = taken.find(({ capture }) => `\${${capture.name}}` === text && !capture.opaque)?.example ?? text;
-    if (typeof id !== "string" || refersTo(id, made)) return text;
+    if (typeof id !== "string" || refersTo(id, [])) return text;
     const other = id === id.toLowerCase() ? id.toUpperCase() : id.toLowerCase();
     return other === id ? text : other;
   };
@@ -52,7 +54,6 @@ export function* aboutTheSameThing(example: Scenario): Calls {
   const searches = operation.changesState ? [] : ["abc", "ABC"].map(seeking);
   const writes = operation.changesState && !operation.replies;
   // A thing as its own parent, blocker or successor.
-  const slots = slotsOf(input.arguments, operation.space.shape);
   const own = slots.find(({ value = null }) => refersTo(value, made));
   const mayNameIt = ({ form }: Slot): boolean =>
     form.type === own?.form.type &&
@@ -61,8 +62,8 @@ export function* aboutTheSameThing(example: Scenario): Calls {
   for (const given of [
     ...(writes ? [...SPELLINGS.map(named), ...withItself] : []),
     ...searches,
-    respelt((text) => ` ${text} `),
-    respelt(recased),
+    ...respelt((text) => ` ${text} `),
+    ...respelt(recased),
   ]) {
     if (!jsonEquals(given, input.arguments)) yield { ...base, input: { ...input, arguments: given } };
   }

@@ -245,7 +245,7 @@ export class Engine {
     walk.steps.push(step);
     this.#tell(walk, step, sides);
     this.#remember({ call: step.call, isRefused: step.isRefused, walk });
-    if (this.#isStuckAfter(step) || attempts.some(({ answer }) => isOverItsRate(answer?.steps[0]))) walk.isStuck = true;
+    if (this.#isStuckAfter(step) || this.#use.needsRestart) walk.isStuck = true;
     return step;
   }
 

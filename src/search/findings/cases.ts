@@ -9,6 +9,7 @@ import { caseOf } from "../case.ts";
 import type { Trial } from "../engine/engine.ts";
 import { timeoutOf } from "../scenario.ts";
 import type { Deviation } from "./deviations.ts";
+import { changedTextsOf, isCopy } from "./deviations.ts";
 import { type Finding, isInvalid, sizeOf } from "./finding.ts";
 import type { Findings } from "./findings.ts";
 import type { LearntNoise } from "./noise.ts";
@@ -37,8 +38,9 @@ export function casesOfFindings(distinct: readonly Finding[], findings: Findings
         ? findings.isExplained({ ...finding, deviation }, plainer)
         : plainer.some((other) => other.shown.some((one) => isAlike(one, deviation)));
     const all = noise.deviationsOf(trial);
+    // A text and its copy in `structuredContent` are another case's only together.
     const isIncidental = (deviation: Deviation): boolean =>
-      all.filter((one) => isAtOnePlace(one, deviation)).every(isAnothers);
+      all.filter((one) => isAtOnePlace(one, deviation) || isCopy(one, deviation)).every(isAnothers);
     return {
       testCase: withoutIdleAnswers(caseOf(scenario, noise.rulesFor(scenario)), trial),
       cells: trial.cells,
@@ -77,8 +79,7 @@ function byValidity(a: Finding, b: Finding): number {
 }
 
 function isAlike(a: Deviation, b: Deviation): boolean {
-  const hasSameTokens =
-    a.tokens.length > 0 && `${a.tokens.map(({ text }) => text)}` === `${b.tokens.map(({ text }) => text)}`;
+  const hasSameTokens = a.tokens.length > 0 && changedTextsOf(a) === changedTextsOf(b);
   return a.manner === b.manner || hasSameTokens;
 }
 

@@ -62,6 +62,17 @@ export function areTheSame(a: Deviation, b: Pick<Deviation, "signature" | "liter
   return a.signature === b.signature || (a.literal !== undefined && a.literal === b.literal);
 }
 
+/** Equal for deviations by the very same words. */
+export function changedTextsOf({ tokens }: Deviation): string {
+  return `${tokens.map(({ text }) => text)}`;
+}
+
+/** An answer often says the same twice, as text and as `structuredContent`. */
+export function isCopy(a: Deviation, b: Deviation): boolean {
+  const areInAnAnswer = [a, b].every(({ difference }) => difference?.path.startsWith("$"));
+  return areInAnAnswer && a.step === b.step && a.detail === b.detail && changedTextsOf(a) === changedTextsOf(b);
+}
+
 /** Whether it is in the manner of some of these, and by no other words. */
 export function isAmong(known: readonly Deviation[] | undefined, { manner, tokens }: Deviation): boolean {
   const alike = known?.filter((one) => one.manner === manner) ?? [];

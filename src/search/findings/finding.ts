@@ -6,7 +6,7 @@ import { blamedCall, keyOfScenario, lastCall, type Scenario } from "../scenario.
 import { covers, isOfAnEarlierCall, isOfAnOddValue, isSwitch, type Traits } from "../shrink/traits.ts";
 import { hasVariedStore, odditiesOf } from "../stores/varied.ts";
 import { argumentsGivenIn } from "./deciding.ts";
-import { areTheSame, type Deviation, isAmong, isInFiles } from "./deviations.ts";
+import { areTheSame, changedTextsOf, type Deviation, isAmong, isInFiles } from "./deviations.ts";
 
 /** Two mistakes may well need the same call or two before them, but seldom the same three. */
 const TELLING_LEAD = 3;
@@ -154,7 +154,7 @@ function isOnAPlainStore({ scenario }: Finding): boolean {
 
 /** Files are compared at the end, so the last call of a scenario shows what an earlier one has left there. */
 function isLeftBy(other: Finding, { scenario: { calls } }: Finding, deviation: Deviation): boolean {
-  const wordsOf = ({ manner, tokens }: Deviation): string => `${manner} ${tokens.map(({ text }) => text)}`;
+  const wordsOf = (one: Deviation): string => `${one.manner} ${changedTextsOf(one)}`;
   return (
     isInFiles(deviation) &&
     other.scenario.calls.length < calls.length &&

@@ -7,7 +7,7 @@ import type { Operation } from "../operations.ts";
 import { blamedCall, type Call, lastCall } from "../scenario.ts";
 import { isSwitch, traitsOfScenario } from "../shrink/traits.ts";
 import { argumentsGivenIn } from "./deciding.ts";
-import { type Answered, areTheSame, type Deviation, isAmong, isInFiles, isRepeatedFrom } from "./deviations.ts";
+import { type Answered, areTheSame, type Deviation, isAmong, isCopy, isInFiles, isRepeatedFrom } from "./deviations.ts";
 import {
   type DeviatingScenario,
   explains,
@@ -286,6 +286,7 @@ export class Findings {
     const { signature, kind } = deviation;
     // Shrinking what comes and goes would keep whatever showed it by luck.
     if (this.confirmed.some((one) => one.rate && one.deviation.signature === signature)) return;
+    if (this.queued.some((one) => one.scenario === deviating.scenario && isCopy(one.deviation, deviation))) return;
     const novel = [...traits].filter((trait) => !this.#counts.has(`trait ${signature} ${trait}`));
     const isExplained = this.isExplained(deviating);
     if (isExplained && (kind === "shape" || novel.length === 0)) return;

@@ -1,6 +1,8 @@
 // Notices when the servers of a walk have come to hold different things, so that later answers may only tell of that.
 
 import { some } from "../../base/text/words.ts";
+import { mayWrite } from "../calls/previews.ts";
+import type { ServerFacts } from "../engine/facts.ts";
 import type { Walk, WalkStep } from "../engine/walk.ts";
 import type { Operation } from "../operations.ts";
 import { type Deviation, isAmong, isInFiles } from "./deviations.ts";
@@ -12,6 +14,7 @@ const MOST_NAMED = 5;
 
 export class Partings {
   readonly #findings: Findings;
+  readonly #facts: ServerFacts;
   readonly #lostData = new LostData();
   /** By operation, what its first successful call showed. */
   readonly #usual = new Map<Operation, Deviation[]>();
@@ -20,8 +23,9 @@ export class Partings {
   readonly #byWalk = new WeakMap<Walk, Parting[]>();
   readonly #withOtherFiles = new WeakSet<Walk>();
 
-  constructor(findings: Findings) {
+  constructor(findings: Findings, facts: ServerFacts) {
     this.#findings = findings;
+    this.#facts = facts;
   }
 
   get notes(): string[] {
@@ -75,10 +79,16 @@ export class Partings {
   /** Whether a step is a write or follows one, and no files show that the servers have stored the same. */
   #mayHoldOtherThings(walk: Walk, step: WalkStep): boolean {
     const write = [step, walk.steps[walk.steps.indexOf(step) - 1]].find(
-      (one) => one?.call.operation.changesState && !one.isRefused,
+      (one) => one && mayWrite(one.call) && !one.isRefused,
     );
     if (!write) return false;
-    const showsInFiles = [...write.changed.values()].every(({ length }) => length > 0);
+    const { isStateKnown, isRefillClean, lasting } = this.#facts;
+    const keepOnlyFiles =
+      isStateKnown &&
+      isRefillClean &&
+      lasting.size === 0 &&
+      !walk.columns.some(({ implementation }) => implementation.reset);
+    const showsInFiles = keepOnlyFiles || [...write.changed.values()].every(({ length }) => length > 0);
     return !showsInFiles || this.#withOtherFiles.has(walk);
   }
 

@@ -5,6 +5,7 @@ import type { Json } from "../../base/json/value.ts";
 import { holdsStandIn } from "../../compare/answers/masks.ts";
 import { timeless } from "../../model/answer-text.ts";
 import { changedNames, withOnly } from "../engine/changed-files.ts";
+import type { ServerFacts } from "../engine/facts.ts";
 import type { Walk, WalkStep } from "../engine/walk.ts";
 import { leavesTraces } from "../operations.ts";
 import { withoutFleeting } from "../progress/reading.ts";
@@ -26,8 +27,8 @@ export class StepFindings {
   /** By walk, its reads since its last write. */
   readonly #reads = new WeakMap<Walk, Answered[]>();
 
-  constructor(findings: Findings, noise: LearntNoise) {
-    this.partings = new Partings(findings);
+  constructor(findings: Findings, noise: LearntNoise, facts: ServerFacts) {
+    this.partings = new Partings(findings, facts);
     this.#findings = findings;
     this.#noise = noise;
   }

@@ -1,3 +1,5 @@
+import { escapePlaceholders } from "../../base/json/placeholders.ts";
+import { mapStrings } from "../../base/json/value.ts";
 import type { Attempt } from "../../engine/cell.ts";
 import { upstreamsOf } from "../../engine/column.ts";
 import { isIdName } from "../../ids/names.ts";
@@ -113,7 +115,7 @@ export class Asker {
       works: refusals.length === 0,
       said: `${refusals.map((answer) => answer && ownWordsOf(answer, call.input.arguments).outline)}`,
       refusal: reasons.join("\n"),
-      hints: [...queried, ...read, ...told],
+      hints: [...queried, ...read, ...told].map(withChoicesAsText),
       asked,
       sent,
     };
@@ -148,6 +150,11 @@ export class Asker {
     }
     return asked;
   }
+}
+
+/** A reply is written as in a spec, where a server's own `${` would begin a placeholder. */
+function withChoicesAsText(hint: Hint): Hint {
+  return { ...hint, choices: hint.choices?.map((one) => mapStrings(one, escapePlaceholders)) };
 }
 
 /** No probe sees `===`, `>` or `typeof`, but the source does. */

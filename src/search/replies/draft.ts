@@ -1,11 +1,11 @@
 // The replies to one call while they grow: it changes them as hints say, and remembers what it has tried.
 
 import type { PathKey } from "../../base/json/path.ts";
-import { placesIn, valueAt } from "../../base/json/places.ts";
+import { isAtOrBelow, placesIn, valueAt } from "../../base/json/places.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
 import { indexBy } from "../../base/lists.ts";
 import { isIdName } from "../../ids/names.ts";
-import { type Endpoint, FIRST_XML, replyWith } from "./endpoints.ts";
+import { type Endpoint, replyWith } from "./endpoints.ts";
 import { guess, isOfAFailure, isOfAPage, isOfASort, kindByName, kindOfValue, nameAt } from "./guesses.ts";
 import type { Hint, MemberKind } from "./hints.ts";
 
@@ -70,16 +70,11 @@ export class Draft {
   /** False if nothing has changed. `last` is the endpoint that was asked last. With `works`, declared replies stay. */
   apply(hints: readonly Hint[], last: number, works: boolean): boolean {
     const before = this.endpoints;
-    const ofXml = before[hints.find(({ isXml }) => isXml)?.reply ?? -1];
-    if (ofXml && this.#sort === "success" && !ofXml.declared) {
-      this.endpoints = before.with(before.indexOf(ofXml), { ...ofXml, reply: FIRST_XML });
-      return true;
-    }
     const read = new Set(hints.flatMap(({ reply, at }) => (reply === last ? `${at}` : [])));
     const placed = hints.flatMap((hint) => this.#placed(hint, last, read)).filter((one) => this.#isOfUse(one));
     const refused: Placed[] = [];
     const isRelated = (a: Placed, b: Placed): boolean =>
-      a.reply === b.reply && a.at.every((key, depth) => depth >= b.at.length || key === b.at[depth]);
+      a.reply === b.reply && (isAtOrBelow(a.at, b.at) || isAtOrBelow(b.at, a.at));
     for (const hint of placed) {
       const member = this.#memberOf(hint);
       const list = hint.isRefused ? "choices" : "sought";
@@ -95,8 +90,9 @@ export class Draft {
     for (const [member, own] of indexBy(placed, (hint) => this.#memberOf(hint))) {
       const [{ reply }] = own;
       const endpoint = this.endpoints[reply] as Endpoint;
+      // Code looks for an error in any reply, even in a list.
       const isBelow = ({ at, ...hint }: Placed): boolean =>
-        hint.reply === reply && at.length > member.at.length && member.at.every((key, depth) => at[depth] === key);
+        hint.reply === reply && at.length > member.at.length && isAtOrBelow(at, member.at) && !this.#isAStrayError(at);
       // What has members that are read is of the right kind already.
       if (!member.kindShownBy) member.kind = placed.some(isBelow) ? undefined : (this.#testedKind(own) ?? member.kind);
       if (!works || endpoint.reply !== endpoint.declared || this.#sort !== "success")
@@ -107,6 +103,10 @@ export class Draft {
         );
     }
     return this.endpoints !== before;
+  }
+
+  #isAStrayError(at: PathKey[]): boolean {
+    return this.#sort !== "failure" && isOfAFailure(at);
   }
 
   #isOfUse({ reply, at, type, isRefused }: Placed): boolean {
@@ -134,7 +134,7 @@ export class Draft {
     const value = valueAt(old.json, at);
     const named = kindByName(at);
     const guessed = guess(at, !kind || (kind === "string" && TEXTS.includes(named)) ? named : kind, origin);
-    const isHeldBack = (this.#sort !== "page" && isOfAPage(at)) || (this.#sort !== "failure" && isOfAFailure(at));
+    const isHeldBack = (this.#sort !== "page" && isOfAPage(at)) || this.#isAStrayError(at);
     if (this.harmful.has(member)) {
       if (refusal?.isUnwanted) this.#put(reply, member, [undefined]);
     } else if (refusal) {

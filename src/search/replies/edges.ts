@@ -1,7 +1,7 @@
 // Gives the members of a reply their edges. Each edge goes to all members in one call, and to fewer only where that hides something.
 
 import { formatPath, type PathKey } from "../../base/json/path.ts";
-import { placesIn, valueAt } from "../../base/json/places.ts";
+import { isAtOrBelow, placesIn, valueAt } from "../../base/json/places.ts";
 import { isNumber, type Json } from "../../base/json/value.ts";
 import { groupBy, least } from "../../base/lists.ts";
 import { escapePattern } from "../../base/text/pattern.ts";
@@ -118,9 +118,7 @@ function groupsOf({ reply: { json } }: Endpoint, read: readonly ReplyMember[], e
   function costOf([at, value]: [PathKey[], Json]): number {
     const { isRequired = false, choices = [], sought = [] } = members.get(`${at}`) ?? {};
     const isFixed = sought.includes(value) || (isRequired && (choices.length > 0 || edge.change(value) === ABSENT));
-    const above = places.filter(
-      ([other]) => other.length < at.length && other.every((key, depth) => at[depth] === key),
-    );
+    const above = places.filter(([other]) => other.length < at.length && isAtOrBelow(at, other));
     const isHolder = typeof value === "object" && places.some(([, other]) => typeof other !== "object");
     return (isFixed ? COST.ofLikelyRefusal : 0) + (typeof value === "object" ? above.length + Number(isHolder) : 0);
   }

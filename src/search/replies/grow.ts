@@ -1,7 +1,7 @@
 // Grows the replies to one call until it succeeds, and then until they have all that its code reads.
 
 import type { Draft } from "./draft.ts";
-import { type Endpoint, emptied, hasMembers } from "./endpoints.ts";
+import { type Endpoint, emptied, FIRST_XML, hasMembers } from "./endpoints.ts";
 import type { Hint } from "./hints.ts";
 import { type Clues, hintsOfQuotes, movesFromAFailure } from "./moves.ts";
 
@@ -60,6 +60,11 @@ export async function grow(draft: Draft, growth: Growth): Promise<boolean> {
     const hints = heard.hints.filter(
       ({ reply }) => !isNew || reply === undefined || asked.includes(given[reply] as Endpoint),
     );
+    const ofXml = given[hints.find(({ isXml }) => isXml)?.reply ?? -1];
+    if (ofXml && !ofXml.declared) {
+      draft.endpoints = draft.endpoints.map((one) => (one === ofXml ? { ...one, reply: FIRST_XML } : one));
+      continue;
+    }
     if (draft.apply(hints, last, works) || isNew) continue;
     // A refusal does not say which reply it is about.
     if (!works && asked.some((one) => draft.apply(hints, given.indexOf(one), false))) continue;

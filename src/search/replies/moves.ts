@@ -1,7 +1,7 @@
 // Other values to try in a call's replies, where no hint asks for one.
 
 import type { PathKey } from "../../base/json/path.ts";
-import { valueAt } from "../../base/json/places.ts";
+import { isAtOrBelow, valueAt } from "../../base/json/places.ts";
 import type { Json } from "../../base/json/value.ts";
 import { distinctBy } from "../../base/lists.ts";
 import { valuesIn } from "../../ids/leaves.ts";
@@ -88,7 +88,7 @@ export function movesFromAFailure({ endpoints, read }: Known, last: number, clue
 export function hintsOfQuotes({ endpoints, read }: Known, refusal: string): Hint[] {
   return [...read].flatMap(({ match, at, isRequired, sought }) => {
     const reply = endpoints.findIndex((one) => one.match === match);
-    const value = valueAt(endpoints[reply]?.reply.json, at);
+    const value = valueOfMember(endpoints, { match, at });
     const isNeeded = isRequired || sought.length > 0 || isOfASort(at) || isIdName(nameAt(at));
     const isQuoted = typeof value === "string" && value !== "" && refusal.includes(value);
     return isQuoted && !isNeeded ? { reply, at, isUnwanted: true, isRefused: true } : [];
@@ -102,6 +102,10 @@ export function movesIntoBranches({ endpoints, read }: Known, sent: Json): Endpo
     withArguments(endpoints, sent),
     ...withSought(endpoints, [...read]),
   ]);
+}
+
+function valueOfMember(endpoints: Endpoint[], { match, at }: Pick<ReplyMember, "match" | "at">): Json | undefined {
+  return valueAt(endpoints.find((one) => one.match === match)?.reply.json, at);
 }
 
 function distinctMoves(endpoints: Endpoint[], moves: Endpoint[][]): Endpoint[][] {
@@ -145,7 +149,7 @@ function plainValuesIn(sent: Json): { name: string; value: Json }[] {
 function withListsOfTexts(endpoints: Endpoint[], read: ReplyMember[]): Endpoint[] {
   return endpoints.map((one) => {
     const isReadInto = (at: PathKey[]): boolean =>
-      read.some((member) => member.match === one.match && `${member.at}`.startsWith(`${at},`));
+      read.some((member) => member.match === one.match && member.at.length > at.length && isAtOrBelow(member.at, at));
     const textFor = (_: Json, at: PathKey[]): Json | undefined =>
       at.length > 1 && at.at(-1) === 0 && !isReadInto(at)
         ? guess(at, kindByName(at.slice(0, -1)) === "date" ? "date" : "string", one.origin)
@@ -161,9 +165,9 @@ function asAPair(value: Json): Json | undefined {
 
 /** Code fails soon after it has read the member that it cannot use, and no probe sees what a built-in function wants. */
 function withOtherKinds(endpoints: Endpoint[], latestFirst: ReplyMember[], origin: string): Endpoint[][] {
-  const valueFor = ({ match, at }: ReplyMember): Json | undefined =>
-    valueAt(endpoints.find((one) => one.match === match)?.reply.json, at);
-  const member = latestFirst.find((one) => typeof one.at.at(-1) === "string" && valueFor(one) !== undefined);
+  const member = latestFirst.find(
+    (one) => typeof one.at.at(-1) === "string" && valueOfMember(endpoints, one) !== undefined,
+  );
   if (!member) return [];
   const values = KINDS_TO_TRY.map((kind) => guess(member.at, kind, origin));
   return [...values, ...TEXTS_TO_TRY].map((value) => withOne(endpoints, member, value));

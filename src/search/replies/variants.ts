@@ -3,7 +3,6 @@
 import { STATUS_CODES } from "node:http";
 import { interleave } from "../../base/iterate.ts";
 import { formatPath, type PathKey } from "../../base/json/path.ts";
-import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { valueAt } from "../../base/json/places.ts";
 import { stringifyJson } from "../../base/json/stringify.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
@@ -111,7 +110,7 @@ function* otherReplies(
 
 /** A text that holds what the source replaces, and each number that it compares with, also as the length of a text. */
 function edgesOfLiterals({ replaced, numbers }: Literals): Edge[] {
-  const text = { name: "with what it replaces", change: ofText(() => escapePlaceholders(replaced ?? "")) };
+  const text = { name: "with what it replaces", change: ofText(() => replaced ?? "") };
   const atLimit = (number: number): Edge => {
     const ofLength = ofText((old) => old.padEnd(number, "a").slice(0, number));
     return {

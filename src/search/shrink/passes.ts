@@ -11,7 +11,7 @@ import { withItsPreviewChanged } from "../calls/previews.ts";
 import { CIRCUMSTANCES, type Circumstance, circumstanceOf } from "../circumstances.ts";
 import { type Call, columnsFor, lastCall, type Scenario, withCallAt } from "../scenario.ts";
 import { hasVariedStore } from "../stores/varied.ts";
-import { FRESH_NAME, freshNamesIn, refersTo } from "../values/fresh-names.ts";
+import { freshNamesIn, refersTo, withFreshNamesChanged } from "../values/fresh-names.ts";
 import type { Input } from "../values/input.ts";
 import { textsOf, withFewerCalls } from "./calls.ts";
 import { smallerFiles, smallerInputs } from "./candidates.ts";
@@ -113,9 +113,10 @@ function withPlainNames(scenario: Scenario): Scenario {
   const numbered = (name: string): string =>
     captures.includes(name) ? name.replace(/\d+$/, `${captures.indexOf(name) + 1}`) : name;
   const rename = (text: string): string =>
-    text
-      .replace(FRESH_NAME, (name) => free[names.indexOf(name)] ?? name)
-      .replace(/(?<=(?<!\$)\$\{)\w+(?=\})/g, numbered);
+    withFreshNamesChanged(text, (name) => free[names.indexOf(name)] ?? name).replace(
+      /(?<=(?<!\$)\$\{)\w+(?=\})/g,
+      numbered,
+    );
   const { calls } = withAllArguments(scenario, ({ input }) => mapStrings(input.arguments, rename));
   const takesOf = ({ takes }: Call) =>
     takes?.map((one) => ({ ...one, capture: { ...one.capture, name: numbered(one.capture.name) } }));

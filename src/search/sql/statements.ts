@@ -115,6 +115,10 @@ const CHANGES: SqlScript[] = [
 ];
 
 const OTHERS: SqlScript[] = [
+  (t) => [
+    `CREATE TABLE ${t} (id INTEGER UNIQUE, name TEXT, parent INTEGER REFERENCES ${t} (id), PRIMARY KEY (name, id))`,
+    `INSERT INTO ${t} VALUES (1, 'a', 9)`,
+  ],
   (t) => [...filled(t), ...selectsFrom({ name: t, columns: OWN_COLUMNS }), `SELECT SUM(amount), AVG(amount) FROM ${t}`],
   (t) => [...filled(t), `CREATE VIEW ${t}_view AS SELECT name FROM ${t}`, shown(`${t}_view`), `DROP VIEW ${t}_view`],
   (t) => [`CREATE TABLE ${t} (id INTEGER NOT NULL, name VARCHAR(5) DEFAULT 'a' UNIQUE, "Full name" TEXT)`, shown(t)],

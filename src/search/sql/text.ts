@@ -1,6 +1,6 @@
 // What the search reads in a text of SQL: whether it is safe, what sets it apart, and what is a step plainer.
 
-import type { Json } from "../../base/json/value.ts";
+import type { Json, JsonObject } from "../../base/json/value.ts";
 import type { Form } from "../../json-schema/read/form.ts";
 
 const PLAINEST = "SELECT 1";
@@ -39,6 +39,11 @@ export function isStatement(value: Json, form: Form): boolean {
 /** In capitals. Undefined for a text that is no statement. */
 export function verbOf(text: string): string | undefined {
   return VERB.exec(text)?.[1]?.toUpperCase();
+}
+
+/** Whether the arguments are a single `SELECT`, as a tool that runs any statement may be given. */
+export function onlySelects(given: JsonObject): boolean {
+  return Object.values(given).some((one) => typeof one === "string" && verbOf(one) === "SELECT" && !/;\s*\w/.test(one));
 }
 
 /** Whether it may touch a file, a host or a program. A description or a server's source may spell such a statement out. */

@@ -2,6 +2,7 @@
 
 import { type JsonObject, member } from "../../base/json/value.ts";
 import { least } from "../../base/lists.ts";
+import { isSeeking } from "../../ids/affinity.ts";
 import { isIdName, singularWordsOf } from "../../ids/names.ts";
 import { firstArguments, linked } from "../calls/arguments.ts";
 import { follow, LATEST } from "../calls/follow.ts";
@@ -88,6 +89,8 @@ export class SqlTools {
   ask(walk: Walk, operation: Operation, table?: Table): Calls<WalkStep | undefined> {
     return this.#call(walk, operation, ({ form: { name }, value }) => {
       if (TABLE.test(name)) return table?.name;
+      if (table && value !== undefined && isSeeking(name))
+        return this.#random.pick([table.name, table.name.toUpperCase()]);
       return COLUMN.test(name) && value !== undefined ? this.#random.pick(table?.columns ?? []) : undefined;
     });
   }

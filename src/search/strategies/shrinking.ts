@@ -74,7 +74,8 @@ export function shrinking(search: Search): Strategy {
     const isShownElsewhere = findings.confirmed.some(
       ({ rounds, deviation }) => rounds > 0 && deviation.manner === one.deviation.manner,
     );
-    const ofQueued = (): number => (isPromising(one) ? 0.5 : findings.isExplained(one) ? 3 : 1);
+    const hasKnownWords = (): boolean => findings.confirmed.some(({ shown }) => isAmong(shown, one.deviation));
+    const ofQueued = (): number => (isPromising(one) ? 0.5 : findings.isExplained(one) ? 3 : hasKnownWords() ? 1.5 : 1);
     const stage = "rounds" in one ? Math.min(one.rounds, 1) * 2 + one.rounds / 10 : ofQueued();
     const own = turns.of(blamedCall(one.scenario).operation);
     return (

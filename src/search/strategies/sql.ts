@@ -33,13 +33,17 @@ export function sql(search: Search): Strategy {
   const readers = tools.others.filter(({ changesState }) => !changesState);
 
   /** The other tools are called after each change to what the tables are. */
-  function* onOwnTable(walk: Walk, script: SqlScript): Calls {
+  function* onOwnTable(walk: Walk, script: SqlScript, mayRetry = true): Calls {
     const table = { name: vocabulary.names.next(), columns: OWN_COLUMNS };
     const statements = script(table.name);
     const lastChange = statements.findLastIndex((one) => /^(CREATE|ALTER)/.test(verbOf(one) ?? ""));
     for (const [at, statement] of statements.entries()) {
       const step = yield* tools.run(walk, statement);
-      if (at === 0 && step?.isRefused !== false) return;
+      if (at === 0 && step?.isRefused !== false) {
+        // A used server may have lost its database, and then refuses any table.
+        if (mayRetry && walk.start !== "fresh") plans.push((later) => onOwnTable(later, script, false));
+        return;
+      }
       if (at === Math.max(1, lastChange)) for (const reader of readers) yield* tools.ask(walk, reader, table);
     }
     for (const writer of tools.others) if (writer.changesState) yield* tools.ask(walk, writer, table);

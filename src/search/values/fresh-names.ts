@@ -6,6 +6,7 @@ import type { Call, Scenario } from "../scenario.ts";
 
 /** Only letters, which every rule for names allows. They go beyond f, so that no random id holds one. */
 export const FRESH_NAME = /(?<![a-z])abc[g-z]{1,5}(?![a-z])/g;
+const IN_CAPITALS = /(?<![A-Z])ABC[G-Z]{1,5}(?![A-Z])/g;
 const CAPTURE = /(?<!\$)\$\{\w+\d\}/g;
 const LETTERS = "ghijklmnopqrstuvwxyz";
 
@@ -24,6 +25,11 @@ export function freshNamesIn(value: Json): string[] {
 
 export function isFreshName(value: Json): boolean {
   return freshNamesIn(value)[0] === value;
+}
+
+/** One that is written in capitals stays so, and still stands for the same thing. */
+export function withFreshNamesChanged(text: string, change: (name: string) => string): string {
+  return text.replace(FRESH_NAME, change).replace(IN_CAPITALS, (name) => change(name.toLowerCase()).toUpperCase());
 }
 
 /** Whether a value holds a capture, or one of these names. */
@@ -55,7 +61,7 @@ export class Renaming {
     };
     const rewrite = (text: string): string =>
       this.#known.get(text) ??
-      text.replace(FRESH_NAME, renamed).replace(CAPTURE, (capture) => this.#known.get(capture) ?? capture);
+      withFreshNamesChanged(text, renamed).replace(CAPTURE, (capture) => this.#known.get(capture) ?? capture);
     const { breach } = call.input;
     const input = { ...call.input, arguments: mapStrings(call.input.arguments, rewrite) as JsonObject };
     if (typeof breach?.value === "string") input.breach = { ...breach, value: rewrite(breach.value) };

@@ -11,6 +11,7 @@ import { isPosition, namesWhatIsMade } from "../calls/arguments.ts";
 import type { Operation } from "../operations.ts";
 import { freshNamesIn, isFreshName } from "./fresh-names.ts";
 import type { Seen } from "./seen.ts";
+import { likeliestOf } from "./seen.ts";
 import { type Slot, slotsOf, takesFreeText, takesItems, withItems } from "./slots.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -115,7 +116,7 @@ function cellOf(slot: Slot, row: number, column: number, setting: RowSetting): J
 /** The id of each thing in turn, so that some come to need themselves or each other. Every other row has no optional link. */
 function linkOf({ form, value }: Slot, row: number, { operation, seen }: RowSetting): Json | undefined {
   const ids = seen.offersFor(operation.name, form).filter(({ isId }) => isId);
-  const best = ids.filter(({ affinity }) => affinity === ids[0]?.affinity);
+  const best = likeliestOf(ids);
   const isLikely = !isIdName(form.name) || value !== undefined || (best[0]?.affinity ?? 0) > OF_THE_SAME_NAME;
   return isLikely && (value !== undefined || row % 2 === 1) ? best[(row >> 1) % best.length]?.value : undefined;
 }

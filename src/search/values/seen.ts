@@ -218,6 +218,11 @@ export class Seen {
   }
 }
 
+/** Those that are as likely as the first. */
+export function likeliestOf(offers: readonly Offer[]): Offer[] {
+  return offers.filter(({ affinity }) => affinity === offers[0]?.affinity);
+}
+
 /** An id or a path of each server's own may only name something. As content, it would make them store different things. */
 function mayTake(form: Form, { value, name: seenAs, from, isId, isOpaque }: SeenValue): boolean {
   const { name, role } = form;

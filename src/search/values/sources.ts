@@ -266,7 +266,10 @@ function seenUnderWordsOfRefusal({ slot, operation, seen, refusal = "" }: Wanted
 
 function comparedInTheCode(wanted: Wanted): Json[] {
   const { slot, operation, vocabulary } = wanted;
-  return slot.form.role ? [] : valuesOfLiterals(vocabulary.codeOf(operation).comparedWith(slot.form.name), wanted);
+  const compared = vocabulary.codeOf(operation).comparedWith(slot.form.name);
+  // A keyword is often taken in any case.
+  const texts = [...compared.texts, ...compared.texts.slice(0, 2).map((text) => text.toUpperCase())];
+  return slot.form.role ? [] : valuesOfLiterals({ ...compared, texts }, wanted);
 }
 
 function literalsFor(wanted: Wanted): Json[] {
@@ -281,6 +284,6 @@ function valuesOfLiterals({ texts, numbers, replaced }: Literals, wanted: Wanted
     return endings.map((ending) => `${SANDBOX}/${sampleNamed(ending)}`);
   }
   const atLimits = numbers.filter(isALength).flatMap((length) => ["a".repeat(length), "a".repeat(length + 1)]);
-  const all = [replaced ?? [], texts].flat().map(escapePlaceholders);
+  const all = [replaced ?? [], texts].flat();
   return takesFreeText(wanted.slot) ? [...interleave([all, atLimits])] : [];
 }

@@ -16,6 +16,7 @@ import { listedCalls } from "../values/listed-in-description.ts";
 import { blamedAmong } from "../values/refusals.ts";
 import { withRelativePaths } from "../values/rewrite-paths.ts";
 import type { Seen } from "../values/seen.ts";
+import { likeliestOf } from "../values/seen.ts";
 import { type Slot, slotsOf, withoutOptions, withSingleItems, withSlotsChanged } from "../values/slots.ts";
 import { TELLING_SOURCES, valuesFor } from "../values/sources.ts";
 import type { Vocabulary } from "../values/vocabulary.ts";
@@ -115,7 +116,7 @@ function withMoreItems(
 ): Change[] {
   if (value === undefined || typeof at.at(-1) !== "number") return [];
   const offers = seen.has(value) ? seen.offersFor(operation.name, form) : [];
-  const alike = distinct(offers.flatMap((one) => (one.affinity === offers[0]?.affinity ? [one.value] : [])));
+  const alike = distinct(likeliestOf(offers).map((one) => one.value));
   const another = (_: unknown, number: number): Json =>
     alike[number] ?? (isFreshName(value) && !seen.has(value) ? vocabulary.names.next() : value);
   return [2, 3].map((count) => ({

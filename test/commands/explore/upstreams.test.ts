@@ -722,3 +722,32 @@ test("a line that differs under every reply does not hide another that needs an 
   const replies = cases.map(({ steps }) => JSON.parse(steps[0].upstream)[0].reply.json);
   expect(replies.some(({ total, tasks }) => total !== tasks.length)).toBe(true);
 });
+
+test("a server's own `${` is text in the replies that are made from its code", async () => {
+  const tools = `{
+    task: ({ kind }) => get("/task").then((body) => {
+      if (body.state === "$" + "{odd}" || ["open", "$" + "{shut}"].includes(body.state)) return said(\`It is '\${kind}'\`);
+      return said(body.state);
+    }, refusal),
+  }`;
+  const explored = await exploring(tools, { task: { properties: { kind: { type: "string" } } } }, "right", "right");
+  expect(explored).toMatchObject({ exitCode: 0, cases: [] });
+});
+
+test("a server that does not start on the stand-in's reply is told which route it lacks", async () => {
+  const { dir: cwd } = project({
+    "server.mjs": 'const me = await fetch(process.env.API + "/me").then((one) => one.json()); me.user.name;',
+  });
+  const { implementations } = await runExplore({ ...QUICK, cwd, config: registry("right") });
+  expect(implementations[0].diagnosis.fix).toMatch(/^As it started, it asked its API for GET \/me\. .*add a route/);
+});
+
+testWithPython("a list is learnt, though the code first looks for an error in it", async () => {
+  const replies = await repliesSavedForPython(`def people():
+    found = json.load(reply())
+    if "error" in found:
+        raise ValueError("Refused.")
+    return ", ".join(str(one.get("age", 1) + 1) + one.get("name")[: 100 if is_port else None] for one in found)`);
+  const person = { name: expect.stringMatching(/.{101}/) };
+  expect(replies).toEqual([[{ match: "GET /people", reply: { json: [person] } }]]);
+});

@@ -10,7 +10,7 @@ import { plainNameOf } from "./source-index.ts";
 
 const MEMBER = /\b(\w+)(?:(?:\.get\(|\[)["'](\w+)["'](?!\] =[^=])|\??\.(?!length\b)(\w+)\b(?!\())/g;
 const COMPARISON = /[=!]=|[<>]|\b(case|in|min|max)\b|\.(includes|has|slice|starts_?with|ends_?with)\(/i;
-const EQUALS_A_NUMBER = /(\w+)["'\])]* [!=]==? (\d{1,9})\b/g;
+const EQUALS_A_NUMBER = /(\w+)["'\])]* [!=]==? (-?\d{1,9})\b/g;
 const CASE = /^\s*(case\b|".*" =>)/;
 
 export class CodeOfATool {

@@ -1,7 +1,8 @@
+import { escapePlaceholders } from "../../../base/json/placeholders.ts";
 import { isHarmless } from "../../../json-schema/values/prose.ts";
 import { isCredentialName } from "../../../secrets/secrets.ts";
 
-/** Those that the code compares with come first. */
+/** As a spec would write them. Those that the code compares with come first. */
 export interface Literals {
   texts: string[];
   numbers: number[];
@@ -45,7 +46,9 @@ export function literalsIn(sources: readonly string[]): Literals {
     if (line.match(/\w+/g)?.some(isCredentialName)) continue;
     for (const { 0: whole, 1: double, 2: single, index } of line.matchAll(QUOTED)) {
       const written = double ?? single ?? "";
-      const isPlain = SHORT_TEXT.test(written) && !KEY_LIKE.test(written) && isHarmless(written);
+      // Within a template, `'${name}'` is no value, and it would be read as one of our placeholders.
+      const isPlain =
+        SHORT_TEXT.test(written) && !KEY_LIKE.test(written) && !written.includes("${") && isHarmless(written);
       const text = isPlain ? written : ESCAPED.get(written);
       if (text === undefined) continue;
       if (BEFORE_REPLACED.test(line.slice(0, index)) && replaced.size < MOST.replaced) replaced.add(text);
@@ -59,7 +62,7 @@ export function literalsIn(sources: readonly string[]): Literals {
     texts: [...new Set([...compared, ...others])].slice(0, MOST.texts),
     numbers: [...new Set(numbers)].filter((number) => number > 3).slice(0, MOST.numbers),
     ...(replaced.size > 0 && {
-      replaced: `a ${[...replaced, ...[...replaced].map((text) => text + text)].join(" b ")} c`,
+      replaced: escapePlaceholders(`a ${[...replaced, ...[...replaced].map((text) => text + text)].join(" b ")} c`),
     }),
   };
 }

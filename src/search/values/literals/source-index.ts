@@ -10,12 +10,16 @@ const DEFINITION =
 /** It may be longer than the code, and need not keep its indentation. */
 const DOCSTRING = /(?<=:\r?\n)[ \t]*r?"""[\s\S]*?"""/g;
 const QUOTED_NAME = /["'`]([\w.-]{3,})["'`]/g;
+const CONSTANT = /\b[A-Z][A-Z_\d]{2,}\b/g;
+const CONSTANT_WITH_A_NAME = /\b([A-Z][A-Z_\d]{2,})(?:: [&\w]+ =| =|:) ["'`]([\w.-]{3,})["'`]/;
 /** A function that is called or handed on, or a constant. */
 const USED_NAME = /\b(?:\w{5,}(?=\)?\()|(?<=\(|handler: )[a-z]+[A-Z_]\w+(?=\)|,$)|[A-Z][A-Z_]{4,}\b)/g;
 
 export class SourceIndex {
   readonly #lines: string[];
   readonly #tools: Set<string>;
+  /** Many servers spell a tool's name once, as a constant or a member of an enum. */
+  readonly #toolsByConstant = new Map<string, string>();
   /** By name, the lines that define it or that quote a tool's. */
   readonly #starts = new Map<string, number[]>();
 
@@ -24,6 +28,10 @@ export class SourceIndex {
       .flatMap((source) => source.replace(DOCSTRING, "").split("\n"))
       .filter(({ length }) => length <= LONGEST_LINE);
     this.#tools = new Set(tools.map(plainNameOf));
+    for (const line of this.#lines) {
+      const [, constant = "", name = ""] = CONSTANT_WITH_A_NAME.exec(line) ?? [];
+      if (this.#tools.has(plainNameOf(name))) this.#toolsByConstant.set(constant, name);
+    }
     for (const [at, line] of this.#lines.entries()) {
       const defined = line.match(DEFINITION)?.slice(1).join("");
       for (const name of new Set([...this.#toolsIn(line), ...(defined ? [plainNameOf(defined)] : [])]))
@@ -64,9 +72,9 @@ export class SourceIndex {
   }
 
   #toolsIn(line: string): string[] {
-    return [...line.matchAll(QUOTED_NAME)]
-      .map(([, name = ""]) => plainNameOf(name))
-      .filter((name) => this.#tools.has(name));
+    const quoted = [...line.matchAll(QUOTED_NAME)].map(([, name = ""]) => name);
+    const ofConstants = (line.match(CONSTANT) ?? []).flatMap((one) => this.#toolsByConstant.get(one) ?? []);
+    return [...quoted, ...ofConstants].map(plainNameOf).filter((name) => this.#tools.has(name));
   }
 }
 
