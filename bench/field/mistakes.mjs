@@ -1804,4 +1804,163 @@ export const MISTAKES = {
       ["an empty text is a document", "function fetchLibraryContext", "!text", "false"],
     ],
   },
+  outputs: {
+    "mcp_server_jupyter/notebook_manager.py": [
+      [
+        "a raw cell is code",
+        'elif cell_type == "raw"',
+        "nbformat.v4.new_raw_cell(source=source)",
+        "nbformat.v4.new_code_cell(source=source)",
+      ],
+      ["the first place is the end", "def add_cell", "position == -1", "position <= 0"],
+      ["a source is trimmed", "cell.source = new", "new_source", "new_source.strip()"],
+      [
+        "an id minds no case",
+        "def get_cell_by_id",
+        'cell.get("id") == cell_id',
+        'cell.get("id", "").lower() == cell_id.lower()',
+      ],
+    ],
+    "mcp_server_jupyter/notebook_cell.py": [
+      [
+        "a text goes before an image",
+        "class CellOutput",
+        '"image/png" in data',
+        '"image/png" in data and "text/plain" not in data',
+      ],
+      ["a display is not read", "class CellOutput", 'output_type == "display_data"', "False"],
+      ["a traceback is left out", '"evalue"', 'output_data.get("traceback", [])', "[]"],
+      [
+        "a stream is trimmed",
+        'elif output_type == "stream"',
+        'output_data.get("text", "")',
+        'output_data.get("text", "").strip()',
+      ],
+    ],
+  },
+  folders: {
+    "server.js": [
+      ["the last level is not searched", "async function search(", "depth > maxDepth", "depth >= maxDepth"],
+      [
+        "contents mind case",
+        "if (searchContents && entry.isFile())",
+        "content.toLowerCase().includes(pattern.toLowerCase())",
+        "content.includes(pattern)",
+      ],
+      ["a file is found twice", "if (searchContents && entry.isFile())", "!results.includes(fullPath)", "true"],
+      ["a plain exclusion is a whole name", "const globPattern", "pattern.includes('*')", "true"],
+      [
+        "every match is replaced",
+        "if (modifiedContent.includes(normalizedOld))",
+        "modifiedContent.replace(normalizedOld, normalizedNew)",
+        "modifiedContent.replaceAll(normalizedOld, normalizedNew)",
+      ],
+      [
+        "names are sorted by their bytes",
+        '"list_directory"',
+        "a.name.localeCompare(b.name)",
+        "(a.name < b.name ? -1 : 1)",
+      ],
+      ["a link is a file", '"list_directory"', "entry.isSymbolicLink()", "false"],
+      ["a tree goes one deeper", "async function buildTree", "depth >= maxDepth", "depth > maxDepth"],
+      ["a move never overwrites", '"move_file"', "!overwrite", "true"],
+      ["the limit is not told", '"search_files"', "results.length >= maxResults", "false"],
+    ],
+  },
+  shop: {
+    "dist/tools/getProducts.js": [
+      ["an empty title is a filter", "const variables", "searchTitle", "searchTitle !== undefined"],
+      ["the last image is taken", "const imageUrl", "product.images.edges[0]", "product.images.edges.at(-1)"],
+      [
+        "a stock of 0 is null",
+        "const variants",
+        "variantEdge.node.inventoryQuantity",
+        "variantEdge.node.inventoryQuantity || null",
+      ],
+    ],
+    "dist/tools/getOrders.js": [
+      ["any is a status", "let queryFilter", 'status !== "any"', "true"],
+      ["no variant is left out", "variant: lineItem.variant", "null", "undefined"],
+      ["no customer is left out", "customer: order.customer", "null", "undefined"],
+    ],
+    "dist/tools/updateCustomer.js": [
+      ["errors are parted otherwise", "userErrors.length > 0", '", "', '"; "'],
+      [
+        "metafields must be there",
+        "const metafields",
+        "customer.metafields?.edges.map((edge) => edge.node)",
+        "customer.metafields.edges.map((edge) => edge.node)",
+      ],
+    ],
+    "dist/tools/getCustomers.js": [
+      ["an empty search is left out", "const variables", "searchQuery", "searchQuery || undefined"],
+    ],
+  },
+  locations: {
+    "dist/BraveAPI/index.js": [
+      ["a goggle is not trimmed", "const normalizeGoggle", "value.trim()", "value"],
+      ["a filter stays with a summary", "if (key === 'result_filter')", "parameters.summary === true", "false"],
+      ["false is left out", "const candidates", "value !== undefined && value !== null", "value"],
+    ],
+    "dist/tools/web/index.js": [
+      ["no results are no failure", "if (summarizer)", "web.results.length < 1", "false"],
+      ["a thumbnail must be there", "const formatVideoResults", "thumbnail?.src", "thumbnail.src"],
+    ],
+    "dist/tools/news/index.js": [
+      ["breaking has no default", "export const execute", "newsResult.breaking ?? false", "newsResult.breaking"],
+    ],
+    "dist/tools/local/index.js": [
+      ["places have no limit", "const locationIDs", "20", "200"],
+      ["the first description is taken", "const formatLocalResults", "id === poi.id", "true"],
+      ["a day keeps its capitals", "for (let parts", "full_name.toLowerCase()", "full_name"],
+      ["hours have no space", "const existingEntry", "hours.join(', ')", "hours.join(',')"],
+    ],
+  },
+  estimates: {
+    "harvest_mcp_server/server.py": [
+      [
+        "any success is taken",
+        "async def harvest_request",
+        "response.status_code not in (200, 201)",
+        "response.status_code >= 300",
+      ],
+      ["inactive users are active", "async def list_users", "is_active is not None", "is_active"],
+      ["a note stays a number", "async def create_time_entry", "str(notes)", "notes"],
+      ["today is in UTC", "async def start_timer", "datetime.now()", "datetime.utcnow()"],
+      [
+        "an entry is closed by default",
+        "async def get_unsubmitted_timesheets",
+        'entry.get("is_closed", False)',
+        'entry.get("is_closed", True)',
+      ],
+      [
+        "the total is that of all entries",
+        '"total_pages": 1',
+        "len(unsubmitted_entries)",
+        'len(response.get("time_entries", []))',
+      ],
+      ["items stay in a list", "async def list_estimates", "not include_line_items", "False"],
+      ["a number is not made a text", "async def get_estimate_by_number", "str(number)", "number"],
+      ["only one page is searched", "async def get_estimate_by_number", 'not response.get("next_page")', "True"],
+    ],
+  },
+  branches: {
+    "build/handlers/branch-handlers.js": [
+      ["a commit is not cut", "async handleListBranches", "b.latestCommit?.slice(0, 12)", "b.latestCommit"],
+      ["false is shown", "async handleListBranches", "b.isDefault || undefined", "b.isDefault"],
+      ["the first branch is taken", "async handleGetBranch", "b.displayId === branch_name", "true"],
+      ["every reviewer approves", "async fetchBranchPrs", "r.approved", "true"],
+      ["merged ones are asked for as open", "if (include_merged_prs)", "'MERGED'", "'OPEN'"],
+      [
+        "a limit of 0 is the default",
+        "async handleListBranches",
+        "args.limit ?? this.cfg.pagination.defaultListLimit",
+        "args.limit || this.cfg.pagination.defaultListLimit",
+      ],
+      ["an author minds case", "passesFilters(c, filters)", "c.author.name.toLowerCase()", "c.author.name"],
+      ["a search minds case", "passesFilters(c, filters)", "filters.search.toLowerCase()", "filters.search"],
+      ["merges are always kept", "const hasClientFilter", "!include_merge_commits", "false"],
+      ["a missing flag means more", "const serverHasMore", "response.isLastPage === false", "!response.isLastPage"],
+    ],
+  },
 };

@@ -630,6 +630,12 @@ const withState = {
     leftOut: ["load_csv_from_url"],
     files: ["databeak/servers/*.py"],
   },
+  outputs: {
+    ...pypi("mcp-server-jupyter==0.1.9 mcp==1.30.0", "mcp_server_jupyter:main"),
+    leftOut: ["execute_cell"],
+    files: ["mcp_server_jupyter/notebook_*.py"],
+  },
+  folders: { ...npm("mcp-filesystem-server@1.0.3", "server.js"), cwd: "${sandbox}", files: ["server.js"] },
 };
 
 const wrappingAnApi = {
@@ -1218,6 +1224,39 @@ const wrappingAnApi = {
     env: { CONTEXT7_API_URL: "${upstream}/api", OTEL_SDK_DISABLED: "true" },
     isStateless: true,
     files: ["dist/lib/{api,utils}.js"],
+  },
+  shop: {
+    ...npm("shopify-mcp@1.0.8", "dist/index.js"),
+    env: { SHOPIFY_ACCESS_TOKEN: "made-up-token", MYSHOPIFY_DOMAIN: "shop.example.invalid" },
+    upstream: { hosts: ["shop.example.invalid"], probe: "get-products" },
+    isStateless: true,
+    files: ["dist/tools/*.js"],
+  },
+  locations: {
+    ...npm("@brave/brave-search-mcp-server@2.1.4", "dist/index.js"),
+    env: { BRAVE_API_KEY: "made-up-token" },
+    upstream: { hosts: ["api.search.brave.com"], probe: "brave_web_search" },
+    isStateless: true,
+    files: ["dist/{BraveAPI,tools/*}/index.js"],
+  },
+  estimates: {
+    ...pypi("harvest-mcp==0.1.2 mcp==1.30.0", "harvest_mcp_server.server:cli_main", undefined, "python3.12"),
+    args: ["--account-id", "1", "--api-key", "made-up-token"],
+    upstream: { hosts: ["api.harvestapp.com"], probe: "list_users" },
+    isStateless: true,
+    files: ["harvest_mcp_server/server.py"],
+  },
+  branches: {
+    ...npm("@nexus2520/bitbucket-mcp-server@3.0.0", "build/index.js"),
+    env: { BITBUCKET_BASE_URL: "${upstream}", BITBUCKET_USERNAME: "made-up", BITBUCKET_TOKEN: "made-up-token" },
+    cwd: "${sandbox}",
+    files: ["build/handlers/branch-handlers.js"],
+  },
+  deadlines: {
+    ...npm("@doist/todoist-mcp@11.0.0", "dist/main.js"),
+    env: { TODOIST_BASE_URL: "${upstream}", TODOIST_API_KEY: "made-up-token" },
+    isStateless: true,
+    files: ["dist/*.js"],
   },
 };
 
