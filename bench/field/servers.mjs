@@ -632,6 +632,7 @@ const withState = {
   },
   outputs: {
     ...pypi("mcp-server-jupyter==0.1.9 mcp==1.30.0", "mcp_server_jupyter:main"),
+    cwd: "${sandbox}",
     leftOut: ["execute_cell"],
     files: ["mcp_server_jupyter/notebook_*.py"],
   },
