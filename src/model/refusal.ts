@@ -26,10 +26,15 @@ export function isRefusalInWords(answer: StepAnswer | null | undefined): boolean
 
 /** The sentence in a refusal of any kind, without the JSON that may be around it. */
 export function reasonOf(answer: StepAnswer | null | undefined): string | undefined {
+  const text = textOfRefusal(answer);
+  if (text === undefined) return sentenceIn(member(answer?.result, "structuredContent"));
+  return sentenceIn(embeddedJson(text)) ?? text;
+}
+
+export function textOfRefusal(answer: StepAnswer | null | undefined): string | undefined {
   const content = member(answer?.result, "content") ?? member(answer?.result, "contents");
   const text = Array.isArray(content) ? member(content[0], "text") : member(answer?.error, "message");
-  if (typeof text !== "string") return sentenceIn(member(answer?.result, "structuredContent"));
-  return sentenceIn(embeddedJson(text)) ?? text;
+  return typeof text === "string" ? text : undefined;
 }
 
 function sentenceIn(value: Json | undefined): string | undefined {

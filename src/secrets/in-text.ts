@@ -16,8 +16,8 @@ const NAME_HINT =
 const FORM_HINT = /[g-z][a-z]{0,2}[_.-][\w.:/-]{16}|SG\.|A[KS]IA|AIza|eyJ|dapi|ya29|bot\d|PRIVATE KEY/;
 /** As in `NAME=`, `"name": `, `**API key:** `, `name is `, `--name ` and `<name>`. */
 const NAME = new RegExp(
-  String.raw`(?<![\w.-])((?:(?:api|access|secret|private|page|next|max|unexpected) )?[\w.-]{3,80})` +
-    String.raw`(?:["'\x60*\]]{0,3}([ \t]{0,40}(?::=|=>|[=:])(?:\*\*(?= ))?[ \t]{0,40})| is (?=\S{0,40}\d)|(?<=\s--[\w-]+) |(?<=<[\w.-]+)>)`,
+  String.raw`(?<![\w.-])((?:(?:api|access|secret|private|page|next|max|unexpected) )?[\w.-]{3,80})(?![\w.-])` +
+    String.raw`(?:["'\x60*\]]{0,3}([ \t]{0,40}(?::=|=>|[=:])(?:\*\*(?= ))?[ \t]{0,40})| is (?=\S{0,40}\d)| (?<=\s--[\w-]+ )|>(?<=<[\w.-]+>))`,
   "gi",
 );
 const QUOTED = /"((?:[^"\\\n]|\\.){0,4096})(?:"|(?<=…))|'([^'\n]{0,4096})'|`([^`\n]{0,4096})`/y;

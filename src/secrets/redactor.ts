@@ -80,6 +80,8 @@ export class Redactor {
   readonly #found = new FoundSecrets();
   /** Names, lists of tools and the like, and long texts, that held none of the secrets known so far. Answers repeat them. */
   readonly #clean = { names: new Set<string>(), lists: new Set<string>(), texts: new Set<string>() };
+  /** The latest long text that held one, such as a page's bundle, which every server gives. */
+  #latestLong: { digest: string; safe: string } | undefined;
   readonly #plainAnswers = new WeakSet<Answer>();
   #hasNumericSecret = false;
 
@@ -257,6 +259,7 @@ export class Redactor {
 
   #forgetClean(): void {
     for (const known of Object.values(this.#clean)) known.clear();
+    this.#latestLong = undefined;
   }
 
   /** A text or a number with the credentials that its key tells of replaced. */
@@ -274,11 +277,14 @@ export class Redactor {
   #value(text: string, key: string): string {
     const digest = text.length > LONG_TEXT && `${digestOf(text)} ${key}`;
     if (digest && this.#clean.texts.has(digest)) return text;
+    if (this.#latestLong?.digest === digest) return this.#latestLong.safe;
     const before = this.#found.count;
     // A list or a pair of a name and a value shows only once the text is read as JSON.
     if (NESTED.test(text) && mayHoldCredentials(text, true)) this.learn(embeddedJson(text));
     const safe = this.#text(this.#underKey(text, key), "value");
-    if (digest && safe === text && this.#found.count === before) this.#clean.texts.add(digest);
+    if (!digest || this.#found.count > before) return safe;
+    if (safe === text) this.#clean.texts.add(digest);
+    else this.#latestLong = { digest, safe };
     return safe;
   }
 

@@ -16,6 +16,8 @@ import type { Operation } from "../operations.ts";
 import { hasOddReplies, lastCall, type Scenario } from "../scenario.ts";
 import { type Answered, type Deviation, deviationsIn, isAmong, isInFiles } from "./deviations.ts";
 
+const OF_A_HEADER = /^sent\[\d+\]\.headers\b/;
+
 export interface NoiseSetting {
   /** The registry's. */
   compare?: CompareRules;
@@ -31,7 +33,7 @@ export class LearntNoise {
   /** The tools of which no request is left to compare. */
   readonly hiddenRequests = new Set<Operation>();
   readonly #setting: NoiseSetting;
-  /** Those of the files have no operation. */
+  /** Those of the files, and of the headers that one client adds for all tools, have no operation. */
   readonly #rules = new Map<Operation | undefined, CompareRules | undefined>();
   readonly #listed = new Map<string, ExploredNoise>();
   /** Those that every server now takes and now refuses, which no rule can say. */
@@ -61,16 +63,16 @@ export class LearntNoise {
 
   /** What a spec of this scenario has to say: its tools' own rules, and those for noise. */
   rulesFor(scenario: Scenario, learnt = this.#rules): ScenarioRules {
-    const ofFiles = learnt.get(undefined);
+    const ofAll = learnt.get(undefined);
     const steps = scenario.calls.map((call) => {
       const { operation, input } = call;
-      const rules = addRules(addRules(ofFiles, input.compare ?? operation.compare), learnt.get(operation));
+      const rules = addRules(addRules(ofAll, input.compare ?? operation.compare), learnt.get(operation));
       const hasAnyRequests = hasOddReplies(call) && this.#withAnyRequestsAtOddReplies.has(operation);
       return hasAnyRequests ? addRules(rules, { ignore: ["sent"] }) : rules;
     });
     if (steps.length === 1) return { steps, files: steps[0] };
     const { ignoreFiles } = lastCall(scenario).operation.compare ?? {};
-    return { steps, files: addRules(ofFiles, ignoreFiles && { ignoreFiles }) };
+    return { steps, files: addRules(ofAll, ignoreFiles && { ignoreFiles }) };
   }
 
   /** With the noise that is known by now set aside. */
@@ -128,7 +130,8 @@ export class LearntNoise {
       if (this.#listed.has(key)) continue;
       this.#listed.set(key, { name: operation?.name, implementations, path, values, rule });
       if (hidesRequests) (isOfOddReplies ? this.#withAnyRequestsAtOddReplies : this.hiddenRequests).add(operation);
-      if (!isOfOddReplies) this.#rules.set(operation, addRules(this.#rules.get(operation), rule));
+      const owner = rule?.maskAt && OF_A_HEADER.test(path) ? undefined : operation;
+      if (!isOfOddReplies) this.#rules.set(owner, addRules(this.#rules.get(owner), rule));
       if (!rule) this.#withAnyOutcome.add(operation);
       if (hidesFile) this.hiddenFiles.add(hidesFile);
       this.#deviations = new WeakMap();

@@ -3,7 +3,7 @@ import { mapStrings } from "../../base/json/value.ts";
 import type { Attempt } from "../../engine/cell.ts";
 import { upstreamsOf } from "../../engine/column.ts";
 import { isIdName } from "../../ids/names.ts";
-import { isRefusal, reasonOf } from "../../model/refusal.ts";
+import { isRefusal, reasonOf, textOfRefusal } from "../../model/refusal.ts";
 import { hasNoReplies, type Route, type SentRequest, type Upstream, type UpstreamReply } from "../../model/upstream.ts";
 import type { Search } from "../context.ts";
 import type { Engine } from "../engine/engine.ts";
@@ -102,9 +102,11 @@ export class Asker {
     const reasons = refusals.map((answer) => reasonOf(answer) ?? "");
     const replies = known.map(({ reply }) => reply);
     // A probe says where a validator's complaint belongs, and its words do not.
-    const told = [...new Set(read.some(({ isRefused }) => isRefused) ? [] : reasons)].flatMap((reason) => {
-      const placed = hintsOfRefusal(reason);
-      return placed.length > 0 ? placed : hintsOfNamedKind(reason, read, replies);
+    const told = (read.some(({ isRefused }) => isRefused) ? [] : refusals).flatMap((answer, at) => {
+      const reason = reasons[at] as string;
+      // Where a validator's list of complaints is the whole text, the reason is only its first message.
+      const placed = [reason, textOfRefusal(answer) ?? ""].map(hintsOfRefusal).find((hints) => hints.length > 0);
+      return placed ?? hintsOfNamedKind(reason, read, replies);
     });
     const queried = (read.length > 0 ? [] : asked).flatMap((endpoint, at) =>
       known.includes(endpoint)

@@ -6,7 +6,7 @@ import { isObject, type Json } from "../../base/json/value.ts";
 import { indexBy } from "../../base/lists.ts";
 import { isIdName } from "../../ids/names.ts";
 import { type Endpoint, replyWith } from "./endpoints.ts";
-import { guess, isOfAFailure, isOfAPage, isOfASort, kindByName, kindOfValue, nameAt } from "./guesses.ts";
+import { guess, isOfAFailure, isOfAPage, isOfASort, kindByName, kindOfValue, nameAt, wrappersOf } from "./guesses.ts";
 import type { Hint, MemberKind } from "./hints.ts";
 
 /** What is known of one place in an endpoint's reply. */
@@ -31,7 +31,7 @@ export type ReplyMembers = Map<string, ReplyMember>;
 type Placed = Hint & { reply: number };
 
 const DEEPEST = 14;
-const MOST_REPEATED_NAMES = 1;
+const MOST_OF_A_NAME = 2;
 const MOST_CHOICES = 40;
 const TEXTS = ["string", "url", "date", "email", "uuid"];
 
@@ -110,11 +110,12 @@ export class Draft {
   }
 
   #isOfUse({ reply, at, type, isRefused }: Placed): boolean {
-    const names = at.filter((key) => typeof key === "string");
+    const isTooOften = (name: PathKey): boolean =>
+      name !== 0 && at.filter((key) => key === name).length > MOST_OF_A_NAME;
     // A type that holds itself has no end.
-    if (!isRefused) return at.length <= DEEPEST && names.length - new Set(names).size <= MOST_REPEATED_NAMES;
+    if (at.length > DEEPEST || at.some(isTooOften)) return false;
     // An object that is to be an object has been taken for a list, and the complaint is about one of its keys.
-    return at.length <= DEEPEST && !(type === "object" && isObject(valueAt(this.endpoints[reply]?.reply.json, at)));
+    return !(isRefused && type === "object" && isObject(valueAt(this.endpoints[reply]?.reply.json, at)));
   }
 
   /** Code that tests for several types takes any of them. */
@@ -165,13 +166,17 @@ export class Draft {
     const { reply = last, at, holding } = hint;
     const json = this.endpoints[reply]?.reply.json;
     if (json === undefined) return [];
+    // A reply is never missing, so the validator was given a member of it, which the code took from a copy.
+    if (at.length === 0 && hint.isThere === false)
+      return wrappersOf((this.endpoints[reply] as Endpoint).match).map((name) => ({ ...hint, reply, at: [name] }));
     if (hint.reply !== undefined || (at.length === 0 && holding === undefined)) return [{ ...hint, reply }];
     const places = [...placesIn(json)];
     if (holding !== undefined)
       return places.flatMap(([at, value]) => (value === holding ? { ...hint, reply, at } : []));
     // Go leaves the indexes out of a path.
     const namesOf = (keys: PathKey[]): string => `\0${keys.filter((key) => key !== 0).join("\0")}`;
-    const isMissing = !hint.type && !hint.choices && !hint.isUnwanted;
+    const isBare = !hint.type && !hint.choices && !hint.isUnwanted;
+    const isMissing = isBare || hint.isThere === false;
     const isAsSaid = (whole: PathKey[]): boolean => (valueAt(json, whole) === undefined ? !hint.isThere : !isMissing);
     const fitting = places
       .filter(([, value]) => kindOfValue(value) === (at.at(-1) === 0 ? "array" : "object"))
@@ -183,8 +188,8 @@ export class Draft {
     // A validator that is given one item of a list names a path within that item.
     const watched = fitting.filter((whole) => read.has(`${whole}`));
     const likely = watched.length > 0 ? watched : fitting;
-    const exact = likely.filter((whole) => namesOf(whole) === namesOf(at));
-    return (exact.length > 0 && !isMissing ? exact : likely).map((whole) => ({ ...hint, reply, at: whole }));
+    const exact = likely.filter((whole) => namesOf(whole) === namesOf(at) && (at[0] !== 0 || whole[0] === 0));
+    return (exact.length > 0 && !isBare ? exact : likely).map((whole) => ({ ...hint, reply, at: whole }));
   }
 
   #memberOf({ reply, at }: Placed): ReplyMember {

@@ -5,6 +5,7 @@ import { type Json, typeOf } from "../../base/json/value.ts";
 import { digestOf } from "../../base/text/digest.ts";
 import { LEADING_DATE } from "../../base/text/times.ts";
 import { wordsOfName } from "../../base/text/words.ts";
+import { singularWordsOf } from "../../ids/names.ts";
 import type { MemberKind } from "./hints.ts";
 
 /** Each is tried on the name's words, in lower case with spaces between. */
@@ -102,4 +103,10 @@ export function guess(at: readonly PathKey[], kind: MemberKind, origin: string):
 /** Code that takes an id as a text often makes a number of it. */
 function numeralFor(text: string): string {
   return String(10_000 + (Number.parseInt(digestOf(text).slice(0, 6), 16) % 90_000));
+}
+
+/** The members in which an API is likely to put what was asked for, as `results`, or `task` for `GET /tasks/*`. */
+export function wrappersOf(match: string): string[] {
+  const nouns = match.match(/(?<=\/)[a-z]+s(?=\/|$)/g)?.slice(-1) ?? [];
+  return ["results", "data", ...nouns, ...nouns.flatMap(singularWordsOf)];
 }

@@ -24,11 +24,13 @@ export interface Hint {
   /** A validator refused what is there now. */
   isRefused?: boolean;
   isUnwanted?: boolean;
-  /** It is about a member that the reply has. */
+  /** Whether it is about a member that the reply has. */
   isThere?: boolean;
   /** The code took the reply for XML. */
   isXml?: boolean;
 }
+
+const PLAIN_OBJECT = /\{[^{}]*\}/g;
 
 /** What zod, pydantic, serde and Go call each kind. */
 const WORDS: [RegExp, MemberKind][] = [
@@ -81,7 +83,8 @@ function hintsOfIssues(issues: Json | undefined, above: PathKey[] = []): Hint[] 
     // Of a union, the first option. zod 3 gives its paths whole.
     const [ofZod3, ofZod4] = [issue.unionErrors, issue.errors].map((options) => [options].flat()[0]);
     if (ofZod3) return hintsOfIssues(member(ofZod3, "issues"), above);
-    return ofZod4 ? hintsOfIssues(ofZod4, at) : hintsOfIssue(issue, { at });
+    const isMissing = /^Required$|received undefined$/.test(String(issue.message));
+    return ofZod4 ? hintsOfIssues(ofZod4, at) : hintsOfIssue(issue, isMissing ? { at, isThere: false } : { at });
   });
 }
 
@@ -168,7 +171,10 @@ export function hintsOfNamedKind(refusal: string, read: readonly Hint[], replies
 export function hintsOfRefusal(refusal: string): Hint[] {
   // FastMCP checks what a tool returns as the `result` of a model of its own.
   const text = /for \w+Output\n/.test(refusal) ? refusal.replace(/^result[.\n]/gm, "") : refusal;
-  const issues = embeddedJson(text.slice(text.search(/\[\s*\{/), text.lastIndexOf("]") + 1));
+  // A text may have several lists of zod's, or one that the server has cut short.
+  const issues =
+    embeddedJson(text.slice(text.search(/\[\s*\{/), text.lastIndexOf("]") + 1)) ??
+    (text.match(PLAIN_OBJECT) ?? []).map((issue) => embeddedJson(issue) ?? null);
   const others = REFUSALS.flatMap(([pattern, hintOf]) =>
     [...text.matchAll(pattern)].map(([, ...groups]) => hintOf(...groups.map((group) => group ?? ""))),
   );
