@@ -14,7 +14,7 @@ const OPENINGS = [
   /^[❌⛔🚫]/u,
   /^[^\p{L}\d]{0,4}(?:\w*(?:error|exception)|failed|cannot|can't|could not|unable to|invalid|no such|(?:access|permission) denied|please (?:set|configure|provide|(?:log|sign) ?in))\b/iu,
   // "Database error: …" and "An unexpected error occurred", but not "Standard error: 0.3".
-  /^[^\p{L}\d]{0,4}(?:\w+ ){1,3}(?:error|exception|failed)(?: (?:has )?occurred\b| while | during |: (?!-?[\d.]+(?:$|\n)|none\b))/iu,
+  /^[^\p{L}\d]{0,4}(?:\w+ ){1,3}(?:error|exception|failed)(?: (?:has |was )?(?:occurr?ed|happened|encountered|raised|thrown)\b| while | during |: (?!-?[\d.]+(?:$|\n)|none\b))/iu,
   // A line of a report.
   /^(?:success|成功) ?[:：] ?(?:no|false|否)$/imu,
   // zod and pydantic, after words in any language.

@@ -25,13 +25,19 @@ const YAML = [
 ];
 
 function notebook(minor: number, cells: [type: string, source: string | string[]][]): string {
-  const output = { output_type: "stream", name: "stdout", text: "abc\n" };
+  const data = { "text/plain": ["<abc>"], "text/html": "<b>abc</b>", "image/png": "iVBORw0KGgo=\n" };
+  const outputs = (count: number): object[] => [
+    { output_type: "stream", name: "stdout", text: "abc\n" },
+    { output_type: "execute_result", execution_count: count, metadata: {}, data: { "text/plain": "3" } },
+    { output_type: "display_data", metadata: {}, data },
+    { output_type: "error", ename: "ValueError", evalue: "b", traceback: ["\u001b[31mline 1\u001b[0m", "b"] },
+  ];
   const all = cells.map(([cell_type, source], at) => ({
     cell_type,
     ...(minor >= 5 && { id: `cell-${at}` }),
     metadata: { tags: [`${at}`] },
     source,
-    ...(cell_type === "code" && { execution_count: at, outputs: [output] }),
+    ...(cell_type === "code" && { execution_count: at, outputs: outputs(at) }),
   }));
   const kernelspec = { name: "python3", display_name: "Python 3", language: "python" };
   return JSON.stringify({ cells: all, metadata: { kernelspec }, nbformat: 4, nbformat_minor: minor }, null, 1);
@@ -171,7 +177,7 @@ const WORDS_FOR_FORMATS: [RegExp, string][] = [
   [/\b(?:sqlite3?|database|db)\b/i, ".db"],
   [/\bjson file/i, ".json"],
   [/\b(?:image|picture|photo|png)s?\b/i, ".png"],
-  [/\b(?:jupyter|ipynb)\b/i, ".ipynb"],
+  [/\b(?:jupyter|ipynb|notebook)\b/i, ".ipynb"],
   [/\b(?:jsonl|ndjson|json lines)\b/i, ".jsonl"],
   [/\btoml\b/i, ".toml"],
   [/\bini\b/i, ".ini"],

@@ -135,10 +135,12 @@ function withSought(endpoints: Endpoint[], members: ReplyMember[]): Endpoint[][]
 /** Each goes where its name fits, as `tableId` does `tables[0].id`. */
 function withArguments(endpoints: Endpoint[], sent: Json): Endpoint[] {
   const given = plainValuesIn(sent);
-  return withEach(endpoints, (at) => {
+  const argumentFor = (old: Json, at: PathKey[]): Json | undefined => {
     const words = at.filter((key) => key !== 0).flatMap((key) => singularWordsOf(`${key}`));
-    return given.find(({ name }) => ` ${words.join(" ")}`.endsWith(` ${singularWordsOf(name).join(" ")}`))?.value;
-  });
+    const fitting = given.find(({ name }) => ` ${words.join(" ")}`.endsWith(` ${singularWordsOf(name).join(" ")}`));
+    return typeof old === "object" ? undefined : fitting?.value;
+  };
+  return endpoints.map((one) => ({ ...one, reply: replyWithEach(one.reply, argumentFor) }));
 }
 
 function plainValuesIn(sent: Json): { name: string; value: Json }[] {

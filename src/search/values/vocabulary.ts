@@ -120,7 +120,9 @@ export class Vocabulary {
     if (form.role !== "path" || form.isFolder) return [];
     const { name, description } = operation;
     const [summary = ""] = description.trim().split("\n");
-    const said = [refusal, `${form.name} ${form.description}`, `${name.replaceAll("_", " ")} ${summary}`];
+    const said = [refusal, `${form.name} ${form.description}`, `${name} ${summary}`].map((text) =>
+      text.replaceAll("_", " "),
+    );
     // One that refuses an ending may not say which it takes.
     const inCode = fileEndingsIn(refusal).length > 0 ? this.codeOf(operation).literals.texts : [];
     const endings = inCode.filter((text) => text.startsWith(".")).join(" ");

@@ -1,5 +1,5 @@
-// Finds the lines that serve one tool: those under its name, and under the functions that they call. It goes by
-// indentation alone, and so reads any language that is laid out as usual.
+// Finds the lines that serve one tool: those under its name or in its own file, and under the functions that they call.
+// It goes by indentation alone, and so reads any language that is laid out as usual.
 
 const LONGEST_LINE = 400;
 const MOST_LINES = { ofABlock: 150, ofATool: 600 };
@@ -22,11 +22,17 @@ export class SourceIndex {
   readonly #toolsByConstant = new Map<string, string>();
   /** By name, the lines that define it or that quote a tool's. */
   readonly #starts = new Map<string, number[]>();
+  /** By tool, the lines of the short files that name no other. */
+  readonly #ownFiles = new Map<string, number[]>();
 
   constructor(sources: readonly string[], tools: readonly string[]) {
-    this.#lines = sources
-      .flatMap((source) => source.replace(DOCSTRING, "").split("\n"))
-      .filter(({ length }) => length <= LONGEST_LINE);
+    const files = sources.map((source) =>
+      source
+        .replace(DOCSTRING, "")
+        .split("\n")
+        .filter(({ length }) => length <= LONGEST_LINE),
+    );
+    this.#lines = files.flat();
     this.#tools = new Set(tools.map(plainNameOf));
     for (const line of this.#lines) {
       const [, constant = "", name = ""] = CONSTANT_WITH_A_NAME.exec(line) ?? [];
@@ -36,6 +42,15 @@ export class SourceIndex {
       const defined = line.match(DEFINITION)?.slice(1).join("");
       for (const name of new Set([...this.#toolsIn(line), ...(defined ? [plainNameOf(defined)] : [])]))
         this.#starts.get(name)?.push(at) ?? this.#starts.set(name, [at]);
+    }
+    let first = 0;
+    for (const file of files) {
+      const [tool, another] = new Set(
+        file.length > MOST_LINES.ofABlock ? [] : file.flatMap((line) => this.#toolsIn(line)),
+      );
+      if (tool && !another)
+        this.#ownFiles.set(tool, [...(this.#ownFiles.get(tool) ?? []), ...file.map((_, at) => first + at)]);
+      first += file.length;
     }
   }
 
@@ -49,7 +64,8 @@ export class SourceIndex {
       const starts = this.#starts.get(name) ?? [];
       if (texts.size >= MOST_LINES.ofATool) break;
       if (name !== own && (starts.length > MOST_NAMESAKES || this.#tools.has(name))) continue;
-      for (const at of starts.flatMap((start) => this.#blockAt(start, own))) {
+      const blocks = starts.flatMap((start) => this.#blockAt(start, own));
+      for (const at of [...blocks, ...(this.#ownFiles.get(name) ?? [])]) {
         lines.add(at);
         texts.add(this.#lines[at]);
         for (const used of this.#lines[at]?.match(USED_NAME) ?? []) names.add(plainNameOf(used));
