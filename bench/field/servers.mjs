@@ -1259,6 +1259,37 @@ const wrappingAnApi = {
     isStateless: true,
     files: ["dist/*.js"],
   },
+  entries: {
+    ...npm("@ivotoby/contentful-management-mcp-server@1.21.0", "bin/mcp-server.js"),
+    env: { CONTENTFUL_MANAGEMENT_ACCESS_TOKEN: "made-up-token" },
+    upstream: { hosts: ["api.contentful.com"], probe: "list_spaces" },
+    isStateless: true,
+    files: ["dist/bundle.js"],
+  },
+  sprints: {
+    ...npm("mcp-jira-cloud@4.4.0", "dist/index.js"),
+    env: { JIRA_BASE_URL: "${upstream}", JIRA_EMAIL: "made-up@example.invalid", JIRA_API_TOKEN: "made-up-token" },
+    cwd: "${sandbox}",
+    // They log in elsewhere.
+    leftOut: ["_internal_jira_set_auth", "jira_clear_auth", "jira_oauth_*"],
+    files: ["dist/index.js"],
+  },
+  broadcasts: {
+    ...npm("@line/line-bot-mcp-server@0.5.0", "dist/index.js"),
+    env: { LINE_MESSAGING_API_BASE_URL: "${upstream}", CHANNEL_ACCESS_TOKEN: "made-up-token" },
+    // It starts a browser.
+    leftOut: ["create_rich_menu"],
+    isStateless: true,
+    files: ["dist/tools/*.js"],
+  },
+  authors: {
+    ...pypi("semantic-scholar-mcp==0.4.0 mcp==1.30.0", "semantic_scholar_mcp:main", ["semantic_scholar_mcp", "core"]),
+    upstream: { hosts: ["api.semanticscholar.org"], probe: "get_dataset_releases" },
+    cwd: "${sandbox}",
+    // They download from any address, or write to any folder.
+    leftOut: ["get_paper_fulltext", "create_project", "activate_project"],
+    files: ["semantic_scholar_mcp/{server,api_client}.py"],
+  },
 };
 
 export const TUNED = { older, "tuned-state": withState, "tuned-api": wrappingAnApi };
