@@ -44,6 +44,8 @@ export interface MadeCall {
 export interface Attempt {
   cell: CellResult;
   answer?: Answer;
+  /** The requests of a step that then got no answer. */
+  sentInVain?: SentRequest[];
   /** The opaque captures that were masked in it. */
   masked?: string[];
   /** The server had to be started again after it. */
@@ -94,6 +96,7 @@ export class Cell {
   #revision: Revision | undefined;
   #upstreams: SessionUpstreams | undefined;
   #startup: SentRequest[] | undefined;
+  #sentInVain: SentRequest[] | undefined;
   #observed: JsonObject | undefined;
   #begunAt: number | undefined;
   verdict: CellVerdict = PASSED;
@@ -167,7 +170,7 @@ export class Cell {
     const cell: CellResult = Object.assign({}, this.verdict, { durationMs, steps: this.#steps.slice() });
     if (cell.message) cell.message = standIns.text(cell.message);
     if (this.#shownCaptures) cell.captured = this.#shownCaptures;
-    if (!this.#hasAnswer) return { cell };
+    if (!this.#hasAnswer) return this.#sentInVain ? { cell, sentInVain: this.#sentInVain } : { cell };
     const seen: Answer = { steps: this.#answers };
     if (this.#revision) seen.revision = this.#revision;
     if (files && Object.keys(files).length > 0) seen.files = files;
@@ -242,6 +245,7 @@ export class Cell {
     }
     const last = runs.at(-1)?.received?.answer;
     if (last && sent) last.sent = sent;
+    else if (sent?.length) this.#sentInVain ??= this.#presented(sent);
 
     const revision = session.server.protocolVersion;
     for (const [index, run] of runs.entries()) {
@@ -257,6 +261,11 @@ export class Cell {
       }
     }
     return runs;
+  }
+
+  #presented(sent: SentRequest[]): SentRequest[] {
+    for (const request of sent) this.#host.context.redactor.learnRequest(request);
+    return this.#matching.present(sent) as SentRequest[];
   }
 
   async #send(step: Step, sender: Sender): Promise<StepRun> {

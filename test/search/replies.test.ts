@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { valueAt } from "../../src/base/json/places.ts";
 import { Draft } from "../../src/search/replies/draft.ts";
 import { EDGES, withEdges } from "../../src/search/replies/edges.ts";
 import { matchOf } from "../../src/search/replies/endpoints.ts";
@@ -7,11 +8,13 @@ import { headersReadIn } from "../../src/search/replies/headers.ts";
 import { hintsOfRefusal } from "../../src/search/replies/hints.ts";
 import { hintsOfNames } from "../../src/search/replies/names.ts";
 import { repliesAround } from "../../src/search/replies/variants.ts";
+import { CodeOfATool } from "../../src/search/values/literals/code-of-a-tool.ts";
 
+const NO_CLUES = { sent: {}, literals: [], headers: [], code: new CodeOfATool([]), isLate: () => false };
 const endpointWith = (json) => ({ match: "GET /a", origin: "${upstream}", path: "/a", reply: { json } });
 
 /** `refuse` gives the server's words for a reply, and `readsOf` the paths that a probe would show. */
-async function grown(refuse, readsOf = () => []) {
+async function grown(refuse, readsOf = () => [], sent = {}) {
   const draft = new Draft([endpointWith({ id: "id-1" })], new Map());
   async function ask(asked) {
     const { json } = asked[0].reply;
@@ -19,7 +22,7 @@ async function grown(refuse, readsOf = () => []) {
     const hints = [...readsOf(json).map((at) => ({ reply: 0, at: [at].flat() })), ...hintsOfRefusal(said)];
     return { works: !said, said, refusal: said, hints, asked };
   }
-  const works = await grow(draft, { ask, sent: {}, literals: [], headers: [], isLate: () => false });
+  const works = await grow(draft, { ...NO_CLUES, ask, sent });
   return works && draft.endpoints[0].reply.json;
 }
 
@@ -165,7 +168,7 @@ test("a member that was only missed takes the type that the code then shows, and
     ];
     return { works: !said, said: said || "", refusal: said || "", hints: hourly ? read : hintsOfRefusal(said), asked };
   }
-  expect(await grow(draft, { ask, sent: {}, literals: [], headers: [], isLate: () => false })).toBe(true);
+  expect(await grow(draft, { ...NO_CLUES, ask })).toBe(true);
 });
 
 test("a complaint that the last reply cannot mend is about an earlier one", async () => {
@@ -174,13 +177,32 @@ test("a complaint that the last reply cannot mend is about an earlier one", asyn
     const said = typeof asked[0].reply.json.size === "number" ? "" : complaint("size", "int_type");
     return { works: !said, said, refusal: said, hints: hintsOfRefusal(said), asked };
   }
-  const growth = { ask, sent: {}, literals: [], headers: [], isLate: () => false, followsOnlyHints: true };
+  const growth = { ...NO_CLUES, ask, followsOnlyHints: true };
   expect(await grow(draft, growth)).toBe(true);
 });
 
 test("a type that holds itself is followed once", async () => {
   const readsOf = (json, at = []) => [[...at, "data"], ...(json.data ? readsOf(json.data, [...at, "data"]) : [])];
   expect(JSON.stringify(await grown(() => false, readsOf)).match(/"data"/g)).toHaveLength(2);
+});
+
+test("a connection within a connection is followed", async () => {
+  const whole = ["products", "edges", 0, "node", "images", "edges", 0, "node", "url"];
+  const reads = whole.map((_, at) => whole.slice(0, at + 1));
+  const readsOf = (json) => reads.filter((at) => valueAt(json, at.slice(0, -1)) !== undefined);
+  const kinds = ["object", "array", "object", "object", "object", "array", "object", "object", "url"];
+  const draft = new Draft([endpointWith({})], new Map());
+  const hintsOf = (json) => readsOf(json).map((at, depth) => ({ reply: 0, at, type: kinds[depth] }));
+  await grow(draft, {
+    ...NO_CLUES,
+    ask: async (asked) => ({ works: true, hints: hintsOf(asked[0].reply.json), asked }),
+  });
+  expect(valueAt(draft.endpoints[0].reply.json, whole)).toEqual(expect.any(String));
+});
+
+test("a member takes the argument of its name, though it was guessed to be of another type", async () => {
+  const refuse = ({ number }) => number !== "A-79" && "Not found.";
+  expect(await grown(refuse, () => ["number"], { number: "A-79" })).toMatchObject({ number: "A-79" });
 });
 
 test("the headers that a source reads of a reply are found in any language, and not those that it sends", () => {

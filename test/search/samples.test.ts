@@ -21,6 +21,14 @@ test.each([
   expect((await copies({ read }, { runs: 10 })).uncompared).toEqual({});
 });
 
+test.each([
+  ["notebook_path", '"output_type": "error"'],
+  ["pdf_file", "%PDF"],
+])("the name %s says which format a tool reads", async (name, sign) => {
+  const run = (input) => (attempt(() => readFileSync(input[name], "utf8"))?.includes(sign) ? "1 page" : refusal());
+  expect((await copies({ read: { input: object({ [name]: STRING }), run } }, { runs: 10 })).uncompared).toEqual({});
+});
+
 test("a tool that works on a column of a table gets the name of one", async () => {
   const sum_up = {
     description: "Sums up a part of a spreadsheet.",

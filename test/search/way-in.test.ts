@@ -96,6 +96,11 @@ describe("a tool's own code", () => {
     expect([lines.length, lines.at(-1)]).toEqual([count, expect.stringContaining("one")]);
   });
 
+  test("is all of a short file that names no other tool", () => {
+    const files = ['const name = "a_tool";\nconst run = () => one;', 'const name = "b_tool";\nconst run = () => two;'];
+    expect(new SourceIndex(files, ["a_tool", "b_tool"]).linesOf("a_tool")).toEqual(files[0].split("\n"));
+  });
+
   test("gives the value and the members that no schema or refusal names", async () => {
     const { dir: cwd } = project({ "server.py": source });
     const run = ({ kind, rule }) =>

@@ -123,7 +123,9 @@ export function deviationsIn(answered: Answered, options: () => CompareOptions):
 /** An upstream that is told no replies makes up `{}`. */
 function hasMadeUpReplies({ scenario: { calls }, cells }: Answered): boolean {
   const declared = upstreamsOf(calls[0]?.operation.columns ?? []);
-  const sent = [...cells.values()].flatMap(({ answer }) => answer?.steps ?? []).flatMap((step) => step?.sent ?? []);
+  const sent = [...cells.values()].flatMap(
+    ({ answer, sentInVain }) => sentInVain ?? answer?.steps.flatMap((step) => step?.sent ?? []) ?? [],
+  );
   return (
     calls.some(({ upstream }) => upstream) ||
     declared.some((one) => hasNoReplies(one) && sent.some(({ upstream }) => upstream === one.name))

@@ -97,7 +97,8 @@ export class Asker {
     const refusals = answers.filter(
       (answer, at) => !answer || isRefusal(answer) || attempts[at]?.cell.reason === "shape",
     );
-    const sent = answers.map((answer) => answer?.sent ?? []).sort((a, b) => b.length - a.length)[0] ?? [];
+    const requests = answers.map((answer, at) => answer?.sent ?? attempts[at]?.sentInVain ?? []);
+    const sent = requests.sort((a, b) => b.length - a.length)[0] ?? [];
     const asked = await this.endpointsOf(sent, scenario, known);
     const reasons = refusals.map((answer) => reasonOf(answer) ?? "");
     const replies = known.map(({ reply }) => reply);

@@ -238,6 +238,6 @@ class ToolReplies {
 
 /** Those of the server that sent most. */
 function requestsOf({ cells }: WalkStep): SentRequest[] {
-  const all = [...cells.values()].map(({ answer }) => answer?.steps[0]?.sent ?? []);
+  const all = [...cells.values()].map(({ answer, sentInVain }) => answer?.steps[0]?.sent ?? sentInVain ?? []);
   return all.reduce((most, sent) => (sent.length > most.length ? sent : most), []);
 }

@@ -15,6 +15,7 @@ test.each([
   "ValueError: bad row",
   "Unexpected error occurred: 'hourly'",
   "An error occurred while reading",
+  "An error happened while trying to add a cell: it is no JSON",
   "Database error: no such table",
   "Request failed: 404 Not Found",
   "Errore: nessuna voce",

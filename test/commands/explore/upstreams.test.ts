@@ -751,3 +751,46 @@ testWithPython("a list is learnt, though the code first looks for an error in it
   const person = { name: expect.stringMatching(/.{101}/) };
   expect(replies).toEqual([[{ match: "GET /people", reply: { json: [person] } }]]);
 });
+
+test("a server that falls on an empty reply has not failed, and gets a reply that it can read", async () => {
+  const tools = `{ task: () => get("/task").then(({ title }) => (title ? said(title) : process.exit(1)), refusal) }`;
+  expect(await exploring(tools, { task: {} }, "right", "right")).toMatchObject({ exitCode: 0, cases: [] });
+});
+
+test.each([
+  ["as they are", "error.message"],
+  [
+    "twice, and cut short",
+    '[error.message, error.message].map((all) => all.replace(/\\s+/g, " ").slice(0, 200)).join()',
+  ],
+])("a reply is learnt from zod's complaints about a copy of it, given %s", async (_, told) => {
+  const tools = `{
+    async sections() {
+      const { z } = await import("${pathToFileURL(ROOT)}/node_modules/zod/index.js");
+      const copy = JSON.parse(JSON.stringify(await get("/sections").catch(() => ({}))));
+      const { data, error } = z.array(z.object({ order: z.number(), name: z.string() })).safeParse(copy?.sections);
+      return error ? { content: [{ type: "text", text: ${told} }], isError: true } : said(data);
+    },
+  }`;
+  expect(await exploring(tools, { sections: {} }, "right", "right")).toMatchObject({ exitCode: 0, cases: [] });
+});
+
+test("a member that the code misses in a copy of a reply is named by the source", async () => {
+  const tools = `{
+    async comments() {
+      const copy = JSON.parse(JSON.stringify(await get("/comments").catch(() => ({}))));
+      try {
+        return said([copy.remarks.slice(0, 3), copy.sys.version]);
+      } catch ({ message }) {
+        return { content: [{ type: "text", text: message }], isError: true };
+      }
+    },
+  }`;
+  expect(await exploring(tools, { comments: {} }, "right", "right")).toMatchObject({ exitCode: 0, cases: [] });
+});
+
+test("a header that varies is set aside once, for every tool", async () => {
+  const tool = `() => fetch(process.env.API, { headers: { "call-id": crypto.randomUUID() } }).then(() => said(1), refusal)`;
+  const { exitCode, exploration } = await exploring(`{ a: ${tool}, b: ${tool} }`, { a: {}, b: {} }, "right", "right");
+  expect([exitCode, exploration.noise.map(({ path }) => path)]).toEqual([0, ['sent[0].headers["call-id"]']]);
+});
