@@ -186,6 +186,17 @@ test("a type that holds itself is followed once", async () => {
   expect(JSON.stringify(await grown(() => false, readsOf)).match(/"data"/g)).toHaveLength(2);
 });
 
+test("a complaint that no reply can mend leaves the reply small", async () => {
+  const missing = (name) => ({ expected: "object", path: [name], message: "Required" });
+  const sizes = [];
+  const refuse = (json) => {
+    sizes.push(JSON.stringify(json).length);
+    return JSON.stringify([..."abcde"].map(missing));
+  };
+  expect(await grown(refuse)).toBe(false);
+  expect(Math.max(...sizes)).toBeLessThan(2000);
+});
+
 test("a connection within a connection is followed", async () => {
   const whole = ["products", "edges", 0, "node", "images", "edges", 0, "node", "url"];
   const reads = whole.map((_, at) => whole.slice(0, at + 1));

@@ -187,7 +187,10 @@ export class Draft {
       return places.flatMap(([whole]) => (whole.at(-1) === at.at(-1) ? { ...hint, reply, at: whole } : []));
     // A validator that is given one item of a list names a path within that item.
     const watched = fitting.filter((whole) => read.has(`${whole}`));
-    const likely = watched.length > 0 ? watched : fitting;
+    // An object that is added everywhere would be missing in itself, so a lone name goes no deeper than a wrapper.
+    const isNear = (whole: PathKey[]): boolean =>
+      hint.isThere !== false || countOfNames(at) > 1 || countOfNames(whole) <= 2;
+    const likely = watched.length > 0 ? watched : fitting.filter(isNear);
     const exact = likely.filter((whole) => namesOf(whole) === namesOf(at) && (at[0] !== 0 || whole[0] === 0));
     return (exact.length > 0 && !isBare ? exact : likely).map((whole) => ({ ...hint, reply, at: whole }));
   }
@@ -204,4 +207,8 @@ export class Draft {
 
 function isOfKind(value: Json, kind: MemberKind): boolean {
   return kind === "string" ? typeof value === "string" : kindOfValue(value) === kind;
+}
+
+function countOfNames(at: PathKey[]): number {
+  return at.filter((key) => key !== 0).length;
 }
