@@ -8,9 +8,8 @@ import { headersReadIn } from "../../src/search/replies/headers.ts";
 import { hintsOfRefusal } from "../../src/search/replies/hints.ts";
 import { hintsOfNames } from "../../src/search/replies/names.ts";
 import { repliesAround } from "../../src/search/replies/variants.ts";
-import { CodeOfATool } from "../../src/search/values/literals/code-of-a-tool.ts";
 
-const NO_CLUES = { sent: {}, literals: [], headers: [], code: new CodeOfATool([]), isLate: () => false };
+const NO_CLUES = { sent: {}, literals: [], headers: [], isLate: () => false };
 const endpointWith = (json) => ({ match: "GET /a", origin: "${upstream}", path: "/a", reply: { json } });
 
 /** `refuse` gives the server's words for a reply, and `readsOf` the paths that a probe would show. */

@@ -166,7 +166,7 @@ export class Draft {
     const { reply = last, at, holding } = hint;
     const json = this.endpoints[reply]?.reply.json;
     if (json === undefined) return [];
-    // A reply is never missing, so the validator was given a member of it, which the code took from a copy.
+    // A reply is never missing, so this is about a member of it, which the code took from a copy.
     if (at.length === 0 && hint.isThere === false)
       return wrappersOf((this.endpoints[reply] as Endpoint).match).map((name) => ({ ...hint, reply, at: [name] }));
     if (hint.reply !== undefined || (at.length === 0 && holding === undefined)) return [{ ...hint, reply }];

@@ -3,7 +3,7 @@
 import type { Draft } from "./draft.ts";
 import { type Endpoint, emptied, FIRST_XML, hasMembers } from "./endpoints.ts";
 import type { Hint } from "./hints.ts";
-import { type Clues, hintsOfQuotes, hintsOfSource, movesFromAFailure } from "./moves.ts";
+import { type Clues, hintsOfMissingList, hintsOfQuotes, movesFromAFailure } from "./moves.ts";
 
 /** What came of one call. */
 export interface CallOutcome {
@@ -81,7 +81,7 @@ export async function grow(draft: Draft, growth: Growth): Promise<boolean> {
       if (!draft.apply(best.hints, best.last, true)) break;
       continue;
     }
-    const indirect = [...hintsOfQuotes(draft, heard.refusal), ...hintsOfSource(heard.refusal, growth)];
+    const indirect = [...hintsOfQuotes(draft, heard.refusal), ...hintsOfMissingList(heard.refusal)];
     if (draft.apply(indirect, last, false)) continue;
     // A call that says or reads something new has got further, unless it only could not parse the reply.
     const place = `${heard.said} ${draft.read.size}`;

@@ -78,10 +78,8 @@ export class Learner {
     const alone = withLastingNames(seen);
     const first = await this.asker.endpointsOf(sent, seen, known);
     const draft = new Draft([...new Set(first)], this.#members);
-    const { vocabulary } = this.#search;
-    const { input, operation } = lastCall(alone);
-    const [literals, code] = [vocabulary.literals.texts, vocabulary.codeOf(operation)];
-    const growth = { sent: input.arguments, literals, code, headers: this.headers, isLate };
+    const { texts: literals } = this.#search.vocabulary.literals;
+    const growth = { sent: lastCall(alone).input.arguments, literals, headers: this.headers, isLate };
     let [isAlone, hasStoppedAsking] = [false, false];
     const rounds: CallOutcome["asked"][] = [];
     let given = draft.endpoints;
@@ -96,7 +94,7 @@ export class Learner {
     const askWithNames: Growth["ask"] = async (endpoints) => {
       const heard = await askSession(endpoints);
       if (!heard?.works || heard.hints.length > 0) return heard;
-      return { ...heard, hints: hintsOfNames([...namesInOutput(operation), ...this.#names], draft) };
+      return { ...heard, hints: hintsOfNames([...namesInOutput(lastCall(seen).operation), ...this.#names], draft) };
     };
     let works = await grow(draft, { ...growth, ask: askWithNames });
     const isCutShort = isLate();

@@ -7,7 +7,6 @@ import { distinctBy } from "../../base/lists.ts";
 import { valuesIn } from "../../ids/leaves.ts";
 import { isIdName, singularWordsOf } from "../../ids/names.ts";
 import type { UpstreamReply } from "../../model/upstream.ts";
-import type { CodeOfATool } from "../values/literals/code-of-a-tool.ts";
 import type { ReplyMember } from "./draft.ts";
 import { type Endpoint, FIRST_XML, replyWith, replyWithEach } from "./endpoints.ts";
 import { guess, isOfAFailure, isOfAPage, isOfASort, isOfProse, kindByName, nameAt } from "./guesses.ts";
@@ -21,8 +20,6 @@ export interface Clues {
   literals: readonly string[];
   /** The headers of a reply that the source reads. */
   headers: readonly string[];
-  /** The lines that serve the tool. */
-  code: CodeOfATool;
 }
 
 interface Known {
@@ -36,8 +33,7 @@ const STATUS_BY_METHOD: Record<string, number> = { POST: 201, DELETE: 204 };
 const CODES_OF_SUCCESS = [0, 200];
 const SORTS_OF_SUCCESS = ["success", "ok", "completed"];
 const KINDS_TO_TRY = ["number", "array", "url", "uuid", "date"] as const;
-const READ_OF_NOTHING = /properties of undefined \(reading '(\w+)'\)/;
-const OF_A_LIST = /^(?:map|flatMap|filter|forEach|find|some|reduce|slice|sort|join|length)$/;
+const LIST_IS_MISSING = /properties of undefined \(reading '(?:map|flatMap|filter|forEach|find|slice|length)'\)/;
 const TEXTS_TO_TRY = ["12", "2020-01-15", "{}"];
 /** Code that reads nothing of a reply may want no JSON, or be asking whether a thing is there already. */
 const OF_ANOTHER_SORT: UpstreamReply[] = [
@@ -100,13 +96,9 @@ export function hintsOfQuotes({ endpoints, read }: Known, refusal: string): Hint
   });
 }
 
-/** No probe sees what is read of a copy of a reply, but the error and the source together name what is missing. */
-export function hintsOfSource(refusal: string, { code }: Clues): Hint[] {
-  const [, member] = READ_OF_NOTHING.exec(refusal) ?? [];
-  if (!member) return [];
-  const type = OF_A_LIST.test(member) ? "array" : "object";
-  const names = code.holdersOf(member).slice(0, MOST_OF_A_MOVE);
-  return names.map((name) => ({ at: [name], type, isThere: false }));
+/** No probe sees what is read of a copy of a reply, so a list that is missed there may be the one that the reply wraps. */
+export function hintsOfMissingList(refusal: string): Hint[] {
+  return LIST_IS_MISSING.test(refusal) ? [{ at: [], type: "array", isThere: false }] : [];
 }
 
 /** For a call that works. Its code may read more of an item that has a flag set, is of some sort, or is the one asked for. */

@@ -17,7 +17,7 @@ import { type Hint, hintsOfLine } from "./hints.ts";
 
 const TAKES_A_PROBE =
   /\b(?:node|np[mx]|pnpm|yarn|tsx|(?:java|type)script|python[\d.]*|uvx?|pipx|poetry)\b|\.(?:[cm]?[jt]s|py)\b/i;
-const MOST_STARTS = 4;
+const STARTS = { least: 4, most: 16 };
 const SHARE_FOR_RESTARTS = 0.25;
 
 /** White space that no parser minds tells a probe which reply it has before it. */
@@ -66,9 +66,12 @@ export class LearningSession {
 
   /** Starts the server unless it runs, or has fallen too often. */
   start(): Promise<unknown> | undefined {
-    if (this.isStarting || this.#session.isOpen || this.#starts++ >= MOST_STARTS + this.#restarts) return this.#started;
+    const { facts, clock } = this.#search;
+    const affordable = (clock.budgetMs * SHARE_FOR_RESTARTS) / Math.max(1, facts.startMs);
+    const allowed = this.#restarts + Math.min(STARTS.most, Math.max(STARTS.least, affordable));
+    if (this.isStarting || this.#session.isOpen || this.#starts++ >= allowed) return this.#started;
     this.isStarting = true;
-    this.#search.facts.starts++;
+    facts.starts++;
     this.#started = this.#session.start(this.#search.vocabulary.contents, true).then((hasStarted) => {
       this.isStarting = false;
       if (!hasStarted) this.#starts = Number.POSITIVE_INFINITY;

@@ -775,12 +775,12 @@ test.each([
   expect(await exploring(tools, { sections: {} }, "right", "right")).toMatchObject({ exitCode: 0, cases: [] });
 });
 
-test("a member that the code misses in a copy of a reply is named by the source", async () => {
+test("a list that the code misses in a copy of a reply is put where an API would have it", async () => {
   const tools = `{
     async comments() {
       const copy = JSON.parse(JSON.stringify(await get("/comments").catch(() => ({}))));
       try {
-        return said([copy.remarks.slice(0, 3), copy.sys.version]);
+        return said(copy.results.slice(0, 3));
       } catch ({ message }) {
         return { content: [{ type: "text", text: message }], isError: true };
       }

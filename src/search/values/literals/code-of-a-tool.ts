@@ -45,12 +45,6 @@ export class CodeOfATool {
     return [...this.comparedWith(name).texts, ...numbers];
   }
 
-  /** The names of what it takes this member of, as `items` in `page.items.slice(…)`. The nearest come first. */
-  holdersOf(member: string): string[] {
-    const pattern = new RegExp(String.raw`\w+(?=\.${escapePattern(member)}\b)`, "g");
-    return distinct(this.#lines.flatMap((line) => line.match(pattern) ?? []));
-  }
-
   /** The type that it takes something of this name for: by a test, or by comparing it with a bound or reckoning with it. */
   typeOf(name: string): "number" | "object" | "array" | undefined {
     const own = escapePattern(name);
