@@ -1,8 +1,10 @@
 import { escapePlaceholders } from "../../base/json/placeholders.ts";
 import { mapStrings } from "../../base/json/value.ts";
+import { distinct, distinctBy, least } from "../../base/lists.ts";
 import type { Attempt } from "../../engine/cell.ts";
 import { upstreamsOf } from "../../engine/column.ts";
 import { isIdName } from "../../ids/names.ts";
+import type { StepAnswer } from "../../model/answer.ts";
 import { isRefusal, reasonOf, textOfRefusal } from "../../model/refusal.ts";
 import { hasNoReplies, type Route, type SentRequest, type Upstream, type UpstreamReply } from "../../model/upstream.ts";
 import type { Search } from "../context.ts";
@@ -97,16 +99,17 @@ export class Asker {
     const refusals = answers.filter(
       (answer, at) => !answer || isRefusal(answer) || attempts[at]?.cell.reason === "shape",
     );
-    const requests = answers.map((answer, at) => answer?.sent ?? attempts[at]?.sentInVain ?? []);
-    const sent = requests.sort((a, b) => b.length - a.length)[0] ?? [];
+    const sent = requestsAt(scenario.calls.length - 1, attempts);
     const asked = await this.endpointsOf(sent, scenario, known);
     const reasons = refusals.map((answer) => reasonOf(answer) ?? "");
     const replies = known.map(({ reply }) => reply);
     // A probe says where a validator's complaint belongs, and its words do not.
-    const told = (read.some(({ isRefused }) => isRefused) ? [] : refusals).flatMap((answer, at) => {
-      const reason = reasons[at] as string;
+    const wordsOf = (answer?: StepAnswer): string => textOfRefusal(answer) ?? reasonOf(answer) ?? "";
+    const told = (read.some(({ isRefused }) => isRefused) ? [] : distinctBy(refusals, wordsOf)).flatMap((answer) => {
+      const reason = reasonOf(answer) ?? "";
       // Where a validator's list of complaints is the whole text, the reason is only its first message.
-      const placed = [reason, textOfRefusal(answer) ?? ""].map(hintsOfRefusal).find((hints) => hints.length > 0);
+      const texts = distinct([reason, textOfRefusal(answer) ?? reason]);
+      const placed = texts.map(hintsOfRefusal).find((hints) => hints.length > 0);
       return placed ?? hintsOfNamedKind(reason, read, replies);
     });
     const queried = (read.length > 0 ? [] : asked).flatMap((endpoint, at) =>
@@ -153,6 +156,12 @@ export class Asker {
     }
     return asked;
   }
+}
+
+/** Those of the server that sent most. */
+export function requestsAt(step: number, attempts: Iterable<Attempt>): SentRequest[] {
+  const all = [...attempts].map(({ answer, sentInVain }) => answer?.steps[step]?.sent ?? sentInVain ?? []);
+  return least(all, ({ length }) => -length) ?? [];
 }
 
 /** A reply is written as in a spec, where a server's own `${` would begin a placeholder. */

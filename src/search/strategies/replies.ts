@@ -1,7 +1,6 @@
 // For servers that call an API: learns the replies with which each tool succeeds, and then varies them.
 
 import { interleave, mapped } from "../../base/iterate.ts";
-import type { SentRequest } from "../../model/upstream.ts";
 import { follow } from "../calls/follow.ts";
 import { Variations } from "../calls/variations.ts";
 import type { Search } from "../context.ts";
@@ -9,6 +8,7 @@ import type { Engine } from "../engine/engine.ts";
 import { type Calls, hasFallen, type Walk, type WalkStep } from "../engine/walk.ts";
 import type { Start } from "../engine/workers.ts";
 import type { Operation } from "../operations.ts";
+import { requestsAt } from "../replies/asker.ts";
 import { branchesOf } from "../replies/branches.ts";
 import { type Endpoint, matchOf, routesOfEndpoints } from "../replies/endpoints.ts";
 import { failsThroughout, failuresOf } from "../replies/failures.ts";
@@ -108,7 +108,7 @@ class ToolReplies {
 
   hear(walk: Walk, step: WalkStep): void {
     const { input, isControl } = step.call;
-    const sent = requestsOf(step);
+    const sent = requestsAt(0, step.cells.values());
     if (sent.length === 0 || input.breach || isControl || hasOddReplies(step.call)) return;
     if (this.#count >= MOST_CALLS_LEARNT) return;
     const scenario = { ...walk.contents, calls: walk.callsLeadingTo(step) };
@@ -203,7 +203,7 @@ class ToolReplies {
     const around = repliesAround(learnt, literals, learner.headers);
     const variants = [learnt.works ? questionsAbout(learnt) : [], around, around];
     const base = { ...lastCall(learnt.scenario), takes: undefined, isInSequence: true } as const;
-    const usualRequests = usual ? requestsOf(usual) : [];
+    const usualRequests = usual ? requestsAt(0, usual.cells.values()) : [];
     let hasLedOn = false;
     for (const { upstream, endpoints, onRefusal, arguments: given = base.input.arguments } of interleave<Variant>([
       ...variants,
@@ -222,7 +222,7 @@ class ToolReplies {
         ...(isControl && { isControl }),
       };
       if (step?.isRefused && !isControl) onRefusal?.(this.#search.progress.saidTo(step));
-      const sent = step ? requestsOf(step) : [];
+      const sent = step ? requestsAt(0, step.cells.values()) : [];
       const places = new Set(sent.map(({ method, path }) => `${method} ${path}`));
       // A reply that leads to a further request is learnt on from.
       if (endpoints && !hasLedOn && places.size > learnt.endpoints.length && this.#count++ < MOST_CALLS_LEARNT + 2) {
@@ -234,10 +234,4 @@ class ToolReplies {
       if (costsAStart || cost > SLOW_MS) waited.set(sort, (waited.get(sort) ?? 0) + cost);
     }
   }
-}
-
-/** Those of the server that sent most. */
-function requestsOf({ cells }: WalkStep): SentRequest[] {
-  const all = [...cells.values()].map(({ answer, sentInVain }) => answer?.steps[0]?.sent ?? sentInVain ?? []);
-  return all.reduce((most, sent) => (sent.length > most.length ? sent : most), []);
 }

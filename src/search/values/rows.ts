@@ -10,8 +10,7 @@ import { ordinaryScalars, WORDS } from "../../json-schema/values/ordinary.ts";
 import { isPosition, namesWhatIsMade } from "../calls/arguments.ts";
 import type { Operation } from "../operations.ts";
 import { freshNamesIn, isFreshName } from "./fresh-names.ts";
-import type { Seen } from "./seen.ts";
-import { likeliestOf } from "./seen.ts";
+import { likeliestOf, type Seen } from "./seen.ts";
 import { type Slot, slotsOf, takesFreeText, takesItems, withItems } from "./slots.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 

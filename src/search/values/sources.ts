@@ -266,10 +266,11 @@ function seenUnderWordsOfRefusal({ slot, operation, seen, refusal = "" }: Wanted
 
 function comparedInTheCode(wanted: Wanted): Json[] {
   const { slot, operation, vocabulary } = wanted;
+  if (slot.form.role) return [];
   const compared = vocabulary.codeOf(operation).comparedWith(slot.form.name);
   // A keyword is often taken in any case.
   const texts = [...compared.texts, ...compared.texts.slice(0, 2).map((text) => text.toUpperCase())];
-  return slot.form.role ? [] : valuesOfLiterals({ ...compared, texts }, wanted);
+  return valuesOfLiterals({ ...compared, texts }, wanted);
 }
 
 function literalsFor(wanted: Wanted): Json[] {

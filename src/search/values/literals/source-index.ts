@@ -38,20 +38,25 @@ export class SourceIndex {
       const [, constant = "", name = ""] = CONSTANT_WITH_A_NAME.exec(line) ?? [];
       if (this.#tools.has(plainNameOf(name))) this.#toolsByConstant.set(constant, name);
     }
-    for (const [at, line] of this.#lines.entries()) {
-      const defined = line.match(DEFINITION)?.slice(1).join("");
-      for (const name of new Set([...this.#toolsIn(line), ...(defined ? [plainNameOf(defined)] : [])]))
-        this.#starts.get(name)?.push(at) ?? this.#starts.set(name, [at]);
-    }
     let first = 0;
     for (const file of files) {
-      const [tool, another] = new Set(
-        file.length > MOST_LINES.ofABlock ? [] : file.flatMap((line) => this.#toolsIn(line)),
-      );
-      if (tool && !another)
-        this.#ownFiles.set(tool, [...(this.#ownFiles.get(tool) ?? []), ...file.map((_, at) => first + at)]);
+      this.#addFile(file, first);
       first += file.length;
     }
+  }
+
+  /** `first` is the number of its first line among those of all files. */
+  #addFile(file: string[], first: number): void {
+    const named = new Set<string>();
+    for (const [offset, line] of file.entries()) {
+      const [tools, defined] = [this.#toolsIn(line), line.match(DEFINITION)?.slice(1).join("")];
+      for (const tool of tools) named.add(tool);
+      for (const name of new Set([...tools, ...(defined ? [plainNameOf(defined)] : [])]))
+        this.#starts.get(name)?.push(first + offset) ?? this.#starts.set(name, [first + offset]);
+    }
+    const [tool, another] = named;
+    if (!tool || another || file.length > MOST_LINES.ofABlock) return;
+    this.#ownFiles.set(tool, [...(this.#ownFiles.get(tool) ?? []), ...file.map((_, offset) => first + offset)]);
   }
 
   /** The nearest first. */
